@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.25)
+project(alicorn VERSION 0.1.0 LANGUAGES CXX)
+
+option(ALICORN_TESTS "Build the unit and scenario tests" ON)
+option(ALICORN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/components.cmake)
+
+alicorn_component(base PUBLIC absl::inlined_vector absl::flat_hash_map absl::node_hash_map absl::btree absl::strings
+                              absl::time fmt::fmt)
+alicorn_component(config PUBLIC alicorn_base PRIVATE PkgConfig::fyaml PkgConfig::re2 OpenSSL::Crypto ZLIB::ZLIB)
+alicorn_component(model PUBLIC alicorn_config)
+alicorn_component(constraints PUBLIC alicorn_model)
+alicorn_component(engine PUBLIC alicorn_constraints)
+alicorn_component(workload PUBLIC alicorn_model PRIVATE simdjson::simdjson Boost::json)
+alicorn_component(kube PUBLIC alicorn_base
+                       PRIVATE CURL::libcurl simdjson::simdjson PkgConfig::fyaml Boost::json Boost::url spdlog::spdlog)
+alicorn_component(http PUBLIC alicorn_base PRIVATE Boost::url ZLIB::ZLIB spdlog::spdlog Threads::Threads)
+alicorn_component(api PUBLIC alicorn_model alicorn_http PRIVATE Boost::json Boost::url PkgConfig::fyaml)
+alicorn_component(sim PUBLIC alicorn_engine)
+alicorn_component(daemon PUBLIC alicorn_engine alicorn_workload alicorn_kube alicorn_api alicorn_sim
+                         PRIVATE simdjson::simdjson spdlog::spdlog Threads::Threads)
+alicorn_component(cli PUBLIC alicorn_daemon PRIVATE CLI11::CLI11 Boost::json spdlog::spdlog)
+target_compile_definitions(alicorn_cli PRIVATE ALICORN_VERSION="${PROJECT_VERSION}")
+
+add_executable(alicorn src/main.cc)
+target_link_libraries(alicorn PRIVATE alicorn_cli)
+
+if(ALICORN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace re2 {
+class RE2;
+}
+
+namespace alicorn {
+
+struct User {
+  std::string name;
+  std::vector<std::string> groups;
+
+  bool operator==(const User&) const = default;
+};
+
+// Admits nobody by default.
+struct Acl {
+  bool everyone = false;
+  std::vector<std::string> users;  // Sorted.
+  std::vector<std::string> groups;
+
+  bool admits(const User& user) const;
+};
+
+// Exact names, or one regular expression that is searched for anywhere in a name.
+struct NameMatcher {
+  std::vector<std::string> names;
+  std::string expression;
+  std::shared_ptr<const re2::RE2> compiled;
+};
+
+// Whom a placement rule applies to. By default, everybody.
+struct UserFilter {
+  bool deny = false;
+  bool has_lists = false;  // Stays true if every listed name was invalid, so that such a filter hits nobody.
+  NameMatcher users;
+  NameMatcher groups;
+
+  bool passes(const User& user) const;
+};
+
+bool is_queue_name(std::string_view segment);
+bool is_user_name(std::string_view name);
+bool is_group_name(std::string_view name);
+
+}  // namespace alicorn

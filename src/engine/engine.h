@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/effects.h"
+#include "model/facts.h"
+#include "model/view.h"
+
+namespace alicorn {
+
+// The scheduler as a function: the same facts in the same batches give the same effects.
+class Engine {
+ public:
+  Engine();
+  Engine(Engine&&) noexcept;
+  Engine& operator=(Engine&&) noexcept;
+  ~Engine();
+
+  // Takes in a batch of facts, which should start with the time, and then decides. A long pass yields, by asking to
+  // be woken at once.
+  Effects step(std::span<const Fact> facts);
+
+  ClusterView view(ViewScope scope) const;
+
+  // Recounts every total and index from scratch, slowly. Returns a line for each one that is wrong.
+  std::vector<std::string> audit() const;
+
+  // Drops every remembered refusal. At rest, the next step must still decide nothing.
+  void forget_refusals();
+
+ private:
+  class Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace alicorn

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/time.h"
+#include "model/pod.h"
+#include "model/writes.h"
+
+// Everything that the engine ever asks for. It decides on retries too: an effect is carried out once.
+namespace alicorn {
+
+// Conditional on the pod's UID.
+struct Bind {
+  WriteId id;
+  PodSpecPtr pod;
+  std::string node;
+};
+
+// Sets PodScheduled=False. Conditional on the pod's UID and version, so that it cannot land after a bind.
+struct SetWaitingCondition {
+  WriteId id;
+  PodSpecPtr pod;
+  WaitingCondition condition;
+  Instant now;
+};
+
+// Sets the phase Failed. Conditional on the pod's UID and version, so that a bound pod is never failed.
+struct FailPod {
+  WriteId id;
+  PodSpecPtr pod;
+  std::string reason;
+  std::string message;
+};
+
+struct ObjectReference {
+  std::string kind;  // Of the core API group: Pod, Namespace, ConfigMap.
+  std::string namespace_name;
+  std::string name;
+  std::string uid;
+
+  auto operator<=>(const ObjectReference&) const = default;
+};
+
+enum class EventType : std::uint8_t { Normal, Warning };
+
+// A Kubernetes event. It gets no answer, and may be merged or dropped under load.
+struct PostEvent {
+  ObjectReference regarding;
+  EventType type = EventType::Normal;
+  std::string reason;
+  std::string note;
+  Instant at;
+};
+
+// Asks for a step at this time even if no fact arrives. It holds only until the next step.
+struct WakeAt {
+  Instant when;
+};
+
+using Effect = std::variant<Bind, SetWaitingCondition, FailPod, PostEvent, WakeAt>;
+using Effects = std::vector<Effect>;
+
+}  // namespace alicorn

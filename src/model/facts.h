@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <variant>
+
+#include "base/time.h"
+#include "config/configuration.h"
+#include "model/namespace.h"
+#include "model/node.h"
+#include "model/pod.h"
+#include "model/writes.h"
+
+// Everything that the engine is ever told. Facts about objects are idempotent: hearing one twice changes nothing.
+namespace alicorn {
+
+struct TimeIs {
+  Instant now;
+};
+
+struct ConfigurationChanged {
+  std::shared_ptr<const Configuration> configuration;
+};
+
+enum class Source : std::uint8_t { Namespaces, Nodes, Pods };
+
+// A full list begins, or begins again. Nothing is placed until it is Synced.
+struct ListStarted {
+  Source source;
+};
+
+// The list is complete: what has not been seen since it started is gone. Every source starts out not synced.
+struct Synced {
+  Source source;
+};
+
+struct NamespaceSeen {
+  std::shared_ptr<const NamespaceSpec> spec;
+};
+
+struct NamespaceGone {
+  std::string name;
+};
+
+struct NodeSeen {
+  std::shared_ptr<const NodeSpec> spec;
+};
+
+struct NodeGone {
+  std::string name;
+};
+
+struct PodSeen {
+  PodSpecPtr spec;
+};
+
+// Deleted, Succeeded or Failed.
+struct PodGone {
+  std::string uid;
+};
+
+// Every effect with a WriteId must be answered by exactly one of these.
+struct WriteEnded {
+  WriteId id;
+  WriteOutcome outcome = WriteOutcome::Landed;
+  Duration retry_after{};  // What the server asked for, if it did.
+  std::string detail;      // The server's words, or the transport's.
+};
+
+using Fact = std::variant<TimeIs, ConfigurationChanged, ListStarted, Synced, NamespaceSeen, NamespaceGone, NodeSeen,
+                          NodeGone, PodSeen, PodGone, WriteEnded>;
+
+}  // namespace alicorn

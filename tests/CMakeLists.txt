@@ -1,0 +1,19 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# One program for each folder of tests, linked with the component of the same name.
+add_custom_target(unit_tests)
+foreach(name IN ITEMS base config constraints engine workload kube http api sim daemon cli)
+  file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cc")
+  if(NOT sources)
+    continue()
+  endif()
+  add_executable(${name}_test)
+  alicorn_sources(${name}_test "${CMAKE_CURRENT_SOURCE_DIR}/${name}")
+  target_include_directories(${name}_test PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+  target_compile_definitions(${name}_test PRIVATE ALICORN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name}_test PRIVATE alicorn_${name} GTest::gmock_main rapidcheck simdjson::simdjson
+                                             Boost::json)
+  add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
+  add_dependencies(unit_tests ${name}_test)
+endforeach()
