@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+
+#include "config/configuration.h"
+#include "model/facts.h"
+
+namespace simdjson::dom {
+class element;
+}
+
+// Kubernetes objects to our values. Decoding cannot fail: a field that is absent or of the wrong type reads as empty,
+// and a bad annotation becomes a warning. The results own their text, so the parser may be reused at once.
+namespace alicorn::workload {
+
+struct PodOptions {
+  bool generate_unique_app_id = false;
+};
+
+// PodSeen, or PodGone if the pod has ended. Another scheduler's pod means nothing to us until it is bound.
+std::optional<Fact> decode_pod(const simdjson::dom::element& pod, const PodOptions& options);
+NodeSpec decode_node(const simdjson::dom::element& node);
+NamespaceSpec decode_namespace(const simdjson::dom::element& name_space);
+ConfigMapData decode_config_map(const simdjson::dom::element& config_map);
+
+// For the last state of an object that a watch reports as deleted.
+PodGone decode_deleted_pod(const simdjson::dom::element& pod);
+NodeGone decode_deleted_node(const simdjson::dom::element& node);
+NamespaceGone decode_deleted_namespace(const simdjson::dom::element& name_space);
+
+}  // namespace alicorn::workload
