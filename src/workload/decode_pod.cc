@@ -1,0 +1,93 @@
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <utility>
+
+#include "workload/decode.h"
+#include "workload/json.h"
+#include "workload/keys.h"
+#include "workload/membership.h"
+#include "workload/node_filter.h"
+#include "workload/resources.h"
+#include "workload/unsupported.h"
+
+namespace alicorn::workload {
+namespace {
+
+OwnerKind owner_kind(Json references) {
+  OwnerKind found = OwnerKind::Other;
+  for (const Json reference : references.items()) {
+    const std::string_view kind = reference["kind"].text();
+    // These two tie a pod to its node, whoever else owns it.
+    if (kind == "DaemonSet") return OwnerKind::DaemonSet;
+    if (kind == "Node") return OwnerKind::Node;
+    if (kind == "ReplicaSet") found = OwnerKind::ReplicaSet;
+    if (kind == "StatefulSet") found = OwnerKind::StatefulSet;
+  }
+  return found;
+}
+
+void read_pod_metadata(Json metadata, PodSpec& pod) {
+  pod.uid = metadata["uid"].text();
+  pod.namespace_name = metadata["namespace"].text();
+  pod.name = metadata["name"].text();
+  pod.resource_version = metadata["resourceVersion"].text();
+  pod.created = metadata["creationTimestamp"].instant().value_or(Instant());
+  pod.labels = metadata["labels"].string_map();
+  pod.owner = owner_kind(metadata["ownerReferences"]);
+  pod.deleting = metadata["deletionTimestamp"].is_text();
+}
+
+void read_scheduled_condition(Json status, PodSpec& pod) {
+  pod.bound_at = pod.created;
+  for (const Json condition : status["conditions"].items()) {
+    if (condition["type"].text() != "PodScheduled") continue;
+    const std::string_view state = condition["status"].text();
+    if (state == "True") pod.bound_at = condition["lastTransitionTime"].instant().value_or(pod.created);
+    if (state == "False")
+      pod.waiting = {.reason = condition["reason"].string(), .message = condition["message"].string()};
+    return;
+  }
+}
+
+void read_placement_needs(Json spec, PodSpec& pod) {
+  // A binding is for good, and most updates are of bound pods.
+  if (pod.node_name.empty()) {
+    pod.node_filter = node_filter_of(spec);
+    pod.unsupported = unsupported_constraints(spec);
+    for (const Json gate : spec["schedulingGates"].items()) pod.gates.push_back(gate["name"].string());
+  }
+  if (pod.owner == OwnerKind::DaemonSet) pod.node_filter.required_node = pinned_node(spec);
+}
+
+}  // namespace
+
+std::optional<Fact> decode_pod(const simdjson::dom::element& pod, const PodOptions& options) {
+  const Json object(pod);
+  const Json metadata = object["metadata"];
+  const Json spec = object["spec"];
+  const Json status = object["status"];
+
+  const std::string_view phase = status["phase"].text();
+  if (phase == "Succeeded" || phase == "Failed") return decode_deleted_pod(pod);
+  const bool ours = spec["schedulerName"].text() == kSchedulerName;
+  const std::string_view node_name = spec["nodeName"].text();
+  if (!ours && node_name.empty()) return std::nullopt;
+
+  auto decoded = std::make_shared<PodSpec>();
+  decoded->ours = ours;
+  decoded->node_name = node_name;
+  decoded->priority = static_cast<std::int32_t>(spec["priority"].integer());
+  decoded->requests = pod_requests(spec, status);
+  read_pod_metadata(metadata, *decoded);
+  read_scheduled_condition(status, *decoded);
+  if (ours) {
+    decoded->membership = membership_of(*decoded, metadata["annotations"], spec, options);
+    read_placement_needs(spec, *decoded);
+  }
+  return PodSeen{.spec = std::move(decoded)};
+}
+
+PodGone decode_deleted_pod(const simdjson::dom::element& pod) { return {.uid = Json(pod)["metadata"]["uid"].string()}; }
+
+}  // namespace alicorn::workload

@@ -1,0 +1,118 @@
+#include "workload/encode.h"
+
+#include <absl/time/time.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/json/serialize.hpp>
+#include <boost/json/value.hpp>
+#include <cstddef>
+#include <limits>
+#include <utility>
+
+#include "workload/keys.h"
+#include "workload/text.h"
+
+namespace alicorn::workload {
+namespace {
+
+namespace json = boost::json;
+
+// What the API server accepts, in bytes.
+constexpr std::size_t kLongestName = 253;
+constexpr std::size_t kLongestInstance = 128;
+constexpr std::size_t kLongestNote = 1024;
+
+constexpr const char* kToTheSecond = "%Y-%m-%dT%H:%M:%SZ";
+constexpr const char* kToTheMicrosecond = "%Y-%m-%dT%H:%M:%E6SZ";
+
+std::string timestamp(Instant instant, const char* format) {
+  return absl::FormatTime(format, absl::FromUnixNanos(instant.time_since_epoch().count()), absl::UTCTimeZone());
+}
+
+// Names of pods and namespaces are DNS names, which need no escaping.
+std::string pod_path(const PodSpec& pod, std::string_view subresource) {
+  return fmt::format("/api/v1/namespaces/{}/pods/{}/{}", pod.namespace_name, pod.name, subresource);
+}
+
+ApiWrite post(std::string path, const json::object& body) {
+  return {.method = "POST", .path = std::move(path), .content_type = "application/json", .body = json::serialize(body)};
+}
+
+// A strategic patch merges conditions by type, where a plain one would replace them all.
+ApiWrite patch_status(const PodSpec& pod, json::object status) {
+  const json::object body = {{"metadata", {{"uid", pod.uid}, {"resourceVersion", pod.resource_version}}},
+                             {"status", std::move(status)}};
+  return {.method = "PATCH",
+          .path = pod_path(pod, "status"),
+          .content_type = "application/strategic-merge-patch+json",
+          .body = json::serialize(body)};
+}
+
+std::string event_name(const PostEvent& event, std::uint64_t serial) {
+  const auto nanoseconds = static_cast<std::uint64_t>(event.at.time_since_epoch().count());
+  const std::string suffix = fmt::format(".{:x}-{:x}", nanoseconds, serial);
+  const std::string_view start = cut_to(event.regarding.name, kLongestName - suffix.size());
+  // Each part of a DNS name ends in a letter or a digit.
+  return fmt::format("{}{}", start.substr(0, start.find_last_not_of(".-") + 1), suffix);
+}
+
+}  // namespace
+
+ApiWrite encode(const Bind& bind) {
+  const PodSpec& pod = *bind.pod;
+  return post(pod_path(pod, "binding"),
+              {{"apiVersion", "v1"},
+               {"kind", "Binding"},
+               {"metadata", {{"namespace", pod.namespace_name}, {"name", pod.name}, {"uid", pod.uid}}},
+               {"target", {{"kind", "Node"}, {"name", bind.node}}}});
+}
+
+ApiWrite encode(const SetWaitingCondition& update) {
+  json::object condition = {{"type", "PodScheduled"},
+                            {"status", "False"},
+                            {"reason", update.condition.reason},
+                            {"message", update.condition.message}};
+  // A new reason for waiting is no transition.
+  if (update.pod->waiting == WaitingCondition{}) condition["lastTransitionTime"] = timestamp(update.now, kToTheSecond);
+  json::object status;
+  status["conditions"].emplace_array().emplace_back(std::move(condition));
+  return patch_status(*update.pod, std::move(status));
+}
+
+ApiWrite encode(const FailPod& failure) {
+  return patch_status(*failure.pod, {{"phase", "Failed"}, {"reason", failure.reason}, {"message", failure.message}});
+}
+
+ApiWrite encode(const PostEvent& event, const EventDelivery& delivery) {
+  const ObjectReference& about = event.regarding;
+  // The API server takes events about objects outside any namespace only in "default" and "kube-system".
+  const std::string_view home = about.namespace_name.empty() ? std::string_view("default") : about.namespace_name;
+  const std::string time = timestamp(event.at, kToTheMicrosecond);
+  const std::string instance = fmt::format("{}-{}", kSchedulerName, delivery.instance);
+  json::object body = {
+      {"apiVersion", "events.k8s.io/v1"},
+      {"kind", "Event"},
+      {"metadata", {{"namespace", home}, {"name", event_name(event, delivery.serial)}}},
+      {"regarding",
+       {{"apiVersion", "v1"},
+        {"kind", about.kind},
+        {"namespace", about.namespace_name},
+        {"name", about.name},
+        {"uid", about.uid}}},
+      {"eventTime", time},
+      {"type", event.type == EventType::Warning ? "Warning" : "Normal"},
+      {"reason", event.reason},
+      {"action", event.reason},
+      {"note", cut_to(event.note, kLongestNote)},
+      {"reportingController", kSchedulerName},
+      {"reportingInstance", cut_to(instance, kLongestInstance)},
+  };
+  if (delivery.count > 1) {
+    const std::uint32_t count = std::min<std::uint32_t>(delivery.count, std::numeric_limits<std::int32_t>::max());
+    body["series"] = {{"count", count}, {"lastObservedTime", time}};
+  }
+  return post(fmt::format("/apis/events.k8s.io/v1/namespaces/{}/events", home), body);
+}
+
+}  // namespace alicorn::workload

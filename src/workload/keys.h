@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string_view>
+
+// The names by which YuniKorn's users address the scheduler.
+namespace alicorn::workload {
+
+constexpr std::string_view kSchedulerName = "yunikorn";
+
+// Labels and annotations of pods.
+constexpr std::string_view kAppIdKey = "yunikorn.apache.org/app-id";
+constexpr std::string_view kLegacyAppIdKey = "applicationId";
+constexpr std::string_view kSparkAppIdKey = "spark-app-selector";
+constexpr std::string_view kQueueKey = "yunikorn.apache.org/queue";
+constexpr std::string_view kLegacyQueueKey = "queue";
+constexpr std::string_view kUserInfoKey = "yunikorn.apache.org/user.info";
+constexpr std::string_view kLegacyUserKey = "yunikorn.apache.org/username";
+constexpr std::string_view kPlaceholderKey = "internal.yunikorn.apache.org/placeholder";
+constexpr std::string_view kOldPlaceholderKey = "yunikorn.apache.org/placeholder";
+constexpr std::string_view kLegacyPlaceholderKey = "placeholder";
+constexpr std::string_view kTaskGroupNameKey = "yunikorn.apache.org/task-group-name";
+constexpr std::string_view kTaskGroupsKey = "yunikorn.apache.org/task-groups";
+constexpr std::string_view kPolicyParametersKey = "yunikorn.apache.org/schedulingPolicyParameters";
+
+// Annotations of namespaces.
+constexpr std::string_view kParentQueueKey = "yunikorn.apache.org/parentqueue";
+constexpr std::string_view kQuotaKey = "yunikorn.apache.org/namespace.quota";
+constexpr std::string_view kLegacyMaxCpuKey = "yunikorn.apache.org/namespace.max.cpu";
+constexpr std::string_view kLegacyMaxMemoryKey = "yunikorn.apache.org/namespace.max.memory";
+constexpr std::string_view kGuaranteedKey = "yunikorn.apache.org/namespace.guaranteed";
+constexpr std::string_view kMaxAppsKey = "yunikorn.apache.org/namespace.maxApps";
+
+}  // namespace alicorn::workload

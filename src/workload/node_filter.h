@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "model/node_filter.h"
+#include "workload/json.h"
+
+// What pods ask of nodes, and the taints with which nodes refuse them.
+namespace alicorn::workload {
+
+constexpr std::string_view kRequiredTerms = "requiredDuringSchedulingIgnoredDuringExecution";
+
+// All but the required node.
+NodeFilterSpec node_filter_of(Json pod_spec);
+// The node that the DaemonSet controller has pinned a pod to, if any.
+std::string_view pinned_node(Json pod_spec);
+
+std::vector<Taint> taints_of(Json node_spec);
+
+}  // namespace alicorn::workload

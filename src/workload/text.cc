@@ -1,0 +1,22 @@
+#include "workload/text.h"
+
+#include <absl/strings/escaping.h>
+#include <fmt/core.h>
+
+namespace alicorn::workload {
+
+std::string_view cut_to(std::string_view text, std::size_t max_bytes) {
+  if (text.size() <= max_bytes) return text;
+  const auto continues_a_character = [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; };
+  while (max_bytes > 0 && continues_a_character(text[max_bytes])) --max_bytes;
+  return text.substr(0, max_bytes);
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t kLongestLabelValue = 63;
+  const std::string_view start = cut_to(text, kLongestLabelValue);
+  return fmt::format("\"{}{}\"", absl::Utf8SafeCEscape({start.data(), start.size()}),
+                     start.size() < text.size() ? "..." : "");
+}
+
+}  // namespace alicorn::workload

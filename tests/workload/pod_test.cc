@@ -1,0 +1,102 @@
+#include <gmock/gmock.h>
+
+#include <chrono>
+#include <string>
+#include <variant>
+
+#include "workload/objects.h"
+
+namespace alicorn::workload {
+namespace {
+
+using std::chrono::seconds;
+using testing::ElementsAre;
+
+const std::string kCreated = R"("creationTimestamp": "2024-01-01T00:00:00Z")";
+constexpr Instant kCreatedAt(seconds(1'704'067'200));
+
+TEST(Pod, ReadsItsIdentity) {
+  const PodSpec pod = decoded({.metadata = kCreated + R"(, "resourceVersion": "7", "labels": {"b": "2", "a": ""})",
+                               .spec = R"("priority": -5, "schedulingGates": [{"name": "x"}, {"name": "y"}])"});
+  EXPECT_EQ(pod.uid, "u-1");
+  EXPECT_EQ(pod.namespace_name, "team");
+  EXPECT_EQ(pod.name, "p");
+  EXPECT_EQ(pod.resource_version, "7");
+  EXPECT_EQ(pod.created, kCreatedAt);
+  EXPECT_EQ(pod.labels, (StringMap{{"a", ""}, {"b", "2"}}));
+  EXPECT_EQ(pod.priority, -5);
+  EXPECT_THAT(pod.gates, ElementsAre("x", "y"));
+  EXPECT_TRUE(pod.ours);
+  EXPECT_FALSE(pod.deleting);
+}
+
+TEST(Pod, IsGoneOnceItHasEndedButNotWhileItIsBeingDeleted) {
+  for (const std::string phase : {"Succeeded", "Failed"}) {
+    const Fact fact = fact_of({.status = R"("phase": )" + json_string(phase)}).value_or(PodSeen{});
+    EXPECT_EQ(std::get<PodGone>(fact).uid, "u-1");
+  }
+  EXPECT_TRUE(decoded({.metadata = R"("deletionTimestamp": "2024-01-01T00:00:30Z")"}).deleting);
+  EXPECT_EQ(decode_text(TestPod().json(), decode_deleted_pod).uid, "u-1");
+}
+
+TEST(Pod, OfAnotherSchedulerCountsOnlyOnceItIsBound) {
+  EXPECT_FALSE(fact_of({.scheduler = "default-scheduler"}).has_value());
+  const PodSpec pod = decoded({.spec = R"("nodeName": "n1", "containers": [{"resources": {"requests": {"cpu": "2"}}}])",
+                               .scheduler = "default-scheduler"});
+  EXPECT_FALSE(pod.ours);
+  EXPECT_EQ(pod.node_name, "n1");
+  EXPECT_EQ(pod.requests, (ResourceMap{{"pods", 1}, {"vcore", 2000}}));
+}
+
+TEST(Pod, KnowsItsKindOfOwner) {
+  const auto owner = [](const std::string& references) {
+    return decoded({.metadata = R"("ownerReferences": )" + references}).owner;
+  };
+  EXPECT_EQ(owner(R"([{"kind": "Job"}])"), OwnerKind::Other);
+  EXPECT_EQ(owner(R"([{"kind": "Node"}])"), OwnerKind::Node);
+  EXPECT_EQ(owner(R"([{"kind": "StatefulSet"}])"), OwnerKind::StatefulSet);
+  EXPECT_EQ(owner(R"([{"kind": "ReplicaSet"}, {"kind": "Job"}])"), OwnerKind::ReplicaSet);
+  EXPECT_EQ(owner(R"([{"kind": "ReplicaSet"}, {"kind": "DaemonSet"}])"), OwnerKind::DaemonSet);
+}
+
+TEST(Pod, ReadsWhyItWaits) {
+  const PodSpec pod = decoded({.metadata = kCreated, .status = R"("conditions": [
+      {"type": "Ready", "status": "False", "reason": "other"},
+      {"type": "PodScheduled", "status": "False", "reason": "Unschedulable", "message": "full"}])"});
+  EXPECT_EQ(pod.waiting, (WaitingCondition{.reason = "Unschedulable", .message = "full"}));
+  EXPECT_EQ(pod.bound_at, kCreatedAt);
+}
+
+TEST(Pod, ReadsWhenItWasBoundUnlessThatIsAbsurd) {
+  const auto bound_at = [](const std::string& time) {
+    return decoded({.metadata = kCreated,
+                    .status = R"("conditions": [{"type": "PodScheduled", "status": "True", "lastTransitionTime": )" +
+                              time + "}]"})
+        .bound_at;
+  };
+  EXPECT_EQ(bound_at(R"("2024-01-01T00:01:00Z")"), kCreatedAt + seconds(60));
+  EXPECT_EQ(bound_at("null"), kCreatedAt);
+  EXPECT_EQ(bound_at(R"("9999-01-01T00:00:00Z")"), kCreatedAt);
+  EXPECT_EQ(bound_at(R"("0002-01-01T00:00:00Z")"), kCreatedAt);
+}
+
+TEST(Pod, FieldsOfTheWrongTypeReadAsEmpty) {
+  for (const std::string odd : {"null", "7", "true", R"("text")", "[]", "{}", "[7, null, []]", R"({"a": [{}]})"}) {
+    const auto all_odd = [&odd](std::initializer_list<std::string> keys) {
+      std::string members = R"("x": 0)";
+      for (const std::string& key : keys) members += "," + json_string(key) + ":" + odd;
+      return members;
+    };
+    const PodSpec pod = decoded({
+        .metadata = all_odd({"labels", "annotations", "ownerReferences", "creationTimestamp"}),
+        .spec =
+            all_odd({"containers", "initContainers", "resources", "overhead", "affinity", "tolerations", "volumes"}),
+        .status = all_odd({"phase", "conditions", "containerStatuses"}),
+    });
+    EXPECT_EQ(pod.requests, (ResourceMap{{"pods", 1}})) << odd;
+    EXPECT_EQ(pod.membership.application_id, "yunikorn-team-autogen") << odd;
+  }
+}
+
+}  // namespace
+}  // namespace alicorn::workload
