@@ -1,0 +1,75 @@
+# The front door: each target first installs whatever it lacks. CMake does the building.
+
+JOBS ?= $(shell nproc)
+# End-to-end tests mostly wait, so more of them run at once than there are cores. Each worker has its own API server.
+E2E_JOBS ?= 4
+
+VENV := build/venv/bin
+PROGRAMS := $(CURDIR)/build/programs
+CXX_FILES = $(shell find src tests bench -name '*.h' -o -name '*.cc' -o -name '*.cpp')
+
+.PHONY: build run test test-unit test-sanitize test-e2e lint format bench-e2e help programs
+.NOTPARALLEL:
+
+build: ## Build the optimised binary, build/alicorn
+	@scripts/install-packages.sh build
+	cmake --preset release --log-level=WARNING -DALICORN_TESTS=OFF
+	cmake --build build --parallel $(JOBS) --target alicorn
+
+# Many shells export KUBECONFIG. That alone must never start a scheduler on somebody's cluster.
+run: build ## Run the demo or, with KUBECONFIG=file on the command line, schedule that cluster
+ifeq ($(origin KUBECONFIG)$(if $(KUBECONFIG),, empty),command line)
+	build/alicorn run --kubeconfig "$$KUBECONFIG"
+else
+	build/alicorn demo
+endif
+
+test: test-unit test-sanitize test-e2e ## Run every test
+
+test-unit: ## Run the unit and scenario tests, optimised
+	@scripts/install-packages.sh build test
+	cmake --preset release --log-level=WARNING -DALICORN_TESTS=ON
+	cmake --build build --parallel $(JOBS)
+	ctest --test-dir build --parallel $(JOBS) --output-on-failure --no-tests=error
+
+test-sanitize: ## Run them under AddressSanitizer and UndefinedBehaviorSanitizer
+	@scripts/install-packages.sh build test
+	cmake --preset sanitize --log-level=WARNING
+	cmake --build build/sanitize --parallel $(JOBS) --target unit_tests
+	ctest --test-dir build/sanitize --parallel $(JOBS) --output-on-failure --no-tests=error
+
+test-e2e: build programs $(VENV)/.installed ## Run the end-to-end tests; ARGS go to pytest
+	KUBEBUILDER_ASSETS="$(PROGRAMS)" $(VENV)/pytest --numprocesses $(E2E_JOBS) --dist worksteal $(ARGS)
+
+lint: $(VENV)/.installed ## Run the linters; UNITS=regex narrows clang-tidy
+	@scripts/install-packages.sh build test lint
+	@echo clang-format && clang-format-19 --dry-run --Werror $(CXX_FILES)
+	$(VENV)/ruff format --check
+	$(VENV)/ruff check
+	$(VENV)/mypy
+	cmake --preset release --log-level=WARNING -DALICORN_TESTS=ON
+	run-clang-tidy-19 -p build -j $(JOBS) -quiet '$(UNITS)'
+
+format: $(VENV)/.installed ## Format the C++ and the Python in place
+	@scripts/install-packages.sh lint
+	@echo clang-format && clang-format-19 -i $(CXX_FILES)
+	$(VENV)/ruff check --select I --fix
+	$(VENV)/ruff format
+
+bench-e2e: build programs ## Time Alicorn, kube-scheduler and the ceiling; ARGS go to bench/throughput.py
+	cmake --build build --target bind_only
+	KUBEBUILDER_ASSETS="$(PROGRAMS)" python3 bench/throughput.py --repeat 3 $(ARGS) \
+	  'alicorn=build/alicorn run --listen 127.0.0.1:{port}' kube-scheduler ceiling=build/bench/bind_only
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "make %-14s %s\n", $$1, $$2}' Makefile
+
+programs:
+	@scripts/install-packages.sh python programs
+	@scripts/find-programs.sh "$(PROGRAMS)"
+
+$(VENV)/.installed: scripts/requirements.txt
+	@scripts/install-packages.sh python
+	python3 -m venv --clear build/venv
+	$(VENV)/pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@

@@ -1,0 +1,18 @@
+# Sourced by the other scripts.
+
+say() { echo "alicorn: $*" >&2; }
+
+fail() {
+  say "$@"
+  exit 1
+}
+
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  elif command -v sudo > /dev/null; then
+    sudo "$@"
+  else
+    fail "there is no sudo here. Run this as root, then try again: $*"
+  fi
+}

@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Installs those Debian packages of the given groups that are missing.
+#   install-packages.sh build test
+set -euo pipefail
+source "$(dirname "$0")/common.sh"
+
+declare -A groups=(
+  # The libraries are those of cmake/dependencies.cmake and tests/CMakeLists.txt.
+  [build]="g++ cmake ninja-build pkgconf ccache mold
+           libabsl-dev libboost1.81-dev libboost-json1.81-dev libboost-url1.81-dev libcli11-dev libcurl4-openssl-dev
+           libfmt-dev libfyaml-dev libre2-dev libsimdjson-dev libspdlog-dev libssl-dev zlib1g-dev"
+  [test]="libgtest-dev libgmock-dev librapidcheck-dev"
+  [python]="python3 python3-venv ca-certificates"
+  [programs]="curl ca-certificates openssl"
+  [lint]="clang-format-19 clang-tidy-19"
+)
+
+wanted=()
+for group in "$@"; do wanted+=(${groups[$group]}); done
+
+if ! grep --quiet --no-messages '^VERSION_CODENAME=bookworm' /etc/os-release; then
+  say "this is not Debian 12, so nothing is installed. You need your system's equivalents of: ${wanted[*]}"
+  exit 0
+fi
+
+missing=()
+for package in "${wanted[@]}"; do
+  status=$(dpkg-query --show --showformat=' ${db:Status-Status}' "$package" 2> /dev/null || true)
+  [[ $status == *" installed"* ]] || missing+=("$package")
+done
+((${#missing[@]} > 0)) || exit 0
+
+say "installing missing Debian packages: ${missing[*]}"
+as_root apt-get update -qq
+as_root env DEBIAN_FRONTEND=noninteractive apt-get install --yes -qq --no-install-recommends --no-remove "${missing[@]}" ||
+  fail "apt-get failed. If it has to remove packages that conflict, decide for yourself: apt-get install ${missing[*]}"
