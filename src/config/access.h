@@ -29,9 +29,11 @@ struct Acl {
 
 // Exact names, or one regular expression that is searched for anywhere in a name.
 struct NameMatcher {
-  std::vector<std::string> names;
+  std::vector<std::string> names;  // Sorted.
   std::string expression;
   std::shared_ptr<const re2::RE2> compiled;
+
+  bool matches(std::string_view name) const;
 };
 
 // Whom a placement rule applies to. By default, everybody.
@@ -43,6 +45,14 @@ struct UserFilter {
 
   bool passes(const User& user) const;
 };
+
+// Reads "users", "users groups" or " groups", each a comma-separated list. Invalid names are skipped.
+Acl parse_acl(std::string_view text);
+
+// Whether a filter list with only this item is a regular expression. A dot alone does not make one.
+bool is_expression(std::string_view item);
+// Never null: the result says whether it compiled.
+std::shared_ptr<const re2::RE2> compile_expression(std::string_view expression);
 
 bool is_queue_name(std::string_view segment);
 bool is_user_name(std::string_view name);

@@ -93,7 +93,7 @@ struct PartitionConfig {
   NodeSortPolicy node_sort;
   bool preemption = true;
   bool quota_preemption = false;
-  GroupResolver group_resolver = GroupResolver::None;
+  GroupResolver group_resolver = GroupResolver::None;  // That of the file's first partition, at start-up.
 };
 
 struct WrittenFile;

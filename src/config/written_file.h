@@ -8,6 +8,8 @@
 #include "base/sorted_map.h"
 
 // A queue file as its author wrote it: names keep their case, quantities are still text, and nothing is inherited.
+// A part is `incomplete` if one of its own keys or values could not be read. That is an error already, so what such a
+// part seems to lack is not reported as well.
 namespace alicorn {
 
 // A value and its line, counted from 1. Line 0 means that the file does not set it.
@@ -32,10 +34,14 @@ struct WrittenTemplate {
   Written<std::uint64_t> max_applications;
   WrittenMap properties;
   WrittenResources resources;
+
+  // Then the queue uses the template of its parent.
+  bool is_blank() const;
 };
 
 struct WrittenLimit {
   int line = 0;
+  bool incomplete = false;
   WrittenText description;  // The key `limit`.
   WrittenNames users;
   WrittenNames groups;
@@ -45,6 +51,7 @@ struct WrittenLimit {
 
 struct WrittenQueue {
   int line = 0;
+  bool incomplete = false;
   WrittenText name;
   Written<bool> parent;
   WrittenResources resources;
@@ -55,6 +62,8 @@ struct WrittenQueue {
   WrittenTemplate child_template;
   std::vector<WrittenQueue> queues;
   std::vector<WrittenLimit> limits;
+
+  bool is_parent() const { return parent.value || !queues.empty(); }
 };
 
 struct WrittenFilter {
@@ -65,6 +74,7 @@ struct WrittenFilter {
 
 struct WrittenRule {
   int line = 0;
+  bool incomplete = false;
   WrittenText name;
   Written<bool> create;
   WrittenFilter filter;
@@ -76,6 +86,7 @@ struct WrittenRule {
 // always one root with `parent` true, and a root without limits has those of its partition.
 struct WrittenPartition {
   int line = 0;
+  bool incomplete = false;
   WrittenText name;
   WrittenQueue root;
   std::vector<WrittenRule> rules;
@@ -88,6 +99,7 @@ struct WrittenPartition {
 };
 
 struct WrittenFile {
+  bool incomplete = false;
   std::vector<WrittenPartition> partitions;
 };
 

@@ -1,0 +1,106 @@
+#include <absl/container/flat_hash_map.h>
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/checks.h"
+#include "config/principal.h"
+#include "config/quantity.h"
+#include "config/queue_file.h"
+#include "config/spelling.h"
+
+namespace alicorn {
+namespace {
+
+// A limit may not exceed what the queues above allow the same name or, if none of them has the name, "*".
+class NestedLimitCheck {
+ public:
+  NestedLimitCheck(const Principal& principal, Problems& problems) : principal_(principal), problems_(problems) {}
+
+  void visit(const WrittenQueue& queue, std::string_view path) {
+    std::vector<Allowance> own;
+    own.reserve(queue.limits.size());
+    for (const WrittenLimit& limit : queue.limits) own.push_back({&limit, amounts_of(limit.max_resources), path});
+
+    for_each_name(own, [&](std::string_view name, const Allowance& allowance) { compare(name, allowance); });
+    // Of a name that is repeated, which is an error of its own, the first counts.
+    for_each_name(own, [&](std::string_view name, const Allowance& allowance) {
+      if (!is_set_on(path, above_[name])) above_[name].push_back(&allowance);
+    });
+    for (const WrittenQueue& child : queue.queues) visit(child, path_below(path, child));
+    for_each_name(own, [&](std::string_view name, const Allowance&) {
+      if (is_set_on(path, above_[name])) above_[name].pop_back();
+    });
+  }
+
+ private:
+  struct Allowance {
+    const WrittenLimit* written;
+    ResourceMap max;
+    std::string_view path;
+  };
+  using Allowances = std::vector<const Allowance*>;  // From root down.
+
+  static bool is_set_on(std::string_view path, const Allowances& stack) {
+    return !stack.empty() && stack.back()->path == path;
+  }
+
+  void for_each_name(const std::vector<Allowance>& allowances, const auto& action) const {
+    for (const Allowance& allowance : allowances) {
+      for (const WrittenText& name : allowance.written->*principal_.in_limit) action(name.value, allowance);
+    }
+  }
+
+  void compare(std::string_view name, const Allowance& own) {
+    const std::string_view holder = above_[name].empty() ? kEveryone : name;
+    const Allowances& above = above_[holder];
+    if (above.empty()) return;
+
+    const auto report = [&](int line, std::string_view given, const Allowance& bound, std::string_view allowed) {
+      problems_.add(line,
+                    fmt::format("{} allows the {} {} {}, but {} above it allows {} only {}.", own.path, principal_.noun,
+                                in_quotes(name), given, bound.path, in_quotes(holder), allowed),
+                    fmt::format("Set at most {} here, or change the limit on line {}.", allowed, bound.written->line));
+    };
+    for (const auto& [resource, amount] : own.max) {
+      const Allowance* bound = tightest(above, resource);
+      if (bound == nullptr || amount <= *bound->max.find(resource)) continue;
+      report(own.written->max_resources.value.find(resource)->line,
+             fmt::format("{} {}", format_amount(resource, amount), printable(resource)), *bound,
+             format_amount(resource, *bound->max.find(resource)));
+    }
+
+    const Allowance& nearest = *above.back();
+    const auto allowed = nearest.written->max_applications.value;
+    const auto& [count, line] = own.written->max_applications;
+    const bool unbounded = count == 0 && !own.written->incomplete;
+    if (allowed == 0 || (count <= allowed && !unbounded)) return;
+    report(line == 0 ? own.written->line : line,
+           fmt::format("{} applications", unbounded ? "any number of" : std::to_string(count)), nearest,
+           fmt::format("maxapplications: {}", allowed));
+  }
+
+  static const Allowance* tightest(const Allowances& allowances, std::string_view resource) {
+    const Allowance* found = nullptr;
+    for (const Allowance* allowance : allowances) {
+      const Amount* amount = allowance->max.find(resource);
+      if (amount != nullptr && (found == nullptr || *amount < *found->max.find(resource))) found = allowance;
+    }
+    return found;
+  }
+
+  const Principal& principal_;
+  Problems& problems_;
+  absl::flat_hash_map<std::string_view, Allowances> above_;
+};
+
+}  // namespace
+
+void check_nested_limits(const WrittenQueue& root, Problems& problems) {
+  NestedLimitCheck(kUsers, problems).visit(root, kRootQueue);
+  NestedLimitCheck(kGroups, problems).visit(root, kRootQueue);
+}
+
+}  // namespace alicorn

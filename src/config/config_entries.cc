@@ -1,0 +1,62 @@
+#include "config/config_entries.h"
+
+#include <fmt/core.h>
+
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "config/gunzip.h"
+#include "config/input_limits.h"
+#include "config/spelling.h"
+
+namespace alicorn {
+namespace {
+
+// A binary entry that cannot be used is an error: to skip it could swap the default queues in for the real ones.
+void append_entries(const ConfigMapData& map, std::string_view name, std::vector<ConfigEntries::value_type>& entries,
+                    ConfigurationError& error) {
+  constexpr std::string_view kSuffix = ".gz";
+  std::size_t room = kMaxFileBytes;
+  for (const auto& [key, packed] : map.binary_data) {
+    const auto report = [&, place = printable(key)](std::string_view problem) {
+      add_line(error, name, fmt::format("{}: {}", place, problem));
+    };
+    if (!lower_case(key).ends_with(kSuffix)) {
+      report("A key in binaryData must end in .gz. Gzip the entry and add .gz to its key, or move it to data.");
+    } else if (auto text = gunzip(packed, room)) {
+      room -= text->size();
+      entries.emplace_back(key.substr(0, key.size() - kSuffix.size()), ConfigEntry{std::move(*text), name});
+    } else if (text.error() == GunzipError::Corrupt) {
+      report("This is not complete gzip data. Compress the file again, and encode it in base64 exactly once.");
+    } else {
+      report(fmt::format("Unpacked, binaryData is larger than {} MiB. Check that it is the right file, or shorten it.",
+                         kMaxFileBytes / kMebibyte));
+      return;
+    }
+  }
+  for (const auto& [key, value] : map.data) entries.emplace_back(key, ConfigEntry{value, name});
+}
+
+}  // namespace
+
+std::expected<ConfigEntries, ConfigurationError> merge_config_maps(const ConfigMapData& defaults,
+                                                                   const ConfigMapData& overrides) {
+  std::vector<ConfigEntries::value_type> strongest_first;
+  ConfigurationError error;
+  append_entries(overrides, kOverridesConfigMap, strongest_first, error);
+  append_entries(defaults, kDefaultsConfigMap, strongest_first, error);
+  if (!error.message.empty()) return std::unexpected(std::move(error));
+  return ConfigEntries(std::move(strongest_first));
+}
+
+void add_line(ConfigurationError& error, std::string_view config_map, std::string_view problem) {
+  if (error.message.empty()) {
+    error.config_map = config_map;
+  } else {
+    error.message += '\n';
+  }
+  error.message += fmt::format("{}/{}", config_map, problem);
+}
+
+}  // namespace alicorn

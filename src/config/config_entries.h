@@ -1,0 +1,26 @@
+#pragma once
+
+#include <expected>
+#include <string>
+#include <string_view>
+
+#include "base/sorted_map.h"
+#include "config/configuration.h"
+
+namespace alicorn {
+
+struct ConfigEntry {
+  std::string value;
+  std::string_view config_map;  // The one that it came from.
+};
+
+using ConfigEntries = SortedMap<ConfigEntry>;
+
+// Overrides beat defaults, key by key. Within one ConfigMap, the binaryData entry KEY.gz beats the data entry KEY.
+std::expected<ConfigEntries, ConfigurationError> merge_config_maps(const ConfigMapData& defaults,
+                                                                   const ConfigMapData& overrides);
+
+// Adds a line to the error, which keeps the name of the first ConfigMap at fault.
+void add_line(ConfigurationError& error, std::string_view config_map, std::string_view problem);
+
+}  // namespace alicorn

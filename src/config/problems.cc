@@ -1,0 +1,35 @@
+#include "config/problems.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace alicorn {
+
+std::string describe(const ConfigProblem& problem, std::string_view file_name) {
+  if (problem.line == 0) return fmt::format("{}: {} {}", file_name, problem.cause, problem.fix);
+  return fmt::format("{}:{}: {} {}", file_name, problem.line, problem.cause, problem.fix);
+}
+
+void Problems::add(int line, std::string cause, std::string fix) {
+  ++count_;
+  if (seen_.contains({line, cause})) return;
+  if (listed_.size() == kMostListed) {
+    ++left_out_;
+    return;
+  }
+  seen_.emplace(line, cause);
+  listed_.push_back({.line = line, .cause = std::move(cause), .fix = std::move(fix)});
+}
+
+std::vector<ConfigProblem> Problems::in_line_order() const {
+  std::vector<ConfigProblem> sorted = listed_;
+  std::ranges::stable_sort(sorted, {}, &ConfigProblem::line);
+  if (left_out_ > 0) {
+    sorted.push_back({.cause = fmt::format("Further problems are not listed: {} in all.", left_out_),
+                      .fix = "Correct those above to see them."});
+  }
+  return sorted;
+}
+
+}  // namespace alicorn

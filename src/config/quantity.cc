@@ -1,0 +1,85 @@
+#include "config/quantity.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "config/spelling.h"
+
+namespace alicorn {
+namespace {
+
+std::optional<Amount> multiplier_of(std::string_view suffix) {
+  static constexpr std::array kDecimal = {"k", "M", "G", "T", "P", "E"};
+  static constexpr std::array kBinary = {"Ki", "Mi", "Gi", "Ti", "Pi", "Ei"};
+  if (suffix.empty()) return 1;
+  Amount decimal = 1;
+  Amount binary = 1;
+  for (std::size_t i = 0; i < kDecimal.size(); ++i) {
+    decimal *= 1000;
+    binary *= 1024;
+    if (suffix == kDecimal[i]) return decimal;
+    if (suffix == kBinary[i]) return binary;
+  }
+  return std::nullopt;
+}
+
+std::string quantity_fix(std::string_view resource, QuantityError error) {
+  if (error == QuantityError::TooLarge) return "Lower it, or leave the resource out to set no bound.";
+  if (resource == kVcore) return "Write whole cores or thousandths, such as 2 or 500m.";
+  if (resource == "cpu") return "Name the resource vcore, and write whole cores or thousandths, such as 2 or 500m.";
+  return "Write a whole number, with one of k M G T P E Ki Mi Gi Ti Pi Ei if you like, such as 1536Mi.";
+}
+
+}  // namespace
+
+std::expected<Amount, QuantityError> parse_queue_quantity(std::string_view resource, std::string_view text) {
+  text = trimmed(text);
+  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+  const std::string_view suffix = trimmed(text.substr(digits.size()));
+  const bool in_thousandths = resource == kVcore && suffix == "m";
+  const auto multiplier = in_thousandths ? 1 : multiplier_of(suffix);
+  if (digits.empty() || !multiplier) return std::unexpected(QuantityError::Malformed);
+
+  const Amount scale = resource == kVcore && !in_thousandths ? 1000 : 1;
+  Amount amount = 0;
+  if (std::from_chars(digits.begin(), digits.end(), amount).ec != std::errc{} ||
+      __builtin_mul_overflow(amount, *multiplier, &amount) || __builtin_mul_overflow(amount, scale, &amount)) {
+    return std::unexpected(QuantityError::TooLarge);
+  }
+  return amount;
+}
+
+ResourceMap amounts_of(const WrittenMap& quantities) {
+  std::vector<ResourceMap::value_type> amounts;
+  for (const auto& [resource, text] : quantities.value) {
+    if (const auto amount = parse_queue_quantity(resource, text.value)) amounts.emplace_back(resource, *amount);
+  }
+  return ResourceMap(std::move(amounts));
+}
+
+bool check_quantities(const WrittenMap& quantities, std::string_view owner, Problems& problems) {
+  bool sound = true;
+  for (const auto& [resource, text] : quantities.value) {
+    const auto amount = parse_queue_quantity(resource, text.value);
+    if (amount) continue;
+    sound = false;
+    problems.add(text.line,
+                 fmt::format("{} sets {} to {}, which is {}.", owner, printable(resource), in_quotes(text.value),
+                             amount.error() == QuantityError::TooLarge ? "too large" : "not a quantity"),
+                 quantity_fix(resource, amount.error()));
+  }
+  return sound;
+}
+
+bool has_positive_amount(const ResourceMap& amounts) {
+  return std::ranges::any_of(amounts, [](const auto& entry) { return entry.second > 0; });
+}
+
+}  // namespace alicorn

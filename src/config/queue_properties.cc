@@ -1,0 +1,64 @@
+#include "config/queue_properties.h"
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "config/plain_values.h"
+#include "config/spelling.h"
+
+namespace alicorn {
+namespace {
+
+constexpr std::string_view kPriorityPolicyProperty = "priority.policy";
+constexpr std::string_view kPriorityOffsetProperty = "priority.offset";
+constexpr std::string_view kPreemptionPolicyProperty = "preemption.policy";
+
+PreemptionPolicy parse_preemption_policy(std::string_view text) {
+  const std::string policy = lower_case(text);
+  if (policy == "fence") return PreemptionPolicy::Fence;
+  return policy == "disabled" ? PreemptionPolicy::Disabled : PreemptionPolicy::Default;
+}
+
+Duration positive_duration_or(std::string_view text, Duration fallback) {
+  const auto duration = parse_duration(text);
+  return duration && *duration > Duration::zero() ? *duration : fallback;
+}
+
+std::string handed_down(std::string_view name, const std::string& value) {
+  if (name == kPriorityPolicyProperty) return "default";
+  if (name == kPriorityOffsetProperty) return "0";
+  if (name == kPreemptionPolicyProperty && parse_preemption_policy(value) != PreemptionPolicy::Disabled)
+    return "default";
+  return value;
+}
+
+}  // namespace
+
+QueueProperties parse_queue_properties(StringMap text) {
+  const auto value_of = [&text](std::string_view name) {
+    const std::string* value = text.find(name);
+    return value == nullptr ? std::string_view() : std::string_view(*value);
+  };
+  const QueueProperties defaults;
+  return {
+      .application_sort = value_of("application.sort.policy") == "fair" ? ApplicationSort::Fair : ApplicationSort::Fifo,
+      .priority_first = lower_case(value_of("application.sort.priority")) != "disabled",
+      .priority_fence = lower_case(value_of(kPriorityPolicyProperty)) == "fence",
+      .priority_offset = parse_decimal<std::int32_t>(value_of(kPriorityOffsetProperty)).value_or(0),
+      .preemption_policy = parse_preemption_policy(value_of(kPreemptionPolicyProperty)),
+      .preemption_delay = positive_duration_or(value_of("preemption.delay"), defaults.preemption_delay),
+      .quota_preemption_delay =
+          positive_duration_or(value_of("quota.preemption.delay"), defaults.quota_preemption_delay),
+      .text = std::move(text)};
+}
+
+StringMap inherit_properties(const StringMap& parent, const StringMap& own) {
+  std::vector<StringMap::value_type> entries(own.begin(), own.end());
+  for (const auto& [name, value] : parent) entries.emplace_back(name, handed_down(name, value));
+  return StringMap(std::move(entries));
+}
+
+}  // namespace alicorn

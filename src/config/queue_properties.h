@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/sorted_map.h"
+#include "config/queue_file.h"
+
+namespace alicorn {
+
+// A value that cannot be read gives the default, and an unknown name does nothing.
+QueueProperties parse_queue_properties(StringMap text);
+
+// A configured queue's own properties over its parent's. Fences and offsets apply only where they are written.
+StringMap inherit_properties(const StringMap& parent, const StringMap& own);
+
+}  // namespace alicorn

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <expected>
+#include <string>
+#include <vector>
+
+#include "config/config_entries.h"
+#include "config/settings.h"
+
+namespace alicorn {
+
+// A service.* or kubernetes.* value that cannot be read is an error. Any other is skipped with a warning.
+std::expected<Settings, ConfigurationError> read_settings(const ConfigEntries& entries,
+                                                          std::vector<std::string>& warnings);
+
+// Puts back the running value of each setting that only a restart can change, with a warning if it differed.
+void keep_restart_only_settings(Settings& settings, const Settings& running, std::vector<std::string>& warnings);
+
+}  // namespace alicorn

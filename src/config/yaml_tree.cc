@@ -1,0 +1,198 @@
+#include "config/yaml_tree.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <utility>
+
+#include "config/input_limits.h"
+#include "config/spelling.h"
+#include "config/yaml_events.h"
+
+namespace alicorn {
+namespace {
+
+// A node, and how large and deep it would be with its aliases written out.
+struct Subtree {
+  const YamlNode* node = nullptr;
+  std::size_t bytes = 2;  // Even an empty node takes some punctuation.
+  int height = 0;
+
+  void include(const Subtree& child) {
+    bytes += child.bytes;
+    height = std::max(height, child.height + 1);
+  }
+};
+
+// Each read starts on a node's first event and ends on its last. No result means that reading cannot go on.
+class YamlTreeReader {
+ public:
+  YamlTreeReader(std::string_view text, Problems& problems)
+      : events_(text), problems_(problems), expanded_bytes_(text.size()) {}
+
+  std::unique_ptr<const YamlDocument> read_document() && {
+    if (!advance() || !advance()) return nullptr;  // Past the start of the stream, to that of the document.
+    if (events_.type() == YAML_STREAM_END_EVENT) {
+      document_->root = &document_->nodes.emplace_back();
+      return std::move(document_);
+    }
+    const auto root = advance() ? read_node(0) : std::nullopt;
+    if (!root || !advance()) return nullptr;
+    document_->root = root->node;
+    return std::move(document_);
+  }
+
+ private:
+  using KeyLines = absl::flat_hash_map<std::string_view, int>;
+
+  bool advance() { return events_.advance(problems_); }
+
+  std::optional<Subtree> read_node(int depth) {
+    if (depth > kMaxYamlDepth) return too_deep();
+    if (events_.type() == YAML_ALIAS_EVENT) return read_alias(depth);
+
+    const std::string anchor(events_.anchor());
+    if (!anchor.empty()) anchors_.erase(anchor);  // So that no node can contain itself.
+    YamlNode& node = document_->nodes.emplace_back();
+    node.line = events_.line();
+    std::optional<Subtree> read;
+    switch (events_.type()) {
+      case YAML_SEQUENCE_START_EVENT: read = read_list(node, depth); break;
+      case YAML_MAPPING_START_EVENT: read = read_mapping(node, depth); break;
+      default: read = read_scalar(node);
+    }
+    if (read && !anchor.empty()) anchors_.try_emplace(anchor, *read);  // The same name further in is the later one.
+    return read;
+  }
+
+  std::optional<Subtree> read_alias(int depth) {
+    const auto anchor = anchors_.find(std::string(events_.anchor()));
+    if (anchor == anchors_.end()) {
+      problems_.add(events_.line(),
+                    fmt::format("The alias *{} has no complete anchor before it.", printable(events_.anchor())),
+                    "Define the anchor first, or put the value in quotes if it is text.");
+      return std::nullopt;
+    }
+    if (depth + anchor->second.height > kMaxYamlDepth) return too_deep();
+    expanded_bytes_ += anchor->second.bytes;
+    if (expanded_bytes_ > kMaxFileBytes) {
+      problems_.add(
+          events_.line(),
+          fmt::format("With its aliases written out, the file is larger than {} MiB.", kMaxFileBytes / kMebibyte),
+          "Use fewer aliases, or smaller anchors.");
+      return std::nullopt;
+    }
+    return anchor->second;
+  }
+
+  Subtree read_scalar(YamlNode& node) {
+    const std::string_view text = events_.scalar();
+    node.text = text;
+    node.plain = events_.scalar_is_plain();
+    const bool spells_null = text.empty() || text == "~" || text == "null" || text == "Null" || text == "NULL";
+    node.kind = node.plain && spells_null ? YamlKind::Null : YamlKind::Scalar;
+    Subtree tree{.node = &node};
+    tree.bytes += text.size();
+    return tree;
+  }
+
+  std::optional<Subtree> read_list(YamlNode& node, int depth) {
+    node.kind = YamlKind::List;
+    Subtree tree{.node = &node};
+    while (advance()) {
+      if (events_.type() == YAML_SEQUENCE_END_EVENT) return tree;
+      const auto item = read_node(depth + 1);
+      if (!item) break;
+      tree.include(*item);
+      node.items.push_back(item->node);
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Subtree> read_mapping(YamlNode& node, int depth) {
+    node.kind = YamlKind::Mapping;
+    Subtree tree{.node = &node};
+    KeyLines keys;
+    std::optional<YamlEntry> merge;
+    while (advance()) {
+      if (events_.type() == YAML_MAPPING_END_EVENT) {
+        if (merge) merge_into(node, keys, *merge);
+        return tree;
+      }
+      const int line = events_.line();
+      const auto key = read_node(depth + 1);
+      const auto value = key && advance() ? read_node(depth + 1) : std::nullopt;
+      if (!key || !value) break;
+      tree.include(*key);
+      tree.include(*value);
+      if (!accept_key(*key->node, line, keys)) continue;
+      const YamlEntry entry{.key = key->node->text, .line = line, .value = value->node};
+      if (key->node->plain && entry.key == "<<") {
+        merge = entry;
+      } else {
+        node.entries.push_back(entry);
+      }
+    }
+    return std::nullopt;
+  }
+
+  bool accept_key(const YamlNode& key, int line, KeyLines& keys) {
+    if (key.kind == YamlKind::List || key.kind == YamlKind::Mapping) {
+      problems_.add(line, "A list or mapping is used as a key.",
+                    "Use a name as the key. If this is a template such as {{ name }}, render it first.");
+      return false;
+    }
+    const auto [first, is_new] = keys.try_emplace(key.text, line);
+    if (!is_new) {
+      problems_.add(line, fmt::format("The key {} is already set on line {}.", in_quotes(key.text), first->second),
+                    "Remove one of them, or add the missing \"- \" if a new list item starts here.");
+    }
+    return is_new;
+  }
+
+  // The mapping's own keys win, and then those of earlier sources.
+  void merge_into(YamlNode& node, KeyLines& keys, const YamlEntry& merge) {
+    const bool several = merge.value->kind == YamlKind::List;
+    for (const YamlNode* source : several ? merge.value->items : std::vector{merge.value}) {
+      if (source->kind != YamlKind::Mapping) {
+        problems_.add(merge.line, "Only mappings can be merged with <<.", "Write <<: *anchor, or <<: [*one, *other].");
+      }
+      for (const YamlEntry& entry : source->entries) {
+        if (keys.try_emplace(entry.key, entry.line).second) node.entries.push_back(entry);
+      }
+    }
+  }
+
+  std::nullopt_t too_deep() {
+    problems_.add(events_.line(), "The file is nested too deeply.",
+                  fmt::format("Keep it within {} levels.", kMaxLevels));
+    return std::nullopt;
+  }
+
+  YamlEvents events_;
+  Problems& problems_;
+  std::size_t expanded_bytes_;
+  absl::flat_hash_map<std::string, Subtree> anchors_;
+  std::unique_ptr<YamlDocument> document_ = std::make_unique<YamlDocument>();
+};
+
+}  // namespace
+
+const YamlEntry* YamlNode::find(std::string_view key) const {
+  const auto found = std::ranges::find(entries, key, &YamlEntry::key);
+  return found == entries.end() ? nullptr : &*found;
+}
+
+std::unique_ptr<const YamlDocument> read_yaml(std::string_view text, Problems& problems) {
+  if (text.size() > kMaxFileBytes) {
+    problems.add(0, fmt::format("The file is larger than {} MiB.", kMaxFileBytes / kMebibyte),
+                 "Check that it is the right file, or shorten it.");
+    return nullptr;
+  }
+  return YamlTreeReader(text, problems).read_document();
+}
+
+}  // namespace alicorn

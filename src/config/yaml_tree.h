@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/problems.h"
+
+// YAML as a tree with line numbers, and with aliases and merges resolved. It knows nothing of queues.
+namespace alicorn {
+
+struct YamlNode;
+
+struct YamlEntry {
+  std::string_view key;
+  int line = 0;
+  const YamlNode* value = nullptr;
+};
+
+enum class YamlKind : std::uint8_t { Null, Scalar, List, Mapping };
+
+struct YamlNode {
+  YamlKind kind = YamlKind::Null;
+  bool plain = false;  // Not quoted, so it may be a number or a boolean.
+  int line = 1;
+  std::string text;
+  std::vector<const YamlNode*> items;
+  std::vector<YamlEntry> entries;  // In file order and then merged ones, each key once.
+
+  // Null if the key is absent.
+  const YamlEntry* find(std::string_view key) const;
+};
+
+struct YamlDocument {
+  const YamlNode* root = nullptr;
+  std::deque<YamlNode> nodes;  // An alias shares its anchor's node.
+};
+
+// Reads the first document. The result is null if the text is malformed, too large or too deep. Lesser faults, such as
+// a repeated key, are reported and left out of the tree.
+std::unique_ptr<const YamlDocument> read_yaml(std::string_view text, Problems& problems);
+
+}  // namespace alicorn
