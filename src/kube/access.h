@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+// Where an API server is, and how to prove to it who we are.
+namespace alicorn::kube {
+
+using NameValues = std::vector<std::pair<std::string, std::string>>;
+
+struct Endpoint {
+  std::string server;                 // "https://host:port", perhaps with a path prefix. No trailing slash.
+  std::string certificate_authority;  // PEM. Empty means the system's roots.
+  bool insecure = false;
+  std::string tls_server_name;
+  std::string proxy_url;  // Empty means HTTPS_PROXY and NO_PROXY.
+};
+
+// A secret that is given in place, or else kept in a file whose content may change.
+struct Secret {
+  std::string text;
+  std::filesystem::path file;
+
+  bool empty() const { return text.empty() && file.empty(); }
+};
+
+struct ExecPlugin {
+  std::string api_version;
+  std::string command;
+  std::vector<std::string> args;
+  NameValues env;
+  std::string install_hint;
+  std::optional<Endpoint> cluster;  // Set if the plugin wants to be told of it.
+  std::string cluster_config;       // JSON that goes with `cluster`, or empty.
+};
+
+struct Identity {
+  Secret token;
+  Secret certificate;
+  Secret key;
+  std::optional<ExecPlugin> exec;  // Only if there is neither a token nor a certificate.
+  NameValues impersonation;        // HTTP headers.
+};
+
+struct ClusterAccess {
+  Endpoint endpoint;
+  Identity identity;
+  std::string origin;  // For messages: `context "prod" of /home/ann/.kube/config`.
+};
+
+}  // namespace alicorn::kube

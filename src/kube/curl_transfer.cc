@@ -1,0 +1,109 @@
+#include "kube/curl_transfer.h"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "base/check.h"
+
+namespace alicorn::kube {
+namespace {
+
+// A page of 500 objects, each as large as etcd allows, still fits.
+constexpr std::size_t kLargestBody = 1U << 30U;
+constexpr curl_off_t kLongestRetryAfterSeconds = 3600;
+
+Failure failure_of(CURLcode result, bool sent) {
+  switch (result) {
+    case CURLE_PEER_FAILED_VERIFICATION:
+    case CURLE_SSL_CACERT_BADFILE: return Failure::Untrusted;
+    case CURLE_SSL_CONNECT_ERROR:
+    case CURLE_SSL_CERTPROBLEM: return Failure::Handshake;
+    case CURLE_OPERATION_TIMEDOUT: return sent ? Failure::TimedOut : Failure::Unreachable;
+    default: return sent ? Failure::Broken : Failure::Unreachable;
+  }
+}
+
+}  // namespace
+
+CurlTransfer::CurlTransfer(CURLM* multi, std::shared_ptr<CurlConnection> connection, Request request,
+                           const Credentials& credentials, ResponseHandlers handlers)
+    : multi_(multi),
+      connection_(std::move(connection)),
+      easy_(connection_->borrow()),
+      request_(std::move(request)),
+      headers_(connection_->headers_of(request_, credentials)),
+      handlers_(std::move(handlers)) {
+  curl_easy_setopt(easy_, CURLOPT_URL, connection_->url_of(request_).c_str());
+  curl_easy_setopt(easy_, CURLOPT_HTTPHEADER, headers_.get());
+  if (request_.method == "GET") {
+    curl_easy_setopt(easy_, CURLOPT_HTTPGET, 1L);
+  } else {
+    curl_easy_setopt(easy_, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body.size()));
+    curl_easy_setopt(easy_, CURLOPT_POSTFIELDS, request_.body.data());
+  }
+  curl_easy_setopt(easy_, CURLOPT_CUSTOMREQUEST, request_.method.c_str());
+  const long deadline_ms = std::chrono::ceil<std::chrono::milliseconds>(request_.deadline).count();
+  curl_easy_setopt(easy_, CURLOPT_TIMEOUT_MS, deadline_ms);
+  curl_easy_setopt(easy_, CURLOPT_ERRORBUFFER, error_.data());
+  curl_easy_setopt(easy_, CURLOPT_PRIVATE, this);
+  curl_easy_setopt(easy_, CURLOPT_WRITEFUNCTION, on_bytes);
+  curl_easy_setopt(easy_, CURLOPT_WRITEDATA, this);
+  curl_easy_setopt(easy_, CURLOPT_PREREQFUNCTION, on_sending);
+  curl_easy_setopt(easy_, CURLOPT_PREREQDATA, this);
+  check(curl_multi_add_handle(multi_, easy_) == CURLM_OK, "libcurl accepts an idle handle");
+}
+
+CurlTransfer::~CurlTransfer() {
+  curl_multi_remove_handle(multi_, easy_);
+  curl_easy_setopt(easy_, CURLOPT_ERRORBUFFER, nullptr);
+  connection_->give_back(easy_);
+}
+
+CurlTransfer& CurlTransfer::of(CURL* easy) {
+  void* transfer = nullptr;
+  curl_easy_getinfo(easy, CURLINFO_PRIVATE, &transfer);
+  return *static_cast<CurlTransfer*>(transfer);
+}
+
+std::size_t CurlTransfer::on_bytes(const char* bytes, std::size_t size, std::size_t count, void* transfer) {
+  std::string& received = static_cast<CurlTransfer*>(transfer)->received_;
+  if (received.size() > kLargestBody) return CURL_WRITEFUNC_ERROR;
+  received.append(bytes, size * count);
+  return size * count;
+}
+
+// When a used connection dies without an answer, libcurl quietly sends the request again on a new one. The answer to
+// that second write would say nothing of the first, which may have landed.
+int CurlTransfer::on_sending(void* transfer, char* /*peer*/, char* /*local*/, int /*peer_port*/, int /*local_port*/) {
+  auto& self = *static_cast<CurlTransfer*>(transfer);
+  const bool again = std::exchange(self.sent_, true);
+  return again && self.request_.method != "GET" ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
+}
+
+int CurlTransfer::status() const {
+  long code = 0;
+  curl_easy_getinfo(easy_, CURLINFO_RESPONSE_CODE, &code);
+  return static_cast<int>(code);
+}
+
+bool CurlTransfer::has_data_to_stream() const { return handlers_.on_data && !received_.empty() && status() / 100 == 2; }
+
+void CurlTransfer::stream_data() { handlers_.on_data(std::exchange(received_, {})); }
+
+Response CurlTransfer::take_response() {
+  const CURLcode result = result_.value_or(CURLE_FAILED_INIT);
+  if (result == CURLE_OK) {
+    curl_off_t seconds = 0;
+    curl_easy_getinfo(easy_, CURLINFO_RETRY_AFTER, &seconds);
+    return {.status = status(),
+            .body = std::move(received_),
+            .retry_after = std::chrono::seconds(std::clamp<curl_off_t>(seconds, 0, kLongestRetryAfterSeconds))};
+  }
+  std::string text = error_.front() == '\0' ? curl_easy_strerror(result) : error_.data();
+  if (result == CURLE_ABORTED_BY_CALLBACK) text = "the connection closed before an answer came";
+  if (result == CURLE_WRITE_ERROR) text = "the answer is larger than 1 GiB";
+  return {.failure = failure_of(result, sent_), .failure_text = std::move(text), .sent = sent_};
+}
+
+}  // namespace alicorn::kube

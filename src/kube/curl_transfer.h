@@ -1,0 +1,58 @@
+#pragma once
+
+#include <curl/curl.h>
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "kube/credentials.h"
+#include "kube/curl_connection.h"
+#include "kube/request.h"
+
+namespace alicorn::kube {
+
+// One request, from its start until it is destroyed. It only collects what arrives: libcurl forbids most calls from
+// inside its callbacks, so handlers run later.
+class CurlTransfer {
+ public:
+  CurlTransfer(CURLM* multi, std::shared_ptr<CurlConnection> connection, Request request,
+               const Credentials& credentials, ResponseHandlers handlers);
+  CurlTransfer(const CurlTransfer&) = delete;
+  CurlTransfer& operator=(const CurlTransfer&) = delete;
+  ~CurlTransfer();
+
+  static CurlTransfer& of(CURL* easy);
+
+  void mark_ended(CURLcode result) { result_ = result; }
+  bool ended() const { return result_.has_value(); }
+  bool has_data_to_stream() const;
+
+  void stream_data();
+  // Only once it has ended.
+  Response take_response();
+
+  ResponseHandlers& handlers() { return handlers_; }
+  const std::shared_ptr<CurlConnection>& connection() const { return connection_; }
+
+ private:
+  static std::size_t on_bytes(const char* bytes, std::size_t size, std::size_t count, void* transfer);
+  static int on_sending(void* transfer, char* peer, char* local, int peer_port, int local_port);
+  int status() const;
+
+  CURLM* multi_;
+  std::shared_ptr<CurlConnection> connection_;
+  CURL* easy_;
+  Request request_;
+  CurlList headers_;
+  ResponseHandlers handlers_;
+
+  bool sent_ = false;
+  std::string received_;
+  std::optional<CURLcode> result_;
+  std::array<char, CURL_ERROR_SIZE> error_{};
+};
+
+}  // namespace alicorn::kube

@@ -1,0 +1,109 @@
+#include <absl/container/btree_map.h>
+#include <curl/curl.h>
+
+#include <algorithm>
+#include <chrono>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/check.h"
+#include "kube/curl_connection.h"
+#include "kube/curl_transfer.h"
+#include "kube/transport.h"
+
+namespace alicorn::kube {
+namespace {
+
+class CurlTransport final : public Transport {
+ public:
+  explicit CurlTransport(Endpoint endpoint) : endpoint_(std::move(endpoint)) {
+    check(multi_ != nullptr, "libcurl starts");
+  }
+
+  void send(RequestId id, Request request, const Credentials& credentials, ResponseHandlers handlers) override {
+    std::shared_ptr<CurlConnection>& connection = connections_[request.connection];
+    if (!connection || !connection->presents(credentials)) {
+      connection = std::make_shared<CurlConnection>(endpoint_, credentials);
+    }
+    transfers_.emplace(id, std::make_shared<CurlTransfer>(multi_.get(), connection, std::move(request), credentials,
+                                                          std::move(handlers)));
+  }
+
+  void abandon(RequestId id) override {
+    if (const auto open = transfers_.extract(id)) retire(open.mapped()->connection());
+  }
+
+  void flush() override {
+    advance();
+    flushed_ = true;
+  }
+
+  void run_until(Moment deadline) override {
+    // What a flush took in has raised no handler yet, and would not end a sleep.
+    if (!std::exchange(flushed_, false)) sleep_until(deadline);
+    advance();
+    std::vector<RequestId> due;
+    for (const auto& [id, transfer] : transfers_) {
+      if (transfer->ended() || transfer->has_data_to_stream()) due.push_back(id);
+    }
+    for (const RequestId id : due) call_handlers(id);
+  }
+
+  void wake() override { curl_multi_wakeup(multi_.get()); }
+  Moment now() const override { return std::chrono::steady_clock::now(); }
+
+ private:
+  void sleep_until(Moment deadline) {
+    const Duration wait = std::clamp<Duration>(deadline - now(), Duration::zero(), std::chrono::hours(1));
+    const auto wait_ms = static_cast<int>(std::chrono::ceil<std::chrono::milliseconds>(wait).count());
+    curl_multi_poll(multi_.get(), nullptr, 0, wait_ms, nullptr);
+  }
+
+  void advance() {
+    int count = 0;
+    curl_multi_perform(multi_.get(), &count);
+    while (const CURLMsg* done = curl_multi_info_read(multi_.get(), &count)) {
+      CurlTransfer::of(done->easy_handle).mark_ended(done->data.result);
+    }
+  }
+
+  // Any handler may abandon any request, its own included.
+  void call_handlers(RequestId id) {
+    const auto found = transfers_.find(id);
+    if (found == transfers_.end()) return;
+    std::shared_ptr<CurlTransfer> transfer = found->second;
+    const bool ended = transfer->ended();  // A flush inside the next line may end it, with more data yet.
+    if (transfer->has_data_to_stream()) transfer->stream_data();
+    if (!ended || transfers_.erase(id) == 0) return;
+
+    Response response = transfer->take_response();
+    // libcurl would go on using an HTTP/2 connection on which a stream has timed out.
+    if (response.failure == Failure::TimedOut) retire(transfer->connection());
+    const auto on_end = std::move(transfer->handlers().on_end);
+    transfer.reset();  // The next request can have its handle.
+    on_end(std::move(response));
+  }
+
+  // It closes when the last of its requests ends.
+  void retire(const std::shared_ptr<CurlConnection>& connection) {
+    absl::erase_if(connections_, [&connection](const auto& named) { return named.second == connection; });
+  }
+
+  Endpoint endpoint_;
+  std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi_{curl_multi_init(), curl_multi_cleanup};
+  absl::btree_map<std::string, std::shared_ptr<CurlConnection>> connections_;
+  absl::btree_map<RequestId, std::shared_ptr<CurlTransfer>> transfers_;
+  bool flushed_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Transport> make_curl_transport(Endpoint endpoint) {
+  static const CURLcode initialised = curl_global_init(CURL_GLOBAL_DEFAULT);
+  check(initialised == CURLE_OK, "libcurl initialises");
+  return std::make_unique<CurlTransport>(std::move(endpoint));
+}
+
+}  // namespace alicorn::kube

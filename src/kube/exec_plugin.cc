@@ -1,0 +1,90 @@
+#include "kube/exec_plugin.h"
+
+#include <absl/strings/escaping.h>
+#include <absl/time/clock.h>
+#include <absl/time/time.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/json/object.hpp>
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+#include <chrono>
+
+#include "kube/small_json.h"
+#include "kube/subprocess.h"
+
+namespace alicorn::kube {
+namespace {
+
+constexpr Duration kPluginTimeout = std::chrono::minutes(1);
+
+boost::json::object cluster_info(const Endpoint& endpoint, const std::string& config) {
+  boost::json::object cluster = {{"server", endpoint.server}};
+  if (!endpoint.certificate_authority.empty()) {
+    cluster["certificate-authority-data"] = absl::Base64Escape(endpoint.certificate_authority);
+  }
+  if (endpoint.insecure) cluster["insecure-skip-tls-verify"] = true;
+  if (!endpoint.tls_server_name.empty()) cluster["tls-server-name"] = endpoint.tls_server_name;
+  if (!endpoint.proxy_url.empty()) cluster["proxy-url"] = endpoint.proxy_url;
+  boost::json::error_code ignored;
+  cluster["config"] = boost::json::parse(config, ignored);
+  return cluster;
+}
+
+std::string exec_info(const ExecPlugin& plugin) {
+  boost::json::object spec = {{"interactive", false}};
+  if (plugin.cluster) spec["cluster"] = cluster_info(*plugin.cluster, plugin.cluster_config);
+  return boost::json::serialize(
+      boost::json::object{{"apiVersion", plugin.api_version}, {"kind", "ExecCredential"}, {"spec", spec}});
+}
+
+// An error continues "the plugin ...".
+std::expected<IssuedSecrets, std::string> read_exec_credential(const std::string& output, const ExecPlugin& plugin) {
+  const SmallJson json(output);
+  if (json.text_at("/kind") != "ExecCredential") return std::unexpected("did not print an ExecCredential in JSON");
+  if (json.text_at("/apiVersion") != plugin.api_version) {
+    return std::unexpected(fmt::format("answered with the apiVersion \"{}\", but the kubeconfig asks for \"{}\"",
+                                       json.text_at("/apiVersion"), plugin.api_version));
+  }
+  IssuedSecrets secrets = {.token = std::string(json.text_at("/status/token")),
+                           .certificate = std::string(json.text_at("/status/clientCertificateData")),
+                           .key = std::string(json.text_at("/status/clientKeyData"))};
+  if (secrets.certificate.empty() != secrets.key.empty()) {
+    return std::unexpected("gave only one of clientCertificateData and clientKeyData");
+  }
+  if (secrets.token.empty() && secrets.key.empty()) return std::unexpected("gave neither a token nor a certificate");
+  if (const std::string timestamp(json.text_at("/status/expirationTimestamp")); !timestamp.empty()) {
+    absl::Time expiry;
+    if (!absl::ParseTime(absl::RFC3339_full, timestamp, &expiry, nullptr)) {
+      return std::unexpected(fmt::format("gave the expirationTimestamp \"{}\", which is not RFC 3339", timestamp));
+    }
+    secrets.good_for =
+        absl::ToChronoNanoseconds(std::clamp(expiry - absl::Now(), absl::ZeroDuration(), absl::Hours(24 * 365)));
+  }
+  return secrets;
+}
+
+}  // namespace
+
+std::expected<IssuedSecrets, std::string> run_exec_plugin(const ExecPlugin& plugin, const std::stop_token& stop) {
+  const auto failure = [&plugin](std::string_view cause, std::string_view fix) {
+    return std::unexpected(fmt::format("The exec plugin {} {}. {}", plugin.command, cause, fix));
+  };
+  constexpr std::string_view kTryByHand = "Run it by hand, as the kubeconfig does, and correct what stops it.";
+
+  Subprocess subprocess = {
+      .program = plugin.command, .args = plugin.args, .env = plugin.env, .timeout = kPluginTimeout};
+  subprocess.env.emplace_back("KUBERNETES_EXEC_INFO", exec_info(plugin));
+  const auto output = run_subprocess(subprocess, stop);
+  if (!output) {
+    if (output.error().started) return failure(output.error().cause, kTryByHand);
+    return failure(output.error().cause,
+                   plugin.install_hint.empty() ? "Install it, or correct the command." : plugin.install_hint);
+  }
+  auto secrets = read_exec_credential(*output, plugin);
+  if (!secrets) return failure(secrets.error(), kTryByHand);
+  return secrets;
+}
+
+}  // namespace alicorn::kube

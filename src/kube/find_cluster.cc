@@ -1,0 +1,74 @@
+#include "kube/find_cluster.h"
+
+#include <absl/strings/str_split.h>
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "kube/kubeconfig.h"
+#include "kube/read_file.h"
+
+namespace alicorn::kube {
+namespace {
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+bool is_absent(const std::filesystem::path& file) {
+  std::error_code ignored;
+  return std::filesystem::status(file, ignored).type() == std::filesystem::file_type::not_found;
+}
+
+std::expected<ClusterAccess, std::string> from_path_list(const std::string& list) {
+  std::vector<std::filesystem::path> files;
+  for (const auto piece : absl::StrSplit(list, ':', absl::SkipEmpty())) files.emplace_back(std::string(piece));
+  std::erase_if(files, is_absent);
+  if (files.empty()) {
+    return std::unexpected(
+        fmt::format("KUBECONFIG is \"{}\", but no such file exists. Correct it, or pass --kubeconfig FILE.", list));
+  }
+  return load_kubeconfig(files);
+}
+
+std::expected<ClusterAccess, std::string> from_service_account(const Surroundings& pod) {
+  auto authority = read_file(pod.service_account / "ca.crt");
+  if (!authority) {
+    return std::unexpected(
+        fmt::format("This is a pod, but it has no service account: {}. Set automountServiceAccountToken: true, or "
+                    "pass --kubeconfig FILE.",
+                    authority.error()));
+  }
+  const std::string host = pod.service_host.contains(':') ? fmt::format("[{}]", pod.service_host) : pod.service_host;
+  return ClusterAccess{.endpoint = {.server = fmt::format("https://{}:{}", host, pod.service_port),
+                                    .certificate_authority = std::move(*authority)},
+                       .identity = {.token = {.file = pod.service_account / "token"}},
+                       .origin = "the pod's service account"};
+}
+
+}  // namespace
+
+Surroundings Surroundings::of_this_process(std::string kubeconfig_flag) {
+  return {.kubeconfig_flag = std::move(kubeconfig_flag),
+          .kubeconfig_variable = variable("KUBECONFIG"),
+          .service_host = variable("KUBERNETES_SERVICE_HOST"),
+          .service_port = variable("KUBERNETES_SERVICE_PORT"),
+          .home = variable("HOME")};
+}
+
+std::expected<ClusterAccess, std::string> find_cluster(const Surroundings& surroundings) {
+  if (!surroundings.kubeconfig_flag.empty()) return load_kubeconfig({surroundings.kubeconfig_flag});
+  if (!surroundings.kubeconfig_variable.empty()) return from_path_list(surroundings.kubeconfig_variable);
+  if (surroundings.in_cluster()) return from_service_account(surroundings);
+  const std::filesystem::path usual = surroundings.home / ".kube" / "config";
+  if (!surroundings.home.empty() && !is_absent(usual)) return load_kubeconfig({usual});
+  return std::unexpected(
+      "There is no cluster to connect to: KUBECONFIG is not set, this is not a pod, and ~/.kube/config does not "
+      "exist. Pass --kubeconfig FILE.");
+}
+
+}  // namespace alicorn::kube

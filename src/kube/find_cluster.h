@@ -1,0 +1,28 @@
+#pragma once
+
+#include <expected>
+#include <filesystem>
+#include <string>
+
+#include "kube/access.h"
+
+namespace alicorn::kube {
+
+// The places that may say which cluster to use, in order of precedence. Empty means not given.
+struct Surroundings {
+  std::string kubeconfig_flag;
+  std::string kubeconfig_variable;  // Paths, separated by colons.
+  std::string service_host;
+  std::string service_port;
+  std::filesystem::path service_account = "/var/run/secrets/kubernetes.io/serviceaccount";
+  std::filesystem::path home;
+
+  static Surroundings of_this_process(std::string kubeconfig_flag);
+
+  bool in_cluster() const { return !service_host.empty() && !service_port.empty(); }
+};
+
+// Uses the first place that is given, and never falls through to another cluster if that one is faulty.
+std::expected<ClusterAccess, std::string> find_cluster(const Surroundings& surroundings);
+
+}  // namespace alicorn::kube

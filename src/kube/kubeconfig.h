@@ -1,0 +1,16 @@
+#pragma once
+
+#include <expected>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "kube/access.h"
+
+namespace alicorn::kube {
+
+// The current context of one or more kubeconfig files, of which the first to define a name wins. Entries that the
+// context does not use are not checked. An error names the file, the cause and the fix.
+std::expected<ClusterAccess, std::string> load_kubeconfig(const std::vector<std::filesystem::path>& files);
+
+}  // namespace alicorn::kube

@@ -1,0 +1,210 @@
+#include "kube/list_watch.h"
+
+#include <simdjson.h>
+
+#include <chrono>
+#include <cstddef>
+#include <utility>
+
+#include "base/check.h"
+#include "kube/status.h"
+
+namespace alicorn::kube {
+namespace {
+
+using std::chrono::seconds;
+
+constexpr int kPageSize = 500;
+constexpr seconds kShortestWatch(300);
+// Bookmarks usually come every minute. Where they do not, resuming a healthy watch costs one request.
+constexpr seconds kLongestSilence(90);
+// A watch that ends sooner has not shown that the server is well.
+constexpr seconds kHealthyWatch(10);
+constexpr std::size_t kLongestEvent = 64U << 20U;
+// The API server stores objects up to 10,000 levels deep, and none of them may stop a list.
+constexpr std::size_t kDeepestNesting = 10'100;
+
+std::unique_ptr<simdjson::dom::parser> make_parser() {
+  auto parser = std::make_unique<simdjson::dom::parser>();
+  check(parser->allocate(0, kDeepestNesting) == simdjson::SUCCESS, "an empty parser can be allocated");
+  return parser;
+}
+
+std::string_view text_or_empty(simdjson::simdjson_result<simdjson::dom::element> field) {
+  std::string_view text;
+  return field.get(text) == simdjson::SUCCESS ? text : std::string_view();
+}
+
+Response garbled(std::string how) { return {.failure = Failure::Broken, .failure_text = std::move(how)}; }
+
+}  // namespace
+
+ListWatch::ListWatch(Client& client, Collection collection, WatchHandlers handlers)
+    : client_(client),
+      collection_(std::move(collection)),
+      handlers_(std::move(handlers)),
+      parser_(make_parser()),
+      timer_(client.loop()) {
+  timer_.set({}, [this] {
+    start_list();
+    take_step();
+  });
+}
+
+ListWatch::~ListWatch() { client_.abandon(request_); }
+
+void ListWatch::start_list() {
+  step_ = Step::List;
+  said_empty_ = false;
+  continue_token_.clear();
+  handlers_.on_list_started();
+}
+
+void ListWatch::take_step() {
+  if (step_ == Step::Watch) {
+    request_watch();
+  } else {
+    request_page();
+  }
+}
+
+Request ListWatch::request_with(Query query) const {
+  const Resource& resource = collection_.resource;
+  std::string selector = collection_.field_selector;
+  if (!resource.name.empty()) selector += (selector.empty() ? "metadata.name=" : ",metadata.name=") + resource.name;
+  if (!selector.empty()) query.emplace_back("fieldSelector", std::move(selector));
+  return {.connection = resource.label(), .path = resource.collection_path(), .query = std::move(query)};
+}
+
+// It names no resource version, since any other list may be arbitrarily old.
+void ListWatch::request_page() {
+  Query query = {{"limit", std::to_string(kPageSize)}};
+  if (!continue_token_.empty()) query.emplace_back("continue", continue_token_);
+  request_ = client_.send(request_with(std::move(query)),
+                          {.on_end = [this](Response response) { on_page(std::move(response)); }});
+}
+
+void ListWatch::on_page(Response response) {
+  if (!response.ok()) {
+    recover_from(response);
+    return;
+  }
+  response.body.reserve(response.body.size() + simdjson::SIMDJSON_PADDING);
+  const auto page = parser_->parse(response.body);
+  const std::string_view version = text_or_empty(page["metadata"]["resourceVersion"]);
+  if (version.empty()) {
+    recover_from(garbled("the answer is not a Kubernetes list"));
+    return;
+  }
+  if (step_ == Step::Probe) start_list();
+
+  version_ = version;
+  continue_token_ = text_or_empty(page["metadata"]["continue"]);
+  if (continue_token_.empty()) step_ = Step::Watch;
+  // The server works on the next step while we decode this page.
+  take_step();
+  client_.loop().transport().flush();
+
+  if (simdjson::dom::array items; page["items"].get(items) == simdjson::SUCCESS) {
+    for (const simdjson::dom::element item : items) handlers_.on_seen(item);
+  }
+  if (step_ == Step::Watch) {
+    parser_ = make_parser();  // Events need far less memory than pages.
+    handlers_.on_synced();
+  }
+}
+
+void ListWatch::request_watch() {
+  const auto lifetime = std::chrono::duration_cast<seconds>(kShortestWatch * (1 + client_.loop().jitter()));
+  Request request = request_with({{"watch", "true"},
+                                  {"resourceVersion", version_},
+                                  {"allowWatchBookmarks", "true"},
+                                  {"timeoutSeconds", std::to_string(lifetime.count())}});
+  request.deadline = lifetime + kHealthyWatch;
+  lines_ = {};
+  watch_started_ = client_.loop().now();
+  request_ = client_.send(std::move(request), {.on_data = [this](std::string_view piece) { on_watch_data(piece); },
+                                               .on_end = [this](const Response& ending) { on_watch_end(ending); }});
+  expect_sign_of_life();
+}
+
+void ListWatch::expect_sign_of_life() {
+  timer_.set(kLongestSilence, [this] { break_off_watch({.status = status::kOk}); });
+}
+
+void ListWatch::on_watch_data(std::string_view piece) {
+  expect_sign_of_life();
+  lines_.append(piece);
+  while (const auto line = lines_.next()) {
+    if (const auto error = apply_event(*line)) {
+      break_off_watch(*error);
+      return;
+    }
+  }
+  if (lines_.unread_bytes() > kLongestEvent) break_off_watch(garbled("an event is longer than 64 MiB"));
+}
+
+std::optional<Response> ListWatch::apply_event(std::string_view line) {
+  const auto event = parser_->parse(line.data(), line.size());
+  const std::string_view type = text_or_empty(event["type"]);
+  simdjson::dom::element object;
+  if (event["object"].get(object) != simdjson::SUCCESS) return garbled("the answer is not a Kubernetes watch");
+  if (type == "ERROR") return response_from_status(simdjson::minify(object));
+
+  if (type == "ADDED" || type == "MODIFIED") handlers_.on_seen(object);
+  if (type == "DELETED") handlers_.on_deleted(object);
+  if (const auto version = text_or_empty(object["metadata"]["resourceVersion"]); !version.empty()) {
+    if (version != version_) backoff_.reset();
+    version_ = version;
+  }
+  return std::nullopt;
+}
+
+void ListWatch::break_off_watch(const Response& why) {
+  client_.abandon(request_);
+  on_watch_end(why);
+}
+
+void ListWatch::on_watch_end(const Response& response) {
+  const bool lasted = client_.loop().now() - watch_started_ >= kHealthyWatch;
+  if (lasted) {
+    backoff_.reset();
+    said_unavailable_ = false;
+  }
+  if (!response.ok()) {
+    recover_from(response);
+    return;
+  }
+  // An orderly end is normal: the time was up, or the server found us slow.
+  timer_.set(lasted ? Duration() : backoff_.next(client_.loop().jitter()), [this] { take_step(); });
+}
+
+void ListWatch::recover_from(const Response& response) {
+  const std::string_view verb = step_ == Step::Watch ? "watch" : "list";
+  if (collection_.optional && (response.status == status::kForbidden || response.status == status::kNotFound)) {
+    become_unavailable(verb, response);
+    return;
+  }
+  const bool outdated = version_is_unusable(response);
+  const Duration pause = backoff_.next(client_.loop().jitter(), response.retry_after);
+  timer_.set(pause, [this] { take_step(); });
+  handlers_.on_setback({outdated ? WatchSetback::Kind::Outdated : WatchSetback::Kind::Failed, verb, response, pause});
+  if (outdated) start_list();
+}
+
+void ListWatch::become_unavailable(std::string_view verb, const Response& response) {
+  const Duration pause = backoff_.next(client_.loop().jitter());
+  timer_.set(pause, [this] { take_step(); });
+  if (!std::exchange(said_unavailable_, true)) {
+    handlers_.on_setback({WatchSetback::Kind::Unavailable, verb, response, pause});
+  }
+  // A refused watch leaves it to the next list to say what there is.
+  if (step_ != Step::Watch && !std::exchange(said_empty_, true)) {
+    handlers_.on_list_started();
+    handlers_.on_synced();
+  }
+  step_ = Step::Probe;
+  continue_token_.clear();
+}
+
+}  // namespace alicorn::kube

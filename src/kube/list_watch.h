@@ -1,0 +1,106 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/time.h"
+#include "kube/backoff.h"
+#include "kube/client.h"
+#include "kube/event_loop.h"
+#include "kube/line_splitter.h"
+#include "kube/request.h"
+#include "kube/resource.h"
+
+namespace simdjson::dom {
+class element;
+class parser;
+}  // namespace simdjson::dom
+
+namespace alicorn::kube {
+
+struct Collection {
+  Resource resource;
+  std::string field_selector;
+  // If it is forbidden or not served, it reads as empty until that changes.
+  bool optional = false;
+};
+
+struct WatchSetback {
+  enum class Kind : std::uint8_t {
+    Failed,       // The same step will be tried again.
+    Outdated,     // The server cannot resume from our version, so a new list follows.
+    Unavailable,  // Of an optional collection. Said once, however long it lasts.
+  };
+
+  Kind kind;
+  std::string_view verb;  // "list" or "watch".
+  const Response& response;
+  Duration pause;
+};
+
+// An object is valid only during the call. No handler may destroy the ListWatch.
+struct WatchHandlers {
+  // Whatever is not seen between this and on_synced is gone. A list may start again before it is complete.
+  std::function<void()> on_list_started;
+  std::function<void()> on_synced;
+  std::function<void(const simdjson::dom::element&)> on_seen;
+  std::function<void(const simdjson::dom::element&)> on_deleted;
+  std::function<void(const WatchSetback&)> on_setback;
+};
+
+// Follows a collection for ever, on a connection of its own: lists it page by page, watches it from there, resumes
+// when the watch ends, and lists again when it must. It keeps no objects, and can be destroyed at any time.
+class ListWatch {
+ public:
+  ListWatch(Client& client, Collection collection, WatchHandlers handlers);
+  ListWatch(const ListWatch&) = delete;
+  ListWatch& operator=(const ListWatch&) = delete;
+  ~ListWatch();
+
+ private:
+  enum class Step : std::uint8_t {
+    List,
+    Watch,
+    Probe,  // A list of an unavailable collection, announced only if it succeeds.
+  };
+
+  void start_list();
+  void take_step();
+  Request request_with(Query query) const;
+
+  void request_page();
+  void on_page(Response response);
+
+  void request_watch();
+  void on_watch_data(std::string_view piece);
+  std::optional<Response> apply_event(std::string_view line);
+  void on_watch_end(const Response& response);
+  void break_off_watch(const Response& why);
+  void expect_sign_of_life();
+
+  void recover_from(const Response& response);
+  void become_unavailable(std::string_view verb, const Response& response);
+
+  Client& client_;
+  const Collection collection_;
+  const WatchHandlers handlers_;
+
+  Step step_ = Step::List;
+  std::string continue_token_;
+  std::string version_;
+  RequestId request_{};
+  Moment watch_started_;
+  bool said_unavailable_ = false;
+  bool said_empty_ = false;
+
+  std::unique_ptr<simdjson::dom::parser> parser_;
+  LineSplitter lines_;
+  Backoff backoff_;
+  Timer timer_;  // Ends a pause, or a watch that has fallen silent.
+};
+
+}  // namespace alicorn::kube

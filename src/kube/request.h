@@ -1,0 +1,71 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/time.h"
+
+namespace alicorn::kube {
+
+enum class RequestId : std::uint64_t {};
+
+using Query = std::vector<std::pair<std::string, std::string>>;  // Not yet percent-encoded.
+
+struct Request {
+  // Requests with the same name share a connection, and others never do.
+  std::string connection;
+  std::string method = "GET";
+  std::string path;
+  Query query;
+  std::string content_type;
+  std::string body;
+  Duration deadline = std::chrono::seconds(70);  // The server gives up after 60 s, unless told otherwise.
+};
+
+// Why no complete answer came.
+enum class Failure : std::uint8_t {
+  None,
+  NoCredentials,
+  Unreachable,  // No address, no route, or nobody listening.
+  Untrusted,    // The server's certificate did not pass.
+  Handshake,    // Any other TLS trouble, our own certificate included.
+  TimedOut,
+  Broken,
+};
+
+namespace status {
+constexpr int kOk = 200;
+constexpr int kBadRequest = 400;
+constexpr int kUnauthorized = 401;
+constexpr int kForbidden = 403;
+constexpr int kNotFound = 404;
+constexpr int kConflict = 409;
+constexpr int kGone = 410;
+constexpr int kTooManyRequests = 429;
+}  // namespace status
+
+struct Response {
+  int status = 0;  // 0 after a failure.
+  std::string body;
+  Duration retry_after{};
+
+  Failure failure = Failure::None;
+  std::string failure_text;
+  bool sent = true;  // False only if the server cannot have seen the request.
+
+  bool ok() const { return status / 100 == 2; }
+  bool server_error() const { return status / 100 == 5; }
+};
+
+struct ResponseHandlers {
+  // If set, takes the body of a successful answer piece by piece, and the response has none.
+  std::function<void(std::string_view)> on_data;
+  std::function<void(Response)> on_end;
+};
+
+}  // namespace alicorn::kube

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+namespace alicorn::kube {
+
+// A set of objects on the API server.
+struct Resource {
+  std::string group;  // Empty for the core group.
+  std::string version = "v1";
+  std::string plural;
+  std::string subresource;
+  std::string namespace_name;  // Empty means all.
+  std::string name;            // Empty means all.
+
+  // Where the objects are listed: "/apis/policy/v1/poddisruptionbudgets".
+  std::string collection_path() const;
+  // As RBAC knows them: "pods/binding", "events.events.k8s.io", `configmaps "x" in the namespace y`.
+  std::string label() const;
+};
+
+}  // namespace alicorn::kube

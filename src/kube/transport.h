@@ -1,0 +1,38 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+
+#include "kube/access.h"
+#include "kube/credentials.h"
+#include "kube/request.h"
+
+namespace alicorn::kube {
+
+// A time on a clock that is never set.
+using Moment = std::chrono::steady_clock::time_point;
+
+// The network and the clock. All but wake() is for one thread, and handlers run only inside run_until(), where they
+// may send and abandon.
+class Transport {
+ public:
+  virtual ~Transport() = default;
+
+  // Sends a write at most once. A request never uses a connection that was made with another client certificate.
+  virtual void send(RequestId id, Request request, const Credentials& credentials, ResponseHandlers handlers) = 0;
+  // Ends a request, if it is still open, without calling its handlers. Its connection is not used again.
+  virtual void abandon(RequestId id) = 0;
+  // Lets what was sent leave now, ahead of some long work.
+  virtual void flush() = 0;
+
+  // Sleeps until something happens or the time has come, and calls the handlers that are due. May return early.
+  virtual void run_until(Moment deadline) = 0;
+  // Makes the present or next run_until() return.
+  virtual void wake() = 0;
+  virtual Moment now() const = 0;
+};
+
+// HTTP/2 where the server offers it, through libcurl.
+std::unique_ptr<Transport> make_curl_transport(Endpoint endpoint);
+
+}  // namespace alicorn::kube
