@@ -15,7 +15,7 @@ void Problems::add(int line, std::string cause, std::string fix) {
   ++count_;
   if (seen_.contains({line, cause})) return;
   if (listed_.size() == kMostListed) {
-    ++left_out_;
+    left_out_ = true;
     return;
   }
   seen_.emplace(line, cause);
@@ -25,9 +25,8 @@ void Problems::add(int line, std::string cause, std::string fix) {
 std::vector<ConfigProblem> Problems::in_line_order() const {
   std::vector<ConfigProblem> sorted = listed_;
   std::ranges::stable_sort(sorted, {}, &ConfigProblem::line);
-  if (left_out_ > 0) {
-    sorted.push_back({.cause = fmt::format("Further problems are not listed: {} in all.", left_out_),
-                      .fix = "Correct those above to see them."});
+  if (left_out_ || hopeless()) {
+    sorted.push_back({.cause = "Further problems are not listed.", .fix = "Correct those above to see them."});
   }
   return sorted;
 }

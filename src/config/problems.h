@@ -21,19 +21,21 @@ std::string describe(const ConfigProblem& problem, std::string_view file_name);
 // Collects what is wrong with one file.
 class Problems {
  public:
-  // More than this are only counted, so that a report cannot grow far larger than its file.
+  // So that a report cannot grow far larger than its file.
   static constexpr std::size_t kMostListed = 1000;
 
   void add(int line, std::string cause, std::string fix);
   // Grows with every add, also one that is not listed.
   std::size_t count() const { return count_; }
+  // The text is plainly no queue file, and to go on would only cost time and memory.
+  bool hopeless() const { return count_ > 100 * kMostListed; }
   std::vector<ConfigProblem> in_line_order() const;
 
  private:
   std::vector<ConfigProblem> listed_;
   std::set<std::pair<int, std::string>> seen_;  // An anchor's fault is met again at each of its aliases.
   std::size_t count_ = 0;
-  std::size_t left_out_ = 0;
+  bool left_out_ = false;
 };
 
 }  // namespace alicorn

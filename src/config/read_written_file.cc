@@ -18,6 +18,17 @@ namespace {
 
 using YamlNodes = std::vector<const YamlNode*>;
 
+template <typename Part, typename... Level>
+std::vector<Part> read_each(const YamlNodes& nodes, Part (*read)(const YamlNode&, Problems&, Level...),
+                            Problems& problems, Level... level) {
+  std::vector<Part> parts;
+  for (const YamlNode* node : nodes) {
+    if (problems.hopeless()) break;
+    parts.push_back(read(*node, problems, level...));
+  }
+  return parts;
+}
+
 bool within_levels(const YamlNode& node, int level, std::string_view what, Problems& problems) {
   if (level <= kMaxLevels) return true;
   problems.add(node.line, fmt::format("{} are nested too deeply.", what),
@@ -50,7 +61,7 @@ WrittenLimit read_limit(const YamlNode& node, Problems& problems) {
   return limit;
 }
 
-WrittenQueue read_queue(const YamlNode& node, int level, Problems& problems) {
+WrittenQueue read_queue(const YamlNode& node, Problems& problems, int level) {
   if (!within_levels(node, level, "Queues", problems)) return {.line = node.line, .incomplete = true};
   const std::size_t known_problems = problems.count();
   const YamlFields fields(node, "a queue",
@@ -70,13 +81,12 @@ WrittenQueue read_queue(const YamlNode& node, int level, Problems& problems) {
   const YamlNodes limits = fields.mappings("limits");
   queue.incomplete = problems.count() > known_problems;
 
-  queue.queues.reserve(children.size());
-  for (const YamlNode* child : children) queue.queues.push_back(read_queue(*child, level + 1, problems));
-  for (const YamlNode* limit : limits) queue.limits.push_back(read_limit(*limit, problems));
+  queue.queues = read_each(children, read_queue, problems, level + 1);
+  queue.limits = read_each(limits, read_limit, problems);
   return queue;
 }
 
-WrittenRule read_rule(const YamlNode& node, int level, Problems& problems) {
+WrittenRule read_rule(const YamlNode& node, Problems& problems, int level) {
   if (!within_levels(node, level, "Parent rules", problems)) return {.line = node.line, .incomplete = true};
   const std::size_t known_problems = problems.count();
   const YamlFields fields(node, "a placement rule", {"name", "create", "value", "filter", "parent"}, problems);
@@ -90,7 +100,7 @@ WrittenRule read_rule(const YamlNode& node, int level, Problems& problems) {
   const YamlNode* parent = fields.mapping("parent");
   rule.incomplete = problems.count() > known_problems;
 
-  if (parent != nullptr) rule.parent = std::make_unique<WrittenRule>(read_rule(*parent, level + 1, problems));
+  if (parent != nullptr) rule.parent = std::make_unique<WrittenRule>(read_rule(*parent, problems, level + 1));
   return rule;
 }
 
@@ -130,12 +140,9 @@ WrittenPartition read_partition(const YamlNode& node, Problems& problems) {
 
   std::string& name = partition.name.value;
   if (name.empty() || lower_case(name) == kDefaultPartition) name = kDefaultPartition;
-  for (const YamlNode* rule : rules) partition.rules.push_back(read_rule(*rule, 1, problems));
-  for (const YamlNode* limit : limits) partition.limits.push_back(read_limit(*limit, problems));
-  std::vector<WrittenQueue> top;
-  top.reserve(queues.size());
-  for (const YamlNode* queue : queues) top.push_back(read_queue(*queue, 1, problems));
-  partition.root = under_one_root(std::move(top), partition);
+  partition.rules = read_each(rules, read_rule, problems, 1);
+  partition.limits = read_each(limits, read_limit, problems);
+  partition.root = under_one_root(read_each(queues, read_queue, problems, 1), partition);
   return partition;
 }
 
@@ -147,7 +154,7 @@ WrittenFile read_written_file(const YamlNode& root, Problems& problems) {
   fields.text("checksum");  // Only its type matters: the computed one replaces it.
   const YamlNodes partitions = fields.mappings("partitions");
   WrittenFile file{.incomplete = problems.count() > known_problems};
-  for (const YamlNode* partition : partitions) file.partitions.push_back(read_partition(*partition, problems));
+  file.partitions = read_each(partitions, read_partition, problems);
   return file;
 }
 

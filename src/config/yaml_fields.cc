@@ -136,7 +136,10 @@ std::vector<const YamlNode*> YamlFields::items(std::string_view key, YamlKind ki
   if (list == nullptr) return {};
   std::vector<const YamlNode*> items;
   for (const YamlNode* item : list->value->items) {
-    if (item->kind == kind) {
+    if (problems_.hopeless()) break;
+    if (item->kind == kind && kind == YamlKind::Mapping && item->entries.empty()) {
+      problems_.add(item->line, fmt::format("An item of {} is empty.", key), "Fill it in, or remove it.");
+    } else if (item->kind == kind) {
       items.push_back(item);
     } else if (item->kind != YamlKind::Null) {
       report_type(item->line, fmt::format("An item of {}", key), *item, wanted_type(kind), problems_);

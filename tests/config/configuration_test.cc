@@ -1,0 +1,169 @@
+#include "config/configuration.h"
+
+#include <gmock/gmock.h>
+#include <zlib.h>
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+#include "config/input_limits.h"
+#include "config/queue_files.h"
+
+namespace alicorn {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::StartsWith;
+
+std::string gzipped(std::string text) {
+  z_stream stream{.next_in = reinterpret_cast<Bytef*>(text.data()), .avail_in = static_cast<uInt>(text.size())};
+  deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, 16 + MAX_WBITS, 8, Z_DEFAULT_STRATEGY);
+  std::string packed(deflateBound(&stream, text.size()), '\0');
+  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+  stream.avail_out = static_cast<uInt>(packed.size());
+  deflate(&stream, Z_FINISH);
+  packed.resize(stream.total_out);
+  deflateEnd(&stream);
+  return packed;
+}
+
+LoadedConfiguration started(const ConfigMapData& overrides, const ConfigMapData& defaults = {}) {
+  return load_configuration(defaults, overrides, nullptr).value();
+}
+
+LoadedConfiguration reloaded(const LoadedConfiguration& running, const ConfigMapData& overrides) {
+  return load_configuration({}, overrides, running.configuration.get()).value();
+}
+
+std::string refusal_of(const ConfigMapData& overrides, const Configuration* running = nullptr) {
+  const auto result = load_configuration({}, overrides, running);
+  return result ? "accepted" : result.error().message;
+}
+
+std::string queue_text(const LoadedConfiguration& result) { return result.configuration->queues->text; }
+
+TEST(Configuration, OverridesBeatDefaultsKeyByKey) {
+  const auto result = started({{{"service.clusterId", "east"}, {"queues.yaml", with_queue_a("")}}},
+                              {{{"service.clusterId", "west"}, {"other", "x"}, {"queues.yaml", "unread"}}});
+  EXPECT_EQ(result.configuration->settings.cluster_id, "east");
+  EXPECT_EQ(queue_text(result), with_queue_a(""));
+  EXPECT_EQ(result.configuration->extra, (StringMap{{"other", "x"}, {"service.clusterId", "east"}}));
+  EXPECT_THAT(result.warnings, IsEmpty());
+}
+
+TEST(Configuration, AnAbsentOrEmptyFileGivesTheDefaultQueues) {
+  EXPECT_EQ(queue_text(started({})), loaded("")->text);
+  EXPECT_EQ(queue_text(started({{{"queues.yaml", ""}}}, {{{"queues.yaml", with_root("")}}})), loaded("")->text);
+  EXPECT_THAT(started({{{"queues.yml", with_root("")}}}).warnings, ElementsAre(HasSubstr("queues.yml is not read")));
+}
+
+TEST(Configuration, ThePolicyGroupSelectsTheFile) {
+  const ConfigMapData map = {{{"service.policyGroup", "ml"}, {"ml.yaml", with_root("")}, {"queues.yaml", "unread"}}};
+  EXPECT_EQ(queue_text(started(map)), with_root(""));
+}
+
+TEST(Configuration, PackedEntriesBeatPlainOnesOfTheSameMap) {
+  const ConfigMapData packed = {.data = {{"queues.yaml", "unread"}},
+                                .binary_data = {{"queues.yaml.GZ", gzipped("# joined\n") + gzipped(with_root(""))}}};
+  EXPECT_EQ(queue_text(started(packed)), "# joined\n" + with_root(""));
+  EXPECT_EQ(queue_text(started({{{"queues.yaml", with_queue_a("")}}}, packed)), with_queue_a(""));
+}
+
+TEST(Configuration, AnUnusableBinaryEntryIsRefused) {
+  const auto refusal = [](const std::string& key, const std::string& bytes) {
+    return refusal_of({.binary_data = {{key, bytes}}});
+  };
+  const std::string packed = gzipped(with_root(""));
+  EXPECT_THAT(refusal("queues.yaml", packed), StartsWith("yunikorn-configs/queues.yaml: A key in binaryData must end"));
+  for (const std::string& bytes :
+       {std::string(), with_root(""), packed.substr(0, packed.size() - 1), packed + "junk"}) {
+    EXPECT_THAT(refusal("queues.yaml.gz", bytes), HasSubstr("not complete gzip data"));
+  }
+  EXPECT_THAT(refusal("queues.yaml.gz", gzipped(std::string(kMaxFileBytes + 1, '#'))), HasSubstr("larger than 8 MiB"));
+}
+
+TEST(Configuration, ReadsSettings) {
+  const Settings settings = started({{{"service.enableConfigHotRefresh", "F"},
+                                      {"service.volumeBindTimeout", "1m30s"},
+                                      {"service.schedulingInterval", "10ms"},
+                                      {"kubernetes.qps", "50"},
+                                      {"kubernetes.burst", "-1"},
+                                      {"admissionController.filtering.generateUniqueAppId", "1"}}})
+                                .configuration->settings;
+  EXPECT_FALSE(settings.hot_refresh);
+  EXPECT_EQ(settings.volume_bind_timeout, std::chrono::seconds(90));
+  EXPECT_EQ(settings.qps, 50);
+  EXPECT_EQ(settings.burst, std::nullopt);
+  EXPECT_TRUE(settings.generate_unique_app_id);
+}
+
+TEST(Configuration, AnUnparsableSettingRefusesEverything) {
+  const auto running = started({});
+  for (const std::string key :
+       {"service.schedulingInterval", "service.volumeBindTimeout", "service.eventChannelCapacity",
+        "service.dispatchTimeout", "service.disableGangScheduling", "service.enableConfigHotRefresh",
+        "service.placeholderRunAsUser", "service.placeholderRunAsGroup", "service.placeholderFsGroup", "kubernetes.qps",
+        "kubernetes.burst"}) {
+    const auto names_the_key = StartsWith("yunikorn-configs/" + key + ": \"yes\" is not");
+    EXPECT_THAT(refusal_of({{{key, "yes"}}}), names_the_key);
+    EXPECT_THAT(refusal_of({{{key, "yes"}}}, running.configuration.get()), names_the_key);
+  }
+  EXPECT_EQ(refusal_of({{{"service.unknown", "?"}, {"event.maxStreams", "?"}}}), "accepted");
+}
+
+TEST(Configuration, TheLongestPrefixSetsALogLevel) {
+  const auto result = started({{{"log.level", "warn"},
+                                {"log.core.level", "-1"},
+                                {"log.core.queue.level", "ERROR"},
+                                {"log.core.node.level", "6"}}});
+  const LogLevels& levels = result.configuration->settings.log_levels;
+  EXPECT_EQ(levels.of("core.queue.sort"), LogLevel::Error);
+  EXPECT_EQ(levels.of("core.node"), LogLevel::Debug);
+  EXPECT_EQ(levels.of("corelike"), LogLevel::Warn);
+  EXPECT_THAT(result.warnings, ElementsAre(HasSubstr("log.core.node.level: \"6\" is not a log level")));
+}
+
+TEST(Configuration, BadQueuesStopStartUpAndNameTheirMap) {
+  const auto result = load_configuration({{{"queues.yaml", "a: 1\nb: 2"}}}, {}, nullptr);
+  ASSERT_FALSE(result);
+  EXPECT_EQ(result.error().config_map, kDefaultsConfigMap);
+  EXPECT_THAT(result.error().message, testing::MatchesRegex("yunikorn-defaults/queues.yaml:1: .*\n"
+                                                            "yunikorn-defaults/queues.yaml:2: .*"));
+}
+
+TEST(Reload, BadQueuesLeaveTheRunningOnesButSettingsApply) {
+  const auto running = started({});
+  const auto result = reloaded(running, {{{"queues.yaml", "# to do"}, {"log.level", "DEBUG"}}});
+  EXPECT_EQ(result.queues_refused.value_or(ConfigurationError{}).config_map, kOverridesConfigMap);
+  EXPECT_EQ(result.configuration->queues, running.configuration->queues);
+  EXPECT_EQ(result.configuration->settings.log_levels.overall, LogLevel::Debug);
+}
+
+TEST(Reload, ComparesTheTextAndNotTheChecksum) {
+  const auto file = [](std::string_view name) {
+    return ConfigMapData{{{"queues.yaml", fmt::format("checksum: x\npartitions: [queues: [name: {}]]", name)}}};
+  };
+  const auto running = started(file("a"));
+  EXPECT_EQ(reloaded(running, file("a")).configuration->queues, running.configuration->queues);
+  const auto edited = reloaded(running, file("b")).configuration->queues;
+  EXPECT_EQ(edited->checksum, running.configuration->queues->checksum);
+  EXPECT_EQ(edited->default_partition().root.children.at(0).path, "root.b");
+}
+
+TEST(Reload, RestartOnlySettingsKeepTheirValues) {
+  const std::string file = with_partition("queues: [], usergroupresolver: {type: os}");
+  const auto result = reloaded(started({{{"kubernetes.qps", "5"}}}),
+                               {{{"service.policyGroup", "ml"}, {"ml.yaml", "unread"}, {"queues.yaml", file}}});
+  EXPECT_EQ(result.configuration->settings.qps, 5);
+  EXPECT_EQ(queue_text(result), file);
+  EXPECT_EQ(result.configuration->queues->default_partition().group_resolver, GroupResolver::None);
+  EXPECT_THAT(result.warnings,
+              ElementsAre(StartsWith("service.policyGroup has changed"), StartsWith("kubernetes.qps has changed"),
+                          StartsWith("usergroupresolver has changed")));
+}
+
+}  // namespace
+}  // namespace alicorn
