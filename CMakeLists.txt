@@ -10,13 +10,13 @@ include(cmake/components.cmake)
 
 alicorn_component(base PUBLIC absl::inlined_vector absl::flat_hash_map absl::node_hash_map absl::btree absl::strings
                               absl::time fmt::fmt)
-alicorn_component(config PUBLIC alicorn_base PRIVATE PkgConfig::fyaml PkgConfig::re2 OpenSSL::Crypto ZLIB::ZLIB)
+alicorn_component(config PUBLIC alicorn_base PRIVATE yaml PkgConfig::re2 OpenSSL::Crypto ZLIB::ZLIB)
 alicorn_component(model PUBLIC alicorn_config)
 alicorn_component(constraints PUBLIC alicorn_model)
 alicorn_component(engine PUBLIC alicorn_constraints)
 alicorn_component(workload PUBLIC alicorn_model PRIVATE simdjson::simdjson Boost::json)
 alicorn_component(kube PUBLIC alicorn_base
-                       PRIVATE CURL::libcurl simdjson::simdjson PkgConfig::fyaml Boost::json Boost::url spdlog::spdlog)
+                       PRIVATE CURL::libcurl simdjson::simdjson PkgConfig::fyaml Boost::json Threads::Threads)
 alicorn_component(http PUBLIC alicorn_base PRIVATE Boost::url ZLIB::ZLIB spdlog::spdlog Threads::Threads)
 alicorn_component(api PUBLIC alicorn_model alicorn_http PRIVATE Boost::json PkgConfig::fyaml PkgConfig::re2)
 target_compile_definitions(alicorn_api PRIVATE ALICORN_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,130 @@
+#include "api/applications.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "api/json_stream.h"
+#include "api/pods.h"
+#include "http/text.h"
+
+namespace alicorn::api {
+namespace {
+
+// They point into a view, which whoever streams them keeps alive.
+using Applications = std::vector<const ApplicationRow*>;
+
+constexpr auto kLiveStatuses =
+    std::to_array<std::string_view>({"new", "accepted", "running", "completing", "failing", "resuming"});
+
+json::array state_log(const ApplicationRow& application) {
+  json::array log;
+  for (const auto& [at, state] : application.history) {
+    if (state == ApplicationState::New) continue;  // Where it starts, and not a change.
+    log.emplace_back(Fields().always("time", at).always("applicationState", name_of(state)).take());
+  }
+  return log;
+}
+
+JsonStream application_stream(const ViewPtr& view, const ApplicationRow& application) {
+  const auto started_ms = std::chrono::floor<std::chrono::milliseconds>(application.started.value_or(Instant()));
+  Fields fields;
+  fields.always("applicationID", application.id)
+      .unless_empty("usedResource", application.used)
+      .unless_empty("maxUsedResource", application.peak)
+      .unless_empty("pendingResource", application.pending)
+      .always("partition", kDefaultPartition)
+      .always("queueName", application.queue)
+      .unless_empty("submissionTime", application.submitted)
+      .unless_empty("finishedTime", application.finished.value_or(Instant()))
+      .always("applicationState", name_of(application.state))
+      .unless_empty("user", application.user.name)
+      .unless_empty("groups", application.user.groups)
+      .unless_empty("rejectedMessage", application.rejection)
+      .unless_empty("stateLog", state_log(application))
+      .unless_empty("maxRequestPriority", application.priority)
+      .unless_empty("startTime", started_ms.time_since_epoch().count())
+      .always("resourceHistory", json::object());
+  return stream_object(fields.take(),
+                       {requests_among(view, application.pods), allocations_among(view, application.pods)});
+}
+
+http::Response application_list(const ViewPtr& view, Applications applications) {
+  return json_response(stream_each(std::move(applications), [view](const ApplicationRow* application) {
+    return application_stream(view, *application);
+  }));
+}
+
+http::Response ended_list(const ViewPtr& view, const std::vector<std::shared_ptr<const ApplicationRow>>& rows) {
+  Applications ended;
+  for (const auto& row : rows) ended.push_back(row.get());
+  return application_list(view, std::move(ended));
+}
+
+http::Response list_by_status(const Query& query, Applications live) {
+  const std::string* status = query.call.query.find("status");
+  if (status == nullptr || status->empty()) return application_list(query.view, std::move(live));
+  if (std::ranges::find(kLiveStatuses, lower_case(*status)) == kLiveStatuses.end()) {
+    return error_response(http::Status::BadRequest,
+                          fmt::format("Unknown status \"{}\": use one of {}", *status, fmt::join(kLiveStatuses, ", ")));
+  }
+  std::erase_if(live, [&](const ApplicationRow* application) {
+    return !http::equal_ignoring_case(name_of(application->state), *status);
+  });
+  return application_list(query.view, std::move(live));
+}
+
+// Anywhere, if `queue` is null.
+http::Response live_application(const Query& query, const QueueRow* queue) {
+  const std::string& id = query.path_value("application");
+  const std::vector<ApplicationRow>& live = query.view->applications;
+  const auto found = std::ranges::lower_bound(live, id, {}, &ApplicationRow::id);
+  if (found == live.end() || found->id != id || (queue != nullptr && found->queue != queue->path)) {
+    return error_response(http::Status::NotFound, "Application not found");
+  }
+  return json_response(application_stream(query.view, *found));
+}
+
+}  // namespace
+
+http::Response get_applications(const Query& query) {
+  const std::string state = lower_case(query.path_value("state"));
+  if (state == "completed") return ended_list(query.view, query.view->finished);
+  if (state == "rejected") return ended_list(query.view, query.view->rejected);
+  if (state != "active") {
+    return error_response(http::Status::BadRequest,
+                          fmt::format("Unknown application state \"{}\": use active, rejected or completed", state));
+  }
+  Applications live;
+  for (const ApplicationRow& application : query.view->applications) live.push_back(&application);
+  return list_by_status(query, std::move(live));
+}
+
+http::Response get_application(const Query& query) { return live_application(query, nullptr); }
+
+http::Response get_queue_applications(const Query& query) {
+  const auto queue = query.queue();
+  if (!queue) return queue.error();
+  Applications live;
+  for (const RowIndex application : (*queue)->applications) live.push_back(&query.view->applications[application]);
+
+  const std::string* state = query.call.path.find("state");
+  if (state == nullptr) return application_list(query.view, std::move(live));
+  if (lower_case(*state) == "active") return list_by_status(query, std::move(live));
+  return error_response(http::Status::BadRequest,
+                        fmt::format("A queue lists no \"{}\" applications: use active", *state));
+}
+
+http::Response get_queue_application(const Query& query) {
+  const auto queue = query.queue();
+  return queue ? live_application(query, *queue) : queue.error();
+}
+
+}  // namespace alicorn::api

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "api/json.h"
+#include "config/configuration.h"
+
+namespace alicorn::api {
+
+// The configuration in force, with the queue file's own spelling of names and quantities.
+json::object config_json(const Configuration& configuration);
+
+// The same with the keys of the YAML reply: in lower case, and without sections that say nothing.
+json::object with_yaml_keys(const json::object& config);
+
+}  // namespace alicorn::api

@@ -1,0 +1,84 @@
+#include "api/json_stream.h"
+
+#include <fmt/core.h>
+
+#include <string>
+#include <utility>
+
+namespace alicorn::api {
+namespace {
+
+JsonStream stream_text(std::string text) {
+  return [text = std::move(text)](std::string& out) {
+    out += text;
+    return false;
+  };
+}
+
+JsonStream one_after_another(std::vector<JsonStream> parts) {
+  return [parts = std::move(parts), next = std::size_t{0}](std::string& out) mutable {
+    if (!parts[next](out)) ++next;
+    return next < parts.size();
+  };
+}
+
+}  // namespace
+
+JsonStream stream_value(json::value value) {
+  return [value = std::move(value)](std::string& out) {
+    append_json(value, out);
+    return false;
+  };
+}
+
+JsonStream stream_list(std::size_t size, std::function<JsonStream(std::size_t)> item) {
+  if (size == 0) return stream_text("[]");
+  return [size, item = std::move(item), next = std::size_t{0}, current = JsonStream()](std::string& out) mutable {
+    if (!current) {
+      out += next == 0 ? '[' : ',';
+      current = item(next++);
+    }
+    if (current(out)) return true;
+    current = nullptr;
+    if (next == size) out += ']';
+    return next < size;
+  };
+}
+
+JsonStream stream_object(json::object fields, std::vector<ListField> lists) {
+  std::string opening;
+  append_json(std::move(fields), opening);
+  opening.pop_back();
+
+  std::vector<JsonStream> parts;
+  parts.push_back(stream_text(std::move(opening)));
+  for (ListField& field : lists) {
+    if (field.size == 0) continue;
+    parts.push_back(stream_text(fmt::format(",\"{}\":", field.key)));
+    parts.push_back(std::move(field.list));
+  }
+  parts.push_back(stream_text("}"));
+  return one_after_another(std::move(parts));
+}
+
+http::Response json_response(JsonStream body, http::Status status) {
+  return {.status = status,
+          .headers = {{"Content-Type", kJsonContentType}},
+          .rest = [body = std::move(body)](std::string& out) {
+            if (body(out)) return true;
+            out += '\n';
+            return false;
+          }};
+}
+
+http::Response json_response(json::value body, http::Status status) {
+  return json_response(stream_value(std::move(body)), status);
+}
+
+http::Response error_response(http::Status status, std::string_view message) {
+  Fields error;
+  error.always("status_code", std::to_underlying(status)).always("message", message).always("description", message);
+  return json_response(error.take(), status);
+}
+
+}  // namespace alicorn::api

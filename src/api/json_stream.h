@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "api/json.h"
+#include "http/message.h"
+
+// JSON that is written piece by piece as the client reads, so that a reply of any size takes little memory.
+namespace alicorn::api {
+
+using JsonStream = http::BodyStream;
+
+JsonStream stream_value(json::value value);
+
+// Asks for each item only when its turn has come.
+JsonStream stream_list(std::size_t size, std::function<JsonStream(std::size_t)> item);
+
+template <typename Row, typename MakeItem>
+JsonStream stream_each(std::vector<Row> rows, MakeItem item) {
+  const std::size_t size = rows.size();
+  return stream_list(size, [rows = std::move(rows), item = std::move(item)](std::size_t i) { return item(rows[i]); });
+}
+
+struct ListField {
+  std::string_view key;
+  std::size_t size = 0;
+  JsonStream list;
+};
+
+// An object of some fields, at least one, followed by those of the lists that are not empty.
+JsonStream stream_object(json::object fields, std::vector<ListField> lists);
+
+// A reply of the JSON and a newline.
+http::Response json_response(JsonStream body, http::Status status = http::Status::Ok);
+http::Response json_response(json::value body, http::Status status = http::Status::Ok);
+http::Response error_response(http::Status status, std::string_view message);
+
+constexpr const char* kJsonContentType = "application/json; charset=UTF-8";
+
+}  // namespace alicorn::api

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "api/view_source.h"
+#include "http/router.h"
+
+namespace alicorn::api {
+
+// YuniKorn's REST API, under /ws/v1/.
+http::Router routes(const ViewSource& views);
+
+}  // namespace alicorn::api

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace alicorn::http {
+
+enum class Status : std::uint16_t {
+  Ok = 200,
+  MovedPermanently = 301,
+  TemporaryRedirect = 307,
+  BadRequest = 400,
+  NotFound = 404,
+  MethodNotAllowed = 405,
+  ContentTooLarge = 413,
+  HeadersTooLarge = 431,
+  InternalError = 500,
+  Unavailable = 503,
+};
+
+using Headers = std::vector<std::pair<std::string, std::string>>;
+
+struct Request {
+  std::string method = "GET";
+  std::string target;  // The path and query as sent.
+  Headers headers;
+  std::string body;
+
+  // The first value of a header, whatever the case of its name. Empty if there is none.
+  std::string_view header(std::string_view name) const;
+};
+
+// Appends the next piece of a body, and says whether more follow. It is called only as fast as the client reads.
+using BodyStream = std::function<bool(std::string& out)>;
+
+struct Response {
+  Status status = Status::Ok;
+  Headers headers;
+  std::string body;
+  BodyStream rest;  // What follows `body`, if anything does.
+
+  // Moves pieces from `rest` to `body` until that holds a chunk's worth, or all there is.
+  void fill_chunk();
+};
+
+// A line of plain text.
+Response text_response(Status status, std::string_view line);
+
+// Called on several threads at once.
+using Handler = std::function<Response(const Request&)>;
+
+}  // namespace alicorn::http

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <expected>
+#include <memory>
+#include <string>
+#include <system_error>
+
+#include "base/time.h"
+#include "http/listen_address.h"
+#include "http/message.h"
+
+namespace alicorn::http {
+
+struct Limits {
+  std::size_t connections = 256;
+  std::size_t header_bytes = std::size_t{32} << 10;
+  std::size_t body_bytes = std::size_t{8} << 20;
+  Duration header_timeout = std::chrono::seconds(10);
+  Duration body_timeout = std::chrono::seconds(30);
+  Duration write_timeout = std::chrono::seconds(30);  // For each chunk of a reply.
+  Duration idle_timeout = std::chrono::minutes(2);    // Between the requests of one connection.
+};
+
+// An HTTP/1.1 server. One thread moves all bytes without ever waiting for a client, and a few others run the handler.
+class Server {
+ public:
+  static std::expected<std::unique_ptr<Server>, std::error_code> start(const ListenAddress& address, Handler handler,
+                                                                       const Limits& limits = {});
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+  // Drops all connections, and waits for the handlers that are running.
+  virtual ~Server() = default;
+
+  // Where it listens, with the port that the system chose.
+  virtual ListenAddress address() const = 0;
+
+  std::string url() const { return "http://" + to_string(address()); }
+
+ protected:
+  Server() = default;
+};
+
+}  // namespace alicorn::http

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// The pieces that URLs and headers are made of.
+namespace alicorn::http {
+
+bool equal_ignoring_case(std::string_view a, std::string_view b);
+
+// Keeps empty pieces.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+enum class Plus : std::uint8_t { IsItself, IsSpace };
+
+// Empty if an escape is malformed.
+std::optional<std::string> percent_decode(std::string_view text, Plus plus);
+std::string percent_encode_segment(std::string_view segment);
+
+}  // namespace alicorn::http

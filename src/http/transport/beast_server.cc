@@ -1,0 +1,310 @@
+// The only file that includes Beast and Asio, which are slow to compile.
+
+#include <fmt/core.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <atomic>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ip/v6_only.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/core/tcp_stream.hpp>
+#include <boost/beast/http.hpp>
+#include <exception>
+#include <optional>
+#include <thread>
+#include <utility>
+
+#include "base/resource_map.h"
+#include "http/gzip.h"
+#include "http/server.h"
+#include "http/text.h"
+
+namespace alicorn::http {
+namespace {
+
+namespace asio = boost::asio;
+namespace wire = boost::beast::http;
+using asio::ip::tcp;
+using boost::system::error_code;
+
+constexpr std::size_t kWorkerThreads = 4;
+constexpr std::size_t kReadBytes = 4096;
+constexpr unsigned kHttp11 = 11;
+constexpr Duration kLinger = std::chrono::seconds(2);
+constexpr Duration kAcceptPause = std::chrono::milliseconds(100);
+
+// What all connections share. The order matters: the queued jobs of `workers` and `io` own connections.
+struct Site {
+  Handler handler;
+  Limits limits;
+  std::atomic<std::size_t> connections = 0;
+  asio::io_context io{1};
+  asio::thread_pool workers{kWorkerThreads};
+};
+
+// Each step starts one operation that leads to the next, so only one thread at a time touches a connection. It closes
+// when a step starts nothing.
+class Connection : public std::enable_shared_from_this<Connection> {
+ public:
+  Connection(Site& site, tcp::socket socket) : site_(site), stream_(std::move(socket)) { ++site_.connections; }
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection() { --site_.connections; }
+
+  void start() {
+    const std::size_t limit = site_.limits.connections;
+    if (site_.connections <= limit) {
+      read_header();
+    } else if (site_.connections <= 2 * limit) {  // Refusals take up sockets too.
+      refuse(Status::Unavailable, fmt::format("All {} connections are in use. Try again shortly.", limit));
+    }
+  }
+
+ private:
+  using Step = void (Connection::*)(error_code, std::size_t);
+
+  auto then(Step step) {
+    return [self = shared_from_this(), step](error_code error, std::size_t bytes) { ((*self).*step)(error, bytes); };
+  }
+
+  void await_request() {
+    stream_.expires_after(site_.limits.idle_timeout);
+    stream_.async_read_some(input_.prepare(kReadBytes), then(&Connection::on_first_bytes));
+  }
+
+  void on_first_bytes(error_code error, std::size_t bytes) {
+    input_.commit(bytes);
+    if (!error) read_header();
+  }
+
+  void read_header() {
+    parser_ = std::make_unique<wire::request_parser<wire::string_body>>();
+    parser_->header_limit(static_cast<std::uint32_t>(site_.limits.header_bytes));
+    parser_->body_limit(site_.limits.body_bytes);
+    stream_.expires_after(site_.limits.header_timeout);
+    wire::async_read_header(stream_, input_, *parser_, then(&Connection::on_header));
+  }
+
+  void on_header(error_code error, std::size_t /*bytes*/) {
+    static constexpr std::string_view kGoAhead = "HTTP/1.1 100 Continue\r\n\r\n";
+    stream_.expires_after(site_.limits.body_timeout);
+    if (!error && equal_ignoring_case(parser_->get()[wire::field::expect], "100-continue")) {
+      asio::async_write(stream_, asio::buffer(kGoAhead), then(&Connection::read_body));
+    } else {
+      read_body(error, 0);
+    }
+  }
+
+  void read_body(error_code error, std::size_t /*bytes*/) {
+    if (error) {
+      on_bad_request(error);
+    } else {
+      wire::async_read(stream_, input_, *parser_, then(&Connection::on_request));
+    }
+  }
+
+  void on_request(error_code error, std::size_t /*bytes*/) {
+    if (error) {
+      on_bad_request(error);
+      return;
+    }
+    wire::request<wire::string_body> message = parser_->release();
+    Request request = {
+        .method = message.method_string(), .target = message.target(), .body = std::move(message.body())};
+    for (const auto& field : message) request.headers.emplace_back(field.name_string(), field.value());
+    version_ = message.version();
+    keep_alive_ = message.keep_alive();
+    wants_body_ = message.method() != wire::verb::head;
+    on_worker([this, request = std::move(request)] { answer(request); }, &Connection::write_header);
+  }
+
+  void on_bad_request(error_code error) {
+    const auto size = [](std::size_t bytes) { return format_amount(kMemory, static_cast<Amount>(bytes)); };
+    if (error == wire::error::body_limit) {
+      refuse(Status::ContentTooLarge, fmt::format("The request's body is over the limit of {} bytes. Send less.",
+                                                  size(site_.limits.body_bytes)));
+    } else if (error == wire::error::header_limit) {
+      refuse(Status::HeadersTooLarge, fmt::format("The request's headers are over the limit of {} bytes. Send less.",
+                                                  size(site_.limits.header_bytes)));
+    } else if (error.category() == make_error_code(wire::error::bad_method).category() &&
+               error != wire::error::end_of_stream) {
+      refuse(Status::BadRequest, fmt::format("The request is not plain HTTP/1: {}.", error.message()));
+    }
+  }
+
+  void refuse(Status status, const std::string& reason) {
+    response_ = text_response(status, reason);
+    keep_alive_ = false;
+    wants_body_ = true;
+    write_header();
+  }
+
+  void answer(const Request& request) {
+    try {
+      response_ = site_.handler(request);
+      if (accepts_gzip(request.header("Accept-Encoding"))) compress(response_);
+      response_.fill_chunk();
+    } catch (const std::exception& failure) {
+      spdlog::error("Could not answer {} {}: {}", request.method, request.target, failure.what());
+      response_ = text_response(Status::InternalError, "The request failed inside the server. Its log says why.");
+    }
+  }
+
+  // Runs a job that may take long, and then a step back on the I/O thread.
+  void on_worker(std::function<void()> job, void (Connection::*next)()) {
+    asio::post(site_.workers, [self = shared_from_this(), job = std::move(job), next] {
+      try {
+        job();
+        asio::post(self->site_.io, [self, next] { ((*self).*next)(); });
+      } catch (const std::exception& failure) {
+        spdlog::error("Could not finish a reply: {}", failure.what());
+      }
+    });
+  }
+
+  void write_header() {
+    reply_ = {static_cast<wire::status>(response_.status), version_};
+    for (const auto& [name, value] : response_.headers) reply_.insert(name, value);
+    if (!response_.rest) {
+      reply_.content_length(response_.body.size());
+    } else if (version_ >= kHttp11) {
+      reply_.chunked(true);
+    } else {
+      keep_alive_ = false;  // Only the close can tell an older client where the body ends.
+    }
+    reply_.keep_alive(keep_alive_);
+    serializer_ = std::make_unique<wire::response_serializer<wire::buffer_body>>(reply_);
+    stream_.expires_after(site_.limits.write_timeout);
+    if (wants_body_) {
+      write_chunk();
+    } else {
+      wire::async_write_header(stream_, *serializer_, then(&Connection::on_written));
+    }
+  }
+
+  void write_chunk() {
+    reply_.body() = {.data = response_.body.empty() ? nullptr : response_.body.data(),
+                     .size = response_.body.size(),
+                     .more = response_.rest != nullptr};
+    stream_.expires_after(site_.limits.write_timeout);
+    wire::async_write(stream_, *serializer_, then(&Connection::on_written));
+  }
+
+  void on_written(error_code error, std::size_t /*bytes*/) {
+    if (error == wire::error::need_buffer) {
+      response_.body.clear();
+      on_worker([this] { response_.fill_chunk(); }, &Connection::write_chunk);
+      return;
+    }
+    response_ = {};
+    if (error) return;
+    if (!keep_alive_) {
+      stream_.socket().shutdown(tcp::socket::shutdown_send, error);
+      stream_.expires_after(kLinger);
+      drain(error, 0);
+    } else if (input_.size() > 0) {
+      read_header();
+    } else {
+      await_request();
+    }
+  }
+
+  // Closing with input unread would reset the connection, and the client would never see why it was refused.
+  void drain(error_code error, std::size_t /*bytes*/) {
+    if (!error) stream_.async_read_some(input_.prepare(kReadBytes), then(&Connection::drain));
+  }
+
+  Site& site_;
+  boost::beast::tcp_stream stream_;
+  boost::beast::flat_buffer input_;
+  std::unique_ptr<wire::request_parser<wire::string_body>> parser_;
+  unsigned version_ = kHttp11;
+  bool keep_alive_ = false;
+  bool wants_body_ = true;
+  Response response_;
+  wire::response<wire::buffer_body> reply_;
+  std::unique_ptr<wire::response_serializer<wire::buffer_body>> serializer_;
+};
+
+class BeastServer final : public Server {
+ public:
+  BeastServer(Handler handler, const Limits& limits) : site_{.handler = std::move(handler), .limits = limits} {}
+
+  ~BeastServer() override {
+    site_.io.stop();
+    if (thread_.joinable()) thread_.join();
+    site_.workers.stop();
+    site_.workers.join();
+  }
+
+  // Throws, as Asio does.
+  void listen(const ListenAddress& address) {
+    const tcp::endpoint endpoint = address.host.empty() ? all_interfaces(address.port) : resolve(address);
+    acceptor_.open(endpoint.protocol());
+    if (endpoint.address().is_v6()) acceptor_.set_option(asio::ip::v6_only(false));
+    acceptor_.set_option(tcp::acceptor::reuse_address(true));
+    acceptor_.bind(endpoint);
+    acceptor_.listen();
+    address_ = {.host = acceptor_.local_endpoint().address().to_string(), .port = acceptor_.local_endpoint().port()};
+    accept();
+    thread_ = std::thread([this] { site_.io.run(); });
+  }
+
+  ListenAddress address() const override { return address_; }
+
+ private:
+  tcp::endpoint all_interfaces(std::uint16_t port) {
+    error_code no_ipv6;
+    tcp::socket(site_.io).open(tcp::v6(), no_ipv6);
+    return {no_ipv6 ? tcp::v4() : tcp::v6(), port};
+  }
+
+  // Of a name's addresses an IPv4 one is best: every client tries it.
+  tcp::endpoint resolve(const ListenAddress& address) {
+    const auto found =
+        tcp::resolver(site_.io).resolve(address.host, std::to_string(address.port), tcp::resolver::numeric_service);
+    const auto ipv4 =
+        std::find_if(found.begin(), found.end(), [](const auto& entry) { return entry.endpoint().address().is_v4(); });
+    return (ipv4 != found.end() ? ipv4 : found.begin())->endpoint();
+  }
+
+  void accept() {
+    acceptor_.async_accept([this](error_code error, tcp::socket socket) {
+      if (error) {  // Out of descriptors, most likely: trying again at once would spin.
+        pause_.expires_after(kAcceptPause);
+        pause_.async_wait([this](error_code /*error*/) { accept(); });
+        return;
+      }
+      socket.set_option(tcp::no_delay(true), error);
+      if (!error) std::make_shared<Connection>(site_, std::move(socket))->start();
+      accept();
+    });
+  }
+
+  Site site_;
+  tcp::acceptor acceptor_{site_.io};
+  asio::steady_timer pause_{site_.io};
+  ListenAddress address_;
+  std::thread thread_;
+};
+
+}  // namespace
+
+std::expected<std::unique_ptr<Server>, std::error_code> Server::start(const ListenAddress& address, Handler handler,
+                                                                      const Limits& limits) {
+  try {
+    auto server = std::make_unique<BeastServer>(std::move(handler), limits);
+    server->listen(address);
+    return server;
+  } catch (const boost::system::system_error& failure) {
+    return std::unexpected(failure.code());
+  }
+}
+
+}  // namespace alicorn::http
