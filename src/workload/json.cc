@@ -8,7 +8,7 @@
 namespace alicorn::workload {
 
 Json Json::embedded(std::string_view text) {
-  thread_local simdjson::dom::parser parser;
+  static thread_local simdjson::dom::parser parser;
   simdjson::dom::element root;
   if (text.empty() || parser.parse(text.data(), text.size()).get(root) != simdjson::SUCCESS) return {};
   return Json(root);
