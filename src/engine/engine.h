@@ -19,9 +19,15 @@ class Engine {
   Engine& operator=(Engine&&) noexcept;
   ~Engine();
 
-  // Takes in a batch of facts, which should start with the time, and then decides. A long pass yields, by asking to
-  // be woken at once.
-  Effects step(std::span<const Fact> facts);
+  // Takes in a batch of facts, which should start with the time. It places nothing.
+  void observe(std::span<const Fact> facts);
+  // Returns all effects since it was last called. A long pass yields, by asking to be woken at once.
+  Effects decide();
+
+  Effects step(std::span<const Fact> facts) {
+    observe(facts);
+    return decide();
+  }
 
   ClusterView view(ViewScope scope) const;
 

@@ -24,6 +24,7 @@ struct ConfigurationChanged {
 };
 
 enum class Source : std::uint8_t { Namespaces, Nodes, Pods };
+constexpr std::size_t kSourceCount = 3;
 
 // A full list begins, or begins again. Nothing is placed until it is Synced.
 struct ListStarted {

@@ -45,7 +45,7 @@ struct Toleration {
   bool operator==(const Toleration&) const = default;
   template <typename Hash>
   friend Hash AbslHashValue(Hash hash, const Toleration& t) {
-    return Hash::combine(std::move(hash), t.key, t.value, t.effect);
+    return Hash::combine(std::move(hash), t.key, t.value.value_or(""));
   }
 };
 
@@ -59,7 +59,8 @@ struct NodeFilterSpec {
   bool operator==(const NodeFilterSpec&) const = default;
   template <typename Hash>
   friend Hash AbslHashValue(Hash hash, const NodeFilterSpec& f) {
-    return Hash::combine(std::move(hash), f.selector, f.affinity, f.tolerations, f.required_node);
+    if (f.affinity) hash = Hash::combine(std::move(hash), *f.affinity);
+    return Hash::combine(std::move(hash), f.selector, f.tolerations, f.required_node);
   }
 };
 

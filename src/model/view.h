@@ -27,7 +27,8 @@ constexpr std::int32_t kNoPriority = std::numeric_limits<std::int32_t>::min();
 
 // Why the pending pods of one class wait.
 struct WaitRow {
-  std::string message;
+  std::string headline;  // YuniKorn's fixed words for this cause, if it has any. Clients match on them.
+  std::string message;   // The cause, with its numbers.
   Instant last_checked;
   std::uint64_t checks = 0;
   bool attempted = false;  // They got past the application counts and the user's limits.
@@ -41,6 +42,7 @@ struct PodRow {
   Instant placed_at;
   bool originator = false;
   bool asked_for_nodes = false;
+  bool paused = false;  // Sitting out the back-off after a refused bind.
 };
 
 struct ApplicationRow {
@@ -108,9 +110,9 @@ struct ClusterView {
   Instant now;
   bool synced = false;
   std::size_t node_count = 0;
-  std::size_t allocation_count = 0;                              // Our pods that count in a queue.
+  std::size_t allocation_count = 0;                               // Our pods that count in a queue.
   std::map<ApplicationState, std::size_t> applications_by_state;  // Live, finished and rejected; no zeros.
-  std::vector<QueueRow> queues;                                  // The root first, and a parent before its children.
+  std::vector<QueueRow> queues;                                   // The root first, and a parent before its children.
 
   // Only in a full view.
   std::vector<ApplicationRow> applications;                     // The live ones, by id.

@@ -1,0 +1,84 @@
+#include "base/resources.h"
+
+#include <algorithm>
+#include <limits>
+#include <vector>
+
+namespace alicorn {
+
+Amount saturated(Total total) {
+  return static_cast<Amount>(
+      std::clamp<Total>(total, std::numeric_limits<Amount>::min(), std::numeric_limits<Amount>::max()));
+}
+
+Resources::Resources(const ResourceMap& amounts, ResourceNames& names) {
+  for (const auto& [name, amount] : amounts) entries_.push_back({.name = names.intern(name), .amount = amount});
+}
+
+ResourceMap Resources::to_map() const {
+  std::vector<ResourceMap::value_type> amounts;
+  amounts.reserve(entries_.size());
+  for (const auto& [name, amount] : entries_) amounts.emplace_back(*name, saturated(amount));
+  return ResourceMap(std::move(amounts));
+}
+
+std::optional<Total> Resources::find(const ResourceName& name) const {
+  for (const Entry& entry : entries_) {
+    if (entry.name == name) return entry.amount;
+  }
+  return std::nullopt;
+}
+
+template <typename Combine>
+void Resources::merge(const Resources& other, Combine combine) {
+  std::size_t at = 0;
+  for (const auto& [name, amount] : other) {
+    while (at < entries_.size() && entries_[at].name != name && *entries_[at].name < *name) ++at;
+    if (at == entries_.size() || entries_[at].name != name) entries_.insert(entries_.begin() + at, {.name = name});
+    entries_[at].amount = combine(entries_[at].amount, amount);
+    ++at;
+  }
+  const auto is_zero = [](const Entry& entry) { return entry.amount == 0; };
+  entries_.erase(std::remove_if(entries_.begin(), entries_.end(), is_zero), entries_.end());
+}
+
+Resources& Resources::operator+=(const Resources& other) {
+  merge(other, [](Total ours, Total theirs) { return ours + theirs; });
+  return *this;
+}
+
+Resources& Resources::operator-=(const Resources& other) {
+  merge(other, [](Total ours, Total theirs) { return ours - theirs; });
+  return *this;
+}
+
+void Resources::raise_to(const Resources& other) {
+  merge(other, [](Total ours, Total theirs) { return std::max(ours, theirs); });
+}
+
+bool Resources::fits_in(const Resources& free) const {
+  const auto* room = free.begin();
+  for (const auto& [name, amount] : entries_) {
+    while (room != free.end() && room->name != name) ++room;
+    if (room == free.end() || room->amount < amount) return false;
+  }
+  return true;
+}
+
+const ResourceName* Resources::first_past(const Resources& limit, const Resources& used) const {
+  for (const auto& [name, amount] : entries_) {
+    const std::optional<Total> cap = limit.find(name);
+    if (cap && used[name] + amount > *cap) return &name;
+  }
+  return nullptr;
+}
+
+std::strong_ordering Resources::operator<=>(const Resources& other) const {
+  const auto [ours, theirs] = std::mismatch(begin(), end(), other.begin(), other.end());
+  if (ours == end()) return theirs == other.end() ? std::strong_ordering::equal : 0 <=> theirs->amount;
+  if (theirs == other.end()) return ours->amount <=> 0;
+  if (ours->name == theirs->name) return ours->amount <=> theirs->amount;
+  return *ours->name < *theirs->name ? ours->amount <=> 0 : 0 <=> theirs->amount;
+}
+
+}  // namespace alicorn

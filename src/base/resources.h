@@ -1,0 +1,75 @@
+#pragma once
+
+#include <absl/container/inlined_vector.h>
+
+#include <compare>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "base/interned.h"
+#include "base/resource_map.h"
+
+namespace alicorn {
+
+using ResourceName = Interned<std::string>;
+using ResourceNames = Interner<std::string>;
+
+// Sums are exact, so that taking out a pod that asked for 9E cores leaves the others' total as it was. They saturate
+// only on the way out.
+__extension__ using Total = __int128;
+Amount saturated(Total total);
+
+// The engine's resource vector: a sum of amounts, or a limit on them.
+class Resources {
+ public:
+  struct Entry {
+    ResourceName name;
+    Total amount = 0;
+
+    bool operator==(const Entry&) const = default;
+    template <typename Hash>
+    friend Hash AbslHashValue(Hash hash, const Entry& entry) {
+      return Hash::combine(std::move(hash), entry.name, static_cast<Amount>(entry.amount));
+    }
+  };
+
+  Resources() = default;
+  // Keeps zeros: in a limit, unset and zero are different answers.
+  Resources(const ResourceMap& amounts, ResourceNames& names);
+  ResourceMap to_map() const;
+
+  std::optional<Total> find(const ResourceName& name) const;
+  Total operator[](const ResourceName& name) const { return find(name).value_or(0); }
+
+  // A resource whose sum comes to zero is dropped.
+  Resources& operator+=(const Resources& other);
+  Resources& operator-=(const Resources& other);
+  // Makes each amount at least the other's.
+  void raise_to(const Resources& other);
+
+  // For a request. What a node does not list, it lacks.
+  bool fits_in(const Resources& free) const;
+  // The first resource in which this request would take `used` past `limit`. What a limit does not list is uncapped.
+  const ResourceName* first_past(const Resources& limit, const Resources& used) const;
+
+  auto begin() const { return entries_.begin(); }
+  auto end() const { return entries_.end(); }
+  bool empty() const { return entries_.empty(); }
+
+  bool operator==(const Resources& other) const { return entries_ == other.entries_; }
+  // For sums: by the amounts of the first resource, by name, in which they differ.
+  std::strong_ordering operator<=>(const Resources& other) const;
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const Resources& resources) {
+    return Hash::combine(std::move(hash), resources.entries_);
+  }
+
+ private:
+  template <typename Combine>
+  void merge(const Resources& other, Combine combine);
+
+  absl::InlinedVector<Entry, 4> entries_;  // Sorted by name, so that each operation is one pass.
+};
+
+}  // namespace alicorn

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "base/interned.h"
+#include "constraints/cordons.h"
+#include "constraints/node_affinity.h"
+#include "constraints/node_set.h"
+#include "constraints/reason.h"
+#include "constraints/taints.h"
+
+namespace alicorn::constraints {
+
+// What the rules about a node's own properties make of every node, for one filter.
+struct FilterResult {
+  NodeSet closed;
+  NodeSet repelling;
+  NodeSet matching;
+  NodeSet admitted;  // Matching, and neither closed nor repelling.
+  std::size_t admitted_count = 0;
+  std::uint64_t version = 0;  // Of the nodes that it was worked out from.
+
+  // The first rule that the node fails, in kube-scheduler's order.
+  std::optional<Reason> refusal(NodeId node) const;
+};
+
+using NodeFilter = Interned<NodeFilterSpec, FilterResult>;
+
+// Works out each distinct filter once, and again only after a node's labels, taints or cordon have changed.
+class NodeFilters {
+ public:
+  NodeFilter intern(const NodeFilterSpec& spec) { return filters_.intern(spec); }
+  std::size_t size() const { return filters_.size(); }
+
+  // `before` is null for a new node, and `after` for one that has gone.
+  void node_changed(NodeId node, const NodeSpec* before, const NodeSpec* after);
+  const FilterResult& evaluate(const NodeFilter& filter) const;
+
+ private:
+  Interner<NodeFilterSpec, FilterResult> filters_;
+  Cordons cordons_;
+  Taints taints_;
+  NodeAffinity affinity_;
+  std::uint64_t version_ = 0;
+};
+
+}  // namespace alicorn::constraints

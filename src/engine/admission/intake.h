@@ -1,0 +1,41 @@
+#pragma once
+
+#include <absl/container/btree_set.h>
+
+#include <string>
+
+#include "engine/admission/placement.h"
+#include "engine/state/state.h"
+#include "engine/writes/status_writer.h"
+#include "model/effects.h"
+
+namespace alicorn::engine {
+
+// Puts pods into applications, and new applications into queues. Every check comes before the first change, so a
+// rejected application has never been in a queue, and has created none.
+class Intake {
+ public:
+  Intake(State& state, StatusWriter& statuses, Effects& out) : state_(state), statuses_(statuses), out_(out) {}
+
+  // Call after any change to the pod or its node. It does nothing if the pod needs no application, or has one.
+  void consider(Pod& pod);
+  void forget(Pod& pod);
+  // Something has changed that may let in the pods that were put off.
+  void reconsider_deferred() { arrived_.merge(deferred_); }
+
+  void run();
+
+ private:
+  using PodSet = absl::btree_set<Pod*, OldestFirst>;
+
+  Application* found_application(Pod& pod, bool forced);
+  void reject(Pod& pod, const User& user, const std::string& cause);
+
+  State& state_;
+  StatusWriter& statuses_;
+  Effects& out_;
+  PodSet arrived_;
+  PodSet deferred_;
+};
+
+}  // namespace alicorn::engine

@@ -1,0 +1,92 @@
+#include "engine/explain/demand.h"
+
+#include <absl/container/node_hash_map.h>
+
+#include <algorithm>
+
+#include "engine/fit/refusal.h"
+#include "engine/ordering/sort_keys.h"
+#include "engine/writes/status_writer.h"
+
+namespace alicorn::engine {
+namespace {
+
+class DemandSurvey {
+ public:
+  explicit DemandSurvey(const Backlog& backlog) : backlog_(backlog) {}
+
+  void visit(const Queue& queue) {
+    std::vector<ApplicationKey> applications;
+    for (const Application* application : queue.applications) {
+      if (!application->pending.empty()) applications.push_back(sort_key(*application));
+    }
+    std::sort(applications.begin(), applications.end());
+    for (const ApplicationKey& key : applications) visit(*key.application);
+
+    std::vector<QueueKey> children;
+    for (const auto& [path, child] : queue.children) {
+      if (!child->pending.empty()) children.push_back(sort_key(*child));
+    }
+    std::sort(children.begin(), children.end());
+    for (const QueueKey& key : children) visit(*key.queue);
+  }
+
+  std::vector<std::pair<Pod*, Notice>> take_changes() { return std::move(changes_); }
+
+ private:
+  struct Budget {
+    const Resources* max;
+    Resources used;  // With the pods that have fitted so far.
+  };
+
+  void visit(const Application& application) {
+    const bool may_start = !slot_refusal(application);
+    const std::vector<Budget*> budgets = budgets_of(application);
+    for (Pod* pod : backlog_.pods_of(application)) {
+      if (!pod->spec->unsupported.empty()) {
+        set(*pod, Notice::Unsupported);
+      } else if (!may_start || !charge(*pod->size, budgets)) {
+        if (asks_for_nodes(*pod)) set(*pod, Notice::OverQuota);
+      } else if (pod->lane->pod_class.attached().refusal && pod->spec->node_filter.required_node.empty()) {
+        set(*pod, Notice::NeedsNodes);  // A class that is still open is only waiting for the bind window.
+      }
+    }
+  }
+
+  std::vector<Budget*> budgets_of(const Application& application) {
+    std::vector<Budget*> budgets;
+    const auto add = [&](const Resources& max, const Resources& used) {
+      if (!max.empty()) budgets.push_back(&budgets_.try_emplace(&max, &max, used).first->second);
+    };
+    for (const Account* account : application.accounts) add(account->max, account->used);
+    for (const Queue& queue : PathToRoot(*application.queue)) {
+      if (queue.parent != nullptr) add(queue.max, queue.used);
+    }
+    return budgets;
+  }
+
+  static bool charge(const Resources& size, const std::vector<Budget*>& budgets) {
+    const auto is_short = [&](const Budget* budget) { return size.first_past(*budget->max, budget->used) != nullptr; };
+    if (std::ranges::any_of(budgets, is_short)) return false;
+    for (Budget* budget : budgets) budget->used += size;
+    return true;
+  }
+
+  void set(Pod& pod, Notice notice) {
+    if (pod.notice != notice) changes_.emplace_back(&pod, notice);
+  }
+
+  const Backlog& backlog_;
+  absl::node_hash_map<const Resources*, Budget> budgets_;
+  std::vector<std::pair<Pod*, Notice>> changes_;
+};
+
+}  // namespace
+
+std::vector<std::pair<Pod*, Notice>> survey_demand(const Queue& root, const Backlog& backlog) {
+  DemandSurvey survey(backlog);
+  survey.visit(root);
+  return survey.take_changes();
+}
+
+}  // namespace alicorn::engine

@@ -1,0 +1,161 @@
+#include "engine/explain/view_builder.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "engine/explain/waits.h"
+#include "engine/writes/status_writer.h"
+
+namespace alicorn::engine {
+namespace {
+
+template <typename Row>
+RowIndex append(std::vector<Row>& rows, Row row) {
+  rows.push_back(std::move(row));
+  return static_cast<RowIndex>(rows.size() - 1);
+}
+
+ResourceMap headroom_of(const Queue& queue, ResourceMap headroom_above) {
+  for (const auto& [resource, max] : queue.max) {
+    const Amount own = saturated(max - queue.used[resource]);
+    const Amount* above = headroom_above.find(*resource);
+    const Amount least = above == nullptr ? own : std::min(own, *above);
+    headroom_above[*resource] = least;
+  }
+  return headroom_above;
+}
+
+std::vector<Node*> known_nodes(State& state) {
+  std::vector<Node*> nodes = state.nodes().by_name();
+  std::erase_if(nodes, [](const Node* node) { return !node->known(); });
+  return nodes;
+}
+
+class ViewBuilder {
+ public:
+  ViewBuilder(State& state, Pass& pass, ClusterView& view) : state_(state), pass_(pass), view_(view) {}
+
+  void add_queues() {
+    for (const Queue* queue : state_.queues().all()) {
+      QueueRow row{.path = queue->path,
+                   .is_leaf = queue->is_leaf,
+                   .is_managed = queue->config != nullptr,
+                   .draining = queue->draining,
+                   .quota = {queue->max.to_map(), queue->guaranteed.to_map(), queue->max_applications},
+                   .properties = queue->properties,
+                   .child_template = queue->is_leaf ? nullptr : child_template_of(*queue),
+                   .used = queue->used.to_map(),
+                   .pending = queue->pending.to_map(),
+                   .priority = queue->priority.value_or(kNoPriority),
+                   .running_applications = queue->running};
+      if (queue->parent != nullptr) row.parent = queue_rows_[queue->parent];
+      row.headroom = headroom_of(*queue, row.parent ? view_.queues[*row.parent].headroom : ResourceMap());
+      if (row.parent) view_.queues[*row.parent].children.push_back(static_cast<RowIndex>(view_.queues.size()));
+      queue_rows_[queue] = append(view_.queues, std::move(row));
+    }
+  }
+
+  void add_details(const NodeFinder& finder) {
+    const std::vector<Node*> nodes = known_nodes(state_);
+    view_.pods.reserve(state_.pods().size());
+    for (const Node* node : nodes) add_node(*node);
+    for (const Queue* queue : state_.queues().all()) add_accounts(*queue);
+    WaitDescriber waits(finder, nodes);
+    for (const Application* application : state_.applications().by_id()) add_application(*application, waits);
+    view_.finished = state_.applications().finished().rows();
+    view_.rejected = state_.applications().rejected().rows();
+  }
+
+ private:
+  void add_node(const Node& node) {
+    if (index_of(node.id) >= node_rows_.size()) node_rows_.resize(index_of(node.id) + 1);
+    node_rows_[index_of(node.id)] = append(view_.nodes, NodeRow{.spec = node.spec,
+                                                                .allocated = node.allocated.to_map(),
+                                                                .occupied = node.occupied.to_map(),
+                                                                .free = node.free.to_map()});
+    for (const Pod* pod : node.pods) {
+      if (pod->application == nullptr) add_pod(*pod, {});
+    }
+  }
+
+  void add_accounts(const Queue& queue) {
+    QueueRow& row = view_.queues[queue_rows_[&queue]];
+    for (const auto& [key, account] : queue.accounts) {
+      account_rows_[&account] = append(account.holder == Holder::User ? row.users : row.groups,
+                                       UsageRow{.name = account.name,
+                                                .used = account.used.to_map(),
+                                                .max = account.max.to_map(),
+                                                .max_applications = account.max_applications});
+    }
+  }
+
+  void add_application(const Application& application, WaitDescriber& waits) {
+    const RowIndex index = append(view_.applications, row_of(application));
+    view_.queues[queue_rows_[application.queue]].applications.push_back(index);
+    for (const Account* account : application.accounts) {
+      QueueRow& queue = view_.queues[queue_rows_[account->queue]];
+      UsageRow& usage = (account->holder == Holder::User ? queue.users : queue.groups)[account_rows_[account]];
+      if (application.counts_in_accounts) usage.running_applications.push_back(index);
+    }
+
+    std::vector<Pod*> pods = application.pods.copy();
+    std::ranges::sort(pods, OldestFirst());
+    for (const Pod* pod : pods) {
+      view_.applications[index].pods.push_back(
+          add_pod(*pod, {.application = index,
+                         .wait = pod->lane == nullptr ? std::nullopt : wait_of(*pod->lane, waits),
+                         .originator = pod->spec->uid == application.originator->uid,
+                         .asked_for_nodes = asks_for_nodes(*pod),
+                         .paused = pod->paused}));
+    }
+  }
+
+  RowIndex add_pod(const Pod& pod, PodRow row) {
+    row.spec = pod.spec;
+    row.placed_at = pod.placed_at;
+    if (pod.node != nullptr) {
+      row.node = node_rows_[index_of(pod.node->id)];
+      view_.nodes[*row.node].pods.push_back(static_cast<RowIndex>(view_.pods.size()));
+    }
+    return append(view_.pods, std::move(row));
+  }
+
+  // Judged afresh: the class is still refused, but placements since may have added an earlier cause.
+  std::optional<RowIndex> wait_of(const Lane& lane, WaitDescriber& waits) {
+    if (!lane.pod_class.attached().refusal) return std::nullopt;
+    const auto [entry, is_new] = wait_rows_.try_emplace(lane.pod_class);
+    if (is_new) {
+      const auto node = pass_.judge(lane);
+      if (!node) entry->second = append(view_.waits, waits.describe(lane.pod_class, node.error()));
+    }
+    return entry->second;
+  }
+
+  State& state_;
+  Pass& pass_;
+  ClusterView& view_;
+  absl::flat_hash_map<const Queue*, RowIndex> queue_rows_;
+  absl::flat_hash_map<const Account*, RowIndex> account_rows_;
+  absl::flat_hash_map<PodClass, std::optional<RowIndex>> wait_rows_;
+  std::vector<RowIndex> node_rows_;  // By NodeId.
+};
+
+}  // namespace
+
+ClusterView build_view(State& state, Pass& pass, const NodeFinder& finder, ViewScope scope) {
+  ClusterView view{.configuration = state.configuration()};
+  if (!view.configuration) return view;
+
+  ViewBuilder builder(state, pass, view);
+  builder.add_queues();
+  if (scope == ViewScope::Full) builder.add_details(finder);
+  view.node_count = state.nodes().known_count();
+  if (const Amount* pods = view.queues.front().used.find(kPods)) view.allocation_count = *pods;
+  view.applications_by_state = state.applications().counts_by_state();
+  return view;
+}
+
+}  // namespace alicorn::engine

@@ -1,0 +1,90 @@
+#include "engine/explain/waits.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <string_view>
+
+#include "base/overloaded.h"
+
+namespace alicorn::engine {
+namespace {
+
+std::string title_of(const Account& account) {
+  return fmt::format("{} {} in {}", account.holder == Holder::User ? "user" : "group", account.name,
+                     account.queue->path);
+}
+
+template <typename QueueOrAccount>
+std::string describe_slots(std::string_view title, const QueueOrAccount& holder) {
+  return fmt::format("{} runs {} of at most {} applications", title, holder.running, holder.max_applications);
+}
+
+template <typename QueueOrAccount>
+std::string describe_shortage(std::string_view title, const QueueOrAccount& holder, const ResourceName& resource,
+                              const Resources& size) {
+  const Amount left = saturated(std::max<Total>(holder.max[resource] - holder.used[resource], 0));
+  return fmt::format("{} has {} {} left, needs {}", title, format_amount(*resource, left), *resource,
+                     format_amount(*resource, saturated(size[resource])));
+}
+
+std::string insufficient(std::string_view resource) {
+  if (resource == kPods) return "Too many pods";
+  return fmt::format("Insufficient {}", resource == kVcore ? "cpu" : resource);
+}
+
+}  // namespace
+
+WaitRow WaitDescriber::describe(const PodClass& pod_class, const Refusal& refusal) {
+  const Shape& shape = pod_class->shape;
+  WaitRow row = std::visit(
+      Overloaded{[&](const Unsupported&) { return WaitRow{.message = shape->unsupported}; },
+                 [&](const QueueOutOfSlots& r) { return WaitRow{.message = describe_slots(r.queue->path, *r.queue)}; },
+                 [&](const AccountOutOfSlots& r) {
+                   return WaitRow{.message = describe_slots(title_of(*r.account), *r.account)};
+                 },
+                 [&](const AccountFull& r) {
+                   return WaitRow{
+                       .headline = "Not enough user quota",
+                       .message = describe_shortage(title_of(*r.account), *r.account, r.resource, *shape->size)};
+                 },
+                 [&](const QueueFull& r) {
+                   return WaitRow{.headline = "Not enough queue quota",
+                                  .message = describe_shortage(r.queue->path, *r.queue, r.resource, *shape->size),
+                                  .attempted = true};
+                 },
+                 [&](const NoNode&) { return WaitRow{.message = count_nodes_by_reason(shape), .attempted = true}; }},
+      refusal);
+  row.last_checked = pod_class.attached().last_refused;
+  row.checks = pod_class.attached().times_refused;
+  return row;
+}
+
+const std::string& WaitDescriber::count_nodes_by_reason(const Shape& shape) {
+  const auto [entry, is_new] = counted_.try_emplace(shape, fmt::format("0/{} nodes are available", nodes_.size()));
+  if (!is_new || counted_.size() * nodes_.size() > kMostNodeVisits) return entry->second;
+
+  std::map<constraints::Reason, std::size_t> by_rule;
+  std::map<std::string_view, std::size_t> by_resource;
+  for (const Node* node : nodes_) {
+    if (const auto reason = finder_.broken_rule(shape, *node)) {
+      ++by_rule[*reason];
+      continue;
+    }
+    for (const auto& [resource, amount] : *shape->size) {
+      if (node->free[resource] < amount) ++by_resource[*resource];
+    }
+  }
+
+  std::vector<std::pair<std::size_t, std::string>> counts;
+  for (const auto& [resource, count] : by_resource) counts.emplace_back(count, insufficient(resource));
+  for (const auto& [reason, count] : by_rule) counts.emplace_back(count, constraints::text_of(reason));
+  std::ranges::stable_sort(counts, std::greater(), [](const auto& count) { return count.first; });
+  std::string_view separator = ": ";
+  for (const auto& [count, text] : counts)
+    entry->second += fmt::format("{}{} {}", std::exchange(separator, ", "), count, text);
+  return entry->second;
+}
+
+}  // namespace alicorn::engine

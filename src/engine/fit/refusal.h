@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "base/resources.h"
+#include "engine/state/application.h"
+#include "engine/state/queue.h"
+
+namespace alicorn::engine {
+
+// Why a pending pod cannot be placed now, in the order in which it is checked.
+struct Unsupported {};
+struct QueueOutOfSlots {
+  const Queue* queue;
+};
+struct AccountOutOfSlots {
+  const Account* account;
+};
+struct AccountFull {
+  const Account* account;
+  ResourceName resource;
+};
+struct QueueFull {
+  const Queue* queue;
+  ResourceName resource;
+};
+struct NoNode {};
+
+using Refusal = std::variant<Unsupported, QueueOutOfSlots, AccountOutOfSlots, AccountFull, QueueFull, NoNode>;
+
+// Whether the limits on running applications keep this one from starting.
+std::optional<Refusal> slot_refusal(const Application& application);
+// Whether a user's, group's or queue's limit leaves no room for one more pod of this size.
+std::optional<Refusal> quota_refusal(const Application& application, const Resources& size);
+
+}  // namespace alicorn::engine

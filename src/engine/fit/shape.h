@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "base/interned.h"
+#include "constraints/node_filters.h"
+#include "engine/state/pod.h"
+
+namespace alicorn::engine {
+
+// All that decides which nodes can take a pod. The executors of a job share one, and so share the work of a search.
+struct ShapeKey {
+  Size size;
+  constraints::NodeFilter filter;
+  std::string unsupported;
+
+  bool operator==(const ShapeKey&) const = default;
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const ShapeKey& key) {
+    return Hash::combine(std::move(hash), key.size, key.filter, key.unsupported);
+  }
+};
+
+struct ShapeMemory {
+  // The number of gains there had been when the shape last fitted nowhere. Only a node that has gained since can fit.
+  std::optional<std::uint64_t> fitted_nowhere_at;
+};
+
+using Shape = Interned<ShapeKey, ShapeMemory>;
+
+}  // namespace alicorn::engine

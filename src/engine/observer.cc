@@ -1,0 +1,149 @@
+#include "engine/observer.h"
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "engine/writes/events.h"
+
+namespace alicorn::engine {
+namespace {
+
+// A pod stays in the application that it first named, so that editing a label cannot count it twice.
+PodSpecPtr with_first_application(const PodSpecPtr& next, const PodSpec& known) {
+  if (next->membership.application_id == known.membership.application_id) return next;
+  auto copy = std::make_shared<PodSpec>(*next);
+  copy->membership.application_id = known.membership.application_id;
+  return copy;
+}
+
+}  // namespace
+
+bool Observer::synced() const { return std::ranges::all_of(listings_, &Listing::complete); }
+
+void Observer::apply(const ListStarted& fact) {
+  listing(fact.source) = {.number = listing(fact.source).number + 1};
+  if (fact.source == Source::Namespaces) state_.namespaces().list_started();
+}
+
+void Observer::apply(const Synced& fact) {
+  listing(fact.source).complete = true;
+  switch (fact.source) {
+    case Source::Namespaces: state_.namespaces().list_ended(); break;
+    case Source::Nodes: drop_unlisted_nodes(); break;
+    case Source::Pods: drop_unlisted_pods(); break;
+  }
+}
+
+void Observer::apply(const NamespaceSeen& fact) {
+  const NamespaceSpec& space = *fact.spec;
+  const std::shared_ptr<const NamespaceSpec> before = state_.namespaces().seen(fact.spec);
+  if (before && *before == space) return;
+  intake_.reconsider_deferred();
+  if (before && before->quota != space.quota) state_.apply_namespace_quota(space);
+  if (before && before->warnings == space.warnings) return;
+  for (const std::string& warning : space.warnings) {
+    out_.emplace_back(PostEvent{.regarding = {.kind = "Namespace", .name = space.name, .uid = space.uid},
+                                .type = EventType::Warning,
+                                .reason = "InvalidAnnotation",
+                                .note = warning,
+                                .at = state_.now()});
+  }
+}
+
+void Observer::apply(const NamespaceGone& fact) { state_.namespaces().gone(fact.name); }
+
+void Observer::apply(const NodeSeen& fact) {
+  Node& node = state_.nodes().named(fact.spec->name);
+  node.last_list = listing(Source::Nodes).number;
+  if (node.known() && *node.spec == *fact.spec) return;
+  state_.set_node(node, fact.spec);
+  for (Pod* pod : node.pods) intake_.consider(*pod);
+}
+
+void Observer::apply(const NodeGone& fact) {
+  Node* node = state_.nodes().find(fact.name);
+  if (node != nullptr && node->known()) remove(*node);
+}
+
+void Observer::drop_unlisted_nodes() {
+  for (Node* node : state_.nodes().by_name()) {
+    if (node->known() && node->last_list != listing(Source::Nodes).number) remove(*node);
+  }
+}
+
+void Observer::remove(Node& node) {
+  for (Pod* pod : node.pods.copy()) {
+    if (pod->assumed) {
+      // Asking again for a node that is gone would doom the pod. If the bind lands after all, the watch will say so.
+      binder_.forget(*pod);
+      state_.move(*pod, nullptr, {});
+    } else if (pod->application != nullptr) {
+      state_.leave(*pod);
+    }
+  }
+  state_.set_node(node, nullptr);
+}
+
+void Observer::apply(const PodSeen& fact) {
+  const PodSpec& spec = *fact.spec;
+  Pod* pod = state_.pods().find(spec.uid);
+  if (spec.node_name.empty() && (spec.deleting || !spec.ours)) {  // Nothing of ours will ever bind it.
+    if (pod != nullptr) remove(*pod);
+    return;
+  }
+
+  if (pod == nullptr) {
+    pod = &add(fact.spec);
+  } else {
+    state_.update_pod(*pod, with_first_application(fact.spec, *pod->spec));
+  }
+  pod->last_list = listing(Source::Pods).number;
+  // A view without a node may be older than our bind, so it undoes nothing.
+  if (!spec.node_name.empty()) follow_binding(*pod);
+  statuses_.review(*pod);
+  intake_.consider(*pod);
+}
+
+Pod& Observer::add(const PodSpecPtr& spec) {
+  if (spec->node_name.empty()) {
+    for (const std::string& warning : spec->membership.warnings) {
+      out_.emplace_back(pod_event(*spec, EventType::Warning, "Scheduling", warning, state_.now()));
+    }
+  }
+  return state_.add_pod(spec);
+}
+
+void Observer::follow_binding(Pod& pod) {
+  if (pod.node != nullptr && pod.node->name == pod.spec->node_name) {
+    if (pod.assumed) binder_.confirm(pod);
+    return;
+  }
+  binder_.forget(pod);
+  statuses_.forget(pod);
+  Node& node = state_.nodes().named(pod.spec->node_name);
+  if (!node.known() && pod.application != nullptr) state_.leave(pod);
+  state_.move(pod, &node, pod.spec->bound_at);
+}
+
+void Observer::apply(const PodGone& fact) {
+  if (Pod* pod = state_.pods().find(fact.uid)) remove(*pod);
+}
+
+void Observer::drop_unlisted_pods() {
+  std::vector<Pod*> gone;
+  state_.pods().for_each([&](Pod& pod) {
+    if (pod.last_list != listing(Source::Pods).number) gone.push_back(&pod);
+  });
+  std::ranges::sort(gone, OldestFirst());
+  for (Pod* pod : gone) remove(*pod);
+}
+
+void Observer::remove(Pod& pod) {
+  binder_.forget(pod);
+  statuses_.forget(pod);
+  intake_.forget(pod);
+  state_.remove_pod(pod);
+}
+
+}  // namespace alicorn::engine

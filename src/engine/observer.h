@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "engine/admission/intake.h"
+#include "engine/state/state.h"
+#include "engine/writes/binder.h"
+#include "engine/writes/status_writer.h"
+#include "model/effects.h"
+#include "model/facts.h"
+
+namespace alicorn::engine {
+
+// Makes the state follow what the API server says of namespaces, nodes and pods. Start-up, a relist and the steady
+// state all run these same handlers.
+class Observer {
+ public:
+  Observer(State& state, Intake& intake, Binder& binder, StatusWriter& statuses, Effects& out)
+      : state_(state), intake_(intake), binder_(binder), statuses_(statuses), out_(out) {}
+
+  bool synced() const;
+
+  void apply(const ListStarted& fact);
+  void apply(const Synced& fact);
+  void apply(const NamespaceSeen& fact);
+  void apply(const NamespaceGone& fact);
+  void apply(const NodeSeen& fact);
+  void apply(const NodeGone& fact);
+  void apply(const PodSeen& fact);
+  void apply(const PodGone& fact);
+
+ private:
+  struct Listing {
+    std::uint32_t number = 0;
+    bool complete = false;
+  };
+  Listing& listing(Source source) { return listings_.at(static_cast<std::size_t>(source)); }
+
+  void drop_unlisted_nodes();
+  void drop_unlisted_pods();
+  void remove(Node& node);
+  Pod& add(const PodSpecPtr& spec);
+  void follow_binding(Pod& pod);
+  void remove(Pod& pod);
+
+  State& state_;
+  Intake& intake_;
+  Binder& binder_;
+  StatusWriter& statuses_;
+  Effects& out_;
+  std::array<Listing, kSourceCount> listings_;
+};
+
+}  // namespace alicorn::engine

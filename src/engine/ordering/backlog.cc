@@ -1,0 +1,140 @@
+#include "engine/ordering/backlog.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+namespace alicorn::engine {
+
+template <typename Edit>
+void Backlog::edit(ClassState& pod_class, Edit edit) {
+  if (pod_class.offered != nullptr) order_.withdraw(*pod_class.offered);
+  edit();
+  pod_class.offered = pod_class.refusal || pod_class.lanes.empty() ? nullptr : &pod_class.first_lane();
+  if (pod_class.offered != nullptr) order_.offer(*pod_class.offered);
+}
+
+void Backlog::refuse(ClassState& pod_class, Refusal refusal, Instant now) {
+  if (!pod_class.refusal) refused_.add(pod_class);
+  edit(pod_class, [&] { pod_class.refusal = std::move(refusal); });
+  pod_class.last_refused = now;
+  ++pod_class.times_refused;
+  ++refusals_made_;
+}
+
+void Backlog::reopen(ClassState& pod_class) {
+  refused_.remove(pod_class);
+  edit(pod_class, [&] { pod_class.refusal.reset(); });
+}
+
+std::vector<Pod*> Backlog::pods_of(const Application& application) const {
+  std::vector<Pod*> pods;
+  const auto found = contenders_.find(&application);
+  if (found == contenders_.end()) return pods;
+  for (const Lane& lane : found->second.lanes) pods.insert(pods.end(), lane.pods.begin(), lane.pods.end());
+  if (found->second.lanes.size() > 1) std::ranges::sort(pods, MostUrgentFirst());
+  return pods;
+}
+
+void Backlog::pod_starts_waiting(Pod& pod) {
+  const Application& application = *pod.application;
+  Contender& contender = contender_of(application);
+  const PodClass pod_class = classes_.intern(ClassKey{.user = application.accounts.front(),
+                                                      .group = application.group_account,
+                                                      .needs_slot = contender.needs_slot,
+                                                      .priority = pod.spec->priority,
+                                                      .shape = finder_.shape_of(pod)});
+  edit(pod_class.attached(), [&] {
+    pod.lane = &lane_of(contender, pod_class);
+    pod.lane->pods.insert(&pod);
+  });
+}
+
+void Backlog::pod_stops_waiting(Pod& pod) {
+  Lane& lane = *std::exchange(pod.lane, nullptr);
+  Contender& contender = *lane.contender;
+  edit(lane.pod_class.attached(), [&] {
+    lane.pods.erase(&pod);
+    if (lane.pods.empty()) leave_class(lane);
+  });
+  if (lane.pods.empty()) contender.lanes.erase(lane.place_in_contender);
+  if (contender.lanes.empty()) contenders_.erase(pod.application);
+}
+
+void Backlog::application_changed(const Application& application) {
+  order_.path_changed(*application.queue);
+  if (const auto found = contenders_.find(&application); found != contenders_.end()) {
+    refresh_key(found->second);
+    refresh_need_for_slot(found->second);
+  }
+}
+
+void Backlog::queue_changed(const Queue& queue) {
+  order_.all_queues_changed();  // Its maximum may be what any queue below measures its share against.
+  for (const Application* application : queue.applications) application_changed(*application);
+}
+
+Contender& Backlog::contender_of(const Application& application) {
+  const auto [found, is_new] = contenders_.try_emplace(&application);
+  if (is_new) {
+    found->second.key = sort_key(application);
+    found->second.needs_slot = application.needs_slot();
+  }
+  return found->second;
+}
+
+Lane& Backlog::lane_of(Contender& contender, PodClass pod_class) {
+  const auto& lanes = pod_class.attached().lanes;
+  if (const auto found = lanes.find(&contender); found != lanes.end()) return *found->second;
+  Lane& lane = contender.lanes.emplace_back();
+  lane.contender = &contender;
+  lane.pod_class = std::move(pod_class);
+  lane.place_in_contender = std::prev(contender.lanes.end());
+  enter_class(lane);
+  return lane;
+}
+
+void Backlog::enter_class(Lane& lane) {
+  ClassState& pod_class = lane.pod_class.attached();
+  if (pod_class.lanes.size() == 1) pod_class.first_lane().contender->shared.add(pod_class.first_lane());
+  if (!pod_class.lanes.empty()) lane.contender->shared.add(lane);
+  pod_class.lanes.emplace(lane.contender, &lane);
+}
+
+void Backlog::leave_class(Lane& lane) {
+  ClassState& pod_class = lane.pod_class.attached();
+  pod_class.lanes.erase(lane.contender);
+  if (!pod_class.lanes.empty()) lane.contender->shared.remove(lane);
+  if (pod_class.lanes.size() == 1) pod_class.first_lane().contender->shared.remove(pod_class.first_lane());
+  if (pod_class.lanes.empty() && pod_class.refusal) refused_.remove(pod_class);
+}
+
+// Under the fair policy this runs at each placement. A class with one lane has no order to repair, which spares an
+// application whose pods all differ from visiting every one of them.
+void Backlog::refresh_key(Contender& contender) {
+  ApplicationKey key = sort_key(contender.application());
+  if (key == contender.key) return;
+  for (Lane* lane : contender.shared) {
+    ClassState& pod_class = lane->pod_class.attached();
+    edit(pod_class, [&] { pod_class.lanes.erase(&contender); });
+  }
+  order_.set_key(contender, std::move(key));
+  for (Lane* lane : contender.shared) {
+    ClassState& pod_class = lane->pod_class.attached();
+    edit(pod_class, [&] { pod_class.lanes.emplace(&contender, lane); });
+  }
+}
+
+void Backlog::refresh_need_for_slot(Contender& contender) {
+  if (contender.needs_slot == contender.application().needs_slot()) return;
+  contender.needs_slot = !contender.needs_slot;
+  for (Lane& lane : contender.lanes) {
+    ClassKey key = *lane.pod_class;
+    key.needs_slot = contender.needs_slot;
+    edit(lane.pod_class.attached(), [&] { leave_class(lane); });
+    lane.pod_class = classes_.intern(std::move(key));
+    edit(lane.pod_class.attached(), [&] { enter_class(lane); });
+  }
+}
+
+}  // namespace alicorn::engine

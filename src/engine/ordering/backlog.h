@@ -1,0 +1,58 @@
+#pragma once
+
+#include <absl/container/node_hash_map.h>
+
+#include <cstddef>
+#include <vector>
+
+#include "engine/fit/node_finder.h"
+#include "engine/ordering/lane.h"
+#include "engine/ordering/turn_order.h"
+#include "engine/state/listeners.h"
+
+namespace alicorn::engine {
+
+// The pending pods, in classes. An open class offers only its first lane and a refused class offers none, so refusing
+// or reopening one takes a single step, however many pods and applications it spans.
+class Backlog final : public QueueListener {
+ public:
+  explicit Backlog(NodeFinder& finder) : finder_(finder) {}
+
+  // The lane of the first pod, in scheduling order, whose class is not refused.
+  Lane* next() { return order_.next(); }
+  void refuse(ClassState& pod_class, Refusal refusal, Instant now);
+  void reopen(ClassState& pod_class);
+  std::vector<ClassState*> refused() const { return refused_.copy(); }
+  bool any_refused() const { return !refused_.empty(); }
+  std::uint64_t refusals_made() const { return refusals_made_; }
+
+  // The application's pods in the backlog, most urgent first.
+  std::vector<Pod*> pods_of(const Application& application) const;
+  std::size_t class_count() const { return classes_.size(); }
+
+  void pod_starts_waiting(Pod& pod) override;
+  void pod_stops_waiting(Pod& pod) override;
+  void application_changed(const Application& application) override;
+  void queue_changed(const Queue& queue) override;
+  void removing_queue(const Queue& queue) override { order_.forget(queue); }
+
+ private:
+  // Takes the class's lane off offer while its lanes or pods are edited.
+  template <typename Edit>
+  void edit(ClassState& pod_class, Edit edit);
+  Contender& contender_of(const Application& application);
+  Lane& lane_of(Contender& contender, PodClass pod_class);
+  void enter_class(Lane& lane);
+  void leave_class(Lane& lane);
+  void refresh_key(Contender& contender);
+  void refresh_need_for_slot(Contender& contender);
+
+  NodeFinder& finder_;
+  Interner<ClassKey, ClassState> classes_;
+  absl::node_hash_map<const Application*, Contender> contenders_;
+  Roster<ClassState, &ClassState::place_among_refused> refused_;
+  TurnOrder order_;
+  std::uint64_t refusals_made_ = 0;
+};
+
+}  // namespace alicorn::engine

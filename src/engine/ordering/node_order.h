@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "config/queue_file.h"
+#include "engine/state/node.h"
+
+namespace alicorn::engine {
+
+// The known nodes in the order of the node sort policy. They sit in small blocks, each with an upper bound on its
+// nodes' free room, so that a search passes over full nodes a block at a time.
+class NodeOrder {
+ public:
+  void set_policy(const NodeSortPolicy& policy, ResourceNames& names);
+  // Adds, moves or removes the node, according to what it is now.
+  void update(Node& node);
+
+  Node& node(NodeId id) const { return *ranks_[index_of(id)].node; }
+  bool precedes(const Node& a, const Node& b) const { return ranks_[index_of(a.id)] < ranks_[index_of(b.id)]; }
+
+  // The first node that has room for `size` and that `accepts` agrees to.
+  template <typename Accepts>
+  Node* first(const Resources& size, Accepts accepts) {
+    for (Block& block : blocks_) {
+      if (!size.fits_in(block.most_free)) continue;
+      bool any_had_room = false;
+      for (const Rank& rank : block.ranks) {
+        if (!size.fits_in(rank.node->free)) continue;
+        if (accepts(*rank.node)) return rank.node;
+        any_had_room = true;
+      }
+      if (!any_had_room && !block.tight) block.tighten();
+    }
+    return nullptr;
+  }
+
+ private:
+  struct Rank {
+    double score = 0;
+    Node* node = nullptr;
+    bool operator<(const Rank& other) const {
+      return score != other.score ? score < other.score : node->name < other.node->name;
+    }
+  };
+  struct Block {
+    std::vector<Rank> ranks;  // Sorted, and never empty.
+    Resources most_free;      // At least each node's free room. Lowered only when a search finds it too high.
+    bool tight = false;
+    void tighten();
+  };
+  static constexpr std::size_t kMaxBlockSize = 64;
+
+  double score_of(const Node& node) const;
+  std::vector<Block>::iterator block_for(const Rank& rank);
+  void insert(const Rank& rank);
+  void erase(const Rank& rank);
+
+  bool binpacking_ = false;
+  std::vector<std::pair<ResourceName, double>> weights_;
+  std::vector<Block> blocks_;
+  std::vector<Rank> ranks_;  // By NodeId: where each node is filed. No node, if it is not.
+};
+
+}  // namespace alicorn::engine

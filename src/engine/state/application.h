@@ -1,0 +1,46 @@
+#pragma once
+
+#include <absl/container/inlined_vector.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/resources.h"
+#include "base/roster.h"
+#include "config/access.h"
+#include "engine/state/pod.h"
+#include "engine/state/priorities.h"
+#include "model/application_state.h"
+
+namespace alicorn::engine {
+
+struct Account;
+struct Queue;
+
+struct Application {
+  std::string id;
+  Queue* queue = nullptr;
+  User user;
+  PodSpecPtr originator;  // The first pod, as it was then.
+  Instant submitted;      // The earliest of its admission and the creation of any of its pods.
+  ApplicationState state = ApplicationState::New;
+  std::vector<StateChange> history;
+
+  // The user's accounts from its queue up to the root, then those of the one group that it is charged to, if any.
+  absl::InlinedVector<Account*, 4> accounts;
+  const Account* group_account = nullptr;  // The first of the group's.
+  bool counts_in_accounts = false;         // From its first allocation until it has no pods.
+
+  Roster<Pod, &Pod::place_in_application> pods;
+  Resources used;
+  Resources peak;
+  Resources pending;
+  Priorities priorities;  // Of its pending pods.
+  std::uint32_t place_in_queue = 0;
+
+  // Only an application that has yet to run is held to the limits on running applications.
+  bool needs_slot() const { return state == ApplicationState::Accepted; }
+};
+
+}  // namespace alicorn::engine

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <absl/container/btree_map.h>
+#include <absl/container/node_hash_map.h>
+
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "engine/state/application.h"
+#include "engine/state/archive.h"
+#include "engine/state/queue_tree.h"
+
+namespace alicorn::engine {
+
+// An application that has passed every check, so that entering its queue cannot fail.
+struct Admission {
+  PodSpecPtr originator;
+  User user;
+  std::string queue;
+  const NamespaceSpec* space = nullptr;
+};
+
+// The applications, and their way through their states.
+class Applications {
+ public:
+  // How long an application without pods waits for another.
+  static constexpr Duration kCompletingTime = std::chrono::seconds(30);
+
+  Applications(ResourceNames& names, QueueTree& queues) : names_(names), queues_(queues) {}
+
+  Application* find(const std::string& id);
+  std::vector<Application*> by_id();
+  const Archive& finished() const { return finished_; }
+  const Archive& rejected() const { return rejected_; }
+  std::map<ApplicationState, std::size_t> counts_by_state() const;
+
+  // A pod must then join it.
+  Application& admit(Admission admission, Instant now);
+  void record_rejection(const PodSpec& pod, const User& user, const std::string& message, Instant now);
+
+  // Before a pod joins.
+  void wake(Application& application, Instant now);
+  // After its pods have changed.
+  void settle(Application& application, Instant now);
+
+  void expire(Instant now);
+  Instant next_expiry() const;
+
+ private:
+  void enter(Application& application, ApplicationState state, Instant now);
+  void finish(Application& application, ApplicationState state, Instant now);
+
+  ResourceNames& names_;
+  QueueTree& queues_;
+  absl::node_hash_map<std::string, Application> live_;
+  absl::btree_map<std::pair<Instant, std::string>, Application*> completing_;  // By when they got there, and id.
+  Archive finished_{Archive::Keep::EveryRun};
+  Archive rejected_{Archive::Keep::LatestOfEachId};
+};
+
+}  // namespace alicorn::engine

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "base/resources.h"
+#include "base/roster.h"
+#include "constraints/node_set.h"
+#include "engine/state/pod.h"
+#include "model/node.h"
+
+namespace alicorn::engine {
+
+using constraints::NodeId;
+
+// The record lasts while the node is in the cluster or any pod names it. So pods that are seen before their node, or
+// that outlive it, are charged to it whenever it appears.
+struct Node {
+  std::string name;
+  std::shared_ptr<const NodeSpec> spec;  // Null while the node is not in the cluster.
+  NodeId id{};
+  Resources capacity;
+  Resources allocated;  // The sum of our pods.
+  Resources occupied;   // The sum of foreign pods.
+  Resources free;       // capacity - allocated - occupied, which may be negative.
+  Roster<Pod, &Pod::place_on_node> pods;
+  std::uint32_t last_list = 0;
+
+  bool known() const { return spec != nullptr; }
+};
+
+}  // namespace alicorn::engine

@@ -1,0 +1,69 @@
+#include "engine/state/nodes.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace alicorn::engine {
+
+Node* Nodes::find(const std::string& name) {
+  const auto found = nodes_.find(name);
+  return found == nodes_.end() ? nullptr : &found->second;
+}
+
+Node& Nodes::named(const std::string& name) {
+  if (Node* node = find(name)) return *node;
+  const NodeId id = take_id();
+  return nodes_.emplace(name, Node{.name = name, .id = id}).first->second;
+}
+
+std::vector<Node*> Nodes::by_name() {
+  std::vector<Node*> sorted;
+  sorted.reserve(nodes_.size());
+  for (auto& [name, node] : nodes_) sorted.push_back(&node);
+  std::ranges::sort(sorted, {}, &Node::name);
+  return sorted;
+}
+
+void Nodes::set_spec(Node& node, std::shared_ptr<const NodeSpec> spec) {
+  const std::shared_ptr<const NodeSpec> before = std::exchange(node.spec, std::move(spec));
+  if (before) --known_count_;
+  if (node.known()) ++known_count_;
+
+  capacity_ -= node.capacity;
+  node.free -= node.capacity;
+  node.capacity = node.known() ? Resources(node.spec->capacity, names_) : Resources();
+  node.free += node.capacity;
+  capacity_ += node.capacity;
+  listener_.node_changed(node, before.get());
+}
+
+void Nodes::charge(Pod& pod) {
+  Node& node = *pod.node;
+  node.pods.add(pod);
+  (pod.spec->ours ? node.allocated : node.occupied) += *pod.size;
+  node.free -= *pod.size;
+  listener_.pod_arrived(node, pod);
+}
+
+void Nodes::discharge(Pod& pod) {
+  Node& node = *pod.node;
+  node.pods.remove(pod);
+  (pod.spec->ours ? node.allocated : node.occupied) -= *pod.size;
+  node.free += *pod.size;
+  listener_.pod_left(node, pod);
+}
+
+void Nodes::drop_if_unused(Node& node) {
+  if (node.known() || !node.pods.empty()) return;
+  spare_ids_.push_back(node.id);
+  nodes_.erase(nodes_.find(node.name));
+}
+
+NodeId Nodes::take_id() {
+  if (spare_ids_.empty()) return static_cast<NodeId>(nodes_.size());
+  const NodeId id = spare_ids_.back();
+  spare_ids_.pop_back();
+  return id;
+}
+
+}  // namespace alicorn::engine

@@ -1,0 +1,137 @@
+#include "engine/state/queue_tree.h"
+
+#include <ranges>
+#include <string>
+
+#include "engine/state/totals.h"
+
+namespace alicorn::engine {
+namespace {
+
+// The path of the child of `queue` that lies on the way to `path`.
+std::string_view next_level(const Queue& queue, std::string_view path) {
+  return path.substr(0, path.find('.', queue.path.size() + 1));
+}
+
+}  // namespace
+
+std::shared_ptr<const ChildTemplate> child_template_of(const Queue& parent) {
+  for (const Queue& queue : PathToRoot(parent)) {
+    if (queue.config) return queue.config->child_template;
+  }
+  return nullptr;
+}
+
+QueueTree::QueueTree(ResourceNames& names, QueueListener& listener)
+    : names_(names), listener_(listener), root_{.path = std::string(kRootQueue), .is_leaf = false} {}
+
+const Queue& QueueTree::nearest(std::string_view path) const {
+  const Queue* queue = &root_;
+  while (queue->path.size() < path.size()) {
+    const auto child = queue->children.find(next_level(*queue, path));
+    if (child == queue->children.end()) break;
+    queue = child->second.get();
+  }
+  return *queue;
+}
+
+std::vector<Queue*> QueueTree::all() {
+  std::vector<Queue*> queues = {&root_};
+  for (std::size_t i = 0; i < queues.size(); ++i) {
+    for (const auto& [path, child] : queues[i]->children) queues.push_back(child.get());
+  }
+  return queues;
+}
+
+void QueueTree::configure(const std::shared_ptr<const QueueFile>& file) {
+  const std::vector<Queue*> before = all();
+  // Listing a queue is what makes it active, so exactly those that the file leaves out stay draining.
+  for (Queue* queue : before) queue->draining = queue->config != nullptr;
+  configure_queue(root_, {file, &file->default_partition().root});
+  for (Queue* queue : std::views::reverse(before)) remove_if_unwanted(*queue);
+}
+
+void QueueTree::configure_queue(Queue& queue, const std::shared_ptr<const QueueConfig>& config) {
+  queue.config = config;
+  queue.made_from = nullptr;
+  queue.quota_namespace.clear();
+  queue.draining = false;
+  queue.is_leaf = !config->is_parent;
+  queue.properties = config->properties;
+  totals::refresh_priority(queue);
+  set_quota(queue, config->quota);
+  for (const QueueConfig& child : config->children) configure_queue(child_of(queue, child.path), {config, &child});
+}
+
+void QueueTree::set_capacity(const Resources& capacity) {
+  if (root_.max == capacity) return;
+  root_.max = capacity;
+  listener_.queue_changed(root_);
+}
+
+Queue& QueueTree::ensure(std::string_view path) {
+  Queue* queue = &root_;
+  bool created = false;
+  while (queue->path.size() < path.size()) {
+    if (created) queue->is_leaf = false;
+    const std::string_view level = next_level(*queue, path);
+    created = !queue->children.contains(level);
+    queue = &child_of(*queue, level);
+  }
+  if (created && path != kRecoveryQueue) apply_template(*queue);
+  return *queue;
+}
+
+void QueueTree::apply_template(Queue& leaf) {
+  leaf.made_from = child_template_of(leaf);
+  if (!leaf.made_from) return;
+  leaf.properties = leaf.made_from->properties;
+  set_quota(leaf, leaf.made_from->quota);
+}
+
+void QueueTree::apply_namespace_quota(Queue& leaf, const NamespaceSpec& space) {
+  if (leaf.config || leaf.path == kRecoveryQueue) return;
+  // An annotation that is absent undoes only what the same namespace set.
+  const Quota current = {leaf.max.to_map(), leaf.guaranteed.to_map(), leaf.max_applications};
+  Quota quota = current;
+  if (leaf.quota_namespace == space.name) quota = leaf.made_from ? leaf.made_from->quota : Quota{};
+  if (space.quota != Quota{}) leaf.quota_namespace = space.name;
+
+  if (!space.quota.max.empty() || !space.quota.guaranteed.empty()) {
+    quota.max = space.quota.max;
+    quota.guaranteed = space.quota.guaranteed;
+  }
+  if (space.quota.max_applications != 0) quota.max_applications = space.quota.max_applications;
+  if (quota != current) set_quota(leaf, quota);
+}
+
+void QueueTree::set_quota(Queue& queue, const Quota& quota) {
+  if (&queue != &root_) queue.max = Resources(quota.max, names_);
+  queue.guaranteed = Resources(quota.guaranteed, names_);
+  queue.max_applications = quota.max_applications;
+  listener_.queue_changed(queue);
+}
+
+Queue& QueueTree::child_of(Queue& parent, std::string_view path) {
+  std::unique_ptr<Queue>& child = parent.children[std::string(path)];
+  if (!child) child = std::make_unique<Queue>(Queue{.path = std::string(path), .parent = &parent});
+  return *child;
+}
+
+void QueueTree::prune(Queue& start) {
+  for (Queue* queue = &start; queue != nullptr;) {
+    Queue* parent = queue->parent;
+    queue = remove_if_unwanted(*queue) ? parent : nullptr;
+  }
+}
+
+bool QueueTree::remove_if_unwanted(Queue& queue) {
+  const bool listed = queue.config && !queue.draining;
+  if (listed || !queue.applications.empty() || !queue.children.empty()) return false;
+  listener_.removing_queue(queue);
+  auto& siblings = queue.parent->children;
+  siblings.erase(siblings.find(queue.path));
+  return true;
+}
+
+}  // namespace alicorn::engine

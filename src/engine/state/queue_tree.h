@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "config/queue_file.h"
+#include "engine/state/listeners.h"
+#include "engine/state/queue.h"
+#include "model/namespace.h"
+
+namespace alicorn::engine {
+
+// The queues and their settings. Paths are in lower case everywhere, so one name is never two queues.
+class QueueTree {
+ public:
+  QueueTree(ResourceNames& names, QueueListener& listener);
+
+  Queue& root() { return root_; }
+  const Queue& root() const { return root_; }
+  // The queue at this path, or else its nearest existing ancestor.
+  const Queue& nearest(std::string_view path) const;
+  // A parent comes before its children.
+  std::vector<Queue*> all();
+
+  // Makes the listed queues as the file says. Managed queues that it leaves out drain.
+  void configure(const std::shared_ptr<const QueueFile>& file);
+  void set_capacity(const Resources& capacity);
+  // Creates the missing levels as dynamic queues. An application must then enter the leaf.
+  Queue& ensure(std::string_view path);
+  void apply_namespace_quota(Queue& leaf, const NamespaceSpec& space);
+  // Removes a dynamic or draining queue that holds nothing, and so on upwards.
+  void prune(Queue& start);
+
+ private:
+  Queue& child_of(Queue& parent, std::string_view path);
+  void configure_queue(Queue& queue, const std::shared_ptr<const QueueConfig>& config);
+  void apply_template(Queue& leaf);
+  void set_quota(Queue& queue, const Quota& quota);
+  bool remove_if_unwanted(Queue& queue);
+
+  ResourceNames& names_;
+  QueueListener& listener_;
+  Queue root_;
+};
+
+// The template that a dynamic leaf created below this queue would get.
+std::shared_ptr<const ChildTemplate> child_template_of(const Queue& parent);
+
+}  // namespace alicorn::engine

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "config/configuration.h"
+#include "engine/state/applications.h"
+#include "engine/state/listeners.h"
+#include "engine/state/namespaces.h"
+#include "engine/state/nodes.h"
+#include "engine/state/pods.h"
+#include "engine/state/queue_tree.h"
+
+namespace alicorn::engine {
+
+// Outlives all that the engine interns.
+struct Vocabulary {
+  ResourceNames resources;
+  Interner<Resources> sizes;
+};
+
+// The one model of the cluster. Its changes cannot fail: whoever asks for one has checked first.
+class State {
+ public:
+  State(Vocabulary& vocabulary, QueueListener& queue_listener, NodeListener& node_listener);
+
+  Instant now() const { return now_; }
+  const std::shared_ptr<const Configuration>& configuration() const { return configuration_; }
+  const PartitionConfig& partition() const { return configuration_->queues->default_partition(); }
+  Namespaces& namespaces() { return namespaces_; }
+  Pods& pods() { return pods_; }
+  Nodes& nodes() { return nodes_; }
+  QueueTree& queues() { return queues_; }
+  Applications& applications() { return applications_; }
+
+  // Counts the changes to pods, nodes and queues.
+  std::uint64_t changes() const { return changes_; }
+  // Counts those that are not certain to leave every waiting pod waiting.
+  std::uint64_t reliefs() const { return reliefs_; }
+
+  void advance_to(Instant now);
+  void configure(std::shared_ptr<const Configuration> configuration);
+  void set_node(Node& node, std::shared_ptr<const NodeSpec> spec);
+  void apply_namespace_quota(const NamespaceSpec& space);
+
+  Pod& add_pod(const PodSpecPtr& spec);
+  void update_pod(Pod& pod, PodSpecPtr spec);
+  void remove_pod(Pod& pod);
+
+  Application& admit(Admission admission);
+  void join(Pod& pod, Application& application);
+  void leave(Pod& pod);
+  // A null node makes an application's pod pending again.
+  void move(Pod& pod, Node* node, Instant placed_at);
+  void set_paused(Pod& pod, bool paused);
+
+ private:
+  // Takes the pod out of every total, edits it, and puts it back. No total changes in any other way.
+  template <typename Edit>
+  void change(Pod& pod, Edit edit);
+  void count(Pod& pod);
+  void uncount(Pod& pod);
+  void choose_group_again(Application& application);
+  Size size_of(const PodSpec& spec);
+  void note_relief();
+
+  Vocabulary& vocabulary_;
+  QueueListener& listener_;
+  Instant now_;
+  std::shared_ptr<const Configuration> configuration_;
+  Namespaces namespaces_;
+  Pods pods_;
+  Nodes nodes_;
+  QueueTree queues_;
+  Applications applications_;
+  std::uint64_t changes_ = 0;
+  std::uint64_t reliefs_ = 0;
+};
+
+}  // namespace alicorn::engine

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/state/application.h"
+#include "engine/state/pod.h"
+#include "engine/state/queue.h"
+
+// The only code that changes the sums kept on applications, queues and accounts. Every add has its remove.
+namespace alicorn::engine::totals {
+
+void add_pending(const Pod& pod);
+void remove_pending(const Pod& pod);
+
+void add_used(const Pod& pod);
+void remove_used(const Pod& pod);
+
+void add_running(Queue& leaf);
+void remove_running(Queue& leaf);
+
+void set_counts_in_accounts(Application& application, bool counts);
+
+// After a change to the queue's priorities, offset or fence.
+void refresh_priority(Queue& start);
+
+}  // namespace alicorn::engine::totals

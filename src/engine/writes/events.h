@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "model/effects.h"
+#include "model/pod.h"
+
+namespace alicorn::engine {
+
+inline PostEvent pod_event(const PodSpec& pod, EventType type, std::string reason, std::string note, Instant now) {
+  return {.regarding = {.kind = "Pod", .namespace_name = pod.namespace_name, .name = pod.name, .uid = pod.uid},
+          .type = type,
+          .reason = std::move(reason),
+          .note = std::move(note),
+          .at = now};
+}
+
+}  // namespace alicorn::engine

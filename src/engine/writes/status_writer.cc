@@ -1,0 +1,94 @@
+#include "engine/writes/status_writer.h"
+
+#include <string>
+#include <string_view>
+
+#include "engine/writes/events.h"
+
+namespace alicorn::engine {
+namespace {
+
+// Autoscalers add nodes for exactly this reason, and for no other.
+constexpr std::string_view kUnschedulable = "Unschedulable";
+
+WaitingCondition skipped(std::string message) { return {.reason = "SchedulingSkipped", .message = std::move(message)}; }
+
+WaitingCondition condition_for(const Pod& pod) {
+  switch (pod.notice) {
+    case Notice::NeedsNodes:
+      return {.reason = std::string(kUnschedulable),
+              .message = "request is waiting for cluster resources become available"};
+    case Notice::OverQuota: return skipped("request is waiting for quota, so more nodes would not help");
+    case Notice::Unsupported: return skipped(pod.spec->unsupported);
+    case Notice::Rejected: return skipped(*pod.rejection);
+    case Notice::None:
+    case Notice::Failed: break;
+  }
+  return pod.spec->waiting;
+}
+
+bool status_is_behind(const Pod& pod) {
+  if (pod.node != nullptr || pod.notice == Notice::None) return false;
+  return pod.notice == Notice::Failed || condition_for(pod) != pod.spec->waiting;
+}
+
+}  // namespace
+
+bool asks_for_nodes(const Pod& pod) {
+  return pod.notice == Notice::None ? pod.spec->waiting.reason == kUnschedulable : pod.notice == Notice::NeedsNodes;
+}
+
+void StatusWriter::set_notice(Pod& pod, Notice notice) {
+  if (pod.notice == notice) return;
+  pod.notice = notice;
+  review(pod);
+}
+
+void StatusWriter::review(Pod& pod) {
+  if (status_is_behind(pod) && !log_.busy(pod)) log_.schedule(pod, state_.now());
+}
+
+void StatusWriter::forget(Pod& pod) {
+  pod.notice = Notice::None;
+  log_.forget(pod);
+}
+
+void StatusWriter::send_due() {
+  while (next_due() <= state_.now()) {
+    Pod& pod = *log_.take_due(state_.now());
+    if (!status_is_behind(pod)) {
+      log_.forget(pod);
+    } else if (pod.notice == Notice::Failed) {
+      out_.emplace_back(
+          FailPod{.id = log_.start(pod), .pod = pod.spec, .reason = "ApplicationRejected", .message = *pod.rejection});
+    } else {
+      out_.emplace_back(SetWaitingCondition{
+          .id = log_.start(pod), .pod = pod.spec, .condition = condition_for(pod), .now = state_.now()});
+    }
+  }
+}
+
+void StatusWriter::write_ended(const WriteEnded& fact) {
+  Pod* pod = log_.end(fact.id);
+  if (pod == nullptr) return;
+  if (fact.outcome == WriteOutcome::Landed) announce(*pod);
+  // Look again even after a success: the notice may have changed meanwhile. By then the watch has usually shown the
+  // write, and there is nothing to do.
+  log_.back_off(*pod, state_.now(), fact.retry_after);
+}
+
+void StatusWriter::announce(const Pod& pod) {
+  const auto post = [&](EventType type, std::string reason, std::string note) {
+    out_.emplace_back(pod_event(*pod.spec, type, std::move(reason), std::move(note), state_.now()));
+  };
+  switch (pod.notice) {
+    case Notice::NeedsNodes:
+    case Notice::OverQuota: post(EventType::Normal, "PodUnschedulable", condition_for(pod).message); break;
+    case Notice::Unsupported: post(EventType::Warning, "FailedScheduling", pod.spec->unsupported); break;
+    case Notice::None:
+    case Notice::Rejected:
+    case Notice::Failed: break;
+  }
+}
+
+}  // namespace alicorn::engine

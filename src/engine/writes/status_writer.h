@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+
+#include "engine/state/state.h"
+#include "engine/writes/write_log.h"
+#include "model/effects.h"
+#include "model/facts.h"
+
+namespace alicorn::engine {
+
+// Keeps the status of each unplaced pod in line with its notice. What to write is decided only when its turn comes,
+// from the pod as it is then, so a backlog of writes never holds a stale one.
+class StatusWriter {
+ public:
+  static constexpr std::size_t kWindow = 64;
+
+  StatusWriter(State& state, WriteIds& ids, Effects& out) : state_(state), log_(ids), out_(out) {}
+
+  void set_notice(Pod& pod, Notice notice);
+  // After a new version of the pod, or of what its notice says.
+  void review(Pod& pod);
+  void forget(Pod& pod);
+
+  bool awaits(WriteId id) const { return log_.awaits(id); }
+  void write_ended(const WriteEnded& fact);
+
+  void send_due();
+  Instant next_due() const { return log_.in_flight() < kWindow ? log_.next_due() : kNever; }
+
+ private:
+  void announce(const Pod& pod);
+
+  State& state_;
+  WriteLog log_;
+  Effects& out_;
+};
+
+// Whether autoscalers take the pod for one that needs a node, or are about to.
+bool asks_for_nodes(const Pod& pod);
+
+}  // namespace alicorn::engine
