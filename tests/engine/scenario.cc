@@ -1,0 +1,237 @@
+#include "engine/scenario.h"
+
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <stdexcept>
+#include <utility>
+
+#include "base/overloaded.h"
+
+namespace alicorn::test {
+namespace {
+
+// "a-1..3" stands for a-1, a-2 and a-3.
+Words expand(const std::string& name) {
+  const std::size_t dots = name.find("..");
+  if (dots == std::string::npos) return {name};
+  const std::size_t digits = name.find_last_not_of("0123456789", dots - 1) + 1;
+  Words names;
+  for (int i = std::stoi(name.substr(digits)); i <= std::stoi(name.substr(dots + 2)); ++i) {
+    names.push_back(name.substr(0, digits) + std::to_string(i));
+  }
+  return names;
+}
+
+std::string describe(const QueueRow& queue) {
+  std::string text = fmt::format("{} uses {}", queue.path, spell(queue.used));
+  if (queue.parent && !queue.quota.max.empty()) text += ", max " + spell(queue.quota.max);
+  if (!queue.quota.guaranteed.empty()) text += ", guaranteed " + spell(queue.quota.guaranteed);
+  if (queue.quota.max_applications != 0) text += fmt::format(", {} applications", queue.quota.max_applications);
+  return text + (queue.is_managed ? "" : ", dynamic") + (queue.draining ? ", draining" : "");
+}
+
+std::string describe(const ApplicationRow& application) {
+  std::string text = fmt::format("{} is {}", application.id, name_of(application.state));
+  if (!application.queue.empty()) text += " in " + application.queue;
+  if (!application.charged_group.empty()) text += ", charged to " + application.charged_group;
+  return text;
+}
+
+}  // namespace
+
+Scenario::Scenario() {
+  cluster_.configure("");
+  cluster_.put(NamespaceSpec{.name = "default"});
+  cluster_.relist();
+}
+
+std::vector<std::string> Scenario::play(const std::string& line) {
+  Words words = absl::StrSplit(line, ' ', absl::SkipEmpty());
+  words.resize(std::max<std::size_t>(words.size(), 2));
+  const Words rest(words.begin() + 2, words.end());
+  if (words[0] == "reload") {
+    draft_ = {};
+  } else if (words[0] == "queue") {
+    draft_.add_queue(words[1], absl::StrJoin(rest, " "));
+  } else if (words[0] == "partition") {
+    draft_.add_partition_keys(line.substr(words[0].size()));
+  } else {
+    if (std::exchange(draft_changed_, false)) {
+      const std::string problem = cluster_.configure(draft_.yaml());
+      if (!problem.empty()) throw std::invalid_argument(problem);
+    }
+    if (words[0] == "show" || words[0] == "sleep") settle();
+    for (const std::string& subject : expand(words[1])) run(words[0], subject, rest);
+    settle();
+    return std::exchange(output_, {});
+  }
+  draft_changed_ = true;
+  return {};
+}
+
+void Scenario::run(const std::string& command, const std::string& subject, const Words& rest) {
+  const std::map<std::string, std::function<void()>> commands = {
+      {"apply", [] {}},
+      {"node", [&] { put_node(subject, rest); }},
+      {"remove", [&] { cluster_.remove_node(subject); }},
+      {"pod", [&] { put_pod(subject, rest); }},
+      {"finish", [&] { cluster_.remove_pod(subject); }},
+      {"namespace",
+       [&] {
+         NamespaceSpec space{.name = subject};
+         edit(space, rest);
+         cluster_.put(space);
+       }},
+      {"answer", [&] { answer(subject, rest); }},
+      {"sleep", [&] { sleep(parse_duration(subject).value()); }},
+      {"relist",
+       [&] {
+         modes_.erase("silent-watch");
+         cluster_.relist();
+       }},
+      {"restart", [&] { restart(); }},
+      {"mode", [&] { modes_.insert(subject); }},
+      {"end", [&] { modes_.erase(subject); }},
+      {"show", [&] { show(subject, rest); }}};
+  if (!commands.contains(command)) throw std::invalid_argument("unknown command: " + command);
+  commands.at(command)();
+}
+
+void Scenario::put_node(const std::string& name, const Words& words) {
+  NodeSpec node{.name = name, .capacity = {{"pods", 110}}};
+  if (cluster_.nodes().contains(name)) node = *cluster_.nodes().at(name);
+  edit(node, words);
+  cluster_.put(std::move(node));
+}
+
+void Scenario::put_pod(const std::string& name, const Words& words) {
+  PodSpec pod{.namespace_name = "default",
+              .name = name,
+              .membership = {.application_id = name.substr(0, name.find('-'))},
+              .requests = {{"pods", 1}, {"vcore", 1000}}};
+  if (cluster_.pods().contains(name)) pod = *cluster_.pods().at(name);
+  edit(pod, words);
+  cluster_.put(std::move(pod));
+}
+
+void Scenario::answer(const std::string& pod, const Words& words) {
+  const std::map<std::string, WriteOutcome> outcomes = {{"landed", WriteOutcome::Landed},
+                                                        {"conflict", WriteOutcome::Overtaken},
+                                                        {"refused", WriteOutcome::Refused},
+                                                        {"throttled", WriteOutcome::NotTried},
+                                                        {"unclear", WriteOutcome::Unclear}};
+  const Bind bind = unanswered_.at(pod);
+  unanswered_.erase(pod);
+  cluster_.unheard.emplace_front(WriteEnded{.id = bind.id,
+                                            .outcome = outcomes.at(words.at(0)),
+                                            .retry_after = parse_duration(words.back()).value_or(Duration()),
+                                            .detail = "denied by a policy"});
+  if (words[0] == "landed") cluster_.carry_out(bind);
+}
+
+void Scenario::sleep(Duration duration) {
+  const Instant until = cluster_.now + duration;
+  while (wake_ <= until) {
+    cluster_.now = wake_;
+    settle();
+  }
+  cluster_.now = until;
+}
+
+void Scenario::restart() {
+  engine_ = Engine();
+  unanswered_.clear();
+  modes_.erase("silent-watch");
+  cluster_.unheard.clear();
+  cluster_.relist();
+}
+
+void Scenario::show(const std::string& kind, const Words& names) {
+  const ClusterView view = engine_.view(ViewScope::Full);
+  const auto add = [&](const std::string& name, std::string text) {
+    if (names.empty() || std::ranges::find(names, name) != names.end()) output_.push_back(std::move(text));
+  };
+  if (kind == "queues") {
+    for (const QueueRow& queue : view.queues) add(queue.path, describe(queue));
+  } else if (kind == "apps") {
+    for (const ApplicationRow& application : view.applications) add(application.id, describe(application));
+    for (const auto& application : view.finished) add(application->id, describe(*application));
+    for (const auto& application : view.rejected) add(application->id, describe(*application));
+  } else if (kind == "nodes") {
+    for (const NodeRow& node : view.nodes) add(node.spec->name, node.spec->name + " has free " + spell(node.free));
+  } else if (kind == "waits") {
+    for (const PodRow& pod : view.pods) {
+      if (pod.wait) add(pod.spec->name, fmt::format("wait {}: {}", pod.spec->name, view.waits[*pod.wait].message));
+    }
+  } else {
+    throw std::invalid_argument("cannot show " + kind);
+  }
+}
+
+void Scenario::settle() {
+  const auto can_be_heard = [&](const Fact& fact) {
+    return !modes_.contains("silent-watch") || std::holds_alternative<WriteEnded>(fact);
+  };
+  for (bool more = true; more;) {
+    std::vector<Fact> facts = {TimeIs{cluster_.now}};
+    std::ranges::copy_if(cluster_.unheard, std::back_inserter(facts), can_be_heard);
+    std::erase_if(cluster_.unheard, can_be_heard);
+    wake_ = kNever;
+    for (const Effect& effect : engine_.step(facts)) take(effect);
+    for (const std::string& fault : engine_.audit()) throw std::logic_error(fault);
+    more = wake_ <= cluster_.now || std::ranges::any_of(cluster_.unheard, can_be_heard);
+  }
+  report_new_waits();
+}
+
+void Scenario::take(const Effect& effect) {
+  const auto carry_out = [&](const auto& write) {
+    cluster_.unheard.emplace_back(WriteEnded{.id = write.id, .outcome = cluster_.carry_out(write)});
+  };
+  std::visit(
+      Overloaded{[&](const Bind& bind) {
+                   output_.push_back(fmt::format("bind {} {}", bind.pod->name, bind.node));
+                   reported_waiting_.erase(bind.pod->uid);
+                   if (modes_.contains("manual-binds")) {
+                     unanswered_.insert_or_assign(bind.pod->name, bind);
+                   } else {
+                     carry_out(bind);
+                   }
+                 },
+                 [&](const SetWaitingCondition& write) {
+                   if (modes_.contains("conditions")) {
+                     output_.push_back(fmt::format("mark {} {}", write.pod->name, write.condition.reason));
+                   }
+                   carry_out(write);
+                 },
+                 [&](const FailPod& write) {
+                   output_.push_back(fmt::format("fail {}: {}", write.pod->name, write.message));
+                   carry_out(write);
+                 },
+                 [&](const PostEvent& event) {
+                   if (!modes_.contains("events")) return;
+                   output_.push_back(fmt::format("event {} {}: {}", event.regarding.name, event.reason, event.note));
+                 },
+                 [&](const WakeAt& wake) { wake_ = wake.when; }},
+      effect);
+}
+
+void Scenario::report_new_waits() {
+  const ClusterView view = engine_.view(ViewScope::Full);
+  std::vector<std::pair<std::string, Words>> by_message;
+  for (const PodRow& pod : view.pods) {
+    if (!pod.wait || !reported_waiting_.insert(pod.spec->uid).second || modes_.contains("no-waits")) continue;
+    const std::string& message = view.waits[*pod.wait].message;
+    if (by_message.empty() || by_message.back().first != message) by_message.emplace_back(message, Words());
+    by_message.back().second.push_back(pod.spec->name);
+  }
+  for (const auto& [message, pods] : by_message) {
+    output_.push_back(fmt::format("wait {}: {}", absl::StrJoin(pods, " "), message));
+  }
+}
+
+}  // namespace alicorn::test

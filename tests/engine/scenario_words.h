@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "model/namespace.h"
+#include "model/node.h"
+#include "model/pod.h"
+
+// Turns the words of a scenario line into specs. A word that it does not know throws, and so fails the test.
+namespace alicorn::test {
+
+using Words = std::vector<std::string>;
+
+// Each changes only what the words name.
+void edit(NodeSpec& node, const Words& words);
+void edit(PodSpec& pod, const Words& words);
+void edit(NamespaceSpec& space, const Words& words);
+
+// "vcore=2 memory=1Gi", without the pod count; "nothing" if that leaves none.
+std::string spell(const ResourceMap& resources);
+
+// A queue file, built from `queue` and `partition` lines.
+class QueueFileDraft {
+ public:
+  void add_queue(const std::string& path, const std::string& keys);
+  void add_partition_keys(const std::string& keys) { partition_keys_ += ", " + keys; }
+  std::string yaml() const;
+
+ private:
+  std::string yaml_of(const std::string& path) const;
+
+  std::map<std::string, std::string> queues_ = {{"root", "submitacl: '*'"}};
+  std::string partition_keys_;
+};
+
+}  // namespace alicorn::test

@@ -1,0 +1,96 @@
+#include "engine/test_cluster.h"
+
+#include <utility>
+
+#include "config/load_queue_file.h"
+
+namespace alicorn::test {
+
+std::string TestCluster::configure(const std::string& queues_yaml) {
+  const auto file = load_queue_file(queues_yaml);
+  if (!file) return describe(file.error().front(), "queues.yaml");
+  configuration_ = std::make_shared<const Configuration>(Configuration{.queues = *file});
+  unheard.emplace_back(ConfigurationChanged{configuration_});
+  return "";
+}
+
+void TestCluster::put(NamespaceSpec space) {
+  const auto spec = std::make_shared<const NamespaceSpec>(std::move(space));
+  namespaces_[spec->name] = spec;
+  unheard.emplace_back(NamespaceSeen{spec});
+}
+
+void TestCluster::put(NodeSpec node) {
+  const auto spec = std::make_shared<const NodeSpec>(std::move(node));
+  nodes_[spec->name] = spec;
+  unheard.emplace_back(NodeSeen{spec});
+}
+
+void TestCluster::put(PodSpec pod) {
+  pod.resource_version = std::to_string(++version_);
+  if (pod.uid.empty()) {
+    remove_pod(pod.name);
+    pod.uid = "uid-" + pod.resource_version;
+    pod.created = pod.bound_at = std::chrono::floor<std::chrono::seconds>(now);
+  }
+  const auto spec = std::make_shared<const PodSpec>(std::move(pod));
+  pods_[spec->name] = spec;
+  unheard.emplace_back(PodSeen{spec});
+}
+
+void TestCluster::remove_node(const std::string& name) {
+  nodes_.erase(name);
+  unheard.emplace_back(NodeGone{name});
+}
+
+void TestCluster::remove_pod(const std::string& name) {
+  if (const auto pod = pods_.extract(name)) unheard.emplace_back(PodGone{pod.mapped()->uid});
+}
+
+WriteOutcome TestCluster::carry_out(const Bind& bind) {
+  const auto found = pods_.find(bind.pod->name);
+  if (found == pods_.end()) return WriteOutcome::Overtaken;
+  PodSpec pod = *found->second;
+  if (pod.uid != bind.pod->uid || pod.deleting || !pod.node_name.empty()) return WriteOutcome::Overtaken;
+  pod.node_name = bind.node;
+  pod.bound_at = now;
+  pod.waiting = {};
+  put(std::move(pod));
+  return WriteOutcome::Landed;
+}
+
+WriteOutcome TestCluster::carry_out(const SetWaitingCondition& write) {
+  if (!is_current(*write.pod)) return WriteOutcome::Overtaken;
+  PodSpec pod = *pods_.at(write.pod->name);
+  pod.waiting = write.condition;
+  put(std::move(pod));
+  return WriteOutcome::Landed;
+}
+
+WriteOutcome TestCluster::carry_out(const FailPod& write) {
+  if (!is_current(*write.pod)) return WriteOutcome::Overtaken;
+  remove_pod(write.pod->name);
+  return WriteOutcome::Landed;
+}
+
+bool TestCluster::is_current(const PodSpec& pod) const {
+  const auto found = pods_.find(pod.name);
+  return found != pods_.end() && found->second->resource_version == pod.resource_version;
+}
+
+void TestCluster::relist() {
+  std::erase_if(unheard, [](const Fact& fact) { return !std::holds_alternative<WriteEnded>(fact); });
+  unheard.emplace_back(ConfigurationChanged{configuration_});
+  for (const Source source : {Source::Pods, Source::Nodes, Source::Namespaces}) {
+    unheard.emplace_back(ListStarted{source});
+  }
+  // Pods come first, as they may in life: before their nodes and namespaces.
+  for (const auto& [name, spec] : pods_) unheard.emplace_back(PodSeen{spec});
+  unheard.emplace_back(Synced{Source::Pods});
+  for (const auto& [name, spec] : nodes_) unheard.emplace_back(NodeSeen{spec});
+  unheard.emplace_back(Synced{Source::Nodes});
+  for (const auto& [name, spec] : namespaces_) unheard.emplace_back(NamespaceSeen{spec});
+  unheard.emplace_back(Synced{Source::Namespaces});
+}
+
+}  // namespace alicorn::test

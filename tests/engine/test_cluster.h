@@ -1,0 +1,50 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "model/effects.h"
+#include "model/facts.h"
+
+namespace alicorn::test {
+
+// The objects that the engine is told about, and the facts that it has yet to hear.
+class TestCluster {
+ public:
+  Instant now = Instant(std::chrono::seconds(1'800'000'000));
+  std::deque<Fact> unheard;
+
+  // Returns the problems of a file that is not valid, which then changes nothing.
+  std::string configure(const std::string& queues_yaml);
+  void put(NamespaceSpec space);
+  void put(NodeSpec node);
+  // A pod without a UID is a new one.
+  void put(PodSpec pod);
+  void remove_node(const std::string& name);
+  void remove_pod(const std::string& name);
+
+  // Carries a write out, under the preconditions that the effect promises.
+  WriteOutcome carry_out(const Bind& bind);
+  WriteOutcome carry_out(const SetWaitingCondition& write);
+  WriteOutcome carry_out(const FailPod& write);
+
+  // Drops the unheard facts about objects, and lists everything afresh.
+  void relist();
+
+  const std::map<std::string, std::shared_ptr<const NodeSpec>>& nodes() const { return nodes_; }
+  const std::map<std::string, PodSpecPtr>& pods() const { return pods_; }
+
+ private:
+  bool is_current(const PodSpec& pod) const;
+
+  std::shared_ptr<const Configuration> configuration_;
+  std::map<std::string, std::shared_ptr<const NamespaceSpec>> namespaces_;
+  std::map<std::string, std::shared_ptr<const NodeSpec>> nodes_;
+  std::map<std::string, PodSpecPtr> pods_;
+  int version_ = 0;
+};
+
+}  // namespace alicorn::test
