@@ -1,12 +1,12 @@
 #include "api/yaml.h"
 
 #include <fmt/format.h>
-#include <libfyaml.h>
 #include <re2/re2.h>
+#include <yaml.h>
 
-#include <cstdlib>
-#include <deque>
-#include <memory>
+#include <boost/json/serialize.hpp>
+#include <boost/nowide/utf/convert.hpp>
+#include <cstddef>
 #include <string_view>
 
 #include "base/check.h"
@@ -21,55 +21,63 @@ bool is_plain_word(std::string_view text) {
   return re2::RE2::FullMatch(text, kWord) && !re2::RE2::FullMatch(text, kKeyword);
 }
 
-// libfyaml 0.7 lets nobody choose a new scalar's style, but keeps that of one it has parsed. JSON's are valid YAML.
-std::string scalar_source(const json::value& value) {
-  if (value.is_double()) return fmt::format("{:#}", value.get_double());
-  if (value.is_string() && is_plain_word(value.get_string())) return value.get_string().c_str();
-  std::string source;
-  append_json(value, source);
-  return source;
+// Its calls fail only without memory, or on text that is not UTF-8.
+void expect_libyaml(int result) { check(result != 0, "libyaml could not write a document"); }
+
+int add_scalar(yaml_document_t& document, std::string_view text, yaml_scalar_style_t style) {
+  return yaml_document_add_scalar(&document, nullptr, reinterpret_cast<const yaml_char_t*>(text.data()),
+                                  static_cast<int>(text.size()), style);
 }
 
-class YamlDocument {
- public:
-  explicit YamlDocument(const json::value& root) { succeed(fy_document_set_root(document_.get(), node(root))); }
+int add_string(yaml_document_t& document, std::string_view bytes) {
+  const std::string text = boost::nowide::utf::convert_string<char>(bytes.begin(), bytes.end());
+  return add_scalar(document, text, is_plain_word(text) ? YAML_PLAIN_SCALAR_STYLE : YAML_DOUBLE_QUOTED_SCALAR_STYLE);
+}
 
-  std::string text() const {
-    const auto flags = static_cast<fy_emitter_cfg_flags>(FYECF_DEFAULT | FYECF_MODE_BLOCK);
-    const std::unique_ptr<char, decltype(&std::free)> text(fy_emit_document_to_string(document_.get(), flags),
-                                                           std::free);
-    check(text != nullptr, "libfyaml could not write a document");
-    return text.get();
-  }
-
- private:
-  static void succeed(int status) { check(status == 0, "libfyaml refused a node"); }
-
-  fy_node* node(const json::value& value) {
-    if (const json::object* fields = value.if_object()) {
-      fy_node* mapping = fy_node_create_mapping(document_.get());
-      for (const auto& field : *fields) {
-        succeed(fy_node_mapping_append(mapping, node(field.key()), node(field.value())));
-      }
-      return mapping;
+// Returns the node's id. The first one added is the root.
+int add_node(yaml_document_t& document, const json::value& value) {
+  if (const json::object* fields = value.if_object()) {
+    const int mapping = yaml_document_add_mapping(&document, nullptr, YAML_BLOCK_MAPPING_STYLE);
+    for (const auto& field : *fields) {
+      const int key = add_string(document, field.key());
+      expect_libyaml(yaml_document_append_mapping_pair(&document, mapping, key, add_node(document, field.value())));
     }
-    if (const json::array* items = value.if_array()) {
-      fy_node* sequence = fy_node_create_sequence(document_.get());
-      for (const json::value& item : *items) succeed(fy_node_sequence_append(sequence, node(item)));
-      return sequence;
-    }
-    const std::string& source = sources_.emplace_back(scalar_source(value));
-    return fy_node_build_from_string(document_.get(), source.data(), source.size());
+    return mapping;
   }
+  if (const json::array* items = value.if_array()) {
+    const int sequence = yaml_document_add_sequence(&document, nullptr, YAML_BLOCK_SEQUENCE_STYLE);
+    for (const json::value& item : *items) {
+      expect_libyaml(yaml_document_append_sequence_item(&document, sequence, add_node(document, item)));
+    }
+    return sequence;
+  }
+  if (const json::string* text = value.if_string()) return add_string(document, *text);
+  return add_scalar(document, value.is_double() ? fmt::format("{:#}", value.get_double()) : json::serialize(value),
+                    YAML_PLAIN_SCALAR_STYLE);
+}
 
-  std::deque<std::string> sources_;  // The nodes point into them.
-  fy_parse_cfg settings_ = {.flags = static_cast<fy_parse_cfg_flags>(FYPCF_QUIET | FYPCF_ALLOW_DUPLICATE_KEYS)};
-  std::unique_ptr<fy_document, decltype(&fy_document_destroy)> document_{fy_document_create(&settings_),
-                                                                         fy_document_destroy};
-};
+int append_output(void* text, unsigned char* bytes, std::size_t size) {
+  static_cast<std::string*>(text)->append(bytes, bytes + size);
+  return 1;
+}
 
 }  // namespace
 
-std::string to_yaml(const json::value& value) { return YamlDocument(value).text(); }
+std::string to_yaml(const json::value& value) {
+  yaml_document_t document;
+  expect_libyaml(
+      yaml_document_initialize(&document, nullptr, nullptr, nullptr, /*start_implicit=*/1, /*end_implicit=*/1));
+  expect_libyaml(add_node(document, value));
+
+  std::string text;
+  yaml_emitter_t emitter;
+  expect_libyaml(yaml_emitter_initialize(&emitter));
+  yaml_emitter_set_output(&emitter, append_output, &text);
+  yaml_emitter_set_unicode(&emitter, 1);
+  yaml_emitter_set_width(&emitter, -1);
+  expect_libyaml(yaml_emitter_dump(&emitter, &document));  // Frees the document.
+  yaml_emitter_delete(&emitter);
+  return text;
+}
 
 }  // namespace alicorn::api

@@ -115,7 +115,8 @@ TEST(Yaml, AwkwardTextReadsBackAsItself) {
                                            "é",
                                            "😀",
                                            std::string(1, '\0'),
-                                           std::string(300, ' ')};
+                                           std::string(1100, 'x'),
+                                           "\uffff"};
   for (const std::string& first : pieces) {
     expect_yaml_keeps(first);
     for (const std::string& second : pieces) expect_yaml_keeps(first + second);

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace alicorn::cli {
+
+// Runs the sub-command that the arguments name. Returns the exit code, which is 2 if they make no sense.
+int run_command_line(int argc, const char* const* argv);
+
+}  // namespace alicorn::cli

@@ -1,0 +1,84 @@
+#include "cli/demo.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+#include <string>
+
+#include "cli/queue_table.h"
+#include "daemon/live_simulation.h"
+#include "daemon/rest_server.h"
+#include "daemon/stop_signal.h"
+#include "sim/demo_scenario.h"
+
+namespace alicorn::cli {
+namespace {
+
+struct DemoOptions {
+  bool serve = false;
+  std::string listen = "127.0.0.1:9080";
+};
+
+constexpr std::uint64_t kDemoSeed = 1;
+// What the engine decides on its own deadlines waits at most this long for the simulated cluster.
+constexpr Duration kLongestDemoPause = std::chrono::seconds(1);
+
+constexpr const char* kDemoExamples = R"(Examples:
+  alicorn demo | cat                          Print the table, and exit
+  alicorn demo --serve --listen 127.0.0.1:0   Go on serving, on any free port)";
+
+void print_outcome(const ClusterView& view) {
+  fmt::print(R"(Alicorn has scheduled a simulated cluster of {} nodes, whose tenants ask for more than there is.
+
+{}
+RUNNING and WAITING count pods. Queues that compete get shares in proportion to their guarantees, and
+none passes its own or its parent's max. Each notebook user gets a queue from a template.
+)",
+             view.node_count, format_queue_table(view));
+}
+
+void print_invitation(const std::string& url) {
+  fmt::print(R"(
+Jobs keep coming and going. The REST API is at {0}, until Ctrl-C. Try:
+  curl {0}/ws/v1/partition/default/queues
+  curl {0}/ws/v1/partition/default/queue/root.ml.training/applications
+  curl {0}/ws/v1/partition/default/nodes
+  curl {0}/ws/v1/config
+)",
+             url);
+}
+
+int run_demo(const DemoOptions& options) {
+  const StopSignal stop;
+  LiveSimulation simulation(sim::demo_configuration(), sim::demo_scenario(), kDemoSeed);
+  simulation.settle();
+  print_outcome(*simulation.loop().view(ViewScope::Queues));
+  if (!options.serve && isatty(STDOUT_FILENO) == 0) return EXIT_SUCCESS;
+
+  const auto server = start_rest_server(options.listen, simulation.loop());
+  if (server) print_invitation((*server)->url());
+  std::fflush(stdout);
+  if (!server) return fail(server.error());
+  while (!stop.wait_for(std::min(simulation.until_next_event(), kLongestDemoPause))) simulation.settle();
+  return EXIT_SUCCESS;
+}
+
+}  // namespace
+
+Action declare_demo(CLI::App& command) {
+  const auto options = std::make_shared<DemoOptions>();
+  command.description("Schedule a simulated cluster, with no Kubernetes");
+  command.add_flag("--serve", options->serve, "Go on serving the REST API, as it does anyway on a terminal");
+  command.add_option("--listen", options->listen, "Where to serve")->type_name("ADDR:PORT")->capture_default_str();
+  command.footer(kDemoExamples);
+  return [options] { return run_demo(*options); };
+}
+
+}  // namespace alicorn::cli

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+
+#include "daemon/engine_loop.h"
+#include "daemon/wall_clock.h"
+#include "sim/simulation.h"
+
+namespace alicorn {
+
+// An engine loop joined to a simulated cluster, in real time. One thread drives it.
+class LiveSimulation {
+ public:
+  LiveSimulation(std::shared_ptr<const Configuration> configuration, sim::Scenario scenario, std::uint64_t seed);
+
+  // Passes facts and effects to and fro until neither side has more to say at present.
+  void settle();
+
+  // How long the cluster can be left alone, unless the engine acts on a deadline of its own.
+  Duration until_next_event();
+
+  EngineLoop& loop() { return loop_; }
+
+ private:
+  void keep(Effects effects);
+  Effects take_effects();
+
+  WallClock clock_;
+  sim::Simulation simulation_;
+  std::mutex mutex_;
+  Effects effects_;
+  EngineLoop loop_;  // Last, so that its thread ends first.
+};
+
+}  // namespace alicorn

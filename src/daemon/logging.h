@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "config/settings.h"
+
+namespace spdlog {
+class logger;
+}
+
+namespace alicorn {
+
+// Sends spdlog's default logger, and every one made from it, to standard error, one line a message. The command line
+// calls it before any command runs.
+void start_logging();
+
+// Applies to present and future loggers, by their names. The default logger has the overall level.
+void apply_log_levels(const LogLevels& levels);
+
+// The logger of a dotted subsystem, such as "shim.client". From any thread; keep the result.
+std::shared_ptr<spdlog::logger> logger_for(const std::string& subsystem);
+
+// Spells out control characters ("\n", "\x1b"), so that foreign text can neither forge a line nor drive a terminal.
+// Every log message passes through it.
+std::string escape_controls(std::string_view text);
+
+}  // namespace alicorn

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/resource_map.h"
+#include "base/time.h"
+#include "config/access.h"
+#include "model/node_filter.h"
+
+namespace alicorn::sim {
+
+struct PodTemplate {
+  ResourceMap requests;  // Without `pods`.
+  NodeFilterSpec node_filter;
+};
+
+// One application. A driver, as in Spark, creates the workers once it runs, and ends with the last of them.
+struct Job {
+  std::string id;  // Unique among the jobs that have not ended.
+  std::string namespace_name;
+  std::string queue;  // Empty leaves it to the placement rules.
+  User user;
+  std::optional<PodTemplate> driver;
+  PodTemplate worker;
+  int workers = 1;  // At least one.
+  Duration worker_runs_for{};
+};
+
+}  // namespace alicorn::sim

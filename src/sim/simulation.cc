@@ -1,0 +1,57 @@
+#include "sim/simulation.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/check.h"
+
+namespace alicorn::sim {
+
+Simulation::Simulation(Scenario scenario, std::uint64_t seed, Instant start)
+    : tenants_(std::move(scenario.tenants)), cluster_(scenario.nodes), random_(seed) {
+  for (std::size_t tenant = 0; tenant < tenants_.size(); ++tenant) {
+    check(tenants_[tenant].between_jobs > Duration::zero(), "a tenant's jobs would all arrive at once");
+    for (std::size_t job = 0; job < tenants_[tenant].jobs_at_start; ++job) submit_job(tenants_[tenant], start);
+    plan_arrival(tenant, start);
+  }
+}
+
+std::vector<Fact> Simulation::step(const Effects& effects, Instant now) {
+  while (!arrivals_.empty() && arrivals_.begin()->first <= now) {
+    const auto [at, tenant] = *arrivals_.begin();
+    arrivals_.erase(arrivals_.begin());
+    cluster_.end_pods_due(at);
+    submit_job(tenants_[tenant], at);
+    plan_arrival(tenant, at);
+  }
+  cluster_.end_pods_due(now);
+  cluster_.carry_out(effects, now);
+  return cluster_.take_facts();
+}
+
+Instant Simulation::next_event() const {
+  return std::min(cluster_.next_pod_end(), arrivals_.empty() ? kNever : arrivals_.begin()->first);
+}
+
+void Simulation::submit_job(const Tenant& tenant, Instant now) {
+  if (cluster_.jobs_in(tenant.typical_job.namespace_name) >= tenant.most_jobs) return;
+  Job job = tenant.typical_job;
+  job.id += fmt::format("-{:04}", ++jobs_submitted_);
+  job.workers = static_cast<int>(around(job.workers));
+  job.worker_runs_for = Duration(around(job.worker_runs_for.count()));
+  cluster_.submit(std::move(job), now);
+}
+
+void Simulation::plan_arrival(std::size_t tenant, Instant after) {
+  arrivals_.emplace(after + Duration(around(tenants_[tenant].between_jobs.count())), tenant);
+}
+
+// The standard fixes what the generator gives, but not what a distribution makes of it.
+std::int64_t Simulation::around(std::int64_t typical) {
+  const std::int64_t half = typical / 2;
+  return typical - half + static_cast<std::int64_t>(random_() % static_cast<std::uint64_t>((2 * half) + 1));
+}
+
+}  // namespace alicorn::sim

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <random>
+#include <vector>
+
+#include "sim/job.h"
+#include "sim/simulated_cluster.h"
+
+namespace alicorn::sim {
+
+// A source of jobs, with a namespace of its own. Counts and times vary around the given ones by up to a half.
+struct Tenant {
+  Job typical_job;  // Its id is the stem of each job's.
+  std::size_t jobs_at_start = 0;
+  Duration between_jobs{};    // Positive.
+  std::size_t most_jobs = 0;  // It holds back while so many have not ended, which bounds the simulation's memory.
+};
+
+struct Scenario {
+  std::vector<NodeSpec> nodes;
+  std::vector<Tenant> tenants;
+};
+
+// A cluster to which jobs keep coming. The same seed, times and effects give the same facts.
+class Simulation {
+ public:
+  Simulation(Scenario scenario, std::uint64_t seed, Instant start);
+
+  // Lets everything happen that is due by `now`, then carries out the effects. Returns all new facts, in order.
+  std::vector<Fact> step(const Effects& effects, Instant now);
+
+  // When a step without effects is next worth taking.
+  Instant next_event() const;
+
+ private:
+  void submit_job(const Tenant& tenant, Instant now);
+  void plan_arrival(std::size_t tenant, Instant after);
+  std::int64_t around(std::int64_t typical);
+
+  std::vector<Tenant> tenants_;
+  SimulatedCluster cluster_;
+  std::mt19937_64 random_;
+  std::multimap<Instant, std::size_t> arrivals_;  // The next one of each tenant.
+  std::uint64_t jobs_submitted_ = 0;
+};
+
+}  // namespace alicorn::sim

@@ -1,0 +1,144 @@
+#include "daemon/engine_loop.h"
+
+#include <gmock/gmock.h>
+
+#include <chrono>
+#include <cstddef>
+#include <future>
+#include <memory>
+#include <semaphore>
+#include <string>
+#include <thread>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "daemon/rest_server.h"
+
+namespace alicorn {
+namespace {
+
+constexpr auto kLoopPatience = std::chrono::seconds(20);
+
+void ignore_effects(const Effects& /*effects*/) {}
+
+Fact node_named(const std::string& name) {
+  return NodeSeen{std::make_shared<const NodeSpec>(NodeSpec{.name = name, .capacity = {{"pods", 10}}})};
+}
+
+std::vector<Fact> empty_cluster() {
+  return {ConfigurationChanged{load_configuration({}, {}, nullptr).value().configuration}, Synced{Source::Namespaces},
+          Synced{Source::Nodes}, Synced{Source::Pods}};
+}
+
+std::vector<Fact> pod_with_room() {
+  const PodSpec pod = {.uid = "u",
+                       .namespace_name = "ns",
+                       .name = "p",
+                       .membership = {.application_id = "app", .tags = {{"namespace", "ns"}}},
+                       .requests = {{"pods", 1}}};
+  return {node_named("n1"), NamespaceSeen{std::make_shared<const NamespaceSpec>(NamespaceSpec{.name = "ns"})},
+          PodSeen{std::make_shared<const PodSpec>(pod)}};
+}
+
+TEST(EngineLoop, AViewHoldsAllThatAnyThreadPostedBefore) {
+  constexpr std::size_t kThreads = 3;
+  constexpr std::size_t kNodesEach = 20;
+  EngineLoop loop(ignore_effects);
+  loop.post(empty_cluster());
+  {
+    std::vector<std::jthread> posters;
+    posters.reserve(kThreads);
+    for (std::size_t thread = 0; thread < kThreads; ++thread) {
+      posters.emplace_back([&loop, thread] {
+        for (std::size_t i = 0; i < kNodesEach; ++i) {
+          loop.post(node_named(std::to_string((thread * kNodesEach) + i)));
+          EXPECT_GT(loop.view(ViewScope::Queues)->node_count, i);
+        }
+      });
+    }
+  }
+  EXPECT_EQ(loop.view(ViewScope::Full)->nodes.size(), kThreads * kNodesEach);
+}
+
+TEST(EngineLoop, ReadersShareAViewUntilTheNextStepAndTheLoopKeepsNone) {
+  EngineLoop loop(ignore_effects);
+  loop.post(empty_cluster());
+  auto first = loop.view(ViewScope::Full);
+  EXPECT_EQ(loop.view(ViewScope::Full), first);
+  loop.post(node_named("n1"));
+  EXPECT_NE(loop.view(ViewScope::Full), first);
+
+  const std::weak_ptr<const ClusterView> last = loop.view(ViewScope::Full);
+  loop.view(ViewScope::Queues);
+  EXPECT_TRUE(last.expired());
+}
+
+TEST(EngineLoop, WakesItselfForARetryAndTheSinkMayPost) {
+  std::counting_semaphore<> binds(0);
+  EngineLoop loop([&](const Effects& effects) {
+    for (const Effect& effect : effects) {
+      EXPECT_FALSE(std::holds_alternative<WakeAt>(effect));
+      if (const auto* bind = std::get_if<Bind>(&effect)) {
+        loop.post(std::vector<Fact>(EngineLoop::kInboxCapacity + 1, NodeGone{"absent"}));
+        loop.post(WriteEnded{bind->id, WriteOutcome::NotTried, std::chrono::milliseconds(10)});
+        binds.release();
+      }
+    }
+  });
+  loop.post(empty_cluster());
+  loop.post(pod_with_room());
+  EXPECT_TRUE(binds.try_acquire_for(kLoopPatience));
+  EXPECT_TRUE(binds.try_acquire_for(kLoopPatience));
+  loop.stop();
+}
+
+TEST(EngineLoop, AFullInboxHoldsThePosterBack) {
+  std::promise<void> busy;
+  std::promise<void> released;
+  EngineLoop loop([&, first = true](const Effects& /*effects*/) mutable {
+    if (!std::exchange(first, false)) return;
+    busy.set_value();
+    released.get_future().wait();
+  });
+  loop.post(empty_cluster());
+  loop.post(pod_with_room());
+  ASSERT_EQ(busy.get_future().wait_for(kLoopPatience), std::future_status::ready);
+  loop.post(std::vector<Fact>(EngineLoop::kInboxCapacity, NodeGone{"absent"}));
+
+  auto surplus = std::async(std::launch::async, [&loop] { loop.post(node_named("n2")); });
+  EXPECT_EQ(surplus.wait_for(std::chrono::milliseconds(50)), std::future_status::timeout);
+  released.set_value();
+  surplus.get();
+  EXPECT_EQ(loop.view(ViewScope::Queues)->node_count, 2);
+}
+
+TEST(EngineLoop, OnceStoppedNobodyWaits) {
+  EngineLoop loop(ignore_effects);
+  loop.stop();
+  for (int i = 0; i < 3; ++i) loop.post(std::vector<Fact>(EngineLoop::kInboxCapacity));
+  EXPECT_EQ(loop.view(ViewScope::Full), nullptr);
+}
+
+TEST(WallClock, FollowsAJumpForwardAndKeepsItsPaceThroughOneBack) {
+  using std::chrono::seconds;
+  WallClock clock;
+  EXPECT_EQ(clock.reconcile(Instant(seconds(100)), seconds(1)), Instant(seconds(100)));
+  EXPECT_EQ(clock.reconcile(Instant(seconds(500)), seconds(2)), Instant(seconds(500)));
+  EXPECT_EQ(clock.reconcile(Instant(seconds(50)), seconds(5)), Instant(seconds(503)));
+}
+
+TEST(RestServer, ARefusalNamesTheCauseAndTheFix) {
+  EngineLoop loop(ignore_effects);
+  const auto first = start_rest_server("127.0.0.1:0", loop);
+  ASSERT_TRUE(first);
+  const auto busy = start_rest_server(to_string((*first)->address()), loop);
+  ASSERT_FALSE(busy);
+  EXPECT_THAT(busy.error(), testing::ContainsRegex("127.0.0.1:[0-9]+: Address already in use.*another with --listen"));
+  const auto malformed = start_rest_server("9080", loop);
+  ASSERT_FALSE(malformed);
+  EXPECT_THAT(malformed.error(), testing::ContainsRegex("\"9080\" is not ADDR:PORT.*Write 127.0.0.1:9080"));
+}
+
+}  // namespace
+}  // namespace alicorn

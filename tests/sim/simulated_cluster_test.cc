@@ -1,0 +1,91 @@
+#include "sim/simulated_cluster.h"
+
+#include <gmock/gmock.h>
+
+#include <chrono>
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/overloaded.h"
+
+namespace alicorn::sim {
+namespace {
+
+using std::chrono::seconds;
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+class SparkJob : public testing::Test {
+ protected:
+  void SetUp() override {
+    cluster_.submit(
+        {.id = "j", .namespace_name = "etl", .driver = PodTemplate{}, .workers = 2, .worker_runs_for = seconds(10)},
+        at(0));
+    ASSERT_THAT(news(), ElementsAre("j-driver waits"));
+  }
+
+  static Instant at(int second) { return Instant(seconds(second)); }
+
+  std::vector<std::string> bind(const std::string& pod, int second) {
+    cluster_.carry_out({Bind{.pod = pods_.at(pod), .node = "n1"}}, at(second));
+    return news();
+  }
+
+  std::vector<std::string> news_at(int second) {
+    cluster_.end_pods_due(at(second));
+    return news();
+  }
+
+  std::vector<std::string> news() {
+    std::vector<std::string> lines;
+    const Overloaded describe = {
+        [&](const PodSeen& seen) {
+          pods_[seen.spec->name] = seen.spec;
+          names_[seen.spec->uid] = seen.spec->name;
+          lines.push_back(seen.spec->name + (seen.spec->node_name.empty() ? " waits" : " runs"));
+        },
+        [&](const PodGone& gone) { lines.push_back(names_.at(gone.uid) + " gone"); },
+        [&](const WriteEnded& write) { lines.emplace_back(write.outcome == WriteOutcome::Landed ? "landed" : "lost"); },
+        [](const auto& /*other*/) {}};
+    for (const Fact& fact : cluster_.take_facts()) std::visit(describe, fact);
+    return lines;
+  }
+
+  SimulatedCluster cluster_{{{.name = "n1"}}};
+  std::map<std::string, PodSpecPtr> pods_;
+  std::map<std::string, std::string> names_;
+};
+
+TEST_F(SparkJob, TheDriverStartsItsWorkersAndEndsWithTheLast) {
+  EXPECT_THAT(bind("j-driver", 1), ElementsAre("j-driver runs", "j-worker-1 waits", "j-worker-2 waits", "landed"));
+  EXPECT_THAT(bind("j-worker-1", 2), ElementsAre("j-worker-1 runs", "landed"));
+  EXPECT_THAT(news_at(11), IsEmpty());
+  EXPECT_THAT(news_at(12), ElementsAre("j-worker-1 gone"));
+  bind("j-worker-2", 20);
+  EXPECT_EQ(cluster_.next_pod_end(), at(30));
+  EXPECT_EQ(cluster_.jobs_in("etl"), 1);
+  EXPECT_THAT(news_at(30), ElementsAre("j-worker-2 gone", "j-driver gone"));
+  EXPECT_EQ(cluster_.jobs_in("etl"), 0);
+  EXPECT_EQ(cluster_.next_pod_end(), kNever);
+}
+
+TEST_F(SparkJob, WritesThatComeTooLateChangeNothing) {
+  const PodSpecPtr unbound = pods_.at("j-driver");
+  bind("j-driver", 1);
+  cluster_.carry_out({Bind{.pod = unbound, .node = "n2"}, SetWaitingCondition{.pod = unbound}, FailPod{.pod = unbound}},
+                     at(2));
+  EXPECT_THAT(news(), ElementsAre("lost", "lost", "lost"));
+}
+
+TEST_F(SparkJob, AFailedPodEndsTheJob) {
+  bind("j-driver", 1);
+  bind("j-worker-1", 1);
+  cluster_.carry_out({FailPod{.pod = pods_.at("j-worker-2")}}, at(2));
+  EXPECT_THAT(news(), ElementsAre("j-worker-1 gone", "j-worker-2 gone", "j-driver gone", "landed"));
+  EXPECT_THAT(news_at(100), IsEmpty());
+}
+
+}  // namespace
+}  // namespace alicorn::sim

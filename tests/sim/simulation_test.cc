@@ -1,0 +1,107 @@
+#include "sim/simulation.h"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "engine/engine.h"
+#include "sim/demo_scenario.h"
+
+namespace alicorn::sim {
+namespace {
+
+constexpr Instant kStart(std::chrono::hours(500'000));
+
+// The demo on simulated time.
+class DemoRun {
+ public:
+  explicit DemoRun(std::uint64_t seed) : simulation_(demo_scenario(), seed, kStart) {
+    const std::vector<Fact> facts = {TimeIs{now_}, ConfigurationChanged{demo_configuration()}};
+    engine_.step(facts);
+  }
+
+  void run_until(Instant end) {
+    for (; now_ <= end; now_ = std::min(simulation_.next_event(), wake_at_)) {
+      std::vector<Fact> facts = simulation_.step({}, now_);
+      do {
+        facts.insert(facts.begin(), TimeIs{now_});
+        const Effects effects = engine_.step(facts);
+        note(effects);
+        ASSERT_THAT(engine_.audit(), testing::IsEmpty());
+        facts = simulation_.step(effects, now_);
+      } while (!facts.empty());
+    }
+  }
+
+  Amount used(const std::string& path, const std::string& resource) const {
+    const ClusterView view = engine_.view(ViewScope::Queues);
+    QueueRow queue = view.queues.at(std::ranges::find(view.queues, path, &QueueRow::path) - view.queues.begin());
+    return queue.used[resource];
+  }
+
+  ClusterView view() const { return engine_.view(ViewScope::Full); }
+  const std::vector<std::string>& binds() const { return binds_; }
+
+ private:
+  void note(const Effects& effects) {
+    wake_at_ = kNever;
+    for (const Effect& effect : effects) {
+      if (const auto* wake = std::get_if<WakeAt>(&effect)) wake_at_ = wake->when;
+      if (const auto* bind = std::get_if<Bind>(&effect)) {
+        binds_.push_back(fmt::format("{} {} {}", (now_ - kStart).count(), bind->pod->name, bind->node));
+      }
+    }
+  }
+
+  Instant now_ = kStart;
+  Instant wake_at_ = kNever;
+  Simulation simulation_;
+  Engine engine_;
+  std::vector<std::string> binds_;
+};
+
+std::vector<std::string> binds_of_first_minute(std::uint64_t seed) {
+  DemoRun run(seed);
+  run.run_until(kStart + std::chrono::minutes(1));
+  return run.binds();
+}
+
+TEST(Simulation, TheSeedDecidesEverything) {
+  EXPECT_EQ(binds_of_first_minute(1), binds_of_first_minute(1));
+  EXPECT_NE(binds_of_first_minute(1), binds_of_first_minute(2));
+}
+
+TEST(Simulation, TheDemosQuotasBiteFromTheStart) {
+  DemoRun run(1);
+  run.run_until(kStart);
+  EXPECT_EQ(run.used("root.etl", "vcore"), 80'000);
+  EXPECT_EQ(run.used("root.etl.nightly", "vcore"), 60'000);
+  EXPECT_EQ(run.used("root.ml.training", "nvidia.com/gpu"), 6);
+  EXPECT_EQ(run.used("root.ml.experiments", "nvidia.com/gpu"), 2);
+  EXPECT_EQ(run.used("root.notebooks.analyst", "vcore"), 4'000);
+}
+
+TEST(Simulation, JobsKeepFinishingAndNeverPileUp) {
+  std::size_t most_jobs = 0;
+  for (const Tenant& tenant : demo_scenario().tenants) most_jobs += tenant.most_jobs;
+  DemoRun run(1);
+  std::size_t finished = 0;
+  for (int minute = 2; minute <= 6; minute += 2) {
+    run.run_until(kStart + std::chrono::minutes(minute));
+    const ClusterView view = run.view();
+    EXPECT_GT(view.finished.size(), finished);
+    finished = view.finished.size();
+    EXPECT_LE(std::ranges::count_if(view.applications, [](const auto& job) { return !job.pods.empty(); }), most_jobs);
+    EXPECT_TRUE(view.rejected.empty());
+  }
+}
+
+}  // namespace
+}  // namespace alicorn::sim
