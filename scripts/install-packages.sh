@@ -8,7 +8,8 @@ declare -A groups=(
   # The libraries are those of cmake/dependencies.cmake and tests/CMakeLists.txt.
   [build]="g++ cmake ninja-build pkgconf ccache mold
            libabsl-dev libboost1.81-dev libboost-json1.81-dev libboost-url1.81-dev libcli11-dev libcurl4-openssl-dev
-           libfmt-dev libfyaml-dev libre2-dev libsimdjson-dev libspdlog-dev libssl-dev zlib1g-dev"
+           libfmt-dev libfyaml-dev libre2-dev libsimdjson-dev libspdlog-dev libssl-dev libyaml-dev
+           zlib1g-dev"
   [test]="libgtest-dev libgmock-dev librapidcheck-dev"
   [python]="python3 python3-venv ca-certificates"
   [programs]="curl ca-certificates openssl"
