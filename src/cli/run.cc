@@ -1,0 +1,56 @@
+#include "cli/run.h"
+
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
+
+#include <CLI/CLI.hpp>
+#include <cstdlib>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "daemon/cluster/run_scheduler.h"
+#include "daemon/logging.h"
+
+namespace alicorn::cli {
+namespace {
+
+constexpr const char* kRunNotes = R"(Environment:
+  KUBECONFIG    Kubeconfig files, separated by colons
+  NAMESPACE     Where the ConfigMaps yunikorn-defaults and yunikorn-configs are (default: default)
+
+Examples:
+  alicorn run --kubeconfig ~/.kube/config
+  NAMESPACE=yunikorn alicorn run --listen 127.0.0.1:9081)";
+
+// The message may quote files, plugins and servers. Indented, none of its lines can pass for one of the log.
+std::string printable_lines(const std::string& message) {
+  const std::vector<std::string> lines = absl::StrSplit(message, '\n', absl::SkipWhitespace());
+  return absl::StrJoin(lines, "\n  ", [](std::string* out, const std::string& line) { *out += escape_controls(line); });
+}
+
+// An empty value, as from an unset shell variable, must not fall back on some other cluster.
+std::string refuse_empty_path(const std::string& path) { return path.empty() ? "the path is empty" : ""; }
+
+}  // namespace
+
+Action declare_run(CLI::App& command) {
+  const auto options = std::make_shared<cluster::RunOptions>();
+  command.description("Schedule the pods of a Kubernetes cluster that have schedulerName: yunikorn");
+  command
+      .add_option("--kubeconfig", options->kubeconfig,
+                  "The cluster to use (default: KUBECONFIG, the pod's service account, then ~/.kube/config)")
+      ->type_name("FILE")
+      ->check(refuse_empty_path);
+  command
+      .add_option("--listen", options->listen,
+                  "Where to serve the REST API (default: :9080 in a pod, 127.0.0.1:9080 elsewhere)")
+      ->type_name("ADDR:PORT");
+  command.footer(kRunNotes);
+  return [options] {
+    const auto outcome = cluster::run_scheduler(*options);
+    return outcome ? EXIT_SUCCESS : fail(printable_lines(outcome.error()));
+  };
+}
+
+}  // namespace alicorn::cli

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <expected>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/configuration.h"
+#include "daemon/cluster/watches.h"
+#include "daemon/logging.h"
+#include "kube/event_loop.h"
+#include "model/effects.h"
+
+namespace alicorn::cluster {
+
+// Turns the two ConfigMaps into a configuration, and again whenever they change.
+class ConfigMaps {
+ public:
+  struct Handlers {
+    std::function<void(const std::shared_ptr<const Configuration>&)> on_loaded;
+    // The first configuration is bad, so there is nothing to run with.
+    std::function<void(const std::string&)> on_unusable;
+    // A later one is bad. This warning is for its ConfigMap.
+    std::function<void(PostEvent)> on_refused;
+  };
+
+  ConfigMaps(kube::EventLoop& loop, std::string namespace_name, Handlers handlers);
+
+  // To be started by the caller.
+  std::vector<Watch> watches();
+
+ private:
+  struct Followed {
+    std::string_view name;
+    std::string uid;  // Empty while there is no such ConfigMap.
+    ConfigMapData content;
+    bool synced = false;
+  };
+  struct Contents {
+    ConfigMapData defaults;
+    ConfigMapData overrides;
+
+    bool operator==(const Contents&) const = default;
+  };
+
+  Watch watch_of(Followed& map);
+  void load_if_changed();
+  void on_load_ended(const std::expected<LoadedConfiguration, ConfigurationError>& loaded);
+  void adopt(const LoadedConfiguration& loaded);
+  void refuse(const ConfigurationError& error, std::string_view consequence);
+
+  std::string namespace_name_;
+  Handlers handlers_;
+  Followed defaults_ = {.name = kDefaultsConfigMap};
+  Followed overrides_ = {.name = kOverridesConfigMap};
+  std::optional<Contents> last_tried_;
+  std::shared_ptr<const Configuration> running_;
+
+  std::shared_ptr<spdlog::logger> log_ = logger_for("shim.config");
+  kube::SideThread loader_;  // A large queue file must not hold up binds.
+};
+
+}  // namespace alicorn::cluster

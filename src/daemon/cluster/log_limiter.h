@@ -1,0 +1,33 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <optional>
+#include <utility>
+
+#include "base/time.h"
+#include "kube/transport.h"
+
+namespace alicorn::cluster {
+
+// Lets one line of a kind through every ten seconds.
+class LogLimiter {
+ public:
+  // If this line may be written, how many were held back since the last one.
+  std::optional<std::size_t> admit(kube::Moment now) {
+    if (now < quiet_until_) {
+      ++held_back_;
+      return std::nullopt;
+    }
+    quiet_until_ = now + kInterval;
+    return std::exchange(held_back_, 0);
+  }
+
+ private:
+  static constexpr Duration kInterval = std::chrono::seconds(10);
+
+  kube::Moment quiet_until_;
+  std::size_t held_back_ = 0;
+};
+
+}  // namespace alicorn::cluster

@@ -1,0 +1,112 @@
+#include "daemon/cluster/outbox.h"
+
+#include <fmt/core.h>
+#include <spdlog/logger.h>
+
+#include <chrono>
+#include <optional>
+#include <variant>
+
+#include "base/overloaded.h"
+#include "daemon/cluster/write_outcome.h"
+#include "kube/status.h"
+#include "workload/encode.h"
+
+namespace alicorn::cluster {
+namespace {
+
+// As long as one admission webhook may take. We wait a little longer, to hear the server say that it gave up.
+constexpr Duration kServerTimeout = std::chrono::seconds(30);
+constexpr Duration kWriteDeadline = kServerTimeout + std::chrono::seconds(5);
+
+std::optional<WriteId> write_id_of(const Write& write) {
+  return std::visit(Overloaded{[](const MergedEvent&) { return std::optional<WriteId>(); },
+                               [](const auto& effect) { return std::optional(effect.id); }},
+                    write);
+}
+
+std::string purpose_of(const Write& write) {
+  const auto name = [](const PodSpecPtr& pod) { return fmt::format("{}/{}", pod->namespace_name, pod->name); };
+  return std::visit(
+      Overloaded{[&](const Bind& bind) { return fmt::format("bind the pod {} to {}", name(bind.pod), bind.node); },
+                 [&](const SetWaitingCondition& update) { return "set the condition of the pod " + name(update.pod); },
+                 [&](const FailPod& failure) { return "fail the rejected pod " + name(failure.pod); },
+                 [](const MergedEvent& merged) {
+                   const ObjectReference& about = merged.event.regarding;
+                   return fmt::format("post the event {} on the {} {}", merged.event.reason, about.kind, about.name);
+                 }},
+      write);
+}
+
+}  // namespace
+
+std::vector<kube::Permission> Outbox::permissions() {
+  return {{"create", {.plural = "pods", .subresource = "binding"}},
+          {"patch", {.plural = "pods", .subresource = "status"}}};
+}
+
+Outbox::Outbox(kube::Client& client, FactFeed& facts, const Settings& settings, std::string instance)
+    : client_(client), facts_(facts), instance_(std::move(instance)), queue_(settings), timer_(client.loop()) {}
+
+void Outbox::carry_out(Effects effects) {
+  for (Effect& effect : effects) queue_.push(std::move(effect));
+  send_what_is_due();
+}
+
+void Outbox::send_what_is_due() {
+  const kube::Moment now = client_.loop().now();
+  while (auto write = queue_.pop(now)) {
+    kube::Request request = request_for(*write);
+    client_.send(std::move(request), {.on_end = [this, sent = std::move(*write)](const kube::Response& response) {
+                   on_answer(sent, response);
+                 }});
+  }
+  if (const auto start = queue_.next_start()) timer_.set(*start - now, [this] { send_what_is_due(); });
+}
+
+kube::Request Outbox::request_for(const Write& write) {
+  const auto encode_event = [this](const MergedEvent& merged) {
+    return workload::encode(merged.event, {.instance = instance_, .serial = ++events_sent_, .count = merged.count});
+  };
+  workload::ApiWrite encoded =
+      std::visit(Overloaded{encode_event, [](const auto& effect) { return workload::encode(effect); }}, write);
+  return {.connection = std::string(kConnection),
+          .method = std::string(encoded.method),
+          .path = std::move(encoded.path),
+          .query = {{"timeout", format_duration(kServerTimeout)}},
+          .content_type = std::string(encoded.content_type),
+          .body = std::move(encoded.body),
+          .deadline = kWriteDeadline};
+}
+
+void Outbox::on_answer(const Write& write, const kube::Response& response) {
+  kube::EventLoop& loop = client_.loop();
+  queue_.ended(write, response, loop.now(), loop.jitter());
+  std::string detail;
+  if (!response.ok()) {
+    detail = kube::describe(response);
+    log_failure(write, response, detail);
+  }
+  if (const auto id = write_id_of(write)) {
+    facts_.add(WriteEnded{.id = *id,
+                          .outcome = outcome_of(response),
+                          .retry_after = retry_after_of(response),
+                          .detail = std::move(detail)});
+  }
+  // Not before the other answers of this turn are in: one of them may call for a pause.
+  timer_.set({}, [this] { send_what_is_due(); });
+}
+
+void Outbox::log_failure(const Write& write, const kube::Response& response, const std::string& detail) {
+  const bool routine = outcome_of(response) == WriteOutcome::Overtaken;
+  const auto held_back =
+      routine ? std::nullopt : log_limiters_[{write.index(), response.status}].admit(client_.loop().now());
+  if (!held_back) {
+    log_->debug("Could not {}: {}", purpose_of(write), detail);
+    return;
+  }
+  log_->warn("Could not {}: {}{}", purpose_of(write), detail,
+             *held_back == 0 ? "" : fmt::format(" ({} more like it since the last report)", *held_back));
+}
+
+}  // namespace alicorn::cluster

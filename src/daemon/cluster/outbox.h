@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "config/settings.h"
+#include "daemon/cluster/fact_feed.h"
+#include "daemon/cluster/log_limiter.h"
+#include "daemon/cluster/write_queue.h"
+#include "daemon/logging.h"
+#include "kube/access_review.h"
+#include "kube/client.h"
+#include "model/effects.h"
+
+namespace alicorn::cluster {
+
+// Carries out each effect once, and answers each one that has a WriteId with one WriteEnded.
+class Outbox {
+ public:
+  static constexpr std::string_view kConnection = "writes";
+
+  // Without these no pod can be placed, or told why not. Events are not essential.
+  static std::vector<kube::Permission> permissions();
+
+  // `instance` tells this process from other replicas, in events.
+  Outbox(kube::Client& client, FactFeed& facts, const Settings& settings, std::string instance);
+
+  void carry_out(Effects effects);
+
+ private:
+  void send_what_is_due();
+  kube::Request request_for(const Write& write);
+  void on_answer(const Write& write, const kube::Response& response);
+  void log_failure(const Write& write, const kube::Response& response, const std::string& detail);
+
+  kube::Client& client_;
+  FactFeed& facts_;
+  std::string instance_;
+  std::uint64_t events_sent_ = 0;
+  WriteQueue queue_;
+  kube::Timer timer_;
+
+  std::shared_ptr<spdlog::logger> log_ = logger_for("shim.client");
+  std::map<std::pair<std::size_t, int>, LogLimiter> log_limiters_;  // By kind of write and HTTP status.
+};
+
+}  // namespace alicorn::cluster

@@ -1,0 +1,39 @@
+#include "daemon/cluster/pace.h"
+
+#include <algorithm>
+
+namespace alicorn::cluster {
+
+Pace::Pace(int widest, std::optional<RateLimit> limit) : widest_(widest), window_(widest) {
+  if (!limit) return;
+  per_token_ = Duration(std::chrono::seconds(1)) / limit->per_second;
+  burst_allowance_ = per_token_ * (limit->burst - 1);
+}
+
+std::optional<kube::Moment> Pace::next_start() const {
+  if (in_flight_ >= static_cast<int>(window_)) return std::nullopt;
+  return std::max(paused_until_, bucket_full_at_ - burst_allowance_);
+}
+
+void Pace::started(kube::Moment now) {
+  ++in_flight_;
+  bucket_full_at_ = std::max(bucket_full_at_, now) + per_token_;
+}
+
+void Pace::answered() {
+  --in_flight_;
+  window_ = std::min(widest_, window_ + 1 / window_);
+  backoff_.reset();
+}
+
+void Pace::pushed_back(kube::Moment now, Duration retry_after, double jitter) {
+  --in_flight_;
+  if (now < paused_until_) {  // It was already in flight, and tells of the same trouble.
+    paused_until_ = std::max(paused_until_, now + std::min(retry_after, kube::Backoff::kLongestPause));
+    return;
+  }
+  window_ = std::max(1.0, window_ / 2);
+  paused_until_ = now + backoff_.next(jitter, retry_after);
+}
+
+}  // namespace alicorn::cluster

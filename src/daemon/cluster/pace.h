@@ -1,0 +1,46 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+#include "base/time.h"
+#include "kube/backoff.h"
+#include "kube/transport.h"
+
+namespace alicorn::cluster {
+
+struct RateLimit {
+  int per_second = 1;
+  int burst = 1;
+};
+
+// When the next request may start. The window of requests in flight halves when the server pushes back, and grows by
+// one for each window of answers. A rate limit applies on top, if there is one.
+class Pace {
+ public:
+  Pace(int widest, std::optional<RateLimit> limit);
+
+  // Unset while the window is full.
+  std::optional<kube::Moment> next_start() const;
+
+  void started(kube::Moment now);
+  void answered();
+  void pushed_back(kube::Moment now, Duration retry_after, double jitter);
+
+ private:
+  static constexpr Duration kLastPauseStep = std::chrono::seconds(8);
+
+  double widest_;
+  double window_;
+  int in_flight_ = 0;
+
+  kube::Backoff backoff_{kLastPauseStep};
+  kube::Moment paused_until_;
+
+  // A token bucket, kept as the moment at which it will be full again.
+  Duration per_token_{};
+  Duration burst_allowance_{};
+  kube::Moment bucket_full_at_;
+};
+
+}  // namespace alicorn::cluster

@@ -1,0 +1,51 @@
+#include "daemon/cluster/watches.h"
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "model/facts.h"
+#include "workload/decode.h"
+
+namespace alicorn::cluster {
+namespace {
+
+using Object = simdjson::dom::element;
+using Decoder = std::function<std::optional<Fact>(const Object&)>;
+
+kube::WatchHandlers feeding(FactFeed& facts, Source source, Decoder seen, Decoder deleted) {
+  const auto add_through = [&facts](Decoder decoder) {
+    return [&facts, decode = std::move(decoder)](const Object& object) {
+      if (auto fact = decode(object)) facts.add(std::move(*fact));
+    };
+  };
+  return {.on_list_started = [&facts, source] { facts.add(ListStarted{source}); },
+          .on_synced = [&facts, source] { facts.add(Synced{source}); },
+          .on_seen = add_through(std::move(seen)),
+          .on_deleted = add_through(std::move(deleted))};
+}
+
+Fact namespace_seen(const Object& object) {
+  return NamespaceSeen{std::make_shared<const NamespaceSpec>(workload::decode_namespace(object))};
+}
+
+Fact node_seen(const Object& object) {
+  return NodeSeen{std::make_shared<const NodeSpec>(workload::decode_node(object))};
+}
+
+}  // namespace
+
+std::vector<Watch> watches_for_engine(FactFeed& facts, const Settings& settings) {
+  const workload::PodOptions pod_options = {.generate_unique_app_id = settings.generate_unique_app_id};
+  const auto pod_seen = [pod_options](const Object& pod) { return workload::decode_pod(pod, pod_options); };
+  return {
+      {{.resource = {.plural = "namespaces"}},
+       feeding(facts, Source::Namespaces, namespace_seen, workload::decode_deleted_namespace)},
+      {{.resource = {.plural = "nodes"}}, feeding(facts, Source::Nodes, node_seen, workload::decode_deleted_node)},
+      {{.resource = {.plural = "pods"}, .field_selector = "status.phase!=Succeeded,status.phase!=Failed"},
+       feeding(facts, Source::Pods, pod_seen, workload::decode_deleted_pod)},
+  };
+}
+
+}  // namespace alicorn::cluster

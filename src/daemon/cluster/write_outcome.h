@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+
+#include "base/time.h"
+#include "kube/backoff.h"
+#include "kube/request.h"
+#include "model/writes.h"
+
+// What the answer to a write means.
+namespace alicorn::cluster {
+
+inline WriteOutcome outcome_of(const kube::Response& response) {
+  if (response.failure != kube::Failure::None) return response.sent ? WriteOutcome::Unclear : WriteOutcome::NotTried;
+  if (response.ok()) return WriteOutcome::Landed;
+  switch (response.status) {
+    case kube::status::kNotFound:
+    case kube::status::kConflict: return WriteOutcome::Overtaken;
+    case kube::status::kUnauthorized:
+    case kube::status::kTooManyRequests: return WriteOutcome::NotTried;
+    default: return response.server_error() ? WriteOutcome::Unclear : WriteOutcome::Refused;
+  }
+}
+
+// A 5xx does not: it is what one tenant's broken admission webhook gives, and that must not slow the others.
+inline bool concerns_every_write(const kube::Response& response) {
+  return response.failure != kube::Failure::None || outcome_of(response) == WriteOutcome::NotTried;
+}
+
+inline Duration retry_after_of(const kube::Response& response) {
+  const bool unsaid = response.status == kube::status::kTooManyRequests && response.retry_after == Duration::zero();
+  return unsaid ? std::chrono::seconds(1) : std::min(response.retry_after, kube::Backoff::kLongestPause);
+}
+
+}  // namespace alicorn::cluster

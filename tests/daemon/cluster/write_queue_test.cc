@@ -1,0 +1,163 @@
+#include "daemon/cluster/write_queue.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <chrono>
+#include <cstddef>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "daemon/cluster/log_limiter.h"
+#include "daemon/cluster/write_outcome.h"
+
+namespace alicorn::cluster {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::IsEmpty;
+using testing::SizeIs;
+using testing::VariantWith;
+
+constexpr kube::Moment kStart(1h);
+
+PostEvent event_about(std::string pod, EventType type = EventType::Normal) {
+  return {.regarding = {.kind = "Pod", .name = std::move(pod)}, .type = type};
+}
+
+class WriteQueueTest : public testing::Test {
+ protected:
+  void push_binds(int count) {
+    for (int n = 0; n < count; ++n) queue.push(Bind{});
+  }
+  std::vector<Write> pop_all() {
+    std::vector<Write> writes;
+    while (auto write = queue.pop(now)) writes.push_back(std::move(*write));
+    return writes;
+  }
+  void answer(const std::vector<Write>& writes, const kube::Response& response) {
+    for (const Write& write : writes) queue.ended(write, response, now, 0);
+  }
+
+  WriteQueue queue{Settings{}};
+  kube::Moment now = kStart;
+};
+
+TEST_F(WriteQueueTest, BindsGoFirstThenStatusesAndEventsOnceTheBindsAreAnswered) {
+  queue.push(event_about("a"));
+  queue.push(SetWaitingCondition{});
+  queue.push(FailPod{});
+  queue.push(Bind{});
+  const std::vector<Write> first = pop_all();
+  ASSERT_THAT(first, ElementsAre(VariantWith<Bind>(testing::_), VariantWith<SetWaitingCondition>(testing::_),
+                                 VariantWith<FailPod>(testing::_)));
+  EXPECT_EQ(queue.next_start(), std::nullopt);
+  answer({first.front()}, {.status = 201});
+  EXPECT_THAT(pop_all(), ElementsAre(VariantWith<MergedEvent>(testing::_)));
+}
+
+TEST_F(WriteQueueTest, OnlySoManyAreInFlight) {
+  for (int n = 0; n < 10; ++n) queue.push(event_about(std::to_string(n)));
+  EXPECT_THAT(pop_all(), SizeIs(4));
+  push_binds(100);
+  const std::vector<Write> binds = pop_all();
+  EXPECT_THAT(binds, SizeIs(64));
+  answer({binds.front()}, {.status = 201});
+  EXPECT_THAT(pop_all(), SizeIs(1));
+}
+
+TEST_F(WriteQueueTest, TooManyRequestsPausesAndHalvesTheWindowOnceThenItRecovers) {
+  push_binds(5000);
+  answer(pop_all(), {.status = 429, .retry_after = 3s});
+  EXPECT_EQ(queue.next_start(), now + 3s);
+  EXPECT_THAT(pop_all(), IsEmpty());
+  now += 3s;
+  std::vector<Write> writes = pop_all();
+  EXPECT_THAT(writes, SizeIs(32));
+  for (int round = 0; round < 40; ++round) {
+    answer(writes, {.status = 201});
+    writes = pop_all();
+  }
+  EXPECT_THAT(writes, SizeIs(64));
+}
+
+TEST_F(WriteQueueTest, ADeadServerIsTriedWithOneWriteAtATime) {
+  push_binds(256);
+  for (int round = 0; round < 10; ++round) {
+    answer(pop_all(), {.failure = kube::Failure::Unreachable, .sent = false});
+    ASSERT_THAT(queue.next_start(), testing::Optional(testing::AllOf(testing::Gt(now), testing::Le(now + 8s))));
+    now = *queue.next_start();
+  }
+  EXPECT_THAT(pop_all(), SizeIs(1));
+}
+
+TEST_F(WriteQueueTest, NeitherAFailingWebhookNorRefusedEventsSlowTheBinds) {
+  queue.push(event_about("a"));
+  answer(pop_all(), {.status = 429});
+  push_binds(128);
+  answer(pop_all(), {.status = 500});
+  EXPECT_THAT(pop_all(), SizeIs(64));
+}
+
+TEST_F(WriteQueueTest, ARateLimitAllowsItsBurstAndThenItsRate) {
+  queue = WriteQueue({.qps = 10, .burst = 3});
+  push_binds(50);
+  EXPECT_THAT(pop_all(), SizeIs(3));
+  EXPECT_EQ(queue.next_start(), now + 100ms);
+  now += 200ms;
+  EXPECT_THAT(pop_all(), SizeIs(2));
+  now += 1h;
+  EXPECT_THAT(pop_all(), SizeIs(3));
+}
+
+TEST(EventQueue, LikeEventsMergeAndWarningsGoFirst) {
+  EventQueue events;
+  PostEvent later = event_about("a");
+  later.at += 1s;
+  for (const PostEvent& event : {event_about("a"), event_about("b"), later, event_about("c", EventType::Warning)}) {
+    events.push(event);
+  }
+  std::vector<std::string> sent;
+  while (!events.empty()) {
+    const MergedEvent merged = events.pop();
+    sent.push_back(merged.event.regarding.name + std::to_string(merged.count));
+  }
+  EXPECT_THAT(sent, ElementsAre("c1", "a2", "b1"));
+}
+
+TEST(EventQueue, WhenFullItDropsNormalEventsAndThenTheOldestWarning) {
+  EventQueue events;
+  events.push(event_about("early"));
+  for (std::size_t n = 0; n <= EventQueue::kCapacity; ++n) {
+    events.push(event_about(std::to_string(n), EventType::Warning));
+  }
+  events.push(event_about("late"));
+  for (std::size_t n = 1; n <= EventQueue::kCapacity; ++n) {
+    ASSERT_EQ(events.pop().event.regarding.name, std::to_string(n));
+  }
+  EXPECT_TRUE(events.empty());
+}
+
+TEST(WriteOutcome, OnlyWhatCannotHaveLandedCountsAsNotCarriedOut) {
+  using enum WriteOutcome;
+  const std::vector<std::pair<int, WriteOutcome>> statuses = {
+      {200, Landed},  {201, Landed},   {404, Overtaken}, {409, Overtaken}, {400, Refused}, {403, Refused},
+      {422, Refused}, {401, NotTried}, {429, NotTried},  {500, Unclear},   {504, Unclear}};
+  for (const auto& [status, outcome] : statuses) EXPECT_EQ(outcome_of({.status = status}), outcome) << status;
+  EXPECT_EQ(outcome_of({.failure = kube::Failure::TimedOut}), Unclear);
+  EXPECT_EQ(outcome_of({.failure = kube::Failure::Unreachable, .sent = false}), NotTried);
+  EXPECT_EQ(retry_after_of({.status = 429}), 1s);
+}
+
+TEST(LogLimiter, CountsWhatItHoldsBack) {
+  LogLimiter limiter;
+  EXPECT_EQ(limiter.admit(kStart), 0U);
+  EXPECT_EQ(limiter.admit(kStart + 1s), std::nullopt);
+  EXPECT_EQ(limiter.admit(kStart + 9s), std::nullopt);
+  EXPECT_EQ(limiter.admit(kStart + 10s), 2U);
+}
+
+}  // namespace
+}  // namespace alicorn::cluster

@@ -1,0 +1,492 @@
+"""How the scheduler finds its cluster, proves who it is, keeps up with it, and says why it cannot."""
+
+import base64
+import contextlib
+import json
+import os
+import select
+import shlex
+import signal
+import socket
+import socketserver
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+
+from kit import objects
+from kit.api import Api
+from kit.cluster import CONFIG, PARTITION, Cluster, queues
+from kit.control_plane import ControlPlane
+from kit.kubelet import Kubelet
+from kit.process import consistently, eventually, free_port
+
+RBAC = "rbac.authorization.k8s.io"
+EXEC_V1 = "client.authentication.k8s.io/v1"
+READ = ["get", "list", "watch"]
+# Logs what it is told, and issues whatever the file named by its argument holds.
+PLUGIN = f"""#!{sys.executable}
+import json, os, sys
+told = json.loads(os.environ["KUBERNETES_EXEC_INFO"])
+with open(os.environ["CALLS"], "a") as calls:
+    print(json.dumps(told), file=calls)
+print(json.dumps({{"apiVersion": told["apiVersion"], "kind": "ExecCredential", "status": json.load(open(sys.argv[1]))}}))
+"""
+
+
+class Operator:
+    """Writes kubeconfigs, grants access and starts the scheduler, in an environment that names no other cluster."""
+
+    def __init__(self, cluster, folder):
+        self.cluster, self.api, self.folder = cluster, cluster.api, folder
+        self.authority = cluster.plane.folder / "tls.crt"
+        self.admin = json.loads(cluster.plane.kubeconfig.read_text())["users"][0]["user"]
+        self.log = folder / "scheduler.log"
+        self.child = None
+        self.pods = 0
+
+    def kubeconfig(self, user=None, **cluster_fields):
+        fields = {
+            "server": f"https://127.0.0.1:{self.cluster.plane.port}",
+            "certificate-authority": str(self.authority),
+            **{name.replace("_", "-"): value for name, value in cluster_fields.items()},
+        }
+        content = {
+            "current-context": "here",
+            "contexts": [{"name": "here", "context": {"cluster": "test", "user": "me"}}],
+            "clusters": [{"name": "test", "cluster": fields}],
+            "users": [{"name": "me", "user": self.admin if user is None else user}],
+        }
+        return self.write("kubeconfig", json.dumps(content))
+
+    def write(self, name, text):
+        staged = self.folder / "staged"
+        staged.write_text(text)
+        return staged.replace(self.folder / name)
+
+    def plugin(self, status, **fields):
+        self.write("plugin", PLUGIN).chmod(0o755)
+        return {
+            "exec": {
+                "apiVersion": EXEC_V1,
+                "command": "./plugin",
+                "args": [str(self.write("issued $(x).json", json.dumps(status)))],
+                "env": [{"name": "CALLS", "value": str(self.folder / "calls")}],
+                **fields,
+            }
+        }
+
+    def reissue(self, status):
+        self.write("issued $(x).json", json.dumps(status))
+
+    def plugin_calls(self):
+        return [json.loads(line) for line in (self.folder / "calls").read_text().splitlines()]
+
+    def grant(self, user, roles=("system:kube-scheduler", "system:volume-scheduler")):
+        """The roles that YuniKorn's chart gives its scheduler."""
+        name = user.replace(":", "-")
+        rules = [
+            {"apiGroups": [""], "resources": ["namespaces"], "verbs": READ},
+            {"apiGroups": [""], "resources": ["pods"], "verbs": [*READ, "create", "patch", "update", "delete"]},
+            {"apiGroups": ["scheduling.k8s.io"], "resources": ["priorityclasses"], "verbs": READ},
+            {"apiGroups": ["storage.k8s.io"], "resources": ["volumeattachments"], "verbs": READ},
+        ]
+        local_rules = [{"apiGroups": [""], "resources": ["configmaps"], "verbs": READ}]
+        self.api.create(objects.named("ClusterRole", name, f"{RBAC}/v1", rules=rules))
+        self.api.create(objects.named("Role", name, f"{RBAC}/v1", "default", rules=local_rules))
+        bindings = [("ClusterRole", role, None) for role in (name, *roles)] + [("Role", name, "default")]
+        for kind, role, namespace in bindings:
+            fields = {"subjects": [{"kind": "User", "name": user}], "roleRef": {"kind": kind, "name": role}}
+            self.api.create(objects.named(f"{kind}Binding", f"{name}-{role}", f"{RBAC}/v1", namespace, **fields))
+        eventually(lambda: self.may(user, "list", "configmaps") and self.may(user, "list", "pods"), "it is granted")
+        if roles:
+            eventually(lambda: self.may(user, "create", "bindings"), "the built-in roles are granted")
+
+    def forbid_binding(self, user):
+        self.api.delete(f"/apis/{RBAC}/v1/clusterrolebindings/{user.replace(':', '-')}-system:kube-scheduler")
+        eventually(lambda: not self.may(user, "create", "bindings"), "the role is withdrawn")
+
+    def may(self, user, verb, resource):
+        spec = {"user": user, "resourceAttributes": {"verb": verb, "resource": resource, "namespace": "default"}}
+        review = {"apiVersion": "authorization.k8s.io/v1", "kind": "SubjectAccessReview", "metadata": {}, "spec": spec}
+        return self.api.create(review)["status"]["allowed"]
+
+    def account(self, name, **grant):
+        """The token of a new service account."""
+        namespace = self.cluster.namespace
+        self.api.create(objects.named("ServiceAccount", name, namespace=namespace))
+        self.grant(f"system:serviceaccount:{namespace}:{name}", **grant)
+        path = f"/api/v1/namespaces/{namespace}/serviceaccounts/{name}/token"
+        return self.api.call("POST", path, {"spec": {}})["status"]["token"]
+
+    def revoke(self, name, token):
+        self.api.delete(f"/api/v1/namespaces/{self.cluster.namespace}/serviceaccounts/{name}")
+        holder = Api(self.cluster.plane.port, token, str(self.authority))
+        eventually(lambda: not holder.answers("GET", "/api/v1/nodes"), "the server's cache forgets the token", 30)
+
+    def certificate(self, user):
+        """The PEM certificate and key of a new user."""
+        files = [self.folder / f"{user}.crt", self.folder / f"{user}.key"]
+        request = shlex.split(f"openssl req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN={user}")
+        signer = ["-CA", self.authority, "-CAkey", self.authority.with_suffix(".key")]
+        subprocess.run([*request, *signer, "-out", files[0], "-keyout", files[1]], check=True, capture_output=True)
+        self.grant(user)
+        return [file.read_text() for file in files]
+
+    def start(self, kubeconfig=None, port=None, **variables):
+        self.cluster.port = port or free_port()
+        command = shlex.split(self.cluster.command.format(port=self.cluster.port))
+        command += ["--kubeconfig", kubeconfig] if kubeconfig else []
+        environment = {"PATH": os.environ["PATH"], "HOME": str(self.folder), **variables}
+        with self.log.open("wb") as log:
+            self.child = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+
+    def stop(self):
+        if self.child:
+            self.child.kill()
+            self.child.wait()
+
+    def said(self, words):
+        return words in self.log.read_text()
+
+    def refusal(self, *arguments, **variables):
+        self.start(*arguments, **variables)
+        assert self.child.wait(60) == 1, self.log.read_text()
+        return self.log.read_text()
+
+    def sees_a_pod_bound(self):
+        self.pods += 1
+        name = f"probe-{self.pods}"
+        self.cluster.submit(name, name)
+
+        def bound():
+            assert self.child.poll() is None, self.log.read_text()
+            return self.cluster.bound(name)
+
+        eventually(bound, f"{name} is bound", 60)
+
+
+@contextlib.contextmanager
+def operating(cluster, folder):
+    cluster.add_node("n1", "16")
+    made = Operator(cluster, folder)
+    try:
+        yield made
+    finally:
+        made.stop()
+
+
+@pytest.fixture
+def operator(cluster, tmp_path):
+    with operating(cluster, tmp_path) as made:
+        yield made
+
+
+@pytest.fixture
+def certified(tmp_path, request):
+    """An operator whose API server also accepts client certificates."""
+    with ControlPlane(tmp_path, (f"--client-ca-file={tmp_path}/tls.crt",)) as plane:
+        kubelet = Kubelet(plane.api)
+        (tmp_path / "home").mkdir()
+        cluster = Cluster(plane, kubelet, request.config.getoption("--scheduler"), "certified")
+        with operating(cluster, tmp_path / "home") as made:
+            yield made
+        kubelet.stop()
+
+
+class Tunnel(socketserver.StreamRequestHandler):
+    """An HTTPS proxy that leads only to the test's API server."""
+
+    def handle(self):
+        while self.rfile.readline().strip():
+            pass
+        with socket.create_connection(("127.0.0.1", self.server.target)) as upstream, contextlib.suppress(OSError):
+            self.server.tunnels.append(self.connection)
+            self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+            other = {self.connection: upstream, upstream: self.connection}
+            while True:
+                for end in select.select(list(other), [], [])[0]:
+                    if not (data := end.recv(65536)):
+                        return
+                    other[end].sendall(data)
+
+
+@pytest.fixture
+def proxy(plane):
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Tunnel) as server:
+        server.daemon_threads, server.target, server.tunnels = True, plane.port, []
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def encoded(text):
+    return base64.b64encode(text.encode()).decode()
+
+
+# Credentials
+
+
+def test_yunikorns_rbac_is_enough(operator, cluster):
+    operator.start(operator.kubeconfig({"token": operator.account("yunikorn-admin")}))
+    operator.sees_a_pod_bound()
+    eventually(lambda: cluster.events("probe-1", "Scheduled"), "the event is posted")
+    cluster.submit("picky", "picky", nodeSelector={"pool": "absent"})
+    eventually(lambda: cluster.scheduled_condition("picky").get("reason") == "Unschedulable", "the condition is set")
+    assert not operator.said("Could not")
+
+
+def test_a_rotated_token_file_is_read_again(operator):
+    old, new = operator.account("old"), operator.account("new")
+    operator.write("token", old + "\n")
+    operator.start(operator.kubeconfig({"tokenFile": "token"}))
+    operator.sees_a_pod_bound()
+    operator.write("token", new + "\n")
+    operator.revoke("old", old)
+    operator.sees_a_pod_bound()
+
+
+def test_an_exec_plugins_token_is_kept_until_it_is_refused(operator):
+    old, new = operator.account("old"), operator.account("new")
+    extension = {"name": "client.authentication.k8s.io/exec", "extension": {"audience": "x", "version": 2}}
+    user = operator.plugin({"token": old}, provideClusterInfo=True)
+    operator.start(operator.kubeconfig(user, extensions=[extension]))
+    operator.sees_a_pod_bound()
+    (told,) = operator.plugin_calls()
+    assert told["spec"] == {
+        "interactive": False,
+        "cluster": {
+            "server": f"https://127.0.0.1:{operator.cluster.plane.port}",
+            "certificate-authority-data": encoded(operator.authority.read_text()),
+            "config": {"audience": "x", "version": 2},
+        },
+    }
+    operator.reissue({"token": new})
+    operator.revoke("old", old)
+    operator.sees_a_pod_bound()
+    assert len(operator.plugin_calls()) == 2
+
+
+def test_client_certificates_come_from_files_from_data_and_from_a_plugin_that_renews_them(certified):
+    certificate, key = certified.certificate("first")
+    for user in (
+        {"client-certificate": "first.crt", "client-key": "first.key"},
+        {"client-certificate-data": encoded(certificate), "client-key-data": encoded(key)},
+    ):
+        certified.start(certified.kubeconfig(user))
+        certified.sees_a_pod_bound()
+        certified.stop()
+
+    def expired(certificate, key):
+        return {"clientCertificateData": certificate, "clientKeyData": key, "expirationTimestamp": "2020-01-01T00:00:00Z"}
+
+    certified.start(certified.kubeconfig(certified.plugin(expired(certificate, key))))
+    certified.sees_a_pod_bound()
+    renewed, renewed_key = certified.certificate("second")
+    certified.reissue(expired(renewed, renewed_key))
+    certified.forbid_binding("first")  # The open connections still prove that user.
+    certified.sees_a_pod_bound()
+    certified.stop()
+
+    mismatched = {"client-certificate": "first.crt", "client-key": "second.key"}
+    assert "certificate and key belong together" in certified.refusal(certified.kubeconfig(mismatched))
+
+
+def test_impersonation_decides_what_is_allowed(operator):
+    user = f"{operator.cluster.namespace}-guest"
+    kubeconfig = operator.kubeconfig({**operator.admin, "as": user})
+    assert "list pods" in operator.refusal(kubeconfig)
+    operator.grant(user)
+    operator.start(kubeconfig)
+    operator.sees_a_pod_bound()
+
+
+def test_kubeconfig_may_be_a_list(operator):
+    first = operator.write("first.yaml", f"users:\r\n- name: me\r\n  user:\r\n    token: {operator.admin['token']}\r\n")
+    second = operator.kubeconfig({"token": "overridden"})
+    operator.start(KUBECONFIG=f"{operator.folder}/absent:{first}:{second}")
+    operator.sees_a_pod_bound()
+
+
+def test_the_home_directory_is_the_last_resort(operator):
+    assert "Pass --kubeconfig FILE" in operator.refusal()
+    (operator.folder / ".kube").mkdir()
+    operator.kubeconfig().replace(operator.folder / ".kube" / "config")
+    operator.start()
+    operator.sees_a_pod_bound()
+
+
+@pytest.mark.parametrize(
+    "remedy", [{"tls_server_name": "127.0.0.1"}, {"insecure_skip_tls_verify": True, "certificate_authority": None}]
+)
+def test_a_certificate_for_another_name_needs_a_remedy(operator, remedy):
+    server = f"https://localhost:{operator.cluster.plane.port}"
+    assert "tls-server-name" in operator.refusal(operator.kubeconfig(server=server))
+    operator.start(operator.kubeconfig(server=server, **remedy))
+    operator.sees_a_pod_bound()
+
+
+# Keeping up
+
+
+def test_watches_resume_after_a_proxy_cuts_them(operator, proxy):
+    operator.start(operator.kubeconfig(proxy_url=f"http://127.0.0.1:{proxy.server_address[1]}"))
+    operator.sees_a_pod_bound()
+    assert len(proxy.tunnels) > 1, "watches and writes have separate connections"
+    for tunnel in list(proxy.tunnels):
+        tunnel.shutdown(socket.SHUT_RDWR)
+    operator.sees_a_pod_bound()
+    assert not operator.said("Listing pods again")
+
+
+def test_every_page_of_a_list_is_read(operator, cluster):
+    cluster.api.create_all(objects.node(f"paged-{n}") for n in range(1100))
+    operator.start(operator.kubeconfig())
+    operator.sees_a_pod_bound()
+    assert len(cluster.rest(f"{PARTITION}/nodes")) == 1101
+
+
+def test_an_expired_watch_is_replaced_by_a_new_list(operator, cluster):
+    operator.start(operator.kubeconfig())
+    operator.sees_a_pod_bound()
+    operator.child.send_signal(signal.SIGSTOP)
+    # An API server's watches reach back only to its own start.
+    cluster.plane.apiserver.kill()
+    cluster.plane.start_apiserver()
+    cluster.delete("probe-1")
+    cluster.plane.apiserver.kill()
+    cluster.plane.start_apiserver()
+    operator.child.send_signal(signal.SIGCONT)
+    operator.sees_a_pod_bound()
+    assert operator.said("Listing pods again: HTTP 410")
+    eventually(lambda: cluster.queue("root")["allocatedResource"]["vcore"] == 1000, "the missed deletion is inferred")
+
+
+def test_one_tenants_broken_webhook_holds_up_nobody_else_and_does_not_flood_the_log(operator, cluster):
+    webhook = objects.dead_webhook("tenant", "pods/binding", "CREATE", free_port())
+    webhook["webhooks"][0]["matchConditions"] = [{"name": "stuck", "expression": "request.name.startsWith('stuck')"}]
+    cluster.api.create(webhook)
+    try:
+        cluster.submit_many("stuck", 80, cpu="1m")
+        operator.start(operator.kubeconfig())
+        eventually(lambda: operator.said("Could not bind the pod"), "the failure is logged")
+        operator.sees_a_pod_bound()
+        assert operator.log.read_text().count("Could not bind") < 10
+    finally:
+        cluster.api.delete("/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations/tenant")
+    cluster.settles_at("stuck", 80, 60)
+
+
+# The ConfigMaps
+
+
+def test_the_config_maps_are_in_the_namespace_that_the_environment_names(operator, cluster):
+    for name, data in (
+        ("yunikorn-defaults", {"queues.yaml": queues("[{name: theirs}]"), "log.level": "ERROR"}),
+        ("yunikorn-configs", {"queues.yaml": queues("[{name: default}, {name: ours}]")}),
+    ):
+        cluster.api.create(objects.named("ConfigMap", name, namespace=cluster.namespace, data=data))
+    operator.start(operator.kubeconfig(), NAMESPACE=cluster.namespace)
+    operator.sees_a_pod_bound()
+    assert cluster.queue("root.ours")
+    assert not operator.said("Serving the REST API")
+    cluster.api.delete(f"/api/v1/namespaces/{cluster.namespace}/configmaps/yunikorn-configs")
+    eventually(lambda: cluster.queue("root.theirs"), "the defaults apply")
+
+
+def test_a_bad_reload_is_reported_on_its_config_map(operator, cluster):
+    cluster.configure(queues("[{name: default}]"))
+    operator.start(operator.kubeconfig())
+    operator.sees_a_pod_bound()
+    cluster.configure(queues('[{name: "forged\\nline"}]'))
+    uid = cluster.api.get(CONFIG)["metadata"]["uid"]
+    events = f"/api/v1/namespaces/default/events?fieldSelector=involvedObject.uid%3D{uid}"
+    (event,) = eventually(lambda: cluster.api.items(events), "the ConfigMap has an event")
+    assert event["type"] == "Warning"
+    assert "queues.yaml:1" in event["message"]
+    assert operator.said("default/yunikorn-configs is not valid")
+    assert not operator.said("\nline")
+    operator.sees_a_pod_bound()
+
+
+def test_the_reload_that_turns_hot_refresh_off_is_the_last(operator, cluster):
+    operator.start(operator.kubeconfig())
+    operator.sees_a_pod_bound()
+    cluster.configure(queues("[{name: last}]"), {"service.enableConfigHotRefresh": "false"})
+    eventually(lambda: cluster.queue("root.last"), "that reload applies")
+    cluster.configure(queues("[{name: ignored}]"), {"service.enableConfigHotRefresh": "true"})
+    eventually(lambda: operator.said("Restart to apply"), "the change is noticed")
+    consistently(lambda: not cluster.queue("root.ignored"), "it does not apply", 1)
+
+
+# Starting and stopping
+
+
+def test_a_failed_start_names_the_cause_and_the_fix(operator):
+    closed = f"https://127.0.0.1:{free_port()}"
+    cases = [
+        ({"server": closed}, [closed, "cannot be reached", "Check that it is running"]),
+        ({"certificate_authority": None}, ["not trusted", "Set certificate-authority"]),
+        ({"user": {"token": "wrong"}}, ["HTTP 401", "Renew the token"]),
+        ({"user": {}}, ["system:anonymous", "cannot list configmaps"]),
+        ({"user": {"tokenFile": "absent"}}, ["absent: No such file", "correct the path"]),
+        ({"user": {"auth-provider": {"name": "gcp"}}}, ['user "me": auth-provider is not supported', "exec plugin"]),
+        ({"user": {"exec": {"apiVersion": EXEC_V1, "command": "./absent", "installHint": "Ask us."}}}, ["Ask us."]),
+        ({"server": f"https://127.0.0.1:{operator.cluster.plane.port}/typo"}, ["does not answer as Kubernetes"]),
+    ]
+    for fields, phrases in cases:
+        message = operator.refusal(operator.kubeconfig(**fields))
+        assert all(phrase in message for phrase in phrases), message
+    assert "broken:2: " in operator.refusal(operator.write("broken", "a: b\nc: d: e\n"))
+
+
+def test_every_missing_permission_is_named(operator):
+    message = operator.refusal(operator.kubeconfig({"token": operator.account("weak", roles=())}))
+    named = [line.strip() for line in message.splitlines()[1:-1]]
+    assert named == ["create pods/binding", "patch pods/status", "list nodes", "watch nodes"]
+    assert "system:kube-scheduler" in message
+
+
+def test_a_busy_port_stops_the_start_before_anything_is_bound(operator, cluster):
+    cluster.submit("p", "app")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        message = operator.refusal(operator.kubeconfig(), port)
+    assert str(port) in message
+    assert "--listen" in message
+    assert not cluster.bound()
+
+
+def test_a_bad_queue_file_stops_the_start(operator, cluster):
+    cluster.configure(queues("[{name: twin}, {name: twin}]"))
+    message = operator.refusal(operator.kubeconfig())
+    assert all(phrase in message for phrase in ("default/yunikorn-configs", "queues.yaml:1", "twin")), message
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_ends_a_running_scheduler_with_0(operator, number):
+    operator.start(operator.kubeconfig())
+    operator.sees_a_pod_bound()
+    operator.child.send_signal(number)
+    assert operator.child.wait(5) == 0
+
+
+def test_a_signal_ends_the_wait_for_a_silent_server(operator):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        silent.settimeout(20)
+        operator.start(operator.kubeconfig(server=f"https://127.0.0.1:{silent.getsockname()[1]}"))
+        with silent.accept()[0]:
+            operator.child.terminate()
+            assert operator.child.wait(5) == 0
+
+
+def test_a_signal_ends_a_plugin_that_hangs(operator):
+    record = operator.folder / "pid"
+    hang = {"apiVersion": EXEC_V1, "command": "sh", "args": ["-c", 'echo $$ > "$0"; exec sleep 600', str(record)]}
+    operator.start(operator.kubeconfig({"exec": hang}))
+    plugin = eventually(lambda: record.exists() and record.read_text().strip(), "the plugin runs")
+    operator.child.terminate()
+    assert operator.child.wait(5) == 0
+    assert not Path("/proc", plugin).exists()
