@@ -85,13 +85,21 @@ def test_huge_quantities(cluster):
     assert not any(pod["spec"].get("nodeName") for pod in cluster.api.items(f"/api/v1/namespaces/{odd}/pods"))
 
 
-def test_huge_pods_that_come_bound_and_go_leave_the_totals_right(cluster):
-    cluster.api.create(objects.node("n2", unschedulable=True))
+def test_a_huge_pod_that_comes_bound_takes_no_room_on_other_nodes(cluster):
+    cluster.api.create(objects.node("n2"))
     cluster.start()
-    for n in range(3):
-        cluster.submit(f"huge-{n}", "huge", memory=LARGEST, nodeName="n2")
+    cluster.api.create(objects.pod(tenant(cluster, "odd"), "huge", memory=LARGEST, nodeName="n2"))
+    assert_others_are_served(cluster)
+
+
+def test_huge_pods_that_come_bound_and_go_leave_the_totals_right(cluster):
+    cluster.start()
     cluster.submit("small", "small")
-    assert cluster.node_of("small") == "n1"
+    cluster.node_of("small")
+    for n in range(3):
+        cluster.submit(f"huge-{n}", "huge", memory=LARGEST, nodeName="n1")
+    eventually(lambda: cluster.queue("root")["allocatedResource"]["pods"] == 4, "the huge pods count")
+    assert cluster.queue("root")["allocatedResource"]["memory"] == int(LARGEST)
     for n in range(3):
         cluster.delete(f"huge-{n}")
     small = {"vcore": 1000, "memory": 64 * 2**20, "pods": 1}
