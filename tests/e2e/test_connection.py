@@ -32,7 +32,8 @@ import json, os, sys
 told = json.loads(os.environ["KUBERNETES_EXEC_INFO"])
 with open(os.environ["CALLS"], "a") as calls:
     print(json.dumps(told), file=calls)
-print(json.dumps({{"apiVersion": told["apiVersion"], "kind": "ExecCredential", "status": json.load(open(sys.argv[1]))}}))
+status = json.load(open(sys.argv[1]))
+print(json.dumps({{"apiVersion": told["apiVersion"], "kind": "ExecCredential", "status": status}}))
 """
 
 
@@ -185,15 +186,19 @@ def operator(cluster, tmp_path):
 
 
 @pytest.fixture
-def certified(tmp_path, request):
-    """An operator whose API server also accepts client certificates."""
-    with ControlPlane(tmp_path, (f"--client-ca-file={tmp_path}/tls.crt",)) as plane:
-        kubelet = Kubelet(plane.api)
-        (tmp_path / "home").mkdir()
-        cluster = Cluster(plane, kubelet, request.config.getoption("--scheduler"), "certified")
-        with operating(cluster, tmp_path / "home") as made:
-            yield made
-        kubelet.stop()
+def operator_with(tmp_path, request):
+    """Makes an operator with an API server of its own, which has the given flags."""
+    with contextlib.ExitStack() as stack:
+
+        def make(*flags):
+            plane = stack.enter_context(ControlPlane(tmp_path, flags))
+            kubelet = Kubelet(plane.api)
+            stack.callback(kubelet.stop)
+            cluster = Cluster(plane, kubelet, request.config.getoption("--scheduler"), "own")
+            (tmp_path / "home").mkdir()
+            return stack.enter_context(operating(cluster, tmp_path / "home"))
+
+        yield make
 
 
 class Tunnel(socketserver.StreamRequestHandler):
@@ -269,29 +274,34 @@ def test_an_exec_plugins_token_is_kept_until_it_is_refused(operator):
     assert len(operator.plugin_calls()) == 2
 
 
-def test_client_certificates_come_from_files_from_data_and_from_a_plugin_that_renews_them(certified):
-    certificate, key = certified.certificate("first")
+def test_client_certificates_come_from_files_from_data_and_from_a_plugin_that_renews_them(operator_with, tmp_path):
+    operator = operator_with(f"--client-ca-file={tmp_path}/tls.crt")
+    certificate, key = operator.certificate("first")
     for user in (
         {"client-certificate": "first.crt", "client-key": "first.key"},
         {"client-certificate-data": encoded(certificate), "client-key-data": encoded(key)},
     ):
-        certified.start(certified.kubeconfig(user))
-        certified.sees_a_pod_bound()
-        certified.stop()
+        operator.start(operator.kubeconfig(user))
+        operator.sees_a_pod_bound()
+        operator.stop()
 
     def expired(certificate, key):
-        return {"clientCertificateData": certificate, "clientKeyData": key, "expirationTimestamp": "2020-01-01T00:00:00Z"}
+        return {
+            "clientCertificateData": certificate,
+            "clientKeyData": key,
+            "expirationTimestamp": "2020-01-01T00:00:00Z",
+        }
 
-    certified.start(certified.kubeconfig(certified.plugin(expired(certificate, key))))
-    certified.sees_a_pod_bound()
-    renewed, renewed_key = certified.certificate("second")
-    certified.reissue(expired(renewed, renewed_key))
-    certified.forbid_binding("first")  # The open connections still prove that user.
-    certified.sees_a_pod_bound()
-    certified.stop()
+    operator.start(operator.kubeconfig(operator.plugin(expired(certificate, key))))
+    operator.sees_a_pod_bound()
+    renewed, renewed_key = operator.certificate("second")
+    operator.reissue(expired(renewed, renewed_key))
+    operator.forbid_binding("first")  # The open connections still prove that user.
+    operator.sees_a_pod_bound()
+    operator.stop()
 
     mismatched = {"client-certificate": "first.crt", "client-key": "second.key"}
-    assert "certificate and key belong together" in certified.refusal(certified.kubeconfig(mismatched))
+    assert "certificate and key belong together" in operator.refusal(operator.kubeconfig(mismatched))
 
 
 def test_impersonation_decides_what_is_allowed(operator):
@@ -377,6 +387,14 @@ def test_one_tenants_broken_webhook_holds_up_nobody_else_and_does_not_flood_the_
     finally:
         cluster.api.delete("/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations/tenant")
     cluster.settles_at("stuck", 80, 60)
+
+
+def test_every_pod_is_bound_though_the_server_turns_requests_away(operator_with):
+    operator = operator_with("--enable-priority-and-fairness=false", "--max-mutating-requests-inflight=4")
+    operator.cluster.submit_many("many", 100, cpu="1m")
+    operator.start(operator.kubeconfig({"token": operator.account("limited")}))
+    operator.cluster.settles_at("many", 100, 60)
+    assert operator.said("HTTP 429")
 
 
 # The ConfigMaps

@@ -1,10 +1,11 @@
 #include "daemon/cluster/pace.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace alicorn::cluster {
 
-Pace::Pace(int widest, std::optional<RateLimit> limit) : widest_(widest), window_(widest) {
+Pace::Pace(int widest, std::optional<RateLimit> limit) : widest_(widest), window_(widest), window_after_pause_(widest) {
   if (!limit) return;
   per_token_ = Duration(std::chrono::seconds(1)) / limit->per_second;
   burst_allowance_ = per_token_ * (limit->burst - 1);
@@ -20,10 +21,11 @@ void Pace::started(kube::Moment now) {
   bucket_full_at_ = std::max(bucket_full_at_, now) + per_token_;
 }
 
-void Pace::answered() {
+void Pace::answered(kube::Moment now) {
   --in_flight_;
-  window_ = std::min(widest_, window_ + 1 / window_);
   backoff_.reset();
+  if (now < paused_until_) return;
+  window_ = std::min(widest_, window_after_pause_ * std::exp2((now - paused_until_) / kDoublingTime));
 }
 
 void Pace::pushed_back(kube::Moment now, Duration retry_after, double jitter) {
@@ -32,7 +34,7 @@ void Pace::pushed_back(kube::Moment now, Duration retry_after, double jitter) {
     paused_until_ = std::max(paused_until_, now + std::min(retry_after, kube::Backoff::kLongestPause));
     return;
   }
-  window_ = std::max(1.0, window_ / 2);
+  window_ = window_after_pause_ = std::max(1.0, window_ / 2);
   paused_until_ = now + backoff_.next(jitter, retry_after);
 }
 

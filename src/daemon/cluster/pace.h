@@ -14,8 +14,9 @@ struct RateLimit {
   int burst = 1;
 };
 
-// When the next request may start. The window of requests in flight halves when the server pushes back, and grows by
-// one for each window of answers. A rate limit applies on top, if there is one.
+// When the next request may start. The window of requests in flight halves when the server pushes back, and doubles
+// again every few quiet seconds. It grows with time rather than with answers, because finding the server's limit costs
+// a pause of a second or more. A rate limit applies on top, if there is one.
 class Pace {
  public:
   Pace(int widest, std::optional<RateLimit> limit);
@@ -24,14 +25,16 @@ class Pace {
   std::optional<kube::Moment> next_start() const;
 
   void started(kube::Moment now);
-  void answered();
+  void answered(kube::Moment now);
   void pushed_back(kube::Moment now, Duration retry_after, double jitter);
 
  private:
   static constexpr Duration kLastPauseStep = std::chrono::seconds(8);
+  static constexpr std::chrono::duration<double> kDoublingTime = std::chrono::seconds(4);
 
   double widest_;
   double window_;
+  double window_after_pause_;
   int in_flight_ = 0;
 
   kube::Backoff backoff_{kLastPauseStep};

@@ -54,7 +54,7 @@ void WriteQueue::ended(const Write& write, const kube::Response& response, kube:
   if (concerns_every_write(response)) {
     pace_of(write).pushed_back(now, retry_after_of(response), jitter);
   } else {
-    pace_of(write).answered();
+    pace_of(write).answered(now);
   }
 }
 

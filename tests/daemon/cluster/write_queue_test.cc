@@ -69,18 +69,19 @@ TEST_F(WriteQueueTest, OnlySoManyAreInFlight) {
 }
 
 TEST_F(WriteQueueTest, TooManyRequestsPausesAndHalvesTheWindowOnceThenItRecovers) {
-  push_binds(5000);
+  push_binds(256);
   answer(pop_all(), {.status = 429, .retry_after = 3s});
   EXPECT_EQ(queue.next_start(), now + 3s);
   EXPECT_THAT(pop_all(), IsEmpty());
   now += 3s;
   std::vector<Write> writes = pop_all();
   EXPECT_THAT(writes, SizeIs(32));
-  for (int round = 0; round < 40; ++round) {
-    answer(writes, {.status = 201});
-    writes = pop_all();
-  }
-  EXPECT_THAT(writes, SizeIs(64));
+  answer(writes, {.status = 201});
+  writes = pop_all();
+  EXPECT_THAT(writes, SizeIs(32));
+  now += 1h;
+  answer(writes, {.status = 201});
+  EXPECT_THAT(pop_all(), SizeIs(64));
 }
 
 TEST_F(WriteQueueTest, ADeadServerIsTriedWithOneWriteAtATime) {
