@@ -13,6 +13,8 @@ constexpr long kConnectTimeoutSeconds = 10;
 // With the kernel's usual nine probes, a vanished peer is noticed within a minute.
 constexpr long kKeepAliveIdleSeconds = 15;
 constexpr long kKeepAliveIntervalSeconds = 5;
+// The API server closes an idle connection after 90 s, and load balancers often after 60. A write must not race that.
+constexpr long kLongestIdleSeconds = 50;
 
 void set_blob(CURL* easy, CURLoption option, std::string& text) {
   curl_blob blob = {.data = text.data(), .len = text.size(), .flags = CURL_BLOB_NOCOPY};
@@ -89,6 +91,7 @@ void CurlConnection::give_back(CURL* easy) { idle_.push_back(easy); }
 void CurlConnection::set_route(CURL* easy) const {
   curl_easy_setopt(easy, CURLOPT_CONNECT_TO, connect_to_.get());
   curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, kConnectTimeoutSeconds);
+  curl_easy_setopt(easy, CURLOPT_MAXAGE_CONN, kLongestIdleSeconds);
   curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
   curl_easy_setopt(easy, CURLOPT_TCP_KEEPIDLE, kKeepAliveIdleSeconds);
   curl_easy_setopt(easy, CURLOPT_TCP_KEEPINTVL, kKeepAliveIntervalSeconds);

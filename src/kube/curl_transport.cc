@@ -79,8 +79,8 @@ class CurlTransport final : public Transport {
     if (!ended || transfers_.erase(id) == 0) return;
 
     Response response = transfer->take_response();
-    // libcurl would go on using an HTTP/2 connection on which a stream has timed out.
-    if (response.failure == Failure::TimedOut) retire(transfer->connection());
+    // libcurl would go on using an HTTP/2 connection on which a stream has timed out or broken.
+    if (response.failure != Failure::None) retire(transfer->connection());
     const auto on_end = std::move(transfer->handlers().on_end);
     transfer.reset();  // The next request can have its handle.
     on_end(std::move(response));

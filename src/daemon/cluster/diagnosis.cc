@@ -56,7 +56,7 @@ std::string diagnose_contact(const kube::ClusterAccess& access, const kube::Resp
 }
 
 std::string diagnose_denied(const kube::ClusterAccess& access, const std::vector<kube::Permission>& denied) {
-  std::string message = fmt::format("RBAC denies what a scheduler needs. With {}, it may not:\n", access.origin);
+  std::string message = fmt::format("RBAC denies the scheduler ({}) permission to:\n", access.origin);
   for (const auto& [verb, resource] : denied) message += fmt::format("  {} {}\n", verb, resource.label());
   return message.append(kGrantPermissions);
 }
@@ -64,7 +64,7 @@ std::string diagnose_denied(const kube::ClusterAccess& access, const std::vector
 std::string diagnose_refused_list(const kube::ClusterAccess& access, const kube::Resource& resource,
                                   const kube::Response& response) {
   return fmt::format(
-      "With {}, it cannot list {}: {}.\n{}", access.origin, resource.label(), words_of(response),
+      "The scheduler ({}) cannot list {}: {}.\n{}", access.origin, resource.label(), words_of(response),
       response.status == kube::status::kForbidden ? kGrantPermissions : "Check the server's address, and NAMESPACE.");
 }
 
