@@ -99,7 +99,7 @@ def test_in_a_pipe_it_prints_what_each_queue_got_and_needs_no_port(alicorn, busy
 
 def test_on_a_terminal_it_serves_until_interrupted(alicorn):
     screen, terminal = pty.openpty()
-    with started([alicorn, "demo"], terminal) as process, open(screen) as output:
+    with started([alicorn, "demo"], terminal) as process, os.fdopen(screen) as output:
         os.close(terminal)
         assert Demo(process, output).get("/ws/v1/partitions")[0]["totalNodes"] == 8
         process.send_signal(signal.SIGINT)
