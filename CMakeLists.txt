@@ -10,7 +10,7 @@ include(cmake/components.cmake)
 
 alicorn_component(base PUBLIC absl::inlined_vector absl::flat_hash_map absl::node_hash_map absl::btree absl::strings
                               absl::time fmt::fmt)
-alicorn_component(config PUBLIC alicorn_base PRIVATE yaml PkgConfig::re2 OpenSSL::Crypto ZLIB::ZLIB)
+alicorn_component(config PUBLIC alicorn_base PRIVATE PkgConfig::yaml PkgConfig::re2 OpenSSL::Crypto ZLIB::ZLIB)
 alicorn_component(model PUBLIC alicorn_config)
 alicorn_component(constraints PUBLIC alicorn_model)
 alicorn_component(engine PUBLIC alicorn_constraints)
@@ -18,7 +18,7 @@ alicorn_component(workload PUBLIC alicorn_model PRIVATE simdjson::simdjson Boost
 alicorn_component(kube PUBLIC alicorn_base
                        PRIVATE CURL::libcurl simdjson::simdjson PkgConfig::fyaml Boost::json Threads::Threads)
 alicorn_component(http PUBLIC alicorn_base PRIVATE Boost::url ZLIB::ZLIB spdlog::spdlog Threads::Threads)
-alicorn_component(api PUBLIC alicorn_model alicorn_http PRIVATE Boost::json yaml PkgConfig::re2)
+alicorn_component(api PUBLIC alicorn_model alicorn_http PRIVATE Boost::json PkgConfig::yaml PkgConfig::re2)
 target_compile_definitions(alicorn_api PRIVATE ALICORN_VERSION="${PROJECT_VERSION}")
 alicorn_component(sim PUBLIC alicorn_engine)
 alicorn_component(daemon PUBLIC alicorn_engine alicorn_workload alicorn_kube alicorn_api alicorn_sim

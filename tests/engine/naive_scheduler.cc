@@ -196,7 +196,8 @@ class NaiveCycle {
           });
     };
     return limit_allows(
-               pod, queue, row.quota.max, row.quota.max_applications, [](const ApplicationRow&) { return true; },
+               pod, queue, row.parent ? row.quota.max : ResourceMap(), row.quota.max_applications,
+               [](const ApplicationRow&) { return true; },
                [&](RowIndex a) { return view_.applications[a].state == ApplicationState::Running; }) &&
            account_allows(row.users, [](const ApplicationRow& a) { return a.user.name; }) &&
            account_allows(row.groups, [](const ApplicationRow& a) { return a.charged_group; });

@@ -26,6 +26,9 @@ std::optional<Refusal> quota_refusal(const Application& application, const Resou
     if (const ResourceName* past = size.first_past(account->max, account->used)) return AccountFull{account, *past};
   }
   for (const Queue& queue : PathToRoot(*application.queue)) {
+    // The nodes speak for the root. Counting its usage against their sum would let one pod that was bound beyond its
+    // node's capacity close all the others.
+    if (queue.parent == nullptr) break;
     if (const ResourceName* past = size.first_past(queue.max, queue.used)) return QueueFull{&queue, *past};
   }
   return std::nullopt;
