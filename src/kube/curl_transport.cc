@@ -5,6 +5,7 @@
 #include <chrono>
 #include <memory>
 #include <string>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -42,7 +43,10 @@ class CurlTransport final : public Transport {
 
   void run_until(Moment deadline) override {
     // What a flush took in has raised no handler yet, and would not end a sleep.
-    if (!std::exchange(flushed_, false)) sleep_until(deadline);
+    if (!std::exchange(flushed_, false)) {
+      let_answers_gather(deadline);
+      sleep_until(deadline);
+    }
     advance();
     std::vector<RequestId> due;
     for (const auto& [id, transfer] : transfers_) {
@@ -55,6 +59,16 @@ class CurlTransport final : public Transport {
   Moment now() const override { return std::chrono::steady_clock::now(); }
 
  private:
+  static constexpr std::size_t kManyTransfers = 48;
+  static constexpr Duration kLongestGathering = std::chrono::milliseconds(10);
+
+  // A turn of libcurl visits every open transfer, so with many of them a turn for each answer would cost more than all
+  // other work together. Waiting a small part of the time that an answer takes anyway lets one turn serve several.
+  void let_answers_gather(Moment deadline) const {
+    if (transfers_.size() < kManyTransfers) return;
+    std::this_thread::sleep_until(std::min(deadline, now() + std::min(answer_time_ / 16, kLongestGathering)));
+  }
+
   void sleep_until(Moment deadline) {
     const Duration wait = std::clamp<Duration>(deadline - now(), Duration::zero(), std::chrono::hours(1));
     const auto wait_ms = static_cast<int>(std::chrono::ceil<std::chrono::milliseconds>(wait).count());
@@ -65,6 +79,9 @@ class CurlTransport final : public Transport {
     int count = 0;
     curl_multi_perform(multi_.get(), &count);
     while (const CURLMsg* done = curl_multi_info_read(multi_.get(), &count)) {
+      curl_off_t microseconds = 0;
+      curl_easy_getinfo(done->easy_handle, CURLINFO_TOTAL_TIME_T, &microseconds);
+      answer_time_ = std::chrono::microseconds(microseconds);
       CurlTransfer::of(done->easy_handle).mark_ended(done->data.result);
     }
   }
@@ -95,6 +112,7 @@ class CurlTransport final : public Transport {
   std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi_{curl_multi_init(), curl_multi_cleanup};
   absl::btree_map<std::string, std::shared_ptr<CurlConnection>> connections_;
   absl::btree_map<RequestId, std::shared_ptr<CurlTransfer>> transfers_;
+  Duration answer_time_{};  // Of the latest transfer to end.
   bool flushed_ = false;
 };
 
