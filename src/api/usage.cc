@@ -28,14 +28,14 @@ struct HolderKind {
 };
 
 std::map<std::string_view, UsageByQueue> usage_by_holder(const ClusterView& view, const HolderKind& kind) {
-  static const UsageRow kNothingHeld;
+  static const UsageRow nothing_held;
   std::map<std::string_view, UsageByQueue> holders;
   for (RowIndex queue = 0; queue < view.queues.size(); ++queue) {
     for (const UsageRow& row : view.queues[queue].*kind.rows) {
       UsageByQueue& usage = holders[row.name];
       usage[queue] = &row;
       std::optional<RowIndex> above = view.queues[queue].parent;
-      while (above && usage.emplace(*above, &kNothingHeld).second) above = view.queues[*above].parent;
+      while (above && usage.emplace(*above, &nothing_held).second) above = view.queues[*above].parent;
     }
   }
   return holders;

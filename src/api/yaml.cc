@@ -16,9 +16,9 @@ namespace {
 
 // Whether every reader, of YAML 1.1 or 1.2, takes it for a string when it has no quotes.
 bool is_plain_word(std::string_view text) {
-  static const re2::RE2 kWord("[A-Za-z][-A-Za-z0-9_./]*");
-  static const re2::RE2 kKeyword("(?i)true|false|null|yes|no|on|off|y|n");
-  return re2::RE2::FullMatch(text, kWord) && !re2::RE2::FullMatch(text, kKeyword);
+  static const re2::RE2 plain_word("[A-Za-z][-A-Za-z0-9_./]*");
+  static const re2::RE2 keyword("(?i)true|false|null|yes|no|on|off|y|n");
+  return re2::RE2::FullMatch(text, plain_word) && !re2::RE2::FullMatch(text, keyword);
 }
 
 // Its calls fail only without memory, or on text that is not UTF-8.

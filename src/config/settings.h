@@ -10,7 +10,7 @@
 
 namespace alicorn {
 
-enum class LogLevel : std::int8_t { Debug = -1, Info, Warn, Error, DPanic, Panic, Fatal };
+enum class LogLevel : std::int16_t { Debug = -1, Info, Warn, Error, DPanic, Panic, Fatal };
 
 struct LogLevels {
   LogLevel overall = LogLevel::Info;

@@ -54,7 +54,10 @@ void StaticPathCheck::check(const WrittenRule& rule, Problems& problems) const {
   };
 
   for (const std::string& segment : wanted.segments) {
-    if (!queue->is_parent()) return report_leaf();
+    if (!queue->is_parent()) {
+      report_leaf();
+      return;
+    }
     const auto child = children_.find({queue, segment});
     if (child == children_.end()) {
       if (rule.create.value || doubtful_.contains(queue)) return;

@@ -63,7 +63,7 @@ std::string escape_controls(std::string_view text) {
     if (length == 0) {
       escaped += text.front();
     } else {
-      escaped += absl::CHexEscape({text.data(), length});
+      escaped += absl::CHexEscape(std::string(text.substr(0, length)));
     }
     text.remove_prefix(length == 0 ? 1 : length);
   }

@@ -44,7 +44,7 @@ std::expected<IssuedSecrets, std::string> read_exec_credential(const std::string
   const SmallJson json(output);
   if (json.text_at("/kind") != "ExecCredential") return std::unexpected("did not print an ExecCredential in JSON");
   if (json.text_at("/apiVersion") != plugin.api_version) {
-    return std::unexpected(fmt::format("answered with the apiVersion \"{}\", but the kubeconfig asks for \"{}\"",
+    return std::unexpected(fmt::format(R"(answered with the apiVersion "{}", but the kubeconfig asks for "{}")",
                                        json.text_at("/apiVersion"), plugin.api_version));
   }
   IssuedSecrets secrets = {.token = std::string(json.text_at("/status/token")),

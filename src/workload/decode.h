@@ -6,7 +6,7 @@
 #include "model/facts.h"
 
 namespace simdjson::dom {
-class element;  // NOLINT(readability-identifier-naming)
+class element;
 }
 
 // Kubernetes objects to our values. Decoding cannot fail: a field that is absent or of the wrong type reads as empty,

@@ -78,6 +78,7 @@ const std::string& WaitDescriber::count_nodes_by_reason(const Shape& shape) {
   }
 
   std::vector<std::pair<std::size_t, std::string>> counts;
+  counts.reserve(by_resource.size() + by_rule.size());
   for (const auto& [resource, count] : by_resource) counts.emplace_back(count, insufficient(resource));
   for (const auto& [reason, count] : by_rule) counts.emplace_back(count, constraints::text_of(reason));
   std::ranges::stable_sort(counts, std::greater(), [](const auto& count) { return count.first; });

@@ -42,7 +42,7 @@ class Backlog final : public QueueListener {
   void edit(ClassState& pod_class, Edit edit);
   Contender& contender_of(const Application& application);
   Lane& lane_of(Contender& contender, PodClass pod_class);
-  void enter_class(Lane& lane);
+  static void enter_class(Lane& lane);
   void leave_class(Lane& lane);
   void refresh_key(Contender& contender);
   void refresh_need_for_slot(Contender& contender);

@@ -33,7 +33,7 @@ class QueueTree {
   void prune(Queue& start);
 
  private:
-  Queue& child_of(Queue& parent, std::string_view path);
+  static Queue& child_of(Queue& parent, std::string_view path);
   void configure_queue(Queue& queue, const std::shared_ptr<const QueueConfig>& config);
   void apply_template(Queue& leaf);
   void set_quota(Queue& queue, const Quota& quota);
