@@ -17,3 +17,6 @@ foreach(name IN ITEMS base config constraints engine workload kube http api sim 
   add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
   add_dependencies(unit_tests ${name}_test)
 endforeach()
+
+# Without its definitions spdlog's headers would compile a second, private registry of loggers.
+target_link_libraries(daemon_test PRIVATE spdlog::spdlog)
