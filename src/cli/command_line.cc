@@ -11,6 +11,7 @@
 #include "cli/command.h"
 #include "cli/demo.h"
 #include "cli/run.h"
+#include "cli/validate.h"
 #include "daemon/logging.h"
 
 namespace alicorn::cli {
@@ -24,6 +25,7 @@ struct Subcommand {
 constexpr std::array kSubcommands = {
     Subcommand{"run", declare_run},
     Subcommand{"demo", declare_demo},
+    Subcommand{"validate", declare_validate},
 };
 
 constexpr int kUsageError = 2;
@@ -31,6 +33,7 @@ constexpr int kUsageError = 2;
 constexpr const char* kOverviewExamples = R"(Examples:
   alicorn demo                      Watch it schedule a simulated cluster
   alicorn run --kubeconfig FILE     Schedule a real one
+  alicorn validate queues.yaml      Check a queue file before applying it
   alicorn run --help                See a command's options)";
 
 }  // namespace

@@ -19,19 +19,19 @@ void append_entries(const ConfigMapData& map, std::string_view name, std::vector
   constexpr std::string_view kSuffix = ".gz";
   std::size_t room = kMaxFileBytes;
   for (const auto& [key, packed] : map.binary_data) {
-    const auto report = [&, place = printable(key)](std::string_view problem) {
-      add_line(error, name, fmt::format("{}: {}", place, problem));
+    const auto report = [&, place = key](std::string cause, std::string fix) {
+      add_problem(error, {name, place, {.cause = std::move(cause), .fix = std::move(fix)}});
     };
     if (!lower_case(key).ends_with(kSuffix)) {
-      report("A key in binaryData must end in .gz. Gzip the entry and add .gz to its key, or move it to data.");
+      report("A key in binaryData must end in .gz.", "Gzip the entry and add .gz to its key, or move it to data.");
     } else if (auto text = gunzip(packed, room)) {
       room -= text->size();
       entries.emplace_back(key.substr(0, key.size() - kSuffix.size()), ConfigEntry{std::move(*text), name});
     } else if (text.error() == GunzipError::Corrupt) {
-      report("This is not complete gzip data. Compress the file again, and encode it in base64 exactly once.");
+      report("This is not complete gzip data.", "Compress the file again, and encode it in base64 exactly once.");
     } else {
-      report(fmt::format("Unpacked, binaryData is larger than {} MiB. Check that it is the right file, or shorten it.",
-                         kMaxFileBytes / kMebibyte));
+      report(fmt::format("Unpacked, binaryData is larger than {} MiB.", kMaxFileBytes / kMebibyte),
+             "Check that it is the right file, or shorten it.");
       return;
     }
   }
@@ -50,13 +50,14 @@ std::expected<ConfigEntries, ConfigurationError> merge_config_maps(const ConfigM
   return ConfigEntries(std::move(strongest_first));
 }
 
-void add_line(ConfigurationError& error, std::string_view config_map, std::string_view problem) {
+void add_problem(ConfigurationError& error, EntryProblem problem) {
   if (error.message.empty()) {
-    error.config_map = config_map;
+    error.config_map = problem.config_map;
   } else {
     error.message += '\n';
   }
-  error.message += fmt::format("{}/{}", config_map, problem);
+  error.message += fmt::format("{}/{}", problem.config_map, describe(problem.problem, printable(problem.key)));
+  error.problems.push_back(std::move(problem));
 }
 
 }  // namespace alicorn

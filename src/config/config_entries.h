@@ -20,7 +20,7 @@ using ConfigEntries = SortedMap<ConfigEntry>;
 std::expected<ConfigEntries, ConfigurationError> merge_config_maps(const ConfigMapData& defaults,
                                                                    const ConfigMapData& overrides);
 
-// Adds a line to the error, which keeps the name of the first ConfigMap at fault.
-void add_line(ConfigurationError& error, std::string_view config_map, std::string_view problem);
+// The error keeps the name of the first ConfigMap at fault.
+void add_problem(ConfigurationError& error, EntryProblem problem);
 
 }  // namespace alicorn

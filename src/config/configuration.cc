@@ -51,7 +51,7 @@ std::expected<QueueFilePtr, ConfigurationError> load_queues(const ConfigEntries&
   const auto queues = load_queue_file(entry.value);
   if (!queues) {
     ConfigurationError error;
-    for (const ConfigProblem& problem : queues.error()) add_line(error, entry.config_map, describe(problem, key));
+    for (const ConfigProblem& problem : queues.error()) add_problem(error, {entry.config_map, key, problem});
     return std::unexpected(std::move(error));
   }
   if (running == nullptr) return *queues;

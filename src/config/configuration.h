@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/sorted_map.h"
+#include "config/problems.h"
 #include "config/queue_file.h"
 #include "config/settings.h"
 
@@ -29,9 +30,16 @@ struct Configuration {
   StringMap extra;  // The merged entries whose key does not end in ".yaml".
 };
 
+struct EntryProblem {
+  std::string_view config_map;
+  std::string key;
+  ConfigProblem problem;
+};
+
 struct ConfigurationError {
   std::string config_map;  // The name of the one at fault.
   std::string message;     // The place, the cause and the fix; one line for each problem.
+  std::vector<EntryProblem> problems;
 };
 
 struct LoadedConfiguration {

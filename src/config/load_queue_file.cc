@@ -43,11 +43,16 @@ void check_written_file(const WrittenFile& file, Problems& problems) {
 
 }  // namespace
 
+std::shared_ptr<const WrittenFile> check_queue_file(std::string_view text, Problems& problems) {
+  auto written = read_queue_text(text, problems);
+  if (written) check_written_file(*written, problems);
+  return written;
+}
+
 std::expected<std::shared_ptr<const QueueFile>, std::vector<ConfigProblem>> load_queue_file(std::string_view text) {
   if (text.empty()) text = kDefaultQueueFile;
   Problems problems;
-  const auto written = read_queue_text(text, problems);
-  if (written) check_written_file(*written, problems);
+  const auto written = check_queue_file(text, problems);
   if (problems.count() > 0) return std::unexpected(problems.in_line_order());
   return std::make_shared<const QueueFile>(QueueFile{.partitions = build_partitions(*written),
                                                      .text = std::string(text),

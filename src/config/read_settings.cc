@@ -16,7 +16,6 @@ namespace alicorn {
 namespace {
 
 constexpr std::string_view kClusterIdKey = "service.clusterId";
-constexpr std::string_view kPolicyGroupKey = "service.policyGroup";
 constexpr std::string_view kVolumeBindTimeoutKey = "service.volumeBindTimeout";
 constexpr std::string_view kQpsKey = "kubernetes.qps";
 constexpr std::string_view kBurstKey = "kubernetes.burst";
@@ -25,7 +24,8 @@ constexpr std::string_view kUniqueAppIdKey = "admissionController.filtering.gene
 template <typename Value>
 struct SettingType {
   std::optional<Value> (*parse)(std::string_view);
-  std::string_view advice;
+  std::string_view noun;
+  std::string_view fix;
 };
 
 std::optional<LogLevel> parse_log_level(std::string_view text) {
@@ -37,14 +37,13 @@ std::optional<LogLevel> parse_log_level(std::string_view text) {
   return static_cast<LogLevel>(level);
 }
 
-constexpr SettingType<bool> kSwitchSetting = {parse_switch, "is not a boolean. Write true or false."};
-constexpr SettingType<Duration> kDurationSetting = {parse_duration,
-                                                    "is not a duration. Write it with a unit, such as 30s or 1h30m."};
-constexpr SettingType<int> kIntegerSetting = {parse_decimal<int>, "is not a 32-bit integer. Write only digits."};
-constexpr SettingType<std::int64_t> kIdSetting = {parse_decimal<std::int64_t>,
-                                                  "is not a numeric id. Write only digits."};
-constexpr SettingType<LogLevel> kLogLevelSetting = {
-    parse_log_level, "is not a log level. Write DEBUG, INFO, WARN, ERROR, DPANIC, PANIC or FATAL."};
+constexpr SettingType<bool> kSwitchSetting = {parse_switch, "a boolean", "Write true or false."};
+constexpr SettingType<Duration> kDurationSetting = {parse_duration, "a duration",
+                                                    "Write it with a unit, such as 30s or 1h30m."};
+constexpr SettingType<int> kIntegerSetting = {parse_decimal<int>, "a 32-bit integer", "Write only digits."};
+constexpr SettingType<std::int64_t> kIdSetting = {parse_decimal<std::int64_t>, "a numeric id", "Write only digits."};
+constexpr SettingType<LogLevel> kLogLevelSetting = {parse_log_level, "a log level",
+                                                    "Write DEBUG, INFO, WARN, ERROR, DPANIC, PANIC or FATAL."};
 
 struct SettingsReader {
   const ConfigEntries& entries;
@@ -56,11 +55,13 @@ struct SettingsReader {
     const ConfigEntry* entry = entries.find(key);
     if (entry == nullptr) return std::nullopt;
     if (const auto value = type.parse(entry->value)) return value;
-    const std::string problem = fmt::format("{}: {} {}", printable(key), in_quotes(entry->value), type.advice);
+    const ConfigProblem problem = {.cause = fmt::format("{} is not {}.", in_quotes(entry->value), type.noun),
+                                   .fix = std::string(type.fix)};
     if (key.starts_with("service.") || key.starts_with("kubernetes.")) {
-      add_line(error, entry->config_map, problem);
+      add_problem(error, {entry->config_map, std::string(key), problem});
     } else {
-      warnings.push_back(fmt::format("{}/{} Until then it is ignored.", entry->config_map, problem));
+      warnings.push_back(
+          fmt::format("{}/{} Until then it is ignored.", entry->config_map, describe(problem, printable(key))));
     }
     return std::nullopt;
   }

@@ -9,6 +9,8 @@
 
 namespace alicorn {
 
+constexpr std::string_view kPolicyGroupKey = "service.policyGroup";
+
 // A service.* or kubernetes.* value that cannot be read is an error. Any other is skipped with a warning.
 std::expected<Settings, ConfigurationError> read_settings(const ConfigEntries& entries,
                                                           std::vector<std::string>& warnings);

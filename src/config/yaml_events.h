@@ -26,6 +26,7 @@ class YamlEvents {
   std::string_view anchor() const;
   std::string_view scalar() const;
   bool scalar_is_plain() const;
+  bool scalar_is_literal() const { return event_.data.scalar.style == YAML_LITERAL_SCALAR_STYLE; }
 
  private:
   ConfigProblem syntax_error() const;

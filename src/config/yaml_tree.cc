@@ -33,15 +33,19 @@ class YamlTreeReader {
   YamlTreeReader(std::string_view text, Problems& problems)
       : events_(text), problems_(problems), expanded_bytes_(text.size()) {}
 
-  std::unique_ptr<const YamlDocument> read_document() && {
+  std::unique_ptr<const YamlDocument> read_document(YamlDocuments wanted) && {
     if (!advance() || !advance()) return nullptr;  // Past the start of the stream, to that of the document.
     if (events_.type() == YAML_STREAM_END_EVENT) {
       document_->root = &document_->nodes.emplace_back();
       return std::move(document_);
     }
-    const auto root = advance() ? read_node(0) : std::nullopt;
-    if (!root || !advance()) return nullptr;
-    document_->root = root->node;
+    document_->root = read_root();
+    if (document_->root == nullptr) return nullptr;
+    while (wanted == YamlDocuments::All) {
+      if (!advance()) return nullptr;
+      if (events_.type() == YAML_STREAM_END_EVENT) break;
+      if (document_->later_roots.emplace_back(read_root()) == nullptr) return nullptr;
+    }
     return std::move(document_);
   }
 
@@ -49,6 +53,11 @@ class YamlTreeReader {
   using KeyLines = absl::flat_hash_map<std::string_view, int>;
 
   bool advance() { return events_.advance(problems_); }
+
+  const YamlNode* read_root() {
+    const auto root = advance() ? read_node(0) : std::nullopt;
+    return root && advance() ? root->node : nullptr;
+  }
 
   std::optional<Subtree> read_node(int depth) {
     if (depth > kMaxYamlDepth) return too_deep();
@@ -91,6 +100,7 @@ class YamlTreeReader {
   Subtree read_scalar(YamlNode& node) {
     const std::string_view text = events_.scalar();
     node.text = text;
+    node.literal = events_.scalar_is_literal();
     node.plain = events_.scalar_is_plain();
     const bool spells_null = text.empty() || text == "~" || text == "null" || text == "Null" || text == "NULL";
     node.kind = node.plain && spells_null ? YamlKind::Null : YamlKind::Scalar;
@@ -186,13 +196,13 @@ const YamlEntry* YamlNode::find(std::string_view key) const {
   return found == entries.end() ? nullptr : &*found;
 }
 
-std::unique_ptr<const YamlDocument> read_yaml(std::string_view text, Problems& problems) {
+std::unique_ptr<const YamlDocument> read_yaml(std::string_view text, Problems& problems, YamlDocuments wanted) {
   if (text.size() > kMaxFileBytes) {
     problems.add(0, fmt::format("The file is larger than {} MiB.", kMaxFileBytes / kMebibyte),
                  "Check that it is the right file, or shorten it.");
     return nullptr;
   }
-  return YamlTreeReader(text, problems).read_document();
+  return YamlTreeReader(text, problems).read_document(wanted);
 }
 
 }  // namespace alicorn

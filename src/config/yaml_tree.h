@@ -24,7 +24,8 @@ enum class YamlKind : std::uint8_t { Null, Scalar, List, Mapping };
 
 struct YamlNode {
   YamlKind kind = YamlKind::Null;
-  bool plain = false;  // Not quoted, so it may be a number or a boolean.
+  bool plain = false;    // Not quoted, so it may be a number or a boolean.
+  bool literal = false;  // After a |, so its lines are those of the file from the next one on.
   int line = 1;
   std::string text;
   std::vector<const YamlNode*> items;
@@ -36,11 +37,15 @@ struct YamlNode {
 
 struct YamlDocument {
   const YamlNode* root = nullptr;
+  std::vector<const YamlNode*> later_roots;
   std::deque<YamlNode> nodes;  // An alias shares its anchor's node.
 };
 
-// Reads the first document. The result is null if the text is malformed, too large or too deep. Lesser faults, such as
+enum class YamlDocuments : std::uint8_t { First, All };
+
+// The result is null if the text is malformed, too large or too deep. Lesser faults, such as
 // a repeated key, are reported and left out of the tree.
-std::unique_ptr<const YamlDocument> read_yaml(std::string_view text, Problems& problems);
+std::unique_ptr<const YamlDocument> read_yaml(std::string_view text, Problems& problems,
+                                              YamlDocuments wanted = YamlDocuments::First);
 
 }  // namespace alicorn

@@ -7,8 +7,8 @@
 #include <chrono>
 #include <utility>
 
+#include "base/read_file.h"
 #include "kube/exec_plugin.h"
-#include "kube/read_file.h"
 
 namespace alicorn::kube {
 namespace {

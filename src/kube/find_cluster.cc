@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/read_file.h"
 #include "kube/kubeconfig.h"
-#include "kube/read_file.h"
 
 namespace alicorn::kube {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "kube/read_file.h"
+#include "base/read_file.h"
 #include "kube/url.h"
 #include "kube/yaml_file.h"
 

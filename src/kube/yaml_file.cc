@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdlib>
 
-#include "kube/read_file.h"
+#include "base/read_file.h"
 
 namespace alicorn::kube {
 namespace {

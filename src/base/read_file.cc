@@ -1,4 +1,4 @@
-#include "kube/read_file.h"
+#include "base/read_file.h"
 
 #include <fmt/core.h>
 
@@ -8,17 +8,16 @@
 #include <fstream>
 #include <system_error>
 
-namespace alicorn::kube {
+namespace alicorn {
 
-std::expected<std::string, std::string> read_file(const std::filesystem::path& path) {
-  constexpr std::size_t kLargestMebibytes = 16;
+std::expected<std::string, std::string> read_file(const std::filesystem::path& path, std::size_t most_mebibytes) {
   std::ifstream file(path, std::ios::binary);
   std::string text;
   std::array<char, 4096> block{};
   while (file.read(block.data(), block.size()) || file.gcount() > 0) {
     text.append(block.data(), file.gcount());
-    if (text.size() > kLargestMebibytes << 20U) {
-      return std::unexpected(fmt::format("cannot read {}: it is larger than {} MiB", path.string(), kLargestMebibytes));
+    if (text.size() > most_mebibytes << 20U) {
+      return std::unexpected(fmt::format("cannot read {}: it is larger than {} MiB", path.string(), most_mebibytes));
     }
   }
   if (!file.eof()) {
@@ -27,4 +26,4 @@ std::expected<std::string, std::string> read_file(const std::filesystem::path& p
   return text;
 }
 
-}  // namespace alicorn::kube
+}  // namespace alicorn

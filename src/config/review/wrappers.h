@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/sorted_map.h"
+#include "config/configuration.h"
+#include "config/problems.h"
+
+namespace alicorn {
+
+// A ConfigMap as a manifest or Helm values describe it.
+struct WrappedMap {
+  struct Place {
+    int line = 0;
+    bool literal = false;  // The value's lines follow that one, as they are.
+  };
+
+  ConfigMapData content;
+  SortedMap<Place> places;  // By key. An entry of binaryData is there with and without its .gz.
+};
+
+struct WrappedMaps {
+  WrappedMap defaults;
+  WrappedMap overrides;
+
+  WrappedMap::Place place_of(std::string_view config_map, std::string_view key) const;
+};
+
+// Has no result, and reports nothing, if the text is neither manifests nor Helm values.
+std::optional<WrappedMaps> unwrap(std::string_view text, Problems& errors, Problems& warnings);
+
+}  // namespace alicorn
