@@ -18,11 +18,12 @@ alicorn_component(workload PUBLIC alicorn_model PRIVATE simdjson::simdjson Boost
 alicorn_component(kube PUBLIC alicorn_base
                        PRIVATE CURL::libcurl simdjson::simdjson PkgConfig::fyaml Boost::json Threads::Threads)
 alicorn_component(http PUBLIC alicorn_base PRIVATE Boost::url ZLIB::ZLIB spdlog::spdlog Threads::Threads)
-alicorn_component(api PUBLIC alicorn_model alicorn_http PRIVATE Boost::json PkgConfig::yaml PkgConfig::re2)
+alicorn_component(api PUBLIC alicorn_model alicorn_http
+                      PRIVATE Boost::json PkgConfig::prometheus PkgConfig::re2 PkgConfig::yaml)
 target_compile_definitions(alicorn_api PRIVATE ALICORN_VERSION="${PROJECT_VERSION}")
 alicorn_component(sim PUBLIC alicorn_engine)
 alicorn_component(daemon PUBLIC alicorn_engine alicorn_workload alicorn_kube alicorn_api alicorn_sim
-                         PRIVATE simdjson::simdjson spdlog::spdlog Threads::Threads)
+                         PRIVATE PkgConfig::ldap simdjson::simdjson spdlog::spdlog Threads::Threads)
 alicorn_component(cli PUBLIC alicorn_daemon PRIVATE CLI11::CLI11 Boost::json spdlog::spdlog)
 target_compile_definitions(alicorn_cli PRIVATE ALICORN_VERSION="${PROJECT_VERSION}")
 

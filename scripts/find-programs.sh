@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fills a folder with links to etcd and the Kubernetes programs that the tests and benchmarks start. Each is taken from
+# Fills a folder with links to etcd, slapd and the Kubernetes programs that tests and benchmarks start. Each is taken from
 # $KUBEBUILDER_ASSETS or PATH, or else downloaded, once, into the user's cache.
 #   find-programs.sh FOLDER
 set -euo pipefail
@@ -10,11 +10,11 @@ readonly cache=${XDG_CACHE_HOME:-$HOME/.cache}/alicorn
 readonly links=$1
 
 # Installing the package would start a service, now and at every boot. Unpacking it does not.
-unpack_etcd() {
-  say "unpacking Debian's etcd-server into $cache"
+unpack_package() {
+  say "unpacking Debian's $package into $cache"
   as_root apt-get update -qq
-  (cd "$1" && apt-get download -qq -o APT::Sandbox::User="$(id --user --name)" etcd-server)
-  dpkg-deb --extract "$1"/etcd-server_*.deb "$1"
+  (cd "$1" && apt-get download -qq -o APT::Sandbox::User="$(id --user --name)" "$package")
+  dpkg-deb --extract "$1/$package"_*.deb "$1"
 }
 
 install_from_conda_forge() {
@@ -45,12 +45,15 @@ fill_once() {
 
 conda=$(type -P micromamba || type -P conda || true)
 mkdir -p "$links"
-for program in etcd kube-apiserver kube-scheduler kubectl; do
+for program in etcd slapd kube-apiserver kube-controller-manager kube-scheduler kubectl; do
   if path=$(PATH=${KUBEBUILDER_ASSETS:+$KUBEBUILDER_ASSETS:}$PATH type -P "$program"); then
     :
   elif [[ $program == etcd ]]; then
-    fill_once etcd unpack_etcd
+    package=etcd-server fill_once etcd unpack_package
     path=$cache/etcd/usr/bin/etcd
+  elif [[ $program == slapd ]]; then
+    package=slapd fill_once slapd unpack_package
+    path=$cache/slapd/usr/sbin/slapd
   elif [[ -n $conda ]]; then
     fill_once "kubernetes-$version" install_from_conda_forge
     path=$cache/kubernetes-$version/env/bin/$program

@@ -9,10 +9,11 @@ declare -A groups=(
   [build]="g++ cmake ninja-build pkgconf ccache mold
            libabsl-dev libboost1.81-dev libboost-json1.81-dev libboost-url1.81-dev libcli11-dev libcurl4-openssl-dev
            libfmt-dev libfyaml-dev libre2-dev libsimdjson-dev libspdlog-dev libssl-dev libyaml-dev
-           zlib1g-dev"
+           libldap-dev libldap-common prometheus-cpp-dev zlib1g-dev"
   [test]="libgtest-dev libgmock-dev librapidcheck-dev"
   [python]="python3 python3-venv ca-certificates"
-  [programs]="curl ca-certificates openssl"
+  # The libraries are those that slapd needs.
+  [programs]="curl ca-certificates openssl libltdl7 libodbc2 libwrap0"
   [lint]="clang-format-19 clang-tidy-19"
 )
 

@@ -80,4 +80,11 @@ http::Router routes(const ViewSource& views) {
   return router;
 }
 
+http::Route metrics_route(const Metrics& metrics) {
+  return {.pattern = "/ws/v1/metrics", .handler = [&metrics](const http::Call& /*call*/) {
+            return http::Response{.headers = {{"Content-Type", "text/plain; version=0.0.4; charset=utf-8"}},
+                                  .body = metrics.text()};
+          }};
+}
+
 }  // namespace alicorn::api

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/metrics.h"
 #include "api/view_source.h"
 #include "http/router.h"
 
@@ -7,5 +8,6 @@ namespace alicorn::api {
 
 // YuniKorn's REST API, under /ws/v1/.
 http::Router routes(const ViewSource& views);
+http::Route metrics_route(const Metrics& metrics);
 
 }  // namespace alicorn::api

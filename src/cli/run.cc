@@ -46,6 +46,10 @@ Action declare_run(CLI::App& command) {
       .add_option("--listen", options->listen,
                   "Where to serve the REST API (default: :9080 in a pod, 127.0.0.1:9080 elsewhere)")
       ->type_name("ADDR:PORT");
+  command
+      .add_option("--ldap-settings", options->ldap_folder,
+                  "The files of the ldap group resolver, one for each key (default: /run/secrets/ldap)")
+      ->type_name("FOLDER");
   command.footer(kRunNotes);
   return [options] {
     const auto outcome = cluster::run_scheduler(*options);

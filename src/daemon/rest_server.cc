@@ -18,14 +18,17 @@ std::string_view fix_for(std::error_code error) {
 
 }  // namespace
 
-std::expected<std::unique_ptr<http::Server>, std::string> start_rest_server(std::string_view listen, EngineLoop& loop) {
+std::expected<std::unique_ptr<http::Server>, std::string> start_rest_server(std::string_view listen, EngineLoop& loop,
+                                                                            const api::Metrics& metrics) {
   const auto address = http::parse_listen_address(listen);
   if (!address) {
     return std::unexpected(fmt::format(
         "--listen \"{}\" is not ADDR:PORT. {} Write 127.0.0.1:9080, [::1]:9080, or :9080 for all interfaces.", listen,
         address.error()));
   }
-  auto server = http::Server::start(*address, api::routes([&loop](ViewScope scope) { return loop.view(scope); }));
+  http::Router router = api::routes([&loop](ViewScope scope) { return loop.view(scope); });
+  router.add(api::metrics_route(metrics));
+  auto server = http::Server::start(*address, std::move(router));
   if (!server) {
     return std::unexpected(
         fmt::format("Cannot listen on {}: {}. {}", listen, server.error().message(), fix_for(server.error())));

@@ -25,7 +25,7 @@ class Engine::Parts {
 
   Effects decide() {
     if (ready()) {
-      const bool yielded = pass_.run() == engine::Pass::End::Yielded;
+      const bool yielded = !intake_.recovering() && pass_.run() == engine::Pass::End::Yielded;
       if (!yielded && next_survey() <= state_.now()) survey();
       statuses_.send_due();
       const Instant wake = yielded ? state_.now() : next_deadline();
@@ -72,10 +72,13 @@ class Engine::Parts {
     if (statuses_.awaits(fact.id)) statuses_.write_ended(fact);
   }
 
+  void apply(const GroupsLookedUp& fact) { intake_.apply(fact); }
+
   void apply(const auto& fact_about_objects) { observer_.apply(fact_about_objects); }
 
   Instant next_deadline() {
-    return std::min({state_.applications().next_expiry(), binder_.next_retry(), statuses_.next_due(), next_survey()});
+    return std::min({intake_.next_deadline(), state_.applications().next_expiry(), binder_.next_retry(),
+                     statuses_.next_due(), next_survey()});
   }
 
   // A refusal is a change too: it can come later than the change that caused it, once the bind window has room.

@@ -19,11 +19,17 @@ PodSpecPtr with_first_application(const PodSpecPtr& next, const PodSpec& known) 
 
 }  // namespace
 
-bool Observer::synced() const { return std::ranges::all_of(listings_, &Listing::complete); }
+bool Observer::synced() const {
+  for (std::size_t source = 0; source < kSourceCount; ++source) {
+    if (!listings_.at(source).complete && static_cast<Source>(source) != Source::SparkJobs) return false;
+  }
+  return true;
+}
 
 void Observer::apply(const ListStarted& fact) {
   listing(fact.source) = {.number = listing(fact.source).number + 1};
   if (fact.source == Source::Namespaces) state_.namespaces().list_started();
+  if (fact.source == Source::SparkJobs) state_.applications().spark_jobs().list_started();
 }
 
 void Observer::apply(const Synced& fact) {
@@ -32,12 +38,13 @@ void Observer::apply(const Synced& fact) {
     case Source::Namespaces: state_.namespaces().list_ended(); break;
     case Source::Nodes: drop_unlisted_nodes(); break;
     case Source::Pods: drop_unlisted_pods(); break;
+    case Source::SparkJobs: state_.applications().spark_jobs().list_ended(); break;
   }
 }
 
 void Observer::apply(const NamespaceSeen& fact) {
   const NamespaceSpec& space = *fact.spec;
-  const std::shared_ptr<const NamespaceSpec> before = state_.namespaces().seen(fact.spec);
+  const std::shared_ptr<const NamespaceSpec> before = state_.namespaces().seen(space.name, fact.spec);
   if (before && *before == space) return;
   intake_.reconsider_deferred();
   if (before && before->quota != space.quota) state_.apply_namespace_quota(space);
@@ -144,6 +151,12 @@ void Observer::remove(Pod& pod) {
   statuses_.forget(pod);
   intake_.forget(pod);
   state_.remove_pod(pod);
+}
+
+void Observer::apply(const SparkJobSeen& fact) { state_.applications().spark_job_seen(fact.spec, state_.now()); }
+
+void Observer::apply(const SparkJobGone& fact) {
+  state_.applications().spark_jobs().gone({fact.namespace_name, fact.name});
 }
 
 }  // namespace alicorn::engine

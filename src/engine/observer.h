@@ -12,7 +12,7 @@
 
 namespace alicorn::engine {
 
-// Makes the state follow what the API server says of namespaces, nodes and pods. Start-up, a relist and the steady
+// Makes the state follow what the API server says of its objects. Start-up, a relist and the steady
 // state all run these same handlers.
 class Observer {
  public:
@@ -29,6 +29,8 @@ class Observer {
   void apply(const NodeGone& fact);
   void apply(const PodSeen& fact);
   void apply(const PodGone& fact);
+  void apply(const SparkJobSeen& fact);
+  void apply(const SparkJobGone& fact);
 
  private:
   struct Listing {

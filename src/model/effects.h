@@ -55,12 +55,17 @@ struct PostEvent {
   Instant at;
 };
 
+// Asks the partition's group resolver. At most one is outstanding for each user.
+struct LookUpGroups {
+  std::string user;
+};
+
 // Asks for a step at this time even if no fact arrives. It holds only until the next step.
 struct WakeAt {
   Instant when;
 };
 
-using Effect = std::variant<Bind, SetWaitingCondition, FailPod, PostEvent, WakeAt>;
+using Effect = std::variant<Bind, SetWaitingCondition, FailPod, PostEvent, LookUpGroups, WakeAt>;
 using Effects = std::vector<Effect>;
 
 }  // namespace alicorn

@@ -1,15 +1,18 @@
 #pragma once
 
 #include <cstdint>
+#include <expected>
 #include <memory>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "base/time.h"
 #include "config/configuration.h"
 #include "model/namespace.h"
 #include "model/node.h"
 #include "model/pod.h"
+#include "model/spark_job.h"
 #include "model/writes.h"
 
 // Everything that the engine is ever told. Facts about objects are idempotent: hearing one twice changes nothing.
@@ -23,10 +26,10 @@ struct ConfigurationChanged {
   std::shared_ptr<const Configuration> configuration;
 };
 
-enum class Source : std::uint8_t { Namespaces, Nodes, Pods };
-constexpr std::size_t kSourceCount = 3;
+enum class Source : std::uint8_t { Namespaces, Nodes, Pods, SparkJobs };
+constexpr std::size_t kSourceCount = 4;
 
-// A full list begins, or begins again. Nothing is placed until it is Synced.
+// A full list begins, or begins again. Nothing is placed until it is Synced, but placing does not need Spark jobs.
 struct ListStarted {
   Source source;
 };
@@ -61,6 +64,21 @@ struct PodGone {
   std::string uid;
 };
 
+struct SparkJobSeen {
+  std::shared_ptr<const SparkJobSpec> spec;
+};
+
+struct SparkJobGone {
+  std::string namespace_name;
+  std::string name;
+};
+
+// Every LookUpGroups must be answered by exactly one of these, within a time-out.
+struct GroupsLookedUp {
+  std::string user;
+  std::expected<std::vector<std::string>, std::string> groups;  // Or why the lookup failed.
+};
+
 // Every effect with a WriteId must be answered by exactly one of these.
 struct WriteEnded {
   WriteId id;
@@ -70,6 +88,6 @@ struct WriteEnded {
 };
 
 using Fact = std::variant<TimeIs, ConfigurationChanged, ListStarted, Synced, NamespaceSeen, NamespaceGone, NodeSeen,
-                          NodeGone, PodSeen, PodGone, WriteEnded>;
+                          NodeGone, PodSeen, PodGone, SparkJobSeen, SparkJobGone, GroupsLookedUp, WriteEnded>;
 
 }  // namespace alicorn

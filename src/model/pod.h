@@ -22,7 +22,9 @@ struct Membership {
   std::string application_id;  // Never empty: generated if the pod gives none.
   std::string queue;
   User user = {.name = std::string(kAnonymousUser)};  // Without groups, the partition's resolver supplies them.
-  StringMap tags;  // Those that placement rules can read from the pod's own fields, by lower-case name.
+  StringMap tags;         // Those that placement rules can read from the pod's own fields, by lower-case name.
+  std::string spark_run;  // The label spark-app-selector, which each retry of a Spark job draws anew.
+  std::string spark_job;  // The label that names its SparkApplication.
   std::string task_group;
   bool placeholder = false;
   std::vector<std::string> warnings;  // For the pod's owner: conflicting or malformed labels and annotations.

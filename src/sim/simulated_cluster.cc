@@ -39,6 +39,9 @@ void SimulatedCluster::carry_out(const Effects& effects, Instant now) {
     std::visit(Overloaded{[&](const Bind& bind) { answer(bind.id, write(bind, now)); },
                           [&](const SetWaitingCondition& condition) { answer(condition.id, write(condition)); },
                           [&](const FailPod& failure) { answer(failure.id, write(failure)); }, [](const PostEvent&) {},
+                          [&](const LookUpGroups& lookup) {  // There is no directory, so a user is their own group.
+                            facts_.emplace_back(GroupsLookedUp{lookup.user, std::vector{lookup.user}});
+                          },
                           [](const WakeAt&) {}},
                effect);
   }

@@ -21,6 +21,7 @@ struct PodOptions {
 std::optional<Fact> decode_pod(const simdjson::dom::element& pod, const PodOptions& options);
 NodeSpec decode_node(const simdjson::dom::element& node);
 NamespaceSpec decode_namespace(const simdjson::dom::element& name_space);
+SparkJobSpec decode_spark_job(const simdjson::dom::element& spark_application);
 ConfigMapData decode_config_map(const simdjson::dom::element& config_map);
 
 // For the last state of an object that a watch reports as deleted.

@@ -11,6 +11,7 @@ constexpr std::string_view kSchedulerName = "yunikorn";
 constexpr std::string_view kAppIdKey = "yunikorn.apache.org/app-id";
 constexpr std::string_view kLegacyAppIdKey = "applicationId";
 constexpr std::string_view kSparkAppIdKey = "spark-app-selector";
+constexpr std::string_view kSparkJobKey = "sparkoperator.k8s.io/app-name";
 constexpr std::string_view kQueueKey = "yunikorn.apache.org/queue";
 constexpr std::string_view kLegacyQueueKey = "queue";
 constexpr std::string_view kUserInfoKey = "yunikorn.apache.org/user.info";

@@ -160,6 +160,8 @@ Membership membership_of(const PodSpec& pod, Json annotations, Json spec, const 
              membership.warnings);
   membership.user = user_of(metadata, membership.warnings);
   membership.tags = placement_tags(pod, annotations, spec);
+  membership.spark_run = metadata.label(kSparkAppIdKey).value;
+  membership.spark_job = metadata.label(kSparkJobKey).value;
   membership.task_group = annotations[kTaskGroupNameKey].text();
   membership.placeholder = is_placeholder(metadata);
   if (membership.tags.contains(kTaskGroupsKey)) {

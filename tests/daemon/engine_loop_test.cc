@@ -130,12 +130,13 @@ TEST(WallClock, FollowsAJumpForwardAndKeepsItsPaceThroughOneBack) {
 
 TEST(RestServer, ARefusalNamesTheCauseAndTheFix) {
   EngineLoop loop(ignore_effects);
-  const auto first = start_rest_server("127.0.0.1:0", loop);
+  const api::Metrics metrics;
+  const auto first = start_rest_server("127.0.0.1:0", loop, metrics);
   ASSERT_TRUE(first);
-  const auto busy = start_rest_server(to_string((*first)->address()), loop);
+  const auto busy = start_rest_server(to_string((*first)->address()), loop, metrics);
   ASSERT_FALSE(busy);
   EXPECT_THAT(busy.error(), testing::ContainsRegex("127.0.0.1:[0-9]+: Address already in use.*another with --listen"));
-  const auto malformed = start_rest_server("9080", loop);
+  const auto malformed = start_rest_server("9080", loop, metrics);
   ASSERT_FALSE(malformed);
   EXPECT_THAT(malformed.error(), testing::ContainsRegex("\"9080\" is not ADDR:PORT.*Write 127.0.0.1:9080"));
 }

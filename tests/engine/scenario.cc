@@ -86,6 +86,8 @@ void Scenario::run(const std::string& command, const std::string& subject, const
          edit(space, rest);
          cluster_.put(space);
        }},
+      {"spark", [&] { report_spark_job(subject, rest); }},
+      {"groups", [&] { answer_lookup(subject, rest); }},
       {"answer", [&] { answer(subject, rest); }},
       {"sleep", [&] { sleep(parse_duration(subject).value()); }},
       {"relist",
@@ -131,6 +133,19 @@ void Scenario::answer(const std::string& pod, const Words& words) {
                                             .retry_after = parse_duration(words.back()).value_or(Duration()),
                                             .detail = "denied by a policy"});
   if (words[0] == "landed") cluster_.carry_out(bind);
+}
+
+void Scenario::report_spark_job(const std::string& name, const Words& words) {
+  SparkJobSpec job{.namespace_name = "default", .name = name, .run = words.at(0)};
+  if (words.at(1) == "COMPLETED") job.verdict = ApplicationState::Completed;
+  if (words.at(1) == "FAILED") job.verdict = ApplicationState::Failed;
+  cluster_.unheard.emplace_back(SparkJobSeen{std::make_shared<const SparkJobSpec>(std::move(job))});
+}
+
+void Scenario::answer_lookup(const std::string& user, const Words& groups) {
+  GroupsLookedUp answer{.user = user, .groups = groups};
+  if (groups.empty()) answer.groups = std::unexpected("the directory is down");
+  cluster_.unheard.emplace_back(std::move(answer));
 }
 
 void Scenario::sleep(Duration duration) {
@@ -216,6 +231,7 @@ void Scenario::take(const Effect& effect) {
                    if (!modes_.contains("events")) return;
                    output_.push_back(fmt::format("event {} {}: {}", event.regarding.name, event.reason, event.note));
                  },
+                 [&](const LookUpGroups& lookup) { output_.push_back("look up " + lookup.user); },
                  [&](const WakeAt& wake) { wake_ = wake.when; }},
       effect);
 }

@@ -24,6 +24,8 @@ class Scenario {
   void put_node(const std::string& name, const Words& words);
   void put_pod(const std::string& name, const Words& words);
   void answer(const std::string& pod, const Words& words);
+  void report_spark_job(const std::string& name, const Words& words);
+  void answer_lookup(const std::string& user, const Words& groups);
   void sleep(Duration duration);
   void restart();
   void show(const std::string& kind, const Words& names);

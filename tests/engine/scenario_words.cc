@@ -103,6 +103,8 @@ void edit(PodSpec& pod, const Words& words) {
                      {"queue", [&](const auto& path) { pod.membership.queue = path; }},
                      {"user", [&](const auto& name) { pod.membership.user.name = name; }},
                      {"groups", [&](const auto& list) { pod.membership.user.groups = items_of(list); }},
+                     {"run", [&](const auto& id) { pod.membership.spark_run = id; }},
+                     {"job", [&](const auto& name) { pod.membership.spark_job = name; }},
                      {"namespace", [&](const auto& name) { pod.namespace_name = name; }},
                      {"labels", [&](const auto& list) { pod.labels = pairs_of(list); }},
                      {"priority", [&](const auto& number) { pod.priority = std::stoi(number); }},

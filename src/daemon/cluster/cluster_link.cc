@@ -5,6 +5,7 @@
 #include <chrono>
 #include <utility>
 
+#include "config/spelling.h"
 #include "daemon/cluster/diagnosis.h"
 #include "kube/status.h"
 
@@ -18,13 +19,13 @@ bool is_lasting_refusal(const kube::Response& response) {
 
 }  // namespace
 
-ClusterLink::ClusterLink(kube::EventLoop& loop, Options options, Handlers handlers)
+ClusterLink::ClusterLink(kube::EventLoop& loop, Options options, Handlers handlers, api::Metrics& metrics)
     : options_(std::move(options)),
       handlers_(std::move(handlers)),
       client_(loop, options_.access.identity,
               [this](const std::string& why) { log_->warn("Keeping the last credentials: {}", why); }),
       facts_(loop, handlers_.on_facts),
-      config_maps_(loop, options_.namespace_name,
+      config_maps_(loop, options_.namespace_name, metrics,
                    {.on_loaded = [this](const auto& configuration) { on_configuration(configuration); },
                     .on_unusable = handlers_.on_cannot_start,
                     .on_refused = [this](PostEvent warning) { carry_out({std::move(warning)}); }}),
@@ -34,7 +35,11 @@ ClusterLink::ClusterLink(kube::EventLoop& loop, Options options, Handlers handle
 
 void ClusterLink::carry_out(Effects effects) {
   client_.loop().post([this, effects = std::move(effects)]() mutable {
-    if (outbox_) outbox_->carry_out(std::move(effects));
+    if (!outbox_) return;
+    for (Effect& effect : effects) {
+      if (auto* lookup = std::get_if<LookUpGroups>(&effect)) lookups_->look_up(std::move(lookup->user));
+    }
+    outbox_->carry_out(std::move(effects));
   });
 }
 
@@ -67,12 +72,29 @@ void ClusterLink::on_configuration(const std::shared_ptr<const Configuration>& c
   facts_.add(ConfigurationChanged{configuration});
   if (outbox_) return;
   facts_.flush();
-  if (const auto ready = handlers_.on_configured(); !ready) {
+  auto ready = open_directory(*configuration);
+  if (ready) ready = handlers_.on_configured();
+  if (!ready) {
     handlers_.on_cannot_start(ready.error());
     return;
   }
   outbox_ = std::make_unique<Outbox>(client_, facts_, configuration->settings, options_.instance);
   for (Watch& watch : watches_for_engine(facts_, configuration->settings)) follow(std::move(watch));
+}
+
+std::expected<void, std::string> ClusterLink::open_directory(const Configuration& configuration) {
+  auto opened =
+      directory::open_directory(configuration.queues->default_partition().group_resolver, options_.ldap_folder);
+  if (!opened) return std::unexpected(opened.error());
+  const auto on_answer = [this](GroupsLookedUp answer) {
+    if (!answer.groups && failed_lookups_.admit(client_.loop().now())) {
+      log_->warn("Could not look up the groups of {}: {}.", in_quotes(answer.user), answer.groups.error());
+    }
+    facts_.add(std::move(answer));
+  };
+  lookups_ =
+      std::make_unique<directory::LookupPool>(client_.loop(), std::move(*opened), directory::kLookupTimeout, on_answer);
+  return {};
 }
 
 void ClusterLink::follow(Watch watch) {

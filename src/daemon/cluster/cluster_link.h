@@ -10,8 +10,10 @@
 #include "config/configuration.h"
 #include "daemon/cluster/config_maps.h"
 #include "daemon/cluster/fact_feed.h"
+#include "daemon/cluster/log_limiter.h"
 #include "daemon/cluster/outbox.h"
 #include "daemon/cluster/watches.h"
+#include "daemon/directory/lookup_pool.h"
 #include "daemon/logging.h"
 #include "kube/access.h"
 #include "kube/access_review.h"
@@ -30,6 +32,7 @@ class ClusterLink {
     kube::ClusterAccess access;
     std::string namespace_name;  // Of the ConfigMaps.
     std::string instance;
+    std::string ldap_folder;
   };
 
   struct Handlers {
@@ -39,7 +42,7 @@ class ClusterLink {
     std::function<void(const std::string&)> on_cannot_start;
   };
 
-  ClusterLink(kube::EventLoop& loop, Options options, Handlers handlers);
+  ClusterLink(kube::EventLoop& loop, Options options, Handlers handlers, api::Metrics& metrics);
 
   // From the engine's thread. It never waits, since this link may be waiting for the engine.
   void carry_out(Effects effects);
@@ -48,6 +51,7 @@ class ClusterLink {
   std::vector<kube::Permission> needed_permissions();
   void on_reviewed(const kube::AccessReview::Verdict& verdict);
   void on_configuration(const std::shared_ptr<const Configuration>& configuration);
+  std::expected<void, std::string> open_directory(const Configuration& configuration);
   void follow(Watch watch);
   void log_setback(const kube::Resource& resource, const kube::WatchSetback& setback);
 
@@ -60,6 +64,8 @@ class ClusterLink {
   ConfigMaps config_maps_;
   kube::AccessReview review_;
   std::unique_ptr<Outbox> outbox_;  // From the first configuration on.
+  std::unique_ptr<directory::LookupPool> lookups_;
+  LogLimiter failed_lookups_;
   std::list<kube::ListWatch> watches_;
 };
 

@@ -11,8 +11,8 @@
 
 namespace alicorn::cluster {
 
-ConfigMaps::ConfigMaps(kube::EventLoop& loop, std::string namespace_name, Handlers handlers)
-    : namespace_name_(std::move(namespace_name)), handlers_(std::move(handlers)), loader_(loop) {}
+ConfigMaps::ConfigMaps(kube::EventLoop& loop, std::string namespace_name, api::Metrics& metrics, Handlers handlers)
+    : namespace_name_(std::move(namespace_name)), metrics_(metrics), handlers_(std::move(handlers)), loader_(loop) {}
 
 std::vector<Watch> ConfigMaps::watches() { return {watch_of(defaults_), watch_of(overrides_)}; }
 
@@ -53,6 +53,7 @@ void ConfigMaps::load_if_changed() {
 }
 
 void ConfigMaps::on_load_ended(const std::expected<LoadedConfiguration, ConfigurationError>& loaded) {
+  metrics_.configuration_loaded(loaded && !loaded->queues_refused);
   if (loaded) {
     adopt(*loaded);
   } else if (running_) {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "api/metrics.h"
 #include "config/configuration.h"
 #include "daemon/cluster/watches.h"
 #include "daemon/logging.h"
@@ -27,7 +28,7 @@ class ConfigMaps {
     std::function<void(PostEvent)> on_refused;
   };
 
-  ConfigMaps(kube::EventLoop& loop, std::string namespace_name, Handlers handlers);
+  ConfigMaps(kube::EventLoop& loop, std::string namespace_name, api::Metrics& metrics, Handlers handlers);
 
   // To be started by the caller.
   std::vector<Watch> watches();
@@ -53,6 +54,7 @@ class ConfigMaps {
   void refuse(const ConfigurationError& error, std::string_view consequence);
 
   std::string namespace_name_;
+  api::Metrics& metrics_;
   Handlers handlers_;
   Followed defaults_ = {.name = kDefaultsConfigMap};
   Followed overrides_ = {.name = kOverridesConfigMap};

@@ -37,15 +37,20 @@ std::string own_host_name() {
 // The threads of a live scheduler: the engine's, the one for Kubernetes, and the REST server's.
 class LiveScheduler {
  public:
-  LiveScheduler(kube::ClusterAccess access, std::string listen, const StopSignal& stop)
+  LiveScheduler(kube::ClusterAccess access, std::string listen, std::string ldap_folder, const StopSignal& stop)
       : listen_(std::move(listen)),
         stop_(stop),
         transport_(kube::make_curl_transport(access.endpoint)),
         io_(*transport_, std::random_device()()),
-        link_(io_, {.access = std::move(access), .namespace_name = own_namespace(), .instance = own_host_name()},
+        link_(io_,
+              {.access = std::move(access),
+               .namespace_name = own_namespace(),
+               .instance = own_host_name(),
+               .ldap_folder = std::move(ldap_folder)},
               {.on_facts = [this](std::vector<Fact> facts) { engine_.post(std::move(facts)); },
                .on_configured = [this] { return open_port(); },
-               .on_cannot_start = [this](const std::string& why) { give_up(why); }}),
+               .on_cannot_start = [this](const std::string& why) { give_up(why); }},
+              metrics_),
         engine_([this](Effects effects) { link_.carry_out(std::move(effects)); }) {}
 
   std::expected<void, std::string> run() {
@@ -59,7 +64,7 @@ class LiveScheduler {
 
  private:
   std::expected<void, std::string> open_port() {
-    auto server = start_rest_server(listen_, engine_);
+    auto server = start_rest_server(listen_, engine_, metrics_);
     if (!server) return std::unexpected(server.error());
     server_ = std::move(*server);
     spdlog::info("Serving the REST API at {}.", server_->url());
@@ -76,6 +81,7 @@ class LiveScheduler {
   const StopSignal& stop_;
   std::expected<void, std::string> outcome_;
 
+  api::Metrics metrics_;
   std::unique_ptr<kube::Transport> transport_;
   kube::EventLoop io_;
   ClusterLink link_;
@@ -91,7 +97,7 @@ std::expected<void, std::string> run_scheduler(const RunOptions& options) {
   auto access = kube::find_cluster(surroundings);
   if (!access) return std::unexpected(access.error());
   const char* usual_address = surroundings.in_cluster() ? ":9080" : "127.0.0.1:9080";
-  return LiveScheduler(std::move(*access), options.listen.value_or(usual_address), stop).run();
+  return LiveScheduler(std::move(*access), options.listen.value_or(usual_address), options.ldap_folder, stop).run();
 }
 
 }  // namespace alicorn::cluster

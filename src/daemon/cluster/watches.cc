@@ -34,6 +34,15 @@ Fact node_seen(const Object& object) {
   return NodeSeen{std::make_shared<const NodeSpec>(workload::decode_node(object))};
 }
 
+Fact spark_job_seen(const Object& object) {
+  return SparkJobSeen{std::make_shared<const SparkJobSpec>(workload::decode_spark_job(object))};
+}
+
+Fact spark_job_gone(const Object& object) {
+  SparkJobSpec job = workload::decode_spark_job(object);
+  return SparkJobGone{.namespace_name = std::move(job.namespace_name), .name = std::move(job.name)};
+}
+
 }  // namespace
 
 std::vector<Watch> watches_for_engine(FactFeed& facts, const Settings& settings) {
@@ -45,6 +54,9 @@ std::vector<Watch> watches_for_engine(FactFeed& facts, const Settings& settings)
       {{.resource = {.plural = "nodes"}}, feeding(facts, Source::Nodes, node_seen, workload::decode_deleted_node)},
       {{.resource = {.plural = "pods"}, .field_selector = "status.phase!=Succeeded,status.phase!=Failed"},
        feeding(facts, Source::Pods, pod_seen, workload::decode_deleted_pod)},
+      {{.resource = {.group = "sparkoperator.k8s.io", .version = "v1beta2", .plural = "sparkapplications"},
+        .optional = true},
+       feeding(facts, Source::SparkJobs, spark_job_seen, spark_job_gone)},
   };
 }
 

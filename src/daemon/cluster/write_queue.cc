@@ -30,7 +30,8 @@ void WriteQueue::push(Effect effect) {
   std::visit(Overloaded{[this](Bind& bind) { binds_.emplace_back(std::move(bind)); },
                         [this](SetWaitingCondition& update) { statuses_.emplace_back(std::move(update)); },
                         [this](FailPod& failure) { statuses_.emplace_back(std::move(failure)); },
-                        [this](PostEvent& event) { events_.push(std::move(event)); }, [](WakeAt& /*not a write*/) {}},
+                        [this](PostEvent& event) { events_.push(std::move(event)); }, [](WakeAt& /*not a write*/) {},
+                        [](LookUpGroups& /*not a write*/) {}},
              effect);
 }
 

@@ -2,9 +2,11 @@
 
 #include <absl/container/btree_set.h>
 
+#include <optional>
 #include <string>
 
 #include "engine/admission/placement.h"
+#include "engine/admission/user_groups.h"
 #include "engine/state/state.h"
 #include "engine/writes/status_writer.h"
 #include "model/effects.h"
@@ -15,7 +17,8 @@ namespace alicorn::engine {
 // rejected application has never been in a queue, and has created none.
 class Intake {
  public:
-  Intake(State& state, StatusWriter& statuses, Effects& out) : state_(state), statuses_(statuses), out_(out) {}
+  Intake(State& state, StatusWriter& statuses, Effects& out)
+      : state_(state), statuses_(statuses), out_(out), groups_(out) {}
 
   // Call after any change to the pod or its node. It does nothing if the pod needs no application, or has one.
   void consider(Pod& pod);
@@ -23,19 +26,29 @@ class Intake {
   // Something has changed that may let in the pods that were put off.
   void reconsider_deferred() { arrived_.merge(deferred_); }
 
+  void apply(const GroupsLookedUp& fact);
+
   void run();
+  Instant next_deadline() const;
+  // At start-up, running pods that wait for their user's groups count in no queue yet, so a placement could overrun a
+  // quota. Placements wait for them, but only briefly: a dead directory must not stop those who do not need it.
+  bool recovering() const { return state_.now() < recovering_until_; }
 
  private:
   using PodSet = absl::btree_set<Pod*, OldestFirst>;
 
+  void admit_arrived();
   Application* found_application(Pod& pod, bool forced);
+  std::optional<User> identify(Pod& pod, bool forced);
   void reject(Pod& pod, const User& user, const std::string& cause);
 
   State& state_;
   StatusWriter& statuses_;
   Effects& out_;
+  UserGroups groups_;
   PodSet arrived_;
   PodSet deferred_;
+  Instant recovering_until_ = kNever;
 };
 
 }  // namespace alicorn::engine

@@ -3,7 +3,9 @@
 #include <absl/container/inlined_vector.h>
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/resources.h"
@@ -18,6 +20,16 @@ namespace alicorn::engine {
 struct Account;
 struct Queue;
 
+using NamespacedName = std::pair<std::string, std::string>;
+
+// Ties an application whose pods all belong to one Spark job to that job's latest run.
+struct SparkLink {
+  NamespacedName run;
+  std::string job;
+  Instant since;
+  std::optional<ApplicationState> verdict;
+};
+
 struct Application {
   std::string id;
   Queue* queue = nullptr;
@@ -26,6 +38,8 @@ struct Application {
   Instant submitted;      // The earliest of its admission and the creation of any of its pods.
   ApplicationState state = ApplicationState::New;
   std::vector<StateChange> history;
+  Instant ends_at;  // While it is Completing.
+  std::optional<SparkLink> spark;
 
   // The user's accounts from its queue up to the root, then those of the one group that it is charged to, if any.
   absl::InlinedVector<Account*, 4> accounts;

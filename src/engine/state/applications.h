@@ -11,6 +11,7 @@
 #include "engine/state/application.h"
 #include "engine/state/archive.h"
 #include "engine/state/queue_tree.h"
+#include "engine/state/spark_runs.h"
 
 namespace alicorn::engine {
 
@@ -40,24 +41,29 @@ class Applications {
   Application& admit(Admission admission, Instant now);
   void record_rejection(const PodSpec& pod, const User& user, const std::string& message, Instant now);
 
-  // Before a pod joins.
-  void wake(Application& application, Instant now);
+  void pod_joins(Application& application, const PodSpec& pod, Instant now);
   // After its pods have changed.
   void settle(Application& application, Instant now);
+
+  void spark_job_seen(const std::shared_ptr<const SparkJobSpec>& job, Instant now);
+  Listed<NamespacedName, SparkJobSpec>& spark_jobs() { return spark_runs_.jobs(); }
 
   void expire(Instant now);
   Instant next_expiry() const;
 
  private:
   void enter(Application& application, ApplicationState state, Instant now);
-  void finish(Application& application, ApplicationState state, Instant now);
+  void end_at(Application& application, Instant when);
+  void finish(Application& application, Instant now);
+  void amend_finished(const NamespacedName& run, ApplicationState verdict, Instant now);
 
   ResourceNames& names_;
   QueueTree& queues_;
   absl::node_hash_map<std::string, Application> live_;
-  absl::btree_map<std::pair<Instant, std::string>, Application*> completing_;  // By when they got there, and id.
-  Archive finished_{Archive::Keep::EveryRun};
-  Archive rejected_{Archive::Keep::LatestOfEachId};
+  absl::btree_map<std::pair<Instant, std::string>, Application*> completing_;  // By when they end, and id.
+  SparkRuns spark_runs_;
+  Archive finished_;  // Keyed by Spark run.
+  Archive rejected_;  // Keyed by id.
 };
 
 }  // namespace alicorn::engine

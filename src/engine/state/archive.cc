@@ -26,24 +26,38 @@ ApplicationRow row_of(const Application& application) {
   return row;
 }
 
-void Archive::add(ApplicationRow row) {
-  if (const auto earlier = latest_.find(row.id); earlier != latest_.end()) erase(earlier->second);
+void Archive::add(ApplicationRow row, std::optional<NamespacedName> key) {
+  if (key && by_key_.contains(*key)) erase(by_key_[*key]);
   ++counts_[row.state];
-  rows_.push_back(std::make_shared<const ApplicationRow>(std::move(row)));
-  if (keep_ == Keep::LatestOfEachId) latest_[rows_.back()->id] = std::prev(rows_.end());
-  if (rows_.size() > kMaxRows) erase(rows_.begin());
+  entries_.push_back({.row = std::make_shared<const ApplicationRow>(std::move(row)), .key = key});
+  if (key) by_key_[*std::move(key)] = std::prev(entries_.end());
+  if (entries_.size() > kMaxRows) erase(entries_.begin());
+}
+
+const ApplicationRow* Archive::find(const NamespacedName& key) const {
+  const auto found = by_key_.find(key);
+  return found == by_key_.end() ? nullptr : found->second->row.get();
 }
 
 void Archive::expire(Instant now) {
-  while (next_expiry() <= now) erase(rows_.begin());
+  while (next_expiry() <= now) erase(entries_.begin());
 }
 
-Instant Archive::next_expiry() const { return rows_.empty() ? kNever : rows_.front()->history.back().at + kMaxAge; }
+Instant Archive::next_expiry() const {
+  return entries_.empty() ? kNever : entries_.front().row->history.back().at + kMaxAge;
+}
 
-void Archive::erase(Rows::iterator row) {
-  if (--counts_[(*row)->state] == 0) counts_.erase((*row)->state);
-  latest_.erase((*row)->id);
-  rows_.erase(row);
+std::vector<std::shared_ptr<const ApplicationRow>> Archive::rows() const {
+  std::vector<std::shared_ptr<const ApplicationRow>> rows;
+  rows.reserve(entries_.size());
+  for (const Entry& entry : entries_) rows.push_back(entry.row);
+  return rows;
+}
+
+void Archive::erase(std::list<Entry>::iterator entry) {
+  if (--counts_[entry->row->state] == 0) counts_.erase(entry->row->state);
+  if (entry->key) by_key_.erase(*entry->key);
+  entries_.erase(entry);
 }
 
 }  // namespace alicorn::engine

@@ -6,7 +6,7 @@
 #include <list>
 #include <map>
 #include <memory>
-#include <string>
+#include <optional>
 #include <vector>
 
 #include "engine/state/application.h"
@@ -22,24 +22,25 @@ class Archive {
  public:
   static constexpr std::size_t kMaxRows = 10'000;
   static constexpr Duration kMaxAge = std::chrono::hours(72);
-  enum class Keep : std::uint8_t { EveryRun, LatestOfEachId };
 
-  explicit Archive(Keep keep) : keep_(keep) {}
-
-  void add(ApplicationRow row);
+  // A row with a key replaces the earlier one with that key, and can be found by it.
+  void add(ApplicationRow row, std::optional<NamespacedName> key);
+  const ApplicationRow* find(const NamespacedName& key) const;
   void expire(Instant now);
   Instant next_expiry() const;
 
-  std::vector<std::shared_ptr<const ApplicationRow>> rows() const { return {rows_.begin(), rows_.end()}; }
+  std::vector<std::shared_ptr<const ApplicationRow>> rows() const;
   const std::map<ApplicationState, std::size_t>& counts() const { return counts_; }
 
  private:
-  using Rows = std::list<std::shared_ptr<const ApplicationRow>>;
-  void erase(Rows::iterator row);
+  struct Entry {
+    std::shared_ptr<const ApplicationRow> row;
+    std::optional<NamespacedName> key;
+  };
+  void erase(std::list<Entry>::iterator entry);
 
-  Keep keep_;
-  Rows rows_;  // Oldest first.
-  absl::flat_hash_map<std::string, Rows::iterator> latest_;
+  std::list<Entry> entries_;  // Oldest first.
+  absl::flat_hash_map<NamespacedName, std::list<Entry>::iterator> by_key_;
   std::map<ApplicationState, std::size_t> counts_;
 };
 

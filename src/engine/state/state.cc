@@ -97,8 +97,7 @@ Application& State::admit(Admission admission) {
 }
 
 void State::join(Pod& pod, Application& application) {
-  applications_.wake(application, now_);
-  application.submitted = std::min(application.submitted, pod.spec->created);
+  applications_.pod_joins(application, *pod.spec, now_);
   change(pod, [&] {
     application.pods.add(pod);
     pod.application = &application;

@@ -6,13 +6,15 @@
 
 #include "config/configuration.h"
 #include "engine/state/applications.h"
+#include "engine/state/listed.h"
 #include "engine/state/listeners.h"
-#include "engine/state/namespaces.h"
 #include "engine/state/nodes.h"
 #include "engine/state/pods.h"
 #include "engine/state/queue_tree.h"
 
 namespace alicorn::engine {
+
+using Namespaces = Listed<std::string, NamespaceSpec>;
 
 // Outlives all that the engine interns.
 struct Vocabulary {

@@ -4,26 +4,26 @@
 
 #include <cstdint>
 #include <memory>
-#include <string>
-
-#include "model/namespace.h"
+#include <utility>
 
 namespace alicorn::engine {
 
-class Namespaces {
+// The latest version of each object of one kind.
+template <typename Key, typename Spec>
+class Listed {
  public:
-  const NamespaceSpec* find(const std::string& name) const {
-    const auto found = entries_.find(name);
+  const Spec* find(const Key& key) const {
+    const auto found = entries_.find(key);
     return found == entries_.end() ? nullptr : found->second.spec.get();
   }
 
   // Returns the version that it replaces, if any.
-  std::shared_ptr<const NamespaceSpec> seen(std::shared_ptr<const NamespaceSpec> spec) {
-    Entry& entry = entries_[spec->name];
+  std::shared_ptr<const Spec> seen(const Key& key, std::shared_ptr<const Spec> spec) {
+    Entry& entry = entries_[key];
     entry.last_list = list_;
     return std::exchange(entry.spec, std::move(spec));
   }
-  void gone(const std::string& name) { entries_.erase(name); }
+  void gone(const Key& key) { entries_.erase(key); }
 
   void list_started() { ++list_; }
   void list_ended() {
@@ -32,10 +32,10 @@ class Namespaces {
 
  private:
   struct Entry {
-    std::shared_ptr<const NamespaceSpec> spec;
+    std::shared_ptr<const Spec> spec;
     std::uint32_t last_list = 0;
   };
-  absl::flat_hash_map<std::string, Entry> entries_;
+  absl::flat_hash_map<Key, Entry> entries_;
   std::uint32_t list_ = 0;
 };
 
