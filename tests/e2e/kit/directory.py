@@ -40,9 +40,11 @@ class Directory:
         for name, lines in people.items():
             head = [f"dn: uid={name},{BASE}", "objectClass: person", "objectClass: extensibleObject", "cn: x", "sn: x"]
             entries.append("\n".join([*head, *lines, ""]))
-        subprocess.run([slapd, "-T", "add", "-f", config], input="\n".join(entries), text=True, check=True)
+        # The package may be merely unpacked, with a library of its own.
+        env = {"LD_LIBRARY_PATH": ":".join(str(found.parent) for found in slapd.parents[1].glob("lib/*/libslapi*"))}
+        subprocess.run([slapd, "-T", "add", "-f", config], input="\n".join(entries), text=True, check=True, env=env)
         urls = f"ldap://127.0.0.1:{self.port} ldaps://127.0.0.1:{self.secure_port}"
-        self.server = Process([str(slapd), "-f", str(config), "-h", urls, "-d", "0"], folder / "slapd.log")
+        self.server = Process([str(slapd), "-f", str(config), "-h", urls, "-d", "0"], folder / "slapd.log", env)
         eventually(self._listening, "slapd listens")
 
     def _listening(self) -> bool:
