@@ -3,6 +3,7 @@
 #include <absl/container/node_hash_map.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 
 namespace alicorn {
@@ -67,17 +68,31 @@ class Interner {
 
   template <typename Key>
   Handle intern(Key&& value) {
-    auto& entry = *entries_.try_emplace(std::forward<Key>(value)).first;
-    entry.second.table = this;
-    return Handle(entry);
+    const auto [entry, is_new] = entries_.try_emplace(std::forward<Key>(value));
+    entry->second.table = this;
+    if (is_new) ++changes_;
+    return Handle(*entry);
+  }
+  bool contains(const Value& value) const { return entries_.contains(value); }
+  // Counts the values that have come and gone.
+  std::uint64_t changes() const { return changes_; }
+
+  // Calls visit(value, attached), in no particular order.
+  template <typename Visit>
+  void for_each(Visit visit) {
+    for (auto& [value, slot] : entries_) visit(value, slot.attached);
   }
   std::size_t size() const { return entries_.size(); }
 
  private:
   friend Handle;
-  void erase(const Value& value) { entries_.erase(entries_.find(value)); }
+  void erase(const Value& value) {
+    ++changes_;
+    entries_.erase(entries_.find(value));
+  }
 
   absl::node_hash_map<Value, typename Handle::Slot> entries_;
+  std::uint64_t changes_ = 0;
 };
 
 }  // namespace alicorn

@@ -20,6 +20,7 @@ class NodeAffinity {
   const NodeSet& all() const { return all_; }
   NodeSet matching(const NodeFilterSpec& filter) const;
   NodeSet matching_any(const std::vector<NodeSelectorTerm>& terms) const;
+  NodeSet with_key(const std::string& key) const;
   NodeSet named(const std::string& name) const;
 
  private:
@@ -31,7 +32,6 @@ class NodeAffinity {
   NodeSet matching_label(const Requirement& requirement) const;
   NodeSet matching_field(const Requirement& requirement) const;
   NodeSet with_value_in(const std::string& key, const std::vector<std::string>& values) const;
-  NodeSet with_key(const std::string& key) const;
   NodeSet with_number_beyond(const Requirement& requirement) const;
   NodeSet all_but(const NodeSet& nodes) const;
 

@@ -20,6 +20,8 @@ void NodeFilters::node_changed(NodeId node, const NodeSpec* before, const NodeSp
     taints_.add(node, *after);
     affinity_.add(node, *after);
   }
+  if (index_of(node) >= specs_.size()) specs_.resize(index_of(node) + 1);
+  specs_[index_of(node)] = after;
   ++version_;
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "base/interned.h"
 #include "constraints/cordons.h"
@@ -38,11 +39,19 @@ class NodeFilters {
   void node_changed(NodeId node, const NodeSpec* before, const NodeSpec* after);
   const FilterResult& evaluate(const NodeFilter& filter) const;
 
+  const NodeAffinity& labels() const { return affinity_; }
+  // Null for a node that is not in the cluster.
+  const NodeSpec* spec_of(NodeId node) const {
+    return index_of(node) < specs_.size() ? specs_[index_of(node)] : nullptr;
+  }
+  std::uint64_t version() const { return version_; }
+
  private:
   Interner<NodeFilterSpec, FilterResult> filters_;
   Cordons cordons_;
   Taints taints_;
   NodeAffinity affinity_;
+  std::vector<const NodeSpec*> specs_;
   std::uint64_t version_ = 0;
 };
 

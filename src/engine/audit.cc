@@ -38,7 +38,10 @@ class Auditor {
     check_nodes();
     same("the backlog", "classes", backlog.class_count(), classes_.size());
     same("the engine", "sizes", vocabulary.sizes.size(), sizes_.size());
-    same("the engine", "shapes and filters", finder.interned_count(), shapes_and_filters_.size());
+    same("the engine", "shapes", finder.shape_count(), shapes_.size());
+    rule_parts_.erase(nullptr);
+    same("the engine", "filters, profiles, peer rules and volume lists", vocabulary.rules.interned_count(),
+         rule_parts_.size());
     std::ranges::sort(faults_);
     return std::move(faults_);
   }
@@ -51,6 +54,8 @@ class Auditor {
     expect((pod.lane != nullptr) == (pod.application != nullptr && pod.node == nullptr && !pod.paused), name,
            "is waiting outside the backlog, or in it without waiting");
     sizes_.insert(&*pod.size);
+    const auto& [profile, rules, volumes] = pod.occupant;
+    rule_parts_.insert({&*profile, rules ? &*rules : nullptr, volumes ? &*volumes : nullptr});
     if (pod.lane != nullptr) count_lane(*pod.lane, pod);
     if (pod.node != nullptr) {
       expect(pod.node->pods.contains(pod), name, "is missing from its node");
@@ -66,11 +71,13 @@ class Auditor {
     const Application& application = *pod.application;
     expect(key.user == application.accounts.front() && key.group == application.group_account &&
                key.needs_slot == application.needs_slot() && key.priority == pod.spec->priority &&
-               key.shape->size == pod.size && *key.shape->filter == pod.spec->node_filter,
+               key.shape->size == pod.size && key.shape->occupant == pod.occupant &&
+               *key.shape->filter == pod.spec->node_filter,
            pod.spec->name, "is in the wrong class");
     expect(lane.contender->key == sort_key(application), application.id, "is sorted by a stale key");
     classes_.insert(&key);
-    shapes_and_filters_.insert({&*key.shape, &*key.shape->filter});
+    shapes_.insert(&*key.shape);
+    rule_parts_.insert(&*key.shape->filter);
   }
 
   void count_member(const Pod& pod) {
@@ -162,7 +169,8 @@ class Auditor {
   std::map<const void*, Recount> recounts_;
   std::set<const void*> classes_;
   std::set<const void*> sizes_;
-  std::set<const void*> shapes_and_filters_;
+  std::set<const void*> shapes_;
+  std::set<const void*> rule_parts_;
   std::vector<std::string> faults_;
 };
 

@@ -18,6 +18,7 @@ class Engine::Parts {
   void observe(std::span<const Fact> facts) {
     for (const Fact& fact : facts) std::visit([this](const auto& f) { apply(f); }, fact);
     if (!ready()) return;
+    state_.refresh_profiles();
     intake_.run();
     state_.applications().expire(state_.now());
     binder_.retry_due();
@@ -35,7 +36,7 @@ class Engine::Parts {
   }
 
   ClusterView view(ViewScope scope) {
-    ClusterView view = engine::build_view(state_, pass_, finder_, scope);
+    ClusterView view = engine::build_view(state_, pass_, finder_, binder_.volumes(), scope);
     view.started = started_;
     view.now = state_.now();
     view.synced = ready();
@@ -68,7 +69,7 @@ class Engine::Parts {
   }
 
   void apply(const WriteEnded& fact) {
-    if (binder_.awaits(fact.id)) binder_.write_ended(fact);
+    binder_.write_ended(fact);
     if (statuses_.awaits(fact.id)) statuses_.write_ended(fact);
   }
 
@@ -98,7 +99,7 @@ class Engine::Parts {
 
   Effects out_;
   engine::Vocabulary vocabulary_;
-  engine::NodeFinder finder_;
+  engine::NodeFinder finder_{vocabulary_.rules};
   engine::Backlog backlog_{finder_};
   engine::State state_{vocabulary_, backlog_, finder_};
   engine::WriteIds write_ids_;

@@ -20,25 +20,32 @@ PodSpecPtr with_first_application(const PodSpecPtr& next, const PodSpec& known) 
 }  // namespace
 
 bool Observer::synced() const {
-  for (std::size_t source = 0; source < kSourceCount; ++source) {
-    if (!listings_.at(source).complete && static_cast<Source>(source) != Source::SparkJobs) return false;
-  }
-  return true;
+  return std::ranges::all_of(kSources, [&](Source source) {
+    return source == Source::SparkJobs || listings_.at(static_cast<std::size_t>(source)).complete;
+  });
 }
 
 void Observer::apply(const ListStarted& fact) {
   listing(fact.source) = {.number = listing(fact.source).number + 1};
   if (fact.source == Source::Namespaces) state_.namespaces().list_started();
+  if (is_storage(fact.source)) state_.rules().storage().list_started(fact.source);
   if (fact.source == Source::SparkJobs) state_.applications().spark_jobs().list_started();
 }
 
 void Observer::apply(const Synced& fact) {
   listing(fact.source).complete = true;
   switch (fact.source) {
-    case Source::Namespaces: state_.namespaces().list_ended(); break;
+    case Source::Namespaces:
+      state_.namespaces().list_ended();
+      namespace_labels_changed();
+      break;
     case Source::Nodes: drop_unlisted_nodes(); break;
     case Source::Pods: drop_unlisted_pods(); break;
     case Source::SparkJobs: state_.applications().spark_jobs().list_ended(); break;
+    default:
+      state_.rules().storage().list_ended(fact.source);
+      binder_.volumes().all_changed();
+      state_.note_relief();
   }
 }
 
@@ -47,6 +54,7 @@ void Observer::apply(const NamespaceSeen& fact) {
   const std::shared_ptr<const NamespaceSpec> before = state_.namespaces().seen(space.name, fact.spec);
   if (before && *before == space) return;
   intake_.reconsider_deferred();
+  if (!before || before->labels != space.labels) namespace_labels_changed();
   if (before && before->quota != space.quota) state_.apply_namespace_quota(space);
   if (before && before->warnings == space.warnings) return;
   for (const std::string& warning : space.warnings) {
@@ -58,7 +66,15 @@ void Observer::apply(const NamespaceSeen& fact) {
   }
 }
 
-void Observer::apply(const NamespaceGone& fact) { state_.namespaces().gone(fact.name); }
+void Observer::apply(const NamespaceGone& fact) {
+  state_.namespaces().gone(fact.name);
+  namespace_labels_changed();
+}
+
+void Observer::namespace_labels_changed() {
+  state_.rules().census().namespaces_changed();
+  state_.note_relief();
+}
 
 void Observer::apply(const NodeSeen& fact) {
   Node& node = state_.nodes().named(fact.spec->name);
@@ -151,6 +167,18 @@ void Observer::remove(Pod& pod) {
   statuses_.forget(pod);
   intake_.forget(pod);
   state_.remove_pod(pod);
+}
+
+void Observer::apply(const StorageSeen& fact) {
+  state_.rules().storage().seen(fact.object);
+  binder_.volumes().object_changes(source_of(fact.object), key_of(fact.object));
+  state_.note_relief();
+}
+
+void Observer::apply(const StorageGone& fact) {
+  binder_.volumes().object_changes(fact.source, fact.key);
+  state_.rules().storage().gone(fact.source, fact.key);
+  state_.note_relief();
 }
 
 void Observer::apply(const SparkJobSeen& fact) { state_.applications().spark_job_seen(fact.spec, state_.now()); }

@@ -29,6 +29,8 @@ class Observer {
   void apply(const NodeGone& fact);
   void apply(const PodSeen& fact);
   void apply(const PodGone& fact);
+  void apply(const StorageSeen& fact);
+  void apply(const StorageGone& fact);
   void apply(const SparkJobSeen& fact);
   void apply(const SparkJobGone& fact);
 
@@ -39,6 +41,7 @@ class Observer {
   };
   Listing& listing(Source source) { return listings_.at(static_cast<std::size_t>(source)); }
 
+  void namespace_labels_changed();
   void drop_unlisted_nodes();
   void drop_unlisted_pods();
   void remove(Node& node);
@@ -51,7 +54,7 @@ class Observer {
   Binder& binder_;
   StatusWriter& statuses_;
   Effects& out_;
-  std::array<Listing, kSourceCount> listings_;
+  std::array<Listing, kSources.size()> listings_;
 };
 
 }  // namespace alicorn::engine

@@ -10,6 +10,8 @@ Pass::End Pass::run() {
   if (std::exchange(reliefs_seen_, state_.reliefs()) != state_.reliefs()) recheck_refused();
 
   for (int decisions = 0; decisions < kDecisionsPerStep; ++decisions) {
+    const std::uint64_t peer_changes = state_.rules().census().changes();
+    if (std::exchange(peer_changes_seen_, peer_changes) != peer_changes) backlog_.reopen_lifted();
     const Lane* lane = backlog_.next();
     if (lane == nullptr) return End::AtRest;
     if (!binder_.has_room()) return End::WindowFull;
@@ -22,7 +24,7 @@ Pass::End Pass::run() {
   return End::Yielded;
 }
 
-// A placement only takes room away, so a class that is still refused now stays refused for the whole pass.
+// Affinity and spread apart, a placement only takes room away, so what is refused now stays so for the whole pass.
 void Pass::recheck_refused() {
   for (ClassState* pod_class : backlog_.refused()) {
     if (auto node = judge(pod_class->first_lane())) {
@@ -41,8 +43,7 @@ std::expected<Node*, Refusal> Pass::judge(const Lane& lane) {
   if (std::optional<Refusal> refusal = quota_refusal(application, *shape->size)) {
     return std::unexpected(std::move(*refusal));
   }
-  if (Node* node = finder_.find(shape)) return node;
-  return std::unexpected(NoNode{});
+  return finder_.find(shape);
 }
 
 }  // namespace alicorn::engine

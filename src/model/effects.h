@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include "base/time.h"
 #include "model/pod.h"
+#include "model/storage.h"
 #include "model/writes.h"
 
 // Everything that the engine ever asks for. It decides on retries too: an effect is carried out once.
@@ -33,6 +35,20 @@ struct FailPod {
   PodSpecPtr pod;
   std::string reason;
   std::string message;
+};
+
+// Sets a volume's claimRef, for the volume controller to complete. Conditional on the volume's version.
+struct ReserveVolume {
+  WriteId id;
+  std::shared_ptr<const VolumeSpec> volume;
+  std::shared_ptr<const ClaimSpec> claim;
+};
+
+// Tells a claim's provisioner the node. Conditional on the claim's version.
+struct SelectNode {
+  WriteId id;
+  std::shared_ptr<const ClaimSpec> claim;
+  std::string node;
 };
 
 struct ObjectReference {
@@ -65,7 +81,8 @@ struct WakeAt {
   Instant when;
 };
 
-using Effect = std::variant<Bind, SetWaitingCondition, FailPod, PostEvent, LookUpGroups, WakeAt>;
+using Effect =
+    std::variant<Bind, SetWaitingCondition, FailPod, ReserveVolume, SelectNode, PostEvent, LookUpGroups, WakeAt>;
 using Effects = std::vector<Effect>;
 
 }  // namespace alicorn

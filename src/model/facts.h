@@ -12,7 +12,9 @@
 #include "model/namespace.h"
 #include "model/node.h"
 #include "model/pod.h"
+#include "model/source.h"
 #include "model/spark_job.h"
+#include "model/storage.h"
 #include "model/writes.h"
 
 // Everything that the engine is ever told. Facts about objects are idempotent: hearing one twice changes nothing.
@@ -25,9 +27,6 @@ struct TimeIs {
 struct ConfigurationChanged {
   std::shared_ptr<const Configuration> configuration;
 };
-
-enum class Source : std::uint8_t { Namespaces, Nodes, Pods, SparkJobs };
-constexpr std::size_t kSourceCount = 4;
 
 // A full list begins, or begins again. Nothing is placed until it is Synced, but placing does not need Spark jobs.
 struct ListStarted {
@@ -64,6 +63,15 @@ struct PodGone {
   std::string uid;
 };
 
+struct StorageSeen {
+  StorageObject object;
+};
+
+struct StorageGone {
+  Source source;
+  std::string key;
+};
+
 struct SparkJobSeen {
   std::shared_ptr<const SparkJobSpec> spec;
 };
@@ -87,7 +95,8 @@ struct WriteEnded {
   std::string detail;      // The server's words, or the transport's.
 };
 
-using Fact = std::variant<TimeIs, ConfigurationChanged, ListStarted, Synced, NamespaceSeen, NamespaceGone, NodeSeen,
-                          NodeGone, PodSeen, PodGone, SparkJobSeen, SparkJobGone, GroupsLookedUp, WriteEnded>;
+using Fact =
+    std::variant<TimeIs, ConfigurationChanged, ListStarted, Synced, NamespaceSeen, NamespaceGone, NodeSeen, NodeGone,
+                 PodSeen, PodGone, StorageSeen, StorageGone, SparkJobSeen, SparkJobGone, GroupsLookedUp, WriteEnded>;
 
 }  // namespace alicorn

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/listed.h"
 #include "config/queue_file.h"
 
 namespace alicorn {
@@ -17,5 +18,7 @@ struct NamespaceSpec {
 
   bool operator==(const NamespaceSpec&) const = default;
 };
+
+using Namespaces = Listed<std::string, NamespaceSpec>;
 
 }  // namespace alicorn

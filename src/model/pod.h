@@ -10,6 +10,8 @@
 #include "base/time.h"
 #include "config/access.h"
 #include "model/node_filter.h"
+#include "model/peer_rules.h"
+#include "model/volume_needs.h"
 
 namespace alicorn {
 
@@ -53,6 +55,8 @@ struct PodSpec {
   ResourceMap requests;  // All positive, and with pods: 1.
   std::int32_t priority = 0;
   NodeFilterSpec node_filter;
+  PeerRulesSpec peer_rules;
+  VolumeNeeds volumes;
   // Why the pod cannot be placed safely, such as a hard constraint that we cannot evaluate. A sentence for its owner.
   std::string unsupported;
   std::vector<std::string> gates;

@@ -42,7 +42,8 @@ struct PodRow {
   Instant placed_at;
   bool originator = false;
   bool asked_for_nodes = false;
-  bool paused = false;  // Sitting out the back-off after a refused bind.
+  bool paused = false;                        // Sitting out the back-off after a refused bind.
+  std::vector<VolumeChoice> awaited_volumes;  // It has a node, and is bound once these are.
 };
 
 struct ApplicationRow {

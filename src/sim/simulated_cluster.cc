@@ -13,7 +13,7 @@ namespace alicorn::sim {
 
 SimulatedCluster::SimulatedCluster(const std::vector<NodeSpec>& nodes) {
   for (const NodeSpec& node : nodes) facts_.emplace_back(NodeSeen{std::make_shared<const NodeSpec>(node)});
-  for (const Source source : {Source::Namespaces, Source::Nodes, Source::Pods}) facts_.emplace_back(Synced{source});
+  for (const Source source : kSources) facts_.emplace_back(Synced{source});
 }
 
 void SimulatedCluster::submit(Job job, Instant now) {
@@ -36,14 +36,16 @@ void SimulatedCluster::submit(Job job, Instant now) {
 void SimulatedCluster::carry_out(const Effects& effects, Instant now) {
   const auto answer = [this](WriteId id, WriteOutcome outcome) { facts_.emplace_back(WriteEnded{id, outcome}); };
   for (const Effect& effect : effects) {
-    std::visit(Overloaded{[&](const Bind& bind) { answer(bind.id, write(bind, now)); },
-                          [&](const SetWaitingCondition& condition) { answer(condition.id, write(condition)); },
-                          [&](const FailPod& failure) { answer(failure.id, write(failure)); }, [](const PostEvent&) {},
-                          [&](const LookUpGroups& lookup) {  // There is no directory, so a user is their own group.
-                            facts_.emplace_back(GroupsLookedUp{lookup.user, std::vector{lookup.user}});
-                          },
-                          [](const WakeAt&) {}},
-               effect);
+    std::visit(
+        Overloaded{[&](const Bind& bind) { answer(bind.id, write(bind, now)); },
+                   [&](const SetWaitingCondition& condition) { answer(condition.id, write(condition)); },
+                   [&](const FailPod& failure) { answer(failure.id, write(failure)); }, [](const PostEvent&) {},
+                   [&](const LookUpGroups& lookup) {  // There is no directory, so a user is their own group.
+                     facts_.emplace_back(GroupsLookedUp{lookup.user, std::vector{lookup.user}});
+                   },
+                   [](const WakeAt&) {}, [](const ReserveVolume&) { check(false, "no simulated pod has a claim"); },
+                   [](const SelectNode&) { check(false, "no simulated pod has a claim"); }},
+        effect);
   }
 }
 

@@ -21,11 +21,13 @@ struct PodOptions {
 std::optional<Fact> decode_pod(const simdjson::dom::element& pod, const PodOptions& options);
 NodeSpec decode_node(const simdjson::dom::element& node);
 NamespaceSpec decode_namespace(const simdjson::dom::element& name_space);
+StorageObject decode_storage(Source source, const simdjson::dom::element& element);
 SparkJobSpec decode_spark_job(const simdjson::dom::element& spark_application);
 ConfigMapData decode_config_map(const simdjson::dom::element& config_map);
 
 // For the last state of an object that a watch reports as deleted.
 PodGone decode_deleted_pod(const simdjson::dom::element& pod);
+StorageGone decode_deleted_storage(Source source, const simdjson::dom::element& element);
 NodeGone decode_deleted_node(const simdjson::dom::element& node);
 NamespaceGone decode_deleted_namespace(const simdjson::dom::element& name_space);
 

@@ -8,8 +8,9 @@
 #include "workload/keys.h"
 #include "workload/membership.h"
 #include "workload/node_filter.h"
+#include "workload/peer_rules.h"
 #include "workload/resources.h"
-#include "workload/unsupported.h"
+#include "workload/volumes.h"
 
 namespace alicorn::workload {
 namespace {
@@ -54,7 +55,11 @@ void read_placement_needs(Json spec, PodSpec& pod) {
   // A binding is for good, and most updates are of bound pods.
   if (pod.node_name.empty()) {
     pod.node_filter = node_filter_of(spec);
-    pod.unsupported = unsupported_constraints(spec);
+    if (!spec["resourceClaims"].items().empty()) {
+      pod.unsupported =
+          "The pod has resourceClaims, and Alicorn does not allocate devices yet. Ask for an extended resource "
+          "instead, or use another schedulerName.";
+    }
     for (const Json gate : spec["schedulingGates"].items()) pod.gates.push_back(gate["name"].string());
   }
   if (pod.owner == OwnerKind::DaemonSet) pod.node_filter.required_node = pinned_node(spec);
@@ -81,6 +86,8 @@ std::optional<Fact> decode_pod(const simdjson::dom::element& pod, const PodOptio
   decoded->requests = pod_requests(spec, status);
   read_pod_metadata(metadata, *decoded);
   read_scheduled_condition(status, *decoded);
+  decoded->peer_rules = peer_rules_of(spec, *decoded);
+  decoded->volumes = volume_needs_of(spec, *decoded);
   if (ours) {
     decoded->membership = membership_of(*decoded, metadata["annotations"], spec, options);
     read_placement_needs(spec, *decoded);

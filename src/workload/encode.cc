@@ -49,6 +49,18 @@ ApiWrite patch_status(const PodSpec& pod, json::object status) {
           .body = json::serialize(body)};
 }
 
+ApiWrite merge_patch(std::string path, const json::object& body) {
+  return {.method = "PATCH",
+          .path = std::move(path),
+          .content_type = "application/merge-patch+json",
+          .body = json::serialize(body)};
+}
+
+std::pair<std::string, std::string> namespace_and_name(const ClaimSpec& claim) {
+  const std::size_t slash = claim.key.find('/');
+  return {claim.key.substr(0, slash), claim.key.substr(slash + 1)};
+}
+
 std::string event_name(const PostEvent& event, std::uint64_t serial) {
   const auto nanoseconds = static_cast<std::uint64_t>(event.at.time_since_epoch().count());
   const std::string suffix = fmt::format(".{:x}-{:x}", nanoseconds, serial);
@@ -82,6 +94,29 @@ ApiWrite encode(const SetWaitingCondition& update) {
 
 ApiWrite encode(const FailPod& failure) {
   return patch_status(*failure.pod, {{"phase", "Failed"}, {"reason", failure.reason}, {"message", failure.message}});
+}
+
+ApiWrite encode(const ReserveVolume& reservation) {
+  const auto [namespace_name, name] = namespace_and_name(*reservation.claim);
+  const json::object claim = {{"apiVersion", "v1"},
+                              {"kind", "PersistentVolumeClaim"},
+                              {"namespace", namespace_name},
+                              {"name", name},
+                              {"uid", reservation.claim->uid}};
+  json::object metadata = {{"resourceVersion", reservation.volume->resource_version}};
+  metadata["annotations"].emplace_object()["pv.kubernetes.io/bound-by-controller"] = "yes";
+  json::object spec;
+  spec["claimRef"] = claim;
+  return merge_patch("/api/v1/persistentvolumes/" + reservation.volume->key, {{"metadata", metadata}, {"spec", spec}});
+}
+
+ApiWrite encode(const SelectNode& selection) {
+  const auto [namespace_name, name] = namespace_and_name(*selection.claim);
+  json::object body;
+  json::object& metadata = body["metadata"].emplace_object();
+  metadata["resourceVersion"] = selection.claim->resource_version;
+  metadata["annotations"].emplace_object()[kSelectedNodeKey] = selection.node;
+  return merge_patch(fmt::format("/api/v1/namespaces/{}/persistentvolumeclaims/{}", namespace_name, name), body);
 }
 
 ApiWrite encode(const PostEvent& event, const EventDelivery& delivery) {

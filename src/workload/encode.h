@@ -26,6 +26,8 @@ struct EventDelivery {
 ApiWrite encode(const Bind& bind);
 ApiWrite encode(const SetWaitingCondition& update);
 ApiWrite encode(const FailPod& failure);
+ApiWrite encode(const ReserveVolume& reservation);
+ApiWrite encode(const SelectNode& selection);
 ApiWrite encode(const PostEvent& event, const EventDelivery& delivery);
 
 }  // namespace alicorn::workload

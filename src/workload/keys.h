@@ -23,6 +23,9 @@ constexpr std::string_view kTaskGroupNameKey = "yunikorn.apache.org/task-group-n
 constexpr std::string_view kTaskGroupsKey = "yunikorn.apache.org/task-groups";
 constexpr std::string_view kPolicyParametersKey = "yunikorn.apache.org/schedulingPolicyParameters";
 
+// An annotation of claims.
+constexpr std::string_view kSelectedNodeKey = "volume.kubernetes.io/selected-node";
+
 // Annotations of namespaces.
 constexpr std::string_view kParentQueueKey = "yunikorn.apache.org/parentqueue";
 constexpr std::string_view kQuotaKey = "yunikorn.apache.org/namespace.quota";

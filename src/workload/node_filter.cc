@@ -22,16 +22,6 @@ std::optional<TaintEffect> hard_effect_named(std::string_view name) {
   return std::nullopt;
 }
 
-std::vector<Requirement> requirements_in(Json list) {
-  std::vector<Requirement> requirements;
-  for (const Json entry : list.items()) {
-    requirements.push_back({.key = entry["key"].string(),
-                            .op = operator_named(entry["operator"].text()),
-                            .values = entry["values"].strings()});
-  }
-  return requirements;
-}
-
 Json required_node_affinity(Json pod_spec) { return pod_spec["affinity"]["nodeAffinity"][kRequiredTerms]; }
 
 // Nothing, if it can tolerate no taint that keeps pods away.
@@ -49,15 +39,29 @@ std::optional<Toleration> toleration_of(Json entry) {
 
 }  // namespace
 
-NodeFilterSpec node_filter_of(Json pod_spec) {
-  NodeFilterSpec filter{.selector = pod_spec["nodeSelector"].string_map()};
-  if (const Json required = required_node_affinity(pod_spec)) {
-    std::vector<NodeSelectorTerm>& terms = filter.affinity.emplace();
-    for (const Json term : required["nodeSelectorTerms"].items()) {
-      terms.push_back(
-          {.labels = requirements_in(term["matchExpressions"]), .fields = requirements_in(term["matchFields"])});
-    }
+std::vector<Requirement> requirements_in(Json list) {
+  std::vector<Requirement> requirements;
+  for (const Json entry : list.items()) {
+    requirements.push_back({.key = entry["key"].string(),
+                            .op = operator_named(entry["operator"].text()),
+                            .values = entry["values"].strings()});
   }
+  return requirements;
+}
+
+std::optional<std::vector<NodeSelectorTerm>> terms_of(Json node_selector) {
+  if (!node_selector) return std::nullopt;
+  std::vector<NodeSelectorTerm> terms;
+  for (const Json term : node_selector["nodeSelectorTerms"].items()) {
+    terms.push_back(
+        {.labels = requirements_in(term["matchExpressions"]), .fields = requirements_in(term["matchFields"])});
+  }
+  return terms;
+}
+
+NodeFilterSpec node_filter_of(Json pod_spec) {
+  NodeFilterSpec filter{.selector = pod_spec["nodeSelector"].string_map(),
+                        .affinity = terms_of(required_node_affinity(pod_spec))};
   for (const Json entry : pod_spec["tolerations"].items()) {
     if (auto toleration = toleration_of(entry)) filter.tolerations.push_back(*std::move(toleration));
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -10,6 +11,9 @@
 namespace alicorn::workload {
 
 constexpr std::string_view kRequiredTerms = "requiredDuringSchedulingIgnoredDuringExecution";
+
+std::vector<Requirement> requirements_in(Json list);
+std::optional<std::vector<NodeSelectorTerm>> terms_of(Json node_selector);
 
 // All but the required node.
 NodeFilterSpec node_filter_of(Json pod_spec);

@@ -27,8 +27,9 @@ Fact node_named(const std::string& name) {
 }
 
 std::vector<Fact> empty_cluster() {
-  return {ConfigurationChanged{load_configuration({}, {}, nullptr).value().configuration}, Synced{Source::Namespaces},
-          Synced{Source::Nodes}, Synced{Source::Pods}};
+  std::vector<Fact> facts = {ConfigurationChanged{load_configuration({}, {}, nullptr).value().configuration}};
+  for (const Source source : kSources) facts.emplace_back(Synced{source});
+  return facts;
 }
 
 std::vector<Fact> pod_with_room() {

@@ -1,9 +1,12 @@
 #include "engine/naive_rules.h"
 
 #include <algorithm>
-#include <string>
+#include <limits>
+
+#include "base/overloaded.h"
 
 namespace alicorn::test {
+
 namespace {
 
 bool holds(const Requirement& requirement, const StringMap& labels) {
@@ -21,17 +24,11 @@ bool holds(const Requirement& requirement, const StringMap& labels) {
   return false;
 }
 
-bool all_hold(const std::vector<Requirement>& requirements, const StringMap& labels) {
-  return std::ranges::all_of(requirements, [&](const Requirement& r) { return holds(r, labels); });
-}
-
 bool is_selected(const NodeFilterSpec& filter, const NodeSpec& node) {
   for (const auto& [key, value] : filter.selector) {
     if (!holds({.key = key, .values = {value}}, node.labels)) return false;
   }
-  return !filter.affinity || std::ranges::any_of(*filter.affinity, [&](const NodeSelectorTerm& term) {
-    return all_hold(term.labels, node.labels) && all_hold(term.fields, {{"metadata.name", node.name}});
-  });
+  return any_holds(filter.affinity, node) && (filter.required_node.empty() || filter.required_node == node.name);
 }
 
 bool is_tolerated(const NodeFilterSpec& filter, const NodeSpec& node) {
@@ -43,12 +40,120 @@ bool is_tolerated(const NodeFilterSpec& filter, const NodeSpec& node) {
   });
 }
 
+bool share_domain(const std::string& key, const NodeSpec& a, const NodeSpec& b) {
+  return a.labels.contains(key) && b.labels.contains(key) && *a.labels.find(key) == *b.labels.find(key);
+}
+
+struct NaivePeers {
+  const ClusterView& view;
+  const Heard& heard;
+  const PodSpec& pod;
+  const NodeSpec& node;
+
+  bool selects(const PodSelector& selector, const PodSpec& other) const {
+    return all_hold(selector.labels, other.labels) &&
+           (std::ranges::count(selector.namespaces, other.namespace_name) != 0 ||
+            all_hold(selector.namespace_labels, heard.namespace_labels.at(other.namespace_name)));
+  }
+
+  bool any_placed(auto test) const {
+    return std::ranges::any_of(
+        view.pods, [&](const PodRow& row) { return row.node && test(*row.spec, *view.nodes[*row.node].spec); });
+  }
+
+  bool repels(const PodSpec& owner, const PodSpec& other, const NodeSpec& there) const {
+    return std::ranges::any_of(owner.peer_rules.anti_affinity, [&](const AffinityTerm& term) {
+      return share_domain(term.topology_key, node, there) && selects(term.selector, other);
+    });
+  }
+
+  bool takes_port_of(const PodSpec& other) const {
+    for (const HostPort& a : pod.peer_rules.host_ports) {
+      for (const HostPort& b : other.peer_rules.host_ports) {
+        const bool same_address = a.address == b.address || a.address.empty() || b.address.empty();
+        if (a.port == b.port && a.protocol == b.protocol && same_address) return true;
+      }
+    }
+    return false;
+  }
+
+  bool has_company() const {
+    const std::vector<AffinityTerm>& terms = pod.peer_rules.affinity;
+    const auto matches_all = [&](const PodSpec& other) {
+      return std::ranges::all_of(terms, [&](const AffinityTerm& term) { return selects(term.selector, other); });
+    };
+    const auto exists = [&](const AffinityTerm& term) {
+      return any_placed([&](const PodSpec& other, const NodeSpec& there) {
+        return there.labels.contains(term.topology_key) && matches_all(other);
+      });
+    };
+    const bool is_first = matches_all(pod) && std::ranges::none_of(terms, exists);
+    return std::ranges::all_of(terms, [&](const AffinityTerm& term) {
+      if (is_first) return node.labels.contains(term.topology_key);
+      return any_placed([&](const PodSpec& other, const NodeSpec& there) {
+        return share_domain(term.topology_key, node, there) && matches_all(other);
+      });
+    });
+  }
+
+  bool is_eligible(const SpreadConstraint& constraint, const NodeSpec& there) const {
+    const auto has_key = [&](const SpreadConstraint& any) { return there.labels.contains(any.topology_key); };
+    return std::ranges::all_of(pod.peer_rules.spread, has_key) &&
+           (!constraint.honours_affinity || is_selected(pod.node_filter, there)) &&
+           (!constraint.honours_taints || is_tolerated(pod.node_filter, there));
+  }
+
+  bool keeps(const SpreadConstraint& constraint) const {
+    const std::string& key = constraint.topology_key;
+    if (!node.labels.contains(key)) return false;
+    std::map<std::string, int> counts;
+    for (const NodeRow& row : view.nodes) {
+      if (!is_eligible(constraint, *row.spec)) continue;
+      int& count = counts[*row.spec->labels.find(key)];
+      for (const RowIndex index : row.pods) {
+        const PodSpec& other = *view.pods[index].spec;
+        count += !other.deleting && selects(constraint.selector, other) ? 1 : 0;
+      }
+    }
+    int least = std::cmp_less(counts.size(), constraint.min_domains) ? 0 : std::numeric_limits<int>::max();
+    for (const auto& [domain, count] : counts) least = std::min(least, count);
+    return counts[*node.labels.find(key)] + (selects(constraint.selector, pod) ? 1 : 0) - least <= constraint.max_skew;
+  }
+};
+
 }  // namespace
 
-bool naively_admits(const ClusterView& /*view*/, const PodSpec& pod, const NodeSpec& node) {
+void Heard::note(const Fact& fact) {
+  std::visit(Overloaded{[&](const NamespaceSeen& seen) { namespace_labels[seen.spec->name] = seen.spec->labels; },
+                        [&](const ListStarted& list) { storage.remove_all(list.source); },
+                        [&](const StorageSeen& seen) { storage.put(seen.object); },
+                        [&](const StorageGone& gone) { storage.remove(gone.source, gone.key); }, [](const auto&) {}},
+             fact);
+}
+
+bool all_hold(const std::vector<Requirement>& requirements, const StringMap& labels) {
+  return std::ranges::all_of(requirements, [&](const Requirement& r) { return holds(r, labels); });
+}
+
+bool any_holds(const std::optional<std::vector<NodeSelectorTerm>>& terms, const NodeSpec& node) {
+  return !terms || std::ranges::any_of(*terms, [&](const NodeSelectorTerm& term) {
+    return all_hold(term.labels, node.labels) && all_hold(term.fields, {{"metadata.name", node.name}});
+  });
+}
+
+bool naively_passes_filter(const PodSpec& pod, const NodeSpec& node) {
   const NodeFilterSpec& filter = pod.node_filter;
-  const bool open = filter.required_node.empty() ? !node.cordoned : filter.required_node == node.name;
-  return open && is_tolerated(filter, node) && is_selected(filter, node);
+  return (!node.cordoned || !filter.required_node.empty()) && is_tolerated(filter, node) && is_selected(filter, node);
+}
+
+bool naively_suits_peers(const ClusterView& view, const Heard& heard, const PodSpec& pod, const NodeSpec& node) {
+  const NaivePeers peers{.view = view, .heard = heard, .pod = pod, .node = node};
+  const bool clashes = peers.any_placed([&](const PodSpec& other, const NodeSpec& there) {
+    return (&there == &node && peers.takes_port_of(other)) || peers.repels(pod, other, there) ||
+           peers.repels(other, pod, there);
+  });
+  return !clashes && peers.has_company() &&
+         std::ranges::all_of(pod.peer_rules.spread, [&](const SpreadConstraint& c) { return peers.keeps(c); });
 }
 
 }  // namespace alicorn::test

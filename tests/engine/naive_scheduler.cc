@@ -8,8 +8,6 @@
 #include <tuple>
 #include <utility>
 
-#include "engine/naive_rules.h"
-
 namespace alicorn::test {
 namespace {
 
@@ -46,8 +44,12 @@ struct Choice {
 // One decision, from scratch.
 class NaiveCycle {
  public:
-  explicit NaiveCycle(const ClusterView& view)
-      : view_(view), nodes_(view.nodes.size()), applications_(view.applications.size()), queues_(view.queues.size()) {
+  NaiveCycle(const ClusterView& view, const Heard& heard)
+      : view_(view),
+        heard_(heard),
+        nodes_(view.nodes.size()),
+        applications_(view.applications.size()),
+        queues_(view.queues.size()) {
     for (const PodRow& pod : view.pods) {
       if (pod.node) add_to(nodes_[*pod.node], pod.spec->requests);
       for (const auto& [name, amount] : pod.spec->requests) resource_names_[name] = 0;
@@ -212,7 +214,9 @@ class NaiveCycle {
       const NodeSpec& spec = *view_.nodes[node].spec;
       const auto is_listed = [&](const auto& entry) { return spec.capacity.contains(entry.first); };
       if (std::ranges::all_of(pod.spec->requests, is_listed) &&
-          stays_within(pod.spec->requests, nodes_[node], spec.capacity) && naively_admits(view_, *pod.spec, spec)) {
+          stays_within(pod.spec->requests, nodes_[node], spec.capacity) && naively_passes_filter(*pod.spec, spec) &&
+          naive_volumes(view_, heard_.storage, *pod.spec, spec) &&
+          naively_suits_peers(view_, heard_, *pod.spec, spec)) {
         return node;
       }
     }
@@ -220,6 +224,7 @@ class NaiveCycle {
   }
 
   const ClusterView& view_;
+  const Heard& heard_;
   Sum resource_names_;
   std::vector<Sum> nodes_;
   std::vector<Tally> applications_;
@@ -229,15 +234,23 @@ class NaiveCycle {
 
 }  // namespace
 
-std::vector<std::string> naive_decisions(ClusterView view, std::size_t limit) {
+std::string spell_decision(const ClusterView& view, const PodRow& pod) {
+  std::string text = pod.spec->name + " " + view.nodes[*pod.node].spec->name;
+  for (const auto& [claim, volume] : pod.awaited_volumes) text.append(" ").append(claim).append("=").append(volume);
+  return text;
+}
+
+std::vector<std::string> naive_decisions(ClusterView view, const Heard& heard, std::size_t limit) {
   std::vector<std::string> decisions;
   while (view.synced && decisions.size() < limit) {
-    const std::optional<Choice> choice = NaiveCycle(view).choose(0);
+    const std::optional<Choice> choice = NaiveCycle(view, heard).choose(0);
     if (!choice) break;
     PodRow& pod = view.pods[choice->pod];
+    pod.awaited_volumes = naive_volumes(view, heard.storage, *pod.spec, *view.nodes[choice->node].spec).value();
     pod.node = choice->node;
+    view.nodes[choice->node].pods.push_back(choice->pod);
     view.applications[*pod.application].state = ApplicationState::Running;
-    decisions.push_back(pod.spec->name + " " + view.nodes[choice->node].spec->name);
+    decisions.push_back(spell_decision(view, pod));
   }
   return decisions;
 }

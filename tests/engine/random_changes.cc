@@ -21,11 +21,15 @@ RandomChanges::RandomChanges(TestCluster& cluster, Dice& dice, std::size_t node_
   reconfigure();
   for (const char* name : {"x", "y"}) put_namespace(name);
   for (std::size_t i = 0; i < node_count; ++i) put_node(i);
+  for (int i = 0; i < 40; ++i) change_storage();
 }
 
 void RandomChanges::make_one() {
-  const std::size_t draw = dice_.below(100);
-  if (draw < 35) {
+  const std::size_t draw = dice_.below(120);
+  serve_claims(15);
+  if (draw >= 100) {
+    change_storage();
+  } else if (draw < 35) {
     submit();
   } else if (draw < 80) {
     disturb_pod();
@@ -91,6 +95,7 @@ void RandomChanges::put_node(std::size_t index) {
                        dice_.maybe(90, {"labels=zone:a,size:2", "labels=zone:b,size:8", "labels=zone:c"}),
                        dice_.maybe(20, {"taints=spot:yes", "taints=spot:no,old:"}), dice_.maybe(8, {"cordoned"})}));
   node.labels["host"] = node.name;
+  if (dice_.percent(50)) node.labels["topology.kubernetes.io/zone"] = dice_.pick({"a", "b"});
   cluster_.put(std::move(node));
 }
 
@@ -106,6 +111,7 @@ void RandomChanges::submit() {
                             dice_.maybe(12, {"foreign", "gates=hold", "unsupported=magic", "owner=ReplicaSet"}),
                             dice_.percent(8) ? "on=" + any_node() : ""}));
   edit(pod, constraints());
+  edit(pod, peer_rules());
   for (std::size_t copies = 1 + dice_.below(3 + (node_count_ / 8)); copies > 0; --copies) {
     pod.name = fmt::format("{}-{}", application, ++submitted_);
     cluster_.put(pod);
@@ -121,6 +127,70 @@ Words RandomChanges::constraints() {
        dice_.percent(4) ? "daemon-on=" + any_node() : ""});
 }
 
+Words RandomChanges::peer_rules() {
+  const auto term = [&](const char* kind) {
+    return fmt::format("{}={}/{}", kind, dice_.pick({"zone", "host", "size"}),
+                       dice_.pick({"role:In:p", "role:In:q", "role:Exists,rev:NotIn:1", "rev:In:2"}));
+  };
+  const auto reach = [&] { return dice_.maybe(40, {"/x,y", "//team:In:red"}); };
+  Words words = {dice_.maybe(80, {"labels=role:p,rev:1", "labels=role:q,rev:2", "labels=role:q"}),
+                 dice_.maybe(8, {"port=80", "port=80udp", "port=80@one", "port=80@two"}),
+                 dice_.maybe(15, {"claim=c0", "claim=c1", "claim=c2"}), dice_.maybe(8, {"claim=c3", "claim=c4"}),
+                 dice_.maybe(5, {"disk=d", "disk=d:ro"})};
+  for (int i = 0; i < 2; ++i) {
+    if (dice_.percent(8)) words.push_back(term("near") + reach());
+    if (dice_.percent(4)) words.push_back(term("apart") + reach());
+    if (!dice_.percent(12)) continue;
+    words.insert(words.end(),
+                 {term("spread"), dice_.maybe(60, {"skew=2", "domains=3", "ignore-affinity", "honour-taints"})});
+  }
+  return without_blanks(words);
+}
+
+void RandomChanges::change_storage() {
+  const std::string claim = fmt::format("{}/c{}", dice_.pick({"x", "y"}), dice_.below(5));
+  const std::string volume = fmt::format("v{}", dice_.below(8));
+  const Words traits = {dice_.pick({"class=local", "class=cloud"}), dice_.pick({"size=1", "size=2", "size=4"}),
+                        dice_.pick({"modes=ReadWriteOnce", "modes=ReadWriteOnce", "modes=ReadWriteOncePod"})};
+  const auto put = [&](const std::string& kind, const std::string& name, Words words, const Words& more = {}) {
+    words.insert(words.end(), more.begin(), more.end());
+    put_storage(cluster_, kind, name, without_blanks(words));
+  };
+  switch (dice_.below(12)) {
+    case 0: put("class", "local", {dice_.pick({"waits", "waits", "waits=no"})}); break;
+    case 1: put("class", "cloud", {"waits", "driver=csi", dice_.maybe(50, {"topology=zone:In:a|b"})}); break;
+    case 2: put("csinode", any_node(), {dice_.pick({"limit=1", "limit=2"})}); break;
+    case 3: put("csidriver", "csi", {dice_.pick({"capacity", "capacity=no", "capacity=no"})}); break;
+    case 4:
+      put("capacity", "k",
+          {"class=cloud", dice_.pick({"size=1", "size=4"}), dice_.pick({"nodes=", "nodes=zone:In:a"})});
+      break;
+    case 5: put("attachment", dice_.pick({"a", "b"}), {"node=" + any_node(), "volume=" + volume}); break;
+    case 6:
+    case 7:
+      cluster_.remove_storage(Source::Volumes, volume);
+      put("volume", volume, traits,
+          {dice_.maybe(60, {"affinity=zone:In:a", "affinity=size:Exists"}), dice_.percent(10) ? "for=" + claim : "",
+           dice_.maybe(
+               30, {"labels=topology.kubernetes.io/zone:a", "labels=topology.kubernetes.io/zone:a__b", "released"})});
+      break;
+    case 8:  // A provisioner gives up.
+      if (cluster_.storage().find<ClaimSpec>(claim) != nullptr) put("claim", claim, {"selected="});
+      break;
+    default:
+      cluster_.remove_storage(Source::Claims, claim);
+      put("claim", claim, traits,
+          {fmt::format("uid={}", ++submitted_), dice_.percent(30) ? "bound=" + volume : "",
+           dice_.maybe(5, {"deleting"})});
+  }
+}
+
+void RandomChanges::serve_claims(std::size_t chance) {
+  for (const ClaimSpec* claim : cluster_.storage().all<ClaimSpec>()) {
+    if (dice_.percent(chance)) cluster_.serve_claim(std::string(claim->key));
+  }
+}
+
 void RandomChanges::disturb_pod() {
   if (cluster_.pods().empty()) return;
   PodSpec pod =
@@ -130,8 +200,9 @@ void RandomChanges::disturb_pod() {
     return;
   }
   const bool bound_by_another = pod.node_name.empty() && !pod.deleting && dice_.percent(15);
-  edit(pod, {bound_by_another ? "on=" + any_node()
-                              : dice_.pick({"cpu=2", "cpu=250m", "gates=", "deleting", "tolerate=old"})});
+  edit(pod,
+       {bound_by_another ? "on=" + any_node()
+                         : dice_.pick({"cpu=2", "cpu=250m", "gates=", "deleting", "tolerate=old", "labels=role:p"})});
   cluster_.put(std::move(pod));
 }
 

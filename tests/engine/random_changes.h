@@ -34,6 +34,8 @@ class RandomChanges {
   RandomChanges(TestCluster& cluster, Dice& dice, std::size_t node_count);
 
   void make_one();
+  // Each claim that the controllers could bind, with that chance in a hundred.
+  void serve_claims(std::size_t chance);
 
  private:
   void reconfigure();
@@ -42,6 +44,8 @@ class RandomChanges {
   void put_node(std::size_t index);
   void submit();
   Words constraints();
+  Words peer_rules();
+  void change_storage();
   void disturb_pod();
   std::string any_node() { return "n" + std::to_string(dice_.below(node_count_)); }
 

@@ -17,11 +17,14 @@
 namespace alicorn::test {
 namespace {
 
+// A large cluster has several blocks of nodes. The naive scheduler is slow there, so such a run is shorter.
+bool is_large(std::uint64_t seed) { return seed % 4 == 0; }
+
 // One engine on a cluster that changes at random, behind an API server that is slow, loses answers and refuses.
 class RandomRun {
  public:
   explicit RandomRun(std::uint64_t seed)
-      : dice_(seed), changes_(cluster_, dice_, seed % 4 == 0 ? 70 + dice_.below(80) : 2 + dice_.below(10)) {
+      : dice_(seed), changes_(cluster_, dice_, is_large(seed) ? 70 + dice_.below(80) : 2 + dice_.below(10)) {
     cluster_.relist();
   }
 
@@ -39,6 +42,7 @@ class RandomRun {
   void come_to_rest() {
     for (int i = 0; i < 200 && !testing::Test::HasFailure(); ++i) {
       serve_writes(/*faulty=*/false);
+      changes_.serve_claims(100);
       step(cluster_.unheard.size());
       if (!writes_.empty()) continue;
       if (wake_ > cluster_.now + std::chrono::hours(1)) return;
@@ -84,7 +88,7 @@ class RandomRun {
   void restart() {
     engine_ = Engine();
     writes_.clear();
-    binds_unanswered_.clear();
+    in_window_.clear();
     cluster_.unheard.clear();
     cluster_.relist();
   }
@@ -119,19 +123,24 @@ class RandomRun {
     for (; fact_count > 0; --fact_count) {
       facts.push_back(std::move(cluster_.unheard.front()));
       cluster_.unheard.pop_front();
-      if (const auto* ended = std::get_if<WriteEnded>(&facts.back())) binds_unanswered_.erase(ended->id);
+      heard_.note(facts.back());
+      if (const auto* ended = std::get_if<WriteEnded>(&facts.back())) in_window_.erase(ended->id);
     }
     engine_.observe(facts);
     const ClusterView before = engine_.view(ViewScope::Full);
-    const std::vector<std::string> made = take(engine_.decide(), before);
+    std::vector<std::string> made = take(engine_.decide(), before);
 
-    const std::size_t room = made.size() + engine::Binder::kWindow - binds_unanswered_.size();
-    ASSERT_EQ(made, naive_decisions(before, room));
+    const std::size_t room = made.size() + engine::Binder::kWindow - in_window_.size();
+    std::vector<std::string> expected = naive_decisions(before, heard_, room);
+    // Not every pod that awaits volumes causes a write, so effects do not show their order.
+    const auto awaiting = std::ranges::stable_partition(expected, [](const auto& text) { return !text.contains('='); });
+    std::ranges::sort(awaiting);
+    ASSERT_EQ(made, expected);
     ASSERT_THAT(engine_.audit(), testing::IsEmpty());
     decisions_.insert(decisions_.end(), made.begin(), made.end());
   }
 
-  // Returns the new placements.
+  // Returns the new placements: binds in their order, then those that await volumes, sorted.
   std::vector<std::string> take(const Effects& effects, const ClusterView& before) {
     std::set<std::string> placed;
     for (const PodRow& pod : before.pods) {
@@ -141,15 +150,23 @@ class RandomRun {
     wake_ = kNever;
     for (const Effect& effect : effects) {
       if (const auto* bind = std::get_if<Bind>(&effect)) {
-        binds_unanswered_.insert(bind->id);
+        in_window_.insert(bind->id);
         if (!placed.contains(bind->pod->uid)) made.push_back(bind->pod->name + " " + bind->node);
       }
+      if (const auto* write = std::get_if<ReserveVolume>(&effect)) in_window_.insert(write->id);
+      if (const auto* write = std::get_if<SelectNode>(&effect)) in_window_.insert(write->id);
       if (const auto* wake = std::get_if<WakeAt>(&effect)) {
         wake_ = wake->when;
       } else if (!std::holds_alternative<PostEvent>(effect)) {
         writes_.push_back(effect);
       }
     }
+    const ClusterView after = engine_.view(ViewScope::Full);
+    std::set<std::string> awaiting;
+    for (const PodRow& pod : after.pods) {
+      if (!pod.awaited_volumes.empty() && !placed.contains(pod.spec->uid)) awaiting.insert(spell_decision(after, pod));
+    }
+    made.insert(made.end(), awaiting.begin(), awaiting.end());
     return made;
   }
 
@@ -157,8 +174,9 @@ class RandomRun {
   Dice dice_;
   RandomChanges changes_;
   Engine engine_;
+  Heard heard_;
   Effects writes_;
-  std::set<WriteId> binds_unanswered_;
+  std::set<WriteId> in_window_;
   Instant wake_ = kNever;
   std::vector<std::string> decisions_;
 };
@@ -175,7 +193,7 @@ class RandomRuns : public testing::TestWithParam<std::uint64_t> {};
 
 TEST_P(RandomRuns, DecideAsTheNaiveSchedulerDoesAndLeaveNoPodStuck) {
   RandomRun run(GetParam());
-  run.stir(kRandomSteps);
+  run.stir(is_large(GetParam()) ? kRandomSteps / 3 : kRandomSteps);
   run.come_to_rest();
   run.expect_nothing_missed();
   run.expect_nothing_left_behind();

@@ -88,6 +88,8 @@ void Scenario::run(const std::string& command, const std::string& subject, const
        }},
       {"spark", [&] { report_spark_job(subject, rest); }},
       {"groups", [&] { answer_lookup(subject, rest); }},
+      {"serve", [&] { cluster_.serve_claim("default/" + subject); }},
+      {"detach", [&] { cluster_.remove_storage(Source::Attachments, subject); }},
       {"answer", [&] { answer(subject, rest); }},
       {"sleep", [&] { sleep(parse_duration(subject).value()); }},
       {"relist",
@@ -99,8 +101,11 @@ void Scenario::run(const std::string& command, const std::string& subject, const
       {"mode", [&] { modes_.insert(subject); }},
       {"end", [&] { modes_.erase(subject); }},
       {"show", [&] { show(subject, rest); }}};
-  if (!commands.contains(command)) throw std::invalid_argument("unknown command: " + command);
-  commands.at(command)();
+  if (commands.contains(command)) {
+    commands.at(command)();
+  } else {
+    put_storage(cluster_, command, subject, rest);
+  }
 }
 
 void Scenario::put_node(const std::string& name, const Words& words) {
@@ -232,6 +237,14 @@ void Scenario::take(const Effect& effect) {
                    output_.push_back(fmt::format("event {} {}: {}", event.regarding.name, event.reason, event.note));
                  },
                  [&](const LookUpGroups& lookup) { output_.push_back("look up " + lookup.user); },
+                 [&](const ReserveVolume& write) {
+                   output_.push_back(fmt::format("reserve {} for {}", write.volume->key, write.claim->key));
+                   carry_out(write);
+                 },
+                 [&](const SelectNode& write) {
+                   output_.push_back(fmt::format("select {} for {}", write.node, write.claim->key));
+                   carry_out(write);
+                 },
                  [&](const WakeAt& wake) { wake_ = wake.when; }},
       effect);
 }

@@ -84,7 +84,118 @@ Setters node_filter_setters(NodeFilterSpec& filter) {
            }}};
 }
 
+// "zone/app:In:web" or, with namespaces, "zone/app:In:web/x,y" or "zone/app:In:web//team:In:red"
+AffinityTerm affinity_term_of(const std::string& text, const PodSpec& pod) {
+  const Words parts = absl::StrSplit(text, '/');
+  AffinityTerm term{.selector = {.labels = term_of(parts.at(1)).labels}, .topology_key = parts[0]};
+  term.selector.namespaces = parts.size() > 2 ? items_of(parts[2]) : Words{pod.namespace_name};
+  if (parts.size() > 3) term.selector.namespace_labels = term_of(parts[3]).labels;
+  return term;
+}
+
+Setters peer_setters(PodSpec& pod) {
+  PeerRulesSpec& rules = pod.peer_rules;
+  return {{"near", [&](const auto& text) { rules.affinity.push_back(affinity_term_of(text, pod)); }},
+          {"apart", [&](const auto& text) { rules.anti_affinity.push_back(affinity_term_of(text, pod)); }},
+          {"spread",
+           [&](const auto& text) {
+             const AffinityTerm term = affinity_term_of(text, pod);
+             rules.spread.push_back({.selector = term.selector, .topology_key = term.topology_key});
+           }},
+          // These four are about the last spread constraint.
+          {"skew", [&](const auto& number) { rules.spread.back().max_skew = std::stoi(number); }},
+          {"domains", [&](const auto& number) { rules.spread.back().min_domains = std::stoi(number); }},
+          {"ignore-affinity", [&](const auto&) { rules.spread.back().honours_affinity = false; }},
+          {"honour-taints", [&](const auto&) { rules.spread.back().honours_taints = true; }},
+          {"port",
+           [&](const auto& text) {
+             rules.host_ports.push_back({.port = std::stoi(text),
+                                         .protocol = text.contains("udp") ? "UDP" : "TCP",
+                                         .address = cut(text, '@').second});
+           }},
+          {"claim", [&](const auto& name) { pod.volumes.claims.push_back({.key = pod.namespace_name + "/" + name}); }},
+          {"ephemeral",
+           [&](const auto& name) {
+             pod.volumes.claims.push_back({.key = pod.namespace_name + "/" + name, .owner_uid = pod.name});
+           }},
+          {"disk", [&](const auto& text) {
+             pod.volumes.disks.push_back({.identity = cut(text, ':').first, .shareable = text.ends_with(":ro")});
+           }}};
+}
+
+Setters traits_setters(VolumeTraits& traits) {
+  return {{"class", [&](const auto& name) { traits.storage_class = name; }},
+          {"size", [&](const auto& number) { traits.bytes = std::stol(number); }},
+          {"block", [&](const auto&) { traits.block_device = true; }},
+          {"modes", [&](const auto& list) { traits.access_modes = items_of(list); }}};
+}
+
+Setters setters_of(ClaimSpec& claim) {
+  Setters setters = {{"bound", [&](const auto& volume) { claim.bound = !(claim.volume = volume).empty(); }},
+                     {"selected", [&](const auto& node) { claim.selected_node = node; }},
+                     {"selector", [&](const auto& list) { claim.volume_labels = term_of(list).labels; }},
+                     {"owner", [&](const auto& pod) { claim.owner_uid = pod; }},
+                     {"uid", [&](const auto& uid) { claim.uid = uid; }},
+                     {"deleting", [&](const auto&) { claim.deleting = true; }}};
+  setters.merge(traits_setters(claim.wanted));
+  return setters;
+}
+
+Setters setters_of(VolumeSpec& volume) {
+  volume.available = true;
+  volume.csi = {.driver = "csi", .handle = volume.key};
+  Setters setters = {{"affinity", [&](const auto& list) { volume.node_affinity = {term_of(list)}; }},
+                     {"labels", [&](const auto& list) { volume.labels = pairs_of(list); }},
+                     {"released", [&](const auto&) { volume.available = false; }},
+                     {"for", [&](const auto& claim) { volume.claim = claim; }}};
+  setters.merge(traits_setters(volume.offered));
+  return setters;
+}
+
+Setters setters_of(StorageClassSpec& storage_class) {
+  return {{"waits", [&](const auto& text) { storage_class.waits_for_pod = text != "no"; }},
+          {"driver", [&](const auto& name) { storage_class.driver = name; }},
+          {"topology", [&](const auto& list) { storage_class.allowed_topologies = {term_of(list)}; }}};
+}
+
+Setters setters_of(CsiNodeSpec& node) {
+  return {{"limit", [&](const auto& number) { node.attach_limits["csi"] = std::stol(number); }}};
+}
+
+Setters setters_of(CsiDriverSpec& driver) {
+  return {{"capacity", [&](const auto& text) { driver.reports_capacity = text != "no"; }}};
+}
+
+Setters setters_of(StorageCapacitySpec& capacity) {
+  return {{"class", [&](const auto& name) { capacity.storage_class = name; }},
+          {"nodes", [&](const auto& list) { capacity.nodes = term_of(list).labels; }},
+          {"size", [&](const auto& number) { capacity.largest_volume = std::stol(number); }}};
+}
+
+Setters setters_of(AttachmentSpec& attachment) {
+  return {{"node", [&](const auto& name) { attachment.node = name; }},
+          {"volume", [&](const auto& name) { attachment.volume = name; }}};
+}
+
+template <typename Spec>
+void put_edited(TestCluster& cluster, const std::string& key, const Words& words) {
+  const auto* known = cluster.storage().find<Spec>(key);
+  Spec spec = known == nullptr ? Spec{.key = key} : *known;
+  apply_words(setters_of(spec), words);
+  cluster.put_storage(std::move(spec));
+}
+
 }  // namespace
+
+void put_storage(TestCluster& cluster, const std::string& kind, const std::string& name, const Words& words) {
+  const std::map<std::string, decltype(&put_edited<ClaimSpec>)> kinds = {
+      {"claim", put_edited<ClaimSpec>},          {"volume", put_edited<VolumeSpec>},
+      {"class", put_edited<StorageClassSpec>},   {"csinode", put_edited<CsiNodeSpec>},
+      {"csidriver", put_edited<CsiDriverSpec>},  {"capacity", put_edited<StorageCapacitySpec>},
+      {"attachment", put_edited<AttachmentSpec>}};
+  if (!kinds.contains(kind)) throw std::invalid_argument("unknown command: " + kind);
+  kinds.at(kind)(cluster, kind == "claim" && !name.contains('/') ? "default/" + name : name, words);
+}
 
 void edit(NodeSpec& node, const Words& words) {
   Setters setters = {{"labels", [&](const auto& list) { node.labels = pairs_of(list); }},
@@ -115,6 +226,7 @@ void edit(PodSpec& pod, const Words& words) {
                      {"gates", [&](const auto& list) { pod.gates = items_of(list); }},
                      {"unsupported", [&](const auto& what) { pod.unsupported = what + " is not supported"; }}};
   setters.merge(node_filter_setters(pod.node_filter));
+  setters.merge(peer_setters(pod));
   add_resource_setters(setters, pod.requests);
   apply_words(setters, words);
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/test_cluster.h"
 #include "model/namespace.h"
 #include "model/node.h"
 #include "model/pod.h"
@@ -17,6 +18,9 @@ using Words = std::vector<std::string>;
 void edit(NodeSpec& node, const Words& words);
 void edit(PodSpec& pod, const Words& words);
 void edit(NamespaceSpec& space, const Words& words);
+
+// Adds or edits an object of that kind: claim, volume, class, csinode, csidriver, capacity or attachment.
+void put_storage(TestCluster& cluster, const std::string& kind, const std::string& name, const Words& words);
 
 // "vcore=2 memory=1Gi", without the pod count; "nothing" if that leaves none.
 std::string spell(const ResourceMap& resources);

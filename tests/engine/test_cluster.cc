@@ -47,6 +47,51 @@ void TestCluster::remove_pod(const std::string& name) {
   if (const auto pod = pods_.extract(name)) unheard.emplace_back(PodGone{pod.mapped()->uid});
 }
 
+void TestCluster::remove_storage(Source source, const std::string& key) {
+  storage_.remove(source, key);
+  unheard.emplace_back(StorageGone{.source = source, .key = key});
+}
+
+bool TestCluster::serve_claim(const std::string& key) {
+  const auto* found = storage_.find<ClaimSpec>(key);
+  if (found == nullptr || found->bound) return false;
+  ClaimSpec claim = *found;
+  for (const VolumeSpec* volume : storage_.all<VolumeSpec>()) {
+    if (volume->claim == key && volume->claim_uid == claim.uid) claim.volume = volume->key;
+  }
+  if (claim.volume.empty() && claim.selected_node.empty()) return false;
+  if (claim.volume.empty()) {
+    claim.volume = "made" + std::to_string(++version_);
+    const NodeSelectorTerm there = {.fields = {{.key = "metadata.name", .values = {claim.selected_node}}}};
+    put_storage(VolumeSpec{.key = claim.volume,
+                           .offered = claim.wanted,
+                           .node_affinity = std::vector{there},
+                           .csi = CsiVolume{.driver = "csi", .handle = claim.volume},
+                           .claim = key,
+                           .claim_uid = claim.uid});
+  }
+  claim.bound = true;
+  put_storage(std::move(claim));
+  return true;
+}
+
+WriteOutcome TestCluster::carry_out(const ReserveVolume& write) {
+  if (storage_.find<VolumeSpec>(write.volume->key) != write.volume.get()) return WriteOutcome::Overtaken;
+  VolumeSpec volume = *write.volume;
+  volume.claim = write.claim->key;
+  volume.claim_uid = write.claim->uid;
+  put_storage(std::move(volume));
+  return WriteOutcome::Landed;
+}
+
+WriteOutcome TestCluster::carry_out(const SelectNode& write) {
+  if (storage_.find<ClaimSpec>(write.claim->key) != write.claim.get()) return WriteOutcome::Overtaken;
+  ClaimSpec claim = *write.claim;
+  claim.selected_node = write.node;
+  put_storage(std::move(claim));
+  return WriteOutcome::Landed;
+}
+
 WriteOutcome TestCluster::carry_out(const Bind& bind) {
   const auto found = pods_.find(bind.pod->name);
   if (found == pods_.end()) return WriteOutcome::Overtaken;
@@ -81,9 +126,7 @@ bool TestCluster::is_current(const PodSpec& pod) const {
 void TestCluster::relist() {
   std::erase_if(unheard, [](const Fact& fact) { return !std::holds_alternative<WriteEnded>(fact); });
   unheard.emplace_back(ConfigurationChanged{configuration_});
-  for (const Source source : {Source::Pods, Source::Nodes, Source::Namespaces}) {
-    unheard.emplace_back(ListStarted{source});
-  }
+  for (const Source source : kSources) unheard.emplace_back(ListStarted{source});
   // Pods come first, as they may in life: before their nodes and namespaces.
   for (const auto& [name, spec] : pods_) unheard.emplace_back(PodSeen{spec});
   unheard.emplace_back(Synced{Source::Pods});
@@ -91,6 +134,10 @@ void TestCluster::relist() {
   unheard.emplace_back(Synced{Source::Nodes});
   for (const auto& [name, spec] : namespaces_) unheard.emplace_back(NamespaceSeen{spec});
   unheard.emplace_back(Synced{Source::Namespaces});
+  for (const auto& [key, object] : storage_.entries()) unheard.emplace_back(StorageSeen{object});
+  for (const Source source : kSources) {
+    if (is_storage(source)) unheard.emplace_back(Synced{source});
+  }
 }
 
 }  // namespace alicorn::test

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/storage_objects.h"
 #include "model/effects.h"
 #include "model/facts.h"
 
@@ -23,6 +24,17 @@ class TestCluster {
   void put(NodeSpec node);
   // A pod without a UID is a new one.
   void put(PodSpec pod);
+  template <typename Spec>
+  void put_storage(Spec spec) {
+    if constexpr (requires { spec.resource_version; }) spec.resource_version = std::to_string(++version_);
+    const StorageObject object = std::make_shared<const Spec>(std::move(spec));
+    storage_.put(object);
+    unheard.emplace_back(StorageSeen{object});
+  }
+  void remove_storage(Source source, const std::string& key);
+  // What the volume controller and the provisioners do: binds a claim to the volume reserved for it, or to a new one
+  // on its selected node. Returns whether there was anything to do.
+  bool serve_claim(const std::string& key);
   void remove_node(const std::string& name);
   void remove_pod(const std::string& name);
 
@@ -30,12 +42,15 @@ class TestCluster {
   WriteOutcome carry_out(const Bind& bind);
   WriteOutcome carry_out(const SetWaitingCondition& write);
   WriteOutcome carry_out(const FailPod& write);
+  WriteOutcome carry_out(const ReserveVolume& write);
+  WriteOutcome carry_out(const SelectNode& write);
 
   // Drops the unheard facts about objects, and lists everything afresh.
   void relist();
 
   const std::map<std::string, std::shared_ptr<const NodeSpec>>& nodes() const { return nodes_; }
   const std::map<std::string, PodSpecPtr>& pods() const { return pods_; }
+  const StorageObjects& storage() const { return storage_; }
 
  private:
   bool is_current(const PodSpec& pod) const;
@@ -44,6 +59,7 @@ class TestCluster {
   std::map<std::string, std::shared_ptr<const NamespaceSpec>> namespaces_;
   std::map<std::string, std::shared_ptr<const NodeSpec>> nodes_;
   std::map<std::string, PodSpecPtr> pods_;
+  StorageObjects storage_;
   int version_ = 0;
 };
 

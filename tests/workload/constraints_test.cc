@@ -75,21 +75,43 @@ TEST(NodeFilter, OnlyADaemonSetsPodHasARequiredNode) {
   EXPECT_EQ(required_node("Job", node_terms(name_term("In", "n1"))), "");
 }
 
-TEST(Unsupported, NamesEachHardConstraintThatIsNotEvaluated) {
-  const std::vector<std::pair<std::string, std::string>> cases = {
-      {R"("containers": [{}, {"ports": [{"containerPort": 1}, {"hostPort": 80}]}])", "host ports"},
-      {R"("initContainers": [{"restartPolicy": "Always", "ports": [{"hostPort": 80}]}])", "host ports"},
-      {required("podAffinity", "[{}]"), "required pod affinity"},
-      {required("podAntiAffinity", "[{}]"), "required pod anti-affinity"},
-      {R"("topologySpreadConstraints": [{"whenUnsatisfiable": "DoNotSchedule"}])", "topology spread"},
-      {R"("volumes": [{"persistentVolumeClaim": {"claimName": "c"}}])", "persistent volume claims"},
-      {R"("volumes": [{"ephemeral": {}}])", "persistent volume claims"},
-      {R"("volumes": [{"awsElasticBlockStore": {}}])", "inline disks"},
-      {R"("volumes": [{"gcePersistentDisk": {}}])", "inline disks"},
-      {R"("volumes": [{"iscsi": {}}])", "inline disks"},
-      {R"("volumes": [{"rbd": {}}], "resourceClaims": [{"name": "gpu"}])", "inline disks and resourceClaims"},
-  };
-  for (const auto& [spec, named] : cases) EXPECT_THAT(decoded({.spec = spec}).unsupported, HasSubstr("uses " + named));
+TEST(Unsupported, NamesResourceClaims) {
+  EXPECT_THAT(decoded({.spec = R"("resourceClaims": [{"name": "gpu"}])"}).unsupported,
+              HasSubstr("does not allocate devices yet"));
+}
+
+TEST(PeerRules, HostPortsAreThoseOfContainersAndSidecarsOfAnyScheduler) {
+  const PodSpec pod = decoded({.spec = R"("nodeName": "n1",
+      "containers": [{"ports": [{"containerPort": 1}, {"hostPort": 80, "hostIP": "0.0.0.0"}]}],
+      "initContainers": [{"restartPolicy": "Always", "ports": [{"hostPort": 53, "protocol": "UDP", "hostIP": "::"}]}])",
+                               .scheduler = "other"});
+  EXPECT_EQ(pod.peer_rules.host_ports,
+            (std::vector<HostPort>{{.port = 80}, {.port = 53, .protocol = "UDP", .address = "::"}}));
+}
+
+TEST(PeerRules, ATermIsAboutItsOwnNamespaceUnlessItNamesOrSelectsOthers) {
+  const auto terms =
+      decoded({.spec = required("podAntiAffinity", R"([{"labelSelector": {}}, {"namespaceSelector": {}}])")})
+          .peer_rules.anti_affinity;
+  EXPECT_EQ(terms.at(0).selector, (PodSelector{.namespaces = {"team"}}));
+  EXPECT_EQ(terms.at(1).selector, (PodSelector{.labels = matching_nothing(), .namespace_labels = {}}));
+}
+
+TEST(PeerRules, SpreadAddsThePodsOwnValuesForMatchLabelKeys) {
+  const PodSpec pod = decoded({.metadata = R"("labels": {"rev": "7"})", .spec = R"("topologySpreadConstraints": [
+      {"labelSelector": {}, "matchLabelKeys": ["rev", "absent"]}, {"labelSelector": {}}])"});
+  EXPECT_EQ(pod.peer_rules.spread.at(0).selector.labels, (LabelSelector{{.key = "rev", .values = {"7"}}}));
+  EXPECT_EQ(pod.peer_rules.spread.at(1).selector.labels, matching_nothing());
+}
+
+TEST(Volumes, ClaimsCountOnceAndOldKindsOfDiskCountUnderTheirCsiDriver) {
+  const VolumeNeeds needs = decoded({.spec = R"("volumes": [{"name": "scratch", "ephemeral": {}},
+      {"persistentVolumeClaim": {"claimName": "c"}}, {"persistentVolumeClaim": {"claimName": "c"}},
+      {"gcePersistentDisk": {"pdName": "d", "readOnly": true}}])"})
+                                .volumes;
+  EXPECT_EQ(needs, (VolumeNeeds{.claims = {{.key = "team/c"}, {.key = "team/p-scratch", .owner_uid = "u-1"}},
+                                .disks = {{.identity = "gce d", .shareable = true}},
+                                .inline_attachments = {{.driver = "pd.csi.storage.gke.io", .handle = "d"}}}));
 }
 
 TEST(Unsupported, LetsPreferencesAndHarmlessVolumesPass) {
@@ -100,6 +122,8 @@ TEST(Unsupported, LetsPreferencesAndHarmlessVolumesPass) {
       "topologySpreadConstraints": [{"whenUnsatisfiable": "ScheduleAnyway"}],
       "volumes": [{"emptyDir": {}}, {"projected": {}}, {"csi": {}}, {"nfs": {}}, {"hostPath": {}}])"});
   EXPECT_EQ(pod.unsupported, "");
+  EXPECT_EQ(pod.peer_rules, PeerRulesSpec());
+  EXPECT_EQ(pod.volumes, VolumeNeeds());
 }
 
 TEST(Unsupported, DoesNotConcernABoundPod) {

@@ -28,13 +28,18 @@ std::optional<WriteId> write_id_of(const Write& write) {
 std::string purpose_of(const Write& write) {
   const auto name = [](const PodSpecPtr& pod) { return fmt::format("{}/{}", pod->namespace_name, pod->name); };
   return std::visit(
-      Overloaded{[&](const Bind& bind) { return fmt::format("bind the pod {} to {}", name(bind.pod), bind.node); },
-                 [&](const SetWaitingCondition& update) { return "set the condition of the pod " + name(update.pod); },
-                 [&](const FailPod& failure) { return "fail the rejected pod " + name(failure.pod); },
-                 [](const MergedEvent& merged) {
-                   const ObjectReference& about = merged.event.regarding;
-                   return fmt::format("post the event {} on the {} {}", merged.event.reason, about.kind, about.name);
-                 }},
+      Overloaded{
+          [&](const Bind& bind) { return fmt::format("bind the pod {} to {}", name(bind.pod), bind.node); },
+          [&](const SetWaitingCondition& update) { return "set the condition of the pod " + name(update.pod); },
+          [&](const FailPod& failure) { return "fail the rejected pod " + name(failure.pod); },
+          [](const ReserveVolume& r) {
+            return fmt::format("reserve the volume {} for {}", r.volume->key, r.claim->key);
+          },
+          [](const SelectNode& s) { return fmt::format("select the node {} for the claim {}", s.node, s.claim->key); },
+          [](const MergedEvent& merged) {
+            const ObjectReference& about = merged.event.regarding;
+            return fmt::format("post the event {} on the {} {}", merged.event.reason, about.kind, about.name);
+          }},
       write);
 }
 
@@ -42,7 +47,9 @@ std::string purpose_of(const Write& write) {
 
 std::vector<kube::Permission> Outbox::permissions() {
   return {{"create", {.plural = "pods", .subresource = "binding"}},
-          {"patch", {.plural = "pods", .subresource = "status"}}};
+          {"patch", {.plural = "pods", .subresource = "status"}},
+          {"patch", {.plural = "persistentvolumes"}},
+          {"patch", {.plural = "persistentvolumeclaims"}}};
 }
 
 Outbox::Outbox(kube::Client& client, FactFeed& facts, const Settings& settings, std::string instance)

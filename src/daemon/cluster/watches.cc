@@ -43,6 +43,14 @@ Fact spark_job_gone(const Object& object) {
   return SparkJobGone{.namespace_name = std::move(job.namespace_name), .name = std::move(job.name)};
 }
 
+Watch storage_watch(FactFeed& facts, Source source, std::string group, std::string plural) {
+  return {{.resource = {.group = std::move(group), .plural = std::move(plural)}},
+          feeding(
+              facts, source,
+              [source](const Object& object) { return StorageSeen{workload::decode_storage(source, object)}; },
+              [source](const Object& object) { return workload::decode_deleted_storage(source, object); })};
+}
+
 }  // namespace
 
 std::vector<Watch> watches_for_engine(FactFeed& facts, const Settings& settings) {
@@ -57,6 +65,13 @@ std::vector<Watch> watches_for_engine(FactFeed& facts, const Settings& settings)
       {{.resource = {.group = "sparkoperator.k8s.io", .version = "v1beta2", .plural = "sparkapplications"},
         .optional = true},
        feeding(facts, Source::SparkJobs, spark_job_seen, spark_job_gone)},
+      storage_watch(facts, Source::Claims, "", "persistentvolumeclaims"),
+      storage_watch(facts, Source::Volumes, "", "persistentvolumes"),
+      storage_watch(facts, Source::StorageClasses, "storage.k8s.io", "storageclasses"),
+      storage_watch(facts, Source::CsiNodes, "storage.k8s.io", "csinodes"),
+      storage_watch(facts, Source::CsiDrivers, "storage.k8s.io", "csidrivers"),
+      storage_watch(facts, Source::StorageCapacities, "storage.k8s.io", "csistoragecapacities"),
+      storage_watch(facts, Source::Attachments, "storage.k8s.io", "volumeattachments"),
   };
 }
 

@@ -28,6 +28,8 @@ WriteQueue::WriteQueue(const Settings& settings)
 
 void WriteQueue::push(Effect effect) {
   std::visit(Overloaded{[this](Bind& bind) { binds_.emplace_back(std::move(bind)); },
+                        [this](ReserveVolume& write) { binds_.emplace_back(std::move(write)); },
+                        [this](SelectNode& write) { binds_.emplace_back(std::move(write)); },
                         [this](SetWaitingCondition& update) { statuses_.emplace_back(std::move(update)); },
                         [this](FailPod& failure) { statuses_.emplace_back(std::move(failure)); },
                         [this](PostEvent& event) { events_.push(std::move(event)); }, [](WakeAt& /*not a write*/) {},

@@ -14,7 +14,7 @@
 
 namespace alicorn::cluster {
 
-using Write = std::variant<Bind, SetWaitingCondition, FailPod, MergedEvent>;
+using Write = std::variant<Bind, SetWaitingCondition, FailPod, ReserveVolume, SelectNode, MergedEvent>;
 
 // Decides which write goes next, and when. The API server is the scarce resource, so binds go first, then pod
 // statuses, and events only while neither waits and no bind is in flight. The engine bounds the first two.

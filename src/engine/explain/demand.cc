@@ -11,6 +11,13 @@
 namespace alicorn::engine {
 namespace {
 
+// An unbound claim is not lacking: its provisioner may be waiting for a first node.
+bool lacks_claim(const Pod& pod) {
+  const std::optional<Refusal>& refusal = pod.lane->pod_class.attached().refusal;
+  const auto* fault = refusal ? std::get_if<constraints::ClaimFault>(&*refusal) : nullptr;
+  return fault != nullptr && fault->kind != constraints::ClaimFault::Kind::AwaitsController;
+}
+
 class DemandSurvey {
  public:
   explicit DemandSurvey(const Backlog& backlog) : backlog_(backlog) {}
@@ -45,6 +52,8 @@ class DemandSurvey {
     for (Pod* pod : backlog_.pods_of(application)) {
       if (!pod->spec->unsupported.empty()) {
         set(*pod, Notice::Unsupported);
+      } else if (lacks_claim(*pod)) {
+        set(*pod, Notice::ClaimMissing);
       } else if (!may_start || !charge(*pod->size, budgets)) {
         if (asks_for_nodes(*pod)) set(*pod, Notice::OverQuota);
       } else if (pod->lane->pod_class.attached().refusal && pod->spec->node_filter.required_node.empty()) {

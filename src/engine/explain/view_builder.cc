@@ -36,7 +36,8 @@ std::vector<Node*> known_nodes(State& state) {
 
 class ViewBuilder {
  public:
-  ViewBuilder(State& state, Pass& pass, ClusterView& view) : state_(state), pass_(pass), view_(view) {}
+  ViewBuilder(State& state, Pass& pass, const VolumeWaits& volumes, ClusterView& view)
+      : state_(state), pass_(pass), volumes_(volumes), view_(view) {}
 
   void add_queues() {
     for (const Queue* queue : state_.queues().all()) {
@@ -58,7 +59,7 @@ class ViewBuilder {
     }
   }
 
-  void add_details(const NodeFinder& finder) {
+  void add_details(NodeFinder& finder) {
     const std::vector<Node*> nodes = known_nodes(state_);
     view_.pods.reserve(state_.pods().size());
     for (const Node* node : nodes) add_node(*node);
@@ -116,6 +117,7 @@ class ViewBuilder {
   RowIndex add_pod(const Pod& pod, PodRow row) {
     row.spec = pod.spec;
     row.placed_at = pod.placed_at;
+    if (pod.assumed) row.awaited_volumes = volumes_.choices_of(pod);
     if (pod.node != nullptr) {
       row.node = node_rows_[index_of(pod.node->id)];
       view_.nodes[*row.node].pods.push_back(static_cast<RowIndex>(view_.pods.size()));
@@ -136,6 +138,7 @@ class ViewBuilder {
 
   State& state_;
   Pass& pass_;
+  const VolumeWaits& volumes_;
   ClusterView& view_;
   absl::flat_hash_map<const Queue*, RowIndex> queue_rows_;
   absl::flat_hash_map<const Account*, RowIndex> account_rows_;
@@ -145,11 +148,11 @@ class ViewBuilder {
 
 }  // namespace
 
-ClusterView build_view(State& state, Pass& pass, const NodeFinder& finder, ViewScope scope) {
+ClusterView build_view(State& state, Pass& pass, NodeFinder& finder, const VolumeWaits& volumes, ViewScope scope) {
   ClusterView view{.configuration = state.configuration()};
   if (!view.configuration) return view;
 
-  ViewBuilder builder(state, pass, view);
+  ViewBuilder builder(state, pass, volumes, view);
   builder.add_queues();
   if (scope == ViewScope::Full) builder.add_details(finder);
   view.node_count = state.nodes().known_count();

@@ -8,6 +8,6 @@
 namespace alicorn::engine {
 
 // Fills in all but the view's own times and sync state.
-ClusterView build_view(State& state, Pass& pass, const NodeFinder& finder, ViewScope scope);
+ClusterView build_view(State& state, Pass& pass, NodeFinder& finder, const VolumeWaits& volumes, ViewScope scope);
 
 }  // namespace alicorn::engine

@@ -54,6 +54,10 @@ WaitRow WaitDescriber::describe(const PodClass& pod_class, const Refusal& refusa
                                   .message = describe_shortage(r.queue->path, *r.queue, r.resource, *shape->size),
                                   .attempted = true};
                  },
+                 [&](const constraints::ClaimFault& fault) {
+                   return WaitRow{.message = fmt::format("0/{} nodes are available: {}", nodes_.size(), text_of(fault)),
+                                  .attempted = true};
+                 },
                  [&](const NoNode&) { return WaitRow{.message = count_nodes_by_reason(shape), .attempted = true}; }},
       refusal);
   row.last_checked = pod_class.attached().last_refused;
@@ -67,8 +71,10 @@ const std::string& WaitDescriber::count_nodes_by_reason(const Shape& shape) {
 
   std::map<constraints::Reason, std::size_t> by_rule;
   std::map<std::string_view, std::size_t> by_resource;
+  const auto checks = finder_.checks_for(shape);
   for (const Node* node : nodes_) {
-    if (const auto reason = finder_.broken_rule(shape, *node)) {
+    const std::optional<constraints::Reason> reason = checks->refusal(node->id);
+    if (reason && (is_checked_before_resources(*reason) || shape->size->fits_in(node->free))) {
       ++by_rule[*reason];
       continue;
     }

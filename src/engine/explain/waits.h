@@ -16,7 +16,7 @@ namespace alicorn::engine {
 // Puts refusals into words, for one view.
 class WaitDescriber {
  public:
-  WaitDescriber(const NodeFinder& finder, const std::vector<Node*>& nodes) : finder_(finder), nodes_(nodes) {}
+  WaitDescriber(NodeFinder& finder, const std::vector<Node*>& nodes) : finder_(finder), nodes_(nodes) {}
 
   WaitRow describe(const PodClass& pod_class, const Refusal& refusal);
 
@@ -26,7 +26,7 @@ class WaitDescriber {
 
   const std::string& count_nodes_by_reason(const Shape& shape);
 
-  const NodeFinder& finder_;
+  NodeFinder& finder_;
   const std::vector<Node*>& nodes_;
   absl::flat_hash_map<Shape, std::string> counted_;
 };

@@ -5,59 +5,75 @@
 namespace alicorn::engine {
 
 Shape NodeFinder::shape_of(const Pod& pod) {
-  return shapes_.intern(ShapeKey{
-      .size = pod.size, .filter = filters_.intern(pod.spec->node_filter), .unsupported = pod.spec->unsupported});
+  return shapes_.intern(ShapeKey{.size = pod.size,
+                                 .filter = rules_.filters().intern(pod.spec->node_filter),
+                                 .occupant = pod.occupant,
+                                 .unsupported = pod.spec->unsupported});
 }
 
-Node* NodeFinder::find(const Shape& shape) {
-  const std::optional<Node*> recent = search_recent_gains(shape);
-  Node* node = recent ? *recent : search_all(shape);
-  if (node == nullptr) shape.attached().fitted_nowhere_at = gain_count_;
-  return node;
+std::expected<constraints::PodChecks, constraints::ClaimFault> NodeFinder::checks_for(const Shape& shape) {
+  return rules_.prepare({.filter = shape->filter, .occupant = shape->occupant, .tallies = shape.attached().tallies},
+                        no_trial_);
 }
 
-std::optional<constraints::Reason> NodeFinder::broken_rule(const Shape& shape, const Node& node) const {
-  return filters_.evaluate(shape->filter).refusal(node.id);
+std::expected<Node*, Refusal> NodeFinder::find(const Shape& shape) {
+  const auto checks = checks_for(shape);
+  if (!checks) return std::unexpected(checks.error());
+  const Search search{.size = *shape->size, .checks = *checks};
+  ShapeMemory& memory = shape.attached();
+
+  std::optional<Node*> node;
+  if (memory.fitted_nowhere_at && memory.context == checks->context())
+    node = search_gains_since(*memory.fitted_nowhere_at, search);
+  if (!node) node = search_all(search);
+  if (*node != nullptr) return *node;
+
+  memory.fitted_nowhere_at = gain_count_;
+  memory.context = checks->context();
+  const bool arrivals_can_help = !memory.tallies.affinity.empty() || !memory.tallies.spread.empty();
+  return std::unexpected(NoNode{arrivals_can_help ? std::optional(memory.tallies.arrivals()) : std::nullopt});
 }
 
-// Has no answer if the shape has never been refused, or if many nodes have gained since.
-std::optional<Node*> NodeFinder::search_recent_gains(const Shape& shape) const {
-  const std::optional<std::uint64_t> since = shape.attached().fitted_nowhere_at;
-  if (!since) return std::nullopt;
+// Has no answer if many nodes have gained.
+std::optional<Node*> NodeFinder::search_gains_since(std::uint64_t since, const Search& search) const {
   Node* best = nullptr;
   std::size_t looked_at = 0;
   for (const auto& [gain, node] : std::views::reverse(by_latest_gain_)) {
-    if (gain <= *since) break;
+    if (gain <= since) break;
     if (++looked_at > kFew) return std::nullopt;
-    best = better(best, *node, shape);
+    best = better(best, *node, search);
   }
   return best;
 }
 
-Node* NodeFinder::search_all(const Shape& shape) {
-  const constraints::FilterResult& filter = filters_.evaluate(shape->filter);
+Node* NodeFinder::search_all(const Search& search) {
+  const constraints::FilterResult& filter = search.checks.filter();
   if (filter.admitted_count > kFew) {
-    return order_.first(*shape->size, [&](const Node& node) { return filter.admitted.contains(node.id); });
+    return order_.first(search.size, [&](const Node& node) { return !search.checks.refusal(node.id); });
   }
   Node* best = nullptr;
-  filter.admitted.for_each([&](NodeId id) { best = better(best, order_.node(id), shape); });
+  filter.admitted.for_each([&](NodeId id) { best = better(best, order_.node(id), search); });
   return best;
 }
 
-Node* NodeFinder::better(Node* best, Node& candidate, const Shape& shape) const {
+Node* NodeFinder::better(Node* best, Node& candidate, const Search& search) const {
   if (best != nullptr && order_.precedes(*best, candidate)) return best;
-  return shape->size->fits_in(candidate.free) && !broken_rule(shape, candidate) ? &candidate : best;
+  return search.size.fits_in(candidate.free) && !search.checks.refusal(candidate.id) ? &candidate : best;
 }
 
 void NodeFinder::node_changed(Node& node, const NodeSpec* before) {
-  filters_.node_changed(node.id, before, node.spec.get());
+  rules_.filters().node_changed(node.id, before, node.spec.get());
   order_.update(node);
   note_gain(node);
 }
 
-void NodeFinder::pod_arrived(Node& node, const Pod& /*pod*/) { order_.update(node); }
+void NodeFinder::pod_arrived(Node& node, const Pod& pod) {
+  rules_.apply({.occupant = &pod.occupant, .node = node.id, .pods = 1});
+  order_.update(node);
+}
 
-void NodeFinder::pod_left(Node& node, const Pod& /*pod*/) {
+void NodeFinder::pod_left(Node& node, const Pod& pod) {
+  rules_.apply({.occupant = &pod.occupant, .node = node.id, .pods = -1});
   order_.update(node);
   note_gain(node);
 }

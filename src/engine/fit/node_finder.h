@@ -4,10 +4,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <expected>
 #include <optional>
 #include <vector>
 
-#include "constraints/node_filters.h"
+#include "constraints/rules.h"
+#include "engine/fit/refusal.h"
 #include "engine/fit/shape.h"
 #include "engine/ordering/node_order.h"
 #include "engine/state/listeners.h"
@@ -17,14 +19,15 @@ namespace alicorn::engine {
 // Finds the first node, in policy order, that can take a shape. It looks at as few nodes as it can.
 class NodeFinder final : public NodeListener {
  public:
+  explicit NodeFinder(constraints::Rules& rules) : rules_(rules) {}
+
   void set_policy(const NodeSortPolicy& policy, ResourceNames& names) { order_.set_policy(policy, names); }
 
   Shape shape_of(const Pod& pod);
-  std::size_t interned_count() const { return shapes_.size() + filters_.size(); }
+  std::size_t shape_count() const { return shapes_.size(); }
 
-  Node* find(const Shape& shape);
-  // The first rule by which the node refuses the shape, resources apart.
-  std::optional<constraints::Reason> broken_rule(const Shape& shape, const Node& node) const;
+  std::expected<Node*, Refusal> find(const Shape& shape);
+  std::expected<constraints::PodChecks, constraints::ClaimFault> checks_for(const Shape& shape);
 
   void node_changed(Node& node, const NodeSpec* before) override;
   void pod_arrived(Node& node, const Pod& pod) override;
@@ -34,12 +37,18 @@ class NodeFinder final : public NodeListener {
   // Up to this many candidates are compared directly, which beats a walk over the blocks.
   static constexpr std::size_t kFew = 32;
 
-  std::optional<Node*> search_recent_gains(const Shape& shape) const;
-  Node* search_all(const Shape& shape);
-  Node* better(Node* best, Node& candidate, const Shape& shape) const;
+  struct Search {
+    const Resources& size;
+    const constraints::PodChecks& checks;
+  };
+
+  std::optional<Node*> search_gains_since(std::uint64_t since, const Search& search) const;
+  Node* search_all(const Search& search);
+  Node* better(Node* best, Node& candidate, const Search& search) const;
   void note_gain(Node& node);
 
-  constraints::NodeFilters filters_;
+  constraints::Rules& rules_;
+  const constraints::Trial no_trial_;
   Interner<ShapeKey, ShapeMemory> shapes_;
   NodeOrder order_;
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <variant>
 
 #include "base/resources.h"
+#include "constraints/reason.h"
 #include "engine/state/application.h"
 #include "engine/state/queue.h"
 
@@ -25,9 +27,13 @@ struct QueueFull {
   const Queue* queue;
   ResourceName resource;
 };
-struct NoNode {};
+struct NoNode {
+  // For a pod with affinity or spread, which a placement can help: its count of such arrivals at the time.
+  std::optional<std::uint64_t> arrivals;
+};
 
-using Refusal = std::variant<Unsupported, QueueOutOfSlots, AccountOutOfSlots, AccountFull, QueueFull, NoNode>;
+using Refusal = std::variant<Unsupported, QueueOutOfSlots, AccountOutOfSlots, AccountFull, QueueFull,
+                             constraints::ClaimFault, NoNode>;
 
 // Whether the limits on running applications keep this one from starting.
 std::optional<Refusal> slot_refusal(const Application& application);

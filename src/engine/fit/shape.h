@@ -6,27 +6,31 @@
 #include <utility>
 
 #include "base/interned.h"
-#include "constraints/node_filters.h"
+#include "constraints/rules.h"
 #include "engine/state/pod.h"
 
 namespace alicorn::engine {
 
 // All that decides which nodes can take a pod. The executors of a job share one, and so share the work of a search.
+// A pod with a claim of its own has a shape of its own, so that its volume holds up no other pod.
 struct ShapeKey {
   Size size;
   constraints::NodeFilter filter;
+  constraints::Occupant occupant;
   std::string unsupported;
 
   bool operator==(const ShapeKey&) const = default;
   template <typename Hash>
   friend Hash AbslHashValue(Hash hash, const ShapeKey& key) {
-    return Hash::combine(std::move(hash), key.size, key.filter, key.unsupported);
+    return Hash::combine(std::move(hash), key.size, key.filter, key.occupant, key.unsupported);
   }
 };
 
 struct ShapeMemory {
   // The number of gains there had been when the shape last fitted nowhere. Only a node that has gained since can fit.
   std::optional<std::uint64_t> fitted_nowhere_at;
+  constraints::PodChecks::Context context;  // At that time. If it has changed, any node may fit.
+  constraints::HeldTallies tallies;
 };
 
 using Shape = Interned<ShapeKey, ShapeMemory>;

@@ -15,7 +15,10 @@ void Backlog::edit(ClassState& pod_class, Edit edit) {
 }
 
 void Backlog::refuse(ClassState& pod_class, Refusal refusal, Instant now) {
-  if (!pod_class.refusal) refused_.add(pod_class);
+  unlist_refused(pod_class);
+  refused_.add(pod_class);
+  if (const auto* no_node = std::get_if<NoNode>(&refusal); no_node != nullptr && no_node->arrivals)
+    liftable_.add(pod_class);
   edit(pod_class, [&] { pod_class.refusal = std::move(refusal); });
   pod_class.last_refused = now;
   ++pod_class.times_refused;
@@ -23,8 +26,20 @@ void Backlog::refuse(ClassState& pod_class, Refusal refusal, Instant now) {
 }
 
 void Backlog::reopen(ClassState& pod_class) {
-  refused_.remove(pod_class);
+  unlist_refused(pod_class);
   edit(pod_class, [&] { pod_class.refusal.reset(); });
+}
+
+void Backlog::reopen_lifted() {
+  for (ClassState* pod_class : liftable_.copy()) {
+    const Shape& shape = pod_class->first_lane().pod_class->shape;
+    if (std::get<NoNode>(*pod_class->refusal).arrivals != shape.attached().tallies.arrivals()) reopen(*pod_class);
+  }
+}
+
+void Backlog::unlist_refused(ClassState& pod_class) {
+  if (refused_.contains(pod_class)) refused_.remove(pod_class);
+  if (liftable_.contains(pod_class)) liftable_.remove(pod_class);
 }
 
 std::vector<Pod*> Backlog::pods_of(const Application& application) const {
@@ -106,7 +121,7 @@ void Backlog::leave_class(Lane& lane) {
   pod_class.lanes.erase(lane.contender);
   if (!pod_class.lanes.empty()) lane.contender->shared.remove(lane);
   if (pod_class.lanes.size() == 1) pod_class.first_lane().contender->shared.remove(pod_class.first_lane());
-  if (pod_class.lanes.empty() && pod_class.refusal) refused_.remove(pod_class);
+  if (pod_class.lanes.empty()) unlist_refused(pod_class);
 }
 
 // Under the fair policy this runs at each placement. A class with one lane has no order to repair, which spares an

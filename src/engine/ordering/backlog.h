@@ -23,6 +23,8 @@ class Backlog final : public QueueListener {
   void refuse(ClassState& pod_class, Refusal refusal, Instant now);
   void reopen(ClassState& pod_class);
   std::vector<ClassState*> refused() const { return refused_.copy(); }
+  // Reopens the classes, refused for affinity or spread, that the arrival of a pod may have helped.
+  void reopen_lifted();
   bool any_refused() const { return !refused_.empty(); }
   std::uint64_t refusals_made() const { return refusals_made_; }
 
@@ -44,6 +46,7 @@ class Backlog final : public QueueListener {
   Lane& lane_of(Contender& contender, PodClass pod_class);
   static void enter_class(Lane& lane);
   void leave_class(Lane& lane);
+  void unlist_refused(ClassState& pod_class);
   void refresh_key(Contender& contender);
   void refresh_need_for_slot(Contender& contender);
 
@@ -51,6 +54,7 @@ class Backlog final : public QueueListener {
   Interner<ClassKey, ClassState> classes_;
   absl::node_hash_map<const Application*, Contender> contenders_;
   Roster<ClassState, &ClassState::place_among_refused> refused_;
+  Roster<ClassState, &ClassState::place_among_liftable> liftable_;
   TurnOrder order_;
   std::uint64_t refusals_made_ = 0;
 };

@@ -51,6 +51,7 @@ struct ClassState {
   Instant last_refused;
   std::uint64_t times_refused = 0;
   std::uint32_t place_among_refused = 0;
+  std::uint32_t place_among_liftable = 0;
 
   Lane& first_lane() const { return *lanes.begin()->second; }
 };

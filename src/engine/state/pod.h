@@ -7,6 +7,7 @@
 
 #include "base/interned.h"
 #include "base/resources.h"
+#include "constraints/occupant.h"
 #include "model/pod.h"
 
 namespace alicorn::engine {
@@ -18,7 +19,7 @@ struct Node;
 using Size = Interned<Resources>;
 
 // What an unplaced pod's status should tell its owner, and the autoscaler.
-enum class Notice : std::uint8_t { None, NeedsNodes, OverQuota, Unsupported, Rejected, Failed };
+enum class Notice : std::uint8_t { None, NeedsNodes, OverQuota, ClaimMissing, Unsupported, Rejected, Failed };
 
 // A pod that has not ended. Where it stands follows from two pointers:
 //
@@ -28,6 +29,7 @@ enum class Notice : std::uint8_t { None, NeedsNodes, OverQuota, Unsupported, Rej
 struct Pod {
   PodSpecPtr spec;
   Size size;
+  constraints::Occupant occupant;
   Application* application = nullptr;
   Node* node = nullptr;
   Instant placed_at;

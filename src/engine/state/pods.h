@@ -20,8 +20,9 @@ class Pods {
   }
   std::size_t size() const { return pods_.size(); }
 
-  Pod& add(const PodSpecPtr& spec, Size size) {
-    return pods_[spec->uid] = {.spec = spec, .size = std::move(size), .serial = ++added_};
+  Pod& add(const PodSpecPtr& spec, Size size, constraints::Occupant occupant) {
+    return pods_[spec->uid] = {
+               .spec = spec, .size = std::move(size), .occupant = std::move(occupant), .serial = ++added_};
   }
   void erase(const Pod& pod) { pods_.erase(pods_.find(pod.spec->uid)); }
 

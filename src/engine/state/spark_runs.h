@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
+#include "base/listed.h"
 #include "engine/state/application.h"
-#include "engine/state/listed.h"
 #include "model/spark_job.h"
 
 namespace alicorn::engine {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "engine/state/accounts.h"
 #include "engine/state/totals.h"
@@ -12,7 +13,8 @@ namespace {
 // Most updates only report progress, and change nothing that is counted or indexed.
 bool counts_the_same(const Pod& pod, const PodSpec& next) {
   const PodSpec& spec = *pod.spec;
-  if (spec.requests != next.requests) return false;
+  if (spec.requests != next.requests || spec.labels != next.labels || spec.deleting != next.deleting) return false;
+  if (spec.peer_rules != next.peer_rules || spec.volumes != next.volumes) return false;
   return pod.node != nullptr || (spec.node_filter == next.node_filter && spec.unsupported == next.unsupported);
 }
 
@@ -69,7 +71,7 @@ void State::apply_namespace_quota(const NamespaceSpec& space) {
   note_relief();
 }
 
-Pod& State::add_pod(const PodSpecPtr& spec) { return pods_.add(spec, size_of(*spec)); }
+Pod& State::add_pod(const PodSpecPtr& spec) { return pods_.add(spec, size_of(*spec), rules().occupant_of(*spec)); }
 
 void State::update_pod(Pod& pod, PodSpecPtr spec) {
   if (counts_the_same(pod, *spec)) {
@@ -78,8 +80,20 @@ void State::update_pod(Pod& pod, PodSpecPtr spec) {
   }
   change(pod, [&] {
     pod.size = size_of(*spec);
+    pod.occupant = rules().occupant_of(*spec);
     pod.spec = std::move(spec);
   });
+}
+
+void State::refresh_profiles() {
+  constraints::Census& census = rules().census();
+  if (!census.take_new_label_keys()) return;
+  std::vector<Pod*> outdated;
+  pods_.for_each([&](Pod& pod) {
+    if (census.profile_of(*pod.spec) != pod.occupant.profile) outdated.push_back(&pod);
+  });
+  std::ranges::sort(outdated, OldestFirst());
+  for (Pod* pod : outdated) change(*pod, [&] { pod->occupant.profile = census.profile_of(*pod->spec); });
 }
 
 void State::remove_pod(Pod& pod) {

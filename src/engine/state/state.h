@@ -5,8 +5,8 @@
 #include <string>
 
 #include "config/configuration.h"
+#include "constraints/rules.h"
 #include "engine/state/applications.h"
-#include "engine/state/listed.h"
 #include "engine/state/listeners.h"
 #include "engine/state/nodes.h"
 #include "engine/state/pods.h"
@@ -14,12 +14,12 @@
 
 namespace alicorn::engine {
 
-using Namespaces = Listed<std::string, NamespaceSpec>;
-
-// Outlives all that the engine interns.
+// What the state and its indexes both refer to, and so must outlive them.
 struct Vocabulary {
   ResourceNames resources;
   Interner<Resources> sizes;
+  Namespaces namespaces;
+  constraints::Rules rules{namespaces};
 };
 
 // The one model of the cluster. Its changes cannot fail: whoever asks for one has checked first.
@@ -30,7 +30,8 @@ class State {
   Instant now() const { return now_; }
   const std::shared_ptr<const Configuration>& configuration() const { return configuration_; }
   const PartitionConfig& partition() const { return configuration_->queues->default_partition(); }
-  Namespaces& namespaces() { return namespaces_; }
+  Namespaces& namespaces() { return vocabulary_.namespaces; }
+  constraints::Rules& rules() { return vocabulary_.rules; }
   Pods& pods() { return pods_; }
   Nodes& nodes() { return nodes_; }
   QueueTree& queues() { return queues_; }
@@ -41,6 +42,8 @@ class State {
   // Counts those that are not certain to leave every waiting pod waiting.
   std::uint64_t reliefs() const { return reliefs_; }
 
+  void note_relief();
+
   void advance_to(Instant now);
   void configure(std::shared_ptr<const Configuration> configuration);
   void set_node(Node& node, std::shared_ptr<const NodeSpec> spec);
@@ -49,6 +52,8 @@ class State {
   Pod& add_pod(const PodSpecPtr& spec);
   void update_pod(Pod& pod, PodSpecPtr spec);
   void remove_pod(Pod& pod);
+  // Once after a batch of pods: their selectors may read labels that earlier pods' profiles leave out.
+  void refresh_profiles();
 
   Application& admit(Admission admission);
   void join(Pod& pod, Application& application);
@@ -65,13 +70,11 @@ class State {
   void uncount(Pod& pod);
   void choose_group_again(Application& application);
   Size size_of(const PodSpec& spec);
-  void note_relief();
 
   Vocabulary& vocabulary_;
   QueueListener& listener_;
   Instant now_;
   std::shared_ptr<const Configuration> configuration_;
-  Namespaces namespaces_;
   Pods pods_;
   Nodes nodes_;
   QueueTree queues_;

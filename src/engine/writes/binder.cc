@@ -3,22 +3,30 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
+#include <vector>
 
 #include "engine/writes/events.h"
 
 namespace alicorn::engine {
 
 void Binder::bind(Pod& pod, Node& node) {
+  std::vector<VolumeChoice> choices = state_.rules().choose_volumes(pod.occupant, node.id);
   state_.move(pod, &node, state_.now());
   pod.assumed = true;
   pod.notice = Notice::None;
-  send(pod);
+  if (choices.empty()) {
+    send(pod);
+  } else {
+    volumes_.start(pod, std::move(choices));
+  }
 }
 
 void Binder::send(Pod& pod) { out_.emplace_back(Bind{.id = log_.start(pod), .pod = pod.spec, .node = pod.node->name}); }
 
 void Binder::write_ended(const WriteEnded& fact) {
-  Pod* pod = log_.end(fact.id);
+  if (volumes_.awaits(fact.id)) volumes_.write_ended(fact);
+  Pod* pod = log_.awaits(fact.id) ? log_.end(fact.id) : nullptr;
   if (pod == nullptr) return;
   switch (fact.outcome) {
     case WriteOutcome::Landed: confirm(*pod); return;
@@ -28,17 +36,16 @@ void Binder::write_ended(const WriteEnded& fact) {
     case WriteOutcome::Overtaken: may_yet_land_.insert(pod); break;
     case WriteOutcome::NotTried: break;
     case WriteOutcome::Refused:
-      if (!may_yet_land_.contains(pod)) release(*pod, fact);
+      // A policy that forbids this pod's bind must not keep others out of its room.
+      if (may_yet_land_.contains(pod)) break;
+      release(*pod, "PodBindFailure", fmt::format("The bind to node {} was refused: {}", pod->node->name, fact.detail));
       break;
   }
   log_.back_off(*pod, state_.now(), fact.retry_after);
 }
 
-// A policy that forbids this pod's bind must not keep others out of its room.
-void Binder::release(Pod& pod, const WriteEnded& refusal) {
-  out_.emplace_back(pod_event(*pod.spec, EventType::Warning, "PodBindFailure",
-                              fmt::format("The bind to node {} was refused: {}", pod.node->name, refusal.detail),
-                              state_.now()));
+void Binder::release(Pod& pod, std::string reason, std::string note) {
+  out_.emplace_back(pod_event(*pod.spec, EventType::Warning, std::move(reason), std::move(note), state_.now()));
   pod.assumed = false;
   state_.move(pod, nullptr, {});
   state_.set_paused(pod, true);
@@ -56,10 +63,29 @@ void Binder::confirm(Pod& pod) {
 void Binder::forget(Pod& pod) {
   pod.assumed = false;
   log_.forget(pod);
+  volumes_.forget(pod);
   may_yet_land_.erase(&pod);
 }
 
+void Binder::end_volume_waits() {
+  for (const auto& [pod, failure] : volumes_.advance(volume_room())) {
+    volumes_.forget(*pod);
+    if (failure) {
+      release(*pod, "PodVolumesBindFailure",
+              fmt::format("The volumes could not be bound for node {}: {}", pod->node->name, *failure));
+      log_.back_off(*pod, state_.now(), {});
+    } else {
+      log_.schedule(*pod, state_.now());
+    }
+  }
+}
+
+Instant Binder::next_retry() const {
+  return std::min(retry_room() == 0 ? kNever : log_.next_due(), volumes_.next_deadline(volume_room() != 0));
+}
+
 void Binder::retry_due() {
+  end_volume_waits();
   for (std::size_t room = retry_room(); room > 0; --room) {
     Pod* pod = log_.take_due(state_.now());
     if (pod == nullptr) return;
@@ -71,10 +97,9 @@ void Binder::retry_due() {
   }
 }
 
-// Retries get half the window at most, so that pods whose binds keep failing do not starve the others.
-std::size_t Binder::retry_room() const {
-  const std::size_t share = (kWindow / 2) - std::min(kWindow / 2, log_.retries_in_flight());
-  return std::min(share, kWindow - log_.in_flight());
+// Retries get half the window at most, so that pods whose writes keep failing do not starve the others.
+std::size_t Binder::room_beside(std::size_t retries) const {
+  return std::min((kWindow / 2) - std::min(kWindow / 2, retries), kWindow - in_flight());
 }
 
 }  // namespace alicorn::engine

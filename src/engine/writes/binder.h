@@ -3,8 +3,10 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <cstddef>
+#include <string>
 
 #include "engine/state/state.h"
+#include "engine/writes/volume_waits.h"
 #include "engine/writes/write_log.h"
 #include "model/effects.h"
 #include "model/facts.h"
@@ -17,12 +19,13 @@ class Binder {
   // Decisions run this far ahead of the API server, and no further, so an urgent pod never waits behind many.
   static constexpr std::size_t kWindow = 256;
 
-  Binder(State& state, WriteIds& ids, Effects& out) : state_(state), log_(ids), out_(out) {}
+  Binder(State& state, WriteIds& ids, Effects& out) : state_(state), log_(ids), volumes_(state, ids, out), out_(out) {}
 
-  bool has_room() const { return log_.in_flight() < kWindow; }
+  bool has_room() const { return in_flight() < kWindow; }
+  // A pod with unbound claims first waits for those, outside the window.
   void bind(Pod& pod, Node& node);
 
-  bool awaits(WriteId id) const { return log_.awaits(id); }
+  VolumeWaits& volumes() { return volumes_; }
   void write_ended(const WriteEnded& fact);
   // The watch shows the pod on the node that we assumed.
   void confirm(Pod& pod);
@@ -30,15 +33,20 @@ class Binder {
   void forget(Pod& pod);
 
   void retry_due();
-  Instant next_retry() const { return retry_room() == 0 ? kNever : log_.next_due(); }
+  Instant next_retry() const;
 
  private:
   void send(Pod& pod);
-  void release(Pod& pod, const WriteEnded& refusal);
-  std::size_t retry_room() const;
+  void release(Pod& pod, std::string reason, std::string note);
+  void end_volume_waits();
+  std::size_t in_flight() const { return log_.in_flight() + volumes_.in_flight(); }
+  std::size_t room_beside(std::size_t retries) const;
+  std::size_t retry_room() const { return room_beside(log_.retries_in_flight()); }
+  std::size_t volume_room() const { return room_beside(volumes_.in_flight()); }
 
   State& state_;
   WriteLog log_;
+  VolumeWaits volumes_;
   Effects& out_;
   absl::flat_hash_set<const Pod*> may_yet_land_;
 };

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "engine/ordering/lane.h"
 #include "engine/writes/events.h"
 
 namespace alicorn::engine {
@@ -19,6 +20,9 @@ WaitingCondition condition_for(const Pod& pod) {
       return {.reason = std::string(kUnschedulable),
               .message = "request is waiting for cluster resources become available"};
     case Notice::OverQuota: return skipped("request is waiting for quota, so more nodes would not help");
+    case Notice::ClaimMissing:  // No condition, unless one has to be withdrawn.
+      if (pod.spec->waiting.reason != kUnschedulable) break;
+      return skipped("request is waiting for a volume claim, so more nodes would not help");
     case Notice::Unsupported: return skipped(pod.spec->unsupported);
     case Notice::Rejected: return skipped(*pod.rejection);
     case Notice::None:
@@ -41,6 +45,10 @@ bool asks_for_nodes(const Pod& pod) {
 void StatusWriter::set_notice(Pod& pod, Notice notice) {
   if (pod.notice == notice) return;
   pod.notice = notice;
+  if (notice == Notice::ClaimMissing) {
+    const auto& fault = std::get<constraints::ClaimFault>(*pod.lane->pod_class.attached().refusal);
+    out_.emplace_back(pod_event(*pod.spec, EventType::Warning, "FailedScheduling", text_of(fault), state_.now()));
+  }
   review(pod);
 }
 
@@ -86,6 +94,7 @@ void StatusWriter::announce(const Pod& pod) {
     case Notice::OverQuota: post(EventType::Normal, "PodUnschedulable", condition_for(pod).message); break;
     case Notice::Unsupported: post(EventType::Warning, "FailedScheduling", pod.spec->unsupported); break;
     case Notice::None:
+    case Notice::ClaimMissing:
     case Notice::Rejected:
     case Notice::Failed: break;
   }

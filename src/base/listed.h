@@ -5,13 +5,15 @@
 #include <cstdint>
 #include <memory>
 #include <utility>
+#include <vector>
 
-namespace alicorn::engine {
+namespace alicorn {
 
 // The latest version of each object of one kind.
 template <typename Key, typename Spec>
 class Listed {
  public:
+  std::shared_ptr<const Spec> share(const Key& key) const { return entries_.at(key).spec; }
   const Spec* find(const Key& key) const {
     const auto found = entries_.find(key);
     return found == entries_.end() ? nullptr : found->second.spec.get();
@@ -25,9 +27,18 @@ class Listed {
   }
   void gone(const Key& key) { entries_.erase(key); }
 
+  // Those that a list which ended now would drop.
+  std::vector<Key> unlisted() const {
+    std::vector<Key> keys;
+    for (const auto& [key, entry] : entries_) {
+      if (entry.last_list != list_) keys.push_back(key);
+    }
+    return keys;
+  }
+
   void list_started() { ++list_; }
   void list_ended() {
-    absl::erase_if(entries_, [&](const auto& entry) { return entry.second.last_list != list_; });
+    for (const Key& key : unlisted()) gone(key);
   }
 
  private:
@@ -39,4 +50,4 @@ class Listed {
   std::uint32_t list_ = 0;
 };
 
-}  // namespace alicorn::engine
+}  // namespace alicorn

@@ -1,0 +1,22 @@
+#include "constraints/label_selector.h"
+
+#include <algorithm>
+#include <string>
+
+namespace alicorn::constraints {
+
+bool matches(const LabelSelector& selector, const StringMap& labels) {
+  return std::ranges::all_of(selector, [&](const Requirement& requirement) {
+    const std::string* value = labels.find(requirement.key);
+    const bool listed = value != nullptr && std::ranges::count(requirement.values, *value) != 0;
+    switch (requirement.op) {
+      case Operator::In: return listed;
+      case Operator::NotIn: return !listed;
+      case Operator::Exists: return value != nullptr;
+      case Operator::DoesNotExist: return value == nullptr;
+      default: return false;  // Gt and Lt are for nodes only.
+    }
+  });
+}
+
+}  // namespace alicorn::constraints

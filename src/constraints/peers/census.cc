@@ -1,0 +1,153 @@
+#include "constraints/peers/census.h"
+
+#include <algorithm>
+
+#include "constraints/label_selector.h"
+
+namespace alicorn::constraints {
+
+namespace {
+
+void add_to(PodsByNode& pods, const Move& move) {
+  if ((pods[move.node] += move.pods) == 0) pods.erase(move.node);
+}
+
+// The counts are copied only if the trial touches them. `weight` says how often an occupant counts.
+template <typename Weight>
+Census::Counts under(const Trial& trial, const std::shared_ptr<DomainCounts>& counts, Weight weight) {
+  std::shared_ptr<DomainCounts> supposed = counts;
+  for (const Move& move : trial) {
+    const auto times = static_cast<int>(weight(*move.occupant));
+    if (times == 0) continue;
+    if (supposed == counts) supposed = std::make_shared<DomainCounts>(*counts);
+    supposed->add(move.node, times * move.pods);
+  }
+  return supposed;
+}
+
+}  // namespace
+
+PeerRules Census::rules_of(const PodSpec& pod) {
+  if (pod.peer_rules == PeerRulesSpec()) return {};
+  PeerRules rules = rules_.intern(pod.peer_rules);
+  PeerRulesState& state = rules.attached();
+  if (std::exchange(state.ready, true)) return rules;
+  for (const AffinityTerm& term : rules->affinity) note_keys_of(term.selector, state);
+  for (const SpreadConstraint& constraint : rules->spread) note_keys_of(constraint.selector, state);
+  for (const AffinityTerm& term : rules->anti_affinity) {
+    note_keys_of(term.selector, state);
+    state.repellents.push_back(repellents_.intern(term));
+  }
+  return rules;
+}
+
+void Census::note_keys_of(const PodSelector& selector, PeerRulesState& rules) {
+  for (const Requirement& requirement : selector.labels) {
+    new_label_keys_ |= !label_keys_.contains(requirement.key);
+    rules.label_keys.push_back(label_keys_.intern(requirement.key));
+  }
+}
+
+Profile Census::profile_of(const PodSpec& pod) {
+  ProfileKey key{.namespace_name = pod.namespace_name, .terminating = pod.deleting};
+  for (const auto& [name, value] : pod.labels) {
+    if (label_keys_.contains(name)) key.labels[name] = value;
+  }
+  return profiles_.intern(std::move(key));
+}
+
+void Census::apply(const Move& move) {
+  const auto& [profile, rules, volumes] = *move.occupant;
+  add_to(profile.attached().pods, move);
+  for (TallyState* tally : tallies_of(profile)) {
+    if (tally->epoch == epoch()) tally->counts->add(move.node, move.pods);
+    ++tally->changes;
+    ++changes_;
+  }
+  if (!rules) return;
+  for (const Repellent& repellent : rules.attached().repellents) {
+    RepellentState& state = repellent.attached();
+    add_to(state.pods, move);
+    if (state.epoch == epoch()) state.counts->add(move.node, move.pods);
+    ++changes_;
+  }
+}
+
+bool Census::selects(const PodSelector& selector, const ProfileKey& pod) const {
+  if (!matches(selector.labels, pod.labels)) return false;
+  if (std::ranges::count(selector.namespaces, pod.namespace_name) != 0) return true;
+  const NamespaceSpec* space = namespaces_.find(pod.namespace_name);
+  return space == nullptr ? matches(selector.namespace_labels, {}) : matches(selector.namespace_labels, space->labels);
+}
+
+bool Census::counts_in(const TallyKey& tally, const ProfileKey& pod) const {
+  if (tally.skips_terminating && pod.terminating) return false;
+  return std::ranges::all_of(tally.selectors, [&](const PodSelector& selector) { return selects(selector, pod); });
+}
+
+const std::vector<TallyState*>& Census::tallies_of(const Profile& profile) {
+  ProfileState& state = profile.attached();
+  const std::uint64_t version = tallies_.changes() + namespace_version_;
+  if (std::exchange(state.tallies_version, version) != version) {
+    state.tallies.clear();
+    tallies_.for_each([&](const TallyKey& key, TallyState& tally) {
+      if (counts_in(key, *profile)) state.tallies.push_back(&tally);
+    });
+  }
+  return state.tallies;
+}
+
+Census::Counts Census::counts(const Tally& tally, const Trial& trial) {
+  TallyState& state = tally.attached();
+  if (std::exchange(state.epoch, epoch()) != epoch()) {
+    state.counts = std::make_shared<DomainCounts>(topology_of(*tally));
+    profiles_.for_each([&](const ProfileKey& key, const ProfileState& profile) {
+      if (profile.pods.empty() || !counts_in(*tally, key)) return;
+      for (const auto& [node, pods] : profile.pods) state.counts->add(node, pods);
+    });
+  }
+  return under(trial, state.counts, [&](const Occupant& pod) { return counts_in(*tally, *pod.profile); });
+}
+
+std::vector<Census::Counts> Census::repelling(const Profile& profile, const Trial& trial) {
+  ProfileState& state = profile.attached();
+  const std::uint64_t version = repellents_.changes() + namespace_version_;
+  if (std::exchange(state.repellents_version, version) != version) {
+    state.repellents.clear();
+    repellents_.for_each([&](const AffinityTerm& term, RepellentState& repellent) {
+      if (selects(term.selector, *profile)) state.repellents.emplace_back(&term, &repellent);
+    });
+  }
+
+  std::vector<Counts> found;
+  for (const auto& [term, repellent] : state.repellents) {
+    if (repellent->pods.empty() && trial.empty()) continue;
+    if (std::exchange(repellent->epoch, epoch()) != epoch()) {
+      repellent->counts = std::make_shared<DomainCounts>(topology_of(term->topology_key));
+      for (const auto& [node, pods] : repellent->pods) repellent->counts->add(node, pods);
+    }
+    found.push_back(under(trial, repellent->counts, [&own = *term](const Occupant& pod) {
+      return pod.rules ? std::ranges::count(pod.rules->anti_affinity, own) : 0;
+    }));
+  }
+  return found;
+}
+
+std::shared_ptr<const Topology> Census::topology_of(const TallyKey& tally) {
+  if (tally.required_keys.empty()) return topology_of(tally.topology_key);
+  NodeSet nodes = tally.matching ? nodes_.evaluate(tally.matching).matching : nodes_.labels().all();
+  if (tally.tolerating) nodes -= nodes_.evaluate(tally.tolerating).repelling;
+  for (const std::string& key : tally.required_keys) nodes &= nodes_.labels().with_key(key);
+  return std::make_shared<const Topology>(tally.topology_key, nodes, nodes_);
+}
+
+std::shared_ptr<const Topology> Census::topology_of(const std::string& key) {
+  if (std::exchange(topologies_epoch_, epoch()) != epoch()) topologies_.clear();
+  if (auto shared = topologies_[key].lock()) return shared;
+  absl::erase_if(topologies_, [](const auto& entry) { return entry.second.expired(); });
+  auto topology = std::make_shared<const Topology>(key, nodes_.labels().all(), nodes_);
+  topologies_[key] = topology;
+  return topology;
+}
+
+}  // namespace alicorn::constraints

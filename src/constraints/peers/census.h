@@ -1,0 +1,92 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "constraints/node_filters.h"
+#include "constraints/occupant.h"
+#include "constraints/peers/domain_counts.h"
+#include "model/namespace.h"
+#include "model/pod.h"
+
+namespace alicorn::constraints {
+
+// Which pods to count, by which domains.
+struct TallyKey {
+  std::vector<PodSelector> selectors;  // All must match.
+  std::string topology_key;
+  // These narrow it for topology spread.
+  bool skips_terminating = false;
+  std::vector<std::string> required_keys;
+  NodeFilter matching;    // If set, only nodes that its selector and affinity match.
+  NodeFilter tolerating;  // If set, only nodes whose taints it tolerates.
+
+  bool operator==(const TallyKey&) const = default;
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const TallyKey& v) {
+    return Hash::combine(std::move(hash), v.selectors, v.topology_key, v.required_keys, v.matching, v.tolerating);
+  }
+};
+
+struct TallyState {
+  std::shared_ptr<DomainCounts> counts;  // As of `epoch`.
+  std::uint64_t epoch = 0;
+  std::uint64_t changes = 0;
+};
+using Tally = Interned<TallyKey, TallyState>;
+
+// Knows where the pods of each profile are, and keeps from that the counts per domain that waiting pods ask for. A
+// placement updates the counts that it touches. A change to a node or namespace starts a new epoch, in which each is
+// made afresh when it is next needed.
+class Census {
+ public:
+  using Counts = std::shared_ptr<const DomainCounts>;
+
+  Census(const NodeFilters& nodes, const Namespaces& namespaces) : nodes_(nodes), namespaces_(namespaces) {}
+
+  PeerRules rules_of(const PodSpec& pod);
+  Profile profile_of(const PodSpec& pod);
+  // Whether, since the last call, a selector has come to read a new label. Profiles made before may lack it.
+  bool take_new_label_keys() { return std::exchange(new_label_keys_, false); }
+  std::size_t interned_count() const { return profiles_.size() + rules_.size(); }
+
+  void apply(const Move& move);
+  void namespaces_changed() { ++namespace_version_; }
+  // Grows with every change to any count.
+  std::uint64_t changes() const { return changes_ + epoch(); }
+
+  bool selects(const PodSelector& selector, const ProfileKey& pod) const;
+  Tally tally(TallyKey key) { return tallies_.intern(std::move(key)); }
+  Counts counts(const Tally& tally, const Trial& trial);
+  // For each anti-affinity term that selects the profile and that some placed pod has, where those pods are.
+  std::vector<Counts> repelling(const Profile& profile, const Trial& trial);
+
+ private:
+  std::uint64_t epoch() const { return 1 + nodes_.version() + namespace_version_; }
+  void note_keys_of(const PodSelector& selector, PeerRulesState& rules);
+  bool counts_in(const TallyKey& tally, const ProfileKey& pod) const;
+  const std::vector<TallyState*>& tallies_of(const Profile& profile);
+  std::shared_ptr<const Topology> topology_of(const TallyKey& tally);
+  std::shared_ptr<const Topology> topology_of(const std::string& key);
+
+  const NodeFilters& nodes_;
+  const Namespaces& namespaces_;
+  Interner<std::string> label_keys_;
+  Interner<AffinityTerm, RepellentState> repellents_;
+  Interner<PeerRulesSpec, PeerRulesState> rules_;
+  Interner<ProfileKey, ProfileState> profiles_;
+  Interner<TallyKey, TallyState> tallies_;
+  absl::flat_hash_map<std::string, std::weak_ptr<const Topology>> topologies_;  // Over all nodes, by key.
+  std::uint64_t topologies_epoch_ = 0;
+  std::uint64_t namespace_version_ = 0;
+  std::uint64_t changes_ = 0;
+  bool new_label_keys_ = false;
+};
+
+}  // namespace alicorn::constraints

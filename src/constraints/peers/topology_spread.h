@@ -1,0 +1,10 @@
+#pragma once
+
+#include "constraints/rule.h"
+
+namespace alicorn::constraints {
+
+// Topology spread constraints with DoNotSchedule.
+NodeCheck prepare_topology_spread(const Candidate& pod, Census& census, const Trial& trial);
+
+}  // namespace alicorn::constraints

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "constraints/node_filters.h"
+#include "constraints/occupant.h"
+#include "constraints/peers/census.h"
+#include "constraints/reason.h"
+
+namespace alicorn::constraints {
+
+// Holds on to the counts that a waiting pod needs, so that they are kept up to date from one search to the next.
+struct HeldTallies {
+  std::vector<Tally> affinity;
+  std::vector<Tally> anti_affinity;
+  std::vector<Tally> spread;
+
+  // Changes whenever a pod has arrived that could make room for this one. Anti-affinity only ever takes room away.
+  std::uint64_t arrivals() const {
+    std::uint64_t sum = 0;
+    for (const Tally& tally : affinity) sum += tally.attached().changes;
+    for (const Tally& tally : spread) sum += tally.attached().changes;
+    return sum;
+  }
+};
+
+// A pod that looks for a node.
+struct Candidate {
+  const NodeFilter& filter;
+  const Occupant& occupant;
+  HeldTallies& tallies;
+};
+
+// What a rule returns once it has done the work that does not depend on the node. It is empty if the rule has nothing
+// to say about the pod, and is valid until the state or the trial changes.
+using NodeCheck = std::function<std::optional<Reason>(NodeId)>;
+
+constexpr std::optional<Reason> refuse_if(bool refused, Reason reason) {
+  return refused ? std::optional(reason) : std::nullopt;
+}
+
+}  // namespace alicorn::constraints

@@ -1,0 +1,61 @@
+#include "constraints/rules.h"
+
+#include <utility>
+
+#include "constraints/peers/pod_affinity.h"
+#include "constraints/peers/topology_spread.h"
+#include "constraints/volumes/volume_binding.h"
+#include "constraints/volumes/volume_zone.h"
+
+namespace alicorn::constraints {
+
+bool PodChecks::add(NodeCheck rule) {
+  if (!rule) return false;
+  checks_.push_back(std::move(rule));
+  return true;
+}
+
+Occupant Rules::occupant_of(const PodSpec& pod) {
+  PeerRules rules = census_.rules_of(pod);  // First, since they may add to the labels that a profile has.
+  return {.profile = census_.profile_of(pod),
+          .rules = std::move(rules),
+          .volumes = pod.volumes == VolumeNeeds() ? Interned<VolumeNeeds>() : volumes_.intern(pod.volumes)};
+}
+
+void Rules::apply(const Move& move) {
+  census_.apply(move);
+  host_ports_.apply(move);
+  if (!move.occupant->volumes) return;
+  restrictions_.apply(move);
+  attach_limits_.apply(move);
+}
+
+// In kube-scheduler's order, so that a node is counted under the same reason.
+std::expected<PodChecks, ClaimFault> Rules::prepare(const Candidate& pod, const Trial& trial) {
+  PodChecks checks;
+  checks.add(host_ports_.prepare(pod, trial));
+  if (pod.occupant.volumes) {
+    const VolumeNeeds& needs = *pod.occupant.volumes;
+    if (std::optional<ClaimFault> fault = find_claim_fault(needs, storage_)) return std::unexpected(std::move(*fault));
+    checks.add(restrictions_.prepare(needs, storage_, trial));
+    checks.add(attach_limits_.prepare(needs, trial));
+    checks.add([binding = VolumeBinding(needs, storage_, filters_)](NodeId node) {
+      const auto choices = binding.choose(node);
+      return choices ? std::nullopt : std::optional(choices.error());
+    });
+    checks.add(prepare_volume_zone(needs, storage_, filters_));
+    checks.context_.storage = storage_.changes() + restrictions_.claims_freed();
+  }
+  const bool spreads = checks.add(prepare_topology_spread(pod, census_, trial));
+  const bool has_affinity = checks.add(prepare_pod_affinity(pod, census_, trial));
+  if (spreads || has_affinity) checks.context_.peers = census_.changes();
+  checks.filter_ = &filters_.evaluate(pod.filter);
+  return checks;
+}
+
+std::vector<VolumeChoice> Rules::choose_volumes(const Occupant& pod, NodeId node) const {
+  return pod.volumes ? VolumeBinding(*pod.volumes, storage_, filters_).choose(node).value()
+                     : std::vector<VolumeChoice>();
+}
+
+}  // namespace alicorn::constraints

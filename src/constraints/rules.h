@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <expected>
+#include <optional>
+#include <vector>
+
+#include "constraints/node_filters.h"
+#include "constraints/peers/census.h"
+#include "constraints/peers/host_ports.h"
+#include "constraints/rule.h"
+#include "constraints/volumes/attach_limits.h"
+#include "constraints/volumes/storage.h"
+#include "constraints/volumes/volume_restrictions.h"
+
+namespace alicorn::constraints {
+
+// Every hard constraint but resources, made ready to ask about one pod and any node.
+class PodChecks {
+ public:
+  // Stands for all that the checks read beyond the node that they are asked about. While it stays the same, a node that
+  // refused the pod will refuse it again, unless that node itself has changed or lost a pod.
+  struct Context {
+    std::uint64_t peers = 0;
+    std::uint64_t storage = 0;
+    bool operator==(const Context&) const = default;
+  };
+
+  const FilterResult& filter() const { return *filter_; }
+  const Context& context() const { return context_; }
+
+  std::optional<Reason> refusal(NodeId node) const {
+    if (!filter_->admitted.contains(node)) return filter_->refusal(node);
+    for (const NodeCheck& rule : checks_) {
+      if (const std::optional<Reason> reason = rule(node)) return reason;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  friend class Rules;
+  bool add(NodeCheck rule);
+
+  const FilterResult* filter_ = nullptr;
+  std::vector<NodeCheck> checks_;
+  Context context_;
+};
+
+// The rules and their indexes.
+class Rules {
+ public:
+  explicit Rules(const Namespaces& namespaces) : census_(filters_, namespaces), attach_limits_(storage_, filters_) {}
+
+  NodeFilters& filters() { return filters_; }
+  Census& census() { return census_; }
+  Storage& storage() { return storage_; }
+  std::size_t interned_count() const { return filters_.size() + census_.interned_count() + volumes_.size(); }
+
+  Occupant occupant_of(const PodSpec& pod);
+  void apply(const Move& move);
+
+  // The trial must outlive the result.
+  std::expected<PodChecks, ClaimFault> prepare(const Candidate& pod, const Trial& trial);
+  // For a node that the checks accept.
+  std::vector<VolumeChoice> choose_volumes(const Occupant& pod, NodeId node) const;
+
+ private:
+  NodeFilters filters_;
+  Census census_;
+  HostPorts host_ports_;
+  Interner<VolumeNeeds> volumes_;
+  Storage storage_;
+  VolumeRestrictions restrictions_;
+  AttachLimits attach_limits_;
+};
+
+}  // namespace alicorn::constraints

@@ -1,0 +1,43 @@
+#include "constraints/volumes/volume_restrictions.h"
+
+#include <algorithm>
+
+namespace alicorn::constraints {
+
+void VolumeRestrictions::apply(const Move& move) {
+  disks_.apply(move);
+  for (const ClaimUse& claim : move.occupant->volumes->claims) {
+    if ((users_[claim.key] += move.pods) != 0) continue;
+    users_.erase(claim.key);
+    ++claims_freed_;
+  }
+}
+
+bool VolumeRestrictions::is_in_use(const std::string& claim, const Trial& trial) const {
+  const auto found = users_.find(claim);
+  std::ptrdiff_t users = found == users_.end() ? 0 : found->second;
+  for (const Move& move : trial) {
+    if (move.occupant->volumes)
+      users += move.pods * std::ranges::count(move.occupant->volumes->claims, claim, &ClaimUse::key);
+  }
+  return users > 0;
+}
+
+NodeCheck VolumeRestrictions::prepare(const VolumeNeeds& needs, const Storage& storage, const Trial& trial) const {
+  const bool claim_in_use = std::ranges::any_of(needs.claims, [&](const ClaimUse& use) {
+    return std::ranges::count(storage.claims().find(use.key)->wanted.access_modes, "ReadWriteOncePod") != 0 &&
+           is_in_use(use.key, trial);
+  });
+  if (!claim_in_use && needs.disks.empty()) return {};
+  return [this, &needs, &trial, claim_in_use](NodeId node) -> std::optional<Reason> {
+    const auto clashes = [&](const InlineDisk& theirs) {
+      return std::ranges::any_of(needs.disks, [&](const InlineDisk& ours) {
+        return ours.identity == theirs.identity && !(ours.shareable && theirs.shareable);
+      });
+    };
+    if (disks_.any_on(node, trial, clashes)) return Reason::DiskInUse;
+    return refuse_if(claim_in_use, Reason::ClaimInUse);
+  };
+}
+
+}  // namespace alicorn::constraints
