@@ -47,7 +47,7 @@ class Interned {
   struct Slot {
     std::size_t references = 0;
     Interner<Value, Attached>* table = nullptr;
-    [[no_unique_address]] Attached attached;
+    [[no_unique_address]] Attached attached{};
   };
   using Entry = std::pair<const Value, Slot>;
 

@@ -15,7 +15,7 @@ class NodeItems {
  public:
   void apply(const Move& move) {
     if (kItemsOf(*move.occupant) == nullptr) return;
-    std::vector<Item>& items = by_node_[move.node];
+    Counts& items = by_node_[move.node];
     apply_to(items, move);
     if (items.empty()) by_node_.erase(move.node);
   }
@@ -23,29 +23,28 @@ class NodeItems {
   // Whether any item on the node passes the test.
   template <typename Test>
   bool any_on(NodeId node, const Trial& trial, Test test) const {
-    static const std::vector<Item> none;
+    static const Counts none;
     const auto found = by_node_.find(node);
-    const std::vector<Item>& present = found == by_node_.end() ? none : found->second;
-    if (!touches(trial, node)) return std::ranges::any_of(present, test);
-    std::vector<Item> supposed = present;
+    const Counts& present = found == by_node_.end() ? none : found->second;
+    const auto passes = [&](const auto& counted) { return test(counted.first); };
+    if (!touches(trial, node)) return std::any_of(present.begin(), present.end(), passes);
+    Counts supposed = present;
     for (const Move& move : trial) {
       if (move.node == node && kItemsOf(*move.occupant) != nullptr) apply_to(supposed, move);
     }
-    return std::ranges::any_of(supposed, test);
+    return std::any_of(supposed.begin(), supposed.end(), passes);
   }
 
  private:
-  static void apply_to(std::vector<Item>& items, const Move& move) {
+  using Counts = absl::flat_hash_map<Item, int>;
+
+  static void apply_to(Counts& items, const Move& move) {
     for (const Item& item : *kItemsOf(*move.occupant)) {
-      if (move.pods > 0) {
-        items.push_back(item);
-      } else {
-        items.erase(std::ranges::find(items, item));
-      }
+      if ((items[item] += move.pods) == 0) items.erase(item);
     }
   }
 
-  absl::flat_hash_map<NodeId, std::vector<Item>> by_node_;
+  absl::flat_hash_map<NodeId, Counts> by_node_;
 };
 
 }  // namespace alicorn::constraints

@@ -30,8 +30,8 @@ struct RepellentState {
 };
 using Repellent = Interned<AffinityTerm, RepellentState>;
 
-// A pod as selectors see it. Only those labels count that some selector reads, so executors that differ in nothing but
-// their own id share a profile.
+// A pod as selectors see it. Only those labels count that some selector reads in its namespace, so executors that
+// differ in nothing but their own id share a profile.
 struct ProfileKey {
   std::string namespace_name;
   StringMap labels;

@@ -12,17 +12,23 @@
 
 namespace alicorn::constraints {
 
+// Counts the pods that have brought a volume to a node, where it then takes no further place.
+using WatchedVolume = Interned<CsiVolume, std::uint64_t>;
+
 // Holds on to the counts that a waiting pod needs, so that they are kept up to date from one search to the next.
 struct HeldTallies {
   std::vector<Tally> affinity;
   std::vector<Tally> anti_affinity;
   std::vector<Tally> spread;
+  std::vector<WatchedVolume> volumes;
 
+  bool arrivals_can_help() const { return !affinity.empty() || !spread.empty() || !volumes.empty(); }
   // Changes whenever a pod has arrived that could make room for this one. Anti-affinity only ever takes room away.
   std::uint64_t arrivals() const {
     std::uint64_t sum = 0;
     for (const Tally& tally : affinity) sum += tally.attached().changes;
     for (const Tally& tally : spread) sum += tally.attached().changes;
+    for (const WatchedVolume& volume : volumes) sum += volume.attached();
     return sum;
   }
 };

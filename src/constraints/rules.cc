@@ -38,17 +38,20 @@ std::expected<PodChecks, ClaimFault> Rules::prepare(const Candidate& pod, const 
     const VolumeNeeds& needs = *pod.occupant.volumes;
     if (std::optional<ClaimFault> fault = find_claim_fault(needs, storage_)) return std::unexpected(std::move(*fault));
     checks.add(restrictions_.prepare(needs, storage_, trial));
-    checks.add(attach_limits_.prepare(needs, trial));
-    checks.add([binding = VolumeBinding(needs, storage_, filters_)](NodeId node) {
-      const auto choices = binding.choose(node);
+    checks.add(attach_limits_.prepare(pod, trial));
+    // Matching looks at every free volume, so it waits for the first node that passes all else so far.
+    checks.add([this, &needs, binding = std::optional<VolumeBinding>()](NodeId node) mutable {
+      if (!binding) binding.emplace(needs, storage_, filters_);
+      const auto choices = binding->choose(node);
       return choices ? std::nullopt : std::optional(choices.error());
     });
     checks.add(prepare_volume_zone(needs, storage_, filters_));
-    checks.context_.storage = storage_.changes() + restrictions_.claims_freed();
+    checks.context_.storage = storage_.changes() + restrictions_.departures();
   }
   const bool spreads = checks.add(prepare_topology_spread(pod, census_, trial));
   const bool has_affinity = checks.add(prepare_pod_affinity(pod, census_, trial));
   if (spreads || has_affinity) checks.context_.peers = census_.changes();
+  checks.context_.arrivals = pod.tallies.arrivals();
   checks.filter_ = &filters_.evaluate(pod.filter);
   return checks;
 }

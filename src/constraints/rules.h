@@ -24,6 +24,7 @@ class PodChecks {
   struct Context {
     std::uint64_t peers = 0;
     std::uint64_t storage = 0;
+    std::uint64_t arrivals = 0;
     bool operator==(const Context&) const = default;
   };
 
@@ -50,7 +51,8 @@ class PodChecks {
 // The rules and their indexes.
 class Rules {
  public:
-  explicit Rules(const Namespaces& namespaces) : census_(filters_, namespaces), attach_limits_(storage_, filters_) {}
+  explicit Rules(const Namespaces& namespaces)
+      : census_(filters_, namespaces), restrictions_(filters_), attach_limits_(storage_, filters_) {}
 
   NodeFilters& filters() { return filters_; }
   Census& census() { return census_; }
@@ -59,6 +61,8 @@ class Rules {
 
   Occupant occupant_of(const PodSpec& pod);
   void apply(const Move& move);
+  // Grows whenever any waiting pod's HeldTallies::arrivals does.
+  std::uint64_t arrivals() const { return census_.changes() + attach_limits_.arrivals(); }
 
   // The trial must outlive the result.
   std::expected<PodChecks, ClaimFault> prepare(const Candidate& pod, const Trial& trial);

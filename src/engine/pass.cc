@@ -10,8 +10,8 @@ Pass::End Pass::run() {
   if (std::exchange(reliefs_seen_, state_.reliefs()) != state_.reliefs()) recheck_refused();
 
   for (int decisions = 0; decisions < kDecisionsPerStep; ++decisions) {
-    const std::uint64_t peer_changes = state_.rules().census().changes();
-    if (std::exchange(peer_changes_seen_, peer_changes) != peer_changes) backlog_.reopen_lifted();
+    const std::uint64_t arrivals = state_.rules().arrivals();
+    if (std::exchange(arrivals_seen_, arrivals) != arrivals) backlog_.reopen_lifted();
     const Lane* lane = backlog_.next();
     if (lane == nullptr) return End::AtRest;
     if (!binder_.has_room()) return End::WindowFull;
@@ -24,7 +24,7 @@ Pass::End Pass::run() {
   return End::Yielded;
 }
 
-// Affinity and spread apart, a placement only takes room away, so what is refused now stays so for the whole pass.
+// What is refused now stays so for the whole pass, unless the backlog finds that a placement has lifted it.
 void Pass::recheck_refused() {
   for (ClassState* pod_class : backlog_.refused()) {
     if (auto node = judge(pod_class->first_lane())) {

@@ -33,7 +33,7 @@ class Pass {
   NodeFinder& finder_;
   Binder& binder_;
   std::uint64_t reliefs_seen_ = 0;
-  std::uint64_t peer_changes_seen_ = 0;
+  std::uint64_t arrivals_seen_ = 0;
 };
 
 }  // namespace alicorn::engine

@@ -1,5 +1,8 @@
+#include <fmt/core.h>
+
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -51,15 +54,30 @@ void read_scheduled_condition(Json status, PodSpec& pod) {
   }
 }
 
+std::string what_is_unsupported(Json spec, const PodSpec& pod) {
+  // Checking these costs their square, on the thread that serves every tenant.
+  constexpr std::size_t kMostTerms = 64;
+  constexpr std::size_t kMostItems = 1024;
+  const auto& [ports, affinity, anti_affinity, spread] = pod.peer_rules;
+  if (!spec["resourceClaims"].items().empty()) {
+    return "The pod has resourceClaims, and Alicorn does not allocate devices yet. Ask for an extended resource "
+           "instead, or use another schedulerName.";
+  }
+  if (affinity.size() + anti_affinity.size() + spread.size() > kMostTerms) {
+    return fmt::format("The pod has more than {} required affinity terms and spread constraints. Use fewer.",
+                       kMostTerms);
+  }
+  if (ports.size() + pod.volumes.claims.size() + pod.volumes.disks.size() > kMostItems) {
+    return fmt::format("The pod has more than {} host ports, claims and inline disks. Use fewer.", kMostItems);
+  }
+  return "";
+}
+
 void read_placement_needs(Json spec, PodSpec& pod) {
   // A binding is for good, and most updates are of bound pods.
   if (pod.node_name.empty()) {
     pod.node_filter = node_filter_of(spec);
-    if (!spec["resourceClaims"].items().empty()) {
-      pod.unsupported =
-          "The pod has resourceClaims, and Alicorn does not allocate devices yet. Ask for an extended resource "
-          "instead, or use another schedulerName.";
-    }
+    pod.unsupported = what_is_unsupported(spec, pod);
     for (const Json gate : spec["schedulingGates"].items()) pod.gates.push_back(gate["name"].string());
   }
   if (pod.owner == OwnerKind::DaemonSet) pod.node_filter.required_node = pinned_node(spec);

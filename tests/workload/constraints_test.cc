@@ -80,6 +80,13 @@ TEST(Unsupported, NamesResourceClaims) {
               HasSubstr("does not allocate devices yet"));
 }
 
+TEST(Unsupported, RefusesMoreTermsThanCanBeCheckedCheaply) {
+  std::string terms = "{}";
+  for (int i = 1; i < 64; ++i) terms += ",{}";
+  EXPECT_EQ(decoded({.spec = required("podAffinity", "[" + terms + "]")}).unsupported, "");
+  EXPECT_THAT(decoded({.spec = required("podAffinity", "[{}," + terms + "]")}).unsupported, HasSubstr("more than 64"));
+}
+
 TEST(PeerRules, HostPortsAreThoseOfContainersAndSidecarsOfAnyScheduler) {
   const PodSpec pod = decoded({.spec = R"("nodeName": "n1",
       "containers": [{"ports": [{"containerPort": 1}, {"hostPort": 80, "hostIP": "0.0.0.0"}]}],

@@ -1,6 +1,7 @@
 #include "constraints/peers/census.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "constraints/label_selector.h"
 
@@ -41,17 +42,26 @@ PeerRules Census::rules_of(const PodSpec& pod) {
   return rules;
 }
 
+// By namespace, so that one tenant's selector does not tell another tenant's pods apart.
 void Census::note_keys_of(const PodSelector& selector, PeerRulesState& rules) {
-  for (const Requirement& requirement : selector.labels) {
-    new_label_keys_ |= !label_keys_.contains(requirement.key);
-    rules.label_keys.push_back(label_keys_.intern(requirement.key));
+  constexpr std::size_t kFewNamespaces = 8;
+  const bool anywhere = selector.namespace_labels != matching_nothing() || selector.namespaces.size() > kFewNamespaces;
+  for (const std::string& scope : anywhere ? std::vector<std::string>{"*"} : selector.namespaces) {
+    for (const Requirement& requirement : selector.labels) {
+      const std::string scoped = requirement.key + " " + scope;
+      new_label_keys_ |= !label_keys_.contains(scoped);
+      rules.label_keys.push_back(label_keys_.intern(scoped));
+      rules.label_keys.push_back(label_keys_.intern(requirement.key));
+    }
   }
 }
 
 Profile Census::profile_of(const PodSpec& pod) {
   ProfileKey key{.namespace_name = pod.namespace_name, .terminating = pod.deleting};
   for (const auto& [name, value] : pod.labels) {
-    if (label_keys_.contains(name)) key.labels[name] = value;
+    if (!label_keys_.contains(name)) continue;
+    if (label_keys_.contains(name + " *") || label_keys_.contains(name + " " + pod.namespace_name))
+      key.labels[name] = value;
   }
   return profiles_.intern(std::move(key));
 }
@@ -144,8 +154,10 @@ std::shared_ptr<const Topology> Census::topology_of(const TallyKey& tally) {
 std::shared_ptr<const Topology> Census::topology_of(const std::string& key) {
   if (std::exchange(topologies_epoch_, epoch()) != epoch()) topologies_.clear();
   if (auto shared = topologies_[key].lock()) return shared;
-  absl::erase_if(topologies_, [](const auto& entry) { return entry.second.expired(); });
-  auto topology = std::make_shared<const Topology>(key, nodes_.labels().all(), nodes_);
+  // Only as the table doubles, or a pod with many keys would cost their square.
+  if (std::has_single_bit(topologies_.size()))
+    absl::erase_if(topologies_, [](const auto& entry) { return entry.second.expired(); });
+  auto topology = std::make_shared<const Topology>(key, nodes_.labels().with_key(key), nodes_);
   topologies_[key] = topology;
   return topology;
 }

@@ -77,7 +77,7 @@ class Census {
 
   const NodeFilters& nodes_;
   const Namespaces& namespaces_;
-  Interner<std::string> label_keys_;
+  Interner<std::string> label_keys_;  // Each key alone, and as "key namespace" or "key *" for where it is read.
   Interner<AffinityTerm, RepellentState> repellents_;
   Interner<PeerRulesSpec, PeerRulesState> rules_;
   Interner<ProfileKey, ProfileState> profiles_;

@@ -9,6 +9,14 @@ void AttachLimits::apply(const Move& move) {
   Load& load = loads_[move.node];
   apply_to(load, move);
   if (load.pods.empty()) loads_.erase(move.node);
+  if (move.pods < 0) return;
+  CsiVolumes brought;
+  add_volumes(*move.occupant->volumes, brought);
+  for (const CsiVolume& volume : brought) {
+    if (!watched_.contains(volume)) continue;
+    ++watched_.intern(volume).attached();
+    ++arrivals_;
+  }
 }
 
 void AttachLimits::apply_to(Load& load, const Move& move) {
@@ -59,9 +67,12 @@ bool AttachLimits::is_over(const CsiNodeSpec& node, const CsiVolumes& in_use, co
   });
 }
 
-NodeCheck AttachLimits::prepare(const VolumeNeeds& needs, const Trial& trial) {
+NodeCheck AttachLimits::prepare(const Candidate& pod, const Trial& trial) {
   CsiVolumes wanted;
-  add_volumes(needs, wanted);
+  add_volumes(*pod.occupant.volumes, wanted);
+  std::vector<WatchedVolume> watched(wanted.size());
+  std::ranges::transform(wanted, watched.begin(), [&](const CsiVolume& volume) { return watched_.intern(volume); });
+  pod.tallies.volumes = std::move(watched);
   if (wanted.empty()) return {};
   return [this, &trial, wanted = std::move(wanted)](NodeId node) -> std::optional<Reason> {
     const CsiNodeSpec* limits = storage_.csi_nodes().find(nodes_.spec_of(node)->name);

@@ -18,7 +18,9 @@ class AttachLimits {
   AttachLimits(const Storage& storage, const NodeFilters& nodes) : storage_(storage), nodes_(nodes) {}
 
   void apply(const Move& move);
-  NodeCheck prepare(const VolumeNeeds& needs, const Trial& trial);
+  NodeCheck prepare(const Candidate& pod, const Trial& trial);
+  // Of volumes that waiting pods want.
+  std::uint64_t arrivals() const { return arrivals_; }
 
  private:
   using CsiVolumes = absl::btree_set<CsiVolume>;
@@ -36,6 +38,8 @@ class AttachLimits {
   const Storage& storage_;
   const NodeFilters& nodes_;
   absl::flat_hash_map<NodeId, Load> loads_;
+  Interner<CsiVolume, std::uint64_t> watched_;
+  std::uint64_t arrivals_ = 0;
 };
 
 }  // namespace alicorn::constraints

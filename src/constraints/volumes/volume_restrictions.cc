@@ -7,15 +7,19 @@ namespace alicorn::constraints {
 void VolumeRestrictions::apply(const Move& move) {
   disks_.apply(move);
   for (const ClaimUse& claim : move.occupant->volumes->claims) {
-    if ((users_[claim.key] += move.pods) != 0) continue;
-    users_.erase(claim.key);
-    ++claims_freed_;
+    PodsByNode& users = users_[claim.key];
+    if ((users[move.node] += move.pods) == 0) users.erase(move.node);
+    if (users.empty()) users_.erase(claim.key);
+    if (move.pods < 0) ++departures_;
   }
 }
 
+// As in kube-scheduler, a pod whose node has left the cluster holds no claim.
 bool VolumeRestrictions::is_in_use(const std::string& claim, const Trial& trial) const {
-  const auto found = users_.find(claim);
-  std::ptrdiff_t users = found == users_.end() ? 0 : found->second;
+  std::ptrdiff_t users = 0;
+  if (const auto found = users_.find(claim); found != users_.end()) {
+    for (const auto& [node, pods] : found->second) users += nodes_.spec_of(node) != nullptr ? pods : 0;
+  }
   for (const Move& move : trial) {
     if (move.occupant->volumes)
       users += move.pods * std::ranges::count(move.occupant->volumes->claims, claim, &ClaimUse::key);

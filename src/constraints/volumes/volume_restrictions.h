@@ -15,10 +15,12 @@ namespace alicorn::constraints {
 // Volumes that pods may not share: a ReadWriteOncePod claim anywhere, and an inline disk on one node.
 class VolumeRestrictions {
  public:
+  explicit VolumeRestrictions(const NodeFilters& nodes) : nodes_(nodes) {}
+
   void apply(const Move& move);
   NodeCheck prepare(const VolumeNeeds& needs, const Storage& storage, const Trial& trial) const;
-  // Counts the times that a claim has lost its last user.
-  std::uint64_t claims_freed() const { return claims_freed_; }
+  // Grows whenever a claim may have lost its last user.
+  std::uint64_t departures() const { return departures_ + nodes_.version(); }
 
  private:
   static const std::vector<InlineDisk>* disks_of(const Occupant& pod) {
@@ -26,9 +28,10 @@ class VolumeRestrictions {
   }
   bool is_in_use(const std::string& claim, const Trial& trial) const;
 
+  const NodeFilters& nodes_;
   NodeItems<InlineDisk, disks_of> disks_;
-  absl::flat_hash_map<std::string, int> users_;  // By claim.
-  std::uint64_t claims_freed_ = 0;
+  absl::flat_hash_map<std::string, PodsByNode> users_;  // By claim.
+  std::uint64_t departures_ = 0;
 };
 
 }  // namespace alicorn::constraints

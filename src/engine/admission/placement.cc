@@ -10,11 +10,12 @@
 #include <string_view>
 #include <utility>
 
+#include "config/spelling.h"
+
 namespace alicorn::engine {
 namespace {
 
 constexpr std::ptrdiff_t kMaxQueueDepth = 64;
-constexpr std::size_t kLongestQuote = 200;
 
 // A rule gives a path, nothing (an empty path), or an error that ends placement.
 using RuleResult = std::expected<std::string, std::string>;
@@ -56,13 +57,13 @@ QueueName name_from(const PlacementRule& rule, const Applicant& applicant) {
 }
 
 std::optional<std::string> fault_in(const std::string& name) {
-  const std::string quote = name.substr(0, kLongestQuote);
   if (std::ranges::count(name, '.') >= kMaxQueueDepth) {
-    return fmt::format("invalid queue name '{}': it has more than {} levels", quote, kMaxQueueDepth);
+    return fmt::format("invalid queue name '{}': it has more than {} levels", printable(name), kMaxQueueDepth);
   }
   for (const absl::string_view segment : absl::StrSplit(name, '.')) {
     if (!is_queue_name({segment.data(), segment.size()})) {
-      return fmt::format("invalid queue name '{}': use 1 to 64 letters, digits and _ : # / @ - for each level", quote);
+      return fmt::format("invalid queue name '{}': use 1 to 64 letters, digits and _ : # / @ - for each level",
+                         printable(name));
     }
   }
   return std::nullopt;

@@ -18,6 +18,13 @@ bool lacks_claim(const Pod& pod) {
   return fault != nullptr && fault->kind != constraints::ClaimFault::Kind::AwaitsController;
 }
 
+// A class that is open, or that was last refused for quota, is only waiting for the bind window.
+bool found_no_node(const Pod& pod) {
+  const std::optional<Refusal>& refusal = pod.lane->pod_class.attached().refusal;
+  return refusal &&
+         (std::holds_alternative<NoNode>(*refusal) || std::holds_alternative<constraints::ClaimFault>(*refusal));
+}
+
 class DemandSurvey {
  public:
   explicit DemandSurvey(const Backlog& backlog) : backlog_(backlog) {}
@@ -47,19 +54,35 @@ class DemandSurvey {
   };
 
   void visit(const Application& application) {
-    const bool may_start = !slot_refusal(application);
+    const std::vector<std::uint64_t*> slots = free_slots_of(application);
+    const bool may_start = std::ranges::none_of(slots, [](const std::uint64_t* free) { return *free == 0; });
     const std::vector<Budget*> budgets = budgets_of(application);
+    bool starts = false;
     for (Pod* pod : backlog_.pods_of(application)) {
       if (!pod->spec->unsupported.empty()) {
         set(*pod, Notice::Unsupported);
       } else if (lacks_claim(*pod)) {
         set(*pod, Notice::ClaimMissing);
-      } else if (!may_start || !charge(*pod->size, budgets)) {
-        if (asks_for_nodes(*pod)) set(*pod, Notice::OverQuota);
-      } else if (pod->lane->pod_class.attached().refusal && pod->spec->node_filter.required_node.empty()) {
-        set(*pod, Notice::NeedsNodes);  // A class that is still open is only waiting for the bind window.
+      } else if (may_start && charge(*pod->size, budgets)) {
+        starts = true;
+        if (found_no_node(*pod) && pod->spec->node_filter.required_node.empty()) set(*pod, Notice::NeedsNodes);
+      } else if (asks_for_nodes(*pod) || !pod->spec->waiting.reason.empty()) {
+        set(*pod, Notice::OverQuota);  // It needs no condition, but the one that it has is no longer true.
       }
     }
+    for (std::uint64_t* free : slots) *free -= starts ? 1 : 0;
+  }
+
+  std::vector<std::uint64_t*> free_slots_of(const Application& application) {
+    std::vector<std::uint64_t*> slots;
+    const auto add = [&](const auto& holder) {
+      const std::uint64_t most = holder.max_applications;
+      if (most == 0 || !application.needs_slot()) return;
+      slots.push_back(&free_slots_.try_emplace(&holder, most - std::min(most, holder.running)).first->second);
+    };
+    for (const Account* account : application.accounts) add(*account);
+    for (const Queue& queue : PathToRoot(*application.queue)) add(queue);
+    return slots;
   }
 
   std::vector<Budget*> budgets_of(const Application& application) {
@@ -87,6 +110,7 @@ class DemandSurvey {
 
   const Backlog& backlog_;
   absl::node_hash_map<const Resources*, Budget> budgets_;
+  absl::node_hash_map<const void*, std::uint64_t> free_slots_;  // By queue or account.
   std::vector<std::pair<Pod*, Notice>> changes_;
 };
 

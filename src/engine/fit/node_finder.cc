@@ -30,8 +30,8 @@ std::expected<Node*, Refusal> NodeFinder::find(const Shape& shape) {
 
   memory.fitted_nowhere_at = gain_count_;
   memory.context = checks->context();
-  const bool arrivals_can_help = !memory.tallies.affinity.empty() || !memory.tallies.spread.empty();
-  return std::unexpected(NoNode{arrivals_can_help ? std::optional(memory.tallies.arrivals()) : std::nullopt});
+  return std::unexpected(
+      NoNode{memory.tallies.arrivals_can_help() ? std::optional(memory.tallies.arrivals()) : std::nullopt});
 }
 
 // Has no answer if many nodes have gained.

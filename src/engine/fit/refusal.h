@@ -28,7 +28,7 @@ struct QueueFull {
   ResourceName resource;
 };
 struct NoNode {
-  // For a pod with affinity or spread, which a placement can help: its count of such arrivals at the time.
+  // For a pod that another's arrival can help, by affinity, spread or a shared volume: its count of those so far.
   std::optional<std::uint64_t> arrivals;
 };
 

@@ -23,7 +23,7 @@ class Backlog final : public QueueListener {
   void refuse(ClassState& pod_class, Refusal refusal, Instant now);
   void reopen(ClassState& pod_class);
   std::vector<ClassState*> refused() const { return refused_.copy(); }
-  // Reopens the classes, refused for affinity or spread, that the arrival of a pod may have helped.
+  // Reopens the classes that the arrival of a pod may have helped.
   void reopen_lifted();
   bool any_refused() const { return !refused_.empty(); }
   std::uint64_t refusals_made() const { return refusals_made_; }
