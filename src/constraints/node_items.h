@@ -40,7 +40,7 @@ class NodeItems {
 
   static void apply_to(Counts& items, const Move& move) {
     for (const Item& item : *kItemsOf(*move.occupant)) {
-      if ((items[item] += move.pods) == 0) items.erase(item);
+      add_count(items, item, move.pods);
     }
   }
 

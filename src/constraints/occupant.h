@@ -22,6 +22,14 @@ struct TallyState;
 
 using PodsByNode = absl::flat_hash_map<NodeId, int>;
 
+// A count that comes to zero is dropped.
+template <typename Key>
+void add_count(absl::flat_hash_map<Key, int>& counts, const Key& key, int change) {
+  int& count = counts[key];
+  count += change;
+  if (count == 0) counts.erase(key);
+}
+
 // Where the pods with one anti-affinity term are.
 struct RepellentState {
   PodsByNode pods;

@@ -9,9 +9,7 @@ namespace alicorn::constraints {
 
 namespace {
 
-void add_to(PodsByNode& pods, const Move& move) {
-  if ((pods[move.node] += move.pods) == 0) pods.erase(move.node);
-}
+std::string scoped_key(const std::string& key, const std::string& scope) { return key + " " + scope; }
 
 // The counts are copied only if the trial touches them. `weight` says how often an occupant counts.
 template <typename Weight>
@@ -48,7 +46,7 @@ void Census::note_keys_of(const PodSelector& selector, PeerRulesState& rules) {
   const bool anywhere = selector.namespace_labels != matching_nothing() || selector.namespaces.size() > kFewNamespaces;
   for (const std::string& scope : anywhere ? std::vector<std::string>{"*"} : selector.namespaces) {
     for (const Requirement& requirement : selector.labels) {
-      const std::string scoped = requirement.key + " " + scope;
+      const std::string scoped = scoped_key(requirement.key, scope);
       new_label_keys_ |= !label_keys_.contains(scoped);
       rules.label_keys.push_back(label_keys_.intern(scoped));
       rules.label_keys.push_back(label_keys_.intern(requirement.key));
@@ -60,7 +58,7 @@ Profile Census::profile_of(const PodSpec& pod) {
   ProfileKey key{.namespace_name = pod.namespace_name, .terminating = pod.deleting};
   for (const auto& [name, value] : pod.labels) {
     if (!label_keys_.contains(name)) continue;
-    if (label_keys_.contains(name + " *") || label_keys_.contains(name + " " + pod.namespace_name))
+    if (label_keys_.contains(scoped_key(name, "*")) || label_keys_.contains(scoped_key(name, pod.namespace_name)))
       key.labels[name] = value;
   }
   return profiles_.intern(std::move(key));
@@ -68,7 +66,7 @@ Profile Census::profile_of(const PodSpec& pod) {
 
 void Census::apply(const Move& move) {
   const auto& [profile, rules, volumes] = *move.occupant;
-  add_to(profile.attached().pods, move);
+  add_count(profile.attached().pods, move.node, move.pods);
   for (TallyState* tally : tallies_of(profile)) {
     if (tally->epoch == epoch()) tally->counts->add(move.node, move.pods);
     ++tally->changes;
@@ -77,7 +75,7 @@ void Census::apply(const Move& move) {
   if (!rules) return;
   for (const Repellent& repellent : rules.attached().repellents) {
     RepellentState& state = repellent.attached();
-    add_to(state.pods, move);
+    add_count(state.pods, move.node, move.pods);
     if (state.epoch == epoch()) state.counts->add(move.node, move.pods);
     ++changes_;
   }

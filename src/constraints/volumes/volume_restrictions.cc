@@ -8,7 +8,7 @@ void VolumeRestrictions::apply(const Move& move) {
   disks_.apply(move);
   for (const ClaimUse& claim : move.occupant->volumes->claims) {
     PodsByNode& users = users_[claim.key];
-    if ((users[move.node] += move.pods) == 0) users.erase(move.node);
+    add_count(users, move.node, move.pods);
     if (users.empty()) users_.erase(claim.key);
     if (move.pods < 0) ++departures_;
   }

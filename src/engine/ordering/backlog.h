@@ -43,7 +43,7 @@ class Backlog final : public QueueListener {
   template <typename Edit>
   void edit(ClassState& pod_class, Edit edit);
   Contender& contender_of(const Application& application);
-  Lane& lane_of(Contender& contender, PodClass pod_class);
+  static Lane& lane_of(Contender& contender, PodClass pod_class);
   static void enter_class(Lane& lane);
   void leave_class(Lane& lane);
   void unlist_refused(ClassState& pod_class);

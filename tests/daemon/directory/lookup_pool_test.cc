@@ -22,7 +22,7 @@ TEST(LookupPool, AnswersEveryoneOnceEvenWhileAllItsThreadsHang) {
   };
 
   std::multimap<std::string, Groups> answers;
-  LookupPool pool(loop, directory, std::chrono::milliseconds(500), [&](GroupsLookedUp answer) {
+  LookupPool pool(loop, directory, std::chrono::milliseconds(500), [&](const GroupsLookedUp& answer) {
     answers.emplace(answer.user, answer.groups);
     if (answers.size() == LookupPool::kMostRunning + 1) loop.stop();
   });
