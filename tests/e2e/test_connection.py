@@ -303,7 +303,13 @@ def test_a_failed_start_names_the_cause_and_the_fix(operator):
 def test_every_missing_permission_is_named(operator):
     message = operator.refusal(operator.kubeconfig({"token": operator.account("weak", roles=())}))
     named = [line.strip() for line in message.splitlines()[1:-1]]
-    assert named == ["create pods/binding", "patch pods/status", "list nodes", "watch nodes"]
+    volumes = ["persistentvolumes", "persistentvolumeclaims"]
+    storage = [
+        f"{kind}.storage.k8s.io" for kind in ("storageclasses", "csinodes", "csidrivers", "csistoragecapacities")
+    ]
+    writes = ["create pods/binding", "patch pods/status", *(f"patch {kind}" for kind in volumes)]
+    reads = [f"{verb} {kind}" for kind in ("nodes", *reversed(volumes), *storage) for verb in ("list", "watch")]
+    assert named == writes + reads
     assert "system:kube-scheduler" in message
 
 
