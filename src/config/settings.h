@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -20,12 +21,31 @@ struct LogLevels {
   LogLevel of(std::string_view subsystem) const;
 };
 
+struct PlaceholderSettings {
+  std::string image = "registry.k8s.io/pause:3.7";
+  std::int64_t run_as_user = 0;  // For each of the three, 0 sets nothing.
+  std::int64_t run_as_group = 0;
+  std::int64_t fs_group = 0;
+
+  bool operator==(const PlaceholderSettings&) const = default;
+};
+
+struct EventSettings {
+  bool tracking = true;
+  std::size_t capacity = 100'000;
+  std::size_t most_in_reply = 10'000;
+};
+
 // The service settings of the ConfigMaps.
 struct Settings {
   std::string cluster_id = "mycluster";
   std::string policy_group = "queues";
   bool hot_refresh = true;
   bool generate_unique_app_id = false;
+  bool gangs = true;
+  bool reservations = true;  // From the environment.
+  PlaceholderSettings placeholders;
+  EventSettings events;
   Duration volume_bind_timeout = std::chrono::minutes(10);
   std::optional<int> qps;  // Unset, only the number of requests in flight is bounded.
   std::optional<int> burst;

@@ -7,6 +7,7 @@
 
 #include "model/effects.h"
 #include "model/facts.h"
+#include "model/record.h"
 #include "model/view.h"
 
 namespace alicorn {
@@ -28,6 +29,9 @@ class Engine {
     observe(facts);
     return decide();
   }
+
+  // What happened in the latest step. The next one drops any that were not taken.
+  std::vector<Record> take_records();
 
   ClusterView view(ViewScope scope) const;
 

@@ -8,6 +8,8 @@ std::string_view name_of(ApplicationState state) {
   switch (state) {
     case ApplicationState::New: return "New";
     case ApplicationState::Accepted: return "Accepted";
+    case ApplicationState::Resuming: return "Resuming";
+    case ApplicationState::Failing: return "Failing";
     case ApplicationState::Running: return "Running";
     case ApplicationState::Completing: return "Completing";
     case ApplicationState::Completed: return "Completed";

@@ -7,7 +7,17 @@
 
 namespace alicorn {
 
-enum class ApplicationState : std::uint8_t { New, Accepted, Running, Completing, Completed, Failed, Rejected };
+enum class ApplicationState : std::uint8_t {
+  New,
+  Accepted,
+  Resuming,
+  Running,
+  Completing,
+  Completed,
+  Failing,
+  Failed,
+  Rejected
+};
 
 std::string_view name_of(ApplicationState state);
 

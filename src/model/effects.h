@@ -1,12 +1,15 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include "base/time.h"
+#include "model/gang.h"
 #include "model/pod.h"
 #include "model/storage.h"
 #include "model/writes.h"
@@ -19,6 +22,31 @@ struct Bind {
   WriteId id;
   PodSpecPtr pod;
   std::string node;
+  std::optional<Instant> took_over;  // For Membership::took_over. If unset, any that the pod has is blanked.
+};
+
+// Creates one placeholder pod in its owner's namespace.
+struct CreatePlaceholder {
+  WriteId id;
+  std::string name;
+  PodSpecPtr owner;  // A real pod of the application. Its priority class and image pull secrets carry over.
+  std::shared_ptr<const GangSpec> gang;
+  std::size_t group = 0;
+  PodSpecPtr declared_by;  // The pod whose annotations gave the gang, and whose queue label carries over.
+};
+
+// Sets DisruptionTarget=True. Conditional on the pod's UID.
+struct MarkVictim {
+  WriteId id;
+  PodSpecPtr pod;
+  std::string message;
+  Instant now;
+};
+
+// With the pod's own grace period. Conditional on its UID.
+struct DeletePod {
+  WriteId id;
+  PodSpecPtr pod;
 };
 
 // Sets PodScheduled=False. Conditional on the pod's UID and version, so that it cannot land after a bind.
@@ -69,6 +97,7 @@ struct PostEvent {
   std::string reason;
   std::string note;
   Instant at;
+  std::string action;  // The reason, if empty.
 };
 
 // Asks the partition's group resolver. At most one is outstanding for each user.
@@ -81,8 +110,8 @@ struct WakeAt {
   Instant when;
 };
 
-using Effect =
-    std::variant<Bind, SetWaitingCondition, FailPod, ReserveVolume, SelectNode, PostEvent, LookUpGroups, WakeAt>;
+using Effect = std::variant<Bind, CreatePlaceholder, MarkVictim, DeletePod, SetWaitingCondition, FailPod, ReserveVolume,
+                            SelectNode, PostEvent, LookUpGroups, WakeAt>;
 using Effects = std::vector<Effect>;
 
 }  // namespace alicorn

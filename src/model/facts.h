@@ -12,6 +12,7 @@
 #include "model/namespace.h"
 #include "model/node.h"
 #include "model/pod.h"
+#include "model/protection.h"
 #include "model/source.h"
 #include "model/spark_job.h"
 #include "model/storage.h"
@@ -28,7 +29,8 @@ struct ConfigurationChanged {
   std::shared_ptr<const Configuration> configuration;
 };
 
-// A full list begins, or begins again. Nothing is placed until it is Synced, but placing does not need Spark jobs.
+// A full list begins, or begins again. Nothing is placed until it is Synced, but placing does not need Spark jobs, and
+// only preemption needs priority classes and disruption budgets. A source that is not available is Synced as empty.
 struct ListStarted {
   Source source;
 };
@@ -81,6 +83,23 @@ struct SparkJobGone {
   std::string name;
 };
 
+struct PriorityClassSeen {
+  std::shared_ptr<const PriorityClassSpec> spec;
+};
+
+struct PriorityClassGone {
+  std::string name;
+};
+
+struct DisruptionBudgetSeen {
+  std::shared_ptr<const DisruptionBudgetSpec> spec;
+};
+
+struct DisruptionBudgetGone {
+  std::string namespace_name;
+  std::string name;
+};
+
 // Every LookUpGroups must be answered by exactly one of these, within a time-out.
 struct GroupsLookedUp {
   std::string user;
@@ -97,6 +116,7 @@ struct WriteEnded {
 
 using Fact =
     std::variant<TimeIs, ConfigurationChanged, ListStarted, Synced, NamespaceSeen, NamespaceGone, NodeSeen, NodeGone,
-                 PodSeen, PodGone, StorageSeen, StorageGone, SparkJobSeen, SparkJobGone, GroupsLookedUp, WriteEnded>;
+                 PodSeen, PodGone, StorageSeen, StorageGone, SparkJobSeen, SparkJobGone, PriorityClassSeen,
+                 PriorityClassGone, DisruptionBudgetSeen, DisruptionBudgetGone, GroupsLookedUp, WriteEnded>;
 
 }  // namespace alicorn

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "base/resource_map.h"
 #include "base/time.h"
 #include "config/access.h"
+#include "model/gang.h"
 #include "model/node_filter.h"
 #include "model/peer_rules.h"
 #include "model/volume_needs.h"
@@ -28,8 +30,15 @@ struct Membership {
   std::string spark_run;  // The label spark-app-selector, which each retry of a Spark job draws anew.
   std::string spark_job;  // The label that names its SparkApplication.
   std::string task_group;
-  bool placeholder = false;
-  std::vector<std::string> warnings;  // For the pod's owner: conflicting or malformed labels and annotations.
+  std::shared_ptr<const GangSpec> gang;  // Null without task groups, with faulty ones, or if they have no members.
+  bool placeholder = false;              // Only with a task group.
+  std::string placeholder_owner;         // The UID of the pod that a placeholder belongs to.
+  // When the placeholder that this pod took over was created, as our bind wrote it on the pod.
+  std::optional<Instant> took_over;
+
+  // For the pod's owner: conflicting or malformed labels and annotations. A placeholder has none.
+  std::vector<std::string> warnings;
+  std::vector<std::string> gang_warnings;
 };
 
 // The condition PodScheduled while it is False. Otherwise both are empty.
@@ -54,6 +63,9 @@ struct PodSpec {
   Membership membership;
   ResourceMap requests;  // All positive, and with pods: 1.
   std::int32_t priority = 0;
+  std::string priority_class;
+  bool may_preempt = true;
+  std::optional<bool> allows_preemption;  // The pod's own wish, which beats that of its priority class.
   NodeFilterSpec node_filter;
   PeerRulesSpec peer_rules;
   VolumeNeeds volumes;
@@ -62,6 +74,8 @@ struct PodSpec {
   std::vector<std::string> gates;
 
   bool deleting = false;
+  Instant deleted_at;                                // While it is being deleted: when that was asked for.
+  Duration grace_period = std::chrono::seconds(30);  // That of the deletion, or else the pod's own.
   std::string node_name;
   Instant bound_at;  // When PodScheduled became True, or else `created`.
   WaitingCondition waiting;

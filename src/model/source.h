@@ -11,6 +11,8 @@ enum class Source : std::uint8_t {
   Nodes,
   Pods,
   SparkJobs,
+  PriorityClasses,
+  DisruptionBudgets,
   Claims,
   Volumes,
   StorageClasses,
@@ -20,10 +22,11 @@ enum class Source : std::uint8_t {
   Attachments,
 };
 
-inline constexpr std::array kSources = {Source::Namespaces,        Source::Nodes,      Source::Pods,
-                                        Source::SparkJobs,         Source::Claims,     Source::Volumes,
-                                        Source::StorageClasses,    Source::CsiNodes,   Source::CsiDrivers,
-                                        Source::StorageCapacities, Source::Attachments};
+inline constexpr std::array kSources = {Source::Namespaces, Source::Nodes,           Source::Pods,
+                                        Source::SparkJobs,  Source::PriorityClasses, Source::DisruptionBudgets,
+                                        Source::Claims,     Source::Volumes,         Source::StorageClasses,
+                                        Source::CsiNodes,   Source::CsiDrivers,      Source::StorageCapacities,
+                                        Source::Attachments};
 
 constexpr bool is_storage(Source source) { return source >= Source::Claims; }
 

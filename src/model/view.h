@@ -13,6 +13,8 @@
 #include "base/time.h"
 #include "config/configuration.h"
 #include "model/application_state.h"
+#include "model/claim.h"
+#include "model/gang.h"
 #include "model/node.h"
 #include "model/pod.h"
 
@@ -34,6 +36,13 @@ struct WaitRow {
   bool attempted = false;  // They got past the application counts and the user's limits.
 };
 
+struct ClaimRow {
+  ClaimKind kind = ClaimKind::Reservation;
+  RowIndex node = 0;
+  bool holds_room = false;
+  std::vector<PodSpecPtr> victims;  // Those that have yet to go.
+};
+
 struct PodRow {
   PodSpecPtr spec;
   std::optional<RowIndex> application;
@@ -44,6 +53,28 @@ struct PodRow {
   bool asked_for_nodes = false;
   bool paused = false;                        // Sitting out the back-off after a refused bind.
   std::vector<VolumeChoice> awaited_volumes;  // It has a node, and is bound once these are.
+  std::optional<ClaimRow> claim;              // Only while it is pending.
+  std::optional<Instant> took_over;           // When the placeholder that it replaced was created.
+  Exit exit = Exit::None;
+  bool overdue = false;  // It should have gone by now, so nothing counts on its room.
+};
+
+struct TaskGroupRow {
+  std::string name;
+  ResourceMap size;
+  std::int64_t members = 0;
+  std::int64_t placed = 0;  // Placeholders that hold room now.
+  // Placeholders ever seen, and the two ways in which one ends.
+  std::int64_t count = 0;
+  std::int64_t replaced = 0;
+  std::int64_t timed_out = 0;
+};
+
+struct GangRow {
+  GangPhase phase = GangPhase::Forming;
+  GangStyle style = GangStyle::Soft;
+  std::optional<Instant> deadline;
+  std::vector<TaskGroupRow> groups;
 };
 
 struct ApplicationRow {
@@ -57,8 +88,10 @@ struct ApplicationRow {
   Instant submitted;
   std::optional<Instant> started;  // When it last became Running.
   std::optional<Instant> finished;
-  ResourceMap used;
-  ResourceMap peak;
+  std::optional<GangRow> gang;
+  bool holds_slot = false;  // It counts against the limits on running applications.
+  ResourceMap used;         // Without placeholders.
+  ResourceMap peak;         // Of its real pods or of its placeholders, whichever was higher.
   ResourceMap pending;
   std::int32_t priority = kNoPriority;
   std::vector<RowIndex> pods;  // Pending and placed, oldest first.
@@ -85,9 +118,11 @@ struct QueueRow {
   std::shared_ptr<const ChildTemplate> child_template;
   ResourceMap used;
   ResourceMap pending;
+  ResourceMap preempting;
   ResourceMap headroom;
   std::int32_t priority = kNoPriority;
   std::uint64_t running_applications = 0;
+  std::vector<std::string> starting_applications;  // Not yet Running, but they hold a slot. Sorted.
 
   // Only in a full view.
   std::vector<RowIndex> applications;
@@ -99,8 +134,9 @@ struct NodeRow {
   std::shared_ptr<const NodeSpec> spec;
   ResourceMap allocated;  // By our pods.
   ResourceMap occupied;   // By those of other schedulers.
-  ResourceMap free;       // May be negative.
+  ResourceMap free;       // May be negative. Claims are not deducted.
   std::vector<RowIndex> pods;
+  std::vector<RowIndex> claimants;
 };
 
 enum class ViewScope : std::uint8_t { Queues, Full };
