@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cstddef>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -33,7 +34,24 @@ json::array state_log(const ApplicationRow& application) {
   return log;
 }
 
+json::array placeholder_data(const ApplicationRow& application) {
+  json::array data;
+  if (!application.gang) return data;
+  for (const TaskGroupRow& group : application.gang->groups) {
+    if (group.count == 0) continue;
+    data.emplace_back(Fields()
+                          .always("taskGroupName", group.name)
+                          .always("count", group.count)
+                          .unless_empty("minResource", group.size)
+                          .unless_empty("replaced", group.replaced)
+                          .unless_empty("timedout", group.timed_out)
+                          .take());
+  }
+  return data;
+}
+
 JsonStream application_stream(const ViewPtr& view, const ApplicationRow& application) {
+  const std::vector<std::string> reservations = reservations_among(*view, application.pods);
   const auto started_ms = std::chrono::floor<std::chrono::milliseconds>(application.started.value_or(Instant()));
   Fields fields;
   fields.always("applicationID", application.id)
@@ -49,6 +67,9 @@ JsonStream application_stream(const ViewPtr& view, const ApplicationRow& applica
       .unless_empty("groups", application.user.groups)
       .unless_empty("rejectedMessage", application.rejection)
       .unless_empty("stateLog", state_log(application))
+      .unless_empty("placeholderData", placeholder_data(application))
+      .unless_empty("hasReserved", !reservations.empty())
+      .unless_empty("reservations", reservations)
       .unless_empty("maxRequestPriority", application.priority)
       .unless_empty("startTime", started_ms.time_since_epoch().count())
       .always("resourceHistory", json::object());
@@ -56,10 +77,13 @@ JsonStream application_stream(const ViewPtr& view, const ApplicationRow& applica
                        {requests_among(view, application.pods), allocations_among(view, application.pods)});
 }
 
+JsonStream applications_stream(const ViewPtr& view, Applications applications) {
+  return stream_each(std::move(applications),
+                     [view](const ApplicationRow* application) { return application_stream(view, *application); });
+}
+
 http::Response application_list(const ViewPtr& view, Applications applications) {
-  return json_response(stream_each(std::move(applications), [view](const ApplicationRow* application) {
-    return application_stream(view, *application);
-  }));
+  return json_response(applications_stream(view, std::move(applications)));
 }
 
 http::Response ended_list(const ViewPtr& view, const std::vector<std::shared_ptr<const ApplicationRow>>& rows) {
@@ -93,6 +117,16 @@ http::Response live_application(const Query& query, const QueueRow* queue) {
 }
 
 }  // namespace
+
+ListField all_applications(const ViewPtr& view) {
+  Applications all;
+  all.reserve(view->applications.size() + view->finished.size() + view->rejected.size());
+  for (const ApplicationRow& application : view->applications) all.push_back(&application);
+  for (const auto& application : view->finished) all.push_back(application.get());
+  for (const auto& application : view->rejected) all.push_back(application.get());
+  const std::size_t size = all.size();
+  return {"applications", size, applications_stream(view, std::move(all))};
+}
 
 http::Response get_applications(const Query& query) {
   const std::string state = lower_case(query.path_value("state"));

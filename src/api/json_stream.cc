@@ -22,6 +22,26 @@ JsonStream one_after_another(std::vector<JsonStream> parts) {
   };
 }
 
+struct Brackets {
+  char open;
+  char close;
+};
+
+JsonStream stream_between(Brackets brackets, std::size_t size, std::function<JsonStream(std::size_t)> item) {
+  if (size == 0) return stream_text({brackets.open, brackets.close});
+  return [brackets, size, item = std::move(item), next = std::size_t{0},
+          current = JsonStream()](std::string& out) mutable {
+    if (!current) {
+      out += next == 0 ? brackets.open : ',';
+      current = item(next++);
+    }
+    if (current(out)) return true;
+    current = nullptr;
+    if (next == size) out += brackets.close;
+    return next < size;
+  };
+}
+
 }  // namespace
 
 JsonStream stream_value(json::value value) {
@@ -32,17 +52,24 @@ JsonStream stream_value(json::value value) {
 }
 
 JsonStream stream_list(std::size_t size, std::function<JsonStream(std::size_t)> item) {
-  if (size == 0) return stream_text("[]");
-  return [size, item = std::move(item), next = std::size_t{0}, current = JsonStream()](std::string& out) mutable {
-    if (!current) {
-      out += next == 0 ? '[' : ',';
-      current = item(next++);
-    }
-    if (current(out)) return true;
-    current = nullptr;
-    if (next == size) out += ']';
-    return next < size;
-  };
+  return stream_between({'[', ']'}, size, std::move(item));
+}
+
+JsonStream stream_map(std::size_t size, std::function<Member(std::size_t)> member) {
+  return stream_between({'{', '}'}, size, [member = std::move(member)](std::size_t i) {
+    Member next = member(i);
+    std::string label;
+    append_json(to_json(next.key), label);
+    std::vector<JsonStream> parts;
+    parts.push_back(stream_text(label + ':'));
+    parts.push_back(std::move(next.value));
+    return one_after_another(std::move(parts));
+  });
+}
+
+JsonStream stream_members(std::vector<Member> members) {
+  const std::size_t size = members.size();
+  return stream_map(size, [members = std::move(members)](std::size_t i) mutable { return std::move(members[i]); });
 }
 
 JsonStream stream_object(json::object fields, std::vector<ListField> lists) {

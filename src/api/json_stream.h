@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -24,6 +25,15 @@ JsonStream stream_each(std::vector<Row> rows, MakeItem item) {
   const std::size_t size = rows.size();
   return stream_list(size, [rows = std::move(rows), item = std::move(item)](std::size_t i) { return item(rows[i]); });
 }
+
+struct Member {
+  std::string key;
+  JsonStream value;
+};
+
+// An object whose members are asked for one at a time.
+JsonStream stream_map(std::size_t size, std::function<Member(std::size_t)> member);
+JsonStream stream_members(std::vector<Member> members);
 
 struct ListField {
   std::string_view key;

@@ -27,6 +27,7 @@ JsonStream node_stream(const ViewPtr& view, const NodeRow& node) {
       {"si.io/hostname", spec.name},
       {"si.io/rackname", kRack},
       {"si/node-partition", fmt::format("[{}]{}", view->configuration->settings.cluster_id, kDefaultPartition)}};
+  const std::vector<std::string> reservations = reservations_among(*view, node.claimants);
   Fields fields;
   fields.always("nodeID", spec.name)
       .always("hostName", spec.name)
@@ -38,7 +39,8 @@ JsonStream node_stream(const ViewPtr& view, const NodeRow& node) {
       .unless_empty("available", node.free)
       .unless_empty("utilized", percentages(node.allocated, spec.capacity))
       .always("schedulable", !spec.cordoned)
-      .always("isReserved", false);
+      .always("isReserved", !reservations.empty())
+      .unless_empty("reservations", reservations);
   return stream_object(fields.take(), {allocations_among(view, node.pods), foreign_allocations_among(view, node.pods)});
 }
 
@@ -77,10 +79,11 @@ json::array utilizations_json(const ClusterView& view) {
 
 }  // namespace
 
-http::Response get_nodes(const Query& query) {
-  return json_response(stream_list(query.view->nodes.size(),
-                                   [view = query.view](std::size_t i) { return node_stream(view, view->nodes[i]); }));
+JsonStream nodes_stream(const ViewPtr& view) {
+  return stream_list(view->nodes.size(), [view](std::size_t i) { return node_stream(view, view->nodes[i]); });
 }
+
+http::Response get_nodes(const Query& query) { return json_response(nodes_stream(query.view)); }
 
 http::Response get_node(const Query& query) {
   const std::string& name = query.path_value("node");

@@ -87,33 +87,39 @@ json::object rule_json(const PlacementRule& rule) {
 
 }  // namespace
 
-http::Response get_clusters(const Query& query) {
-  const Configuration& configuration = *query.view->configuration;
+json::array clusters_json(const ClusterView& view) {
+  const Configuration& configuration = *view.configuration;
   const StringMap build = {{"buildVersion", ALICORN_VERSION}, {"rmId", configuration.settings.cluster_id}};
   json::array clusters;
   for (const PartitionConfig& partition : configuration.queues->partitions) {
     clusters.emplace_back(Fields()
-                              .unless_empty("startTime", query.view->started)
+                              .unless_empty("startTime", view.started)
                               .always("rmBuildInformation", json::array(1, to_json(build)))
                               .always("partition", partition.name)
                               .always("clusterName", "kubernetes")
                               .take());
   }
-  return json_response(std::move(clusters));
+  return clusters;
 }
 
-http::Response get_partitions(const Query& query) {
+json::array partitions_json(const ViewPtr& live) {
   json::array partitions;
-  for (const auto& [config, view] : partitions_of(query.view)) partitions.emplace_back(partition_json(*config, *view));
-  return json_response(std::move(partitions));
+  for (const auto& [config, view] : partitions_of(live)) partitions.emplace_back(partition_json(*config, *view));
+  return partitions;
 }
 
-http::Response get_placement_rules(const Query& query) {
+json::array placement_rules_json(const PartitionConfig& partition) {
   json::array rules;
-  for (const PlacementRule& rule : query.partition.rules) rules.emplace_back(rule_json(rule));
+  for (const PlacementRule& rule : partition.rules) rules.emplace_back(rule_json(rule));
   const StringMap recovery = {{"queue", std::string(kRecoveryQueue)}};
   rules.emplace_back(Fields().always("name", "recovery").always("parameters", recovery).take());
-  return json_response(std::move(rules));
+  return rules;
 }
+
+http::Response get_clusters(const Query& query) { return json_response(clusters_json(*query.view)); }
+
+http::Response get_partitions(const Query& query) { return json_response(partitions_json(query.view)); }
+
+http::Response get_placement_rules(const Query& query) { return json_response(placement_rules_json(query.partition)); }
 
 }  // namespace alicorn::api

@@ -24,6 +24,13 @@ json::object allocation_tags(const PodRow& pod) {
       .take();
 }
 
+bool used_placeholder(const PodRow& pod) { return pod.node && pod.took_over; }
+
+// A member's room was asked for when its placeholder was.
+Instant request_time(const PodRow& pod) { return used_placeholder(pod) ? *pod.took_over : pod.spec->created; }
+
+bool has_claim(const PodRow& pod, ClaimKind kind) { return pod.claim && pod.claim->kind == kind; }
+
 // What requests, allocations and foreign allocations have in common.
 Fields pod_fields(const ClusterView& view, const PodRow& pod) {
   const PodSpec& spec = *pod.spec;
@@ -34,7 +41,7 @@ Fields pod_fields(const ClusterView& view, const PodRow& pod) {
       .always("priority", std::to_string(spec.priority));
   if (pod.application) {
     fields.always("applicationId", view.applications[*pod.application].id)
-        .unless_empty("requestTime", spec.created)
+        .unless_empty("requestTime", request_time(pod))
         .unless_empty("placeholder", spec.membership.placeholder)
         .unless_empty("taskGroupName", spec.membership.task_group)
         .unless_empty("originator", pod.originator);
@@ -66,14 +73,19 @@ json::object request_json(const ClusterView& view, const PodRow& pod) {
     fields.unless_empty("allocationLog", allocation_log(wait)).unless_empty("schedulingAttempted", wait.attempted);
   }
   return fields.unless_empty("requiredNodeId", pod.spec->node_filter.required_node)
+      .unless_empty("triggeredPreemption", has_claim(pod, ClaimKind::Preemption))
       .unless_empty("triggeredScaleUp", pod.asked_for_nodes)
       .take();
 }
 
 json::object allocation_json(const ClusterView& view, const PodRow& pod) {
   // The API server's clock dates the pod, and may be ahead of ours.
-  const Duration delay = std::max(pod.placed_at - pod.spec->created, Duration::zero());
-  return pod_fields(view, pod).unless_empty("allocationDelay", delay.count()).take();
+  const Duration delay = std::max(pod.placed_at - request_time(pod), Duration::zero());
+  return pod_fields(view, pod)
+      .unless_empty("allocationDelay", delay.count())
+      .unless_empty("placeholderUsed", used_placeholder(pod))
+      .unless_empty("preempted", pod.exit == Exit::Preempted)
+      .take();
 }
 
 json::object foreign_json(const ClusterView& view, const PodRow& pod) {
@@ -112,6 +124,15 @@ ListField allocations_among(const ViewPtr& view, const std::vector<RowIndex>& po
 
 ListField foreign_allocations_among(const ViewPtr& view, const std::vector<RowIndex>& pods) {
   return pod_list({"foreignAllocations", is_foreign, foreign_json}, view, pods);
+}
+
+std::vector<std::string> reservations_among(const ClusterView& view, const std::vector<RowIndex>& pods) {
+  std::vector<std::string> keys;
+  for (const RowIndex index : pods) {
+    const PodRow& pod = view.pods[index];
+    if (has_claim(pod, ClaimKind::Reservation) || has_claim(pod, ClaimKind::Preemption)) keys.push_back(pod.spec->uid);
+  }
+  return keys;
 }
 
 }  // namespace alicorn::api

@@ -39,6 +39,7 @@ json::object queue_json(const ClusterView& view, const QueueRow& queue, Depth de
       .unless_empty("maxResource", queue.quota.max)
       .unless_empty("guaranteedResource", queue.quota.guaranteed)
       .unless_empty("allocatedResource", queue.used)
+      .unless_empty("preemptingResource", queue.preempting)
       .unless_empty("headroom", queue.headroom)
       .always("isLeaf", queue.is_leaf)
       .always("isManaged", queue.is_managed)
@@ -51,6 +52,7 @@ json::object queue_json(const ClusterView& view, const QueueRow& queue, Depth de
       .unless_empty("maxRunningApps", queue.quota.max_applications)
       .unless_empty("runningApps", queue.running_applications)
       .always("currentPriority", queue.priority)
+      .unless_empty("allocatingAcceptedApps", queue.starting_applications)
       .always("sortingPolicy", fifo ? "fifo" : "fair")
       .always("prioritySorting", properties.priority_first)
       .always("preemptionEnabled", properties.preemption_policy != PreemptionPolicy::Disabled)
@@ -64,8 +66,12 @@ json::object queue_json(const ClusterView& view, const QueueRow& queue, Depth de
 
 }  // namespace
 
+json::object queue_tree_json(const ClusterView& view, std::string_view partition) {
+  return queue_json(view, view.queues.front(), Depth::Subtree, partition);
+}
+
 http::Response get_queue_tree(const Query& query) {
-  return json_response(queue_json(*query.view, query.view->queues.front(), Depth::Subtree, query.partition.name));
+  return json_response(queue_tree_json(*query.view, query.partition.name));
 }
 
 http::Response get_queue(const Query& query) {

@@ -7,41 +7,44 @@
 
 #include "api/applications.h"
 #include "api/config.h"
+#include "api/events.h"
 #include "api/json_stream.h"
 #include "api/nodes.h"
 #include "api/partitions.h"
 #include "api/query.h"
 #include "api/queues.h"
+#include "api/state_dump.h"
 #include "api/usage.h"
 
 namespace alicorn::api {
 namespace {
 
 struct ViewRoute {
-  std::string_view pattern;  // Below /ws/v1.
+  std::string_view pattern;
   ViewScope scope;
   http::Response (*answer)(const Query&);
 };
 
 constexpr auto kViewRoutes = std::to_array<ViewRoute>({
-    {"/clusters", ViewScope::Queues, get_clusters},
-    {"/config", ViewScope::Queues, get_config},
-    {"/partitions", ViewScope::Queues, get_partitions},
-    {"/partition/{partition}/placementrules", ViewScope::Queues, get_placement_rules},
-    {"/partition/{partition}/queues", ViewScope::Queues, get_queue_tree},
-    {"/partition/{partition}/queue/{queue}", ViewScope::Queues, get_queue},
-    {"/partition/{partition}/queue/{queue}/applications", ViewScope::Full, get_queue_applications},
-    {"/partition/{partition}/queue/{queue}/applications/{state}", ViewScope::Full, get_queue_applications},
-    {"/partition/{partition}/queue/{queue}/application/{application}", ViewScope::Full, get_queue_application},
-    {"/partition/{partition}/applications/{state}", ViewScope::Full, get_applications},
-    {"/partition/{partition}/application/{application}", ViewScope::Full, get_application},
-    {"/partition/{partition}/nodes", ViewScope::Full, get_nodes},
-    {"/partition/{partition}/node/{node}", ViewScope::Full, get_node},
-    {"/partition/{ignored}/usage/users", ViewScope::Full, get_users},
-    {"/partition/{ignored}/usage/user/{user}", ViewScope::Full, get_user},
-    {"/partition/{ignored}/usage/groups", ViewScope::Full, get_groups},
-    {"/partition/{ignored}/usage/group/{group}", ViewScope::Full, get_group},
-    {"/scheduler/node-utilizations", ViewScope::Full, get_node_utilizations},
+    {"/ws/v1/clusters", ViewScope::Queues, get_clusters},
+    {"/ws/v1/config", ViewScope::Queues, get_config},
+    {"/ws/v1/partitions", ViewScope::Queues, get_partitions},
+    {"/ws/v1/partition/{partition}/placementrules", ViewScope::Queues, get_placement_rules},
+    {"/ws/v1/partition/{partition}/queues", ViewScope::Queues, get_queue_tree},
+    {"/ws/v1/partition/{partition}/queue/{queue}", ViewScope::Queues, get_queue},
+    {"/ws/v1/partition/{partition}/queue/{queue}/applications", ViewScope::Full, get_queue_applications},
+    {"/ws/v1/partition/{partition}/queue/{queue}/applications/{state}", ViewScope::Full, get_queue_applications},
+    {"/ws/v1/partition/{partition}/queue/{queue}/application/{application}", ViewScope::Full, get_queue_application},
+    {"/ws/v1/partition/{partition}/applications/{state}", ViewScope::Full, get_applications},
+    {"/ws/v1/partition/{partition}/application/{application}", ViewScope::Full, get_application},
+    {"/ws/v1/partition/{partition}/nodes", ViewScope::Full, get_nodes},
+    {"/ws/v1/partition/{partition}/node/{node}", ViewScope::Full, get_node},
+    {"/ws/v1/partition/{ignored}/usage/users", ViewScope::Full, get_users},
+    {"/ws/v1/partition/{ignored}/usage/user/{user}", ViewScope::Full, get_user},
+    {"/ws/v1/partition/{ignored}/usage/groups", ViewScope::Full, get_groups},
+    {"/ws/v1/partition/{ignored}/usage/group/{group}", ViewScope::Full, get_group},
+    {"/ws/v1/scheduler/node-utilizations", ViewScope::Full, get_node_utilizations},
+    {kStateDumpPath, ViewScope::Full, get_state_dump},
 });
 
 http::Headers cross_origin_headers(std::string methods) {
@@ -69,7 +72,7 @@ http::Router routes(const ViewSource& views) {
   http::Router router;
   for (const ViewRoute& route : kViewRoutes) {
     router.add(
-        {.pattern = std::string("/ws/v1").append(route.pattern),
+        {.pattern = std::string(route.pattern),
          .headers = cross_origin_headers("GET, OPTIONS"),
          .handler = [views, route](const http::Call& call) { return answer_from(views(route.scope), route, call); }});
   }
@@ -77,7 +80,14 @@ http::Router routes(const ViewSource& views) {
               .pattern = "/ws/v1/validate-conf",
               .headers = cross_origin_headers("OPTIONS, POST"),
               .handler = validate_config});
+  router.add({.pattern = "/ws/v1/fullstatedump", .handler = redirect_to_state_dump});
   return router;
+}
+
+http::Route events_route(const EventLog& log) {
+  return {.pattern = "/ws/v1/events/batch",
+          .headers = cross_origin_headers("GET, OPTIONS"),
+          .handler = [&log](const http::Call& call) { return get_event_batch(log, call); }};
 }
 
 http::Route metrics_route(const Metrics& metrics) {

@@ -78,6 +78,7 @@ std::optional<EngineLoop::Work> EngineLoop::wait_for_work() {
 void EngineLoop::step(std::vector<Fact> facts) {
   facts.front() = TimeIs{clock_.now()};
   Effects effects = engine_.step(facts);
+  keep_records(facts);
   queues_view_.reset();
   full_view_.reset();
 
@@ -87,6 +88,15 @@ void EngineLoop::step(std::vector<Fact> facts) {
   }
   std::erase_if(effects, [](const Effect& effect) { return std::holds_alternative<WakeAt>(effect); });
   if (!effects.empty()) sink_(std::move(effects));
+}
+
+void EngineLoop::keep_records(const std::vector<Fact>& facts) {
+  for (const Fact& fact : facts) {
+    if (const auto* changed = std::get_if<ConfigurationChanged>(&fact)) {
+      events_.configure(changed->configuration->settings.events);
+    }
+  }
+  events_.append(engine_.take_records());
 }
 
 EngineLoop::ViewPtr EngineLoop::current_view(ViewScope scope) {

@@ -10,6 +10,7 @@
 #include <thread>
 #include <vector>
 
+#include "api/event_log.h"
 #include "base/time.h"
 #include "daemon/wall_clock.h"
 #include "engine/engine.h"
@@ -36,6 +37,9 @@ class EngineLoop {
   // The state after every fact that was posted before this call. Null once stopped.
   std::shared_ptr<const ClusterView> view(ViewScope scope);
 
+  // What the engine has done. A step is in it before its effects are carried out.
+  const api::EventLog& events() const { return events_; }
+
   // Ends the thread: the sink is not called again, waiting callers return, and later facts are dropped.
   void stop();
 
@@ -55,6 +59,7 @@ class EngineLoop {
   void run();
   std::optional<Work> wait_for_work();
   void step(std::vector<Fact> facts);
+  void keep_records(const std::vector<Fact>& facts);
   ViewPtr current_view(ViewScope scope);
 
   // Only the engine thread touches these.
@@ -65,6 +70,8 @@ class EngineLoop {
   // Weak, so that a view lasts only as long as its readers. A step outdates both.
   std::weak_ptr<const ClusterView> queues_view_;
   std::weak_ptr<const ClusterView> full_view_;
+
+  api::EventLog events_;
 
   std::mutex mutex_;
   std::condition_variable has_work_;

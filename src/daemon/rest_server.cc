@@ -27,6 +27,7 @@ std::expected<std::unique_ptr<http::Server>, std::string> start_rest_server(std:
         address.error()));
   }
   http::Router router = api::routes([&loop](ViewScope scope) { return loop.view(scope); });
+  router.add(api::events_route(loop.events()));
   router.add(api::metrics_route(metrics));
   auto server = http::Server::start(*address, std::move(router));
   if (!server) {
