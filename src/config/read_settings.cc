@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -17,6 +18,11 @@ namespace {
 
 constexpr std::string_view kClusterIdKey = "service.clusterId";
 constexpr std::string_view kVolumeBindTimeoutKey = "service.volumeBindTimeout";
+constexpr std::string_view kDisableGangsKey = "service.disableGangScheduling";
+constexpr std::string_view kPlaceholderImageKey = "service.placeholderImage";
+constexpr std::string_view kPlaceholderUserKey = "service.placeholderRunAsUser";
+constexpr std::string_view kPlaceholderGroupKey = "service.placeholderRunAsGroup";
+constexpr std::string_view kPlaceholderFsGroupKey = "service.placeholderFsGroup";
 constexpr std::string_view kQpsKey = "kubernetes.qps";
 constexpr std::string_view kBurstKey = "kubernetes.burst";
 constexpr std::string_view kUniqueAppIdKey = "admissionController.filtering.generateUniqueAppId";
@@ -42,6 +48,7 @@ constexpr SettingType<Duration> kDurationSetting = {parse_duration, "a duration"
                                                     "Write it with a unit, such as 30s or 1h30m."};
 constexpr SettingType<int> kIntegerSetting = {parse_decimal<int>, "a 32-bit integer", "Write only digits."};
 constexpr SettingType<std::int64_t> kIdSetting = {parse_decimal<std::int64_t>, "a numeric id", "Write only digits."};
+constexpr SettingType<std::size_t> kCountSetting = {parse_decimal<std::size_t>, "a count", "Write only digits."};
 constexpr SettingType<LogLevel> kLogLevelSetting = {parse_log_level, "a log level",
                                                     "Write DEBUG, INFO, WARN, ERROR, DPANIC, PANIC or FATAL."};
 
@@ -72,6 +79,25 @@ struct SettingsReader {
     return rate > 0 ? rate : std::nullopt;
   }
 
+  PlaceholderSettings read_placeholders() {
+    PlaceholderSettings placeholders = {.run_as_user = read(kPlaceholderUserKey, kIdSetting).value_or(0),
+                                        .run_as_group = read(kPlaceholderGroupKey, kIdSetting).value_or(0),
+                                        .fs_group = read(kPlaceholderFsGroupKey, kIdSetting).value_or(0)};
+    const ConfigEntry* image = entries.find(kPlaceholderImageKey);
+    // The API server refuses an image that is empty or has white space around it.
+    if (image != nullptr && !trimmed(image->value).empty()) placeholders.image = trimmed(image->value);
+    return placeholders;
+  }
+
+  // A count of zero means the default.
+  EventSettings read_events() {
+    EventSettings events;
+    if (const auto on = read("event.trackingEnabled", kSwitchSetting)) events.tracking = *on;
+    if (const auto count = read("event.ringBufferCapacity", kCountSetting); count > 0U) events.capacity = *count;
+    if (const auto count = read("event.RESTResponseSize", kCountSetting); count > 0U) events.most_in_reply = *count;
+    return events;
+  }
+
   LogLevels read_log_levels() {
     constexpr std::string_view kPrefix = "log.";
     constexpr std::string_view kSuffix = ".level";
@@ -91,10 +117,6 @@ struct SettingsReader {
     read("service.schedulingInterval", kDurationSetting);
     read("service.dispatchTimeout", kDurationSetting);
     read("service.eventChannelCapacity", kIntegerSetting);
-    read("service.disableGangScheduling", kSwitchSetting);
-    read("service.placeholderRunAsUser", kIdSetting);
-    read("service.placeholderRunAsGroup", kIdSetting);
-    read("service.placeholderFsGroup", kIdSetting);
   }
 };
 
@@ -109,6 +131,9 @@ std::expected<Settings, ConfigurationError> read_settings(const ConfigEntries& e
   if (const auto on = reader.read("service.enableConfigHotRefresh", kSwitchSetting)) settings.hot_refresh = *on;
   if (const auto on = reader.read(kUniqueAppIdKey, kSwitchSetting)) settings.generate_unique_app_id = *on;
   if (const auto wait = reader.read(kVolumeBindTimeoutKey, kDurationSetting)) settings.volume_bind_timeout = *wait;
+  if (const auto off = reader.read(kDisableGangsKey, kSwitchSetting)) settings.gangs = !*off;
+  settings.placeholders = reader.read_placeholders();
+  settings.events = reader.read_events();
   settings.qps = reader.read_rate(kQpsKey);
   settings.burst = reader.read_rate(kBurstKey);
   settings.log_levels = reader.read_log_levels();
@@ -118,17 +143,22 @@ std::expected<Settings, ConfigurationError> read_settings(const ConfigEntries& e
 }
 
 void keep_restart_only_settings(Settings& settings, const Settings& running, std::vector<std::string>& warnings) {
-  const auto keep = [&](std::string_view key, auto field) {
-    if (settings.*field == running.*field) return;
-    settings.*field = running.*field;
+  const auto keep = [&](std::string_view key, auto& value, const auto& running_value) {
+    if (value == running_value) return;
+    value = running_value;
     warnings.push_back(fmt::format("{} has changed, but keeps its old value until the scheduler is restarted.", key));
   };
-  keep(kClusterIdKey, &Settings::cluster_id);
-  keep(kPolicyGroupKey, &Settings::policy_group);
-  keep(kVolumeBindTimeoutKey, &Settings::volume_bind_timeout);
-  keep(kQpsKey, &Settings::qps);
-  keep(kBurstKey, &Settings::burst);
-  keep(kUniqueAppIdKey, &Settings::generate_unique_app_id);
+  keep(kClusterIdKey, settings.cluster_id, running.cluster_id);
+  keep(kPolicyGroupKey, settings.policy_group, running.policy_group);
+  keep(kVolumeBindTimeoutKey, settings.volume_bind_timeout, running.volume_bind_timeout);
+  keep(kDisableGangsKey, settings.gangs, running.gangs);
+  keep(kPlaceholderImageKey, settings.placeholders.image, running.placeholders.image);
+  keep(kPlaceholderUserKey, settings.placeholders.run_as_user, running.placeholders.run_as_user);
+  keep(kPlaceholderGroupKey, settings.placeholders.run_as_group, running.placeholders.run_as_group);
+  keep(kPlaceholderFsGroupKey, settings.placeholders.fs_group, running.placeholders.fs_group);
+  keep(kQpsKey, settings.qps, running.qps);
+  keep(kBurstKey, settings.burst, running.burst);
+  keep(kUniqueAppIdKey, settings.generate_unique_app_id, running.generate_unique_app_id);
 }
 
 }  // namespace alicorn

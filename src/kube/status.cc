@@ -40,6 +40,8 @@ bool version_is_unusable(const Response& response) {
          SmallJson(response.body).text_at("/details/causes/0/reason") == "ResourceVersionTooLarge";
 }
 
+bool already_exists(const Response& response) { return SmallJson(response.body).text_at("/reason") == "AlreadyExists"; }
+
 Response response_from_status(std::string status_json) {
   const SmallJson json(status_json);
   const int code = json.int_at("/code").value_or(0);

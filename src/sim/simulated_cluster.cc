@@ -39,7 +39,11 @@ void SimulatedCluster::carry_out(const Effects& effects, Instant now) {
     std::visit(
         Overloaded{[&](const Bind& bind) { answer(bind.id, write(bind, now)); },
                    [&](const SetWaitingCondition& condition) { answer(condition.id, write(condition)); },
-                   [&](const FailPod& failure) { answer(failure.id, write(failure)); }, [](const PostEvent&) {},
+                   [&](const FailPod& failure) { answer(failure.id, write(failure)); },
+                   [&](const MarkVictim& mark) { answer(mark.id, write(mark)); },
+                   [&](const DeletePod& deletion) { answer(deletion.id, write(deletion, now)); },
+                   [](const CreatePlaceholder&) { check(false, "no simulated job has a gang"); },
+                   [](const PostEvent&) {},
                    [&](const LookUpGroups& lookup) {  // There is no directory, so a user is their own group.
                      facts_.emplace_back(GroupsLookedUp{lookup.user, std::vector{lookup.user}});
                    },
@@ -81,16 +85,17 @@ std::string SimulatedCluster::create_pod(const Job& job, const std::string& role
                   .requests = pod.requests,
                   .node_filter = pod.node_filter,
                   .bound_at = now};
-  spec.membership.tags["namespace"] = job.namespace_name;
   spec.requests[kPods] = 1;
   publish(std::move(spec));
   return uid;
 }
 
+void SimulatedCluster::create_worker(LiveJob& live, Instant now) {
+  live.worker_uids.insert(create_pod(live.job, fmt::format("worker-{}", ++live.workers_created), live.job.worker, now));
+}
+
 void SimulatedCluster::create_workers(LiveJob& live, Instant now) {
-  for (int i = 1; i <= live.job.workers; ++i) {
-    live.worker_uids.insert(create_pod(live.job, fmt::format("worker-{}", i), live.job.worker, now));
-  }
+  for (int i = 0; i < live.job.workers; ++i) create_worker(live, now);
 }
 
 void SimulatedCluster::publish(PodSpec pod) {
@@ -141,6 +146,29 @@ WriteOutcome SimulatedCluster::write(const SetWaitingCondition& condition) {
 WriteOutcome SimulatedCluster::write(const FailPod& failure) {
   if (!is_current(*failure.pod)) return WriteOutcome::Overtaken;
   remove_job(failure.pod->membership.application_id);
+  return WriteOutcome::Landed;
+}
+
+// No field of ours shows the condition, but the pod has a new version.
+WriteOutcome SimulatedCluster::write(const MarkVictim& mark) {
+  const auto found = pods_.find(mark.pod->uid);
+  if (found == pods_.end()) return WriteOutcome::Overtaken;
+  publish(*found->second);
+  return WriteOutcome::Landed;
+}
+
+// The pod exits at once. Its job replaces a worker, but cannot go on without its driver.
+WriteOutcome SimulatedCluster::write(const DeletePod& deletion, Instant now) {
+  const PodSpec& pod = *deletion.pod;
+  if (!pods_.contains(pod.uid)) return WriteOutcome::Overtaken;
+  LiveJob& live = jobs_.at(pod.membership.application_id);
+  if (pod.uid == live.driver_uid) {
+    remove_job(pod.membership.application_id);
+  } else {
+    remove_pod(pod.uid);
+    live.worker_uids.erase(pod.uid);
+    create_worker(live, now);
+  }
   return WriteOutcome::Landed;
 }
 

@@ -35,9 +35,11 @@ class SimulatedCluster {
     Job job;
     std::string driver_uid;
     std::set<std::string> worker_uids;
+    int workers_created = 0;
   };
 
   std::string create_pod(const Job& job, const std::string& role, const PodTemplate& pod, Instant now);
+  void create_worker(LiveJob& live, Instant now);
   void create_workers(LiveJob& live, Instant now);
   void publish(PodSpec pod);
   void remove_pod(const std::string& uid);
@@ -46,12 +48,14 @@ class SimulatedCluster {
   WriteOutcome write(const Bind& bind, Instant now);
   WriteOutcome write(const SetWaitingCondition& condition);
   WriteOutcome write(const FailPod& failure);
+  WriteOutcome write(const MarkVictim& mark);
+  WriteOutcome write(const DeletePod& deletion, Instant now);
   bool is_current(const PodSpec& pod) const;
 
   std::map<std::string, std::size_t> jobs_by_namespace_;
   std::map<std::string, LiveJob> jobs_;
   std::map<std::string, PodSpecPtr> pods_;           // By UID.
-  std::multimap<Instant, std::string> worker_ends_;  // May name the workers of a job that has failed.
+  std::multimap<Instant, std::string> worker_ends_;  // May name workers that have gone early.
   std::uint64_t revision_ = 0;
   std::vector<Fact> facts_;
 };

@@ -23,6 +23,8 @@ NodeSpec decode_node(const simdjson::dom::element& node);
 NamespaceSpec decode_namespace(const simdjson::dom::element& name_space);
 StorageObject decode_storage(Source source, const simdjson::dom::element& element);
 SparkJobSpec decode_spark_job(const simdjson::dom::element& spark_application);
+PriorityClassSpec decode_priority_class(const simdjson::dom::element& priority_class);
+DisruptionBudgetSpec decode_disruption_budget(const simdjson::dom::element& budget);
 ConfigMapData decode_config_map(const simdjson::dom::element& config_map);
 
 // For the last state of an object that a watch reports as deleted.

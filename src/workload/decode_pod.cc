@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -39,7 +41,26 @@ void read_pod_metadata(Json metadata, PodSpec& pod) {
   pod.created = metadata["creationTimestamp"].instant().value_or(Instant());
   pod.labels = metadata["labels"].string_map();
   pod.owner = owner_kind(metadata["ownerReferences"]);
-  pod.deleting = metadata["deletionTimestamp"].is_text();
+}
+
+void read_deletion(Json metadata, Json spec, PodSpec& pod) {
+  const Json deadline = metadata["deletionTimestamp"];
+  pod.deleting = deadline.is_text();
+  const Json granted = pod.deleting ? metadata["deletionGracePeriodSeconds"] : Json();
+  const Json grace = granted.is_integer() ? granted : spec["terminationGracePeriodSeconds"];
+  if (grace.is_integer()) pod.grace_period = bounded_seconds(grace.integer());
+  if (!pod.deleting) return;
+  // A grace period that had to be cut leaves no usable deadline.
+  const bool usable = grace.integer() <= std::chrono::floor<std::chrono::seconds>(pod.grace_period).count();
+  pod.deleted_at =
+      std::max(pod.created, usable ? deadline.instant().value_or(Instant()) - pod.grace_period : Instant());
+}
+
+void read_preemption_terms(Json annotations, Json spec, PodSpec& pod) {
+  pod.priority_class = spec["priorityClassName"].text();
+  pod.may_preempt = spec["preemptionPolicy"].text() != "Never";
+  const std::string_view wish = annotations[kAllowPreemptionKey].text();
+  if (wish == "true" || wish == "false") pod.allows_preemption = wish == "true";
 }
 
 void read_scheduled_condition(Json status, PodSpec& pod) {
@@ -103,11 +124,13 @@ std::optional<Fact> decode_pod(const simdjson::dom::element& pod, const PodOptio
   decoded->priority = static_cast<std::int32_t>(spec["priority"].integer());
   decoded->requests = pod_requests(spec, status);
   read_pod_metadata(metadata, *decoded);
+  read_deletion(metadata, spec, *decoded);
   read_scheduled_condition(status, *decoded);
   decoded->peer_rules = peer_rules_of(spec, *decoded);
   decoded->volumes = volume_needs_of(spec, *decoded);
   if (ours) {
-    decoded->membership = membership_of(*decoded, metadata["annotations"], spec, options);
+    decoded->membership = membership_of(*decoded, metadata, spec, options);
+    read_preemption_terms(metadata["annotations"], spec, *decoded);
     read_placement_needs(spec, *decoded);
   }
   return PodSeen{.spec = std::move(decoded)};

@@ -25,26 +25,36 @@ constexpr std::size_t kLongestNote = 1024;
 
 constexpr const char* kToTheSecond = "%Y-%m-%dT%H:%M:%SZ";
 constexpr const char* kToTheMicrosecond = "%Y-%m-%dT%H:%M:%E6SZ";
+constexpr const char* kExactly = "%Y-%m-%dT%H:%M:%E*SZ";
 
 std::string timestamp(Instant instant, const char* format) {
   return absl::FormatTime(format, absl::FromUnixNanos(instant.time_since_epoch().count()), absl::UTCTimeZone());
 }
 
 // Names of pods and namespaces are DNS names, which need no escaping.
-std::string pod_path(const PodSpec& pod, std::string_view subresource) {
-  return fmt::format("/api/v1/namespaces/{}/pods/{}/{}", pod.namespace_name, pod.name, subresource);
+std::string pod_path(const PodSpec& pod) {
+  return fmt::format("/api/v1/namespaces/{}/pods/{}", pod.namespace_name, pod.name);
 }
 
 ApiWrite post(std::string path, const json::object& body) {
   return {.method = "POST", .path = std::move(path), .content_type = "application/json", .body = json::serialize(body)};
 }
 
+json::object this_version_of(const PodSpec& pod) {
+  return {{"uid", pod.uid}, {"resourceVersion", pod.resource_version}};
+}
+
+json::object status_with(json::object condition) {
+  json::object status;
+  status["conditions"].emplace_array().emplace_back(std::move(condition));
+  return status;
+}
+
 // A strategic patch merges conditions by type, where a plain one would replace them all.
-ApiWrite patch_status(const PodSpec& pod, json::object status) {
-  const json::object body = {{"metadata", {{"uid", pod.uid}, {"resourceVersion", pod.resource_version}}},
-                             {"status", std::move(status)}};
+ApiWrite patch_status(const PodSpec& pod, json::object preconditions, json::object status) {
+  const json::object body = {{"metadata", std::move(preconditions)}, {"status", std::move(status)}};
   return {.method = "PATCH",
-          .path = pod_path(pod, "status"),
+          .path = pod_path(pod) + "/status",
           .content_type = "application/strategic-merge-patch+json",
           .body = json::serialize(body)};
 }
@@ -73,11 +83,37 @@ std::string event_name(const PostEvent& event, std::uint64_t serial) {
 
 ApiWrite encode(const Bind& bind) {
   const PodSpec& pod = *bind.pod;
-  return post(pod_path(pod, "binding"),
-              {{"apiVersion", "v1"},
-               {"kind", "Binding"},
-               {"metadata", {{"namespace", pod.namespace_name}, {"name", pod.name}, {"uid", pod.uid}}},
-               {"target", {{"kind", "Node"}, {"name", bind.node}}}});
+  json::object metadata = {{"namespace", pod.namespace_name}, {"name", pod.name}, {"uid", pod.uid}};
+  // The API server copies these to the pod. It removes none, so one that came with a copied manifest is blanked.
+  if (bind.took_over || pod.membership.took_over) {
+    metadata["annotations"].emplace_object()[kPlaceholderUsedKey] =
+        bind.took_over ? timestamp(*bind.took_over, kExactly) : "";
+  }
+  return post(pod_path(pod) + "/binding", {{"apiVersion", "v1"},
+                                           {"kind", "Binding"},
+                                           {"metadata", std::move(metadata)},
+                                           {"target", {{"kind", "Node"}, {"name", bind.node}}}});
+}
+
+// The kubelet keeps changing a running pod's status, so any version will do.
+ApiWrite encode(const MarkVictim& mark) {
+  json::object this_pod;
+  this_pod["uid"] = mark.pod->uid;
+  return patch_status(*mark.pod, std::move(this_pod),
+                      status_with({{"type", "DisruptionTarget"},
+                                   {"status", "True"},
+                                   {"reason", "PreemptionByScheduler"},
+                                   {"message", mark.message},
+                                   {"lastTransitionTime", timestamp(mark.now, kToTheSecond)}}));
+}
+
+ApiWrite encode(const DeletePod& deletion) {
+  json::object options = {{"apiVersion", "v1"}, {"kind", "DeleteOptions"}};
+  options["preconditions"].emplace_object()["uid"] = deletion.pod->uid;
+  return {.method = "DELETE",
+          .path = pod_path(*deletion.pod),
+          .content_type = "application/json",
+          .body = json::serialize(options)};
 }
 
 ApiWrite encode(const SetWaitingCondition& update) {
@@ -87,13 +123,12 @@ ApiWrite encode(const SetWaitingCondition& update) {
                             {"message", update.condition.message}};
   // A new reason for waiting is no transition.
   if (update.pod->waiting == WaitingCondition{}) condition["lastTransitionTime"] = timestamp(update.now, kToTheSecond);
-  json::object status;
-  status["conditions"].emplace_array().emplace_back(std::move(condition));
-  return patch_status(*update.pod, std::move(status));
+  return patch_status(*update.pod, this_version_of(*update.pod), status_with(std::move(condition)));
 }
 
 ApiWrite encode(const FailPod& failure) {
-  return patch_status(*failure.pod, {{"phase", "Failed"}, {"reason", failure.reason}, {"message", failure.message}});
+  return patch_status(*failure.pod, this_version_of(*failure.pod),
+                      {{"phase", "Failed"}, {"reason", failure.reason}, {"message", failure.message}});
 }
 
 ApiWrite encode(const ReserveVolume& reservation) {
@@ -138,7 +173,7 @@ ApiWrite encode(const PostEvent& event, const EventDelivery& delivery) {
       {"eventTime", time},
       {"type", event.type == EventType::Warning ? "Warning" : "Normal"},
       {"reason", event.reason},
-      {"action", event.reason},
+      {"action", event.action.empty() ? event.reason : event.action},
       {"note", cut_to(event.note, kLongestNote)},
       {"reportingController", kSchedulerName},
       {"reportingInstance", cut_to(instance, kLongestInstance)},

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "config/settings.h"
 #include "model/effects.h"
 
 // Effects to requests for the API server.
@@ -24,6 +25,9 @@ struct EventDelivery {
 };
 
 ApiWrite encode(const Bind& bind);
+ApiWrite encode(const CreatePlaceholder& create, const PlaceholderSettings& settings);
+ApiWrite encode(const MarkVictim& mark);
+ApiWrite encode(const DeletePod& deletion);
 ApiWrite encode(const SetWaitingCondition& update);
 ApiWrite encode(const FailPod& failure);
 ApiWrite encode(const ReserveVolume& reservation);

@@ -1,8 +1,11 @@
 #include "workload/json.h"
 
+#include <absl/strings/match.h>
 #include <absl/time/time.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <chrono>
 #include <utility>
 
 namespace alicorn::workload {
@@ -18,6 +21,14 @@ Json Json::operator[](std::string_view key) const {
   simdjson::dom::element value;
   if (!present_ || element_[key].get(value) != simdjson::SUCCESS) return {};
   return Json(value);
+}
+
+Json Json::in_any_case(std::string_view key) const {
+  Json found;
+  for (const auto [written, value] : fields()) {
+    if (absl::EqualsIgnoreCase({written.data(), written.size()}, {key.data(), key.size()})) found = value;
+  }
+  return found;
 }
 
 Json::Items Json::items() const {
@@ -41,6 +52,7 @@ std::optional<Instant> Json::instant() const {
   // Any year can be written into a status, but sums and differences of instants must not overflow.
   constexpr absl::Time kLatest = absl::FromUnixSeconds(7'000'000'000);
   const std::string_view written = text();
+  if (written.empty()) return std::nullopt;
   absl::Time time;
   if (!absl::ParseTime(absl::RFC3339_full, {written.data(), written.size()}, &time, nullptr)) return std::nullopt;
   if (time < absl::UnixEpoch() || time > kLatest) return std::nullopt;
@@ -60,6 +72,10 @@ StringMap Json::string_map() const {
   entries.reserve(object->size());
   for (const auto [key, value] : fields()) entries.emplace_back(key, value.text());
   return StringMap(std::move(entries));
+}
+
+Duration bounded_seconds(std::int64_t seconds) {
+  return std::chrono::seconds(std::clamp<std::int64_t>(seconds, 0, 1'000'000'000));
 }
 
 }  // namespace alicorn::workload

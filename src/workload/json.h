@@ -31,10 +31,13 @@ class Json {
 
   explicit operator bool() const { return present_; }
   bool is_text() const { return present_ && element_.is_string(); }
+  bool is_integer() const { return as<std::int64_t>().has_value(); }
   bool is_array() const { return present_ && element_.is_array(); }
   bool is_object() const { return present_ && element_.is_object(); }
 
   Json operator[](std::string_view key) const;
+  // As Go reads an annotation: the last field with that key, whatever its case.
+  Json in_any_case(std::string_view key) const;
   Items items() const;
   Fields fields() const;
 
@@ -59,6 +62,9 @@ class Json {
   simdjson::dom::element element_;
   bool present_ = false;
 };
+
+// Between zero and some 30 years, so that it can be added to any Json::instant().
+Duration bounded_seconds(std::int64_t seconds);
 
 struct Json::Field {
   explicit Field(const simdjson::dom::key_value_pair& pair) : key(pair.key), value(pair.value) {}

@@ -22,6 +22,12 @@ constexpr std::string_view kLegacyPlaceholderKey = "placeholder";
 constexpr std::string_view kTaskGroupNameKey = "yunikorn.apache.org/task-group-name";
 constexpr std::string_view kTaskGroupsKey = "yunikorn.apache.org/task-groups";
 constexpr std::string_view kPolicyParametersKey = "yunikorn.apache.org/schedulingPolicyParameters";
+constexpr std::string_view kAllowPreemptionKey = "yunikorn.apache.org/allow-preemption";  // Of priority classes too.
+constexpr std::string_view kPlaceholderUsedKey = "alicorn.placeholder-used.v1";           // Our own.
+
+// Tags of a membership. That of the task groups is the annotation's key.
+constexpr std::string_view kPolicyParametersTag = "yunikorn.apache.org/schedulingpolicyparameters";
+constexpr std::string_view kPullSecretsTag = "imagepullsecrets";
 
 // An annotation of claims.
 constexpr std::string_view kSelectedNodeKey = "volume.kubernetes.io/selected-node";

@@ -4,15 +4,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 #include <initializer_list>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "config/plain_values.h"
+#include "workload/gang_policy.h"
 #include "workload/keys.h"
+#include "workload/task_groups.h"
 #include "workload/text.h"
 
 namespace alicorn::workload {
@@ -117,7 +120,14 @@ bool is_placeholder(const Metadata& metadata) {
       first_given({metadata.annotation(kPlaceholderKey), metadata.annotation(kOldPlaceholderKey),
                    metadata.label(kLegacyPlaceholderKey)})
           .value;
-  return flag == "true" || flag == "True" || flag == "TRUE" || flag == "t" || flag == "T" || flag == "1";
+  return parse_switch(flag).value_or(false);
+}
+
+std::string owning_pod(Json references) {
+  for (const Json reference : references.items()) {
+    if (reference["kind"].text() == "Pod") return reference["uid"].string();
+  }
+  return "";
 }
 
 std::string pull_secret_names(Json spec) {
@@ -129,25 +139,34 @@ std::string pull_secret_names(Json spec) {
   return names;
 }
 
-StringMap placement_tags(const PodSpec& pod, Json annotations, Json spec) {
+StringMap placement_tags(Json annotations, Json spec) {
   std::vector<StringMap::value_type> tags;
-  tags.reserve(3);  // Those that every pod has.
   const auto add = [&tags](std::string_view name, std::string_view value) {
     if (!value.empty()) tags.emplace_back(name, value);
   };
-  const auto created = std::chrono::floor<std::chrono::seconds>(pod.created.time_since_epoch());
-  add("application.create.force", pod.node_name.empty() ? "false" : "true");
-  add("imagepullsecrets", pull_secret_names(spec));
-  add("namespace", pod.namespace_name);
-  add("yunikorn.apache.org/creationtime", std::to_string(created.count()));
-  add("yunikorn.apache.org/schedulingpolicyparameters", annotations[kPolicyParametersKey].text());
+  add(kPullSecretsTag, pull_secret_names(spec));
+  add(kPolicyParametersTag, annotations[kPolicyParametersKey].text());
   add(kTaskGroupsKey, annotations[kTaskGroupsKey].text());
   return StringMap(std::move(tags));
 }
 
+void read_gang_annotations(Json annotations, Membership& membership) {
+  GangPolicy policy = parse_gang_policy(annotations[kPolicyParametersKey].text());
+  membership.gang_warnings = std::move(policy.warnings);
+  auto parsed = parse_task_groups(annotations[kTaskGroupsKey].text());
+  if (!parsed) {
+    membership.gang_warnings.push_back(std::move(parsed.error()));
+  } else if (std::optional<GangSpec>& gang = *parsed) {
+    gang->timeout = policy.timeout;
+    gang->style = policy.style;
+    membership.gang = std::make_shared<const GangSpec>(*std::move(gang));
+  }
+}
+
 }  // namespace
 
-Membership membership_of(const PodSpec& pod, Json annotations, Json spec, const PodOptions& options) {
+Membership membership_of(const PodSpec& pod, Json pod_metadata, Json spec, const PodOptions& options) {
+  const Json annotations = pod_metadata["annotations"];
   const Metadata metadata{.labels = &pod.labels, .annotations = annotations};
   Membership membership;
   const std::string_view given_id = settle("application ID",
@@ -159,16 +178,18 @@ Membership membership_of(const PodSpec& pod, Json annotations, Json spec, const 
       settle("queue", {metadata.label(kQueueKey), metadata.annotation(kQueueKey), metadata.label(kLegacyQueueKey)},
              membership.warnings);
   membership.user = user_of(metadata, membership.warnings);
-  membership.tags = placement_tags(pod, annotations, spec);
+  membership.tags = placement_tags(annotations, spec);
   membership.spark_run = metadata.label(kSparkAppIdKey).value;
   membership.spark_job = metadata.label(kSparkJobKey).value;
   membership.task_group = annotations[kTaskGroupNameKey].text();
-  membership.placeholder = is_placeholder(metadata);
-  if (membership.tags.contains(kTaskGroupsKey)) {
-    membership.warnings.push_back(fmt::format(
-        "Gang scheduling is not implemented yet: the annotation {} is ignored, and the pod is scheduled as an ordinary "
-        "pod.",
-        kTaskGroupsKey));
+  membership.took_over = annotations[kPlaceholderUsedKey].instant();
+  read_gang_annotations(annotations, membership);
+  membership.placeholder = !membership.task_group.empty() && is_placeholder(metadata);
+  if (membership.placeholder) {
+    membership.placeholder_owner = owning_pod(pod_metadata["ownerReferences"]);
+    // It only repeats what a real pod says, and that one has been warned.
+    membership.warnings.clear();
+    membership.gang_warnings.clear();
   }
   return membership;
 }

@@ -6,7 +6,7 @@
 
 namespace alicorn::workload {
 
-// `pod` has its identity, labels, creation time and node filled in.
-Membership membership_of(const PodSpec& pod, Json annotations, Json spec, const PodOptions& options);
+// `pod` has its identity and labels filled in.
+Membership membership_of(const PodSpec& pod, Json pod_metadata, Json spec, const PodOptions& options);
 
 }  // namespace alicorn::workload

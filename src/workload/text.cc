@@ -13,7 +13,6 @@ std::string_view cut_to(std::string_view text, std::size_t max_bytes) {
 }
 
 std::string excerpt(std::string_view text) {
-  constexpr std::size_t kLongestLabelValue = 63;
   const std::string_view start = cut_to(text, kLongestLabelValue);
   return fmt::format("\"{}{}\"", absl::Utf8SafeCEscape({start.data(), start.size()}),
                      start.size() < text.size() ? "..." : "");

@@ -100,6 +100,38 @@ TEST(Configuration, ReadsSettings) {
   EXPECT_TRUE(settings.generate_unique_app_id);
 }
 
+TEST(Reload, GangSettingsAreReadOnlyAtStart) {
+  const auto running = started({{{"service.disableGangScheduling", "true"},
+                                 {"service.placeholderImage", "mine\n"},
+                                 {"service.placeholderRunAsUser", "1"},
+                                 {"service.placeholderRunAsGroup", "2"},
+                                 {"service.placeholderFsGroup", "3"}}});
+  const auto result = reloaded(running, {});
+  EXPECT_FALSE(result.configuration->settings.gangs);
+  EXPECT_EQ(result.configuration->settings.placeholders,
+            (PlaceholderSettings{.image = "mine", .run_as_user = 1, .run_as_group = 2, .fs_group = 3}));
+  EXPECT_THAT(result.warnings,
+              ElementsAre(StartsWith("service.disableGangScheduling has changed"),
+                          StartsWith("service.placeholderImage "), StartsWith("service.placeholderRunAsUser "),
+                          StartsWith("service.placeholderRunAsGroup "), StartsWith("service.placeholderFsGroup ")));
+  EXPECT_EQ(started({{{"service.placeholderImage", ""}}}).configuration->settings.placeholders, PlaceholderSettings{});
+}
+
+TEST(Reload, EventSettingsApplyAndZeroOrABadValueMeansTheDefault) {
+  const auto set = reloaded(
+      started({}),
+      {{{"event.trackingEnabled", "false"}, {"event.ringBufferCapacity", "7"}, {"event.RESTResponseSize", "3"}}});
+  EXPECT_FALSE(set.configuration->settings.events.tracking);
+  EXPECT_EQ(set.configuration->settings.events.capacity, 7U);
+  EXPECT_EQ(set.configuration->settings.events.most_in_reply, 3U);
+
+  const auto unset = reloaded(set, {{{"event.ringBufferCapacity", "0"}, {"event.RESTResponseSize", "-1"}}});
+  EXPECT_TRUE(unset.configuration->settings.events.tracking);
+  EXPECT_EQ(unset.configuration->settings.events.capacity, 100'000U);
+  EXPECT_EQ(unset.configuration->settings.events.most_in_reply, 10'000U);
+  EXPECT_THAT(unset.warnings, ElementsAre(HasSubstr(R"(event.RESTResponseSize: "-1" is not a count)")));
+}
+
 TEST(Configuration, AnUnparsableSettingRefusesEverything) {
   const auto running = started({});
   for (const std::string key :

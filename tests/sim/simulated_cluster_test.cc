@@ -79,6 +79,26 @@ TEST_F(SparkJob, WritesThatComeTooLateChangeNothing) {
   EXPECT_THAT(news(), ElementsAre("lost", "lost", "lost"));
 }
 
+TEST_F(SparkJob, APreemptedWorkerIsReplaced) {
+  bind("j-driver", 1);
+  bind("j-worker-1", 1);
+  const PodSpecPtr victim = pods_.at("j-worker-1");
+  cluster_.carry_out({MarkVictim{.pod = victim}, DeletePod{.pod = victim}}, at(2));
+  EXPECT_THAT(news(), ElementsAre("j-worker-1 runs", "landed", "j-worker-1 gone", "j-worker-3 waits", "landed"));
+  cluster_.carry_out({MarkVictim{.pod = victim}, DeletePod{.pod = victim}}, at(3));
+  EXPECT_THAT(news(), ElementsAre("lost", "lost"));
+  bind("j-worker-2", 4);
+  bind("j-worker-3", 5);
+  EXPECT_THAT(news_at(15), ElementsAre("j-worker-2 gone", "j-worker-3 gone", "j-driver gone"));
+}
+
+TEST_F(SparkJob, APreemptedDriverEndsTheJob) {
+  bind("j-driver", 1);
+  cluster_.carry_out({DeletePod{.pod = pods_.at("j-driver")}}, at(2));
+  EXPECT_THAT(news(), ElementsAre("j-worker-1 gone", "j-worker-2 gone", "j-driver gone", "landed"));
+  EXPECT_EQ(cluster_.jobs_in("etl"), 0);
+}
+
 TEST_F(SparkJob, AFailedPodEndsTheJob) {
   bind("j-driver", 1);
   bind("j-worker-1", 1);

@@ -43,6 +43,31 @@ TEST(Encode, ABindingNamesThePodsUid) {
       "metadata": {"namespace": "team", "name": "p", "uid": "u-1"}, "target": {"kind": "Node", "name": "n1"}})"));
 }
 
+TEST(Encode, ABindingRecordsThePlaceholderOrBlanksAnOldRecord) {
+  constexpr const char* kRecord = "/metadata/annotations/alicorn.placeholder-used.v1";
+  EXPECT_EQ(text_at(encode(Bind{.pod = pod_to_write(), .took_over = kWrittenAt}), kRecord),
+            "2024-01-01T00:00:00.00025Z");
+  const auto copied = std::make_shared<PodSpec>(PodSpec{.membership = {.took_over = kWrittenAt}});
+  EXPECT_EQ(text_at(encode(Bind{.pod = copied}), kRecord), "");
+}
+
+TEST(Encode, AVictimIsMarkedWhateverItsVersion) {
+  const ApiWrite write = encode(MarkVictim{.pod = pod_to_write(), .message = "why", .now = kWrittenAt});
+  EXPECT_EQ(write.path, "/api/v1/namespaces/team/pods/p/status");
+  EXPECT_EQ(write.content_type, "application/strategic-merge-patch+json");
+  EXPECT_EQ(parse(write.body), parse(R"({"metadata": {"uid": "u-1"}, "status": {"conditions": [
+      {"type": "DisruptionTarget", "status": "True", "reason": "PreemptionByScheduler", "message": "why",
+       "lastTransitionTime": "2024-01-01T00:00:00Z"}]}})"));
+}
+
+TEST(Encode, ADeleteNamesThePodsUidAndLeavesItsGracePeriod) {
+  const ApiWrite write = encode(DeletePod{.pod = pod_to_write()});
+  EXPECT_EQ(write.method, "DELETE");
+  EXPECT_EQ(write.path, "/api/v1/namespaces/team/pods/p");
+  EXPECT_EQ(parse(write.body),
+            parse(R"({"apiVersion": "v1", "kind": "DeleteOptions", "preconditions": {"uid": "u-1"}})"));
+}
+
 TEST(Encode, AConditionIsMergedIntoOneVersionOfThePod) {
   const ApiWrite write = encode(SetWaitingCondition{
       .pod = pod_to_write(), .condition = {.reason = "Unschedulable", .message = "\"a\"\n"}, .now = kWrittenAt});
@@ -77,6 +102,11 @@ TEST(Encode, AnEventHasEveryRequiredField) {
       "eventTime": "2024-01-01T00:00:00.000250Z", "type": "Warning", "reason": "FailedScheduling",
       "action": "FailedScheduling", "note": "why",
       "reportingController": "yunikorn", "reportingInstance": "yunikorn-host"})"));
+}
+
+TEST(Encode, AnEventMayHaveAnActionOfItsOwn) {
+  EXPECT_EQ(text_at(encode(PostEvent{.reason = "GangScheduling", .action = "TaskGroupMatch"}, {}), "/action"),
+            "TaskGroupMatch");
 }
 
 TEST(Encode, RepeatsMakeASeries) {

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <chrono>
+#include <optional>
 #include <string>
 
 #include "workload/objects.h"
@@ -84,28 +86,30 @@ TEST(Membership, MalformedUserInfoGivesNobodyAndAShortWarning) {
 }
 
 TEST(Membership, KnowsAPlaceholder) {
-  EXPECT_TRUE(membership("", R"("internal.yunikorn.apache.org/placeholder": "true")").placeholder);
-  EXPECT_TRUE(membership("", R"("yunikorn.apache.org/placeholder": "T")").placeholder);
-  EXPECT_TRUE(membership(R"("placeholder": "1")").placeholder);
-  EXPECT_FALSE(membership(R"("placeholder": "true")", R"("yunikorn.apache.org/placeholder": "false")").placeholder);
-  EXPECT_FALSE(membership(R"("placeholder": "yes")").placeholder);
+  const std::string group = R"("yunikorn.apache.org/task-group-name": "a")";
+  EXPECT_TRUE(membership("", group + R"(, "internal.yunikorn.apache.org/placeholder": "true")").placeholder);
+  EXPECT_TRUE(membership("", group + R"(, "yunikorn.apache.org/placeholder": "T")").placeholder);
+  EXPECT_TRUE(membership(R"("placeholder": "1")", group).placeholder);
+  EXPECT_FALSE(
+      membership(R"("placeholder": "true")", group + R"(, "yunikorn.apache.org/placeholder": "false")").placeholder);
+  EXPECT_FALSE(membership(R"("placeholder": "yes")", group).placeholder);
+  EXPECT_FALSE(membership(R"("placeholder": "true")").placeholder);
 }
 
-TEST(Membership, AGangIsToldThatItIsNotTreatedAsOne) {
-  const Membership result =
-      membership("", R"("yunikorn.apache.org/task-group-name": "a", "yunikorn.apache.org/task-groups": "[{}]")");
-  EXPECT_EQ(result.task_group, "a");
-  EXPECT_THAT(result.warnings, ElementsAre(HasSubstr("Gang scheduling is not implemented yet")));
+TEST(Membership, RemembersThePlaceholderThatItTookOver) {
+  const auto took_over = [](const std::string& text) {
+    return membership("", R"("alicorn.placeholder-used.v1": )" + json_string(text)).took_over;
+  };
+  EXPECT_EQ(took_over("1970-01-01T00:01:00.25Z"), Instant(std::chrono::milliseconds(60'250)));
+  EXPECT_EQ(took_over(""), std::nullopt);
+  EXPECT_EQ(took_over("true"), std::nullopt);
 }
 
 TEST(Membership, OffersTagsToPlacementRules) {
-  const PodSpec pod = decoded({.metadata = R"("creationTimestamp": "1970-01-01T00:01:00Z",
-                                   "annotations": {"yunikorn.apache.org/schedulingPolicyParameters": "a=B"})",
-                               .spec = R"("nodeName": "n1", "imagePullSecrets": [{"name": "x"}, {"name": "y"}])"});
-  EXPECT_EQ(pod.membership.tags, (StringMap{{"namespace", "team"},
-                                            {"application.create.force", "true"},
-                                            {"imagepullsecrets", "x,y"},
-                                            {"yunikorn.apache.org/creationtime", "60"},
+  const PodSpec pod = decoded({.metadata = R"("annotations": {)" + gang_annotations("[]", "a=B") + "}",
+                               .spec = R"("imagePullSecrets": [{"name": "x"}, {"name": "y"}])"});
+  EXPECT_EQ(pod.membership.tags, (StringMap{{"imagepullsecrets", "x,y"},
+                                            {"yunikorn.apache.org/task-groups", "[]"},
                                             {"yunikorn.apache.org/schedulingpolicyparameters", "a=B"}}));
 }
 

@@ -21,6 +21,11 @@ auto decode_text(const std::string& json, Decode decode) {
 
 inline std::string json_string(const std::string& text) { return boost::json::serialize(boost::json::string(text)); }
 
+inline std::string gang_annotations(const std::string& groups, const std::string& policy) {
+  return R"("yunikorn.apache.org/task-groups": )" + json_string(groups) +
+         R"(, "yunikorn.apache.org/schedulingPolicyParameters": )" + json_string(policy);
+}
+
 // A pod of ours. Each part holds further members of the object of that name.
 struct TestPod {
   std::string metadata;

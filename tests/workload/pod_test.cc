@@ -39,6 +39,27 @@ TEST(Pod, IsGoneOnceItHasEndedButNotWhileItIsBeingDeleted) {
   EXPECT_EQ(decode_text(TestPod().json(), decode_deleted_pod).uid, "u-1");
 }
 
+TEST(Pod, OfAnySchedulerKnowsWhenItShouldHaveGone) {
+  const std::string spec = R"("nodeName": "n1", "terminationGracePeriodSeconds": 5)";
+  const PodSpec pod = decoded({.metadata = kCreated + R"(, "deletionTimestamp": "2024-01-01T00:01:00Z",
+                                                         "deletionGracePeriodSeconds": 20)",
+                               .spec = spec,
+                               .scheduler = "default-scheduler"});
+  EXPECT_EQ(pod.grace_period, seconds(20));
+  EXPECT_EQ(pod.deleted_at, kCreatedAt + seconds(40));
+  EXPECT_EQ(decoded({.spec = spec}).grace_period, seconds(5));
+  EXPECT_EQ(decoded({.spec = R"("terminationGracePeriodSeconds": 0)"}).grace_period, seconds(0));
+  EXPECT_EQ(decoded({}).grace_period, seconds(30));
+}
+
+TEST(Pod, AnAbsurdGracePeriodIsCut) {
+  const PodSpec pod = decoded({.metadata = kCreated + R"(, "deletionTimestamp": "2150-01-01T00:00:00Z",
+                                                         "deletionGracePeriodSeconds": 9223372036854775807)"});
+  EXPECT_EQ(pod.grace_period, seconds(1'000'000'000));
+  EXPECT_EQ(pod.deleted_at, kCreatedAt);
+  EXPECT_EQ(decoded({.spec = R"("terminationGracePeriodSeconds": -1)"}).grace_period, seconds(0));
+}
+
 TEST(Pod, OfAnotherSchedulerCountsOnlyOnceItIsBound) {
   EXPECT_FALSE(fact_of({.scheduler = "default-scheduler"}).has_value());
   const PodSpec pod = decoded({.spec = R"("nodeName": "n1", "containers": [{"resources": {"requests": {"cpu": "2"}}}])",

@@ -7,6 +7,7 @@
 
 #include "config/spelling.h"
 #include "daemon/cluster/diagnosis.h"
+#include "daemon/cluster/environment.h"
 #include "kube/status.h"
 
 namespace alicorn::cluster {
@@ -69,7 +70,7 @@ void ClusterLink::on_reviewed(const kube::AccessReview::Verdict& verdict) {
 }
 
 void ClusterLink::on_configuration(const std::shared_ptr<const Configuration>& configuration) {
-  facts_.add(ConfigurationChanged{configuration});
+  facts_.add(ConfigurationChanged{std::make_shared<const Configuration>(with_environment(*configuration))});
   if (outbox_) return;
   facts_.flush();
   auto ready = open_directory(*configuration);

@@ -6,7 +6,8 @@
 namespace alicorn::cluster {
 
 bool EventQueue::IgnoringTime::operator()(const PostEvent& a, const PostEvent& b) const {
-  return std::tie(a.regarding, a.type, a.reason, a.note) < std::tie(b.regarding, b.type, b.reason, b.note);
+  return std::tie(a.regarding, a.type, a.reason, a.action, a.note) <
+         std::tie(b.regarding, b.type, b.reason, b.action, b.note);
 }
 
 void EventQueue::push(PostEvent event) {

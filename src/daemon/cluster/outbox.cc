@@ -30,6 +30,11 @@ std::string purpose_of(const Write& write) {
   return std::visit(
       Overloaded{
           [&](const Bind& bind) { return fmt::format("bind the pod {} to {}", name(bind.pod), bind.node); },
+          [](const CreatePlaceholder& create) {
+            return fmt::format("create the placeholder {}/{}", create.owner->namespace_name, create.name);
+          },
+          [&](const MarkVictim& mark) { return "mark the preempted pod " + name(mark.pod); },
+          [&](const DeletePod& deletion) { return "delete the pod " + name(deletion.pod); },
           [&](const SetWaitingCondition& update) { return "set the condition of the pod " + name(update.pod); },
           [&](const FailPod& failure) { return "fail the rejected pod " + name(failure.pod); },
           [](const ReserveVolume& r) {
@@ -53,7 +58,12 @@ std::vector<kube::Permission> Outbox::permissions() {
 }
 
 Outbox::Outbox(kube::Client& client, FactFeed& facts, const Settings& settings, std::string instance)
-    : client_(client), facts_(facts), instance_(std::move(instance)), queue_(settings), timer_(client.loop()) {}
+    : client_(client),
+      facts_(facts),
+      instance_(std::move(instance)),
+      placeholders_(settings.placeholders),
+      queue_(settings),
+      timer_(client.loop()) {}
 
 void Outbox::carry_out(Effects effects) {
   for (Effect& effect : effects) queue_.push(std::move(effect));
@@ -75,8 +85,11 @@ kube::Request Outbox::request_for(const Write& write) {
   const auto encode_event = [this](const MergedEvent& merged) {
     return workload::encode(merged.event, {.instance = instance_, .serial = ++events_sent_, .count = merged.count});
   };
-  workload::ApiWrite encoded =
-      std::visit(Overloaded{encode_event, [](const auto& effect) { return workload::encode(effect); }}, write);
+  const auto encode_placeholder = [this](const CreatePlaceholder& create) {
+    return workload::encode(create, placeholders_);
+  };
+  workload::ApiWrite encoded = std::visit(
+      Overloaded{encode_event, encode_placeholder, [](const auto& effect) { return workload::encode(effect); }}, write);
   return {.connection = std::string(kConnection),
           .method = std::string(encoded.method),
           .path = std::move(encoded.path),
@@ -96,7 +109,8 @@ void Outbox::on_answer(const Write& write, const kube::Response& response) {
   }
   if (const auto id = write_id_of(write)) {
     facts_.add(WriteEnded{.id = *id,
-                          .outcome = outcome_of(response),
+                          .outcome = std::holds_alternative<CreatePlaceholder>(write) ? outcome_of_create(response)
+                                                                                      : outcome_of(response),
                           .retry_after = retry_after_of(response),
                           .detail = std::move(detail)});
   }

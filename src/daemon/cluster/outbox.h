@@ -42,6 +42,7 @@ class Outbox {
   kube::Client& client_;
   FactFeed& facts_;
   std::string instance_;
+  PlaceholderSettings placeholders_;
   std::uint64_t events_sent_ = 0;
   WriteQueue queue_;
   kube::Timer timer_;

@@ -43,6 +43,23 @@ Fact spark_job_gone(const Object& object) {
   return SparkJobGone{.namespace_name = std::move(job.namespace_name), .name = std::move(job.name)};
 }
 
+Fact priority_class_seen(const Object& object) {
+  return PriorityClassSeen{std::make_shared<const PriorityClassSpec>(workload::decode_priority_class(object))};
+}
+
+Fact priority_class_gone(const Object& object) {
+  return PriorityClassGone{workload::decode_priority_class(object).name};
+}
+
+Fact disruption_budget_seen(const Object& object) {
+  return DisruptionBudgetSeen{std::make_shared<const DisruptionBudgetSpec>(workload::decode_disruption_budget(object))};
+}
+
+Fact disruption_budget_gone(const Object& object) {
+  DisruptionBudgetSpec budget = workload::decode_disruption_budget(object);
+  return DisruptionBudgetGone{.namespace_name = std::move(budget.namespace_name), .name = std::move(budget.name)};
+}
+
 Watch storage_watch(FactFeed& facts, Source source, std::string group, std::string plural) {
   return {{.resource = {.group = std::move(group), .plural = std::move(plural)}},
           feeding(
@@ -65,6 +82,10 @@ std::vector<Watch> watches_for_engine(FactFeed& facts, const Settings& settings)
       {{.resource = {.group = "sparkoperator.k8s.io", .version = "v1beta2", .plural = "sparkapplications"},
         .optional = true},
        feeding(facts, Source::SparkJobs, spark_job_seen, spark_job_gone)},
+      {{.resource = {.group = "scheduling.k8s.io", .plural = "priorityclasses"}, .optional = true},
+       feeding(facts, Source::PriorityClasses, priority_class_seen, priority_class_gone)},
+      {{.resource = {.group = "policy", .plural = "poddisruptionbudgets"}, .optional = true},
+       feeding(facts, Source::DisruptionBudgets, disruption_budget_seen, disruption_budget_gone)},
       storage_watch(facts, Source::Claims, "", "persistentvolumeclaims"),
       storage_watch(facts, Source::Volumes, "", "persistentvolumes"),
       storage_watch(facts, Source::StorageClasses, "storage.k8s.io", "storageclasses"),

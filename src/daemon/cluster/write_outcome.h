@@ -6,6 +6,7 @@
 #include "base/time.h"
 #include "kube/backoff.h"
 #include "kube/request.h"
+#include "kube/status.h"
 #include "model/writes.h"
 
 // What the answer to a write means.
@@ -21,6 +22,12 @@ inline WriteOutcome outcome_of(const kube::Response& response) {
     case kube::status::kTooManyRequests: return WriteOutcome::NotTried;
     default: return response.server_error() ? WriteOutcome::Unclear : WriteOutcome::Refused;
   }
+}
+
+// A 409 may also come from losing a race to charge a ResourceQuota. Then nothing exists, and no watch will say so.
+inline WriteOutcome outcome_of_create(const kube::Response& response) {
+  const bool lost_race = response.status == kube::status::kConflict && !kube::already_exists(response);
+  return lost_race ? WriteOutcome::NotTried : outcome_of(response);
 }
 
 // A 5xx does not: it is what one tenant's broken admission webhook gives, and that must not slow the others.

@@ -28,6 +28,9 @@ WriteQueue::WriteQueue(const Settings& settings)
 
 void WriteQueue::push(Effect effect) {
   std::visit(Overloaded{[this](Bind& bind) { binds_.emplace_back(std::move(bind)); },
+                        [this](CreatePlaceholder& write) { binds_.emplace_back(std::move(write)); },
+                        [this](MarkVictim& write) { binds_.emplace_back(std::move(write)); },
+                        [this](DeletePod& write) { binds_.emplace_back(std::move(write)); },
                         [this](ReserveVolume& write) { binds_.emplace_back(std::move(write)); },
                         [this](SelectNode& write) { binds_.emplace_back(std::move(write)); },
                         [this](SetWaitingCondition& update) { statuses_.emplace_back(std::move(update)); },

@@ -14,10 +14,12 @@
 
 namespace alicorn::cluster {
 
-using Write = std::variant<Bind, SetWaitingCondition, FailPod, ReserveVolume, SelectNode, MergedEvent>;
+using Write = std::variant<Bind, CreatePlaceholder, MarkVictim, DeletePod, SetWaitingCondition, FailPod, ReserveVolume,
+                           SelectNode, MergedEvent>;
 
-// Decides which write goes next, and when. The API server is the scarce resource, so binds go first, then pod
-// statuses, and events only while neither waits and no bind is in flight. The engine bounds the first two.
+// Decides which write goes next, and when. The API server is the scarce resource, so binds and the writes that lead to
+// one go first, then pod statuses, and events only while neither waits and no bind is in flight. The engine bounds the
+// first two.
 class WriteQueue {
  public:
   static constexpr int kWritesInFlight = 64;

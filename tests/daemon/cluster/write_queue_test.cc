@@ -58,6 +58,23 @@ TEST_F(WriteQueueTest, BindsGoFirstThenStatusesAndEventsOnceTheBindsAreAnswered)
   EXPECT_THAT(pop_all(), ElementsAre(VariantWith<MergedEvent>(testing::_)));
 }
 
+TEST_F(WriteQueueTest, WritesForGangsAndPreemptionShareTheLineOfBinds) {
+  queue.push(FailPod{});
+  queue.push(CreatePlaceholder{});
+  queue.push(Bind{});
+  queue.push(MarkVictim{});
+  queue.push(DeletePod{});
+  EXPECT_THAT(pop_all(), ElementsAre(VariantWith<CreatePlaceholder>(testing::_), VariantWith<Bind>(testing::_),
+                                     VariantWith<MarkVictim>(testing::_), VariantWith<DeletePod>(testing::_),
+                                     VariantWith<FailPod>(testing::_)));
+}
+
+TEST_F(WriteQueueTest, EventsWithDifferentActionsStayApart) {
+  queue.push(PostEvent{.action = "a"});
+  queue.push(PostEvent{.action = "b"});
+  EXPECT_THAT(pop_all(), SizeIs(2));
+}
+
 TEST_F(WriteQueueTest, OnlySoManyAreInFlight) {
   for (int n = 0; n < 10; ++n) queue.push(event_about(std::to_string(n)));
   EXPECT_THAT(pop_all(), SizeIs(4));
@@ -150,6 +167,12 @@ TEST(WriteOutcome, OnlyWhatCannotHaveLandedCountsAsNotCarriedOut) {
   EXPECT_EQ(outcome_of({.failure = kube::Failure::TimedOut}), Unclear);
   EXPECT_EQ(outcome_of({.failure = kube::Failure::Unreachable, .sent = false}), NotTried);
   EXPECT_EQ(retry_after_of({.status = 429}), 1s);
+}
+
+TEST(OutcomeOfCreate, AConflictMeansThatItExistsOnlyIfTheServerSaysSo) {
+  EXPECT_EQ(outcome_of_create({.status = 409, .body = R"({"reason": "AlreadyExists"})"}), WriteOutcome::Overtaken);
+  EXPECT_EQ(outcome_of_create({.status = 409, .body = R"({"reason": "Conflict"})"}), WriteOutcome::NotTried);
+  EXPECT_EQ(outcome_of_create({.status = 403}), WriteOutcome::Refused);
 }
 
 TEST(LogLimiter, CountsWhatItHoldsBack) {
