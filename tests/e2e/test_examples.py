@@ -1,0 +1,88 @@
+"""The manifests in examples/ do what their comments say, under Kubernetes' own controllers."""
+
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from kit.control_plane import program
+from kit.controllers import controllers
+from kit.process import consistently, eventually
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def apply(cluster, example, namespace=None):
+    plane = cluster.plane
+    flags = [f"--kubeconfig={plane.kubeconfig}", f"--cache-dir={plane.folder / 'kubectl'}"]
+    command = [program("kubectl"), *flags, "apply", "-n", namespace or cluster.namespace, "-f", EXAMPLES / example]
+    subprocess.run(command, check=True, timeout=60)
+
+
+def members_in_placeholders(cluster, app):
+    return sorted(a["taskGroupName"] for a in cluster.app(app).get("allocations", []) if a.get("placeholderUsed"))
+
+
+def test_the_spark_gang(cluster):
+    cluster.add_node("n1", "700m")
+    cluster.start()
+    with controllers(cluster.plane, "job"):
+        apply(cluster, "gangs/spark-driver.yaml")
+        cluster.node_of("spark-driver")
+        assert len(cluster.bound("tg-spark-example-executor-")) == 3
+        apply(cluster, "gangs/spark-executors.yaml")
+        eventually(lambda: len(cluster.bound("spark-executor")) == 3, "the executors run")
+    assert members_in_placeholders(cluster, "spark-example") == ["driver", "executor", "executor", "executor"]
+    assert cluster.pods("tg-") == []
+
+
+@pytest.mark.beyond
+def test_the_ray_gang(cluster):
+    cluster.add_node("n1", "300m")
+    cluster.start()
+    with controllers(cluster.plane, "job"):
+        apply(cluster, "gangs/ray-pods.yaml")
+        eventually(lambda: len(cluster.pods("ray-")) == len(cluster.pods("tg-")) == 3, "all pods exist")
+        consistently(lambda: cluster.bound("ray-") == [], "no part of the gang runs", 2)
+        cluster.add_node("n2", "400m")
+        eventually(lambda: len(cluster.bound("ray-")) == 3, "the gang runs")
+    assert members_in_placeholders(cluster, "ray-example") == ["cpu", "cpu", "head"]
+    assert cluster.pods("tg-") == []
+
+
+def test_the_queues_are_valid(request):
+    binary = shlex.split(request.config.getoption("--scheduler"))[0]
+    path = EXAMPLES / "preemption/queues.yaml"
+    assert subprocess.check_output([binary, "validate", path], text=True) == f"{path} is valid.\n"
+
+
+@pytest.mark.beyond
+def test_the_job_survives_preemption_and_starts_no_loop(cluster):
+    def status_of(prefix, resource):
+        return cluster.api.get(f"/apis/{prefix}/v1/namespaces/{cluster.namespace}/{resource}")["status"]
+
+    cluster.add_node("n1")
+    apply(cluster, "preemption/queues.yaml", "default")
+    cluster.start()
+    with controllers(cluster.plane, "job", "disruption"):
+        apply(cluster, "preemption/job.yaml")
+        eventually(lambda: len(cluster.bound("shards")) == 4, "the job fills the shared queue")
+        victim, *protected = cluster.bound("shards")
+        apply(cluster, "preemption/disruption-budget.yaml")
+        eventually(lambda: status_of("policy", "poddisruptionbudgets/costly-shards")["expectedPods"] == 3, "it counts")
+
+        apply(cluster, "preemption/notebook.yaml")
+        cluster.node_of("notebook")
+        assert cluster.bound() == ["notebook", *protected]
+        (again,) = eventually(
+            lambda: {pod["metadata"]["name"] for pod in cluster.pods("shards-0")} - {victim}, "shard 0 is back", 40
+        )
+        consistently(lambda: cluster.bound() == ["notebook", *protected], "nobody else is preempted", 5)
+
+        cluster.finish("notebook")
+        cluster.node_of(again)
+        for name in (again, *protected):
+            cluster.finish(name)
+        eventually(lambda: "completionTime" in status_of("batch", "jobs/shards"), "the job completes")
+        assert "failed" not in status_of("batch", "jobs/shards")
