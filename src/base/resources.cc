@@ -52,6 +52,12 @@ Resources& Resources::operator-=(const Resources& other) {
   return *this;
 }
 
+void Resources::add(const ResourceName& name, Total amount) {
+  Resources one;
+  one.entries_.push_back({.name = name, .amount = amount});
+  *this += one;
+}
+
 void Resources::raise_to(const Resources& other) {
   merge(other, [](Total ours, Total theirs) { return std::max(ours, theirs); });
 }

@@ -45,6 +45,7 @@ class Resources {
   // A resource whose sum comes to zero is dropped.
   Resources& operator+=(const Resources& other);
   Resources& operator-=(const Resources& other);
+  void add(const ResourceName& name, Total amount);
   // Makes each amount at least the other's.
   void raise_to(const Resources& other);
 

@@ -29,6 +29,8 @@ class PodChecks {
   };
 
   const FilterResult& filter() const { return *filter_; }
+  // Whether the answer depends on nothing but the node's own properties.
+  bool is_filter_alone() const { return checks_.empty(); }
   const Context& context() const { return context_; }
 
   std::optional<Reason> refusal(NodeId node) const {

@@ -21,8 +21,14 @@ std::string spell(const Resources& resources) {
 struct Recount {
   Resources used;
   Resources pending;  // For a node, what foreign pods occupy is counted here.
+  Resources claimed;
+  Resources reserved;
+  Resources leaving;
+  Resources pinned;
   Priorities priorities;
   std::size_t pods = 0;
+  std::size_t claims = 0;
+  std::size_t reservations = 0;
   std::uint64_t running = 0;
   std::uint64_t applications = 0;
 };
@@ -51,8 +57,7 @@ class Auditor {
     const std::string& name = pod.spec->name;
     expect(pod.size->to_map() == pod.spec->requests, name, "has a size other than its requests");
     expect(!pod.assumed || pod.node != nullptr, name, "is assumed on no node");
-    expect((pod.lane != nullptr) == (pod.application != nullptr && pod.node == nullptr && !pod.paused), name,
-           "is waiting outside the backlog, or in it without waiting");
+    expect((pod.lane != nullptr) == pod.wants_node(), name, "is waiting outside the backlog, or in it without waiting");
     sizes_.insert(&*pod.size);
     const auto& [profile, rules, volumes] = pod.occupant;
     rule_parts_.insert({&*profile, rules ? &*rules : nullptr, volumes ? &*volumes : nullptr});
@@ -61,9 +66,37 @@ class Auditor {
       expect(pod.node->pods.contains(pod), name, "is missing from its node");
       Recount& node = recounts_[pod.node];
       (pod.spec->ours ? node.used : node.pending) += *pod.size;
+      if (pod.frees_room()) node.leaving += *pod.size;
+      if (is_pinned(pod)) node.pinned += *pod.size;
       ++node.pods;
     }
+    if (pod.claim) count_claim(pod);
+    expect(pod.exit != Exit::Replaced || pod.awaited_by != nullptr || pod.application == nullptr, name,
+           "is replaced by nobody");
+    expect(pod.awaited_by == nullptr || std::ranges::count(pod.awaited_by->victims, &pod) == 1, name,
+           "is missing from the claim that awaits it");
     if (pod.application != nullptr) count_member(pod);
+  }
+
+  void count_claim(const Pod& pod) {
+    const Claim& claim = *pod.claim;
+    const std::string& name = pod.spec->name;
+    expect(pod.wants_node() && claim.node->known(), name, "has a claim without waiting, or on an unknown node");
+    expect(std::ranges::count(claim.node->claimants, &pod) == 1, name, "is missing from the node that it claims");
+    for (const Pod* victim : claim.victims) {
+      expect(victim->awaited_by == &claim && victim->exit != Exit::None, victim->spec->name, "is awaited, but stays");
+      expect(victim->application != nullptr && victim->node != nullptr, victim->spec->name,
+             "is a victim without an allocation");
+    }
+    Recount& node = recounts_[claim.node];
+    ++node.claims;
+    ++recounts_[pod.application].claims;
+    if (claim.holds_room) node.claimed += *pod.size;
+    if (claim.kind == ClaimKind::Preemption) recounts_[pod.application].claimed += *pod.size;
+    if (claim.kind != ClaimKind::Reservation) return;
+    recounts_[pod.application].reserved += *pod.size;
+    ++node.reservations;
+    expect(pod.has_required_node() || claim.node->reservations == 1, name, "shares a reserved node");
   }
 
   void count_lane(const Lane& lane, const Pod& pod) {
@@ -72,7 +105,8 @@ class Auditor {
     expect(key.user == application.accounts.front() && key.group == application.group_account &&
                key.needs_slot == application.needs_slot() && key.priority == pod.spec->priority &&
                key.shape->size == pod.size && key.shape->occupant == pod.occupant &&
-               *key.shape->filter == pod.spec->node_filter,
+               *key.shape->filter == pod.spec->node_filter && key.gang == application.gang.get() &&
+               key.task_group == pod.group && (key.claimant != nullptr) == (pod.claim != nullptr),
            pod.spec->name, "is in the wrong class");
     expect(lane.contender->key == sort_key(application), application.id, "is sorted by a stale key");
     classes_.insert(&key);
@@ -86,6 +120,7 @@ class Auditor {
     Recount& application = recounts_[pod.application];
     ++application.pods;
     (pod.node != nullptr ? application.used : application.pending) += *pod.size;
+    if (pod.node != nullptr && pod.frees_room()) application.leaving += *pod.size;
     if (pod.node != nullptr) return;
     application.priorities.add(pod.spec->priority);
     recounts_[pod.application->queue].priorities.add(pod.spec->priority);
@@ -93,25 +128,68 @@ class Auditor {
 
   void check_application(const Application& application) {
     const Recount& recount = recounts_[&application];
-    const bool running = application.state == ApplicationState::Running;
     same(application.id, "usage", application.used, recount.used);
     same(application.id, "demand", application.pending, recount.pending);
     same(application.id, "pods", application.pods.size(), recount.pods);
     expect(application.priorities == recount.priorities, application.id, "has the wrong priorities");
     expect(application.queue->applications.contains(application), application.id, "is missing from its queue");
-    expect((application.state == ApplicationState::Completing) == (recount.pods == 0), application.id,
-           "is Completing with pods, or not Completing without any");
-    expect(recount.used.empty() || (running && application.counts_in_accounts), application.id, "runs without a slot");
-    expect(running || !application.counts_in_accounts, application.id, "holds a slot without running");
+    same(application.id, "claims", application.claims, recount.claims);
+    const bool ending =
+        application.state == ApplicationState::Completing || application.state == ApplicationState::Failing;
+    const bool holds_room = !recount.used.empty() || recount.claims != 0;
+    expect(ending != application.has_real_pods(), application.id, "is ending with real pods, or goes on without any");
+    expect(application.holds_slot == (application.state == ApplicationState::Running || (holds_room && !ending)),
+           application.id, "wrongly holds a slot, or none");
+    expect(application.counts_in_accounts ? application.holds_slot : ending || !holds_room, application.id,
+           "wrongly holds its user's slot, or not");
+    if (application.gang) check_gang(application);
 
-    for (const Queue& queue : PathToRoot(*application.queue)) add(recounts_[&queue], recount, running);
+    for (const Queue& queue : PathToRoot(*application.queue)) add(recounts_[&queue], recount, application.holds_slot);
     for (const Account* account : application.accounts)
       add(recounts_[account], recount, application.counts_in_accounts);
+  }
+
+  void check_gang(const Application& application) {
+    const Gang& gang = *application.gang;
+    Gang counted;
+    for (Pod* pod : application.pods) {
+      if (!pod->is_placeholder()) continue;
+      ++counted.placeholders;
+      ++recounts_[pod->group].pods;
+      if (pod->node != nullptr) counted.used += *pod->size;
+      if (pod->is_leaving()) continue;
+      ++recounts_[pod->group].running;
+      counted.holding += pod->node != nullptr || pod->claim ? 1 : 0;
+      counted.unconfirmed += pod->assumed ? 1 : 0;
+      expect((pod->node != nullptr ? pod->group->placed : pod->group->waiting).contains(pod), pod->spec->name,
+             "is missing from its task group");
+    }
+    same(application.id, "placeholders", gang.placeholders, counted.placeholders);
+    same(application.id, "placeholders that hold room", gang.holding, counted.holding);
+    same(application.id, "unconfirmed placeholders", gang.unconfirmed, counted.unconfirmed);
+    same(application.id, "room in placeholders", gang.used, counted.used);
+    expect(state_.applications().partly_placed_gangs().contains(application) == gang.is_partly_placed(), application.id,
+           "is wrongly listed as partly placed, or not");
+    for (const TaskGroup& group : gang.groups) {
+      same(group.spec->name, "outstanding placeholders", group.count - group.replaced - group.timed_out,
+           recounts_[&group].pods);
+      same(group.spec->name, "present placeholders", group.present(), recounts_[&group].running);
+    }
+  }
+
+  void check_ledger(std::string_view title, const Ledger& ledger, const Recount& recount) {
+    same(title, "usage", ledger.used, recount.used);
+    same(title, "claims", ledger.claimed, recount.claimed);
+    same(title, "reservations", ledger.reserved, recount.reserved);
+    same(title, "running applications", ledger.running, recount.running);
   }
 
   static void add(Recount& sum, const Recount& application, bool running) {
     sum.used += application.used;
     sum.pending += application.pending;
+    sum.claimed += application.claimed;
+    sum.reserved += application.reserved;
+    sum.leaving += application.leaving;
     sum.running += running ? 1 : 0;
     ++sum.applications;
   }
@@ -122,17 +200,16 @@ class Auditor {
       check_queue(*child);
       if (child->priority) recount.priorities.add(*child->priority);
     }
-    same(queue.path, "usage", queue.used, recount.used);
+    check_ledger(queue.path, queue, recount);
+    same(queue.path, "leaving pods", queue.leaving, recount.leaving);
     same(queue.path, "demand", queue.pending, recount.pending);
-    same(queue.path, "running applications", queue.running, recount.running);
     expect(queue.priorities == recount.priorities, queue.path, "has the wrong priorities");
     expect(queue.priority.has_value() != recount.pending.empty(), queue.path, "shows a priority without demand");
     const bool wanted = queue.parent == nullptr || (queue.config && !queue.draining) || !queue.children.empty();
     expect(wanted || recount.applications != 0, queue.path, "should have been removed");
     for (const auto& [key, account] : queue.accounts) {
       const std::string title = account.name + " in " + queue.path;
-      same(title, "usage", account.used, recounts_[&account].used);
-      same(title, "running applications", account.running, recounts_[&account].running);
+      check_ledger(title, account, recounts_[&account]);
       same(title, "applications", account.applications, recounts_[&account].applications);
     }
   }
@@ -145,6 +222,12 @@ class Auditor {
       free += node->capacity;
       free -= recount.used;
       free -= recount.pending;
+      free -= recount.claimed;
+      same(node->name, "claimed", node->claimed, recount.claimed);
+      same(node->name, "leaving", node->leaving, recount.leaving);
+      same(node->name, "pinned", node->pinned, recount.pinned);
+      same(node->name, "claims", node->claimants.size(), recount.claims);
+      same(node->name, "reservations", node->reservations, recount.reservations);
       same(node->name, "allocated", node->allocated, recount.used);
       same(node->name, "occupied", node->occupied, recount.pending);
       same(node->name, "free", node->free, free);

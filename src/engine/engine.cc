@@ -16,18 +16,22 @@ namespace alicorn {
 class Engine::Parts {
  public:
   void observe(std::span<const Fact> facts) {
+    state_.journal().take();
     for (const Fact& fact : facts) std::visit([this](const auto& f) { apply(f); }, fact);
     if (!ready()) return;
     state_.refresh_profiles();
-    intake_.run();
-    state_.applications().expire(state_.now());
+    state_.claims().expire();
+    admit();
+    if (state_.applications().expire(state_.now())) admit();
     binder_.retry_due();
   }
 
   Effects decide() {
     if (ready()) {
-      const bool yielded = !intake_.recovering() && pass_.run() == engine::Pass::End::Yielded;
+      const bool yielded = !intake_.recovering() && schedule() == engine::Pass::End::Yielded;
       if (!yielded && next_survey() <= state_.now()) survey();
+      evictor_.send_due();
+      placeholders_.send_due();
       statuses_.send_due();
       const Instant wake = yielded ? state_.now() : next_deadline();
       if (wake != kNever) out_.emplace_back(WakeAt{std::max(wake, state_.now())});
@@ -35,8 +39,10 @@ class Engine::Parts {
     return std::exchange(out_, {});
   }
 
+  std::vector<Record> take_records() { return state_.journal().take(); }
+
   ClusterView view(ViewScope scope) {
-    ClusterView view = engine::build_view(state_, pass_, finder_, binder_.volumes(), scope);
+    ClusterView view = engine::build_view(state_, judge_, finder_, binder_.volumes(), scope);
     view.started = started_;
     view.now = state_.now();
     view.synced = ready();
@@ -48,6 +54,7 @@ class Engine::Parts {
   void forget_refusals() {
     for (engine::ClassState* pod_class : backlog_.refused()) {
       pod_class->first_lane().pod_class->shape.attached() = {};
+      backlog_.failed_search_of(pod_class->first_lane().pod_class) = {};
       backlog_.reopen(*pod_class);
     }
   }
@@ -57,6 +64,17 @@ class Engine::Parts {
 
   bool ready() const { return state_.configuration() && observer_.synced(); }
 
+  void admit() {
+    intake_.run();
+    gangs_.review_due();
+  }
+
+  engine::Pass::End schedule() {
+    gangs_.review_due();
+    while (const auto cut = quotas_.next_cut()) committer_.commit(*cut);
+    return pass_.run();
+  }
+
   void apply(const TimeIs& fact) {
     state_.advance_to(fact.now);
     if (started_ == Instant()) started_ = fact.now;
@@ -65,12 +83,15 @@ class Engine::Parts {
   void apply(const ConfigurationChanged& fact) {
     state_.configure(fact.configuration);
     finder_.set_policy(state_.partition().node_sort, vocabulary_.resources);
+    quotas_.reconfigure();
     intake_.reconsider_deferred();
   }
 
   void apply(const WriteEnded& fact) {
     binder_.write_ended(fact);
     if (statuses_.awaits(fact.id)) statuses_.write_ended(fact);
+    if (evictor_.awaits(fact.id)) evictor_.write_ended(fact);
+    if (placeholders_.awaits(fact.id)) placeholders_.write_ended(fact);
   }
 
   void apply(const GroupsLookedUp& fact) { intake_.apply(fact); }
@@ -79,7 +100,8 @@ class Engine::Parts {
 
   Instant next_deadline() {
     return std::min({intake_.next_deadline(), state_.applications().next_expiry(), binder_.next_retry(),
-                     statuses_.next_due(), next_survey()});
+                     statuses_.next_due(), evictor_.next_due(), state_.claims().next_expiry(), backlog_.next_due(),
+                     quotas_.next_deadline(), next_survey()});
   }
 
   // A refusal is a change too: it can come later than the change that caused it, once the bind window has room.
@@ -105,9 +127,15 @@ class Engine::Parts {
   engine::WriteIds write_ids_;
   engine::Binder binder_{state_, write_ids_, out_};
   engine::StatusWriter statuses_{state_, write_ids_, out_};
-  engine::Intake intake_{state_, statuses_, out_};
-  engine::Observer observer_{state_, intake_, binder_, statuses_, out_};
-  engine::Pass pass_{state_, backlog_, finder_, binder_};
+  engine::Evictor evictor_{state_, write_ids_, out_};
+  engine::PlaceholderWriter placeholders_{state_, write_ids_, out_};
+  engine::GangKeeper gangs_{state_, placeholders_, evictor_, statuses_, out_};
+  engine::Intake intake_{state_, statuses_, gangs_, evictor_, out_};
+  engine::Observer observer_{state_, intake_, binder_, statuses_, evictor_, out_};
+  engine::Judge judge_{state_, backlog_, finder_};
+  engine::QuotaEnforcer quotas_{state_};
+  engine::Committer committer_{state_, binder_, evictor_};
+  engine::Pass pass_{state_, backlog_, judge_, committer_, binder_};
   Instant started_;
   Instant surveyed_at_;
   std::uint64_t changes_surveyed_ = 0;
@@ -121,6 +149,8 @@ Engine::~Engine() = default;
 void Engine::observe(std::span<const Fact> facts) { parts_->observe(facts); }
 
 Effects Engine::decide() { return parts_->decide(); }
+
+std::vector<Record> Engine::take_records() { return parts_->take_records(); }
 
 ClusterView Engine::view(ViewScope scope) const { return parts_->view(scope); }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <tuple>
 #include <vector>
 
 #include "engine/writes/events.h"
@@ -9,19 +10,25 @@
 namespace alicorn::engine {
 namespace {
 
-// A pod stays in the application that it first named, so that editing a label cannot count it twice.
-PodSpecPtr with_first_application(const PodSpecPtr& next, const PodSpec& known) {
-  if (next->membership.application_id == known.membership.application_id) return next;
+// A pod keeps the application and the part in it that it first named, so that editing a label cannot count it twice.
+PodSpecPtr with_first_role(const PodSpecPtr& next, const Membership& first) {
+  const auto role = [](auto& membership) {
+    return std::tie(membership.application_id, membership.task_group, membership.placeholder);
+  };
+  if (role(next->membership) == role(first)) return next;
   auto copy = std::make_shared<PodSpec>(*next);
-  copy->membership.application_id = known.membership.application_id;
+  role(copy->membership) = role(first);
   return copy;
 }
+
+bool is_protection(Source source) { return source == Source::PriorityClasses || source == Source::DisruptionBudgets; }
 
 }  // namespace
 
 bool Observer::synced() const {
   return std::ranges::all_of(kSources, [&](Source source) {
-    return source == Source::SparkJobs || listings_.at(static_cast<std::size_t>(source)).complete;
+    return source == Source::SparkJobs || is_protection(source) ||
+           listings_.at(static_cast<std::size_t>(source)).complete;
   });
 }
 
@@ -29,6 +36,7 @@ void Observer::apply(const ListStarted& fact) {
   listing(fact.source) = {.number = listing(fact.source).number + 1};
   if (fact.source == Source::Namespaces) state_.namespaces().list_started();
   if (is_storage(fact.source)) state_.rules().storage().list_started(fact.source);
+  if (is_protection(fact.source)) state_.protections().list_started(fact.source);
   if (fact.source == Source::SparkJobs) state_.applications().spark_jobs().list_started();
 }
 
@@ -42,6 +50,11 @@ void Observer::apply(const Synced& fact) {
     case Source::Nodes: drop_unlisted_nodes(); break;
     case Source::Pods: drop_unlisted_pods(); break;
     case Source::SparkJobs: state_.applications().spark_jobs().list_ended(); break;
+    case Source::PriorityClasses:
+    case Source::DisruptionBudgets:
+      state_.protections().list_ended(fact.source);
+      state_.note_relief();
+      break;
     default:
       state_.rules().storage().list_ended(fact.source);
       binder_.volumes().all_changed();
@@ -100,6 +113,7 @@ void Observer::remove(Node& node) {
     if (pod->assumed) {
       // Asking again for a node that is gone would doom the pod. If the bind lands after all, the watch will say so.
       binder_.forget(*pod);
+      pod->took_over.reset();
       state_.move(*pod, nullptr, {});
     } else if (pod->application != nullptr) {
       state_.leave(*pod);
@@ -119,7 +133,7 @@ void Observer::apply(const PodSeen& fact) {
   if (pod == nullptr) {
     pod = &add(fact.spec);
   } else {
-    state_.update_pod(*pod, with_first_application(fact.spec, *pod->spec));
+    state_.update_pod(*pod, with_first_role(fact.spec, pod->spec->membership));
   }
   pod->last_list = listing(Source::Pods).number;
   // A view without a node may be older than our bind, so it undoes nothing.
@@ -133,11 +147,16 @@ Pod& Observer::add(const PodSpecPtr& spec) {
     for (const std::string& warning : spec->membership.warnings) {
       out_.emplace_back(pod_event(*spec, EventType::Warning, "Scheduling", warning, state_.now()));
     }
+    for (const std::string& warning : spec->membership.gang_warnings) {
+      if (state_.configuration() && !state_.configuration()->settings.gangs) break;
+      out_.emplace_back(gang_event(*spec, EventType::Warning, "TaskGroupsError", warning, state_.now()));
+    }
   }
   return state_.add_pod(spec);
 }
 
 void Observer::follow_binding(Pod& pod) {
+  pod.took_over = pod.is_placeholder() ? std::nullopt : pod.spec->membership.took_over;
   if (pod.node != nullptr && pod.node->name == pod.spec->node_name) {
     if (pod.assumed) binder_.confirm(pod);
     return;
@@ -165,6 +184,7 @@ void Observer::drop_unlisted_pods() {
 void Observer::remove(Pod& pod) {
   binder_.forget(pod);
   statuses_.forget(pod);
+  evictor_.forget(pod);
   intake_.forget(pod);
   state_.remove_pod(pod);
 }

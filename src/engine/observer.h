@@ -6,6 +6,7 @@
 #include "engine/admission/intake.h"
 #include "engine/state/state.h"
 #include "engine/writes/binder.h"
+#include "engine/writes/evictor.h"
 #include "engine/writes/status_writer.h"
 #include "model/effects.h"
 #include "model/facts.h"
@@ -16,8 +17,8 @@ namespace alicorn::engine {
 // state all run these same handlers.
 class Observer {
  public:
-  Observer(State& state, Intake& intake, Binder& binder, StatusWriter& statuses, Effects& out)
-      : state_(state), intake_(intake), binder_(binder), statuses_(statuses), out_(out) {}
+  Observer(State& state, Intake& intake, Binder& binder, StatusWriter& statuses, Evictor& evictor, Effects& out)
+      : state_(state), intake_(intake), binder_(binder), statuses_(statuses), evictor_(evictor), out_(out) {}
 
   bool synced() const;
 
@@ -33,6 +34,10 @@ class Observer {
   void apply(const StorageGone& fact);
   void apply(const SparkJobSeen& fact);
   void apply(const SparkJobGone& fact);
+  void apply(const PriorityClassSeen& fact) { state_.protections().seen(*fact.spec); }
+  void apply(const PriorityClassGone& fact) { state_.protections().class_gone(fact.name); }
+  void apply(const DisruptionBudgetSeen& fact) { state_.protections().seen(fact.spec); }
+  void apply(const DisruptionBudgetGone& fact) { state_.protections().budget_gone({fact.namespace_name, fact.name}); }
 
  private:
   struct Listing {
@@ -53,6 +58,7 @@ class Observer {
   Intake& intake_;
   Binder& binder_;
   StatusWriter& statuses_;
+  Evictor& evictor_;
   Effects& out_;
   std::array<Listing, kSources.size()> listings_;
 };

@@ -1,49 +1,73 @@
 #include "engine/pass.h"
 
-#include <optional>
+#include <algorithm>
 #include <utility>
+#include <vector>
 
 namespace alicorn::engine {
 
 Pass::End Pass::run() {
+  backlog_.reopen_due(state_.now());
+  serve_claims();
   if (!binder_.has_room()) return End::WindowFull;
-  if (std::exchange(reliefs_seen_, state_.reliefs()) != state_.reliefs()) recheck_refused();
+  recheck_refused();
 
   for (int decisions = 0; decisions < kDecisionsPerStep; ++decisions) {
     const std::uint64_t arrivals = state_.rules().arrivals();
     if (std::exchange(arrivals_seen_, arrivals) != arrivals) backlog_.reopen_lifted();
     const Lane* lane = backlog_.next();
-    if (lane == nullptr) return End::AtRest;
+    if (lane == nullptr && !reconsider()) return End::AtRest;
     if (!binder_.has_room()) return End::WindowFull;
-    if (auto node = judge(*lane)) {
-      binder_.bind(lane->first_pod(), **node);
-    } else {
-      backlog_.refuse(lane->pod_class.attached(), std::move(node.error()), state_.now());
-    }
+    if (lane != nullptr) decide(*lane);
   }
   return End::Yielded;
 }
 
-// What is refused now stays so for the whole pass, unless the backlog finds that a placement has lifted it.
-void Pass::recheck_refused() {
-  for (ClassState* pod_class : backlog_.refused()) {
-    if (auto node = judge(pod_class->first_lane())) {
-      backlog_.reopen(*pod_class);
-    } else {
-      backlog_.refuse(*pod_class, std::move(node.error()), state_.now());
-    }
+void Pass::decide(const Lane& lane) {
+  if (Verdict verdict = judge_.verdict_on(lane)) {
+    committer_.commit(*verdict);
+    has_decided_ = true;
+  } else {
+    backlog_.refuse(lane.pod_class.attached(), std::move(verdict.error()), state_.now());
   }
 }
 
-std::expected<Node*, Refusal> Pass::judge(const Lane& lane) {
-  const Shape& shape = lane.pod_class->shape;
-  const Application& application = lane.contender->application();
-  if (!shape->unsupported.empty()) return std::unexpected(Unsupported{});
-  if (std::optional<Refusal> refusal = slot_refusal(application)) return std::unexpected(std::move(*refusal));
-  if (std::optional<Refusal> refusal = quota_refusal(application, *shape->size)) {
-    return std::unexpected(std::move(*refusal));
+bool Pass::has_plan(const Lane& lane) {
+  Verdict verdict = judge_.verdict_on(lane);
+  if (!verdict) backlog_.refuse(lane.pod_class.attached(), std::move(verdict.error()), state_.now());
+  return verdict.has_value();
+}
+
+void Pass::serve_claims() {
+  if (std::exchange(reliefs_served_, state_.reliefs()) == state_.reliefs()) return;
+  for (const Pod* pod : state_.claims().holders(ClaimKind::Swap)) {
+    if (pod->claim->victims.empty() || pod->claim->victims.front()->overdue) decide(*pod->lane);
   }
-  return finder_.find(shape);
+  for (const Pod* pod : state_.claims().holders(ClaimKind::Preemption)) decide(*pod->lane);
+
+  std::vector<Pod*> ready = state_.claims().holders(ClaimKind::Reservation);
+  std::erase_if(ready, [&](const Pod* pod) { return !has_plan(*pod->lane); });
+  std::ranges::sort(ready, goes_before);
+  for (const Pod* pod : ready) {
+    if (pod->claim) decide(*pod->lane);
+  }
+}
+
+void Pass::recheck_refused() {
+  if (std::exchange(reliefs_rechecked_, state_.reliefs()) == state_.reliefs()) return;
+  for (ClassState* pod_class : backlog_.refused()) {
+    const Lane& lane = pod_class->first_lane();
+    if (lane.pod_class->claimant == nullptr && has_plan(lane)) backlog_.reopen(*pod_class);
+  }
+}
+
+bool Pass::reconsider() {
+  const bool relieved = reliefs_served_ != state_.reliefs();
+  serve_claims();
+  recheck_refused();
+  const bool decided = std::exchange(has_decided_, false);
+  if (decided) backlog_.reopen_hopeful();
+  return relieved || decided;
 }
 
 }  // namespace alicorn::engine

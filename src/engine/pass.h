@@ -1,39 +1,45 @@
 #pragma once
 
 #include <cstdint>
-#include <expected>
 
-#include "engine/fit/node_finder.h"
-#include "engine/fit/refusal.h"
+#include "engine/commit.h"
+#include "engine/judging/judge.h"
 #include "engine/ordering/backlog.h"
 #include "engine/state/state.h"
 #include "engine/writes/binder.h"
 
 namespace alicorn::engine {
 
-// Places pending pods, one at a time and in order, until every class is refused or the bind window is full.
+// Decides for pending pods, one at a time and in order, until every class is refused or the bind window is full. Pods
+// with a claim come first, so that the room that was freed for them reaches nobody else.
 class Pass {
  public:
-  Pass(State& state, Backlog& backlog, NodeFinder& finder, Binder& binder)
-      : state_(state), backlog_(backlog), finder_(finder), binder_(binder) {}
+  Pass(State& state, Backlog& backlog, Judge& judge, Committer& committer, const Binder& binder)
+      : state_(state), backlog_(backlog), judge_(judge), committer_(committer), binder_(binder) {}
 
   enum class End : std::uint8_t { AtRest, WindowFull, Yielded };
   End run();
 
-  // The node for the lane's first pod, or why there is none. It places nothing.
-  std::expected<Node*, Refusal> judge(const Lane& lane);
-
  private:
   static constexpr int kDecisionsPerStep = 4096;
 
+  void decide(const Lane& lane);
+  // Whether the lane's class has a plan. If not, it is refused.
+  bool has_plan(const Lane& lane);
+  void serve_claims();
   void recheck_refused();
+  // Whether the pass's own decisions have given a refused class another chance.
+  bool reconsider();
 
   State& state_;
   Backlog& backlog_;
-  NodeFinder& finder_;
-  Binder& binder_;
-  std::uint64_t reliefs_seen_ = 0;
+  Judge& judge_;
+  Committer& committer_;
+  const Binder& binder_;
+  std::uint64_t reliefs_served_ = 0;
+  std::uint64_t reliefs_rechecked_ = 0;
   std::uint64_t arrivals_seen_ = 0;
+  bool has_decided_ = false;  // Since the hopeful classes were last asked.
 };
 
 }  // namespace alicorn::engine

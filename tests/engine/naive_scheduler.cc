@@ -5,6 +5,7 @@
 #include <limits>
 #include <map>
 #include <optional>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -53,6 +54,7 @@ class NaiveCycle {
     for (const PodRow& pod : view.pods) {
       if (pod.node) add_to(nodes_[*pod.node], pod.spec->requests);
       for (const auto& [name, amount] : pod.spec->requests) resource_names_[name] = 0;
+      if (pod.claim && pod.claim->kind == ClaimKind::Reservation) reserved_.insert(pod.claim->node);
     }
     count(0);
     std::vector<RowIndex> nodes(view.nodes.size());
@@ -77,6 +79,7 @@ class NaiveCycle {
   static constexpr std::int64_t kIdle = std::numeric_limits<std::int64_t>::min() / 2;
   struct Tally {
     Sum used;
+    Sum claimed;
     Sum pending;
     std::int64_t priority = kIdle;
     std::vector<RowIndex> applications;
@@ -97,6 +100,7 @@ class NaiveCycle {
       for (const RowIndex p : view_.applications[index].pods) {
         const PodRow& pod = view_.pods[p];
         add_to(pod.node ? application.used : application.pending, pod.spec->requests);
+        if (pod.claim && pod.claim->kind == ClaimKind::Preemption) add_to(application.claimed, pod.spec->requests);
         if (!pod.node) application.priority = std::max<std::int64_t>(application.priority, pod.spec->priority);
       }
       include(application);
@@ -177,9 +181,11 @@ class NaiveCycle {
     for (const RowIndex index : queues_[queue].applications) {
       if (!counts(view_.applications[index])) continue;
       for (const auto& [name, amount] : applications_[index].used) used[name] += amount;
+      for (const auto& [name, amount] : applications_[index].claimed) used[name] += amount;
       slots += holds_slot(index) ? 1 : 0;
     }
-    const bool starts = view_.applications[*pod.application].state == ApplicationState::Accepted;
+    const ApplicationRow& own = view_.applications[*pod.application];
+    const bool starts = own.state == ApplicationState::Accepted && !own.holds_slot;
     return stays_within(pod.spec->requests, used, max) &&
            !(starts && max_applications != 0 && slots >= max_applications);
   }
@@ -194,23 +200,38 @@ class NaiveCycle {
           pod, queue, account->max, account->max_applications,
           [&](const ApplicationRow& other) { return holder_of(other) == holder_of(own); },
           [&](RowIndex a) {
-            return !applications_[a].used.empty() || std::ranges::count(account->running_applications, a) != 0;
+            return (view_.applications[a].holds_slot && !applications_[a].used.empty()) ||
+                   std::ranges::count(account->running_applications, a) != 0;
           });
     };
     return limit_allows(
                pod, queue, row.parent ? row.quota.max : ResourceMap(), row.quota.max_applications,
                [](const ApplicationRow&) { return true; },
-               [&](RowIndex a) { return view_.applications[a].state == ApplicationState::Running; }) &&
+               [&](RowIndex a) { return view_.applications[a].holds_slot; }) &&
            account_allows(row.users, [](const ApplicationRow& a) { return a.user.name; }) &&
            account_allows(row.groups, [](const ApplicationRow& a) { return a.charged_group; });
   }
 
+  // A placeholder is an ordinary pod once its gang holds some room, and a member once no placeholder is left for it.
+  bool is_up_to_gang(const PodRow& pod) const {
+    const std::optional<GangRow>& gang = view_.applications[*pod.application].gang;
+    if (!gang) return false;
+    const Membership& membership = pod.spec->membership;
+    const bool holds_room = std::ranges::any_of(gang->groups, [&](const TaskGroupRow& group) {
+      return group.placed != 0 && (membership.placeholder || group.name == membership.task_group);
+    });
+    if (membership.placeholder) return !holds_room;
+    return holds_room || (gang->phase != GangPhase::Formed && gang->phase != GangPhase::Over);
+  }
+
   std::optional<RowIndex> node_for(const PodRow& pod, RowIndex leaf) const {
     if (pod.node || pod.paused || !pod.spec->unsupported.empty()) return std::nullopt;
+    if (pod.claim || pod.exit != Exit::None || is_up_to_gang(pod)) return std::nullopt;
     for (std::optional queue = leaf; queue; queue = view_.queues[*queue].parent) {
       if (!quota_allows(pod, *queue)) return std::nullopt;
     }
     for (const RowIndex node : node_order_) {
+      if (reserved_.contains(node) && pod.spec->node_filter.required_node.empty()) continue;
       const NodeSpec& spec = *view_.nodes[node].spec;
       const auto is_listed = [&](const auto& entry) { return spec.capacity.contains(entry.first); };
       if (std::ranges::all_of(pod.spec->requests, is_listed) &&
@@ -230,7 +251,23 @@ class NaiveCycle {
   std::vector<Tally> applications_;
   std::vector<Tally> queues_;
   std::vector<RowIndex> node_order_;
+  std::set<RowIndex> reserved_;
 };
+
+// Other pods see a pod that waits for its victims as if it were there already, and no placeholder that it replaces.
+void put_claimants_in_place(ClusterView& view) {
+  for (std::size_t i = view.pods.size(); i-- > 0;) {
+    const PodRow pod = view.pods[i];
+    if (pod.exit == Exit::Replaced) {
+      view.pods[i].spec = std::make_shared<const PodSpec>(PodSpec{.requests = pod.spec->requests});
+    } else if (pod.claim && pod.claim->kind != ClaimKind::Reservation) {
+      PodSpec stand_in = *pod.spec;
+      if (!pod.claim->holds_room) stand_in.requests = {};
+      view.nodes[pod.claim->node].pods.push_back(static_cast<RowIndex>(view.pods.size()));
+      view.pods.push_back({.spec = std::make_shared<const PodSpec>(std::move(stand_in)), .node = pod.claim->node});
+    }
+  }
+}
 
 }  // namespace
 
@@ -242,6 +279,7 @@ std::string spell_decision(const ClusterView& view, const PodRow& pod) {
 
 std::vector<std::string> naive_decisions(ClusterView view, const Heard& heard, std::size_t limit) {
   std::vector<std::string> decisions;
+  put_claimants_in_place(view);
   while (view.synced && decisions.size() < limit) {
     const std::optional<Choice> choice = NaiveCycle(view, heard).choose(0);
     if (!choice) break;
@@ -250,6 +288,7 @@ std::vector<std::string> naive_decisions(ClusterView view, const Heard& heard, s
     pod.node = choice->node;
     view.nodes[choice->node].pods.push_back(choice->pod);
     view.applications[*pod.application].state = ApplicationState::Running;
+    view.applications[*pod.application].holds_slot = true;
     decisions.push_back(spell_decision(view, pod));
   }
   return decisions;

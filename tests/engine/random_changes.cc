@@ -16,8 +16,9 @@ Words without_blanks(Words words) {
 
 }  // namespace
 
-RandomChanges::RandomChanges(TestCluster& cluster, Dice& dice, std::size_t node_count)
-    : cluster_(cluster), dice_(dice), node_count_(node_count) {
+RandomChanges::RandomChanges(TestCluster& cluster, Dice& dice, std::size_t node_count, Contention contention)
+    : cluster_(cluster), dice_(dice), node_count_(node_count), contended_(contention == Contention::On) {
+  cluster_.settings.reservations = contended_;
   reconfigure();
   for (const char* name : {"x", "y"}) put_namespace(name);
   for (std::size_t i = 0; i < node_count; ++i) put_node(i);
@@ -25,6 +26,10 @@ RandomChanges::RandomChanges(TestCluster& cluster, Dice& dice, std::size_t node_
 }
 
 void RandomChanges::make_one() {
+  if (contended_ && dice_.percent(45)) {
+    contend();
+    return;
+  }
   const std::size_t draw = dice_.below(120);
   serve_claims(15);
   if (draw >= 100) {
@@ -52,6 +57,8 @@ void RandomChanges::reconfigure() {
     for (const std::string path : {"root.a", "root.a.x", "root.a.y", "root.b", "root.c", "root.default"}) {
       if (dice_.percent(80)) draft.add_queue(path, queue_keys(path));
     }
+    draft.add_partition_keys(contended_ ? "preemption: {quotapreemptionenabled: true}"
+                                        : "preemption: {enabled: false}");
     draft.add_partition_keys(
         dice_.pick({"placementrules: [{name: provided}]", "placementrules: [{name: provided, create: true}]",
                     "placementrules: [{name: provided}, {name: tag, value: namespace, create: true}]"}));
@@ -65,12 +72,18 @@ std::string RandomChanges::queue_keys(const std::string& path) {
   const std::size_t cores = 4 + dice_.below(2 * node_count_);
   const Words resources = without_blanks(
       {dice_.percent(40) ? fmt::format("max: {{vcore: {}{}}}", cores, dice_.maybe(20, {", gpu: 0"})) : "",
-       dice_.maybe(
-           40, {"guaranteed: {vcore: 1}", "guaranteed: {vcore: 3, memory: 4Gi}", "guaranteed: {vcore: 2, gpu: 0}"})});
-  const Words properties = without_blanks({dice_.maybe(40, {"application.sort.policy: fair"}),
-                                           dice_.maybe(25, {"application.sort.priority: disabled"}),
-                                           dice_.maybe(15, {"priority.policy: fence"}),
-                                           dice_.maybe(20, {"priority.offset: '5'", "priority.offset: '-5'"})});
+       dice_.maybe(contended_ ? 60 : 40, {"guaranteed: {vcore: 1}", "guaranteed: {vcore: 3, memory: 4Gi}",
+                                          "guaranteed: {vcore: 2, gpu: 0}"})});
+  Words properties = without_blanks({dice_.maybe(contended_ ? 15 : 40, {"application.sort.policy: fair"}),
+                                     dice_.maybe(25, {"application.sort.priority: disabled"}),
+                                     dice_.maybe(15, {"priority.policy: fence"}),
+                                     dice_.maybe(20, {"priority.offset: '5'", "priority.offset: '-5'"})});
+  if (contended_) {
+    properties.emplace_back("preemption.delay: 1s");
+    if (dice_.percent(40)) properties.emplace_back("quota.preemption.delay: 2s");
+    if (dice_.percent(15))
+      properties.push_back(dice_.pick({"preemption.policy: fence", "preemption.policy: disabled"}));
+  }
   const Words limits = without_blanks(
       {dice_.maybe(15, {"{users: [ann], maxresources: {vcore: 3}}"}),
        dice_.maybe(15, {"{users: ['*'], maxapplications: 1}"}),
@@ -115,6 +128,69 @@ void RandomChanges::submit() {
   for (std::size_t copies = 1 + dice_.below(3 + (node_count_ / 8)); copies > 0; --copies) {
     pod.name = fmt::format("{}-{}", application, ++submitted_);
     cluster_.put(pod);
+  }
+}
+
+void RandomChanges::contend() {
+  const std::size_t draw = dice_.below(100);
+  if (draw < 15) {
+    submit_gang();
+  } else if (draw < 50) {
+    submit_plain();
+  } else if (draw < 95) {
+    end_terminating(60);
+  } else {
+    DisruptionBudgetSpec budget{.namespace_name = dice_.pick({"x", "y"}), .name = "b"};
+    edit(budget, {"selector=role:In:p", dice_.pick({"allows=0", "allows=1"})});
+    cluster_.put(std::move(budget));
+  }
+}
+
+// Pods that fit most nodes, so that the cluster fills.
+void RandomChanges::submit_plain() {
+  const std::string queue = dice_.pick({"root.a.x", "root.a.y", "root.b", "root.c"});
+  const std::string application = fmt::format("x{}{}", queue.back(), dice_.below(2));
+  PodSpec pod{
+      .namespace_name = "x", .membership = {.application_id = application, .queue = queue}, .requests = {{"pods", 1}}};
+  edit(pod, without_blanks({dice_.pick({"cpu=500m", "cpu=1", "cpu=1", "cpu=2"}),
+                            "tolerate=", dice_.maybe(30, {"labels=role:p"}),
+                            dice_.maybe(20, {"opt-out", "never-preempts", "grace=1s", "priority=1", "port=80"}),
+                            dice_.percent(5) ? "daemon-on=" + any_node() : ""}));
+  for (std::size_t copies = 1 + dice_.below(3 + (node_count_ / 2)); copies > 0; --copies) {
+    pod.name = fmt::format("{}-{}", application, ++submitted_);
+    cluster_.put(pod);
+  }
+}
+
+void RandomChanges::submit_gang() {
+  const std::string application = fmt::format("yg{}", dice_.below(6));
+  PodSpec pod{.namespace_name = "y", .membership = {.application_id = application}, .requests = {{"pods", 1}}};
+  edit(pod, without_blanks({fmt::format("gang=a:1:1:tolerate=,b:{}:{}", dice_.below(4 + (node_count_ / 4)),
+                                        dice_.pick({"1", "1:tolerate=", "2", "500m:selector=zone:a",
+                                                    "500m:labels=role:q+apart=host/role:In:q"})),
+                            dice_.pick({"timeout=5s", "timeout=20s", "timeout=15m"}), dice_.maybe(30, {"hard"}),
+                            dice_.pick({"queue=root.a.x", "queue=root.b", "queue=root.c"}),
+                            dice_.pick({"user=ann", "user=bob"})}));
+  for (std::size_t copies = 1 + dice_.below(4); copies > 0; --copies) {
+    PodSpec member = pod;
+    member.name = fmt::format("{}-{}", application, ++submitted_);
+    edit(member, without_blanks({dice_.pick({"member=a", "member=b", "member=b", "member=c"}),
+                                 dice_.pick({"cpu=500m", "cpu=500m", "cpu=1"}), dice_.maybe(70, {"tolerate="}),
+                                 dice_.maybe(20, {"port=80", "selector=zone:b", "claim=c0"})}));
+    cluster_.put(std::move(member));
+  }
+}
+
+void RandomChanges::end_terminating(std::size_t chance) {
+  for (const auto& [name, pod] : std::map(cluster_.pods())) {
+    if (!pod->deleting || !dice_.percent(chance)) continue;
+    cluster_.remove_pod(name);
+    if (!cluster_.is_marked(*pod) || pod->membership.placeholder) continue;
+    PodSpec successor = *pod;
+    successor.uid = successor.node_name = "";
+    successor.deleting = false;
+    successor.deleted_at = {};
+    cluster_.put(std::move(successor));
   }
 }
 

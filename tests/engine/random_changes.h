@@ -28,14 +28,19 @@ class Dice {
   std::mt19937_64 bits_;
 };
 
+// Without contention there are no gangs, and only pods that require a node make claims.
+enum class Contention : std::uint8_t { Off, On };
+
 // What tenants and administrators do to a cluster.
 class RandomChanges {
  public:
-  RandomChanges(TestCluster& cluster, Dice& dice, std::size_t node_count);
+  RandomChanges(TestCluster& cluster, Dice& dice, std::size_t node_count, Contention contention);
 
   void make_one();
   // Each claim that the controllers could bind, with that chance in a hundred.
   void serve_claims(std::size_t chance);
+  // Each terminating pod likewise. A victim's controller creates it again.
+  void end_terminating(std::size_t chance);
 
  private:
   void reconfigure();
@@ -43,6 +48,9 @@ class RandomChanges {
   void put_namespace(const std::string& name);
   void put_node(std::size_t index);
   void submit();
+  void submit_gang();
+  void submit_plain();
+  void contend();
   Words constraints();
   Words peer_rules();
   void change_storage();
@@ -52,6 +60,7 @@ class RandomChanges {
   TestCluster& cluster_;
   Dice& dice_;
   std::size_t node_count_;
+  bool contended_;
   int submitted_ = 0;
 };
 

@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -10,6 +11,7 @@
 
 #include "base/overloaded.h"
 #include "engine/engine.h"
+#include "engine/invariants.h"
 #include "engine/naive_scheduler.h"
 #include "engine/random_changes.h"
 #include "engine/writes/binder.h"
@@ -20,11 +22,28 @@ namespace {
 // A large cluster has several blocks of nodes. The naive scheduler is slow there, so such a run is shorter.
 bool is_large(std::uint64_t seed) { return seed % 4 == 0; }
 
+std::size_t node_count_for(std::uint64_t seed, Contention contention, Dice& dice) {
+  return is_large(seed) && contention == Contention::Off ? 70 + dice.below(80) : 2 + dice.below(10);
+}
+
+// The naive scheduler makes no claims, and starts no gangs.
+bool is_beyond_naive(const ClusterView& before, const std::vector<Record>& records) {
+  return std::ranges::count(records, RecordDetail::NodeReservation, &Record::detail) != 0 ||
+         std::ranges::any_of(before.applications,
+                             [](const ApplicationRow& row) { return row.gang && !row.pending.empty(); });
+}
+
+std::map<std::string, ResourceMap> usage_by_node(const ClusterView& view) {
+  std::map<std::string, ResourceMap> usage = {{"all", view.queues.front().used}};
+  for (const NodeRow& node : view.nodes) usage[node.spec->name] = node.free;
+  return usage;
+}
+
 // One engine on a cluster that changes at random, behind an API server that is slow, loses answers and refuses.
 class RandomRun {
  public:
-  explicit RandomRun(std::uint64_t seed)
-      : dice_(seed), changes_(cluster_, dice_, is_large(seed) ? 70 + dice_.below(80) : 2 + dice_.below(10)) {
+  RandomRun(std::uint64_t seed, Contention contention)
+      : dice_(seed), changes_(cluster_, dice_, node_count_for(seed, contention, dice_), contention) {
     cluster_.relist();
   }
 
@@ -40,21 +59,24 @@ class RandomRun {
   }
 
   void come_to_rest() {
-    for (int i = 0; i < 200 && !testing::Test::HasFailure(); ++i) {
+    for (int i = 0; i < 1000 && !testing::Test::HasFailure(); ++i) {
       serve_writes(/*faulty=*/false);
       changes_.serve_claims(100);
+      changes_.end_terminating(100);
       step(cluster_.unheard.size());
-      if (!writes_.empty()) continue;
+      if (!writes_.empty() || !cluster_.unheard.empty()) continue;
       if (wake_ > cluster_.now + std::chrono::hours(1)) return;
       cluster_.now = wake_;
     }
-    ADD_FAILURE() << "the engine does not come to rest";
+    EXPECT_TRUE(testing::Test::HasFailure()) << "the engine does not come to rest";
   }
 
   void expect_nothing_missed() {
+    if (testing::Test::HasFailure()) return;
     engine_.forget_refusals();
     step(0);
     EXPECT_THAT(writes_, testing::IsEmpty());
+    EXPECT_THAT(naive_decisions(engine_.view(ViewScope::Full), heard_, 1), testing::IsEmpty());
 
     // Every pod is where the cluster has it, and every pod that waits says why.
     const ClusterView view = engine_.view(ViewScope::Full);
@@ -62,6 +84,8 @@ class RandomRun {
     for (const PodRow& pod : view.pods) {
       seen[pod.spec->name] = pod.node ? view.nodes[*pod.node].spec->name : "";
       EXPECT_TRUE(pod.node || pod.wait) << pod.spec->name;
+      EXPECT_TRUE(!pod.claim || pod.claim->kind == ClaimKind::Reservation) << pod.spec->name;
+      EXPECT_FALSE(pod.node && pod.spec->membership.placeholder) << pod.spec->name << " has outlived every time-out";
     }
     std::map<std::string, std::string> actual;
     for (const auto& [name, pod] : cluster_.pods()) {
@@ -72,7 +96,18 @@ class RandomRun {
     EXPECT_EQ(seen, actual);
   }
 
+  void expect_same_after_restart() {
+    if (testing::Test::HasFailure()) return;
+    const auto usage = usage_by_node(engine_.view(ViewScope::Full));
+    restart();
+    const std::vector<Fact> facts = hear(cluster_.unheard.size());
+    engine_.observe(facts);
+    life_cycles_.follow(engine_.take_records());
+    EXPECT_EQ(usage_by_node(engine_.view(ViewScope::Full)), usage);
+  }
+
   void expect_nothing_left_behind() {
+    if (testing::Test::HasFailure()) return;
     while (!cluster_.pods().empty()) cluster_.remove_pod(std::string(cluster_.pods().begin()->first));
     come_to_rest();
     const ClusterView view = engine_.view(ViewScope::Full);
@@ -118,7 +153,7 @@ class RandomRun {
     cluster_.unheard.insert(place, WriteEnded{.id = write.id, .outcome = outcome});
   }
 
-  void step(std::size_t fact_count) {
+  std::vector<Fact> hear(std::size_t fact_count) {
     std::vector<Fact> facts = {TimeIs{cluster_.now}};
     for (; fact_count > 0; --fact_count) {
       facts.push_back(std::move(cluster_.unheard.front()));
@@ -126,9 +161,25 @@ class RandomRun {
       heard_.note(facts.back());
       if (const auto* ended = std::get_if<WriteEnded>(&facts.back())) in_window_.erase(ended->id);
     }
-    engine_.observe(facts);
+    return facts;
+  }
+
+  void step(std::size_t fact_count) {
+    engine_.observe(hear(fact_count));
+    life_cycles_.follow(engine_.take_records());
     const ClusterView before = engine_.view(ViewScope::Full);
-    std::vector<std::string> made = take(engine_.decide(), before);
+    const Effects effects = engine_.decide();
+    const ClusterView after = engine_.view(ViewScope::Full);
+    const std::vector<Record> records = engine_.take_records();
+    const std::vector<std::string> made = take(effects, before, after);
+    decisions_.insert(decisions_.end(), made.begin(), made.end());
+    for (const Record& record : records)
+      decisions_.push_back(fmt::format("{} {} {}", record.object, std::to_underlying(record.detail), record.reference));
+
+    ASSERT_THAT(engine_.audit(), testing::IsEmpty());
+    life_cycles_.follow(records);
+    if (after.synced) expect_lawful_pass(before, after, records, heard_);
+    if (is_beyond_naive(before, records)) return;
 
     const std::size_t room = made.size() + engine::Binder::kWindow - in_window_.size();
     std::vector<std::string> expected = naive_decisions(before, heard_, room);
@@ -136,12 +187,10 @@ class RandomRun {
     const auto awaiting = std::ranges::stable_partition(expected, [](const auto& text) { return !text.contains('='); });
     std::ranges::sort(awaiting);
     ASSERT_EQ(made, expected);
-    ASSERT_THAT(engine_.audit(), testing::IsEmpty());
-    decisions_.insert(decisions_.end(), made.begin(), made.end());
   }
 
   // Returns the new placements: binds in their order, then those that await volumes, sorted.
-  std::vector<std::string> take(const Effects& effects, const ClusterView& before) {
+  std::vector<std::string> take(const Effects& effects, const ClusterView& before, const ClusterView& after) {
     std::set<std::string> placed;
     for (const PodRow& pod : before.pods) {
       if (pod.node) placed.insert(pod.spec->uid);
@@ -155,13 +204,15 @@ class RandomRun {
       }
       if (const auto* write = std::get_if<ReserveVolume>(&effect)) in_window_.insert(write->id);
       if (const auto* write = std::get_if<SelectNode>(&effect)) in_window_.insert(write->id);
+      if (const auto* write = std::get_if<DeletePod>(&effect)) {
+        EXPECT_TRUE(write->pod->membership.placeholder || cluster_.is_marked(*write->pod)) << write->pod->name;
+      }
       if (const auto* wake = std::get_if<WakeAt>(&effect)) {
         wake_ = wake->when;
       } else if (!std::holds_alternative<PostEvent>(effect)) {
         writes_.push_back(effect);
       }
     }
-    const ClusterView after = engine_.view(ViewScope::Full);
     std::set<std::string> awaiting;
     for (const PodRow& pod : after.pods) {
       if (!pod.awaited_volumes.empty() && !placed.contains(pod.spec->uid)) awaiting.insert(spell_decision(after, pod));
@@ -175,6 +226,7 @@ class RandomRun {
   RandomChanges changes_;
   Engine engine_;
   Heard heard_;
+  LifeCycles life_cycles_;
   Effects writes_;
   std::set<WriteId> in_window_;
   Instant wake_ = kNever;
@@ -192,10 +244,19 @@ std::uint64_t seed_count() {
 class RandomRuns : public testing::TestWithParam<std::uint64_t> {};
 
 TEST_P(RandomRuns, DecideAsTheNaiveSchedulerDoesAndLeaveNoPodStuck) {
-  RandomRun run(GetParam());
+  RandomRun run(GetParam(), Contention::Off);
   run.stir(is_large(GetParam()) ? kRandomSteps / 3 : kRandomSteps);
   run.come_to_rest();
   run.expect_nothing_missed();
+  run.expect_nothing_left_behind();
+}
+
+TEST_P(RandomRuns, KeepTheLawsOfGangsAndPreemptionAndComeToRest) {
+  RandomRun run(GetParam(), Contention::On);
+  run.stir(kRandomSteps);
+  run.come_to_rest();
+  run.expect_nothing_missed();
+  run.expect_same_after_restart();
   run.expect_nothing_left_behind();
 }
 
@@ -203,8 +264,8 @@ INSTANTIATE_TEST_SUITE_P(Seed, RandomRuns, testing::Range<std::uint64_t>(0, seed
 
 // Hash tables are seeded by address, so a decision that leaned on their order would differ between the two.
 TEST(Determinism, TheSameFactsGiveTheSameDecisions) {
-  RandomRun first(1);
-  RandomRun second(1);
+  RandomRun first(1, Contention::On);
+  RandomRun second(1, Contention::On);
   first.stir(kRandomSteps);
   second.stir(kRandomSteps);
   EXPECT_GT(first.decisions().size(), 10U);

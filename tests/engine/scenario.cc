@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <stdexcept>
 #include <utility>
@@ -26,6 +27,31 @@ Words expand(const std::string& name) {
   return names;
 }
 
+// A placeholder's own name is a hash.
+std::string label_of(const PodSpec& pod) {
+  const Membership& membership = pod.membership;
+  return membership.placeholder ? membership.application_id + "/" + membership.task_group : pod.name;
+}
+
+std::string describe(const ClusterView& view, const PodRow& pod) {
+  std::string text = label_of(*pod.spec);
+  if (pod.node)
+    text += " is on " + view.nodes[*pod.node].spec->name + (pod.took_over ? ", in a placeholder's stead" : "");
+  if (!pod.claim) return pod.node ? text : text + " has no claim";
+  const std::array kinds = {" has reserved ", " preempts on ", " swaps on "};
+  text += kinds.at(std::to_underlying(pod.claim->kind)) + view.nodes[pod.claim->node].spec->name;
+  for (const PodSpecPtr& victim : pod.claim->victims) text += ", awaits " + label_of(*victim);
+  return text;
+}
+
+std::string describe(const Record& record) {
+  const std::array types = {"", "request", "app", "node", "queue", "usage"};
+  const std::array changes = {"note", "set", "add", "remove"};
+  return fmt::format("{} {} {} {}{}", types.at(std::to_underlying(record.type)), record.object,
+                     changes.at(std::to_underlying(record.change)), std::to_underlying(record.detail),
+                     record.message.empty() ? "" : ": " + record.message);
+}
+
 std::string describe(const QueueRow& queue) {
   std::string text = fmt::format("{} uses {}", queue.path, spell(queue.used));
   if (queue.parent && !queue.quota.max.empty()) text += ", max " + spell(queue.quota.max);
@@ -38,6 +64,11 @@ std::string describe(const ApplicationRow& application) {
   std::string text = fmt::format("{} is {}", application.id, name_of(application.state));
   if (!application.queue.empty()) text += " in " + application.queue;
   if (!application.charged_group.empty()) text += ", charged to " + application.charged_group;
+  if (!application.gang) return text;
+  for (const TaskGroupRow& group : application.gang->groups) {
+    text += fmt::format("; {}: {} made, {} replaced, {} timed out", group.name, group.count, group.replaced,
+                        group.timed_out);
+  }
   return text;
 }
 
@@ -79,7 +110,19 @@ void Scenario::run(const std::string& command, const std::string& subject, const
       {"node", [&] { put_node(subject, rest); }},
       {"remove", [&] { cluster_.remove_node(subject); }},
       {"pod", [&] { put_pod(subject, rest); }},
-      {"finish", [&] { cluster_.remove_pod(subject); }},
+      {"finish", [&] { cluster_.remove_pod(real_name(subject)); }},
+      {"budget",
+       [&] {
+         DisruptionBudgetSpec budget{.namespace_name = "default", .name = subject};
+         edit(budget, rest);
+         cluster_.put(std::move(budget));
+       }},
+      {"opt-out", [&] { cluster_.put(PriorityClassSpec{.name = subject, .allows_preemption = false}); }},
+      {"disable",
+       [&] {
+         (subject == "gangs" ? cluster_.settings.gangs : cluster_.settings.reservations) = false;
+         cluster_.configure(draft_.yaml());
+       }},
       {"namespace",
        [&] {
          NamespaceSpec space{.name = subject};
@@ -185,11 +228,24 @@ void Scenario::show(const std::string& kind, const Words& names) {
     for (const NodeRow& node : view.nodes) add(node.spec->name, node.spec->name + " has free " + spell(node.free));
   } else if (kind == "waits") {
     for (const PodRow& pod : view.pods) {
-      if (pod.wait) add(pod.spec->name, fmt::format("wait {}: {}", pod.spec->name, view.waits[*pod.wait].message));
+      const std::string name = label_of(*pod.spec);
+      if (pod.wait) add(name, fmt::format("wait {}: {}", name, view.waits[*pod.wait].message));
     }
+  } else if (kind == "pods") {
+    for (const PodRow& pod : view.pods) add(label_of(*pod.spec), describe(view, pod));
+  } else if (kind == "records") {
+    for (const Record& record : std::exchange(records_, {})) add(record.object, describe(record));
   } else {
     throw std::invalid_argument("cannot show " + kind);
   }
+}
+
+// Of a group's placeholders, one that is bound.
+std::string Scenario::real_name(const std::string& name) const {
+  for (const auto& [real, pod] : cluster_.pods()) {
+    if (label_of(*pod) == name && !pod->node_name.empty()) return real;
+  }
+  return name;
 }
 
 void Scenario::settle() {
@@ -202,10 +258,21 @@ void Scenario::settle() {
     std::erase_if(cluster_.unheard, can_be_heard);
     wake_ = kNever;
     for (const Effect& effect : engine_.step(facts)) take(effect);
+    std::ranges::move(engine_.take_records(), std::back_inserter(records_));
     for (const std::string& fault : engine_.audit()) throw std::logic_error(fault);
     more = wake_ <= cluster_.now || std::ranges::any_of(cluster_.unheard, can_be_heard);
   }
   report_new_waits();
+}
+
+template <typename Write>
+bool Scenario::attempt(const Write& write, const std::string& verb, const std::string& subject) {
+  const bool refused = modes_.contains("refuse-" + verb) || modes_.contains("refuse-" + verb + "-" + subject);
+  if (!modes_.contains("quiet-" + verb))
+    output_.push_back(fmt::format("{} {}{}", verb, subject, refused ? ": refused" : ""));
+  const WriteOutcome outcome = refused ? WriteOutcome::Refused : cluster_.carry_out(write);
+  cluster_.unheard.emplace_back(WriteEnded{.id = write.id, .outcome = outcome, .detail = "denied by a policy"});
+  return outcome == WriteOutcome::Landed;
 }
 
 void Scenario::take(const Effect& effect) {
@@ -214,7 +281,7 @@ void Scenario::take(const Effect& effect) {
   };
   std::visit(
       Overloaded{[&](const Bind& bind) {
-                   output_.push_back(fmt::format("bind {} {}", bind.pod->name, bind.node));
+                   output_.push_back(fmt::format("bind {} {}", label_of(*bind.pod), bind.node));
                    reported_waiting_.erase(bind.pod->uid);
                    if (modes_.contains("manual-binds")) {
                      unanswered_.insert_or_assign(bind.pod->name, bind);
@@ -222,9 +289,18 @@ void Scenario::take(const Effect& effect) {
                      carry_out(bind);
                    }
                  },
+                 [&](const CreatePlaceholder& write) {
+                   attempt(write, "create",
+                           write.owner->membership.application_id + "/" + write.gang->groups[write.group].name);
+                 },
+                 [&](const MarkVictim& write) { attempt(write, "preempt", label_of(*write.pod)); },
+                 [&](const DeletePod& write) {
+                   if (attempt(write, "delete", label_of(*write.pod)) && !modes_.contains("slow-exits"))
+                     cluster_.remove_pod(write.pod->name);
+                 },
                  [&](const SetWaitingCondition& write) {
                    if (modes_.contains("conditions")) {
-                     output_.push_back(fmt::format("mark {} {}", write.pod->name, write.condition.reason));
+                     output_.push_back(fmt::format("mark {} {}", label_of(*write.pod), write.condition.reason));
                    }
                    carry_out(write);
                  },
@@ -233,7 +309,8 @@ void Scenario::take(const Effect& effect) {
                    carry_out(write);
                  },
                  [&](const PostEvent& event) {
-                   if (!modes_.contains("events")) return;
+                   if (!modes_.contains("events") && !(modes_.contains("warnings") && event.type == EventType::Warning))
+                     return;
                    output_.push_back(fmt::format("event {} {}: {}", event.regarding.name, event.reason, event.note));
                  },
                  [&](const LookUpGroups& lookup) { output_.push_back("look up " + lookup.user); },
@@ -256,7 +333,7 @@ void Scenario::report_new_waits() {
     if (!pod.wait || !reported_waiting_.insert(pod.spec->uid).second || modes_.contains("no-waits")) continue;
     const std::string& message = view.waits[*pod.wait].message;
     if (by_message.empty() || by_message.back().first != message) by_message.emplace_back(message, Words());
-    by_message.back().second.push_back(pod.spec->name);
+    by_message.back().second.push_back(label_of(*pod.spec));
   }
   for (const auto& [message, pods] : by_message) {
     output_.push_back(fmt::format("wait {}: {}", absl::StrJoin(pods, " "), message));

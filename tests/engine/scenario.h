@@ -30,8 +30,12 @@ class Scenario {
   void restart();
   void show(const std::string& kind, const Words& names);
 
+  std::string real_name(const std::string& name) const;
+
   void settle();
   void take(const Effect& effect);
+  template <typename Write>
+  bool attempt(const Write& write, const std::string& verb, const std::string& subject);
   void report_new_waits();
 
   TestCluster cluster_;
@@ -42,6 +46,7 @@ class Scenario {
   std::map<std::string, Bind> unanswered_;
   std::set<std::string> reported_waiting_;
   Instant wake_ = kNever;
+  std::vector<Record> records_;
   std::vector<std::string> output_;
 };
 

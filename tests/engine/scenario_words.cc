@@ -123,6 +123,43 @@ Setters peer_setters(PodSpec& pod) {
            }}};
 }
 
+// "driver:1:2,worker:3:1:selector=pool:b" gives each group's name, members, cores and words for its placeholders.
+std::shared_ptr<const GangSpec> gang_of(const std::string& list) {
+  GangSpec gang;
+  for (const std::string& item : items_of(list)) {
+    const Words parts = absl::StrSplit(item, absl::MaxSplits(':', 3));
+    TaskGroupSpec group{.name = parts[0],
+                        .members = std::stol(parts.at(1)),
+                        .size = {{"pods", 1}},
+                        .placement = parts.size() > 3 ? parts[3] : ""};
+    set_amount(group.size, "cpu", parts.at(2));
+    gang.members += group.members;
+    for (const auto& [resource, amount] : group.size) gang.total[resource] += amount * group.members;
+    gang.groups.push_back(std::move(group));
+  }
+  return std::make_shared<const GangSpec>(std::move(gang));
+}
+
+Setters gang_setters(Membership& membership) {
+  const auto edited = [&membership]() -> GangSpec& {
+    const auto copy = std::make_shared<GangSpec>(*membership.gang);
+    membership.gang = copy;
+    return *copy;
+  };
+  return {{"gang", [&](const auto& list) { membership.gang = gang_of(list); }},
+          {"timeout", [edited](const auto& text) { edited().timeout = parse_duration(text).value(); }},
+          {"hard", [edited](const auto&) { edited().style = GangStyle::Hard; }},
+          {"member", [&](const auto& group) { membership.task_group = group; }},
+          {"placeholder", [&](const auto&) { membership.placeholder = true; }}};
+}
+
+Setters preemption_setters(PodSpec& pod) {
+  return {{"never-preempts", [&](const auto&) { pod.may_preempt = false; }},
+          {"opt-out", [&](const auto& text) { pod.allows_preemption = text == "no"; }},
+          {"priority-class", [&](const auto& name) { pod.priority_class = name; }},
+          {"grace", [&](const auto& text) { pod.grace_period = parse_duration(text).value(); }}};
+}
+
 Setters traits_setters(VolumeTraits& traits) {
   return {{"class", [&](const auto& name) { traits.storage_class = name; }},
           {"size", [&](const auto& number) { traits.bytes = std::stol(number); }},
@@ -209,7 +246,8 @@ void edit(NodeSpec& node, const Words& words) {
 }
 
 void edit(PodSpec& pod, const Words& words) {
-  const std::map<std::string, OwnerKind> owners = {{"ReplicaSet", OwnerKind::ReplicaSet}, {"Job", OwnerKind::Other}};
+  const std::map<std::string, OwnerKind> owners = {
+      {"ReplicaSet", OwnerKind::ReplicaSet}, {"Job", OwnerKind::Other}, {"DaemonSet", OwnerKind::DaemonSet}};
   Setters setters = {{"app", [&](const auto& id) { pod.membership.application_id = id; }},
                      {"queue", [&](const auto& path) { pod.membership.queue = path; }},
                      {"user", [&](const auto& name) { pod.membership.user.name = name; }},
@@ -227,8 +265,16 @@ void edit(PodSpec& pod, const Words& words) {
                      {"unsupported", [&](const auto& what) { pod.unsupported = what + " is not supported"; }}};
   setters.merge(node_filter_setters(pod.node_filter));
   setters.merge(peer_setters(pod));
+  setters.merge(gang_setters(pod.membership));
+  setters.merge(preemption_setters(pod));
   add_resource_setters(setters, pod.requests);
   apply_words(setters, words);
+}
+
+void edit(DisruptionBudgetSpec& budget, const Words& words) {
+  apply_words({{"selector", [&](const auto& list) { budget.selector = term_of(list).labels; }},
+               {"allows", [&](const auto& number) { budget.disruptions_allowed = std::stol(number); }}},
+              words);
 }
 
 void edit(NamespaceSpec& space, const Words& words) {

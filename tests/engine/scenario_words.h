@@ -17,6 +17,7 @@ using Words = std::vector<std::string>;
 // Each changes only what the words name.
 void edit(NodeSpec& node, const Words& words);
 void edit(PodSpec& pod, const Words& words);
+void edit(DisruptionBudgetSpec& budget, const Words& words);
 void edit(NamespaceSpec& space, const Words& words);
 
 // Adds or edits an object of that kind: claim, volume, class, csinode, csidriver, capacity or attachment.

@@ -1,15 +1,20 @@
 #include "engine/test_cluster.h"
 
+#include <absl/strings/str_split.h>
+
 #include <utility>
 
 #include "config/load_queue_file.h"
+#include "engine/scenario_words.h"
 
 namespace alicorn::test {
 
 std::string TestCluster::configure(const std::string& queues_yaml) {
   const auto file = load_queue_file(queues_yaml);
   if (!file) return describe(file.error().front(), "queues.yaml");
-  configuration_ = std::make_shared<const Configuration>(Configuration{.queues = *file});
+  Configuration configuration{.queues = *file};
+  configuration.settings = settings;
+  configuration_ = std::make_shared<const Configuration>(std::move(configuration));
   unheard.emplace_back(ConfigurationChanged{configuration_});
   return "";
 }
@@ -26,7 +31,18 @@ void TestCluster::put(NodeSpec node) {
   unheard.emplace_back(NodeSeen{spec});
 }
 
+void TestCluster::put(PriorityClassSpec priority_class) {
+  const auto spec = std::make_shared<const PriorityClassSpec>(std::move(priority_class));
+  unheard.push_back(protections_["class " + spec->name] = PriorityClassSeen{spec});
+}
+
+void TestCluster::put(DisruptionBudgetSpec budget) {
+  const auto spec = std::make_shared<const DisruptionBudgetSpec>(std::move(budget));
+  unheard.push_back(protections_["budget " + spec->name] = DisruptionBudgetSeen{spec});
+}
+
 void TestCluster::put(PodSpec pod) {
+  if (pod.deleting && pod.deleted_at == Instant()) pod.deleted_at = now;
   pod.resource_version = std::to_string(++version_);
   if (pod.uid.empty()) {
     remove_pod(pod.name);
@@ -57,7 +73,8 @@ bool TestCluster::serve_claim(const std::string& key) {
   if (found == nullptr || found->bound) return false;
   ClaimSpec claim = *found;
   for (const VolumeSpec* volume : storage_.all<VolumeSpec>()) {
-    if (volume->claim == key && volume->claim_uid == claim.uid) claim.volume = volume->key;
+    if (volume->claim == key && (volume->claim_uid.empty() || volume->claim_uid == claim.uid))
+      claim.volume = volume->key;
   }
   if (claim.volume.empty() && claim.selected_node.empty()) return false;
   if (claim.volume.empty()) {
@@ -99,9 +116,51 @@ WriteOutcome TestCluster::carry_out(const Bind& bind) {
   if (pod.uid != bind.pod->uid || pod.deleting || !pod.node_name.empty()) return WriteOutcome::Overtaken;
   pod.node_name = bind.node;
   pod.bound_at = now;
+  pod.membership.took_over = bind.took_over;
   pod.waiting = {};
   put(std::move(pod));
   return WriteOutcome::Landed;
+}
+
+WriteOutcome TestCluster::carry_out(const CreatePlaceholder& write) {
+  if (pods_.contains(write.name)) return WriteOutcome::Overtaken;
+  const TaskGroupSpec& group = write.gang->groups.at(write.group);
+  PodSpec pod{.namespace_name = write.owner->namespace_name,
+              .name = write.name,
+              .membership = {.application_id = write.owner->membership.application_id,
+                             .queue = write.declared_by->membership.queue,
+                             .task_group = group.name,
+                             .gang = write.gang,
+                             .placeholder = true,
+                             .placeholder_owner = write.owner->uid},
+              .requests = group.size,
+              .priority = write.owner->priority,
+              .grace_period = {}};
+  edit(pod, absl::StrSplit(group.placement, '+', absl::SkipEmpty()));
+  put(std::move(pod));
+  return WriteOutcome::Landed;
+}
+
+WriteOutcome TestCluster::carry_out(const MarkVictim& write) {
+  if (!exists(*write.pod)) return WriteOutcome::Overtaken;
+  marked_.insert(write.pod->uid);
+  return WriteOutcome::Landed;
+}
+
+WriteOutcome TestCluster::carry_out(const DeletePod& write) {
+  if (!exists(*write.pod)) return WriteOutcome::Overtaken;
+  PodSpec pod = *pods_.at(write.pod->name);
+  pod.deleting = true;
+  if (pod.node_name.empty()) {
+    remove_pod(pod.name);
+  } else {
+    put(std::move(pod));
+  }
+  return WriteOutcome::Landed;
+}
+
+bool TestCluster::exists(const PodSpec& pod) const {
+  return pods_.contains(pod.name) && pods_.at(pod.name)->uid == pod.uid;
 }
 
 WriteOutcome TestCluster::carry_out(const SetWaitingCondition& write) {
@@ -135,8 +194,9 @@ void TestCluster::relist() {
   for (const auto& [name, spec] : namespaces_) unheard.emplace_back(NamespaceSeen{spec});
   unheard.emplace_back(Synced{Source::Namespaces});
   for (const auto& [key, object] : storage_.entries()) unheard.emplace_back(StorageSeen{object});
+  for (const auto& [key, fact] : protections_) unheard.push_back(fact);
   for (const Source source : kSources) {
-    if (is_storage(source)) unheard.emplace_back(Synced{source});
+    if (source > Source::SparkJobs) unheard.emplace_back(Synced{source});
   }
 }
 

@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,11 +18,14 @@ class TestCluster {
  public:
   Instant now = Instant(std::chrono::seconds(1'800'000'000));
   std::deque<Fact> unheard;
+  Settings settings;  // They apply with the next queue file.
 
   // Returns the problems of a file that is not valid, which then changes nothing.
   std::string configure(const std::string& queues_yaml);
   void put(NamespaceSpec space);
   void put(NodeSpec node);
+  void put(PriorityClassSpec priority_class);
+  void put(DisruptionBudgetSpec budget);
   // A pod without a UID is a new one.
   void put(PodSpec pod);
   template <typename Spec>
@@ -40,6 +44,11 @@ class TestCluster {
 
   // Carries a write out, under the preconditions that the effect promises.
   WriteOutcome carry_out(const Bind& bind);
+  // A task group's placement holds scenario words for its placeholders, joined by "+".
+  WriteOutcome carry_out(const CreatePlaceholder& write);
+  WriteOutcome carry_out(const MarkVictim& write);
+  // A bound pod stays, terminating, until it is removed.
+  WriteOutcome carry_out(const DeletePod& write);
   WriteOutcome carry_out(const SetWaitingCondition& write);
   WriteOutcome carry_out(const FailPod& write);
   WriteOutcome carry_out(const ReserveVolume& write);
@@ -50,15 +59,19 @@ class TestCluster {
 
   const std::map<std::string, std::shared_ptr<const NodeSpec>>& nodes() const { return nodes_; }
   const std::map<std::string, PodSpecPtr>& pods() const { return pods_; }
+  bool is_marked(const PodSpec& pod) const { return marked_.contains(pod.uid); }
   const StorageObjects& storage() const { return storage_; }
 
  private:
+  bool exists(const PodSpec& pod) const;
   bool is_current(const PodSpec& pod) const;
 
   std::shared_ptr<const Configuration> configuration_;
   std::map<std::string, std::shared_ptr<const NamespaceSpec>> namespaces_;
   std::map<std::string, std::shared_ptr<const NodeSpec>> nodes_;
   std::map<std::string, PodSpecPtr> pods_;
+  std::set<std::string> marked_;
+  std::map<std::string, Fact> protections_;
   StorageObjects storage_;
   int version_ = 0;
 };

@@ -1,5 +1,6 @@
 #include "engine/admission/intake.h"
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
 
@@ -7,6 +8,7 @@
 #include <memory>
 #include <utility>
 
+#include "engine/admission/gang_checks.h"
 #include "engine/writes/events.h"
 
 namespace alicorn::engine {
@@ -16,8 +18,9 @@ constexpr Duration kLongestRecovery = std::chrono::seconds(3);
 
 bool wants_application(const Pod& pod) {
   if (!pod.spec->ours || pod.application != nullptr) return false;
+  if (pod.is_placeholder() && (pod.exit != Exit::None || pod.overdue)) return false;
   if (pod.node != nullptr) return pod.node->known();
-  return pod.spec->gates.empty() && pod.notice != Notice::Failed;
+  return pod.spec->gates.empty() && !is_doomed(pod);
 }
 
 // These controllers replace a failed pod at once, and would do so without end.
@@ -36,6 +39,7 @@ void Intake::consider(Pod& pod) {
 void Intake::forget(Pod& pod) {
   arrived_.erase(&pod);
   deferred_.erase(&pod);
+  following_.erase(&pod);
 }
 
 void Intake::apply(const GroupsLookedUp& fact) {
@@ -60,42 +64,104 @@ Instant Intake::next_deadline() const {
 }
 
 void Intake::admit_arrived() {
-  const PodSet pods = std::exchange(arrived_, {});
-  // After a restart an application's oldest pod may be waiting while a younger one runs.
-  absl::flat_hash_set<std::string> running;
-  for (const Pod* pod : pods) {
-    if (pod->node != nullptr && pod->node->known()) running.insert(pod->spec->membership.application_id);
+  arrived_.merge(following_);
+  following_.clear();
+  std::vector<Pod*> real;
+  std::vector<Pod*> placeholders;
+  absl::flat_hash_map<std::string, Clues> clues;
+  absl::flat_hash_set<std::string> owners;
+  for (Pod* pod : std::exchange(arrived_, {})) {
+    if (!wants_application(*pod)) continue;
+    const Membership& membership = pod->spec->membership;
+    (membership.placeholder ? placeholders : real).push_back(pod);
+    if (pod->node != nullptr) clues[membership.application_id].running = true;
+    if (!membership.placeholder || pod->spec->deleting) continue;
+    owners.insert(membership.placeholder_owner);
+    if (membership.gang) clues[membership.application_id].placeholder = pod->spec;
   }
 
-  for (Pod* pod : pods) {
-    if (!wants_application(*pod)) continue;
-    const std::string& id = pod->spec->membership.application_id;
-    Application* application = state_.applications().find(id);
-    if (application == nullptr) application = found_application(*pod, running.contains(id));
-    if (application != nullptr) {
-      statuses_.set_notice(*pod, Notice::None);
-      pod->rejection = nullptr;
-      state_.join(*pod, *application);
-    } else if (wants_application(*pod)) {
-      deferred_.insert(pod);
+  // Creation times are in whole seconds, but a pod that owns placeholders is known to have come first.
+  if (!owners.empty())
+    std::ranges::stable_partition(real, [&](const Pod* pod) { return owners.contains(pod->spec->uid); });
+  for (Pod* pod : real) {
+    const auto found = clues.find(pod->spec->membership.application_id);
+    admit_real(*pod, found == clues.end() ? Clues() : found->second);
+  }
+  admit_placeholders(placeholders);
+}
+
+void Intake::admit_real(Pod& pod, const Clues& clues) {
+  Application* application = state_.applications().find(pod.spec->membership.application_id);
+  if (application == nullptr) application = found_application(pod, clues);
+  if (application == nullptr) {
+    if (wants_application(pod)) deferred_.insert(&pod);
+  } else if (application->state == ApplicationState::Failing) {
+    following_.insert(&pod);  // It starts the next application of that name.
+  } else {
+    join(pod, *application);
+  }
+}
+
+// A placeholder never founds an application: it does not know the user. One that no gang wants is deleted.
+void Intake::admit_placeholders(const std::vector<Pod*>& placeholders) {
+  std::optional<absl::flat_hash_set<std::string>> expected;
+  const auto is_expected = [&](const std::string& id) {
+    if (!expected) {
+      expected.emplace();
+      for (const Pod* pod : deferred_) {
+        if (!pod->note) expected->insert(pod->spec->membership.application_id);
+      }
+    }
+    return expected->contains(id);
+  };
+
+  for (Pod* pod : placeholders) {
+    const Membership& membership = pod->spec->membership;
+    Application* application = state_.applications().find(membership.application_id);
+    if (application == nullptr && is_expected(membership.application_id)) {
+      following_.insert(pod);
+    } else if (application != nullptr && application->gang &&
+               application->gang->groups_by_name.contains(membership.task_group)) {
+      join(*pod, *application);
+    } else {
+      evictor_.release(*pod);
     }
   }
 }
 
-Application* Intake::found_application(Pod& pod, bool forced) {
+void Intake::join(Pod& pod, Application& application) {
+  statuses_.set_notice(pod, Notice::None);
+  if (pod.exit == Exit::None) pod.note = nullptr;
+  state_.join(pod, application);
+  gangs_.welcome(pod);
+}
+
+Application* Intake::found_application(Pod& pod, const Clues& clues) {
   const NamespaceSpec* space = state_.namespaces().find(pod.spec->namespace_name);
   if (space == nullptr) return nullptr;
 
+  const bool forced = clues.running;
   std::optional<User> user = identify(pod, forced);
   if (!user) return nullptr;
 
   const Applicant applicant{.first_pod = *pod.spec, .user = *user, .space = *space, .forced = forced};
   auto queue = place(applicant, state_.partition(), state_.queues());
+  PodSpecPtr declares_gang = pod.spec->membership.gang ? pod.spec : clues.placeholder;
+  if (!state_.configuration()->settings.gangs) declares_gang = nullptr;
+  if (declares_gang && forced && declares_gang->membership.gang->members > kMostGangMembers) declares_gang = nullptr;
+  if (queue && declares_gang && !forced) {
+    if (auto fault = gang_fault(*declares_gang, *queue, *space, state_.queues()))
+      queue = std::unexpected(std::move(*fault));
+  }
   if (!queue) {
     reject(pod, *user, queue.error());
     return nullptr;
   }
-  return &state_.admit({.originator = pod.spec, .user = std::move(*user), .queue = std::move(*queue), .space = space});
+  return &state_.admit({.originator = pod.spec,
+                        .user = std::move(*user),
+                        .queue = std::move(*queue),
+                        .space = space,
+                        .declares_gang = std::move(declares_gang)});
 }
 
 // The pod's user with their groups. Nobody, if a lookup is under way or the pod has been rejected.
@@ -116,10 +182,10 @@ std::optional<User> Intake::identify(Pod& pod, bool forced) {
 
 void Intake::reject(Pod& pod, const User& user, const std::string& cause) {
   std::string message = "application rejected: " + cause;
-  if (pod.rejection && *pod.rejection == message) return;
+  if (pod.note && *pod.note == message) return;
   state_.applications().record_rejection(*pod.spec, user, message, state_.now());
   out_.emplace_back(pod_event(*pod.spec, EventType::Warning, "ApplicationFailed", message, state_.now()));
-  pod.rejection = std::make_shared<const std::string>(std::move(message));
+  pod.note = std::make_shared<const std::string>(std::move(message));
   statuses_.set_notice(pod, would_be_replaced(*pod.spec) ? Notice::Rejected : Notice::Failed);
   statuses_.review(pod);
 }

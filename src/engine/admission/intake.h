@@ -4,9 +4,11 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "engine/admission/placement.h"
 #include "engine/admission/user_groups.h"
+#include "engine/gangs/gang_keeper.h"
 #include "engine/state/state.h"
 #include "engine/writes/status_writer.h"
 #include "model/effects.h"
@@ -17,8 +19,8 @@ namespace alicorn::engine {
 // rejected application has never been in a queue, and has created none.
 class Intake {
  public:
-  Intake(State& state, StatusWriter& statuses, Effects& out)
-      : state_(state), statuses_(statuses), out_(out), groups_(out) {}
+  Intake(State& state, StatusWriter& statuses, GangKeeper& gangs, Evictor& evictor, Effects& out)
+      : state_(state), statuses_(statuses), gangs_(gangs), evictor_(evictor), out_(out), groups_(out) {}
 
   // Call after any change to the pod or its node. It does nothing if the pod needs no application, or has one.
   void consider(Pod& pod);
@@ -37,17 +39,30 @@ class Intake {
  private:
   using PodSet = absl::btree_set<Pod*, OldestFirst>;
 
+  // What the pods that arrive together say of their application. After a restart, the oldest does not know it all.
+  struct Clues {
+    bool running = false;
+    PodSpecPtr placeholder;
+  };
+
   void admit_arrived();
-  Application* found_application(Pod& pod, bool forced);
+  void admit_real(Pod& pod, const Clues& clues);
+  void admit_placeholders(const std::vector<Pod*>& placeholders);
+  void join(Pod& pod, Application& application);
+  Application* found_application(Pod& pod, const Clues& clues);
   std::optional<User> identify(Pod& pod, bool forced);
   void reject(Pod& pod, const User& user, const std::string& cause);
 
   State& state_;
   StatusWriter& statuses_;
+  GangKeeper& gangs_;
+  Evictor& evictor_;
   Effects& out_;
   UserGroups groups_;
   PodSet arrived_;
   PodSet deferred_;
+  PodSet
+      following_;  // They wait for another pod to be admitted, or for an application to end, and are tried at each run.
   Instant recovering_until_ = kNever;
 };
 

@@ -5,25 +5,38 @@
 #include <algorithm>
 
 #include "engine/fit/refusal.h"
+#include "engine/gangs/swap.h"
 #include "engine/ordering/sort_keys.h"
 #include "engine/writes/status_writer.h"
 
 namespace alicorn::engine {
 namespace {
 
+template <typename Kind>
+const Kind* refused_for(const Pod& pod) {
+  const std::optional<Wait>& wait = pod.lane->pod_class.attached().wait;
+  return wait ? std::get_if<Kind>(&wait->refusal) : nullptr;
+}
+
 // An unbound claim is not lacking: its provisioner may be waiting for a first node.
 bool lacks_claim(const Pod& pod) {
-  const std::optional<Refusal>& refusal = pod.lane->pod_class.attached().refusal;
-  const auto* fault = refusal ? std::get_if<constraints::ClaimFault>(&*refusal) : nullptr;
+  const auto* fault = refused_for<constraints::ClaimFault>(pod);
   return fault != nullptr && fault->kind != constraints::ClaimFault::Kind::AwaitsController;
 }
 
 // A class that is open, or that was last refused for quota, is only waiting for the bind window.
 bool found_no_node(const Pod& pod) {
-  const std::optional<Refusal>& refusal = pod.lane->pod_class.attached().refusal;
-  return refusal &&
-         (std::holds_alternative<NoNode>(*refusal) || std::holds_alternative<constraints::ClaimFault>(*refusal));
+  return refused_for<NoNode>(pod) || refused_for<constraints::ClaimFault>(pod) || refused_for<AwaitsTurn>(pod);
 }
+
+// Its placeholders speak for it, and are charged for it.
+bool is_spoken_for(const Pod& pod) {
+  const Gang* gang = pod.application->gang.get();
+  if (gang == nullptr || pod.is_placeholder()) return false;
+  return gang->holds_back_pods() || has_placeholder(pod) || (pod.claim && pod.claim->kind == ClaimKind::Swap);
+}
+
+bool has_condition(const Pod& pod) { return asks_for_nodes(pod) || !pod.spec->waiting.reason.empty(); }
 
 class DemandSurvey {
  public:
@@ -63,10 +76,12 @@ class DemandSurvey {
         set(*pod, Notice::Unsupported);
       } else if (lacks_claim(*pod)) {
         set(*pod, Notice::ClaimMissing);
+      } else if (is_spoken_for(*pod)) {
+        if (has_condition(*pod)) set(*pod, Notice::AwaitsGang);
       } else if (may_start && charge(*pod->size, budgets)) {
         starts = true;
         if (found_no_node(*pod) && pod->spec->node_filter.required_node.empty()) set(*pod, Notice::NeedsNodes);
-      } else if (asks_for_nodes(*pod) || !pod->spec->waiting.reason.empty()) {
+      } else if (has_condition(*pod)) {
         set(*pod, Notice::OverQuota);  // It needs no condition, but the one that it has is no longer true.
       }
     }

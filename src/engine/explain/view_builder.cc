@@ -34,10 +34,16 @@ std::vector<Node*> known_nodes(State& state) {
   return nodes;
 }
 
+bool is_about_fit(const Refusal& refusal) {
+  return !std::holds_alternative<AwaitsGang>(refusal) && !std::holds_alternative<AwaitsTurn>(refusal) &&
+         !std::holds_alternative<AwaitsVictims>(refusal) && !std::holds_alternative<NoNodeForSwap>(refusal) &&
+         !std::holds_alternative<constraints::ClaimFault>(refusal);
+}
+
 class ViewBuilder {
  public:
-  ViewBuilder(State& state, Pass& pass, const VolumeWaits& volumes, ClusterView& view)
-      : state_(state), pass_(pass), volumes_(volumes), view_(view) {}
+  ViewBuilder(State& state, Judge& judge, const VolumeWaits& volumes, ClusterView& view)
+      : state_(state), judge_(judge), volumes_(volumes), view_(view) {}
 
   void add_queues() {
     for (const Queue* queue : state_.queues().all()) {
@@ -56,7 +62,12 @@ class ViewBuilder {
       row.headroom = headroom_of(*queue, row.parent ? view_.queues[*row.parent].headroom : ResourceMap());
       if (row.parent) view_.queues[*row.parent].children.push_back(static_cast<RowIndex>(view_.queues.size()));
       queue_rows_[queue] = append(view_.queues, std::move(row));
+      for (const Application* application : queue->applications) {
+        if (application->holds_slot && application->state != ApplicationState::Running) add_starting(*application);
+      }
     }
+    for (QueueRow& row : view_.queues) std::ranges::sort(row.starting_applications);
+    for (const Pod* victim : state_.claims().preempted()) add_preempting(*victim);
   }
 
   void add_details(NodeFinder& finder) {
@@ -71,12 +82,30 @@ class ViewBuilder {
   }
 
  private:
+  void add_starting(const Application& application) {
+    for (const Queue& queue : PathToRoot(*application.queue)) {
+      QueueRow& row = view_.queues[queue_rows_[&queue]];
+      row.starting_applications.push_back(application.id);
+      --row.running_applications;
+    }
+  }
+
+  void add_preempting(const Pod& victim) {
+    if (victim.application == nullptr || victim.node == nullptr) return;
+    for (const Queue& queue : PathToRoot(*victim.application->queue)) {
+      ResourceMap& sum = view_.queues[queue_rows_[&queue]].preempting;
+      for (const auto& [name, amount] : victim.spec->requests) sum[name] = saturating_add(sum[name], amount);
+    }
+  }
+
   void add_node(const Node& node) {
+    Resources free = node.free;
+    free += node.claimed;
     if (index_of(node.id) >= node_rows_.size()) node_rows_.resize(index_of(node.id) + 1);
     node_rows_[index_of(node.id)] = append(view_.nodes, NodeRow{.spec = node.spec,
                                                                 .allocated = node.allocated.to_map(),
                                                                 .occupied = node.occupied.to_map(),
-                                                                .free = node.free.to_map()});
+                                                                .free = free.to_map()});
     for (const Pod* pod : node.pods) {
       if (pod->application == nullptr) add_pod(*pod, {});
     }
@@ -117,6 +146,16 @@ class ViewBuilder {
   RowIndex add_pod(const Pod& pod, PodRow row) {
     row.spec = pod.spec;
     row.placed_at = pod.placed_at;
+    row.took_over = pod.took_over;
+    row.exit = pod.exit;
+    row.overdue = pod.overdue;
+    if (pod.claim) {
+      row.claim = {.kind = pod.claim->kind,
+                   .node = node_rows_[index_of(pod.claim->node->id)],
+                   .holds_room = pod.claim->holds_room};
+      for (const Pod* victim : pod.claim->victims) row.claim->victims.push_back(victim->spec);
+      view_.nodes[row.claim->node].claimants.push_back(static_cast<RowIndex>(view_.pods.size()));
+    }
     if (pod.assumed) row.awaited_volumes = volumes_.choices_of(pod);
     if (pod.node != nullptr) {
       row.node = node_rows_[index_of(pod.node->id)];
@@ -127,17 +166,18 @@ class ViewBuilder {
 
   // Judged afresh: the class is still refused, but placements since may have added an earlier cause.
   std::optional<RowIndex> wait_of(const Lane& lane, WaitDescriber& waits) {
-    if (!lane.pod_class.attached().refusal) return std::nullopt;
+    const std::optional<Wait>& wait = lane.pod_class.attached().wait;
+    if (!wait) return std::nullopt;
     const auto [entry, is_new] = wait_rows_.try_emplace(lane.pod_class);
     if (is_new) {
-      const auto node = pass_.judge(lane);
-      if (!node) entry->second = append(view_.waits, waits.describe(lane.pod_class, node.error()));
+      const auto node = is_about_fit(wait->refusal) ? judge_.fit(lane) : std::unexpected(wait->refusal);
+      if (!node) entry->second = append(view_.waits, waits.describe(lane, node.error()));
     }
     return entry->second;
   }
 
   State& state_;
-  Pass& pass_;
+  Judge& judge_;
   const VolumeWaits& volumes_;
   ClusterView& view_;
   absl::flat_hash_map<const Queue*, RowIndex> queue_rows_;
@@ -148,11 +188,11 @@ class ViewBuilder {
 
 }  // namespace
 
-ClusterView build_view(State& state, Pass& pass, NodeFinder& finder, const VolumeWaits& volumes, ViewScope scope) {
+ClusterView build_view(State& state, Judge& judge, NodeFinder& finder, const VolumeWaits& volumes, ViewScope scope) {
   ClusterView view{.configuration = state.configuration()};
   if (!view.configuration) return view;
 
-  ViewBuilder builder(state, pass, volumes, view);
+  ViewBuilder builder(state, judge, volumes, view);
   builder.add_queues();
   if (scope == ViewScope::Full) builder.add_details(finder);
   view.node_count = state.nodes().known_count();

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "engine/fit/node_finder.h"
-#include "engine/pass.h"
+#include "engine/judging/judge.h"
 #include "engine/state/state.h"
+#include "engine/writes/volume_waits.h"
 #include "model/view.h"
 
 namespace alicorn::engine {
 
 // Fills in all but the view's own times and sync state.
-ClusterView build_view(State& state, Pass& pass, NodeFinder& finder, const VolumeWaits& volumes, ViewScope scope);
+ClusterView build_view(State& state, Judge& judge, NodeFinder& finder, const VolumeWaits& volumes, ViewScope scope);
 
 }  // namespace alicorn::engine

@@ -18,7 +18,7 @@ class WaitDescriber {
  public:
   WaitDescriber(NodeFinder& finder, const std::vector<Node*>& nodes) : finder_(finder), nodes_(nodes) {}
 
-  WaitRow describe(const PodClass& pod_class, const Refusal& refusal);
+  WaitRow describe(const Lane& lane, const Refusal& refusal);
 
  private:
   // Counting takes a look at every node for every shape, on the engine's thread. Past this, it is left out.

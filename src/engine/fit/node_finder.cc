@@ -1,8 +1,26 @@
 #include "engine/fit/node_finder.h"
 
+#include <algorithm>
 #include <ranges>
 
 namespace alicorn::engine {
+namespace {
+
+// How much of the node's free room a reservation would idle for nothing.
+double leftover_share(const Resources& size, const Node& node) {
+  double sum = 0;
+  for (const auto& [resource, free] : node.free) {
+    if (free > size[resource]) sum += static_cast<double>(free - size[resource]) / static_cast<double>(free);
+  }
+  return sum;
+}
+
+}  // namespace
+
+bool could_ever_fit(const Resources& size, const Node& node) {
+  return std::ranges::all_of(size,
+                             [&](const auto& e) { return e.amount <= node.capacity[e.name] - node.pinned[e.name]; });
+}
 
 Shape NodeFinder::shape_of(const Pod& pod) {
   return shapes_.intern(ShapeKey{.size = pod.size,
@@ -11,27 +29,57 @@ Shape NodeFinder::shape_of(const Pod& pod) {
                                  .unsupported = pod.spec->unsupported});
 }
 
-std::expected<constraints::PodChecks, constraints::ClaimFault> NodeFinder::checks_for(const Shape& shape) {
+std::expected<constraints::PodChecks, constraints::ClaimFault> NodeFinder::checks_for(const Shape& shape,
+                                                                                      const constraints::Trial& trial) {
   return rules_.prepare({.filter = shape->filter, .occupant = shape->occupant, .tallies = shape.attached().tallies},
-                        no_trial_);
+                        trial);
+}
+
+bool NodeFinder::allows(const Shape& shape, const Node& node, const constraints::Trial& trial) {
+  const auto checks = checks_for(shape, trial);
+  return checks && !checks->refusal(node.id);
 }
 
 std::expected<Node*, Refusal> NodeFinder::find(const Shape& shape) {
   const auto checks = checks_for(shape);
   if (!checks) return std::unexpected(checks.error());
-  const Search search{.size = *shape->size, .checks = *checks};
+  const Search search{
+      .size = *shape->size, .checks = *checks, .passes_reservations = !shape->filter->required_node.empty()};
   ShapeMemory& memory = shape.attached();
 
   std::optional<Node*> node;
-  if (memory.fitted_nowhere_at && memory.context == checks->context())
-    node = search_gains_since(*memory.fitted_nowhere_at, search);
+  if (memory.no_room && memory.no_room->context == checks->context())
+    node = search_gains_since(memory.no_room->gains, search);
   if (!node) node = search_all(search);
   if (*node != nullptr) return *node;
 
-  memory.fitted_nowhere_at = gain_count_;
-  memory.context = checks->context();
+  memory.no_room = {.gains = gain_count_, .context = checks->context()};
   return std::unexpected(
       NoNode{memory.tallies.arrivals_can_help() ? std::optional(memory.tallies.arrivals()) : std::nullopt});
+}
+
+Node* NodeFinder::find_to_reserve(const Shape& shape) {
+  const auto checks = checks_for(shape);
+  if (!checks) return nullptr;
+  Node* best = nullptr;
+  double least = 0;
+  const auto consider = [&](Node& node) {
+    if (!node.claimants.empty() || !could_ever_fit(*shape->size, node)) return;
+    const double score = leftover_share(*shape->size, node);
+    if (best != nullptr && (score > least || (score == least && order_.precedes(*best, node)))) return;
+    if (checks->refusal(node.id)) return;
+    best = &node;
+    least = score;
+  };
+
+  std::optional<Miss>& miss = shape.attached().nothing_to_reserve;
+  if (miss && miss->context == checks->context()) {
+    for (auto at = by_latest_gain_.upper_bound(miss->gains); at != by_latest_gain_.end(); ++at) consider(*at->second);
+  } else {
+    checks->filter().admitted.for_each([&](NodeId id) { consider(order_.node(id)); });
+  }
+  if (best == nullptr) miss = {.gains = gain_count_, .context = checks->context()};
+  return best;
 }
 
 // Has no answer if many nodes have gained.
@@ -49,7 +97,7 @@ std::optional<Node*> NodeFinder::search_gains_since(std::uint64_t since, const S
 Node* NodeFinder::search_all(const Search& search) {
   const constraints::FilterResult& filter = search.checks.filter();
   if (filter.admitted_count > kFew) {
-    return order_.first(search.size, [&](const Node& node) { return !search.checks.refusal(node.id); });
+    return order_.first(search.size, [&](const Node& node) { return search.accepts(node); });
   }
   Node* best = nullptr;
   filter.admitted.for_each([&](NodeId id) { best = better(best, order_.node(id), search); });
@@ -58,7 +106,7 @@ Node* NodeFinder::search_all(const Search& search) {
 
 Node* NodeFinder::better(Node* best, Node& candidate, const Search& search) const {
   if (best != nullptr && order_.precedes(*best, candidate)) return best;
-  return search.size.fits_in(candidate.free) && !search.checks.refusal(candidate.id) ? &candidate : best;
+  return search.size.fits_in(candidate.free) && search.accepts(candidate) ? &candidate : best;
 }
 
 void NodeFinder::node_changed(Node& node, const NodeSpec* before) {
@@ -67,14 +115,24 @@ void NodeFinder::node_changed(Node& node, const NodeSpec* before) {
   note_gain(node);
 }
 
+// The rules see the member in place of a placeholder that is being replaced, or they would count both.
 void NodeFinder::pod_arrived(Node& node, const Pod& pod) {
-  rules_.apply({.occupant = &pod.occupant, .node = node.id, .pods = 1});
+  if (pod.exit != Exit::Replaced) rules_.apply({.occupant = &pod.occupant, .node = node.id, .pods = 1});
   order_.update(node);
 }
 
 void NodeFinder::pod_left(Node& node, const Pod& pod) {
-  rules_.apply({.occupant = &pod.occupant, .node = node.id, .pods = -1});
+  if (pod.exit != Exit::Replaced) rules_.apply({.occupant = &pod.occupant, .node = node.id, .pods = -1});
   order_.update(node);
+  note_gain(node);
+}
+
+void NodeFinder::claim_made(Node& node, const Pod& pod) {
+  if (pod.claim->stands_in()) pod_arrived(node, pod);
+}
+
+void NodeFinder::claim_ended(Node& node, const Pod& pod) {
+  if (pod.claim->stands_in()) pod_left(node, pod);
   note_gain(node);
 }
 

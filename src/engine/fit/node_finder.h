@@ -16,6 +16,9 @@
 
 namespace alicorn::engine {
 
+// Whether the size would fit if every pod on the node that can end did.
+bool could_ever_fit(const Resources& size, const Node& node);
+
 // Finds the first node, in policy order, that can take a shape. It looks at as few nodes as it can.
 class NodeFinder final : public NodeListener {
  public:
@@ -27,11 +30,25 @@ class NodeFinder final : public NodeListener {
   std::size_t shape_count() const { return shapes_.size(); }
 
   std::expected<Node*, Refusal> find(const Shape& shape);
-  std::expected<constraints::PodChecks, constraints::ClaimFault> checks_for(const Shape& shape);
+  // The node that the shape should wait for, if there is one that it will fit once the pods there have ended.
+  Node* find_to_reserve(const Shape& shape);
+
+  // The trial must outlive the result.
+  std::expected<constraints::PodChecks, constraints::ClaimFault> checks_for(const Shape& shape,
+                                                                            const constraints::Trial& trial);
+  std::expected<constraints::PodChecks, constraints::ClaimFault> checks_for(const Shape& shape) {
+    return checks_for(shape, no_trial_);
+  }
+  // Whether every hard constraint but resources lets the shape on the node.
+  bool allows(const Shape& shape, const Node& node, const constraints::Trial& trial);
+  const constraints::NodeSet& admitted(const Shape& shape) { return rules_.filters().evaluate(shape->filter).admitted; }
+  NodeOrder& order() { return order_; }
 
   void node_changed(Node& node, const NodeSpec* before) override;
   void pod_arrived(Node& node, const Pod& pod) override;
   void pod_left(Node& node, const Pod& pod) override;
+  void claim_made(Node& node, const Pod& pod) override;
+  void claim_ended(Node& node, const Pod& pod) override;
 
  private:
   // Up to this many candidates are compared directly, which beats a walk over the blocks.
@@ -40,6 +57,11 @@ class NodeFinder final : public NodeListener {
   struct Search {
     const Resources& size;
     const constraints::PodChecks& checks;
+    bool passes_reservations = false;
+
+    bool accepts(const Node& node) const {
+      return (node.reservations == 0 || passes_reservations) && !checks.refusal(node.id);
+    }
   };
 
   std::optional<Node*> search_gains_since(std::uint64_t since, const Search& search) const;

@@ -1,11 +1,24 @@
 #include "engine/fit/refusal.h"
 
+#include <algorithm>
+
 namespace alicorn::engine {
 namespace {
 
-template <typename QueueOrAccount>
-bool out_of_slots(const QueueOrAccount& holder) {
-  return holder.max_applications != 0 && holder.running >= holder.max_applications;
+bool out_of_slots(const Ledger& ledger) {
+  return ledger.max_applications != 0 && ledger.running >= ledger.max_applications;
+}
+
+const ResourceName* first_short(const Ledger& ledger, const Resources& size, Load load) {
+  for (const auto& [resource, amount] : size) {
+    const std::optional<Total> max = ledger.max.find(resource);
+    if (max && load(ledger, resource) + amount > *max) return &resource;
+  }
+  return nullptr;
+}
+
+Total taken(const Ledger& ledger, const ResourceName& resource) {
+  return ledger.used[resource] + ledger.claimed[resource];
 }
 
 }  // namespace
@@ -22,16 +35,24 @@ std::optional<Refusal> slot_refusal(const Application& application) {
 }
 
 std::optional<Refusal> quota_refusal(const Application& application, const Resources& size) {
+  return quota_refusal(application, size, taken);
+}
+
+std::optional<Refusal> quota_refusal(const Application& application, const Resources& size, Load load) {
   for (const Account* account : application.accounts) {
-    if (const ResourceName* past = size.first_past(account->max, account->used)) return AccountFull{account, *past};
+    if (const ResourceName* past = first_short(*account, size, load)) return AccountFull{account, *past};
   }
   for (const Queue& queue : PathToRoot(*application.queue)) {
     // The nodes speak for the root. Counting its usage against their sum would let one pod that was bound beyond its
     // node's capacity close all the others.
     if (queue.parent == nullptr) break;
-    if (const ResourceName* past = size.first_past(queue.max, queue.used)) return QueueFull{&queue, *past};
+    if (const ResourceName* past = first_short(queue, size, load)) return QueueFull{&queue, *past};
   }
   return std::nullopt;
+}
+
+bool fits_in_cluster(const Resources& size, const Queue& root) {
+  return std::ranges::all_of(size, [&](const auto& e) { return taken(root, e.name) + e.amount <= root.max[e.name]; });
 }
 
 }  // namespace alicorn::engine

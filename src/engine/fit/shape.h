@@ -26,10 +26,15 @@ struct ShapeKey {
   }
 };
 
+// A search that found no node. Only one that has gained since can do better.
+struct Miss {
+  std::uint64_t gains = 0;                  // How many there had been.
+  constraints::PodChecks::Context context;  // If it has changed, any node may do.
+};
+
 struct ShapeMemory {
-  // The number of gains there had been when the shape last fitted nowhere. Only a node that has gained since can fit.
-  std::optional<std::uint64_t> fitted_nowhere_at;
-  constraints::PodChecks::Context context;  // At that time. If it has changed, any node may fit.
+  std::optional<Miss> no_room;
+  std::optional<Miss> nothing_to_reserve;
   constraints::HeldTallies tallies;
 };
 

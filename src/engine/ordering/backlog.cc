@@ -10,36 +10,71 @@ template <typename Edit>
 void Backlog::edit(ClassState& pod_class, Edit edit) {
   if (pod_class.offered != nullptr) order_.withdraw(*pod_class.offered);
   edit();
-  pod_class.offered = pod_class.refusal || pod_class.lanes.empty() ? nullptr : &pod_class.first_lane();
+  pod_class.offered = pod_class.wait || pod_class.lanes.empty() ? nullptr : &pod_class.first_lane();
   if (pod_class.offered != nullptr) order_.offer(*pod_class.offered);
 }
 
-void Backlog::refuse(ClassState& pod_class, Refusal refusal, Instant now) {
+void Backlog::refuse(ClassState& pod_class, Wait wait, Instant now) {
   unlist_refused(pod_class);
   refused_.add(pod_class);
-  if (const auto* no_node = std::get_if<NoNode>(&refusal); no_node != nullptr && no_node->arrivals)
+  pod_class.alarm_serial = ++refusals_made_;
+  if (const auto* no_node = std::get_if<NoNode>(&wait.refusal); no_node != nullptr && no_node->arrivals)
     liftable_.add(pod_class);
-  edit(pod_class, [&] { pod_class.refusal = std::move(refusal); });
+  if (wait.placements_may_help) hopeful_.add(pod_class);
+  if (wait.ask_again_at != kNever) alarms_[{wait.ask_again_at, pod_class.alarm_serial}] = &pod_class;
+  edit(pod_class, [&] { pod_class.wait = std::move(wait); });
   pod_class.last_refused = now;
   ++pod_class.times_refused;
-  ++refusals_made_;
 }
 
 void Backlog::reopen(ClassState& pod_class) {
   unlist_refused(pod_class);
-  edit(pod_class, [&] { pod_class.refusal.reset(); });
+  edit(pod_class, [&] { pod_class.wait.reset(); });
 }
 
 void Backlog::reopen_lifted() {
   for (ClassState* pod_class : liftable_.copy()) {
     const Shape& shape = pod_class->first_lane().pod_class->shape;
-    if (std::get<NoNode>(*pod_class->refusal).arrivals != shape.attached().tallies.arrivals()) reopen(*pod_class);
+    if (std::get<NoNode>(pod_class->wait->refusal).arrivals != shape.attached().tallies.arrivals()) reopen(*pod_class);
   }
 }
 
+void Backlog::reopen_hopeful() {
+  for (ClassState* pod_class : hopeful_.copy()) reopen(*pod_class);
+}
+
+void Backlog::reopen_due(Instant now) {
+  while (next_due() <= now) reopen(*alarms_.begin()->second);
+}
+
+// A newcomer may be older than the pods for which the class set its alarm.
+void Backlog::reopen_if_aging(ClassState& pod_class) {
+  if (pod_class.wait && pod_class.wait->ask_again_at != kNever) reopen(pod_class);
+}
+
 void Backlog::unlist_refused(ClassState& pod_class) {
-  if (refused_.contains(pod_class)) refused_.remove(pod_class);
+  if (!refused_.contains(pod_class)) return;
+  refused_.remove(pod_class);
   if (liftable_.contains(pod_class)) liftable_.remove(pod_class);
+  if (hopeful_.contains(pod_class)) hopeful_.remove(pod_class);
+  alarms_.erase({pod_class.wait->ask_again_at, pod_class.alarm_serial});
+}
+
+FailedSearch& Backlog::failed_search_of(const PodClass& pod_class) {
+  auto& kin = pod_class.attached().kin;
+  if (!kin) {
+    ClassKey key = *pod_class;
+    key.claimant = nullptr;
+    key.needs_slot = false;
+    kin = kin_.intern(std::move(key));
+  }
+  return kin.attached();
+}
+
+const std::list<Lane>& Backlog::lanes_of(const Application& application) const {
+  static const std::list<Lane> none;
+  const auto found = contenders_.find(&application);
+  return found == contenders_.end() ? none : found->second.lanes;
 }
 
 std::vector<Pod*> Backlog::pods_of(const Application& application) const {
@@ -58,7 +93,13 @@ void Backlog::pod_starts_waiting(Pod& pod) {
                                                       .group = application.group_account,
                                                       .needs_slot = contender.needs_slot,
                                                       .priority = pod.spec->priority,
-                                                      .shape = finder_.shape_of(pod)});
+                                                      .may_preempt = pod.spec->may_preempt,
+                                                      .shape = finder_.shape_of(pod),
+                                                      .gang = application.gang.get(),
+                                                      .task_group = pod.group,
+                                                      .placeholder = pod.is_placeholder(),
+                                                      .claimant = pod.claim ? &pod : nullptr});
+  reopen_if_aging(pod_class.attached());
   edit(pod_class.attached(), [&] {
     pod.lane = &lane_of(contender, pod_class);
     pod.lane->pods.insert(&pod);
@@ -148,6 +189,7 @@ void Backlog::refresh_need_for_slot(Contender& contender) {
     key.needs_slot = contender.needs_slot;
     edit(lane.pod_class.attached(), [&] { leave_class(lane); });
     lane.pod_class = classes_.intern(std::move(key));
+    reopen_if_aging(lane.pod_class.attached());
     edit(lane.pod_class.attached(), [&] { enter_class(lane); });
   }
 }

@@ -20,16 +20,22 @@ class Backlog final : public QueueListener {
 
   // The lane of the first pod, in scheduling order, whose class is not refused.
   Lane* next() { return order_.next(); }
-  void refuse(ClassState& pod_class, Refusal refusal, Instant now);
+  void refuse(ClassState& pod_class, Wait wait, Instant now);
   void reopen(ClassState& pod_class);
   std::vector<ClassState*> refused() const { return refused_.copy(); }
   // Reopens the classes that the arrival of a pod may have helped.
   void reopen_lifted();
+  // Reopens those whose answer any decision may have changed.
+  void reopen_hopeful();
+  void reopen_due(Instant now);
+  Instant next_due() const { return alarms_.empty() ? kNever : alarms_.begin()->first.first; }
+  FailedSearch& failed_search_of(const PodClass& pod_class);
   bool any_refused() const { return !refused_.empty(); }
   std::uint64_t refusals_made() const { return refusals_made_; }
 
   // The application's pods in the backlog, most urgent first.
   std::vector<Pod*> pods_of(const Application& application) const;
+  const std::list<Lane>& lanes_of(const Application& application) const;
   std::size_t class_count() const { return classes_.size(); }
 
   void pod_starts_waiting(Pod& pod) override;
@@ -46,15 +52,19 @@ class Backlog final : public QueueListener {
   static Lane& lane_of(Contender& contender, PodClass pod_class);
   static void enter_class(Lane& lane);
   void leave_class(Lane& lane);
+  void reopen_if_aging(ClassState& pod_class);
   void unlist_refused(ClassState& pod_class);
   void refresh_key(Contender& contender);
   void refresh_need_for_slot(Contender& contender);
 
   NodeFinder& finder_;
+  Interner<ClassKey, FailedSearch> kin_;
   Interner<ClassKey, ClassState> classes_;
   absl::node_hash_map<const Application*, Contender> contenders_;
   Roster<ClassState, &ClassState::place_among_refused> refused_;
   Roster<ClassState, &ClassState::place_among_liftable> liftable_;
+  Roster<ClassState, &ClassState::place_among_hopeful> hopeful_;
+  absl::btree_map<std::pair<Instant, std::uint64_t>, ClassState*> alarms_;
   TurnOrder order_;
   std::uint64_t refusals_made_ = 0;
 };

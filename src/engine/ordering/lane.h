@@ -10,8 +10,8 @@
 
 #include "base/interned.h"
 #include "base/roster.h"
-#include "engine/fit/refusal.h"
 #include "engine/fit/shape.h"
+#include "engine/fit/verdict.h"
 #include "engine/ordering/sort_keys.h"
 
 // Pending pods are filed two ways. By application, which decides their order; and by class, which decides whether
@@ -27,12 +27,18 @@ struct ClassKey {
   const Account* group = nullptr;
   bool needs_slot = false;
   std::int32_t priority = 0;
+  bool may_preempt = true;
   Shape shape;
+  const Gang* gang = nullptr;
+  const TaskGroup* task_group = nullptr;
+  bool placeholder = false;
+  const Pod* claimant = nullptr;  // A pod with a claim has a class to itself.
 
   bool operator==(const ClassKey&) const = default;
   template <typename Hash>
   friend Hash AbslHashValue(Hash hash, const ClassKey& key) {
-    return Hash::combine(std::move(hash), key.user, key.group, key.needs_slot, key.priority, key.shape);
+    return Hash::combine(std::move(hash), key.user, key.group, key.needs_slot, key.priority, key.shape, key.gang,
+                         key.task_group, key.claimant);
   }
 };
 
@@ -47,11 +53,14 @@ struct ByFirstPod {
 struct ClassState {
   absl::btree_map<const Contender*, Lane*, ByApplicationKey> lanes;
   Lane* offered = nullptr;  // The first lane, unless the class is refused.
-  std::optional<Refusal> refusal;
+  std::optional<Wait> wait;
+  std::uint64_t alarm_serial = 0;
+  Interned<ClassKey, FailedSearch> kin;  // Shared with the classes that differ only by a claim.
   Instant last_refused;
   std::uint64_t times_refused = 0;
   std::uint32_t place_among_refused = 0;
   std::uint32_t place_among_liftable = 0;
+  std::uint32_t place_among_hopeful = 0;
 
   Lane& first_lane() const { return *lanes.begin()->second; }
 };

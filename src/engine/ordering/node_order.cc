@@ -19,17 +19,17 @@ void NodeOrder::update(Node& node) {
   if (index_of(node.id) >= ranks_.size()) ranks_.resize(index_of(node.id) + 1);
   Rank& rank = ranks_[index_of(node.id)];
   if (rank.node != nullptr) erase(rank);
-  rank = node.known() ? Rank{.score = score_of(node), .node = &node} : Rank{};
+  rank = node.known() ? Rank{.score = score_of(node, node.free), .node = &node} : Rank{};
   if (rank.node != nullptr) insert(rank);
 }
 
-double NodeOrder::score_of(const Node& node) const {
+double NodeOrder::score_of(const Node& node, const Resources& free) const {
   double weighted_use = 0;
   double total_weight = 0;
   for (const auto& [name, weight] : weights_) {
     const auto capacity = static_cast<double>(saturated(node.capacity[name]));
     if (capacity == 0) continue;
-    weighted_use += weight * (1 - static_cast<double>(saturated(node.free[name])) / capacity);
+    weighted_use += weight * (1 - static_cast<double>(saturated(free[name])) / capacity);
     total_weight += weight;
   }
   const double ratio = weighted_use / total_weight;

@@ -20,6 +20,15 @@ class NodeOrder {
   Node& node(NodeId id) const { return *ranks_[index_of(id)].node; }
   bool precedes(const Node& a, const Node& b) const { return ranks_[index_of(a.id)] < ranks_[index_of(b.id)]; }
 
+  // Lower goes first.
+  double score_of(const Node& node, const Resources& free) const;
+
+  // The first node, whatever its room, that `accepts` agrees to.
+  template <typename Accepts>
+  Node* first(Accepts accepts) {
+    return first(Resources(), accepts);
+  }
+
   // The first node that has room for `size` and that `accepts` agrees to.
   template <typename Accepts>
   Node* first(const Resources& size, Accepts accepts) {
@@ -52,7 +61,6 @@ class NodeOrder {
   };
   static constexpr std::size_t kMaxBlockSize = 64;
 
-  double score_of(const Node& node) const;
   std::vector<Block>::iterator block_for(const Rank& rank);
   void insert(const Rank& rank);
   void erase(const Rank& rank);

@@ -78,4 +78,16 @@ bool ApplicationKey::operator<(const ApplicationKey& other) const {
          std::tie(theirs.namespace_name, theirs.name, other.application->id);
 }
 
+bool goes_before(const Pod* a, const Pod* b) {
+  if (a->application == b->application) return MostUrgentFirst()(a, b);
+  const Queue* ours = a->application->queue;
+  const Queue* theirs = b->application->queue;
+  if (ours == theirs) return sort_key(*a->application) < sort_key(*b->application);
+  const Queue& shared = common_ancestor(*ours, *theirs);
+  if (ours == &shared || theirs == &shared) return ours == &shared;
+  while (ours->parent != &shared) ours = ours->parent;
+  while (theirs->parent != &shared) theirs = theirs->parent;
+  return sort_key(*ours) < sort_key(*theirs);
+}
+
 }  // namespace alicorn::engine

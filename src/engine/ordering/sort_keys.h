@@ -38,6 +38,9 @@ struct ApplicationKey {
 QueueKey sort_key(const Queue& queue);
 ApplicationKey sort_key(const Application& application);
 
+// The whole order, for pods that are not kept sorted. It is slow.
+bool goes_before(const Pod* a, const Pod* b);
+
 // Within one application.
 struct MostUrgentFirst {
   bool operator()(const Pod* a, const Pod* b) const {

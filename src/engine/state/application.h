@@ -3,6 +3,7 @@
 #include <absl/container/inlined_vector.h>
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -11,6 +12,7 @@
 #include "base/resources.h"
 #include "base/roster.h"
 #include "config/access.h"
+#include "engine/state/gang.h"
 #include "engine/state/pod.h"
 #include "engine/state/priorities.h"
 #include "model/application_state.h"
@@ -40,21 +42,27 @@ struct Application {
   std::vector<StateChange> history;
   Instant ends_at;  // While it is Completing.
   std::optional<SparkLink> spark;
+  std::unique_ptr<Gang> gang;
+  bool holds_slot = false;  // While it is Running, and before that while it holds any room.
 
   // The user's accounts from its queue up to the root, then those of the one group that it is charged to, if any.
   absl::InlinedVector<Account*, 4> accounts;
   const Account* group_account = nullptr;  // The first of the group's.
-  bool counts_in_accounts = false;         // From its first allocation until it has no pods.
+  bool counts_in_accounts = false;         // Like `holds_slot`, but never before it has held room.
 
   Roster<Pod, &Pod::place_in_application> pods;
-  Resources used;
+  Resources used;  // With placeholders.
   Resources peak;
   Resources pending;
   Priorities priorities;  // Of its pending pods.
+  std::size_t claims = 0;
   std::uint32_t place_in_queue = 0;
+  std::uint32_t place_among_partial = 0;
 
   // Only an application that has yet to run is held to the limits on running applications.
-  bool needs_slot() const { return state == ApplicationState::Accepted; }
+  bool needs_slot() const { return state == ApplicationState::Accepted && !holds_slot; }
+  bool has_real_pods() const { return pods.size() > (gang ? gang->placeholders : 0); }
+  bool has_placed_real_pods() const { return gang ? used != gang->used : !used.empty(); }
 };
 
 }  // namespace alicorn::engine

@@ -1,6 +1,7 @@
 #include "engine/state/applications.h"
 
 #include <algorithm>
+#include <memory>
 
 #include "engine/state/accounts.h"
 #include "engine/state/totals.h"
@@ -13,6 +14,28 @@ constexpr std::size_t kMaxHistory = 64;
 
 std::optional<ApplicationState> verdict_on(const Application& application) {
   return application.spark ? application.spark->verdict : std::nullopt;
+}
+
+std::unique_ptr<Gang> make_gang(const PodSpecPtr& declared_by, ResourceNames& names) {
+  auto gang = std::make_unique<Gang>();
+  gang->declared_by = declared_by;
+  gang->total = Resources(gang->spec().total, names);
+  for (const TaskGroupSpec& group : gang->spec().groups) {
+    gang->groups.push_back({.spec = &group, .size = Resources(group.size, names)});
+  }
+  for (TaskGroup& group : gang->groups) gang->groups_by_name[group.spec->name] = &group;
+  return gang;
+}
+
+// The state that the application's pods and gang call for.
+ApplicationState due_state(const Application& application) {
+  using enum ApplicationState;
+  const GangPhase phase = application.gang ? application.gang->phase : GangPhase::Over;
+  if (phase == GangPhase::Failing) return Failing;
+  if (!application.has_real_pods()) return Completing;
+  if (application.state == Running) return Running;
+  if (phase == GangPhase::Resuming) return Resuming;
+  return application.has_placed_real_pods() || phase == GangPhase::Formed ? Running : Accepted;
 }
 
 }  // namespace
@@ -48,13 +71,18 @@ Application& Applications::admit(Admission admission, Instant now) {
   application.user = std::move(admission.user);
   application.originator = admission.originator;
   application.submitted = now;
+  if (admission.declares_gang) application.gang = make_gang(admission.declares_gang, names_);
   queue.applications.add(application);
-  accounts::open(application, names_);
+  journal_.application_submitted(id);
+  journal_.application_queued(application, RecordChange::Add);
+  open_accounts(application);
   enter(application, ApplicationState::Accepted, now);
   return application;
 }
 
 void Applications::record_rejection(const PodSpec& pod, const User& user, const std::string& message, Instant now) {
+  journal_.application_submitted(pod.membership.application_id);
+  journal_.application_entered(pod.membership.application_id, ApplicationState::Rejected, message);
   rejected_.add({.id = pod.membership.application_id,
                  .user = user,
                  .state = ApplicationState::Rejected,
@@ -66,23 +94,65 @@ void Applications::record_rejection(const PodSpec& pod, const User& user, const 
 }
 
 void Applications::pod_joins(Application& application, const PodSpec& pod, Instant now) {
+  if (pod.membership.placeholder) return;
   spark_runs_.pod_joins(application, pod);
   application.submitted = std::min(application.submitted, pod.created);
   if (application.state != ApplicationState::Completing) return;
-  // The choice of a group lapses with the last pod.
-  accounts::close(application);
-  accounts::open(application, names_);
+  if (application.pods.empty()) {  // The choice of a group lapses with the last pod.
+    close_accounts(application);
+    open_accounts(application);
+  }
   enter(application, ApplicationState::Running, now);
 }
 
 void Applications::settle(Application& application, Instant now) {
-  if (application.pods.empty()) {
-    totals::set_counts_in_accounts(application, false);
-    enter(application, ApplicationState::Completing, now);
-  } else if (!application.used.empty()) {
-    totals::set_counts_in_accounts(application, true);
-    enter(application, ApplicationState::Running, now);
+  const ApplicationState before = application.state;
+  enter(application, due_state(application), now);
+  settle_slots(application);
+  const bool ending = application.state == ApplicationState::Failing || before == ApplicationState::Completing;
+  if (ending) end_at(application, application.pods.empty() ? now : application.ends_at);
+
+  if (!application.gang) return;
+  review_gang_at(application, Instant());
+  if (application.gang->is_partly_placed() == partly_placed_.contains(application)) return;
+  if (application.gang->is_partly_placed()) {
+    partly_placed_.add(application);
+  } else {
+    partly_placed_.remove(application);
   }
+}
+
+void Applications::settle_slots(Application& application) {
+  using enum ApplicationState;
+  const bool holds_room = !application.used.empty() || application.claims != 0;
+  const bool starting = application.state == Accepted || application.state == Resuming;
+  totals::set_holds_slot(application, application.state == Running || (starting && holds_room));
+  totals::set_counts_in_accounts(application, application.holds_slot && (holds_room || application.counts_in_accounts));
+}
+
+void Applications::open_accounts(Application& application) {
+  accounts::open(application, names_);
+  journal_.group_linked(application, RecordChange::Set);
+}
+
+void Applications::close_accounts(Application& application) {
+  journal_.group_linked(application, RecordChange::Remove);
+  accounts::close(application);
+}
+
+void Applications::review_gang_at(Application& application, Instant when) {
+  Instant& review_at = application.gang->review_at;
+  if (review_at == when) return;
+  gang_reviews_.erase({review_at, application.id});
+  review_at = when;
+  if (when != kNever) gang_reviews_[{when, application.id}] = &application;
+}
+
+Application* Applications::take_gang_due(Instant now) {
+  if (gang_reviews_.empty() || gang_reviews_.begin()->first.first > now) return nullptr;
+  Application* application = gang_reviews_.begin()->second;
+  review_gang_at(*application, kNever);
+  return application;
 }
 
 void Applications::spark_job_seen(const std::shared_ptr<const SparkJobSpec>& job, Instant now) {
@@ -95,6 +165,7 @@ void Applications::spark_job_seen(const std::shared_ptr<const SparkJobSpec>& job
     amend_finished(run, *job->verdict, now);
   } else if (application->state == ApplicationState::Completing) {
     end_at(*application, now);
+    if (application->gang) review_gang_at(*application, now);
   }
 }
 
@@ -108,43 +179,49 @@ void Applications::amend_finished(const NamespacedName& run, ApplicationState ve
   finished_.add(std::move(row), run);
 }
 
-void Applications::expire(Instant now) {
+bool Applications::expire(Instant now) {
+  const std::size_t live_before = live_.size();
   while (!completing_.empty() && completing_.begin()->first.first <= now) finish(*completing_.begin()->second, now);
   finished_.expire(now);
   rejected_.expire(now);
+  return live_.size() != live_before;
 }
 
 Instant Applications::next_expiry() const {
   const Instant completion = completing_.empty() ? kNever : completing_.begin()->first.first;
-  return std::min({completion, finished_.next_expiry(), rejected_.next_expiry()});
+  const Instant review = gang_reviews_.empty() ? kNever : gang_reviews_.begin()->first.first;
+  return std::min({completion, review, finished_.next_expiry(), rejected_.next_expiry()});
 }
 
 void Applications::enter(Application& application, ApplicationState state, Instant now) {
   using enum ApplicationState;
   if (application.state == state) return;
   std::vector<StateChange>& history = application.history;
-  if (application.state == Running) totals::remove_running(*application.queue);
   if (application.state == Completing) completing_.erase({application.ends_at, application.id});
 
   application.state = state;
   if (history.size() == kMaxHistory) history.erase(history.begin());
   history.push_back({.at = now, .state = state});
 
-  if (state == Running) totals::add_running(*application.queue);
+  journal_.application_entered(application.id, state, state == Failing ? "ResourceReservationTimeout" : "");
   if (state == Completing) end_at(application, verdict_on(application) ? now : now + kCompletingTime);
 }
 
 void Applications::end_at(Application& application, Instant when) {
   completing_.erase({application.ends_at, application.id});
   application.ends_at = when;
-  completing_[{when, application.id}] = &application;
+  if (application.pods.empty()) completing_[{when, application.id}] = &application;
 }
 
 void Applications::finish(Application& application, Instant now) {
-  enter(application, verdict_on(application).value_or(ApplicationState::Completed), now);
+  using enum ApplicationState;
+  completing_.erase({application.ends_at, application.id});
+  if (application.gang) review_gang_at(application, kNever);
+  enter(application, application.state == Failing ? Failed : verdict_on(application).value_or(Completed), now);
   finished_.add(row_of(application), application.spark ? std::optional(application.spark->run) : std::nullopt);
   spark_runs_.unlink(application);
-  accounts::close(application);
+  close_accounts(application);
+  journal_.application_queued(application, RecordChange::Remove);
   Queue& queue = *application.queue;
   queue.applications.remove(application);
   live_.erase(live_.find(application.id));

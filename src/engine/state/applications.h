@@ -21,6 +21,7 @@ struct Admission {
   User user;
   std::string queue;
   const NamespaceSpec* space = nullptr;
+  PodSpecPtr declares_gang;  // Null for an ordinary application.
 };
 
 // The applications, and their way through their states.
@@ -29,7 +30,8 @@ class Applications {
   // How long an application without pods waits for another.
   static constexpr Duration kCompletingTime = std::chrono::seconds(30);
 
-  Applications(ResourceNames& names, QueueTree& queues) : names_(names), queues_(queues) {}
+  Applications(ResourceNames& names, QueueTree& queues, Journal& journal)
+      : names_(names), queues_(queues), journal_(journal) {}
 
   Application* find(const std::string& id);
   std::vector<Application*> by_id();
@@ -45,22 +47,34 @@ class Applications {
   // After its pods have changed.
   void settle(Application& application, Instant now);
 
+  const auto& partly_placed_gangs() const { return partly_placed_; }
+  // Any change to a gang makes its review due at once.
+  void review_gang_at(Application& application, Instant when);
+  Application* take_gang_due(Instant now);
+
   void spark_job_seen(const std::shared_ptr<const SparkJobSpec>& job, Instant now);
   Listed<NamespacedName, SparkJobSpec>& spark_jobs() { return spark_runs_.jobs(); }
 
-  void expire(Instant now);
+  // Returns whether any live one has ended.
+  bool expire(Instant now);
   Instant next_expiry() const;
 
  private:
   void enter(Application& application, ApplicationState state, Instant now);
+  static void settle_slots(Application& application);
+  void open_accounts(Application& application);
+  void close_accounts(Application& application);
   void end_at(Application& application, Instant when);
   void finish(Application& application, Instant now);
   void amend_finished(const NamespacedName& run, ApplicationState verdict, Instant now);
 
   ResourceNames& names_;
   QueueTree& queues_;
+  Journal& journal_;
   absl::node_hash_map<std::string, Application> live_;
-  absl::btree_map<std::pair<Instant, std::string>, Application*> completing_;  // By when they end, and id.
+  absl::btree_map<std::pair<Instant, std::string>, Application*> completing_;  // Those without pods, by their end.
+  absl::btree_map<std::pair<Instant, std::string>, Application*> gang_reviews_;
+  Roster<Application, &Application::place_among_partial> partly_placed_;
   SparkRuns spark_runs_;
   Archive finished_;  // Keyed by Spark run.
   Archive rejected_;  // Keyed by id.

@@ -7,17 +7,41 @@
 
 namespace alicorn::engine {
 
+namespace {
+
+GangRow gang_row(const Gang& gang) {
+  GangRow row{.phase = gang.phase, .style = gang.spec().style};
+  const bool timed = gang.phase == GangPhase::Forming || gang.phase == GangPhase::Formed;
+  if (timed && gang.deadline() != kNever) row.deadline = gang.deadline();
+  for (const TaskGroup& group : gang.groups) {
+    row.groups.push_back({.name = group.spec->name,
+                          .size = group.spec->size,
+                          .members = group.spec->members,
+                          .placed = std::ssize(group.placed),
+                          .count = group.count,
+                          .replaced = group.replaced,
+                          .timed_out = group.timed_out});
+  }
+  return row;
+}
+
+}  // namespace
+
 ApplicationRow row_of(const Application& application) {
+  Resources used = application.used;
+  if (application.gang) used -= application.gang->used;
   ApplicationRow row{.id = application.id,
                      .queue = application.queue->path,
                      .user = application.user,
                      .state = application.state,
                      .history = application.history,
                      .submitted = application.submitted,
-                     .used = application.used.to_map(),
+                     .holds_slot = application.holds_slot,
+                     .used = used.to_map(),
                      .peak = application.peak.to_map(),
                      .pending = application.pending.to_map(),
                      .priority = application.priorities.highest().value_or(kNoPriority)};
+  if (application.gang) row.gang = gang_row(*application.gang);
   if (application.group_account != nullptr) row.charged_group = application.group_account->name;
   for (const auto& [at, state] : application.history) {
     if (state == ApplicationState::Running) row.started = at;

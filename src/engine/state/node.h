@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "base/resources.h"
 #include "base/roster.h"
@@ -23,7 +24,12 @@ struct Node {
   Resources capacity;
   Resources allocated;  // The sum of our pods.
   Resources occupied;   // The sum of foreign pods.
-  Resources free;       // capacity - allocated - occupied, which may be negative.
+  Resources claimed;    // The sum of the claims that hold room.
+  Resources free;       // capacity - allocated - occupied - claimed, which may be negative.
+  Resources leaving;    // The part of allocated and occupied that will soon be free.
+  Resources pinned;     // The part that no amount of waiting will free.
+  std::vector<Pod*> claimants;
+  std::uint32_t reservations = 0;  // One ordinary pod's, or any number for pods that require this node.
   Roster<Pod, &Pod::place_on_node> pods;
   std::uint32_t last_list = 0;
 

@@ -5,6 +5,12 @@
 
 namespace alicorn::engine {
 
+bool is_pinned(const Pod& pod) {
+  if (pod.is_leaving()) return false;
+  if (pod.spec->owner == OwnerKind::DaemonSet || pod.spec->owner == OwnerKind::Node) return true;
+  return pod.group != nullptr && pod.is_placeholder() && pod.application->gang->phase == GangPhase::Forming;
+}
+
 Node* Nodes::find(const std::string& name) {
   const auto found = nodes_.find(name);
   return found == nodes_.end() ? nullptr : &found->second;
@@ -42,6 +48,8 @@ void Nodes::charge(Pod& pod) {
   node.pods.add(pod);
   (pod.spec->ours ? node.allocated : node.occupied) += *pod.size;
   node.free -= *pod.size;
+  if (pod.frees_room()) node.leaving += *pod.size;
+  if (is_pinned(pod)) node.pinned += *pod.size;
   listener_.pod_arrived(node, pod);
 }
 
@@ -50,7 +58,31 @@ void Nodes::discharge(Pod& pod) {
   node.pods.remove(pod);
   (pod.spec->ours ? node.allocated : node.occupied) -= *pod.size;
   node.free += *pod.size;
+  if (pod.frees_room()) node.leaving -= *pod.size;
+  if (is_pinned(pod)) node.pinned -= *pod.size;
   listener_.pod_left(node, pod);
+}
+
+void Nodes::add_claim(Pod& pod) {
+  Node& node = *pod.claim->node;
+  node.claimants.push_back(&pod);
+  if (pod.claim->kind == ClaimKind::Reservation) ++node.reservations;
+  if (pod.claim->holds_room) {
+    node.claimed += *pod.size;
+    node.free -= *pod.size;
+  }
+  listener_.claim_made(node, pod);
+}
+
+void Nodes::remove_claim(Pod& pod) {
+  Node& node = *pod.claim->node;
+  std::erase(node.claimants, &pod);
+  if (pod.claim->kind == ClaimKind::Reservation) --node.reservations;
+  if (pod.claim->holds_room) {
+    node.claimed -= *pod.size;
+    node.free += *pod.size;
+  }
+  listener_.claim_ended(node, pod);
 }
 
 void Nodes::drop_if_unused(Node& node) {

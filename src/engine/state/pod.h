@@ -2,12 +2,14 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <tuple>
 
 #include "base/interned.h"
 #include "base/resources.h"
 #include "constraints/occupant.h"
+#include "engine/state/claim.h"
 #include "model/pod.h"
 
 namespace alicorn::engine {
@@ -15,11 +17,26 @@ namespace alicorn::engine {
 struct Application;
 struct Lane;
 struct Node;
+struct TaskGroup;
 
-using Size = Interned<Resources>;
+// With the same amounts as a map, which all records of such pods share.
+using Size = Interned<Resources, std::shared_ptr<const ResourceMap>>;
 
 // What an unplaced pod's status should tell its owner, and the autoscaler.
-enum class Notice : std::uint8_t { None, NeedsNodes, OverQuota, ClaimMissing, Unsupported, Rejected, Failed };
+enum class Notice : std::uint8_t {
+  None,
+  NeedsNodes,
+  OverQuota,
+  AwaitsGang,
+  ClaimMissing,
+  Unsupported,
+  Rejected,
+  Failed,
+  GangFailed,
+};
+
+// How far the deletion of a pod has come.
+enum class ExitStep : std::uint8_t { Decided, Marked, DeleteSent, Deleted };
 
 // A pod that has not ended. Where it stands follows from two pointers:
 //
@@ -31,18 +48,36 @@ struct Pod {
   Size size;
   constraints::Occupant occupant;
   Application* application = nullptr;
+  TaskGroup* group = nullptr;  // Of its application's gang.
   Node* node = nullptr;
   Instant placed_at;
-  bool assumed = false;  // On its node by our decision, which the API server has not confirmed.
-  bool paused = false;   // Pending, but sitting out the back-off after a refused bind.
+  std::optional<Instant> took_over;  // When the placeholder that it replaced was created.
+  bool assumed = false;              // On its node by our decision, which the API server has not confirmed.
+  bool paused = false;               // Pending, but sitting out the back-off after a refused bind.
   Notice notice = Notice::None;
-  std::shared_ptr<const std::string> rejection;
-  Lane* lane = nullptr;  // Its place in the backlog.
+  std::shared_ptr<const std::string> note;  // Why it is rejected, failed or preempted.
+  Lane* lane = nullptr;                     // Its place in the backlog.
+
+  std::unique_ptr<Claim> claim;
+  Instant claims_again_at;  // After a claim that came to nothing.
+  Claim* awaited_by = nullptr;
+  Exit exit = Exit::None;
+  ExitStep exit_step = ExitStep::Decided;
+  bool overdue = false;           // It is leaving, but should have gone by now.
+  bool resisted = false;          // A write to preempt it has failed.
+  Instant exit_started = kNever;  // When the first write for its exit was sent.
 
   std::uint64_t serial = 0;     // In order of first sight.
   std::uint32_t last_list = 0;  // The latest full list that it has been seen in or since.
   std::uint32_t place_on_node = 0;
   std::uint32_t place_in_application = 0;
+
+  bool is_placeholder() const { return spec->membership.placeholder; }
+  bool has_required_node() const { return !spec->node_filter.required_node.empty(); }
+  bool is_leaving() const { return spec->deleting || exit != Exit::None; }
+  // Whether preemption may count on its room. That of a replaced placeholder is spoken for.
+  bool frees_room() const { return is_leaving() && !overdue && exit != Exit::Replaced; }
+  bool wants_node() const { return application != nullptr && node == nullptr && !paused && exit == Exit::None; }
 };
 
 // The serial decides only between a deleted pod and its successor, until we hear of the deletion.

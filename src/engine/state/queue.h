@@ -19,23 +19,30 @@ struct Queue;
 
 enum class Holder : std::uint8_t { User, Group };
 
-// What one user or group holds in a queue's subtree, and may hold. It lasts while an application is charged to it.
-struct Account {
-  Queue* queue = nullptr;
-  Holder holder = Holder::User;
-  std::string name;
-  Resources max;
+// What a queue's subtree, or one user or group in it, holds and may hold.
+struct Ledger {
+  Resources max;  // For the root, the capacity of all nodes.
   std::uint64_t max_applications = 0;
 
   Resources used;
-  std::uint64_t running = 0;
+  Resources claimed;   // By pods that wait for their victims. It counts as used.
+  Resources reserved;  // By pods that hold a reservation. It only limits further reservations.
+  Resources leaving;  // The part of `used` that will soon be free. Only for queues: nobody preempts for a user's limit.
+  std::uint64_t running = 0;  // Applications that hold a slot.
+};
+
+// It lasts while an application is charged to it.
+struct Account : Ledger {
+  Queue* queue = nullptr;
+  Holder holder = Holder::User;
+  std::string name;
   std::uint64_t applications = 0;
 
   bool limited() const { return !max.empty() || max_applications != 0; }
 };
 
 // A reload can turn a leaf into a parent or back, so any queue may hold both applications and children.
-struct Queue {
+struct Queue : Ledger {
   std::string path;
   Queue* parent = nullptr;
   std::map<std::string, std::unique_ptr<Queue>, std::less<>> children;  // By path.
@@ -48,17 +55,21 @@ struct Queue {
   bool is_leaf = true;
   bool draining = false;
   QueueProperties properties;
-  Resources max;  // For the root, the capacity of all nodes.
   Resources guaranteed;
-  std::uint64_t max_applications = 0;
+  Instant searches_paid_until;  // Failed searches for victims are retried at a bounded rate.
 
-  // Sums over the subtree.
-  Resources used;
   Resources pending;
-  std::uint64_t running = 0;
   Priorities priorities;                 // Of its own applications' pending pods, and of its children.
   std::optional<std::int32_t> priority;  // What it shows its parent. Unset while nothing is pending.
 };
+
+// The lowest queue that is, or is above, both.
+inline const Queue& common_ancestor(const Queue& a, const Queue& b) {
+  if (&a == &b) return a;
+  return a.path.size() > b.path.size() ? common_ancestor(*a.parent, b) : common_ancestor(a, *b.parent);
+}
+
+inline bool is_within(const Queue& queue, const Queue& subtree) { return &common_ancestor(queue, subtree) == &subtree; }
 
 // For `for (Queue& queue : PathToRoot(leaf))`.
 template <typename QueueType>

@@ -2,6 +2,7 @@
 
 #include <ranges>
 #include <string>
+#include <utility>
 
 #include "engine/state/totals.h"
 
@@ -13,6 +14,24 @@ std::string_view next_level(const Queue& queue, std::string_view path) {
   return path.substr(0, path.find('.', queue.path.size() + 1));
 }
 
+Quota quota_of(const Queue& queue) { return {queue.max.to_map(), queue.guaranteed.to_map(), queue.max_applications}; }
+
+Quota overlaid(Quota quota, const NamespaceSpec& space) {
+  if (!space.quota.max.empty() || !space.quota.guaranteed.empty()) {
+    quota.max = space.quota.max;
+    quota.guaranteed = space.quota.guaranteed;
+  }
+  if (space.quota.max_applications != 0) quota.max_applications = space.quota.max_applications;
+  return quota;
+}
+
+Quota quota_under(const NamespaceSpec& space, const Queue& leaf) {
+  if (leaf.config || leaf.path == kRecoveryQueue) return quota_of(leaf);
+  // An annotation that is absent undoes only what the same namespace set.
+  if (leaf.quota_namespace != space.name) return overlaid(quota_of(leaf), space);
+  return overlaid(leaf.made_from ? leaf.made_from->quota : Quota{}, space);
+}
+
 }  // namespace
 
 std::shared_ptr<const ChildTemplate> child_template_of(const Queue& parent) {
@@ -22,8 +41,8 @@ std::shared_ptr<const ChildTemplate> child_template_of(const Queue& parent) {
   return nullptr;
 }
 
-QueueTree::QueueTree(ResourceNames& names, QueueListener& listener)
-    : names_(names), listener_(listener), root_{.path = std::string(kRootQueue), .is_leaf = false} {}
+QueueTree::QueueTree(ResourceNames& names, QueueListener& listener, Journal& journal)
+    : names_(names), listener_(listener), journal_(journal), root_{.path = std::string(kRootQueue), .is_leaf = false} {}
 
 const Queue& QueueTree::nearest(std::string_view path) const {
   const Queue* queue = &root_;
@@ -33,6 +52,15 @@ const Queue& QueueTree::nearest(std::string_view path) const {
     queue = child->second.get();
   }
   return *queue;
+}
+
+ChildTemplate QueueTree::settings_on_entry(std::string_view path, const NamespaceSpec& space) const {
+  const Queue& queue = nearest(path);
+  if (queue.path == path) return {.quota = quota_under(space, queue), .properties = queue.properties};
+  const std::shared_ptr<const ChildTemplate> child_template = child_template_of(queue);
+  ChildTemplate settings = child_template ? *child_template : ChildTemplate();
+  settings.quota = overlaid(settings.quota, space);
+  return settings;
 }
 
 std::vector<Queue*> QueueTree::all() {
@@ -52,6 +80,12 @@ void QueueTree::configure(const std::shared_ptr<const QueueFile>& file) {
 }
 
 void QueueTree::configure_queue(Queue& queue, const std::shared_ptr<const QueueConfig>& config) {
+  const bool is_new = !queue.config && queue.applications.empty() && queue.children.empty();
+  if (is_new) journal_.queue_listed(queue.path, /*is_dynamic=*/false, RecordChange::Add);
+  if (!is_new && queue.is_leaf == config->is_parent) {
+    journal_.queue_set(queue, RecordDetail::QueueType, {}, queue.is_leaf ? "leaf queue: false" : "leaf queue: true");
+  }
+  journal_.limits_changed(queue.path, queue.config.get(), config.get());
   queue.config = config;
   queue.made_from = nullptr;
   queue.quota_namespace.clear();
@@ -66,6 +100,7 @@ void QueueTree::configure_queue(Queue& queue, const std::shared_ptr<const QueueC
 void QueueTree::set_capacity(const Resources& capacity) {
   if (root_.max == capacity) return;
   root_.max = capacity;
+  journal_.queue_set(root_, RecordDetail::QueueMax, capacity);
   listener_.queue_changed(root_);
 }
 
@@ -77,6 +112,7 @@ Queue& QueueTree::ensure(std::string_view path) {
     const std::string_view level = next_level(*queue, path);
     created = !queue->children.contains(level);
     queue = &child_of(*queue, level);
+    if (created) journal_.queue_listed(queue->path, /*is_dynamic=*/true, RecordChange::Add);
   }
   if (created && path != kRecoveryQueue) apply_template(*queue);
   return *queue;
@@ -91,23 +127,17 @@ void QueueTree::apply_template(Queue& leaf) {
 
 void QueueTree::apply_namespace_quota(Queue& leaf, const NamespaceSpec& space) {
   if (leaf.config || leaf.path == kRecoveryQueue) return;
-  // An annotation that is absent undoes only what the same namespace set.
-  const Quota current = {leaf.max.to_map(), leaf.guaranteed.to_map(), leaf.max_applications};
-  Quota quota = current;
-  if (leaf.quota_namespace == space.name) quota = leaf.made_from ? leaf.made_from->quota : Quota{};
+  const Quota quota = quota_under(space, leaf);
   if (space.quota != Quota{}) leaf.quota_namespace = space.name;
-
-  if (!space.quota.max.empty() || !space.quota.guaranteed.empty()) {
-    quota.max = space.quota.max;
-    quota.guaranteed = space.quota.guaranteed;
-  }
-  if (space.quota.max_applications != 0) quota.max_applications = space.quota.max_applications;
-  if (quota != current) set_quota(leaf, quota);
+  if (quota != quota_of(leaf)) set_quota(leaf, quota);
 }
 
 void QueueTree::set_quota(Queue& queue, const Quota& quota) {
-  if (&queue != &root_) queue.max = Resources(quota.max, names_);
-  queue.guaranteed = Resources(quota.guaranteed, names_);
+  const auto set = [&](Resources& field, const ResourceMap& amounts, RecordDetail detail) {
+    if (std::exchange(field, Resources(amounts, names_)) != field) journal_.queue_set(queue, detail, field);
+  };
+  if (&queue != &root_) set(queue.max, quota.max, RecordDetail::QueueMax);
+  set(queue.guaranteed, quota.guaranteed, RecordDetail::QueueGuaranteed);
   queue.max_applications = quota.max_applications;
   listener_.queue_changed(queue);
 }
@@ -129,6 +159,8 @@ bool QueueTree::remove_if_unwanted(Queue& queue) {
   const bool listed = queue.config && !queue.draining;
   if (listed || !queue.applications.empty() || !queue.children.empty()) return false;
   listener_.removing_queue(queue);
+  journal_.limits_changed(queue.path, queue.config.get(), nullptr);
+  journal_.queue_listed(queue.path, /*is_dynamic=*/!queue.config, RecordChange::Remove);
   auto& siblings = queue.parent->children;
   siblings.erase(siblings.find(queue.path));
   return true;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "config/queue_file.h"
+#include "engine/state/journal.h"
 #include "engine/state/listeners.h"
 #include "engine/state/queue.h"
 #include "model/namespace.h"
@@ -14,12 +15,14 @@ namespace alicorn::engine {
 // The queues and their settings. Paths are in lower case everywhere, so one name is never two queues.
 class QueueTree {
  public:
-  QueueTree(ResourceNames& names, QueueListener& listener);
+  QueueTree(ResourceNames& names, QueueListener& listener, Journal& journal);
 
   Queue& root() { return root_; }
   const Queue& root() const { return root_; }
   // The queue at this path, or else its nearest existing ancestor.
   const Queue& nearest(std::string_view path) const;
+  // The leaf's quota and properties as they will be once an application from that namespace has entered it.
+  ChildTemplate settings_on_entry(std::string_view path, const NamespaceSpec& space) const;
   // A parent comes before its children.
   std::vector<Queue*> all();
 
@@ -41,6 +44,7 @@ class QueueTree {
 
   ResourceNames& names_;
   QueueListener& listener_;
+  Journal& journal_;
   Queue root_;
 };
 

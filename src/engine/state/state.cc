@@ -14,8 +14,17 @@ namespace {
 bool counts_the_same(const Pod& pod, const PodSpec& next) {
   const PodSpec& spec = *pod.spec;
   if (spec.requests != next.requests || spec.labels != next.labels || spec.deleting != next.deleting) return false;
+  if (spec.deleted_at != next.deleted_at || spec.grace_period != next.grace_period) return false;
+  if (spec.owner != next.owner || spec.may_preempt != next.may_preempt) return false;
   if (spec.peer_rules != next.peer_rules || spec.volumes != next.volumes) return false;
   return pod.node != nullptr || (spec.node_filter == next.node_filter && spec.unsupported == next.unsupported);
+}
+
+void drop_from_application(Pod& pod) {
+  if (pod.is_placeholder()) ++(pod.exit == Exit::Replaced ? pod.group->replaced : pod.group->timed_out);
+  pod.application->pods.remove(pod);
+  pod.application = nullptr;
+  pod.group = nullptr;
 }
 
 }  // namespace
@@ -24,8 +33,8 @@ State::State(Vocabulary& vocabulary, QueueListener& queue_listener, NodeListener
     : vocabulary_(vocabulary),
       listener_(queue_listener),
       nodes_(vocabulary.resources, node_listener),
-      queues_(vocabulary.resources, queue_listener),
-      applications_(vocabulary.resources, queues_) {}
+      queues_(vocabulary.resources, queue_listener, journal_),
+      applications_(vocabulary.resources, queues_, journal_) {}
 
 void State::advance_to(Instant now) { now_ = std::max(now_, now); }
 
@@ -45,15 +54,19 @@ void State::configure(std::shared_ptr<const Configuration> configuration) {
 void State::choose_group_again(Application& application) {
   const bool counted = application.counts_in_accounts;
   totals::set_counts_in_accounts(application, false);
-  for (Pod* pod : application.pods) uncount(*pod);
-  accounts::close(application);
-  accounts::open(application, vocabulary_.resources);
-  for (Pod* pod : application.pods) count(*pod);
+  journal_.group_linked(application, RecordChange::Remove);
+  recount(application, [&] {
+    accounts::close(application);
+    accounts::open(application, vocabulary_.resources);
+  });
+  journal_.group_linked(application, RecordChange::Set);
   totals::set_counts_in_accounts(application, counted);
   listener_.application_changed(application);
 }
 
 void State::set_node(Node& node, std::shared_ptr<const NodeSpec> spec) {
+  while (!spec && !node.claimants.empty()) claims_.end(*node.claimants.back());
+  journal_.node_changed(node.name, node.spec.get(), spec.get());
   nodes_.set_spec(node, std::move(spec));
   nodes_.drop_if_unused(node);
   queues_.set_capacity(nodes_.capacity());
@@ -71,13 +84,18 @@ void State::apply_namespace_quota(const NamespaceSpec& space) {
   note_relief();
 }
 
-Pod& State::add_pod(const PodSpecPtr& spec) { return pods_.add(spec, size_of(*spec), rules().occupant_of(*spec)); }
+Pod& State::add_pod(const PodSpecPtr& spec) {
+  Pod& pod = pods_.add(spec, size_of(*spec), rules().occupant_of(*spec));
+  count(pod);
+  return pod;
+}
 
 void State::update_pod(Pod& pod, PodSpecPtr spec) {
   if (counts_the_same(pod, *spec)) {
     pod.spec = std::move(spec);
     return;
   }
+  if (pod.claim && pod.claim->stands_in() && pod.spec->requests != spec->requests) claims_.end(pod);
   change(pod, [&] {
     pod.size = size_of(*spec);
     pod.occupant = rules().occupant_of(*spec);
@@ -97,11 +115,12 @@ void State::refresh_profiles() {
 }
 
 void State::remove_pod(Pod& pod) {
+  claims_.untie(pod);
   change(pod, [&] {
-    if (pod.application != nullptr) pod.application->pods.remove(pod);
-    pod.application = nullptr;
+    if (pod.application != nullptr) drop_from_application(pod);
     pod.node = nullptr;
   });
+  uncount(pod);
   pods_.erase(pod);
 }
 
@@ -115,30 +134,51 @@ void State::join(Pod& pod, Application& application) {
   change(pod, [&] {
     application.pods.add(pod);
     pod.application = &application;
+    if (!application.gang) return;
+    const auto group = application.gang->groups_by_name.find(pod.spec->membership.task_group);
+    if (group != application.gang->groups_by_name.end()) pod.group = group->second;
+    if (pod.is_placeholder()) ++pod.group->count;
   });
 }
 
 void State::leave(Pod& pod) {
-  change(pod, [&] {
-    pod.application->pods.remove(pod);
-    pod.application = nullptr;
-  });
+  claims_.untie(pod);
+  change(pod, [&] { drop_from_application(pod); });
 }
 
 void State::move(Pod& pod, Node* node, Instant placed_at) {
+  const bool was_wanted_gone = pod.exit == Exit::Preempted || pod.exit == Exit::Replaced;
+  claims_.untie(pod);
   change(pod, [&] {
     pod.node = node;
     pod.placed_at = placed_at;
     pod.paused = false;
   });
+  if (was_wanted_gone) claims_.reprieve(pod);  // It no longer holds the room that was wanted.
 }
 
 void State::set_paused(Pod& pod, bool paused) {
   change(pod, [&] { pod.paused = paused; });
 }
 
-template <typename Edit>
-void State::change(Pod& pod, Edit edit) {
+// Not a change that could help any pod, so it spares the pass a recheck for each bind that is confirmed.
+void State::set_assumed(Pod& pod, bool assumed) {
+  const bool in_gang = pod.group != nullptr && pod.is_placeholder();
+  if (in_gang) totals::remove_placeholder(pod);
+  pod.assumed = assumed;
+  if (!in_gang) return;
+  totals::add_placeholder(pod);
+  applications_.review_gang_at(*pod.application, now_);
+}
+
+void State::set_phase(Application& application, GangPhase phase) {
+  recount(application, [&] { application.gang->phase = phase; });
+  settle(application);
+  note_relief();
+}
+
+void State::change(Pod& pod, absl::FunctionRef<void()> edit) {
+  const Journal::Standing before(pod);
   Application* const application_before = pod.application;
   Node* const node_before = pod.node;
   uncount(pod);
@@ -146,37 +186,61 @@ void State::change(Pod& pod, Edit edit) {
   count(pod);
 
   ++changes_;
+  journal_.pod_departures(pod, before);
+  if (Application* application = pod.application != nullptr ? pod.application : application_before) {
+    settle(*application);
+  }
+  journal_.pod_arrivals(pod, before);
   if (node_before != nullptr) {
     nodes_.drop_if_unused(*node_before);
     note_relief();
   }
-  if (Application* application = pod.application != nullptr ? pod.application : application_before) {
-    applications_.settle(*application, now_);
-    listener_.application_changed(*application);
-    if (application->pods.empty()) note_relief();
-  }
+}
+
+void State::recount(Application& application, absl::FunctionRef<void()> edit) {
+  for (Pod* pod : application.pods) uncount(*pod);
+  edit();
+  for (Pod* pod : application.pods) count(*pod);
+}
+
+void State::settle(Application& application) {
+  applications_.settle(application, now_);
+  listener_.application_changed(application);
+  if (!application.has_real_pods()) note_relief();
 }
 
 void State::count(Pod& pod) {
+  claims_.count(pod);
   if (pod.node != nullptr) nodes_.charge(pod);
   if (pod.application == nullptr) return;
+  if (pod.is_placeholder()) totals::add_placeholder(pod);
   if (pod.node != nullptr) {
     totals::add_used(pod);
-  } else {
-    totals::add_pending(pod);
-    if (!pod.paused) listener_.pod_starts_waiting(pod);
+    return;
   }
+  totals::add_pending(pod);
+  if (pod.claim) {
+    nodes_.add_claim(pod);
+    totals::add_claim(pod);
+  }
+  if (pod.wants_node()) listener_.pod_starts_waiting(pod);
 }
 
 void State::uncount(Pod& pod) {
+  claims_.uncount(pod);
   if (pod.node != nullptr) nodes_.discharge(pod);
   if (pod.application == nullptr) return;
+  if (pod.is_placeholder()) totals::remove_placeholder(pod);
   if (pod.node != nullptr) {
     totals::remove_used(pod);
-  } else {
-    if (!pod.paused) listener_.pod_stops_waiting(pod);
-    totals::remove_pending(pod);
+    return;
   }
+  if (pod.wants_node()) listener_.pod_stops_waiting(pod);
+  if (pod.claim) {
+    totals::remove_claim(pod);
+    nodes_.remove_claim(pod);
+  }
+  totals::remove_pending(pod);
 }
 
 Size State::size_of(const PodSpec& spec) {

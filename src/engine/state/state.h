@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -7,9 +9,12 @@
 #include "config/configuration.h"
 #include "constraints/rules.h"
 #include "engine/state/applications.h"
+#include "engine/state/claims.h"
+#include "engine/state/journal.h"
 #include "engine/state/listeners.h"
 #include "engine/state/nodes.h"
 #include "engine/state/pods.h"
+#include "engine/state/protections.h"
 #include "engine/state/queue_tree.h"
 
 namespace alicorn::engine {
@@ -17,7 +22,7 @@ namespace alicorn::engine {
 // What the state and its indexes both refer to, and so must outlive them.
 struct Vocabulary {
   ResourceNames resources;
-  Interner<Resources> sizes;
+  Interner<Resources, std::shared_ptr<const ResourceMap>> sizes;
   Namespaces namespaces;
   constraints::Rules rules{namespaces};
 };
@@ -36,6 +41,9 @@ class State {
   Nodes& nodes() { return nodes_; }
   QueueTree& queues() { return queues_; }
   Applications& applications() { return applications_; }
+  Claims& claims() { return claims_; }
+  Protections& protections() { return protections_; }
+  Journal& journal() { return journal_; }
 
   // Counts the changes to pods, nodes and queues.
   std::uint64_t changes() const { return changes_; }
@@ -61,11 +69,17 @@ class State {
   // A null node makes an application's pod pending again.
   void move(Pod& pod, Node* node, Instant placed_at);
   void set_paused(Pod& pod, bool paused);
+  void set_assumed(Pod& pod, bool assumed);
+  void set_phase(Application& application, GangPhase phase);
 
  private:
+  friend class Claims;
+
   // Takes the pod out of every total, edits it, and puts it back. No total changes in any other way.
-  template <typename Edit>
-  void change(Pod& pod, Edit edit);
+  void change(Pod& pod, absl::FunctionRef<void()> edit);
+  // The same for all of an application's pods at once.
+  void recount(Application& application, absl::FunctionRef<void()> edit);
+  void settle(Application& application);
   void count(Pod& pod);
   void uncount(Pod& pod);
   void choose_group_again(Application& application);
@@ -75,10 +89,13 @@ class State {
   QueueListener& listener_;
   Instant now_;
   std::shared_ptr<const Configuration> configuration_;
+  Journal journal_{now_};
   Pods pods_;
   Nodes nodes_;
   QueueTree queues_;
   Applications applications_;
+  Claims claims_{*this};
+  Protections protections_;
   std::uint64_t changes_ = 0;
   std::uint64_t reliefs_ = 0;
 };

@@ -16,6 +16,27 @@ std::optional<std::int32_t> shown_priority(const Queue& queue) {
   return std::clamp<std::int64_t>(own + queue.properties.priority_offset, Range::min(), Range::max());
 }
 
+// A swap is charged nothing: its placeholder is, until the pod takes its place.
+template <typename Change>
+void change_claimed(const Pod& pod, Change change) {
+  if (pod.claim->kind == ClaimKind::Swap) return;
+  const auto sum = pod.claim->kind == ClaimKind::Preemption ? &Ledger::claimed : &Ledger::reserved;
+  for (Queue& queue : PathToRoot(*pod.application->queue)) change(queue.*sum);
+  for (Account* account : pod.application->accounts) change(account->*sum);
+}
+
+void raise_peak(const Pod& pod) {
+  Application& application = *pod.application;
+  if (!application.gang) {
+    application.peak.raise_to(application.used);
+    return;
+  }
+  Resources real = application.used;
+  real -= application.gang->used;
+  application.peak.raise_to(real);
+  application.peak.raise_to(application.gang->used);
+}
+
 }  // namespace
 
 void add_pending(const Pod& pod) {
@@ -39,24 +60,65 @@ void remove_pending(const Pod& pod) {
 void add_used(const Pod& pod) {
   Application& application = *pod.application;
   application.used += *pod.size;
-  application.peak.raise_to(application.used);
-  for (Queue& queue : PathToRoot(*application.queue)) queue.used += *pod.size;
+  if (pod.is_placeholder()) application.gang->used += *pod.size;
+  raise_peak(pod);
+  for (Queue& queue : PathToRoot(*application.queue)) {
+    queue.used += *pod.size;
+    if (pod.frees_room()) queue.leaving += *pod.size;
+  }
   for (Account* account : application.accounts) account->used += *pod.size;
 }
 
 void remove_used(const Pod& pod) {
   Application& application = *pod.application;
   application.used -= *pod.size;
-  for (Queue& queue : PathToRoot(*application.queue)) queue.used -= *pod.size;
+  if (pod.is_placeholder()) application.gang->used -= *pod.size;
+  for (Queue& queue : PathToRoot(*application.queue)) {
+    queue.used -= *pod.size;
+    if (pod.frees_room()) queue.leaving -= *pod.size;
+  }
   for (Account* account : application.accounts) account->used -= *pod.size;
 }
 
-void add_running(Queue& leaf) {
-  for (Queue& queue : PathToRoot(leaf)) ++queue.running;
+void add_claim(const Pod& pod) {
+  ++pod.application->claims;
+  change_claimed(pod, [&](Resources& sum) { sum += *pod.size; });
 }
 
-void remove_running(Queue& leaf) {
-  for (Queue& queue : PathToRoot(leaf)) --queue.running;
+void remove_claim(const Pod& pod) {
+  --pod.application->claims;
+  change_claimed(pod, [&](Resources& sum) { sum -= *pod.size; });
+}
+
+void add_placeholder(Pod& pod) {
+  Gang& gang = *pod.application->gang;
+  ++gang.placeholders;
+  if (pod.is_leaving()) {
+    ++gang.leaving;
+    return;
+  }
+  (pod.node != nullptr ? pod.group->placed : pod.group->waiting).insert(&pod);
+  if (pod.node != nullptr || pod.claim) ++gang.holding;
+  if (pod.node != nullptr) gang.first_placed = std::min(gang.first_placed, pod.placed_at);
+  if (pod.assumed) ++gang.unconfirmed;
+}
+
+void remove_placeholder(Pod& pod) {
+  Gang& gang = *pod.application->gang;
+  --gang.placeholders;
+  if (pod.is_leaving()) {
+    --gang.leaving;
+    return;
+  }
+  (pod.node != nullptr ? pod.group->placed : pod.group->waiting).erase(&pod);
+  if (pod.node != nullptr || pod.claim) --gang.holding;
+  if (pod.assumed) --gang.unconfirmed;
+}
+
+void set_holds_slot(Application& application, bool holds) {
+  if (application.holds_slot == holds) return;
+  application.holds_slot = holds;
+  for (Queue& queue : PathToRoot(*application.queue)) queue.running += holds ? 1 : -1;
 }
 
 void set_counts_in_accounts(Application& application, bool counts) {

@@ -4,7 +4,7 @@
 #include "engine/state/pod.h"
 #include "engine/state/queue.h"
 
-// The only code that changes the sums kept on applications, queues and accounts. Every add has its remove.
+// The only code that changes the sums kept on applications, gangs, queues and accounts. Every add has its remove.
 namespace alicorn::engine::totals {
 
 void add_pending(const Pod& pod);
@@ -13,9 +13,13 @@ void remove_pending(const Pod& pod);
 void add_used(const Pod& pod);
 void remove_used(const Pod& pod);
 
-void add_running(Queue& leaf);
-void remove_running(Queue& leaf);
+void add_claim(const Pod& pod);
+void remove_claim(const Pod& pod);
 
+void add_placeholder(Pod& pod);
+void remove_placeholder(Pod& pod);
+
+void set_holds_slot(Application& application, bool holds);
 void set_counts_in_accounts(Application& application, bool counts);
 
 // After a change to the queue's priorities, offset or fence.

@@ -12,17 +12,23 @@ namespace alicorn::engine {
 
 void Binder::bind(Pod& pod, Node& node) {
   std::vector<VolumeChoice> choices = state_.rules().choose_volumes(pod.occupant, node.id);
+  const bool swaps = pod.claim && pod.claim->victims.empty();
+  pod.took_over = swaps ? pod.claim->placeholder_created : std::nullopt;
   state_.move(pod, &node, state_.now());
-  pod.assumed = true;
+  state_.set_assumed(pod, true);
   pod.notice = Notice::None;
-  if (choices.empty()) {
+  if (!choices.empty()) {
+    volumes_.start(pod, std::move(choices));
+  } else if (has_room()) {
     send(pod);
   } else {
-    volumes_.start(pod, std::move(choices));
+    log_.enqueue(pod, pod.application->gang ? pod.application->gang->unconfirmed : 0);
   }
 }
 
-void Binder::send(Pod& pod) { out_.emplace_back(Bind{.id = log_.start(pod), .pod = pod.spec, .node = pod.node->name}); }
+void Binder::send(Pod& pod) {
+  out_.emplace_back(Bind{.id = log_.start(pod), .pod = pod.spec, .node = pod.node->name, .took_over = pod.took_over});
+}
 
 void Binder::write_ended(const WriteEnded& fact) {
   if (volumes_.awaits(fact.id)) volumes_.write_ended(fact);
@@ -46,7 +52,8 @@ void Binder::write_ended(const WriteEnded& fact) {
 
 void Binder::release(Pod& pod, std::string reason, std::string note) {
   out_.emplace_back(pod_event(*pod.spec, EventType::Warning, std::move(reason), std::move(note), state_.now()));
-  pod.assumed = false;
+  pod.took_over.reset();
+  state_.set_assumed(pod, false);
   state_.move(pod, nullptr, {});
   state_.set_paused(pod, true);
 }
@@ -61,7 +68,7 @@ void Binder::confirm(Pod& pod) {
 }
 
 void Binder::forget(Pod& pod) {
-  pod.assumed = false;
+  if (pod.assumed) state_.set_assumed(pod, false);
   log_.forget(pod);
   volumes_.forget(pod);
   may_yet_land_.erase(&pod);

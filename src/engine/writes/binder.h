@@ -22,7 +22,7 @@ class Binder {
   Binder(State& state, WriteIds& ids, Effects& out) : state_(state), log_(ids), volumes_(state, ids, out), out_(out) {}
 
   bool has_room() const { return in_flight() < kWindow; }
-  // A pod with unbound claims first waits for those, outside the window.
+  // A pod with unbound claims first waits for those, outside the window. So does any pod while it is full.
   void bind(Pod& pod, Node& node);
 
   VolumeWaits& volumes() { return volumes_; }

@@ -16,4 +16,10 @@ inline PostEvent pod_event(const PodSpec& pod, EventType type, std::string reaso
           .at = now};
 }
 
+inline PostEvent gang_event(const PodSpec& pod, EventType type, std::string action, std::string note, Instant now) {
+  PostEvent event = pod_event(pod, type, "GangScheduling", std::move(note), now);
+  event.action = std::move(action);
+  return event;
+}
+
 }  // namespace alicorn::engine

@@ -20,20 +20,23 @@ WaitingCondition condition_for(const Pod& pod) {
       return {.reason = std::string(kUnschedulable),
               .message = "request is waiting for cluster resources become available"};
     case Notice::OverQuota: return skipped("request is waiting for quota, so more nodes would not help");
+    case Notice::AwaitsGang:
+      return skipped("request is waiting for its gang, whose placeholders ask for any nodes needed");
     case Notice::ClaimMissing:  // No condition, unless one has to be withdrawn.
       if (pod.spec->waiting.reason != kUnschedulable) break;
       return skipped("request is waiting for a volume claim, so more nodes would not help");
     case Notice::Unsupported: return skipped(pod.spec->unsupported);
-    case Notice::Rejected: return skipped(*pod.rejection);
+    case Notice::Rejected: return skipped(*pod.note);
     case Notice::None:
-    case Notice::Failed: break;
+    case Notice::Failed:
+    case Notice::GangFailed: break;
   }
   return pod.spec->waiting;
 }
 
 bool status_is_behind(const Pod& pod) {
   if (pod.node != nullptr || pod.notice == Notice::None) return false;
-  return pod.notice == Notice::Failed || condition_for(pod) != pod.spec->waiting;
+  return is_doomed(pod) || condition_for(pod) != pod.spec->waiting;
 }
 
 }  // namespace
@@ -46,7 +49,7 @@ void StatusWriter::set_notice(Pod& pod, Notice notice) {
   if (pod.notice == notice) return;
   pod.notice = notice;
   if (notice == Notice::ClaimMissing) {
-    const auto& fault = std::get<constraints::ClaimFault>(*pod.lane->pod_class.attached().refusal);
+    const auto& fault = std::get<constraints::ClaimFault>(pod.lane->pod_class.attached().wait->refusal);
     out_.emplace_back(pod_event(*pod.spec, EventType::Warning, "FailedScheduling", text_of(fault), state_.now()));
   }
   review(pod);
@@ -66,9 +69,9 @@ void StatusWriter::send_due() {
     Pod& pod = *log_.take_due(state_.now());
     if (!status_is_behind(pod)) {
       log_.forget(pod);
-    } else if (pod.notice == Notice::Failed) {
-      out_.emplace_back(
-          FailPod{.id = log_.start(pod), .pod = pod.spec, .reason = "ApplicationRejected", .message = *pod.rejection});
+    } else if (is_doomed(pod)) {
+      const char* reason = pod.notice == Notice::Failed ? "ApplicationRejected" : "ResourceReservationTimeout";
+      out_.emplace_back(FailPod{.id = log_.start(pod), .pod = pod.spec, .reason = reason, .message = *pod.note});
     } else {
       out_.emplace_back(SetWaitingCondition{
           .id = log_.start(pod), .pod = pod.spec, .condition = condition_for(pod), .now = state_.now()});
@@ -94,9 +97,11 @@ void StatusWriter::announce(const Pod& pod) {
     case Notice::OverQuota: post(EventType::Normal, "PodUnschedulable", condition_for(pod).message); break;
     case Notice::Unsupported: post(EventType::Warning, "FailedScheduling", pod.spec->unsupported); break;
     case Notice::None:
+    case Notice::AwaitsGang:
     case Notice::ClaimMissing:
     case Notice::Rejected:
-    case Notice::Failed: break;
+    case Notice::Failed:
+    case Notice::GangFailed: break;
   }
 }
 

@@ -36,6 +36,9 @@ class StatusWriter {
   Effects& out_;
 };
 
+// Whether it is to be given the phase Failed.
+inline bool is_doomed(const Pod& pod) { return pod.notice == Notice::Failed || pod.notice == Notice::GangFailed; }
+
 // Whether autoscalers take the pod for one that needs a node, or are about to.
 bool asks_for_nodes(const Pod& pod);
 

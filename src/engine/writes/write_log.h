@@ -20,6 +20,9 @@ class WriteIds {
   std::uint64_t last_ = 0;
 };
 
+// Half a second after the first failure, and twice as long after each, up to 30 s.
+Duration back_off_after(int earlier_failures, Duration at_least);
+
 // The attempts at one kind of write: which are in flight, and when each pod's next is due.
 class WriteLog {
  public:
@@ -31,24 +34,31 @@ class WriteLog {
   Pod* end(WriteId id);
 
   void schedule(Pod& pod, Instant when);
-  // Waits half a second after the first failure, and twice as long after each, up to 30 s.
+  // For a write that is not urgent: it goes after those that are due, lowest rank first. If each application numbers
+  // its own from zero, one with many does not hold up the others.
+  void enqueue(Pod& pod, std::size_t rank);
   void back_off(Pod& pod, Instant now, Duration at_least);
   Pod* take_due(Instant now);
-  Instant next_due() const { return due_.empty() ? kNever : due_.begin()->first.first; }
+  Instant next_due() const;
+  std::size_t queued() const { return queued_.size(); }
 
+  bool is_in_flight(const Pod& pod) const;
   // Whether an attempt is in flight or scheduled.
   bool busy(const Pod& pod) const;
   // An attempt in flight still counts as such until its answer comes.
   void forget(const Pod& pod);
 
   std::size_t in_flight() const { return in_flight_.size(); }
+  // Those that had to wait for their turn.
   std::size_t retries_in_flight() const { return retries_in_flight_; }
 
  private:
   using Turn = std::pair<Instant, std::uint64_t>;
+  using Place = std::pair<std::size_t, std::uint64_t>;
   struct Attempts {
     WriteId in_flight{};
     Turn turn;
+    Place place;
     int failures = 0;
   };
   struct Flight {
@@ -56,10 +66,13 @@ class WriteLog {
     bool is_retry = false;
   };
 
+  void unschedule(const Attempts& attempts);
+
   WriteIds& ids_;
   absl::flat_hash_map<const Pod*, Attempts> attempts_;
   absl::flat_hash_map<WriteId, Flight> in_flight_;
   absl::btree_map<Turn, Pod*> due_;
+  absl::btree_map<Place, Pod*> queued_;
   std::uint64_t turns_ = 0;
   std::size_t retries_in_flight_ = 0;
 };

@@ -1,0 +1,70 @@
+#include "engine/commit.h"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <string>
+
+namespace alicorn::engine {
+namespace {
+
+// Two claims could otherwise undo each other for ever, within one pass.
+constexpr Duration kPauseAfterGivingUp = std::chrono::seconds(1);
+
+std::string why_preempted(const Pod& victim, const Pod& claimant, const Node& node) {
+  const Application& application = *claimant.application;
+  const std::string cause =
+      claimant.has_required_node()
+          ? fmt::format("that DaemonSet pod can run only on node {}", node.name)
+          : fmt::format("that queue is below its guarantee, and {} is not", victim.application->queue->path);
+  return fmt::format("Preempted by {}/{} from application {} in {}: {}.", claimant.spec->namespace_name,
+                     claimant.spec->name, application.id, application.queue->path, cause);
+}
+
+}  // namespace
+
+void Committer::commit(const Plan& plan) {
+  for (const Step& step : plan) std::visit([this](const auto& s) { take(s); }, step);
+}
+
+void Committer::take(const Place& step) { binder_.bind(*step.pod, *step.node); }
+
+void Committer::take(const MakeClaim& step) {
+  const Pod& pod = *step.pod;
+  if (step.kind != ClaimKind::Swap) {
+    for (Pod* other : std::vector(step.node->claimants)) {
+      if (other->claim->kind == ClaimKind::Reservation && !other->has_required_node()) state_.claims().end(*other);
+    }
+  }
+  state_.claims().make(*step.pod, step.kind, *step.node, step.victims);
+  for (Pod* victim : step.victims) {
+    evictor_.start(*victim, step.kind == ClaimKind::Swap ? "" : why_preempted(*victim, pod, *step.node));
+    if (step.kind == ClaimKind::Swap) continue;
+    state_.journal().pod_note(*victim, fmt::format("Preempted by {} from application {} in {}", pod.spec->uid,
+                                                   pod.application->id, pod.application->queue->path));
+  }
+}
+
+void Committer::take(const GiveUpClaim& step) {
+  step.pod->claims_again_at = state_.now() + kPauseAfterGivingUp;
+  state_.claims().end(*step.pod);
+}
+
+void Committer::take(const ReleasePlaceholder& step) { evictor_.release(*step.placeholder); }
+
+void Committer::commit(const QuotaEnforcer::Cut& cut) {
+  if (cut.victims.empty()) return;
+  const std::string message = "Preempted by Quota change enforcement process in " + cut.queue->path;
+  Resources freed;
+  for (Pod* victim : cut.victims) {
+    freed += *victim->size;
+    state_.claims().dismiss(*victim, Exit::Preempted);
+    evictor_.start(*victim, message + ": the queue uses more than its maximum.");
+    state_.journal().pod_note(*victim, message);
+  }
+  state_.journal().queue_set(*cut.queue, RecordDetail::QueuePreemption, cut.queue->max,
+                             fmt::format("Quota Preemption results summary: {} victims free {}", cut.victims.size(),
+                                         go_map_text(freed.to_map())));
+}
+
+}  // namespace alicorn::engine

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/fit/verdict.h"
+#include "engine/preemption/quota_enforcer.h"
+#include "engine/state/state.h"
+#include "engine/writes/binder.h"
+#include "engine/writes/evictor.h"
+
+namespace alicorn::engine {
+
+// Carries out plans, which have passed every check. Nothing here can fail.
+class Committer {
+ public:
+  Committer(State& state, Binder& binder, Evictor& evictor) : state_(state), binder_(binder), evictor_(evictor) {}
+
+  void commit(const Plan& plan);
+  void commit(const QuotaEnforcer::Cut& cut);
+
+ private:
+  void take(const Place& step);
+  void take(const MakeClaim& step);
+  void take(const GiveUpClaim& step);
+  void take(const ReleasePlaceholder& step);
+
+  State& state_;
+  Binder& binder_;
+  Evictor& evictor_;
+};
+
+}  // namespace alicorn::engine

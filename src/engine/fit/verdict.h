@@ -1,0 +1,73 @@
+#pragma once
+
+#include <absl/container/inlined_vector.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <expected>
+#include <variant>
+#include <vector>
+
+#include "engine/fit/refusal.h"
+#include "engine/state/node.h"
+
+// What the parts that read the state propose, and the pass commits.
+namespace alicorn::engine {
+
+struct Place {
+  Pod* pod;
+  Node* node;
+};
+struct MakeClaim {
+  Pod* pod;
+  Node* node;
+  ClaimKind kind;
+  std::vector<Pod*> victims;
+};
+struct GiveUpClaim {
+  Pod* pod;
+};
+struct ReleasePlaceholder {
+  Pod* placeholder;
+};
+using Step = std::variant<Place, MakeClaim, GiveUpClaim, ReleasePlaceholder>;
+
+// All of its steps are taken, or none.
+using Plan = absl::InlinedVector<Step, 1>;
+
+// Why a pod does not preempt.
+enum class NoPreemption : std::uint8_t {
+  NoUse,  // It waits for something that victims would not give it.
+  SwitchedOff,
+  PodNeverPreempts,
+  NoGuarantee,
+  OverGuarantee,
+  Fenced,
+  TooYoung,
+  NotListed,  // The disruption budgets or priority classes are being listed.
+  NobodyOverGuarantee,
+  NotEnough,
+};
+
+// A delay in a queue file can be so long that adding it to an instant would overflow.
+constexpr Duration kLongestDelay = std::chrono::years(30);
+
+struct Wait {
+  Refusal refusal;
+  NoPreemption preemption = NoPreemption::NoUse;
+  Instant ask_again_at = kNever;     // Even if nothing changes.
+  bool placements_may_help = false;  // Though they free nothing.
+};
+
+using Verdict = std::expected<Plan, Wait>;
+
+inline Verdict wait_for(Refusal refusal) { return std::unexpected(Wait{.refusal = std::move(refusal)}); }
+
+// Spares equal pods a costly search that has just failed.
+struct FailedSearch {
+  std::uint64_t changes = 0;  // Of the state, when it failed.
+  Instant not_before;
+  NoPreemption why = NoPreemption::NoUse;
+};
+
+}  // namespace alicorn::engine

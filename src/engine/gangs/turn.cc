@@ -1,0 +1,49 @@
+#include "engine/gangs/turn.h"
+
+#include <algorithm>
+
+namespace alicorn::engine {
+namespace {
+
+bool share_a_limit(const Application& a, const Application& b) {
+  const auto limits_both = [&](const Ledger& ledger) {
+    return std::ranges::any_of(ledger.max, [&](const auto& limit) {
+      return a.gang->total.find(limit.name) && b.gang->total.find(limit.name);
+    });
+  };
+  for (const Queue& queue : PathToRoot(common_ancestor(*a.queue, *b.queue))) {
+    if (queue.parent != nullptr && limits_both(queue)) return true;
+  }
+  return std::ranges::any_of(a.accounts, [&](const Account* account) {
+    return limits_both(*account) && std::ranges::find(b.accounts, account) != b.accounts.end();
+  });
+}
+
+constraints::NodeSet nodes_wanted_by(const Application& application, const Backlog& backlog, NodeFinder& finder) {
+  constraints::NodeSet nodes;
+  for (const Lane& lane : backlog.lanes_of(application)) {
+    if (lane.pod_class->placeholder) nodes |= finder.admitted(lane.pod_class->shape);
+  }
+  return nodes;
+}
+
+}  // namespace
+
+const Application* partly_placed_rival(const Application& application, State& state, const Backlog& backlog,
+                                       NodeFinder& finder) {
+  const auto& others = state.applications().partly_placed_gangs();
+  if (others.empty()) return nullptr;
+  const constraints::NodeSet wanted = nodes_wanted_by(application, backlog, finder);
+  const auto competes = [&](const Application* other) {
+    if (share_a_limit(application, *other)) return true;
+    constraints::NodeSet shared = nodes_wanted_by(*other, backlog, finder);
+    shared &= wanted;
+    return shared.size() != 0 || std::ranges::any_of(other->pods, [&](const Pod* pod) {
+             return pod->node != nullptr && wanted.contains(pod->node->id);
+           });
+  };
+  const auto found = std::ranges::find_if(others, competes);
+  return found == others.end() ? nullptr : *found;
+}
+
+}  // namespace alicorn::engine

@@ -1,0 +1,97 @@
+#include "engine/gangs/whole_gang.h"
+
+#include <algorithm>
+#include <functional>
+#include <queue>
+#include <utility>
+
+namespace alicorn::engine {
+namespace {
+
+struct RankedNode {
+  double score = 0;
+  Node* node = nullptr;
+
+  bool operator>(const RankedNode& other) const {
+    return score != other.score ? score > other.score : node->name > other.node->name;
+  }
+};
+
+}  // namespace
+
+WholeGang::WholeGang(const Application& application, const Backlog& backlog, NodeFinder& finder) : finder_(finder) {
+  std::int64_t found = 0;
+  for (const Lane& lane : backlog.lanes_of(application)) {
+    const Shape& shape = lane.pod_class->shape;
+    // A trial cannot promise volumes. Only a placeholder that somebody made by hand has any.
+    if (!lane.pod_class->placeholder || !shape->unsupported.empty() || shape->occupant.volumes) continue;
+    unplaced_.emplace_back(lane.pods.begin(), lane.pods.end());
+    has_peer_rules_ |= static_cast<bool>(shape->occupant.rules);
+    found += std::ssize(lane.pods);
+  }
+  all_can_be_tried_ = found == application.gang->spec().members && (!has_peer_rules_ || found <= kMostWithPeerRules);
+  // The large go first, or the small would leave them only scraps.
+  std::ranges::sort(unplaced_, [](const Unplaced& a, const Unplaced& b) {
+    return a[0]->size != b[0]->size ? *a[0]->size > *b[0]->size : OldestFirst()(a[0], b[0]);
+  });
+}
+
+// In rounds, since one group may need another for company.
+bool WholeGang::place() {
+  for (bool progress = all_can_be_tried_; progress;) {
+    progress = false;
+    for (Unplaced& pods : unplaced_) progress |= place_some(pods);
+    std::erase_if(unplaced_, [](const Unplaced& pods) { return pods.empty(); });
+  }
+  return all_can_be_tried_ && unplaced_.empty();
+}
+
+bool WholeGang::place_some(Unplaced& pods) {
+  const Shape& shape = pods.front()->lane->pod_class->shape;
+  const constraints::NodeSet& admitted = finder_.admitted(shape);
+  std::priority_queue<RankedNode, std::vector<RankedNode>, std::greater<>> nodes;
+  const auto offer = [&](Node& node) {
+    const Resources free = trial_.free_now(node);
+    if (shape->size->fits_in(free)) nodes.push({.score = finder_.order().score_of(node, free), .node = &node});
+  };
+  finder_.order().first(*shape->size, [&](Node& node) {
+    if (node.reservations == 0 && admitted.contains(node.id)) offer(node);
+    return false;
+  });
+
+  const std::size_t before = pods.size();
+  while (!pods.empty() && !quota_refusal_of(*pods.front())) {
+    const auto checks = has_peer_rules_ ? finder_.checks_for(shape, trial_.arrivals()) : finder_.checks_for(shape);
+    while (!nodes.empty() && checks->refusal(nodes.top().node->id)) nodes.pop();  // Until the next round.
+    if (nodes.empty()) break;
+    Node& node = *nodes.top().node;
+    nodes.pop();
+    trial_.add(*pods.front(), node);
+    plan_.emplace_back(Place{.pod = pods.front(), .node = &node});
+    pods.pop_front();
+    offer(node);
+  }
+  return pods.size() != before;
+}
+
+std::optional<NoPreemption> WholeGang::preempt(Preemptor& preemptor) {
+  if (!all_can_be_tried_) return NoPreemption::NoUse;
+  for (const Unplaced& pods : unplaced_) {
+    for (Pod* pod : pods) {
+      const std::optional<Refusal> refusal = quota_refusal_of(*pod);
+      if (refusal && std::holds_alternative<AccountFull>(*refusal)) return NoPreemption::NoUse;
+      if (const std::optional<NoPreemption> obstacle = preemptor.obstacle(*pod, trial_)) return obstacle;
+      Preemptor::Outcome claim = preemptor.for_guarantee(*pod, trial_);
+      if (!claim) return claim.error();
+      trial_.add(*pod, *claim->node);
+      plan_.emplace_back(std::move(*claim));
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Refusal> WholeGang::quota_refusal_of(const Pod& pod) const {
+  return quota_refusal(*pod.application, *pod.size, std::bind_front(&Trial::load_now, &trial_));
+}
+
+}  // namespace alicorn::engine

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "engine/fit/node_finder.h"
+#include "engine/fit/trial.h"
+#include "engine/ordering/backlog.h"
+#include "engine/preemption/preemptor.h"
+
+namespace alicorn::engine {
+
+// A trial that finds room for every placeholder of a gang at once.
+class WholeGang {
+ public:
+  // Members with rules about other pods are each checked against all before them.
+  static constexpr std::int64_t kMostWithPeerRules = 2048;
+
+  WholeGang(const Application& application, const Backlog& backlog, NodeFinder& finder);
+
+  // In room that is free now. Returns whether all found some.
+  bool place();
+  // For those that did not. Returns why one cannot, if one cannot.
+  std::optional<NoPreemption> preempt(Preemptor& preemptor);
+
+  Plan take_plan() { return std::move(plan_); }
+
+ private:
+  using Unplaced = std::deque<Pod*>;  // Of one shape.
+
+  bool place_some(Unplaced& pods);
+  std::optional<Refusal> quota_refusal_of(const Pod& pod) const;
+
+  NodeFinder& finder_;
+  std::vector<Unplaced> unplaced_;
+  bool has_peer_rules_ = false;
+  bool all_can_be_tried_ = false;
+  Trial trial_;
+  Plan plan_;
+};
+
+}  // namespace alicorn::engine

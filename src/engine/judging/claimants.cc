@@ -1,0 +1,84 @@
+#include "engine/judging/claimants.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "engine/fit/trial.h"
+#include "engine/ordering/lane.h"
+
+namespace alicorn::engine {
+namespace {
+
+// The state has the pod in its place already, so every check first takes it out.
+class Claimant {
+ public:
+  Claimant(const Pod& pod, NodeFinder& finder)
+      : pod_(pod), claim_(*pod.claim), node_(*claim_.node), shape_(pod.lane->pod_class->shape), finder_(finder) {}
+
+  // With no victim of its own left, it need not leave room for other claims: theirs is yet to be freed.
+  bool fits_its_node() const {
+    Resources room = node_.free;
+    if (claim_.victims.empty()) {
+      room += node_.claimed;
+    } else if (claim_.holds_room) {
+      room += *pod_.size;
+    }
+    return pod_.size->fits_in(room) && finder_.allows(shape_, node_, {itself()});
+  }
+
+  bool fits_quota(bool before_other_claims) const {
+    return !quota_refusal(*pod_.application, *pod_.size, [&](const Ledger& ledger, const ResourceName& resource) {
+      return ledger.used[resource] + (before_other_claims ? 0 : ledger.claimed[resource] - charged(resource));
+    });
+  }
+
+  Node* room_now() const {
+    if (fits_quota(claim_.kind == ClaimKind::Preemption && claim_.victims.empty()) && fits_its_node()) return &node_;
+    if (!fits_quota(/*before_other_claims=*/false)) return nullptr;
+    const auto other = finder_.find(shape_);
+    return other && finder_.allows(shape_, **other, {itself()}) ? *other : nullptr;
+  }
+
+  bool will_fit() const {
+    const Trial trial;
+    const auto load = [&](const Ledger& ledger, const ResourceName& r) {
+      return trial.load_soon(ledger, r) - charged(r);
+    };
+    if (quota_refusal(*pod_.application, *pod_.size, load)) return false;
+    if (std::ranges::any_of(*pod_.size, [&](const auto& e) { return trial.free_soon(node_, e.name) < 0; }))
+      return false;
+    constraints::Trial moves = trial.moves_soon(node_);
+    moves.push_back(itself());
+    return finder_.allows(shape_, node_, moves);
+  }
+
+ private:
+  constraints::Move itself() const { return {.occupant = &pod_.occupant, .node = node_.id, .pods = -1}; }
+  Total charged(const ResourceName& resource) const {
+    return claim_.kind == ClaimKind::Preemption ? (*pod_.size)[resource] : 0;
+  }
+
+  const Pod& pod_;
+  const Claim& claim_;
+  Node& node_;
+  const Shape& shape_;
+  NodeFinder& finder_;
+};
+
+}  // namespace
+
+Verdict judge_claimant(Pod& pod, NodeFinder& finder) {
+  const Claim& claim = *pod.claim;
+  const Claimant claimant(pod, finder);
+  const bool is_swap = claim.kind == ClaimKind::Swap;
+  if (is_swap && claim.victims.empty()) {
+    return claimant.fits_its_node() ? Plan{Place{.pod = &pod, .node = claim.node}} : Plan{GiveUpClaim{&pod}};
+  }
+  if (is_swap && !claim.victims.front()->overdue) return wait_for(AwaitsVictims{});
+
+  if (Node* node = claimant.room_now()) return Plan{Place{.pod = &pod, .node = node}};
+  if (!is_swap && !claimant.will_fit()) return Plan{GiveUpClaim{&pod}};
+  return std::unexpected(Wait{.refusal = AwaitsVictims{}, .placements_may_help = true});
+}
+
+}  // namespace alicorn::engine

@@ -1,0 +1,205 @@
+#include "engine/judging/judge.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/gangs/swap.h"
+#include "engine/gangs/turn.h"
+#include "engine/gangs/whole_gang.h"
+#include "engine/judging/claimants.h"
+
+namespace alicorn::engine {
+namespace {
+
+Duration preemption_delay_of(const Application& application) {
+  return std::min(application.queue->properties.preemption_delay, kLongestDelay);
+}
+
+Instant when_all_may_preempt(const Application& gang, const Backlog& backlog) {
+  Instant latest;
+  for (const Lane& lane : backlog.lanes_of(gang)) {
+    if (!lane.pod_class->placeholder) continue;
+    for (const Pod* pod : lane.pods)
+      latest = std::max({latest, pod->spec->created + preemption_delay_of(gang), pod->claims_again_at});
+  }
+  return latest;
+}
+
+// A larger gang that has the turn is placed over several steps.
+constexpr std::int64_t kMostPlacedAtOnce = 4096;
+
+// Sums alone, which spare most waiting gangs a trial.
+bool has_room_in_all(const Application& application, const Queue& root) {
+  return !quota_refusal(application, application.gang->total) && fits_in_cluster(application.gang->total, root);
+}
+
+Total with_reservations(const Ledger& ledger, const ResourceName& resource) {
+  return ledger.used[resource] + ledger.claimed[resource] + ledger.reserved[resource];
+}
+
+}  // namespace
+
+Verdict Judge::verdict_on(const Lane& lane) {
+  Pod& pod = lane.first_pod();
+  if (!pod.spec->unsupported.empty()) return pod.claim ? Plan{GiveUpClaim{&pod}} : wait_for(Unsupported{});
+  if (pod.claim)
+    return pod.claim->kind == ClaimKind::Reservation ? reserver_verdict(lane) : judge_claimant(pod, finder_);
+  if (pod.application->gang) {
+    if (std::optional<Verdict> verdict = gang_verdict(lane)) return std::move(*verdict);
+  }
+  std::expected<Node*, Refusal> node = fit(lane);
+  if (node) return Plan{Place{.pod = &pod, .node = *node}};
+  return make_room(lane, {.refusal = std::move(node.error())});
+}
+
+std::expected<Node*, Refusal> Judge::fit(const Lane& lane) {
+  const Shape& shape = lane.pod_class->shape;
+  const Application& application = lane.contender->application();
+  if (!shape->unsupported.empty()) return std::unexpected(Unsupported{});
+  if (std::optional<Refusal> refusal = slot_refusal(application)) return std::unexpected(std::move(*refusal));
+  if (std::optional<Refusal> refusal = quota_refusal(application, *shape->size)) {
+    return std::unexpected(std::move(*refusal));
+  }
+  return finder_.find(shape);
+}
+
+// None, if the pod is to be judged as an ordinary one.
+std::optional<Verdict> Judge::gang_verdict(const Lane& lane) {
+  Pod& pod = lane.first_pod();
+  const Application& application = *pod.application;
+  const Gang& gang = *application.gang;
+  if (!pod.is_placeholder()) {
+    if (gang.holds_back_pods()) return wait_for(AwaitsGang{});
+    return has_placeholder(pod) ? std::optional(plan_swap(pod, finder_)) : std::nullopt;
+  }
+  if (gang.holding != 0) return std::nullopt;
+  // Room taken before all its placeholders exist could be held for nothing: the API server may refuse the rest.
+  if (!gang.creation.complete) return wait_for(AwaitsGang{});
+  if (slot_refusal(application)) return std::nullopt;
+  const Application* rival = partly_placed_rival(application, state_, backlog_, finder_);
+  if (rival != nullptr) return whole_gang_verdict(lane, *rival);
+  // Were it placed one by one, a gang of another queue could slip in whole and leave this one holding a part.
+  if (gang.spec().members > kMostPlacedAtOnce || !has_room_in_all(application, state_.queues().root()))
+    return std::nullopt;
+  WholeGang trial(application, backlog_, finder_);
+  return trial.place() ? std::optional<Verdict>(trial.take_plan()) : std::nullopt;
+}
+
+Verdict Judge::whole_gang_verdict(const Lane& lane, const Application& rival) {
+  const Pod& pod = lane.first_pod();
+  const Application& application = *pod.application;
+  Wait wait{.refusal = AwaitsTurn{rival.id}, .placements_may_help = true};
+
+  const std::optional<NoPreemption> obstacle = preemptor_.obstacle(pod, Trial());
+  const Instant of_age = obstacle ? kNever : when_all_may_preempt(application, backlog_);
+  const bool preempts = of_age <= state_.now();
+  if (!preempts) wait.ask_again_at = of_age;
+  wait.preemption = obstacle.value_or(NoPreemption::TooYoung);
+  if (!preempts && !has_room_in_all(application, state_.queues().root())) {
+    return std::unexpected(std::move(wait));
+  }
+
+  WholeGang trial(application, backlog_, finder_);
+  if (trial.place()) return trial.take_plan();
+  const auto search = [&] { return trial.preempt(preemptor_); };
+  if (preempts &&
+      preemptor_.search_paced(*application.queue, backlog_.failed_search_of(lane.pod_class), wait, search)) {
+    return trial.take_plan();
+  }
+  return std::unexpected(std::move(wait));
+}
+
+Verdict Judge::reserver_verdict(const Lane& lane) {
+  Pod& pod = lane.first_pod();
+  Node& node = *pod.claim->node;
+  if (!could_ever_fit(*pod.size, node) || !finder_.allows(lane.pod_class->shape, node, {}))
+    return Plan{GiveUpClaim{&pod}};
+
+  Wait wait{.placements_may_help = true};
+  if (std::optional<Refusal> refusal = quota_refusal(*pod.application, *pod.size)) {
+    wait.refusal = std::move(*refusal);
+    wait.ask_again_at = pod.claim->made + kLongestIdleReservation;
+    if (wait.ask_again_at <= state_.now()) return Plan{GiveUpClaim{&pod}};
+    return make_room(lane, std::move(wait));
+  }
+  std::expected<Node*, Refusal> room = pod.size->fits_in(node.free) ? &node : finder_.find(lane.pod_class->shape);
+  if (room) return Plan{Place{.pod = &pod, .node = *room}};
+  wait.refusal = std::move(room.error());
+  return make_room(lane, std::move(wait));
+}
+
+Verdict Judge::make_room(const Lane& lane, Wait wait) {
+  const Pod& pod = lane.first_pod();
+  const bool lacks_node = std::holds_alternative<NoNode>(wait.refusal);
+  if (pod.has_required_node()) {
+    return lacks_node ? make_room_on_required_node(lane, std::move(wait)) : std::unexpected(std::move(wait));
+  }
+  std::optional<MakeClaim> claim;
+  if (lacks_node || std::holds_alternative<QueueFull>(wait.refusal)) claim = preempt(lane, wait);
+  if (!claim && lacks_node && !pod.claim) claim = reserve(lane, wait);
+  if (claim) return Plan{std::move(*claim)};
+  return std::unexpected(std::move(wait));
+}
+
+Verdict Judge::make_room_on_required_node(const Lane& lane, Wait wait) {
+  const Shape& shape = lane.pod_class->shape;
+  Node* node = state_.nodes().find(shape->filter->required_node);
+  if (node == nullptr || !finder_.admitted(shape).contains(node->id)) return std::unexpected(std::move(wait));
+  Pod* pod = first_of_age(lane, std::nullopt, wait);
+  if (pod == nullptr) return std::unexpected(std::move(wait));
+
+  Preemptor::Outcome claim = preemptor_.for_required_node(*node, *pod);
+  if (claim) return Plan{std::move(*claim)};
+  if (!pod->claim && could_ever_fit(*pod->size, *node) && finder_.allows(shape, *node, {})) {
+    return Plan{MakeClaim{.pod = pod, .node = node, .kind = ClaimKind::Reservation}};
+  }
+  wait.preemption = claim.error();
+  return std::unexpected(std::move(wait));
+}
+
+std::optional<MakeClaim> Judge::preempt(const Lane& lane, Wait& wait) {
+  const Application& application = lane.contender->application();
+  Trial trial;
+  const std::optional<NoPreemption> obstacle = preemptor_.obstacle(lane.first_pod(), trial);
+  wait.preemption = obstacle.value_or(NoPreemption::TooYoung);
+  Pod* pod = obstacle ? nullptr : first_of_age(lane, preemption_delay_of(application), wait);
+  if (pod == nullptr) return std::nullopt;
+
+  Preemptor::Outcome claim = std::unexpected(NoPreemption::NotEnough);
+  const auto search = [&] {
+    claim = preemptor_.for_guarantee(*pod, trial);
+    return claim ? std::nullopt : std::optional(claim.error());
+  };
+  const bool found =
+      preemptor_.search_paced(*application.queue, backlog_.failed_search_of(lane.pod_class), wait, search);
+  // The search that failed may have been for an equal pod, to which this one's node was closed.
+  if (!found && pod->claim) claim = preemptor_.for_guarantee_on(*pod->claim->node, *pod, trial);
+  return claim ? std::optional(std::move(*claim)) : std::nullopt;
+}
+
+// In a full cluster every waiting pod would hold a node, and a later, more urgent one would come after them all.
+std::optional<MakeClaim> Judge::reserve(const Lane& lane, Wait& wait) {
+  const Shape& shape = lane.pod_class->shape;
+  if (!state_.configuration()->settings.reservations || !fits_in_cluster(*shape->size, state_.queues().root()))
+    return std::nullopt;
+  if (quota_refusal(lane.contender->application(), *shape->size, with_reservations)) return std::nullopt;
+  Pod* pod = first_of_age(lane, kReservationAge, wait);
+  Node* node = pod == nullptr ? nullptr : finder_.find_to_reserve(shape);
+  if (node == nullptr) return std::nullopt;
+  return MakeClaim{.pod = pod, .node = node, .kind = ClaimKind::Reservation};
+}
+
+// The first pod of the lane's class that may make a claim. If none may yet, the wait ends when one does.
+Pod* Judge::first_of_age(const Lane& lane, std::optional<Duration> age, Wait& wait) const {
+  Instant earliest = kNever;
+  for (const auto& [contender, other] : lane.pod_class.attached().lanes) {
+    Pod& pod = other->first_pod();
+    const Instant from = std::max(age ? pod.spec->created + *age : Instant(), pod.claims_again_at);
+    if (from <= state_.now()) return &pod;
+    earliest = std::min(earliest, from);
+  }
+  wait.ask_again_at = std::min(wait.ask_again_at, earliest);
+  return nullptr;
+}
+
+}  // namespace alicorn::engine

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <expected>
+#include <optional>
+
+#include "engine/fit/node_finder.h"
+#include "engine/fit/verdict.h"
+#include "engine/ordering/backlog.h"
+#include "engine/preemption/preemptor.h"
+#include "engine/state/state.h"
+
+namespace alicorn::engine {
+
+// Says what to do for a lane's class, or why it waits. It changes nothing but memories of failed searches.
+class Judge {
+ public:
+  static constexpr Duration kReservationAge = std::chrono::seconds(2);
+  // A reservation whose pod is out of quota idles its node for this long at most.
+  static constexpr Duration kLongestIdleReservation = std::chrono::minutes(120);
+
+  Judge(State& state, Backlog& backlog, NodeFinder& finder)
+      : state_(state), backlog_(backlog), finder_(finder), preemptor_(state, finder) {}
+
+  Verdict verdict_on(const Lane& lane);
+  // The node for the lane's first pod as an ordinary one, or why there is none.
+  std::expected<Node*, Refusal> fit(const Lane& lane);
+
+ private:
+  std::optional<Verdict> gang_verdict(const Lane& lane);
+  Verdict whole_gang_verdict(const Lane& lane, const Application& rival);
+  Verdict reserver_verdict(const Lane& lane);
+  Verdict make_room(const Lane& lane, Wait wait);
+  Verdict make_room_on_required_node(const Lane& lane, Wait wait);
+  std::optional<MakeClaim> preempt(const Lane& lane, Wait& wait);
+  std::optional<MakeClaim> reserve(const Lane& lane, Wait& wait);
+  Pod* first_of_age(const Lane& lane, std::optional<Duration> age, Wait& wait) const;
+
+  State& state_;
+  Backlog& backlog_;
+  NodeFinder& finder_;
+  Preemptor preemptor_;
+};
+
+}  // namespace alicorn::engine

@@ -1,0 +1,128 @@
+#include "engine/preemption/preemptor.h"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "engine/ordering/lane.h"
+#include "engine/preemption/victim_picker.h"
+
+namespace alicorn::engine {
+namespace {
+
+constexpr std::size_t kFreeVisits = 1000;
+constexpr Duration kPausePerVisit = std::chrono::microseconds(2);
+constexpr Duration kStaleReservation = std::chrono::minutes(120);
+
+}  // namespace
+
+std::optional<NoPreemption> Preemptor::obstacle(const Pod& pod, const Trial& trial) const {
+  if (!state_.partition().preemption) return NoPreemption::SwitchedOff;
+  if (!pod.spec->may_preempt) return NoPreemption::PodNeverPreempts;
+  return Reach(pod, trial).obstacle();
+}
+
+Preemptor::Outcome Preemptor::for_guarantee(Pod& pod, Trial& trial) {
+  if (!state_.protections().known()) return std::unexpected(NoPreemption::NotListed);
+  const Reach reach(pod, trial);
+  const bool has_prey = reach.has_prey();
+  Node* node = least_harmful_node(pod, trial, reach, /*with_victims=*/false);
+  if (node == nullptr && has_prey) node = least_harmful_node(pod, trial, reach, /*with_victims=*/true);
+  Outcome outcome = node != nullptr ? plan_on(*node, pod, trial, reach) : std::unexpected(NoPreemption::NotEnough);
+  if (outcome) return outcome;
+  if (!reach.fits_guarantee()) return std::unexpected(NoPreemption::OverGuarantee);
+  return std::unexpected(has_prey ? NoPreemption::NotEnough : NoPreemption::NobodyOverGuarantee);
+}
+
+Preemptor::Outcome Preemptor::for_guarantee_on(Node& node, Pod& pod, Trial& trial) {
+  if (!state_.protections().known()) return std::unexpected(NoPreemption::NotListed);
+  const Reach reach(pod, trial);
+  if (reach.lacks_quota()) return std::unexpected(NoPreemption::NotEnough);
+  return plan_on(node, pod, trial, reach);
+}
+
+Preemptor::Outcome Preemptor::for_required_node(Node& node, Pod& pod) {
+  if (!state_.protections().known()) return std::unexpected(NoPreemption::NotListed);
+  Trial trial;
+  VictimPicker picker(state_.protections(), finder_, trial, pod, node, nullptr);
+  if (!picker.clear_node()) return std::unexpected(NoPreemption::NotEnough);
+  return picker.keep();
+}
+
+// A reservation shields its node only if its own pod is owed the room. Otherwise a queue far over its guarantee could
+// keep all others from theirs by reserving every node.
+bool Preemptor::is_open_to(const Pod& pod, const Node& node) const {
+  if (node.reservations == 0) return true;
+  return std::ranges::none_of(node.claimants, [&](const Pod* holder) {
+    if (holder == &pod || holder->claim->kind != ClaimKind::Reservation) return false;
+    if (holder->has_required_node()) return true;
+    if (holder->spec->priority < pod.spec->priority && holder->spec->created + kStaleReservation < state_.now())
+      return false;
+    const Trial none;
+    return Reach(*holder, none).fits_guarantee();
+  });
+}
+
+// In node order, and no further than the first node that could not be bettered.
+Node* Preemptor::least_harmful_node(Pod& pod, Trial& trial, const Reach& reach, bool with_victims) {
+  const Harm unbeatable = with_victims ? Harm{.any_victim = true, .victims = 1} : Harm{};
+  const constraints::NodeSet& admitted = finder_.admitted(pod.lane->pod_class->shape);
+  Node* best = nullptr;
+  Harm least;
+  finder_.order().first([&](Node& node) {
+    ++visits_;
+    if (!admitted.contains(node.id)) return false;
+    if (!(with_victims ? pod.size->fits_in(node.capacity) : trial.fits_soon(*pod.size, node))) return false;
+    if (!is_open_to(pod, node)) return false;
+    visits_ += node.pods.size();
+    VictimPicker picker(state_.protections(), finder_, trial, pod, node, &reach);
+    if (!picker.clear_node()) return false;
+    Harm harm = picker.harm();
+    if (harm.any_victim && !with_victims) return false;
+    harm.ends_reservation = node.reservations != 0 && !(pod.claim && pod.claim->node == &node);
+    if (best == nullptr || harm < least) {
+      best = &node;
+      least = harm;
+    }
+    return least <= unbeatable;
+  });
+  return best;
+}
+
+Preemptor::Outcome Preemptor::plan_on(Node& node, Pod& pod, Trial& trial, const Reach& reach) {
+  VictimPicker picker(state_.protections(), finder_, trial, pod, node, &reach);
+  if (!picker.clear_node()) return std::unexpected(NoPreemption::NotEnough);
+  if (!reach.lacks_quota()) return picker.keep();
+
+  std::vector<Pod*> candidates;
+  finder_.order().first([&](const Node& any) {
+    visits_ += any.pods.size();
+    std::ranges::copy_if(any.pods, std::back_inserter(candidates),
+                         [&](const Pod* other) { return picker.may_take(*other); });
+    return false;
+  });
+  if (!picker.free_quota(std::move(candidates))) return std::unexpected(NoPreemption::NotEnough);
+  return picker.keep();
+}
+
+bool Preemptor::search_paced(Queue& leaf, FailedSearch& failed, Wait& wait,
+                             absl::FunctionRef<std::optional<NoPreemption>()> search) {
+  wait.placements_may_help = true;  // One may take another queue over its guarantee.
+  if (failed.changes != state_.changes() && state_.now() < failed.not_before) {
+    wait.ask_again_at = std::min(wait.ask_again_at, failed.not_before);
+  } else if (failed.changes != state_.changes()) {
+    visits_ = 0;
+    const std::optional<NoPreemption> why = search();
+    if (!why) return true;
+    failed = {.changes = state_.changes(), .why = *why};
+    if (visits_ > kFreeVisits) {
+      leaf.searches_paid_until =
+          std::max(leaf.searches_paid_until, state_.now()) + kPausePerVisit * static_cast<Duration::rep>(visits_);
+      failed.not_before = leaf.searches_paid_until;
+    }
+  }
+  wait.preemption = failed.why;
+  return false;
+}
+
+}  // namespace alicorn::engine

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include <cstddef>
+#include <expected>
+#include <optional>
+#include <vector>
+
+#include "engine/fit/node_finder.h"
+#include "engine/fit/trial.h"
+#include "engine/fit/verdict.h"
+#include "engine/preemption/reach.h"
+#include "engine/state/state.h"
+
+namespace alicorn::engine {
+
+// Plans the preemption that lets a waiting pod run. It changes nothing but the trial, from which a plan's victims are
+// removed. A plan has no victims if enough pods are leaving already: its claim then keeps their room for the pod.
+class Preemptor {
+ public:
+  using Outcome = std::expected<MakeClaim, NoPreemption>;
+
+  Preemptor(State& state, NodeFinder& finder) : state_(state), finder_(finder) {}
+
+  // What keeps the pod from preempting for its guarantee, however long it waits.
+  std::optional<NoPreemption> obstacle(const Pod& pod, const Trial& trial) const;
+
+  Outcome for_guarantee(Pod& pod, Trial& trial);
+  Outcome for_guarantee_on(Node& node, Pod& pod, Trial& trial);
+  Outcome for_required_node(Node& node, Pod& pod);
+
+  // Runs a search for the pods of a queue, unless it has just failed for them. A failure looks at every pod in the
+  // cluster, so its repeats are paced: one tenant's hopeless pods must not take the scheduler from the others.
+  // Returns whether it succeeded, and otherwise completes the wait.
+  bool search_paced(Queue& leaf, FailedSearch& failed, Wait& wait,
+                    absl::FunctionRef<std::optional<NoPreemption>()> search);
+
+ private:
+  bool is_open_to(const Pod& pod, const Node& node) const;
+  Node* least_harmful_node(Pod& pod, Trial& trial, const Reach& reach, bool with_victims);
+  Outcome plan_on(Node& node, Pod& pod, Trial& trial, const Reach& reach);
+
+  State& state_;
+  NodeFinder& finder_;
+  std::size_t visits_ = 0;  // To nodes and pods.
+};
+
+}  // namespace alicorn::engine

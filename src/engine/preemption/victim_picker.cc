@@ -1,0 +1,146 @@
+#include "engine/preemption/victim_picker.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "engine/ordering/lane.h"
+
+namespace alicorn::engine {
+
+VictimPicker::VictimPicker(Protections& protections, NodeFinder& finder, Trial& trial, Pod& pod, Node& node,
+                           const Reach* reach)
+    : protections_(protections),
+      finder_(finder),
+      trial_(trial),
+      pod_(pod),
+      shape_(pod.lane->pod_class->shape),
+      node_(node),
+      reach_(reach) {
+  const auto checks = finder.checks_for(shape_, trial.arrivals());
+  minds_other_pods_ = !checks || !checks->is_filter_alone();
+}
+
+bool VictimPicker::may_take(const Pod& candidate) const {
+  if (!can_be_victim(candidate) || trial_.lacks(candidate)) return false;
+  return reach_ != nullptr ? reach_->covers(candidate) : candidate.spec->priority <= pod_.spec->priority;
+}
+
+bool VictimPicker::clear_node() {
+  std::vector<Pod*> candidates;
+  for (Pod* pod : node_.pods) {
+    if (may_take(*pod)) candidates.push_back(pod);
+  }
+  (reach_ != nullptr ? sort_for_guarantee : sort_for_required_node)(candidates, protections_);
+  if (clear_node_from(candidates)) return true;
+  if (reach_ == nullptr || picks_.empty()) return false;
+
+  // Small victims may have used up what their queue can spare, where one large one would have done.
+  put_all_back();
+  const auto shortfall_met = [&](const Pod* victim) {
+    double share = 0;
+    for (const auto& [resource, amount] : *pod_.size) {
+      const Total lacking = amount - trial_.free_soon(node_, resource);
+      if (lacking > 0)
+        share += static_cast<double>(std::min((*victim->size)[resource], lacking)) / static_cast<double>(lacking);
+    }
+    return share;
+  };
+  std::ranges::stable_sort(candidates, std::greater(), shortfall_met);
+  return clear_node_from(candidates);
+}
+
+bool VictimPicker::clear_node_from(const std::vector<Pod*>& candidates) {
+  if (!rules_allow() && !take_those_in_the_way(candidates)) return false;
+  const auto has_room = [&] { return trial_.fits_soon(*pod_.size, node_); };
+  Toll toll(protections_);
+  for (const Pod* pick : picks_) toll.add(*pick);
+  toll.offer(candidates, [&](Pod& victim) { return eases_node(victim) && take_if_harmless(victim); }, has_room);
+  if (!has_room()) return false;
+  put_back_unneeded();
+  return true;
+}
+
+// Those that hold its port, repel it or unbalance its spread.
+bool VictimPicker::take_those_in_the_way(const std::vector<Pod*>& candidates) {
+  for (const Pod* candidate : candidates) trial_.remove(*candidate);
+  const bool possible = rules_allow();
+  std::vector<Pod*> needed;
+  for (Pod* candidate : std::views::reverse(candidates)) {
+    trial_.restore(*candidate);
+    if (!possible || rules_allow()) continue;
+    trial_.remove(*candidate);
+    needed.push_back(candidate);
+  }
+  for (const Pod* victim : needed) trial_.restore(*victim);
+  for (Pod* victim : std::views::reverse(needed)) {
+    if (reach_ != nullptr && !reach_->can_spare(*victim)) return false;
+    trial_.remove(*victim);
+    picks_.push_back(victim);
+  }
+  return possible;
+}
+
+bool VictimPicker::free_quota(std::vector<Pod*> candidates_anywhere) {
+  minds_quota_ = true;
+  sort_for_guarantee(candidates_anywhere, protections_);
+  Toll toll(protections_);
+  for (const Pod* pick : picks_) toll.add(*pick);
+  toll.offer(
+      std::move(candidates_anywhere),
+      [&](Pod& victim) { return reach_->frees_lacking_quota(victim) && take_if_harmless(victim); },
+      [&] { return !reach_->lacks_quota(); });
+  if (reach_->lacks_quota()) return false;
+  put_back_unneeded();
+  return true;
+}
+
+// Not if its queue would fall below its guarantee, nor if the pod needs it for company.
+bool VictimPicker::take_if_harmless(Pod& victim) {
+  if (trial_.lacks(victim) || (reach_ != nullptr && !reach_->can_spare(victim))) return false;
+  trial_.remove(victim);
+  if (victim.node == &node_ && !rules_allow()) {
+    trial_.restore(victim);
+    return false;
+  }
+  picks_.push_back(&victim);
+  return true;
+}
+
+bool VictimPicker::eases_node(const Pod& victim) const {
+  return std::ranges::any_of(*pod_.size, [&](const auto& wanted) {
+    return (*victim.size)[wanted.name] > 0 && wanted.amount > trial_.free_soon(node_, wanted.name);
+  });
+}
+
+bool VictimPicker::rules_allow() {
+  return !minds_other_pods_ || finder_.allows(shape_, node_, trial_.moves_soon(node_));
+}
+
+// A later, larger pick can make earlier ones needless. The dearest are offered their place back first.
+void VictimPicker::put_back_unneeded() {
+  for (std::size_t i = picks_.size(); i-- > 0;) {
+    trial_.restore(*picks_[i]);
+    if (trial_.fits_soon(*pod_.size, node_) && !(minds_quota_ && reach_->lacks_quota()) && rules_allow()) {
+      picks_.erase(picks_.begin() + static_cast<std::ptrdiff_t>(i));
+    } else {
+      trial_.remove(*picks_[i]);
+    }
+  }
+}
+
+void VictimPicker::put_all_back() {
+  for (const Pod* pick : std::exchange(picks_, {})) trial_.restore(*pick);
+}
+
+Harm VictimPicker::harm() const {
+  Toll toll(protections_);
+  for (const Pod* pick : picks_) toll.add(*pick);
+  return toll.harm();
+}
+
+MakeClaim VictimPicker::keep() {
+  return {.pod = &pod_, .node = &node_, .kind = ClaimKind::Preemption, .victims = std::exchange(picks_, {})};
+}
+
+}  // namespace alicorn::engine

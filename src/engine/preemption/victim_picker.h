@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "engine/fit/node_finder.h"
+#include "engine/fit/trial.h"
+#include "engine/preemption/reach.h"
+#include "engine/preemption/victim_order.h"
+#include "engine/state/state.h"
+
+namespace alicorn::engine {
+
+// Picks the victims that let one pod onto one node: all that it needs and no more, or none. Each pick is removed from
+// the trial, and is put back when the picker goes unless it has been kept.
+class VictimPicker {
+ public:
+  // Without a reach, the pod requires the node, and only priorities limit it.
+  VictimPicker(Protections& protections, NodeFinder& finder, Trial& trial, Pod& pod, Node& node, const Reach* reach);
+  VictimPicker(const VictimPicker&) = delete;
+  VictimPicker& operator=(const VictimPicker&) = delete;
+  ~VictimPicker() { put_all_back(); }
+
+  // Each returns whether it succeeded.
+  bool clear_node();
+  bool free_quota(std::vector<Pod*> candidates_anywhere);
+
+  bool may_take(const Pod& candidate) const;
+  Harm harm() const;
+  MakeClaim keep();
+
+ private:
+  bool clear_node_from(const std::vector<Pod*>& candidates);
+  bool take_those_in_the_way(const std::vector<Pod*>& candidates);
+  bool take_if_harmless(Pod& victim);
+  bool eases_node(const Pod& victim) const;
+  bool rules_allow();
+  void put_back_unneeded();
+  void put_all_back();
+
+  Protections& protections_;
+  NodeFinder& finder_;
+  Trial& trial_;
+  Pod& pod_;
+  const Shape& shape_;
+  Node& node_;
+  const Reach* reach_;
+  bool minds_other_pods_ = false;
+  bool minds_quota_ = false;
+  std::vector<Pod*> picks_;
+};
+
+}  // namespace alicorn::engine

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <absl/container/btree_map.h>
+#include <absl/container/btree_set.h>
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/state/pod.h"
+#include "model/gang.h"
+
+namespace alicorn::engine {
+
+struct TaskGroup {
+  const TaskGroupSpec* spec = nullptr;
+  Resources size;
+
+  // Its placeholders, but for those that are leaving.
+  absl::btree_set<Pod*, OldestFirst> waiting;
+  absl::btree_set<Pod*, OldestFirst> placed;
+  std::int64_t requested = 0;  // Asked of the API server, and not seen yet.
+
+  // Placeholders ever seen, and the two ways in which one ends.
+  std::int64_t count = 0;
+  std::int64_t replaced = 0;
+  std::int64_t timed_out = 0;
+
+  std::int64_t present() const { return static_cast<std::int64_t>(waiting.size() + placed.size()); }
+};
+
+// How the creation of a gang's placeholders goes.
+struct Creation {
+  struct Request {
+    TaskGroup* group = nullptr;
+    Instant lost_at = kNever;  // When we stop expecting the watch to show it.
+  };
+  absl::btree_map<std::string, Request> requests;  // By the pod's name.
+  std::uint64_t sent = 0;
+  std::string owner_uid;
+  bool complete = false;  // Every group has all its placeholders.
+  bool in_line = false;
+
+  Instant first_attempt = kNever;  // Since it was last complete.
+  Instant not_before;
+  int failures = 0;
+  std::string refusal;  // The API server's words, until an attempt succeeds.
+};
+
+struct Gang {
+  PodSpecPtr declared_by;
+  GangPhase phase = GangPhase::Forming;
+  Resources total;
+  std::vector<TaskGroup> groups;  // Never resized.
+  absl::flat_hash_map<std::string, TaskGroup*> groups_by_name;
+  Creation creation;
+
+  // Of its placeholders.
+  Resources used;
+  std::size_t placeholders = 0;  // All of them.
+  std::size_t leaving = 0;
+  std::size_t holding = 0;  // Placed or with a claim, and not leaving.
+  std::size_t unconfirmed = 0;
+  Instant first_placed = kNever;
+
+  Instant review_at = kNever;
+
+  const GangSpec& spec() const { return *declared_by->membership.gang; }
+  bool holds_back_pods() const { return phase != GangPhase::Formed && phase != GangPhase::Over; }
+  bool is_partly_placed() const { return phase == GangPhase::Forming && holding != 0; }
+
+  // The time-out runs from the first placement, which a restart reads from the pods, or from the first attempt at
+  // creating placeholders that are refused.
+  Instant deadline() const {
+    const Instant start = std::min(first_placed, creation.refusal.empty() ? kNever : creation.first_attempt);
+    return start == kNever ? kNever : start + spec().timeout;
+  }
+};
+
+}  // namespace alicorn::engine

@@ -1,0 +1,195 @@
+#include "engine/state/journal.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <fmt/core.h>
+
+namespace alicorn::engine {
+namespace {
+
+const std::shared_ptr<const ResourceMap>& shared_map(const Size& size) {
+  if (!size.attached()) size.attached() = std::make_shared<const ResourceMap>(size->to_map());
+  return size.attached();
+}
+
+RecordDetail detail_of(ApplicationState state) {
+  switch (state) {
+    case ApplicationState::New: return RecordDetail::ApplicationNew;
+    case ApplicationState::Accepted: return RecordDetail::ApplicationAccepted;
+    case ApplicationState::Resuming: return RecordDetail::ApplicationResuming;
+    case ApplicationState::Running: return RecordDetail::ApplicationRunning;
+    case ApplicationState::Completing: return RecordDetail::ApplicationCompleting;
+    case ApplicationState::Completed: return RecordDetail::ApplicationCompleted;
+    case ApplicationState::Failing: return RecordDetail::ApplicationFailing;
+    case ApplicationState::Failed: return RecordDetail::ApplicationFailed;
+    case ApplicationState::Rejected: return RecordDetail::ApplicationRejected;
+  }
+  std::unreachable();
+}
+
+RecordDetail end_of_allocation(const Pod& pod) {
+  switch (pod.exit) {
+    case Exit::Preempted: return RecordDetail::AllocationPreempted;
+    case Exit::Replaced: return RecordDetail::AllocationReplaced;
+    case Exit::Released: return RecordDetail::AllocationTimedOut;
+    case Exit::None: break;
+  }
+  const bool still_bound = pod.node != nullptr && pod.application == nullptr && !pod.overdue;
+  return still_bound ? RecordDetail::AllocationNodeRemoved : RecordDetail::AllocationCancelled;
+}
+
+}  // namespace
+
+std::string go_map_text(const ResourceMap& resources) {
+  std::string text;
+  for (const auto& [name, amount] : resources) text += fmt::format("{}{}:{}", text.empty() ? "" : " ", name, amount);
+  return "map[" + text + "]";
+}
+
+Journal::Standing::Standing(const Pod& pod)
+    : application(pod.application),
+      node(pod.node),
+      reserved(pod.claim && pod.claim->kind != ClaimKind::Swap ? pod.claim->node : nullptr),
+      size(pod.size) {}
+
+void Journal::pod_departures(const Pod& pod, const Standing& before) {
+  using enum RecordDetail;
+  const auto remove = [&](RecordType type, RecordDetail detail, const std::string& object) {
+    add(type, RecordChange::Remove, detail, object, pod.spec->uid, shared_map(before.size));
+  };
+  const bool moved = before.node != nullptr && pod.node != before.node;
+  if (before.reserved != nullptr && !pod.claim) remove(RecordType::Node, NodeReservation, before.reserved->name);
+  if (moved && before.node->known()) remove(RecordType::Node, NodeAllocation, before.node->name);
+  if (before.application == nullptr) return;
+
+  const std::string& id = before.application->id;
+  const bool left = pod.application == nullptr;
+  if (before.node == nullptr) {
+    if (left) remove(RecordType::Application, pod.exit == Exit::Released ? RequestTimedOut : RequestCancelled, id);
+    return;
+  }
+  if (moved || left || pod.size != before.size) usage_changed(*before.application, RecordChange::Remove, before.size);
+  if (!moved && !left) return;
+  const RecordDetail end = end_of_allocation(pod);
+  remove(RecordType::Application, end, id);
+  if (left && end != AllocationTimedOut && end != AllocationNodeRemoved) {
+    remove(RecordType::Application, RequestCancelled, id);
+  }
+}
+
+void Journal::pod_arrivals(const Pod& pod, const Standing& before) {
+  using enum RecordDetail;
+  const auto arrive = [&](RecordType type, RecordDetail detail, const std::string& object) {
+    add(type, RecordChange::Add, detail, object, pod.spec->uid, shared_map(pod.size));
+  };
+  const bool moved = pod.node != nullptr && pod.node != before.node;
+  if (before.reserved == nullptr && pod.claim && pod.claim->kind != ClaimKind::Swap) {
+    arrive(RecordType::Node, NodeReservation, pod.claim->node->name);
+  }
+  if (moved && pod.node->known()) arrive(RecordType::Node, NodeAllocation, pod.node->name);
+  if (pod.application == nullptr) return;
+
+  const bool joined = before.application == nullptr;
+  if (pod.node == nullptr) {
+    if (joined) arrive(RecordType::Application, ApplicationRequest, pod.application->id);
+    return;
+  }
+  if (moved || joined) arrive(RecordType::Application, ApplicationAllocation, pod.application->id);
+  if (moved || joined || pod.size != before.size) usage_changed(*pod.application, RecordChange::Add, pod.size);
+}
+
+void Journal::usage_changed(const Application& application, RecordChange change, const Size& size) {
+  const std::string& path = application.queue->path;
+  add(RecordType::UserOrGroup, change, RecordDetail::UserUsage, application.user.name, path, shared_map(size));
+  if (application.group_account == nullptr) return;
+  add(RecordType::UserOrGroup, change, RecordDetail::GroupUsage, application.group_account->name, path,
+      shared_map(size));
+}
+
+void Journal::pod_note(const Pod& pod, std::string message) {
+  add(RecordType::Request, RecordChange::None, RecordDetail::None, pod.spec->uid, pod.spec->membership.application_id,
+      shared_map(pod.size))
+      .message = std::move(message);
+}
+
+void Journal::application_submitted(const std::string& id) {
+  add(RecordType::Application, RecordChange::Add, RecordDetail::ApplicationNew, id);
+}
+
+void Journal::application_entered(const std::string& id, ApplicationState state, std::string cause) {
+  add(RecordType::Application, RecordChange::Set, detail_of(state), id).message = std::move(cause);
+}
+
+void Journal::application_queued(const Application& application, RecordChange change) {
+  add(RecordType::Queue, change, RecordDetail::QueueApplication, application.queue->path, application.id);
+  if (change == RecordChange::Remove) add(RecordType::Application, change, RecordDetail::None, application.id);
+}
+
+void Journal::group_linked(const Application& application, RecordChange change) {
+  if (application.group_account == nullptr) return;
+  add(RecordType::UserOrGroup, change, RecordDetail::GroupLink, application.group_account->name, application.id);
+}
+
+void Journal::node_changed(const std::string& name, const NodeSpec* before, const NodeSpec* after) {
+  const auto set_schedulable = [&](bool schedulable) {
+    add(RecordType::Node, RecordChange::Set, RecordDetail::NodeSchedulable, name).message =
+        schedulable ? "schedulable: true" : "schedulable: false";
+  };
+  const auto capacity = [&] { return std::make_shared<const ResourceMap>(after->capacity); };
+  if (before == nullptr || after == nullptr) set_schedulable(false);
+  if (after == nullptr) {
+    add(RecordType::Node, RecordChange::Remove, RecordDetail::NodeDecommissioned, name).message =
+        "Node removed from the scheduler";
+    return;
+  }
+  if (before == nullptr) {
+    add(RecordType::Node, RecordChange::Add, RecordDetail::None, name, {}, capacity()).message =
+        "Node added to the scheduler";
+  } else if (before->capacity != after->capacity) {
+    add(RecordType::Node, RecordChange::Set, RecordDetail::NodeCapacity, name, {}, capacity());
+  }
+  if (after->cordoned != (before == nullptr || before->cordoned)) set_schedulable(!after->cordoned);
+}
+
+void Journal::queue_listed(const std::string& path, bool is_dynamic, RecordChange change) {
+  add(RecordType::Queue, change, is_dynamic ? RecordDetail::QueueDynamic : RecordDetail::None, path);
+}
+
+void Journal::queue_set(const Queue& queue, RecordDetail detail, const Resources& value, std::string message) {
+  add(RecordType::Queue, RecordChange::Set, detail, queue.path, {}, std::make_shared<const ResourceMap>(value.to_map()))
+      .message = std::move(message);
+}
+
+void Journal::limits_changed(const std::string& path, const QueueConfig* before, const QueueConfig* after) {
+  const QueueConfig none;
+  const QueueConfig& was = before != nullptr ? *before : none;
+  const QueueConfig& is = after != nullptr ? *after : none;
+  limits_changed(path, RecordDetail::UserLimit, was.user_limits, is.user_limits);
+  limits_changed(path, RecordDetail::GroupLimit, was.group_limits, is.group_limits);
+}
+
+void Journal::limits_changed(const std::string& path, RecordDetail detail, const std::vector<Limit>& before,
+                             const std::vector<Limit>& after) {
+  absl::flat_hash_map<std::string, const Limit*> unmatched;
+  for (const Limit& limit : before) unmatched[limit.name] = &limit;
+  for (const Limit& limit : after) {
+    const auto old = unmatched.extract(limit.name);
+    if (old && old.mapped()->max == limit.max && old.mapped()->max_applications == limit.max_applications) continue;
+    add(RecordType::UserOrGroup, RecordChange::Set, detail, limit.name, path);
+  }
+  for (const Limit& limit : before) {
+    if (unmatched.contains(limit.name)) add(RecordType::UserOrGroup, RecordChange::Remove, detail, limit.name, path);
+  }
+}
+
+Record& Journal::add(RecordType type, RecordChange change, RecordDetail detail, std::string object,
+                     std::string reference, std::shared_ptr<const ResourceMap> resources) {
+  return records_.emplace_back(Record{.type = type,
+                                      .change = change,
+                                      .detail = detail,
+                                      .object = std::move(object),
+                                      .reference = std::move(reference),
+                                      .resources = std::move(resources),
+                                      .at = now_});
+}
+
+}  // namespace alicorn::engine
