@@ -31,6 +31,7 @@ std::string describe_shortage(std::string_view title, const QueueOrAccount& hold
 }
 
 std::string describe_gang(const Gang& gang) {
+  if (gang.phase == GangPhase::Formed) return "other members are taking over their placeholders first";
   if (gang.phase != GangPhase::Forming) return "the gang has timed out, and its placeholders are being deleted";
   if (!gang.creation.refusal.empty()) return "the gang's placeholders cannot be created: " + gang.creation.refusal;
   if (!gang.creation.complete) return "the gang's placeholders are being created";

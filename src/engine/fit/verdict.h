@@ -44,7 +44,7 @@ enum class NoPreemption : std::uint8_t {
   OverGuarantee,
   Fenced,
   TooYoung,
-  NotListed,  // The disruption budgets or priority classes are being listed.
+  NotSearchedYet,  // The disruption budgets are being listed, or its queue's searches are being paced.
   NobodyOverGuarantee,
   NotEnough,
 };
@@ -66,8 +66,9 @@ inline Verdict wait_for(Refusal refusal) { return std::unexpected(Wait{.refusal 
 // Spares equal pods a costly search that has just failed.
 struct FailedSearch {
   std::uint64_t changes = 0;  // Of the state, when it failed.
+  Duration pause{};
   Instant not_before;
-  NoPreemption why = NoPreemption::NoUse;
+  NoPreemption why = NoPreemption::NotSearchedYet;
 };
 
 }  // namespace alicorn::engine

@@ -1,6 +1,7 @@
 #include "engine/gangs/turn.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace alicorn::engine {
 namespace {
@@ -32,15 +33,20 @@ constraints::NodeSet nodes_wanted_by(const Application& application, const Backl
 const Application* partly_placed_rival(const Application& application, State& state, const Backlog& backlog,
                                        NodeFinder& finder) {
   const auto& others = state.applications().partly_placed_gangs();
-  if (others.empty()) return nullptr;
+  const bool has_started = application.gang->is_partly_placed();
+  if (others.size() == (has_started ? 1 : 0)) return nullptr;
   const constraints::NodeSet wanted = nodes_wanted_by(application, backlog, finder);
   const auto competes = [&](const Application* other) {
+    const Gang& gang = *other->gang;
+    if (has_started && gang.turn >= application.gang->turn) return false;
+    if (other->claims == 0 && std::cmp_greater_equal(gang.holding, gang.spec().members))
+      return false;  // It lacks nothing.
     if (share_a_limit(application, *other)) return true;
     constraints::NodeSet shared = nodes_wanted_by(*other, backlog, finder);
     shared &= wanted;
-    return shared.size() != 0 || std::ranges::any_of(other->pods, [&](const Pod* pod) {
-             return pod->node != nullptr && wanted.contains(pod->node->id);
-           });
+    if (shared.size() != 0 || has_started) return shared.size() != 0;
+    return std::ranges::any_of(other->pods,
+                               [&](const Pod* pod) { return pod->node != nullptr && wanted.contains(pod->node->id); });
   };
   const auto found = std::ranges::find_if(others, competes);
   return found == others.end() ? nullptr : *found;

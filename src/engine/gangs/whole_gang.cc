@@ -19,10 +19,15 @@ struct RankedNode {
 
 }  // namespace
 
-WholeGang::WholeGang(const Application& application, const Backlog& backlog, NodeFinder& finder) : finder_(finder) {
-  std::int64_t found = 0;
+WholeGang::WholeGang(const Application& application, const Backlog& backlog, NodeFinder& finder, std::size_t& visits)
+    : finder_(finder), visits_(visits) {
+  auto found = static_cast<std::int64_t>(application.gang->holding);
   for (const Lane& lane : backlog.lanes_of(application)) {
     const Shape& shape = lane.pod_class->shape;
+    if (const Pod* claimant = lane.pod_class->claimant) {
+      found -= claimant->is_placeholder() && claimant->claim->kind == ClaimKind::Reservation ? 1 : 0;
+      continue;
+    }
     // A trial cannot promise volumes. Only a placeholder that somebody made by hand has any.
     if (!lane.pod_class->placeholder || !shape->unsupported.empty() || shape->occupant.volumes) continue;
     unplaced_.emplace_back(lane.pods.begin(), lane.pods.end());
@@ -55,6 +60,7 @@ bool WholeGang::place_some(Unplaced& pods) {
     if (shape->size->fits_in(free)) nodes.push({.score = finder_.order().score_of(node, free), .node = &node});
   };
   finder_.order().first(*shape->size, [&](Node& node) {
+    ++visits_;
     if (node.reservations == 0 && admitted.contains(node.id)) offer(node);
     return false;
   });
@@ -64,6 +70,7 @@ bool WholeGang::place_some(Unplaced& pods) {
     const auto checks = has_peer_rules_ ? finder_.checks_for(shape, trial_.arrivals()) : finder_.checks_for(shape);
     while (!nodes.empty() && checks->refusal(nodes.top().node->id)) nodes.pop();  // Until the next round.
     if (nodes.empty()) break;
+    visits_ += has_peer_rules_ ? plan_.size() : 1;
     Node& node = *nodes.top().node;
     nodes.pop();
     trial_.add(*pods.front(), node);
@@ -78,6 +85,7 @@ std::optional<NoPreemption> WholeGang::preempt(Preemptor& preemptor) {
   if (!all_can_be_tried_) return NoPreemption::NoUse;
   for (const Unplaced& pods : unplaced_) {
     for (Pod* pod : pods) {
+      if (visits_ > kMostVisits) return NoPreemption::NotEnough;
       const std::optional<Refusal> refusal = quota_refusal_of(*pod);
       if (refusal && std::holds_alternative<AccountFull>(*refusal)) return NoPreemption::NoUse;
       if (const std::optional<NoPreemption> obstacle = preemptor.obstacle(*pod, trial_)) return obstacle;

@@ -11,13 +11,15 @@
 
 namespace alicorn::engine {
 
-// A trial that finds room for every placeholder of a gang at once.
+// A trial that finds room for all the placeholders that a gang has yet to place.
 class WholeGang {
  public:
   // Members with rules about other pods are each checked against all before them.
   static constexpr std::int64_t kMostWithPeerRules = 2048;
+  // A trial cannot yield. Past this, the gang waits for its turn, and then preempts for one member at a time.
+  static constexpr std::size_t kMostVisits = 4'000'000;
 
-  WholeGang(const Application& application, const Backlog& backlog, NodeFinder& finder);
+  WholeGang(const Application& application, const Backlog& backlog, NodeFinder& finder, std::size_t& visits);
 
   // In room that is free now. Returns whether all found some.
   bool place();
@@ -33,6 +35,7 @@ class WholeGang {
   std::optional<Refusal> quota_refusal_of(const Pod& pod) const;
 
   NodeFinder& finder_;
+  std::size_t& visits_;
   std::vector<Unplaced> unplaced_;
   bool has_peer_rules_ = false;
   bool all_can_be_tried_ = false;

@@ -15,13 +15,13 @@ class Claimant {
   Claimant(const Pod& pod, NodeFinder& finder)
       : pod_(pod), claim_(*pod.claim), node_(*claim_.node), shape_(pod.lane->pod_class->shape), finder_(finder) {}
 
-  // With no victim of its own left, it need not leave room for other claims: theirs is yet to be freed.
+  // A claim that is served need not leave room for others: theirs is yet to be freed. Nor need one borrower for
+  // another.
   bool fits_its_node() const {
     Resources room = node_.free;
-    if (claim_.victims.empty()) {
-      room += node_.claimed;
-    } else if (claim_.holds_room) {
-      room += *pod_.size;
+    for (const Pod* other : node_.claimants) {
+      const bool yields = other == &pod_ || claim_.is_served() || (claim_.borrows && other->claim->borrows);
+      if (other->claim->holds_room && yields) room += *other->size;
     }
     return pod_.size->fits_in(room) && finder_.allows(shape_, node_, {itself()});
   }
@@ -33,7 +33,7 @@ class Claimant {
   }
 
   Node* room_now() const {
-    if (fits_quota(claim_.kind == ClaimKind::Preemption && claim_.victims.empty()) && fits_its_node()) return &node_;
+    if (fits_quota(claim_.kind == ClaimKind::Preemption && claim_.is_served()) && fits_its_node()) return &node_;
     if (!fits_quota(/*before_other_claims=*/false)) return nullptr;
     const auto other = finder_.find(shape_);
     return other && finder_.allows(shape_, **other, {itself()}) ? *other : nullptr;

@@ -27,10 +27,14 @@ Instant when_all_may_preempt(const Application& gang, const Backlog& backlog) {
 
 // A larger gang that has the turn is placed over several steps.
 constexpr std::int64_t kMostPlacedAtOnce = 4096;
+// Each claim is looked at after every departure, and deletions cannot go faster than their window anyway.
+constexpr std::size_t kMostSwapsAtOnce = 512;
 
 // Sums alone, which spare most waiting gangs a trial.
 bool has_room_in_all(const Application& application, const Queue& root) {
-  return !quota_refusal(application, application.gang->total) && fits_in_cluster(application.gang->total, root);
+  Resources lacking = application.gang->total;
+  lacking -= application.gang->used;
+  return application.claims != 0 || (!quota_refusal(application, lacking) && fits_in_cluster(lacking, root));
 }
 
 Total with_reservations(const Ledger& ledger, const ResourceName& resource) {
@@ -70,18 +74,19 @@ std::optional<Verdict> Judge::gang_verdict(const Lane& lane) {
   const Gang& gang = *application.gang;
   if (!pod.is_placeholder()) {
     if (gang.holds_back_pods()) return wait_for(AwaitsGang{});
-    return has_placeholder(pod) ? std::optional(plan_swap(pod, finder_)) : std::nullopt;
+    if (!has_placeholder(pod)) return std::nullopt;
+    return gang.leaving < kMostSwapsAtOnce ? plan_swap(pod, finder_) : wait_for(AwaitsGang{});
   }
-  if (gang.holding != 0) return std::nullopt;
   // Room taken before all its placeholders exist could be held for nothing: the API server may refuse the rest.
-  if (!gang.creation.complete) return wait_for(AwaitsGang{});
+  if (gang.holding == 0 && !gang.creation.complete) return wait_for(AwaitsGang{});
   if (slot_refusal(application)) return std::nullopt;
   const Application* rival = partly_placed_rival(application, state_, backlog_, finder_);
   if (rival != nullptr) return whole_gang_verdict(lane, *rival);
+
   // Were it placed one by one, a gang of another queue could slip in whole and leave this one holding a part.
-  if (gang.spec().members > kMostPlacedAtOnce || !has_room_in_all(application, state_.queues().root()))
-    return std::nullopt;
-  WholeGang trial(application, backlog_, finder_);
+  if (gang.holding != 0 || gang.spec().members > kMostPlacedAtOnce) return std::nullopt;
+  if (!has_room_in_all(application, state_.queues().root())) return std::nullopt;
+  WholeGang trial(application, backlog_, finder_, pacer_.visits());
   return trial.place() ? std::optional<Verdict>(trial.take_plan()) : std::nullopt;
 }
 
@@ -99,13 +104,17 @@ Verdict Judge::whole_gang_verdict(const Lane& lane, const Application& rival) {
     return std::unexpected(std::move(wait));
   }
 
-  WholeGang trial(application, backlog_, finder_);
-  if (trial.place()) return trial.take_plan();
-  const auto search = [&] { return trial.preempt(preemptor_); };
-  if (preempts &&
-      preemptor_.search_paced(*application.queue, backlog_.failed_search_of(lane.pod_class), wait, search)) {
-    return trial.take_plan();
-  }
+  FailedSearch& failed = backlog_.failed_search_of(lane.pod_class);
+  if (preempts && failed.why == NoPreemption::TooYoung) failed = {};
+  Plan plan;
+  const auto search = [&] {
+    WholeGang trial(application, backlog_, finder_, pacer_.visits());
+    std::optional<NoPreemption> why;
+    if (!trial.place()) why = preempts ? trial.preempt(preemptor_) : wait.preemption;
+    plan = trial.take_plan();
+    return why;
+  };
+  if (pacer_.run(*application.queue, failed, wait, search)) return plan;
   return std::unexpected(std::move(wait));
 }
 
@@ -113,6 +122,9 @@ Verdict Judge::reserver_verdict(const Lane& lane) {
   Pod& pod = lane.first_pod();
   Node& node = *pod.claim->node;
   if (!could_ever_fit(*pod.size, node) || !finder_.allows(lane.pod_class->shape, node, {}))
+    return Plan{GiveUpClaim{&pod}};
+
+  if (pod.is_placeholder() && partly_placed_rival(*pod.application, state_, backlog_, finder_))
     return Plan{GiveUpClaim{&pod}};
 
   Wait wait{.placements_may_help = true};
@@ -170,8 +182,7 @@ std::optional<MakeClaim> Judge::preempt(const Lane& lane, Wait& wait) {
     claim = preemptor_.for_guarantee(*pod, trial);
     return claim ? std::nullopt : std::optional(claim.error());
   };
-  const bool found =
-      preemptor_.search_paced(*application.queue, backlog_.failed_search_of(lane.pod_class), wait, search);
+  const bool found = pacer_.run(*application.queue, backlog_.failed_search_of(lane.pod_class), wait, search);
   // The search that failed may have been for an equal pod, to which this one's node was closed.
   if (!found && pod->claim) claim = preemptor_.for_guarantee_on(*pod->claim->node, *pod, trial);
   return claim ? std::optional(std::move(*claim)) : std::nullopt;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "engine/fit/node_finder.h"
+#include "engine/fit/search_pacer.h"
 #include "engine/fit/verdict.h"
 #include "engine/ordering/backlog.h"
 #include "engine/preemption/preemptor.h"
@@ -19,7 +20,7 @@ class Judge {
   static constexpr Duration kLongestIdleReservation = std::chrono::minutes(120);
 
   Judge(State& state, Backlog& backlog, NodeFinder& finder)
-      : state_(state), backlog_(backlog), finder_(finder), preemptor_(state, finder) {}
+      : state_(state), backlog_(backlog), finder_(finder), pacer_(state), preemptor_(state, finder, pacer_.visits()) {}
 
   Verdict verdict_on(const Lane& lane);
   // The node for the lane's first pod as an ordinary one, or why there is none.
@@ -38,6 +39,7 @@ class Judge {
   State& state_;
   Backlog& backlog_;
   NodeFinder& finder_;
+  SearchPacer pacer_;
   Preemptor preemptor_;
 };
 

@@ -10,8 +10,6 @@
 namespace alicorn::engine {
 namespace {
 
-constexpr std::size_t kFreeVisits = 1000;
-constexpr Duration kPausePerVisit = std::chrono::microseconds(2);
 constexpr Duration kStaleReservation = std::chrono::minutes(120);
 
 }  // namespace
@@ -23,7 +21,7 @@ std::optional<NoPreemption> Preemptor::obstacle(const Pod& pod, const Trial& tri
 }
 
 Preemptor::Outcome Preemptor::for_guarantee(Pod& pod, Trial& trial) {
-  if (!state_.protections().known()) return std::unexpected(NoPreemption::NotListed);
+  if (!state_.protections().known()) return std::unexpected(NoPreemption::NotSearchedYet);
   const Reach reach(pod, trial);
   const bool has_prey = reach.has_prey();
   Node* node = least_harmful_node(pod, trial, reach, /*with_victims=*/false);
@@ -35,14 +33,14 @@ Preemptor::Outcome Preemptor::for_guarantee(Pod& pod, Trial& trial) {
 }
 
 Preemptor::Outcome Preemptor::for_guarantee_on(Node& node, Pod& pod, Trial& trial) {
-  if (!state_.protections().known()) return std::unexpected(NoPreemption::NotListed);
+  if (!state_.protections().known()) return std::unexpected(NoPreemption::NotSearchedYet);
   const Reach reach(pod, trial);
   if (reach.lacks_quota()) return std::unexpected(NoPreemption::NotEnough);
   return plan_on(node, pod, trial, reach);
 }
 
 Preemptor::Outcome Preemptor::for_required_node(Node& node, Pod& pod) {
-  if (!state_.protections().known()) return std::unexpected(NoPreemption::NotListed);
+  if (!state_.protections().known()) return std::unexpected(NoPreemption::NotSearchedYet);
   Trial trial;
   VictimPicker picker(state_.protections(), finder_, trial, pod, node, nullptr);
   if (!picker.clear_node()) return std::unexpected(NoPreemption::NotEnough);
@@ -103,26 +101,6 @@ Preemptor::Outcome Preemptor::plan_on(Node& node, Pod& pod, Trial& trial, const 
   });
   if (!picker.free_quota(std::move(candidates))) return std::unexpected(NoPreemption::NotEnough);
   return picker.keep();
-}
-
-bool Preemptor::search_paced(Queue& leaf, FailedSearch& failed, Wait& wait,
-                             absl::FunctionRef<std::optional<NoPreemption>()> search) {
-  wait.placements_may_help = true;  // One may take another queue over its guarantee.
-  if (failed.changes != state_.changes() && state_.now() < failed.not_before) {
-    wait.ask_again_at = std::min(wait.ask_again_at, failed.not_before);
-  } else if (failed.changes != state_.changes()) {
-    visits_ = 0;
-    const std::optional<NoPreemption> why = search();
-    if (!why) return true;
-    failed = {.changes = state_.changes(), .why = *why};
-    if (visits_ > kFreeVisits) {
-      leaf.searches_paid_until =
-          std::max(leaf.searches_paid_until, state_.now()) + kPausePerVisit * static_cast<Duration::rep>(visits_);
-      failed.not_before = leaf.searches_paid_until;
-    }
-  }
-  wait.preemption = failed.why;
-  return false;
 }
 
 }  // namespace alicorn::engine

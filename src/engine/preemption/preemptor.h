@@ -1,7 +1,5 @@
 #pragma once
 
-#include <absl/functional/function_ref.h>
-
 #include <cstddef>
 #include <expected>
 #include <optional>
@@ -21,7 +19,7 @@ class Preemptor {
  public:
   using Outcome = std::expected<MakeClaim, NoPreemption>;
 
-  Preemptor(State& state, NodeFinder& finder) : state_(state), finder_(finder) {}
+  Preemptor(State& state, NodeFinder& finder, std::size_t& visits) : state_(state), finder_(finder), visits_(visits) {}
 
   // What keeps the pod from preempting for its guarantee, however long it waits.
   std::optional<NoPreemption> obstacle(const Pod& pod, const Trial& trial) const;
@@ -30,12 +28,6 @@ class Preemptor {
   Outcome for_guarantee_on(Node& node, Pod& pod, Trial& trial);
   Outcome for_required_node(Node& node, Pod& pod);
 
-  // Runs a search for the pods of a queue, unless it has just failed for them. A failure looks at every pod in the
-  // cluster, so its repeats are paced: one tenant's hopeless pods must not take the scheduler from the others.
-  // Returns whether it succeeded, and otherwise completes the wait.
-  bool search_paced(Queue& leaf, FailedSearch& failed, Wait& wait,
-                    absl::FunctionRef<std::optional<NoPreemption>()> search);
-
  private:
   bool is_open_to(const Pod& pod, const Node& node) const;
   Node* least_harmful_node(Pod& pod, Trial& trial, const Reach& reach, bool with_victims);
@@ -43,7 +35,7 @@ class Preemptor {
 
   State& state_;
   NodeFinder& finder_;
-  std::size_t visits_ = 0;  // To nodes and pods.
+  std::size_t& visits_;  // To nodes and pods.
 };
 
 }  // namespace alicorn::engine

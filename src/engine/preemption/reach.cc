@@ -101,7 +101,8 @@ bool Reach::can_spare(const Queue& queue, const Resources* size) const {
     for (const Queue* guarantor : guarantors) {
       const std::optional<Total> floor = guarantor->guaranteed.find(wanted.name);
       if (floor && trial_.load_soon(*guarantor, wanted.name) - loss < *floor) return false;
-      guaranteed |= floor.has_value();
+      // It must be one that would keep the victim's successor from preempting in turn.
+      guaranteed |= floor && (guarantor == &queue || queue.guaranteed.empty());
     }
     return guaranteed && loss > 0;
   });

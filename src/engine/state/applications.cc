@@ -117,6 +117,7 @@ void Applications::settle(Application& application, Instant now) {
   if (application.gang->is_partly_placed() == partly_placed_.contains(application)) return;
   if (application.gang->is_partly_placed()) {
     partly_placed_.add(application);
+    application.gang->turn = ++turns_;
   } else {
     partly_placed_.remove(application);
   }

@@ -75,6 +75,7 @@ class Applications {
   absl::btree_map<std::pair<Instant, std::string>, Application*> completing_;  // Those without pods, by their end.
   absl::btree_map<std::pair<Instant, std::string>, Application*> gang_reviews_;
   Roster<Application, &Application::place_among_partial> partly_placed_;
+  std::uint64_t turns_ = 0;
   SparkRuns spark_runs_;
   Archive finished_;  // Keyed by Spark run.
   Archive rejected_;  // Keyed by id.

@@ -35,7 +35,11 @@ void Claims::make(Pod& pod, ClaimKind kind, Node& node, std::vector<Pod*> victim
   end(pod);
   Claim claim{.kind = kind, .node = &node, .victims = std::move(victims), .made = state_.now(), .serial = ++made_};
   claim.holds_room = kind == ClaimKind::Preemption || (kind == ClaimKind::Swap && claim.victims[0]->node != &node);
-  if (kind == ClaimKind::Swap) claim.placeholder_created = claim.victims[0]->spec->created;
+  claim.borrows = claim.victims.empty();
+  if (kind == ClaimKind::Swap) {
+    claim.placeholder_created = claim.victims[0]->spec->created;
+    pod.group->last_taken_over = claim.victims[0]->spec;
+  }
   state_.change(pod, [&] { pod.claim = std::make_unique<Claim>(std::move(claim)); });
   for (Pod* victim : pod.claim->victims) {
     dismiss(*victim, kind == ClaimKind::Swap ? Exit::Replaced : Exit::Preempted);

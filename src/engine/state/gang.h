@@ -30,6 +30,8 @@ struct TaskGroup {
   std::int64_t replaced = 0;
   std::int64_t timed_out = 0;
 
+  PodSpecPtr last_taken_over;  // The next search goes on from here.
+
   std::int64_t present() const { return static_cast<std::int64_t>(waiting.size() + placed.size()); }
 };
 
@@ -48,7 +50,8 @@ struct Creation {
   Instant first_attempt = kNever;  // Since it was last complete.
   Instant not_before;
   int failures = 0;
-  std::string refusal;  // The API server's words, until an attempt succeeds.
+  bool has_lost_some = false;  // They were created, and never seen.
+  std::string refusal;         // The API server's words, until an attempt succeeds.
 };
 
 struct Gang {
@@ -67,6 +70,7 @@ struct Gang {
   std::size_t unconfirmed = 0;
   Instant first_placed = kNever;
 
+  std::uint64_t turn = 0;  // While it is partly placed: lower came first.
   Instant review_at = kNever;
 
   const GangSpec& spec() const { return *declared_by->membership.gang; }

@@ -9,10 +9,12 @@
 namespace alicorn::engine {
 namespace {
 
-// No victim of a claim is deleted until all of them can be: half of the room would be of no use.
-bool fellows_are_marked(const Pod& victim) {
-  return victim.awaited_by == nullptr || std::ranges::all_of(victim.awaited_by->victims, [](const Pod* fellow) {
-           return fellow->exit_step != ExitStep::Decided || fellow->spec->deleting;
+// Half of the room would be of no use. So no victim of a claim is deleted until all are marked, and until those have
+// been deleted that could not be before.
+bool fellows_are_ready(const Pod& victim) {
+  return victim.awaited_by == nullptr || std::ranges::all_of(victim.awaited_by->victims, [&](const Pod* fellow) {
+           const ExitStep needed = fellow->resisted && !victim.resisted ? ExitStep::Deleted : ExitStep::Marked;
+           return fellow->exit_step >= needed || fellow->spec->deleting;
          });
 }
 
@@ -52,7 +54,7 @@ void Evictor::send(Pod& pod) {
     return;
   }
   if (preempted && pod.exit_step == ExitStep::Marked) {
-    if (!fellows_are_marked(pod)) {
+    if (!fellows_are_ready(pod)) {
       log_.back_off(pod, state_.now(), {});
       return;
     }
@@ -71,20 +73,21 @@ void Evictor::write_ended(const WriteEnded& fact) {
   } else if (pod->exit_step == ExitStep::DeleteSent && (landed || fact.outcome == WriteOutcome::Overtaken)) {
     pod->exit_step = ExitStep::Deleted;
     log_.forget(*pod);
+    wake_fellows(*pod);
   } else if (landed) {
-    marked(*pod);
+    pod->exit_step = ExitStep::Marked;
+    log_.schedule(*pod, state_.now());
+    wake_fellows(*pod);
   } else {
     pod->resisted |= fact.outcome == WriteOutcome::Refused || fact.outcome == WriteOutcome::Unclear;
     log_.back_off(*pod, state_.now(), fact.retry_after);
   }
 }
 
-void Evictor::marked(Pod& victim) {
-  victim.exit_step = ExitStep::Marked;
-  log_.schedule(victim, state_.now());
-  if (victim.awaited_by == nullptr || !fellows_are_marked(victim)) return;
+void Evictor::wake_fellows(const Pod& victim) {
+  if (victim.awaited_by == nullptr) return;
   for (Pod* fellow : victim.awaited_by->victims) {
-    if (fellow->exit_step == ExitStep::Marked) log_.schedule(*fellow, state_.now());
+    if (fellow->exit_step == ExitStep::Marked && fellows_are_ready(*fellow)) log_.schedule(*fellow, state_.now());
   }
 }
 

@@ -31,7 +31,7 @@ class Evictor {
 
  private:
   void send(Pod& pod);
-  void marked(Pod& victim);
+  void wake_fellows(const Pod& victim);
 
   State& state_;
   WriteLog log_;

@@ -46,6 +46,7 @@ Instant drop_lost_requests(Creation& creation, Instant now) {
   absl::erase_if(creation.requests, [&](const auto& entry) {
     const bool lost = entry.second.lost_at <= now;
     entry.second.group->requested -= lost ? 1 : 0;
+    creation.has_lost_some |= lost;
     if (!lost) next = std::min(next, entry.second.lost_at);
     return lost;
   });
@@ -61,6 +62,7 @@ std::optional<Instant> PlaceholderWriter::top_up(Application& application) {
     if (!std::exchange(creation.complete, true)) state_.note_relief();
     creation.first_attempt = kNever;
     creation.failures = 0;
+    creation.has_lost_some = false;
     creation.refusal.clear();
     return kNever;
   }
@@ -72,6 +74,9 @@ std::optional<Instant> PlaceholderWriter::top_up(Application& application) {
   if (owner == nullptr) return std::nullopt;
 
   const Instant next_loss = drop_lost_requests(creation, state_.now());
+  if (creation.has_lost_some && creation.refusal.empty()) {
+    creation.refusal = "they never reach the scheduler, as when a webhook gates them or changes their schedulerName";
+  }
   if (next_group(application) != nullptr && !std::exchange(creation.in_line, true)) {
     line_.insert({.round = creation.sent / kWindow,
                   .lateness = -std::int64_t{owner->spec->priority},
