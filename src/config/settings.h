@@ -34,6 +34,8 @@ struct EventSettings {
   bool tracking = true;
   std::size_t capacity = 100'000;
   std::size_t most_in_reply = 10'000;
+  std::size_t most_streams = 100;
+  std::size_t most_streams_per_host = 15;
 };
 
 // The service settings of the ConfigMaps.
@@ -42,6 +44,8 @@ struct Settings {
   std::string policy_group = "queues";
   bool hot_refresh = true;
   bool generate_unique_app_id = false;
+  std::string instance_type_label = "node.kubernetes.io/instance-type";
+  Duration health_check_interval = std::chrono::seconds(30);
   bool gangs = true;
   bool reservations = true;  // From the environment.
   PlaceholderSettings placeholders;

@@ -1,13 +1,16 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "model/effects.h"
+#include "model/explanation.h"
 #include "model/facts.h"
-#include "model/record.h"
+#include "model/probe.h"
+#include "model/report.h"
 #include "model/view.h"
 
 namespace alicorn {
@@ -15,7 +18,8 @@ namespace alicorn {
 // The scheduler as a function: the same facts in the same batches give the same effects.
 class Engine {
  public:
-  Engine();
+  // The probe, if any, must outlive it.
+  explicit Engine(Probe* probe = nullptr);
   Engine(Engine&&) noexcept;
   Engine& operator=(Engine&&) noexcept;
   ~Engine();
@@ -30,10 +34,15 @@ class Engine {
     return decide();
   }
 
-  // What happened in the latest step. The next one drops any that were not taken.
-  std::vector<Record> take_records();
+  // What happened in the latest step. The next one drops it, if it was not taken.
+  Report take_report();
 
   ClusterView view(ViewScope scope) const;
+
+  // From the verdict that a pass would reach now. Unset for a name that the engine does not know. Either costs about as
+  // much as a full view at worst.
+  std::optional<PodExplanation> explain_pod(const std::string& namespace_name, const std::string& name) const;
+  std::optional<ApplicationExplanation> explain_application(const std::string& id) const;
 
   // Recounts every total and index from scratch, slowly. Returns a line for each one that is wrong.
   std::vector<std::string> audit() const;

@@ -22,6 +22,7 @@ struct Taint {
 
 struct NodeSpec {
   std::string name;
+  std::string uid;
   StringMap labels;
   std::vector<Taint> taints;
   bool cordoned = false;

@@ -13,6 +13,7 @@
 #include "base/time.h"
 #include "config/configuration.h"
 #include "model/application_state.h"
+#include "model/cause.h"
 #include "model/claim.h"
 #include "model/gang.h"
 #include "model/node.h"
@@ -77,6 +78,21 @@ struct GangRow {
   std::vector<TaskGroupRow> groups;
 };
 
+// Resource units times whole seconds, by the instance type of the nodes. An allocation is added when it ends.
+using ResourceSeconds = SortedMap<ResourceMap>;
+
+struct ResourceHistory {
+  ResourceSeconds usage;
+  ResourceSeconds preempted;
+  ResourceSeconds placeholders;
+};
+
+// What one placement rule did with an application.
+struct RuleOutcome {
+  std::string rule;
+  std::string outcome;
+};
+
 struct ApplicationRow {
   std::string id;
   std::string queue;  // Empty if it was rejected.
@@ -85,6 +101,9 @@ struct ApplicationRow {
   ApplicationState state = ApplicationState::New;
   std::vector<StateChange> history;
   std::string rejection;
+  std::vector<RuleOutcome> placement;  // Only if it was rejected.
+  PodSpecPtr rejected_pod;             // The latest that was.
+  ResourceHistory resource_history;
   Instant submitted;
   std::optional<Instant> started;  // When it last became Running.
   std::optional<Instant> finished;
@@ -106,6 +125,30 @@ struct UsageRow {
   std::uint64_t max_applications = 0;
 };
 
+// Since the start, or since the queue was made.
+struct Counters {
+  std::uint64_t allocated = 0;  // Pods.
+  std::uint64_t released = 0;
+  std::uint64_t completed = 0;  // Applications.
+  std::uint64_t failed = 0;
+};
+
+struct ClusterCounters : Counters {
+  std::uint64_t applications_accepted = 0;
+  std::uint64_t applications_rejected = 0;
+  std::uint64_t pods_rejected = 0;
+  std::uint64_t binds_refused = 0;
+  std::uint64_t nodes_removed = 0;
+};
+
+// What one user's pods have held in one queue, those that still run included. It only grows.
+struct MeterRow {
+  std::string queue;
+  std::string user;
+  Instant since;  // The earliest bind that counts. For a pod found running, that is before the start.
+  SortedMap<double> resource_seconds;  // In the resources' own units: millicores, bytes.
+};
+
 struct QueueRow {
   std::string path;
   std::optional<RowIndex> parent;
@@ -124,6 +167,12 @@ struct QueueRow {
   std::uint64_t running_applications = 0;
   std::vector<std::string> starting_applications;  // Not yet Running, but they hold a slot. Sorted.
 
+  // Not in a view of queues alone. These four leave out the queues below.
+  Counters counters;
+  std::map<ApplicationState, std::size_t> applications_by_state;  // Live ones; no zeros.
+  std::map<Cause, std::size_t> waiting_by_cause;                  // Pods; no zeros.
+  std::optional<Instant> oldest_waiting;                          // When that pod was created.
+
   // Only in a full view.
   std::vector<RowIndex> applications;
   std::vector<UsageRow> users;  // By name.
@@ -139,7 +188,8 @@ struct NodeRow {
   std::vector<RowIndex> claimants;
 };
 
-enum class ViewScope : std::uint8_t { Queues, Full };
+// Each has all that the one before has. Only a full view costs in proportion to the pods.
+enum class ViewScope : std::uint8_t { Queues, Totals, Full };
 
 struct ClusterView {
   std::shared_ptr<const Configuration> configuration;  // Null until one has been loaded, and then all else is empty.
@@ -151,11 +201,15 @@ struct ClusterView {
   std::map<ApplicationState, std::size_t> applications_by_state;  // Live, finished and rejected; no zeros.
   std::vector<QueueRow> queues;                                   // The root first, and a parent before its children.
 
+  // Not in a view of queues alone.
+  ClusterCounters counters;
+  std::vector<MeterRow> meters;  // By queue and user. They outlast their queues.
+  std::vector<NodeRow> nodes;    // By name. With their pods only in a full view.
+
   // Only in a full view.
   std::vector<ApplicationRow> applications;                     // The live ones, by id.
   std::vector<std::shared_ptr<const ApplicationRow>> finished;  // Oldest first.
   std::vector<std::shared_ptr<const ApplicationRow>> rejected;
-  std::vector<NodeRow> nodes;  // By name.
   std::vector<PodRow> pods;
   std::vector<WaitRow> waits;
 };

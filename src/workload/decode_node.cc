@@ -23,6 +23,7 @@ ResourceMap capacity_of(Json allocatable) {
 NodeSpec decode_node(const simdjson::dom::element& node) {
   const Json object(node);
   return {.name = object["metadata"]["name"].string(),
+          .uid = object["metadata"]["uid"].string(),
           .labels = object["metadata"]["labels"].string_map(),
           .taints = taints_of(object["spec"]),
           .cordoned = object["spec"]["unschedulable"].is_true(),

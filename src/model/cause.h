@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace alicorn {
+
+// The one thing that keeps a pod from running.
+enum class Cause : std::uint8_t {
+  None,  // It is bound.
+  Gates,
+  Admission,  // Its namespace or its user's groups are not known yet, or its application's predecessor is ending.
+  Rejected,
+  Unsupported,
+  Gang,
+  GangTurn,
+  QueueApplications,
+  UserApplications,  // Its user's or its group's, here and below.
+  UserQuota,
+  QueueQuota,
+  VolumeClaim,
+  Nodes,
+  Victims,
+  Placeholder,
+  Turn,  // Nothing refuses it, and other pods are being bound.
+  Volumes,
+  Bind,
+};
+
+// Why a waiting pod does not preempt, or that it does.
+enum class Outlook : std::uint8_t {
+  NoUse,  // It waits for something that victims would not give it.
+  SwitchedOff,
+  PodNeverPreempts,
+  NoGuarantee,
+  OverGuarantee,
+  Fenced,
+  TooYoung,
+  NotSearchedYet,  // The disruption budgets are being listed, or its queue's searches are being paced.
+  NobodyOverGuarantee,
+  NotEnough,
+  UnderWay,
+};
+
+// For the API and for metric labels: "queue-quota", "too-young".
+std::string_view name_of(Cause cause);
+std::string_view name_of(Outlook outlook);
+
+}  // namespace alicorn

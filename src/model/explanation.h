@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/resource_map.h"
+#include "model/cause.h"
+#include "model/view.h"
+
+// The answer to "why is my pod pending?". Each part is there only if it bears on the cause.
+namespace alicorn {
+
+struct LimitInTheWay {
+  std::string kind;  // "queue", "user" or "group".
+  std::string name;  // For a queue, its path.
+  std::string queue;
+  std::string resource;  // Or "applications".
+  Amount used = 0;
+  Amount limit = 0;
+  Amount asked = 0;
+};
+
+struct NodesInTheWay {
+  struct Count {
+    std::string reason;
+    std::size_t nodes = 0;
+  };
+  struct NearestMiss {
+    std::string node;
+    std::string reason;   // The rule that refuses the pod there, if any does.
+    ResourceMap lacking;  // What it asks for beyond the node's free room.
+  };
+
+  std::size_t total = 0;
+  std::vector<Count> counts;  // Most nodes first.
+  std::optional<NearestMiss> nearest_miss;
+  std::string reserved;  // The node that is kept for the pod, if any.
+};
+
+// An application that has what the pod needs.
+struct HeldBy {
+  std::string application;
+  std::string queue;
+  std::string user;
+  ResourceMap used;
+};
+
+struct PreemptionOutlook {
+  Outlook outlook = Outlook::NoUse;
+  std::string text;
+  std::optional<Instant> at;         // When it will next be tried, or when the victims must have gone.
+  std::vector<std::string> victims;  // "namespace/name"
+};
+
+struct PodExplanation {
+  std::string namespace_name;
+  std::string name;
+  std::string application;
+  std::string queue;  // Empty until its application is in one.
+  std::string user;
+  Instant created;
+  ResourceMap request;
+  std::string node;  // Once it has one.
+
+  Cause cause = Cause::None;
+  std::string summary;  // One line, which is also its event.
+  std::optional<LimitInTheWay> limit;
+  std::optional<NodesInTheWay> nodes;
+  std::optional<GangRow> gang;
+  std::string turn_of;  // The application whose gang goes first.
+  // For a pod that its gang holds back: why the placeholders wait, one of each kind.
+  std::vector<PodExplanation> placeholders;
+  std::vector<HeldBy> holders;            // Largest first, five at most.
+  std::optional<std::size_t> pods_ahead;  // Those that wait in its queue, and are offered room before it.
+  std::optional<PreemptionOutlook> preemption;
+  std::vector<std::string> remedies;  // Sentences: each a change that would remove the cause.
+  std::vector<RuleOutcome> placement;
+};
+
+struct ApplicationExplanation {
+  struct Waiting {
+    std::size_t pods = 0;
+    PodExplanation first;  // It stands for them all.
+  };
+
+  std::string application;
+  std::string queue;
+  std::string user;
+  ApplicationState state = ApplicationState::New;
+  std::string summary;
+  std::size_t placed_pods = 0;
+  std::size_t waiting_pods = 0;
+  std::vector<Waiting> waiting;  // Most urgent first, ten kinds at most.
+  std::vector<RuleOutcome> placement;
+};
+
+}  // namespace alicorn
