@@ -2,19 +2,35 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
+
+#include "base/time.h"
+#include "model/probe.h"
+
+namespace alicorn {
+struct ClusterView;
+struct Report;
+}  // namespace alicorn
 
 namespace alicorn::api {
 
-// The Prometheus metrics. Any thread may use them.
+// The Prometheus metrics. Any thread may use them, but only one may use the probe.
 class Metrics {
  public:
   Metrics();
   ~Metrics();
 
-  void configuration_loaded(bool accepted);
+  // For the engine. What it measures is published by the next step_took(), which the same thread must call.
+  Probe& probe();
+  void step_took(Duration duration);
+  void add(const Report& report);
 
-  // In Prometheus's text format.
-  std::string text() const;
+  void configuration_loaded(bool accepted);
+  // A request to the API server failed. The status is 0 if no answer came.
+  void api_failed(std::string_view verb, std::string_view resource, int status);
+
+  // One scrape, in Prometheus's text format. `totals` is a view of at least ViewScope::Totals, or null.
+  std::string text(const ClusterView* totals) const;
 
  private:
   struct Series;

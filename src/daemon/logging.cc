@@ -1,14 +1,21 @@
 #include "daemon/logging.h"
 
 #include <absl/strings/escaping.h>
+#include <absl/strings/str_replace.h>
+#include <fmt/core.h>
 #include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
+#include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <ctime>
 #include <mutex>
 #include <utility>
+
+#include "config/configuration.h"
+#include "model/view.h"
 
 namespace alicorn {
 namespace {
@@ -51,6 +58,23 @@ std::size_t control_length(std::string_view text) {
   if (first < 0x20 || first == 0x7f) return 1;
   if (first == 0xc2 && text.size() > 1 && static_cast<unsigned char>(text[1]) < 0xa0) return 2;
   return text.starts_with("\u2028") || text.starts_with("\u2029") ? 3 : 0;
+}
+
+// Readers find the fields by "Name: ", which a tenant's text must not be able to spell.
+std::string summary_text(const std::string& text) { return absl::StrReplaceAll(text, {{": ", ":\\x20"}}); }
+
+std::int64_t summary_time(Instant time) {
+  return std::chrono::floor<std::chrono::milliseconds>(time.time_since_epoch()).count();
+}
+
+std::string summary_usage(const ResourceSeconds& by_instance_type) {
+  std::string entries;
+  for (const auto& [instance_type, amounts] : by_instance_type) {
+    for (const auto& [resource, amount] : amounts) {
+      entries += fmt::format("{}{}:{}={}", entries.empty() ? "" : ",", instance_type, resource, amount);
+    }
+  }
+  return "TrackedResource{" + entries + "}";
 }
 
 }  // namespace
@@ -96,6 +120,19 @@ std::shared_ptr<spdlog::logger> logger_for(const std::string& subsystem) {
   logger->set_level(spdlog_level(in_force.levels.of(subsystem)));
   spdlog::register_logger(logger);
   return logger;
+}
+
+void log_summary(const ApplicationRow& application, const Configuration& configuration) {
+  if (!application.started || !application.finished) return;
+  const ResourceHistory& history = application.resource_history;
+  logger_for("core.scheduler.application.usage")
+      ->info(
+          "YK_APP_SUMMARY: {{ApplicationID: {}, SubmissionTime: {}, StartTime: {}, FinishTime: {}, User: {}, "
+          "Queue: {}, State: {}, RmID: {}, ResourceUsage: {}, PreemptedResource: {}, PlaceholderResource: {}}}",
+          summary_text(application.id), summary_time(application.submitted), summary_time(*application.started),
+          summary_time(*application.finished), summary_text(application.user.name), application.queue,
+          name_of(application.state), configuration.settings.cluster_id, summary_usage(history.usage),
+          summary_usage(history.preempted), summary_usage(history.placeholders));
 }
 
 }  // namespace alicorn

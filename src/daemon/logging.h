@@ -12,6 +12,9 @@ class logger;
 
 namespace alicorn {
 
+struct ApplicationRow;
+struct Configuration;
+
 // Sends spdlog's default logger, and every one made from it, to standard error, one line a message. The command line
 // calls it before any command runs.
 void start_logging();
@@ -21,6 +24,9 @@ void apply_log_levels(const LogLevels& levels);
 
 // The logger of a dotted subsystem, such as "shim.client". From any thread; keep the result.
 std::shared_ptr<spdlog::logger> logger_for(const std::string& subsystem);
+
+// Logs YuniKorn's line for chargeback, if the finished application has ever run.
+void log_summary(const ApplicationRow& application, const Configuration& configuration);
 
 // Spells out control characters ("\n", "\x1b"), so that foreign text can neither forge a line nor drive a terminal.
 // Every log message passes through it.

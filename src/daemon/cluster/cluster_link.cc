@@ -23,6 +23,7 @@ bool is_lasting_refusal(const kube::Response& response) {
 ClusterLink::ClusterLink(kube::EventLoop& loop, Options options, Handlers handlers, api::Metrics& metrics)
     : options_(std::move(options)),
       handlers_(std::move(handlers)),
+      metrics_(metrics),
       client_(loop, options_.access.identity,
               [this](const std::string& why) { log_->warn("Keeping the last credentials: {}", why); }),
       facts_(loop, handlers_.on_facts),
@@ -79,7 +80,7 @@ void ClusterLink::on_configuration(const std::shared_ptr<const Configuration>& c
     handlers_.on_cannot_start(ready.error());
     return;
   }
-  outbox_ = std::make_unique<Outbox>(client_, facts_, configuration->settings, options_.instance);
+  outbox_ = std::make_unique<Outbox>(client_, facts_, metrics_, configuration->settings, options_.instance);
   for (Watch& watch : watches_for_engine(facts_, configuration->settings)) follow(std::move(watch));
 }
 
@@ -107,6 +108,10 @@ void ClusterLink::follow(Watch watch) {
     on_synced();
   };
   watch.handlers.on_setback = [this, resource, listed](const kube::WatchSetback& setback) {
+    // A cluster without an optional kind is in order.
+    if (setback.kind != kube::WatchSetback::Kind::Unavailable) {
+      metrics_.api_failed(setback.verb, resource.plural, setback.response.status);
+    }
     if (!*listed && setback.kind == kube::WatchSetback::Kind::Failed && is_lasting_refusal(setback.response)) {
       handlers_.on_cannot_start(diagnose_refused_list(options_.access, resource, setback.response));
       return;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "api/metrics.h"
 #include "config/configuration.h"
 #include "daemon/cluster/config_maps.h"
 #include "daemon/cluster/fact_feed.h"
@@ -57,6 +58,7 @@ class ClusterLink {
 
   Options options_;
   Handlers handlers_;
+  api::Metrics& metrics_;
   std::shared_ptr<spdlog::logger> log_ = logger_for("shim.client");
 
   kube::Client client_;

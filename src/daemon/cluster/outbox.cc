@@ -48,6 +48,25 @@ std::string purpose_of(const Write& write) {
       write);
 }
 
+// In the words of RBAC.
+struct ApiAction {
+  std::string_view verb;
+  std::string_view resource;
+};
+
+ApiAction action_of(const Write& write) {
+  return std::visit(Overloaded{[](const Bind&) { return ApiAction{"create", "pods/binding"}; },
+                               [](const CreatePlaceholder&) { return ApiAction{"create", "pods"}; },
+                               [](const MarkVictim&) { return ApiAction{"patch", "pods/status"}; },
+                               [](const DeletePod&) { return ApiAction{"delete", "pods"}; },
+                               [](const SetWaitingCondition&) { return ApiAction{"patch", "pods/status"}; },
+                               [](const FailPod&) { return ApiAction{"patch", "pods/status"}; },
+                               [](const ReserveVolume&) { return ApiAction{"patch", "persistentvolumes"}; },
+                               [](const SelectNode&) { return ApiAction{"patch", "persistentvolumeclaims"}; },
+                               [](const MergedEvent&) { return ApiAction{"create", "events"}; }},
+                    write);
+}
+
 }  // namespace
 
 std::vector<kube::Permission> Outbox::permissions() {
@@ -57,9 +76,11 @@ std::vector<kube::Permission> Outbox::permissions() {
           {"patch", {.plural = "persistentvolumeclaims"}}};
 }
 
-Outbox::Outbox(kube::Client& client, FactFeed& facts, const Settings& settings, std::string instance)
+Outbox::Outbox(kube::Client& client, FactFeed& facts, api::Metrics& metrics, const Settings& settings,
+               std::string instance)
     : client_(client),
       facts_(facts),
+      metrics_(metrics),
       instance_(std::move(instance)),
       placeholders_(settings.placeholders),
       queue_(settings),
@@ -106,6 +127,8 @@ void Outbox::on_answer(const Write& write, const kube::Response& response) {
   if (!response.ok()) {
     detail = kube::describe(response);
     log_failure(write, response, detail);
+    const auto [verb, resource] = action_of(write);
+    metrics_.api_failed(verb, resource, response.status);
   }
   if (const auto id = write_id_of(write)) {
     facts_.add(WriteEnded{.id = *id,

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "api/metrics.h"
 #include "config/settings.h"
 #include "daemon/cluster/fact_feed.h"
 #include "daemon/cluster/log_limiter.h"
@@ -29,7 +30,7 @@ class Outbox {
   static std::vector<kube::Permission> permissions();
 
   // `instance` tells this process from other replicas, in events.
-  Outbox(kube::Client& client, FactFeed& facts, const Settings& settings, std::string instance);
+  Outbox(kube::Client& client, FactFeed& facts, api::Metrics& metrics, const Settings& settings, std::string instance);
 
   void carry_out(Effects effects);
 
@@ -41,6 +42,7 @@ class Outbox {
 
   kube::Client& client_;
   FactFeed& facts_;
+  api::Metrics& metrics_;
   std::string instance_;
   PlaceholderSettings placeholders_;
   std::uint64_t events_sent_ = 0;

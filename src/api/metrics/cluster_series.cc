@@ -1,0 +1,102 @@
+#include "api/metrics/cluster_series.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "api/metrics/application_states.h"
+
+namespace alicorn::api {
+namespace {
+
+constexpr std::array<std::string_view, 10> kUsageRanges = {"[0,10%]",   "(10%,20%]", "(20%,30%]", "(30%,40%]",
+                                                           "(40%,50%]", "(50%,60%]", "(60%,70%]", "(70%,80%]",
+                                                           "(80%,90%]", "(90%,100%]"};
+constexpr double kMillicoresPerCore = 1000;
+
+void expose_pods(const ClusterCounters& counters, Exposition& out) {
+  auto& pods = out.counter("yunikorn_scheduler_container_allocation_attempt_total",
+                           "Pods that were allocated, released or rejected, and binds that were refused (error).");
+  pods.add({{"state", "allocated"}}, counters.allocated);
+  pods.add({{"state", "released"}}, counters.released);
+  pods.add({{"state", "rejected"}}, counters.pods_rejected);
+  pods.add({{"state", "error"}}, counters.binds_refused);
+}
+
+void expose_applications(const ClusterView& view, Exposition& out) {
+  auto& submitted = out.counter("yunikorn_scheduler_application_submission_total", "Applications, by result.");
+  // An application comes with a pod, so one that gets a queue is accepted.
+  submitted.add({{"result", "new"}}, view.counters.applications_accepted);
+  submitted.add({{"result", "accepted"}}, view.counters.applications_accepted);
+  submitted.add({{"result", "rejected"}}, view.counters.applications_rejected);
+
+  auto& states =
+      out.gauge("yunikorn_scheduler_application_total", "Applications, by state. Completed and failed only grow.");
+  for (const auto& [state, label] : kLiveStates) {
+    if (state == ApplicationState::New || state == ApplicationState::Accepted) continue;
+    states.add({{"state", label}}, count_in(view.applications_by_state, state));
+  }
+  states.add({{"state", "completed"}}, view.counters.completed);
+  states.add({{"state", "failed"}}, view.counters.failed);
+}
+
+void expose_nodes(const ClusterView& view, Exposition& out) {
+  auto& nodes = out.gauge("yunikorn_scheduler_node", "Nodes, by state. Decommissioned only grows.");
+  nodes.add({{"state", "active"}}, view.nodes.size());
+  nodes.add({{"state", "draining"}},
+            std::ranges::count_if(view.nodes, [](const NodeRow& node) { return node.spec->cordoned; }));
+  nodes.add({{"state", "decommissioned"}}, view.counters.nodes_removed);
+}
+
+// A range includes its upper end, and the last also takes overcommitted nodes.
+std::size_t usage_range(Amount used, Amount capacity) {
+  constexpr auto kCount = static_cast<double>(kUsageRanges.size());
+  const double tenths = std::ceil(kCount * static_cast<double>(used) / static_cast<double>(capacity));
+  return static_cast<std::size_t>(std::clamp(tenths, 1.0, kCount)) - 1;
+}
+
+void expose_node_usage(const ClusterView& view, Exposition& out) {
+  std::map<std::string_view, std::array<std::size_t, kUsageRanges.size()>> by_resource;
+  for (const NodeRow& node : view.nodes) {
+    for (const auto& [resource, capacity] : node.spec->capacity) {
+      if (capacity == 0) continue;
+      const Amount* used = node.allocated.find(resource);
+      ++by_resource[resource][usage_range(used == nullptr ? 0 : *used, capacity)];
+    }
+  }
+  for (const auto& [resource, counts] : by_resource) {
+    auto& usage = out.gauge(fmt::format("yunikorn_scheduler_{}_node_usage_total", resource),
+                            "Nodes, by the share of this resource that the scheduler's pods hold.");
+    for (std::size_t i = 0; i < counts.size(); ++i) usage.add({{"range", kUsageRanges[i]}}, counts[i]);
+  }
+}
+
+void expose_meters(const ClusterView& view, Exposition& out) {
+  auto& usage = out.counter("alicorn_resource_seconds_total",
+                            "What pods have held, those that run included: core-seconds, byte-seconds and so on.");
+  for (const MeterRow& meter : view.meters) {
+    for (const auto& [resource, amount] : meter.resource_seconds) {
+      usage.add({{"queue", meter.queue}, {"resource", resource}, {"user", meter.user}},
+                resource == kVcore ? amount / kMillicoresPerCore : amount);
+    }
+  }
+}
+
+}  // namespace
+
+void expose_cluster(const ClusterView& view, Exposition& out) {
+  expose_pods(view.counters, out);
+  expose_applications(view, out);
+  expose_nodes(view, out);
+  expose_node_usage(view, out);
+  // While running pods are still being found, their past would look like a burst of usage.
+  if (view.synced) expose_meters(view, out);
+}
+
+}  // namespace alicorn::api
