@@ -29,6 +29,9 @@ target_compile_definitions(alicorn_cli PRIVATE ALICORN_VERSION="${PROJECT_VERSIO
 
 add_executable(alicorn src/main.cc)
 target_link_libraries(alicorn PRIVATE alicorn_cli)
+# Under this name on PATH, it is the plugin `kubectl alicorn`.
+add_custom_command(TARGET alicorn POST_BUILD
+                   COMMAND "${CMAKE_COMMAND}" -E create_symlink alicorn "$<TARGET_FILE_DIR:alicorn>/kubectl-alicorn")
 
 add_subdirectory(bench EXCLUDE_FROM_ALL)
 

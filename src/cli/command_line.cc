@@ -1,5 +1,6 @@
 #include "cli/command_line.h"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
@@ -7,7 +8,10 @@
 #include <cstdio>
 #include <cstdlib>
 #include <map>
+#include <string>
+#include <string_view>
 
+#include "cli/client_commands.h"
 #include "cli/command.h"
 #include "cli/demo.h"
 #include "cli/run.h"
@@ -23,9 +27,11 @@ struct Subcommand {
 };
 
 constexpr std::array kSubcommands = {
-    Subcommand{"run", declare_run},
-    Subcommand{"demo", declare_demo},
-    Subcommand{"validate", declare_validate},
+    Subcommand{"run", declare_run},           Subcommand{"demo", declare_demo},
+    Subcommand{"validate", declare_validate}, Subcommand{"explain", declare_explain},
+    Subcommand{"queues", declare_queues},     Subcommand{"apps", declare_apps},
+    Subcommand{"nodes", declare_nodes},       Subcommand{"usage", declare_usage},
+    Subcommand{"events", declare_events},
 };
 
 constexpr int kUsageError = 2;
@@ -34,20 +40,31 @@ constexpr const char* kOverviewExamples = R"(Examples:
   alicorn demo                      Watch it schedule a simulated cluster
   alicorn run --kubeconfig FILE     Schedule a real one
   alicorn validate queues.yaml      Check a queue file before applying it
+  alicorn explain -n ml train-0     Ask why a pod is pending
+  alicorn queues                    See how full the queues are
   alicorn run --help                See a command's options)";
+
+bool is_kubectl_plugin(std::string_view program) { return program.substr(program.rfind('/') + 1) == "kubectl-alicorn"; }
+
+void set_footer_as_plugin(CLI::App& command) {
+  command.footer(absl::StrReplaceAll(command.get_footer(), {{" alicorn ", " kubectl alicorn "}}));
+}
 
 }  // namespace
 
 int run_command_line(int argc, const char* const* argv) {
-  CLI::App app("Alicorn is a multi-tenant batch scheduler for Kubernetes.", "alicorn");
+  const bool plugin = argc > 0 && is_kubectl_plugin(argv[0]);
+  CLI::App app("Alicorn is a multi-tenant batch scheduler for Kubernetes.", plugin ? "kubectl alicorn" : "alicorn");
   app.set_version_flag("--version", "alicorn " ALICORN_VERSION);
   app.require_subcommand(0, 1);
   std::map<const CLI::App*, Action> actions;
   for (const auto& [name, declare] : kSubcommands) {
     CLI::App* command = app.add_subcommand(name);
     actions[command] = declare(*command);
+    if (plugin) set_footer_as_plugin(*command);
   }
   app.footer(kOverviewExamples);  // Only now, or the sub-commands would inherit it.
+  if (plugin) set_footer_as_plugin(app);
 
   try {
     app.parse(argc, argv);

@@ -1,28 +1,14 @@
 #include "cli/queue_table.h"
 
-#include <fmt/format.h>
-
 #include <cstddef>
-#include <string_view>
 #include <utility>
 #include <vector>
 
+#include "cli/amounts.h"
 #include "cli/table.h"
 
 namespace alicorn::cli {
 namespace {
-
-constexpr Amount kMillicoresPerCore = 1000;
-
-std::string describe_cores(Amount millicores) {
-  return fmt::format("{} {}", static_cast<double>(millicores) / kMillicoresPerCore,
-                     millicores == kMillicoresPerCore ? "core" : "cores");
-}
-
-std::string describe_other(std::string_view resource, Amount amount) {
-  if (resource == "nvidia.com/gpu") return fmt::format("{} {}", amount, amount == 1 ? "GPU" : "GPUs");
-  return fmt::format("{} {}", format_amount(resource, amount), resource);
-}
 
 std::string pod_count(const ResourceMap& resources) {
   const Amount* pods = resources.find(kPods);
@@ -38,17 +24,6 @@ void add_queue_rows(const ClusterView& view, const QueueRow& queue, std::size_t 
 }
 
 }  // namespace
-
-std::string describe_resources(const ResourceMap& resources) {
-  std::vector<std::string> parts;
-  if (const Amount* millicores = resources.find(kVcore)) parts.push_back(describe_cores(*millicores));
-  if (const Amount* bytes = resources.find(kMemory)) parts.push_back(format_amount(kMemory, *bytes));
-  for (const auto& [resource, amount] : resources) {
-    if (resource != kVcore && resource != kMemory && resource != kPods)
-      parts.push_back(describe_other(resource, amount));
-  }
-  return parts.empty() ? "-" : fmt::to_string(fmt::join(parts, ", "));
-}
 
 std::string format_queue_table(const ClusterView& view) {
   std::vector<Row> rows;

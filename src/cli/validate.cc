@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cstdlib>
+#include <iterator>
 #include <memory>
 #include <string>
 #include <utility>
@@ -12,9 +13,10 @@
 
 #include "api/json.h"
 #include "base/read_file.h"
+#include "cli/amounts.h"
+#include "cli/printable.h"
 #include "config/input_limits.h"
 #include "config/review/review.h"
-#include "daemon/logging.h"
 
 namespace alicorn::cli {
 namespace {
@@ -38,20 +40,17 @@ Review review_path(const std::string& path) {
   return {.errors = {{.cause = fmt::format("Alicorn {}.", text.error()), .fix = "Check that it is the right file."}}};
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 void print_text(const Review& review, const std::string& name) {
   std::vector<ConfigProblem> all;
   for (const auto& [label, problems] : {std::pair("error", &review.errors), std::pair("warning", &review.warnings)}) {
     for (const auto& [line, cause, fix] : *problems) all.push_back({line, fmt::format("{}: {}", label, cause), fix});
   }
-  for (const ConfigProblem& problem : all) fmt::print("{}\n", escape_controls(describe(problem, name)));
+  for (const ConfigProblem& problem : all) fmt::print("{}\n", printable(describe(problem, name)));
 
-  std::string verdict = review.errors.empty() ? "is valid" : "is not valid: " + counted(review.errors.size(), "error");
-  if (!review.warnings.empty()) verdict += ", with " + counted(review.warnings.size(), "warning");
-  fmt::print("{} {}.\n", escape_controls(name), verdict);
+  std::string verdict =
+      review.errors.empty() ? "is valid" : "is not valid: " + counted(std::ssize(review.errors), "error");
+  if (!review.warnings.empty()) verdict += ", with " + counted(std::ssize(review.warnings), "warning");
+  fmt::print("{} {}.\n", printable(name), verdict);
 }
 
 void print_json(const Review& review, const std::string& name) {

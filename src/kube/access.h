@@ -48,7 +48,8 @@ struct Identity {
 struct ClusterAccess {
   Endpoint endpoint;
   Identity identity;
-  std::string origin;  // For messages: `context "prod" of /home/ann/.kube/config`.
+  std::string origin;          // For messages: `context "prod" of /home/ann/.kube/config`.
+  std::string namespace_name;  // The context's or the service account's. Empty if it names none.
 };
 
 }  // namespace alicorn::kube

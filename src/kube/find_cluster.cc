@@ -24,7 +24,7 @@ bool is_absent(const std::filesystem::path& file) {
   return std::filesystem::status(file, ignored).type() == std::filesystem::file_type::not_found;
 }
 
-std::expected<ClusterAccess, std::string> from_path_list(const std::string& list) {
+std::expected<ClusterAccess, std::string> from_path_list(const std::string& list, const std::string& context) {
   std::vector<std::filesystem::path> files;
   for (const auto piece : absl::StrSplit(list, ':', absl::SkipEmpty())) files.emplace_back(std::string(piece));
   std::erase_if(files, is_absent);
@@ -32,7 +32,7 @@ std::expected<ClusterAccess, std::string> from_path_list(const std::string& list
     return std::unexpected(
         fmt::format("KUBECONFIG is \"{}\", but no such file exists. Correct it, or pass --kubeconfig FILE.", list));
   }
-  return load_kubeconfig(files);
+  return load_kubeconfig(files, context);
 }
 
 std::expected<ClusterAccess, std::string> from_service_account(const Surroundings& pod) {
@@ -47,7 +47,8 @@ std::expected<ClusterAccess, std::string> from_service_account(const Surrounding
   return ClusterAccess{.endpoint = {.server = fmt::format("https://{}:{}", host, pod.service_port),
                                     .certificate_authority = std::move(*authority)},
                        .identity = {.token = {.file = pod.service_account / "token"}},
-                       .origin = "the pod's service account"};
+                       .origin = "the pod's service account",
+                       .namespace_name = read_file(pod.service_account / "namespace").value_or("")};
 }
 
 }  // namespace
@@ -61,11 +62,17 @@ Surroundings Surroundings::of_this_process(std::string kubeconfig_flag) {
 }
 
 std::expected<ClusterAccess, std::string> find_cluster(const Surroundings& surroundings) {
-  if (!surroundings.kubeconfig_flag.empty()) return load_kubeconfig({surroundings.kubeconfig_flag});
-  if (!surroundings.kubeconfig_variable.empty()) return from_path_list(surroundings.kubeconfig_variable);
-  if (surroundings.in_cluster()) return from_service_account(surroundings);
+  const std::string& context = surroundings.context;
+  if (!surroundings.kubeconfig_flag.empty()) return load_kubeconfig({surroundings.kubeconfig_flag}, context);
+  if (!surroundings.kubeconfig_variable.empty()) return from_path_list(surroundings.kubeconfig_variable, context);
+  if (surroundings.in_cluster() && context.empty()) return from_service_account(surroundings);
   const std::filesystem::path usual = surroundings.home / ".kube" / "config";
-  if (!surroundings.home.empty() && !is_absent(usual)) return load_kubeconfig({usual});
+  if (!surroundings.home.empty() && !is_absent(usual)) return load_kubeconfig({usual}, context);
+  if (!context.empty()) {
+    return std::unexpected(fmt::format(
+        "There is no context \"{}\": KUBECONFIG is not set, and ~/.kube/config does not exist. Pass --kubeconfig FILE.",
+        context));
+  }
   return std::unexpected(
       "There is no cluster to connect to: KUBECONFIG is not set, this is not a pod, and ~/.kube/config does not "
       "exist. Pass --kubeconfig FILE.");

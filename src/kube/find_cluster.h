@@ -16,6 +16,7 @@ struct Surroundings {
   std::string service_port;
   std::filesystem::path service_account = "/var/run/secrets/kubernetes.io/serviceaccount";
   std::filesystem::path home;
+  std::string context;  // In place of the current one. It rules out the service account.
 
   static Surroundings of_this_process(std::string kubeconfig_flag);
 

@@ -185,10 +185,12 @@ OrProblem<std::vector<Kubeconfig>> load_all(const std::vector<std::filesystem::p
 
 }  // namespace
 
-std::expected<ClusterAccess, std::string> load_kubeconfig(const std::vector<std::filesystem::path>& files) {
+std::expected<ClusterAccess, std::string> load_kubeconfig(const std::vector<std::filesystem::path>& files,
+                                                          const std::string& context_name) {
   const auto loaded = load_all(files);
   if (!loaded) return std::unexpected(loaded.error());
-  const auto context = find_current_context(*loaded);
+  const auto context =
+      context_name.empty() ? find_current_context(*loaded) : find_entry(*loaded, "context", context_name);
   if (!context) return std::unexpected(context.error());
   const auto cluster = find_entry(*loaded, "cluster", context->fields["cluster"].text());
   if (!cluster) return std::unexpected(cluster.error());
@@ -196,7 +198,8 @@ std::expected<ClusterAccess, std::string> load_kubeconfig(const std::vector<std:
   if (!endpoint) return std::unexpected(endpoint.error());
 
   ClusterAccess access = {.endpoint = std::move(*endpoint),
-                          .origin = fmt::format("{} of {}", context->label, context->file.string())};
+                          .origin = fmt::format("{} of {}", context->label, context->file.string()),
+                          .namespace_name = context->fields["namespace"].text()};
   // Credentials never cross a network in the clear.
   const auto url = ServerUrl::parse(access.endpoint.server);
   const bool confidential = url && (url->tls || url->is_loopback());

@@ -9,8 +9,9 @@
 
 namespace alicorn::kube {
 
-// The current context of one or more kubeconfig files, of which the first to define a name wins. Entries that the
-// context does not use are not checked. An error names the file, the cause and the fix.
-std::expected<ClusterAccess, std::string> load_kubeconfig(const std::vector<std::filesystem::path>& files);
+// A context, by default the current one, of one or more kubeconfig files, of which the first to define a name wins.
+// Entries that the context does not use are not checked. An error names the file, the cause and the fix.
+std::expected<ClusterAccess, std::string> load_kubeconfig(const std::vector<std::filesystem::path>& files,
+                                                          const std::string& context_name = "");
 
 }  // namespace alicorn::kube

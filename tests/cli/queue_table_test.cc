@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "cli/amounts.h"
+
 namespace alicorn::cli {
 namespace {
 

@@ -1,0 +1,18 @@
+#include "cli/client/commands.h"
+
+#include <cstdlib>
+
+#include "cli/client/terminal.h"
+#include "cli/command.h"
+#include "cli/printable.h"
+
+namespace alicorn::cli {
+
+int run_client_command(ClientCommand command, const ClientOptions& options) {
+  Terminal out;
+  OrError<void> outcome = command(options, out);
+  if (outcome) outcome = out.outcome();
+  return outcome ? EXIT_SUCCESS : fail(printable(outcome.error()));
+}
+
+}  // namespace alicorn::cli

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+#include "cli/client/options.h"
+
+namespace alicorn::cli {
+
+class Terminal;
+
+using ClientCommand = OrError<void> (*)(const ClientOptions& options, Terminal& out);
+
+// Prints its error, if any, and returns the exit code.
+int run_client_command(ClientCommand command, const ClientOptions& options);
+
+OrError<void> show_explanation(const ClientOptions& options, Terminal& out);
+OrError<void> show_queues(const ClientOptions& options, Terminal& out);
+OrError<void> show_applications(const ClientOptions& options, Terminal& out);
+OrError<void> show_nodes(const ClientOptions& options, Terminal& out);
+OrError<void> show_usage(const ClientOptions& options, Terminal& out);
+OrError<void> show_events(const ClientOptions& options, Terminal& out);
+
+// Without the "pod/" with which kubectl prints it.
+std::string pod_name_in(const std::string& argument);
+
+}  // namespace alicorn::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <expected>
+#include <string>
+
+namespace alicorn::cli {
+
+// The error is sentences that name the cause and the fix.
+template <typename Value>
+using OrError = std::expected<Value, std::string>;
+
+// The flags of the commands that ask a scheduler. Empty means not given.
+struct ClientOptions {
+  std::string server;
+  std::string kubeconfig;
+  std::string context;
+  std::string scheduler_namespace;
+  std::string output = "text";
+
+  std::string pod;
+  std::string namespace_name;
+  std::string application;
+  std::string state = "active";
+  std::string queue;
+  std::string by = "queue";
+  bool follow = false;
+  int tail = 50;
+
+  bool wants_json() const { return output == "json"; }
+};
+
+}  // namespace alicorn::cli

@@ -1,0 +1,60 @@
+#include "cli/client/remote.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "kube/credentials.h"
+#include "kube/find_cluster.h"
+#include "kube/status.h"
+
+namespace alicorn::cli {
+
+Remote::Remote(kube::ClusterAccess access)
+    : access_(std::move(access)), transport_(kube::make_curl_transport(access_.endpoint)) {}
+
+kube::Response Remote::get(const std::string& path, const kube::Query& query, const Reader& reader) {
+  if (!credentials_) credentials_ = kube::fetch_credentials(access_.identity, {});
+  if (!credentials_->has_value())
+    return {.failure = kube::Failure::NoCredentials, .failure_text = credentials_->error()};
+
+  const kube::RequestId id{++last_id_};
+  std::optional<kube::Response> response;
+  kube::Request request = {.path = path, .query = query};
+  kube::ResponseHandlers handlers = {.on_end = [&](kube::Response ended) { response = std::move(ended); }};
+  if (reader) {
+    request.deadline = Duration::zero();
+    handlers.on_data = [&](std::string_view piece) {
+      if (reader(piece)) return;
+      transport_->abandon(id);
+      response = kube::Response{.status = kube::status::kOk};
+    };
+  }
+  transport_->send(id, std::move(request), **credentials_, std::move(handlers));
+  while (!response) transport_->run_until(kube::Moment::max());
+  return std::move(*response);
+}
+
+OrError<std::shared_ptr<Remote>> find_api_server(const ClientOptions& options) {
+  kube::Surroundings surroundings = kube::Surroundings::of_this_process(options.kubeconfig);
+  surroundings.context = options.context;
+  auto access = kube::find_cluster(surroundings);
+  if (!access) return std::unexpected(access.error());
+  if (access->namespace_name.empty()) access->namespace_name = "default";
+  return std::make_shared<Remote>(std::move(*access));
+}
+
+bool is_shut_out(const kube::Response& response) {
+  return response.failure != kube::Failure::None || response.status == kube::status::kUnauthorized;
+}
+
+std::string api_server_error(const Remote& api_server, const kube::Response& response) {
+  if (response.failure == kube::Failure::NoCredentials) return response.failure_text;
+  std::string_view fix = "Check that kubectl works with it, or choose another with --context NAME.";
+  if (response.status == kube::status::kUnauthorized) fix = "Log in again, or renew the credentials there.";
+  if (response.status == kube::status::kForbidden) fix = "Ask an administrator for that right.";
+  return fmt::format("A request to the API server at {}, from {}, failed: {}. {}", api_server.access().endpoint.server,
+                     api_server.access().origin, kube::describe(response), fix);
+}
+
+}  // namespace alicorn::cli

@@ -1,0 +1,84 @@
+#include "cli/client/scheduler.h"
+
+#include <fmt/core.h>
+
+#include "cli/client/service.h"
+#include "kube/status.h"
+#include "kube/url.h"
+
+namespace alicorn::cli {
+namespace {
+
+// As opposed to one from the API server, or from some other program.
+bool is_error_of_a_route(const Json& body) { return body["status_code"].present(); }
+
+}  // namespace
+
+OrError<Scheduler> Scheduler::find(const ClientOptions& options) {
+  if (!options.server.empty()) return at_address(options.server);
+  const auto api_server = find_api_server(options);
+  if (!api_server) return std::unexpected(api_server.error() + " Or give the scheduler's address with --server URL.");
+  return behind(*api_server, options.scheduler_namespace);
+}
+
+OrError<Scheduler> Scheduler::at_address(const std::string& url) {
+  const auto parsed = kube::ServerUrl::parse(url.contains("://") ? url : "http://" + url);
+  if (!parsed) return std::unexpected(fmt::format("--server \"{}\" is not a URL. Give http://HOST:PORT.", url));
+  return Scheduler(std::make_shared<Remote>(kube::ClusterAccess{.endpoint = {.server = parsed->text()}}), "");
+}
+
+OrError<Scheduler> Scheduler::behind(const std::shared_ptr<Remote>& api_server, const std::string& namespace_name) {
+  if (!namespace_name.empty()) return Scheduler(api_server, namespace_name);
+  const auto found = find_service_namespace(*api_server);
+  if (!found) return std::unexpected(found.error());
+  return Scheduler(api_server, *found);
+}
+
+OrError<Json> Scheduler::get(const std::string& path, const kube::Query& query) const {
+  return body_of(path, remote_->get(prefix() + path, query));
+}
+
+OrError<Json> Scheduler::look_up(const std::string& path) const {
+  const kube::Response response = remote_->get(prefix() + path);
+  if (response.status == kube::status::kNotFound && is_error_of_a_route(Json::parse(response.body))) return Json();
+  return body_of(path, response);
+}
+
+OrError<void> Scheduler::stream(const std::string& path, const kube::Query& query, const Remote::Reader& reader) const {
+  const kube::Response response = remote_->get(prefix() + path, query, reader);
+  if (response.ok() || response.failure == kube::Failure::Broken) return {};
+  return std::unexpected(error_of(path, response));
+}
+
+std::string Scheduler::prefix() const { return is_proxied() ? service_proxy_path(namespace_name_) : ""; }
+
+OrError<Json> Scheduler::body_of(const std::string& path, const kube::Response& response) const {
+  if (response.ok()) {
+    Json body = Json::parse(response.body);
+    if (body.present()) return body;
+  }
+  return std::unexpected(error_of(path, response));
+}
+
+std::string Scheduler::error_of(const std::string& path, const kube::Response& response) const {
+  const Json body = Json::parse(response.body);
+  if (is_error_of_a_route(body)) {
+    const bool tracking_off = body["message"].text().contains("tracking is disabled");
+    return fmt::format("The scheduler answered {} with {}. {}", path, kube::describe(response),
+                       tracking_off ? "Set event.trackingEnabled to true in its ConfigMap."
+                                    : "Try again, and see its log if this lasts.");
+  }
+  if (is_proxied() && (is_shut_out(response) || body["kind"].text() == "Status")) {
+    return service_proxy_error(*remote_, namespace_name_, response);
+  }
+  const std::string address = remote_->access().endpoint.server + prefix();
+  if (response.failure != kube::Failure::None) {
+    return fmt::format(
+        "Cannot reach the scheduler at {}: {}. Check that it runs, and that --server is its --listen address.", address,
+        response.failure_text);
+  }
+  return fmt::format("{} answered {} with {}. Check that this is Alicorn's REST API, of this version or a later one.",
+                     address, path, response.ok() ? "something that is not JSON" : kube::describe(response));
+}
+
+}  // namespace alicorn::cli

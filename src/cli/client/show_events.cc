@@ -1,0 +1,93 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <iterator>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/client/commands.h"
+#include "cli/client/scheduler.h"
+#include "cli/client/terminal.h"
+#include "cli/reports/events.h"
+#include "kube/line_splitter.h"
+
+namespace alicorn::cli {
+namespace {
+
+constexpr const char* kEventBatchPath = "/ws/v1/events/batch";
+constexpr std::size_t kLongestEventLine = std::size_t{1} << 20U;
+
+class EventPrinter {
+ public:
+  EventPrinter(const ClientOptions& options, Terminal& out) : json_(options.wants_json()), out_(out) {}
+
+  void begin() {
+    if (!begun_ && !json_) out_.write(event_titles(style_));
+    begun_ = true;
+  }
+  void print(const Json& record) {
+    begin();
+    out_.write(json_ ? record.on_one_line() : event_line(record, style_));
+  }
+  bool begun() const { return begun_; }
+  bool is_open() const { return out_.is_open(); }
+
+ private:
+  bool json_;
+  Terminal& out_;
+  Style style_ = Terminal::style();
+  bool begun_ = false;
+};
+
+OrError<void> print_latest_events(const Scheduler& scheduler, std::int64_t count, EventPrinter& printer) {
+  const auto bounds = scheduler.get(kEventBatchPath, {{"count", "1"}});
+  if (!bounds) return std::unexpected(bounds.error());
+  const std::int64_t end = (*bounds)["HighestID"].integer() + 1;
+  std::int64_t next = std::max((*bounds)["LowestID"].integer(), end - count);
+  while (next < end && printer.is_open()) {
+    const auto batch =
+        scheduler.get(kEventBatchPath, {{"start", std::to_string(next)}, {"count", std::to_string(end - next)}});
+    if (!batch) return std::unexpected(batch.error());
+    const std::vector<Json> records = (*batch)["EventRecords"].items();
+    for (const Json& record : records) printer.print(record);
+    const std::int64_t lowest = (*batch)["LowestID"].integer();  // The oldest may have been dropped meanwhile.
+    if (records.empty() && lowest <= next) break;
+    next = std::max(next + std::ssize(records), lowest);
+  }
+  if (!printer.begun()) fmt::print(stderr, "No events found.\n");
+  return {};
+}
+
+OrError<void> follow_events(const Scheduler& scheduler, std::int64_t past, EventPrinter& printer) {
+  kube::LineSplitter lines;
+  std::string last_words = "the scheduler stopped, the connection broke, or this reader fell behind";
+  const auto read = [&](std::string_view piece) {
+    lines.append(piece);
+    printer.begin();
+    while (const auto line = lines.next()) {
+      const Json value = Json::parse(*line);
+      if (value["type"].present()) printer.print(value);
+      if (value["status_code"].present()) last_words = value["message"].text();
+    }
+    return printer.is_open() && lines.unread_bytes() < kLongestEventLine;
+  };
+  const auto ended = scheduler.stream("/ws/v1/events/stream", {{"count", std::to_string(past)}}, read);
+  if (!ended) return std::unexpected(ended.error());
+  if (!printer.is_open()) return {};
+  return std::unexpected(fmt::format("The stream of events ended: {}. Run the command again.", last_words));
+}
+
+}  // namespace
+
+OrError<void> show_events(const ClientOptions& options, Terminal& out) {
+  const auto scheduler = Scheduler::find(options);
+  if (!scheduler) return std::unexpected(scheduler.error());
+  EventPrinter printer(options, out);
+  return (options.follow ? follow_events : print_latest_events)(*scheduler, options.tail, printer);
+}
+
+}  // namespace alicorn::cli

@@ -1,0 +1,96 @@
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "cli/client/commands.h"
+#include "cli/client/scheduler.h"
+#include "cli/client/terminal.h"
+#include "cli/printable.h"
+#include "cli/reports/applications.h"
+#include "cli/reports/nodes.h"
+#include "cli/reports/queues.h"
+#include "cli/reports/usage.h"
+#include "kube/url.h"
+
+namespace alicorn::cli {
+namespace {
+
+std::string in_partition(const std::string& path) { return "/ws/v1/partition/default" + path; }
+
+OrError<Json> fetch_one(const ClientOptions& options, const std::string& path, const kube::Query& query = {}) {
+  const auto scheduler = Scheduler::find(options);
+  if (!scheduler) return std::unexpected(scheduler.error());
+  return scheduler->get(path, query);
+}
+
+// As with kubectl, a script that counts lines then counts none.
+void say_none_found(const std::string& what) { fmt::print(stderr, "No {} found.\n", printable(what)); }
+
+}  // namespace
+
+OrError<void> show_queues(const ClientOptions& options, Terminal& out) {
+  const auto scheduler = Scheduler::find(options);
+  if (!scheduler) return std::unexpected(scheduler.error());
+  const auto root = scheduler->get(in_partition("/queues"));
+  if (!root) return std::unexpected(root.error());
+  if (options.wants_json()) {
+    out.write(root->indented());
+    return {};
+  }
+  const Style style = Terminal::style();
+  std::string notes;
+  for (const Json& queue : draining_queues(*root)) {
+    // The route decodes the name twice.
+    const std::string name = kube::percent_encode(kube::percent_encode(queue["queuename"].text()));
+    const auto applications = scheduler->look_up(in_partition("/queue/" + name + "/applications"));
+    if (!applications) return std::unexpected(applications.error());
+    notes += draining_note(queue, *applications, style);
+  }
+  out.write(queues_report(*root, style) + (notes.empty() ? "" : "\n") + notes);
+  return {};
+}
+
+OrError<void> show_applications(const ClientOptions& options, Terminal& out) {
+  const auto listed = fetch_one(options, in_partition("/applications/" + options.state));
+  if (!listed) return std::unexpected(listed.error());
+  std::vector<Json> applications = listed->items();
+  if (!options.queue.empty()) applications = applications_under(options.queue, std::move(applications));
+  if (options.wants_json()) {
+    out.write((options.queue.empty() ? *listed : Json::of_items(applications)).indented());
+  } else if (applications.empty()) {
+    say_none_found(options.state + " applications" + (options.queue.empty() ? "" : " in " + options.queue));
+  } else {
+    out.write((options.state == "rejected" ? rejections_report : applications_report)(applications, Terminal::style()));
+  }
+  return {};
+}
+
+OrError<void> show_nodes(const ClientOptions& options, Terminal& out) {
+  const auto listed = fetch_one(options, in_partition("/nodes"));
+  if (!listed) return std::unexpected(listed.error());
+  const std::vector<Json> nodes = listed->items();
+  if (options.wants_json()) {
+    out.write(listed->indented());
+  } else if (nodes.empty()) {
+    say_none_found("nodes");
+  } else {
+    out.write(nodes_report(nodes, Terminal::style()));
+  }
+  return {};
+}
+
+OrError<void> show_usage(const ClientOptions& options, Terminal& out) {
+  const auto usage = fetch_one(options, "/api/v1/usage", {{"by", options.by}});
+  if (!usage) return std::unexpected(usage.error());
+  if (options.wants_json()) {
+    out.write(usage->indented());
+  } else {
+    out.write(options.output == "csv" ? usage_csv(*usage) : usage_report(*usage, Terminal::style()));
+  }
+  return {};
+}
+
+}  // namespace alicorn::cli

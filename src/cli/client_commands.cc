@@ -1,0 +1,134 @@
+#include "cli/client_commands.h"
+
+#include <CLI/CLI.hpp>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cli/client/commands.h"
+
+namespace alicorn::cli {
+namespace {
+
+constexpr const char* kExplainNotes =
+    R"(Without the right to reach the scheduler, it shows what the pod's status and events say.
+
+Examples:
+  alicorn explain train-0               A pod in the context's namespace
+  alicorn explain -n ml pod/train-0
+  alicorn explain --app spark-4f2a      All waiting pods of an application
+  alicorn explain train-0 -o json)";
+
+constexpr const char* kQueuesNotes =
+    R"(A bar shows the resource that is nearest to the queue's maximum, or to that of a queue above it.
+
+Examples:
+  alicorn queues
+  alicorn queues --server http://127.0.0.1:9080 -o json)";
+
+constexpr const char* kAppsNotes = R"(Examples:
+  alicorn apps
+  alicorn apps --queue root.ml
+  alicorn apps --state rejected)";
+
+constexpr const char* kNodesNotes = R"(The bars show what pods request, those of other schedulers too.
+
+Examples:
+  alicorn nodes
+  alicorn nodes --context staging -o json)";
+
+constexpr const char* kUsageNotes = R"(Examples:
+  alicorn usage
+  alicorn usage --by user -o csv > usage.csv)";
+
+constexpr const char* kEventsNotes = R"(Examples:
+  alicorn events --tail 500
+  alicorn events --follow
+  alicorn events --follow --tail 0 -o json)";
+
+// An empty value, as from an unset shell variable, must not fall back on some other cluster or namespace.
+std::string refuse_empty_value(const std::string& value) { return value.empty() ? "the value is empty" : ""; }
+
+std::string refuse_bad_pod(const std::string& argument) {
+  const std::string name = pod_name_in(argument);
+  return name.empty() || name.contains('/') ? "give NAME or pod/NAME, and the namespace with -n" : "";
+}
+
+CLI::Option* add_text_option(CLI::App& command, const char* names, std::string& value, const char* type,
+                             const char* help) {
+  return command.add_option(names, value, help)->type_name(type)->check(refuse_empty_value);
+}
+
+void add_choice(CLI::App& command, const char* names, std::string& value, const std::vector<std::string>& choices,
+                const std::string& help) {
+  command.add_option(names, value, help + " (default: " + value + ")")->check(CLI::IsMember(choices));
+}
+
+std::shared_ptr<ClientOptions> start_command(CLI::App& command, const char* description, const char* notes) {
+  command.description(description);
+  command.footer(notes);
+  return std::make_shared<ClientOptions>();
+}
+
+Action finish_command(CLI::App& command, const std::shared_ptr<ClientOptions>& options, ClientCommand carry_out,
+                      const std::vector<std::string>& formats = {"text", "json"}) {
+  add_choice(command, "-o,--output", options->output, formats, "The format");
+  CLI::Option* server = add_text_option(command, "-s,--server", options->server, "URL",
+                                        "The scheduler's REST API (default: through the API server's service proxy)");
+  add_text_option(command, "--kubeconfig", options->kubeconfig, "FILE",
+                  "The cluster (default: KUBECONFIG, the pod's service account, then ~/.kube/config)");
+  add_text_option(command, "--context", options->context, "NAME",
+                  "The kubeconfig's context (default: the current one)");
+  add_text_option(command, "--scheduler-namespace", options->scheduler_namespace, "NS",
+                  "Where the Service yunikorn-service is (default: look for it)")
+      ->excludes(server);
+  return [options, carry_out] { return run_client_command(carry_out, *options); };
+}
+
+}  // namespace
+
+Action declare_explain(CLI::App& command) {
+  const auto options = start_command(command, "Say why a pod or an application waits", kExplainNotes);
+  CLI::Option* pod = command.add_option("POD", options->pod, "NAME or pod/NAME")->type_name("")->check(refuse_bad_pod);
+  add_text_option(command, "-n,--namespace", options->namespace_name, "NS",
+                  "The pod's namespace (default: the context's)");
+  add_text_option(command, "--app", options->application, "ID", "An application, in place of a pod")->excludes(pod);
+  command.callback([options] {
+    if (options->pod.empty() && options->application.empty()) throw CLI::RequiredError("POD or --app");
+  });
+  return finish_command(command, options, show_explanation);
+}
+
+Action declare_queues(CLI::App& command) {
+  const auto options = start_command(command, "Show the queue tree, and how full each queue is", kQueuesNotes);
+  return finish_command(command, options, show_queues);
+}
+
+Action declare_apps(CLI::App& command) {
+  const auto options = start_command(command, "List the applications", kAppsNotes);
+  add_choice(command, "--state", options->state, {"active", "completed", "rejected"}, "Which to list");
+  add_text_option(command, "--queue", options->queue, "PATH", "Only those in this queue or below it");
+  return finish_command(command, options, show_applications);
+}
+
+Action declare_nodes(CLI::App& command) {
+  const auto options = start_command(command, "List the nodes, and how full each is", kNodesNotes);
+  return finish_command(command, options, show_nodes);
+}
+
+Action declare_usage(CLI::App& command) {
+  const auto options = start_command(command, "Show the resource-hours of each queue or user", kUsageNotes);
+  add_choice(command, "--by", options->by, {"queue", "user"}, "What a row stands for");
+  return finish_command(command, options, show_usage, {"text", "json", "csv"});
+}
+
+Action declare_events(CLI::App& command) {
+  const auto options = start_command(command, "Show what the scheduler has done", kEventsNotes);
+  command.add_flag("-f,--follow", options->follow, "Go on to show events as they happen");
+  command.add_option("--tail", options->tail, "How many past events to show (default: 50)")
+      ->type_name("N")
+      ->check(CLI::Range(0, 1'000'000'000).description(""));
+  return finish_command(command, options, show_events);
+}
+
+}  // namespace alicorn::cli

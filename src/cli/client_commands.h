@@ -1,0 +1,15 @@
+#pragma once
+
+#include "cli/command.h"
+
+// The commands that ask a running scheduler.
+namespace alicorn::cli {
+
+Action declare_explain(CLI::App& command);
+Action declare_queues(CLI::App& command);
+Action declare_apps(CLI::App& command);
+Action declare_nodes(CLI::App& command);
+Action declare_usage(CLI::App& command);
+Action declare_events(CLI::App& command);
+
+}  // namespace alicorn::cli

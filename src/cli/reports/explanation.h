@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "cli/reports/json.h"
+#include "cli/reports/style.h"
+
+// The summary first, then the parts that the explanation has, and the remedies last.
+namespace alicorn::cli {
+
+std::string pod_report(const Json& explanation, const Style& style);
+std::string application_report(const Json& explanation, const Style& style);
+
+}  // namespace alicorn::cli

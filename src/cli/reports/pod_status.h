@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/reports/json.h"
+#include "cli/reports/style.h"
+
+namespace alicorn::cli {
+
+// Whether the pod is for our scheduler, and has neither a node nor an end yet.
+bool awaits_our_scheduler(const Json& pod);
+
+// What Kubernetes alone tells of a pod, as `explain -o json` prints it. `note` says why the scheduler did not answer.
+Json account_from_kubernetes(const Json& pod, const std::vector<Json>& events, const std::string& note);
+std::string kubernetes_report(const Json& account, const Style& style);
+
+}  // namespace alicorn::cli

@@ -1,0 +1,103 @@
+#include "cli/reports/queues.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <iterator>
+#include <utility>
+
+#include "cli/amounts.h"
+
+namespace alicorn::cli {
+namespace {
+
+struct Fullest {
+  std::string resource;
+  double fraction = 0;
+};
+
+Fullest fullest_of(const ResourceMap& used, const ResourceMap& limits) {
+  Fullest fullest;
+  for (const auto& [resource, amount] : used) {
+    const Amount* limit = limits.find(resource);
+    if (limit == nullptr || amount <= 0) continue;
+    const double fraction = *limit > 0 ? static_cast<double>(amount) / static_cast<double>(*limit) : 1;
+    if (fraction > fullest.fraction) fullest = {resource == kVcore ? "cpu" : resource, fraction};
+  }
+  return fullest;
+}
+
+bool is_draining(const Json& queue) { return queue["status"].text() == "Draining"; }
+
+// Nodes list resources of which they have none, and the root's maximum is their sum.
+ResourceMap without_zeros(const ResourceMap& resources) {
+  ResourceMap kept;
+  for (const auto& [resource, amount] : resources) {
+    if (amount != 0) kept[resource] = amount;
+  }
+  return kept;
+}
+
+void add_subtree_rows(const Json& queue, std::size_t depth, ResourceMap limits, std::vector<TonedRow>& rows) {
+  const ResourceMap max = queue["maxResource"].resources();
+  for (const auto& [resource, amount] : max) {
+    const Amount* above = limits.find(resource);
+    const Amount least = above != nullptr ? std::min(*above, amount) : amount;
+    limits[resource] = least;
+  }
+  const std::string path = queue["queuename"].text();
+  const ResourceMap used = queue["allocatedResource"].resources();
+  const Fullest fullest = fullest_of(used, limits);
+  const bool draining = is_draining(queue);
+  rows.push_back({{std::string(2 * depth, ' ') + path.substr(path.rfind('.') + 1) + (draining ? " (draining)" : ""),
+                   usage_bar(fullest.fraction) + ' ' + fullest.resource, describe_resources(used),
+                   describe_quota(queue["guaranteedResource"].resources()),
+                   depth == 0 ? describe_resources(without_zeros(max)) : describe_quota(max),
+                   std::to_string(queue["allocatedResource"][kPods].integer()),
+                   std::to_string(queue["pendingResource"][kPods].integer())},
+                  draining || fullest.fraction >= 1 ? Tone::Warning : Tone::Plain});
+  for (const Json& child : queue["children"].items()) add_subtree_rows(child, depth + 1, limits, rows);
+}
+
+void collect_draining(const Json& queue, std::vector<Json>& found) {
+  if (is_draining(queue)) found.push_back(queue);
+  for (const Json& child : queue["children"].items()) collect_draining(child, found);
+}
+
+}  // namespace
+
+std::string queues_report(const Json& root, const Style& style) {
+  std::vector<TonedRow> rows;
+  add_subtree_rows(root, 0, {}, rows);
+  return toned_table(
+      {{"QUEUE"}, {"USAGE"}, {"USED"}, {"GUARANTEED"}, {"MAX"}, {"RUNNING", Align::Right}, {"WAITING", Align::Right}},
+      std::move(rows), style);
+}
+
+std::vector<Json> draining_queues(const Json& root) {
+  std::vector<Json> found;
+  collect_draining(root, found);
+  return found;
+}
+
+std::string draining_note(const Json& queue, const Json& applications, const Style& style) {
+  const std::vector<Json> inside = applications.items();
+  std::vector<std::string> ids;
+  ids.reserve(inside.size());
+  for (const Json& application : inside) ids.push_back(application["applicationID"].text());
+  const std::vector<std::string> children = texts_of(queue["childNames"]);
+
+  std::string keepers;
+  if (!ids.empty()) keepers = fmt::format("{} ({})", counted(std::ssize(ids), "application"), first_few(ids));
+  if (!children.empty()) {
+    keepers += fmt::format("{}{} below it ({})", keepers.empty() ? "" : " and ", counted(std::ssize(children), "queue"),
+                           first_few(children));
+  }
+  const std::string state = keepers.empty() ? "and has just become empty" : "and is kept by " + keepers;
+  return style.paint(Tone::Plain,
+                     fmt::format("{} is no longer in the queue file, {}.", queue["queuename"].text(), state)) +
+         '\n';
+}
+
+}  // namespace alicorn::cli

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/time.h"
+#include "cli/reports/json.h"
+#include "cli/table.h"
+
+// What the reports have in common. Each turns replies into text, and does no I/O.
+namespace alicorn::cli {
+
+enum class Tone : std::uint8_t { Plain, Strong, Warning, Bad };
+
+struct Style {
+  bool colour = false;
+  Instant now;
+
+  // Also makes the text printable.
+  std::string paint(Tone tone, std::string_view text) const;
+  // "5m ago", "in 30s".
+  std::string relative(Instant time) const;
+};
+
+struct TonedRow {
+  Row cells;
+  Tone tone = Tone::Plain;
+};
+
+std::string toned_table(const std::vector<Column>& columns, std::vector<TonedRow> rows, const Style& style);
+
+// "[#####-----]  50%". It is full only at the limit, and empty only at nothing.
+std::string usage_bar(double fraction);
+
+// From Unix nanoseconds or from RFC 3339. The start of 1970 if it is neither.
+Instant instant_of(const Json& time);
+// "2026-03-01T09:30:00Z"
+std::string utc_text(Instant time);
+// "45s", "3m20s", "5h10m", "12d3h".
+std::string brief_duration(Duration duration);
+
+// "a, b, c, d, e and 7 more"
+std::string first_few(const std::vector<std::string>& names);
+std::vector<std::string> texts_of(const Json& list);
+std::string or_dash(const std::string& text);
+
+}  // namespace alicorn::cli
