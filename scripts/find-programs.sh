@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Fills a folder with links to etcd, slapd and the Kubernetes programs that tests and benchmarks start. Each is taken from
-# $KUBEBUILDER_ASSETS or PATH, or else downloaded, once, into the user's cache.
+# Fills a folder with links to etcd, slapd, Prometheus and the Kubernetes programs that tests and benchmarks start. Each
+# is taken from $KUBEBUILDER_ASSETS or PATH, or else downloaded, once, into the user's cache.
 #   find-programs.sh FOLDER
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
@@ -45,7 +45,7 @@ fill_once() {
 
 conda=$(type -P micromamba || type -P conda || true)
 mkdir -p "$links"
-for program in etcd slapd kube-apiserver kube-controller-manager kube-scheduler kubectl; do
+for program in etcd slapd prometheus promtool kube-apiserver kube-controller-manager kube-scheduler kubectl; do
   if path=$(PATH=${KUBEBUILDER_ASSETS:+$KUBEBUILDER_ASSETS:}$PATH type -P "$program"); then
     :
   elif [[ $program == etcd ]]; then
@@ -54,6 +54,9 @@ for program in etcd slapd kube-apiserver kube-controller-manager kube-scheduler 
   elif [[ $program == slapd ]]; then
     package=slapd fill_once slapd unpack_package
     path=$cache/slapd/usr/sbin/slapd
+  elif [[ $program == prometheus || $program == promtool ]]; then
+    package=prometheus fill_once prometheus unpack_package
+    path=$cache/prometheus/usr/bin/$program
   elif [[ -n $conda ]]; then
     fill_once "kubernetes-$version" install_from_conda_forge
     path=$cache/kubernetes-$version/env/bin/$program
