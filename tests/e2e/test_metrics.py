@@ -48,12 +48,12 @@ def set_scene(cluster):
     eventually(lambda: len(cluster.bound("job")) == 2, "two pods fit in the queue")
 
 
-def fail_a_bind(cluster):
+def fail_binds(cluster, prometheus):
     errors = 'alicorn_api_errors_total{resource="pods/binding",status="500",verb="create"}'
     with cluster.failing("pods/binding"):
         cluster.submit("unlucky", "unlucky", "root.a_b")
-        eventually(lambda: scrape(cluster).get(errors), "the failed bind is counted")
-    cluster.node_of("unlucky")
+        eventually(lambda: prometheus.query(f"changes({errors}[5m]) > 0"), "the count of failed binds grows")
+    cluster.node_of("unlucky", 40)
 
 
 def test_the_alert_rules_are_valid_and_fire_when_they_should():
@@ -67,7 +67,7 @@ def test_the_dashboard_and_the_alerts_read_only_what_is_exported(cluster, tmp_pa
     cluster.start(QUEUES)
     with Prometheus(tmp_path, cluster.port, RULES) as prometheus:
         set_scene(cluster)
-        fail_a_bind(cluster)
+        fail_binds(cluster, prometheus)
 
         dashboard = json.loads(DASHBOARD.read_text())
         drawn = [target["expr"] for panel in dashboard["panels"] for target in panel.get("targets", [])]
