@@ -5,6 +5,8 @@
 #include <chrono>
 #include <string>
 
+#include "engine/writes/events.h"
+
 namespace alicorn::engine {
 namespace {
 
@@ -27,7 +29,10 @@ void Committer::commit(const Plan& plan) {
   for (const Step& step : plan) std::visit([this](const auto& s) { take(s); }, step);
 }
 
-void Committer::take(const Place& step) { binder_.bind(*step.pod, *step.node); }
+void Committer::take(const Place& step) {
+  announcer_.placed(*step.pod);
+  binder_.bind(*step.pod, *step.node);
+}
 
 void Committer::take(const MakeClaim& step) {
   const Pod& pod = *step.pod;
@@ -40,8 +45,10 @@ void Committer::take(const MakeClaim& step) {
   for (Pod* victim : step.victims) {
     evictor_.start(*victim, step.kind == ClaimKind::Swap ? "" : why_preempted(*victim, pod, *step.node));
     if (step.kind == ClaimKind::Swap) continue;
-    state_.journal().pod_note(*victim, fmt::format("Preempted by {} from application {} in {}", pod.spec->uid,
-                                                   pod.application->id, pod.application->queue->path));
+    inform(*victim,
+           fmt::format("Preempted by {} from application {} in {}", pod.spec->uid, pod.application->id,
+                       pod.application->queue->path),
+           state_, out_);
   }
 }
 
@@ -50,7 +57,17 @@ void Committer::take(const GiveUpClaim& step) {
   state_.claims().end(*step.pod);
 }
 
-void Committer::take(const ReleasePlaceholder& step) { evictor_.release(*step.placeholder); }
+void Committer::take(const ReleasePlaceholder& step) {
+  const Pod& placeholder = *step.placeholder;
+  inform(placeholder,
+         fmt::format("Task group '{}' in application '{}': allocation resources '{}' are not matching placeholder '{}' "
+                     "allocation with ID '{}'",
+                     placeholder.group->spec->name, placeholder.application->id,
+                     go_map_text(step.outgrown_by->spec->requests), go_map_text(placeholder.spec->requests),
+                     placeholder.spec->uid),
+         state_, out_);
+  evictor_.release(*step.placeholder);
+}
 
 void Committer::commit(const QuotaEnforcer::Cut& cut) {
   if (cut.victims.empty()) return;
@@ -60,7 +77,7 @@ void Committer::commit(const QuotaEnforcer::Cut& cut) {
     freed += *victim->size;
     state_.claims().dismiss(*victim, Exit::Preempted);
     evictor_.start(*victim, message + ": the queue uses more than its maximum.");
-    state_.journal().pod_note(*victim, message);
+    inform(*victim, message, state_, out_);
   }
   state_.journal().queue_set(*cut.queue, RecordDetail::QueuePreemption, cut.queue->max,
                              fmt::format("Quota Preemption results summary: {} victims free {}", cut.victims.size(),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/explain/announcer.h"
 #include "engine/fit/verdict.h"
 #include "engine/preemption/quota_enforcer.h"
 #include "engine/state/state.h"
@@ -11,7 +12,8 @@ namespace alicorn::engine {
 // Carries out plans, which have passed every check. Nothing here can fail.
 class Committer {
  public:
-  Committer(State& state, Binder& binder, Evictor& evictor) : state_(state), binder_(binder), evictor_(evictor) {}
+  Committer(State& state, Binder& binder, Evictor& evictor, Announcer& announcer, Effects& out)
+      : state_(state), binder_(binder), evictor_(evictor), announcer_(announcer), out_(out) {}
 
   void commit(const Plan& plan);
   void commit(const QuotaEnforcer::Cut& cut);
@@ -25,6 +27,8 @@ class Committer {
   State& state_;
   Binder& binder_;
   Evictor& evictor_;
+  Announcer& announcer_;
+  Effects& out_;
 };
 
 }  // namespace alicorn::engine

@@ -15,8 +15,10 @@ namespace alicorn {
 // Wires the parts together and gives each its turn. It decides nothing itself.
 class Engine::Parts {
  public:
+  explicit Parts(Probe* probe) : probe_(probe) {}
+
   void observe(std::span<const Fact> facts) {
-    state_.journal().take();
+    take_report();
     for (const Fact& fact : facts) std::visit([this](const auto& f) { apply(f); }, fact);
     if (!ready()) return;
     state_.refresh_profiles();
@@ -30,6 +32,7 @@ class Engine::Parts {
     if (ready()) {
       const bool yielded = !intake_.recovering() && schedule() == engine::Pass::End::Yielded;
       if (!yielded && next_survey() <= state_.now()) survey();
+      if (announcer_.next_due() <= state_.now()) announce();
       evictor_.send_due();
       placeholders_.send_due();
       statuses_.send_due();
@@ -39,10 +42,12 @@ class Engine::Parts {
     return std::exchange(out_, {});
   }
 
-  std::vector<Record> take_records() { return state_.journal().take(); }
+  Report take_report() { return std::exchange(state_.journal().report(), {}); }
+
+  engine::Explainer explainer() { return {state_, backlog_, judge_, finder_, binder_.volumes()}; }
 
   ClusterView view(ViewScope scope) {
-    ClusterView view = engine::build_view(state_, judge_, finder_, binder_.volumes(), scope);
+    ClusterView view = engine::build_view(state_, backlog_, judge_, finder_, binder_.volumes(), scope);
     view.started = started_;
     view.now = state_.now();
     view.synced = ready();
@@ -101,7 +106,7 @@ class Engine::Parts {
   Instant next_deadline() {
     return std::min({intake_.next_deadline(), state_.applications().next_expiry(), binder_.next_retry(),
                      statuses_.next_due(), evictor_.next_due(), state_.claims().next_expiry(), backlog_.next_due(),
-                     quotas_.next_deadline(), next_survey()});
+                     quotas_.next_deadline(), announcer_.next_due(), next_survey()});
   }
 
   // A refusal is a change too: it can come later than the change that caused it, once the bind window has room.
@@ -112,13 +117,19 @@ class Engine::Parts {
   }
 
   void survey() {
-    for (const auto& [pod, notice] : engine::survey_demand(state_.queues().root(), backlog_)) {
-      statuses_.set_notice(*pod, notice);
-    }
+    const engine::Demand demand = engine::survey_demand(state_.queues().root(), backlog_);
+    for (const auto& [pod, notice] : demand.new_notices) statuses_.set_notice(*pod, notice);
+    announcer_.survey(demand.pods);
     surveyed_at_ = state_.now();
     changes_surveyed_ = changes();
   }
 
+  void announce() {
+    engine::Explainer explanations = explainer();
+    announcer_.post_due(explanations);
+  }
+
+  Probe* probe_;
   Effects out_;
   engine::Vocabulary vocabulary_;
   engine::NodeFinder finder_{vocabulary_.rules};
@@ -131,17 +142,18 @@ class Engine::Parts {
   engine::PlaceholderWriter placeholders_{state_, write_ids_, out_};
   engine::GangKeeper gangs_{state_, placeholders_, evictor_, statuses_, out_};
   engine::Intake intake_{state_, statuses_, gangs_, evictor_, out_};
-  engine::Observer observer_{state_, intake_, binder_, statuses_, evictor_, out_};
-  engine::Judge judge_{state_, backlog_, finder_};
+  engine::Announcer announcer_{state_, backlog_, out_};
+  engine::Observer observer_{state_, intake_, binder_, statuses_, evictor_, announcer_, out_};
+  engine::Judge judge_{state_, backlog_, finder_, probe_};
   engine::QuotaEnforcer quotas_{state_};
-  engine::Committer committer_{state_, binder_, evictor_};
-  engine::Pass pass_{state_, backlog_, judge_, committer_, binder_};
+  engine::Committer committer_{state_, binder_, evictor_, announcer_, out_};
+  engine::Pass pass_{state_, backlog_, judge_, committer_, binder_, probe_};
   Instant started_;
   Instant surveyed_at_;
   std::uint64_t changes_surveyed_ = 0;
 };
 
-Engine::Engine() : parts_(std::make_unique<Parts>()) {}
+Engine::Engine(Probe* probe) : parts_(std::make_unique<Parts>(probe)) {}
 Engine::Engine(Engine&&) noexcept = default;
 Engine& Engine::operator=(Engine&&) noexcept = default;
 Engine::~Engine() = default;
@@ -150,7 +162,15 @@ void Engine::observe(std::span<const Fact> facts) { parts_->observe(facts); }
 
 Effects Engine::decide() { return parts_->decide(); }
 
-std::vector<Record> Engine::take_records() { return parts_->take_records(); }
+Report Engine::take_report() { return parts_->take_report(); }
+
+std::optional<PodExplanation> Engine::explain_pod(const std::string& namespace_name, const std::string& name) const {
+  return parts_->explainer().of_pod(namespace_name, name);
+}
+
+std::optional<ApplicationExplanation> Engine::explain_application(const std::string& id) const {
+  return parts_->explainer().of_application(id);
+}
 
 ClusterView Engine::view(ViewScope scope) const { return parts_->view(scope); }
 

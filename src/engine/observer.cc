@@ -5,6 +5,7 @@
 #include <tuple>
 #include <vector>
 
+#include "engine/explain/waits.h"
 #include "engine/writes/events.h"
 
 namespace alicorn::engine {
@@ -93,6 +94,7 @@ void Observer::apply(const NodeSeen& fact) {
   Node& node = state_.nodes().named(fact.spec->name);
   node.last_list = listing(Source::Nodes).number;
   if (node.known() && *node.spec == *fact.spec) return;
+  if (!node.known()) tell_of_node(*fact.spec, /*has_come=*/true, state_, out_);
   state_.set_node(node, fact.spec);
   for (Pod* pod : node.pods) intake_.consider(*pod);
 }
@@ -119,6 +121,7 @@ void Observer::remove(Node& node) {
       state_.leave(*pod);
     }
   }
+  tell_of_node(*node.spec, /*has_come=*/false, state_, out_);
   state_.set_node(node, nullptr);
 }
 
@@ -143,6 +146,9 @@ void Observer::apply(const PodSeen& fact) {
 }
 
 Pod& Observer::add(const PodSpecPtr& spec) {
+  if (!spec->gates.empty()) {
+    out_.emplace_back(pod_event(*spec, EventType::Normal, "Scheduling", describe_gates(*spec), state_.now()));
+  }
   if (spec->node_name.empty()) {
     for (const std::string& warning : spec->membership.warnings) {
       out_.emplace_back(pod_event(*spec, EventType::Warning, "Scheduling", warning, state_.now()));
@@ -182,9 +188,14 @@ void Observer::drop_unlisted_pods() {
 }
 
 void Observer::remove(Pod& pod) {
+  if (pod.application != nullptr && !pod.is_placeholder()) {
+    out_.emplace_back(
+        pod_event(*pod.spec, EventType::Normal, "TaskCompleted", full_name(*pod.spec) + " has ended", state_.now()));
+  }
   binder_.forget(pod);
   statuses_.forget(pod);
   evictor_.forget(pod);
+  announcer_.forget(pod);
   intake_.forget(pod);
   state_.remove_pod(pod);
 }

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "engine/admission/intake.h"
+#include "engine/explain/announcer.h"
 #include "engine/state/state.h"
 #include "engine/writes/binder.h"
 #include "engine/writes/evictor.h"
@@ -17,8 +18,15 @@ namespace alicorn::engine {
 // state all run these same handlers.
 class Observer {
  public:
-  Observer(State& state, Intake& intake, Binder& binder, StatusWriter& statuses, Evictor& evictor, Effects& out)
-      : state_(state), intake_(intake), binder_(binder), statuses_(statuses), evictor_(evictor), out_(out) {}
+  Observer(State& state, Intake& intake, Binder& binder, StatusWriter& statuses, Evictor& evictor, Announcer& announcer,
+           Effects& out)
+      : state_(state),
+        intake_(intake),
+        binder_(binder),
+        statuses_(statuses),
+        evictor_(evictor),
+        announcer_(announcer),
+        out_(out) {}
 
   bool synced() const;
 
@@ -59,6 +67,7 @@ class Observer {
   Binder& binder_;
   StatusWriter& statuses_;
   Evictor& evictor_;
+  Announcer& announcer_;
   Effects& out_;
   std::array<Listing, kSources.size()> listings_;
 };

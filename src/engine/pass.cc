@@ -4,6 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "engine/timed.h"
+
 namespace alicorn::engine {
 
 Pass::End Pass::run() {
@@ -15,7 +17,7 @@ Pass::End Pass::run() {
   for (int decisions = 0; decisions < kDecisionsPerStep; ++decisions) {
     const std::uint64_t arrivals = state_.rules().arrivals();
     if (std::exchange(arrivals_seen_, arrivals) != arrivals) backlog_.reopen_lifted();
-    const Lane* lane = backlog_.next();
+    const Lane* lane = timed(probe_, Probe::Part::Ordering, [&] { return backlog_.next(); });
     if (lane == nullptr && !reconsider()) return End::AtRest;
     if (!binder_.has_room()) return End::WindowFull;
     if (lane != nullptr) decide(*lane);
@@ -23,8 +25,12 @@ Pass::End Pass::run() {
   return End::Yielded;
 }
 
+Verdict Pass::verdict_on(const Lane& lane) {
+  return timed(probe_, Probe::Part::Decision, [&] { return judge_.verdict_on(lane); });
+}
+
 void Pass::decide(const Lane& lane) {
-  if (Verdict verdict = judge_.verdict_on(lane)) {
+  if (Verdict verdict = verdict_on(lane)) {
     committer_.commit(*verdict);
     has_decided_ = true;
   } else {
@@ -33,7 +39,7 @@ void Pass::decide(const Lane& lane) {
 }
 
 bool Pass::has_plan(const Lane& lane) {
-  Verdict verdict = judge_.verdict_on(lane);
+  Verdict verdict = verdict_on(lane);
   if (!verdict) backlog_.refuse(lane.pod_class.attached(), std::move(verdict.error()), state_.now());
   return verdict.has_value();
 }

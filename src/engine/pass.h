@@ -14,8 +14,8 @@ namespace alicorn::engine {
 // with a claim come first, so that the room that was freed for them reaches nobody else.
 class Pass {
  public:
-  Pass(State& state, Backlog& backlog, Judge& judge, Committer& committer, const Binder& binder)
-      : state_(state), backlog_(backlog), judge_(judge), committer_(committer), binder_(binder) {}
+  Pass(State& state, Backlog& backlog, Judge& judge, Committer& committer, const Binder& binder, Probe* probe)
+      : state_(state), backlog_(backlog), judge_(judge), committer_(committer), binder_(binder), probe_(probe) {}
 
   enum class End : std::uint8_t { AtRest, WindowFull, Yielded };
   End run();
@@ -23,6 +23,7 @@ class Pass {
  private:
   static constexpr int kDecisionsPerStep = 4096;
 
+  Verdict verdict_on(const Lane& lane);
   void decide(const Lane& lane);
   // Whether the lane's class has a plan. If not, it is refused.
   bool has_plan(const Lane& lane);
@@ -36,6 +37,7 @@ class Pass {
   Judge& judge_;
   Committer& committer_;
   const Binder& binder_;
+  Probe* probe_;
   std::uint64_t reliefs_served_ = 0;
   std::uint64_t reliefs_rechecked_ = 0;
   std::uint64_t arrivals_seen_ = 0;

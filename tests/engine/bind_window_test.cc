@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -5,8 +6,11 @@
 #include <vector>
 
 #include "engine/engine.h"
+#include "engine/explain/announcer.h"
+#include "engine/scenario_words.h"
 #include "engine/test_cluster.h"
 #include "engine/writes/binder.h"
+#include "engine/writes/placeholder_writer.h"
 
 namespace alicorn::test {
 namespace {
@@ -42,7 +46,8 @@ class BindWindow : public testing::Test {
     facts.insert(facts.end(), cluster.unheard.begin(), cluster.unheard.end());
     cluster.unheard.clear();
     std::vector<Bind> binds;
-    for (const Effect& effect : scheduler.step(facts)) {
+    effects = scheduler.step(facts);
+    for (const Effect& effect : effects) {
       EXPECT_FALSE(std::holds_alternative<SetWaitingCondition>(effect)) << "no pod here lacks a node";
       if (const auto* bind = std::get_if<Bind>(&effect)) binds.push_back(*bind);
     }
@@ -50,8 +55,27 @@ class BindWindow : public testing::Test {
     return binds;
   }
 
+  template <typename Kind>
+  std::vector<Kind> latest() const {
+    std::vector<Kind> found;
+    for (const Effect& effect : effects) {
+      if (const auto* one = std::get_if<Kind>(&effect)) found.push_back(*one);
+    }
+    return found;
+  }
+
+  void submit_gang(const std::string& application, int members) {
+    PodSpec pod{.namespace_name = "default",
+                .name = application,
+                .membership = {.application_id = application},
+                .requests = {{"pods", 1}}};
+    edit(pod, {fmt::format("gang=all:{}:1", members)});
+    cluster.put(std::move(pod));
+  }
+
   TestCluster cluster;
   Engine scheduler;
+  Effects effects;  // Of the latest step.
 };
 
 TEST_F(BindWindow, AnUrgentPodTakesTheNextPlace) {
@@ -78,6 +102,42 @@ TEST_F(BindWindow, FailingBindsLeaveHalfOfItToOthers) {
   const std::vector<Bind> binds = step();
   EXPECT_EQ(binds.size(), kWindow);
   EXPECT_EQ(std::ranges::count_if(binds, is_healthy), kWindow / 2);
+}
+
+TEST_F(BindWindow, ASmallGangsPlaceholdersAreCreatedBeforeTheRestOfAHugeOnes) {
+  submit_gang("huge", 100'000);
+  step();
+  const std::vector<CreatePlaceholder> first = latest<CreatePlaceholder>();
+  ASSERT_EQ(first.size(), engine::PlaceholderWriter::kWindow);
+
+  submit_gang("small", 1);
+  cluster.unheard.emplace_back(WriteEnded{.id = first[0].id, .outcome = cluster.carry_out(first[0])});
+  step();
+  const std::vector<CreatePlaceholder> next = latest<CreatePlaceholder>();
+  ASSERT_EQ(next.size(), 1U);
+  EXPECT_EQ(next[0].owner->name, "small");
+}
+
+TEST_F(BindWindow, ExplanationsArePostedAtABoundedRateAndANewcomerIsNotLast) {
+  const auto told = [&] {
+    std::vector<std::string> pods;
+    for (const PostEvent& event : latest<PostEvent>()) {
+      if (event.reason == "FailedScheduling") pods.push_back(event.regarding.name);
+    }
+    return pods;
+  };
+  QueueFileDraft draft;
+  draft.add_queue("root.default", "resources: {max: {pods: 1}}");
+  cluster.configure(draft.yaml());
+  submit("bulk", 2000);
+  step();
+  EXPECT_EQ(told().size(), engine::Announcer::kBurst);
+
+  cluster.now += std::chrono::seconds(1);
+  submit("newcomer", 1);
+  step();
+  EXPECT_EQ(told().size(), std::chrono::seconds(1) / engine::Announcer::kInterval);
+  EXPECT_THAT(told(), testing::Contains("newcomer0"));
 }
 
 }  // namespace

@@ -65,7 +65,7 @@ class RandomRun {
       changes_.end_terminating(100);
       step(cluster_.unheard.size());
       if (!writes_.empty() || !cluster_.unheard.empty()) continue;
-      if (wake_ > cluster_.now + std::chrono::hours(1)) return;
+      if (wake_ > cluster_.now + std::chrono::minutes(30)) return;  // Events are renewed for ever, but later than that.
       cluster_.now = wake_;
     }
     EXPECT_TRUE(testing::Test::HasFailure()) << "the engine does not come to rest";
@@ -84,6 +84,7 @@ class RandomRun {
     for (const PodRow& pod : view.pods) {
       seen[pod.spec->name] = pod.node ? view.nodes[*pod.node].spec->name : "";
       EXPECT_TRUE(pod.node || pod.wait) << pod.spec->name;
+      if (pod.wait) expect_explained(*pod.spec, view.waits[*pod.wait]);
       EXPECT_TRUE(!pod.claim || pod.claim->kind == ClaimKind::Reservation) << pod.spec->name;
       EXPECT_FALSE(pod.node && pod.spec->membership.placeholder) << pod.spec->name << " has outlived every time-out";
     }
@@ -102,7 +103,7 @@ class RandomRun {
     restart();
     const std::vector<Fact> facts = hear(cluster_.unheard.size());
     engine_.observe(facts);
-    life_cycles_.follow(engine_.take_records());
+    life_cycles_.follow(engine_.take_report().records);
     EXPECT_EQ(usage_by_node(engine_.view(ViewScope::Full)), usage);
   }
 
@@ -120,6 +121,15 @@ class RandomRun {
   const std::vector<std::string>& decisions() const { return decisions_; }
 
  private:
+  void expect_explained(const PodSpec& pod, const WaitRow& wait) {
+    const PodExplanation explanation = engine_.explain_pod(pod.namespace_name, pod.name).value();
+    EXPECT_THAT(explanation.summary, testing::HasSubstr(wait.message));
+    EXPECT_TRUE(!explanation.remedies.empty() || explanation.cause == Cause::Unsupported) << explanation.summary;
+    EXPECT_THAT(last_told_[pod.uid],
+                testing::Conditional(pod.membership.placeholder, testing::IsEmpty(), testing::Not(testing::IsEmpty())))
+        << pod.name;
+  }
+
   void restart() {
     engine_ = Engine();
     writes_.clear();
@@ -166,17 +176,21 @@ class RandomRun {
 
   void step(std::size_t fact_count) {
     engine_.observe(hear(fact_count));
-    life_cycles_.follow(engine_.take_records());
+    life_cycles_.follow(engine_.take_report().records);
     const ClusterView before = engine_.view(ViewScope::Full);
     const Effects effects = engine_.decide();
     const ClusterView after = engine_.view(ViewScope::Full);
-    const std::vector<Record> records = engine_.take_records();
+    const std::vector<Record> records = engine_.take_report().records;
     const std::vector<std::string> made = take(effects, before, after);
     decisions_.insert(decisions_.end(), made.begin(), made.end());
     for (const Record& record : records)
       decisions_.push_back(fmt::format("{} {} {}", record.object, std::to_underlying(record.detail), record.reference));
 
     ASSERT_THAT(engine_.audit(), testing::IsEmpty());
+    if (!after.applications.empty()) {
+      const ApplicationRow& any = after.applications[records.size() % after.applications.size()];
+      EXPECT_FALSE(engine_.explain_application(any.id).value().summary.empty());
+    }
     life_cycles_.follow(records);
     if (after.synced) expect_lawful_pass(before, after, records, heard_);
     if (is_beyond_naive(before, records)) return;
@@ -207,6 +221,10 @@ class RandomRun {
       if (const auto* write = std::get_if<DeletePod>(&effect)) {
         EXPECT_TRUE(write->pod->membership.placeholder || cluster_.is_marked(*write->pod)) << write->pod->name;
       }
+      if (const auto* event = std::get_if<PostEvent>(&effect);
+          event != nullptr && event->reason == "FailedScheduling") {
+        last_told_[event->regarding.uid] = event->note;
+      }
       if (const auto* wake = std::get_if<WakeAt>(&effect)) {
         wake_ = wake->when;
       } else if (!std::holds_alternative<PostEvent>(effect)) {
@@ -227,6 +245,7 @@ class RandomRun {
   Engine engine_;
   Heard heard_;
   LifeCycles life_cycles_;
+  std::map<std::string, std::string> last_told_;
   Effects writes_;
   std::set<WriteId> in_window_;
   Instant wake_ = kNever;

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "base/overloaded.h"
+#include "engine/explanation_text.h"
 
 namespace alicorn::test {
 namespace {
@@ -50,6 +51,24 @@ std::string describe(const Record& record) {
   return fmt::format("{} {} {} {}{}", types.at(std::to_underlying(record.type)), record.object,
                      changes.at(std::to_underlying(record.change)), std::to_underlying(record.detail),
                      record.message.empty() ? "" : ": " + record.message);
+}
+
+Words describe_usage(const ClusterView& view) {
+  Words lines;
+  for (MeterRow meter : view.meters) {
+    lines.push_back(fmt::format("{} in {}: {} core-seconds over {}", meter.user, meter.queue,
+                                meter.resource_seconds[kVcore] / 1000, format_duration(view.now - meter.since)));
+  }
+  for (const ApplicationRow& application : view.applications) {
+    const auto add = [&](std::string_view kind, const ResourceSeconds& seconds) {
+      for (const auto& [type, sum] : seconds)
+        lines.push_back(fmt::format("{} {} on {}: {}", application.id, kind, type, spell(sum)));
+    };
+    add("usage", application.resource_history.usage);
+    add("preempted", application.resource_history.preempted);
+    add("placeholders", application.resource_history.placeholders);
+  }
+  return lines;
 }
 
 std::string describe(const QueueRow& queue) {
@@ -95,7 +114,7 @@ std::vector<std::string> Scenario::play(const std::string& line) {
       const std::string problem = cluster_.configure(draft_.yaml());
       if (!problem.empty()) throw std::invalid_argument(problem);
     }
-    if (words[0] == "show" || words[0] == "sleep") settle();
+    if (words[0] == "show" || words[0] == "explain" || words[0] == "sleep") settle();
     for (const std::string& subject : expand(words[1])) run(words[0], subject, rest);
     settle();
     return std::exchange(output_, {});
@@ -143,6 +162,7 @@ void Scenario::run(const std::string& command, const std::string& subject, const
       {"restart", [&] { restart(); }},
       {"mode", [&] { modes_.insert(subject); }},
       {"end", [&] { modes_.erase(subject); }},
+      {"explain", [&] { explain(subject, rest); }},
       {"show", [&] { show(subject, rest); }}};
   if (commands.contains(command)) {
     commands.at(command)();
@@ -233,11 +253,25 @@ void Scenario::show(const std::string& kind, const Words& names) {
     }
   } else if (kind == "pods") {
     for (const PodRow& pod : view.pods) add(label_of(*pod.spec), describe(view, pod));
+  } else if (kind == "usage") {
+    std::ranges::move(describe_usage(view), std::back_inserter(output_));
   } else if (kind == "records") {
     for (const Record& record : std::exchange(records_, {})) add(record.object, describe(record));
   } else {
     throw std::invalid_argument("cannot show " + kind);
   }
+}
+
+// "explain POD [PART]" or "explain app ID"
+void Scenario::explain(const std::string& subject, const Words& words) {
+  Words lines = {"unknown"};
+  if (subject == "app") {
+    if (const auto answer = engine_.explain_application(words.at(0))) lines = lines_of(*answer);
+  } else if (const auto answer = engine_.explain_pod("default", subject)) {
+    lines = lines_of(*answer, cluster_.now);
+    if (words == Words{"preemption"}) lines = {answer->preemption.value().text};
+  }
+  output_.insert(output_.end(), lines.begin(), lines.end());
 }
 
 // Of a group's placeholders, one that is bound.
@@ -258,11 +292,17 @@ void Scenario::settle() {
     std::erase_if(cluster_.unheard, can_be_heard);
     wake_ = kNever;
     for (const Effect& effect : engine_.step(facts)) take(effect);
-    std::ranges::move(engine_.take_records(), std::back_inserter(records_));
+    std::ranges::move(engine_.take_report().records, std::back_inserter(records_));
     for (const std::string& fault : engine_.audit()) throw std::logic_error(fault);
     more = wake_ <= cluster_.now || std::ranges::any_of(cluster_.unheard, can_be_heard);
   }
   report_new_waits();
+}
+
+bool Scenario::is_shown(const PostEvent& event) const {
+  const bool is_warning = event.type == EventType::Warning && event.reason != "FailedScheduling";
+  return modes_.contains("events") || modes_.contains("events-" + event.reason) ||
+         (modes_.contains("warnings") && is_warning);
 }
 
 template <typename Write>
@@ -309,8 +349,7 @@ void Scenario::take(const Effect& effect) {
                    carry_out(write);
                  },
                  [&](const PostEvent& event) {
-                   if (!modes_.contains("events") && !(modes_.contains("warnings") && event.type == EventType::Warning))
-                     return;
+                   if (!is_shown(event)) return;
                    output_.push_back(fmt::format("event {} {}: {}", event.regarding.name, event.reason, event.note));
                  },
                  [&](const LookUpGroups& lookup) { output_.push_back("look up " + lookup.user); },

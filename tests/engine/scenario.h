@@ -30,12 +30,14 @@ class Scenario {
   void restart();
   void show(const std::string& kind, const Words& names);
 
+  void explain(const std::string& subject, const Words& words);
   std::string real_name(const std::string& name) const;
 
   void settle();
   void take(const Effect& effect);
   template <typename Write>
   bool attempt(const Write& write, const std::string& verb, const std::string& subject);
+  bool is_shown(const PostEvent& event) const;
   void report_new_waits();
 
   TestCluster cluster_;

@@ -133,6 +133,10 @@ void Intake::join(Pod& pod, Application& application) {
   statuses_.set_notice(pod, Notice::None);
   if (pod.exit == Exit::None) pod.note = nullptr;
   state_.join(pod, application);
+  if (pod.node == nullptr && !pod.is_placeholder()) {
+    out_.emplace_back(pod_event(*pod.spec, EventType::Normal, "Scheduling",
+                                full_name(*pod.spec) + " is queued and waiting for allocation", state_.now()));
+  }
   gangs_.welcome(pod);
 }
 
@@ -145,7 +149,8 @@ Application* Intake::found_application(Pod& pod, const Clues& clues) {
   if (!user) return nullptr;
 
   const Applicant applicant{.first_pod = *pod.spec, .user = *user, .space = *space, .forced = forced};
-  auto queue = place(applicant, state_.partition(), state_.queues());
+  std::vector<RuleOutcome> outcomes;
+  auto queue = place(applicant, state_.partition(), state_.queues(), outcomes);
   PodSpecPtr declares_gang = pod.spec->membership.gang ? pod.spec : clues.placeholder;
   if (!state_.configuration()->settings.gangs) declares_gang = nullptr;
   if (declares_gang && forced && declares_gang->membership.gang->members > kMostGangMembers) declares_gang = nullptr;
@@ -154,7 +159,7 @@ Application* Intake::found_application(Pod& pod, const Clues& clues) {
       queue = std::unexpected(std::move(*fault));
   }
   if (!queue) {
-    reject(pod, *user, queue.error());
+    reject(pod, *user, queue.error(), std::move(outcomes));
     return nullptr;
   }
   return &state_.admit({.originator = pod.spec,
@@ -180,10 +185,10 @@ std::optional<User> Intake::identify(Pod& pod, bool forced) {
   return std::nullopt;
 }
 
-void Intake::reject(Pod& pod, const User& user, const std::string& cause) {
+void Intake::reject(Pod& pod, const User& user, const std::string& cause, std::vector<RuleOutcome> placement) {
   std::string message = "application rejected: " + cause;
   if (pod.note && *pod.note == message) return;
-  state_.applications().record_rejection(*pod.spec, user, message, state_.now());
+  state_.applications().record_rejection(pod.spec, user, message, std::move(placement), state_.now());
   out_.emplace_back(pod_event(*pod.spec, EventType::Warning, "ApplicationFailed", message, state_.now()));
   pod.note = std::make_shared<const std::string>(std::move(message));
   statuses_.set_notice(pod, would_be_replaced(*pod.spec) ? Notice::Rejected : Notice::Failed);

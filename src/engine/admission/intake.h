@@ -51,7 +51,7 @@ class Intake {
   void join(Pod& pod, Application& application);
   Application* found_application(Pod& pod, const Clues& clues);
   std::optional<User> identify(Pod& pod, bool forced);
-  void reject(Pod& pod, const User& user, const std::string& cause);
+  void reject(Pod& pod, const User& user, const std::string& cause, std::vector<RuleOutcome> placement = {});
 
   State& state_;
   StatusWriter& statuses_;

@@ -17,8 +17,25 @@ namespace {
 
 constexpr std::ptrdiff_t kMaxQueueDepth = 64;
 
-// A rule gives a path, nothing (an empty path), or an error that ends placement.
-using RuleResult = std::expected<std::string, std::string>;
+// Why a rule gives no path.
+struct NoPath {
+  std::string why;
+  bool ends_placement = false;
+};
+using RuleResult = std::expected<std::string, NoPath>;
+
+RuleResult pass(std::string why) { return std::unexpected(NoPath{.why = std::move(why)}); }
+RuleResult fail(std::string why) { return std::unexpected(NoPath{.why = std::move(why), .ends_placement = true}); }
+
+std::string title_of(const PlacementRule& rule) {
+  switch (rule.kind) {
+    case RuleKind::Provided: return "provided";
+    case RuleKind::User: return "user";
+    case RuleKind::Tag: return "tag " + rule.value;
+    case RuleKind::Fixed: return "fixed " + rule.value;
+  }
+  std::unreachable();
+}
 
 std::string tag_value(const Applicant& applicant, std::string_view tag) {
   const PodSpec& pod = applicant.first_pod;
@@ -70,21 +87,27 @@ std::optional<std::string> fault_in(const std::string& name) {
 }
 
 RuleResult evaluate(const PlacementRule& rule, const Applicant& applicant, const QueueTree& queues) {
-  if (!rule.filter.passes(applicant.user)) return "";
+  if (!rule.filter.passes(applicant.user))
+    return pass("its filter leaves out the user " + printable(applicant.user.name));
   const QueueName name = name_from(rule, applicant);
-  if (name.text.empty()) return "";
-  if (std::optional<std::string> fault = fault_in(name.text)) return std::unexpected(std::move(*fault));
+  if (name.text.empty())
+    return pass(rule.kind == RuleKind::Tag ? "the application has no such tag" : "the pod names no queue");
+  if (std::optional<std::string> fault = fault_in(name.text)) return fail(std::move(*fault));
 
   std::string path = absl::AsciiStrToLower(name.text);
   if (!name.qualified) {
     RuleResult parent = rule.parent ? evaluate(*rule.parent, applicant, queues) : std::string(kRootQueue);
-    if (!parent || parent->empty()) return parent;
+    if (!parent && !parent.error().ends_placement) {
+      return pass(fmt::format("its parent rule ({}) gave no queue: {}", title_of(*rule.parent), parent.error().why));
+    }
+    if (!parent) return parent;
     if (const Queue& queue = queues.nearest(*parent); queue.path == *parent && queue.is_leaf) {
-      return std::unexpected(fmt::format("parent rule returned a leaf queue: {}", queue.path));
+      return fail(fmt::format("parent rule returned a leaf queue: {}", queue.path));
     }
     path = *parent + "." + path;
   }
-  return rule.create || queues.nearest(path).path == path ? path : "";
+  if (rule.create || queues.nearest(path).path == path) return path;
+  return pass(path + " does not exist, and the rule may not create it");
 }
 
 bool may_submit(const User& user, const Queue& target) {
@@ -95,29 +118,42 @@ bool may_submit(const User& user, const Queue& target) {
 }
 
 // One test for a leaf that exists and for the parent of one that does not, so that neither can be draining.
-bool takes(std::string_view path, const User& user, const QueueTree& queues) {
-  if (path == kRecoveryQueue || path.starts_with(std::string(kRecoveryQueue) + ".")) return false;
+RuleResult if_it_takes(std::string path, const User& user, const QueueTree& queues) {
+  if (path == kRecoveryQueue || path.starts_with(std::string(kRecoveryQueue) + "."))
+    return pass("no rule may lead to the recovery queue");
   const Queue& queue = queues.nearest(path);
   const bool exists = queue.path == path;
-  return queue.is_leaf == exists && !queue.draining && may_submit(user, queue);
+  if (exists && !queue.is_leaf) return pass(path + " is a parent queue, and only leaves run applications");
+  if (!exists && queue.is_leaf) return pass(fmt::format("{} cannot be created below the leaf {}", path, queue.path));
+  if (queue.draining) return pass(queue.path + " is draining");
+  if (!may_submit(user, queue))
+    return pass(fmt::format("no ACL of {} or above admits the user {}", queue.path, printable(user.name)));
+  return path;
 }
 
-RuleResult by_rules(const Applicant& applicant, const PartitionConfig& partition, const QueueTree& queues) {
+std::expected<std::string, std::string> by_rules(const Applicant& applicant, const PartitionConfig& partition,
+                                                 const QueueTree& queues, std::vector<RuleOutcome>& outcomes) {
+  const auto conclude = [&](std::string rule, RuleResult path) {
+    if (path) path = if_it_takes(*path, applicant.user, queues);
+    outcomes.push_back({.rule = std::move(rule), .outcome = path ? "chose " + *path : path.error().why});
+    return path;
+  };
   for (const PlacementRule& rule : partition.rules) {
-    RuleResult path = evaluate(rule, applicant, queues);
-    if (!path || (!path->empty() && takes(*path, applicant.user, queues))) return path;
+    const RuleResult path = conclude(title_of(rule), evaluate(rule, applicant, queues));
+    if (path) return *path;
+    if (path.error().ends_placement) return std::unexpected(path.error().why);
   }
-  if (queues.nearest(kDefaultQueue).path == kDefaultQueue && takes(kDefaultQueue, applicant.user, queues)) {
-    return std::string(kDefaultQueue);
-  }
+  const std::string fallback(kDefaultQueue);
+  if (conclude("fallback", queues.nearest(fallback).path == fallback ? fallback : pass(fallback + " does not exist")))
+    return fallback;
   return std::unexpected("no placement rule matched");
 }
 
 }  // namespace
 
 std::expected<std::string, std::string> place(const Applicant& applicant, const PartitionConfig& partition,
-                                              const QueueTree& queues) {
-  RuleResult path = by_rules(applicant, partition, queues);
+                                              const QueueTree& queues, std::vector<RuleOutcome>& outcomes) {
+  const std::expected<std::string, std::string> path = by_rules(applicant, partition, queues, outcomes);
   return !path && applicant.forced ? std::string(kRecoveryQueue) : path;
 }
 

@@ -2,11 +2,13 @@
 
 #include <expected>
 #include <string>
+#include <vector>
 
 #include "config/queue_file.h"
 #include "engine/state/queue_tree.h"
 #include "model/namespace.h"
 #include "model/pod.h"
+#include "model/view.h"
 
 namespace alicorn::engine {
 
@@ -18,8 +20,9 @@ struct Applicant {
   bool forced = false;  // It has running pods, which must be counted somewhere.
 };
 
-// The path of the leaf that the applicant belongs in, which may have yet to be created; or why it is rejected.
+// The path of the leaf that the applicant belongs in, which may have yet to be created; or why it is rejected. What
+// each rule did is added to `outcomes`.
 std::expected<std::string, std::string> place(const Applicant& applicant, const PartitionConfig& partition,
-                                              const QueueTree& queues);
+                                              const QueueTree& queues, std::vector<RuleOutcome>& outcomes);
 
 }  // namespace alicorn::engine

@@ -58,7 +58,7 @@ class DemandSurvey {
     for (const QueueKey& key : children) visit(*key.queue);
   }
 
-  std::vector<std::pair<Pod*, Notice>> take_changes() { return std::move(changes_); }
+  Demand take() { return std::move(demand_); }
 
  private:
   struct Budget {
@@ -72,6 +72,7 @@ class DemandSurvey {
     const std::vector<Budget*> budgets = budgets_of(application);
     bool starts = false;
     for (Pod* pod : backlog_.pods_of(application)) {
+      demand_.pods.push_back(pod);
       if (!pod->spec->unsupported.empty()) {
         set(*pod, Notice::Unsupported);
       } else if (lacks_claim(*pod)) {
@@ -120,21 +121,21 @@ class DemandSurvey {
   }
 
   void set(Pod& pod, Notice notice) {
-    if (pod.notice != notice) changes_.emplace_back(&pod, notice);
+    if (pod.notice != notice) demand_.new_notices.emplace_back(&pod, notice);
   }
 
   const Backlog& backlog_;
   absl::node_hash_map<const Resources*, Budget> budgets_;
   absl::node_hash_map<const void*, std::uint64_t> free_slots_;  // By queue or account.
-  std::vector<std::pair<Pod*, Notice>> changes_;
+  Demand demand_;
 };
 
 }  // namespace
 
-std::vector<std::pair<Pod*, Notice>> survey_demand(const Queue& root, const Backlog& backlog) {
+Demand survey_demand(const Queue& root, const Backlog& backlog) {
   DemandSurvey survey(backlog);
   survey.visit(root);
-  return survey.take_changes();
+  return survey.take();
 }
 
 }  // namespace alicorn::engine

@@ -34,10 +34,12 @@ std::vector<Node*> known_nodes(State& state) {
   return nodes;
 }
 
-bool is_about_fit(const Refusal& refusal) {
-  return !std::holds_alternative<AwaitsGang>(refusal) && !std::holds_alternative<AwaitsTurn>(refusal) &&
-         !std::holds_alternative<AwaitsVictims>(refusal) && !std::holds_alternative<NoNodeForSwap>(refusal) &&
-         !std::holds_alternative<constraints::ClaimFault>(refusal);
+void add_waiting(const Application& application, const Backlog& backlog, QueueRow& row) {
+  for (const Lane& lane : backlog.lanes_of(application)) {
+    const std::optional<Wait>& wait = lane.pod_class.attached().wait;
+    row.waiting_by_cause[wait ? cause_of(wait->refusal, lane.first_pod()) : Cause::Turn] += lane.pods.size();
+    row.oldest_waiting = std::min(row.oldest_waiting.value_or(kNever), lane.first_pod().spec->created);
+  }
 }
 
 class ViewBuilder {
@@ -70,12 +72,30 @@ class ViewBuilder {
     for (const Pod* victim : state_.claims().preempted()) add_preempting(*victim);
   }
 
+  void add_totals(const Backlog& backlog) {
+    view_.counters = state_.journal().counters();
+    view_.meters = state_.meter().rows(state_.now());
+    nodes_ = known_nodes(state_);
+    for (const Node* node : nodes_) add_node(*node);
+    for (const auto& [queue, index] : queue_rows_) {
+      QueueRow& row = view_.queues[index];
+      row.counters = queue->counters;
+      for (const Application* application : queue->applications) {
+        ++row.applications_by_state[application->state];
+        add_waiting(*application, backlog, row);
+      }
+    }
+  }
+
   void add_details(NodeFinder& finder) {
-    const std::vector<Node*> nodes = known_nodes(state_);
     view_.pods.reserve(state_.pods().size());
-    for (const Node* node : nodes) add_node(*node);
+    for (const Node* node : nodes_) {
+      for (const Pod* pod : node->pods) {
+        if (pod->application == nullptr) add_pod(*pod, {});
+      }
+    }
     for (const Queue* queue : state_.queues().all()) add_accounts(*queue);
-    WaitDescriber waits(finder, nodes);
+    WaitDescriber waits(finder, nodes_.size());
     for (const Application* application : state_.applications().by_id()) add_application(*application, waits);
     view_.finished = state_.applications().finished().rows();
     view_.rejected = state_.applications().rejected().rows();
@@ -106,9 +126,6 @@ class ViewBuilder {
                                                                 .allocated = node.allocated.to_map(),
                                                                 .occupied = node.occupied.to_map(),
                                                                 .free = free.to_map()});
-    for (const Pod* pod : node.pods) {
-      if (pod->application == nullptr) add_pod(*pod, {});
-    }
   }
 
   void add_accounts(const Queue& queue) {
@@ -164,15 +181,11 @@ class ViewBuilder {
     return append(view_.pods, std::move(row));
   }
 
-  // Judged afresh: the class is still refused, but placements since may have added an earlier cause.
   std::optional<RowIndex> wait_of(const Lane& lane, WaitDescriber& waits) {
-    const std::optional<Wait>& wait = lane.pod_class.attached().wait;
-    if (!wait) return std::nullopt;
     const auto [entry, is_new] = wait_rows_.try_emplace(lane.pod_class);
-    if (is_new) {
-      const auto node = is_about_fit(wait->refusal) ? judge_.fit(lane) : std::unexpected(wait->refusal);
-      if (!node) entry->second = append(view_.waits, waits.describe(lane, node.error()));
-    }
+    if (!is_new) return entry->second;
+    if (const std::optional<Wait> wait = judge_.present_wait(lane))
+      entry->second = append(view_.waits, waits.row_of(lane, *wait));
     return entry->second;
   }
 
@@ -183,17 +196,20 @@ class ViewBuilder {
   absl::flat_hash_map<const Queue*, RowIndex> queue_rows_;
   absl::flat_hash_map<const Account*, RowIndex> account_rows_;
   absl::flat_hash_map<PodClass, std::optional<RowIndex>> wait_rows_;
+  std::vector<Node*> nodes_;
   std::vector<RowIndex> node_rows_;  // By NodeId.
 };
 
 }  // namespace
 
-ClusterView build_view(State& state, Judge& judge, NodeFinder& finder, const VolumeWaits& volumes, ViewScope scope) {
+ClusterView build_view(State& state, const Backlog& backlog, Judge& judge, NodeFinder& finder,
+                       const VolumeWaits& volumes, ViewScope scope) {
   ClusterView view{.configuration = state.configuration()};
   if (!view.configuration) return view;
 
   ViewBuilder builder(state, judge, volumes, view);
   builder.add_queues();
+  if (scope != ViewScope::Queues) builder.add_totals(backlog);
   if (scope == ViewScope::Full) builder.add_details(finder);
   view.node_count = state.nodes().known_count();
   if (const Amount* pods = view.queues.front().used.find(kPods)) view.allocation_count = *pods;

@@ -9,6 +9,7 @@
 namespace alicorn::engine {
 
 // Fills in all but the view's own times and sync state.
-ClusterView build_view(State& state, Judge& judge, NodeFinder& finder, const VolumeWaits& volumes, ViewScope scope);
+ClusterView build_view(State& state, const Backlog& backlog, Judge& judge, NodeFinder& finder,
+                       const VolumeWaits& volumes, ViewScope scope);
 
 }  // namespace alicorn::engine

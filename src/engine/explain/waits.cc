@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <string_view>
 
 #include "base/overloaded.h"
@@ -11,23 +10,39 @@
 namespace alicorn::engine {
 namespace {
 
-std::string title_of(const Account& account) {
-  return fmt::format("{} {} in {}", account.holder == Holder::User ? "user" : "group", account.name,
-                     account.queue->path);
+constexpr std::string_view kApplications = "applications";
+
+LimitInTheWay named(const Queue& queue) { return {.kind = "queue", .name = queue.path, .queue = queue.path}; }
+
+LimitInTheWay named(const Account& account) {
+  return {
+      .kind = account.holder == Holder::User ? "user" : "group", .name = account.name, .queue = account.queue->path};
 }
 
-template <typename QueueOrAccount>
-std::string describe_slots(std::string_view title, const QueueOrAccount& holder) {
-  return fmt::format("{} runs {} of at most {} applications", title, holder.running, holder.max_applications);
+LimitInTheWay slots_of(const auto& ledger) {
+  LimitInTheWay limit = named(ledger);
+  limit.resource = kApplications;
+  limit.used = saturated(ledger.running);
+  limit.limit = saturated(ledger.max_applications);
+  limit.asked = 1;
+  return limit;
 }
 
-template <typename QueueOrAccount>
-std::string describe_shortage(std::string_view title, const QueueOrAccount& holder, const ResourceName& resource,
-                              const Resources& size) {
-  const Amount left =
-      saturated(std::max<Total>(holder.max[resource] - holder.used[resource] - holder.claimed[resource], 0));
-  return fmt::format("{} has {} {} left, needs {}", title, format_amount(*resource, left), *resource,
-                     format_amount(*resource, saturated(size[resource])));
+LimitInTheWay quota_in(const auto& ledger, const ResourceName& resource, const Resources& size) {
+  LimitInTheWay limit = named(ledger);
+  limit.resource = *resource;
+  limit.used = saturated(ledger.used[resource] + ledger.claimed[resource]);
+  limit.limit = saturated(ledger.max[resource]);
+  limit.asked = saturated(size[resource]);
+  return limit;
+}
+
+std::string describe_limit(const LimitInTheWay& limit, bool is_of_slots) {
+  if (is_of_slots)
+    return fmt::format("{} runs {} of at most {} applications", title_of(limit), limit.used, limit.limit);
+  return fmt::format("{} has {} {} left, needs {}", title_of(limit),
+                     format_amount(limit.resource, std::max<Amount>(limit.limit - limit.used, 0)), limit.resource,
+                     format_amount(limit.resource, limit.asked));
 }
 
 std::string describe_gang(const Gang& gang) {
@@ -45,87 +60,91 @@ std::string describe_claim(const Claim& claim) {
   return fmt::format("pods are leaving to make room for it on {}", claim.node->name);
 }
 
-std::string insufficient(std::string_view resource) {
-  if (resource == kPods) return "Too many pods";
-  return fmt::format("Insufficient {}", resource == kVcore ? "cpu" : resource);
+std::string headline_of(Cause cause, Outlook outlook, const Pod& pod) {
+  if (cause == Cause::UserQuota) return "Not enough user quota";
+  if (cause == Cause::QueueQuota) return "Not enough queue quota";
+  if (outlook == Outlook::OverGuarantee) return "Preemption queue guarantees check failed";
+  if (outlook != Outlook::NotEnough && outlook != Outlook::NobodyOverGuarantee) return "";
+  return pod.has_required_node() ? "No fit on required node, preemption does not help" : "Preemption does not help";
 }
 
 }  // namespace
 
-WaitRow WaitDescriber::describe(const Lane& lane, const Refusal& refusal) {
-  const PodClass& pod_class = lane.pod_class;
-  const Shape& shape = pod_class->shape;
-  WaitRow row = std::visit(
-      Overloaded{
-          [&](const Unsupported&) { return WaitRow{.message = shape->unsupported}; },
-          [&](const AwaitsGang&) { return WaitRow{.message = describe_gang(*pod_class->gang)}; },
-          [&](const AwaitsTurn& r) {
-            return WaitRow{
-                .message = fmt::format("the gang does not fit whole, and it is the turn of {}, which is partly placed",
-                                       r.holder),
-                .attempted = true};
-          },
-          [&](const AwaitsVictims&) {
-            return WaitRow{.message = describe_claim(*lane.first_pod().claim), .attempted = true};
-          },
-          [&](const NoNodeForSwap&) {
-            return WaitRow{.message = "it cannot go where its placeholders are, and " + count_nodes_by_reason(shape)};
-          },
-          [&](const QueueOutOfSlots& r) { return WaitRow{.message = describe_slots(r.queue->path, *r.queue)}; },
-          [&](const AccountOutOfSlots& r) {
-            return WaitRow{.message = describe_slots(title_of(*r.account), *r.account)};
-          },
-          [&](const AccountFull& r) {
-            return WaitRow{.headline = "Not enough user quota",
-                           .message = describe_shortage(title_of(*r.account), *r.account, r.resource, *shape->size)};
-          },
-          [&](const QueueFull& r) {
-            return WaitRow{.headline = "Not enough queue quota",
-                           .message = describe_shortage(r.queue->path, *r.queue, r.resource, *shape->size),
-                           .attempted = true};
-          },
-          [&](const constraints::ClaimFault& fault) {
-            return WaitRow{.message = fmt::format("0/{} nodes are available: {}", nodes_.size(), text_of(fault)),
-                           .attempted = true};
-          },
-          [&](const NoNode&) { return WaitRow{.message = count_nodes_by_reason(shape), .attempted = true}; }},
+Cause cause_of(const Refusal& refusal, const Pod& pod) {
+  return std::visit(
+      Overloaded{[](const Unsupported&) { return Cause::Unsupported; }, [](const AwaitsGang&) { return Cause::Gang; },
+                 [](const AwaitsTurn&) { return Cause::GangTurn; },
+                 [&](const AwaitsVictims&) {
+                   return pod.claim->kind == ClaimKind::Swap ? Cause::Placeholder : Cause::Victims;
+                 },
+                 [](const NoNodeForSwap&) { return Cause::Nodes; },
+                 [](const QueueOutOfSlots&) { return Cause::QueueApplications; },
+                 [](const AccountOutOfSlots&) { return Cause::UserApplications; },
+                 [](const AccountFull&) { return Cause::UserQuota; },
+                 [](const QueueFull&) { return Cause::QueueQuota; },
+                 [](const constraints::ClaimFault&) { return Cause::VolumeClaim; },
+                 [](const NoNode&) { return Cause::Nodes; }},
       refusal);
-  row.last_checked = pod_class.attached().last_refused;
-  row.checks = pod_class.attached().times_refused;
-  return row;
 }
 
-const std::string& WaitDescriber::count_nodes_by_reason(const Shape& shape) {
-  const auto [entry, is_new] = counted_.try_emplace(shape, fmt::format("0/{} nodes are available", nodes_.size()));
-  if (!is_new || counted_.size() * nodes_.size() > kMostNodeVisits) return entry->second;
+std::optional<LimitInTheWay> limit_of(const Refusal& refusal, const Resources& size) {
+  if (const auto* r = std::get_if<QueueOutOfSlots>(&refusal)) return slots_of(*r->queue);
+  if (const auto* r = std::get_if<AccountOutOfSlots>(&refusal)) return slots_of(*r->account);
+  if (const auto* r = std::get_if<QueueFull>(&refusal)) return quota_in(*r->queue, r->resource, size);
+  if (const auto* r = std::get_if<AccountFull>(&refusal)) return quota_in(*r->account, r->resource, size);
+  return std::nullopt;
+}
 
-  std::map<constraints::Reason, std::size_t> by_rule;
-  std::map<std::string_view, std::size_t> by_resource;
-  std::size_t reserved = 0;
-  const auto checks = finder_.checks_for(shape);
-  if (!checks) return entry->second;
-  for (const Node* node : nodes_) {
-    const std::optional<constraints::Reason> reason = checks->refusal(node->id);
-    if (reason && (is_checked_before_resources(*reason) || shape->size->fits_in(node->free))) {
-      ++by_rule[*reason];
-      continue;
-    }
-    if (shape->size->fits_in(node->free)) ++reserved;
-    for (const auto& [resource, amount] : *shape->size) {
-      if (node->free[resource] < amount) ++by_resource[*resource];
-    }
-  }
+std::string title_of(const LimitInTheWay& limit) {
+  return limit.kind == "queue" ? limit.queue : fmt::format("{} {} in {}", limit.kind, limit.name, limit.queue);
+}
 
-  std::vector<std::pair<std::size_t, std::string>> counts;
-  counts.reserve(by_resource.size() + by_rule.size());
-  for (const auto& [resource, count] : by_resource) counts.emplace_back(count, insufficient(resource));
-  for (const auto& [reason, count] : by_rule) counts.emplace_back(count, constraints::text_of(reason));
-  if (reserved != 0) counts.emplace_back(reserved, "node(s) were reserved for another pod");
-  std::ranges::stable_sort(counts, std::greater(), [](const auto& count) { return count.first; });
-  std::string_view separator = ": ";
-  for (const auto& [count, text] : counts)
-    entry->second += fmt::format("{}{} {}", std::exchange(separator, ", "), count, text);
-  return entry->second;
+std::string describe_gates(const PodSpec& pod) {
+  return fmt::format("waiting for scheduling gates: {}", fmt::join(pod.gates, ","));
+}
+
+WaitRow WaitDescriber::row_of(const Lane& lane, const Wait& wait) {
+  using enum Cause;
+  const Cause cause = cause_of(wait.refusal, lane.first_pod());
+  return {
+      .headline = headline_of(cause, wait.preemption, lane.first_pod()),
+      .message = message_of(lane, wait.refusal),
+      .last_checked = lane.pod_class.attached().last_refused,
+      .checks = lane.pod_class.attached().times_refused,
+      .attempted = cause == GangTurn || (cause >= QueueQuota && !std::holds_alternative<NoNodeForSwap>(wait.refusal))};
+}
+
+std::string WaitDescriber::message_of(const Lane& lane, const Refusal& refusal) {
+  const Shape& shape = lane.pod_class->shape;
+  const auto describe_slots = [&] { return describe_limit(*limit_of(refusal, *shape->size), /*is_of_slots=*/true); };
+  const auto describe_quota = [&] { return describe_limit(*limit_of(refusal, *shape->size), /*is_of_slots=*/false); };
+  return std::visit(
+      Overloaded{[&](const Unsupported&) { return shape->unsupported; },
+                 [&](const AwaitsGang&) { return describe_gang(*lane.pod_class->gang); },
+                 [&](const AwaitsTurn& r) {
+                   return fmt::format("the gang does not fit whole, and it is the turn of {}, which is partly placed",
+                                      r.holder);
+                 },
+                 [&](const AwaitsVictims&) { return describe_claim(*lane.first_pod().claim); },
+                 [&](const NoNodeForSwap&) {
+                   return "it cannot go where its placeholders are, and " + text_of(nodes_against(shape).nodes);
+                 },
+                 [&](const QueueOutOfSlots&) { return describe_slots(); },
+                 [&](const AccountOutOfSlots&) { return describe_slots(); },
+                 [&](const AccountFull&) { return describe_quota(); },
+                 [&](const QueueFull&) { return describe_quota(); },
+                 [&](const constraints::ClaimFault& fault) {
+                   return fmt::format("0/{} nodes are available: {}", node_count_, constraints::text_of(fault));
+                 },
+                 [&](const NoNode&) { return text_of(nodes_against(shape).nodes); }},
+      refusal);
+}
+
+const NodeCounts& WaitDescriber::nodes_against(const Shape& shape) {
+  const auto [entry, is_new] = counted_.try_emplace(shape);
+  if (!is_new) return entry->second;
+  const bool affordable = counted_.size() * node_count_ <= kMostNodeVisits;
+  return entry->second = affordable ? count_nodes(shape, finder_) : NodeCounts{.nodes = {.total = node_count_}};
 }
 
 }  // namespace alicorn::engine

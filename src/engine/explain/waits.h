@@ -1,34 +1,42 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
+#include <absl/container/node_hash_map.h>
 
 #include <cstddef>
+#include <optional>
 #include <string>
-#include <vector>
 
-#include "engine/fit/node_finder.h"
-#include "engine/fit/refusal.h"
+#include "engine/explain/node_counts.h"
+#include "engine/fit/verdict.h"
 #include "engine/ordering/lane.h"
+#include "model/explanation.h"
 #include "model/view.h"
 
 namespace alicorn::engine {
 
-// Puts refusals into words, for one view.
+Cause cause_of(const Refusal& refusal, const Pod& pod);
+// The limit that the refusal is about, if it is about one.
+std::optional<LimitInTheWay> limit_of(const Refusal& refusal, const Resources& size);
+// "root.ml", "user ann in root.ml"
+std::string title_of(const LimitInTheWay& limit);
+std::string describe_gates(const PodSpec& pod);
+
+// Puts refusals into words, while the state stands still.
 class WaitDescriber {
  public:
-  WaitDescriber(NodeFinder& finder, const std::vector<Node*>& nodes) : finder_(finder), nodes_(nodes) {}
+  WaitDescriber(NodeFinder& finder, std::size_t node_count) : finder_(finder), node_count_(node_count) {}
 
-  WaitRow describe(const Lane& lane, const Refusal& refusal);
+  WaitRow row_of(const Lane& lane, const Wait& wait);
+  std::string message_of(const Lane& lane, const Refusal& refusal);
+  const NodeCounts& nodes_against(const Shape& shape);
 
  private:
   // Counting takes a look at every node for every shape, on the engine's thread. Past this, it is left out.
   static constexpr std::size_t kMostNodeVisits = 1'000'000;
 
-  const std::string& count_nodes_by_reason(const Shape& shape);
-
   NodeFinder& finder_;
-  const std::vector<Node*>& nodes_;
-  absl::flat_hash_map<Shape, std::string> counted_;
+  std::size_t node_count_;
+  absl::node_hash_map<Shape, NodeCounts> counted_;
 };
 
 }  // namespace alicorn::engine

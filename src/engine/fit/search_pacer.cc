@@ -15,7 +15,7 @@ constexpr Duration kLongestOwnPause = std::chrono::seconds(15);
 }  // namespace
 
 bool SearchPacer::run(Queue& leaf, FailedSearch& failed, Wait& wait,
-                      absl::FunctionRef<std::optional<NoPreemption>()> search) {
+                      absl::FunctionRef<std::optional<Outlook>()> search) {
   const Instant now = state_.now();
   const Instant allowed_at = std::max(failed.not_before, leaf.searches_paid_until - kQueueCredit);
   wait.placements_may_help = true;  // One may take another queue over its guarantee.
@@ -23,7 +23,7 @@ bool SearchPacer::run(Queue& leaf, FailedSearch& failed, Wait& wait,
     wait.ask_again_at = std::min(wait.ask_again_at, allowed_at);
   } else if (failed.changes != state_.changes()) {
     visits_ = 0;
-    const std::optional<NoPreemption> why = search();
+    const std::optional<Outlook> why = search();
     if (!why) return true;
     const Duration cost = visits_ > kFreeVisits ? kPausePerVisit * static_cast<Duration::rep>(visits_) : Duration();
     const Duration pause = cost == Duration() ? cost : std::min(std::max(cost, 2 * failed.pause), kLongestOwnPause);

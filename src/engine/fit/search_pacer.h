@@ -20,7 +20,7 @@ class SearchPacer {
   std::size_t& visits() { return visits_; }
 
   // Returns whether the search ran and succeeded, and otherwise completes the wait.
-  bool run(Queue& leaf, FailedSearch& failed, Wait& wait, absl::FunctionRef<std::optional<NoPreemption>()> search);
+  bool run(Queue& leaf, FailedSearch& failed, Wait& wait, absl::FunctionRef<std::optional<Outlook>()> search);
 
  private:
   const State& state_;

@@ -10,6 +10,7 @@
 
 #include "engine/fit/refusal.h"
 #include "engine/state/node.h"
+#include "model/cause.h"
 
 // What the parts that read the state propose, and the pass commits.
 namespace alicorn::engine {
@@ -29,32 +30,19 @@ struct GiveUpClaim {
 };
 struct ReleasePlaceholder {
   Pod* placeholder;
+  const Pod* outgrown_by;
 };
 using Step = std::variant<Place, MakeClaim, GiveUpClaim, ReleasePlaceholder>;
 
 // All of its steps are taken, or none.
 using Plan = absl::InlinedVector<Step, 1>;
 
-// Why a pod does not preempt.
-enum class NoPreemption : std::uint8_t {
-  NoUse,  // It waits for something that victims would not give it.
-  SwitchedOff,
-  PodNeverPreempts,
-  NoGuarantee,
-  OverGuarantee,
-  Fenced,
-  TooYoung,
-  NotSearchedYet,  // The disruption budgets are being listed, or its queue's searches are being paced.
-  NobodyOverGuarantee,
-  NotEnough,
-};
-
 // A delay in a queue file can be so long that adding it to an instant would overflow.
 constexpr Duration kLongestDelay = std::chrono::years(30);
 
 struct Wait {
   Refusal refusal;
-  NoPreemption preemption = NoPreemption::NoUse;
+  Outlook preemption = Outlook::NoUse;
   Instant ask_again_at = kNever;     // Even if nothing changes.
   bool placements_may_help = false;  // Though they free nothing.
 };
@@ -68,7 +56,7 @@ struct FailedSearch {
   std::uint64_t changes = 0;  // Of the state, when it failed.
   Duration pause{};
   Instant not_before;
-  NoPreemption why = NoPreemption::NotSearchedYet;
+  Outlook why = Outlook::NotSearchedYet;
 };
 
 }  // namespace alicorn::engine

@@ -42,6 +42,8 @@ void GangKeeper::welcome(const Pod& pod) {
   if (pod.is_placeholder() || pod.node != nullptr || group.empty() || !state_.configuration()->settings.gangs) return;
 
   if (pod.group != nullptr) {
+    tell(*pod.spec, EventType::Normal, "TaskGroupMatch",
+         "The pod is queued as a member of the task group " + in_quotes(group));
     const std::optional<std::string> warning = pod.group->spec->members > 0 ? oversize_warning(pod) : std::nullopt;
     if (warning) tell(*pod.spec, EventType::Warning, "TaskGroupsError", *warning);
   } else if (application.gang || !application.originator->membership.tags.contains("yunikorn.apache.org/task-groups")) {

@@ -21,7 +21,8 @@ bool can_stand_in_for(const Pod& placeholder, const Pod& member, NodeFinder& fin
 Plan release_too_small(const Pod& member) {
   Plan plan;
   for (Pod* placeholder : member.group->placed) {
-    if (!member.size->fits_in(*placeholder->size)) plan.emplace_back(ReleasePlaceholder{placeholder});
+    if (!member.size->fits_in(*placeholder->size))
+      plan.emplace_back(ReleasePlaceholder{.placeholder = placeholder, .outgrown_by = &member});
   }
   return plan;
 }

@@ -81,14 +81,14 @@ bool WholeGang::place_some(Unplaced& pods) {
   return pods.size() != before;
 }
 
-std::optional<NoPreemption> WholeGang::preempt(Preemptor& preemptor) {
-  if (!all_can_be_tried_) return NoPreemption::NoUse;
+std::optional<Outlook> WholeGang::preempt(Preemptor& preemptor) {
+  if (!all_can_be_tried_) return Outlook::NoUse;
   for (const Unplaced& pods : unplaced_) {
     for (Pod* pod : pods) {
-      if (visits_ > kMostVisits) return NoPreemption::NotEnough;
+      if (visits_ > kMostVisits) return Outlook::NotEnough;
       const std::optional<Refusal> refusal = quota_refusal_of(*pod);
-      if (refusal && std::holds_alternative<AccountFull>(*refusal)) return NoPreemption::NoUse;
-      if (const std::optional<NoPreemption> obstacle = preemptor.obstacle(*pod, trial_)) return obstacle;
+      if (refusal && std::holds_alternative<AccountFull>(*refusal)) return Outlook::NoUse;
+      if (const std::optional<Outlook> obstacle = preemptor.obstacle(*pod, trial_)) return obstacle;
       Preemptor::Outcome claim = preemptor.for_guarantee(*pod, trial_);
       if (!claim) return claim.error();
       trial_.add(*pod, *claim->node);

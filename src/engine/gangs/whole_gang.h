@@ -24,7 +24,7 @@ class WholeGang {
   // In room that is free now. Returns whether all found some.
   bool place();
   // For those that did not. Returns why one cannot, if one cannot.
-  std::optional<NoPreemption> preempt(Preemptor& preemptor);
+  std::optional<Outlook> preempt(Preemptor& preemptor);
 
   Plan take_plan() { return std::move(plan_); }
 

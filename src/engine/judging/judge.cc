@@ -7,6 +7,7 @@
 #include "engine/gangs/turn.h"
 #include "engine/gangs/whole_gang.h"
 #include "engine/judging/claimants.h"
+#include "engine/timed.h"
 
 namespace alicorn::engine {
 namespace {
@@ -19,8 +20,7 @@ Instant when_all_may_preempt(const Application& gang, const Backlog& backlog) {
   Instant latest;
   for (const Lane& lane : backlog.lanes_of(gang)) {
     if (!lane.pod_class->placeholder) continue;
-    for (const Pod* pod : lane.pods)
-      latest = std::max({latest, pod->spec->created + preemption_delay_of(gang), pod->claims_again_at});
+    for (const Pod* pod : lane.pods) latest = std::max(latest, Judge::preempts_from(*pod));
   }
   return latest;
 }
@@ -37,6 +37,12 @@ bool has_room_in_all(const Application& application, const Queue& root) {
   return application.claims != 0 || (!quota_refusal(application, lacking) && fits_in_cluster(lacking, root));
 }
 
+bool is_about_fit(const Refusal& refusal) {
+  return !std::holds_alternative<AwaitsGang>(refusal) && !std::holds_alternative<AwaitsTurn>(refusal) &&
+         !std::holds_alternative<AwaitsVictims>(refusal) && !std::holds_alternative<NoNodeForSwap>(refusal) &&
+         !std::holds_alternative<constraints::ClaimFault>(refusal);
+}
+
 Total with_reservations(const Ledger& ledger, const ResourceName& resource) {
   return ledger.used[resource] + ledger.claimed[resource] + ledger.reserved[resource];
 }
@@ -51,12 +57,31 @@ Verdict Judge::verdict_on(const Lane& lane) {
   if (pod.application->gang) {
     if (std::optional<Verdict> verdict = gang_verdict(lane)) return std::move(*verdict);
   }
-  std::expected<Node*, Refusal> node = fit(lane);
+  std::expected<Node*, Refusal> node = fit(lane, probe_);
   if (node) return Plan{Place{.pod = &pod, .node = *node}};
   return make_room(lane, {.refusal = std::move(node.error())});
 }
 
-std::expected<Node*, Refusal> Judge::fit(const Lane& lane) {
+std::optional<Wait> Judge::present_wait(const Lane& lane) {
+  std::optional<Wait> wait = lane.pod_class.attached().wait;
+  if (!wait || !is_about_fit(wait->refusal)) return wait;
+  std::expected<Node*, Refusal> node = fit(lane, nullptr);
+  if (node) return std::nullopt;
+  wait->refusal = std::move(node.error());
+  const bool lacks_node = std::holds_alternative<NoNode>(wait->refusal);
+  if (!lacks_node && (lane.first_pod().has_required_node() || !std::holds_alternative<QueueFull>(wait->refusal))) {
+    wait->preemption = Outlook::NoUse;
+  } else if (!lane.first_pod().has_required_node()) {
+    wait->preemption = preemptor_.obstacle(lane.first_pod(), Trial()).value_or(wait->preemption);
+  }
+  return wait;
+}
+
+Instant Judge::preempts_from(const Pod& pod) {
+  return std::max(pod.spec->created + preemption_delay_of(*pod.application), pod.claims_again_at);
+}
+
+std::expected<Node*, Refusal> Judge::fit(const Lane& lane, Probe* probe) {
   const Shape& shape = lane.pod_class->shape;
   const Application& application = lane.contender->application();
   if (!shape->unsupported.empty()) return std::unexpected(Unsupported{});
@@ -64,7 +89,7 @@ std::expected<Node*, Refusal> Judge::fit(const Lane& lane) {
   if (std::optional<Refusal> refusal = quota_refusal(application, *shape->size)) {
     return std::unexpected(std::move(*refusal));
   }
-  return finder_.find(shape);
+  return timed(probe, Probe::Part::NodeSearch, [&] { return finder_.find(shape); });
 }
 
 // None, if the pod is to be judged as an ordinary one.
@@ -95,21 +120,21 @@ Verdict Judge::whole_gang_verdict(const Lane& lane, const Application& rival) {
   const Application& application = *pod.application;
   Wait wait{.refusal = AwaitsTurn{rival.id}, .placements_may_help = true};
 
-  const std::optional<NoPreemption> obstacle = preemptor_.obstacle(pod, Trial());
+  const std::optional<Outlook> obstacle = preemptor_.obstacle(pod, Trial());
   const Instant of_age = obstacle ? kNever : when_all_may_preempt(application, backlog_);
   const bool preempts = of_age <= state_.now();
   if (!preempts) wait.ask_again_at = of_age;
-  wait.preemption = obstacle.value_or(NoPreemption::TooYoung);
+  wait.preemption = obstacle.value_or(Outlook::TooYoung);
   if (!preempts && !has_room_in_all(application, state_.queues().root())) {
     return std::unexpected(std::move(wait));
   }
 
   FailedSearch& failed = backlog_.failed_search_of(lane.pod_class);
-  if (preempts && failed.why == NoPreemption::TooYoung) failed = {};
+  if (preempts && failed.why == Outlook::TooYoung) failed = {};
   Plan plan;
   const auto search = [&] {
     WholeGang trial(application, backlog_, finder_, pacer_.visits());
-    std::optional<NoPreemption> why;
+    std::optional<Outlook> why;
     if (!trial.place()) why = preempts ? trial.preempt(preemptor_) : wait.preemption;
     plan = trial.take_plan();
     return why;
@@ -160,7 +185,8 @@ Verdict Judge::make_room_on_required_node(const Lane& lane, Wait wait) {
   Pod* pod = first_of_age(lane, std::nullopt, wait);
   if (pod == nullptr) return std::unexpected(std::move(wait));
 
-  Preemptor::Outcome claim = preemptor_.for_required_node(*node, *pod);
+  Preemptor::Outcome claim =
+      timed(probe_, Probe::Part::Preemption, [&] { return preemptor_.for_required_node(*node, *pod); });
   if (claim) return Plan{std::move(*claim)};
   if (!pod->claim && could_ever_fit(*pod->size, *node) && finder_.allows(shape, *node, {})) {
     return Plan{MakeClaim{.pod = pod, .node = node, .kind = ClaimKind::Reservation}};
@@ -172,14 +198,14 @@ Verdict Judge::make_room_on_required_node(const Lane& lane, Wait wait) {
 std::optional<MakeClaim> Judge::preempt(const Lane& lane, Wait& wait) {
   const Application& application = lane.contender->application();
   Trial trial;
-  const std::optional<NoPreemption> obstacle = preemptor_.obstacle(lane.first_pod(), trial);
-  wait.preemption = obstacle.value_or(NoPreemption::TooYoung);
+  const std::optional<Outlook> obstacle = preemptor_.obstacle(lane.first_pod(), trial);
+  wait.preemption = obstacle.value_or(Outlook::TooYoung);
   Pod* pod = obstacle ? nullptr : first_of_age(lane, preemption_delay_of(application), wait);
   if (pod == nullptr) return std::nullopt;
 
-  Preemptor::Outcome claim = std::unexpected(NoPreemption::NotEnough);
+  Preemptor::Outcome claim = std::unexpected(Outlook::NotEnough);
   const auto search = [&] {
-    claim = preemptor_.for_guarantee(*pod, trial);
+    claim = timed(probe_, Probe::Part::Preemption, [&] { return preemptor_.for_guarantee(*pod, trial); });
     return claim ? std::nullopt : std::optional(claim.error());
   };
   const bool found = pacer_.run(*application.queue, backlog_.failed_search_of(lane.pod_class), wait, search);

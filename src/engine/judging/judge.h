@@ -9,6 +9,7 @@
 #include "engine/ordering/backlog.h"
 #include "engine/preemption/preemptor.h"
 #include "engine/state/state.h"
+#include "model/probe.h"
 
 namespace alicorn::engine {
 
@@ -19,14 +20,23 @@ class Judge {
   // A reservation whose pod is out of quota idles its node for this long at most.
   static constexpr Duration kLongestIdleReservation = std::chrono::minutes(120);
 
-  Judge(State& state, Backlog& backlog, NodeFinder& finder)
-      : state_(state), backlog_(backlog), finder_(finder), pacer_(state), preemptor_(state, finder, pacer_.visits()) {}
+  Judge(State& state, Backlog& backlog, NodeFinder& finder, Probe* probe)
+      : state_(state),
+        backlog_(backlog),
+        finder_(finder),
+        probe_(probe),
+        pacer_(state),
+        preemptor_(state, finder, pacer_.visits()) {}
 
   Verdict verdict_on(const Lane& lane);
-  // The node for the lane's first pod as an ordinary one, or why there is none.
-  std::expected<Node*, Refusal> fit(const Lane& lane);
+  // The class's wait, brought up to date: placements since it was refused may have added an earlier cause. Unset if
+  // nothing refuses it. It starts no costly search, so reading it never changes a decision.
+  std::optional<Wait> present_wait(const Lane& lane);
+  static Instant preempts_from(const Pod& pod);
 
  private:
+  // The node for the lane's first pod as an ordinary one, or why there is none.
+  std::expected<Node*, Refusal> fit(const Lane& lane, Probe* probe);
   std::optional<Verdict> gang_verdict(const Lane& lane);
   Verdict whole_gang_verdict(const Lane& lane, const Application& rival);
   Verdict reserver_verdict(const Lane& lane);
@@ -39,6 +49,7 @@ class Judge {
   State& state_;
   Backlog& backlog_;
   NodeFinder& finder_;
+  Probe* probe_;
   SearchPacer pacer_;
   Preemptor preemptor_;
 };

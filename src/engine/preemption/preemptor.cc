@@ -14,36 +14,36 @@ constexpr Duration kStaleReservation = std::chrono::minutes(120);
 
 }  // namespace
 
-std::optional<NoPreemption> Preemptor::obstacle(const Pod& pod, const Trial& trial) const {
-  if (!state_.partition().preemption) return NoPreemption::SwitchedOff;
-  if (!pod.spec->may_preempt) return NoPreemption::PodNeverPreempts;
+std::optional<Outlook> Preemptor::obstacle(const Pod& pod, const Trial& trial) const {
+  if (!state_.partition().preemption) return Outlook::SwitchedOff;
+  if (!pod.spec->may_preempt) return Outlook::PodNeverPreempts;
   return Reach(pod, trial).obstacle();
 }
 
 Preemptor::Outcome Preemptor::for_guarantee(Pod& pod, Trial& trial) {
-  if (!state_.protections().known()) return std::unexpected(NoPreemption::NotSearchedYet);
+  if (!state_.protections().known()) return std::unexpected(Outlook::NotSearchedYet);
   const Reach reach(pod, trial);
   const bool has_prey = reach.has_prey();
   Node* node = least_harmful_node(pod, trial, reach, /*with_victims=*/false);
   if (node == nullptr && has_prey) node = least_harmful_node(pod, trial, reach, /*with_victims=*/true);
-  Outcome outcome = node != nullptr ? plan_on(*node, pod, trial, reach) : std::unexpected(NoPreemption::NotEnough);
+  Outcome outcome = node != nullptr ? plan_on(*node, pod, trial, reach) : std::unexpected(Outlook::NotEnough);
   if (outcome) return outcome;
-  if (!reach.fits_guarantee()) return std::unexpected(NoPreemption::OverGuarantee);
-  return std::unexpected(has_prey ? NoPreemption::NotEnough : NoPreemption::NobodyOverGuarantee);
+  if (!reach.fits_guarantee()) return std::unexpected(Outlook::OverGuarantee);
+  return std::unexpected(has_prey ? Outlook::NotEnough : Outlook::NobodyOverGuarantee);
 }
 
 Preemptor::Outcome Preemptor::for_guarantee_on(Node& node, Pod& pod, Trial& trial) {
-  if (!state_.protections().known()) return std::unexpected(NoPreemption::NotSearchedYet);
+  if (!state_.protections().known()) return std::unexpected(Outlook::NotSearchedYet);
   const Reach reach(pod, trial);
-  if (reach.lacks_quota()) return std::unexpected(NoPreemption::NotEnough);
+  if (reach.lacks_quota()) return std::unexpected(Outlook::NotEnough);
   return plan_on(node, pod, trial, reach);
 }
 
 Preemptor::Outcome Preemptor::for_required_node(Node& node, Pod& pod) {
-  if (!state_.protections().known()) return std::unexpected(NoPreemption::NotSearchedYet);
+  if (!state_.protections().known()) return std::unexpected(Outlook::NotSearchedYet);
   Trial trial;
   VictimPicker picker(state_.protections(), finder_, trial, pod, node, nullptr);
-  if (!picker.clear_node()) return std::unexpected(NoPreemption::NotEnough);
+  if (!picker.clear_node()) return std::unexpected(Outlook::NotEnough);
   return picker.keep();
 }
 
@@ -89,7 +89,7 @@ Node* Preemptor::least_harmful_node(Pod& pod, Trial& trial, const Reach& reach, 
 
 Preemptor::Outcome Preemptor::plan_on(Node& node, Pod& pod, Trial& trial, const Reach& reach) {
   VictimPicker picker(state_.protections(), finder_, trial, pod, node, &reach);
-  if (!picker.clear_node()) return std::unexpected(NoPreemption::NotEnough);
+  if (!picker.clear_node()) return std::unexpected(Outlook::NotEnough);
   if (!reach.lacks_quota()) return picker.keep();
 
   std::vector<Pod*> candidates;
@@ -99,7 +99,7 @@ Preemptor::Outcome Preemptor::plan_on(Node& node, Pod& pod, Trial& trial, const 
                          [&](const Pod* other) { return picker.may_take(*other); });
     return false;
   });
-  if (!picker.free_quota(std::move(candidates))) return std::unexpected(NoPreemption::NotEnough);
+  if (!picker.free_quota(std::move(candidates))) return std::unexpected(Outlook::NotEnough);
   return picker.keep();
 }
 

@@ -17,12 +17,12 @@ namespace alicorn::engine {
 // removed. A plan has no victims if enough pods are leaving already: its claim then keeps their room for the pod.
 class Preemptor {
  public:
-  using Outcome = std::expected<MakeClaim, NoPreemption>;
+  using Outcome = std::expected<MakeClaim, Outlook>;
 
   Preemptor(State& state, NodeFinder& finder, std::size_t& visits) : state_(state), finder_(finder), visits_(visits) {}
 
   // What keeps the pod from preempting for its guarantee, however long it waits.
-  std::optional<NoPreemption> obstacle(const Pod& pod, const Trial& trial) const;
+  std::optional<Outlook> obstacle(const Pod& pod, const Trial& trial) const;
 
   Outcome for_guarantee(Pod& pod, Trial& trial);
   Outcome for_guarantee_on(Node& node, Pod& pod, Trial& trial);

@@ -39,12 +39,12 @@ const Queue& Reach::find_scope() const {
   return *queue;
 }
 
-std::optional<NoPreemption> Reach::obstacle() const {
-  if (std::ranges::none_of(bounds_, &Bound::is_guarantee)) return NoPreemption::NoGuarantee;
+std::optional<Outlook> Reach::obstacle() const {
+  if (std::ranges::none_of(bounds_, &Bound::is_guarantee)) return Outlook::NoGuarantee;
   if (std::ranges::any_of(bounds_, [&](const Bound& b) { return b.queue == &leaf_ && is_passed(b); })) {
-    return NoPreemption::OverGuarantee;
+    return Outlook::OverGuarantee;
   }
-  return scope_ == &leaf_ ? std::optional(NoPreemption::Fenced) : std::nullopt;
+  return scope_ == &leaf_ ? std::optional(Outlook::Fenced) : std::nullopt;
 }
 
 bool Reach::fits_guarantee() const {

@@ -22,7 +22,7 @@ class Reach {
   Reach(const Pod& pod, const Trial& trial);
 
   // What rules preemption out, whoever runs where.
-  std::optional<NoPreemption> obstacle() const;
+  std::optional<Outlook> obstacle() const;
   bool fits_guarantee() const;
 
   // Whether any queue in reach has something to spare.

@@ -16,6 +16,8 @@
 #include "engine/state/pod.h"
 #include "engine/state/priorities.h"
 #include "model/application_state.h"
+#include "model/record.h"
+#include "model/view.h"
 
 namespace alicorn::engine {
 
@@ -56,6 +58,8 @@ struct Application {
   Resources pending;
   Priorities priorities;  // Of its pending pods.
   std::size_t claims = 0;
+  ResourceHistory resource_history;
+  RecordDetail held_by = RecordDetail::None;  // The limit on applications that was last recorded as holding it.
   std::uint32_t place_in_queue = 0;
   std::uint32_t place_among_partial = 0;
 

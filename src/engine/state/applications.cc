@@ -73,6 +73,7 @@ Application& Applications::admit(Admission admission, Instant now) {
   application.submitted = now;
   if (admission.declares_gang) application.gang = make_gang(admission.declares_gang, names_);
   queue.applications.add(application);
+  ++journal_.counters().applications_accepted;
   journal_.application_submitted(id);
   journal_.application_queued(application, RecordChange::Add);
   open_accounts(application);
@@ -80,17 +81,23 @@ Application& Applications::admit(Admission admission, Instant now) {
   return application;
 }
 
-void Applications::record_rejection(const PodSpec& pod, const User& user, const std::string& message, Instant now) {
-  journal_.application_submitted(pod.membership.application_id);
-  journal_.application_entered(pod.membership.application_id, ApplicationState::Rejected, message);
-  rejected_.add({.id = pod.membership.application_id,
+void Applications::record_rejection(const PodSpecPtr& pod, const User& user, const std::string& message,
+                                    std::vector<RuleOutcome> placement, Instant now) {
+  const std::string& id = pod->membership.application_id;
+  journal_.application_submitted(id);
+  journal_.application_entered(id, ApplicationState::Rejected, message);
+  ++journal_.counters().pods_rejected;
+  if (rejected_.find({"", id}) == nullptr) ++journal_.counters().applications_rejected;
+  rejected_.add({.id = id,
                  .user = user,
                  .state = ApplicationState::Rejected,
                  .history = {{.at = now, .state = ApplicationState::Rejected}},
                  .rejection = message,
-                 .submitted = std::min(now, pod.created),
+                 .placement = std::move(placement),
+                 .rejected_pod = pod,
+                 .submitted = std::min(now, pod->created),
                  .finished = now},
-                NamespacedName("", pod.membership.application_id));
+                NamespacedName("", id));
 }
 
 void Applications::pod_joins(Application& application, const PodSpec& pod, Instant now) {
@@ -107,6 +114,7 @@ void Applications::pod_joins(Application& application, const PodSpec& pod, Insta
 
 void Applications::settle(Application& application, Instant now) {
   const ApplicationState before = application.state;
+  if (!application.used.empty() || application.claims != 0) journal_.application_held(application, RecordDetail::None);
   enter(application, due_state(application), now);
   settle_slots(application);
   const bool ending = application.state == ApplicationState::Failing || before == ApplicationState::Completing;
@@ -219,7 +227,8 @@ void Applications::finish(Application& application, Instant now) {
   completing_.erase({application.ends_at, application.id});
   if (application.gang) review_gang_at(application, kNever);
   enter(application, application.state == Failing ? Failed : verdict_on(application).value_or(Completed), now);
-  finished_.add(row_of(application), application.spark ? std::optional(application.spark->run) : std::nullopt);
+  const auto run = application.spark ? std::optional(application.spark->run) : std::nullopt;
+  journal_.application_finished(application, finished_.add(row_of(application), run));
   spark_runs_.unlink(application);
   close_accounts(application);
   journal_.application_queued(application, RecordChange::Remove);

@@ -41,7 +41,8 @@ class Applications {
 
   // A pod must then join it.
   Application& admit(Admission admission, Instant now);
-  void record_rejection(const PodSpec& pod, const User& user, const std::string& message, Instant now);
+  void record_rejection(const PodSpecPtr& pod, const User& user, const std::string& message,
+                        std::vector<RuleOutcome> placement, Instant now);
 
   void pod_joins(Application& application, const PodSpec& pod, Instant now);
   // After its pods have changed.

@@ -7,8 +7,6 @@
 
 namespace alicorn::engine {
 
-namespace {
-
 GangRow gang_row(const Gang& gang) {
   GangRow row{.phase = gang.phase, .style = gang.spec().style};
   const bool timed = gang.phase == GangPhase::Forming || gang.phase == GangPhase::Formed;
@@ -25,8 +23,6 @@ GangRow gang_row(const Gang& gang) {
   return row;
 }
 
-}  // namespace
-
 ApplicationRow row_of(const Application& application) {
   Resources used = application.used;
   if (application.gang) used -= application.gang->used;
@@ -41,6 +37,7 @@ ApplicationRow row_of(const Application& application) {
                      .peak = application.peak.to_map(),
                      .pending = application.pending.to_map(),
                      .priority = application.priorities.highest().value_or(kNoPriority)};
+  row.resource_history = application.resource_history;
   if (application.gang) row.gang = gang_row(*application.gang);
   if (application.group_account != nullptr) row.charged_group = application.group_account->name;
   for (const auto& [at, state] : application.history) {
@@ -50,12 +47,13 @@ ApplicationRow row_of(const Application& application) {
   return row;
 }
 
-void Archive::add(ApplicationRow row, std::optional<NamespacedName> key) {
+std::shared_ptr<const ApplicationRow> Archive::add(ApplicationRow row, std::optional<NamespacedName> key) {
   if (key && by_key_.contains(*key)) erase(by_key_[*key]);
   ++counts_[row.state];
   entries_.push_back({.row = std::make_shared<const ApplicationRow>(std::move(row)), .key = key});
   if (key) by_key_[*std::move(key)] = std::prev(entries_.end());
   if (entries_.size() > kMaxRows) erase(entries_.begin());
+  return entries_.back().row;
 }
 
 const ApplicationRow* Archive::find(const NamespacedName& key) const {

@@ -14,6 +14,7 @@
 
 namespace alicorn::engine {
 
+GangRow gang_row(const Gang& gang);
 // All of the row but its pods.
 ApplicationRow row_of(const Application& application);
 
@@ -24,7 +25,7 @@ class Archive {
   static constexpr Duration kMaxAge = std::chrono::hours(72);
 
   // A row with a key replaces the earlier one with that key, and can be found by it.
-  void add(ApplicationRow row, std::optional<NamespacedName> key);
+  std::shared_ptr<const ApplicationRow> add(ApplicationRow row, std::optional<NamespacedName> key);
   const ApplicationRow* find(const NamespacedName& key) const;
   void expire(Instant now);
   Instant next_expiry() const;

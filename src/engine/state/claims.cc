@@ -6,15 +6,12 @@
 #include "engine/state/state.h"
 
 namespace alicorn::engine {
-namespace {
 
 Instant overdue_at(const Pod& pod) {
   const Instant start = pod.spec->deleting ? pod.spec->deleted_at : pod.exit_started;
   if (start == kNever || pod.overdue) return kNever;
   return start + std::min(pod.spec->grace_period, Claims::kLongestGrace) + Claims::kPatience;
 }
-
-}  // namespace
 
 std::vector<Pod*> Claims::holders(ClaimKind kind) const {
   std::vector<Pod*> pods;

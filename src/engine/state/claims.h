@@ -12,6 +12,9 @@ namespace alicorn::engine {
 
 class State;
 
+// When a pod that is leaving should have gone. Never, if its exit has not started or it is overdue already.
+Instant overdue_at(const Pod& pod);
+
 // The life of claims, and of the departures that they wait for.
 class Claims {
  public:

@@ -45,12 +45,6 @@ std::string go_map_text(const ResourceMap& resources) {
   return "map[" + text + "]";
 }
 
-Journal::Standing::Standing(const Pod& pod)
-    : application(pod.application),
-      node(pod.node),
-      reserved(pod.claim && pod.claim->kind != ClaimKind::Swap ? pod.claim->node : nullptr),
-      size(pod.size) {}
-
 void Journal::pod_departures(const Pod& pod, const Standing& before) {
   using enum RecordDetail;
   const auto remove = [&](RecordType type, RecordDetail detail, const std::string& object) {
@@ -69,6 +63,8 @@ void Journal::pod_departures(const Pod& pod, const Standing& before) {
   }
   if (moved || left || pod.size != before.size) usage_changed(*before.application, RecordChange::Remove, before.size);
   if (!moved && !left) return;
+  ++counters_.released;
+  ++before.application->queue->counters.released;
   const RecordDetail end = end_of_allocation(pod);
   remove(RecordType::Application, end, id);
   if (left && end != AllocationTimedOut && end != AllocationNodeRemoved) {
@@ -93,7 +89,11 @@ void Journal::pod_arrivals(const Pod& pod, const Standing& before) {
     if (joined) arrive(RecordType::Application, ApplicationRequest, pod.application->id);
     return;
   }
-  if (moved || joined) arrive(RecordType::Application, ApplicationAllocation, pod.application->id);
+  if (moved || joined) {
+    ++counters_.allocated;
+    ++pod.application->queue->counters.allocated;
+    arrive(RecordType::Application, ApplicationAllocation, pod.application->id);
+  }
   if (moved || joined || pod.size != before.size) usage_changed(*pod.application, RecordChange::Add, pod.size);
 }
 
@@ -124,6 +124,23 @@ void Journal::application_queued(const Application& application, RecordChange ch
   if (change == RecordChange::Remove) add(RecordType::Application, change, RecordDetail::None, application.id);
 }
 
+void Journal::application_held(Application& application, RecordDetail held_by) {
+  using enum RecordDetail;
+  const RecordDetail before = std::exchange(application.held_by, held_by);
+  if (before == held_by) return;
+  if (before != None)
+    add(RecordType::Application, RecordChange::None, before == HeldByQueue ? FreedByQueue : FreedByLimit,
+        application.id);
+  if (held_by != None) add(RecordType::Application, RecordChange::None, held_by, application.id);
+}
+
+void Journal::application_finished(const Application& application, std::shared_ptr<const ApplicationRow> row) {
+  const auto count = application.state == ApplicationState::Failed ? &Counters::failed : &Counters::completed;
+  ++(counters_.*count);
+  ++(application.queue->counters.*count);
+  report_.finished.push_back(std::move(row));
+}
+
 void Journal::group_linked(const Application& application, RecordChange change) {
   if (application.group_account == nullptr) return;
   add(RecordType::UserOrGroup, change, RecordDetail::GroupLink, application.group_account->name, application.id);
@@ -137,13 +154,12 @@ void Journal::node_changed(const std::string& name, const NodeSpec* before, cons
   const auto capacity = [&] { return std::make_shared<const ResourceMap>(after->capacity); };
   if (before == nullptr || after == nullptr) set_schedulable(false);
   if (after == nullptr) {
-    add(RecordType::Node, RecordChange::Remove, RecordDetail::NodeDecommissioned, name).message =
-        "Node removed from the scheduler";
+    ++counters_.nodes_removed;
+    add(RecordType::Node, RecordChange::Remove, RecordDetail::NodeDecommissioned, name).message = kNodeRemoved;
     return;
   }
   if (before == nullptr) {
-    add(RecordType::Node, RecordChange::Add, RecordDetail::None, name, {}, capacity()).message =
-        "Node added to the scheduler";
+    add(RecordType::Node, RecordChange::Add, RecordDetail::None, name, {}, capacity()).message = kNodeAdded;
   } else if (before->capacity != after->capacity) {
     add(RecordType::Node, RecordChange::Set, RecordDetail::NodeCapacity, name, {}, capacity());
   }
@@ -183,13 +199,13 @@ void Journal::limits_changed(const std::string& path, RecordDetail detail, const
 
 Record& Journal::add(RecordType type, RecordChange change, RecordDetail detail, std::string object,
                      std::string reference, std::shared_ptr<const ResourceMap> resources) {
-  return records_.emplace_back(Record{.type = type,
-                                      .change = change,
-                                      .detail = detail,
-                                      .object = std::move(object),
-                                      .reference = std::move(reference),
-                                      .resources = std::move(resources),
-                                      .at = now_});
+  return report_.records.emplace_back(Record{.type = type,
+                                             .change = change,
+                                             .detail = detail,
+                                             .object = std::move(object),
+                                             .reference = std::move(reference),
+                                             .resources = std::move(resources),
+                                             .at = now_});
 }
 
 }  // namespace alicorn::engine

@@ -8,28 +8,23 @@
 #include "engine/state/application.h"
 #include "engine/state/node.h"
 #include "engine/state/queue.h"
-#include "model/record.h"
+#include "engine/state/standing.h"
+#include "model/report.h"
 
 namespace alicorn::engine {
+
+constexpr const char* kNodeAdded = "Node added to the scheduler";
+constexpr const char* kNodeRemoved = "Node removed from the scheduler";
 
 // "map[memory:1024 vcore:100]", which is how YuniKorn's messages spell resources.
 std::string go_map_text(const ResourceMap& resources);
 
-// Writes down the changes to the state, as the event routes serve them.
+// Writes down the changes to the state, as the event routes serve them, and counts them.
 class Journal {
  public:
-  // Where a pod is counted.
-  struct Standing {
-    explicit Standing(const Pod& pod);
-
-    const Application* application;
-    const Node* node;
-    const Node* reserved;
-    Size size;
-  };
-
   explicit Journal(const Instant& now) : now_(now) {}
-  std::vector<Record> take() { return std::exchange(records_, {}); }
+  Report& report() { return report_; }
+  ClusterCounters& counters() { return counters_; }
 
   // Both follow each change to a pod, with any change of its application's state between them.
   void pod_departures(const Pod& pod, const Standing& before);
@@ -39,6 +34,9 @@ class Journal {
   void application_submitted(const std::string& id);
   void application_entered(const std::string& id, ApplicationState state, std::string cause = {});
   void application_queued(const Application& application, RecordChange change);
+  // By a limit on applications, or with None by none. A repeat records nothing.
+  void application_held(Application& application, RecordDetail held_by);
+  void application_finished(const Application& application, std::shared_ptr<const ApplicationRow> row);
   void group_linked(const Application& application, RecordChange change);
 
   void node_changed(const std::string& name, const NodeSpec* before, const NodeSpec* after);
@@ -55,7 +53,8 @@ class Journal {
                       const std::vector<Limit>& after);
 
   const Instant& now_;
-  std::vector<Record> records_;
+  Report report_;
+  ClusterCounters counters_;
 };
 
 }  // namespace alicorn::engine

@@ -10,6 +10,7 @@
 #include "base/resources.h"
 #include "constraints/occupant.h"
 #include "engine/state/claim.h"
+#include "model/cause.h"
 #include "model/pod.h"
 
 namespace alicorn::engine {
@@ -55,7 +56,9 @@ struct Pod {
   bool assumed = false;              // On its node by our decision, which the API server has not confirmed.
   bool paused = false;               // Pending, but sitting out the back-off after a refused bind.
   Notice notice = Notice::None;
-  std::shared_ptr<const std::string> note;  // Why it is rejected, failed or preempted.
+  Cause last_cause = Cause::Turn;           // Why it waited, at the latest survey.
+  Instant metered_until;                    // Its use is counted from here, or from its placement if that is later.
+  std::shared_ptr<const std::string> note;  // Why it is rejected, failed, paused or preempted.
   Lane* lane = nullptr;                     // Its place in the backlog.
 
   std::unique_ptr<Claim> claim;

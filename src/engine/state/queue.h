@@ -12,6 +12,7 @@
 #include "config/queue_file.h"
 #include "engine/state/application.h"
 #include "engine/state/priorities.h"
+#include "model/view.h"
 
 namespace alicorn::engine {
 
@@ -57,6 +58,8 @@ struct Queue : Ledger {
   QueueProperties properties;
   Resources guaranteed;
   Instant searches_paid_until;  // Failed searches for victims are retried at a bounded rate.
+
+  Counters counters;
 
   Resources pending;
   Priorities priorities;                 // Of its own applications' pending pods, and of its children.

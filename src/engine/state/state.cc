@@ -178,7 +178,7 @@ void State::set_phase(Application& application, GangPhase phase) {
 }
 
 void State::change(Pod& pod, absl::FunctionRef<void()> edit) {
-  const Journal::Standing before(pod);
+  const Standing before(pod);
   Application* const application_before = pod.application;
   Node* const node_before = pod.node;
   uncount(pod);
@@ -186,6 +186,7 @@ void State::change(Pod& pod, absl::FunctionRef<void()> edit) {
   count(pod);
 
   ++changes_;
+  if (configuration_) meter_.pod_changed(pod, before, now_, configuration_->settings.instance_type_label);
   journal_.pod_departures(pod, before);
   if (Application* application = pod.application != nullptr ? pod.application : application_before) {
     settle(*application);

@@ -12,6 +12,7 @@
 #include "engine/state/claims.h"
 #include "engine/state/journal.h"
 #include "engine/state/listeners.h"
+#include "engine/state/meter.h"
 #include "engine/state/nodes.h"
 #include "engine/state/pods.h"
 #include "engine/state/protections.h"
@@ -44,6 +45,7 @@ class State {
   Claims& claims() { return claims_; }
   Protections& protections() { return protections_; }
   Journal& journal() { return journal_; }
+  const Meter& meter() const { return meter_; }
 
   // Counts the changes to pods, nodes and queues.
   std::uint64_t changes() const { return changes_; }
@@ -90,6 +92,7 @@ class State {
   Instant now_;
   std::shared_ptr<const Configuration> configuration_;
   Journal journal_{now_};
+  Meter meter_;
   Pods pods_;
   Nodes nodes_;
   QueueTree queues_;

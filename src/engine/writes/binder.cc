@@ -3,15 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 #include <vector>
 
+#include "config/spelling.h"
 #include "engine/writes/events.h"
 
 namespace alicorn::engine {
 
 void Binder::bind(Pod& pod, Node& node) {
   std::vector<VolumeChoice> choices = state_.rules().choose_volumes(pod.occupant, node.id);
+  const Duration waited = std::max(state_.now() - pod.spec->created, Duration());
+  state_.journal().report().placements.push_back(
+      {.queue = pod.application->queue->path, .last_cause = pod.last_cause, .waited = waited});
   const bool swaps = pod.claim && pod.claim->victims.empty();
   pod.took_over = swaps ? pod.claim->placeholder_created : std::nullopt;
   state_.move(pod, &node, state_.now());
@@ -44,6 +49,7 @@ void Binder::write_ended(const WriteEnded& fact) {
     case WriteOutcome::Refused:
       // A policy that forbids this pod's bind must not keep others out of its room.
       if (may_yet_land_.contains(pod)) break;
+      ++state_.journal().counters().binds_refused;
       release(*pod, "PodBindFailure", fmt::format("The bind to node {} was refused: {}", pod->node->name, fact.detail));
       break;
   }
@@ -51,7 +57,8 @@ void Binder::write_ended(const WriteEnded& fact) {
 }
 
 void Binder::release(Pod& pod, std::string reason, std::string note) {
-  out_.emplace_back(pod_event(*pod.spec, EventType::Warning, std::move(reason), std::move(note), state_.now()));
+  out_.emplace_back(pod_event(*pod.spec, EventType::Warning, std::move(reason), note, state_.now()));
+  if (pod.exit == Exit::None) pod.note = std::make_shared<const std::string>(std::move(note));
   pod.took_over.reset();
   state_.set_assumed(pod, false);
   state_.move(pod, nullptr, {});
@@ -59,11 +66,20 @@ void Binder::release(Pod& pod, std::string reason, std::string note) {
 }
 
 void Binder::confirm(Pod& pod) {
-  const PodSpec& spec = *pod.spec;
-  out_.emplace_back(
-      pod_event(spec, EventType::Normal, "Scheduled",
-                fmt::format("Successfully assigned {}/{} to node {}", spec.namespace_name, spec.name, pod.node->name),
-                state_.now()));
+  const Instant now = state_.now();
+  const std::string name = full_name(*pod.spec);
+  const std::string& node = pod.node->name;
+  out_.emplace_back(pod_event(*pod.spec, EventType::Normal, "Scheduled",
+                              fmt::format("Successfully assigned {} to node {}", name, node), now));
+  if (!pod.is_placeholder()) {
+    out_.emplace_back(pod_event(*pod.spec, EventType::Normal, "PodBindSuccessful",
+                                fmt::format("Pod {} is successfully bound to node {}", name, node), now));
+  } else if (pod.application != nullptr) {
+    out_.emplace_back(
+        gang_event(*pod.application->originator, EventType::Normal, "PlaceholderAllocated",
+                   "Room is held for a member of the task group " + in_quotes(pod.spec->membership.task_group), now));
+  }
+  state_.journal().report().bind_latencies.push_back(now - pod.placed_at);
   forget(pod);
 }
 

@@ -3,10 +3,13 @@
 #include <string>
 #include <utility>
 
+#include "engine/state/state.h"
 #include "model/effects.h"
 #include "model/pod.h"
 
 namespace alicorn::engine {
+
+inline std::string full_name(const PodSpec& pod) { return pod.namespace_name + "/" + pod.name; }
 
 inline PostEvent pod_event(const PodSpec& pod, EventType type, std::string reason, std::string note, Instant now) {
   return {.regarding = {.kind = "Pod", .namespace_name = pod.namespace_name, .name = pod.name, .uid = pod.uid},
@@ -21,5 +24,9 @@ inline PostEvent gang_event(const PodSpec& pod, EventType type, std::string acti
   event.action = std::move(action);
   return event;
 }
+
+// Records a remark about a pod, and posts it too unless event tracking is off.
+void inform(const Pod& pod, std::string message, State& state, Effects& out);
+void tell_of_node(const NodeSpec& node, bool has_come, const State& state, Effects& out);
 
 }  // namespace alicorn::engine

@@ -3,7 +3,6 @@
 #include <string>
 #include <string_view>
 
-#include "engine/ordering/lane.h"
 #include "engine/writes/events.h"
 
 namespace alicorn::engine {
@@ -48,10 +47,6 @@ bool asks_for_nodes(const Pod& pod) {
 void StatusWriter::set_notice(Pod& pod, Notice notice) {
   if (pod.notice == notice) return;
   pod.notice = notice;
-  if (notice == Notice::ClaimMissing) {
-    const auto& fault = std::get<constraints::ClaimFault>(pod.lane->pod_class.attached().wait->refusal);
-    out_.emplace_back(pod_event(*pod.spec, EventType::Warning, "FailedScheduling", text_of(fault), state_.now()));
-  }
   review(pod);
 }
 
@@ -82,27 +77,13 @@ void StatusWriter::send_due() {
 void StatusWriter::write_ended(const WriteEnded& fact) {
   Pod* pod = log_.end(fact.id);
   if (pod == nullptr) return;
-  if (fact.outcome == WriteOutcome::Landed) announce(*pod);
+  if (fact.outcome == WriteOutcome::Landed && (pod->notice == Notice::NeedsNodes || pod->notice == Notice::OverQuota)) {
+    out_.emplace_back(
+        pod_event(*pod->spec, EventType::Normal, "PodUnschedulable", condition_for(*pod).message, state_.now()));
+  }
   // Look again even after a success: the notice may have changed meanwhile. By then the watch has usually shown the
   // write, and there is nothing to do.
   log_.back_off(*pod, state_.now(), fact.retry_after);
-}
-
-void StatusWriter::announce(const Pod& pod) {
-  const auto post = [&](EventType type, std::string reason, std::string note) {
-    out_.emplace_back(pod_event(*pod.spec, type, std::move(reason), std::move(note), state_.now()));
-  };
-  switch (pod.notice) {
-    case Notice::NeedsNodes:
-    case Notice::OverQuota: post(EventType::Normal, "PodUnschedulable", condition_for(pod).message); break;
-    case Notice::Unsupported: post(EventType::Warning, "FailedScheduling", pod.spec->unsupported); break;
-    case Notice::None:
-    case Notice::AwaitsGang:
-    case Notice::ClaimMissing:
-    case Notice::Rejected:
-    case Notice::Failed:
-    case Notice::GangFailed: break;
-  }
 }
 
 }  // namespace alicorn::engine

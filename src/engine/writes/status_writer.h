@@ -29,8 +29,6 @@ class StatusWriter {
   Instant next_due() const { return log_.in_flight() < kWindow ? log_.next_due() : kNever; }
 
  private:
-  void announce(const Pod& pod);
-
   State& state_;
   WriteLog log_;
   Effects& out_;

@@ -1,0 +1,191 @@
+#include "engine/explain/announcer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <string>
+
+#include "engine/writes/events.h"
+
+namespace alicorn::engine {
+namespace {
+
+// In a busy cluster a cause can flip at every turn, so the pause after each event doubles.
+constexpr Duration kFirstQuiet = std::chrono::seconds(2);
+constexpr int kMostQuietDoublings = 8;
+// Once the burst is spent, events go in batches, so that the engine sleeps in between.
+constexpr int kBatch = 20;
+
+// What the limits on the path leave, in the resources that they cap.
+ResourceMap headroom_for(const Application& application, Cause cause) {
+  ResourceMap headroom;
+  const auto cap = [&](const Ledger& ledger) {
+    for (const auto& [name, max] : ledger.max) {
+      const Amount left = saturated(max - ledger.used[name] - ledger.claimed[name]);
+      const Amount least = headroom.contains(*name) ? std::min(*headroom.find(*name), left) : left;
+      headroom[*name] = least;
+    }
+  };
+  if (cause == Cause::UserQuota) {
+    for (const Account* account : application.accounts) cap(*account);
+  } else {
+    for (const Queue& queue : PathToRoot(*application.queue)) cap(queue);
+  }
+  return headroom;
+}
+
+}  // namespace
+
+void Announcer::survey(std::span<Pod* const> pods) {
+  const Application* application = nullptr;
+  std::size_t applications_before = 0;  // In the same queue.
+  std::size_t pods_before = 0;
+  Gist of_gang;
+  for (Pod* pod : pods) {
+    if (pod->application != application) {
+      applications_before =
+          application != nullptr && application->queue == pod->application->queue ? applications_before + 1 : 0;
+      pods_before = 0;
+      application = pod->application;
+      if (application->gang) of_gang = gist_of_gang(*application);
+      note_slots(*pod->application);
+    }
+    const Gist gist = gist_of(*pod);
+    if (gist.cause != Cause::Turn) pod->last_cause = gist.cause;
+    // A gang's real pods speak for its placeholders.
+    if (!pod->is_placeholder())
+      want(*pod, gist.cause == Cause::Gang ? of_gang : gist, applications_before + pods_before++);
+  }
+}
+
+Announcer::Gist Announcer::gist_of(const Pod& pod) {
+  const std::optional<Wait>& wait = pod.lane->pod_class.attached().wait;
+  if (!wait) return {};
+  const std::hash<std::string> hash;
+  Gist gist{.cause = cause_of(wait->refusal, pod)};
+  if (const auto* full = std::get_if<QueueFull>(&wait->refusal))
+    gist.detail = hash(full->queue->path) ^ hash(*full->resource);
+  if (const auto* fault = std::get_if<constraints::ClaimFault>(&wait->refusal))
+    gist.detail = hash(fault->claim) + std::to_underlying(fault->kind);
+  return gist;
+}
+
+// Nothing is worth telling of a gang that is only busy.
+Announcer::Gist Announcer::gist_of_gang(const Application& application) const {
+  const Creation& creation = application.gang->creation;
+  if (application.gang->phase != GangPhase::Forming) return {};
+  if (!creation.complete) return creation.refusal.empty() ? Gist() : Gist{.cause = Cause::Gang};
+  const std::vector<const Lane*> lanes = waiting_placeholders(application, backlog_);
+  if (lanes.empty()) return {};
+  const Gist behind = gist_of(lanes.front()->first_pod());
+  return {.cause = Cause::Gang, .detail = behind.detail + std::to_underlying(behind.cause)};
+}
+
+void Announcer::note_slots(Application& application) {
+  RecordDetail held_by = RecordDetail::None;
+  if (const std::optional<Refusal> refusal = slot_refusal(application)) {
+    held_by = std::holds_alternative<QueueOutOfSlots>(*refusal) ? RecordDetail::HeldByQueue : RecordDetail::HeldByLimit;
+  }
+  state_.journal().application_held(application, held_by);
+}
+
+void Announcer::want(Pod& pod, const Gist& gist, std::size_t rank) {
+  if (gist.cause == Cause::Turn || gist.cause == Cause::Placeholder) return;
+  Entry& entry = entries_[&pod];
+  entry.wanted = gist;
+  if (entry.in_line) return;
+  entry.rank = rank;
+  if (gist != entry.told && entry.due > entry.quiet_until) put_off(pod, entry, entry.quiet_until);
+}
+
+void Announcer::put_off(Pod& pod, Entry& entry, Instant until) {
+  later_.erase({entry.due, pod.serial});
+  entry.due = until;
+  later_[{until, pod.serial}] = &pod;
+}
+
+void Announcer::placed(const Pod& pod) {
+  const auto entry = entries_.find(&pod);
+  if (entry == entries_.end()) return;
+  record_change(pod, entry->second.recorded, nullptr, nullptr);
+  forget(pod);
+}
+
+void Announcer::forget(const Pod& pod) {
+  const auto entry = entries_.extract(&pod);
+  if (!entry) return;
+  later_.erase({entry.mapped().due, pod.serial});
+  line_.erase({entry.mapped().rank, pod.serial});
+}
+
+Instant Announcer::next_due() const {
+  const Instant affordable = paid_until_ - (kBurst - kBatch) * kInterval;
+  if (!line_.empty()) return affordable;
+  return later_.empty() ? kNever : std::max(later_.begin()->first.first, affordable);
+}
+
+void Announcer::post_due(Explainer& explainer) {
+  const Instant now = state_.now();
+  while (!later_.empty() && later_.begin()->first.first <= now) {
+    Pod* pod = later_.extract(later_.begin()).mapped();
+    Entry& entry = entries_.at(pod);
+    entry.in_line = true;
+    line_[{entry.rank, pod->serial}] = pod;
+  }
+  paid_until_ = std::max(paid_until_, now);
+  while (!line_.empty() && paid_until_ < now + kBurst * kInterval) {
+    Pod& pod = *line_.extract(line_.begin()).mapped();
+    Entry& entry = entries_.at(&pod);
+    entry.in_line = false;
+    entry.due = kNever;
+    post(pod, entry, explainer);
+  }
+}
+
+void Announcer::post(Pod& pod, Entry& entry, Explainer& explainer) {
+  const std::optional<Wait> wait = pod.lane != nullptr ? explainer.wait_of(*pod.lane) : std::nullopt;
+  if (!wait) {
+    entry.told = {};  // So that the next survey that finds it refused asks again.
+    return;
+  }
+  const Instant now = state_.now();
+  out_.emplace_back(pod_event(*pod.spec, EventType::Warning, "FailedScheduling",
+                              explainer.summary_of(*pod.lane, wait->refusal), now));
+  const Cause cause = cause_of(wait->refusal, pod);
+  if (cause != entry.recorded) record_change(pod, std::exchange(entry.recorded, cause), &*wait, &explainer);
+
+  paid_until_ += kInterval;
+  entry.told = entry.wanted;
+  entry.quiet_until = now + kFirstQuiet * (1 << std::min(entry.times_told++, kMostQuietDoublings));
+  put_off(pod, entry, now + kRenewal);
+}
+
+// In YuniKorn's words, which the readers of its events match on.
+void Announcer::record_change(const Pod& pod, Cause before, const Wait* wait, Explainer* explainer) {
+  const Application& application = *pod.application;
+  const std::string& key = pod.spec->uid;
+  const auto say = [&](std::string message) { inform(pod, std::move(message), state_, out_); };
+  if (before == Cause::QueueQuota)
+    say(fmt::format("Request '{}' has become schedulable in queue '{}'", key, application.queue->path));
+  if (before == Cause::UserQuota) say(fmt::format("Request '{}' fits in the available user quota", key));
+  if (wait == nullptr) return;
+
+  const Cause cause = cause_of(wait->refusal, pod);
+  const auto amounts = [&] {
+    return fmt::format("(requested {}, available {})", go_map_text(pod.spec->requests),
+                       go_map_text(headroom_for(application, cause)));
+  };
+  if (cause == Cause::QueueQuota)
+    say(fmt::format("Request '{}' does not fit in queue '{}' {}", key, application.queue->path, amounts()));
+  if (cause == Cause::UserQuota) say(fmt::format("Request '{}' exceeds the available user quota {}", key, amounts()));
+  if (cause != Cause::Nodes) return;
+  if (pod.has_required_node() && wait->preemption == Outlook::NotEnough) {
+    say(fmt::format("Unschedulable request '{}' with required node '{}', no preemption victim found", key,
+                    pod.spec->node_filter.required_node));
+  } else if (const std::string& rules = explainer->nodes_against(pod.lane->pod_class->shape).by_rules; !rules.empty()) {
+    say(fmt::format("Unschedulable request '{}': {}", key, rules));
+  }
+}
+
+}  // namespace alicorn::engine

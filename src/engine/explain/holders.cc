@@ -1,0 +1,104 @@
+#include "engine/explain/holders.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace alicorn::engine {
+namespace {
+
+constexpr std::size_t kMostHolders = 5;
+
+struct Share {
+  const Application* application;  // Null for pods that are in none.
+  const Resources* used;
+  Total weight;
+};
+
+std::vector<HeldBy> largest(std::vector<Share> shares) {
+  const auto key = [](const Share& s) {
+    return std::pair(-s.weight, s.application != nullptr ? std::string_view(s.application->id) : "");
+  };
+  const std::size_t count = std::min(shares.size(), kMostHolders);
+  std::ranges::partial_sort(shares, shares.begin() + static_cast<std::ptrdiff_t>(count), {}, key);
+  std::vector<HeldBy> holders(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    holders[i] = shares[i].application != nullptr ? holding_of(*shares[i].application)
+                                                  : HeldBy{.application = "(other schedulers)"};
+    holders[i].used = shares[i].used->to_map();
+  }
+  return holders;
+}
+
+// Without a resource, those that hold a slot.
+void add_shares(const Queue& queue, const Account* account, const ResourceName* resource, std::vector<Share>& shares) {
+  for (const Application* application : queue.applications) {
+    if (account != nullptr && std::ranges::find(application->accounts, account) == application->accounts.end())
+      continue;
+    const bool holds_slot = account != nullptr ? application->counts_in_accounts : application->holds_slot;
+    const Total weight = resource != nullptr ? application->used[*resource] : static_cast<Total>(holds_slot);
+    if (weight > 0) shares.push_back({application, &application->used, weight});
+  }
+  for (const auto& [path, child] : queue.children) add_shares(*child, account, resource, shares);
+}
+
+}  // namespace
+
+HeldBy holding_of(const Application& application) {
+  return {.application = application.id,
+          .queue = application.queue->path,
+          .user = application.user.name,
+          .used = application.used.to_map()};
+}
+
+std::vector<HeldBy> holders_of_limit(const Refusal& refusal) {
+  std::vector<Share> shares;
+  if (const auto* r = std::get_if<QueueOutOfSlots>(&refusal)) add_shares(*r->queue, nullptr, nullptr, shares);
+  if (const auto* r = std::get_if<AccountOutOfSlots>(&refusal))
+    add_shares(*r->account->queue, r->account, nullptr, shares);
+  if (const auto* r = std::get_if<QueueFull>(&refusal)) add_shares(*r->queue, nullptr, &r->resource, shares);
+  if (const auto* r = std::get_if<AccountFull>(&refusal))
+    add_shares(*r->account->queue, r->account, &r->resource, shares);
+  return largest(std::move(shares));
+}
+
+std::vector<HeldBy> holders_of_nodes(const Shape& shape, const NodeCounts& counts, NodeFinder& finder) {
+  if (counts.nearest == nullptr || counts.nearest_rule || !shape->size->fits_in(counts.nearest->capacity)) return {};
+  const auto* lacking =
+      std::ranges::find_if(*shape->size, [&](const auto& e) { return e.amount > counts.nearest->free[e.name]; });
+  if (lacking == shape->size->end()) {
+    const auto reserves = [](const Pod* pod) { return pod->claim->kind == ClaimKind::Reservation; };
+    const auto holder = std::ranges::find_if(counts.nearest->claimants, reserves);
+    return holder == counts.nearest->claimants.end() ? std::vector<HeldBy>()
+                                                     : std::vector{holding_of(*(*holder)->application)};
+  }
+
+  absl::flat_hash_map<const Application*, Resources> used;
+  finder.admitted(shape).for_each([&](NodeId node) {
+    for (const Pod* pod : finder.order().node(node).pods) used[pod->application] += *pod->size;
+  });
+  std::vector<Share> shares;
+  for (const auto& [application, sum] : used) {
+    if (sum[lacking->name] > 0) shares.push_back({application, &sum, sum[lacking->name]});
+  }
+  return largest(std::move(shares));
+}
+
+std::size_t pods_ahead_of(const Pod& pod, const Backlog& backlog) {
+  const ApplicationKey& own = pod.lane->contender->key;
+  std::size_t ahead = 0;
+  for (const Application* application : pod.application->queue->applications) {
+    for (const Lane& lane : backlog.lanes_of(*application)) {
+      if (application != pod.application) {
+        ahead += lane.contender->key < own ? lane.pods.size() : 0;
+      } else if (lane.pod_class->placeholder == pod.is_placeholder()) {
+        ahead += std::ranges::count_if(lane.pods, [&](const Pod* other) { return MostUrgentFirst()(other, &pod); });
+      }
+    }
+  }
+  return ahead;
+}
+
+}  // namespace alicorn::engine

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <absl/container/btree_map.h>
+#include <absl/container/btree_set.h>
+
+#include <cstddef>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "engine/state/standing.h"
+#include "model/view.h"
+
+namespace alicorn::engine {
+
+// Adds up what pods hold over time, for each queue and user and for each application.
+class Meter {
+ public:
+  // Of the queues and users that have no pods, those that have been idle longest are forgotten.
+  static constexpr std::size_t kMostIdle = 10'000;
+
+  // After each change to a pod.
+  void pod_changed(Pod& pod, const Standing& before, Instant now, const std::string& instance_type_label);
+  std::vector<MeterRow> rows(Instant now) const;
+
+ private:
+  using Key = std::pair<std::string, std::string>;  // Queue and user.
+  // The reading at a time is offset + rate * time, in milliseconds, so running pods count without being visited.
+  struct Dial {
+    Resources rate;
+    Resources offset;
+    Instant since = kNever;
+    Instant idle_since;
+  };
+
+  void turn(const Application& application, const Resources& size, int sign, Instant at);
+
+  absl::btree_map<Key, Dial> dials_;
+  absl::btree_set<std::pair<Instant, Key>> idle_;
+};
+
+}  // namespace alicorn::engine

@@ -1,0 +1,63 @@
+#include "engine/explanation_text.h"
+
+#include <fmt/format.h>
+
+#include "engine/scenario_words.h"
+
+namespace alicorn::test {
+namespace {
+
+void add_outcomes(const std::vector<RuleOutcome>& placement, Words& lines) {
+  for (const auto& [rule, outcome] : placement) lines.push_back(fmt::format("rule {}: {}", rule, outcome));
+}
+
+void add_nodes(const NodesInTheWay& nodes, Words& lines) {
+  if (const auto& miss = nodes.nearest_miss) {
+    lines.push_back(fmt::format("nearest: {} lacks {}{}", miss->node, spell(miss->lacking),
+                                miss->reason.empty() ? "" : ", " + miss->reason));
+  }
+  if (!nodes.reserved.empty()) lines.push_back("reserved: " + nodes.reserved);
+}
+
+void add_preemption(const PreemptionOutlook& preemption, Instant now, Words& lines) {
+  if (preemption.outlook == Outlook::NoUse) return;
+  lines.push_back(fmt::format("{}: {}", name_of(preemption.outlook), preemption.text));
+  if (preemption.at) lines.back() += " In " + format_duration(*preemption.at - now) + ".";
+  for (const std::string& victim : preemption.victims) lines.push_back("victim: " + victim);
+}
+
+}  // namespace
+
+Words lines_of(const PodExplanation& explanation, Instant now) {
+  Words lines = {fmt::format("{}: {}", name_of(explanation.cause), explanation.summary)};
+  if (const auto& limit = explanation.limit) {
+    lines.push_back(fmt::format("limit: {} {} in {}, {} used {} of {}, asked {}", limit->kind, limit->name,
+                                limit->queue, limit->resource, limit->used, limit->limit, limit->asked));
+  }
+  if (explanation.nodes) add_nodes(*explanation.nodes, lines);
+  const GangRow gang = explanation.gang.value_or(GangRow());
+  for (const TaskGroupRow& group : gang.groups) {
+    lines.push_back(fmt::format("group: {} has {} of {}", group.name, group.placed, group.members));
+  }
+  for (const PodExplanation& placeholder : explanation.placeholders)
+    lines.push_back(fmt::format("placeholder: {}", name_of(placeholder.cause)));
+  if (!explanation.turn_of.empty()) lines.push_back("turn of: " + explanation.turn_of);
+  for (const HeldBy& holder : explanation.holders)
+    lines.push_back(fmt::format("holder: {} with {}", holder.application, spell(holder.used)));
+  if (explanation.pods_ahead.value_or(0) != 0) lines.push_back(fmt::format("ahead: {}", *explanation.pods_ahead));
+  if (explanation.preemption) add_preemption(*explanation.preemption, now, lines);
+  add_outcomes(explanation.placement, lines);
+  for (const std::string& remedy : explanation.remedies) lines.push_back("remedy: " + remedy);
+  return lines;
+}
+
+Words lines_of(const ApplicationExplanation& explanation) {
+  Words lines = {fmt::format("{}, {} placed, {} waiting: {}", name_of(explanation.state), explanation.placed_pods,
+                             explanation.waiting_pods, explanation.summary)};
+  for (const auto& [pods, first] : explanation.waiting)
+    lines.push_back(fmt::format("{} like {}: {}", pods, first.name, name_of(first.cause)));
+  add_outcomes(explanation.placement, lines);
+  return lines;
+}
+
+}  // namespace alicorn::test
