@@ -150,6 +150,11 @@ ann,memory,2.000000,GiB-hours,1970-01-01T00:00:00Z,1970-01-01T02:00:00Z
 )");
 }
 
+TEST(Reports, UsageFromBeforeARestartSaysWhatItLacks) {
+  const Json usage = Json::parse(R"({"from":"1970-01-01T00:00:00Z","started":"1970-01-01T01:00:00.5Z","rows":[{}]})");
+  EXPECT_THAT(usage_report(usage, {}), EndsWith("started, at 1970-01-01T01:00:00Z, are not counted.\n"));
+}
+
 TEST(Reports, ANameStaysTextInASpreadsheet) {
   const auto cell = [](const std::string& name) {
     const std::string csv = usage_csv(usage_of(name));

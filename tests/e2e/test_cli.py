@@ -131,7 +131,7 @@ def relay(busy):
             body = response.read()
             if response.status == 503 and b"no endpoints available" in body:
                 upstream = http.client.HTTPConnection("127.0.0.1", busy.port)
-                upstream.request("GET", self.path.partition("/proxy")[2])
+                upstream.request("GET", self.path.partition("/proxy")[2].replace("%2F", "/"))  # as the proxy does
                 response, body = upstream.getresponse(), b""
             self.send_response(response.status)
             self.end_headers()
@@ -206,6 +206,7 @@ def test_explain_shows_nodes_gangs_and_placement(direct, busy):
     assert "lost" in direct.table("apps", "--state", "rejected")
     eventually(lambda: busy.pod("lost")["status"]["phase"] == "Failed", "it is failed")
     busy.restart()
+    eventually(lambda: busy.http(f"/api/v1/explain/pods/{busy.namespace}/lost")[0] != 503, "it has read the cluster")
     direct.flags = ["--server", f"127.0.0.1:{busy.port}"]
     assert direct("explain", "lost").startswith("It has ended as Failed (ApplicationRejected): ")
 
@@ -321,6 +322,9 @@ def test_every_command_finds_the_scheduler_through_the_kubeconfig(cli, busy, ser
     cli.use(busy, relay)
     for command, words in zip(COMMANDS, ["Limit:", "100%", "ann", "n1", "From ", "app/job"], strict=True):
         assert words in cli(*command), command
+    busy.submit("slash", None, "root.b", annotations={"yunikorn.apache.org/app-id": "team/job"})
+    busy.node_of("slash")
+    assert "Application:  team/job" in cli("explain", "--app", "team/job")
     follower = cli.start("events", "--follow", "--tail", "1")
     assert follower.stdout.readline().startswith("TIME")
     assert "/" in follower.stdout.readline()

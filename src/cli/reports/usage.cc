@@ -84,7 +84,11 @@ std::string usage_report(const Json& usage, const Style& style) {
     }
     rows.push_back({std::move(cells)});
   }
-  return period + ":\n\n" + toned_table(columns, std::move(rows), style);
+  std::string report = period + ":\n\n" + toned_table(columns, std::move(rows), style);
+  const Instant started = instant_of(usage["started"]);
+  if (started <= from) return report;
+  return fmt::format("{}\nPods that had ended when the scheduler started, at {}, are not counted.\n", report,
+                     utc_text(started));
 }
 
 std::string usage_csv(const Json& usage) {
