@@ -58,14 +58,17 @@ class RandomRun {
     }
   }
 
+  // Until no write has been made for longer than any time-out. Events do not count: they are renewed for ever.
   void come_to_rest() {
+    Instant last_write = cluster_.now;
     for (int i = 0; i < 1000 && !testing::Test::HasFailure(); ++i) {
       serve_writes(/*faulty=*/false);
       changes_.serve_claims(100);
       changes_.end_terminating(100);
       step(cluster_.unheard.size());
+      if (!writes_.empty()) last_write = cluster_.now;
       if (!writes_.empty() || !cluster_.unheard.empty()) continue;
-      if (wake_ > cluster_.now + std::chrono::minutes(30)) return;  // Events are renewed for ever, but later than that.
+      if (wake_ > last_write + std::chrono::minutes(30)) return;
       cluster_.now = wake_;
     }
     EXPECT_TRUE(testing::Test::HasFailure()) << "the engine does not come to rest";
