@@ -21,6 +21,11 @@ alicorn_component(http PUBLIC alicorn_base PRIVATE Boost::url ZLIB::ZLIB spdlog:
 alicorn_component(api PUBLIC alicorn_model alicorn_http
                       PRIVATE Boost::json PkgConfig::prometheus PkgConfig::re2 PkgConfig::yaml)
 target_compile_definitions(alicorn_api PRIVATE ALICORN_VERSION="${PROJECT_VERSION}")
+# The OpenAPI file is served from the binary, as a raw string literal.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS docs/openapi.yaml)
+file(READ docs/openapi.yaml openapi)
+file(CONFIGURE OUTPUT embedded/openapi.inc CONTENT [[R"yaml(@openapi@)yaml"]] @ONLY)
+target_include_directories(alicorn_api PRIVATE "${PROJECT_BINARY_DIR}/embedded")
 alicorn_component(sim PUBLIC alicorn_engine)
 alicorn_component(daemon PUBLIC alicorn_engine alicorn_workload alicorn_kube alicorn_api alicorn_sim
                          PRIVATE PkgConfig::ldap simdjson::simdjson spdlog::spdlog Threads::Threads)

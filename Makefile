@@ -8,7 +8,7 @@ VENV := build/venv/bin
 PROGRAMS := $(CURDIR)/build/programs
 CXX_FILES = $(shell find src tests bench -name '*.h' -o -name '*.cc' -o -name '*.cpp')
 
-.PHONY: build run test test-unit test-sanitize test-e2e lint format bench-e2e help programs
+.PHONY: build run test test-unit test-sanitize test-e2e lint format bench-e2e bench-dump help programs
 .NOTPARALLEL:
 
 build: ## Build the optimised binary, build/alicorn
@@ -60,6 +60,10 @@ bench-e2e: build programs ## Time Alicorn, kube-scheduler and the ceiling; ARGS 
 	cmake --build build --target bind_only
 	KUBEBUILDER_ASSETS="$(PROGRAMS)" python3 bench/throughput.py --repeat 3 $(ARGS) \
 	  'alicorn=build/alicorn run --listen 127.0.0.1:{port}' kube-scheduler ceiling=build/bench/bind_only
+
+bench-dump: build ## Time scheduling with and without a client that fetches the state dump; ARGS=--help lists the sizes
+	cmake --build build --target dump_load
+	build/bench/dump_load $(ARGS)
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "make %-14s %s\n", $$1, $$2}' Makefile

@@ -50,6 +50,20 @@ json::array placeholder_data(const ApplicationRow& application) {
   return data;
 }
 
+json::object seconds_by_instance_type(const ResourceSeconds& seconds) {
+  Fields fields;
+  for (const auto& [instance_type, amounts] : seconds) fields.always(instance_type, amounts);
+  return fields.take();
+}
+
+json::object resource_history_json(const ResourceHistory& history) {
+  return Fields()
+      .unless_empty("resourceUsage", seconds_by_instance_type(history.usage))
+      .unless_empty("preemptedResource", seconds_by_instance_type(history.preempted))
+      .unless_empty("placeholderResource", seconds_by_instance_type(history.placeholders))
+      .take();
+}
+
 JsonStream application_stream(const ViewPtr& view, const ApplicationRow& application) {
   const std::vector<std::string> reservations = reservations_among(*view, application.pods);
   const auto started_ms = std::chrono::floor<std::chrono::milliseconds>(application.started.value_or(Instant()));
@@ -72,7 +86,7 @@ JsonStream application_stream(const ViewPtr& view, const ApplicationRow& applica
       .unless_empty("reservations", reservations)
       .unless_empty("maxRequestPriority", application.priority)
       .unless_empty("startTime", started_ms.time_since_epoch().count())
-      .always("resourceHistory", json::object());
+      .always("resourceHistory", resource_history_json(application.resource_history));
   return stream_object(fields.take(),
                        {requests_among(view, application.pods), allocations_among(view, application.pods)});
 }

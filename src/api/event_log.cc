@@ -31,11 +31,12 @@ void EventLog::configure(const EventSettings& settings) {
   const std::lock_guard lock(mutex_);
   settings_ = settings;
   drop_oldest();
+  if (!settings_.tracking) wake_followers();
 }
 
 void EventLog::append(std::vector<Record> records) {
   const std::lock_guard lock(mutex_);
-  if (!settings_.tracking) return;
+  if (!settings_.tracking || records.empty()) return;
   for (Record& record : records) {
     if (next_ % kPageSize == 0) {
       drop_oldest();
@@ -45,27 +46,84 @@ void EventLog::append(std::vector<Record> records) {
     (*pages_.back())[next_++ % kPageSize] = std::move(record);
   }
   drop_oldest();
+  wake_followers();
 }
 
 EventLog::Batch EventLog::read(RecordId start, std::uint64_t count) const {
   const std::lock_guard lock(mutex_);
   Batch batch = {.tracking = settings_.tracking, .lowest = lowest_, .highest = next_ == 0 ? 0 : next_ - 1};
-  if (start < lowest_ || start >= next_) return batch;
-
-  Records& records = batch.records;
-  records.skipped_ = start % kPageSize;
-  records.size_ = std::min<std::uint64_t>({count, settings_.most_in_reply, next_ - start});
-  for (RecordId page = start / kPageSize; page * kPageSize < start + records.size_; ++page) {
-    records.pages_.push_back(pages_[page - (lowest_ / kPageSize)]);
-  }
+  if (start >= lowest_ && start < next_)
+    batch.records = slice(start, std::min<std::uint64_t>(count, settings_.most_in_reply));
   return batch;
 }
 
+std::expected<std::shared_ptr<EventLog::Follower>, EventLog::Refusal> EventLog::follow(const std::string& peer,
+                                                                                       Instant now,
+                                                                                       std::uint64_t past) {
+  const std::lock_guard lock(mutex_);
+  if (!settings_.tracking) return std::unexpected(Refusal::NotTracking);
+  std::erase_if(followers_, [](const auto& each) { return each.expired(); });
+  const auto of_peer = std::ranges::count_if(followers_, [&](const auto& each) {
+    const auto other = each.lock();
+    return other && other->peer == peer;
+  });
+  if (followers_.size() >= settings_.most_streams || std::cmp_greater_equal(of_peer, settings_.most_streams_per_host)) {
+    return std::unexpected(Refusal::TooMany);
+  }
+  auto follower = std::make_shared<Follower>(
+      Follower{.peer = peer, .opened = now, .next = next_ - std::min(past, next_ - lowest_)});
+  followers_.push_back(follower);
+  return follower;
+}
+
+std::optional<EventLog::Records> EventLog::advance(Follower& follower) {
+  const std::lock_guard lock(mutex_);
+  if (!settings_.tracking || follower.next < held_) return std::nullopt;
+  Records records = slice(follower.next, kPageSize);
+  follower.next += records.size();
+  return records;
+}
+
+void EventLog::await(Follower& follower, std::function<void()> wake) {
+  const std::lock_guard lock(mutex_);
+  if (settings_.tracking && follower.next == next_) {
+    follower.wake = std::move(wake);
+  } else {
+    wake();
+  }
+}
+
+std::vector<std::pair<std::string, Instant>> EventLog::followers() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::pair<std::string, Instant>> open;
+  for (const auto& each : followers_) {
+    if (const auto follower = each.lock()) open.emplace_back(follower->peer, follower->opened);
+  }
+  return open;
+}
+
+EventLog::Records EventLog::slice(RecordId start, std::uint64_t count) const {
+  Records records;
+  records.skipped_ = start % kPageSize;
+  records.size_ = std::min(count, next_ - start);
+  for (RecordId page = start / kPageSize; page * kPageSize < start + records.size_; ++page) {
+    records.pages_.push_back(pages_[page - (held_ / kPageSize)]);
+  }
+  return records;
+}
+
 void EventLog::drop_oldest() {
-  if (next_ - lowest_ <= settings_.capacity) return;
-  const RecordId kept = next_ - settings_.capacity;
-  for (RecordId page = lowest_ / kPageSize; page < kept / kPageSize; ++page) pages_.pop_front();
-  lowest_ = kept;
+  if (next_ - lowest_ > settings_.capacity) lowest_ = next_ - settings_.capacity;
+  const RecordId kept = lowest_ - std::min<RecordId>(lowest_ - held_, kSpareForFollowers);
+  for (RecordId page = held_ / kPageSize; page < kept / kPageSize; ++page) pages_.pop_front();
+  held_ = kept;
+}
+
+void EventLog::wake_followers() {
+  for (const auto& each : followers_) {
+    const auto follower = each.lock();
+    if (follower && follower->wake) std::exchange(follower->wake, nullptr)();
+  }
 }
 
 }  // namespace alicorn::api

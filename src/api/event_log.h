@@ -4,9 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <expected>
+#include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "config/settings.h"
@@ -43,6 +47,19 @@ class EventLog {
     Records records;
   };
 
+  // An open stream. It counts against the limits for as long as it exists.
+  struct Follower {
+    std::string peer;
+    Instant opened;
+    RecordId next = 0;
+    std::function<void()> wake;  // Only the log touches these two.
+  };
+
+  enum class Refusal : std::uint8_t { NotTracking, TooMany };
+
+  // A follower may fall this far behind the oldest record that a batch can give.
+  static constexpr std::size_t kSpareForFollowers = 10'000;
+
   EventLog();
 
   void configure(const EventSettings& settings);
@@ -51,17 +68,31 @@ class EventLog {
   // At most `count` records and at most the configured limit. None, unless the log holds `start`.
   Batch read(RecordId start, std::uint64_t count) const;
 
+  // It starts with the latest `past` records, or all that the log holds.
+  std::expected<std::shared_ptr<Follower>, Refusal> follow(const std::string& peer, Instant now, std::uint64_t past);
+  // Its next few records, if any. Unset once it has fallen too far behind, or tracking has been switched off.
+  std::optional<Records> advance(Follower& follower);
+  // Calls `wake` once, when advance() has something to say: at once, or on the thread that changes the log. It must
+  // not use the log.
+  void await(Follower& follower, std::function<void()> wake);
+  // The peers of the followers, and when each came.
+  std::vector<std::pair<std::string, Instant>> followers() const;
+
   // A UUID that is new with each log, by which a client sees that the numbers have started again.
   const std::string& instance() const { return instance_; }
 
  private:
+  Records slice(RecordId start, std::uint64_t count) const;
   void drop_oldest();
+  void wake_followers();
 
   std::string instance_;
 
   mutable std::mutex mutex_;
   EventSettings settings_;
-  std::deque<std::shared_ptr<Page>> pages_;  // The first has the slot of lowest_.
+  std::deque<std::shared_ptr<Page>> pages_;  // The first has the slot of held_.
+  std::vector<std::weak_ptr<Follower>> followers_;
+  RecordId held_ = 0;  // Those before lowest_ are only for followers.
   RecordId lowest_ = 0;
   RecordId next_ = 0;
 };

@@ -3,10 +3,14 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <expected>
+#include <functional>
 #include <limits>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -64,6 +68,23 @@ std::expected<std::uint64_t, http::Response> read_number(const http::Call& call,
                                             parameter.key, *text, parameter.least)));
 }
 
+http::Response tracking_is_off() { return error_response(http::Status::InternalError, "Event tracking is disabled"); }
+
+void append_json_line(const json::value& value, std::string& out) {
+  append_json(value, out);
+  out += '\n';
+}
+
+bool append_news(EventLog& log, EventLog::Follower& follower, std::string& out) {
+  const std::optional<EventLog::Records> records = log.advance(follower);
+  if (!records) {
+    append_json_line(error_json(http::Status::Ok, "Event stream was closed by the producer"), out);
+    return false;
+  }
+  for (std::size_t i = 0; i < records->size(); ++i) append_json_line(record_json((*records)[i]), out);
+  return true;
+}
+
 }  // namespace
 
 http::Response get_event_batch(const EventLog& log, const http::Call& call) {
@@ -74,11 +95,36 @@ http::Response get_event_batch(const EventLog& log, const http::Call& call) {
   if (!count) return count.error();
 
   EventLog::Batch batch = log.read(*start, *count);
-  if (!batch.tracking) return error_response(http::Status::InternalError, "Event tracking is disabled");
+  if (!batch.tracking) return tracking_is_off();
   return json_response(stream_members({{"InstanceUUID", stream_value(to_json(log.instance()))},
                                        {"LowestID", stream_value(batch.lowest)},
                                        {"HighestID", stream_value(batch.highest)},
                                        {"EventRecords", records_stream(std::move(batch.records))}}));
+}
+
+http::Response get_event_stream(EventLog& log, const http::Call& call) {
+  const auto past = read_number(call, {.key = "count", .least = 0, .if_absent = 0});
+  if (!past) return past.error();
+  const auto admitted = log.follow(call.request.peer, std::chrono::system_clock::now(), *past);
+  if (!admitted) {
+    if (admitted.error() == EventLog::Refusal::NotTracking) return tracking_is_off();
+    return error_response(http::Status::Unavailable, "Too many streaming connections");
+  }
+  const std::shared_ptr<EventLog::Follower>& follower = *admitted;
+  http::Response response = {
+      .headers = {{"Content-Type", kJsonContentType}},
+      .rest = [&log, follower](std::string& out) { return append_news(log, *follower, out); },
+      .when_ready = [&log, follower](std::function<void()> wake) { log.await(*follower, std::move(wake)); }};
+  append_json_line(Fields().always("InstanceUUID", log.instance()).take(), response.body);
+  return response;
+}
+
+json::array open_streams_json(const EventLog& log) {
+  json::array streams;
+  for (const auto& [peer, opened] : log.followers()) {
+    streams.emplace_back(Fields().always("Name", peer).always("CreatedAt", rfc3339(opened)).take());
+  }
+  return streams;
 }
 
 }  // namespace alicorn::api

@@ -1,5 +1,6 @@
 #include "api/json.h"
 
+#include <absl/time/time.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -28,6 +29,11 @@ bool is_plain(char c) { return c >= ' ' && c <= '~' && c != '<' && c != '>' && c
 bool needs_escape(char32_t c) { return c < U'\u00a0' || c == U'\u2028' || c == U'\u2029'; }
 
 }  // namespace
+
+std::string rfc3339(Instant time) {
+  return absl::FormatTime("%Y-%m-%dT%H:%M:%E*SZ", absl::FromUnixNanos(time.time_since_epoch().count()),
+                          absl::UTCTimeZone());
+}
 
 bool is_empty(const json::value& value) {
   switch (value.kind()) {

@@ -32,6 +32,9 @@ json::value to_json(const std::vector<Item>& items) {
   return json::array(items.begin(), items.end());
 }
 
+// In UTC, with as many decimals as it needs.
+std::string rfc3339(Instant time);
+
 // Whether it is null, false, 0, "" or an empty list or map.
 bool is_empty(const json::value& value);
 

@@ -102,10 +102,14 @@ http::Response json_response(json::value body, http::Status status) {
   return json_response(stream_value(std::move(body)), status);
 }
 
-http::Response error_response(http::Status status, std::string_view message) {
+json::object error_json(http::Status status, std::string_view message) {
   Fields error;
   error.always("status_code", std::to_underlying(status)).always("message", message).always("description", message);
-  return json_response(error.take(), status);
+  return error.take();
+}
+
+http::Response error_response(http::Status status, std::string_view message) {
+  return json_response(error_json(status, message), status);
 }
 
 }  // namespace alicorn::api

@@ -43,11 +43,21 @@ std::vector<Partition> partitions_of(const ViewPtr& view) {
   return partitions;
 }
 
-const std::string& Query::path_value(std::string_view name) const {
+http::Response stopping_response() { return error_response(http::Status::Unavailable, "The scheduler is stopping"); }
+
+std::optional<http::Response> refusal_unless_ready(const ViewPtr& view) {
+  if (!view) return stopping_response();
+  if (view->configuration) return std::nullopt;
+  return error_response(http::Status::Unavailable, "The scheduler has not read its configuration yet; see its log");
+}
+
+const std::string& path_value_of(const http::Call& call, std::string_view name) {
   const std::string* value = call.path.find(name);
   check(value != nullptr, "a route reads a value that its pattern lacks");
   return *value;
 }
+
+const std::string& Query::path_value(std::string_view name) const { return path_value_of(call, name); }
 
 std::expected<std::string, http::Response> Query::twice_decoded(std::string_view name) const {
   if (auto decoded = http::percent_decode(path_value(name), http::Plus::IsSpace)) return std::move(*decoded);

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <expected>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "api/event_log.h"
+#include "api/history.h"
 #include "api/view_source.h"
 #include "http/router.h"
 
@@ -24,6 +27,8 @@ struct Query {
   const http::Call& call;
   ViewPtr view;
   const PartitionConfig& partition;
+  const EventLog& events;
+  const History& history;
 
   const std::string& path_value(std::string_view name) const;
   // Decoded a second time, as queue, user and group names are: that is how one with a slash gets past the router.
@@ -31,6 +36,12 @@ struct Query {
   // The one that the path's {queue} names.
   std::expected<const QueueRow*, http::Response> queue() const;
 };
+
+http::Response stopping_response();
+// A 503 if the scheduler is stopping, or has no configuration yet.
+std::optional<http::Response> refusal_unless_ready(const ViewPtr& view);
+
+const std::string& path_value_of(const http::Call& call, std::string_view name);
 
 std::string lower_case(std::string_view text);
 

@@ -1,6 +1,9 @@
 #include "api/routes.h"
 
 #include <array>
+#include <chrono>
+#include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -8,7 +11,11 @@
 #include "api/applications.h"
 #include "api/config.h"
 #include "api/events.h"
+#include "api/explanations.h"
+#include "api/health.h"
+#include "api/history_json.h"
 #include "api/json_stream.h"
+#include "api/metered_usage.h"
 #include "api/nodes.h"
 #include "api/partitions.h"
 #include "api/query.h"
@@ -43,8 +50,9 @@ constexpr auto kViewRoutes = std::to_array<ViewRoute>({
     {"/ws/v1/partition/{ignored}/usage/user/{user}", ViewScope::Full, get_user},
     {"/ws/v1/partition/{ignored}/usage/groups", ViewScope::Full, get_groups},
     {"/ws/v1/partition/{ignored}/usage/group/{group}", ViewScope::Full, get_group},
-    {"/ws/v1/scheduler/node-utilizations", ViewScope::Full, get_node_utilizations},
+    {"/ws/v1/scheduler/node-utilizations", ViewScope::Totals, get_node_utilizations},
     {kStateDumpPath, ViewScope::Full, get_state_dump},
+    {"/api/v1/usage", ViewScope::Totals, get_metered_usage},
 });
 
 http::Headers cross_origin_headers(std::string methods) {
@@ -53,48 +61,66 @@ http::Headers cross_origin_headers(std::string methods) {
           {"Access-Control-Allow-Methods", std::move(methods)}};
 }
 
-http::Response answer_from(const ViewPtr& view, const ViewRoute& route, const http::Call& call) {
-  if (!view) return error_response(http::Status::Unavailable, "The scheduler is stopping");
-  if (!view->configuration) {
-    return error_response(http::Status::Unavailable, "The scheduler has not read its configuration yet; see its log");
-  }
+constexpr const char* kOpenApiFile =
+#include "openapi.inc"
+    ;
+
+http::Response answer_from(const ViewPtr& view, const ViewRoute& route, const http::Call& call, const EventLog& events,
+                           const History& history) {
+  if (auto refusal = refusal_unless_ready(view)) return std::move(*refusal);
   const std::string* name = call.path.find("partition");
   const std::string_view wanted = name != nullptr ? *name : kDefaultPartition;
   for (const auto& [config, partition_view] : partitions_of(view)) {
-    if (config->name == wanted) return route.answer({call, partition_view, *config});
+    if (config->name == wanted) return route.answer({call, partition_view, *config, events, history});
   }
   return error_response(http::Status::NotFound, "Partition not found");
 }
 
+http::Response get_metrics(const Metrics& metrics, const ViewPtr& totals) {
+  return {.headers = {{"Content-Type", "text/plain; version=0.0.4; charset=utf-8"}},
+          .body = metrics.text(totals && totals->configuration ? totals.get() : nullptr)};
+}
+
+http::Response get_open_api(const http::Call& /*call*/) {
+  return {.headers = {{"Content-Type", "application/yaml"}}, .body = kOpenApiFile};
+}
+
 }  // namespace
 
-http::Router routes(const ViewSource& views) {
+http::Router routes(const EngineAccess& engine, EventLog& events, const History& history, const Metrics& metrics) {
   http::Router router;
+  const auto get = [&router](std::string_view pattern, std::function<http::Response(const http::Call&)> handler) {
+    router.add({.pattern = std::string(pattern),
+                .headers = cross_origin_headers("GET, OPTIONS"),
+                .handler = std::move(handler)});
+  };
   for (const ViewRoute& route : kViewRoutes) {
-    router.add(
-        {.pattern = std::string(route.pattern),
-         .headers = cross_origin_headers("GET, OPTIONS"),
-         .handler = [views, route](const http::Call& call) { return answer_from(views(route.scope), route, call); }});
+    get(route.pattern, [views = engine.view, route, &events, &history](const http::Call& call) {
+      return answer_from(views(route.scope), route, call, events, history);
+    });
   }
+  get("/ws/v1/events/batch", [&events](const http::Call& call) { return get_event_batch(events, call); });
+  get("/ws/v1/events/stream", [&events](const http::Call& call) { return get_event_stream(events, call); });
+  get("/ws/v1/history/apps",
+      [&history](const http::Call& /*call*/) { return json_response(application_history_json(history)); });
+  get("/ws/v1/history/containers",
+      [&history](const http::Call& /*call*/) { return json_response(container_history_json(history)); });
+  get("/ws/v1/scheduler/healthcheck", [health = std::make_shared<Health>(engine)](const http::Call& /*call*/) {
+    return health->answer(std::chrono::steady_clock::now());
+  });
   router.add({.method = "POST",
               .pattern = "/ws/v1/validate-conf",
               .headers = cross_origin_headers("OPTIONS, POST"),
               .handler = validate_config});
   router.add({.pattern = "/ws/v1/fullstatedump", .handler = redirect_to_state_dump});
+  router.add({.pattern = "/ws/v1/metrics", .handler = [views = engine.view, &metrics](const http::Call& /*call*/) {
+                return get_metrics(metrics, views(ViewScope::Totals));
+              }});
+
+  get("/api/v1/explain/pods/{namespace}/{name}", std::bind_front(get_pod_explanation, engine));
+  get("/api/v1/explain/applications/{id...}", std::bind_front(get_application_explanation, engine));
+  get("/api/v1/openapi.yaml", get_open_api);
   return router;
-}
-
-http::Route events_route(const EventLog& log) {
-  return {.pattern = "/ws/v1/events/batch",
-          .headers = cross_origin_headers("GET, OPTIONS"),
-          .handler = [&log](const http::Call& call) { return get_event_batch(log, call); }};
-}
-
-http::Route metrics_route(const Metrics& metrics) {
-  return {.pattern = "/ws/v1/metrics", .handler = [&metrics](const http::Call& /*call*/) {
-            return http::Response{.headers = {{"Content-Type", "text/plain; version=0.0.4; charset=utf-8"}},
-                                  .body = metrics.text()};
-          }};
 }
 
 }  // namespace alicorn::api

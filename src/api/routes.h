@@ -1,15 +1,15 @@
 #pragma once
 
+#include "api/engine_access.h"
 #include "api/event_log.h"
+#include "api/history.h"
 #include "api/metrics.h"
-#include "api/view_source.h"
 #include "http/router.h"
 
 namespace alicorn::api {
 
-// YuniKorn's REST API, under /ws/v1/ and /debug/.
-http::Router routes(const ViewSource& views);
-http::Route events_route(const EventLog& log);
-http::Route metrics_route(const Metrics& metrics);
+// YuniKorn's REST API, under /ws/v1/ and /debug/, and our own under /api/v1/. The last three must outlive the router
+// and its replies.
+http::Router routes(const EngineAccess& engine, EventLog& events, const History& history, const Metrics& metrics);
 
 }  // namespace alicorn::api

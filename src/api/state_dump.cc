@@ -7,6 +7,8 @@
 #include "api/applications.h"
 #include "api/config_json.h"
 #include "api/diagnostics.h"
+#include "api/events.h"
+#include "api/history_json.h"
 #include "api/indent.h"
 #include "api/json_stream.h"
 #include "api/nodes.h"
@@ -51,18 +53,24 @@ http::Response get_state_dump(const Query& query) {
   const std::vector<Partition> partitions = partitions_of(view);
 
   std::vector<Member> dump;
+  const auto add_unless_empty = [&dump](const char* key, json::array list) {
+    if (!list.empty()) dump.push_back({key, stream_value(std::move(list))});
+  };
   dump.push_back({"timestamp", stream_value(to_json(view->now))});
   dump.push_back({"partitions", stream_value(partitions_json(view))});
   if (ListField applications = all_applications(view); applications.size > 0) {
     dump.push_back({std::string(applications.key), std::move(applications.list)});
   }
+  add_unless_empty("appHistory", application_history_json(query.history));
   dump.push_back({"nodes", stream_each(partitions, dumped_nodes)});
   dump.push_back({"clusterInfo", stream_value(clusters_json(*view))});
+  add_unless_empty("containerHistory", container_history_json(query.history));
   dump.push_back({"queues", stream_each(partitions, dumped_queues)});
   dump.push_back({"rmDiagnostics", diagnostics_stream(view)});
   dump.push_back({"logLevel", stream_value(to_json(log_level_name(configuration.settings.log_levels.overall)))});
   dump.push_back({"config", stream_value(config_json(configuration))});
   dump.push_back({"placementRules", stream_each(partitions, dumped_rules)});
+  add_unless_empty("eventStreams", open_streams_json(query.events));
   return json_response(indented(stream_members(std::move(dump))));
 }
 

@@ -23,6 +23,8 @@ constexpr std::string_view kPlaceholderImageKey = "service.placeholderImage";
 constexpr std::string_view kPlaceholderUserKey = "service.placeholderRunAsUser";
 constexpr std::string_view kPlaceholderGroupKey = "service.placeholderRunAsGroup";
 constexpr std::string_view kPlaceholderFsGroupKey = "service.placeholderFsGroup";
+constexpr std::string_view kInstanceTypeKey = "service.nodeInstanceTypeNodeLabelKey";
+constexpr std::string_view kDocumentedInstanceTypeKey = "service.instanceTypeNodeLabelKey";
 constexpr std::string_view kQpsKey = "kubernetes.qps";
 constexpr std::string_view kBurstKey = "kubernetes.burst";
 constexpr std::string_view kUniqueAppIdKey = "admissionController.filtering.generateUniqueAppId";
@@ -89,12 +91,23 @@ struct SettingsReader {
     return placeholders;
   }
 
-  // A count of zero means the default.
+  // YuniKorn's source and its manual spell the key differently. The source's spelling wins.
+  std::optional<std::string> read_instance_type_label() const {
+    for (const std::string_view key : {kInstanceTypeKey, kDocumentedInstanceTypeKey}) {
+      const ConfigEntry* entry = entries.find(key);
+      if (entry != nullptr && !trimmed(entry->value).empty()) return std::string(trimmed(entry->value));
+    }
+    return std::nullopt;
+  }
+
+  // Zero records means the default, but zero streams means none.
   EventSettings read_events() {
     EventSettings events;
     if (const auto on = read("event.trackingEnabled", kSwitchSetting)) events.tracking = *on;
     if (const auto count = read("event.ringBufferCapacity", kCountSetting); count > 0U) events.capacity = *count;
     if (const auto count = read("event.RESTResponseSize", kCountSetting); count > 0U) events.most_in_reply = *count;
+    if (const auto count = read("event.maxStreams", kCountSetting)) events.most_streams = *count;
+    if (const auto count = read("event.maxStreamsPerHost", kCountSetting)) events.most_streams_per_host = *count;
     return events;
   }
 
@@ -132,6 +145,8 @@ std::expected<Settings, ConfigurationError> read_settings(const ConfigEntries& e
   if (const auto on = reader.read(kUniqueAppIdKey, kSwitchSetting)) settings.generate_unique_app_id = *on;
   if (const auto wait = reader.read(kVolumeBindTimeoutKey, kDurationSetting)) settings.volume_bind_timeout = *wait;
   if (const auto off = reader.read(kDisableGangsKey, kSwitchSetting)) settings.gangs = !*off;
+  if (const auto wait = reader.read("health.checkInterval", kDurationSetting)) settings.health_check_interval = *wait;
+  if (const auto label = reader.read_instance_type_label()) settings.instance_type_label = *label;
   settings.placeholders = reader.read_placeholders();
   settings.events = reader.read_events();
   settings.qps = reader.read_rate(kQpsKey);
@@ -156,6 +171,7 @@ void keep_restart_only_settings(Settings& settings, const Settings& running, std
   keep(kPlaceholderUserKey, settings.placeholders.run_as_user, running.placeholders.run_as_user);
   keep(kPlaceholderGroupKey, settings.placeholders.run_as_group, running.placeholders.run_as_group);
   keep(kPlaceholderFsGroupKey, settings.placeholders.fs_group, running.placeholders.fs_group);
+  keep(kInstanceTypeKey, settings.instance_type_label, running.instance_type_label);
   keep(kQpsKey, settings.qps, running.qps);
   keep(kBurstKey, settings.burst, running.burst);
   keep(kUniqueAppIdKey, settings.generate_unique_app_id, running.generate_unique_app_id);

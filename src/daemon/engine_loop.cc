@@ -6,9 +6,16 @@
 #include <utility>
 #include <variant>
 
+#include "daemon/logging.h"
+
 namespace alicorn {
 
-EngineLoop::EngineLoop(EffectSink sink) : sink_(std::move(sink)), thread_([this] { run(); }) {}
+EngineLoop::EngineLoop(EffectSink sink, std::shared_ptr<api::Metrics> metrics, Duration history_period)
+    : metrics_(std::move(metrics)),
+      sink_(std::move(sink)),
+      engine_(&metrics_->probe()),
+      history_period_(history_period),
+      thread_([this] { run(); }) {}
 
 EngineLoop::~EngineLoop() { stop(); }
 
@@ -31,20 +38,44 @@ void EngineLoop::post(std::vector<Fact> facts) {
 }
 
 std::shared_ptr<const ClusterView> EngineLoop::view(ViewScope scope) {
+  ViewPtr view;
+  ask(scope == ViewScope::Full ? Cost::Costly : Cost::Cheap, [&] { view = current_view(scope); });
+  return view;
+}
+
+std::optional<PodExplanation> EngineLoop::explain_pod(const std::string& namespace_name, const std::string& name) {
+  std::optional<PodExplanation> explanation;
+  ask(Cost::Costly, [&] { explanation = engine_.explain_pod(namespace_name, name); });
+  return explanation;
+}
+
+std::optional<ApplicationExplanation> EngineLoop::explain_application(const std::string& id) {
+  std::optional<ApplicationExplanation> explanation;
+  ask(Cost::Costly, [&] { explanation = engine_.explain_application(id); });
+  return explanation;
+}
+
+std::optional<std::vector<std::string>> EngineLoop::audit() {
+  std::optional<std::vector<std::string>> faults;
+  ask(Cost::Costly, [&] { faults = engine_.audit(); });
+  return faults;
+}
+
+void EngineLoop::ask(Cost cost, std::function<void()> job) {
   std::unique_lock lock(mutex_);
-  if (stopped_) return nullptr;
-  std::future<ViewPtr> answer = inbox_.requests.emplace_back(scope).answer.get_future();
+  if (stopped_) return;
+  std::vector<Request>& line = cost == Cost::Costly ? inbox_.costly : inbox_.cheap;
+  const std::future<void> over = line.emplace_back(std::move(job)).over.get_future();
   lock.unlock();
   has_work_.notify_one();
-  return answer.get();
+  over.wait();
 }
 
 void EngineLoop::stop() {
   {
     const std::lock_guard lock(mutex_);
     stopped_ = true;
-    for (ViewRequest& request : inbox_.requests) request.answer.set_value(nullptr);
-    inbox_.requests.clear();
+    inbox_ = {};  // A promise that is dropped ends the wait for it.
   }
   has_work_.notify_one();
   has_room_.notify_all();
@@ -57,30 +88,52 @@ void EngineLoop::run() {
     engine_thread_ = std::this_thread::get_id();
   }
   while (std::optional<Work> work = wait_for_work()) {
-    if (work->facts.size() > 1 || wake_at_ <= clock_.now()) step(std::move(work->facts));
-    for (ViewRequest& request : work->requests) request.answer.set_value(current_view(request.scope));
+    if (work->facts.size() > 1 || wake_at_ <= clock_.now()) {
+      step(std::move(work->facts));
+      pacer_.stepped(clock_.now());
+    } else if (!work->cheap.empty() || !work->costly.empty()) {
+      catch_up();
+    }
+    sample_history();
+    serve(work->cheap);
+    if (work->costly.empty()) continue;
+    const Instant start = clock_.now();
+    serve(work->costly);
+    pacer_.served(start, clock_.now());
   }
 }
 
 std::optional<EngineLoop::Work> EngineLoop::wait_for_work() {
   std::unique_lock lock(mutex_);
-  const auto has_work = [this] { return stopped_ || inbox_.facts.size() > 1 || !inbox_.requests.empty(); };
-  if (wake_at_ == kNever) {
-    has_work_.wait(lock, has_work);
-  } else if (const Instant now = clock_.now(); wake_at_ > now) {
-    has_work_.wait_for(lock, wake_at_ - now, has_work);
+  while (!stopped_) {
+    const Instant now = clock_.now();
+    const bool must_step = inbox_.facts.size() > 1 || wake_at_ <= now;
+    const Instant costly_at = inbox_.costly.empty() ? kNever : pacer_.due(must_step);
+    const Instant next = std::min({wake_at_, sample_at_, costly_at});
+    if (must_step || !inbox_.cheap.empty() || next <= now) {
+      Work work = std::exchange(inbox_, {});
+      if (costly_at > now) inbox_.costly.swap(work.costly);
+      has_room_.notify_all();
+      return work;
+    }
+    has_work_.wait_for(lock, next - now);
   }
-  if (stopped_) return std::nullopt;
-  has_room_.notify_all();
-  return std::exchange(inbox_, Work{.facts = {TimeIs{}}});
+  return std::nullopt;
+}
+
+// The engine knows the time only from its last step, but usage and ages must run on while nothing happens.
+void EngineLoop::catch_up() {
+  constexpr Duration kMostBehind = std::chrono::seconds(1);
+  if (clock_.now() - stepped_at_ >= kMostBehind) step({TimeIs{}});
 }
 
 void EngineLoop::step(std::vector<Fact> facts) {
-  facts.front() = TimeIs{clock_.now()};
+  stepped_at_ = clock_.now();
+  facts.front() = TimeIs{stepped_at_};
   Effects effects = engine_.step(facts);
-  keep_records(facts);
-  queues_view_.reset();
-  full_view_.reset();
+  metrics_->step_took(clock_.now() - stepped_at_);
+  publish_report(facts);
+  views_ = {};
 
   wake_at_ = kNever;
   for (const Effect& effect : effects) {
@@ -90,17 +143,34 @@ void EngineLoop::step(std::vector<Fact> facts) {
   if (!effects.empty()) sink_(std::move(effects));
 }
 
-void EngineLoop::keep_records(const std::vector<Fact>& facts) {
+void EngineLoop::publish_report(const std::vector<Fact>& facts) {
   for (const Fact& fact : facts) {
     if (const auto* changed = std::get_if<ConfigurationChanged>(&fact)) {
-      events_.configure(changed->configuration->settings.events);
+      configuration_ = changed->configuration;
+      events_.configure(configuration_->settings.events);
     }
   }
-  events_.append(engine_.take_records());
+  Report report = engine_.take_report();
+  metrics_->add(report);
+  for (const auto& application : report.finished) log_summary(*application, *configuration_);
+  events_.append(std::move(report.records));
+}
+
+void EngineLoop::sample_history() {
+  const Instant now = clock_.now();
+  if (now < sample_at_) return;
+  history_.add(now, *current_view(ViewScope::Queues));
+  sample_at_ = now + history_period_ - (now - sample_at_) % history_period_;
+}
+
+// No caller goes before all jobs have run, so that they share one view.
+void EngineLoop::serve(std::vector<Request>& requests) {
+  for (const Request& request : requests) request.job();
+  for (Request& request : requests) request.over.set_value();
 }
 
 EngineLoop::ViewPtr EngineLoop::current_view(ViewScope scope) {
-  std::weak_ptr<const ClusterView>& shared = scope == ViewScope::Full ? full_view_ : queues_view_;
+  std::weak_ptr<const ClusterView>& shared = views_.at(std::to_underlying(scope));
   ViewPtr view = shared.lock();
   if (!view) shared = view = std::make_shared<const ClusterView>(engine_.view(scope));
   return view;

@@ -1,32 +1,39 @@
 #pragma once
 
+#include <array>
 #include <condition_variable>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <future>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <string>
 #include <thread>
 #include <vector>
 
 #include "api/event_log.h"
+#include "api/history.h"
+#include "api/metrics.h"
 #include "base/time.h"
+#include "daemon/request_pacer.h"
 #include "daemon/wall_clock.h"
 #include "engine/engine.h"
 
 namespace alicorn {
 
-// The one thread that owns the engine. It sleeps unless a fact arrives, a deadline passes or a view is asked for.
+// The one thread that owns the engine. It sleeps unless a fact arrives, a deadline passes or it is asked something.
 class EngineLoop {
  public:
   // Runs on the engine thread after each step that has effects other than WakeAt. It may post, and must neither ask
-  // for a view nor wait for a thread that posts.
+  // anything nor wait for a thread that posts.
   using EffectSink = std::function<void(Effects)>;
 
   static constexpr std::size_t kInboxCapacity = 8192;
 
-  explicit EngineLoop(EffectSink sink);
+  explicit EngineLoop(EffectSink sink, std::shared_ptr<api::Metrics> metrics = std::make_shared<api::Metrics>(),
+                      Duration history_period = api::History::kPeriod);
   ~EngineLoop();
 
   // From any thread. The facts of one call reach the engine in one batch, and the loop adds the time. Waits while the
@@ -34,11 +41,18 @@ class EngineLoop {
   void post(Fact fact);
   void post(std::vector<Fact> facts);
 
-  // The state after every fact that was posted before this call. Null once stopped.
+  // These answer from the state after every fact that was posted before the call, or with nothing once stopped. All
+  // but the smaller views are costly, and wait their turn while the engine is busy.
   std::shared_ptr<const ClusterView> view(ViewScope scope);
+  std::optional<PodExplanation> explain_pod(const std::string& namespace_name, const std::string& name);
+  std::optional<ApplicationExplanation> explain_application(const std::string& id);
+  std::optional<std::vector<std::string>> audit();
 
-  // What the engine has done. A step is in it before its effects are carried out.
-  const api::EventLog& events() const { return events_; }
+  // What the engine has done. A step is in these before its effects are carried out.
+  api::EventLog& events() { return events_; }
+  const api::Metrics& metrics() const { return *metrics_; }
+
+  const api::History& history() const { return history_; }
 
   // Ends the thread: the sink is not called again, waiting callers return, and later facts are dropped.
   void stop();
@@ -46,37 +60,52 @@ class EngineLoop {
  private:
   using ViewPtr = std::shared_ptr<const ClusterView>;
 
-  struct ViewRequest {
-    ViewScope scope;
-    std::promise<ViewPtr> answer;
+  enum class Cost : std::uint8_t { Cheap, Costly };
+
+  struct Request {
+    std::function<void()> job;
+    std::promise<void> over;
   };
 
   struct Work {
-    std::vector<Fact> facts;  // The first is a slot for the time.
-    std::vector<ViewRequest> requests;
+    std::vector<Fact> facts = {TimeIs{}};  // The first is a slot for the time.
+    std::vector<Request> cheap;
+    std::vector<Request> costly;
   };
+
+  // Returns once the job has run on the engine thread, or never will.
+  void ask(Cost cost, std::function<void()> job);
 
   void run();
   std::optional<Work> wait_for_work();
+  void catch_up();
   void step(std::vector<Fact> facts);
-  void keep_records(const std::vector<Fact>& facts);
+  void publish_report(const std::vector<Fact>& facts);
+  void sample_history();
+  static void serve(std::vector<Request>& requests);
   ViewPtr current_view(ViewScope scope);
+
+  std::shared_ptr<api::Metrics> metrics_;
+  api::EventLog events_;
+  api::History history_;
 
   // Only the engine thread touches these.
   EffectSink sink_;
   Engine engine_;
+  std::shared_ptr<const Configuration> configuration_;
   WallClock clock_;
+  RequestPacer pacer_;
+  Instant stepped_at_;
   Instant wake_at_ = kNever;
-  // Weak, so that a view lasts only as long as its readers. A step outdates both.
-  std::weak_ptr<const ClusterView> queues_view_;
-  std::weak_ptr<const ClusterView> full_view_;
-
-  api::EventLog events_;
+  Duration history_period_;
+  Instant sample_at_ = clock_.now() + history_period_;
+  // By scope. Weak, so that a view lasts only as long as its readers. A step outdates all.
+  std::array<std::weak_ptr<const ClusterView>, 3> views_;
 
   std::mutex mutex_;
   std::condition_variable has_work_;
   std::condition_variable has_room_;
-  Work inbox_ = {.facts = {TimeIs{}}};
+  Work inbox_;
   std::thread::id engine_thread_;
   bool stopped_ = false;
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <functional>
 #include <system_error>
 #include <utility>
 
@@ -18,18 +19,18 @@ std::string_view fix_for(std::error_code error) {
 
 }  // namespace
 
-std::expected<std::unique_ptr<http::Server>, std::string> start_rest_server(std::string_view listen, EngineLoop& loop,
-                                                                            const api::Metrics& metrics) {
+std::expected<std::unique_ptr<http::Server>, std::string> start_rest_server(std::string_view listen, EngineLoop& loop) {
   const auto address = http::parse_listen_address(listen);
   if (!address) {
     return std::unexpected(fmt::format(
         "--listen \"{}\" is not ADDR:PORT. {} Write 127.0.0.1:9080, [::1]:9080, or :9080 for all interfaces.", listen,
         address.error()));
   }
-  http::Router router = api::routes([&loop](ViewScope scope) { return loop.view(scope); });
-  router.add(api::events_route(loop.events()));
-  router.add(api::metrics_route(metrics));
-  auto server = http::Server::start(*address, std::move(router));
+  const api::EngineAccess engine = {.view = std::bind_front(&EngineLoop::view, &loop),
+                                    .explain_pod = std::bind_front(&EngineLoop::explain_pod, &loop),
+                                    .explain_application = std::bind_front(&EngineLoop::explain_application, &loop),
+                                    .audit = std::bind_front(&EngineLoop::audit, &loop)};
+  auto server = http::Server::start(*address, api::routes(engine, loop.events(), loop.history(), loop.metrics()));
   if (!server) {
     return std::unexpected(
         fmt::format("Cannot listen on {}: {}. {}", listen, server.error().message(), fix_for(server.error())));

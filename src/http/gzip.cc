@@ -66,6 +66,7 @@ bool accepts_gzip(std::string_view accept_encoding) {
 }
 
 void compress(Response& response) {
+  if (response.when_ready) return;
   response.fill_chunk();
   if (response.body.size() < kSmallestCompressedBody) return;
   response.headers.emplace_back("Content-Encoding", "gzip");

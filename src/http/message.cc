@@ -16,7 +16,9 @@ std::string_view Request::header(std::string_view name) const {
 void Response::fill_chunk() {
   constexpr std::size_t kChunkBytes = std::size_t{64} << 10;
   while (rest && body.size() < kChunkBytes) {
+    const std::size_t before = body.size();
     if (!rest(body)) rest = nullptr;
+    if (when_ready && body.size() == before) return;
   }
 }
 

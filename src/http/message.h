@@ -29,6 +29,7 @@ struct Request {
   std::string target;  // The path and query as sent.
   Headers headers;
   std::string body;
+  std::string peer;  // The client's IP address.
 
   // The first value of a header, whatever the case of its name. Empty if there is none.
   std::string_view header(std::string_view name) const;
@@ -42,8 +43,11 @@ struct Response {
   Headers headers;
   std::string body;
   BodyStream rest;  // What follows `body`, if anything does.
+  // Makes the body live: each piece is sent as it comes, uncompressed, and `rest` may have nothing to add. This is then
+  // given a function to call once, from any thread, when there is more.
+  std::function<void(std::function<void()>)> when_ready;
 
-  // Moves pieces from `rest` to `body` until that holds a chunk's worth, or all there is.
+  // Moves pieces from `rest` to `body` until that holds a chunk's worth, or all there is for now.
   void fill_chunk();
 };
 

@@ -16,6 +16,19 @@ using Segments = std::vector<std::string_view>;
 
 bool is_variable(std::string_view segment) { return segment.starts_with('{'); }
 
+constexpr std::string_view kRestMark = "...}";
+
+// As many as the pattern has, if its last takes all the rest.
+Segments segments_for(const Segments& pattern, std::string_view path) {
+  Segments segments = split(path, '/');
+  if (pattern.back().ends_with(kRestMark) && segments.size() > pattern.size()) {
+    segments.resize(pattern.size() - 1);
+    for (const std::string_view segment : segments) path.remove_prefix(segment.size() + 1);
+    segments.push_back(path);
+  }
+  return segments;
+}
+
 template <typename Equal>
 bool matches(const Segments& pattern, const Segments& path, Equal equal) {
   return std::ranges::equal(pattern, path, [&](std::string_view wanted, std::string_view given) {
@@ -26,7 +39,7 @@ bool matches(const Segments& pattern, const Segments& path, Equal equal) {
 StringMap variables_of(const Segments& pattern, const Segments& path) {
   StringMap variables;
   for (std::size_t i = 0; i < pattern.size(); ++i) {
-    if (is_variable(pattern[i])) variables[pattern[i].substr(1, pattern[i].size() - 2)] = path[i];
+    if (is_variable(pattern[i])) variables[pattern[i].substr(1, pattern[i].find_first_of(".}") - 1)] = path[i];
   }
   return variables;
 }
@@ -77,11 +90,11 @@ Response Router::operator()(const Request& request) const {
 }
 
 std::optional<Response> Router::dispatch(const Request& request, std::string_view path, std::string_view query) const {
-  const Segments segments = split(path, '/');
   std::set<std::string_view> allowed = {"OPTIONS"};
   const Route* on_path = nullptr;
   for (const Route& route : routes_) {
     const Segments pattern = split(route.pattern, '/');
+    const Segments segments = segments_for(pattern, path);
     if (!matches(pattern, segments, std::equal_to{})) continue;
     if (route.method == request.method) {
       Response response = route.handler({request, variables_of(pattern, segments), parse_query(query)});

@@ -20,8 +20,9 @@ struct Call {
 
 struct Route {
   std::string method = "GET";
-  std::string pattern;  // "/nodes/{name}": a name in braces stands for any one segment.
-  Headers headers;      // For each of its replies, and for OPTIONS.
+  // "/nodes/{name}": a name in braces stands for any one segment. At the end, "{name...}" stands for all the rest.
+  std::string pattern;
+  Headers headers;  // For each of its replies, and for OPTIONS.
   std::function<Response(const Call&)> handler;
 };
 

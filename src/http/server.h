@@ -20,7 +20,8 @@ struct Limits {
   Duration header_timeout = std::chrono::seconds(10);
   Duration body_timeout = std::chrono::seconds(30);
   Duration write_timeout = std::chrono::seconds(30);  // For each chunk of a reply.
-  Duration idle_timeout = std::chrono::minutes(2);    // Between the requests of one connection.
+  Duration live_write_timeout = std::chrono::seconds(5);
+  Duration idle_timeout = std::chrono::minutes(2);  // Between the requests of one connection.
 };
 
 // An HTTP/1.1 server. One thread moves all bytes without ever waiting for a client, and a few others run the handler.

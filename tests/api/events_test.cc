@@ -26,9 +26,7 @@ class Events : public testing::Test {
   }
 
   http::Response ask(const std::string& query) const {
-    http::Router router;
-    router.add(events_route(log_));
-    return router({.target = "/ws/v1/events/batch" + query});
+    return routes({}, log_, history_, metrics_)({.target = "/ws/v1/events/batch" + query});
   }
 
   static boost::json::value body_of(http::Response response) {
@@ -46,7 +44,9 @@ class Events : public testing::Test {
     return true;
   }
 
-  EventLog log_;
+  mutable EventLog log_;
+  History history_;
+  Metrics metrics_;
   RecordId recorded_ = 0;
 };
 

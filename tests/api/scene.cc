@@ -110,9 +110,13 @@ ClusterView sample_view() {
   return view;
 }
 
+EngineAccess Scene::engine() const {
+  return {.view = [this](ViewScope /*scope*/) { return std::make_shared<const ClusterView>(view_); },
+          .audit = [this] { return audit_; }};
+}
+
 http::Response Scene::send(const http::Request& request) const {
-  http::Response response =
-      routes([this](ViewScope /*scope*/) { return std::make_shared<const ClusterView>(view_); })(request);
+  http::Response response = routes(engine(), events_, history_, metrics_)(request);
   while (response.rest && response.rest(response.body)) {
   }
   return response;

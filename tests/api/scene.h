@@ -4,7 +4,9 @@
 
 #include <boost/json/value.hpp>
 #include <string>
+#include <vector>
 
+#include "api/routes.h"
 #include "http/message.h"
 #include "model/view.h"
 
@@ -17,6 +19,7 @@ ClusterView sample_view();
 // Fixes the view that the routes see, and reads their replies whole.
 class Scene : public testing::Test {
  protected:
+  EngineAccess engine() const;
   http::Response send(const http::Request& request) const;
   // "P" at the start of a path stands for the default partition's.
   http::Response call(const std::string& path) const;
@@ -26,6 +29,10 @@ class Scene : public testing::Test {
   std::string refusal(const std::string& path) const;
 
   ClusterView view_ = sample_view();
+  std::vector<std::string> audit_;
+  mutable EventLog events_;
+  History history_;
+  Metrics metrics_;
 };
 
 boost::json::value parsed(const std::string& text);

@@ -185,6 +185,24 @@ TEST(Reload, ComparesTheTextAndNotTheChecksum) {
   EXPECT_EQ(edited->default_partition().root.children.at(0).path, "root.b");
 }
 
+TEST(Reload, StreamLimitsAndTheHealthIntervalApply) {
+  const auto set = reloaded(
+      started({}), {{{"event.maxStreams", "0"}, {"event.maxStreamsPerHost", "2"}, {"health.checkInterval", "1m"}}});
+  EXPECT_EQ(set.configuration->settings.events.most_streams, 0U);
+  EXPECT_EQ(set.configuration->settings.events.most_streams_per_host, 2U);
+  EXPECT_EQ(set.configuration->settings.health_check_interval, std::chrono::minutes(1));
+  const auto bad = reloaded(set, {{{"health.checkInterval", "soon"}}});
+  EXPECT_EQ(bad.configuration->settings.health_check_interval, std::chrono::seconds(30));
+}
+
+TEST(Reload, TheInstanceTypeLabelHasTwoSpellingsAndNeedsARestart) {
+  for (const char* key : {"service.nodeInstanceTypeNodeLabelKey", "service.instanceTypeNodeLabelKey"}) {
+    const auto result = reloaded(started({{{key, "size"}}}), {{{key, "shape"}}});
+    EXPECT_EQ(result.configuration->settings.instance_type_label, "size");
+    EXPECT_THAT(result.warnings, ElementsAre(HasSubstr("has changed")));
+  }
+}
+
 TEST(Reload, RestartOnlySettingsKeepTheirValues) {
   const std::string file = with_partition("queues: [], usergroupresolver: {type: os}");
   const auto result = reloaded(started({{{"kubernetes.qps", "5"}}}),

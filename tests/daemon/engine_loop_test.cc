@@ -119,6 +119,52 @@ TEST(EngineLoop, OnceStoppedNobodyWaits) {
   loop.stop();
   for (int i = 0; i < 3; ++i) loop.post(std::vector<Fact>(EngineLoop::kInboxCapacity));
   EXPECT_EQ(loop.view(ViewScope::Full), nullptr);
+  EXPECT_FALSE(loop.explain_pod("ns", "p"));
+  EXPECT_FALSE(loop.audit());
+}
+
+TEST(EngineLoop, AnEngineThatNeverRestsStillAnswersCostlyRequests) {
+  EngineLoop loop([&](const Effects& effects) {
+    for (const Effect& effect : effects) {
+      const auto* bind = std::get_if<Bind>(&effect);
+      if (bind != nullptr) loop.post({WriteEnded{bind->id}, PodGone{"u"}, pod_with_room().back()});
+    }
+  });
+  loop.post(empty_cluster());
+  loop.post(pod_with_room());
+  for (int i = 0; i < 3; ++i) {
+    EXPECT_THAT(loop.audit(), testing::Optional(testing::IsEmpty()));
+    EXPECT_TRUE(loop.explain_pod("ns", "p"));
+    EXPECT_TRUE(loop.explain_application("app"));
+  }
+  EXPECT_GT(loop.view(ViewScope::Totals)->counters.allocated, 1);
+}
+
+TEST(EngineLoop, SamplesTheHistoryUnasked) {
+  EngineLoop loop(ignore_effects, std::make_shared<api::Metrics>(), std::chrono::milliseconds(5));
+  loop.post(empty_cluster());
+  loop.post(pod_with_room());
+  const auto counts_the_pod = [&] {
+    const auto samples = loop.history().samples();
+    return samples.size() > 1 && samples.back().allocations == 1;
+  };
+  const auto deadline = std::chrono::steady_clock::now() + kLoopPatience;
+  while (!counts_the_pod() && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
+  EXPECT_TRUE(counts_the_pod());
+}
+
+TEST(RequestPacer, ABusyEngineRestsNineTimesTheCostAndAnIdleOneNotAtAll) {
+  const auto at = [](int second) { return Instant(std::chrono::seconds(second)); };
+  RequestPacer pacer;
+  pacer.stepped(at(100));
+  EXPECT_LE(pacer.due(true), at(100));
+  pacer.served(at(100), at(102));
+  EXPECT_EQ(pacer.due(true), at(120));
+  EXPECT_EQ(pacer.due(false), at(102));
+  pacer.stepped(at(105));
+  EXPECT_EQ(pacer.due(false), at(107));
+  pacer.stepped(at(119));
+  EXPECT_EQ(pacer.due(false), at(120));
 }
 
 TEST(WallClock, FollowsAJumpForwardAndKeepsItsPaceThroughOneBack) {
@@ -131,13 +177,12 @@ TEST(WallClock, FollowsAJumpForwardAndKeepsItsPaceThroughOneBack) {
 
 TEST(RestServer, ARefusalNamesTheCauseAndTheFix) {
   EngineLoop loop(ignore_effects);
-  const api::Metrics metrics;
-  const auto first = start_rest_server("127.0.0.1:0", loop, metrics);
+  const auto first = start_rest_server("127.0.0.1:0", loop);
   ASSERT_TRUE(first);
-  const auto busy = start_rest_server(to_string((*first)->address()), loop, metrics);
+  const auto busy = start_rest_server(to_string((*first)->address()), loop);
   ASSERT_FALSE(busy);
   EXPECT_THAT(busy.error(), testing::ContainsRegex("127.0.0.1:[0-9]+: Address already in use.*another with --listen"));
-  const auto malformed = start_rest_server("9080", loop, metrics);
+  const auto malformed = start_rest_server("9080", loop);
   ASSERT_FALSE(malformed);
   EXPECT_THAT(malformed.error(), testing::ContainsRegex("\"9080\" is not ADDR:PORT.*Write 127.0.0.1:9080"));
 }

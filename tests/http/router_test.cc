@@ -24,7 +24,14 @@ Response route(std::string method, std::string target) {
   Router router;
   router.add({.pattern = "/nodes/{name}/pods", .headers = {{"Shared", "yes"}}, .handler = echo});
   router.add({.method = "POST", .pattern = "/check", .handler = echo});
+  router.add({.pattern = "/files/{path...}", .handler = echo});
   return router({.method = std::move(method), .target = std::move(target)});
+}
+
+TEST(Router, ALastVariableMayTakeAllTheRest) {
+  EXPECT_EQ(route("GET", "/files/a").body, "path=a;");
+  EXPECT_EQ(route("GET", "/files/a%2Fb//c/").body, "path=a/b//c/;");
+  EXPECT_EQ(route("GET", "/files/").status, Status::NotFound);
 }
 
 TEST(Router, DecodesThePathAndTheQuery) {

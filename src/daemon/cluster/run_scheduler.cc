@@ -50,8 +50,8 @@ class LiveScheduler {
               {.on_facts = [this](std::vector<Fact> facts) { engine_.post(std::move(facts)); },
                .on_configured = [this] { return open_port(); },
                .on_cannot_start = [this](const std::string& why) { give_up(why); }},
-              metrics_),
-        engine_([this](Effects effects) { link_.carry_out(std::move(effects)); }) {}
+              *metrics_),
+        engine_([this](Effects effects) { link_.carry_out(std::move(effects)); }, metrics_) {}
 
   std::expected<void, std::string> run() {
     std::jthread io_thread([this] { io_.run(); });
@@ -64,7 +64,7 @@ class LiveScheduler {
 
  private:
   std::expected<void, std::string> open_port() {
-    auto server = start_rest_server(listen_, engine_, metrics_);
+    auto server = start_rest_server(listen_, engine_);
     if (!server) return std::unexpected(server.error());
     server_ = std::move(*server);
     spdlog::info("Serving the REST API at {}.", server_->url());
@@ -81,7 +81,7 @@ class LiveScheduler {
   const StopSignal& stop_;
   std::expected<void, std::string> outcome_;
 
-  api::Metrics metrics_;
+  std::shared_ptr<api::Metrics> metrics_ = std::make_shared<api::Metrics>();
   std::unique_ptr<kube::Transport> transport_;
   kube::EventLoop io_;
   ClusterLink link_;

@@ -16,6 +16,9 @@
 #include <boost/beast/core/tcp_stream.hpp>
 #include <boost/beast/http.hpp>
 #include <exception>
+#include <functional>
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <thread>
 #include <utility>
@@ -33,23 +36,47 @@ namespace wire = boost::beast::http;
 using asio::ip::tcp;
 using boost::system::error_code;
 
-constexpr std::size_t kWorkerThreads = 4;
+// Handlers may wait long for the engine, so they are many, and replies under way have threads of their own.
+constexpr std::size_t kHandlerThreads = 32;
+constexpr std::size_t kWriterThreads = 2;
 constexpr std::size_t kReadBytes = 4096;
 constexpr unsigned kHttp11 = 11;
 constexpr Duration kLinger = std::chrono::seconds(2);
 constexpr Duration kAcceptPause = std::chrono::milliseconds(100);
 
-// What all connections share. The order matters: the queued jobs of `workers` and `io` own connections.
+// The way to the I/O thread for callers that may outlive the server.
+class Doorbell {
+ public:
+  explicit Doorbell(asio::io_context& io) : io_(&io) {}
+
+  void ring(std::function<void()> job) {
+    const std::lock_guard lock(mutex_);
+    if (io_ != nullptr) asio::post(*io_, std::move(job));
+  }
+
+  void disconnect() {
+    const std::lock_guard lock(mutex_);
+    io_ = nullptr;
+  }
+
+ private:
+  std::mutex mutex_;
+  asio::io_context* io_;
+};
+
+// What all connections share. The order matters: the queued jobs of the pools and of `io` own connections.
 struct Site {
   Handler handler;
   Limits limits;
   std::atomic<std::size_t> connections = 0;
   asio::io_context io{1};
-  asio::thread_pool workers{kWorkerThreads};
+  std::shared_ptr<Doorbell> doorbell = std::make_shared<Doorbell>(io);
+  asio::thread_pool handlers{kHandlerThreads};
+  asio::thread_pool writers{kWriterThreads};
 };
 
 // Each step starts one operation that leads to the next, so only one thread at a time touches a connection. It closes
-// when a step starts nothing.
+// when a step starts nothing. Only beside a live reply does a second operation run, which waits for the client to go.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
   Connection(Site& site, tcp::socket socket) : site_(site), stream_(std::move(socket)) { ++site_.connections; }
@@ -118,10 +145,11 @@ class Connection : public std::enable_shared_from_this<Connection> {
     Request request = {
         .method = message.method_string(), .target = message.target(), .body = std::move(message.body())};
     for (const auto& field : message) request.headers.emplace_back(field.name_string(), field.value());
+    request.peer = stream_.socket().remote_endpoint(error).address().to_string();
     version_ = message.version();
     keep_alive_ = message.keep_alive();
     wants_body_ = message.method() != wire::verb::head;
-    on_worker([this, request = std::move(request)] { answer(request); }, &Connection::write_header);
+    on_worker(site_.handlers, [this, request = std::move(request)] { answer(request); }, &Connection::write_header);
   }
 
   void on_bad_request(error_code error) {
@@ -157,13 +185,14 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   // Runs a job that may take long, and then a step back on the I/O thread.
-  void on_worker(std::function<void()> job, void (Connection::*next)()) {
-    asio::post(site_.workers, [self = shared_from_this(), job = std::move(job), next] {
+  void on_worker(asio::thread_pool& pool, std::function<void()> job, void (Connection::*next)()) {
+    asio::post(pool, [self = shared_from_this(), job = std::move(job), next] {
       try {
         job();
         asio::post(self->site_.io, [self, next] { ((*self).*next)(); });
       } catch (const std::exception& failure) {
         spdlog::error("Could not finish a reply: {}", failure.what());
+        asio::post(self->site_.io, [self] { self->stream_.close(); });
       }
     });
   }
@@ -178,6 +207,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
     } else {
       keep_alive_ = false;  // Only the close can tell an older client where the body ends.
     }
+    if (response_.when_ready) {
+      keep_alive_ = false;
+      await_hang_up({}, 0);
+    }
     reply_.keep_alive(keep_alive_);
     serializer_ = std::make_unique<wire::response_serializer<wire::buffer_body>>(reply_);
     stream_.expires_after(site_.limits.write_timeout);
@@ -188,18 +221,47 @@ class Connection : public std::enable_shared_from_this<Connection> {
     }
   }
 
+  // It reads from the bare socket, which has no time limit, and keeps the connection alive while there is no news.
+  void await_hang_up(error_code error, std::size_t /*bytes*/) {
+    if (error) {
+      stream_.close();
+    } else {
+      stream_.socket().async_read_some(input_.prepare(kReadBytes), then(&Connection::await_hang_up));
+    }
+  }
+
+  void await_news() {
+    response_.when_ready([doorbell = site_.doorbell, weak = weak_from_this()] {
+      doorbell->ring([weak] {
+        if (const auto self = weak.lock()) self->next_chunk();
+      });
+    });
+  }
+
+  void next_chunk() {
+    response_.body.clear();
+    on_worker(site_.writers, [this] { response_.fill_chunk(); }, &Connection::write_chunk);
+  }
+
   void write_chunk() {
+    if (response_.when_ready && response_.rest && response_.body.empty()) {
+      await_news();
+      return;
+    }
     reply_.body() = {.data = response_.body.empty() ? nullptr : response_.body.data(),
                      .size = response_.body.size(),
                      .more = response_.rest != nullptr};
-    stream_.expires_after(site_.limits.write_timeout);
+    stream_.expires_after(response_.when_ready ? site_.limits.live_write_timeout : site_.limits.write_timeout);
     wire::async_write(stream_, *serializer_, then(&Connection::on_written));
   }
 
   void on_written(error_code error, std::size_t /*bytes*/) {
     if (error == wire::error::need_buffer) {
-      response_.body.clear();
-      on_worker([this] { response_.fill_chunk(); }, &Connection::write_chunk);
+      next_chunk();
+      return;
+    }
+    if (response_.when_ready) {
+      stream_.close();
       return;
     }
     response_ = {};
@@ -237,10 +299,13 @@ class BeastServer final : public Server {
   BeastServer(Handler handler, const Limits& limits) : site_{.handler = std::move(handler), .limits = limits} {}
 
   ~BeastServer() override {
+    site_.doorbell->disconnect();
     site_.io.stop();
     if (thread_.joinable()) thread_.join();
-    site_.workers.stop();
-    site_.workers.join();
+    for (asio::thread_pool* pool : {&site_.handlers, &site_.writers}) {
+      pool->stop();
+      pool->join();
+    }
   }
 
   // Throws, as Asio does.

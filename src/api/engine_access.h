@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "api/view_source.h"
+#include "model/explanation.h"
+
+namespace alicorn::api {
+
+// What routes may ask the engine, on several threads at once. While the scheduler stops, each answer is empty.
+struct EngineAccess {
+  ViewSource view;
+  std::function<std::optional<PodExplanation>(const std::string& namespace_name, const std::string& name)> explain_pod;
+  std::function<std::optional<ApplicationExplanation>(const std::string& id)> explain_application;
+  std::function<std::optional<std::vector<std::string>>()> audit;
+};
+
+}  // namespace alicorn::api

@@ -1,0 +1,187 @@
+#include "api/explanations.h"
+
+#include <fmt/core.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "api/json_stream.h"
+#include "api/query.h"
+
+namespace alicorn::api {
+namespace {
+
+template <typename Item, typename Write>
+json::array each_part(const std::vector<Item>& items, const Write& write) {
+  json::array list;
+  list.reserve(items.size());
+  for (const Item& item : items) list.emplace_back(write(item));
+  return list;
+}
+
+template <typename Part, typename Write>
+json::value part_if_set(const std::optional<Part>& part, const Write& write) {
+  return part ? to_json(write(*part)) : json::value();
+}
+
+json::object limit_part(const LimitInTheWay& limit) {
+  return Fields()
+      .always("kind", limit.kind)
+      .always("name", limit.name)
+      .unless_empty("queue", limit.queue)
+      .always("resource", limit.resource)
+      .always("used", limit.used)
+      .always("limit", limit.limit)
+      .always("asked", limit.asked)
+      .take();
+}
+
+json::object node_count_part(const NodesInTheWay::Count& count) {
+  return Fields().always("reason", count.reason).always("nodes", count.nodes).take();
+}
+
+json::object nearest_miss_part(const NodesInTheWay::NearestMiss& miss) {
+  return Fields()
+      .always("node", miss.node)
+      .unless_empty("reason", miss.reason)
+      .unless_empty("lacking", miss.lacking)
+      .take();
+}
+
+json::object nodes_part(const NodesInTheWay& nodes) {
+  return Fields()
+      .always("total", nodes.total)
+      .unless_empty("counts", each_part(nodes.counts, node_count_part))
+      .unless_empty("nearestMiss", part_if_set(nodes.nearest_miss, nearest_miss_part))
+      .unless_empty("reserved", nodes.reserved)
+      .take();
+}
+
+std::string_view gang_phase_name(GangPhase phase) {
+  switch (phase) {
+    case GangPhase::Forming: return "forming";
+    case GangPhase::Formed: return "formed";
+    case GangPhase::Resuming: return "resuming";
+    case GangPhase::Failing: return "failing";
+    case GangPhase::Over: break;
+  }
+  return "over";
+}
+
+json::object task_group_part(const TaskGroupRow& group) {
+  return Fields()
+      .always("name", group.name)
+      .unless_empty("size", group.size)
+      .always("members", group.members)
+      .always("placed", group.placed)
+      .always("count", group.count)
+      .always("replaced", group.replaced)
+      .always("timedOut", group.timed_out)
+      .take();
+}
+
+json::object gang_part(const GangRow& gang) {
+  return Fields()
+      .always("phase", gang_phase_name(gang.phase))
+      .always("style", gang.style == GangStyle::Soft ? "soft" : "hard")
+      .unless_empty("deadline", part_if_set(gang.deadline, rfc3339))
+      .unless_empty("groups", each_part(gang.groups, task_group_part))
+      .take();
+}
+
+json::object holder_part(const HeldBy& holder) {
+  return Fields()
+      .always("application", holder.application)
+      .unless_empty("queue", holder.queue)
+      .unless_empty("user", holder.user)
+      .unless_empty("used", holder.used)
+      .take();
+}
+
+json::object preemption_part(const PreemptionOutlook& preemption) {
+  return Fields()
+      .always("outlook", name_of(preemption.outlook))
+      .always("text", preemption.text)
+      .unless_empty("at", part_if_set(preemption.at, rfc3339))
+      .unless_empty("victims", preemption.victims)
+      .take();
+}
+
+json::object rule_outcome_part(const RuleOutcome& step) {
+  return Fields().always("rule", step.rule).always("outcome", step.outcome).take();
+}
+
+json::object pod_explanation_json(const PodExplanation& pod) {
+  Fields fields;
+  fields.always("namespace", pod.namespace_name)
+      .always("name", pod.name)
+      .unless_empty("application", pod.application)
+      .unless_empty("queue", pod.queue)
+      .unless_empty("user", pod.user)
+      .always("created", rfc3339(pod.created))
+      .unless_empty("request", pod.request)
+      .unless_empty("node", pod.node)
+      .always("cause", name_of(pod.cause))
+      .always("summary", pod.summary)
+      .unless_empty("limit", part_if_set(pod.limit, limit_part))
+      .unless_empty("nodes", part_if_set(pod.nodes, nodes_part))
+      .unless_empty("gang", part_if_set(pod.gang, gang_part))
+      .unless_empty("turnOf", pod.turn_of)
+      .unless_empty("placeholders", each_part(pod.placeholders, pod_explanation_json))
+      .unless_empty("holders", each_part(pod.holders, holder_part));
+  if (pod.pods_ahead) fields.always("podsAhead", *pod.pods_ahead);
+  return fields.unless_empty("preemption", part_if_set(pod.preemption, preemption_part))
+      .unless_empty("remedies", pod.remedies)
+      .unless_empty("placement", each_part(pod.placement, rule_outcome_part))
+      .take();
+}
+
+json::object waiting_part(const ApplicationExplanation::Waiting& waiting) {
+  return Fields().always("pods", waiting.pods).always("first", pod_explanation_json(waiting.first)).take();
+}
+
+json::object application_explanation_json(const ApplicationExplanation& application) {
+  return Fields()
+      .always("application", application.application)
+      .unless_empty("queue", application.queue)
+      .unless_empty("user", application.user)
+      .always("state", name_of(application.state))
+      .always("summary", application.summary)
+      .always("placedPods", application.placed_pods)
+      .always("waitingPods", application.waiting_pods)
+      .unless_empty("waiting", each_part(application.waiting, waiting_part))
+      .unless_empty("placement", each_part(application.placement, rule_outcome_part))
+      .take();
+}
+
+// Until the scheduler has listed the cluster, not knowing a name says nothing about it.
+http::Response unknown_name(const EngineAccess& engine, std::string_view message) {
+  const ViewPtr view = engine.view(ViewScope::Queues);
+  if (auto refusal = refusal_unless_ready(view)) return std::move(*refusal);
+  if (view->synced) return error_response(http::Status::NotFound, message);
+  return error_response(http::Status::Unavailable, "The scheduler is still listing the cluster. Try again shortly.");
+}
+
+}  // namespace
+
+http::Response get_pod_explanation(const EngineAccess& engine, const http::Call& call) {
+  const std::string& namespace_name = path_value_of(call, "namespace");
+  const std::string& name = path_value_of(call, "name");
+  if (const auto pod = engine.explain_pod(namespace_name, name)) return json_response(pod_explanation_json(*pod));
+  return unknown_name(engine, fmt::format("The scheduler knows no pod {}/{}. Check the namespace and the name, that "
+                                          "the pod has not ended, and that its spec.schedulerName is yunikorn.",
+                                          namespace_name, name));
+}
+
+http::Response get_application_explanation(const EngineAccess& engine, const http::Call& call) {
+  const std::string& id = path_value_of(call, "id");
+  if (const auto found = engine.explain_application(id)) return json_response(application_explanation_json(*found));
+  return unknown_name(engine, fmt::format("The scheduler knows no application \"{}\". Check the ID against those that "
+                                          "`alicorn apps` lists, or explain one of its pods.",
+                                          id));
+}
+
+}  // namespace alicorn::api

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/view.h"
+
+namespace alicorn::api {
+
+struct HealthCheck {
+  std::string_view name;
+  std::string_view description;
+  bool succeeded = true;
+  std::string diagnosis;
+};
+
+// YuniKorn's nine checks in its order, from a full view and the lines of the engine's audit.
+std::vector<HealthCheck> check_health(const ClusterView& view, const std::vector<std::string>& audit);
+
+}  // namespace alicorn::api

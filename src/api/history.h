@@ -1,0 +1,38 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <deque>
+#include <mutex>
+#include <vector>
+
+#include "base/time.h"
+
+namespace alicorn {
+struct ClusterView;
+}
+
+namespace alicorn::api {
+
+// A day's counts, for the charts of YuniKorn's web UI. Any thread may use it.
+class History {
+ public:
+  static constexpr Duration kPeriod = std::chrono::minutes(1);
+  static constexpr std::size_t kCapacity = 1440;
+
+  struct Sample {
+    Instant at;
+    std::size_t running_applications = 0;
+    std::size_t allocations = 0;
+  };
+
+  void add(Instant at, const ClusterView& view);
+  // Oldest first.
+  std::vector<Sample> samples() const;
+
+ private:
+  mutable std::mutex mutex_;
+  std::deque<Sample> samples_;
+};
+
+}  // namespace alicorn::api
