@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <spdlog/spdlog.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -43,6 +44,12 @@ constexpr std::size_t kReadBytes = 4096;
 constexpr unsigned kHttp11 = 11;
 constexpr Duration kLinger = std::chrono::seconds(2);
 constexpr Duration kAcceptPause = std::chrono::milliseconds(100);
+
+// When cores are short, writing a long reply must give way to scheduling. On Linux each thread has its own niceness.
+void give_way() {
+  constexpr int kNiceness = 10;
+  [[maybe_unused]] static thread_local const int once = nice(kNiceness);
+}
 
 // The way to the I/O thread for callers that may outlive the server.
 class Doorbell {
@@ -240,7 +247,13 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   void next_chunk() {
     response_.body.clear();
-    on_worker(site_.writers, [this] { response_.fill_chunk(); }, &Connection::write_chunk);
+    on_worker(
+        site_.writers,
+        [this] {
+          give_way();
+          response_.fill_chunk();
+        },
+        &Connection::write_chunk);
   }
 
   void write_chunk() {
