@@ -62,8 +62,7 @@ int run_demo(const DemoOptions& options) {
   print_outcome(*simulation.loop().view(ViewScope::Queues));
   if (!options.serve && isatty(STDOUT_FILENO) == 0) return EXIT_SUCCESS;
 
-  const api::Metrics metrics;
-  const auto server = start_rest_server(options.listen, simulation.loop(), metrics);
+  const auto server = start_rest_server(options.listen, simulation.loop());
   if (server) print_invitation((*server)->url());
   std::fflush(stdout);
   if (!server) return fail(server.error());

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "base/escape_controls.h"
 #include "daemon/cluster/run_scheduler.h"
 #include "daemon/logging.h"
 

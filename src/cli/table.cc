@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/check.h"
-#include "cli/printable.h"
+#include "base/escape_controls.h"
 
 namespace alicorn::cli {
 
@@ -20,7 +20,7 @@ std::string format_table(const std::vector<Column>& columns, std::vector<Row> ro
   for (Row& row : rows) {
     check(row.size() == columns.size(), "a table's row does not match its columns");
     for (std::size_t i = 0; i < row.size(); ++i) {
-      row[i] = printable(row[i]);
+      row[i] = escape_controls(row[i]);
       widths[i] = std::max(widths[i], row[i].size());
     }
   }

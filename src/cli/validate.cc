@@ -12,9 +12,9 @@
 #include <vector>
 
 #include "api/json.h"
+#include "base/escape_controls.h"
 #include "base/read_file.h"
 #include "cli/amounts.h"
-#include "cli/printable.h"
 #include "config/input_limits.h"
 #include "config/review/review.h"
 
@@ -45,12 +45,12 @@ void print_text(const Review& review, const std::string& name) {
   for (const auto& [label, problems] : {std::pair("error", &review.errors), std::pair("warning", &review.warnings)}) {
     for (const auto& [line, cause, fix] : *problems) all.push_back({line, fmt::format("{}: {}", label, cause), fix});
   }
-  for (const ConfigProblem& problem : all) fmt::print("{}\n", printable(describe(problem, name)));
+  for (const ConfigProblem& problem : all) fmt::print("{}\n", escape_controls(describe(problem, name)));
 
   std::string verdict =
       review.errors.empty() ? "is valid" : "is not valid: " + counted(std::ssize(review.errors), "error");
   if (!review.warnings.empty()) verdict += ", with " + counted(std::ssize(review.warnings), "warning");
-  fmt::print("{} {}.\n", printable(name), verdict);
+  fmt::print("{} {}.\n", escape_controls(name), verdict);
 }
 
 void print_json(const Review& review, const std::string& name) {

@@ -1,6 +1,5 @@
 #include "daemon/logging.h"
 
-#include <absl/strings/escaping.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 #include <spdlog/pattern_formatter.h>
@@ -14,6 +13,7 @@
 #include <mutex>
 #include <utility>
 
+#include "base/escape_controls.h"
 #include "config/configuration.h"
 #include "model/view.h"
 
@@ -52,14 +52,6 @@ spdlog::level::level_enum spdlog_level(LogLevel level) {
   return spdlog::level::critical;
 }
 
-// The length in bytes of the control character or line separator that UTF-8 text starts with, or 0.
-std::size_t control_length(std::string_view text) {
-  const auto first = static_cast<unsigned char>(text.front());
-  if (first < 0x20 || first == 0x7f) return 1;
-  if (first == 0xc2 && text.size() > 1 && static_cast<unsigned char>(text[1]) < 0xa0) return 2;
-  return text.starts_with("\u2028") || text.starts_with("\u2029") ? 3 : 0;
-}
-
 // Readers find the fields by "Name: ", which a tenant's text must not be able to spell.
 std::string summary_text(const std::string& text) { return absl::StrReplaceAll(text, {{": ", ":\\x20"}}); }
 
@@ -78,21 +70,6 @@ std::string summary_usage(const ResourceSeconds& by_instance_type) {
 }
 
 }  // namespace
-
-std::string escape_controls(std::string_view text) {
-  std::string escaped;
-  escaped.reserve(text.size());
-  while (!text.empty()) {
-    const std::size_t length = control_length(text);
-    if (length == 0) {
-      escaped += text.front();
-    } else {
-      escaped += absl::CHexEscape(std::string(text.substr(0, length)));
-    }
-    text.remove_prefix(length == 0 ? 1 : length);
-  }
-  return escaped;
-}
 
 void start_logging() {
   auto formatter = std::make_unique<spdlog::pattern_formatter>(spdlog::pattern_time_type::utc);

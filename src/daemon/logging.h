@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <string>
-#include <string_view>
 
 #include "config/settings.h"
 
@@ -15,8 +14,8 @@ namespace alicorn {
 struct ApplicationRow;
 struct Configuration;
 
-// Sends spdlog's default logger, and every one made from it, to standard error, one line a message. The command line
-// calls it before any command runs.
+// Sends spdlog's default logger, and every one made from it, to standard error, one line a message, with control
+// characters spelt out. The command line calls it before any command runs.
 void start_logging();
 
 // Applies to present and future loggers, by their names. The default logger has the overall level.
@@ -27,9 +26,5 @@ std::shared_ptr<spdlog::logger> logger_for(const std::string& subsystem);
 
 // Logs YuniKorn's line for chargeback, if the finished application has ever run.
 void log_summary(const ApplicationRow& application, const Configuration& configuration);
-
-// Spells out control characters ("\n", "\x1b"), so that foreign text can neither forge a line nor drive a terminal.
-// Every log message passes through it.
-std::string escape_controls(std::string_view text);
 
 }  // namespace alicorn

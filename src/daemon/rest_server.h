@@ -5,7 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include "api/metrics.h"
 #include "daemon/engine_loop.h"
 #include "http/server.h"
 
@@ -15,10 +14,5 @@ namespace alicorn {
 // is the value of --listen: "127.0.0.1:9080", "[::1]:9080", or ":9080" for all interfaces. An error names the cause
 // and the fix. Until the engine has a configuration, routes that need one answer 503.
 std::expected<std::unique_ptr<http::Server>, std::string> start_rest_server(std::string_view listen, EngineLoop& loop);
-
-// The same: the metrics served are always the loop's.
-inline auto start_rest_server(std::string_view listen, EngineLoop& loop, const api::Metrics& /*unused*/) {
-  return start_rest_server(listen, loop);
-}
 
 }  // namespace alicorn

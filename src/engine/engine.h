@@ -39,7 +39,7 @@ class Engine {
 
   ClusterView view(ViewScope scope) const;
 
-  // From the verdict that a pass would reach now. Unset for a name that the engine does not know. Either costs about as
+  // From the refusal that the pass remembers. Unset for a name that the engine does not know. Either costs about as
   // much as a full view at worst.
   std::optional<PodExplanation> explain_pod(const std::string& namespace_name, const std::string& name) const;
   std::optional<ApplicationExplanation> explain_application(const std::string& id) const;

@@ -5,8 +5,8 @@
 #include <chrono>
 #include <string>
 
+#include "base/escape_controls.h"
 #include "cli/amounts.h"
-#include "cli/printable.h"
 #include "cli/reports/applications.h"
 #include "cli/reports/events.h"
 #include "cli/reports/explanation.h"
@@ -26,10 +26,10 @@ constexpr Style kPlainAtTenMinutes = {.now = Instant(std::chrono::minutes(10))};
 
 TEST(Printable, SpellsOutWhatSteersATerminalAndKeepsTheRest) {
   const Json odd = Json::parse(R"("\u001b[2J\n\u009b\u202e\u2066\u061c\u200f\u007f")");
-  EXPECT_EQ(printable(odd.text()), R"(\x1b[2J\n\u009b\u202e\u2066\u061c\u200f\x7f)");
+  EXPECT_EQ(escape_controls(odd.text()), R"(\x1b[2J\n\u009b\u202e\u2066\u061c\u200f\x7f)");
   EXPECT_EQ(odd.indented(), std::string(R"("\u001b[2J\n\u009b\u202e\u2066\u061c\u200f\u007f")") + '\n');
-  EXPECT_EQ(printable("Zoë 数据 🦄"), "Zoë 数据 🦄");
-  EXPECT_EQ(printable("\xe2\x1b"), "\xe2\\x1b");
+  EXPECT_EQ(escape_controls("Zoë 数据 🦄"), "Zoë 数据 🦄");
+  EXPECT_EQ(escape_controls("\xe2\x1b"), "\xe2\\x1b");
 }
 
 TEST(Reports, NumbersReadAsPeopleSayThem) {

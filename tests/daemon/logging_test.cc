@@ -12,7 +12,7 @@ TEST(Logging, ForeignTextCannotStartALineOrDriveATerminal) {
   testing::internal::CaptureStderr();
   spdlog::info("pod {}", "a\r\nforged\x1b[2J\u009b\u2028é");
   EXPECT_THAT(testing::internal::GetCapturedStderr(),
-              testing::EndsWith("Z info    alicorn: pod a\\r\\nforged\\x1b[2J\\xc2\\x9b\\xe2\\x80\\xa8é\n"));
+              testing::EndsWith("Z info    alicorn: pod a\\r\\nforged\\x1b[2J\\u009b\\u2028é\n"));
 }
 
 TEST(Logging, LevelsReachPresentAndFutureSubsystems) {

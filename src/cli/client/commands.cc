@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 
+#include "base/escape_controls.h"
 #include "cli/client/terminal.h"
 #include "cli/command.h"
-#include "cli/printable.h"
 
 namespace alicorn::cli {
 
@@ -12,7 +12,7 @@ int run_client_command(ClientCommand command, const ClientOptions& options) {
   Terminal out;
   OrError<void> outcome = command(options, out);
   if (outcome) outcome = out.outcome();
-  return outcome ? EXIT_SUCCESS : fail(printable(outcome.error()));
+  return outcome ? EXIT_SUCCESS : fail(escape_controls(outcome.error()));
 }
 
 }  // namespace alicorn::cli

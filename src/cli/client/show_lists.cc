@@ -5,10 +5,10 @@
 #include <utility>
 #include <vector>
 
+#include "base/escape_controls.h"
 #include "cli/client/commands.h"
 #include "cli/client/scheduler.h"
 #include "cli/client/terminal.h"
-#include "cli/printable.h"
 #include "cli/reports/applications.h"
 #include "cli/reports/nodes.h"
 #include "cli/reports/queues.h"
@@ -27,7 +27,7 @@ OrError<Json> fetch_one(const ClientOptions& options, const std::string& path, c
 }
 
 // As with kubectl, a script that counts lines then counts none.
-void say_none_found(const std::string& what) { fmt::print(stderr, "No {} found.\n", printable(what)); }
+void say_none_found(const std::string& what) { fmt::print(stderr, "No {} found.\n", escape_controls(what)); }
 
 }  // namespace
 

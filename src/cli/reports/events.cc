@@ -8,8 +8,8 @@
 #include <string_view>
 #include <utility>
 
+#include "base/escape_controls.h"
 #include "cli/amounts.h"
-#include "cli/printable.h"
 #include "model/record.h"
 
 namespace alicorn::cli {
@@ -90,7 +90,7 @@ Phrase phrase_of(const Json& record) {
 }
 
 std::string in_event_columns(std::string_view time, std::string_view object, std::string_view words) {
-  return fmt::format("{:<20}   {:<32}   {}", time, printable(object), words);
+  return fmt::format("{:<20}   {:<32}   {}", time, escape_controls(object), words);
 }
 
 }  // namespace

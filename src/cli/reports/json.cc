@@ -7,7 +7,7 @@
 #include <boost/json/value.hpp>
 #include <cstddef>
 
-#include "cli/printable.h"
+#include "base/escape_controls.h"
 #include "config/input_limits.h"
 
 namespace alicorn::cli {
@@ -20,7 +20,7 @@ void append_indented(const JsonValue& value, const std::string& margin, std::str
   if (value.is_object() && !value.get_object().empty()) {
     char before = '{';
     for (const auto& member : value.get_object()) {
-      out += std::exchange(before, ',') + inner + printable_json(boost::json::serialize(member.key())) + ": ";
+      out += std::exchange(before, ',') + inner + escape_controls_in_json(boost::json::serialize(member.key())) + ": ";
       append_indented(member.value(), inner, out);
     }
     out += margin + '}';
@@ -34,7 +34,7 @@ void append_indented(const JsonValue& value, const std::string& margin, std::str
   } else if (value.is_double()) {
     out += fmt::format("{}", value.get_double());  // Boost would spell 1.5 as 1.5E0.
   } else {
-    out += printable_json(boost::json::serialize(value));
+    out += escape_controls_in_json(boost::json::serialize(value));
   }
 }
 
@@ -107,7 +107,7 @@ ResourceMap Json::resources() const {
 }
 
 std::string Json::on_one_line() const {
-  return (present() ? printable_json(boost::json::serialize(*value_)) : "null") + '\n';
+  return (present() ? escape_controls_in_json(boost::json::serialize(*value_)) : "null") + '\n';
 }
 
 std::string Json::indented() const {

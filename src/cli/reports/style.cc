@@ -9,7 +9,7 @@
 #include <cstddef>
 #include <utility>
 
-#include "cli/printable.h"
+#include "base/escape_controls.h"
 
 namespace alicorn::cli {
 namespace {
@@ -27,8 +27,8 @@ std::string_view escape_sequence_of(Tone tone) {
 }  // namespace
 
 std::string Style::paint(Tone tone, std::string_view text) const {
-  if (!colour || tone == Tone::Plain) return printable(text);
-  return fmt::format("{}{}\x1b[0m", escape_sequence_of(tone), printable(text));
+  if (!colour || tone == Tone::Plain) return escape_controls(text);
+  return fmt::format("{}{}\x1b[0m", escape_sequence_of(tone), escape_controls(text));
 }
 
 std::string Style::relative(Instant time) const {

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/escape_controls.h"
 #include "cli/amounts.h"
-#include "cli/printable.h"
 
 namespace alicorn::cli {
 namespace {
@@ -52,7 +52,7 @@ std::string csv_cell(const std::string& text) {
   constexpr std::string_view kFormulaStarts = "=+-@";
   std::string cell;
   bool at_start = true;
-  for (const char c : printable(text)) {
+  for (const char c : escape_controls(text)) {
     if (at_start && kFormulaStarts.contains(c)) cell += '\'';
     at_start = c == ';' || (at_start && (c == ' ' || c == '"'));
     cell += c;

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "daemon/logging.h"
+#include "base/escape_controls.h"
 #include "kube/status.h"
 
 namespace alicorn::cluster {

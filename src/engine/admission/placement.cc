@@ -143,7 +143,7 @@ std::expected<std::string, std::string> by_rules(const Applicant& applicant, con
     if (path) return *path;
     if (path.error().ends_placement) return std::unexpected(path.error().why);
   }
-  const std::string fallback(kDefaultQueue);
+  std::string fallback(kDefaultQueue);
   if (conclude("fallback", queues.nearest(fallback).path == fallback ? fallback : pass(fallback + " does not exist")))
     return fallback;
   return std::unexpected("no placement rule matched");

@@ -26,7 +26,8 @@ bool lacks_claim(const Pod& pod) {
 
 // A class that is open, or that was last refused for quota, is only waiting for the bind window.
 bool found_no_node(const Pod& pod) {
-  return refused_for<NoNode>(pod) || refused_for<constraints::ClaimFault>(pod) || refused_for<AwaitsTurn>(pod);
+  return refused_for<NoNode>(pod) != nullptr || refused_for<constraints::ClaimFault>(pod) != nullptr ||
+         refused_for<AwaitsTurn>(pod) != nullptr;
 }
 
 // Its placeholders speak for it, and are charged for it.

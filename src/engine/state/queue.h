@@ -68,8 +68,12 @@ struct Queue : Ledger {
 
 // The lowest queue that is, or is above, both.
 inline const Queue& common_ancestor(const Queue& a, const Queue& b) {
-  if (&a == &b) return a;
-  return a.path.size() > b.path.size() ? common_ancestor(*a.parent, b) : common_ancestor(a, *b.parent);
+  const Queue* ours = &a;
+  for (const Queue* theirs = &b; ours != theirs;) {
+    const Queue*& deeper = ours->path.size() > theirs->path.size() ? ours : theirs;
+    deeper = deeper->parent;
+  }
+  return *ours;
 }
 
 inline bool is_within(const Queue& queue, const Queue& subtree) { return &common_ancestor(queue, subtree) == &subtree; }

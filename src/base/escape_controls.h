@@ -3,12 +3,12 @@
 #include <string>
 #include <string_view>
 
-namespace alicorn::cli {
+namespace alicorn {
 
 // Spells out the characters that could forge a line, drive a terminal or reorder what it shows: "\n", "\x1b".
-std::string printable(std::string_view text);
+std::string escape_controls(std::string_view text);
 
 // The same for JSON without line ends, whose meaning it keeps.
-std::string printable_json(std::string_view json);
+std::string escape_controls_in_json(std::string_view json);
 
-}  // namespace alicorn::cli
+}  // namespace alicorn
