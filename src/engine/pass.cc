@@ -14,7 +14,8 @@ Pass::End Pass::run() {
   if (!binder_.has_room()) return End::WindowFull;
   recheck_refused();
 
-  for (int decisions = 0; decisions < kDecisionsPerStep; ++decisions) {
+  const std::size_t last_visit = judge_.visits() + kVisitsPerStep;
+  for (int decisions = 0; decisions < kDecisionsPerStep && judge_.visits() < last_visit; ++decisions) {
     const std::uint64_t arrivals = state_.rules().arrivals();
     if (std::exchange(arrivals_seen_, arrivals) != arrivals) backlog_.reopen_lifted();
     const Lane* lane = timed(probe_, Probe::Part::Ordering, [&] { return backlog_.next(); });

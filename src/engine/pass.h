@@ -22,6 +22,7 @@ class Pass {
 
  private:
   static constexpr int kDecisionsPerStep = 4096;
+  static constexpr std::size_t kVisitsPerStep = 500'000;
 
   Verdict verdict_on(const Lane& lane);
   void decide(const Lane& lane);

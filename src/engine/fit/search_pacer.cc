@@ -22,10 +22,11 @@ bool SearchPacer::run(Queue& leaf, FailedSearch& failed, Wait& wait,
   if (failed.changes != state_.changes() && now < allowed_at) {
     wait.ask_again_at = std::min(wait.ask_again_at, allowed_at);
   } else if (failed.changes != state_.changes()) {
-    visits_ = 0;
+    const std::size_t visits_before = visits_;
     const std::optional<Outlook> why = search();
     if (!why) return true;
-    const Duration cost = visits_ > kFreeVisits ? kPausePerVisit * static_cast<Duration::rep>(visits_) : Duration();
+    const std::size_t visits = visits_ - visits_before;
+    const Duration cost = visits > kFreeVisits ? kPausePerVisit * static_cast<Duration::rep>(visits) : Duration();
     const Duration pause = cost == Duration() ? cost : std::min(std::max(cost, 2 * failed.pause), kLongestOwnPause);
     failed = {.changes = state_.changes(), .pause = pause, .not_before = now + pause, .why = *why};
     leaf.searches_paid_until = std::max(leaf.searches_paid_until, now) + cost;

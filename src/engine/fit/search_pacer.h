@@ -16,7 +16,7 @@ class SearchPacer {
  public:
   explicit SearchPacer(const State& state) : state_(state) {}
 
-  // For the search under way to count its visits to nodes and pods.
+  // The visits of all searches to nodes and pods, which they count themselves.
   std::size_t& visits() { return visits_; }
 
   // Returns whether the search ran and succeeded, and otherwise completes the wait.

@@ -83,9 +83,10 @@ bool WholeGang::place_some(Unplaced& pods) {
 
 std::optional<Outlook> WholeGang::preempt(Preemptor& preemptor) {
   if (!all_can_be_tried_) return Outlook::NoUse;
+  const std::size_t last_visit = visits_ + kMostVisits;
   for (const Unplaced& pods : unplaced_) {
     for (Pod* pod : pods) {
-      if (visits_ > kMostVisits) return Outlook::NotEnough;
+      if (visits_ > last_visit) return Outlook::NotEnough;
       const std::optional<Refusal> refusal = quota_refusal_of(*pod);
       if (refusal && std::holds_alternative<AccountFull>(*refusal)) return Outlook::NoUse;
       if (const std::optional<Outlook> obstacle = preemptor.obstacle(*pod, trial_)) return obstacle;

@@ -32,6 +32,8 @@ class Judge {
   // The class's wait, brought up to date: placements since it was refused may have added an earlier cause. Unset if
   // nothing refuses it. It starts no costly search, so reading it never changes a decision.
   std::optional<Wait> present_wait(const Lane& lane);
+  // Grows with the work of searching.
+  std::size_t visits() { return pacer_.visits(); }
   static Instant preempts_from(const Pod& pod);
 
  private:

@@ -12,6 +12,13 @@ namespace {
 
 constexpr Duration kStaleReservation = std::chrono::minutes(120);
 
+// Fewer victims, or no first pod among them, is worth a look at some more nodes. Sparing a pod that asked for it, or a
+// budget, is worth a look at all.
+bool is_good_enough(const Harm& least, std::size_t nodes_compared) {
+  if (least.resisting != 0 || least.beyond_budgets != 0 || least.opted_out) return false;
+  return nodes_compared >= (least.originator ? 256 : 32);
+}
+
 }  // namespace
 
 std::optional<Outlook> Preemptor::obstacle(const Pod& pod, const Trial& trial) const {
@@ -61,12 +68,13 @@ bool Preemptor::is_open_to(const Pod& pod, const Node& node) const {
   });
 }
 
-// In node order, and no further than the first node that could not be bettered.
+// In node order, and no further than the first node that is good enough.
 Node* Preemptor::least_harmful_node(Pod& pod, Trial& trial, const Reach& reach, bool with_victims) {
   const Harm unbeatable = with_victims ? Harm{.any_victim = true, .victims = 1} : Harm{};
   const constraints::NodeSet& admitted = finder_.admitted(pod.lane->pod_class->shape);
   Node* best = nullptr;
   Harm least;
+  std::size_t compared = 0;
   finder_.order().first([&](Node& node) {
     ++visits_;
     if (!admitted.contains(node.id)) return false;
@@ -82,7 +90,7 @@ Node* Preemptor::least_harmful_node(Pod& pod, Trial& trial, const Reach& reach, 
       best = &node;
       least = harm;
     }
-    return least <= unbeatable;
+    return least <= unbeatable || is_good_enough(least, ++compared);
   });
   return best;
 }
@@ -92,15 +100,26 @@ Preemptor::Outcome Preemptor::plan_on(Node& node, Pod& pod, Trial& trial, const 
   if (!picker.clear_node()) return std::unexpected(Outlook::NotEnough);
   if (!reach.lacks_quota()) return picker.keep();
 
-  std::vector<Pod*> candidates;
-  finder_.order().first([&](const Node& any) {
-    visits_ += any.pods.size();
-    std::ranges::copy_if(any.pods, std::back_inserter(candidates),
-                         [&](const Pod* other) { return picker.may_take(*other); });
+  const std::vector<Pod*>& candidates = allocations_in_victim_order();
+  if (picker.free_quota(candidates)) return picker.keep();
+  visits_ += candidates.size();
+  return std::unexpected(Outlook::NotEnough);
+}
+
+// The pods of a burst share one sorting.
+const std::vector<Pod*>& Preemptor::allocations_in_victim_order() {
+  const ClusterCounters& counters = state_.journal().counters();
+  const std::pair as_of(state_.now(), counters.allocated + counters.released);
+  if (std::exchange(sorted_as_of_, as_of) == as_of) return sorted_allocations_;
+  sorted_allocations_.clear();
+  finder_.order().first([&](const Node& node) {
+    std::ranges::copy_if(node.pods, std::back_inserter(sorted_allocations_),
+                         [](const Pod* pod) { return pod->application != nullptr; });
     return false;
   });
-  if (!picker.free_quota(std::move(candidates))) return std::unexpected(Outlook::NotEnough);
-  return picker.keep();
+  visits_ += sorted_allocations_.size();
+  sort_for_guarantee(sorted_allocations_, state_.protections());
+  return sorted_allocations_;
 }
 
 }  // namespace alicorn::engine

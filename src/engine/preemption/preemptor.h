@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <expected>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "engine/fit/node_finder.h"
@@ -33,9 +34,13 @@ class Preemptor {
   Node* least_harmful_node(Pod& pod, Trial& trial, const Reach& reach, bool with_victims);
   Outcome plan_on(Node& node, Pod& pod, Trial& trial, const Reach& reach);
 
+  const std::vector<Pod*>& allocations_in_victim_order();
+
   State& state_;
   NodeFinder& finder_;
-  std::size_t& visits_;  // To nodes and pods.
+  std::vector<Pod*> sorted_allocations_;
+  std::pair<Instant, std::uint64_t> sorted_as_of_;  // The time, and the count of allocations that had come and gone.
+  std::size_t& visits_;                             // To nodes and pods.
 };
 
 }  // namespace alicorn::engine

@@ -81,14 +81,13 @@ bool VictimPicker::take_those_in_the_way(const std::vector<Pod*>& candidates) {
   return possible;
 }
 
-bool VictimPicker::free_quota(std::vector<Pod*> candidates_anywhere) {
+bool VictimPicker::free_quota(const std::vector<Pod*>& allocations_in_victim_order) {
   minds_quota_ = true;
-  sort_for_guarantee(candidates_anywhere, protections_);
   Toll toll(protections_);
   for (const Pod* pick : picks_) toll.add(*pick);
   toll.offer(
-      std::move(candidates_anywhere),
-      [&](Pod& victim) { return reach_->frees_lacking_quota(victim) && take_if_harmless(victim); },
+      allocations_in_victim_order,
+      [&](Pod& victim) { return may_take(victim) && reach_->frees_lacking_quota(victim) && take_if_harmless(victim); },
       [&] { return !reach_->lacks_quota(); });
   if (reach_->lacks_quota()) return false;
   put_back_unneeded();

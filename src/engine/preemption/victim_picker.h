@@ -23,13 +23,13 @@ class VictimPicker {
 
   // Each returns whether it succeeded.
   bool clear_node();
-  bool free_quota(std::vector<Pod*> candidates_anywhere);
+  bool free_quota(const std::vector<Pod*>& allocations_in_victim_order);
 
-  bool may_take(const Pod& candidate) const;
   Harm harm() const;
   MakeClaim keep();
 
  private:
+  bool may_take(const Pod& candidate) const;
   bool clear_node_from(const std::vector<Pod*>& candidates);
   bool take_those_in_the_way(const std::vector<Pod*>& candidates);
   bool take_if_harmless(Pod& victim);
