@@ -90,16 +90,13 @@ void EngineLoop::run() {
   while (std::optional<Work> work = wait_for_work()) {
     if (work->facts.size() > 1 || wake_at_ <= clock_.now()) {
       step(std::move(work->facts));
-      pacer_.stepped(clock_.now());
+      for (RequestPacer* pacer : {&cheap_pacer_, &costly_pacer_}) pacer->stepped(clock_.now());
     } else if (!work->cheap.empty() || !work->costly.empty()) {
       catch_up();
     }
     sample_history();
-    serve(work->cheap);
-    if (work->costly.empty()) continue;
-    const Instant start = clock_.now();
-    serve(work->costly);
-    pacer_.served(start, clock_.now());
+    serve(work->cheap, cheap_pacer_);
+    serve(work->costly, costly_pacer_);
   }
 }
 
@@ -108,10 +105,12 @@ std::optional<EngineLoop::Work> EngineLoop::wait_for_work() {
   while (!stopped_) {
     const Instant now = clock_.now();
     const bool must_step = inbox_.facts.size() > 1 || wake_at_ <= now;
-    const Instant costly_at = inbox_.costly.empty() ? kNever : pacer_.due(must_step);
-    const Instant next = std::min({wake_at_, sample_at_, costly_at});
-    if (must_step || !inbox_.cheap.empty() || next <= now) {
+    const Instant cheap_at = inbox_.cheap.empty() ? kNever : cheap_pacer_.due(must_step);
+    const Instant costly_at = inbox_.costly.empty() ? kNever : costly_pacer_.due(must_step);
+    const Instant next = std::min({wake_at_, sample_at_, cheap_at, costly_at});
+    if (must_step || next <= now) {
       Work work = std::exchange(inbox_, {});
+      if (cheap_at > now) inbox_.cheap.swap(work.cheap);
       if (costly_at > now) inbox_.costly.swap(work.costly);
       has_room_.notify_all();
       return work;
@@ -164,8 +163,11 @@ void EngineLoop::sample_history() {
 }
 
 // No caller goes before all jobs have run, so that they share one view.
-void EngineLoop::serve(std::vector<Request>& requests) {
+void EngineLoop::serve(std::vector<Request>& requests, RequestPacer& pacer) {
+  if (requests.empty()) return;
+  const Instant start = clock_.now();
   for (const Request& request : requests) request.job();
+  pacer.served(start, clock_.now());
   for (Request& request : requests) request.over.set_value();
 }
 

@@ -82,7 +82,7 @@ class EngineLoop {
   void step(std::vector<Fact> facts);
   void publish_report(const std::vector<Fact>& facts);
   void sample_history();
-  static void serve(std::vector<Request>& requests);
+  void serve(std::vector<Request>& requests, RequestPacer& pacer);
   ViewPtr current_view(ViewScope scope);
 
   std::shared_ptr<api::Metrics> metrics_;
@@ -94,7 +94,8 @@ class EngineLoop {
   Engine engine_;
   std::shared_ptr<const Configuration> configuration_;
   WallClock clock_;
-  RequestPacer pacer_;
+  RequestPacer cheap_pacer_;  // Apart, so that a scrape never waits for a state dump to be paid for.
+  RequestPacer costly_pacer_;
   Instant stepped_at_;
   Instant wake_at_ = kNever;
   Duration history_period_;

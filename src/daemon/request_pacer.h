@@ -6,7 +6,7 @@
 
 namespace alicorn {
 
-// Keeps costly requests to a tenth of a busy engine's time.
+// Keeps one kind of request to a tenth of a busy engine's time.
 class RequestPacer {
  public:
   void stepped(Instant end) { last_step_ = end; }

@@ -41,7 +41,7 @@ TEST_F(EventStream, GivesThePastAskedForThenWakesOnceForNews) {
 }
 
 TEST_F(EventStream, EndsForAReaderThatFellBehindAndWhenTrackingStops) {
-  constexpr const char* kLastWords = "\"status_code\":200,\"message\":\"Event stream was closed by the producer\"";
+  constexpr const char* kLastWords = R"("status_code":200,"message":"Event stream was closed by the producer")";
   events_.configure({.capacity = 1});
   http::Response behind = open("a");
   events_.append(std::vector<Record>(EventLog::kSpareForFollowers + 2));

@@ -85,6 +85,7 @@ TEST_F(BindWindow, AnUrgentPodTakesTheNextPlace) {
 
   submit("urgent", 1, 100);
   EXPECT_THAT(step(), testing::IsEmpty());
+  EXPECT_EQ(scheduler.explain_pod("default", "urgent0").value().cause, Cause::Turn);
   answer({first.front()}, WriteOutcome::Landed);
   const std::vector<Bind> next = step();
   ASSERT_EQ(next.size(), 1U);
@@ -138,6 +139,12 @@ TEST_F(BindWindow, ExplanationsArePostedAtABoundedRateAndANewcomerIsNotLast) {
   step();
   EXPECT_EQ(told().size(), std::chrono::seconds(1) / engine::Announcer::kInterval);
   EXPECT_THAT(told(), testing::Contains("newcomer0"));
+
+  // Those that have never been told go before the renewals of the others.
+  cluster.now += engine::Announcer::kRenewal;
+  step();
+  EXPECT_EQ(told().size(), engine::Announcer::kBurst);
+  EXPECT_THAT(told(), testing::Not(testing::Contains("newcomer0")));
 }
 
 }  // namespace

@@ -91,6 +91,35 @@ std::string describe(const ApplicationRow& application) {
   return text;
 }
 
+std::vector<std::pair<std::string, std::string>> waits_in(const ClusterView& view) {
+  std::vector<std::pair<std::string, std::string>> waits;
+  for (const PodRow& pod : view.pods) {
+    if (pod.wait) waits.emplace_back(label_of(*pod.spec), view.waits[*pod.wait].message);
+  }
+  return waits;
+}
+
+void describe_each(const std::string& kind, const ClusterView& view,
+                   const std::function<void(const std::string&, std::string)>& add) {
+  if (kind == "queues") {
+    for (const QueueRow& queue : view.queues) add(queue.path, describe(queue));
+  } else if (kind == "apps") {
+    for (const ApplicationRow& application : view.applications) add(application.id, describe(application));
+    for (const auto& application : view.finished) add(application->id, describe(*application));
+    for (const auto& application : view.rejected) add(application->id, describe(*application));
+  } else if (kind == "nodes") {
+    for (const NodeRow& node : view.nodes) add(node.spec->name, node.spec->name + " has free " + spell(node.free));
+  } else if (kind == "waits") {
+    for (const auto& [name, message] : waits_in(view)) add(name, fmt::format("wait {}: {}", name, message));
+  } else if (kind == "pods") {
+    for (const PodRow& pod : view.pods) add(label_of(*pod.spec), describe(view, pod));
+  } else if (kind == "usage") {
+    for (const std::string& line : describe_usage(view)) add("", line);
+  } else {
+    throw std::invalid_argument("cannot show " + kind);
+  }
+}
+
 }  // namespace
 
 Scenario::Scenario() {
@@ -234,31 +263,13 @@ void Scenario::restart() {
 }
 
 void Scenario::show(const std::string& kind, const Words& names) {
-  const ClusterView view = engine_.view(ViewScope::Full);
   const auto add = [&](const std::string& name, std::string text) {
     if (names.empty() || std::ranges::find(names, name) != names.end()) output_.push_back(std::move(text));
   };
-  if (kind == "queues") {
-    for (const QueueRow& queue : view.queues) add(queue.path, describe(queue));
-  } else if (kind == "apps") {
-    for (const ApplicationRow& application : view.applications) add(application.id, describe(application));
-    for (const auto& application : view.finished) add(application->id, describe(*application));
-    for (const auto& application : view.rejected) add(application->id, describe(*application));
-  } else if (kind == "nodes") {
-    for (const NodeRow& node : view.nodes) add(node.spec->name, node.spec->name + " has free " + spell(node.free));
-  } else if (kind == "waits") {
-    for (const PodRow& pod : view.pods) {
-      const std::string name = label_of(*pod.spec);
-      if (pod.wait) add(name, fmt::format("wait {}: {}", name, view.waits[*pod.wait].message));
-    }
-  } else if (kind == "pods") {
-    for (const PodRow& pod : view.pods) add(label_of(*pod.spec), describe(view, pod));
-  } else if (kind == "usage") {
-    std::ranges::move(describe_usage(view), std::back_inserter(output_));
-  } else if (kind == "records") {
+  if (kind == "records") {
     for (const Record& record : std::exchange(records_, {})) add(record.object, describe(record));
   } else {
-    throw std::invalid_argument("cannot show " + kind);
+    describe_each(kind, engine_.view(ViewScope::Full), add);
   }
 }
 

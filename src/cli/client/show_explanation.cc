@@ -40,7 +40,7 @@ OrError<Json> ask_kubernetes(Remote& api_server, const PodName& name, const std:
   const kube::Response found = api_server.get(home + "/pods/" + kube::percent_encode(name.name));
   if (found.status == kube::status::kNotFound) {
     return std::unexpected(fmt::format(
-        "There is no pod \"{}\" in the namespace \"{}\" of {}. Check the name, and give the namespace with -n.",
+        R"(There is no pod "{}" in the namespace "{}" of {}. Check the name, and give the namespace with -n.)",
         name.name, name.namespace_name, api_server.access().origin));
   }
   if (!found.ok()) {

@@ -13,14 +13,14 @@
 namespace alicorn::engine {
 namespace {
 
-// "2 vcore and 4Gi memory". The count of pods is left out, unless it is all there is.
+// "4Gi memory, 2 vcore". The count of pods is left out, unless it is all there is.
 std::string spell_out(const ResourceMap& resources) {
   std::vector<std::string> parts;
   for (const auto& [name, amount] : resources) {
     if (name != kPods || resources.size() == 1)
       parts.push_back(fmt::format("{} {}", format_amount(name, amount), name));
   }
-  return fmt::to_string(fmt::join(parts, " and "));
+  return fmt::to_string(fmt::join(parts, ", "));
 }
 
 std::string why_not(Outlook outlook, const Pod& pod) {
@@ -111,7 +111,8 @@ std::vector<std::string> remedies_for_nodes(const NodeCounts& counts, const Pod&
   const std::string add_node =
       fmt::format("Add a node that suits the pod, with {} free.", spell_out(pod.spec->requests));
   if (counts.nearest == nullptr) return {add_node};
-  if (!counts.any_large_enough) return {"Ask for less: no node is large enough, even when empty.", add_node};
+  if (!pod.size->fits_in(counts.nearest->capacity))
+    return {"Ask for less: no node that suits it is large enough, even when empty.", add_node};
 
   const NodesInTheWay::NearestMiss& miss = *counts.nodes.nearest_miss;
   std::vector<std::string> remedies;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <limits>
 #include <string>
 
 #include "engine/writes/events.h"
@@ -16,6 +17,8 @@ constexpr Duration kFirstQuiet = std::chrono::seconds(2);
 constexpr int kMostQuietDoublings = 8;
 // Once the burst is spent, events go in batches, so that the engine sleeps in between.
 constexpr int kBatch = 20;
+// News goes before renewals, which a large enough backlog never runs out of.
+constexpr std::size_t kRenewalRank = std::numeric_limits<std::size_t>::max();
 
 // What the limits on the path leave, in the resources that they cap.
 ResourceMap headroom_for(const Application& application, Cause cause) {
@@ -66,6 +69,10 @@ Announcer::Gist Announcer::gist_of(const Pod& pod) {
   Gist gist{.cause = cause_of(wait->refusal, pod)};
   if (const auto* full = std::get_if<QueueFull>(&wait->refusal))
     gist.detail = hash(full->queue->path) ^ hash(*full->resource);
+  if (const auto* full = std::get_if<AccountFull>(&wait->refusal))
+    gist.detail = hash(full->account->name) ^ hash(*full->resource);
+  if (gist.cause == Cause::Nodes)
+    gist.detail = pod.lane->pod_class->shape->filter.attached().admitted_count == 0 ? 0 : 1;
   if (const auto* fault = std::get_if<constraints::ClaimFault>(&wait->refusal))
     gist.detail = hash(fault->claim) + std::to_underlying(fault->kind);
   return gist;
@@ -94,7 +101,11 @@ void Announcer::want(Pod& pod, const Gist& gist, std::size_t rank) {
   if (gist.cause == Cause::Turn || gist.cause == Cause::Placeholder) return;
   Entry& entry = entries_[&pod];
   entry.wanted = gist;
-  if (entry.in_line) return;
+  if (entry.in_line && (entry.rank != kRenewalRank || gist == entry.told)) return;
+  if (std::exchange(entry.in_line, false)) {
+    line_.erase({entry.rank, pod.serial});
+    entry.due = kNever;
+  }
   entry.rank = rank;
   if (gist != entry.told && entry.due > entry.quiet_until) put_off(pod, entry, entry.quiet_until);
 }
@@ -131,6 +142,7 @@ void Announcer::post_due(Explainer& explainer) {
     Pod* pod = later_.extract(later_.begin()).mapped();
     Entry& entry = entries_.at(pod);
     entry.in_line = true;
+    if (entry.wanted == entry.told) entry.rank = kRenewalRank;
     line_[{entry.rank, pod->serial}] = pod;
   }
   paid_until_ = std::max(paid_until_, now);

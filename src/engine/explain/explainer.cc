@@ -156,6 +156,9 @@ void Explainer::explain_unadmitted(const Pod& pod, PodExplanation& answer) {
     answer.cause = Cause::Gates;
     answer.summary = describe_gates(*pod.spec);
     answer.remedies = {"Have the controller that owns each gate remove it from spec.schedulingGates."};
+  } else if (pod.notice == Notice::GangFailed) {
+    answer.cause = Cause::Gang;
+    answer.summary = "its gang has timed out, and it is being failed";
   } else if (pod.note) {
     explain_rejection(*pod.note, state_.applications().rejected().find({"", answer.application}), answer);
   } else if (state_.namespaces().find(answer.namespace_name) == nullptr) {
@@ -230,7 +233,8 @@ void Explainer::explain_gang(const Pod& pod, PodExplanation& answer) {
   }
   if (pod.is_placeholder() || !gang.creation.complete) return;
   for (const Lane* lane : waiting_placeholders(*pod.application, backlog_) | std::views::take(kMostKinds)) {
-    answer.placeholders.push_back(explain(lane->first_pod()));
+    if (!placeholders_.contains(lane)) placeholders_.emplace(lane, explain(lane->first_pod()));
+    answer.placeholders.push_back(placeholders_.at(lane));
   }
   if (answer.placeholders.empty()) return;
   const PodExplanation& first = answer.placeholders.front();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/node_hash_map.h>
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -45,6 +47,7 @@ class Explainer {
   NodeFinder& finder_;
   const VolumeWaits& volumes_;
   WaitDescriber waits_;
+  absl::node_hash_map<const Lane*, PodExplanation> placeholders_;  // Every kind of member asks about the same ones.
 };
 
 // The refused lanes of a gang's placeholders, most urgent first.

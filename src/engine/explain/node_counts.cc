@@ -19,13 +19,14 @@ std::string insufficient(std::string_view resource) {
 }
 
 // Room that will come free is nearer than a rule, which somebody has to change, and that is nearer than a larger node.
-double distance_to(const Node& node, const Resources& size, bool refused_by_rule) {
+// Furthest is a node that the pod itself does not select.
+double distance_to(const Node& node, const Resources& size, bool refused_by_rule, bool is_selected) {
   double lacking = 0;
   for (const auto& [resource, amount] : size) {
     lacking = std::max(
         lacking, static_cast<double>(amount - std::max<Total>(node.free[resource], 0)) / static_cast<double>(amount));
   }
-  return lacking + (refused_by_rule ? 2 : 0) + (size.fits_in(node.capacity) ? 0 : 4);
+  return lacking + (refused_by_rule ? 2 : 0) + (size.fits_in(node.capacity) ? 0 : 4) + (is_selected ? 0 : 8);
 }
 
 NodesInTheWay::NearestMiss miss_at(const Node& node, const Resources& size, std::optional<constraints::Reason> rule) {
@@ -70,8 +71,7 @@ NodeCounts count_nodes(const Shape& shape, NodeFinder& finder) {
     if (!checks) return false;
     const std::optional<constraints::Reason> rule = checks->refusal(node.id);
     tally.add(node, size, rule);
-    result.any_large_enough |= size.fits_in(node.capacity);
-    const double distance = distance_to(node, size, rule.has_value());
+    const double distance = distance_to(node, size, rule.has_value(), checks->filter().matching.contains(node.id));
     if (result.nearest == nullptr || std::tie(distance, node.name) < std::tie(least, result.nearest->name)) {
       least = distance;
       result.nearest = &node;

@@ -13,8 +13,7 @@ struct NodeCounts {
   NodesInTheWay nodes;
   const Node* nearest = nullptr;
   std::optional<constraints::Reason> nearest_rule;
-  bool any_large_enough = false;  // Were it empty, and whatever the rules say.
-  std::string by_rules;           // "<reason> (<n>x); " for each rule that refuses it somewhere, sorted.
+  std::string by_rules;  // "<reason> (<n>x); " for each rule that refuses it somewhere, sorted.
 };
 
 NodeCounts count_nodes(const Shape& shape, NodeFinder& finder);

@@ -68,6 +68,12 @@ std::optional<Wait> Judge::present_wait(const Lane& lane) {
   std::expected<Node*, Refusal> node = fit(lane, nullptr);
   if (node) return std::nullopt;
   wait->refusal = std::move(node.error());
+  if (std::holds_alternative<AccountFull>(wait->refusal) || std::holds_alternative<QueueFull>(wait->refusal)) {
+    // A limit that the pod alone is over matters more than one that waiting would clear.
+    const auto nothing = [](const Ledger&, const ResourceName&) { return Total{0}; };
+    wait->refusal =
+        quota_refusal(lane.contender->application(), *lane.first_pod().size, nothing).value_or(wait->refusal);
+  }
   const bool lacks_node = std::holds_alternative<NoNode>(wait->refusal);
   if (!lacks_node && (lane.first_pod().has_required_node() || !std::holds_alternative<QueueFull>(wait->refusal))) {
     wait->preemption = Outlook::NoUse;
