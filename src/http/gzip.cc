@@ -54,6 +54,11 @@ bool is_zero_weight(std::string_view parameter) {
          parameter.find_first_not_of(".0", 3) == std::string_view::npos;
 }
 
+bool is_encoded(const Response& response) {
+  return std::ranges::any_of(response.headers,
+                             [](const auto& header) { return equal_ignoring_case(header.first, "Content-Encoding"); });
+}
+
 }  // namespace
 
 bool accepts_gzip(std::string_view accept_encoding) {
@@ -66,7 +71,7 @@ bool accepts_gzip(std::string_view accept_encoding) {
 }
 
 void compress(Response& response) {
-  if (response.when_ready) return;
+  if (response.when_ready || is_encoded(response)) return;
   response.fill_chunk();
   if (response.body.size() < kSmallestCompressedBody) return;
   response.headers.emplace_back("Content-Encoding", "gzip");

@@ -17,8 +17,10 @@ enum class Status : std::uint16_t {
   NotFound = 404,
   MethodNotAllowed = 405,
   ContentTooLarge = 413,
+  UnsupportedMediaType = 415,
   HeadersTooLarge = 431,
   InternalError = 500,
+  BadGateway = 502,
   Unavailable = 503,
 };
 

@@ -3,7 +3,9 @@
 #include <chrono>
 #include <cstddef>
 #include <expected>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <system_error>
 
@@ -24,11 +26,18 @@ struct Limits {
   Duration idle_timeout = std::chrono::minutes(2);  // Between the requests of one connection.
 };
 
+struct ServerOptions {
+  Limits limits;
+  // Asked first, on the thread that moves all bytes, so it must never wait. What it answers, such as a probe, does not
+  // queue behind slow handlers.
+  std::function<std::optional<Response>(const Request&)> at_once;
+};
+
 // An HTTP/1.1 server. One thread moves all bytes without ever waiting for a client, and a few others run the handler.
 class Server {
  public:
   static std::expected<std::unique_ptr<Server>, std::error_code> start(const ListenAddress& address, Handler handler,
-                                                                       const Limits& limits = {});
+                                                                       ServerOptions options = {});
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
   // Drops all connections, and waits for the handlers that are running.

@@ -45,6 +45,14 @@ TEST(Gzip, StartsAt1400Bytes) {
   EXPECT_EQ(inflated(large, 2000), std::string(1400, 'x'));
 }
 
+TEST(Gzip, LeavesAnEncodedReplyAlone) {
+  const Response encoded = {.headers = {{"content-encoding", "gzip"}}, .body = std::string(5000, 'x')};
+  Response response = encoded;
+  compress(response);
+  EXPECT_EQ(response.headers, encoded.headers);
+  EXPECT_EQ(response.body, encoded.body);
+}
+
 TEST(Gzip, AStreamOfNoiseComesBackWhole) {
   std::mt19937 random(7);
   std::string sent = "head";

@@ -9,6 +9,7 @@
 #include <deque>
 #include <future>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -41,7 +42,7 @@ Response sample_site(const Request& request) {
 class ServerTest : public testing::Test {
  protected:
   std::uint16_t start(const Limits& limits = {}, Handler handler = sample_site) {
-    server_ = Server::start({.host = "127.0.0.1"}, std::move(handler), limits).value();
+    server_ = Server::start({.host = "127.0.0.1"}, std::move(handler), {.limits = limits}).value();
     return server_->address().port;
   }
 
@@ -162,6 +163,26 @@ TEST_F(ServerTest, SurvivesAHandlerThatThrows) {
   const std::uint16_t port = start();
   EXPECT_THAT(get(port, "/throws"), AllOf(StartsWith("HTTP/1.1 500"), Not(HasSubstr("on purpose"))));
   EXPECT_THAT(get(port, "/next"), StartsWith("HTTP/1.1 200"));
+}
+
+TEST_F(ServerTest, AnswersAProbeWhileEveryHandlerIsStuck) {
+  std::promise<void> release;
+  const auto stuck = [released = release.get_future().share()](const Request& request) {
+    released.wait();
+    return sample_site(request);
+  };
+  const auto probe = [](const Request& request) -> std::optional<Response> {
+    if (request.target != "/probe") return std::nullopt;
+    return Response{.body = "alive"};
+  };
+  server_ = Server::start({.host = "127.0.0.1"}, stuck, {.at_once = probe}).value();
+  const std::uint16_t port = server_->address().port;
+  std::deque<Client> waiting;
+  for (int i = 0; i < 100; ++i) waiting.emplace_back(port).send("GET /slow HTTP/1.1\r\n\r\n");
+
+  EXPECT_THAT(get(port, "/probe"), EndsWith("alive"));
+  release.set_value();
+  EXPECT_THAT(waiting.back().read_through(">"), EndsWith("<GET /slow 0>"));
 }
 
 TEST_F(ServerTest, ReportsABusyPort) {

@@ -75,6 +75,7 @@ class Doorbell {
 struct Site {
   Handler handler;
   Limits limits;
+  decltype(ServerOptions::at_once) at_once;
   std::atomic<std::size_t> connections = 0;
   asio::io_context io{1};
   std::shared_ptr<Doorbell> doorbell = std::make_shared<Doorbell>(io);
@@ -156,7 +157,13 @@ class Connection : public std::enable_shared_from_this<Connection> {
     version_ = message.version();
     keep_alive_ = message.keep_alive();
     wants_body_ = message.method() != wire::verb::head;
-    on_worker(site_.handlers, [this, request = std::move(request)] { answer(request); }, &Connection::write_header);
+    if (site_.at_once && answer(request, site_.at_once)) {
+      write_header();
+      return;
+    }
+    on_worker(
+        site_.handlers, [this, request = std::move(request)] { answer(request, site_.handler); },
+        &Connection::write_header);
   }
 
   void on_bad_request(error_code error) {
@@ -180,15 +187,19 @@ class Connection : public std::enable_shared_from_this<Connection> {
     write_header();
   }
 
-  void answer(const Request& request) {
+  // False if the handler passes the request on.
+  bool answer(const Request& request, const auto& handler) {
     try {
-      response_ = site_.handler(request);
+      std::optional<Response> response = handler(request);
+      if (!response) return false;
+      response_ = std::move(*response);
       if (accepts_gzip(request.header("Accept-Encoding"))) compress(response_);
       response_.fill_chunk();
     } catch (const std::exception& failure) {
       spdlog::error("Could not answer {} {}: {}", request.method, request.target, failure.what());
       response_ = text_response(Status::InternalError, "The request failed inside the server. Its log says why.");
     }
+    return true;
   }
 
   // Runs a job that may take long, and then a step back on the I/O thread.
@@ -309,7 +320,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
 class BeastServer final : public Server {
  public:
-  BeastServer(Handler handler, const Limits& limits) : site_{.handler = std::move(handler), .limits = limits} {}
+  BeastServer(Handler handler, ServerOptions options)
+      : site_{.handler = std::move(handler), .limits = options.limits, .at_once = std::move(options.at_once)} {}
 
   ~BeastServer() override {
     site_.doorbell->disconnect();
@@ -375,9 +387,9 @@ class BeastServer final : public Server {
 }  // namespace
 
 std::expected<std::unique_ptr<Server>, std::error_code> Server::start(const ListenAddress& address, Handler handler,
-                                                                      const Limits& limits) {
+                                                                      ServerOptions options) {
   try {
-    auto server = std::make_unique<BeastServer>(std::move(handler), limits);
+    auto server = std::make_unique<BeastServer>(std::move(handler), std::move(options));
     server->listen(address);
     return server;
   } catch (const boost::system::system_error& failure) {
