@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Fills a folder with links to etcd, slapd, Prometheus and the Kubernetes programs that tests and benchmarks start. Each
-# is taken from $KUBEBUILDER_ASSETS or PATH, or else downloaded, once, into the user's cache.
+# Fills a folder with links to etcd, slapd, Prometheus, Helm and the Kubernetes programs that tests and benchmarks start.
+# Each is taken from $KUBEBUILDER_ASSETS or PATH, or else downloaded, once, into the user's cache.
 #   find-programs.sh FOLDER
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 readonly version=1.34.3
+readonly helm_version=4.2.0
 readonly cache=${XDG_CACHE_HOME:-$HOME/.cache}/alicorn
 readonly links=$1
 
@@ -18,19 +19,26 @@ unpack_package() {
 }
 
 install_from_conda_forge() {
-  say "installing Kubernetes $version from conda-forge into $cache"
-  "$conda" create --yes --quiet --prefix "$1/env" --override-channels --channel conda-forge \
-    "kubernetes-server=$version" "kubernetes-client=$version"
+  say "installing $packages from conda-forge into $cache"
+  "$conda" create --yes --quiet --prefix "$1/env" --override-channels --channel conda-forge $packages
 }
 
-download_release() {
-  local url checksum
-  url=https://dl.k8s.io/release/v$version/bin/linux/$(dpkg --print-architecture)/$program
+download() {
+  local url=$1 file=$2 checksum
   say "downloading $url into $cache"
-  curl --fail --silent --show-error --location --retry 3 --output "$1/$program" "$url"
+  curl --fail --silent --show-error --location --retry 3 --output "$file" "$url"
   checksum=$(curl --fail --silent --show-error --location --retry 3 "$url.sha256")
-  sha256sum --check --quiet <<< "$checksum  $1/$program" || fail "$url does not match its published checksum."
+  sha256sum --check --quiet <<< "${checksum%% *}  $file" || fail "$url does not match its published checksum."
+}
+
+download_kubernetes() {
+  download "https://dl.k8s.io/release/v$version/bin/linux/$(dpkg --print-architecture)/$program" "$1/$program"
   chmod +x "$1/$program"
+}
+
+download_helm() {
+  download "https://get.helm.sh/helm-v$helm_version-linux-$(dpkg --print-architecture).tar.gz" "$1/helm.tar.gz"
+  tar --extract --file "$1/helm.tar.gz" --directory "$1" --strip-components 1
 }
 
 # Has a function fill a folder of the cache, unless an earlier run got to the end of that.
@@ -45,7 +53,7 @@ fill_once() {
 
 conda=$(type -P micromamba || type -P conda || true)
 mkdir -p "$links"
-for program in etcd slapd prometheus promtool kube-apiserver kube-controller-manager kube-scheduler kubectl; do
+for program in etcd slapd prometheus promtool helm kube-apiserver kube-controller-manager kube-scheduler kubectl; do
   if path=$(PATH=${KUBEBUILDER_ASSETS:+$KUBEBUILDER_ASSETS:}$PATH type -P "$program"); then
     :
   elif [[ $program == etcd ]]; then
@@ -57,11 +65,18 @@ for program in etcd slapd prometheus promtool kube-apiserver kube-controller-man
   elif [[ $program == prometheus || $program == promtool ]]; then
     package=prometheus fill_once prometheus unpack_package
     path=$cache/prometheus/usr/bin/$program
+  elif [[ $program == helm && -n $conda ]]; then
+    packages="kubernetes-helm=$helm_version" fill_once "kubernetes-helm-$helm_version" install_from_conda_forge
+    path=$cache/kubernetes-helm-$helm_version/env/bin/helm
+  elif [[ $program == helm ]]; then
+    fill_once "helm-$helm_version" download_helm
+    path=$cache/helm-$helm_version/helm
   elif [[ -n $conda ]]; then
-    fill_once "kubernetes-$version" install_from_conda_forge
+    packages="kubernetes-server=$version kubernetes-client=$version" \
+      fill_once "kubernetes-$version" install_from_conda_forge
     path=$cache/kubernetes-$version/env/bin/$program
   else
-    fill_once "$program-$version" download_release
+    fill_once "$program-$version" download_kubernetes
     path=$cache/$program-$version/$program
   fi
   [[ -x $path ]] || fail "$path is missing. Delete $cache and try again, or put $program in \$KUBEBUILDER_ASSETS."

@@ -32,6 +32,7 @@ class Operator:
         self.cluster, self.api, self.folder = cluster, cluster.api, folder
         self.authority = cluster.plane.folder / "tls.crt"
         self.admin = json.loads(cluster.plane.kubeconfig.read_text())["users"][0]["user"]
+        self.may = cluster.plane.allows
         self.log = folder / "scheduler.log"
         self.child = None
         self.pods = 0
@@ -97,18 +98,12 @@ class Operator:
         self.api.delete(f"/apis/{RBAC}/v1/clusterrolebindings/{user.replace(':', '-')}-system:kube-scheduler")
         eventually(lambda: not self.may(user, "create", "bindings"), "the role is withdrawn")
 
-    def may(self, user, verb, resource):
-        spec = {"user": user, "resourceAttributes": {"verb": verb, "resource": resource, "namespace": "default"}}
-        review = {"apiVersion": "authorization.k8s.io/v1", "kind": "SubjectAccessReview", "metadata": {}, "spec": spec}
-        return self.api.create(review)["status"]["allowed"]
-
     def account(self, name, **grant):
         """The token of a new service account."""
         namespace = self.cluster.namespace
         self.api.create(objects.named("ServiceAccount", name, namespace=namespace))
         self.grant(f"system:serviceaccount:{namespace}:{name}", **grant)
-        path = f"/api/v1/namespaces/{namespace}/serviceaccounts/{name}/token"
-        return self.api.call("POST", path, {"spec": {}})["status"]["token"]
+        return self.cluster.plane.token_of(namespace, name)
 
     def revoke(self, name, token):
         self.api.delete(f"/api/v1/namespaces/{self.cluster.namespace}/serviceaccounts/{name}")

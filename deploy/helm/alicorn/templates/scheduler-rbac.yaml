@@ -1,0 +1,58 @@
+{{- define "alicorn.scheduler.clusterRules" -}}
+- apiGroups: [""]
+  resources: [namespaces, nodes]
+  verbs: [list, watch]
+# It creates placeholders, and deletes them and the victims of preemption.
+- apiGroups: [""]
+  resources: [pods]
+  verbs: [list, watch, create, delete]
+- apiGroups: [""]
+  resources: [pods/binding]
+  verbs: [create]
+- apiGroups: [""]
+  resources: [pods/status]
+  verbs: [patch]
+# A placeholder's owner reference has blockOwnerDeletion, which OwnerReferencesPermissionEnforcement guards.
+- apiGroups: [""]
+  resources: [pods/finalizers]
+  verbs: [update]
+- apiGroups: [""]
+  resources: [persistentvolumes, persistentvolumeclaims]
+  verbs: [list, watch, patch]
+- apiGroups: [storage.k8s.io]
+  resources: [storageclasses, csinodes, csidrivers, csistoragecapacities, volumeattachments]
+  verbs: [list, watch]
+- apiGroups: [scheduling.k8s.io]
+  resources: [priorityclasses]
+  verbs: [list, watch]
+- apiGroups: [policy]
+  resources: [poddisruptionbudgets]
+  verbs: [list, watch]
+- apiGroups: [sparkoperator.k8s.io]
+  resources: [sparkapplications]
+  verbs: [list, watch]
+- apiGroups: [events.k8s.io]
+  resources: [events]
+  verbs: [create]
+{{- end }}
+
+{{- define "alicorn.scheduler.namespaceRules" -}}
+- apiGroups: [""]
+  resources: [configmaps]
+  verbs: [list, watch]
+# RBAC cannot limit a create to a name.
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  verbs: [create]
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: [alicorn]
+  verbs: [get, update]
+{{- end }}
+
+{{- include "alicorn.account" (dict
+  "root" .
+  "name" "alicorn-scheduler"
+  "clusterRules" (include "alicorn.scheduler.clusterRules" .)
+  "namespaceRules" (include "alicorn.scheduler.namespaceRules" .)
+) }}
