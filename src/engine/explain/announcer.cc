@@ -25,7 +25,7 @@ ResourceMap headroom_for(const Application& application, Cause cause) {
   ResourceMap headroom;
   const auto cap = [&](const Ledger& ledger) {
     for (const auto& [name, max] : ledger.max) {
-      const Amount left = saturated(max - ledger.used[name] - ledger.claimed[name]);
+      const Amount left = saturated(max - ledger.taken(name));
       const Amount least = headroom.contains(*name) ? std::min(*headroom.find(*name), left) : left;
       headroom[*name] = least;
     }

@@ -31,7 +31,7 @@ LimitInTheWay slots_of(const auto& ledger) {
 LimitInTheWay quota_in(const auto& ledger, const ResourceName& resource, const Resources& size) {
   LimitInTheWay limit = named(ledger);
   limit.resource = *resource;
-  limit.used = saturated(ledger.used[resource] + ledger.claimed[resource]);
+  limit.used = saturated(ledger.taken(resource));
   limit.limit = saturated(ledger.max[resource]);
   limit.asked = saturated(size[resource]);
   return limit;

@@ -1,6 +1,7 @@
 #include "engine/fit/refusal.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace alicorn::engine {
 namespace {
@@ -17,10 +18,6 @@ const ResourceName* first_short(const Ledger& ledger, const Resources& size, Loa
   return nullptr;
 }
 
-Total taken(const Ledger& ledger, const ResourceName& resource) {
-  return ledger.used[resource] + ledger.claimed[resource];
-}
-
 }  // namespace
 
 std::optional<Refusal> slot_refusal(const Application& application) {
@@ -35,7 +32,7 @@ std::optional<Refusal> slot_refusal(const Application& application) {
 }
 
 std::optional<Refusal> quota_refusal(const Application& application, const Resources& size) {
-  return quota_refusal(application, size, taken);
+  return quota_refusal(application, size, std::mem_fn(&Ledger::taken));
 }
 
 std::optional<Refusal> quota_refusal(const Application& application, const Resources& size, Load load) {
@@ -52,7 +49,7 @@ std::optional<Refusal> quota_refusal(const Application& application, const Resou
 }
 
 bool fits_in_cluster(const Resources& size, const Queue& root) {
-  return std::ranges::all_of(size, [&](const auto& e) { return taken(root, e.name) + e.amount <= root.max[e.name]; });
+  return std::ranges::all_of(size, [&](const auto& e) { return root.taken(e.name) + e.amount <= root.max[e.name]; });
 }
 
 }  // namespace alicorn::engine

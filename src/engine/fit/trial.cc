@@ -30,7 +30,7 @@ Resources Trial::free_now(const Node& node) const {
 }
 
 Total Trial::load_now(const Ledger& ledger, const ResourceName& resource) const {
-  return ledger.used[resource] + ledger.claimed[resource] + change_in(&ledger, resource);
+  return ledger.taken(resource) + change_in(&ledger, resource);
 }
 
 Total Trial::free_soon(const Node& node, const ResourceName& resource) const {

@@ -44,7 +44,7 @@ bool is_about_fit(const Refusal& refusal) {
 }
 
 Total with_reservations(const Ledger& ledger, const ResourceName& resource) {
-  return ledger.used[resource] + ledger.claimed[resource] + ledger.reserved[resource];
+  return ledger.taken(resource) + ledger.reserved[resource];
 }
 
 }  // namespace

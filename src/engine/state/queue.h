@@ -30,6 +30,8 @@ struct Ledger {
   Resources reserved;  // By pods that hold a reservation. It only limits further reservations.
   Resources leaving;  // The part of `used` that will soon be free. Only for queues: nobody preempts for a user's limit.
   std::uint64_t running = 0;  // Applications that hold a slot.
+
+  Total taken(const ResourceName& resource) const { return used[resource] + claimed[resource]; }
 };
 
 // It lasts while an application is charged to it.
