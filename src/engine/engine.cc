@@ -29,15 +29,17 @@ class Engine::Parts {
   }
 
   Effects decide() {
-    if (ready()) {
+    if (state_.standing_by()) {
+      std::erase_if(out_, [](const Effect& effect) { return std::holds_alternative<PostEvent>(effect); });
+      if (ready()) wake_at(next_admission());
+    } else if (ready()) {
       const bool yielded = !intake_.recovering() && schedule() == engine::Pass::End::Yielded;
       if (!yielded && next_survey() <= state_.now()) survey();
       if (announcer_.next_due() <= state_.now()) announce();
       evictor_.send_due();
       placeholders_.send_due();
       statuses_.send_due();
-      const Instant wake = yielded ? state_.now() : next_deadline();
-      if (wake != kNever) out_.emplace_back(WakeAt{std::max(wake, state_.now())});
+      wake_at(yielded ? state_.now() : next_deadline());
     }
     return std::exchange(out_, {});
   }
@@ -92,6 +94,15 @@ class Engine::Parts {
     intake_.reconsider_deferred();
   }
 
+  void apply(const StandingBy& /*fact*/) { state_.set_standing_by(true); }
+
+  void apply(const TakingOver& /*fact*/) {
+    state_.set_standing_by(false);
+    for (const Source source : kSources) observer_.apply(ListStarted{source});
+    intake_.reconsider_deferred();
+    gangs_.make_all_due();
+  }
+
   void apply(const WriteEnded& fact) {
     binder_.write_ended(fact);
     if (statuses_.awaits(fact.id)) statuses_.write_ended(fact);
@@ -103,10 +114,16 @@ class Engine::Parts {
 
   void apply(const auto& fact_about_objects) { observer_.apply(fact_about_objects); }
 
+  void wake_at(Instant when) {
+    if (when != kNever) out_.emplace_back(WakeAt{std::max(when, state_.now())});
+  }
+
+  Instant next_admission() { return std::min(intake_.next_deadline(), state_.applications().next_expiry()); }
+
   Instant next_deadline() {
-    return std::min({intake_.next_deadline(), state_.applications().next_expiry(), binder_.next_retry(),
-                     statuses_.next_due(), evictor_.next_due(), state_.claims().next_expiry(), backlog_.next_due(),
-                     quotas_.next_deadline(), announcer_.next_due(), next_survey()});
+    return std::min({next_admission(), binder_.next_retry(), statuses_.next_due(), evictor_.next_due(),
+                     state_.claims().next_expiry(), backlog_.next_due(), quotas_.next_deadline(), announcer_.next_due(),
+                     next_survey()});
   }
 
   // A refusal is a change too: it can come later than the change that caused it, once the bind window has room.

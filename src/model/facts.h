@@ -29,6 +29,13 @@ struct ConfigurationChanged {
   std::shared_ptr<const Configuration> configuration;
 };
 
+// Another scheduler is at work. The engine admits applications and counts their usage, but it writes nothing, and
+// concludes nothing that it could not take back. Only for an engine that has decided nothing yet.
+struct StandingBy {};
+
+// The other scheduler has stopped. Its last writes may not have been seen, so every source must be listed again.
+struct TakingOver {};
+
 // A full list begins, or begins again. Nothing is placed until it is Synced, but placing does not need Spark jobs, and
 // only preemption needs priority classes and disruption budgets. A source that is not available is Synced as empty.
 struct ListStarted {
@@ -114,9 +121,9 @@ struct WriteEnded {
   std::string detail;      // The server's words, or the transport's.
 };
 
-using Fact =
-    std::variant<TimeIs, ConfigurationChanged, ListStarted, Synced, NamespaceSeen, NamespaceGone, NodeSeen, NodeGone,
-                 PodSeen, PodGone, StorageSeen, StorageGone, SparkJobSeen, SparkJobGone, PriorityClassSeen,
-                 PriorityClassGone, DisruptionBudgetSeen, DisruptionBudgetGone, GroupsLookedUp, WriteEnded>;
+using Fact = std::variant<TimeIs, ConfigurationChanged, StandingBy, TakingOver, ListStarted, Synced, NamespaceSeen,
+                          NamespaceGone, NodeSeen, NodeGone, PodSeen, PodGone, StorageSeen, StorageGone, SparkJobSeen,
+                          SparkJobGone, PriorityClassSeen, PriorityClassGone, DisruptionBudgetSeen,
+                          DisruptionBudgetGone, GroupsLookedUp, WriteEnded>;
 
 }  // namespace alicorn

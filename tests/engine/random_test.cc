@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <optional>
+#include <ranges>
 #include <set>
 #include <string>
 #include <vector>
@@ -121,6 +123,21 @@ class RandomRun {
     }
   }
 
+  // From now on a second engine hears all that the first does of the cluster.
+  void start_standby() {
+    standby_.emplace();
+    standby_->observe(std::array<Fact, 1>{StandingBy{}});
+    cluster_.relist();
+  }
+
+  void fail_over() {
+    restart();
+    engine_ = std::move(*standby_);
+    standby_.reset();
+    life_cycles_ = standby_life_cycles_;
+    cluster_.unheard.emplace_front(TakingOver{});
+  }
+
   const std::vector<std::string>& decisions() const { return decisions_; }
 
  private:
@@ -174,7 +191,19 @@ class RandomRun {
       heard_.note(facts.back());
       if (const auto* ended = std::get_if<WriteEnded>(&facts.back())) in_window_.erase(ended->id);
     }
+    if (standby_) step_standby(facts);
     return facts;
+  }
+
+  void step_standby(std::vector<Fact> facts) {
+    std::erase_if(facts, [](const Fact& fact) { return std::holds_alternative<WriteEnded>(fact); });
+    for (const Effect& effect : standby_->step(facts)) EXPECT_TRUE(std::holds_alternative<WakeAt>(effect));
+    standby_life_cycles_.follow(standby_->take_report().records);
+    EXPECT_THAT(standby_->audit(), testing::IsEmpty());
+    const ClusterView view = standby_->view(ViewScope::Full);
+    for (const ApplicationRow& application : view.applications | std::views::take(2)) {
+      EXPECT_FALSE(standby_->explain_application(application.id).value().summary.empty());
+    }
   }
 
   void step(std::size_t fact_count) {
@@ -248,6 +277,8 @@ class RandomRun {
   Engine engine_;
   Heard heard_;
   LifeCycles life_cycles_;
+  std::optional<Engine> standby_;
+  LifeCycles standby_life_cycles_;
   std::map<std::string, std::string> last_told_;
   Effects writes_;
   std::set<WriteId> in_window_;
@@ -279,6 +310,16 @@ TEST_P(RandomRuns, KeepTheLawsOfGangsAndPreemptionAndComeToRest) {
   run.come_to_rest();
   run.expect_nothing_missed();
   run.expect_same_after_restart();
+  run.expect_nothing_left_behind();
+}
+
+TEST_P(RandomRuns, AStandbyWritesNothingAndFinishesWhatTheLeaderBegan) {
+  RandomRun run(GetParam(), Contention::On);
+  run.start_standby();
+  run.stir(kRandomSteps / 2);
+  run.fail_over();
+  run.come_to_rest();
+  run.expect_nothing_missed();
   run.expect_nothing_left_behind();
 }
 

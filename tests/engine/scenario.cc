@@ -189,6 +189,12 @@ void Scenario::run(const std::string& command, const std::string& subject, const
          cluster_.relist();
        }},
       {"restart", [&] { restart(); }},
+      {"stand-by",
+       [&] {
+         restart();
+         cluster_.unheard.emplace_front(StandingBy{});
+       }},
+      {"take-over", [&] { cluster_.unheard.emplace_back(TakingOver{}); }},
       {"mode", [&] { modes_.insert(subject); }},
       {"end", [&] { modes_.erase(subject); }},
       {"explain", [&] { explain(subject, rest); }},

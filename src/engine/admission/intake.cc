@@ -118,11 +118,11 @@ void Intake::admit_placeholders(const std::vector<Pod*>& placeholders) {
   for (Pod* pod : placeholders) {
     const Membership& membership = pod->spec->membership;
     Application* application = state_.applications().find(membership.application_id);
-    if (application == nullptr && is_expected(membership.application_id)) {
-      following_.insert(pod);
-    } else if (application != nullptr && application->gang &&
-               application->gang->groups_by_name.contains(membership.task_group)) {
+    if (application != nullptr && application->gang &&
+        application->gang->groups_by_name.contains(membership.task_group)) {
       join(*pod, *application);
+    } else if (state_.standing_by() || (application == nullptr && is_expected(membership.application_id))) {
+      following_.insert(pod);
     } else {
       evictor_.release(*pod);
     }
@@ -187,11 +187,14 @@ std::optional<User> Intake::identify(Pod& pod, bool forced) {
 
 void Intake::reject(Pod& pod, const User& user, const std::string& cause, std::vector<RuleOutcome> placement) {
   std::string message = "application rejected: " + cause;
-  if (pod.note && *pod.note == message) return;
+  // A standby dooms no pod: the other scheduler may run it, or the queues may change before the takeover.
+  const Notice verdict = would_be_replaced(*pod.spec) ? Notice::Rejected : Notice::Failed;
+  const Notice notice = state_.standing_by() ? Notice::None : verdict;
+  if (pod.note && *pod.note == message && pod.notice == notice) return;
   state_.applications().record_rejection(pod.spec, user, message, std::move(placement), state_.now());
   out_.emplace_back(pod_event(*pod.spec, EventType::Warning, "ApplicationFailed", message, state_.now()));
   pod.note = std::make_shared<const std::string>(std::move(message));
-  statuses_.set_notice(pod, would_be_replaced(*pod.spec) ? Notice::Rejected : Notice::Failed);
+  statuses_.set_notice(pod, notice);
   statuses_.review(pod);
 }
 

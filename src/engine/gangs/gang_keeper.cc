@@ -56,7 +56,24 @@ void GangKeeper::welcome(const Pod& pod) {
 }
 
 void GangKeeper::review_due() {
-  while (Application* application = state_.applications().take_gang_due(state_.now())) review(*application);
+  while (Application* application = state_.applications().take_gang_due(state_.now())) {
+    state_.standing_by() ? follow(*application) : review(*application);
+  }
+}
+
+void GangKeeper::make_all_due() {
+  for (Application* application : state_.applications().by_id()) {
+    if (application->gang) state_.applications().review_gang_at(*application, state_.now());
+  }
+}
+
+// Only what the pods show. The scheduler at work times the gang by its own clock, and by its own rules.
+void GangKeeper::follow(Application& application) {
+  const Gang& gang = *application.gang;
+  if (gang.phase != GangPhase::Forming || !application.has_real_pods()) return;
+  if (application.has_placed_real_pods() || placed_in(gang) == gang.spec().members) {
+    state_.set_phase(application, GangPhase::Formed);
+  }
 }
 
 // Any change that it makes brings on another review.

@@ -20,8 +20,10 @@ class GangKeeper {
   // Call after any pod has joined its application.
   void welcome(const Pod& pod);
   void review_due();
+  void make_all_due();
 
  private:
+  void follow(Application& application);
   void review(Application& application);
   void review_forming(Application& application);
   void review_formed(Application& application);

@@ -64,6 +64,12 @@ Verdict Judge::verdict_on(const Lane& lane) {
 
 std::optional<Wait> Judge::present_wait(const Lane& lane) {
   std::optional<Wait> wait = lane.pod_class.attached().wait;
+  if (state_.standing_by()) {  // No pass has asked.
+    const Pod& pod = lane.first_pod();
+    const Gang* gang = pod.application->gang.get();
+    const bool in_gang = gang != nullptr && !pod.is_placeholder() && (gang->holds_back_pods() || has_placeholder(pod));
+    wait = Wait{.refusal = in_gang ? Refusal(AwaitsGang{}) : Refusal(NoNode{}), .preemption = Outlook::NotSearchedYet};
+  }
   if (!wait || !is_about_fit(wait->refusal)) return wait;
   std::expected<Node*, Refusal> node = fit(lane, nullptr);
   if (node) return std::nullopt;

@@ -20,13 +20,6 @@ bool counts_the_same(const Pod& pod, const PodSpec& next) {
   return pod.node != nullptr || (spec.node_filter == next.node_filter && spec.unsupported == next.unsupported);
 }
 
-void drop_from_application(Pod& pod) {
-  if (pod.is_placeholder()) ++(pod.exit == Exit::Replaced ? pod.group->replaced : pod.group->timed_out);
-  pod.application->pods.remove(pod);
-  pod.application = nullptr;
-  pod.group = nullptr;
-}
-
 }  // namespace
 
 State::State(Vocabulary& vocabulary, QueueListener& queue_listener, NodeListener& node_listener)
@@ -202,6 +195,18 @@ void State::recount(Application& application, absl::FunctionRef<void()> edit) {
   for (Pod* pod : application.pods) uncount(*pod);
   edit();
   for (Pod* pod : application.pods) count(*pod);
+}
+
+void State::drop_from_application(Pod& pod) const {
+  if (pod.is_placeholder()) {
+    // A standby does not see why the leader deletes one. In a formed gang with a pod that waits, it is for a swap.
+    const Application& application = *pod.application;
+    const bool swapped = standing_by_ && application.gang->phase == GangPhase::Formed && !application.pending.empty();
+    ++(swapped || pod.exit == Exit::Replaced ? pod.group->replaced : pod.group->timed_out);
+  }
+  pod.application->pods.remove(pod);
+  pod.application = nullptr;
+  pod.group = nullptr;
 }
 
 void State::settle(Application& application) {

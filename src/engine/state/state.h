@@ -34,6 +34,7 @@ class State {
   State(Vocabulary& vocabulary, QueueListener& queue_listener, NodeListener& node_listener);
 
   Instant now() const { return now_; }
+  bool standing_by() const { return standing_by_; }
   const std::shared_ptr<const Configuration>& configuration() const { return configuration_; }
   const PartitionConfig& partition() const { return configuration_->queues->default_partition(); }
   Namespaces& namespaces() { return vocabulary_.namespaces; }
@@ -55,6 +56,7 @@ class State {
   void note_relief();
 
   void advance_to(Instant now);
+  void set_standing_by(bool standing_by) { standing_by_ = standing_by; }
   void configure(std::shared_ptr<const Configuration> configuration);
   void set_node(Node& node, std::shared_ptr<const NodeSpec> spec);
   void apply_namespace_quota(const NamespaceSpec& space);
@@ -81,6 +83,7 @@ class State {
   void change(Pod& pod, absl::FunctionRef<void()> edit);
   // The same for all of an application's pods at once.
   void recount(Application& application, absl::FunctionRef<void()> edit);
+  void drop_from_application(Pod& pod) const;
   void settle(Application& application);
   void count(Pod& pod);
   void uncount(Pod& pod);
@@ -90,6 +93,7 @@ class State {
   Vocabulary& vocabulary_;
   QueueListener& listener_;
   Instant now_;
+  bool standing_by_ = false;
   std::shared_ptr<const Configuration> configuration_;
   Journal journal_{now_};
   Meter meter_;
