@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "api/role.h"
 #include "base/time.h"
 #include "model/probe.h"
 
@@ -25,6 +26,7 @@ class Metrics {
   void step_took(Duration duration);
   void add(const Report& report);
 
+  void set_role(Role role);
   void configuration_loaded(bool accepted);
   // A request to the API server failed. The status is 0 if no answer came.
   void api_failed(std::string_view verb, std::string_view resource, int status);

@@ -18,11 +18,12 @@ namespace {
 
 constexpr const char* kRunNotes = R"(Environment:
   KUBECONFIG    Kubeconfig files, separated by colons
-  NAMESPACE     Where the ConfigMaps yunikorn-defaults and yunikorn-configs are (default: default)
+  NAMESPACE     Where the ConfigMaps yunikorn-defaults and yunikorn-configs are, and the Lease (default: default)
+  POD_IP        Where other replicas reach this one, if it listens on all interfaces (default: the host's name)
 
 Examples:
   alicorn run --kubeconfig ~/.kube/config
-  NAMESPACE=yunikorn alicorn run --listen 127.0.0.1:9081)";
+  NAMESPACE=yunikorn alicorn run --shadow --listen 127.0.0.1:9081)";
 
 // The message may quote files, plugins and servers. Indented, none of its lines can pass for one of the log.
 std::string printable_lines(const std::string& message) {
@@ -51,6 +52,10 @@ Action declare_run(CLI::App& command) {
       .add_option("--ldap-settings", options->ldap_folder,
                   "The files of the ldap group resolver, one for each key (default: /run/secrets/ldap)")
       ->type_name("FOLDER");
+  CLI::Option* leader_elect = command.add_flag("--leader-elect", options->leader_elect,
+                                               "Schedule only while holding the Lease alicorn, and stand by otherwise");
+  command.add_flag("--shadow", options->shadow, "Watch a cluster that another scheduler serves, and write nothing")
+      ->excludes(leader_elect);
   command.footer(kRunNotes);
   return [options] {
     const auto outcome = cluster::run_scheduler(*options);

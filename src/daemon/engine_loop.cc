@@ -61,6 +61,19 @@ std::optional<std::vector<std::string>> EngineLoop::audit() {
   return faults;
 }
 
+void EngineLoop::start_afresh() {
+  ask(Cost::Cheap, [this] {
+    engine_ = Engine(&metrics_->probe());
+    wake_at_ = kNever;
+    views_ = {};
+  });
+}
+
+Duration EngineLoop::busy_for() const {
+  const auto since = busy_since_.load();
+  return since == kIdle ? Duration() : std::chrono::steady_clock::now() - since;
+}
+
 void EngineLoop::ask(Cost cost, std::function<void()> job) {
   std::unique_lock lock(mutex_);
   if (stopped_) return;
@@ -88,6 +101,7 @@ void EngineLoop::run() {
     engine_thread_ = std::this_thread::get_id();
   }
   while (std::optional<Work> work = wait_for_work()) {
+    busy_since_ = std::chrono::steady_clock::now();
     if (work->facts.size() > 1 || wake_at_ <= clock_.now()) {
       step(std::move(work->facts));
       for (RequestPacer* pacer : {&cheap_pacer_, &costly_pacer_}) pacer->stepped(clock_.now());
@@ -97,6 +111,7 @@ void EngineLoop::run() {
     sample_history();
     serve(work->cheap, cheap_pacer_);
     serve(work->costly, costly_pacer_);
+    busy_since_ = kIdle;
   }
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
@@ -47,6 +49,12 @@ class EngineLoop {
   std::optional<PodExplanation> explain_pod(const std::string& namespace_name, const std::string& name);
   std::optional<ApplicationExplanation> explain_application(const std::string& id);
   std::optional<std::vector<std::string>> audit();
+
+  // Replaces the engine with one that knows nothing. Once this returns, the sink has heard the last of the old one.
+  void start_afresh();
+
+  // How long the thread has been at its present step or request. It never waits.
+  Duration busy_for() const;
 
   // What the engine has done. A step is in these before its effects are carried out.
   api::EventLog& events() { return events_; }
@@ -102,6 +110,9 @@ class EngineLoop {
   Instant sample_at_ = clock_.now() + history_period_;
   // By scope. Weak, so that a view lasts only as long as its readers. A step outdates all.
   std::array<std::weak_ptr<const ClusterView>, 3> views_;
+
+  static constexpr auto kIdle = std::chrono::steady_clock::time_point::max();
+  std::atomic<std::chrono::steady_clock::time_point> busy_since_ = kIdle;
 
   std::mutex mutex_;
   std::condition_variable has_work_;

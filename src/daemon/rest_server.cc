@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <functional>
+#include <optional>
 #include <system_error>
 #include <utility>
 
 #include "api/routes.h"
+#include "daemon/failover/forward.h"
+#include "daemon/failover/probes.h"
 
 namespace alicorn {
 namespace {
@@ -17,9 +20,25 @@ std::string_view fix_for(std::error_code error) {
   return "Give --listen an address of this machine, such as 127.0.0.1:9080, or :9080 for all interfaces.";
 }
 
+std::string_view path_of(const http::Request& request) {
+  return std::string_view(request.target).substr(0, request.target.find('?'));
+}
+
+http::Response answer_for_leader(const http::Router& routes, const std::shared_ptr<const failover::NoticeBoard>& board,
+                                 const http::Request& request) {
+  const std::string address = board->read().leader_address;
+  const auto leader = http::parse_listen_address(address);
+  if (!leader || path_of(request) == "/ws/v1/metrics") return routes(request);
+  if (!request.header(failover::kForwardedHeader).empty()) {
+    return http::text_response(http::Status::Unavailable, "The leader has just changed. Try again shortly.");
+  }
+  return failover::forward(request, *leader, [board, address] { return board->read().leader_address == address; });
+}
+
 }  // namespace
 
-std::expected<std::unique_ptr<http::Server>, std::string> start_rest_server(std::string_view listen, EngineLoop& loop) {
+std::expected<std::unique_ptr<http::Server>, std::string> start_rest_server(
+    std::string_view listen, EngineLoop& loop, std::shared_ptr<const failover::NoticeBoard> board) {
   const auto address = http::parse_listen_address(listen);
   if (!address) {
     return std::unexpected(fmt::format(
@@ -30,7 +49,14 @@ std::expected<std::unique_ptr<http::Server>, std::string> start_rest_server(std:
                                     .explain_pod = std::bind_front(&EngineLoop::explain_pod, &loop),
                                     .explain_application = std::bind_front(&EngineLoop::explain_application, &loop),
                                     .audit = std::bind_front(&EngineLoop::audit, &loop)};
-  auto server = http::Server::start(*address, api::routes(engine, loop.events(), loop.history(), loop.metrics()));
+  const auto probe = [&loop, board](const http::Request& request) -> std::optional<http::Response> {
+    if (path_of(request) == "/healthz") return failover::liveness(loop.busy_for());
+    if (path_of(request) == "/readyz") return failover::readiness(board->read());
+    return std::nullopt;
+  };
+  http::Router routes = api::routes(engine, loop.events(), loop.history(), loop.metrics());
+  auto server = http::Server::start(*address, std::bind_front(answer_for_leader, std::move(routes), std::move(board)),
+                                    {.at_once = probe});
   if (!server) {
     return std::unexpected(
         fmt::format("Cannot listen on {}: {}. {}", listen, server.error().message(), fix_for(server.error())));

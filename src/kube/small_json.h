@@ -33,6 +33,8 @@ class SmallJson {
     return error ? std::nullopt : std::optional(number);
   }
 
+  boost::json::object object() const { return root_.is_object() ? root_.get_object() : boost::json::object(); }
+
  private:
   const boost::json::value* find(std::string_view pointer) const {
     boost::json::error_code ignored;

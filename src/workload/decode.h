@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <string_view>
 
 #include "config/configuration.h"
 #include "model/facts.h"
@@ -26,6 +28,10 @@ SparkJobSpec decode_spark_job(const simdjson::dom::element& spark_application);
 PriorityClassSpec decode_priority_class(const simdjson::dom::element& priority_class);
 DisruptionBudgetSpec decode_disruption_budget(const simdjson::dom::element& budget);
 ConfigMapData decode_config_map(const simdjson::dom::element& config_map);
+
+// The pod's name, if it is in that namespace, and a node may be running YuniKorn's scheduler for it.
+std::optional<std::string> decode_yunikorn_scheduler(const simdjson::dom::element& pod,
+                                                     std::string_view namespace_name);
 
 // For the last state of an object that a watch reports as deleted.
 PodGone decode_deleted_pod(const simdjson::dom::element& pod);

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstddef>
 #include <future>
+#include <list>
 #include <memory>
 #include <semaphore>
 #include <string>
@@ -13,7 +14,9 @@
 #include <variant>
 #include <vector>
 
+#include "daemon/failover/probes.h"
 #include "daemon/rest_server.h"
+#include "http/client.h"
 
 namespace alicorn {
 namespace {
@@ -173,6 +176,45 @@ TEST(WallClock, FollowsAJumpForwardAndKeepsItsPaceThroughOneBack) {
   EXPECT_EQ(clock.reconcile(Instant(seconds(100)), seconds(1)), Instant(seconds(100)));
   EXPECT_EQ(clock.reconcile(Instant(seconds(500)), seconds(2)), Instant(seconds(500)));
   EXPECT_EQ(clock.reconcile(Instant(seconds(50)), seconds(5)), Instant(seconds(503)));
+}
+
+TEST(EngineLoop, AFreshEngineKnowsNothingOfTheOldOne) {
+  EngineLoop loop(ignore_effects);
+  loop.post(empty_cluster());
+  loop.post(pod_with_room());
+  const auto held = loop.view(ViewScope::Queues);
+  EXPECT_EQ(held->allocation_count, 1U);
+  loop.start_afresh();
+  EXPECT_EQ(loop.view(ViewScope::Queues)->allocation_count, 0U);
+}
+
+TEST(RestServer, ProbesAreAnsweredWhileTheEngineIsStuckAndLivenessSaysSoInTheEnd) {
+  std::promise<void> stuck;
+  std::promise<void> released;
+  EngineLoop loop([&, first = true](const Effects& /*effects*/) mutable {
+    if (!std::exchange(first, false)) return;
+    stuck.set_value();
+    released.get_future().wait();
+  });
+  EXPECT_EQ(loop.busy_for(), Duration());
+  const auto server = start_rest_server("127.0.0.1:0", loop);
+  loop.post(empty_cluster());
+  loop.post(pod_with_room());
+  ASSERT_EQ(stuck.get_future().wait_for(kLoopPatience), std::future_status::ready);
+
+  std::list<http::Client> waiting;
+  for (int i = 0; i < 40; ++i) {
+    waiting.emplace_back((*server)->address().port).send("GET /ws/v1/partitions HTTP/1.1\r\n\r\n");
+  }
+  const http::Client kubelet((*server)->address().port);
+  kubelet.send("GET /healthz HTTP/1.1\r\n\r\n");
+  EXPECT_THAT(kubelet.read_through("ok\n"), testing::StartsWith("HTTP/1.1 200"));
+  EXPECT_GT(loop.busy_for(), Duration());
+  const http::Response later = failover::liveness(loop.busy_for() + failover::kLongestStep);
+  EXPECT_EQ(later.status, http::Status::Unavailable);
+  EXPECT_THAT(later.body, testing::HasSubstr("stuck"));
+  released.set_value();
+  loop.stop();
 }
 
 TEST(RestServer, ARefusalNamesTheCauseAndTheFix) {

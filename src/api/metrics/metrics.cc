@@ -33,6 +33,7 @@ struct Tally {
   std::uint64_t loads_accepted = 0;
   std::uint64_t loads_refused = 0;
   bool configuration_refused = false;
+  Role role = Role::Leader;
 };
 
 namespace {
@@ -59,6 +60,9 @@ void expose_tally(const Tally& tally, Exposition& out) {
   loads.add({{"result", "refused"}}, tally.loads_refused);
   out.gauge("alicorn_config_refused", "1 while the latest configuration is refused, and an older one is in force.")
       .add({}, tally.configuration_refused);
+
+  auto& roles = out.gauge("alicorn_role", "1 for what this replica does, and 0 for the other roles.");
+  for (const Role role : kRoles) roles.add({{"role", name_of(role)}}, role == tally.role);
 }
 
 void expose_past_waits(const Tally& tally, const ClusterView& view, Exposition& out) {
@@ -115,6 +119,11 @@ void Metrics::add(const Report& report) {
   for (const Duration latency : report.bind_latencies) tally.binds.observe(latency);
 }
 
+void Metrics::set_role(Role role) {
+  const std::lock_guard lock(series_->mutex);
+  series_->tally.role = role;
+}
+
 void Metrics::configuration_loaded(bool accepted) {
   const std::lock_guard lock(series_->mutex);
   ++(accepted ? series_->tally.loads_accepted : series_->tally.loads_refused);
@@ -137,8 +146,9 @@ std::string Metrics::text(const ClusterView* totals) const {
   const Tally tally = series_->copy_of_tally();
   expose_tally(tally, out);
   out.gauge("alicorn_synced", "1 once the cluster has been read, and pods are being scheduled.")
-      .add({}, totals != nullptr && totals->synced);
-  if (totals != nullptr) {
+      .add({}, totals != nullptr && totals->synced && tally.role == Role::Leader);
+  // A sum over the replicas must count the cluster once.
+  if (totals != nullptr && (tally.role == Role::Leader || tally.role == Role::Shadow)) {
     expose_cluster(*totals, out);
     series_->queues.expose(*totals, out);
     expose_past_waits(tally, *totals, out);

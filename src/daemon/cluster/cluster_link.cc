@@ -2,7 +2,9 @@
 
 #include <spdlog/logger.h>
 
+#include <algorithm>
 #include <chrono>
+#include <iterator>
 #include <utility>
 
 #include "config/spelling.h"
@@ -12,6 +14,8 @@
 
 namespace alicorn::cluster {
 namespace {
+
+constexpr Duration kSettlingPoll = std::chrono::milliseconds(10);
 
 bool is_lasting_refusal(const kube::Response& response) {
   return response.status == kube::status::kBadRequest || response.status == kube::status::kForbidden ||
@@ -31,18 +35,48 @@ ClusterLink::ClusterLink(kube::EventLoop& loop, Options options, Handlers handle
                    {.on_loaded = [this](const auto& configuration) { on_configuration(configuration); },
                     .on_unusable = handlers_.on_cannot_start,
                     .on_refused = [this](PostEvent warning) { carry_out({std::move(warning)}); }}),
-      // On the connection for writes, which is then open when the first bind needs it.
-      review_(client_, std::string(Outbox::kConnection), needed_permissions(),
-              [this](const kube::AccessReview::Verdict& verdict) { on_reviewed(verdict); }) {}
+      roles_(loop, options_.mode, options_.namespace_name, metrics, options_.board,
+             {.on_take_over = [this] { take_over(); },
+              .on_stand_down = [this] { stand_down(); },
+              .on_leave_to_write =
+                  [this] {
+                    if (outbox_) outbox_->send_what_is_due();
+                  }}),
+      timer_(loop) {
+  timer_.set({}, [this] { make_contact(); });
+}
 
 void ClusterLink::carry_out(Effects effects) {
-  client_.loop().post([this, effects = std::move(effects)]() mutable {
-    if (!outbox_) return;
+  client_.loop().post([this, engine = engine_number_.load(), effects = std::move(effects)]() mutable {
+    if (engine != engine_number_) return;
     for (Effect& effect : effects) {
       if (auto* lookup = std::get_if<LookUpGroups>(&effect)) lookups_->look_up(std::move(lookup->user));
     }
-    outbox_->carry_out(std::move(effects));
+    if (outbox_) outbox_->carry_out(std::move(effects));
   });
+}
+
+void ClusterLink::stop_writing(kube::Task on_settled) {
+  stopping_ = true;
+  if (!outbox_ || !outbox_->is_unsettled()) {
+    on_settled();
+    return;
+  }
+  timer_.set(kSettlingPoll, [this, on_settled = std::move(on_settled)] { stop_writing(on_settled); });
+}
+
+void ClusterLink::make_contact() {
+  if (options_.mode != failover::Mode::Shadow) {
+    // On the connection for writes, which is then open when the first bind needs it.
+    review_.emplace(client_, std::string(Outbox::kConnection), needed_permissions(),
+                    [this](const kube::AccessReview::Verdict& verdict) { on_reviewed(verdict); });
+    return;
+  }
+  // A review stores nothing, but it is a POST, and a shadow must be seen to send none. Its lists will tell.
+  client_.send({.path = "/version"}, {.on_end = [this](const kube::Response& response) {
+                 const bool in_vain = response.status == 0 || response.status == kube::status::kUnauthorized;
+                 on_reviewed(in_vain ? std::unexpected(response) : kube::AccessReview::Verdict());
+               }});
 }
 
 std::vector<kube::Permission> ClusterLink::needed_permissions() {
@@ -53,6 +87,7 @@ std::vector<kube::Permission> ClusterLink::needed_permissions() {
       for (const char* verb : {"list", "watch"}) needed.push_back({verb, watch.collection.resource});
     }
   }
+  std::ranges::move(roles_.permissions(), std::back_inserter(needed));
   return needed;
 }
 
@@ -67,26 +102,38 @@ void ClusterLink::on_reviewed(const kube::AccessReview::Verdict& verdict) {
     return;
   }
   log_->info("Connected to {} with {}.", options_.access.endpoint.server, options_.access.origin);
-  for (Watch& watch : config_maps_.watches()) follow(std::move(watch));
+  for (Watch& watch : config_maps_.watches()) {
+    never_listed_.insert(watch.collection.resource.label());
+    follow(std::move(watch), config_watches_);
+  }
 }
 
 void ClusterLink::on_configuration(const std::shared_ptr<const Configuration>& configuration) {
-  facts_.add(ConfigurationChanged{std::make_shared<const Configuration>(with_environment(*configuration))});
-  if (outbox_) return;
-  facts_.flush();
-  auto ready = open_directory(*configuration);
-  if (ready) ready = handlers_.on_configured();
-  if (!ready) {
-    handlers_.on_cannot_start(ready.error());
-    return;
-  }
-  outbox_ = std::make_unique<Outbox>(client_, facts_, metrics_, configuration->settings, options_.instance);
-  for (Watch& watch : watches_for_engine(facts_, configuration->settings)) follow(std::move(watch));
+  const bool is_first = configuration_ == nullptr;
+  configuration_ = std::make_shared<const Configuration>(with_environment(*configuration));
+  facts_.add(ConfigurationChanged{configuration_});
+  if (!is_first) return;
+  if (const auto started = start(); !started) handlers_.on_cannot_start(started.error());
 }
 
-std::expected<void, std::string> ClusterLink::open_directory(const Configuration& configuration) {
+std::expected<void, std::string> ClusterLink::start() {
+  if (auto opened = open_directory(); !opened) return opened;
+  if (!roles_.leads()) facts_.add(StandingBy{});
+  facts_.flush();
+  auto address = handlers_.on_configured();
+  if (!address) return std::unexpected(address.error());
+  roles_.start(options_.access, options_.instance, std::move(*address));
+  if (roles_.leads()) open_outbox();
+  for (const Watch& watch : watches_for_engine(facts_, configuration_->settings)) {
+    if (!watch.collection.optional) never_listed_.insert(watch.collection.resource.label());
+  }
+  list_for_engine();
+  return {};
+}
+
+std::expected<void, std::string> ClusterLink::open_directory() {
   auto opened =
-      directory::open_directory(configuration.queues->default_partition().group_resolver, options_.ldap_folder);
+      directory::open_directory(configuration_->queues->default_partition().group_resolver, options_.ldap_folder);
   if (!opened) return std::unexpected(opened.error());
   const auto on_answer = [this](GroupsLookedUp answer) {
     if (!answer.groups && failed_lookups_.admit(client_.loop().now())) {
@@ -99,26 +146,60 @@ std::expected<void, std::string> ClusterLink::open_directory(const Configuration
   return {};
 }
 
-void ClusterLink::follow(Watch watch) {
+void ClusterLink::open_outbox() {
+  outbox_ = std::make_unique<Outbox>(client_, facts_, metrics_, configuration_->settings, options_.instance,
+                                     [this] { return stopping_ ? std::nullopt : roles_.write_limit(); });
+}
+
+void ClusterLink::take_over() {
+  facts_.add(TakingOver{});
+  open_outbox();
+  list_for_engine();
+}
+
+// What the engine has assumed, claimed and planned will not come true, and the next leader knows none of it.
+void ClusterLink::stand_down() {
+  outbox_.reset();
+  facts_.flush();
+  handlers_.start_engine_afresh();
+  ++engine_number_;
+  facts_.add(ConfigurationChanged{configuration_});
+  facts_.add(StandingBy{});
+  facts_.flush();
+  list_for_engine();
+}
+
+void ClusterLink::list_for_engine() {
+  engine_watches_.clear();
+  for (Watch& watch : watches_for_engine(facts_, configuration_->settings)) {
+    if (watch.collection.resource.plural == "pods") watch.handlers = roles_.tap_pods(std::move(watch.handlers));
+    follow(std::move(watch), engine_watches_);
+  }
+}
+
+void ClusterLink::follow(Watch watch, std::list<kube::ListWatch>& watches) {
   const kube::Resource& resource = watch.collection.resource;
-  const auto listed = std::make_shared<bool>(false);
-  watch.handlers.on_synced = [this, resource, listed, on_synced = std::move(watch.handlers.on_synced)] {
-    *listed = true;
-    log_->debug("Listed {}.", resource.label());
+  watch.handlers.on_synced = [this, resource, on_synced = std::move(watch.handlers.on_synced)] {
     on_synced();
+    note_listed(resource);
   };
-  watch.handlers.on_setback = [this, resource, listed](const kube::WatchSetback& setback) {
+  watch.handlers.on_setback = [this, resource](const kube::WatchSetback& setback) {
     // A cluster without an optional kind is in order.
     if (setback.kind != kube::WatchSetback::Kind::Unavailable) {
       metrics_.api_failed(setback.verb, resource.plural, setback.response.status);
     }
-    if (!*listed && setback.kind == kube::WatchSetback::Kind::Failed && is_lasting_refusal(setback.response)) {
+    if (never_listed_.contains(resource.label()) && is_lasting_refusal(setback.response)) {
       handlers_.on_cannot_start(diagnose_refused_list(options_.access, resource, setback.response));
       return;
     }
     log_setback(resource, setback);
   };
-  watches_.emplace_back(client_, std::move(watch.collection), std::move(watch.handlers));
+  watches.emplace_back(client_, std::move(watch.collection), std::move(watch.handlers));
+}
+
+void ClusterLink::note_listed(const kube::Resource& resource) {
+  log_->debug("Listed {}.", resource.label());
+  if (never_listed_.erase(resource.label()) != 0 && never_listed_.empty() && configuration_) roles_.caches_are_warm();
 }
 
 void ClusterLink::log_setback(const kube::Resource& resource, const kube::WatchSetback& setback) {

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <atomic>
+#include <cstdint>
 #include <expected>
 #include <functional>
 #include <list>
 #include <memory>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,6 +19,7 @@
 #include "daemon/cluster/outbox.h"
 #include "daemon/cluster/watches.h"
 #include "daemon/directory/lookup_pool.h"
+#include "daemon/failover/role_keeper.h"
 #include "daemon/logging.h"
 #include "kube/access.h"
 #include "kube/access_review.h"
@@ -34,12 +39,16 @@ class ClusterLink {
     std::string namespace_name;  // Of the ConfigMaps.
     std::string instance;
     std::string ldap_folder;
+    failover::Mode mode = failover::Mode::Alone;
+    std::shared_ptr<failover::NoticeBoard> board;
   };
 
   struct Handlers {
     FactFeed::Sink on_facts;  // May wait for the engine.
-    // The first configuration has gone to on_facts, and nothing else is read yet. An error prevents the start.
-    std::function<std::expected<void, std::string>()> on_configured;
+    // The first configuration has gone to on_facts, and nothing else is read yet. Returns where other replicas
+    // reach our REST API. An error prevents the start.
+    std::function<std::expected<std::string, std::string>()> on_configured;
+    std::function<void()> start_engine_afresh;  // Returns when the old engine has said its last.
     std::function<void(const std::string&)> on_cannot_start;
   };
 
@@ -48,12 +57,24 @@ class ClusterLink {
   // From the engine's thread. It never waits, since this link may be waiting for the engine.
   void carry_out(Effects effects);
 
+  // Starts no more writes. `on_settled` runs once none can land any more.
+  void stop_writing(kube::Task on_settled);
+  // After the loop has stopped.
+  void resign(Duration patience) { roles_.resign(patience); }
+
  private:
+  void make_contact();
   std::vector<kube::Permission> needed_permissions();
   void on_reviewed(const kube::AccessReview::Verdict& verdict);
   void on_configuration(const std::shared_ptr<const Configuration>& configuration);
-  std::expected<void, std::string> open_directory(const Configuration& configuration);
-  void follow(Watch watch);
+  std::expected<void, std::string> start();
+  std::expected<void, std::string> open_directory();
+  void open_outbox();
+  void take_over();
+  void stand_down();
+  void list_for_engine();
+  void follow(Watch watch, std::list<kube::ListWatch>& watches);
+  void note_listed(const kube::Resource& resource);
   void log_setback(const kube::Resource& resource, const kube::WatchSetback& setback);
 
   Options options_;
@@ -64,11 +85,20 @@ class ClusterLink {
   kube::Client client_;
   FactFeed facts_;
   ConfigMaps config_maps_;
-  kube::AccessReview review_;
-  std::unique_ptr<Outbox> outbox_;  // From the first configuration on.
+  failover::RoleKeeper roles_;
+  std::optional<kube::AccessReview> review_;
+  std::shared_ptr<const Configuration> configuration_;
   std::unique_ptr<directory::LookupPool> lookups_;
   LogLimiter failed_lookups_;
-  std::list<kube::ListWatch> watches_;
+
+  std::list<kube::ListWatch> config_watches_;
+  std::list<kube::ListWatch> engine_watches_;
+  std::set<std::string> never_listed_;  // By label. An optional kind holds nothing up.
+
+  std::unique_ptr<Outbox> outbox_;            // While it leads.
+  std::atomic<std::uint64_t> engine_number_;  // The effects of an engine that has been replaced are dropped.
+  bool stopping_ = false;
+  kube::Timer timer_;
 };
 
 }  // namespace alicorn::cluster

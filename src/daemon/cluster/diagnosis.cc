@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <string_view>
 
 #include "base/escape_controls.h"
@@ -58,6 +59,9 @@ std::string diagnose_contact(const kube::ClusterAccess& access, const kube::Resp
 std::string diagnose_denied(const kube::ClusterAccess& access, const std::vector<kube::Permission>& denied) {
   std::string message = fmt::format("RBAC denies the scheduler ({}) permission to:\n", access.origin);
   for (const auto& [verb, resource] : denied) message += fmt::format("  {} {}\n", verb, resource.label());
+  const auto is_of_lease = [](const kube::Permission& permission) { return permission.resource.plural == "leases"; };
+  if (std::ranges::all_of(denied, is_of_lease))
+    return message + "Grant these in a Role, or run without --leader-elect.";
   return message.append(kGrantPermissions);
 }
 

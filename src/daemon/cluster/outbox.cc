@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <spdlog/logger.h>
 
+#include <algorithm>
 #include <chrono>
 #include <optional>
 #include <variant>
@@ -17,7 +18,9 @@ namespace {
 
 // As long as one admission webhook may take. We wait a little longer, to hear the server say that it gave up.
 constexpr Duration kServerTimeout = std::chrono::seconds(30);
-constexpr Duration kWriteDeadline = kServerTimeout + std::chrono::seconds(5);
+constexpr Duration kWaitForVerdict = std::chrono::seconds(5);
+// The server counts a time-out from when the request arrives.
+constexpr Duration kTravelTime = std::chrono::seconds(1);
 
 std::optional<WriteId> write_id_of(const Write& write) {
   return std::visit(Overloaded{[](const MergedEvent&) { return std::optional<WriteId>(); },
@@ -77,14 +80,19 @@ std::vector<kube::Permission> Outbox::permissions() {
 }
 
 Outbox::Outbox(kube::Client& client, FactFeed& facts, api::Metrics& metrics, const Settings& settings,
-               std::string instance)
+               std::string instance, WriteLimit limit)
     : client_(client),
       facts_(facts),
       metrics_(metrics),
       instance_(std::move(instance)),
       placeholders_(settings.placeholders),
+      limit_(std::move(limit)),
       queue_(settings),
       timer_(client.loop()) {}
+
+Outbox::~Outbox() {
+  for (const Flight& flight : in_flight_) client_.abandon(flight.id);
+}
 
 void Outbox::carry_out(Effects effects) {
   for (Effect& effect : effects) queue_.push(std::move(effect));
@@ -92,17 +100,28 @@ void Outbox::carry_out(Effects effects) {
 }
 
 void Outbox::send_what_is_due() {
+  const std::optional<kube::Moment> limit = limit_();
+  if (!limit) return;
   const kube::Moment now = client_.loop().now();
+  const auto timeout =
+      std::chrono::floor<std::chrono::milliseconds>(std::min(kServerTimeout, *limit - now - kTravelTime));
   while (auto write = queue_.pop(now)) {
-    kube::Request request = request_for(*write);
-    client_.send(std::move(request), {.on_end = [this, sent = std::move(*write)](const kube::Response& response) {
-                   on_answer(sent, response);
-                 }});
+    const auto flight = in_flight_.insert(in_flight_.end(), {std::move(*write), now + timeout + kTravelTime});
+    const auto on_end = [this, flight](const kube::Response& response) {
+      on_answer(*flight, response);
+      in_flight_.erase(flight);
+    };
+    flight->id = client_.send(request_for(flight->write, timeout), {.on_end = on_end});
   }
   if (const auto start = queue_.next_start()) timer_.set(*start - now, [this] { send_what_is_due(); });
 }
 
-kube::Request Outbox::request_for(const Write& write) {
+bool Outbox::is_unsettled() const {
+  return client_.loop().now() < unclear_until_ ||
+         std::ranges::any_of(in_flight_, [](const Flight& flight) { return write_id_of(flight.write).has_value(); });
+}
+
+kube::Request Outbox::request_for(const Write& write, Duration timeout) {
   const auto encode_event = [this](const MergedEvent& merged) {
     return workload::encode(merged.event, {.instance = instance_, .serial = ++events_sent_, .count = merged.count});
   };
@@ -114,13 +133,14 @@ kube::Request Outbox::request_for(const Write& write) {
   return {.connection = std::string(kConnection),
           .method = std::string(encoded.method),
           .path = std::move(encoded.path),
-          .query = {{"timeout", format_duration(kServerTimeout)}},
+          .query = {{"timeout", format_duration(timeout)}},
           .content_type = std::string(encoded.content_type),
           .body = std::move(encoded.body),
-          .deadline = kWriteDeadline};
+          .deadline = timeout + kWaitForVerdict};
 }
 
-void Outbox::on_answer(const Write& write, const kube::Response& response) {
+void Outbox::on_answer(const Flight& flight, const kube::Response& response) {
+  const Write& write = flight.write;
   kube::EventLoop& loop = client_.loop();
   queue_.ended(write, response, loop.now(), loop.jitter());
   std::string detail;
@@ -131,6 +151,7 @@ void Outbox::on_answer(const Write& write, const kube::Response& response) {
     metrics_.api_failed(verb, resource, response.status);
   }
   if (const auto id = write_id_of(write)) {
+    if (outcome_of(response) == WriteOutcome::Unclear) unclear_until_ = std::max(unclear_until_, flight.times_out);
     facts_.add(WriteEnded{.id = *id,
                           .outcome = std::holds_alternative<CreatePlaceholder>(write) ? outcome_of_create(response)
                                                                                       : outcome_of(response),

@@ -2,8 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <list>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -29,15 +32,29 @@ class Outbox {
   // Without these no pod can be placed, or told why not. Events are not essential.
   static std::vector<kube::Permission> permissions();
 
+  // When a write that starts now must have ended, or nothing if none may start.
+  using WriteLimit = std::function<std::optional<kube::Moment>()>;
+
   // `instance` tells this process from other replicas, in events.
-  Outbox(kube::Client& client, FactFeed& facts, api::Metrics& metrics, const Settings& settings, std::string instance);
+  Outbox(kube::Client& client, FactFeed& facts, api::Metrics& metrics, const Settings& settings, std::string instance,
+         WriteLimit limit);
+  // Writes that wait are dropped, and those in flight are never answered.
+  ~Outbox();
 
   void carry_out(Effects effects);
+  void send_what_is_due();
+  // Whether a write other than an event could still land.
+  bool is_unsettled() const;
 
  private:
-  void send_what_is_due();
-  kube::Request request_for(const Write& write);
-  void on_answer(const Write& write, const kube::Response& response);
+  struct Flight {
+    Write write;
+    kube::Moment times_out;
+    kube::RequestId id{};
+  };
+
+  kube::Request request_for(const Write& write, Duration timeout);
+  void on_answer(const Flight& flight, const kube::Response& response);
   void log_failure(const Write& write, const kube::Response& response, const std::string& detail);
 
   kube::Client& client_;
@@ -46,7 +63,10 @@ class Outbox {
   std::string instance_;
   PlaceholderSettings placeholders_;
   std::uint64_t events_sent_ = 0;
+  WriteLimit limit_;
   WriteQueue queue_;
+  std::list<Flight> in_flight_;
+  kube::Moment unclear_until_;
   kube::Timer timer_;
 
   std::shared_ptr<spdlog::logger> log_ = logger_for("shim.client");

@@ -4,8 +4,11 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
+#include <chrono>
 #include <climits>
 #include <cstdlib>
+#include <future>
 #include <memory>
 #include <random>
 #include <thread>
@@ -23,6 +26,8 @@
 namespace alicorn::cluster {
 namespace {
 
+constexpr Duration kHandOverPatience = std::chrono::seconds(2);
+
 std::string own_namespace() {
   const char* name = std::getenv("NAMESPACE");
   return name == nullptr || *name == '\0' ? "default" : name;
@@ -34,21 +39,38 @@ std::string own_host_name() {
   return name.data();
 }
 
+std::string address_for_replicas(http::ListenAddress listening) {
+  if (listening.host == "::" || listening.host == "0.0.0.0") {
+    const char* pod_ip = std::getenv("POD_IP");
+    listening.host = pod_ip == nullptr || *pod_ip == '\0' ? own_host_name() : pod_ip;
+  }
+  return to_string(listening);
+}
+
+failover::Mode mode_of(const RunOptions& options) {
+  if (options.shadow) return failover::Mode::Shadow;
+  return options.leader_elect ? failover::Mode::Elected : failover::Mode::Alone;
+}
+
 // The threads of a live scheduler: the engine's, the one for Kubernetes, and the REST server's.
 class LiveScheduler {
  public:
-  LiveScheduler(kube::ClusterAccess access, std::string listen, std::string ldap_folder, const StopSignal& stop)
+  LiveScheduler(kube::ClusterAccess access, std::string listen, const RunOptions& options, const StopSignal& stop)
       : listen_(std::move(listen)),
         stop_(stop),
+        elected_(options.leader_elect),
         transport_(kube::make_curl_transport(access.endpoint)),
         io_(*transport_, std::random_device()()),
         link_(io_,
               {.access = std::move(access),
                .namespace_name = own_namespace(),
                .instance = own_host_name(),
-               .ldap_folder = std::move(ldap_folder)},
+               .ldap_folder = options.ldap_folder,
+               .mode = mode_of(options),
+               .board = board_},
               {.on_facts = [this](std::vector<Fact> facts) { engine_.post(std::move(facts)); },
                .on_configured = [this] { return open_port(); },
+               .start_engine_afresh = [this] { engine_.start_afresh(); },
                .on_cannot_start = [this](const std::string& why) { give_up(why); }},
               *metrics_),
         engine_([this](Effects effects) { link_.carry_out(std::move(effects)); }, metrics_) {}
@@ -56,31 +78,47 @@ class LiveScheduler {
   std::expected<void, std::string> run() {
     std::jthread io_thread([this] { io_.run(); });
     stop_.wait();
+    const bool hands_over = elected_ && settle_writes();
     io_.stop();
     engine_.stop();  // The I/O thread may be waiting for room in its inbox.
     io_thread.join();
+    if (hands_over) link_.resign(kHandOverPatience);
+    board_->post({.warm = false});  // Ends the calls that wait for the leader.
     return outcome_;
   }
 
  private:
-  std::expected<void, std::string> open_port() {
-    auto server = start_rest_server(listen_, engine_);
+  // While a write may still land, the next leader must not start: the Lease is left to lapse.
+  bool settle_writes() {
+    const auto settled = std::make_shared<std::promise<void>>();
+    const std::future<void> done = settled->get_future();
+    io_.post([this, settled] { link_.stop_writing([settled] { settled->set_value(); }); });
+    if (done.wait_for(kHandOverPatience) == std::future_status::ready) return true;
+    spdlog::warn("Some writes may still land, so the Lease is left to lapse.");
+    return false;
+  }
+
+  std::expected<std::string, std::string> open_port() {
+    auto server = start_rest_server(listen_, engine_, board_);
     if (!server) return std::unexpected(server.error());
     server_ = std::move(*server);
     spdlog::info("Serving the REST API at {}.", server_->url());
-    return {};
+    return address_for_replicas(server_->address());
   }
 
   void give_up(const std::string& why) {
     if (outcome_) outcome_ = std::unexpected(why);
+    elected_ = false;
     io_.stop();
     stop_.request();
   }
 
   std::string listen_;
   const StopSignal& stop_;
+  std::atomic<bool> elected_;  // Takes part in an election, and has started.
   std::expected<void, std::string> outcome_;
 
+  std::shared_ptr<failover::NoticeBoard> board_ = std::make_shared<failover::NoticeBoard>();
   std::shared_ptr<api::Metrics> metrics_ = std::make_shared<api::Metrics>();
   std::unique_ptr<kube::Transport> transport_;
   kube::EventLoop io_;
@@ -97,7 +135,7 @@ std::expected<void, std::string> run_scheduler(const RunOptions& options) {
   auto access = kube::find_cluster(surroundings);
   if (!access) return std::unexpected(access.error());
   const char* usual_address = surroundings.in_cluster() ? ":9080" : "127.0.0.1:9080";
-  return LiveScheduler(std::move(*access), options.listen.value_or(usual_address), options.ldap_folder, stop).run();
+  return LiveScheduler(std::move(*access), options.listen.value_or(usual_address), options, stop).run();
 }
 
 }  // namespace alicorn::cluster

@@ -10,6 +10,8 @@ struct RunOptions {
   std::string kubeconfig;             // Empty means KUBECONFIG, the pod's service account, or the home directory.
   std::optional<std::string> listen;  // Unset means all interfaces in a pod, and loopback elsewhere.
   std::string ldap_folder = "/run/secrets/ldap";
+  bool leader_elect = false;
+  bool shadow = false;
 };
 
 // Schedules a cluster until SIGTERM or SIGINT. An error says why it could not start, and what to do.

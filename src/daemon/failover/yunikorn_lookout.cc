@@ -1,0 +1,35 @@
+#include "daemon/failover/yunikorn_lookout.h"
+
+#include "workload/decode.h"
+
+namespace alicorn::failover {
+
+kube::WatchHandlers YuniKornLookout::tap(kube::WatchHandlers pods) {
+  pods.on_list_started = [this, next = std::move(pods.on_list_started)] {
+    next();
+    listed_.clear();
+  };
+  pods.on_synced = [this, next = std::move(pods.on_synced)] {
+    next();
+    has_looked_ = true;
+    pods_ = listed_;
+    on_change_();
+  };
+  pods.on_seen = [this, next = std::move(pods.on_seen)](const simdjson::dom::element& pod) {
+    next(pod);
+    if (const auto name = workload::decode_yunikorn_scheduler(pod, namespace_name_)) {
+      listed_.insert(*name);
+      if (pods_.insert(*name).second) on_change_();
+    }
+  };
+  pods.on_deleted = [this, next = std::move(pods.on_deleted)](const simdjson::dom::element& pod) {
+    next(pod);
+    if (const auto name = workload::decode_yunikorn_scheduler(pod, namespace_name_)) {
+      listed_.erase(*name);
+      if (pods_.erase(*name) != 0) on_change_();
+    }
+  };
+  return pods;
+}
+
+}  // namespace alicorn::failover

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "kube/list_watch.h"
+
+namespace alicorn::failover {
+
+// Finds the pods of one namespace that run YuniKorn's scheduler. YuniKorn takes no Lease, and an upgrade or a rollback
+// runs both schedulers for a while.
+class YuniKornLookout {
+ public:
+  YuniKornLookout(std::string namespace_name, std::function<void()> on_change)
+      : namespace_name_(std::move(namespace_name)), on_change_(std::move(on_change)) {}
+
+  // Listens in on the watch of the pods that have not ended.
+  kube::WatchHandlers tap(kube::WatchHandlers pods);
+
+  bool has_looked() const { return has_looked_; }
+  const std::set<std::string>& pods() const { return pods_; }
+
+ private:
+  std::string namespace_name_;
+  std::function<void()> on_change_;
+  bool has_looked_ = false;
+  std::set<std::string> pods_;
+  std::set<std::string> listed_;  // Since the latest list began.
+};
+
+}  // namespace alicorn::failover

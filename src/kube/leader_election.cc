@@ -1,0 +1,214 @@
+#include "kube/leader_election.h"
+
+#include <absl/time/clock.h>
+#include <absl/time/time.h>
+
+#include <algorithm>
+#include <boost/json/serialize.hpp>
+#include <utility>
+
+#include "kube/small_json.h"
+
+namespace alicorn::kube {
+namespace {
+
+constexpr Duration kRenewPeriod = std::chrono::seconds(2);
+constexpr Duration kPollPeriod = std::chrono::seconds(1);
+constexpr Duration kLeaseRequestDeadline = std::chrono::seconds(4);  // So that a renewal gets a second try.
+constexpr std::string_view kAddressKey = "alicorn.rest-address.v1";
+
+Resource lease_of(const LeaderElection::Candidate& candidate) {
+  return {.group = "coordination.k8s.io",
+          .plural = "leases",
+          .namespace_name = candidate.namespace_name,
+          .name = candidate.lease};
+}
+
+boost::json::object& object_in(boost::json::object& parent, std::string_view key) {
+  boost::json::value& member = parent[key];
+  return member.is_object() ? member.get_object() : member.emplace_object();
+}
+
+// An edit of what the server sent, which keeps its version and the fields that we do not know.
+std::string lease_held_by(std::string_view holder, const LeaderElection::Candidate& candidate, std::string_view old) {
+  const SmallJson before(old);
+  boost::json::object lease = before.object();
+  lease["apiVersion"] = "coordination.k8s.io/v1";
+  lease["kind"] = "Lease";
+  boost::json::object& metadata = object_in(lease, "metadata");
+  metadata["name"] = candidate.lease;
+  object_in(metadata, "annotations")[kAddressKey] = holder.empty() ? "" : candidate.address;
+
+  const std::string now = absl::FormatTime("%Y-%m-%dT%H:%M:%E6SZ", absl::Now(), absl::UTCTimeZone());
+  boost::json::object& spec = object_in(lease, "spec");
+  if (!holder.empty() && holder != before.text_at("/spec/holderIdentity")) {
+    spec["acquireTime"] = now;
+    spec["leaseTransitions"] = old.empty() ? 0 : std::int64_t{before.int_at("/spec/leaseTransitions").value_or(0)} + 1;
+  }
+  spec["holderIdentity"] = holder;
+  spec["leaseDurationSeconds"] = LeaderElection::kLeaseDuration.count();
+  spec["renewTime"] = now;
+  return boost::json::serialize(lease);
+}
+
+}  // namespace
+
+std::vector<Permission> LeaderElection::permissions(const Candidate& candidate) {
+  Resource unnamed = lease_of(candidate);
+  unnamed.name.clear();  // RBAC cannot limit a creation to one name.
+  return {{"get", lease_of(candidate)}, {"update", lease_of(candidate)}, {"create", std::move(unnamed)}};
+}
+
+LeaderElection::LeaderElection(Client& client, Candidate candidate, Handlers handlers)
+    : client_(client),
+      candidate_(std::move(candidate)),
+      handlers_(std::move(handlers)),
+      next_round_(client.loop()),
+      renew_deadline_(client.loop()) {}
+
+void LeaderElection::campaign() {
+  if (goal_ != Goal::Abstain) return;
+  goal_ = Goal::Lead;
+  start_round();
+}
+
+void LeaderElection::abstain() {
+  if (goal_ != Goal::Lead) return;
+  goal_ = Goal::Abstain;
+  if (request_) client_.abandon(*std::exchange(request_, std::nullopt));
+  next_round_.cancel();
+  tenure_.holder.clear();
+  tenure_.holder_address.clear();
+  lose();
+}
+
+void LeaderElection::resign(Task on_done) {
+  if (goal_ != Goal::Lead) {
+    on_done();
+    return;
+  }
+  goal_ = Goal::Resign;
+  on_resigned_ = std::move(on_done);
+  if (!request_) end_round();
+}
+
+void LeaderElection::start_round() {
+  next_round_.cancel();
+  if (tenure_.leads) {
+    write();
+  } else {
+    read();
+  }
+}
+
+void LeaderElection::read() {
+  send("GET", "", [this](const Response& response) { on_read(response); });
+}
+
+void LeaderElection::on_read(const Response& response) {
+  if (!response.ok() && response.status != status::kNotFound) {
+    handlers_.on_setback("get", response);
+    end_round();
+    return;
+  }
+  // The holder of a Lease that has been deleted does not know it yet, so the last record still counts.
+  exists_ = response.ok();
+  if (exists_) note(response.body);
+  const bool ours = record_.holder == candidate_.identity;
+  const bool is_free = free_at() <= client_.loop().now();
+  tenure_.holder = ours || is_free ? "" : record_.holder;
+  tenure_.holder_address = tenure_.holder.empty() ? "" : record_.address;
+  if (!ours || !tenure_.leads) lose();
+  if (tenure_.leads || (is_free && goal_ == Goal::Lead)) {
+    write();
+  } else {
+    end_round();
+  }
+}
+
+// After a term of our own has ended, its writes may land until it expires, and the next term knows nothing of them.
+Moment LeaderElection::free_at() const {
+  const bool anothers = !record_.holder.empty() && record_.holder != candidate_.identity;
+  return anothers ? std::max(record_.lapses, tenure_.expires) : tenure_.expires;
+}
+
+void LeaderElection::write() {
+  const std::string_view holder = goal_ == Goal::Resign ? std::string_view() : candidate_.identity;
+  send(exists_ ? "PUT" : "POST", lease_held_by(holder, candidate_, exists_ ? record_.json : ""),
+       [this, sent = client_.loop().now()](const Response& response) { on_written(response, sent); });
+}
+
+void LeaderElection::on_written(const Response& response, Moment sent) {
+  if (response.status == status::kConflict || response.status == status::kNotFound) {
+    // Somebody else has written, or else a write of ours landed and its answer was lost.
+    next_round_.set(kPollPeriod / 10, [this] { read(); });
+    return;
+  }
+  if (!response.ok()) {
+    handlers_.on_setback(exists_ ? "update" : "create", response);
+    end_round();
+    return;
+  }
+  exists_ = true;
+  note(response.body);
+  // The others count from when they see the write, which is later than this. A process that was frozen may read its
+  // answer long after.
+  const bool in_time = client_.loop().now() < (tenure_.leads ? tenure_.writes_until : sent + kRenewDeadline);
+  if (record_.holder == candidate_.identity && in_time) {
+    tenure_ = {.leads = true, .writes_until = sent + kRenewDeadline, .expires = sent + kLeaseDuration};
+    renew_deadline_.set(tenure_.writes_until - client_.loop().now(), [this] { lose(); });
+    handlers_.on_tenure(tenure_);
+  } else {
+    lose();
+  }
+  end_round();
+}
+
+void LeaderElection::note(std::string json) {
+  const SmallJson lease(json);
+  const std::string_view version = lease.text_at("/metadata/resourceVersion");
+  if (version == record_.version) return;
+  const std::chrono::seconds duration(lease.int_at("/spec/leaseDurationSeconds").value_or(kLeaseDuration.count()));
+  record_ = {.json = std::move(json),
+             .version = std::string(version),
+             .holder = std::string(lease.text_at("/spec/holderIdentity")),
+             .address = std::string(lease.text_at("/metadata/annotations/" + std::string(kAddressKey))),
+             .lapses = client_.loop().now() + duration};
+}
+
+void LeaderElection::lose() {
+  tenure_.leads = false;
+  renew_deadline_.cancel();
+  handlers_.on_tenure(tenure_);
+}
+
+void LeaderElection::end_round() {
+  if (goal_ == Goal::Resign && !tenure_.leads) {
+    next_round_.cancel();
+    on_resigned_();
+    return;
+  }
+  Duration pause = tenure_.leads ? kRenewPeriod : kPollPeriod;
+  if (goal_ == Goal::Resign) pause = kPollPeriod / 10;
+  const Duration until_free = free_at() - client_.loop().now();
+  if (until_free > Duration::zero()) pause = std::min(pause, until_free);
+  next_round_.set(pause, [this] { start_round(); });
+}
+
+void LeaderElection::send(std::string method, std::string body, std::function<void(const Response&)> on_end) {
+  std::string path = lease_of(candidate_).collection_path();
+  if (method != "POST") path += "/" + candidate_.lease;
+  Request request = {.connection = "lease",
+                     .method = std::move(method),
+                     .path = std::move(path),
+                     .query = {{"timeout", format_duration(kLeaseRequestDeadline)}},
+                     .content_type = body.empty() ? "" : "application/json",
+                     .body = std::move(body),
+                     .deadline = kLeaseRequestDeadline};
+  request_ = client_.send(std::move(request), {.on_end = [this, on_end = std::move(on_end)](const Response& response) {
+                            request_.reset();
+                            on_end(response);
+                          }});
+}
+
+}  // namespace alicorn::kube

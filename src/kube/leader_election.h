@@ -1,0 +1,92 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/time.h"
+#include "kube/access_review.h"
+#include "kube/client.h"
+#include "kube/event_loop.h"
+
+namespace alicorn::kube {
+
+// What one replica knows of the election.
+struct Tenure {
+  bool leads = false;
+  Moment writes_until;  // A leader starts no write after this,
+  Moment expires;       // and none of its writes may outlast this: then another replica can lead.
+  std::string holder;   // Another replica, while its Lease is current.
+  std::string holder_address;
+};
+
+// Elects one replica through a Lease. Only changes to the Lease are timed, on our own clock, so that the replicas'
+// clocks need not agree.
+class LeaderElection {
+ public:
+  static constexpr std::chrono::seconds kLeaseDuration{15};
+  static constexpr std::chrono::seconds kRenewDeadline{10};
+
+  struct Candidate {
+    std::string namespace_name;
+    std::string lease;
+    std::string identity;  // Unique to the process.
+    std::string address;   // Published with the Lease while it leads.
+  };
+
+  struct Handlers {
+    std::function<void(const Tenure&)> on_tenure;  // After every renewal, too.
+    std::function<void(std::string_view verb, const Response&)> on_setback;
+  };
+
+  static std::vector<Permission> permissions(const Candidate& candidate);
+
+  LeaderElection(Client& client, Candidate candidate, Handlers handlers);
+
+  void campaign();
+  // Sends nothing more, so that a Lease of ours lapses.
+  void abstain();
+  // Frees a Lease of ours for the others at once. The caller's writes must all have ended.
+  void resign(Task on_done);
+
+ private:
+  enum class Goal : std::uint8_t { Abstain, Lead, Resign };
+
+  struct Record {
+    std::string json;
+    std::string version;
+    std::string holder;
+    std::string address;
+    Moment lapses;
+  };
+
+  void start_round();
+  void read();
+  void on_read(const Response& response);
+  void write();
+  void on_written(const Response& response, Moment sent);
+  void note(std::string json);
+  Moment free_at() const;
+  void lose();
+  void end_round();
+  void send(std::string method, std::string body, std::function<void(const Response&)> on_end);
+
+  Client& client_;
+  const Candidate candidate_;
+  const Handlers handlers_;
+
+  Goal goal_ = Goal::Abstain;
+  Task on_resigned_;
+  Tenure tenure_;
+  Record record_;  // The latest that was seen.
+  bool exists_ = false;
+  std::optional<RequestId> request_;
+  Timer next_round_;
+  Timer renew_deadline_;
+};
+
+}  // namespace alicorn::kube
