@@ -40,6 +40,14 @@ bool is_in_bytes(std::string_view resource) {
   return resource == kMemory || resource == "ephemeral-storage" || resource.starts_with("hugepages-");
 }
 
+ResourceMap without_zeros(const ResourceMap& resources) {
+  ResourceMap kept;
+  for (const auto& [resource, amount] : resources) {
+    if (amount != 0) kept[resource] = amount;
+  }
+  return kept;
+}
+
 std::string counted(std::int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -13,6 +13,8 @@ constexpr double kMillicoresPerCore = 1000;
 
 bool is_in_bytes(std::string_view resource);
 
+ResourceMap without_zeros(const ResourceMap& resources);
+
 // "1 pod", "2 pods".
 std::string counted(std::int64_t count, std::string_view noun);
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/client/commands.h"
+#include "cli/client/compare.h"
 
 namespace alicorn::cli {
 namespace {
@@ -45,6 +46,14 @@ constexpr const char* kEventsNotes = R"(Examples:
   alicorn events --tail 500
   alicorn events --follow
   alicorn events --follow --tail 0 -o json)";
+
+constexpr const char* kCompareNotes =
+    R"(Either may be YuniKorn. Both are read twice, and only a difference that lasts is listed.
+The exit code is 0 if there is none, 1 if there are some, and 2 after an error.
+
+Examples:
+  alicorn compare 127.0.0.1:9080 127.0.0.1:9081     YuniKorn, and "alicorn run --shadow" beside it
+  alicorn compare http://yunikorn-service:9080 http://shadow:9080 --pause 30 -o json)";
 
 // An empty value, as from an unset shell variable, must not fall back on some other cluster or namespace.
 std::string refuse_empty_value(const std::string& value) { return value.empty() ? "the value is empty" : ""; }
@@ -129,6 +138,19 @@ Action declare_events(CLI::App& command) {
       ->type_name("N")
       ->check(CLI::Range(0, 1'000'000'000).description(""));
   return finish_command(command, options, show_events);
+}
+
+Action declare_compare(CLI::App& command) {
+  command.description("List the applications, queues and usage on which two schedulers differ");
+  command.footer(kCompareNotes);
+  const auto options = std::make_shared<CompareOptions>();
+  add_text_option(command, "FIRST", options->first, "URL", "One scheduler's REST API")->required();
+  add_text_option(command, "SECOND", options->second, "URL", "The other's")->required();
+  command.add_option("--pause", options->pause_seconds, "The time between the two readings (default: 5)")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0, 3600).description(""));
+  add_choice(command, "-o,--output", options->output, {"text", "json"}, "The format");
+  return [options] { return compare_schedulers(*options); };
 }
 
 }  // namespace alicorn::cli

@@ -11,5 +11,6 @@ Action declare_apps(CLI::App& command);
 Action declare_nodes(CLI::App& command);
 Action declare_usage(CLI::App& command);
 Action declare_events(CLI::App& command);
+Action declare_compare(CLI::App& command);
 
 }  // namespace alicorn::cli

@@ -31,7 +31,7 @@ constexpr std::array kSubcommands = {
     Subcommand{"validate", declare_validate}, Subcommand{"explain", declare_explain},
     Subcommand{"queues", declare_queues},     Subcommand{"apps", declare_apps},
     Subcommand{"nodes", declare_nodes},       Subcommand{"usage", declare_usage},
-    Subcommand{"events", declare_events},
+    Subcommand{"events", declare_events},     Subcommand{"compare", declare_compare},
 };
 
 constexpr int kUsageError = 2;

@@ -23,7 +23,7 @@ OrError<Scheduler> Scheduler::find(const ClientOptions& options) {
 
 OrError<Scheduler> Scheduler::at_address(const std::string& url) {
   const auto parsed = kube::ServerUrl::parse(url.contains("://") ? url : "http://" + url);
-  if (!parsed) return std::unexpected(fmt::format("--server \"{}\" is not a URL. Give http://HOST:PORT.", url));
+  if (!parsed) return std::unexpected(fmt::format("\"{}\" is not a scheduler's URL. Give http://HOST:PORT.", url));
   return Scheduler(std::make_shared<Remote>(kube::ClusterAccess{.endpoint = {.server = parsed->text()}}), "");
 }
 
@@ -33,6 +33,8 @@ OrError<Scheduler> Scheduler::behind(const std::shared_ptr<Remote>& api_server, 
   if (!found) return std::unexpected(found.error());
   return Scheduler(api_server, *found);
 }
+
+std::string Scheduler::address() const { return remote_->access().endpoint.server + prefix(); }
 
 OrError<Json> Scheduler::get(const std::string& path, const kube::Query& query) const {
   return body_of(path, remote_->get(prefix() + path, query));
@@ -64,21 +66,21 @@ std::string Scheduler::error_of(const std::string& path, const kube::Response& r
   const Json body = Json::parse(response.body);
   if (is_error_of_a_route(body)) {
     const bool tracking_off = body["message"].text().contains("tracking is disabled");
-    return fmt::format("The scheduler answered {} with {}. {}", path, kube::describe(response),
+    return fmt::format("The scheduler at {} answered {} with {}. {}", address(), path, kube::describe(response),
                        tracking_off ? "Set event.trackingEnabled to true in its ConfigMap."
                                     : "Try again, and see its log if this lasts.");
   }
   if (is_proxied() && (is_shut_out(response) || body["kind"].text() == "Status")) {
     return service_proxy_error(*remote_, namespace_name_, response);
   }
-  const std::string address = remote_->access().endpoint.server + prefix();
   if (response.failure != kube::Failure::None) {
-    return fmt::format(
-        "Cannot reach the scheduler at {}: {}. Check that it runs, and that --server is its --listen address.", address,
-        response.failure_text);
+    return fmt::format("Cannot reach the scheduler at {}: {}. Check that it runs, and that its REST API listens there.",
+                       address(), response.failure_text);
   }
-  return fmt::format("{} answered {} with {}. Check that this is Alicorn's REST API, of this version or a later one.",
-                     address, path, response.ok() ? "something that is not JSON" : kube::describe(response));
+  return fmt::format("{} answered {} with {}. Check that this is {}.", address(), path,
+                     response.ok() ? "something that is not JSON" : kube::describe(response),
+                     path.starts_with("/ws/") ? "the scheduler's REST API, and that the URL ends before /ws/v1"
+                                              : "Alicorn's REST API, of this version or a later one");
 }
 
 }  // namespace alicorn::cli

@@ -10,6 +10,8 @@
 
 namespace alicorn::cli {
 
+inline std::string in_partition(const std::string& path) { return "/ws/v1/partition/default" + path; }
+
 // The scheduler's REST API, at its own address or through the API server.
 class Scheduler {
  public:
@@ -17,6 +19,8 @@ class Scheduler {
   static OrError<Scheduler> at_address(const std::string& url);
   // Looks for the namespace if it is empty.
   static OrError<Scheduler> behind(const std::shared_ptr<Remote>& api_server, const std::string& namespace_name);
+
+  std::string address() const;
 
   OrError<Json> get(const std::string& path, const kube::Query& query = {}) const;
   // Absent if the scheduler does not know the object that the path names.

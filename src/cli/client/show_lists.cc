@@ -18,8 +18,6 @@
 namespace alicorn::cli {
 namespace {
 
-std::string in_partition(const std::string& path) { return "/ws/v1/partition/default" + path; }
-
 OrError<Json> fetch_one(const ClientOptions& options, const std::string& path, const kube::Query& query = {}) {
   const auto scheduler = Scheduler::find(options);
   if (!scheduler) return std::unexpected(scheduler.error());

@@ -50,6 +50,16 @@ Json Json::parse(std::string_view text) {
 
 Json Json::of_text(std::string_view text) { return Json(std::make_shared<const JsonValue>(boost::json::string(text))); }
 
+Json Json::of_bool(bool truth) { return Json(std::make_shared<const JsonValue>(truth)); }
+
+Json Json::of_integer(std::int64_t number) { return Json(std::make_shared<const JsonValue>(number)); }
+
+Json Json::of_resources(const ResourceMap& amounts) {
+  boost::json::object object;
+  for (const auto& [resource, amount] : amounts) object.emplace(resource, amount);
+  return Json(std::make_shared<const JsonValue>(std::move(object)));
+}
+
 Json Json::of_items(const std::vector<Json>& items) {
   boost::json::array array;
   for (const Json& item : items) {
@@ -70,13 +80,15 @@ Json Json::part(const JsonValue* value) const { return Json(std::shared_ptr<cons
 
 bool Json::present() const { return value_ != nullptr && !value_->is_null(); }
 
+bool Json::is_list() const { return present() && value_->is_array(); }
+
 Json Json::operator[](std::string_view key) const {
   return present() && value_->is_object() ? part(value_->get_object().if_contains(key)) : Json();
 }
 
 std::vector<Json> Json::items() const {
   std::vector<Json> all;
-  if (!present() || !value_->is_array()) return all;
+  if (!is_list()) return all;
   all.reserve(value_->get_array().size());
   for (const JsonValue& item : value_->get_array()) all.push_back(part(&item));
   return all;

@@ -25,11 +25,15 @@ class Json {
   // Absent if the text is not JSON.
   static Json parse(std::string_view text);
   static Json of_text(std::string_view text);
+  static Json of_bool(bool truth);
+  static Json of_integer(std::int64_t number);
+  static Json of_resources(const ResourceMap& amounts);
   static Json of_items(const std::vector<Json>& items);
   // Leaves out those that are absent.
   static Json of_members(const Members& members);
 
   bool present() const;
+  bool is_list() const;
   Json operator[](std::string_view key) const;
   std::vector<Json> items() const;
   Members members() const;

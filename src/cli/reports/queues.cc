@@ -30,15 +30,6 @@ Fullest fullest_of(const ResourceMap& used, const ResourceMap& limits) {
 
 bool is_draining(const Json& queue) { return queue["status"].text() == "Draining"; }
 
-// Nodes list resources of which they have none, and the root's maximum is their sum.
-ResourceMap without_zeros(const ResourceMap& resources) {
-  ResourceMap kept;
-  for (const auto& [resource, amount] : resources) {
-    if (amount != 0) kept[resource] = amount;
-  }
-  return kept;
-}
-
 void add_subtree_rows(const Json& queue, std::size_t depth, ResourceMap limits, std::vector<TonedRow>& rows) {
   const ResourceMap max = queue["maxResource"].resources();
   for (const auto& [resource, amount] : max) {
@@ -50,6 +41,7 @@ void add_subtree_rows(const Json& queue, std::size_t depth, ResourceMap limits, 
   const ResourceMap used = queue["allocatedResource"].resources();
   const Fullest fullest = fullest_of(used, limits);
   const bool draining = is_draining(queue);
+  // Nodes list resources of which they have none, and the root's maximum is their sum.
   rows.push_back({{std::string(2 * depth, ' ') + path.substr(path.rfind('.') + 1) + (draining ? " (draining)" : ""),
                    usage_bar(fullest.fraction) + ' ' + fullest.resource, describe_resources(used),
                    describe_quota(queue["guaranteedResource"].resources()),

@@ -1,0 +1,100 @@
+#include "cli/reports/comparison.h"
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <iterator>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "base/overloaded.h"
+#include "cli/amounts.h"
+
+namespace alicorn::cli {
+namespace {
+
+std::string name_of_kind(SubjectKind kind) {
+  switch (kind) {
+    case SubjectKind::Application: return "application";
+    case SubjectKind::Queue: return "queue";
+    case SubjectKind::User: return "user";
+    case SubjectKind::Group: break;
+  }
+  return "group";
+}
+
+// Only the amounts that the other side does not share. One that rounds to the same as the other's is given exactly.
+std::string differing_amounts(const ResourceMap& own, const ResourceMap& other) {
+  ResourceMap distinct;
+  std::string exact;
+  for (const auto& [resource, amount] : own) {
+    const Amount* theirs = other.find(resource);
+    if (theirs == nullptr || describe_amount(resource, *theirs) != describe_amount(resource, amount)) {
+      distinct[resource] = amount;
+    } else if (*theirs != amount) {
+      exact += fmt::format(", {} {}", amount, is_in_bytes(resource) ? "bytes of " + resource : resource);
+    }
+  }
+  return distinct.empty() && !exact.empty() ? exact.substr(2) : describe_quota(distinct) + exact;
+}
+
+std::string cell_of_value(const FieldValue& own, const FieldValue& other) {
+  return std::visit(
+      Overloaded{[](bool present) { return std::string(present ? "yes" : "no"); },
+                 [](const std::string& text) { return or_dash(text); },
+                 [&](const ResourceMap& amounts) { return differing_amounts(amounts, std::get<ResourceMap>(other)); }},
+      own);
+}
+
+std::string table_of_differences(const std::vector<Difference>& differences, const Style& style) {
+  std::vector<TonedRow> rows;
+  rows.reserve(differences.size());
+  for (const auto& [subject, field, first, second] : differences) {
+    rows.push_back({{name_of_kind(subject.kind), subject.name,
+                     std::string(field) + (subject.queue.empty() ? "" : " in " + subject.queue),
+                     cell_of_value(first, second), cell_of_value(second, first)}});
+  }
+  return toned_table({{"KIND"}, {"NAME"}, {"FIELD"}, {"FIRST"}, {"SECOND"}}, std::move(rows), style);
+}
+
+Json json_of_value(const FieldValue& value) {
+  return std::visit(Overloaded{[](bool present) { return Json::of_bool(present); },
+                               [](const std::string& text) { return Json::of_text(text); },
+                               [](const ResourceMap& amounts) { return Json::of_resources(amounts); }},
+                    value);
+}
+
+}  // namespace
+
+std::string comparison_report(const ComparedAddresses& addresses, const Comparison& comparison, const Style& style) {
+  const auto& [lasting, passing] = comparison;
+  std::string summary = fmt::format("{} between {} and {}.",
+                                    lasting.empty() ? "No differences" : counted(std::ssize(lasting), "difference"),
+                                    addresses.first, addresses.second);
+  if (passing != 0) {
+    summary += fmt::format(" Left out: {} still changing.", counted(static_cast<std::int64_t>(passing), "value"));
+  }
+  return (lasting.empty() ? "" : table_of_differences(lasting, style) + '\n') + style.paint(Tone::Plain, summary) +
+         '\n';
+}
+
+Json comparison_json(const ComparedAddresses& addresses, const Comparison& comparison) {
+  std::vector<Json> differences;
+  differences.reserve(comparison.lasting.size());
+  for (const auto& [subject, field, first, second] : comparison.lasting) {
+    differences.push_back(Json::of_members({{"kind", Json::of_text(name_of_kind(subject.kind))},
+                                            {"name", Json::of_text(subject.name)},
+                                            {"queue", subject.queue.empty() ? Json() : Json::of_text(subject.queue)},
+                                            {"field", Json::of_text(field)},
+                                            {"first", json_of_value(first)},
+                                            {"second", json_of_value(second)}}));
+  }
+  return Json::of_members({{"first", Json::of_text(addresses.first)},
+                           {"second", Json::of_text(addresses.second)},
+                           {"differences", Json::of_items(differences)},
+                           {"changing", Json::of_integer(static_cast<std::int64_t>(comparison.passing))}});
+}
+
+}  // namespace alicorn::cli

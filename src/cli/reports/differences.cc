@@ -1,0 +1,142 @@
+#include "cli/reports/differences.h"
+
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "cli/amounts.h"
+
+namespace alicorn::cli {
+namespace {
+
+struct Entry {
+  std::vector<std::pair<std::string_view, FieldValue>> fields;  // The same ones for all subjects of a kind.
+  // It holds and asks for nothing, and each scheduler forgets it in its own time.
+  bool lingers = false;
+};
+
+using Entries = std::map<Subject, Entry>;
+
+ResourceMap amounts_in(const Json& resources) { return without_zeros(resources.resources()); }
+
+std::string queue_path_in(const Json& path) { return absl::AsciiStrToLower(path.text()); }
+
+void add_application_entry(const Json& application, Entries& entries) {
+  const ResourceMap used = amounts_in(application["usedResource"]);
+  const ResourceMap pending = amounts_in(application["pendingResource"]);
+  entries[{.kind = SubjectKind::Application, .name = application["applicationID"].text()}] = {
+      .fields = {{"queue", queue_path_in(application["queueName"])},
+                 {"user", application["user"].text()},
+                 {"state", application["applicationState"].text()},
+                 {"used", used},
+                 {"pending", pending}},
+      .lingers = used.empty() && pending.empty() && application["allocations"].items().empty()};
+}
+
+void add_queue_entries(const Json& queue, Entries& entries) {
+  const std::string path = queue_path_in(queue["queuename"]);
+  // A maximum of zero forbids a resource. But root's is only the sum of the nodes, which may list what they lack.
+  const ResourceMap max = path == "root" ? amounts_in(queue["maxResource"]) : queue["maxResource"].resources();
+  const ResourceMap allocated = amounts_in(queue["allocatedResource"]);
+  const ResourceMap pending = amounts_in(queue["pendingResource"]);
+  const bool configured = queue["isManaged"].is_true() && queue["status"].text() != "Draining";
+  entries[{.kind = SubjectKind::Queue, .name = path}] = {
+      .fields = {{"max", max},
+                 {"guaranteed", amounts_in(queue["guaranteedResource"])},
+                 {"allocated", allocated},
+                 {"pending", pending}},
+      .lingers = !configured && allocated.empty() && pending.empty()};
+  for (const Json& child : queue["children"].items()) add_queue_entries(child, entries);
+}
+
+void add_usage_entries(SubjectKind kind, const std::string& name, const Json& usage, Entries& entries) {
+  entries[{.kind = kind, .name = name, .queue = queue_path_in(usage["queuePath"])}] = {
+      .fields = {{"used", amounts_in(usage["resourceUsage"])}}};
+  for (const Json& child : usage["children"].items()) add_usage_entries(kind, name, child, entries);
+}
+
+Entries entries_of(const Reading& reading) {
+  Entries entries;
+  for (const Json& application : reading.applications.items()) add_application_entry(application, entries);
+  add_queue_entries(reading.root_queue, entries);
+  for (const Json& user : reading.users.items()) {
+    add_usage_entries(SubjectKind::User, user["userName"].text(), user["queues"], entries);
+  }
+  for (const Json& group : reading.groups.items()) {
+    add_usage_entries(SubjectKind::Group, group["groupName"].text(), group["queues"], entries);
+  }
+  return entries;
+}
+
+// One of the entries may be null.
+void add_differences(const Subject& subject, const Entry* first, const Entry* second, std::vector<Difference>& found) {
+  // To a scheduler, a user or group that it does not list is one that uses nothing.
+  static const Entry uses_nothing = {.fields = {{"used", ResourceMap()}}};
+  if (first == nullptr || second == nullptr) {
+    if (subject.kind == SubjectKind::User || subject.kind == SubjectKind::Group) {
+      (first == nullptr ? first : second) = &uses_nothing;
+    } else {
+      const bool lingers = (first == nullptr ? second : first)->lingers;
+      if (!lingers) found.push_back({subject, "present", first != nullptr, second != nullptr});
+      return;
+    }
+  }
+  for (std::size_t i = 0; i < first->fields.size(); ++i) {
+    const auto& [field, value] = first->fields[i];
+    if (value != second->fields[i].second) found.push_back({subject, field, value, second->fields[i].second});
+  }
+}
+
+// The lower and the higher of two readings. Unset is below zero, since a maximum of zero is not the same as none.
+std::pair<Amount, Amount> span_of(std::string_view resource, const FieldValue& earlier, const FieldValue& later) {
+  const auto amount_in = [resource](const FieldValue& value) {
+    const Amount* amount = std::get<ResourceMap>(value).find(resource);
+    return amount == nullptr ? -1 : *amount;
+  };
+  return std::minmax({amount_in(earlier), amount_in(later)});
+}
+
+bool sides_stay_apart(const Difference& earlier, const Difference& later) {
+  if (!std::holds_alternative<ResourceMap>(later.first)) {
+    return earlier.first != later.second && earlier.second != later.first;
+  }
+  const auto stays_apart = [&](const auto& entry) {
+    const auto [first_low, first_high] = span_of(entry.first, earlier.first, later.first);
+    const auto [second_low, second_high] = span_of(entry.first, earlier.second, later.second);
+    return first_high < second_low || second_high < first_low;
+  };
+  return std::ranges::any_of(std::get<ResourceMap>(later.first), stays_apart) ||
+         std::ranges::any_of(std::get<ResourceMap>(later.second), stays_apart);
+}
+
+}  // namespace
+
+std::vector<Difference> differences_between(const Reading& first, const Reading& second) {
+  const Entries firsts = entries_of(first);
+  const Entries seconds = entries_of(second);
+  std::map<Subject, std::pair<const Entry*, const Entry*>> pairs;
+  for (const auto& [subject, entry] : firsts) pairs[subject].first = &entry;
+  for (const auto& [subject, entry] : seconds) pairs[subject].second = &entry;
+
+  std::vector<Difference> found;
+  for (const auto& [subject, pair] : pairs) add_differences(subject, pair.first, pair.second, found);
+  return found;
+}
+
+Comparison confirm(const std::vector<Difference>& earlier, std::vector<Difference> later) {
+  Comparison comparison;
+  for (Difference& now : later) {
+    const auto about_subject = std::ranges::equal_range(earlier, now.subject, {}, &Difference::subject);
+    const auto before = std::ranges::find(about_subject, now.field, &Difference::field);
+    if (before != about_subject.end() && sides_stay_apart(*before, now)) {
+      comparison.lasting.push_back(std::move(now));
+    } else {
+      ++comparison.passing;
+    }
+  }
+  return comparison;
+}
+
+}  // namespace alicorn::cli

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "base/resource_map.h"
+#include "cli/reports/json.h"
+
+// Where two schedulers disagree about one cluster. Either may be YuniKorn.
+namespace alicorn::cli {
+
+// One scheduler's replies at about one moment.
+struct Reading {
+  Json root_queue;
+  Json applications;
+  Json users;
+  Json groups;
+};
+
+enum class SubjectKind : std::uint8_t { Application, Queue, User, Group };
+
+struct Subject {
+  SubjectKind kind = SubjectKind::Application;
+  std::string name;
+  std::string queue;  // Only of a user or group, whose usage is counted in each queue.
+
+  auto operator<=>(const Subject&) const = default;
+};
+
+using FieldValue = std::variant<bool, std::string, ResourceMap>;
+
+struct Difference {
+  Subject subject;
+  std::string_view field;
+  FieldValue first;
+  FieldValue second;
+};
+
+// In the order of their subjects. What only one side has differs in "present", and in nothing else.
+std::vector<Difference> differences_between(const Reading& first, const Reading& second);
+
+struct Comparison {
+  std::vector<Difference> lasting;
+  std::size_t passing = 0;  // Seen at the later reading, but the cluster's own changes could explain them.
+};
+
+// No two schedulers are read at the same instant, so a busy queue differs at almost every reading. A difference lasts
+// if it is in both readings, and neither side has meanwhile reached a value that the other had.
+Comparison confirm(const std::vector<Difference>& earlier, std::vector<Difference> later);
+
+}  // namespace alicorn::cli
