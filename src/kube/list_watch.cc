@@ -98,6 +98,7 @@ void ListWatch::on_page(Response response) {
   }
   if (step_ == Step::Probe) start_list();
 
+  retry_backoff_.reset();  // Or the pauses of a long list would add up, until it expired.
   version_ = version;
   continue_token_ = text_or_empty(page["metadata"]["continue"]);
   if (continue_token_.empty()) step_ = Step::Watch;
@@ -132,6 +133,11 @@ void ListWatch::expect_sign_of_life() {
   timer_.set(kLongestSilence, [this] { break_off_watch({.status = status::kOk}); });
 }
 
+void ListWatch::note_working_watch() {
+  retry_backoff_.reset();
+  relist_backoff_.reset();
+}
+
 void ListWatch::on_watch_data(std::string_view piece) {
   expect_sign_of_life();
   lines_.append(piece);
@@ -154,7 +160,7 @@ std::optional<Response> ListWatch::apply_event(std::string_view line) {
   if (type == "ADDED" || type == "MODIFIED") handlers_.on_seen(object);
   if (type == "DELETED") handlers_.on_deleted(object);
   if (const auto version = text_or_empty(object["metadata"]["resourceVersion"]); !version.empty()) {
-    if (version != version_) backoff_.reset();
+    if (version != version_) note_working_watch();
     version_ = version;
   }
   return std::nullopt;
@@ -168,7 +174,7 @@ void ListWatch::break_off_watch(const Response& why) {
 void ListWatch::on_watch_end(const Response& response) {
   const bool lasted = client_.loop().now() - watch_started_ >= kHealthyWatch;
   if (lasted) {
-    backoff_.reset();
+    note_working_watch();
     said_unavailable_ = false;
   }
   if (!response.ok()) {
@@ -176,7 +182,7 @@ void ListWatch::on_watch_end(const Response& response) {
     return;
   }
   // An orderly end is normal: the time was up, or the server found us slow.
-  timer_.set(lasted ? Duration() : backoff_.next(client_.loop().jitter()), [this] { take_step(); });
+  timer_.set(lasted ? Duration() : retry_backoff_.next(client_.loop().jitter()), [this] { take_step(); });
 }
 
 void ListWatch::recover_from(const Response& response) {
@@ -186,14 +192,16 @@ void ListWatch::recover_from(const Response& response) {
     return;
   }
   const bool outdated = version_is_unusable(response);
-  const Duration pause = backoff_.next(client_.loop().jitter(), response.retry_after);
+  // An outage often ends with an expiry. Its long pauses must not delay the list, since our users wait for that.
+  Backoff& backoff = outdated ? relist_backoff_ : retry_backoff_;
+  const Duration pause = backoff.next(client_.loop().jitter(), response.retry_after);
   timer_.set(pause, [this] { take_step(); });
   handlers_.on_setback({outdated ? WatchSetback::Kind::Outdated : WatchSetback::Kind::Failed, verb, response, pause});
   if (outdated) start_list();
 }
 
 void ListWatch::become_unavailable(std::string_view verb, const Response& response) {
-  const Duration pause = backoff_.next(client_.loop().jitter());
+  const Duration pause = relist_backoff_.next(client_.loop().jitter());
   timer_.set(pause, [this] { take_step(); });
   if (!std::exchange(said_unavailable_, true)) {
     handlers_.on_setback({WatchSetback::Kind::Unavailable, verb, response, pause});

@@ -81,6 +81,7 @@ class ListWatch {
   void on_watch_end(const Response& response);
   void break_off_watch(const Response& why);
   void expect_sign_of_life();
+  void note_working_watch();
 
   void recover_from(const Response& response);
   void become_unavailable(std::string_view verb, const Response& response);
@@ -99,8 +100,9 @@ class ListWatch {
 
   std::unique_ptr<simdjson::dom::parser> parser_;
   LineSplitter lines_;
-  Backoff backoff_;
-  Timer timer_;  // Ends a pause, or a watch that has fallen silent.
+  Backoff retry_backoff_;   // Before the same step is taken again. Any progress resets it.
+  Backoff relist_backoff_;  // Before a new list, which is costly. Only a watch that works resets it.
+  Timer timer_;             // Ends a pause, or a watch that has fallen silent.
 };
 
 }  // namespace alicorn::kube

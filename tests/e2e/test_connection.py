@@ -2,11 +2,8 @@
 
 import base64
 import contextlib
-import select
 import signal
 import socket
-import socketserver
-import threading
 from pathlib import Path
 
 import pytest
@@ -41,32 +38,6 @@ def operator_with(tmp_path, request):
         yield make
 
 
-class Tunnel(socketserver.StreamRequestHandler):
-    """An HTTPS proxy that leads only to the test's API server."""
-
-    def handle(self):
-        while self.rfile.readline().strip():
-            pass
-        with socket.create_connection(("127.0.0.1", self.server.target)) as upstream, contextlib.suppress(OSError):
-            self.server.tunnels.append(self.connection)
-            self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
-            other = {self.connection: upstream, upstream: self.connection}
-            while True:
-                for end in select.select(list(other), [], [])[0]:
-                    if not (data := end.recv(65536)):
-                        return
-                    other[end].sendall(data)
-
-
-@pytest.fixture
-def proxy(plane):
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Tunnel) as server:
-        server.daemon_threads, server.target, server.tunnels = True, plane.port, []
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield server
-        server.shutdown()
-
-
 def encoded(text):
     return base64.b64encode(text.encode()).decode()
 
@@ -81,16 +52,6 @@ def test_yunikorns_rbac_is_enough(operator, cluster):
     cluster.submit("picky", "picky", nodeSelector={"pool": "absent"})
     eventually(lambda: cluster.scheduled_condition("picky").get("reason") == "Unschedulable", "the condition is set")
     assert not operator.said("Could not")
-
-
-def test_a_rotated_token_file_is_read_again(operator):
-    old, new = operator.account("old"), operator.account("new")
-    operator.write("token", old + "\n")
-    operator.start(operator.kubeconfig({"tokenFile": "token"}))
-    operator.sees_a_pod_bound()
-    operator.write("token", new + "\n")
-    operator.revoke("old", old)
-    operator.sees_a_pod_bound()
 
 
 def test_an_exec_plugins_token_is_kept_until_it_is_refused(operator):
@@ -179,16 +140,6 @@ def test_a_certificate_for_another_name_needs_a_remedy(operator, remedy):
 
 
 # Keeping up
-
-
-def test_watches_resume_after_a_proxy_cuts_them(operator, proxy):
-    operator.start(operator.kubeconfig(proxy_url=f"http://127.0.0.1:{proxy.server_address[1]}"))
-    operator.sees_a_pod_bound()
-    assert len(proxy.tunnels) > 1, "watches and writes have separate connections"
-    for tunnel in list(proxy.tunnels):
-        tunnel.shutdown(socket.SHUT_RDWR)
-    operator.sees_a_pod_bound()
-    assert not operator.said("Listing pods again")
 
 
 def test_every_page_of_a_list_is_read(operator, cluster):

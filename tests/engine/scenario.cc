@@ -325,6 +325,11 @@ bool Scenario::is_shown(const PostEvent& event) const {
 template <typename Write>
 bool Scenario::attempt(const Write& write, const std::string& verb, const std::string& subject) {
   const bool refused = modes_.contains("refuse-" + verb) || modes_.contains("refuse-" + verb + "-" + subject);
+  if (modes_.contains("misroute-" + verb)) {
+    output_.push_back(fmt::format("{} {}: not found", verb, subject));
+    cluster_.unheard.emplace_back(WriteEnded{.id = write.id, .outcome = WriteOutcome::Overtaken});
+    return false;
+  }
   if (!modes_.contains("quiet-" + verb))
     output_.push_back(fmt::format("{} {}{}", verb, subject, refused ? ": refused" : ""));
   const WriteOutcome outcome = refused ? WriteOutcome::Refused : cluster_.carry_out(write);

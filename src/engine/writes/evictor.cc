@@ -70,7 +70,7 @@ void Evictor::write_ended(const WriteEnded& fact) {
   const bool landed = fact.outcome == WriteOutcome::Landed;
   if (pod->exit == Exit::None) {
     log_.forget(*pod);
-  } else if (pod->exit_step == ExitStep::DeleteSent && (landed || fact.outcome == WriteOutcome::Overtaken)) {
+  } else if (landed && pod->exit_step == ExitStep::DeleteSent) {
     pod->exit_step = ExitStep::Deleted;
     log_.forget(*pod);
     wake_fellows(*pod);
@@ -79,6 +79,7 @@ void Evictor::write_ended(const WriteEnded& fact) {
     log_.schedule(*pod, state_.now());
     wake_fellows(*pod);
   } else {
+    // Even after "not found", which a gateway with no API server behind it says too. The watch settles it.
     pod->resisted |= fact.outcome == WriteOutcome::Refused || fact.outcome == WriteOutcome::Unclear;
     log_.back_off(*pod, state_.now(), fact.retry_after);
   }

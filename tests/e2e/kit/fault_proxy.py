@@ -1,7 +1,7 @@
 """A proxy in front of the real API server that makes chosen requests fail. It passes on the client's own token.
 
     with FaultProxy(plane) as proxy:
-        cluster.start(flags=f"--kubeconfig {proxy.kubeconfig(plane.kubeconfig)}")
+        cluster.start(flags=f"--kubeconfig {proxy.kubeconfig(cluster.kubeconfig)}")
         rule = proxy.inject(refuse(429, retry_after=2), "create pods/binding", times=1)
         ...
         assert rule.struck
