@@ -38,6 +38,8 @@ target_link_libraries(alicorn PRIVATE alicorn_cli)
 add_custom_command(TARGET alicorn POST_BUILD
                    COMMAND "${CMAKE_COMMAND}" -E create_symlink alicorn "$<TARGET_FILE_DIR:alicorn>/kubectl-alicorn")
 
+include(cmake/packaging.cmake)
+
 add_subdirectory(bench EXCLUDE_FROM_ALL)
 
 if(ALICORN_TESTS)

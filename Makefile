@@ -3,18 +3,28 @@
 JOBS ?= $(shell nproc)
 # End-to-end tests mostly wait, so more of them run at once than there are cores. Each worker has its own API server.
 E2E_JOBS ?= 4
+PREFIX ?= /usr/local
+PACKAGES ?= build/packages
 
 VENV := build/venv/bin
 PROGRAMS := $(CURDIR)/build/programs
 CXX_FILES = $(shell find src tests bench -name '*.h' -o -name '*.cc' -o -name '*.cpp')
 
-.PHONY: build run test test-unit test-sanitize test-e2e lint format bench-e2e bench-dump help programs
+.PHONY: build install package run test test-unit test-sanitize test-e2e lint format bench-e2e bench-dump help programs
 .NOTPARALLEL:
 
 build: ## Build the optimised binary, build/alicorn
 	@scripts/install-packages.sh build
 	cmake --preset release --log-level=WARNING -DALICORN_TESTS=OFF
 	cmake --build build --parallel $(JOBS) --target alicorn
+
+install: build ## Install under PREFIX, by default /usr/local; DESTDIR works too
+	cmake --install build --strip --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
+
+package: build ## Make a .deb and a tarball in build/packages
+	@scripts/install-packages.sh package
+	cpack --config build/CPackConfig.cmake -B "$(abspath $(PACKAGES))"
+	@rm -r "$(PACKAGES)/_CPack_Packages"
 
 # Many shells export KUBECONFIG. That alone must never start a scheduler on somebody's cluster.
 run: build ## Run the demo or, with KUBECONFIG=file on the command line, schedule that cluster
@@ -41,12 +51,13 @@ test-sanitize: ## Run them under AddressSanitizer and UndefinedBehaviorSanitizer
 test-e2e: build programs $(VENV)/.installed ## Run the end-to-end tests; ARGS go to pytest
 	KUBEBUILDER_ASSETS="$(PROGRAMS)" $(VENV)/pytest --numprocesses $(E2E_JOBS) --dist worksteal $(ARGS)
 
-lint: $(VENV)/.installed ## Run the linters; UNITS=regex narrows clang-tidy
+lint: programs $(VENV)/.installed ## Run the linters; UNITS=regex narrows clang-tidy
 	@scripts/install-packages.sh build test lint
 	@echo clang-format && clang-format-19 --dry-run --Werror $(CXX_FILES)
 	$(VENV)/ruff format --check
 	$(VENV)/ruff check
 	$(VENV)/mypy
+	"$(PROGRAMS)/helm" lint --strict --quiet deploy/helm/alicorn
 	cmake --preset release --log-level=WARNING -DALICORN_TESTS=ON
 	run-clang-tidy-19 -p build -j $(JOBS) -quiet '$(UNITS)'
 
@@ -69,7 +80,7 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "make %-14s %s\n", $$1, $$2}' Makefile
 
 programs:
-	@scripts/install-packages.sh python programs
+	@scripts/install-packages.sh python programs package
 	@scripts/find-programs.sh "$(PROGRAMS)"
 
 $(VENV)/.installed: scripts/requirements.txt

@@ -12,8 +12,9 @@ declare -A groups=(
            libldap-dev libldap-common prometheus-cpp-dev zlib1g-dev"
   [test]="libgtest-dev libgmock-dev librapidcheck-dev"
   [python]="python3 python3-venv ca-certificates"
-  # The libraries are those that slapd needs.
-  [programs]="curl ca-certificates openssl libltdl7 libodbc2 libwrap0"
+  # The libraries are those that slapd needs. The shells try the completions.
+  [programs]="curl ca-certificates openssl libltdl7 libodbc2 libwrap0 fish zsh"
+  [package]="dpkg-dev file"
   [lint]="clang-format-19 clang-tidy-19"
 )
 

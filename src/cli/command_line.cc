@@ -13,6 +13,7 @@
 
 #include "cli/client_commands.h"
 #include "cli/command.h"
+#include "cli/completion.h"
 #include "cli/demo.h"
 #include "cli/run.h"
 #include "cli/validate.h"
@@ -32,6 +33,7 @@ constexpr std::array kSubcommands = {
     Subcommand{"queues", declare_queues},     Subcommand{"apps", declare_apps},
     Subcommand{"nodes", declare_nodes},       Subcommand{"usage", declare_usage},
     Subcommand{"events", declare_events},     Subcommand{"compare", declare_compare},
+    Subcommand{"completion", declare_completion},
 };
 
 constexpr int kUsageError = 2;

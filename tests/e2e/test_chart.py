@@ -1,0 +1,375 @@
+"""The Helm chart under the real helm: installed, put in place of a stand-in for YuniKorn's chart, and rolled back."""
+
+import base64
+import json
+import shlex
+import subprocess
+import threading
+
+import pytest
+import yaml
+
+from kit import objects
+from kit.chart_pods import is_ready
+from kit.cluster import queues
+from kit.control_plane import program
+from kit.controllers import controllers
+from kit.helm import CHART, CommandError, await_roles
+from kit.kubelet import SLOW_EXIT
+from kit.process import Process, consistently, eventually
+from releasing import SCHEDULER, STAND_IN, WEBHOOK, Release, container_of
+
+YUNIKORN, ALICORN, OUR_WEBHOOK = "yunikorn-scheduler-k8s", "alicorn-scheduler", "alicorn-webhook"
+QUEUES = queues("[{name: default, resources: {max: {vcore: 2}}}]")
+SECRET = "admission-controller-secrets"
+OLD_VALUES = {
+    "yunikornDefaults": {"queues.yaml": QUEUES},
+    "image": {"repository": "mirror/yunikorn", "tag": "scheduler-1.9.0"},
+    "serviceAccount": "yunikorn-admin",
+    "goMemoryLimitPercentage": 80,
+}
+
+
+@pytest.fixture
+def release(cluster, tmp_path):
+    made = Release(cluster, tmp_path, shlex.split(cluster.command)[0])
+    yield made
+    made.remove()
+
+
+@pytest.fixture
+def rollouts(cluster, release):
+    """Three nodes, the Deployment controller, and the default scheduler, which places the release's own pods."""
+    for name in ("n1", "n2", "n3"):
+        cluster.add_node(name, "8")
+    flags = [f"--kubeconfig={cluster.plane.kubeconfig}", "--leader-elect=false", "--secure-port=0"]
+    placer = Process([program("kube-scheduler"), *flags], cluster.plane.folder / "kube-scheduler.log")
+    try:
+        with controllers(cluster.plane, "deployment", "replicaset"):
+            yield
+    finally:
+        placer.kill()
+
+
+class History:
+    """What the release's pods were after each change, however briefly."""
+
+    def __init__(self, release):
+        self._states = []
+        listed = release.api.get(release.path("pods"))
+        changes = f"{release.path('pods')}?watch=1&timeoutSeconds=280&resourceVersion="
+        self._changes = release.api.watch(changes + listed["metadata"]["resourceVersion"])
+        threading.Thread(target=self._follow, args=[listed["items"]], daemon=True).start()
+
+    def _follow(self, first):
+        pods = {pod["metadata"]["name"]: pod for pod in first}
+        for event in map(json.loads, self._changes):
+            pods[event["object"]["metadata"]["name"]] = event["object"]
+            if event["type"] == "DELETED":
+                del pods[event["object"]["metadata"]["name"]]
+            self._states.append(list(pods.values()))
+
+    def counts(self, matches):
+        return [sum(map(matches, pods)) for pods in self._states]
+
+
+def is_answering_webhook(pod):
+    metadata = pod["metadata"]
+    return metadata["labels"]["component"] == WEBHOOK and is_ready(pod) and "deletionTimestamp" not in metadata
+
+
+def pod_spec(rendered, deployment):
+    return rendered["Deployment", deployment]["spec"]["template"]["spec"]
+
+
+def stays_untouched(cluster, release, name):
+    """A pod that fits and one that does not: a scheduler at work would bind the first and report on the second."""
+    made = [cluster.submit(name, name), cluster.submit(f"{name}-huge", f"{name}-huge", cpu="99")]
+    events = f"/api/v1/namespaces/{cluster.namespace}/events"
+
+    def untouched():
+        assert all(map(is_ready, release.pods(ALICORN)))
+        assert not [event for event in cluster.api.items(events) if event["involvedObject"]["name"].startswith(name)]
+        return release.kubelet.running and cluster.pods(name) == made
+
+    consistently(untouched, "Alicorn is Ready and writes nothing", 4)
+
+
+def schedules(cluster, release, name):
+    eventually(lambda: release.kubelet.sync() and cluster.pod(name)["spec"].get("nodeName"), f"{name} is bound", 40)
+
+
+def end_yunikorn(release):
+    (pod,) = release.pods(YUNIKORN)
+    release.api.delete(release.path("pods", pod["metadata"]["name"]))
+
+
+# A new release
+
+
+def test_two_replicas_run_in_a_restricted_namespace_and_schedule(cluster, release, rollouts):
+    restricted = {"metadata": {"labels": {"pod-security.kubernetes.io/enforce": "restricted"}}}
+    cluster.api.patch(f"/api/v1/namespaces/{release.namespace}", restricted)
+    release.kubelet.real = {ALICORN}
+    release.install(values={"admissionController": {"hostNetwork": False}, "yunikornDefaults": {"queues.yaml": QUEUES}})
+    release.settles_at([ALICORN] * 2 + [OUR_WEBHOOK] * 2)
+    cluster.submit_many("app", 3)
+    cluster.settles_at("app", 2)
+    for replica in release.kubelet.running.values():
+        cluster.port = replica.port
+        assert cluster.queue("root.default")["allocatedResource"]["vcore"] == 2000
+    for pod in release.kubelet.sync():
+        assert pod["spec"]["containers"][0]["securityContext"]["readOnlyRootFilesystem"]
+
+
+def test_the_webhook_runs_as_its_account_and_registers_itself(cluster, release, rollouts):
+    release.kubelet.real = {OUR_WEBHOOK}
+    registered = [
+        f"/apis/admissionregistration.k8s.io/v1/{kind}ingwebhookconfigurations/{WEBHOOK}-{kind}ions"
+        for kind in ("mutat", "validat")
+    ]
+    try:
+        release.install(values={"admissionController": {"replicaCount": 1}})
+        release.await_ready(OUR_WEBHOOK, 1)
+        eventually(lambda: all(cluster.api.answers("GET", path) for path in registered), "it is registered", 60)
+        authority = base64.b64decode(release.get("secrets", SECRET)["data"]["cacert1.pem"])
+        for path in registered:
+            target = cluster.api.get(path)["webhooks"][0]["clientConfig"]
+            assert authority in base64.b64decode(target["caBundle"])
+            assert target["service"]["namespace"] == release.namespace
+            assert release.get("services", target["service"]["name"])["spec"]["ports"][0]["port"] == 443
+            assert target["service"]["port"] == 443
+    finally:
+        release.kubelet.stop()
+        for path in registered:
+            cluster.api.delete(path)
+
+
+def test_the_accounts_have_no_more_than_they_need(cluster, release):
+    release.install()
+
+    def may(account, verb, resource, namespace=release.namespace, **more):
+        await_roles(cluster.plane, release.namespace, account)
+        user = f"system:serviceaccount:{release.namespace}:{account}"
+        return cluster.plane.allows(user, verb, resource, namespace, **more)
+
+    leases, hooks = {"group": "coordination.k8s.io"}, {"group": "admissionregistration.k8s.io"}
+    assert may(ALICORN, "update", "pods", "default", subresource="finalizers")
+    assert may(ALICORN, "update", "leases", name="alicorn", **leases)
+    assert not may(ALICORN, "update", "leases", name="kube-scheduler", **leases)
+    assert not may(ALICORN, "get", "secrets", name=SECRET)
+    assert not may(ALICORN, "list", "configmaps", "default")
+    assert not may(ALICORN, "patch", "pods", "default")
+    assert may(OUR_WEBHOOK, "update", "secrets", name=SECRET)
+    assert not may(OUR_WEBHOOK, "get", "secrets", name="another")
+    assert not may(OUR_WEBHOOK, "update", "mutatingwebhookconfigurations", "", name="another", **hooks)
+    assert not may(OUR_WEBHOOK, "list", "pods", "default")
+
+
+def test_the_api_server_accepts_every_option(cluster, release):
+    cluster.define("monitoring.coreos.com", "v1", "ServiceMonitor")
+    options = {"flowSchema": True, "ldapSecret": "directory", "env": [{"name": "DISABLE_RESERVATION", "value": "true"}]}
+    options["serviceMonitor"] = {"enabled": True, "labels": {"release": "prometheus"}}
+    hosts = [{"host": "a.example.com", "paths": ["/ws", {"path": "/x", "pathType": "Exact"}]}, {"host": "b.example.com"}]
+    ingress = {"enabled": True, "hosts": hosts, "tls": [{"hosts": ["a.example.com"], "secretName": "tls"}]}
+    release.install(values={"alicorn": options, "ingress": ingress, "service": {"port": 80, "portWeb": 81}})
+
+    def listed(group, plural):
+        return cluster.api.items(f"/apis/{group}/v1/namespaces/{release.namespace}/{plural}")
+
+    service = release.get("services", "yunikorn-service")
+    assert [(port["port"], port["targetPort"]) for port in service["spec"]["ports"]] == [(80, "http1"), (81, "http1")]
+    (monitor,) = listed("monitoring.coreos.com", "servicemonitors")
+    assert monitor["metadata"]["labels"]["release"] == "prometheus"
+    assert monitor["spec"]["selector"]["matchLabels"].items() <= service["metadata"]["labels"].items()
+    assert monitor["spec"]["endpoints"] == [{"port": service["spec"]["ports"][0]["name"], "path": "/ws/v1/metrics"}]
+    (rules,) = [found["spec"]["rules"] for found in listed("networking.k8s.io", "ingresses")]
+    assert [
+        (path["path"], path["pathType"], path["backend"]["service"]["port"]["number"])
+        for rule in rules
+        for path in rule["http"]["paths"]
+    ] == [("/ws", "Prefix", 81), ("/x", "Exact", 81), ("/", "Prefix", 81)]
+    assert [budget["spec"]["selector"] for budget in listed("policy", "poddisruptionbudgets")] == [
+        release.spec(name)["selector"] for name in (SCHEDULER, WEBHOOK)
+    ]
+    pod = release.spec(SCHEDULER)["template"]["spec"]
+    assert pod["volumes"][0]["secret"]["secretName"] == "directory"
+    assert pod["containers"][0]["volumeMounts"][0]["mountPath"] == "/run/secrets/ldap"
+    assert pod["containers"][0]["env"][-1] == options["env"][0]
+    for level in ("leader-election", "workload-high"):
+        path = f"/apis/flowcontrol.apiserver.k8s.io/v1/flowschemas/alicorn-{level}-{release.namespace}"
+        conditions = eventually(lambda path=path: cluster.api.get(path)["status"].get("conditions"), "it is judged")
+        assert [(found["type"], found["status"]) for found in conditions] == [("Dangling", "False")]
+
+
+def test_the_chart_has_the_binarys_version(cluster):
+    chart = yaml.safe_load((CHART / "Chart.yaml").read_text())
+    said = subprocess.check_output([shlex.split(cluster.command)[0], "--version"], text=True)
+    assert said.split() == ["alicorn", chart["version"]] == ["alicorn", chart["appVersion"]]
+
+
+# YuniKorn's values
+
+
+def test_settings_stay_text_and_beat_the_deprecated_values(release):
+    settings = {"event.ringBufferCapacity": 1000000, "service.disableGangScheduling": False, "odd": 'a: "b"\n{{ c }}'}
+    values = {
+        "yunikornDefaults": {**settings, "admissionController.filtering.bypassNamespaces": ""},
+        "configuration": QUEUES,
+        "placeHolderImage": "mirror/pause",
+        "admissionController": {"processNamespaces": r"^a\d,^b", "bypassNamespaces": "^old$"},
+    }
+    assert release.render(values)["ConfigMap", "yunikorn-defaults"]["data"] == {
+        "event.ringBufferCapacity": "1000000",
+        "service.disableGangScheduling": "false",
+        "odd": settings["odd"],
+        "queues.yaml": QUEUES,
+        "service.placeholderImage": "mirror/pause",
+        "admissionController.filtering.processNamespaces": r"^a\d,^b",
+        "admissionController.filtering.bypassNamespaces": "",
+    }
+
+
+def test_each_deployment_gets_its_own_placement(release):
+    def placement(name):
+        affinity = objects.on_node(name)
+        return {"nodeSelector": {name: "true"}, "tolerations": [{"key": name}], "affinity": affinity}
+
+    values = {**placement("a"), "priorityClassName": "high", "podLabels": {"team": "x", "app": "mine"}}
+    rendered = release.render({**values, "admissionController": placement("b"), "imagePullSecrets": ["pull"]})
+    assert pod_spec(rendered, SCHEDULER).items() >= {**placement("a"), "priorityClassName": "high"}.items()
+    assert pod_spec(rendered, WEBHOOK).items() >= {**placement("b"), "imagePullSecrets": [{"name": "pull"}]}.items()
+    labels = rendered["Deployment", SCHEDULER]["spec"]["template"]["metadata"]["labels"]
+    assert labels == {"app": "yunikorn", "component": SCHEDULER, "release": "yk", "team": "x"}
+
+
+def test_security_contexts_are_laid_over_ours_and_stay_valid(release):
+    release.install(
+        values={
+            "podSecurityContext": {"runAsUser": 1000660000, "fsGroup": 7},
+            "schedulerSecurityContext": {"readOnlyRootFilesystem": False, "capabilities": {"add": ["CHOWN"]}},
+            "admissionContainerSecurityContext": {"runAsUser": 0, "privileged": True},
+        }
+    )
+    scheduler, webhook = (release.spec(name)["template"]["spec"] for name in (SCHEDULER, WEBHOOK))
+    assert scheduler["securityContext"].items() >= {"runAsUser": 1000660000, "fsGroup": 7, "runAsNonRoot": True}.items()
+    assert scheduler["containers"][0]["securityContext"] == {
+        "allowPrivilegeEscalation": False,
+        "readOnlyRootFilesystem": False,
+        "capabilities": {"add": ["CHOWN"], "drop": ["ALL"]},
+    }
+    assert not webhook["securityContext"]["runAsNonRoot"]
+    assert webhook["containers"][0]["securityContext"]["privileged"]
+
+
+def test_the_webhook_and_the_web_port_can_be_left_out(release):
+    rendered = release.render({"embedAdmissionController": False, "enableWebService": False})
+    assert not [name for _, name in rendered if "webhook" in name or "admission" in name]
+    assert [port["port"] for port in rendered["Service", "yunikorn-service"]["spec"]["ports"]] == [9080]
+
+
+# Upgrades and rollbacks
+
+
+@pytest.mark.parametrize("flag", ["--values", "", "--reuse-values", "--reset-then-reuse-values"])
+def test_every_way_to_upgrade_keeps_what_is_stored_and_can_be_rolled_back(release, flag):
+    release.install(chart=STAND_IN, values=OLD_VALUES)
+    authorities = {"cacert1.pem": base64.b64encode(b"kept").decode()}
+    release.api.patch(release.path("secrets", SECRET), {"data": authorities})
+    before = {name: release.spec(name) for name in (SCHEDULER, WEBHOOK)}
+
+    def stored():
+        hooks = [release.get(kind, name) for kind in ("serviceaccounts", "roles") for name in ("yunikorn-admin", WEBHOOK)]
+        service = release.get("services", "yunikorn-service")["spec"]
+        ports = [(port["name"], port["port"]) for port in service["ports"]]
+        data = [release.get("secrets", SECRET)["data"], release.get("configmaps", "yunikorn-defaults")["data"]]
+        return hooks, service["clusterIP"], service["selector"], ports, data
+
+    kept = stored()
+    notes = release.upgrade(values=OLD_VALUES) if flag == "--values" else release.upgrade(*flag.split())
+    assert "ignored: image, " in notes
+    assert "serviceAccount" in notes
+    assert stored() == kept
+    for name, ours in ((SCHEDULER, ALICORN), (WEBHOOK, OUR_WEBHOOK)):
+        pod = release.spec(name)["template"]["spec"]
+        assert [(found["name"], found["image"].split(":")[0]) for found in pod["containers"]] == [(ours, "alicorn")]
+        assert pod["serviceAccountName"] == ours
+
+    release.upgrade("--reuse-values")
+    assert release.spec(SCHEDULER)["replicas"] == 2
+
+    release.roll_back()
+    assert {name: release.spec(name) for name in before} == before
+    assert stored() == kept
+
+
+def test_an_upgrade_that_has_lost_the_values_is_refused(release):
+    release.install(chart=STAND_IN, values={**OLD_VALUES, "embedAdmissionController": False})
+    for setting in ("alicorn.image.tag=1", r"yunikornDefaults.log\.level=DEBUG"):
+        with pytest.raises(CommandError, match=r"yunikorn-defaults would lose queues.yaml.* -f"):
+            release.upgrade("--set", setting)
+    with pytest.raises(CommandError, match="YuniKorn runs without its admission webhook"):
+        release.upgrade(values=OLD_VALUES)
+    assert container_of(release.spec(SCHEDULER)["template"]) == YUNIKORN
+    assert release.get("configmaps", "yunikorn-defaults")["data"] == {"queues.yaml": QUEUES}
+    release.upgrade("--set", "alicorn.skipUpgradeChecks=true")
+    assert "data" not in release.get("configmaps", "yunikorn-defaults")
+
+
+def test_the_queues_outlive_an_uninstall_and_another_release_can_adopt_them(release):
+    release.install(values=OLD_VALUES)
+    release.helm("uninstall", "yk")
+    with pytest.raises(CommandError, match=r"would lose queues\.yaml"):
+        release.install()
+    release.helm("install", "other", CHART, "--take-ownership", values=OLD_VALUES)
+    release.helm("uninstall", "other")
+    assert release.get("configmaps", "yunikorn-defaults")["data"] == {"queues.yaml": QUEUES}
+
+
+@pytest.mark.parametrize("host_network", [False, True], ids=["pod-network", "host-network"])
+def test_a_rollout_never_has_two_yunikorns_or_no_webhook(release, rollouts, host_network):
+    values = {**OLD_VALUES, "hostNetwork": host_network}
+    release.install(chart=STAND_IN, values=values)
+    release.settles_at([YUNIKORN, WEBHOOK])
+    history = History(release)
+    assert "run the same" in release.upgrade(values=values)
+    release.settles_at([ALICORN, OUR_WEBHOOK, OUR_WEBHOOK])
+    assert "run the same" not in release.upgrade(values=values)
+    release.settles_at([ALICORN] * 2 + [OUR_WEBHOOK] * 2)
+    assert min(history.counts(is_answering_webhook)) == 1
+    release.roll_back()
+    release.settles_at([YUNIKORN, WEBHOOK])
+    assert max(history.counts(lambda pod: container_of(pod) == YUNIKORN)) == 1
+
+
+def test_alicorn_waits_for_yunikorn_on_the_way_in_and_yields_on_the_way_back(cluster, release, rollouts):
+    values = {**OLD_VALUES, "embedAdmissionController": False}
+    release.kubelet.real = {ALICORN}
+    release.install(chart=STAND_IN, values={**values, "podLabels": {SLOW_EXIT: "yes"}})
+    release.settles_at([YUNIKORN])
+
+    release.upgrade(values=values)
+    release.await_ready(ALICORN, 1)
+    eventually(lambda: "deletionTimestamp" in release.pods(YUNIKORN)[0]["metadata"], "YuniKorn is terminating")
+    stays_untouched(cluster, release, "first")
+    assert not cluster.api.items(f"/apis/coordination.k8s.io/v1/namespaces/{release.namespace}/leases")
+    end_yunikorn(release)
+    schedules(cluster, release, "first")
+
+    # A rollback deletes Alicorn's account, which alone would stop its writes. Keep it, to see Alicorn hold back.
+    keep = {"metadata": {"annotations": {"helm.sh/resource-policy": "keep"}}}
+    rbac = "/apis/rbac.authorization.k8s.io/v1"
+    release.api.patch(release.path("serviceaccounts", ALICORN), keep)
+    for kind in ("roles", "rolebindings"):
+        release.api.patch(f"{rbac}/namespaces/{release.namespace}/{kind}/{ALICORN}", keep)
+        release.api.patch(f"{rbac}/cluster{kind}/{ALICORN}-{release.namespace}", keep)
+    release.kubelet.slow = {YUNIKORN}
+    release.roll_back()
+    eventually(lambda: [pod for pod in release.pods(YUNIKORN) if pod["status"]["phase"] == "Running"], "YuniKorn starts")
+    stays_untouched(cluster, release, "second")
+
+    release.upgrade(values=values)
+    eventually(lambda: "deletionTimestamp" in release.pods(YUNIKORN)[0]["metadata"], "YuniKorn is terminating again")
+    end_yunikorn(release)
+    schedules(cluster, release, "second")
+    assert cluster.bound() == ["first", "second"]
