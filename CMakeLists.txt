@@ -17,7 +17,7 @@ alicorn_component(engine PUBLIC alicorn_constraints)
 alicorn_component(workload PUBLIC alicorn_model PRIVATE simdjson::simdjson Boost::json)
 alicorn_component(kube PUBLIC alicorn_base
                        PRIVATE CURL::libcurl simdjson::simdjson PkgConfig::fyaml Boost::json Threads::Threads)
-alicorn_component(http PUBLIC alicorn_base PRIVATE Boost::url ZLIB::ZLIB spdlog::spdlog Threads::Threads)
+alicorn_component(http PUBLIC alicorn_base PRIVATE Boost::url OpenSSL::SSL ZLIB::ZLIB spdlog::spdlog Threads::Threads)
 alicorn_component(api PUBLIC alicorn_model alicorn_http
                       PRIVATE Boost::json PkgConfig::prometheus PkgConfig::re2 PkgConfig::yaml)
 target_compile_definitions(alicorn_api PRIVATE ALICORN_VERSION="${PROJECT_VERSION}")
@@ -26,10 +26,12 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS docs/openapi.yaml
 file(READ docs/openapi.yaml openapi)
 file(CONFIGURE OUTPUT embedded/openapi.inc CONTENT [[R"yaml(@openapi@)yaml"]] @ONLY)
 target_include_directories(alicorn_api PRIVATE "${PROJECT_BINARY_DIR}/embedded")
+alicorn_component(webhook PUBLIC alicorn_workload alicorn_kube alicorn_http
+                          PRIVATE simdjson::simdjson Boost::json OpenSSL::Crypto spdlog::spdlog)
 alicorn_component(sim PUBLIC alicorn_engine)
 alicorn_component(daemon PUBLIC alicorn_engine alicorn_workload alicorn_kube alicorn_api alicorn_sim
                          PRIVATE CURL::libcurl PkgConfig::ldap simdjson::simdjson spdlog::spdlog Threads::Threads)
-alicorn_component(cli PUBLIC alicorn_daemon PRIVATE CLI11::CLI11 Boost::json spdlog::spdlog)
+alicorn_component(cli PUBLIC alicorn_daemon alicorn_webhook PRIVATE CLI11::CLI11 Boost::json spdlog::spdlog)
 target_compile_definitions(alicorn_cli PRIVATE ALICORN_VERSION="${PROJECT_VERSION}")
 
 add_executable(alicorn src/main.cc)

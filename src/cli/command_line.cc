@@ -17,6 +17,7 @@
 #include "cli/demo.h"
 #include "cli/run.h"
 #include "cli/validate.h"
+#include "cli/webhook.h"
 #include "daemon/logging.h"
 
 namespace alicorn::cli {
@@ -28,12 +29,18 @@ struct Subcommand {
 };
 
 constexpr std::array kSubcommands = {
-    Subcommand{"run", declare_run},           Subcommand{"demo", declare_demo},
-    Subcommand{"validate", declare_validate}, Subcommand{"explain", declare_explain},
-    Subcommand{"queues", declare_queues},     Subcommand{"apps", declare_apps},
-    Subcommand{"nodes", declare_nodes},       Subcommand{"usage", declare_usage},
-    Subcommand{"events", declare_events},     Subcommand{"compare", declare_compare},
+    Subcommand{"run", declare_run},
+    Subcommand{"demo", declare_demo},
+    Subcommand{"validate", declare_validate},
+    Subcommand{"explain", declare_explain},
+    Subcommand{"queues", declare_queues},
+    Subcommand{"apps", declare_apps},
+    Subcommand{"nodes", declare_nodes},
+    Subcommand{"usage", declare_usage},
+    Subcommand{"events", declare_events},
+    Subcommand{"compare", declare_compare},
     Subcommand{"completion", declare_completion},
+    Subcommand{"webhook", declare_webhook},
 };
 
 constexpr int kUsageError = 2;

@@ -13,12 +13,12 @@ std::string describe(const ConfigProblem& problem, std::string_view file_name) {
 
 void Problems::add(int line, std::string cause, std::string fix) {
   ++count_;
-  if (seen_.contains({line, cause})) return;
+  if (seen_.contains({line, cause + fix})) return;
   if (listed_.size() == kMostListed) {
     left_out_ = true;
     return;
   }
-  seen_.emplace(line, cause);
+  seen_.emplace(line, cause + fix);
   listed_.push_back({.line = line, .cause = std::move(cause), .fix = std::move(fix)});
 }
 

@@ -1,12 +1,14 @@
 #include "config/read_settings.h"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <ranges>
 #include <string_view>
 #include <utility>
 
@@ -45,6 +47,22 @@ std::optional<LogLevel> parse_log_level(std::string_view text) {
   return static_cast<LogLevel>(level);
 }
 
+std::optional<Expressions> parse_expressions(std::string_view list) {
+  Expressions expressions;
+  for (const auto item : std::views::split(list, ',')) {
+    const std::string_view text = trimmed({item.begin(), item.end()});
+    if (text.empty()) continue;
+    expressions.each.push_back({.expression = std::string(text), .compiled = compile_expression(text)});
+    if (!expressions.each.back().compiled->ok()) return std::nullopt;
+  }
+  return expressions;
+}
+
+std::optional<std::string> parse_service_name(std::string_view text) {
+  static const RE2 pattern("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
+  return RE2::FullMatch(text, pattern) ? std::optional<std::string>(text) : std::nullopt;
+}
+
 constexpr SettingType<bool> kSwitchSetting = {parse_switch, "a boolean", "Write true or false."};
 constexpr SettingType<Duration> kDurationSetting = {parse_duration, "a duration",
                                                     "Write it with a unit, such as 30s or 1h30m."};
@@ -53,6 +71,10 @@ constexpr SettingType<std::int64_t> kIdSetting = {parse_decimal<std::int64_t>, "
 constexpr SettingType<std::size_t> kCountSetting = {parse_decimal<std::size_t>, "a count", "Write only digits."};
 constexpr SettingType<LogLevel> kLogLevelSetting = {parse_log_level, "a log level",
                                                     "Write DEBUG, INFO, WARN, ERROR, DPANIC, PANIC or FATAL."};
+constexpr SettingType<Expressions> kExpressionsSetting = {parse_expressions, "a list of regular expressions",
+                                                          "Write them in RE2's syntax, with commas only between them."};
+constexpr SettingType<std::string> kServiceNameSetting = {parse_service_name, "the name of a Service",
+                                                          "Write at most 63 lower-case letters, digits and hyphens."};
 
 struct SettingsReader {
   const ConfigEntries& entries;
@@ -63,7 +85,7 @@ struct SettingsReader {
   std::optional<Value> read(std::string_view key, const SettingType<Value>& type) {
     const ConfigEntry* entry = entries.find(key);
     if (entry == nullptr) return std::nullopt;
-    if (const auto value = type.parse(entry->value)) return value;
+    if (auto value = type.parse(entry->value)) return value;
     const ConfigProblem problem = {.cause = fmt::format("{} is not {}.", in_quotes(entry->value), type.noun),
                                    .fix = std::string(type.fix)};
     if (key.starts_with("service.") || key.starts_with("kubernetes.")) {
@@ -141,7 +163,7 @@ std::expected<Settings, ConfigurationError> read_settings(const ConfigEntries& e
   Settings settings;
   if (const ConfigEntry* entry = entries.find(kClusterIdKey)) settings.cluster_id = entry->value;
   if (const ConfigEntry* entry = entries.find(kPolicyGroupKey)) settings.policy_group = entry->value;
-  if (const auto on = reader.read("service.enableConfigHotRefresh", kSwitchSetting)) settings.hot_refresh = *on;
+  if (const auto on = reader.read(kHotRefreshKey, kSwitchSetting)) settings.hot_refresh = *on;
   if (const auto on = reader.read(kUniqueAppIdKey, kSwitchSetting)) settings.generate_unique_app_id = *on;
   if (const auto wait = reader.read(kVolumeBindTimeoutKey, kDurationSetting)) settings.volume_bind_timeout = *wait;
   if (const auto off = reader.read(kDisableGangsKey, kSwitchSetting)) settings.gangs = !*off;
@@ -155,6 +177,24 @@ std::expected<Settings, ConfigurationError> read_settings(const ConfigEntries& e
   reader.check_unused();
   if (!reader.error.message.empty()) return std::unexpected(std::move(reader.error));
   return settings;
+}
+
+AdmissionSettings read_admission_settings(const ConfigEntries& entries, std::vector<std::string>& warnings) {
+  SettingsReader reader{.entries = entries, .warnings = warnings};
+  const auto read = [&reader](std::string_view key, const auto& type, std::string_view fallback = "") {
+    return reader.read(fmt::format("admissionController.{}", key), type).value_or(*type.parse(fallback));
+  };
+  return {.service_name = read("webHook.amServiceName", kServiceNameSetting, "yunikorn-admission-controller-service"),
+          .processed = {.wanted = read("filtering.processNamespaces", kExpressionsSetting),
+                        .excepted = read("filtering.bypassNamespaces", kExpressionsSetting, "^kube-system$")},
+          .labelled = {.wanted = read("filtering.labelNamespaces", kExpressionsSetting),
+                       .excepted = read("filtering.noLabelNamespaces", kExpressionsSetting)},
+          .generate_unique_app_id = reader.read(kUniqueAppIdKey, kSwitchSetting).value_or(false),
+          .bypass_auth = read("accessControl.bypassAuth", kSwitchSetting, "false"),
+          .trust_controllers = read("accessControl.trustControllers", kSwitchSetting, "true"),
+          .system_users = read("accessControl.systemUsers", kExpressionsSetting, "^system:serviceaccount:kube-system:"),
+          .external_users = read("accessControl.externalUsers", kExpressionsSetting),
+          .external_groups = read("accessControl.externalGroups", kExpressionsSetting)};
 }
 
 void keep_restart_only_settings(Settings& settings, const Settings& running, std::vector<std::string>& warnings) {

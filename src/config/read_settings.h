@@ -4,16 +4,21 @@
 #include <string>
 #include <vector>
 
+#include "config/admission_settings.h"
 #include "config/config_entries.h"
 #include "config/settings.h"
 
 namespace alicorn {
 
 constexpr std::string_view kPolicyGroupKey = "service.policyGroup";
+constexpr std::string_view kHotRefreshKey = "service.enableConfigHotRefresh";
 
 // A service.* or kubernetes.* value that cannot be read is an error. Any other is skipped with a warning.
 std::expected<Settings, ConfigurationError> read_settings(const ConfigEntries& entries,
                                                           std::vector<std::string>& warnings);
+
+// A value that cannot be read gives way to the default, with a warning.
+AdmissionSettings read_admission_settings(const ConfigEntries& entries, std::vector<std::string>& warnings);
 
 // Puts back the running value of each setting that only a restart can change, with a warning if it differed.
 void keep_restart_only_settings(Settings& settings, const Settings& running, std::vector<std::string>& warnings);

@@ -26,11 +26,18 @@ struct Limits {
   Duration idle_timeout = std::chrono::minutes(2);  // Between the requests of one connection.
 };
 
+// A certificate and its private key, in PEM.
+struct TlsIdentity {
+  std::string certificate;
+  std::string key;
+};
+
 struct ServerOptions {
   Limits limits;
   // Asked first, on the thread that moves all bytes, so it must never wait. What it answers, such as a probe, does not
   // queue behind slow handlers.
   std::function<std::optional<Response>(const Request&)> at_once;
+  std::optional<TlsIdentity> tls;  // With it the port speaks TLS 1.2 or later, and nothing else.
 };
 
 // An HTTP/1.1 server. One thread moves all bytes without ever waiting for a client, and a few others run the handler.
@@ -46,7 +53,10 @@ class Server {
   // Where it listens, with the port that the system chose.
   virtual ListenAddress address() const = 0;
 
-  std::string url() const { return "http://" + to_string(address()); }
+  virtual std::string url() const = 0;
+
+  // Shows another certificate to new connections. Open ones go on, and after an error so does the old certificate.
+  virtual std::expected<void, std::error_code> present(const TlsIdentity& identity) = 0;
 
  protected:
   Server() = default;

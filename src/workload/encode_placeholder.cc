@@ -1,8 +1,6 @@
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
@@ -30,18 +28,12 @@ std::string_view tag_of(const PodSpec& pod, std::string_view tag) {
   return value != nullptr ? *value : std::string_view();
 }
 
-bool is_label_value(std::string_view text) {
-  if (text.empty()) return true;
-  const auto allowed = [](char c) { return absl::ascii_isalnum(c) || c == '-' || c == '_' || c == '.'; };
-  return text.size() <= kLongestLabelValue && absl::ascii_isalnum(text.front()) && absl::ascii_isalnum(text.back()) &&
-         std::ranges::all_of(text, allowed);
-}
-
 json::object placeholder_metadata(const CreatePlaceholder& create, const TaskGroupSpec& group) {
   const PodSpec& owner = *create.owner;
   json::object labels = object_of(group.labels);
   json::object annotations = object_of(group.annotations);
-  // We create the pod, and we are trusted to name any user. The group's author is not.
+  // A placeholder counts for its application's user. Naming one would have the admission webhook refuse it, or, if the
+  // webhook trusts us, let the group's author name anybody.
   labels.erase(kLegacyUserKey);
   annotations.erase(kUserInfoKey);
 

@@ -29,6 +29,8 @@ class Json {
   // Parses the text of an annotation; what is not JSON is missing. Valid until this thread calls it again.
   static Json embedded(std::string_view text);
 
+  const simdjson::dom::element& element() const { return element_; }  // Only if it is present.
+
   explicit operator bool() const { return present_; }
   bool is_text() const { return present_ && element_.is_string(); }
   bool is_integer() const { return as<std::int64_t>().has_value(); }

@@ -23,7 +23,8 @@ constexpr std::string_view kTaskGroupNameKey = "yunikorn.apache.org/task-group-n
 constexpr std::string_view kTaskGroupsKey = "yunikorn.apache.org/task-groups";
 constexpr std::string_view kPolicyParametersKey = "yunikorn.apache.org/schedulingPolicyParameters";
 constexpr std::string_view kAllowPreemptionKey = "yunikorn.apache.org/allow-preemption";  // Of priority classes too.
-constexpr std::string_view kPlaceholderUsedKey = "alicorn.placeholder-used.v1";           // Our own.
+constexpr std::string_view kIgnoreApplicationKey = "yunikorn.apache.org/ignore-application";
+constexpr std::string_view kPlaceholderUsedKey = "alicorn.placeholder-used.v1";  // Our own.
 
 // Tags of a membership. That of the task groups is the annotation's key.
 constexpr std::string_view kPolicyParametersTag = "yunikorn.apache.org/schedulingpolicyparameters";
@@ -39,5 +40,7 @@ constexpr std::string_view kLegacyMaxCpuKey = "yunikorn.apache.org/namespace.max
 constexpr std::string_view kLegacyMaxMemoryKey = "yunikorn.apache.org/namespace.max.memory";
 constexpr std::string_view kGuaranteedKey = "yunikorn.apache.org/namespace.guaranteed";
 constexpr std::string_view kMaxAppsKey = "yunikorn.apache.org/namespace.maxApps";
+constexpr std::string_view kProcessNamespaceKey = "yunikorn.apache.org/namespace.enableYuniKorn";
+constexpr std::string_view kLabelNamespaceKey = "yunikorn.apache.org/namespace.generateAppId";
 
 }  // namespace alicorn::workload

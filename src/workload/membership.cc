@@ -1,6 +1,5 @@
 #include "workload/membership.h"
 
-#include <absl/strings/match.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -13,10 +12,12 @@
 #include <vector>
 
 #include "config/plain_values.h"
+#include "workload/application_id.h"
 #include "workload/gang_policy.h"
 #include "workload/keys.h"
 #include "workload/task_groups.h"
 #include "workload/text.h"
+#include "workload/user_info.h"
 
 namespace alicorn::workload {
 namespace {
@@ -65,42 +66,6 @@ std::string_view settle(std::string_view subject, Mentions mentions, std::vector
                                    subject, describe(winner), losers));
   }
   return winner.value;
-}
-
-std::string application_id(std::string_view given, const PodSpec& pod, const PodOptions& options) {
-  // The admission webhook runs before a pod has its UID, and leaves this in its place.
-  constexpr std::string_view kUidToCome = "-uniqueautogen";
-  if (given.ends_with(kUidToCome)) {
-    given.remove_suffix(kUidToCome.size());
-    return fmt::format("{}-{}", given, pod.uid);
-  }
-  if (!given.empty()) return std::string(given);
-  // Both forms fit the 63 characters of a label's value.
-  if (options.generate_unique_app_id) return fmt::format("{:.26}-{}", pod.namespace_name, pod.uid);
-  return fmt::format("{:.63}", fmt::format("yunikorn-{}-autogen", pod.namespace_name));
-}
-
-bool is_list_of_texts(Json list) {
-  for (const Json item : list.items()) {
-    if (!item.is_text()) return false;
-  }
-  return list.is_array();
-}
-
-// Reads as Go does, so that we see the user whom YuniKorn's webhook saw: a key's case is free, and the last one wins.
-std::optional<User> parse_user_info(std::string_view text) {
-  User user;
-  for (const auto [key, value] : Json::embedded(text).fields()) {
-    if (absl::EqualsIgnoreCase({key.data(), key.size()}, "user") && value) {
-      if (!value.is_text()) return std::nullopt;
-      user.name = value.text();
-    } else if (absl::EqualsIgnoreCase({key.data(), key.size()}, "groups")) {
-      if (value && !is_list_of_texts(value)) return std::nullopt;
-      user.groups = value.strings();
-    }
-  }
-  if (user.name.empty()) return std::nullopt;
-  return user;
 }
 
 User user_of(const Metadata& metadata, std::vector<std::string>& warnings) {

@@ -1,9 +1,19 @@
 #include "workload/text.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace alicorn::workload {
+
+bool is_label_value(std::string_view text) {
+  if (text.empty()) return true;
+  const auto allowed = [](char c) { return absl::ascii_isalnum(c) || c == '-' || c == '_' || c == '.'; };
+  return text.size() <= kLongestLabelValue && absl::ascii_isalnum(text.front()) && absl::ascii_isalnum(text.back()) &&
+         std::ranges::all_of(text, allowed);
+}
 
 std::string_view cut_to(std::string_view text, std::size_t max_bytes) {
   if (text.size() <= max_bytes) return text;

@@ -8,6 +8,8 @@ namespace alicorn::workload {
 
 constexpr std::size_t kLongestLabelValue = 63;
 
+bool is_label_value(std::string_view text);
+
 // The longest start of UTF-8 text that fits and splits no character.
 std::string_view cut_to(std::string_view text, std::size_t max_bytes);
 

@@ -17,6 +17,8 @@ namespace {
 struct Findings {
   Problems errors;
   Problems warnings;
+
+  Review review() const { return {.errors = errors.in_line_order(), .warnings = warnings.in_line_order()}; }
 };
 
 void warn_of_default_queues(std::string_view why, Findings& found) {
@@ -52,7 +54,7 @@ void review_entry(std::string_view key, const std::string& text, WrappedMap::Pla
   }
 }
 
-void review_config_maps(const WrappedMaps& maps, Findings& found) {
+void review_wrapped_maps(const WrappedMaps& maps, Findings& found) {
   const auto report = [&](const ConfigurationError& error) {
     for (const auto& [config_map, key, problem] : error.problems) {
       found.errors.add(maps.place_of(config_map, key).line, fmt::format("In {}: {}", printable(key), problem.cause),
@@ -66,6 +68,7 @@ void review_config_maps(const WrappedMaps& maps, Findings& found) {
   }
   std::vector<std::string> ignored_settings;
   if (const auto settings = read_settings(*entries, ignored_settings); !settings) report(settings.error());
+  read_admission_settings(*entries, ignored_settings);
   for (const std::string& warning : ignored_settings) found.warnings.add(0, "A setting has no effect.", warning);
 
   const ConfigEntry* group = entries->find(kPolicyGroupKey);
@@ -85,11 +88,17 @@ Review review_file(std::string_view text) {
   if (text.empty()) {
     warn_of_default_queues("The file is empty", found);
   } else if (const auto maps = unwrap(text, found.errors, found.warnings)) {
-    review_config_maps(*maps, found);
+    review_wrapped_maps(*maps, found);
   } else {
     review_queue_file(text, found);
   }
-  return {.errors = found.errors.in_line_order(), .warnings = found.warnings.in_line_order()};
+  return found.review();
+}
+
+Review review_config_maps(const ConfigMapData& defaults, const ConfigMapData& overrides) {
+  Findings found;
+  review_wrapped_maps({.defaults = {.content = defaults}, .overrides = {.content = overrides}}, found);
+  return found.review();
 }
 
 }  // namespace alicorn

@@ -10,6 +10,8 @@
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/post.hpp>
+#include <boost/asio/ssl/context.hpp>
+#include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/thread_pool.hpp>
 #include <boost/asio/write.hpp>
@@ -23,6 +25,7 @@
 #include <optional>
 #include <thread>
 #include <utility>
+#include <vector>
 
 #include "base/resource_map.h"
 #include "http/gzip.h"
@@ -71,11 +74,78 @@ class Doorbell {
   asio::io_context* io_;
 };
 
+using TlsContext = std::shared_ptr<asio::ssl::context>;
+
+// Throws, as Asio does.
+TlsContext tls_context_for(const TlsIdentity& identity) {
+  auto context = std::make_shared<asio::ssl::context>(asio::ssl::context::tls_server);
+  SSL_CTX_set_min_proto_version(context->native_handle(), TLS1_2_VERSION);
+  context->use_certificate_chain(asio::buffer(identity.certificate));
+  context->use_private_key(asio::buffer(identity.key), asio::ssl::context::pem);
+  return context;
+}
+
+// A socket with time limits, with or without TLS. It erases the types of buffers and handlers, so that all of Beast is
+// compiled once for both kinds, and all of TLS once for every caller.
+class Stream {
+ public:
+  using executor_type = boost::beast::tcp_stream::executor_type;
+  using Done = std::move_only_function<void(error_code, std::size_t)>;
+
+  Stream(tcp::socket socket, TlsContext context) : plain_(std::move(socket)), context_(std::move(context)) {
+    if (context_) tls_.emplace(plain_, *context_);
+  }
+
+  executor_type get_executor() { return plain_.get_executor(); }
+  tcp::socket& socket() { return plain_.socket(); }
+  void expires_after(Duration limit) { plain_.expires_after(limit); }
+  void close() { plain_.close(); }
+
+  void async_handshake(Done done) {
+    if (tls_) {
+      tls_->async_handshake(asio::ssl::stream_base::server,
+                            [done = std::move(done)](error_code error) mutable { done(error, 0); });
+    } else {
+      done({}, 0);
+    }
+  }
+
+  void async_read_some(asio::mutable_buffer room, Done done) {
+    if (tls_) {
+      tls_->async_read_some(room, std::move(done));
+    } else {
+      plain_.async_read_some(room, std::move(done));
+    }
+  }
+
+  template <typename Buffers, typename Then>
+  void async_write_some(const Buffers& buffers, Then&& then) {
+    const Pieces pieces(asio::buffer_sequence_begin(buffers), asio::buffer_sequence_end(buffers));
+    write_pieces(pieces, std::forward<Then>(then));
+  }
+
+ private:
+  using Pieces = std::vector<asio::const_buffer>;
+
+  void write_pieces(const Pieces& pieces, Done done) {
+    if (tls_) {
+      tls_->async_write_some(pieces, std::move(done));
+    } else {
+      plain_.async_write_some(pieces, std::move(done));
+    }
+  }
+
+  boost::beast::tcp_stream plain_;
+  TlsContext context_;
+  std::optional<asio::ssl::stream<boost::beast::tcp_stream&>> tls_;
+};
+
 // What all connections share. The order matters: the queued jobs of the pools and of `io` own connections.
 struct Site {
   Handler handler;
   Limits limits;
   decltype(ServerOptions::at_once) at_once;
+  std::atomic<TlsContext> tls;
   std::atomic<std::size_t> connections = 0;
   asio::io_context io{1};
   std::shared_ptr<Doorbell> doorbell = std::make_shared<Doorbell>(io);
@@ -87,25 +157,34 @@ struct Site {
 // when a step starts nothing. Only beside a live reply does a second operation run, which waits for the client to go.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
-  Connection(Site& site, tcp::socket socket) : site_(site), stream_(std::move(socket)) { ++site_.connections; }
+  Connection(Site& site, tcp::socket socket) : site_(site), stream_(std::move(socket), site.tls.load()) {
+    ++site_.connections;
+  }
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection() { --site_.connections; }
 
   void start() {
-    const std::size_t limit = site_.limits.connections;
-    if (site_.connections <= limit) {
-      read_header();
-    } else if (site_.connections <= 2 * limit) {  // Refusals take up sockets too.
-      refuse(Status::Unavailable, fmt::format("All {} connections are in use. Try again shortly.", limit));
-    }
+    if (site_.connections > 2 * site_.limits.connections) return;  // Refusals take up sockets too.
+    stream_.expires_after(site_.limits.header_timeout);
+    stream_.async_handshake(then(&Connection::on_handshake));
   }
 
  private:
   using Step = void (Connection::*)(error_code, std::size_t);
 
-  auto then(Step step) {
+  Stream::Done then(Step step) {
     return [self = shared_from_this(), step](error_code error, std::size_t bytes) { ((*self).*step)(error, bytes); };
+  }
+
+  void on_handshake(error_code error, std::size_t /*bytes*/) {
+    if (error) return;
+    const std::size_t limit = site_.limits.connections;
+    if (site_.connections <= limit) {
+      read_header();
+    } else {
+      refuse(Status::Unavailable, fmt::format("All {} connections are in use. Try again shortly.", limit));
+    }
   }
 
   void await_request() {
@@ -307,7 +386,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   Site& site_;
-  boost::beast::tcp_stream stream_;
+  Stream stream_;
   boost::beast::flat_buffer input_;
   std::unique_ptr<wire::request_parser<wire::string_body>> parser_;
   unsigned version_ = kHttp11;
@@ -321,7 +400,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
 class BeastServer final : public Server {
  public:
   BeastServer(Handler handler, ServerOptions options)
-      : site_{.handler = std::move(handler), .limits = options.limits, .at_once = std::move(options.at_once)} {}
+      : site_{.handler = std::move(handler),
+              .limits = options.limits,
+              .at_once = std::move(options.at_once),
+              .tls = options.tls ? tls_context_for(*options.tls) : nullptr} {}
 
   ~BeastServer() override {
     site_.doorbell->disconnect();
@@ -347,6 +429,17 @@ class BeastServer final : public Server {
   }
 
   ListenAddress address() const override { return address_; }
+
+  std::string url() const override { return (site_.tls.load() ? "https://" : "http://") + to_string(address_); }
+
+  std::expected<void, std::error_code> present(const TlsIdentity& identity) override {
+    try {
+      site_.tls = tls_context_for(identity);
+      return {};
+    } catch (const boost::system::system_error& failure) {
+      return std::unexpected(failure.code());
+    }
+  }
 
  private:
   tcp::endpoint all_interfaces(std::uint16_t port) {

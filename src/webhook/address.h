@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kube/url.h"
+
+namespace alicorn::webhook {
+
+// Where the API server finds the webhook.
+struct Address {
+  std::string namespace_name;
+  std::string service_name;
+  std::optional<kube::ServerUrl> url;  // Takes the Service's place.
+
+  // The names that its certificate needs.
+  std::vector<std::string> hosts() const {
+    const std::string service = service_name + "." + namespace_name;
+    std::vector<std::string> names = {service + ".svc", service};
+    if (url) std::erase_if(names.emplace_back(url->host), [](char c) { return c == '[' || c == ']'; });
+    return names;
+  }
+};
+
+}  // namespace alicorn::webhook

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/time.h"
+#include "http/server.h"
+
+// All use of OpenSSL. Certificates and keys are PEM text everywhere else.
+namespace alicorn::webhook {
+
+// A certificate authority, in the form that YuniKorn reads: an RSA key, in PKCS#1.
+struct Authority {
+  std::string certificate;
+  std::string key;
+  Instant expires;
+};
+
+// Empty unless these are a CA's certificate and its own RSA key, of at least 2048 bits.
+std::optional<Authority> read_authority(std::string_view certificate, std::string_view key);
+
+// Takes seconds.
+Authority make_authority(Instant now, Instant expires, unsigned key_bits = 4096);
+
+// A server's certificate, with a new key. Each host is a DNS name or an IP address.
+http::TlsIdentity issue_certificate(const Authority& signer, std::span<const std::string> hosts, Instant now,
+                                    Instant expires);
+
+}  // namespace alicorn::webhook

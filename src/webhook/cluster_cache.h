@@ -1,0 +1,47 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "config/admission_settings.h"
+#include "config/settings.h"
+#include "kube/client.h"
+#include "webhook/mirror.h"
+#include "webhook/review/cluster_state.h"
+#include "webhook/setback.h"
+
+namespace alicorn::webhook {
+
+// Follows all that reviews need to know, so that none of them waits for the API server.
+class ClusterCache {
+ public:
+  struct Handlers {
+    std::function<void()> on_ready;  // Once, when there is a state.
+    std::function<void(const LogLevels&)> on_log_levels;
+    std::function<void(const Setback&)> on_setback;
+  };
+
+  ClusterCache(kube::Client& client, std::string own_namespace, Handlers handlers);
+
+  // From any thread. Null until everything has been listed.
+  std::shared_ptr<const ClusterState> state() const { return state_.load(); }
+
+ private:
+  void reload_settings();
+  void publish();
+
+  std::string own_namespace_;
+  Handlers handlers_;
+  std::optional<AdmissionSettings> settings_;
+  bool hot_refresh_ = true;
+  std::atomic<std::shared_ptr<const ClusterState>> state_;
+
+  Mirror<ConfigMapData> config_maps_;
+  Mirror<NamespaceChoices> namespaces_;
+  Mirror<bool> priority_classes_;
+};
+
+}  // namespace alicorn::webhook

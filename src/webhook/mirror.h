@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "kube/list_watch.h"
+#include "webhook/review/cluster_state.h"
+#include "webhook/setback.h"
+#include "workload/json.h"
+
+namespace alicorn::webhook {
+
+struct MirrorHandlers {
+  std::function<void()> on_changed;
+  std::function<void(const Setback&)> on_setback;
+};
+
+// Keeps a value for each object of a collection that matters. While it lists again, the last complete list stands.
+template <typename Value>
+class Mirror {
+ public:
+  // Empty for an object that does not matter.
+  using Decode = std::optional<Value> (*)(workload::Json object);
+
+  Mirror(kube::Client& client, const kube::Resource& resource, Decode decode, MirrorHandlers handlers)
+      : handlers_(std::move(handlers)),
+        watch_(client, {.resource = resource},
+               {.on_list_started = [this] { listing_.emplace(); },
+                .on_synced = [this] { finish_list(); },
+                .on_seen = [this, decode](const auto& object) { set(object, decode(workload::Json(object))); },
+                .on_deleted = [this](const auto& object) { set(object, std::nullopt); },
+                .on_setback =
+                    [this, resource](const kube::WatchSetback& setback) {
+                      if (setback.kind != kube::WatchSetback::Kind::Failed) return;
+                      handlers_.on_setback(setback_of(setback.verb, resource, setback.response));
+                    }}) {}
+
+  // Empty until the first list is complete.
+  const std::optional<ByName<Value>>& values() const { return values_; }
+
+ private:
+  void finish_list() {
+    values_ = std::exchange(listing_, std::nullopt);
+    handlers_.on_changed();
+  }
+
+  void set(const simdjson::dom::element& object, std::optional<Value> value) {
+    ByName<Value>& values = listing_ ? *listing_ : *values_;
+    const std::string name = workload::Json(object)["metadata"]["name"].string();
+    if (value) {
+      values.insert_or_assign(name, *std::move(value));
+    } else if (values.erase(name) == 0) {
+      return;
+    }
+    if (!listing_) handlers_.on_changed();
+  }
+
+  MirrorHandlers handlers_;
+  std::optional<ByName<Value>> values_;
+  std::optional<ByName<Value>> listing_;
+  kube::ListWatch watch_;
+};
+
+}  // namespace alicorn::webhook

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "base/sorted_map.h"
+#include "config/access.h"
+#include "workload/json.h"
+
+namespace alicorn::webhook {
+
+// A write that the API server asks about. It points into the parsed review.
+struct Admission {
+  std::string_view kind;
+  std::string_view namespace_name;
+  User requester;
+  workload::Json object;
+  workload::Json old_object;  // Missing unless this is an update.
+};
+
+// An "add" of JSON Patch, which also replaces.
+struct Addition {
+  std::string path;
+  std::variant<std::string, StringMap> value;
+};
+
+struct Verdict {
+  std::optional<std::string> refusal;
+  std::vector<Addition> patch;
+  std::vector<std::string> warnings;  // kubectl prints them.
+};
+
+}  // namespace alicorn::webhook

@@ -1,0 +1,73 @@
+#include "webhook/review/identity.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <string_view>
+
+#include "workload/keys.h"
+#include "workload/text.h"
+#include "workload/user_info.h"
+
+namespace alicorn::webhook {
+namespace {
+
+using workload::kLegacyUserKey;
+using workload::kUserInfoKey;
+
+struct UserClaim {
+  std::string_view annotation;
+  std::string_view label;  // Empty where it does not count.
+
+  bool operator==(const UserClaim&) const = default;
+};
+
+UserClaim claim_of(const PodDraft& pod) {
+  const std::string_view annotation = pod.annotation(kUserInfoKey);
+  return {.annotation = annotation, .label = annotation.empty() ? pod.label(kLegacyUserKey) : ""};
+}
+
+bool may_name_anybody(const User& requester, const AdmissionSettings& settings) {
+  const auto is_trusted = [&settings](const std::string& group) { return settings.external_groups.match(group); };
+  return (settings.trust_controllers && settings.system_users.match(requester.name)) ||
+         settings.external_users.match(requester.name) || std::ranges::any_of(requester.groups, is_trusted);
+}
+
+// To leave a group out is a false claim too: it would escape that group's limits.
+bool are_same_user(const User& a, const User& b) {
+  return a.name == b.name && std::set(a.groups.begin(), a.groups.end()) == std::set(b.groups.begin(), b.groups.end());
+}
+
+// Up to the key these are YuniKorn's words.
+std::string not_allowed(const User& requester, std::string_view place, std::string_view key) {
+  return fmt::format(
+      "user {} with groups [{}] is not allowed to set user {} {}. Remove it, or have the user listed in "
+      "admissionController.accessControl.externalUsers.",
+      requester.name, fmt::join(requester.groups, ","), place, key);
+}
+
+}  // namespace
+
+void name_requester(PodDraft& pod, const User& requester) {
+  if (pod.annotation(kUserInfoKey).empty()) pod.annotations[kUserInfoKey] = workload::user_info_of(requester);
+}
+
+bool make_same_claim(const PodDraft& a, const PodDraft& b) { return claim_of(a) == claim_of(b); }
+
+std::optional<std::string> refuse_claim(const PodDraft& pod, const User& requester, const AdmissionSettings& settings) {
+  const auto [annotation, label] = claim_of(pod);
+  if (annotation.empty()) {
+    if (label.empty() || label == requester.name || may_name_anybody(requester, settings)) return std::nullopt;
+    return not_allowed(requester, "label", kLegacyUserKey);
+  }
+  const std::optional<User> claimed = workload::parse_user_info(annotation);
+  if (claimed && are_same_user(*claimed, requester)) return std::nullopt;
+  if (!may_name_anybody(requester, settings)) return not_allowed(requester, "annotation", kUserInfoKey);
+  if (claimed) return std::nullopt;
+  return fmt::format(
+      R"(No user can be read from {} of the annotation {}. Write it as {{"user": "ann", "groups": ["ops"]}}.)",
+      workload::excerpt(annotation), kUserInfoKey);
+}
+
+}  // namespace alicorn::webhook

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "config/access.h"
+#include "config/admission_settings.h"
+#include "webhook/review/pod_draft.h"
+
+// The scheduler takes a pod's user from the annotation user.info, and failing that from the label username. Whichever
+// of the two counts is the pod's *claim*. Controllers may claim anybody, and copy templates into pods, so a template's
+// claim needs the same check as a pod's, in every namespace.
+namespace alicorn::webhook {
+
+// Names the requester as the user, unless the annotation names one already.
+void name_requester(PodDraft& pod, const User& requester);
+
+bool make_same_claim(const PodDraft& a, const PodDraft& b);
+
+// Why the requester may not make the pod's claim, if so. Everybody may claim to be themselves.
+std::optional<std::string> refuse_claim(const PodDraft& pod, const User& requester, const AdmissionSettings& settings);
+
+}  // namespace alicorn::webhook

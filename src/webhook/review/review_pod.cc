@@ -1,0 +1,112 @@
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "webhook/review/identity.h"
+#include "webhook/review/pod_draft.h"
+#include "webhook/review/reviews.h"
+#include "workload/application_id.h"
+#include "workload/keys.h"
+#include "workload/text.h"
+
+namespace alicorn::webhook {
+namespace {
+
+// The scheduler cannot schedule its own pods, nor those of this webhook.
+bool is_part_of_scheduler(const PodDraft& pod) { return pod.label("app") == "yunikorn"; }
+
+bool is_placeholder_from_scheduler(const PodDraft& pod, const User& requester, const ClusterState& cluster) {
+  const auto is_from = [&](std::string_view account) {
+    return requester.name == fmt::format("system:serviceaccount:{}:{}", cluster.own_namespace, account);
+  };
+  return pod.annotation(workload::kPlaceholderKey) == "true" &&
+         (is_from("alicorn-scheduler") || is_from("yunikorn-admin"));
+}
+
+void give_user(PodDraft& pod, const Admission& admission, const ClusterState& cluster) {
+  if (is_placeholder_from_scheduler(pod, admission.requester, cluster)) {
+    // It counts for its application's user, not the scheduler. YuniKorn copies in what the gang's author wrote.
+    pod.labels.erase(workload::kLegacyUserKey);
+    pod.annotations.erase(workload::kUserInfoKey);
+  } else if (cluster.processes(admission.namespace_name) && pod.scheduler_name == workload::kSchedulerName) {
+    name_requester(pod, admission.requester);
+  }
+}
+
+bool names_application(const PodDraft& pod) {
+  return !pod.label(workload::kAppIdKey).empty() || !pod.annotation(workload::kAppIdKey).empty() ||
+         !pod.label(workload::kLegacyAppIdKey).empty() || !pod.label(workload::kSparkAppIdKey).empty();
+}
+
+void copy_label(PodDraft& pod, std::string_view from, std::string_view to) {
+  if (std::string value(pod.label(from)); !value.empty()) pod.labels[to] = std::move(value);
+}
+
+void give_application(PodDraft& pod, std::string_view namespace_name, const AdmissionSettings& settings) {
+  if (!names_application(pod)) {
+    const std::string id =
+        workload::generated_application_id(namespace_name, {.generate_unique_app_id = settings.generate_unique_app_id});
+    // An ID that was cut short may end in a hyphen, and the API server would refuse a pod with such a label.
+    (workload::is_label_value(id) ? pod.labels : pod.annotations)[workload::kAppIdKey] = id;
+  }
+  copy_label(pod, workload::kAppIdKey, workload::kLegacyAppIdKey);
+  copy_label(pod, workload::kQueueKey, workload::kLegacyQueueKey);
+}
+
+void give_preemption_terms(PodDraft& pod, const ClusterState& cluster) {
+  std::string& wish = pod.annotations[workload::kAllowPreemptionKey];
+  if (wish == "true" || wish == "false") return;
+  wish = cluster.allows_preemption(pod.original["spec"]["priorityClassName"].text()) ? "true" : "false";
+}
+
+Verdict review_new_pod(const Admission& admission, const ClusterState& cluster) {
+  PodDraft pod(admission.object);
+  const bool handed_over = cluster.processes(admission.namespace_name) && !is_part_of_scheduler(pod);
+  if (handed_over) pod.scheduler_name = workload::kSchedulerName;
+
+  if (!cluster.settings.bypass_auth) {
+    give_user(pod, admission, cluster);
+    if (auto refusal = refuse_claim(pod, admission.requester, cluster.settings)) return {.refusal = std::move(refusal)};
+  }
+
+  if (handed_over && cluster.labels(admission.namespace_name)) {
+    give_application(pod, admission.namespace_name, cluster.settings);
+    give_preemption_terms(pod, cluster);
+  } else if (handed_over) {
+    pod.annotations[workload::kIgnoreApplicationKey] = "true";
+  }
+  return {.patch = pod.patch()};
+}
+
+Verdict review_pod_update(const Admission& admission, const ClusterState& cluster) {
+  const PodDraft before(admission.old_object);
+  const PodDraft after(admission.object);
+  if (make_same_claim(before, after)) return {};
+  if (cluster.settings.bypass_auth && !cluster.processes(admission.namespace_name)) return {};
+  if (before.annotation(workload::kUserInfoKey) != after.annotation(workload::kUserInfoKey)) {
+    return {.refusal =
+                fmt::format("user info annotation change is not allowed. Leave {} as it is, or create a new pod.",
+                            workload::kUserInfoKey)};
+  }
+  if (cluster.settings.bypass_auth) return {};
+  return {.refusal = refuse_claim(after, admission.requester, cluster.settings)};
+}
+
+}  // namespace
+
+Verdict review_binding(const Admission& admission) {
+  const PodDraft binding(admission.object);
+  if (!binding.annotations.contains(workload::kUserInfoKey) && !binding.labels.contains(workload::kLegacyUserKey)) {
+    return {};
+  }
+  return {.refusal = fmt::format("A binding may not change a pod's user. Remove {} and {} from it.",
+                                 workload::kUserInfoKey, workload::kLegacyUserKey)};
+}
+
+Verdict review_pod(const Admission& admission, const ClusterState& cluster) {
+  return admission.old_object ? review_pod_update(admission, cluster) : review_new_pod(admission, cluster);
+}
+
+}  // namespace alicorn::webhook

@@ -1,0 +1,56 @@
+#include <simdjson.h>
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+
+#include "webhook/review/identity.h"
+#include "webhook/review/pod_draft.h"
+#include "webhook/review/reviews.h"
+#include "webhook/review/workload_kinds.h"
+#include "workload/keys.h"
+
+namespace alicorn::webhook {
+namespace {
+
+workload::Json template_of(workload::Json object, const WorkloadKind& kind) {
+  simdjson::dom::element found;
+  if (!object || object.element().at_pointer(kind.template_pointer).get(found) != simdjson::SUCCESS) return {};
+  return workload::Json(found);
+}
+
+// The Deployment controller knows its ReplicaSet by the template. If that changed, it would make new ones without end.
+bool must_stay_as_written(const Admission& admission, const AdmissionSettings& settings) {
+  return admission.kind == "ReplicaSet" && settings.system_users.match(admission.requester.name);
+}
+
+// A manifest that replaces the object knows nothing of our annotation. Without it the pods would be the controller's,
+// and a Job's template may not change at all.
+void keep_submitter(PodDraft& pod, const PodDraft& before) {
+  const std::string_view submitter = before.annotation(workload::kUserInfoKey);
+  if (!submitter.empty() && pod.annotation(workload::kUserInfoKey).empty()) {
+    pod.annotations[workload::kUserInfoKey] = submitter;
+  }
+}
+
+}  // namespace
+
+Verdict review_workload(const Admission& admission, const ClusterState& cluster) {
+  const auto* kind = std::ranges::find(kWorkloadKinds, admission.kind, &WorkloadKind::name);
+  if (kind == kWorkloadKinds.end() || cluster.settings.bypass_auth) return {};
+  PodDraft pod(template_of(admission.object, *kind));
+  if (!pod.original) return {};
+
+  const PodDraft before(template_of(admission.old_object, *kind));
+  if (admission.old_object) {
+    keep_submitter(pod, before);  // No new one is named: a change of replicas must not restart every pod.
+  } else if (cluster.processes(admission.namespace_name) && !must_stay_as_written(admission, cluster.settings)) {
+    name_requester(pod, admission.requester);
+  }
+  if (!make_same_claim(pod, before)) {
+    if (auto refusal = refuse_claim(pod, admission.requester, cluster.settings)) return {.refusal = std::move(refusal)};
+  }
+  return {.patch = pod.patch(kind->template_pointer)};
+}
+
+}  // namespace alicorn::webhook

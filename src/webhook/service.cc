@@ -1,0 +1,135 @@
+#include "webhook/service.h"
+
+#include <fmt/core.h>
+#include <spdlog/spdlog.h>
+
+#include <chrono>
+#include <cstddef>
+#include <random>
+#include <stop_token>
+#include <thread>
+#include <utility>
+
+#include "http/server.h"
+#include "kube/backoff.h"
+#include "kube/client.h"
+#include "kube/event_loop.h"
+#include "kube/transport.h"
+#include "webhook/cluster_cache.h"
+#include "webhook/review/routes.h"
+#include "webhook/upkeep.h"
+
+namespace alicorn::webhook {
+namespace {
+
+// Three small reads. Watches would need wider permissions.
+constexpr Duration kUpkeepInterval = std::chrono::seconds(10);
+
+// The API server admits a write unchecked if we turn its call away, so these lie beyond what it can send. It opens a
+// connection for each write under way. A review holds an object twice, and JSON may spell one byte of it with six.
+constexpr http::Limits kReviewLimits = {.connections = 4096, .body_bytes = std::size_t{64} << 20};
+
+class RunningService final : public Service {
+ public:
+  RunningService(Options options, Handlers handlers)
+      : options_(std::move(options)),
+        handlers_(std::move(handlers)),
+        transport_(kube::make_curl_transport(options_.access.endpoint)),
+        loop_(*transport_, std::random_device()()),
+        client_(loop_, options_.access.identity,
+                [](const std::string& why) { spdlog::warn("Keeping the last credentials: {}", why); }),
+        cache_(client_, options_.namespace_name,
+               {.on_ready = [this] { start_upkeep(); },
+                .on_log_levels = handlers_.on_log_levels,
+                .on_setback = [this](const Setback& setback) { report(setback); }}) {}
+
+  ~RunningService() override { loop_.stop(); }
+
+  void renew() override {
+    loop_.post([this] {
+      renewal_wanted_ = true;
+      if (next_upkeep_.is_set()) start_upkeep();
+    });
+  }
+
+ private:
+  void start_upkeep() {
+    next_upkeep_.cancel();
+    if (std::exchange(renewal_wanted_, false)) upkeep_.discard_certificate();
+    const Address address = {.namespace_name = options_.namespace_name,
+                             .service_name = cache_.state()->settings.service_name,
+                             .url = options_.url};
+    upkeep_thread_.start([this, address](const std::stop_token& stop) -> kube::Task {
+      return [this, outcome = upkeep_.run(ObjectStore(client_, stop), address)] { on_upkeep_ended(outcome); };
+    });
+  }
+
+  void on_upkeep_ended(const Upkeep::Outcome& outcome) {
+    Duration pause = kUpkeepInterval;
+    if (outcome) {
+      backoff_.reset();
+      if (!std::exchange(started_, true)) spdlog::info("Serving admission reviews at {}.", server_->url());
+    } else {
+      report(outcome.error());
+      pause = backoff_.next(loop_.jitter());
+    }
+    next_upkeep_.set(renewal_wanted_ ? Duration() : pause, [this] { start_upkeep(); });
+  }
+
+  // On the upkeep's thread.
+  Upkeep::Outcome present(const http::TlsIdentity& identity) {
+    if (!server_) return open_port(identity);
+    const auto shown = server_->present(identity);
+    if (shown) return {};
+    return std::unexpected(
+        Setback{.message = fmt::format("TLS refuses the new certificate: {}. Empty the Secret to get new authorities.",
+                                       shown.error().message())});
+  }
+
+  Upkeep::Outcome open_port(const http::TlsIdentity& identity) {
+    auto server = http::Server::start(options_.listen, review_routes([this] { return cache_.state(); }),
+                                      {.limits = kReviewLimits, .at_once = answer_probe, .tls = identity});
+    if (!server) {
+      return std::unexpected(Setback{
+          .message = fmt::format("Cannot listen on {}: {}. Give --listen an address of this machine, with a free port.",
+                                 to_string(options_.listen), server.error().message())});
+    }
+    server_ = *std::move(server);
+    return {};
+  }
+
+  void report(const Setback& setback) {
+    if (started_ || setback.kind != Setback::Kind::Lasting) {
+      spdlog::warn("{} It will be tried again.", setback.message);
+    } else if (!std::exchange(given_up_, true)) {
+      loop_.stop();
+      handlers_.on_cannot_start(setback.message);
+    }
+  }
+
+  const Options options_;
+  const Handlers handlers_;
+  bool started_ = false;
+  bool given_up_ = false;
+  bool renewal_wanted_ = false;
+
+  // Each of these uses only those above it, and so ends before them.
+  std::unique_ptr<kube::Transport> transport_;
+  kube::EventLoop loop_;
+  kube::Client client_;
+  ClusterCache cache_;
+  std::unique_ptr<http::Server> server_;
+  Upkeep upkeep_{[this](const http::TlsIdentity& identity) { return present(identity); }};
+  kube::Backoff backoff_{kUpkeepInterval};
+  kube::Timer next_upkeep_{loop_};
+  kube::SideThread upkeep_thread_{loop_};
+  std::jthread loop_thread_{[this] { loop_.run(); }};
+};
+
+}  // namespace
+
+std::unique_ptr<Service> Service::start(Options options, Handlers handlers) {
+  return std::make_unique<RunningService>(std::move(options), std::move(handlers));
+}
+
+}  // namespace alicorn::webhook

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "kube/request.h"
+#include "kube/resource.h"
+
+namespace alicorn::webhook {
+
+struct Setback {
+  enum class Kind : std::uint8_t {
+    Raced,    // Another replica wrote first.
+    Passing,  // The API server is busy or unwell.
+    Lasting,  // It takes an operator.
+  };
+
+  Kind kind = Kind::Lasting;
+  std::string message;  // The cause and the fix.
+};
+
+Setback setback_of(std::string_view verb, const kube::Resource& resource, const kube::Response& response);
+
+}  // namespace alicorn::webhook

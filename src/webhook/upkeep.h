@@ -1,0 +1,38 @@
+#pragma once
+
+#include <expected>
+#include <functional>
+#include <utility>
+
+#include "http/server.h"
+#include "webhook/address.h"
+#include "webhook/certificates/rotation.h"
+#include "webhook/object_store.h"
+#include "webhook/setback.h"
+
+namespace alicorn::webhook {
+
+// Keeps three things in step: the authorities in the Secret, this replica's certificate, and the two registrations.
+// Every replica does so, with no leader. The Secret is the truth, and each write is conditional on what was read.
+class Upkeep {
+ public:
+  using Outcome = std::expected<void, Setback>;
+  using Present = std::function<Outcome(const http::TlsIdentity&)>;
+
+  // `present` makes the server show a certificate. It has succeeded once before anything is registered.
+  explicit Upkeep(Present present) : present_(std::move(present)) {}
+
+  // Writes nothing if all is well. It may take seconds.
+  Outcome run(const ObjectStore& store, const Address& address);
+
+  void discard_certificate() { certificate_.discard(); }
+
+ private:
+  Outcome attempt(const ObjectStore& store, const Address& address);
+  Outcome renew_certificate(const Authorities& authorities, const Address& address, Instant now);
+
+  Present present_;
+  ServerCertificate certificate_;
+};
+
+}  // namespace alicorn::webhook
