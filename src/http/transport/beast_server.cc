@@ -15,6 +15,7 @@
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/thread_pool.hpp>
 #include <boost/asio/write.hpp>
+#include <boost/beast/core/buffers_prefix.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/core/tcp_stream.hpp>
 #include <boost/beast/http.hpp>
@@ -110,12 +111,9 @@ class Stream {
     }
   }
 
-  void async_read_some(asio::mutable_buffer room, Done done) {
-    if (tls_) {
-      tls_->async_read_some(room, std::move(done));
-    } else {
-      plain_.async_read_some(room, std::move(done));
-    }
+  template <typename Buffers, typename Then>
+  void async_read_some(const Buffers& buffers, Then&& then) {
+    read_into(boost::beast::buffers_front(buffers), std::forward<Then>(then));
   }
 
   template <typename Buffers, typename Then>
@@ -126,6 +124,14 @@ class Stream {
 
  private:
   using Pieces = std::vector<asio::const_buffer>;
+
+  void read_into(asio::mutable_buffer room, Done done) {
+    if (tls_) {
+      tls_->async_read_some(room, std::move(done));
+    } else {
+      plain_.async_read_some(room, std::move(done));
+    }
+  }
 
   void write_pieces(const Pieces& pieces, Done done) {
     if (tls_) {
