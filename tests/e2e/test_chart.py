@@ -28,6 +28,8 @@ OLD_VALUES = {
     "serviceAccount": "yunikorn-admin",
     "goMemoryLimitPercentage": 80,
 }
+# A release keeps the way of applying that installed it, and Helm 3 knew only the client's.
+SERVER_SIDE, CLIENT_SIDE = "--server-side=true", "--server-side=false"
 
 
 @pytest.fixture
@@ -170,7 +172,10 @@ def test_the_api_server_accepts_every_option(cluster, release):
     cluster.define("monitoring.coreos.com", "v1", "ServiceMonitor")
     options = {"flowSchema": True, "ldapSecret": "directory", "env": [{"name": "DISABLE_RESERVATION", "value": "true"}]}
     options["serviceMonitor"] = {"enabled": True, "labels": {"release": "prometheus"}}
-    hosts = [{"host": "a.example.com", "paths": ["/ws", {"path": "/x", "pathType": "Exact"}]}, {"host": "b.example.com"}]
+    hosts = [
+        {"host": "a.example.com", "paths": ["/ws", {"path": "/x", "pathType": "Exact"}]},
+        {"host": "b.example.com"},
+    ]
     ingress = {"enabled": True, "hosts": hosts, "tls": [{"hosts": ["a.example.com"], "secretName": "tls"}]}
     release.install(values={"alicorn": options, "ingress": ingress, "service": {"port": 80, "portWeb": 81}})
 
@@ -271,28 +276,36 @@ def test_the_webhook_and_the_web_port_can_be_left_out(release):
 # Upgrades and rollbacks
 
 
+@pytest.mark.parametrize("applying", [SERVER_SIDE, CLIENT_SIDE])
 @pytest.mark.parametrize("flag", ["--values", "", "--reuse-values", "--reset-then-reuse-values"])
-def test_every_way_to_upgrade_keeps_what_is_stored_and_can_be_rolled_back(release, flag):
-    release.install(chart=STAND_IN, values=OLD_VALUES)
+def test_every_way_to_upgrade_keeps_what_is_stored_and_can_be_rolled_back(release, flag, applying):
+    release.install(applying, chart=STAND_IN, values=OLD_VALUES)
     authorities = {"cacert1.pem": base64.b64encode(b"kept").decode()}
     release.api.patch(release.path("secrets", SECRET), {"data": authorities})
     before = {name: release.spec(name) for name in (SCHEDULER, WEBHOOK)}
 
     def stored():
-        hooks = [release.get(kind, name) for kind in ("serviceaccounts", "roles") for name in ("yunikorn-admin", WEBHOOK)]
+        hooks = [
+            release.get(kind, name) for kind in ("serviceaccounts", "roles") for name in ("yunikorn-admin", WEBHOOK)
+        ]
         service = release.get("services", "yunikorn-service")["spec"]
         ports = [(port["name"], port["port"]) for port in service["ports"]]
         data = [release.get("secrets", SECRET)["data"], release.get("configmaps", "yunikorn-defaults")["data"]]
         return hooks, service["clusterIP"], service["selector"], ports, data
 
     kept = stored()
-    notes = release.upgrade(values=OLD_VALUES) if flag == "--values" else release.upgrade(*flag.split())
+    image = "mirror/alicorn" if flag else "alicorn"
+    if flag == "--values":
+        notes = release.upgrade(f"--set=alicorn.image.repository={image}", values=OLD_VALUES)
+    else:
+        notes = release.upgrade(flag, f"--set=alicorn.image.repository={image}") if flag else release.upgrade()
     assert "ignored: image, " in notes
     assert "serviceAccount" in notes
+    assert "goMemoryLimitPercentage" in notes
     assert stored() == kept
     for name, ours in ((SCHEDULER, ALICORN), (WEBHOOK, OUR_WEBHOOK)):
         pod = release.spec(name)["template"]["spec"]
-        assert [(found["name"], found["image"].split(":")[0]) for found in pod["containers"]] == [(ours, "alicorn")]
+        assert [(found["name"], found["image"].split(":")[0]) for found in pod["containers"]] == [(ours, image)]
         assert pod["serviceAccountName"] == ours
 
     release.upgrade("--reuse-values")
@@ -326,10 +339,11 @@ def test_the_queues_outlive_an_uninstall_and_another_release_can_adopt_them(rele
     assert release.get("configmaps", "yunikorn-defaults")["data"] == {"queues.yaml": QUEUES}
 
 
+@pytest.mark.parametrize("applying", [SERVER_SIDE, CLIENT_SIDE])
 @pytest.mark.parametrize("host_network", [False, True], ids=["pod-network", "host-network"])
-def test_a_rollout_never_has_two_yunikorns_or_no_webhook(release, rollouts, host_network):
+def test_a_rollout_never_has_two_yunikorns_or_no_webhook(release, rollouts, host_network, applying):
     values = {**OLD_VALUES, "hostNetwork": host_network}
-    release.install(chart=STAND_IN, values=values)
+    release.install(applying, chart=STAND_IN, values=values)
     release.settles_at([YUNIKORN, WEBHOOK])
     history = History(release)
     assert "run the same" in release.upgrade(values=values)
@@ -365,7 +379,9 @@ def test_alicorn_waits_for_yunikorn_on_the_way_in_and_yields_on_the_way_back(clu
         release.api.patch(f"{rbac}/cluster{kind}/{ALICORN}-{release.namespace}", keep)
     release.kubelet.slow = {YUNIKORN}
     release.roll_back()
-    eventually(lambda: [pod for pod in release.pods(YUNIKORN) if pod["status"]["phase"] == "Running"], "YuniKorn starts")
+    eventually(
+        lambda: [pod for pod in release.pods(YUNIKORN) if pod["status"]["phase"] == "Running"], "YuniKorn starts"
+    )
     stays_untouched(cluster, release, "second")
 
     release.upgrade(values=values)
