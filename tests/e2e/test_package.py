@@ -66,7 +66,11 @@ def test_what_is_installed_runs_the_demo_and_schedules(cluster, prefix):
     assert (prefix / "bin/kubectl-alicorn").readlink() == Path("alicorn")
     assert "kind: Deployment" in helm(cluster.plane, "default", "template", prefix / "share/alicorn/helm/alicorn")
     zsh = "vendor-completions" if prefix.name == "usr" else "site-functions"
-    for script in ("bash-completion/completions/alicorn", "fish/vendor_completions.d/alicorn.fish", f"zsh/{zsh}/_alicorn"):
+    for script in (
+        "bash-completion/completions/alicorn",
+        "fish/vendor_completions.d/alicorn.fish",
+        f"zsh/{zsh}/_alicorn",
+    ):
         assert "completion --line" in (prefix / "share" / script).read_text()
 
     cluster.command = shlex.quote(str(alicorn)) + " run --listen 127.0.0.1:{port}"
@@ -133,7 +137,9 @@ def test_tab_completes_commands_options_choices_and_files(installed, shell_envir
         try:
             enter(f"{SHELLS[shell]}; echo ready", tmp_path / "ready")
             # Ctrl-A goes to the start of the line, and Ctrl-E to its end.
-            lines = [enter(f"alicorn {typed}\t\x01echo \x05", tmp_path / f"line{n}") for n, typed in enumerate(COMPLETIONS)]
+            lines = [
+                enter(f"alicorn {typed}\t\x01echo \x05", tmp_path / f"line{n}") for n, typed in enumerate(COMPLETIONS)
+            ]
         finally:
             process.kill()
             os.close(terminal)
