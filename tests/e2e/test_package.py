@@ -62,7 +62,7 @@ def prefix(request, tmp_path):
 def test_what_is_installed_runs_the_demo_and_schedules(cluster, prefix):
     alicorn = prefix / "bin/alicorn"
     assert re.fullmatch(r"alicorn \d+\.\d+\.\d+\n", run(alicorn, "--version"))
-    assert "root." in run(alicorn, "demo", "--listen", "127.0.0.1:0")
+    assert re.search(r"^root +[1-9]\d* cores", run(alicorn, "demo", "--listen", "127.0.0.1:0"), re.MULTILINE)
     assert (prefix / "bin/kubectl-alicorn").readlink() == Path("alicorn")
     assert "kind: Deployment" in helm(cluster.plane, "default", "template", prefix / "share/alicorn/helm/alicorn")
     zsh = "vendor-completions" if prefix.name == "usr" else "site-functions"
@@ -87,7 +87,8 @@ def test_the_deb_depends_on_the_package_of_every_library(packages, installed):
     assert needed
     for library in needed:
         owners = {line.split(":")[0] for line in run("dpkg-query", "--search", f"*/{library}").splitlines()}
-        assert owners & depends, library
+        aliases = run("dpkg-query", "--show", "--showformat=${Provides},", *owners)  # as libspdlog1.10-fmt9
+        assert {*owners, *re.split("[, ]", aliases)} & depends, library
 
 
 @pytest.fixture
