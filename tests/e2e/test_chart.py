@@ -92,7 +92,7 @@ def stays_untouched(cluster, release, name):
     def untouched():
         assert all(map(is_ready, release.pods(ALICORN)))
         assert not [event for event in cluster.api.items(events) if event["involvedObject"]["name"].startswith(name)]
-        return release.kubelet.running and cluster.pods(name) == made
+        return release.kubelet.running and [cluster.pod(pod["metadata"]["name"]) for pod in made] == made
 
     consistently(untouched, "Alicorn is Ready and writes nothing", 4)
 
@@ -211,6 +211,13 @@ def test_the_chart_has_the_binarys_version(cluster):
     chart = yaml.safe_load((CHART / "Chart.yaml").read_text())
     said = subprocess.check_output([shlex.split(cluster.command)[0], "--version"], text=True)
     assert said.split() == ["alicorn", chart["version"]] == ["alicorn", chart["appVersion"]]
+
+
+@pytest.mark.parametrize("tag", ["0.2.0-rc1", 20240131])
+def test_one_image_serves_both_deployments(release, tag):
+    rendered = release.render({"alicorn": {"image": {"repository": "mirror:5000/alicorn", "tag": tag}}})
+    for name in (SCHEDULER, WEBHOOK):
+        assert pod_spec(rendered, name)["containers"][0]["image"] == f"mirror:5000/alicorn:{tag}"
 
 
 # YuniKorn's values
@@ -350,7 +357,7 @@ def test_a_rollout_never_has_two_yunikorns_or_no_webhook(release, rollouts, host
     release.settles_at([ALICORN, OUR_WEBHOOK, OUR_WEBHOOK])
     assert "run the same" not in release.upgrade(values=values)
     release.settles_at([ALICORN] * 2 + [OUR_WEBHOOK] * 2)
-    assert min(history.counts(is_answering_webhook)) == 1
+    assert min(history.counts(is_answering_webhook)) == 1  # Going back, YuniKorn's own Recreate leaves a gap.
     release.roll_back()
     release.settles_at([YUNIKORN, WEBHOOK])
     assert max(history.counts(lambda pod: container_of(pod) == YUNIKORN)) == 1

@@ -11,7 +11,9 @@ A Deployment and its disruption budget. Takes:
 */}}
 {{- define "alicorn.workload" -}}
 {{- $selector := include "alicorn.selector" . | fromYaml }}
-{{- $image := (.root.Values.alicorn).image | default dict -}}
+{{- $image := (.root.Values.alicorn).image | default dict }}
+{{- /* A tag such as 20240131 is read as a number, which would be printed with an exponent. */}}
+{{- $tag := $image.tag | default .root.Chart.AppVersion | toJson | trimAll "\"" -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -55,7 +57,7 @@ spec:
       {{- end }}
       containers:
         - {{- .container | nindent 10 }}
-          image: "{{ $image.repository | default "alicorn" }}:{{ $image.tag | default .root.Chart.AppVersion }}"
+          image: "{{ $image.repository | default "alicorn" }}:{{ $tag }}"
           imagePullPolicy: {{ $image.pullPolicy | default "IfNotPresent" }}
           resources: {{- .values.resources | default dict | toYaml | nindent 12 }}
           securityContext: {{- include "alicorn.containerSecurity" . | nindent 12 }}
