@@ -51,7 +51,6 @@ json::object hook(std::string_view name, const json::object& client, const Words
                                   {"apiVersions", array_of({"v1"})},
                                   {"resources", array_of(resources)},
                                   {"scope", "*"}})},
-          {"failurePolicy", "Ignore"},  // Or no pod could be created while we are down, our own included.
           {"sideEffects", "None"},
           {"admissionReviewVersions", array_of({"v1"})}};
 }
@@ -89,12 +88,14 @@ std::vector<json::object> wanted_hooks(Registration registration, const Address&
           subresource_hook(client)};
 }
 
-json::object hook_named(const json::value& hooks, const json::value& name) {
-  if (!hooks.is_array()) return {};
-  for (const json::value& one : hooks.get_array()) {
-    if (one.at("name") == name) return one.as_object();
+json::object present_or_new_hook(const json::value& hooks, const json::value& name) {
+  if (hooks.is_array()) {
+    for (const json::value& one : hooks.get_array()) {
+      if (one.at("name") == name) return one.as_object();
+    }
   }
-  return {};
+  // With Fail no pod could be created while we are down, our own included. That takes a selector, and an administrator.
+  return {{"failurePolicy", "Ignore"}};
 }
 
 }  // namespace
@@ -110,7 +111,7 @@ json::object repaired(Registration registration, json::object present, const Add
                       std::string_view ca_bundle) {
   json::array hooks;
   for (const json::object& wanted : wanted_hooks(registration, address, ca_bundle)) {
-    json::object merged = hook_named(present["webhooks"], wanted.at("name"));
+    json::object merged = present_or_new_hook(present["webhooks"], wanted.at("name"));
     for (const json::key_value_pair& field : wanted) merged[field.key()] = field.value();
     hooks.emplace_back(std::move(merged));
   }

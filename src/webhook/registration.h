@@ -13,12 +13,12 @@ namespace alicorn::webhook {
 
 enum class Registration : std::uint8_t { Mutating, Validating };
 
-constexpr std::array kRegistrations = {Registration::Mutating, Registration::Validating};
+inline constexpr std::array kRegistrations = {Registration::Mutating, Registration::Validating};
 
 kube::Resource resource_of(Registration registration);
 
 // The object as it should be, given the present one, which is empty if there is none. Fields of which we have no
-// opinion stay as they are, such as a selector or a time-out that an administrator or a cloud provider has added.
+// opinion stay as they are: a selector, time-out or failure policy that an administrator or a cloud provider has set.
 boost::json::object repaired(Registration registration, boost::json::object present, const Address& address,
                              std::string_view ca_bundle);
 
