@@ -84,7 +84,7 @@ void EngineLoop::ask(Cost cost, std::function<void()> job) {
   over.wait();
 }
 
-void EngineLoop::stop() {
+void EngineLoop::close_inbox() {
   {
     const std::lock_guard lock(mutex_);
     stopped_ = true;
@@ -92,6 +92,10 @@ void EngineLoop::stop() {
   }
   has_work_.notify_one();
   has_room_.notify_all();
+}
+
+void EngineLoop::stop() {
+  close_inbox();
   std::call_once(joined_, [this] { thread_.join(); });
 }
 

@@ -62,7 +62,9 @@ class EngineLoop {
 
   const api::History& history() const { return history_; }
 
-  // Ends the thread: the sink is not called again, waiting callers return, and later facts are dropped.
+  // Waiting callers return, and later facts are dropped. A step that is under way goes on.
+  void close_inbox();
+  // Also waits for that step, so that the sink is not called again.
   void stop();
 
  private:

@@ -24,14 +24,22 @@ std::string_view path_of(const http::Request& request) {
   return std::string_view(request.target).substr(0, request.target.find('?'));
 }
 
+std::optional<http::Response> answer_at_once(const EngineLoop& loop, const failover::Duty& duty,
+                                             const http::Request& request) {
+  if (path_of(request) == "/healthz") return failover::liveness(loop.busy_for());
+  if (path_of(request) == "/readyz") return failover::readiness(duty);
+  // Two standbys that take each other for the leader must not wait for each other's handlers.
+  if (!duty.leader_address.empty() && !request.header(failover::kForwardedHeader).empty()) {
+    return http::text_response(http::Status::Unavailable, "The leader has just changed. Try again shortly.");
+  }
+  return std::nullopt;
+}
+
 http::Response answer_for_leader(const http::Router& routes, const std::shared_ptr<const failover::NoticeBoard>& board,
                                  const http::Request& request) {
   const std::string address = board->read().leader_address;
   const auto leader = http::parse_listen_address(address);
   if (!leader || path_of(request) == "/ws/v1/metrics") return routes(request);
-  if (!request.header(failover::kForwardedHeader).empty()) {
-    return http::text_response(http::Status::Unavailable, "The leader has just changed. Try again shortly.");
-  }
   return failover::forward(request, *leader, [board, address] { return board->read().leader_address == address; });
 }
 
@@ -49,14 +57,12 @@ std::expected<std::unique_ptr<http::Server>, std::string> start_rest_server(
                                     .explain_pod = std::bind_front(&EngineLoop::explain_pod, &loop),
                                     .explain_application = std::bind_front(&EngineLoop::explain_application, &loop),
                                     .audit = std::bind_front(&EngineLoop::audit, &loop)};
-  const auto probe = [&loop, board](const http::Request& request) -> std::optional<http::Response> {
-    if (path_of(request) == "/healthz") return failover::liveness(loop.busy_for());
-    if (path_of(request) == "/readyz") return failover::readiness(board->read());
-    return std::nullopt;
+  const auto at_once = [&loop, board](const http::Request& request) {
+    return answer_at_once(loop, board->read(), request);
   };
   http::Router routes = api::routes(engine, loop.events(), loop.history(), loop.metrics());
   auto server = http::Server::start(*address, std::bind_front(answer_for_leader, std::move(routes), std::move(board)),
-                                    {.at_once = probe});
+                                    {.at_once = at_once});
   if (!server) {
     return std::unexpected(
         fmt::format("Cannot listen on {}: {}. {}", listen, server.error().message(), fix_for(server.error())));

@@ -100,6 +100,7 @@ class Engine::Parts {
     state_.set_standing_by(false);
     for (const Source source : kSources) observer_.apply(ListStarted{source});
     intake_.reconsider_deferred();
+    intake_.recover_again();
     gangs_.make_all_due();
   }
 

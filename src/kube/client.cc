@@ -18,7 +18,7 @@ Client::Client(EventLoop& loop, Identity identity, std::function<void(const std:
 
 RequestId Client::send(Request request, ResponseHandlers handlers) {
   const RequestId id{++last_id_};
-  Call call = {id, std::move(request), std::move(handlers)};
+  Call call = {id, std::move(request), std::move(handlers), loop_.now()};
   if (credentials_ && loop_.now() < renew_at_) {
     transmit(std::move(call), *credentials_);
   } else {
@@ -53,10 +53,12 @@ void Client::on_renewed(std::expected<Credentials, std::string> fetched) {
   while (!awaiting_credentials_.empty() && awaiting_credentials_.front().id <= newest) {
     Call call = std::move(awaiting_credentials_.front());
     awaiting_credentials_.erase(awaiting_credentials_.begin());
-    if (credentials_) {
-      transmit(std::move(call), *credentials_);
-    } else {
+    if (!credentials_) {
       call.handlers.on_end({.failure = Failure::NoCredentials, .failure_text = fetched.error(), .sent = false});
+    } else if (loop_.now() - call.made > call.request.longest_wait) {
+      call.handlers.on_end({.failure = Failure::TimedOut, .failure_text = "the credentials came late", .sent = false});
+    } else {
+      transmit(std::move(call), *credentials_);
     }
   }
 }

@@ -31,6 +31,7 @@ class Client {
     RequestId id;
     Request request;
     ResponseHandlers handlers;
+    Moment made;
   };
 
   void renew();

@@ -133,12 +133,19 @@ Moment LeaderElection::free_at() const {
 }
 
 void LeaderElection::write() {
+  if (goal_ == Goal::Lead && !handlers_.is_fit_to_lead()) {
+    end_round();
+    return;
+  }
   const std::string_view holder = goal_ == Goal::Resign ? std::string_view() : candidate_.identity;
+  // A renewal counts only within its term. Were it to begin the next, the writes of this one could still land.
+  const Moment sent = client_.loop().now();
+  const Moment counts_until = tenure_.leads ? tenure_.writes_until : sent + kRenewDeadline;
   send(exists_ ? "PUT" : "POST", lease_held_by(holder, candidate_, exists_ ? record_.json : ""),
-       [this, sent = client_.loop().now()](const Response& response) { on_written(response, sent); });
+       [this, sent, counts_until](const Response& response) { on_written(response, sent, counts_until); });
 }
 
-void LeaderElection::on_written(const Response& response, Moment sent) {
+void LeaderElection::on_written(const Response& response, Moment sent, Moment counts_until) {
   if (response.status == status::kConflict || response.status == status::kNotFound) {
     // Somebody else has written, or else a write of ours landed and its answer was lost.
     next_round_.set(kPollPeriod / 10, [this] { read(); });
@@ -153,8 +160,7 @@ void LeaderElection::on_written(const Response& response, Moment sent) {
   note(response.body);
   // The others count from when they see the write, which is later than this. A process that was frozen may read its
   // answer long after.
-  const bool in_time = client_.loop().now() < (tenure_.leads ? tenure_.writes_until : sent + kRenewDeadline);
-  if (record_.holder == candidate_.identity && in_time) {
+  if (record_.holder == candidate_.identity && client_.loop().now() < counts_until) {
     tenure_ = {.leads = true, .writes_until = sent + kRenewDeadline, .expires = sent + kLeaseDuration};
     renew_deadline_.set(tenure_.writes_until - client_.loop().now(), [this] { lose(); });
     handlers_.on_tenure(tenure_);

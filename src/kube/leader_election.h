@@ -41,6 +41,7 @@ class LeaderElection {
   struct Handlers {
     std::function<void(const Tenure&)> on_tenure;  // After every renewal, too.
     std::function<void(std::string_view verb, const Response&)> on_setback;
+    std::function<bool()> is_fit_to_lead;  // Asked before the Lease is taken or renewed.
   };
 
   static std::vector<Permission> permissions(const Candidate& candidate);
@@ -68,7 +69,7 @@ class LeaderElection {
   void read();
   void on_read(const Response& response);
   void write();
-  void on_written(const Response& response, Moment sent);
+  void on_written(const Response& response, Moment sent, Moment counts_until);
   void note(std::string json);
   Moment free_at() const;
   void lose();

@@ -25,6 +25,7 @@ struct Request {
   std::string content_type;
   std::string body;
   Duration deadline = std::chrono::seconds(70);  // The server gives up after 60 s, unless told otherwise.
+  Duration longest_wait = Duration::max();       // For credentials. After it, the request fails unsent.
 };
 
 // Why no complete answer came.

@@ -94,7 +94,9 @@ def test_a_shadow_with_another_queue_file_differs_until_it_gets_the_same(cli, cl
     cluster.submit("huge", "huge", "root.default", cpu="9")
     cluster.settles_at("train", 2)
 
-    cluster.api.create(named("ConfigMap", "yunikorn-configs", namespace=cluster.namespace, data={"queues.yaml": theirs}))
+    cluster.api.create(
+        named("ConfigMap", "yunikorn-configs", namespace=cluster.namespace, data={"queues.yaml": theirs})
+    )
     port = free_port()
     command = [*shlex.split(cluster.command.format(port=port)), "--shadow"]
     surroundings = {"KUBECONFIG": str(cluster.plane.kubeconfig), "NAMESPACE": cluster.namespace}
@@ -113,7 +115,10 @@ def test_a_shadow_with_another_queue_file_differs_until_it_gets_the_same(cli, cl
 
 
 def test_only_a_difference_that_lasts_is_listed(cli, serve):
-    steady, lagging = serve(YUNIKORN), serve(with_job(applicationState="Accepted", user="mallory"), with_job(user="\x1b"))
+    steady, lagging = (
+        serve(YUNIKORN),
+        serve(with_job(applicationState="Accepted", user="mallory"), with_job(user="\x1b")),
+    )
     assert differences(cli, steady, lagging) == [("application", "job", "user", "ann", r"\x1b")]
     assert cli("compare", steady, serve(with_job(applicationState="Accepted"), YUNIKORN), "--pause", "0")
 

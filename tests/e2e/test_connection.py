@@ -31,7 +31,7 @@ def operator_with(tmp_path, request):
             plane = stack.enter_context(ControlPlane(tmp_path, flags))
             kubelet = Kubelet(plane.api)
             stack.callback(kubelet.stop)
-            cluster = Cluster(plane, kubelet, request.config.getoption("--scheduler"), "own")
+            cluster = Cluster(plane, kubelet, request.config.getoption("--scheduler"), plane.kubeconfig, "own")
             (tmp_path / "home").mkdir()
             return stack.enter_context(operating(cluster, tmp_path / "home"))
 

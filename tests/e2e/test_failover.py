@@ -246,6 +246,39 @@ def test_a_leader_that_cannot_renew_stops_writing_and_no_write_outlasts_its_leas
     assert leader.proxy.seen("create pods/binding")[-1].arrived > renewed.arrived + LEASE_SECONDS - 1
 
 
+def test_a_renewal_that_is_answered_after_its_term_does_not_begin_the_next(cluster, replica):
+    leader = replica("leader")
+
+    def last_renewal():
+        return [write for write in leader.writes() if write.resource == "leases" and write.status in (200, 201)][-1]
+
+    def slow(proxy, request):
+        if time.monotonic() < last_renewal().arrived + 7:
+            return refuse(503)(proxy, request)
+        outage.lift()
+        term.append(last_renewal().arrived)
+        leader.becomes("standby")
+        return proxy.forward(request)
+
+    term = []
+    outage = leader.proxy.inject(slow, "update leases")
+    leader.becomes("standby")
+    cluster.submit("app-0", "app")
+    cluster.node_of("app-0")
+    assert leader.proxy.seen("create pods/binding")[0].arrived > term[0] + LEASE_SECONDS - 1
+
+
+def test_a_replica_that_finds_its_own_address_on_the_lease_answers_itself(cluster, replica):
+    crashed = replica("leader")
+    crashed.end(signal.SIGKILL)
+    successor = replica("standby")
+    cluster.api.patch(LEASE, {"metadata": {"annotations": {"alicorn.rest-address.v1": f"127.0.0.1:{cluster.port}"}}})
+    asked = len(successor.proxy.seen("get leases"))
+    eventually(lambda: len(successor.proxy.seen("get leases")) > asked + 1, "it has read the Lease again")
+    assert successor.asked.http(f"{PARTITION}/queues")[0] == 200
+    assert successor.role() == "standby"
+
+
 def test_a_lost_answer_a_foreign_edit_or_a_deleted_lease_changes_no_leader(cluster, pair):
     leader, standby = pair
     holder = lease(cluster)["holderIdentity"]

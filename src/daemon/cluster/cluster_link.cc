@@ -41,7 +41,8 @@ ClusterLink::ClusterLink(kube::EventLoop& loop, Options options, Handlers handle
               .on_leave_to_write =
                   [this] {
                     if (outbox_) outbox_->send_what_is_due();
-                  }}),
+                  },
+              .is_fit_to_lead = handlers_.engine_is_alive}),
       timer_(loop) {
   timer_.set({}, [this] { make_contact(); });
 }

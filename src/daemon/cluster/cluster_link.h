@@ -49,6 +49,7 @@ class ClusterLink {
     // reach our REST API. An error prevents the start.
     std::function<std::expected<std::string, std::string>()> on_configured;
     std::function<void()> start_engine_afresh;  // Returns when the old engine has said its last.
+    std::function<bool()> engine_is_alive;      // From any thread.
     std::function<void(const std::string&)> on_cannot_start;
   };
 
@@ -61,6 +62,7 @@ class ClusterLink {
   void stop_writing(kube::Task on_settled);
   // After the loop has stopped.
   void resign(Duration patience) { roles_.resign(patience); }
+  void leave_election() { roles_.leave_election(); }
 
  private:
   void make_contact();

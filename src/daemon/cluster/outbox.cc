@@ -136,7 +136,8 @@ kube::Request Outbox::request_for(const Write& write, Duration timeout) {
           .query = {{"timeout", format_duration(timeout)}},
           .content_type = std::string(encoded.content_type),
           .body = std::move(encoded.body),
-          .deadline = timeout + kWaitForVerdict};
+          .deadline = timeout + kWaitForVerdict,
+          .longest_wait = kTravelTime};
 }
 
 void Outbox::on_answer(const Flight& flight, const kube::Response& response) {

@@ -17,6 +17,7 @@
 
 #include "daemon/cluster/cluster_link.h"
 #include "daemon/engine_loop.h"
+#include "daemon/failover/probes.h"
 #include "daemon/rest_server.h"
 #include "daemon/stop_signal.h"
 #include "kube/event_loop.h"
@@ -71,6 +72,7 @@ class LiveScheduler {
               {.on_facts = [this](std::vector<Fact> facts) { engine_.post(std::move(facts)); },
                .on_configured = [this] { return open_port(); },
                .start_engine_afresh = [this] { engine_.start_afresh(); },
+               .engine_is_alive = [this] { return engine_.busy_for() < failover::kLongestStep; },
                .on_cannot_start = [this](const std::string& why) { give_up(why); }},
               *metrics_),
         engine_([this](Effects effects) { link_.carry_out(std::move(effects)); }, metrics_) {}
@@ -80,9 +82,11 @@ class LiveScheduler {
     stop_.wait();
     const bool hands_over = elected_ && settle_writes();
     io_.stop();
-    engine_.stop();  // The I/O thread may be waiting for room in its inbox.
+    engine_.close_inbox();  // The I/O thread may be waiting for room in its inbox.
     io_thread.join();
     if (hands_over) link_.resign(kHandOverPatience);
+    link_.leave_election();
+    engine_.stop();                 // Only now, since its step may be long.
     board_->post({.warm = false});  // Ends the calls that wait for the leader.
     return outcome_;
   }

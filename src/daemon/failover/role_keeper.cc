@@ -48,7 +48,8 @@ void RoleKeeper::start(const kube::ClusterAccess& access, const std::string& ins
     metrics_.api_failed(verb, "leases", response.status);
     if (limiter.admit(loop_.now())) log_->warn("Could not {} the Lease: {}", verb, kube::describe(response));
   };
-  election_.emplace(access, candidate_, kube::LeaderElection::Handlers{on_tenure, std::move(on_setback)});
+  election_.emplace(access, candidate_,
+                    kube::LeaderElection::Handlers{on_tenure, std::move(on_setback), handlers_.is_fit_to_lead});
 }
 
 void RoleKeeper::caches_are_warm() {
@@ -82,8 +83,9 @@ void RoleKeeper::review() {
   if (election_ && role == Role::Yielding) election_->abstain();
   if (election_ && role != Role::Yielding && warm_) election_->campaign();
 
-  const Duty duty = {
-      .role = role, .warm = warm_, .leader_address = role == Role::Standby ? tenure_.holder_address : ""};
+  // Our own address is on the Lease after a crash, and wherever replicas listen on loopback.
+  const bool forwards = role == Role::Standby && tenure_.holder_address != candidate_.address;
+  const Duty duty = {.role = role, .warm = warm_, .leader_address = forwards ? tenure_.holder_address : ""};
   const Duty before = std::exchange(duty_, duty);
   if (duty != before) {
     board_->post(duty);
@@ -101,8 +103,8 @@ void RoleKeeper::announce(const Duty& duty) const {
                candidate_.namespace_name, *lookout_.pods().begin());
   } else if (duty.role == Role::Leader) {
     log_->info("Taking over: this replica schedules once it has listed the cluster again.");
-  } else if (tenure_.holder.empty()) {
-    log_->info("Standing by: no replica is known to hold the Lease.");
+  } else if (duty.leader_address.empty()) {
+    log_->info("Standing by: no leader is known at another address, so REST calls are answered here.");
   } else {
     log_->info("Standing by: {} holds the Lease, and REST calls go to {}.", tenure_.holder, duty.leader_address);
   }

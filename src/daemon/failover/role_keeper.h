@@ -28,6 +28,7 @@ class RoleKeeper {
     std::function<void()> on_take_over;
     std::function<void()> on_stand_down;
     std::function<void()> on_leave_to_write;  // What write_limit() says may have changed.
+    std::function<bool()> is_fit_to_lead;     // On the election's thread.
   };
 
   RoleKeeper(kube::EventLoop& loop, Mode mode, const std::string& namespace_name, api::Metrics& metrics,
@@ -43,8 +44,9 @@ class RoleKeeper {
   // When a write that starts now must have ended. Unset if none may start.
   std::optional<kube::Moment> write_limit() const;
 
-  // After the loop has stopped.
+  // Both after the loop has stopped. A Lease that was not resigned lapses.
   void resign(Duration patience);
+  void leave_election() { election_.reset(); }
 
  private:
   api::Role due_role() const;

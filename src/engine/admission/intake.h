@@ -35,6 +35,7 @@ class Intake {
   // At start-up, running pods that wait for their user's groups count in no queue yet, so a placement could overrun a
   // quota. Placements wait for them, but only briefly: a dead directory must not stop those who do not need it.
   bool recovering() const { return state_.now() < recovering_until_; }
+  void recover_again() { recovering_until_ = kNever; }
 
  private:
   using PodSet = absl::btree_set<Pod*, OldestFirst>;

@@ -69,8 +69,9 @@ void GangKeeper::make_all_due() {
 
 // Only what the pods show. The scheduler at work times the gang by its own clock, and by its own rules.
 void GangKeeper::follow(Application& application) {
-  const Gang& gang = *application.gang;
+  Gang& gang = *application.gang;
   if (gang.phase != GangPhase::Forming || !application.has_real_pods()) return;
+  if (placed_in(gang) == 0) gang.first_placed = kNever;
   if (application.has_placed_real_pods() || placed_in(gang) == gang.spec().members) {
     state_.set_phase(application, GangPhase::Formed);
   }
