@@ -10,7 +10,7 @@ VENV := build/venv/bin
 PROGRAMS := $(CURDIR)/build/programs
 CXX_FILES = $(shell find src tests bench -name '*.h' -o -name '*.cc' -o -name '*.cpp')
 
-.PHONY: build install package run test test-unit test-sanitize test-e2e lint format bench-e2e bench-dump help programs
+.PHONY: build install package run test test-unit test-sanitize test-e2e lint format bench-e2e bench-dump bench-failover help programs
 .NOTPARALLEL:
 
 build: ## Build the optimised binary, build/alicorn
@@ -75,6 +75,9 @@ bench-e2e: build programs ## Time Alicorn, kube-scheduler and the ceiling; ARGS 
 bench-dump: build ## Time scheduling with and without a client that fetches the state dump; ARGS=--help lists the sizes
 	cmake --build build --target dump_load
 	build/bench/dump_load $(ARGS)
+
+bench-failover: build programs ## Time a hand-over after a clean stop, a crash and a freeze
+	KUBEBUILDER_ASSETS="$(PROGRAMS)" python3 bench/failover.py build/alicorn $(ARGS)
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "make %-14s %s\n", $$1, $$2}' Makefile
