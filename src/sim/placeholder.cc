@@ -1,0 +1,25 @@
+#include "sim/placeholder.h"
+
+#include <simdjson.h>
+
+#include <utility>
+#include <variant>
+
+#include "workload/decode.h"
+#include "workload/encode.h"
+
+namespace alicorn::sim {
+
+PodSpec stored_placeholder(const CreatePlaceholder& create, std::string uid, Instant now) {
+  simdjson::dom::parser parser;
+  const simdjson::dom::element written = parser.parse(workload::encode(create, PlaceholderSettings()).body);
+  PodSpec pod = *std::get<PodSeen>(workload::decode_pod(written, {}).value()).spec;
+  pod.uid = std::move(uid);
+  pod.created = pod.bound_at = now;
+  // Admission takes these from the priority class.
+  pod.priority = create.owner->priority;
+  pod.may_preempt = create.owner->may_preempt;
+  return pod;
+}
+
+}  // namespace alicorn::sim
