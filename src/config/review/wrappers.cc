@@ -56,7 +56,8 @@ class MapReader {
 
   WrappedMap take() {
     return {.content = {.data = StringMap(std::move(data_)), .binary_data = StringMap(std::move(binary_))},
-            .places = SortedMap(std::move(places_))};
+            .places = SortedMap(std::move(places_)),
+            .given = true};
   }
 
  private:

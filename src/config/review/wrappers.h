@@ -19,6 +19,7 @@ struct WrappedMap {
 
   ConfigMapData content;
   SortedMap<Place> places;  // By key. An entry of binaryData is there with and without its .gz.
+  bool given = false;       // The file describes it, if only as empty.
 };
 
 struct WrappedMaps {
