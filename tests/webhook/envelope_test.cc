@@ -12,7 +12,7 @@ TEST(Envelope, RefusesWhatIsNoReview) {
   for (const std::string_view path : {kMutatePath, kValidatePath}) {
     EXPECT_EQ(post(cluster, path, "").status, http::Status::BadRequest);
     EXPECT_EQ(post(cluster, path, "{}", "text/plain").status, http::Status::UnsupportedMediaType);
-    for (const char* body : {"{", "{}", "[]", R"({"request": 1})"}) {
+    for (const char* body : {"{", "{}", "[]", R"({"request": 1})", "{\"request\":{\"uid\":\"not UTF-8: \xB3\"}}"}) {
       const auto verdict = verdict_in(post(cluster, path, body, "Application/JSON; charset=utf-8"));
       EXPECT_EQ(text_of(verdict.at("uid")), "yunikorn-invalid-body");
       EXPECT_THAT(refusal_in(verdict), testing::HasSubstr("cannot be read"));

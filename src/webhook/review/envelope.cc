@@ -49,10 +49,12 @@ std::string encode_verdict(std::string_view uid, const Verdict& verdict) {
 // that is too odd to parse must still be refused under the right one, which comes before any text of a user's.
 std::string_view uid_of_unreadable(std::string_view body) {
   constexpr std::string_view kLead = R"("request":{"uid":")";
+  constexpr std::string_view kUnknown = "yunikorn-invalid-body";
   const std::size_t lead = body.find(kLead);
-  if (lead == std::string_view::npos) return "yunikorn-invalid-body";
+  if (lead == std::string_view::npos) return kUnknown;
   body.remove_prefix(lead + kLead.size());
-  return body.substr(0, body.find('"'));
+  const std::string_view uid = body.substr(0, body.find('"'));
+  return simdjson::validate_utf8(uid) ? uid : kUnknown;
 }
 
 std::string refuse_unreadable(std::string_view body, std::string_view cause) {
