@@ -16,7 +16,7 @@ alicorn_component(constraints PUBLIC alicorn_model)
 alicorn_component(engine PUBLIC alicorn_constraints)
 alicorn_component(workload PUBLIC alicorn_model PRIVATE simdjson::simdjson Boost::json)
 alicorn_component(kube PUBLIC alicorn_base
-                       PRIVATE CURL::libcurl simdjson::simdjson PkgConfig::fyaml Boost::json Threads::Threads)
+                       PRIVATE alicorn_config CURL::libcurl simdjson::simdjson Boost::json Threads::Threads)
 alicorn_component(http PUBLIC alicorn_base PRIVATE Boost::url OpenSSL::SSL ZLIB::ZLIB spdlog::spdlog Threads::Threads)
 alicorn_component(api PUBLIC alicorn_model alicorn_http
                       PRIVATE Boost::json PkgConfig::prometheus PkgConfig::re2 PkgConfig::yaml)

@@ -2,6 +2,7 @@
 
 #include <expected>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -13,5 +14,11 @@ namespace alicorn::kube {
 // Entries that the context does not use are not checked. An error names the file, the cause and the fix.
 std::expected<ClusterAccess, std::string> load_kubeconfig(const std::vector<std::filesystem::path>& files,
                                                           const std::string& context_name = "");
+
+using FileReader = std::function<std::expected<std::string, std::string>(const std::filesystem::path&)>;
+
+// The same, with `read` in place of the file system.
+std::expected<ClusterAccess, std::string> load_kubeconfig(const std::vector<std::filesystem::path>& files,
+                                                          const std::string& context_name, const FileReader& read);
 
 }  // namespace alicorn::kube

@@ -115,6 +115,25 @@ TEST_F(KubeconfigTest, ReadsAnExecPlugin) {
   EXPECT_FALSE(identity(fmt::format("token: t, exec: {{{}, command: aws}}", kExecV1)).exec);
 }
 
+TEST_F(KubeconfigTest, APluginGetsItsClustersExtensionAsJson) {
+  const std::string cluster = R"(server: h, extensions: [{name: client.authentication.k8s.io/exec, extension:
+      {texts: [a, "1", "yes", ""], numbers: [2, -3, 9007199254740993, 0.5], others: [true, no, null, {}]}}])";
+  const std::string user = fmt::format("exec: {{{}, command: a, provideClusterInfo: true}}", kExecV1);
+  const Identity read = load(kubeconfig_text(cluster, user)).identity;
+  ASSERT_TRUE(read.exec);
+  EXPECT_EQ(read.exec->cluster_config,
+            R"({"texts":["a","1","yes",""],"numbers":[2,-3,9007199254740993,5E-1],"others":[true,false,null,{}]})");
+}
+
+TEST_F(KubeconfigTest, RefusesYamlThatWouldNeverEnd) {
+  std::string aliases = "a0: &a0 x\n";
+  for (int level = 1; level < 64; ++level) aliases += fmt::format("a{0}: &a{0} [*a{1}, *a{1}]\n", level, level - 1);
+  EXPECT_THAT(refusal(aliases), HasSubstr("With its aliases written out, the file is larger than 8 MiB."));
+  EXPECT_THAT(refusal("a: &a [*a]"), HasSubstr("config:1: The alias *a has no complete anchor before it."));
+  EXPECT_THAT(refusal(std::string(1000, '[')), HasSubstr("config:1: The file is nested too deeply."));
+  EXPECT_THAT(refusal("%&\xFF\xFF\xFF\xFF"), HasSubstr("config:1: This line is not plain text"));
+}
+
 TEST_F(KubeconfigTest, CredentialsNeverCrossANetworkInTheClear) {
   EXPECT_TRUE(load(kubeconfig_text("server: 'http://127.example:8080'", "token: t")).identity.token.empty());
   EXPECT_EQ(load(kubeconfig_text("server: 'http://127.0.0.1:8001'", "token: t")).identity.token.text, "t");
@@ -127,6 +146,7 @@ TEST_F(KubeconfigTest, ARefusalNamesTheFileAndTheCause) {
       {"", "current-context is not set"},
       {"just words", "this is not a kubeconfig"},
       {"a: b\nc: d\ne: f: g\n", "config:3: "},
+      {"users: []\nusers: []", R"(config:2: The key "users" is already set on line 1)"},
       {"current-context: x\ncontexts: [{name: y}]", R"(no context named "x". Add it under contexts, or use one of: y)"},
       {absl::StrReplaceAll(user(""), {{"name: ann", "name: bob"}}), R"(no user named "ann")"},
       {kubeconfig_text("", ""), R"(cluster "prod": the server "" is not a URL)"},
