@@ -3,6 +3,7 @@ project(alicorn VERSION 0.1.0 LANGUAGES CXX)
 
 option(ALICORN_TESTS "Build the unit and scenario tests" ON)
 option(ALICORN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(ALICORN_FUZZ "Build for libFuzzer, which needs clang" OFF)
 
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)

@@ -3,6 +3,7 @@
 JOBS ?= $(shell nproc)
 # End-to-end tests mostly wait, so more of them run at once than there are cores. Each worker has its own API server.
 E2E_JOBS ?= 4
+SECONDS ?= 60
 PREFIX ?= /usr/local
 PACKAGES ?= build/packages
 
@@ -10,7 +11,7 @@ VENV := build/venv/bin
 PROGRAMS := $(CURDIR)/build/programs
 CXX_FILES = $(shell find src tests bench -name '*.h' -o -name '*.cc' -o -name '*.cpp')
 
-.PHONY: build install package run test test-unit test-sanitize test-e2e lint format bench-e2e bench-dump bench-failover help programs
+.PHONY: build install package run test test-unit test-sanitize test-e2e fuzz lint format bench-e2e bench-dump bench-failover help programs
 .NOTPARALLEL:
 
 build: ## Build the optimised binary, build/alicorn
@@ -50,6 +51,12 @@ test-sanitize: ## Run them under AddressSanitizer and UndefinedBehaviorSanitizer
 
 test-e2e: build programs $(VENV)/.installed ## Run the end-to-end tests; ARGS go to pytest
 	KUBEBUILDER_ASSETS="$(PROGRAMS)" $(VENV)/pytest --numprocesses $(E2E_JOBS) --dist worksteal $(ARGS)
+
+fuzz: ## Run each fuzz target for SECONDS, by default 60; TARGETS='pod watch' chooses some
+	@scripts/install-packages.sh build test fuzz
+	cmake --preset fuzz --log-level=WARNING
+	cmake --build build/fuzz --parallel $(JOBS) --target fuzzer
+	@scripts/fuzz.sh $(SECONDS) $(JOBS) $(TARGETS)
 
 lint: programs $(VENV)/.installed ## Run the linters; UNITS=regex narrows clang-tidy
 	@scripts/install-packages.sh build test lint

@@ -28,3 +28,8 @@ if(ALICORN_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
+
+if(ALICORN_FUZZ)
+  # g++ 12's std::stable_sort calls a function that it has deprecated itself.
+  add_compile_options(-fsanitize=fuzzer-no-link -Wno-deprecated-declarations)
+endif()

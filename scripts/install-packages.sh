@@ -16,6 +16,8 @@ declare -A groups=(
   [programs]="curl ca-certificates openssl libltdl7 libodbc2 libwrap0 fish zsh"
   [package]="dpkg-dev file"
   [lint]="clang-format-19 clang-tidy-19"
+  # llvm-19 has the symbolizer, which puts names and lines into a stack trace.
+  [fuzz]="clang-19 libclang-rt-19-dev llvm-19"
 )
 
 wanted=()

@@ -21,3 +21,5 @@ endforeach()
 # Without its definitions spdlog's headers would compile a second, private registry of loggers.
 target_link_libraries(daemon_test PRIVATE spdlog::spdlog)
 target_link_libraries(webhook_test PRIVATE spdlog::spdlog OpenSSL::Crypto)
+
+add_subdirectory(fuzz)
