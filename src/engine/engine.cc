@@ -15,7 +15,7 @@ namespace alicorn {
 // Wires the parts together and gives each its turn. It decides nothing itself.
 class Engine::Parts {
  public:
-  explicit Parts(Probe* probe) : probe_(probe) {}
+  Parts(Probe* probe, WaitNotices notices) : probe_(probe), notices_(notices) {}
 
   void observe(std::span<const Fact> facts) {
     take_report();
@@ -131,6 +131,7 @@ class Engine::Parts {
   std::uint64_t changes() const { return state_.changes() + backlog_.refusals_made(); }
 
   Instant next_survey() const {
+    if (notices_ == WaitNotices::Omitted) return kNever;
     return backlog_.any_refused() && changes() != changes_surveyed_ ? surveyed_at_ + kSurveyInterval : kNever;
   }
 
@@ -148,6 +149,7 @@ class Engine::Parts {
   }
 
   Probe* probe_;
+  WaitNotices notices_;
   Effects out_;
   engine::Vocabulary vocabulary_;
   engine::NodeFinder finder_{vocabulary_.rules};
@@ -171,7 +173,7 @@ class Engine::Parts {
   std::uint64_t changes_surveyed_ = 0;
 };
 
-Engine::Engine(Probe* probe) : parts_(std::make_unique<Parts>(probe)) {}
+Engine::Engine(Probe* probe, WaitNotices notices) : parts_(std::make_unique<Parts>(probe, notices)) {}
 Engine::Engine(Engine&&) noexcept = default;
 Engine& Engine::operator=(Engine&&) noexcept = default;
 Engine::~Engine() = default;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -15,11 +16,15 @@
 
 namespace alicorn {
 
+// Whether waiting pods get the conditions and events that say why. No decision depends on them, and they take a walk
+// over all such pods in every second with a change: too much where months pass in seconds.
+enum class WaitNotices : std::uint8_t { Posted, Omitted };
+
 // The scheduler as a function: the same facts in the same batches give the same effects.
 class Engine {
  public:
   // The probe, if any, must outlive it.
-  explicit Engine(Probe* probe = nullptr);
+  explicit Engine(Probe* probe = nullptr, WaitNotices notices = WaitNotices::Posted);
   Engine(Engine&&) noexcept;
   Engine& operator=(Engine&&) noexcept;
   ~Engine();

@@ -22,7 +22,8 @@ constexpr Instant kStart(std::chrono::hours(500'000));
 // The demo on simulated time.
 class DemoRun {
  public:
-  explicit DemoRun(std::uint64_t seed) : simulation_(demo_scenario(), seed, kStart) {
+  explicit DemoRun(std::uint64_t seed, WaitNotices notices = WaitNotices::Posted)
+      : simulation_(demo_scenario(), seed, kStart), engine_(nullptr, notices) {
     const std::vector<Fact> facts = {TimeIs{now_}, ConfigurationChanged{demo_configuration()}};
     engine_.step(facts);
   }
@@ -67,8 +68,8 @@ class DemoRun {
   std::vector<std::string> binds_;
 };
 
-std::vector<std::string> binds_of_first_minute(std::uint64_t seed) {
-  DemoRun run(seed);
+std::vector<std::string> binds_of_first_minute(std::uint64_t seed, WaitNotices notices = WaitNotices::Posted) {
+  DemoRun run(seed, notices);
   run.run_until(kStart + std::chrono::minutes(1));
   return run.binds();
 }
@@ -76,6 +77,10 @@ std::vector<std::string> binds_of_first_minute(std::uint64_t seed) {
 TEST(Simulation, TheSeedDecidesEverything) {
   EXPECT_EQ(binds_of_first_minute(1), binds_of_first_minute(1));
   EXPECT_NE(binds_of_first_minute(1), binds_of_first_minute(2));
+}
+
+TEST(Simulation, WaitNoticesChangeNoDecision) {
+  EXPECT_EQ(binds_of_first_minute(1, WaitNotices::Omitted), binds_of_first_minute(1));
 }
 
 TEST(Simulation, TheDemosQuotasBiteFromTheStart) {
