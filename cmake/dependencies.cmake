@@ -8,6 +8,7 @@ find_package(OpenSSL REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(ZLIB REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(ldap REQUIRED IMPORTED_TARGET ldap)

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <chrono>
+#include <cstdint>
 #include <optional>
 #include <string>
 
 #include "base/resource_map.h"
 #include "base/time.h"
 #include "config/access.h"
+#include "model/gang.h"
 #include "model/node_filter.h"
 
 namespace alicorn::sim {
@@ -13,6 +16,11 @@ namespace alicorn::sim {
 struct PodTemplate {
   ResourceMap requests;  // Without `pods`.
   NodeFilterSpec node_filter;
+};
+
+struct GangPolicy {
+  GangStyle style = GangStyle::Soft;
+  Duration timeout = std::chrono::minutes(15);
 };
 
 // One application. A driver, as in Spark, creates the workers once it runs, and ends with the last of them.
@@ -25,6 +33,8 @@ struct Job {
   PodTemplate worker;
   int workers = 1;  // At least one.
   Duration worker_runs_for{};
+  std::int32_t priority = 0;
+  std::optional<GangPolicy> gang;  // Of the driver and all workers.
 };
 
 }  // namespace alicorn::sim

@@ -1,14 +1,20 @@
 #pragma once
 
+#include <absl/container/btree_map.h>
+#include <absl/container/flat_hash_map.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <set>
+#include <memory>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "model/effects.h"
 #include "model/facts.h"
+#include "sim/cluster_listener.h"
 #include "sim/job.h"
 
 namespace alicorn::sim {
@@ -17,7 +23,8 @@ namespace alicorn::sim {
 // clock, and keeps nothing of a job that has ended.
 class SimulatedCluster {
  public:
-  explicit SimulatedCluster(const std::vector<NodeSpec>& nodes);
+  // The listener, if any, must outlive it.
+  explicit SimulatedCluster(const std::vector<NodeSpec>& nodes, ClusterListener* listener = nullptr);
 
   void submit(Job job, Instant now);
   void carry_out(const Effects& effects, Instant now);
@@ -31,31 +38,49 @@ class SimulatedCluster {
   std::size_t jobs_in(const std::string& namespace_name) const;
 
  private:
+  // Pods are numbered as they are created, and a UID spells out that number.
+  using PodNumber = std::uint64_t;
+  enum class Role : std::uint8_t { Driver, Worker, Placeholder };
+
   struct LiveJob {
     Job job;
-    std::string driver_uid;
-    std::set<std::string> worker_uids;
+    std::shared_ptr<const GangSpec> gang;
+    std::vector<PodNumber> pods;  // May name some that have gone.
     int workers_created = 0;
+    int workers_finished = 0;
   };
 
-  std::string create_pod(const Job& job, const std::string& role, const PodTemplate& pod, Instant now);
-  void create_worker(LiveJob& live, Instant now);
+  struct LivePod {
+    PodSpecPtr spec;
+    LiveJob* job = nullptr;
+    Role role = Role::Worker;
+  };
+
+  static PodNumber number_of(const PodSpec& pod);
+  std::string next_uid() const;
+  void add_pod(LiveJob& live, Role role, PodSpec spec);
+  void create_pod(LiveJob& live, Role role, Instant now);
   void create_workers(LiveJob& live, Instant now);
-  void publish(PodSpec pod);
-  void remove_pod(const std::string& uid);
-  void remove_job(const std::string& id);
+  void publish(LivePod& pod, PodSpec spec);
+  void remove_pod(PodNumber number, PodEnd end, Instant now);
+  void remove_job(const LiveJob& live, PodEnd end, Instant now);
+  void drop_void_ends();
 
   WriteOutcome write(const Bind& bind, Instant now);
+  WriteOutcome write(const CreatePlaceholder& create, Instant now);
   WriteOutcome write(const SetWaitingCondition& condition);
-  WriteOutcome write(const FailPod& failure);
+  WriteOutcome write(const FailPod& failure, Instant now);
   WriteOutcome write(const MarkVictim& mark);
   WriteOutcome write(const DeletePod& deletion, Instant now);
-  bool is_current(const PodSpec& pod) const;
+  LivePod* find(const PodSpec& pod);
+  LivePod* find_unchanged(const PodSpec& pod);
 
+  ClusterListener* listener_;
   std::map<std::string, std::size_t> jobs_by_namespace_;
-  std::map<std::string, LiveJob> jobs_;
-  std::map<std::string, PodSpecPtr> pods_;           // By UID.
-  std::multimap<Instant, std::string> worker_ends_;  // May name workers that have gone early.
+  absl::flat_hash_map<std::string_view, std::unique_ptr<LiveJob>> jobs_;  // By the id that the value holds.
+  absl::flat_hash_map<PodNumber, LivePod> pods_;
+  absl::btree_multimap<Instant, PodNumber> worker_ends_;  // All but the first may name workers that have gone early.
+  PodNumber next_pod_ = 0;
   std::uint64_t revision_ = 0;
   std::vector<Fact> facts_;
 };

@@ -95,7 +95,7 @@ TEST_F(SparkJob, APreemptedWorkerIsReplaced) {
 TEST_F(SparkJob, APreemptedDriverEndsTheJob) {
   bind("j-driver", 1);
   cluster_.carry_out({DeletePod{.pod = pods_.at("j-driver")}}, at(2));
-  EXPECT_THAT(news(), ElementsAre("j-worker-1 gone", "j-worker-2 gone", "j-driver gone", "landed"));
+  EXPECT_THAT(news(), ElementsAre("j-driver gone", "j-worker-1 gone", "j-worker-2 gone", "landed"));
   EXPECT_EQ(cluster_.jobs_in("etl"), 0);
 }
 

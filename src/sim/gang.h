@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "model/gang.h"
+#include "sim/job.h"
+
+namespace alicorn::sim {
+
+constexpr std::string_view kDriverGroup = "driver";
+constexpr std::string_view kWorkerGroup = "worker";
+
+// The task groups that the job's pods declare. Null if it is no gang.
+std::shared_ptr<const GangSpec> gang_of(const Job& job);
+
+}  // namespace alicorn::sim

@@ -1,0 +1,98 @@
+#include "sim/replay/queue_tally.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <utility>
+
+namespace alicorn::sim {
+namespace {
+
+std::optional<Percentiles> percentiles_of(std::vector<Duration>& times) {
+  if (times.empty()) return std::nullopt;
+  std::ranges::sort(times);
+  const auto at = [&](std::size_t percent) { return times[(times.size() * percent - 1) / 100]; };
+  return Percentiles{.p50 = at(50), .p90 = at(90), .p99 = at(99), .max = times.back()};
+}
+
+void move_to_end(std::vector<Duration>& from, std::vector<Duration>& to) {
+  const std::vector<Duration> moved = std::exchange(from, {});
+  to.insert(to.end(), moved.begin(), moved.end());
+}
+
+}  // namespace
+
+QueueTally::QueueTally(std::string path, QueueTally* parent) : outcome_{.path = std::move(path)}, parent_(parent) {}
+
+QueueTally& QueueTally::descendant(const std::string& path) {
+  if (path.size() <= outcome_.path.size()) return *this;
+  const std::string level = path.substr(0, path.find('.', outcome_.path.size() + 1));
+  return children_.try_emplace(level, level, this).first->second.descendant(path);
+}
+
+void QueueTally::count(std::int64_t QueueOutcome::* counter) {
+  ++(outcome_.*counter);
+  if (parent_ != nullptr) parent_->count(counter);
+}
+
+void QueueTally::change_waiting(const PodSpec& pod, int pods, Duration now) {
+  advance_to(now);
+  for (const auto& [resource, amount] : pod.requests) waiting_for_[resource] += pods;
+  if (!pod.membership.placeholder) waiting_pods_.add(pods, now);
+  if (parent_ != nullptr) parent_->change_waiting(pod, pods, now);
+}
+
+void QueueTally::change_running(const PodSpec& pod, int pods, Duration now) {
+  advance_to(now);
+  for (const auto& [resource, amount] : pod.requests) used_[resource].add(Total{amount} * pods, now);
+  if (parent_ != nullptr) parent_->change_running(pod, pods, now);
+}
+
+void QueueTally::add_work_lost(const PodSpec& pod, Duration ran_for) {
+  for (const auto& [resource, amount] : pod.requests) {
+    outcome_.work_lost[resource] += static_cast<double>(amount) * seconds_in(ran_for);
+  }
+  if (parent_ != nullptr) parent_->add_work_lost(pod, ran_for);
+}
+
+void QueueTally::finish(Duration end, std::vector<QueueOutcome>& outcomes) {
+  const std::size_t place = outcomes.size();
+  outcomes.emplace_back();
+  for (auto& [path, child] : children_) {
+    if (child.outcome_.jobs > 0) child.finish(end, outcomes);
+  }
+
+  advance_to(end);
+  outcome_.is_leaf = children_.empty();
+  outcome_.pods_started = std::ssize(waits_);
+  outcome_.pods_never_started += static_cast<std::int64_t>(waiting_pods_.value());
+  outcome_.wait = percentiles_of(waits_);
+  outcome_.gangs_started = std::ssize(gang_starts_);
+  outcome_.gang_start = percentiles_of(gang_starts_);
+  outcome_.waiting_pods = waiting_pods_.finish(end);
+  for (auto [resource, gauge] : used_) outcome_.used[resource] = gauge.finish(end);
+  outcomes[place] = std::move(outcome_);
+  if (parent_ == nullptr) return;
+  move_to_end(waits_, parent_->waits_);
+  move_to_end(gang_starts_, parent_->gang_starts_);
+}
+
+// A queue that has reached its guarantee of one resource that it waits for has had its due.
+bool QueueTally::waits_below_guarantee() const {
+  bool waits = false;
+  for (const auto& [resource, guaranteed] : outcome_.guaranteed) {
+    const std::int64_t* waiting = waiting_for_.find(resource);
+    if (waiting == nullptr || *waiting == 0) continue;
+    const Gauge* used = used_.find(resource);
+    if ((used == nullptr ? 0 : used->value()) >= guaranteed) return false;
+    waits = true;
+  }
+  return waits;
+}
+
+void QueueTally::advance_to(Duration now) {
+  if (now > since_ && waits_below_guarantee()) outcome_.below_guarantee += now - since_;
+  since_ = now;
+}
+
+}  // namespace alicorn::sim

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "model/pod.h"
+#include "sim/replay/outcome.h"
+
+namespace alicorn::sim {
+
+// Gathers one queue's outcome. What it is told counts for the queues above it too.
+class QueueTally {
+ public:
+  explicit QueueTally(std::string path, QueueTally* parent = nullptr);
+
+  // It is made, with those on the way to it, if it is new.
+  QueueTally& descendant(const std::string& path);
+  const std::string& path() const { return outcome_.path; }
+  void set_guarantee(ResourceMap guaranteed) { outcome_.guaranteed = std::move(guaranteed); }
+
+  void count(std::int64_t QueueOutcome::* counter);
+  // `pods` is 1 when the pod begins, and -1 when it ends.
+  void change_waiting(const PodSpec& pod, int pods, Duration now);
+  void change_running(const PodSpec& pod, int pods, Duration now);
+  void add_wait(Duration wait) { waits_.push_back(wait); }
+  void add_gang_start(Duration wait) { gang_starts_.push_back(wait); }
+  void add_work_lost(const PodSpec& pod, Duration ran_for);
+
+  // Appends its outcome, then those of the queues below it that had jobs.
+  void finish(Duration end, std::vector<QueueOutcome>& outcomes);
+
+ private:
+  bool waits_below_guarantee() const;
+  void advance_to(Duration now);
+
+  QueueOutcome outcome_;
+  QueueTally* parent_;
+  std::map<std::string, QueueTally> children_;
+  Duration since_{};
+  Gauge waiting_pods_;
+  SortedMap<std::int64_t> waiting_for_;  // How many waiting pods ask for each resource, placeholders included.
+  SortedMap<Gauge> used_;
+  std::vector<Duration> waits_;  // These two reach the parent only at the finish.
+  std::vector<Duration> gang_starts_;
+};
+
+}  // namespace alicorn::sim

@@ -1,0 +1,147 @@
+#include "sim/replay/recorder.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <tuple>
+#include <utility>
+
+namespace alicorn::sim {
+namespace {
+
+std::vector<Trouble> commonest(const std::map<std::string, Trouble>& by_queue) {
+  constexpr std::size_t kMostTroubles = 5;
+  std::vector<Trouble> troubles;
+  troubles.reserve(by_queue.size());
+  for (const auto& [queue, trouble] : by_queue) troubles.push_back(trouble);
+  std::ranges::stable_sort(troubles, std::greater(), &Trouble::jobs);
+  troubles.resize(std::min(troubles.size(), kMostTroubles));
+  return troubles;
+}
+
+std::map<std::string, double> capacity_of(const std::vector<NodeSpec>& nodes) {
+  std::map<std::string, double> capacity;
+  for (const NodeSpec& node : nodes) {
+    for (const auto& [resource, amount] : node.capacity) {
+      if (amount > 0) capacity[resource] += static_cast<double>(amount);
+    }
+  }
+  return capacity;
+}
+
+}  // namespace
+
+void Recorder::pod_created(const PodSpecPtr& pod, Instant now) {
+  const auto [entry, is_new] = live_.try_emplace(pod->membership.application_id, LiveJob{.submitted = changed_at(now)});
+  LiveJob& job = entry->second;
+  if (is_new) ++jobs_.submitted;
+  if (job.queue == nullptr) {
+    job.unqueued.push_back(pod);
+  } else {
+    job.queue->change_waiting(*pod, 1, last_change_);
+  }
+}
+
+void Recorder::pod_started(const PodSpec& pod, Instant now) {
+  const Duration at = changed_at(now);
+  LiveJob& job = live_.at(pod.membership.application_id);
+  job.queue->change_waiting(pod, -1, at);
+  job.queue->change_running(pod, 1, at);
+  if (pod.membership.placeholder) {
+    for (const auto& [resource, amount] : pod.requests) held_[resource].add(amount, at);
+    return;
+  }
+  job.queue->add_wait(now - pod.created);
+  if (--job.gang_members_to_start == 0) job.queue->add_gang_start(at - job.submitted);
+}
+
+void Recorder::pod_ended(const PodSpec& pod, PodEnd end, Instant now) {
+  const Duration at = changed_at(now);
+  QueueTally* queue = live_.at(pod.membership.application_id).queue;
+  if (queue == nullptr) return;
+  if (pod.node_name.empty()) {
+    queue->change_waiting(pod, -1, at);
+    if (!pod.membership.placeholder) queue->count(&QueueOutcome::pods_never_started);
+    return;
+  }
+  queue->change_running(pod, -1, at);
+  if (pod.membership.placeholder) {
+    for (const auto& [resource, amount] : pod.requests) held_[resource].add(-amount, at);
+  } else if (end != PodEnd::Finished) {
+    if (end == PodEnd::Deleted) queue->count(&QueueOutcome::preempted_pods);
+    queue->add_work_lost(pod, now - pod.bound_at);
+  }
+}
+
+void Recorder::job_ended(const std::string& id, bool succeeded) {
+  if (!live_.extract(id).mapped().rejected) ++(succeeded ? jobs_.finished : jobs_.failed);
+}
+
+void Recorder::note(const Record& record) {
+  using enum RecordDetail;
+  const auto with_job = [this](const std::string& id, const auto& act) {
+    if (const auto found = live_.find(id); found != live_.end()) act(found->second);
+  };
+  switch (record.detail) {
+    case QueueGuaranteed: root_.descendant(record.object).set_guarantee(*record.resources); break;
+    case QueueApplication:
+      if (record.change != RecordChange::Add) break;
+      with_job(record.reference,
+               [&](LiveJob& job) { enqueue(job, root_.descendant(record.object), record.at - start_); });
+      break;
+    case ApplicationRejected: with_job(record.object, [&](LiveJob& job) { reject(job, record); }); break;
+    case ApplicationResuming:
+    case ApplicationFailing:
+      with_job(record.object, [](LiveJob& job) { job.queue->count(&QueueOutcome::gangs_timed_out); });
+      break;
+    default: break;
+  }
+}
+
+std::vector<Trouble> Recorder::unfinished() const {
+  std::map<std::string, Trouble> by_queue;
+  for (const auto& [id, job] : live_) {
+    Trouble& trouble = by_queue[job.queue == nullptr ? "" : job.queue->path()];
+    const bool is_first = trouble.jobs++ == 0 || std::tie(job.submitted, id) <
+                                                     std::tie(live_.at(trouble.first_job).submitted, trouble.first_job);
+    if (is_first) trouble.first_job = id;
+  }
+  return commonest(by_queue);
+}
+
+Outcome Recorder::finish(const std::vector<NodeSpec>& nodes, Instant end) {
+  Outcome outcome = {.makespan = end - start_, .jobs = jobs_, .rejections = commonest(rejections_)};
+  root_.finish(outcome.makespan, outcome.queues);
+  const QueueOutcome& root = outcome.queues.front();
+  for (const auto& [resource, capacity] : capacity_of(nodes)) {
+    const Series* used = root.used.find(resource);
+    const double* lost = root.work_lost.find(resource);
+    outcome.resources.push_back({.name = resource,
+                                 .capacity = capacity,
+                                 .used = used == nullptr ? Gauge().finish(outcome.makespan) : *used,
+                                 .held = held_[resource].finish(outcome.makespan).integral,
+                                 .work_lost = lost == nullptr ? 0 : *lost});
+  }
+  return outcome;
+}
+
+void Recorder::enqueue(LiveJob& job, QueueTally& queue, Duration now) {
+  if (job.queue != nullptr) return;
+  job.queue = &queue;
+  queue.count(&QueueOutcome::jobs);
+  if (const auto& gang = job.unqueued.front()->membership.gang) {
+    job.gang_members_to_start = gang->members;
+    queue.count(&QueueOutcome::gangs);
+  }
+  for (const PodSpecPtr& pod : std::exchange(job.unqueued, {})) queue.change_waiting(*pod, 1, now);
+}
+
+// There is a record for each of its pods.
+void Recorder::reject(LiveJob& job, const Record& record) {
+  if (job.queue != nullptr || std::exchange(job.rejected, true)) return;
+  ++jobs_.rejected;
+  Trouble& trouble = rejections_[job.unqueued.front()->membership.queue];
+  if (trouble.jobs++ == 0) trouble = {.first_job = record.object, .jobs = 1, .cause = record.message};
+}
+
+}  // namespace alicorn::sim

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "model/node.h"
+#include "model/record.h"
+#include "sim/cluster_listener.h"
+#include "sim/replay/outcome.h"
+#include "sim/replay/queue_tally.h"
+
+namespace alicorn::sim {
+
+// Measures a replay. The cluster tells it of pods, and the engine's records say what became of each job.
+class Recorder final : public ClusterListener {
+ public:
+  explicit Recorder(Instant start) : start_(start) {}
+
+  void pod_created(const PodSpecPtr& pod, Instant now) override;
+  void pod_started(const PodSpec& pod, Instant now) override;
+  void pod_ended(const PodSpec& pod, PodEnd end, Instant now) override;
+  void job_ended(const std::string& id, bool succeeded) override;
+  // A step's records must come before its effects are carried out.
+  void note(const Record& record);
+
+  const JobCounts& jobs() const { return jobs_; }
+  // When a pod last came, started or went.
+  Instant last_change() const { return start_ + last_change_; }
+  // The jobs that have not ended, by queue, and without causes.
+  std::vector<Trouble> unfinished() const;
+
+  Outcome finish(const std::vector<NodeSpec>& nodes, Instant end);
+
+ private:
+  struct LiveJob {
+    Duration submitted{};
+    QueueTally* queue = nullptr;
+    std::vector<PodSpecPtr> unqueued;  // Its pods, until it has a queue.
+    std::int64_t gang_members_to_start = 0;
+    bool rejected = false;
+  };
+
+  Duration changed_at(Instant now) { return last_change_ = now - start_; }
+  void enqueue(LiveJob& job, QueueTally& queue, Duration now);
+  void reject(LiveJob& job, const Record& record);
+
+  Instant start_;
+  Duration last_change_{};
+  JobCounts jobs_;
+  absl::flat_hash_map<std::string, LiveJob> live_;
+  QueueTally root_{"root"};
+  SortedMap<Gauge> held_;                      // By placeholders.
+  std::map<std::string, Trouble> rejections_;  // By the queue that they asked for.
+};
+
+}  // namespace alicorn::sim

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "config/configuration.h"
+#include "engine/engine.h"
+#include "sim/replay/outcome.h"
+#include "sim/workloads/workload.h"
+
+namespace alicorn::sim {
+
+struct ReplayOptions {
+  bool all_at_once = false;
+  Duration until = kLongestTime;  // No more than that.
+  // Called after each step of the engine.
+  std::function<void(const Engine& engine, Duration now, const JobCounts& jobs)> after_step;
+};
+
+// Runs the engine against a simulated cluster, in which writes take no time, until nothing more can happen.
+Outcome replay(const Workload& workload, std::shared_ptr<const Configuration> configuration,
+               const ReplayOptions& options = {});
+
+// No limits. A job goes to the queue that it names, or else to one for its namespace.
+std::shared_ptr<const Configuration> open_queues();
+
+}  // namespace alicorn::sim

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/quantity.h"
+#include "base/time.h"
+#include "config/problems.h"
+#include "sim/workloads/csv_rows.h"
+
+namespace alicorn::sim {
+
+// A CSV file as a spreadsheet may save it, read by column title. A faulty cell is reported, and reads as empty.
+class CsvTable {
+ public:
+  using Titles = std::initializer_list<std::string_view>;
+  using Column = std::optional<std::size_t>;  // Unset if the file lacks it, and then all its cells are empty.
+
+  // The header is the first row with one of `landmarks`, which also shows the separator.
+  CsvTable(std::string_view text, Titles landmarks, Problems& problems);
+
+  // The first of these that the header has.
+  Column column(Titles titles);
+  // Those that nobody has asked for.
+  std::vector<std::string> unread_titles() const;
+
+  // While `read` runs, the functions below are about its row. Stops after a few faults.
+  void for_each_row(std::int64_t most_rows, const std::function<void()>& read);
+  int row_number() const { return row_->number; }
+  void report(std::string cause, std::string fix) { problems_.add(row_->number, std::move(cause), std::move(fix)); }
+  // Reports an empty cell in a column that exists.
+  void require(Column column);
+
+  std::string_view text(Column column) const;
+  std::optional<std::int64_t> integer(Column column, std::int64_t least, std::int64_t most);
+  std::optional<Amount> quantity(Column column, Unit unit);
+  std::optional<Duration> seconds(Column column);
+
+ private:
+  bool find_header(char separator, Titles landmarks);
+  // The cell with a decimal point, or nothing if it could be read in two ways.
+  std::string decimal(Column column) const;
+  std::nullopt_t refuse(Column column, std::string_view wanted);
+
+  std::string_view text_;
+  Problems& problems_;
+  char separator_ = ',';
+  CsvRow header_;
+  std::vector<bool> asked_for_;
+  const CsvRow* row_ = nullptr;
+};
+
+}  // namespace alicorn::sim

@@ -1,0 +1,55 @@
+#include "sim/workloads/job_stream.h"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <cmath>
+#include <random>
+#include <vector>
+
+namespace alicorn::sim {
+namespace {
+
+// The standard fixes what the generator gives, but not what a distribution makes of it.
+class Dice {
+ public:
+  Dice(std::uint64_t seed, const std::string& name) {
+    std::vector<std::uint32_t> words = {static_cast<std::uint32_t>(seed), static_cast<std::uint32_t>(seed >> 32)};
+    for (const unsigned char letter : name) words.push_back(letter);
+    std::seed_seq sequence(words.begin(), words.end());
+    random_.seed(sequence);
+  }
+
+  std::int64_t within(Range range) {
+    return range.least +
+           static_cast<std::int64_t>(random_() % static_cast<std::uint64_t>(range.most - range.least + 1));
+  }
+
+  // With a mean of 1.
+  double exponential() { return -std::log1p(-std::ldexp(static_cast<double>(random_() >> 11), -53)); }
+
+ private:
+  std::mt19937_64 random_;
+};
+
+}  // namespace
+
+bool draw_jobs(const JobStream& stream, std::uint64_t seed, Jobs& jobs) {
+  Dice dice(seed, stream.job.id);
+  const auto job_template = static_cast<std::uint32_t>(jobs.templates.size());
+  jobs.templates.push_back(stream.job);
+  std::chrono::duration<double, std::milli> at = stream.start;
+  for (std::int64_t number = 1; number <= stream.count; ++number) {
+    if (at > kLongestTime) return false;
+    jobs.submissions.push_back({.id = fmt::format("{}-{}", stream.job.id, number),
+                                .at = std::chrono::floor<std::chrono::seconds>(at),
+                                .worker_runs_for = std::chrono::seconds(dice.within(stream.run_seconds)),
+                                .job_template = job_template,
+                                .workers = static_cast<int>(dice.within(stream.workers))});
+    const double gap = dice.exponential();
+    at += stream.every * (stream.regular ? 1 : gap);
+  }
+  return true;
+}
+
+}  // namespace alicorn::sim

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/workloads/workload.h"
+
+namespace alicorn::sim {
+
+// Both ends are included.
+struct Range {
+  std::int64_t least = 0;
+  std::int64_t most = 0;
+};
+
+// Jobs of one kind, which come one after another. Their times are whole seconds, as in Kubernetes.
+struct JobStream {
+  Job job;  // Its id is the stem of each job's.
+  std::int64_t count = 1;
+  Duration start{};
+  Duration every{};
+  bool regular = false;  // Otherwise `every` is the mean of a Poisson process.
+  Range workers;
+  Range run_seconds;
+};
+
+// Appends the stream's jobs, which depend on nothing but it and the seed. False if they go on past kLongestTime.
+bool draw_jobs(const JobStream& stream, std::uint64_t seed, Jobs& jobs);
+
+}  // namespace alicorn::sim
