@@ -16,6 +16,7 @@
 #include "cli/completion.h"
 #include "cli/demo.h"
 #include "cli/run.h"
+#include "cli/simulate.h"
 #include "cli/validate.h"
 #include "cli/webhook.h"
 #include "daemon/logging.h"
@@ -29,17 +30,12 @@ struct Subcommand {
 };
 
 constexpr std::array kSubcommands = {
-    Subcommand{"run", declare_run},
-    Subcommand{"demo", declare_demo},
-    Subcommand{"validate", declare_validate},
-    Subcommand{"explain", declare_explain},
-    Subcommand{"queues", declare_queues},
-    Subcommand{"apps", declare_apps},
-    Subcommand{"nodes", declare_nodes},
-    Subcommand{"usage", declare_usage},
-    Subcommand{"events", declare_events},
-    Subcommand{"compare", declare_compare},
-    Subcommand{"completion", declare_completion},
+    Subcommand{"run", declare_run},           Subcommand{"demo", declare_demo},
+    Subcommand{"validate", declare_validate}, Subcommand{"simulate", declare_simulate},
+    Subcommand{"explain", declare_explain},   Subcommand{"queues", declare_queues},
+    Subcommand{"apps", declare_apps},         Subcommand{"nodes", declare_nodes},
+    Subcommand{"usage", declare_usage},       Subcommand{"events", declare_events},
+    Subcommand{"compare", declare_compare},   Subcommand{"completion", declare_completion},
     Subcommand{"webhook", declare_webhook},
 };
 

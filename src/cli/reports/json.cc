@@ -54,6 +54,8 @@ Json Json::of_bool(bool truth) { return Json(std::make_shared<const JsonValue>(t
 
 Json Json::of_integer(std::int64_t number) { return Json(std::make_shared<const JsonValue>(number)); }
 
+Json Json::of_number(double number) { return Json(std::make_shared<const JsonValue>(number)); }
+
 Json Json::of_resources(const ResourceMap& amounts) {
   boost::json::object object;
   for (const auto& [resource, amount] : amounts) object.emplace(resource, amount);

@@ -27,6 +27,7 @@ class Json {
   static Json of_text(std::string_view text);
   static Json of_bool(bool truth);
   static Json of_integer(std::int64_t number);
+  static Json of_number(double number);
   static Json of_resources(const ResourceMap& amounts);
   static Json of_items(const std::vector<Json>& items);
   // Leaves out those that are absent.

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/time.h"
+#include "sim/workloads/workload.h"
+
+namespace alicorn::cli {
+
+struct SimulateOptions {
+  std::string workload;  // Or else the next two.
+  std::string nodes;
+  std::string pods;
+  std::vector<std::string> queues;
+  bool all_at_once = false;
+  std::optional<std::int64_t> seed;
+  Duration until = sim::kLongestTime;
+  Duration default_duration = std::chrono::hours(1);
+  std::string output = "text";
+  std::string report;
+};
+
+}  // namespace alicorn::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "cli/simulation/results.h"
+
+namespace alicorn::cli {
+
+// One HTML file, which has no script and loads nothing.
+std::string simulation_page(const SimulationResults& results);
+
+}  // namespace alicorn::cli

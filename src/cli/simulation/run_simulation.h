@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/simulation/options.h"
+
+namespace alicorn::cli {
+
+// Returns the exit code.
+int run_simulation(const SimulateOptions& options);
+
+}  // namespace alicorn::cli

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/simulation/results.h"
+#include "cli/table.h"
+
+namespace alicorn::cli {
+
+struct SummaryTable {
+  std::vector<Column> columns;
+  std::vector<Row> rows;
+};
+
+// What the terminal and the page both show. Users' text in it is as they wrote it.
+struct SimulationSummary {
+  std::string headline;
+  std::vector<SummaryTable> tables;
+  std::vector<std::string> remarks;
+};
+
+SimulationSummary summarise(const SimulationResults& results);
+
+std::string simulation_text(const SimulationResults& results);
+
+}  // namespace alicorn::cli
