@@ -5,6 +5,7 @@
 #include "config/settings.h"
 #include "daemon/cluster/fact_feed.h"
 #include "kube/list_watch.h"
+#include "workload/kinds.h"
 
 namespace alicorn::cluster {
 
@@ -13,6 +14,8 @@ struct Watch {
   kube::Collection collection;
   kube::WatchHandlers handlers;
 };
+
+kube::Collection collection_of(const workload::Kind& kind);
 
 // Everything that the engine hears of from the cluster. No object is kept: it infers deletions from complete lists.
 std::vector<Watch> watches_for_engine(FactFeed& facts, const Settings& settings);
