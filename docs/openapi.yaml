@@ -227,3 +227,73 @@ components:
                 type: object
                 description: Seconds times the amount, in the units of Resources.
                 additionalProperties: {type: number}
+    ChangePlan:
+      type: object
+      description: What `alicorn plan -o json` prints.
+      required: [version, changes, horizonSeconds, settings, queues, overLimit, podCounts, pods, resubmitted, notes]
+      properties:
+        version: {const: 1}
+        changes: {type: boolean, description: Whether any list but the notes has an item.}
+        horizonSeconds: {type: integer, description: How far it looks ahead.}
+        settings: {type: array, items: {$ref: "#/components/schemas/SettingChange"}}
+        queues:
+          type: array
+          items:
+            type: object
+            required: [queue, action, settings]
+            properties:
+              queue: {type: string}
+              action: {enum: [create, change, drain, remove]}
+              settings: {type: array, items: {$ref: "#/components/schemas/SettingChange"}}
+              applications: {type: integer, description: Those that keep it draining.}
+        overLimit:
+          type: array
+          items:
+            type: object
+            required: [kind, name, queue, resource, used, limit]
+            properties:
+              kind: {enum: [queue, user, group]}
+              name: {type: string}
+              queue: {type: string}
+              resource: {type: string, description: "The name of a resource, or applications."}
+              used: {type: integer}
+              limit: {type: integer}
+        podCounts: {type: object, description: By fate., additionalProperties: {type: integer}}
+        pods: {type: array, items: {$ref: "#/components/schemas/PodChange"}}
+        resubmitted:
+          type: array
+          description: Applications that would be placed differently if they were submitted again.
+          items:
+            type: object
+            required: [application, user]
+            properties:
+              application: {type: string}
+              user: {type: string}
+              before: {type: string, description: The queue. Absent if it is rejected.}
+              after: {type: string}
+              rejection: {type: string}
+        notes: {type: array, items: {type: string}}
+    SettingChange:
+      type: object
+      required: [setting]
+      properties:
+        setting: {type: string}
+        before: {type: string, description: Absent if it is not set.}
+        after: {type: string}
+    Fate: {enum: [start, wait, preempt, keep, fail]}
+    PodChange:
+      type: object
+      required: [namespace, name, fate, otherwise, application, user, request]
+      properties:
+        namespace: {type: string}
+        name: {type: string}
+        fate: {$ref: "#/components/schemas/Fate"}
+        otherwise: {$ref: "#/components/schemas/Fate", description: If the configuration were left alone.}
+        application: {type: string}
+        queue: {type: string}
+        user: {type: string}
+        request: {$ref: "#/components/schemas/Resources"}
+        placeholder: {type: boolean}
+        node: {type: string}
+        reason: {type: string}
+        afterSeconds: {type: integer, description: "From the change until it starts, is preempted or fails."}

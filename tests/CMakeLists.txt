@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 
 # One program for each folder of tests, linked with the component of the same name.
 add_custom_target(unit_tests)
-foreach(name IN ITEMS base config constraints engine workload kube http api webhook sim daemon cli)
+foreach(name IN ITEMS base config constraints engine workload kube http api webhook sim plan daemon cli)
   file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cc")
   if(NOT sources)
     continue()

@@ -7,6 +7,8 @@
 
 #include "cli/client/commands.h"
 #include "cli/client/compare.h"
+#include "cli/client/show_plan.h"
+#include "cli/client/take_snapshot.h"
 
 namespace alicorn::cli {
 namespace {
@@ -55,6 +57,22 @@ Examples:
   alicorn compare 127.0.0.1:9080 127.0.0.1:9081     YuniKorn, and "alicorn run --shadow" beside it
   alicorn compare http://yunikorn-service:9080 http://shadow:9080 --pause 30 -o json)";
 
+constexpr const char* kPlanNotes =
+    R"(It changes nothing, and lists only what differs from leaving the configuration alone.
+
+Examples:
+  alicorn plan queues.yaml                            Against the kubeconfig's cluster
+  alicorn plan queues.yaml --snapshot cluster.json
+  alicorn plan values.yaml -o json --detailed-exitcode)";
+
+constexpr const char* kSnapshotNotes =
+    R"(It has only what scheduling reads: no environment values, commands, images or other annotations.
+Names, labels, users and the queue file are in it.
+
+Examples:
+  alicorn snapshot > cluster.json
+  alicorn snapshot --context staging | alicorn plan queues.yaml --snapshot -)";
+
 // An empty value, as from an unset shell variable, must not fall back on some other cluster or namespace.
 std::string refuse_empty_value(const std::string& value) { return value.empty() ? "the value is empty" : ""; }
 
@@ -73,6 +91,18 @@ void add_choice(CLI::App& command, const char* names, std::string& value, const 
   command.add_option(names, value, help + " (default: " + value + ")")->check(CLI::IsMember(choices));
 }
 
+void add_cluster_options(CLI::App& command, ClientOptions& options) {
+  add_text_option(command, "--kubeconfig", options.kubeconfig, "FILE",
+                  "The cluster (default: KUBECONFIG, the pod's service account, then ~/.kube/config)");
+  add_text_option(command, "--context", options.context, "NAME", "The kubeconfig's context (default: the current one)");
+}
+
+void add_snapshot_options(CLI::App& command, ClientOptions& options) {
+  add_cluster_options(command, options);
+  add_text_option(command, "--scheduler-namespace", options.scheduler_namespace, "NS",
+                  "Where the scheduler's ConfigMaps are (default: look for them)");
+}
+
 std::shared_ptr<ClientOptions> start_command(CLI::App& command, const char* description, const char* notes) {
   command.description(description);
   command.footer(notes);
@@ -84,10 +114,7 @@ Action finish_command(CLI::App& command, const std::shared_ptr<ClientOptions>& o
   add_choice(command, "-o,--output", options->output, formats, "The format");
   CLI::Option* server = add_text_option(command, "-s,--server", options->server, "URL",
                                         "The scheduler's REST API (default: through the API server's service proxy)");
-  add_text_option(command, "--kubeconfig", options->kubeconfig, "FILE",
-                  "The cluster (default: KUBECONFIG, the pod's service account, then ~/.kube/config)");
-  add_text_option(command, "--context", options->context, "NAME",
-                  "The kubeconfig's context (default: the current one)");
+  add_cluster_options(command, *options);
   add_text_option(command, "--scheduler-namespace", options->scheduler_namespace, "NS",
                   "Where the Service yunikorn-service is (default: look for it)")
       ->excludes(server);
@@ -151,6 +178,30 @@ Action declare_compare(CLI::App& command) {
       ->check(CLI::Range(0, 3600).description(""));
   add_choice(command, "-o,--output", options->output, {"text", "json"}, "The format");
   return [options] { return compare_schedulers(*options); };
+}
+
+Action declare_plan(CLI::App& command) {
+  command.description("Show what a new queue file would do to the cluster");
+  command.footer(kPlanNotes);
+  const auto options = std::make_shared<PlanOptions>();
+  add_text_option(command, "FILE", options->file, "", "A queue file, ConfigMap manifest or Helm values file, or -")
+      ->required();
+  add_snapshot_options(command, options->client);
+  add_text_option(command, "--snapshot", options->snapshot, "FILE",
+                  "In place of the cluster: what `alicorn snapshot` or `kubectl get -o yaml` printed")
+      ->excludes("--kubeconfig", "--context");
+  add_text_option(command, "--current", options->current, "FILE", "The file in force (default: from the ConfigMaps)");
+  add_choice(command, "-o,--output", options->client.output, {"text", "json"}, "The format");
+  command.add_flag("--all", options->in_full, "Cut no list short");
+  command.add_flag("--detailed-exitcode", options->detailed_exit_code,
+                   "Exit with 0 for no change, 1 for an error and 2 for changes");
+  return [options] { return show_plan(*options); };
+}
+
+Action declare_snapshot(CLI::App& command) {
+  const auto options = start_command(command, "Print the cluster's state, for `plan` or a bug report", kSnapshotNotes);
+  add_snapshot_options(command, *options);
+  return [options] { return run_client_command(show_snapshot, *options); };
 }
 
 }  // namespace alicorn::cli

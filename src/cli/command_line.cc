@@ -31,7 +31,8 @@ struct Subcommand {
 
 constexpr std::array kSubcommands = {
     Subcommand{"run", declare_run},           Subcommand{"demo", declare_demo},
-    Subcommand{"validate", declare_validate}, Subcommand{"simulate", declare_simulate},
+    Subcommand{"validate", declare_validate}, Subcommand{"plan", declare_plan},
+    Subcommand{"snapshot", declare_snapshot}, Subcommand{"simulate", declare_simulate},
     Subcommand{"explain", declare_explain},   Subcommand{"queues", declare_queues},
     Subcommand{"apps", declare_apps},         Subcommand{"nodes", declare_nodes},
     Subcommand{"usage", declare_usage},       Subcommand{"events", declare_events},
@@ -45,6 +46,7 @@ constexpr const char* kOverviewExamples = R"(Examples:
   alicorn demo                      Watch it schedule a simulated cluster
   alicorn run --kubeconfig FILE     Schedule a real one
   alicorn validate queues.yaml      Check a queue file before applying it
+  alicorn plan queues.yaml          See what it would do to the cluster
   alicorn explain -n ml train-0     Ask why a pod is pending
   alicorn queues                    See how full the queues are
   alicorn run --help                See a command's options)";
@@ -74,7 +76,8 @@ int run_command_line(int argc, const char* const* argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == EXIT_SUCCESS ? EXIT_SUCCESS : kUsageError;
+    if (app.exit(error) == EXIT_SUCCESS) return EXIT_SUCCESS;
+    return app.got_subcommand("plan") ? EXIT_FAILURE : kUsageError;  // From `plan`, a 2 means that there are changes.
   }
   if (app.get_subcommands().empty()) {
     fmt::print(stderr, "{}", app.help());

@@ -77,6 +77,9 @@ struct PlacementRule {
   std::shared_ptr<const PlacementRule> parent;
 };
 
+// "provided", "tag namespace".
+std::string title_of(const PlacementRule& rule);
+
 enum class NodeSort : std::uint8_t { Fair, Binpacking };
 
 struct NodeSortPolicy {

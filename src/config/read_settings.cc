@@ -157,6 +157,8 @@ struct SettingsReader {
 
 }  // namespace
 
+bool is_scheduling_setting(std::string_view key) { return key.starts_with("service.") || key == kUniqueAppIdKey; }
+
 std::expected<Settings, ConfigurationError> read_settings(const ConfigEntries& entries,
                                                           std::vector<std::string>& warnings) {
   SettingsReader reader{.entries = entries, .warnings = warnings};

@@ -13,6 +13,7 @@ class element;
 
 // Kubernetes objects to our values. Decoding cannot fail: a field that is absent or of the wrong type reads as empty,
 // and a bad annotation becomes a warning. The results own their text, so the parser may be reused at once.
+// A field that a decoder comes to read must be added to prune.cc, or snapshots will lack it.
 namespace alicorn::workload {
 
 struct PodOptions {

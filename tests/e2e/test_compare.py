@@ -7,14 +7,12 @@ import json
 import re
 import shlex
 import threading
-from pathlib import Path
 
 import pytest
 
 from kit.cluster import PARTITION, queues
 from kit.objects import named, user
 from kit.process import Process, eventually, free_port
-from test_cli import Cli
 from test_rest import RECORDED, set_scene
 
 YUNIKORN = {route: reply["body"] for route, reply in json.loads((RECORDED / "rest.json").read_text()).items()}
@@ -47,11 +45,6 @@ def serve():
             return f"http://127.0.0.1:{server.server_port}"
 
         yield start
-
-
-@pytest.fixture
-def cli(request, tmp_path):
-    return Cli(Path(shlex.split(request.config.getoption("--scheduler"))[0]).resolve(), tmp_path)
 
 
 def differences(cli, first, second):

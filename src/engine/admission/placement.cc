@@ -27,16 +27,6 @@ using RuleResult = std::expected<std::string, NoPath>;
 RuleResult pass(std::string why) { return std::unexpected(NoPath{.why = std::move(why)}); }
 RuleResult fail(std::string why) { return std::unexpected(NoPath{.why = std::move(why), .ends_placement = true}); }
 
-std::string title_of(const PlacementRule& rule) {
-  switch (rule.kind) {
-    case RuleKind::Provided: return "provided";
-    case RuleKind::User: return "user";
-    case RuleKind::Tag: return "tag " + rule.value;
-    case RuleKind::Fixed: return "fixed " + rule.value;
-  }
-  std::unreachable();
-}
-
 std::string tag_value(const Applicant& applicant, std::string_view tag) {
   const PodSpec& pod = applicant.first_pod;
   const std::uint64_t max_applications = applicant.space.quota.max_applications;

@@ -1,0 +1,115 @@
+#include "api/change_plan_json.h"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace alicorn::api {
+namespace {
+
+// In the order of their enums.
+constexpr auto kQueueActions = std::to_array<std::string_view>({"create", "change", "drain", "remove"});
+constexpr auto kFates = std::to_array<std::string_view>({"start", "wait", "preempt", "keep", "fail"});
+
+std::int64_t whole_seconds(Duration duration) { return std::chrono::floor<std::chrono::seconds>(duration).count(); }
+
+json::object change_json(const SettingChange& change);
+json::object change_json(const QueueChange& change);
+json::object change_json(const Excess& excess);
+json::object change_json(const PodChange& change);
+json::object change_json(const PlacementChange& change);
+
+template <typename Change>
+json::array change_list(const std::vector<Change>& changes) {
+  json::array list;
+  for (const Change& change : changes) list.emplace_back(change_json(change));
+  return list;
+}
+
+json::object change_json(const SettingChange& change) {
+  return Fields()
+      .always("setting", change.setting)
+      .unless_empty("before", change.before)
+      .unless_empty("after", change.after)
+      .take();
+}
+
+json::object change_json(const QueueChange& change) {
+  return Fields()
+      .always("queue", change.path)
+      .always("action", kQueueActions.at(std::to_underlying(change.kind)))
+      .always("settings", change_list(change.settings))
+      .unless_empty("applications", change.applications)
+      .take();
+}
+
+json::object change_json(const Excess& excess) {
+  return Fields()
+      .always("kind", excess.kind)
+      .always("name", excess.name)
+      .always("queue", excess.queue)
+      .always("resource", excess.resource)
+      .always("used", excess.used)
+      .always("limit", excess.limit)
+      .take();
+}
+
+json::object change_json(const PodChange& change) {
+  const PodSpec& pod = *change.pod;
+  Fields fields;
+  fields.always("namespace", pod.namespace_name)
+      .always("name", pod.name)
+      .always("fate", kFates.at(std::to_underlying(change.fate)))
+      .always("otherwise", kFates.at(std::to_underlying(change.otherwise)))
+      .always("application", pod.membership.application_id)
+      .unless_empty("queue", change.queue)
+      .always("user", pod.membership.user.name)
+      .always("request", pod.requests)
+      .unless_empty("placeholder", pod.membership.placeholder)
+      .unless_empty("node", change.node)
+      .unless_empty("reason", change.reason);
+  if (is_event(change.fate)) fields.always("afterSeconds", whole_seconds(change.after));
+  return fields.take();
+}
+
+json::object change_json(const PlacementChange& change) {
+  return Fields()
+      .always("application", change.application)
+      .always("user", change.user)
+      .unless_empty("before", change.before)
+      .unless_empty("after", change.after)
+      .unless_empty("rejection", change.rejection)
+      .take();
+}
+
+json::object pod_counts_json(const std::vector<PodChange>& pods) {
+  json::object counts;
+  for (std::size_t fate = 0; fate < kFates.size(); ++fate) {
+    counts[kFates.at(fate)] = std::ranges::count(pods, static_cast<Fate>(fate), &PodChange::fate);
+  }
+  return counts;
+}
+
+}  // namespace
+
+json::object change_plan_json(const ChangePlan& plan) {
+  return Fields()
+      .always("version", 1)
+      .always("changes", plan.has_changes())
+      .always("horizonSeconds", whole_seconds(plan.horizon))
+      .always("settings", change_list(plan.settings))
+      .always("queues", change_list(plan.queues))
+      .always("overLimit", change_list(plan.excesses))
+      .always("podCounts", pod_counts_json(plan.pods))
+      .always("pods", change_list(plan.pods))
+      .always("resubmitted", change_list(plan.placements))
+      .always("notes", plan.notes)
+      .take();
+}
+
+}  // namespace alicorn::api

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/resource_map.h"
+#include "base/time.h"
+#include "model/pod.h"
+
+// How the cluster would differ if a new configuration were applied, from how it would be if it were not.
+namespace alicorn {
+
+struct SettingChange {
+  std::string setting;  // As in the file: "resources.max.vcore".
+  std::string before;   // Empty if it is not set.
+  std::string after;
+
+  bool operator==(const SettingChange&) const = default;
+};
+
+struct QueueChange {
+  enum class Kind : std::uint8_t { Create, Change, Drain, Remove };
+
+  std::string path;
+  Kind kind = Kind::Change;
+  std::vector<SettingChange> settings;
+  std::size_t applications = 0;  // Those that keep it draining.
+};
+
+// What is in use beyond a limit, at the moment when the change lands.
+struct Excess {
+  std::string kind;  // "queue", "user" or "group".
+  std::string name;  // For a queue, its path.
+  std::string queue;
+  std::string resource;  // Or "applications".
+  Amount used = 0;
+  Amount limit = 0;
+
+  auto operator<=>(const Excess&) const = default;
+};
+
+// What becomes of a pod that exists now.
+enum class Fate : std::uint8_t { Starts, Waits, Preempted, KeepsRunning, Fails };
+
+constexpr bool is_event(Fate fate) { return fate != Fate::Waits && fate != Fate::KeepsRunning; }
+
+struct PodChange {
+  PodSpecPtr pod;
+  std::string queue;
+  Fate fate = Fate::Waits;
+  Fate otherwise = Fate::Waits;  // If the configuration were left alone.
+  Duration after{};              // From the change. Only if its fate is an event.
+  std::string node;
+  std::string reason;  // Why it waits, is preempted or fails.
+};
+
+// Where an application would go if it were submitted again.
+struct PlacementChange {
+  std::string application;
+  std::string user;
+  std::string before;  // Empty if it is rejected.
+  std::string after;
+  std::string rejection;
+};
+
+struct ChangePlan {
+  Duration horizon{};                   // How far it looks ahead.
+  std::vector<SettingChange> settings;  // Of the partition and of the service.
+  std::vector<QueueChange> queues;      // A parent before its children.
+  std::vector<Excess> excesses;
+  std::vector<PodChange> pods;  // By namespace and name.
+  std::vector<PlacementChange> placements;
+  std::vector<std::string> notes;  // What had to be assumed, and what is amiss with the file.
+
+  bool has_changes() const {
+    return !settings.empty() || !queues.empty() || !excesses.empty() || !pods.empty() || !placements.empty();
+  }
+};
+
+}  // namespace alicorn

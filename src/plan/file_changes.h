@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "config/configuration.h"
+#include "model/change_plan.h"
+#include "model/view.h"
+
+// What differs between two configurations in meaning, however their files are spelt and ordered.
+namespace alicorn::plan {
+
+std::vector<SettingChange> changed_settings(const Configuration& before, const Configuration& after);
+
+// `after` is a full view, just after the change. What a queue only inherits is listed where it is set.
+std::vector<QueueChange> changed_queues(const Configuration& before, const ClusterView& after);
+
+}  // namespace alicorn::plan

@@ -1,0 +1,115 @@
+#include "plan/make_plan.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <iterator>
+#include <set>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "config/spelling.h"
+#include "plan/excesses.h"
+#include "plan/file_changes.h"
+#include "plan/rehearsal.h"
+#include "plan/resubmission.h"
+
+namespace alicorn::plan {
+namespace {
+
+// For what follows a delay, such as a reservation's.
+constexpr Duration kAftermath = std::chrono::minutes(1);
+constexpr Duration kFurthestDelay = std::chrono::days(365);
+
+Duration longest_delay(const QueueConfig& queue, bool enforces_quotas) {
+  Duration longest = queue.properties.preemption_delay;
+  if (enforces_quotas) longest = std::max(longest, queue.properties.quota_preemption_delay);
+  if (queue.child_template) longest = std::max(longest, queue.child_template->properties.preemption_delay);
+  for (const QueueConfig& child : queue.children) longest = std::max(longest, longest_delay(child, enforces_quotas));
+  return longest;
+}
+
+Duration horizon_of(const Configuration& configuration) {
+  const PartitionConfig& partition = configuration.queues->default_partition();
+  return std::min(longest_delay(partition.root, partition.quota_preemption), kFurthestDelay) + kAftermath;
+}
+
+struct Future {
+  std::vector<QueueChange> queues;
+  std::vector<Excess> excesses;
+  absl::flat_hash_map<std::string, std::string> queue_of_application;
+  Outcomes outcomes;
+  std::set<std::string> unresolved_users;
+};
+
+Future future_under(const Configuration& configuration, const Present& present, Duration horizon) {
+  Rehearsal rehearsal(present);
+  rehearsal.configure(configuration);
+  Future future;
+  {
+    const ClusterView at_change = rehearsal.view();
+    future.queues = changed_queues(*present.configuration, at_change);
+    future.excesses = excesses_in(at_change);
+    for (const ApplicationRow& row : at_change.applications) future.queue_of_application[row.id] = row.queue;
+  }
+  future.outcomes = rehearsal.play(horizon);
+  future.unresolved_users = rehearsal.unresolved_users();
+  return future;
+}
+
+std::vector<PodChange> changed_fates(const Present& present, Future left_alone, Future changed) {
+  std::vector<PodChange> changes;
+  for (const Fact& object : present.objects) {
+    const auto* seen = std::get_if<PodSeen>(&object);
+    if (seen == nullptr || !changed.outcomes.contains(seen->spec->uid)) continue;
+    const PodSpec& pod = *seen->spec;
+    Outcome& outcome = changed.outcomes[pod.uid];
+    const Fate otherwise = left_alone.outcomes.try_emplace(pod.uid, Outcome{Fate::KeepsRunning}).first->second.fate;
+    if (outcome.fate == otherwise) continue;
+    // That a gang gets its room shows in its real pods.
+    if (pod.membership.placeholder && outcome.fate != Fate::Preempted && otherwise != Fate::Preempted) continue;
+    changes.push_back({.pod = seen->spec,
+                       .queue = changed.queue_of_application[pod.membership.application_id],
+                       .fate = outcome.fate,
+                       .otherwise = otherwise,
+                       .after = outcome.after,
+                       .node = std::move(outcome.node),
+                       .reason = std::move(outcome.reason)});
+  }
+  std::ranges::sort(changes, {}, [](const PodChange& change) {
+    return std::tie(change.pod->namespace_name, change.pod->name, change.pod->uid);
+  });
+  return changes;
+}
+
+}  // namespace
+
+ChangePlan make_plan(const Present& present, const std::shared_ptr<const Configuration>& proposed) {
+  ChangePlan plan{.horizon = std::max(horizon_of(*present.configuration), horizon_of(*proposed)),
+                  .settings = changed_settings(*present.configuration, *proposed),
+                  .placements = changed_placements(present, proposed),
+                  .notes = present.notes};
+  Future left_alone = future_under(*present.configuration, present, plan.horizon);
+  Future changed = future_under(*proposed, present, plan.horizon);
+  plan.queues = std::move(changed.queues);
+  std::ranges::set_difference(changed.excesses, left_alone.excesses, std::back_inserter(plan.excesses));
+  if (const std::set<std::string>& users = changed.unresolved_users; !users.empty()) {
+    plan.notes.push_back(fmt::format(
+        "Only the scheduler's resolver knows the groups of {}{}. Their group ACLs and limits may apply differently.",
+        in_quotes(*users.begin()), users.size() == 1 ? "" : fmt::format(" and {} more", users.size() - 1)));
+  }
+  if (!present.configuration->settings.hot_refresh) {
+    plan.notes.emplace_back(
+        "service.enableConfigHotRefresh is false, so the change waits for a restart. That also places running "
+        "applications afresh, which this plan does not.");
+  }
+  plan.pods = changed_fates(present, std::move(left_alone), std::move(changed));
+  return plan;
+}
+
+}  // namespace alicorn::plan

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "config/configuration.h"
+#include "model/change_plan.h"
+#include "plan/present.h"
+
+namespace alicorn::plan {
+
+// Rehearses the near future twice, with and without the change, and keeps what differs.
+ChangePlan make_plan(const Present& present, const std::shared_ptr<const Configuration>& proposed);
+
+}  // namespace alicorn::plan

@@ -1,0 +1,152 @@
+#include "plan/rehearsal.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <string_view>
+#include <utility>
+#include <variant>
+
+#include "base/overloaded.h"
+#include "sim/placeholder.h"
+
+namespace alicorn::plan {
+namespace {
+
+// The engine also wakes to post events about a backlog, which could take for ever. Each jump is therefore at least this
+// share of the time so far, and so a time may be that much too late.
+constexpr int kLeastJumpDivisor = 100;
+
+template <typename Edit>
+PodSeen edited(const PodSpec& pod, Edit edit) {
+  auto copy = std::make_shared<PodSpec>(pod);
+  edit(*copy);
+  return {std::move(copy)};
+}
+
+Outcome outcome_of(const PodRow& pod, const ClusterView& view) {
+  Outcome outcome;
+  if (pod.node) {
+    outcome.fate = Fate::KeepsRunning;
+    outcome.node = view.nodes[*pod.node].spec->name;
+  } else if (pod.wait) {
+    outcome.reason = view.waits[*pod.wait].message;
+  }
+  return outcome;
+}
+
+}  // namespace
+
+Rehearsal::Rehearsal(const Present& present) : present_(present), now_(present.now), inbox_{StandingBy{}} {
+  configure(*present.configuration);
+  list_objects();
+  settle();
+}
+
+void Rehearsal::configure(const Configuration& configuration) {
+  auto patient = std::make_shared<Configuration>(configuration);
+  // No provisioner runs here. A pod that waits only for one counts as started.
+  patient->settings.volume_bind_timeout = std::chrono::years(30);
+  inbox_.emplace_back(ConfigurationChanged{std::move(patient)});
+  settle();
+}
+
+void Rehearsal::list_objects() {
+  inbox_.insert(inbox_.end(), present_.objects.begin(), present_.objects.end());
+  for (const Source source : kSources) inbox_.emplace_back(Synced{source});
+}
+
+Outcomes Rehearsal::play(Duration horizon) {
+  inbox_.emplace_back(TakingOver{});
+  list_objects();
+  for (const Fact& object : present_.objects) {
+    const auto* pod = std::get_if<PodSeen>(&object);
+    if (pod != nullptr && pod->spec->deleting) inbox_.emplace_back(PodGone{pod->spec->uid});
+  }
+  const Instant end = present_.now + horizon;
+  for (Instant wake = settle(); wake <= end; wake = settle()) {
+    now_ = std::clamp(now_ + (now_ - present_.now) / kLeastJumpDivisor, wake, end);
+  }
+  return outcomes_at_end();
+}
+
+Instant Rehearsal::settle() {
+  Instant wake = now_;
+  while (wake <= now_ || !inbox_.empty()) {
+    inbox_.insert(inbox_.begin(), TimeIs{now_});
+    wake = kNever;
+    for (const Effect& effect : engine_.step(std::exchange(inbox_, {}))) {
+      if (const auto* asked = std::get_if<WakeAt>(&effect)) wake = asked->when;
+      carry_out(effect);
+    }
+  }
+  return wake;
+}
+
+void Rehearsal::carry_out(const Effect& effect) {
+  const auto acknowledge = [this](const auto& write) {
+    if constexpr (requires { write.id; }) inbox_.emplace_back(WriteEnded{.id = write.id});
+  };
+  std::visit(acknowledge, effect);
+  std::visit(Overloaded{[this](const Bind& bind) {
+                          inbox_.emplace_back(edited(*bind.pod, [&](PodSpec& pod) {
+                            pod.node_name = bind.node;
+                            pod.bound_at = now_;
+                            pod.waiting = {};
+                            pod.membership.took_over = bind.took_over;
+                          }));
+                        },
+                        [this](const SetWaitingCondition& set) {
+                          inbox_.emplace_back(edited(*set.pod, [&](PodSpec& pod) { pod.waiting = set.condition; }));
+                        },
+                        [this](const CreatePlaceholder& create) {
+                          inbox_.emplace_back(PodSeen{std::make_shared<const PodSpec>(sim::stored_placeholder(
+                              create, fmt::format("rehearsed-{}", ++placeholders_made_), now_))});
+                        },
+                        [this](const MarkVictim& mark) { note_end(*mark.pod, Fate::Preempted, mark.message); },
+                        [this](const DeletePod& deletion) { inbox_.emplace_back(PodGone{deletion.pod->uid}); },
+                        [this](const FailPod& failure) {
+                          note_end(*failure.pod, Fate::Fails, failure.message);
+                          inbox_.emplace_back(PodGone{failure.pod->uid});
+                        },
+                        [this](const LookUpGroups& lookup) {
+                          const std::vector<std::string>* known = present_.groups.find(lookup.user);
+                          if (known == nullptr) unresolved_users_.insert(lookup.user);
+                          inbox_.emplace_back(
+                              GroupsLookedUp{lookup.user, known != nullptr ? *known : std::vector{lookup.user}});
+                        },
+                        [](const auto& /*leaves_the_pods_alone*/) {}},
+             effect);
+}
+
+void Rehearsal::note_end(const PodSpec& pod, Fate fate, std::string reason) {
+  ended_[pod.uid] = {.fate = fate, .after = now_ - present_.now, .node = pod.node_name, .reason = std::move(reason)};
+}
+
+Outcomes Rehearsal::outcomes_at_end() {
+  const ClusterView last = view();
+  absl::flat_hash_map<std::string_view, const PodRow*> rows;
+  for (const PodRow& row : last.pods) rows[row.spec->uid] = &row;
+
+  Outcomes outcomes = std::move(ended_);
+  for (const Fact& object : present_.objects) {
+    const auto* seen = std::get_if<PodSeen>(&object);
+    if (seen == nullptr || !seen->spec->ours || seen->spec->deleting || outcomes.contains(seen->spec->uid)) continue;
+    const PodSpec& pod = *seen->spec;
+    Outcome outcome{.fate = pod.node_name.empty() ? Fate::Waits : Fate::KeepsRunning};
+    if (const auto row = rows.find(pod.uid); row != rows.end()) {
+      outcome = outcome_of(*row->second, last);
+      if (row->second->node && pod.node_name.empty()) {
+        outcome.fate = Fate::Starts;
+        outcome.after = row->second->placed_at - present_.now;
+      }
+    } else if (pod.membership.placeholder) {
+      continue;
+    }
+    outcomes.emplace(pod.uid, std::move(outcome));
+  }
+  return outcomes;
+}
+
+}  // namespace alicorn::plan

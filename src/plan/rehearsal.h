@@ -1,0 +1,60 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstdint>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "engine/engine.h"
+#include "model/change_plan.h"
+#include "plan/present.h"
+
+namespace alicorn::plan {
+
+struct Outcome {
+  Fate fate = Fate::Waits;
+  Duration after{};
+  std::string node;
+  std::string reason;
+};
+
+// By UID. A placeholder that is swapped or released has none.
+using Outcomes = absl::flat_hash_map<std::string, Outcome>;
+
+// Runs an engine of its own on a copy of the cluster, in which every write lands at once and nothing else happens.
+class Rehearsal {
+ public:
+  // The engine takes in the cluster as a standby does, so that it judges no pod before the change. `present` must
+  // outlive the rehearsal.
+  explicit Rehearsal(const Present& present);
+
+  void configure(const Configuration& configuration);
+  ClusterView view() const { return engine_.view(ViewScope::Full); }
+
+  // Lets the engine take over. Call it once.
+  Outcomes play(Duration horizon);
+
+  // Those whose groups only the cluster's resolver knows. Each is taken to be in the group of its own name.
+  const std::set<std::string>& unresolved_users() const { return unresolved_users_; }
+
+ private:
+  void list_objects();
+  // Steps until the engine has nothing more to do at this moment. Returns when it next has.
+  Instant settle();
+  void carry_out(const Effect& effect);
+  void note_end(const PodSpec& pod, Fate fate, std::string reason);
+  Outcomes outcomes_at_end();
+
+  const Present& present_;
+  Engine engine_;
+  Instant now_;
+  std::vector<Fact> inbox_;
+  std::uint64_t placeholders_made_ = 0;
+  Outcomes ended_;
+  std::set<std::string> unresolved_users_;
+};
+
+}  // namespace alicorn::plan

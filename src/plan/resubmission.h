@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "model/change_plan.h"
+#include "plan/present.h"
+
+namespace alicorn::plan {
+
+// The applications that an empty cluster would place differently under the two configurations. By ID.
+std::vector<PlacementChange> changed_placements(const Present& present,
+                                                const std::shared_ptr<const Configuration>& proposed);
+
+}  // namespace alicorn::plan

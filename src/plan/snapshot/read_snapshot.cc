@@ -1,0 +1,183 @@
+#include "plan/snapshot/read_snapshot.h"
+
+#include <absl/strings/str_join.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "config/spelling.h"
+#include "plan/snapshot/format.h"
+#include "plan/snapshot/snapshot_text.h"
+#include "workload/decode.h"
+#include "workload/kinds.h"
+
+namespace alicorn::plan {
+namespace {
+
+constexpr const char* kUsualNamespace = "yunikorn";
+constexpr const char* kTakeAWholeOne =
+    "Take it with `alicorn snapshot`, or with `kubectl get nodes,namespaces,pods,configmaps -A -o yaml`.";
+
+std::unexpected<ConfigProblem> snapshot_fault(std::string cause, std::string fix) {
+  return std::unexpected(ConfigProblem{.cause = std::move(cause), .fix = std::move(fix)});
+}
+
+// What must be known before a pod can be decoded.
+struct Contents {
+  std::set<std::string, std::less<>> kinds;
+  std::optional<std::int64_t> version;
+  Instant latest;
+  std::map<std::string, ConfigMaps> config_maps;  // By namespace.
+  std::string nameless_kind;
+
+  void take(std::string_view kind, workload::Json object) {
+    const workload::Json metadata = object["metadata"];
+    const std::string_view name = metadata["name"].text();
+    if (const workload::Json header = object[kHeaderKey]; header && kind == "List") {
+      version = header["version"].integer();
+      latest = std::max(latest, header["takenAt"].instant().value_or(Instant()));
+    }
+    kinds.emplace(kind);
+    // Of all an object's times, only this one is beyond its owner's reach.
+    latest = std::max(latest, metadata["creationTimestamp"].instant().value_or(Instant()));
+    if (name.empty() && workload::kind_named(kind) != nullptr) nameless_kind = kind;
+    if (kind == "ConfigMap" && (name == kDefaultsConfigMap || name == kOverridesConfigMap)) {
+      ConfigMaps& maps = config_maps[metadata["namespace"].string()];
+      (name == kDefaultsConfigMap ? maps.defaults : maps.overrides) = workload::decode_config_map(object.element());
+    }
+  }
+};
+
+std::expected<void, ConfigProblem> check_contents(const Contents& contents, const SnapshotOptions& options) {
+  if (contents.version && contents.version != kSnapshotVersion) {
+    return snapshot_fault(fmt::format("This snapshot has the format version {}, and this Alicorn reads only {}.",
+                                      *contents.version, kSnapshotVersion),
+                          "Use the Alicorn that wrote it, or a later one.");
+  }
+  if (!contents.nameless_kind.empty()) {
+    return snapshot_fault(fmt::format("A {} has no metadata.name.", contents.nameless_kind), kTakeAWholeOne);
+  }
+  if (contents.version) return {};
+  if (!contents.kinds.contains("Node")) return snapshot_fault("The snapshot has no nodes.", kTakeAWholeOne);
+  if (!contents.kinds.contains("ConfigMap") && !options.current) {
+    return snapshot_fault("The snapshot has no ConfigMaps, so the queues in force are not known.",
+                          fmt::format("{} Or name the present queue file with --current FILE.", kTakeAWholeOne));
+  }
+  return {};
+}
+
+std::expected<ConfigMaps, ConfigProblem> choose_config_maps(const Contents& contents, const std::string& wanted) {
+  const auto& found = contents.config_maps;
+  if (found.empty()) return ConfigMaps();
+  if (wanted.empty() && found.size() == 1) return found.begin()->second;
+  // A tenant's ConfigMap of the same name must not get in the way of the real one.
+  if (const auto usual = found.find(wanted.empty() ? kUsualNamespace : wanted); usual != found.end()) {
+    return usual->second;
+  }
+  const std::string places =
+      absl::StrJoin(found, ", ", [](std::string* out, const auto& entry) { *out += printable(entry.first); });
+  return snapshot_fault(fmt::format("The scheduler's ConfigMaps are in {}{}.", printable(places),
+                                    wanted.empty() ? "" : ", and not in " + printable(wanted)),
+                        "Name the scheduler's namespace with --scheduler-namespace NS.");
+}
+
+std::expected<std::shared_ptr<const Configuration>, ConfigProblem> configuration_in_force(
+    const ConfigMaps& maps, const SnapshotOptions& options) {
+  if (options.current) {
+    const auto loaded = load_file(*options.current, maps);
+    if (loaded) return loaded->configuration;
+    return snapshot_fault("The file of --current is not valid: " + loaded.error().front().cause,
+                          "`alicorn validate` lists all its faults.");
+  }
+  const auto loaded = load_configuration(maps.defaults, maps.overrides, nullptr);
+  if (loaded) return loaded->configuration;
+  return snapshot_fault(
+      fmt::format("The ConfigMap {} is not valid, so a running scheduler has kept an earlier configuration.",
+                  loaded.error().config_map),
+      "Name that one with --current FILE.");
+}
+
+std::vector<Fact> decode_objects(const SnapshotText& text, const Settings& settings) {
+  std::vector<Fact> objects;
+  std::set<std::string> pods;
+  text.for_each_object([&](std::string_view kind_name, workload::Json object) {
+    const workload::Kind* kind = workload::kind_named(kind_name);
+    if (kind == nullptr) return;
+    std::optional<Fact> fact = workload::decode_seen(kind->source, object.element(), {settings.generate_unique_app_id});
+    if (!fact || std::holds_alternative<PodGone>(*fact)) return;
+    if (auto* seen = std::get_if<PodSeen>(&*fact)) {
+      if (seen->spec->uid.empty()) {  // Written by hand.
+        auto pod = std::make_shared<PodSpec>(*seen->spec);
+        pod->uid = pod->namespace_name + "/" + pod->name;
+        seen->spec = std::move(pod);
+      }
+      if (!pods.insert(seen->spec->uid).second) return;
+    }
+    objects.push_back(std::move(*fact));
+  });
+  return objects;
+}
+
+// The engine would leave their pods alone, waiting for the namespace.
+void supply_missing_namespaces(Present& present) {
+  std::set<std::string> missing;
+  for (const Fact& object : present.objects) {
+    if (const auto* pod = std::get_if<PodSeen>(&object)) missing.insert(pod->spec->namespace_name);
+  }
+  for (const Fact& object : present.objects) {
+    if (const auto* space = std::get_if<NamespaceSeen>(&object)) missing.erase(space->spec->name);
+  }
+  if (missing.empty()) return;
+  present.notes.push_back(fmt::format(
+      "The snapshot lacks the namespace {}{}, so any quota annotations and labels there are left out.",
+      in_quotes(*missing.begin()), missing.size() == 1 ? "" : fmt::format(" and {} more", missing.size() - 1)));
+  for (const std::string& name : missing) {
+    present.objects.emplace_back(NamespaceSeen{std::make_shared<const NamespaceSpec>(
+        NamespaceSpec{.name = name, .labels = {{"kubernetes.io/metadata.name", name}}})});
+  }
+}
+
+bool has_pods_with_claims(const Present& present) {
+  return std::ranges::any_of(present.objects, [](const Fact& object) {
+    const auto* pod = std::get_if<PodSeen>(&object);
+    return pod != nullptr && pod->spec->node_name.empty() && !pod->spec->volumes.claims.empty();
+  });
+}
+
+}  // namespace
+
+std::expected<Snapshot, ConfigProblem> read_snapshot(std::string text, const SnapshotOptions& options) {
+  const auto parsed = SnapshotText::parse(std::move(text));
+  if (!parsed) return std::unexpected(parsed.error());
+  Contents contents;
+  parsed->for_each_object(std::bind_front(&Contents::take, &contents));
+  if (const auto checked = check_contents(contents, options); !checked) return std::unexpected(checked.error());
+  auto maps = choose_config_maps(contents, options.scheduler_namespace);
+  if (!maps) return std::unexpected(maps.error());
+  const auto configuration = configuration_in_force(*maps, options);
+  if (!configuration) return std::unexpected(configuration.error());
+
+  Present present{.now = contents.latest,
+                  .configuration = *configuration,
+                  .objects = decode_objects(*parsed, (*configuration)->settings)};
+  if (contents.config_maps.empty() && !options.current) {
+    present.notes.push_back(fmt::format("There is neither {} nor {}, so the default queues are taken to be in force.",
+                                        kDefaultsConfigMap, kOverridesConfigMap));
+  }
+  supply_missing_namespaces(present);
+  if (!contents.version && !contents.kinds.contains("PersistentVolumeClaim") && has_pods_with_claims(present)) {
+    present.notes.emplace_back("The snapshot has no volume claims, so the pods that use one stay pending.");
+  }
+  return Snapshot{.present = std::move(present), .config_maps = std::move(*maps)};
+}
+
+}  // namespace alicorn::plan

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <expected>
+#include <optional>
+#include <string>
+
+#include "config/problems.h"
+#include "config/review/load_file.h"
+#include "plan/present.h"
+
+namespace alicorn::plan {
+
+struct SnapshotOptions {
+  std::string scheduler_namespace;     // Where the ConfigMaps are. If empty, they are looked for.
+  std::optional<std::string> current;  // The text of the file in force, in place of what the ConfigMaps say.
+};
+
+struct Snapshot {
+  Present present;
+  ConfigMaps config_maps;
+};
+
+// From what `alicorn snapshot` or `kubectl get` printed. Objects of other kinds are passed over.
+std::expected<Snapshot, ConfigProblem> read_snapshot(std::string text, const SnapshotOptions& options = {});
+
+}  // namespace alicorn::plan
