@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <chrono>
 #include <string_view>
 #include <utility>
@@ -13,10 +12,6 @@
 
 namespace alicorn::plan {
 namespace {
-
-// The engine also wakes to post events about a backlog, which could take for ever. Each jump is therefore at least this
-// share of the time so far, and so a time may be that much too late.
-constexpr int kLeastJumpDivisor = 100;
 
 template <typename Edit>
 PodSeen edited(const PodSpec& pod, Edit edit) {
@@ -65,9 +60,7 @@ Outcomes Rehearsal::play(Duration horizon) {
     if (pod != nullptr && pod->spec->deleting) inbox_.emplace_back(PodGone{pod->spec->uid});
   }
   const Instant end = present_.now + horizon;
-  for (Instant wake = settle(); wake <= end; wake = settle()) {
-    now_ = std::clamp(now_ + (now_ - present_.now) / kLeastJumpDivisor, wake, end);
-  }
+  for (Instant wake = settle(); wake <= end; wake = settle()) now_ = wake;
   return outcomes_at_end();
 }
 

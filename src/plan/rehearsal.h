@@ -49,7 +49,7 @@ class Rehearsal {
   Outcomes outcomes_at_end();
 
   const Present& present_;
-  Engine engine_;
+  Engine engine_{nullptr, WaitNotices::Omitted};
   Instant now_;
   std::vector<Fact> inbox_;
   std::uint64_t placeholders_made_ = 0;
