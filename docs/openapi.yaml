@@ -43,6 +43,203 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/Usage"}}}
         "400": {$ref: "#/components/responses/Error"}
         "503": {$ref: "#/components/responses/Error"}
+  /api/v1/overview:
+    get:
+      operationId: getOverview
+      summary: The whole cluster in numbers
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Overview"}}}
+        "503": {$ref: "#/components/responses/Error"}
+  /api/v1/queues:
+    get:
+      operationId: listQueues
+      summary: The queue tree, each parent followed by its children
+      parameters:
+        - {$ref: "#/components/parameters/Search"}
+        - {$ref: "#/components/parameters/Offset"}
+        - {$ref: "#/components/parameters/Limit"}
+        - {name: under, in: query, schema: {type: string}, description: "Only this queue and those below it."}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/QueuePage"}}}
+        "400": {$ref: "#/components/responses/Error"}
+        "503": {$ref: "#/components/responses/Error"}
+  /api/v1/queues/{path}:
+    get:
+      operationId: getQueue
+      summary: One queue, with its settings
+      parameters:
+        - {name: path, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/QueueDetail"}}}
+        "404": {$ref: "#/components/responses/Error"}
+        "503": {$ref: "#/components/responses/Error"}
+  /api/v1/applications:
+    get:
+      operationId: listApplications
+      summary: Live, finished and rejected applications. An ID is listed once, with its latest run.
+      parameters:
+        - {$ref: "#/components/parameters/Search"}
+        - {$ref: "#/components/parameters/Offset"}
+        - {$ref: "#/components/parameters/Limit"}
+        - {name: status, in: query, schema: {enum: [live, waiting, finished, failed, rejected]}}
+        - {name: queue, in: query, schema: {type: string}, description: "Only those in this queue or below it."}
+        - {name: user, in: query, schema: {type: string}}
+        - {name: group, in: query, schema: {type: string}}
+        - {name: sort, in: query, schema: {enum: [newest, oldest, id, waiting, running], default: newest}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/ApplicationPage"}}}
+        "400": {$ref: "#/components/responses/Error"}
+        "503": {$ref: "#/components/responses/Error"}
+  /api/v1/applications/{id}:
+    get:
+      operationId: getApplication
+      summary: One application
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/ApplicationDetail"}}}
+        "404": {$ref: "#/components/responses/Error"}
+        "503": {$ref: "#/components/responses/Error"}
+  /api/v1/pods:
+    get:
+      operationId: listPods
+      summary: The pods of an application or on a node, those that wait first
+      parameters:
+        - {$ref: "#/components/parameters/Search"}
+        - {$ref: "#/components/parameters/Offset"}
+        - {$ref: "#/components/parameters/Limit"}
+        - {name: application, in: query, schema: {type: string}}
+        - {name: node, in: query, schema: {type: string}}
+        - {name: state, in: query, schema: {$ref: "#/components/schemas/PodState"}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/PodPage"}}}
+        "400": {$ref: "#/components/responses/Error"}
+        "404": {$ref: "#/components/responses/Error"}
+        "503": {$ref: "#/components/responses/Error"}
+  /api/v1/nodes:
+    get:
+      operationId: listNodes
+      summary: Nodes. The search covers labels too, as key=value.
+      parameters:
+        - {$ref: "#/components/parameters/Search"}
+        - {$ref: "#/components/parameters/Offset"}
+        - {$ref: "#/components/parameters/Limit"}
+        - {name: sort, in: query, schema: {enum: [name, fullest, emptiest], default: name}}
+        - {$ref: "#/components/parameters/Resource"}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/NodePage"}}}
+        "400": {$ref: "#/components/responses/Error"}
+        "503": {$ref: "#/components/responses/Error"}
+  /api/v1/node-map:
+    get:
+      operationId: getNodeMap
+      summary: How full every node is, by name
+      parameters:
+        - {$ref: "#/components/parameters/Search"}
+        - {$ref: "#/components/parameters/Resource"}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/NodeMap"}}}
+        "503": {$ref: "#/components/responses/Error"}
+  /api/v1/nodes/{name}:
+    get:
+      operationId: getNode
+      summary: One node
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/NodeDetail"}}}
+        "404": {$ref: "#/components/responses/Error"}
+        "503": {$ref: "#/components/responses/Error"}
+  /api/v1/accounts:
+    get:
+      operationId: listAccounts
+      summary: Users and groups, those nearest to a limit first. A group is counted only where a limit charges it.
+      parameters:
+        - {$ref: "#/components/parameters/Search"}
+        - {$ref: "#/components/parameters/Offset"}
+        - {$ref: "#/components/parameters/Limit"}
+        - {name: kind, in: query, schema: {enum: [user, group]}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/AccountPage"}}}
+        "400": {$ref: "#/components/responses/Error"}
+        "503": {$ref: "#/components/responses/Error"}
+  /api/v1/events:
+    get:
+      operationId: listEvents
+      summary: The latest events that match, newest first
+      parameters:
+        - {$ref: "#/components/parameters/Search"}
+        - {$ref: "#/components/parameters/Limit"}
+        - {name: kind, in: query, schema: {$ref: "#/components/schemas/EventKind"}}
+        - {name: name, in: query, schema: {type: string}, description: "Only those of the object with this name."}
+        - {name: level, in: query, schema: {$ref: "#/components/schemas/EventLevel"}, description: At least.}
+        - {name: before, in: query, schema: {type: integer, minimum: 0}, description: "Only those with a lower id."}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/EventList"}}}
+        "400": {$ref: "#/components/responses/Error"}
+        "503": {$ref: "#/components/responses/Error"}
+  /api/v1/configuration:
+    get:
+      operationId: getConfiguration
+      summary: The configuration in force
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Configuration"}}}
+        "503": {$ref: "#/components/responses/Error"}
+  /api/v1/configuration/review:
+    post:
+      operationId: reviewConfiguration
+      summary: What `alicorn validate` says of a file
+      requestBody: {$ref: "#/components/requestBodies/File"}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Review"}}}
+        "415": {$ref: "#/components/responses/Error"}
+  /api/v1/configuration/preview:
+    post:
+      operationId: previewConfiguration
+      summary: What `alicorn plan` says of a file. It changes nothing. One runs at a time, and others get a 429.
+      requestBody: {$ref: "#/components/requestBodies/File"}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Preview"}}}
+        "415": {$ref: "#/components/responses/Error"}
+        "429": {$ref: "#/components/responses/Error"}
+        "503": {$ref: "#/components/responses/Error"}
+  /ws/v1/scheduler/healthcheck:
+    get:
+      operationId: getHealth
+      summary: YuniKorn's health checks, which recount all totals
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}
+        "503": {$ref: "#/components/responses/Error"}
   /api/v1/openapi.yaml:
     get:
       operationId: getOpenApi
@@ -52,6 +249,20 @@ paths:
           description: This file.
           content: {application/yaml: {}}
 components:
+  parameters:
+    Search: {name: search, in: query, schema: {type: string}, description: "Words that must all occur, in any case."}
+    Offset: {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
+    Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
+    Resource:
+      name: resource
+      in: query
+      schema: {type: string}
+      description: The one by which a node is full. By default, each node's fullest.
+  requestBodies:
+    File:
+      description: A queue file, ConfigMap manifests or Helm values, of at most 8 MiB.
+      required: true
+      content: {application/yaml: {schema: {type: string}}}
   responses:
     Error:
       description: The cause, and what to do. 503 means that the scheduler is starting or stopping.
@@ -69,6 +280,11 @@ components:
       type: object
       description: By name. vcore is in thousandths of a core, and memory in bytes.
       additionalProperties: {type: integer}
+    Cause:
+      description: The one thing that keeps a pod from running; none once it is bound.
+      enum: [none, gates, admission, rejected, unsupported, gang, gang-turn, queue-applications, user-applications,
+             user-quota, queue-quota, volume-claim, nodes, victims, placeholder, turn, volumes, bind]
+    ApplicationState: {enum: [New, Accepted, Resuming, Running, Completing, Completed, Failing, Failed, Rejected]}
     PodExplanation:
       type: object
       required: [namespace, name, created, cause, summary]
@@ -81,10 +297,7 @@ components:
         created: {$ref: "#/components/schemas/Time"}
         request: {$ref: "#/components/schemas/Resources"}
         node: {type: string, description: Once it has one.}
-        cause:
-          description: The one thing that keeps it from running; none once it is bound.
-          enum: [none, gates, admission, rejected, unsupported, gang, gang-turn, queue-applications, user-applications,
-                 user-quota, queue-quota, volume-claim, nodes, victims, placeholder, turn, volumes, bind]
+        cause: {$ref: "#/components/schemas/Cause"}
         summary: {type: string, description: "One line for people, which is also the pod's event."}
         limit: {$ref: "#/components/schemas/Limit"}
         nodes: {$ref: "#/components/schemas/Nodes"}
@@ -190,7 +403,7 @@ components:
         application: {type: string}
         queue: {type: string}
         user: {type: string}
-        state: {enum: [New, Accepted, Resuming, Running, Completing, Completed, Failing, Failed, Rejected]}
+        state: {$ref: "#/components/schemas/ApplicationState"}
         summary: {type: string}
         placedPods: {type: integer}
         waitingPods: {type: integer}
@@ -229,7 +442,7 @@ components:
                 additionalProperties: {type: number}
     ChangePlan:
       type: object
-      description: What `alicorn plan -o json` prints.
+      description: Also what `alicorn plan -o json` prints.
       required: [version, changes, horizonSeconds, settings, queues, overLimit, podCounts, pods, resubmitted, notes]
       properties:
         version: {const: 1}
@@ -297,3 +510,309 @@ components:
         node: {type: string}
         reason: {type: string}
         afterSeconds: {type: integer, description: "From the change until it starts, is preempted or fails."}
+    Overview:
+      type: object
+      required: [clusterId, version, started, now, synced, replica, role, nodes, runningPods, waitingPods, applications,
+                 resources, waiting, history]
+      properties:
+        clusterId: {type: string}
+        version: {type: string}
+        started: {$ref: "#/components/schemas/Time"}
+        now: {$ref: "#/components/schemas/Time"}
+        synced: {type: boolean, description: False while the cluster is being listed.}
+        replica:
+          type: string
+          description: "The host name of the one that answers, which is the leader if there is one."
+        role: {enum: [leader, standby, yielding, shadow]}
+        refusedConfiguration: {type: string, description: "Why the ConfigMaps, as they are now, are not in force."}
+        nodes: {type: integer}
+        runningPods: {type: integer}
+        waitingPods: {type: integer}
+        applications: {type: object, additionalProperties: {type: integer}, description: By state.}
+        resources: {type: array, items: {$ref: "#/components/schemas/ResourceUse"}}
+        waiting: {type: array, items: {$ref: "#/components/schemas/WaitingReason"}}
+        history:
+          type: array
+          items: {$ref: "#/components/schemas/Sample"}
+          description: "Oldest first, for a day at most. The last is now."
+    ResourceUse:
+      type: object
+      required: [name, capacity, used, foreign, pending]
+      properties:
+        name: {type: string}
+        capacity: {type: integer}
+        used: {type: integer}
+        foreign: {type: integer, description: By the pods of other schedulers.}
+        pending: {type: integer}
+    WaitingReason:
+      type: object
+      description: A list of these has the most pods first.
+      required: [cause, pods, queues]
+      properties:
+        cause: {$ref: "#/components/schemas/Cause"}
+        pods: {type: integer}
+        queues: {type: array, items: {type: string}, description: The three with most such pods.}
+    Sample:
+      type: object
+      required: [at, runningPods, waitingPods]
+      properties:
+        at: {$ref: "#/components/schemas/Time"}
+        runningPods: {type: integer}
+        waitingPods: {type: integer}
+    Queue:
+      type: object
+      description: Amounts include the queues below it, and `pods` counts pods.
+      required: [path, depth, leaf, dynamic, draining, guaranteed, max, ceiling, used, pending, preempting,
+                 runningApplications]
+      properties:
+        path: {type: string}
+        depth: {type: integer, description: 0 for root.}
+        leaf: {type: boolean}
+        dynamic: {type: boolean, description: Made by a placement rule.}
+        draining: {type: boolean}
+        guaranteed: {$ref: "#/components/schemas/Resources"}
+        max: {$ref: "#/components/schemas/Resources", description: Its own. That of root is the nodes' capacity.}
+        ceiling: {$ref: "#/components/schemas/Resources", description: The lowest maximum from it up to root.}
+        used: {$ref: "#/components/schemas/Resources"}
+        pending: {$ref: "#/components/schemas/Resources"}
+        preempting: {$ref: "#/components/schemas/Resources"}
+        runningApplications: {type: integer}
+        maxApplications: {type: integer}
+    QueuePage:
+      type: object
+      required: [total, items]
+      properties:
+        total: {type: integer, description: Of all that match.}
+        items: {type: array, items: {$ref: "#/components/schemas/Queue"}}
+    QueueDetail:
+      type: object
+      required: [queue, properties, submitAcl, adminAcl, limits, waiting]
+      properties:
+        queue: {$ref: "#/components/schemas/Queue"}
+        properties: {type: object, additionalProperties: {type: string}, description: Inherited ones too.}
+        submitAcl: {type: string}
+        adminAcl: {type: string}
+        limits: {type: array, items: {$ref: "#/components/schemas/QueueLimit"}}
+        waiting: {type: array, items: {$ref: "#/components/schemas/WaitingReason"}}
+    QueueLimit:
+      type: object
+      required: [kind, name, max]
+      properties:
+        kind: {enum: [user, group]}
+        name: {type: string, description: "* is each other user, or all other groups together."}
+        max: {$ref: "#/components/schemas/Resources"}
+        maxApplications: {type: integer}
+    Application:
+      type: object
+      required: [id, state, user, submitted, used, pending, runningPods, waitingPods, placeholders]
+      properties:
+        id: {type: string}
+        state: {$ref: "#/components/schemas/ApplicationState"}
+        user: {type: string}
+        queue: {type: string}
+        submitted: {$ref: "#/components/schemas/Time"}
+        started: {$ref: "#/components/schemas/Time"}
+        finished: {$ref: "#/components/schemas/Time"}
+        used: {$ref: "#/components/schemas/Resources", description: Without placeholders.}
+        pending: {$ref: "#/components/schemas/Resources"}
+        runningPods: {type: integer}
+        waitingPods: {type: integer}
+        placeholders: {type: integer, description: Those that hold room.}
+        gangPhase: {enum: [forming, formed, resuming, failing, over]}
+        reason: {type: string, description: "Why its oldest waiting pod waits, or why it was rejected."}
+    ApplicationPage:
+      type: object
+      required: [total, items]
+      properties:
+        total: {type: integer, description: Of all that match.}
+        items: {type: array, items: {$ref: "#/components/schemas/Application"}}
+    ApplicationDetail:
+      type: object
+      required: [application, groups, peak, timeline, preemptions]
+      properties:
+        application: {$ref: "#/components/schemas/Application"}
+        groups: {type: array, items: {type: string}}
+        peak: {$ref: "#/components/schemas/Resources", description: The most that it has held.}
+        timeline: {type: array, items: {$ref: "#/components/schemas/StateChange"}}
+        gang: {$ref: "#/components/schemas/Gang"}
+        placement: {$ref: "#/components/schemas/Placement"}
+        preemptions:
+          type: array
+          items: {$ref: "#/components/schemas/Event"}
+          description: "Its latest 50 as a victim or as the cause, while the event log has them. Newest first."
+    StateChange:
+      type: object
+      required: [at, state]
+      properties:
+        at: {$ref: "#/components/schemas/Time"}
+        state: {$ref: "#/components/schemas/ApplicationState"}
+    PodState:
+      description: A leaving pod is being deleted, and still holds its room.
+      enum: [waiting, running, leaving]
+    Pod:
+      type: object
+      required: [namespace, name, state, created, request, priority, foreign, placeholder, placeholderUsed]
+      properties:
+        namespace: {type: string}
+        name: {type: string}
+        state: {$ref: "#/components/schemas/PodState"}
+        created: {$ref: "#/components/schemas/Time"}
+        request: {$ref: "#/components/schemas/Resources"}
+        priority: {type: integer}
+        foreign: {type: boolean, description: Another scheduler's.}
+        application: {type: string}
+        node: {type: string}
+        placed: {$ref: "#/components/schemas/Time"}
+        taskGroup: {type: string}
+        placeholder: {type: boolean}
+        placeholderUsed: {type: boolean, description: It took over a placeholder's room.}
+        exit: {enum: [preempted, replaced, released], description: Why the scheduler deletes it.}
+        reason: {type: string, description: "Why it waits, in one line."}
+        claim: {$ref: "#/components/schemas/Claim"}
+    PodPage:
+      type: object
+      required: [total, items]
+      properties:
+        total: {type: integer, description: Of all that match.}
+        items: {type: array, items: {$ref: "#/components/schemas/Pod"}}
+    Claim:
+      type: object
+      description: A waiting pod's right to a node.
+      required: [kind, node, victims]
+      properties:
+        kind: {enum: [reservation, preemption, swap]}
+        node: {type: string}
+        victims: {type: array, items: {type: string}, description: "Those that have yet to go, as namespace/name."}
+    Node:
+      type: object
+      required: [name, cordoned, capacity, used, foreign, percent, claims]
+      properties:
+        name: {type: string}
+        cordoned: {type: boolean}
+        capacity: {$ref: "#/components/schemas/Resources"}
+        used: {$ref: "#/components/schemas/Resources"}
+        foreign: {$ref: "#/components/schemas/Resources", description: Used by the pods of other schedulers.}
+        percent:
+          type: integer
+          description: "How full it is, with foreign pods. It may pass 100, and is -1 if it lacks the resource."
+        claims: {type: integer}
+    NodePage:
+      type: object
+      required: [total, items]
+      properties:
+        total: {type: integer, description: Of all that match.}
+        items: {type: array, items: {$ref: "#/components/schemas/Node"}}
+    NodeMap:
+      type: object
+      required: [resources, names, percents, cordoned, claimed]
+      properties:
+        resources: {type: array, items: {type: string}, description: All that some node has.}
+        names: {type: array, items: {type: string}}
+        percents: {type: array, items: {type: integer}, description: "For each name, as a Node's percent."}
+        cordoned: {type: array, items: {type: integer}, description: Indexes into names.}
+        claimed: {type: array, items: {type: integer}, description: Likewise.}
+    NodeDetail:
+      type: object
+      required: [node, labels, taints, claimants]
+      properties:
+        node: {$ref: "#/components/schemas/Node"}
+        labels: {type: object, additionalProperties: {type: string}}
+        taints: {type: array, items: {type: string}, description: "As key=value:effect."}
+        claimants: {type: array, items: {$ref: "#/components/schemas/Pod"}}
+    Account:
+      type: object
+      required: [kind, name, used, runningApplications, limits]
+      properties:
+        kind: {enum: [user, group]}
+        name: {type: string}
+        used: {$ref: "#/components/schemas/Resources"}
+        runningApplications: {type: integer}
+        limits:
+          type: array
+          items: {$ref: "#/components/schemas/AccountLimit"}
+          description: "Those that apply to it, the nearest first."
+    AccountPage:
+      type: object
+      required: [total, items]
+      properties:
+        total: {type: integer, description: Of all that match.}
+        items: {type: array, items: {$ref: "#/components/schemas/Account"}}
+    AccountLimit:
+      type: object
+      required: [queue, used, max, runningApplications, percent]
+      properties:
+        queue: {type: string}
+        used: {$ref: "#/components/schemas/Resources"}
+        max: {$ref: "#/components/schemas/Resources"}
+        runningApplications: {type: integer}
+        maxApplications: {type: integer}
+        percent: {type: integer, description: Of whatever is nearest to its limit.}
+    EventKind: {enum: [pod, application, node, queue, user, group]}
+    EventLevel:
+      description: A detail is book-keeping that repeats what another event says.
+      enum: [detail, normal, warning, error]
+    Event:
+      type: object
+      required: [id, at, level, kind, name, text]
+      properties:
+        id: {type: integer}
+        at: {$ref: "#/components/schemas/Time"}
+        level: {$ref: "#/components/schemas/EventLevel"}
+        kind: {$ref: "#/components/schemas/EventKind"}
+        name: {type: string, description: "The object's. For a pod, namespace/name."}
+        text: {type: string}
+        resources: {$ref: "#/components/schemas/Resources"}
+    EventList:
+      type: object
+      required: [tracking, more, items]
+      properties:
+        tracking: {type: boolean, description: False if event.trackingEnabled is.}
+        more: {type: boolean, description: Whether older ones match too.}
+        items: {type: array, items: {$ref: "#/components/schemas/Event"}}
+    Configuration:
+      type: object
+      required: [text, checksum, settings]
+      properties:
+        text: {type: string, description: The queue file.}
+        checksum: {type: string}
+        settings:
+          type: object
+          additionalProperties: {type: string}
+          description: The other entries of the ConfigMaps.
+        refused: {type: string, description: "Why the ConfigMaps, as they are now, are not in force."}
+    Review:
+      type: object
+      required: [valid, errors, warnings]
+      properties:
+        valid: {type: boolean}
+        errors: {type: array, items: {$ref: "#/components/schemas/Problem"}}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Problem"}}
+    Problem:
+      type: object
+      required: [line, cause, fix]
+      properties:
+        line: {type: integer, description: "From 1, or 0 if it is not on one line."}
+        cause: {type: string}
+        fix: {type: string}
+    Preview:
+      type: object
+      required: [review]
+      properties:
+        review: {$ref: "#/components/schemas/Review"}
+        plan:
+          $ref: "#/components/schemas/ChangePlan"
+          description: "If the file is valid. It lists at most 200 pods of each fate, and podCounts has them all."
+    Health:
+      type: object
+      required: [Healthy, HealthChecks]
+      properties:
+        Healthy: {type: boolean}
+        HealthChecks: {type: array, items: {$ref: "#/components/schemas/HealthCheck"}}
+    HealthCheck:
+      type: object
+      required: [Name, Succeeded, Description, DiagnosisMessage]
+      properties:
+        Name: {type: string}
+        Succeeded: {type: boolean}
+        Description: {type: string}
+        DiagnosisMessage: {type: string}

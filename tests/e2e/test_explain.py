@@ -50,9 +50,9 @@ def test_the_file_is_served_and_lists_every_cause_and_outlook(cluster):
     cluster.start()
     assert cluster.http("/api/v1/openapi.yaml") == (200, OPENAPI.read_text())
     schemas, source = DOCUMENT["components"]["schemas"], (ROOT / "src/model/cause.cc").read_text()
-    for kind, schema in (("Cause", "PodExplanation"), ("Outlook", "Preemption")):
+    for kind, schema in (("Cause", schemas["Cause"]), ("Outlook", schemas["Preemption"]["properties"]["outlook"])):
         names = re.findall(rf'case {kind}::\w+: return "(.*)";', source)
-        assert schemas[schema]["properties"][kind.lower()]["enum"] == names
+        assert schema["enum"] == names
 
 
 def test_limits_are_explained_with_their_numbers(cluster):
