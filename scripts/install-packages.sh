@@ -14,14 +14,25 @@ declare -A groups=(
   [python]="python3 python3-venv ca-certificates"
   # The libraries are those that slapd needs. The shells try the completions.
   [programs]="curl ca-certificates openssl libltdl7 libodbc2 libwrap0 fish zsh"
+  [node]=""
+  [browser]="chromium"
   [package]="dpkg-dev file"
   [lint]="clang-format-19 clang-tidy-19"
   # llvm-19 has the symbolizer, which puts names and lines into a stack trace.
   [fuzz]="clang-19 libclang-rt-19-dev llvm-19"
 )
 
+has_node() {
+  command -v npm > /dev/null && node --eval 'process.exit(parseInt(process.versions.node) >= 18 ? 0 : 1)' 2> /dev/null
+}
+
 wanted=()
-for group in "$@"; do wanted+=(${groups[$group]}); done
+for group in "$@"; do
+  # The build embeds the web UI. Debian's Node would displace one from elsewhere, and any from 18 on will do.
+  if [[ $group == build || $group == node ]] && ! has_node; then wanted+=(nodejs npm); fi
+  wanted+=(${groups[$group]})
+done
+((${#wanted[@]} > 0)) || exit 0
 
 if ! grep --quiet --no-messages '^VERSION_CODENAME=bookworm' /etc/os-release; then
   say "this is not Debian 12, so nothing is installed. You need your system's equivalents of: ${wanted[*]}"
