@@ -11,7 +11,7 @@ VENV := build/venv/bin
 PROGRAMS := $(CURDIR)/build/programs
 CXX_FILES = $(shell find src tests bench -name '*.h' -o -name '*.cc' -o -name '*.cpp')
 
-.PHONY: build install package run test test-unit test-sanitize test-e2e fuzz lint format bench-e2e bench-dump bench-failover help programs
+.PHONY: build install package run test test-unit test-sanitize test-e2e fuzz soak lint format bench-e2e bench-dump bench-failover help programs
 .NOTPARALLEL:
 
 build: ## Build the optimised binary, build/alicorn
@@ -57,6 +57,12 @@ fuzz: ## Run each fuzz target for SECONDS, by default 60; TARGETS='pod watch' ch
 	cmake --preset fuzz --log-level=WARNING
 	cmake --build build/fuzz --parallel $(JOBS) --target fuzzer
 	@scripts/fuzz.sh $(SECONDS) $(JOBS) $(TARGETS)
+
+soak: ## Play the fault simulation with fresh seeds; ARGS=--help lists the options
+	@scripts/install-packages.sh build test
+	cmake --preset release --log-level=WARNING -DALICORN_TESTS=ON
+	cmake --build build --parallel $(JOBS) --target soak
+	build/tests/soak $(ARGS)
 
 lint: programs $(VENV)/.installed ## Run the linters; UNITS=regex narrows clang-tidy
 	@scripts/install-packages.sh build test lint

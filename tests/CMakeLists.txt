@@ -23,3 +23,16 @@ target_link_libraries(daemon_test PRIVATE spdlog::spdlog)
 target_link_libraries(webhook_test PRIVATE spdlog::spdlog OpenSSL::Crypto)
 
 add_subdirectory(fuzz)
+
+# A cluster for the engine to run against, the laws that it is held to, and random runs. See docs/testing.md.
+add_library(harness STATIC)
+alicorn_sources(harness "${CMAKE_CURRENT_SOURCE_DIR}/harness")
+target_include_directories(harness PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(harness PUBLIC alicorn_engine)
+target_link_libraries(engine_test PRIVATE harness)
+
+add_executable(soak)
+alicorn_sources(soak "${CMAKE_CURRENT_SOURCE_DIR}/soak")
+target_link_libraries(soak PRIVATE harness CLI11::CLI11)
+add_test(NAME soak COMMAND soak --from 0 --seeds 200)
+add_dependencies(unit_tests soak)

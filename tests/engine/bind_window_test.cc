@@ -7,10 +7,10 @@
 
 #include "engine/engine.h"
 #include "engine/explain/announcer.h"
-#include "engine/scenario_words.h"
-#include "engine/test_cluster.h"
 #include "engine/writes/binder.h"
 #include "engine/writes/placeholder_writer.h"
+#include "harness/scenario_words.h"
+#include "harness/test_cluster.h"
 
 namespace alicorn::test {
 namespace {

@@ -1,10 +1,11 @@
-#include "engine/scenario.h"
+#include "harness/scenario.h"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,16 +30,16 @@ TEST_P(Scenarios, GoAsWritten) {
   std::ifstream file(kScenarioFolder + GetParam() + ".txt");
   std::string written;
   std::string played;
-  Scenario scenario;
+  std::optional<Scenario> scenario(std::in_place);
   for (std::string line; std::getline(file, line);) {
     written += line + "\n";
     if (line.starts_with("=> ")) continue;
     played += line + "\n";
     if (line == "---") {
-      scenario = Scenario();
+      scenario.emplace();
     } else if (!line.empty() && !line.starts_with('#')) {
       try {
-        for (const std::string& outcome : scenario.play(line)) played += "=> " + outcome + "\n";
+        for (const std::string& outcome : scenario->play(line)) played += "=> " + outcome + "\n";
       } catch (const std::exception& error) {
         FAIL() << line << ": " << error.what();
       }

@@ -1,8 +1,8 @@
-#include "engine/explanation_text.h"
+#include "harness/explanation_text.h"
 
 #include <fmt/format.h>
 
-#include "engine/scenario_words.h"
+#include "harness/scenario_words.h"
 
 namespace alicorn::test {
 namespace {

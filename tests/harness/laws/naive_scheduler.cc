@@ -1,4 +1,4 @@
-#include "engine/naive_scheduler.h"
+#include "harness/laws/naive_scheduler.h"
 
 #include <algorithm>
 #include <functional>

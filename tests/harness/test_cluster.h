@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/storage_objects.h"
+#include "harness/storage_objects.h"
 #include "model/effects.h"
 #include "model/facts.h"
 
@@ -54,7 +54,8 @@ class TestCluster {
   WriteOutcome carry_out(const ReserveVolume& write);
   WriteOutcome carry_out(const SelectNode& write);
 
-  // Drops the unheard facts about objects, and lists everything afresh.
+  // Drops the unheard facts about that source's objects, and lists them afresh.
+  void relist(Source source);
   void relist();
 
   const std::map<std::string, std::shared_ptr<const NodeSpec>>& nodes() const { return nodes_; }
@@ -65,6 +66,7 @@ class TestCluster {
  private:
   bool exists(const PodSpec& pod) const;
   bool is_current(const PodSpec& pod) const;
+  void list_objects(Source source);
 
   std::shared_ptr<const Configuration> configuration_;
   std::map<std::string, std::shared_ptr<const NamespaceSpec>> namespaces_;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/test_cluster.h"
+#include "harness/test_cluster.h"
 #include "model/namespace.h"
 #include "model/node.h"
 #include "model/pod.h"
@@ -22,6 +22,14 @@ void edit(NamespaceSpec& space, const Words& words);
 
 // Adds or edits an object of that kind: claim, volume, class, csinode, csidriver, capacity or attachment.
 void put_storage(TestCluster& cluster, const std::string& kind, const std::string& name, const Words& words);
+
+// The source of the storage objects of that kind.
+Source storage_source(const std::string& kind);
+// A claim is in the namespace `default`, unless its name gives one.
+std::string storage_key(const std::string& kind, const std::string& name);
+
+// What a scenario calls a pod: its name or, since a placeholder's is a hash, "application/group".
+std::string label_of(const PodSpec& pod);
 
 // "vcore=2 memory=1Gi", without the pod count; "nothing" if that leaves none.
 std::string spell(const ResourceMap& resources);

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/naive_rules.h"
+#include "harness/laws/naive_rules.h"
 
 namespace alicorn::test {
 

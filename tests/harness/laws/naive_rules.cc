@@ -1,9 +1,7 @@
-#include "engine/naive_rules.h"
+#include "harness/laws/naive_rules.h"
 
 #include <algorithm>
 #include <limits>
-
-#include "base/overloaded.h"
 
 namespace alicorn::test {
 
@@ -122,14 +120,6 @@ struct NaivePeers {
 };
 
 }  // namespace
-
-void Heard::note(const Fact& fact) {
-  std::visit(Overloaded{[&](const NamespaceSeen& seen) { namespace_labels[seen.spec->name] = seen.spec->labels; },
-                        [&](const ListStarted& list) { storage.remove_all(list.source); },
-                        [&](const StorageSeen& seen) { storage.put(seen.object); },
-                        [&](const StorageGone& gone) { storage.remove(gone.source, gone.key); }, [](const auto&) {}},
-             fact);
-}
 
 bool all_hold(const std::vector<Requirement>& requirements, const StringMap& labels) {
   return std::ranges::all_of(requirements, [&](const Requirement& r) { return holds(r, labels); });

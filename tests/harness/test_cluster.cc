@@ -1,11 +1,12 @@
-#include "engine/test_cluster.h"
+#include "harness/test_cluster.h"
 
 #include <absl/strings/str_split.h>
 
 #include <utility>
 
 #include "config/load_queue_file.h"
-#include "engine/scenario_words.h"
+#include "harness/scenario_words.h"
+#include "harness/streams.h"
 
 namespace alicorn::test {
 
@@ -38,7 +39,7 @@ void TestCluster::put(PriorityClassSpec priority_class) {
 
 void TestCluster::put(DisruptionBudgetSpec budget) {
   const auto spec = std::make_shared<const DisruptionBudgetSpec>(std::move(budget));
-  unheard.push_back(protections_["budget " + spec->name] = DisruptionBudgetSeen{spec});
+  unheard.push_back(protections_["budget " + spec->namespace_name + "/" + spec->name] = DisruptionBudgetSeen{spec});
 }
 
 void TestCluster::put(PodSpec pod) {
@@ -182,21 +183,36 @@ bool TestCluster::is_current(const PodSpec& pod) const {
   return found != pods_.end() && found->second->resource_version == pod.resource_version;
 }
 
+void TestCluster::relist(Source source) {
+  std::erase_if(unheard, [&](const Fact& fact) { return stream_of(fact) == stream_of(source); });
+  unheard.emplace_back(ListStarted{source});
+  list_objects(source);
+  unheard.emplace_back(Synced{source});
+}
+
 void TestCluster::relist() {
-  std::erase_if(unheard, [](const Fact& fact) { return !std::holds_alternative<WriteEnded>(fact); });
+  std::erase_if(unheard, [](const Fact& fact) { return std::holds_alternative<ConfigurationChanged>(fact); });
   unheard.emplace_back(ConfigurationChanged{configuration_});
-  for (const Source source : kSources) unheard.emplace_back(ListStarted{source});
   // Pods come first, as they may in life: before their nodes and namespaces.
-  for (const auto& [name, spec] : pods_) unheard.emplace_back(PodSeen{spec});
-  unheard.emplace_back(Synced{Source::Pods});
-  for (const auto& [name, spec] : nodes_) unheard.emplace_back(NodeSeen{spec});
-  unheard.emplace_back(Synced{Source::Nodes});
-  for (const auto& [name, spec] : namespaces_) unheard.emplace_back(NamespaceSeen{spec});
-  unheard.emplace_back(Synced{Source::Namespaces});
-  for (const auto& [key, object] : storage_.entries()) unheard.emplace_back(StorageSeen{object});
-  for (const auto& [key, fact] : protections_) unheard.push_back(fact);
+  for (const Source source : {Source::Pods, Source::Nodes, Source::Namespaces}) relist(source);
   for (const Source source : kSources) {
-    if (source > Source::SparkJobs) unheard.emplace_back(Synced{source});
+    if (source > Source::SparkJobs) relist(source);
+  }
+}
+
+void TestCluster::list_objects(Source source) {
+  if (source == Source::Pods) {
+    for (const auto& [name, spec] : pods_) unheard.emplace_back(PodSeen{spec});
+  } else if (source == Source::Nodes) {
+    for (const auto& [name, spec] : nodes_) unheard.emplace_back(NodeSeen{spec});
+  } else if (source == Source::Namespaces) {
+    for (const auto& [name, spec] : namespaces_) unheard.emplace_back(NamespaceSeen{spec});
+  }
+  for (const auto& [key, object] : storage_.entries()) {
+    if (key.first == source) unheard.emplace_back(StorageSeen{object});
+  }
+  for (const auto& [key, fact] : protections_) {
+    if (stream_of(fact) == stream_of(source)) unheard.push_back(fact);
   }
 }
 

@@ -1,4 +1,4 @@
-#include "engine/scenario_words.h"
+#include "harness/scenario_words.h"
 
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
@@ -222,16 +222,39 @@ void put_edited(TestCluster& cluster, const std::string& key, const Words& words
   cluster.put_storage(std::move(spec));
 }
 
+struct StorageKind {
+  Source source;
+  void (*put)(TestCluster&, const std::string&, const Words&);
+};
+
+StorageKind storage_kind(const std::string& kind) {
+  static const std::map<std::string, StorageKind> kinds = {
+      {"claim", {Source::Claims, put_edited<ClaimSpec>}},
+      {"volume", {Source::Volumes, put_edited<VolumeSpec>}},
+      {"class", {Source::StorageClasses, put_edited<StorageClassSpec>}},
+      {"csinode", {Source::CsiNodes, put_edited<CsiNodeSpec>}},
+      {"csidriver", {Source::CsiDrivers, put_edited<CsiDriverSpec>}},
+      {"capacity", {Source::StorageCapacities, put_edited<StorageCapacitySpec>}},
+      {"attachment", {Source::Attachments, put_edited<AttachmentSpec>}}};
+  if (!kinds.contains(kind)) throw std::invalid_argument("unknown command: " + kind);
+  return kinds.at(kind);
+}
+
 }  // namespace
 
 void put_storage(TestCluster& cluster, const std::string& kind, const std::string& name, const Words& words) {
-  const std::map<std::string, decltype(&put_edited<ClaimSpec>)> kinds = {
-      {"claim", put_edited<ClaimSpec>},          {"volume", put_edited<VolumeSpec>},
-      {"class", put_edited<StorageClassSpec>},   {"csinode", put_edited<CsiNodeSpec>},
-      {"csidriver", put_edited<CsiDriverSpec>},  {"capacity", put_edited<StorageCapacitySpec>},
-      {"attachment", put_edited<AttachmentSpec>}};
-  if (!kinds.contains(kind)) throw std::invalid_argument("unknown command: " + kind);
-  kinds.at(kind)(cluster, kind == "claim" && !name.contains('/') ? "default/" + name : name, words);
+  storage_kind(kind).put(cluster, storage_key(kind, name), words);
+}
+
+Source storage_source(const std::string& kind) { return storage_kind(kind).source; }
+
+std::string storage_key(const std::string& kind, const std::string& name) {
+  return kind == "claim" && !name.contains('/') ? "default/" + name : name;
+}
+
+std::string label_of(const PodSpec& pod) {
+  const Membership& membership = pod.membership;
+  return membership.placeholder ? membership.application_id + "/" + membership.task_group : pod.name;
 }
 
 void edit(NodeSpec& node, const Words& words) {
@@ -273,6 +296,7 @@ void edit(PodSpec& pod, const Words& words) {
 
 void edit(DisruptionBudgetSpec& budget, const Words& words) {
   apply_words({{"selector", [&](const auto& list) { budget.selector = term_of(list).labels; }},
+               {"namespace", [&](const auto& name) { budget.namespace_name = name; }},
                {"allows", [&](const auto& number) { budget.disruptions_allowed = std::stol(number); }}},
               words);
 }

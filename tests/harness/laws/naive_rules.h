@@ -1,23 +1,13 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "engine/storage_objects.h"
-#include "model/facts.h"
+#include "harness/laws/heard.h"
 #include "model/view.h"
 
 namespace alicorn::test {
-
-// What the engine has been told and its view does not show.
-struct Heard {
-  std::map<std::string, StringMap> namespace_labels;
-  StorageObjects storage;
-
-  void note(const Fact& fact);
-};
 
 // Each rule, worked out for one pod and one node from nothing but the specs.
 bool all_hold(const std::vector<Requirement>& requirements, const StringMap& labels);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/naive_rules.h"
+#include "harness/laws/naive_rules.h"
 #include "model/view.h"
 
 namespace alicorn::test {

@@ -1,12 +1,15 @@
-#include "engine/invariants.h"
+#include "harness/laws/invariants.h"
 
 #include <fmt/core.h>
-#include <gtest/gtest.h>
 
 #include <algorithm>
 #include <functional>
 #include <optional>
 #include <set>
+#include <string_view>
+#include <utility>
+
+#include "harness/laws/violation.h"
 
 namespace alicorn::test {
 namespace {
@@ -36,7 +39,6 @@ class Laws {
   void check() const {
     for (const PodRow& pod : after_.pods) {
       if (!earlier_.contains(pod.spec->uid)) continue;
-      SCOPED_TRACE(pod.spec->name);
       if (pod.node && !was(pod).node) check_placement(pod);
       if (pod.exit == Exit::Preempted && was(pod).exit != Exit::Preempted) check_victim(pod);
       if (preempts(pod) && !preempts(was(pod)) && !pod.claim->victims.empty()) check_preemption(pod);
@@ -48,7 +50,7 @@ class Laws {
   const PodRow& was(const PodRow& pod) const { return *earlier_.at(pod.spec->uid); }
   const ApplicationRow& application_of(const PodRow& pod) const { return after_.applications[*pod.application]; }
   static bool is_below(const std::string& path, const QueueRow& queue) {
-    return (path + ".").starts_with(queue.path + ".");
+    return path.starts_with(queue.path) && (path.size() == queue.path.size() || path[queue.path.size()] == '.');
   }
   bool is_in(const PodRow& pod, const QueueRow& queue) const {
     return pod.application && is_below(application_of(pod).queue, queue);
@@ -77,25 +79,28 @@ class Laws {
   }
 
   bool is_sole_decision() const {
-    return std::ranges::count_if(records_, [](const Record& r) {
-             return r.type == RecordType::Node && r.change == RecordChange::Add;
-           }) == 1;
+    const auto is_released = [&](const PodRow& pod) { return pod.exit == Exit::Released && was(pod).exit != pod.exit; };
+    return std::ranges::none_of(after_.pods, is_released) && std::ranges::count_if(records_, [](const Record& r) {
+                                                               return r.type == RecordType::Node &&
+                                                                      r.change == RecordChange::Add;
+                                                             }) == 1;
   }
 
   void check_placement(const PodRow& pod) const {
     const NodeSpec& node = *after_.nodes[*pod.node].spec;
     const ApplicationRow& application = application_of(pod);
-    EXPECT_TRUE(is_within(pod, node.capacity, [&](const PodRow& other) { return other.node == pod.node; }))
-        << "overfills " << node.name;
-    EXPECT_TRUE(naively_passes_filter(*pod.spec, node));
-    EXPECT_TRUE(has_no_clash(pod));
-    EXPECT_FALSE(takes_reserved_node(pod));
-    EXPECT_FALSE(application.gang && application.gang->phase == GangPhase::Forming &&
-                 !pod.spec->membership.placeholder);
+    const std::string& name = pod.spec->name;
+    require(is_within(pod, node.capacity, [&](const PodRow& other) { return other.node == pod.node; }),
+            "a pod overfills its node", name);
+    require(naively_passes_filter(*pod.spec, node), "a pod is on a node that it may not use", name);
+    require(has_no_clash(pod), "a pod clashes with another", name);
+    require(!takes_reserved_node(pod), "a pod takes a reserved node", name);
+    require(!application.gang || application.gang->phase != GangPhase::Forming || pod.spec->membership.placeholder,
+            "a pod runs before its gang has formed", name);
     if (pod.took_over) return;
     for (const QueueRow* queue : path_of(application.queue)) {
       const auto is_here = [&](const PodRow& other) { return other.node && is_in(other, *queue); };
-      EXPECT_TRUE(is_within(pod, queue->quota.max, is_here)) << "overfills " << queue->path;
+      require(is_within(pod, queue->quota.max, is_here), "a pod overfills its queue", name);
       check_limit(pod, queue->users, is_here, [](const ApplicationRow& row) { return row.user.name; });
       check_limit(pod, queue->groups, is_here, [](const ApplicationRow& row) { return row.charged_group; });
     }
@@ -108,7 +113,7 @@ class Laws {
     const auto counts = [&](const PodRow& other) {
       return is_here(other) && holder_of(application_of(other)) == account->name;
     };
-    EXPECT_TRUE(is_within(pod, account->max, counts)) << "passes the limit of " << account->name;
+    require(is_within(pod, account->max, counts), "a pod passes the limit of its user or group", pod.spec->name);
   }
 
   // Of the rules about other pods, those that no later placement of the same pass can have made false.
@@ -136,8 +141,9 @@ class Laws {
   }
 
   void check_victim(const PodRow& victim) const {
-    EXPECT_TRUE(victim.spec->ours && victim.spec->node_filter.required_node.empty());
-    EXPECT_TRUE(!victim.spec->deleting && was(victim).exit != Exit::Released);
+    const PodSpec& spec = *victim.spec;
+    require(spec.ours && spec.node_filter.required_node.empty(), "a victim is foreign or a DaemonSet's", spec.name);
+    require(!spec.deleting && was(victim).exit != Exit::Released, "a victim was leaving already", spec.name);
   }
 
   void check_preemption(const PodRow& pod) const {
@@ -146,14 +152,15 @@ class Laws {
                         : other.claim && other.claim->holds_room && other.claim->node == pod.claim->node;
     };
     const ResourceMap& capacity = after_.nodes[pod.claim->node].spec->capacity;
-    EXPECT_TRUE(is_within(pod, capacity, will_be_there)) << "its victims make no room";
+    require(is_within(pod, capacity, will_be_there), "the victims make no room", pod.spec->name);
     const bool requires_node = !pod.spec->node_filter.required_node.empty();
     if (!requires_node) check_guarantee(pod);
 
     for (const PodSpecPtr& spec : pod.claim->victims) {
       const PodRow& victim = *later_.at(spec->uid);
       if (requires_node) {
-        EXPECT_TRUE(victim.node == pod.claim->node && spec->priority <= pod.spec->priority) << spec->name;
+        require(victim.node == pod.claim->node && spec->priority <= pod.spec->priority,
+                "a victim is beyond a DaemonSet pod's reach", spec->name);
       } else {
         check_reach(pod, victim);
       }
@@ -161,7 +168,7 @@ class Laws {
       const bool node_needs = !is_within(pod, capacity, [&](const PodRow& other) {
         return will_be_there(other) || (&other == &victim && other.node == pod.claim->node);
       });
-      EXPECT_TRUE(node_needs || quota_needs(pod, victim)) << spec->name << " dies for nothing";
+      require(node_needs || quota_needs(pod, victim), "a victim dies for nothing", spec->name);
     }
   }
 
@@ -184,33 +191,35 @@ class Laws {
 
   void check_guarantee(const PodRow& pod) const {
     const std::vector<const QueueRow*> path = path_of(application_of(pod).queue);
-    EXPECT_TRUE(pod.spec->may_preempt && pod.spec->created + path[0]->properties.preemption_delay <= after_.now);
+    require(pod.spec->may_preempt && pod.spec->created + path[0]->properties.preemption_delay <= after_.now,
+            "a pod preempts that may not, or not yet", pod.spec->name);
     const auto guarantor =
         std::ranges::find_if(path, [](const QueueRow* queue) { return !queue->quota.guaranteed.empty(); });
-    ASSERT_NE(guarantor, path.end()) << "it has no guarantee";
+    require(guarantor != path.end(), "a pod preempts without a guarantee", pod.spec->name);
     // Others that got room in the same pass may have come later, and need not have asked for this guarantee.
     const auto counts = [&](const PodRow& other) {
       if (!is_in(other, **guarantor) || !will_run(other)) return false;
       return was(other).node || preempts(was(other)) ||
              (!other.node && is_in(other, *path[0]) && other.spec->node_filter.required_node.empty());
     };
-    EXPECT_TRUE(is_within(pod, (*guarantor)->quota.guaranteed, counts))
-        << "it preempts past the guarantee of " << (*guarantor)->path;
+    require(is_within(pod, (*guarantor)->quota.guaranteed, counts), "a pod preempts past its guarantee",
+            pod.spec->name);
   }
 
   void check_reach(const PodRow& pod, const PodRow& victim) const {
-    SCOPED_TRACE(victim.spec->name);
+    const std::string& name = victim.spec->name;
     std::vector<const QueueRow*> ours = path_of(application_of(pod).queue);
     std::vector<const QueueRow*> theirs = path_of(application_of(victim).queue);
-    EXPECT_NE(ours[0], theirs[0]);
-    EXPECT_NE(theirs[0]->properties.preemption_policy, PreemptionPolicy::Disabled);
+    require(ours[0] != theirs[0], "a victim is in the pod's own queue", name);
+    require(theirs[0]->properties.preemption_policy != PreemptionPolicy::Disabled,
+            "a victim's queue has disabled preemption", name);
     std::erase_if(ours, [&](const QueueRow* queue) { return is_in(victim, *queue); });
     std::erase_if(theirs, [&](const QueueRow* queue) { return is_in(pod, *queue); });
 
     std::int64_t lead = std::int64_t{pod.spec->priority} - victim.spec->priority;
     bool priority_fence = false;
     for (const QueueRow* queue : ours) {
-      EXPECT_NE(queue->properties.preemption_policy, PreemptionPolicy::Fence);
+      require(queue->properties.preemption_policy != PreemptionPolicy::Fence, "a victim is outside the fence", name);
       lead += queue->properties.priority_offset;
       priority_fence |= queue->properties.priority_fence;
     }
@@ -225,10 +234,10 @@ class Laws {
       const bool kept = std::ranges::any_of(pod.spec->requests, [&](const auto& wanted) {
         return (is_guaranteed(wanted) || theirs.size() > 1) && keeps_guarantee(wanted);
       });
-      EXPECT_TRUE(kept || queue->quota.guaranteed.empty() || !is_sole_decision())
-          << queue->path << " falls below its guarantee";
+      require(kept || queue->quota.guaranteed.empty() || !is_sole_decision(),
+              "a victim's queue falls below its guarantee", name);
     }
-    EXPECT_TRUE(lead >= 0 || priority_fence);
+    require(lead >= 0 || priority_fence, "a victim has the higher priority", name);
   }
 
   // The placeholders of a forming gang that hold room, or that have none and no promise of any.
@@ -251,7 +260,8 @@ class Laws {
       const auto holds_one = [&](const ApplicationRow& other) {
         return other.holds_slot && is_below(other.queue, *queue);
       };
-      EXPECT_LE(std::ranges::count_if(after_.applications, holds_one), queue->quota.max_applications) << queue->path;
+      require(std::cmp_less_equal(std::ranges::count_if(after_.applications, holds_one), queue->quota.max_applications),
+              "a queue runs too many applications", queue->path);
     }
 
     const std::vector<const PodRow*> holding = placeholders_of(after_, application.id, true);
@@ -265,8 +275,8 @@ class Laws {
       for (const PodRow* wanting : placeholders_of(after_, other.id, false)) {
         const NodeSpec& node =
             *after_.nodes[holding[0]->node.value_or(holding[0]->claim ? holding[0]->claim->node : 0)].spec;
-        EXPECT_FALSE(!wanting->paused && naively_passes_filter(*wanting->spec, node))
-            << application.id << " is partly placed beside " << other.id;
+        require(wanting->paused || !naively_passes_filter(*wanting->spec, node), "two rival gangs are partly placed",
+                application.id + " and " + other.id);
       }
     }
   }
@@ -275,28 +285,35 @@ class Laws {
   const ClusterView& after_;
   const std::vector<Record>& records_;
   const Heard& heard_;
-  std::map<std::string, const PodRow*> earlier_;
-  std::map<std::string, const PodRow*> later_;
+  std::map<std::string_view, const PodRow*> earlier_;
+  std::map<std::string_view, const PodRow*> later_;
 };
+
+std::string story_of(const ClusterView& before, const std::vector<Record>& records) {
+  std::map<std::string, std::string> names;
+  for (const PodRow& pod : before.pods) names[pod.spec->uid] = pod.spec->name;
+  std::string story = "in this pass";
+  for (const Record& record : records) {
+    if (record.type == RecordType::Request) story += "; victim " + names[record.object];
+    if (record.type != RecordType::Node) continue;
+    story +=
+        fmt::format("; {} {} {} {}", names[record.reference], record.change == RecordChange::Add ? "gets" : "loses",
+                    record.detail == RecordDetail::NodeReservation ? "a claim on" : "a place on", record.object);
+  }
+  return story;
+}
 
 }  // namespace
 
 void expect_lawful_pass(const ClusterView& before, const ClusterView& after, const std::vector<Record>& records,
                         const Heard& heard) {
-  std::map<std::string, std::string> names;
-  for (const PodRow& pod : before.pods) names[pod.spec->uid] = pod.spec->name;
-  std::string story = "in the pass:";
-  for (const Record& record : records) {
-    if (record.type == RecordType::Request) story += "\n  victim " + names[record.object];
-    if (record.type != RecordType::Node) continue;
-    story +=
-        fmt::format("\n  {} {} {} {}", names[record.reference], record.change == RecordChange::Add ? "gets" : "loses",
-                    record.detail == RecordDetail::NodeReservation ? "a claim on" : "a place on", record.object);
+  try {
+    Laws(before, after, records, heard).check();
+  } catch (const Violation& violation) {
+    throw Violation(violation.what(), story_of(before, records));
   }
-  SCOPED_TRACE(story);
-  Laws(before, after, records, heard).check();
   for (const auto& finished : after.finished)
-    EXPECT_TRUE(finished->used.empty() && finished->pending.empty()) << finished->id;
+    require(finished->used.empty() && finished->pending.empty(), "a finished application has pods", finished->id);
 }
 
 void LifeCycles::follow(const std::vector<Record>& records) {
@@ -312,8 +329,10 @@ void LifeCycles::follow(const std::vector<Record>& records) {
     if (record.detail == ApplicationNew) states_[record.object] = ApplicationNew;
     if (record.type != RecordType::Application || record.change != RecordChange::Set) continue;
     const RecordDetail from = std::exchange(states_[record.object], record.detail);
-    EXPECT_TRUE(allowed.contains(from) && allowed.at(from).contains(record.detail))
-        << record.object << " goes from " << std::to_underlying(from) << " to " << std::to_underlying(record.detail);
+    if (allowed.contains(from) && allowed.at(from).contains(record.detail)) continue;
+    throw Violation(
+        "an application changes state as it may not",
+        fmt::format("{} from {} to {}", record.object, std::to_underlying(from), std::to_underlying(record.detail)));
   }
 }
 

@@ -1,0 +1,92 @@
+#include "harness/laws/rest_laws.h"
+
+#include <map>
+#include <vector>
+
+#include "harness/laws/violation.h"
+
+namespace alicorn::test {
+namespace {
+
+void expect_explained(const Engine& engine, const PodSpec& pod, const WaitRow& wait, bool told) {
+  const PodExplanation explanation = engine.explain_pod(pod.namespace_name, pod.name).value();
+  require(explanation.summary.contains(wait.message), "an explanation differs from the view", explanation.summary);
+  require(!explanation.remedies.empty() || explanation.cause == Cause::Unsupported, "an explanation has no remedy",
+          explanation.summary);
+  require(told || pod.membership.placeholder, "no event says why a pod waits", pod.name);
+  require(!told || !pod.membership.placeholder, "an event says why a placeholder waits", pod.name);
+}
+
+void expect_pods_as_in(const TestCluster& cluster, const ClusterView& view) {
+  std::map<std::string, std::string> seen;
+  for (const PodRow& pod : view.pods) seen[pod.spec->name] = pod.node ? view.nodes[*pod.node].spec->name : "";
+  for (const auto& [name, pod] : cluster.pods()) {
+    const bool rejected = pod->waiting.message.starts_with("application rejected") && !seen.contains(name);
+    const bool pending = pod->ours && !pod->deleting && pod->gates.empty() && !rejected;
+    if (pod->node_name.empty() ? !pending : !cluster.nodes().contains(pod->node_name)) continue;
+    const auto row = seen.extract(name);
+    require(!row.empty(), "the engine has lost sight of a pod", name);
+    require(row.mapped() == pod->node_name, "a pod is not where the engine has it", name);
+  }
+  if (!seen.empty()) throw Violation("the engine counts a pod that it should not", seen.begin()->first);
+}
+
+// With every time-out past, a gang has placeholders only if it has never had any room, and then it has all of them.
+void expect_gang_at_rest(const ClusterView& view, const ApplicationRow& application) {
+  const GangRow& gang = *application.gang;
+  require(gang.phase != GangPhase::Resuming && gang.phase != GangPhase::Failing, "a gang is stuck in its time-out",
+          application.id);
+  std::int64_t lacking = 0;
+  for (const TaskGroupRow& group : gang.groups) lacking += gang.phase == GangPhase::Forming ? group.members : 0;
+  for (const RowIndex pod : application.pods) lacking -= view.pods[pod].spec->membership.placeholder ? 1 : 0;
+  require(lacking == 0, "a gang has too many placeholders, or too few", application.id);
+}
+
+std::map<std::string, ResourceMap> usage_by_node(const ClusterView& view) {
+  std::map<std::string, ResourceMap> usage = {{"all", view.queues.front().used}};
+  for (const NodeRow& node : view.nodes) usage[node.spec->name] = node.free;
+  return usage;
+}
+
+}  // namespace
+
+void expect_nothing_stuck(const Engine& engine, const ClusterView& view, const TestCluster& cluster,
+                          const std::set<std::string>& told) {
+  expect_pods_as_in(cluster, view);
+  for (const PodRow& pod : view.pods) {
+    const PodSpec& spec = *pod.spec;
+    require(pod.node || pod.wait, "a pod waits for no reason", spec.name);
+    require(!pod.claim || pod.claim->kind == ClaimKind::Reservation, "a pod waits for victims for ever", spec.name);
+    require(pod.exit == Exit::None, "a pod is leaving for ever", spec.name);
+    require(!pod.node || !spec.membership.placeholder, "a placeholder has outlived every time-out", spec.name);
+    if (pod.wait) expect_explained(engine, spec, view.waits[*pod.wait], told.contains(spec.uid));
+  }
+  for (const ApplicationRow& application : view.applications) {
+    require(!application.pods.empty(), "an application without pods does not end", application.id);
+    if (application.gang) expect_gang_at_rest(view, application);
+  }
+}
+
+void expect_same_after_restart(const ClusterView& view, TestCluster cluster) {
+  cluster.relist();
+  std::vector<Fact> facts = {TimeIs{cluster.now}, StandingBy{}};  // So that it places nothing.
+  facts.insert(facts.end(), cluster.unheard.begin(), cluster.unheard.end());
+  Engine successor;
+  std::vector<Fact> answers;
+  for (const Effect& effect : successor.step(facts)) {
+    if (const auto* lookup = std::get_if<LookUpGroups>(&effect)) {
+      answers.emplace_back(GroupsLookedUp{.user = lookup->user, .groups = std::unexpected("the directory is down")});
+    }
+  }
+  successor.observe(answers);
+  require(usage_by_node(successor.view(ViewScope::Totals)) == usage_by_node(view), "a restart changes the usage");
+}
+
+void expect_nothing_left_behind(const ClusterView& view) {
+  for (const QueueRow& queue : view.queues) {
+    require(queue.is_managed && !queue.draining && queue.users.empty() && queue.groups.empty(),
+            "a queue or an account outlives its pods", queue.path);
+  }
+}
+
+}  // namespace alicorn::test

@@ -1,0 +1,27 @@
+#include "harness/random/random_run.h"
+
+#include "harness/random/random_changes.h"
+#include "harness/random/random_faults.h"
+
+namespace alicorn::test {
+
+void play_random_run(Script& script, std::uint64_t seed, const std::optional<Mix>& given_mix) {
+  Dice dice(seed);
+  const Mix mix = given_mix ? *given_mix : draw_mix(dice);
+  for (const char* line : {"mode manual-steps", "mode no-waits", "laws", "mode recreate-victims"}) script.say({line});
+  if (mix.slow_exits) script.say({"mode slow-exits"});
+  if (mix.standby) script.say({"start-standby"});
+
+  RandomChanges changes(script, dice, mix);
+  RandomFaults faults(script, dice, mix);
+  const std::size_t last_step_of_leader = dice.between(mix.steps / 2, mix.steps);
+  for (std::size_t step = 1; step <= mix.steps; ++step) {
+    for (std::size_t count = dice.below(3); count > 0; --count) changes.make_one();
+    changes.let_others_work();
+    faults.take_step();
+    if (mix.standby && step == last_step_of_leader) script.say({"fail-over"});
+  }
+  for (const char* line : {"rest", "finish *", "rest"}) script.say({line});
+}
+
+}  // namespace alicorn::test

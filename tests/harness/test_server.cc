@@ -1,0 +1,168 @@
+#include "harness/test_server.h"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <utility>
+
+#include "base/overloaded.h"
+#include "harness/scenario_words.h"
+
+namespace alicorn::test {
+namespace {
+
+struct WriteWords {
+  WriteId id;
+  std::string verb;
+  std::string subject;
+  std::string line;  // If it is more than the verb and the subject.
+};
+
+std::optional<WriteWords> words_for(const Effect& effect) {
+  using Found = std::optional<WriteWords>;
+  return std::visit(
+      Overloaded{[](const Bind& w) -> Found {
+                   return {{w.id, "bind", label_of(*w.pod), "bind " + label_of(*w.pod) + " " + w.node}};
+                 },
+                 [](const CreatePlaceholder& w) -> Found {
+                   return {{w.id, "create", w.owner->membership.application_id + "/" + w.gang->groups[w.group].name}};
+                 },
+                 [](const MarkVictim& w) -> Found { return {{w.id, "preempt", label_of(*w.pod)}}; },
+                 [](const DeletePod& w) -> Found { return {{w.id, "delete", label_of(*w.pod)}}; },
+                 [](const SetWaitingCondition& w) -> Found {
+                   return {{w.id, "mark", label_of(*w.pod), "mark " + label_of(*w.pod) + " " + w.condition.reason}};
+                 },
+                 [](const FailPod& w) -> Found {
+                   return {{w.id, "fail", w.pod->name, "fail " + w.pod->name + ": " + w.message}};
+                 },
+                 [](const ReserveVolume& w) -> Found {
+                   return {{w.id, "reserve", w.claim->key, "reserve " + w.volume->key + " for " + w.claim->key}};
+                 },
+                 [](const SelectNode& w) -> Found {
+                   return {{w.id, "select", w.claim->key, "select " + w.node + " for " + w.claim->key}};
+                 },
+                 [](const auto&) -> Found { return std::nullopt; }},
+      effect);
+}
+
+bool is_unanswered(const TestServer::OpenWrite& write) { return !write.answered; }
+bool has_yet_to_land(const TestServer::OpenWrite& write) { return !write.result; }
+
+}  // namespace
+
+std::optional<std::string> TestServer::receive(const Effect& effect) {
+  const std::optional<WriteWords> words = words_for(effect);
+  if (!words) return std::nullopt;
+  ++writes_received_;
+  const auto& [id, verb, subject, longer_line] = *words;
+  std::string line = longer_line.empty() ? verb + " " + subject : longer_line;
+  if (modes_.contains("misroute-" + verb)) {
+    reply(id, WriteOutcome::Overtaken);
+    return line + ": not found";
+  }
+  if (modes_.contains("refuse-" + verb) || modes_.contains("refuse-" + verb + "-" + subject)) {
+    reply(id, WriteOutcome::Refused);
+    line += ": refused";
+  } else {
+    const bool binds = verb == "bind";
+    OpenWrite write{.name = binds ? subject : verb + ":" + subject,
+                    .effect = effect,
+                    .id = id,
+                    .delayed = binds && modes_.contains("manual-binds")};
+    if (write.delayed || modes_.contains("manual-steps")) {
+      open_.push_back(std::move(write));
+    } else {
+      reply(id, carry_out(write));
+    }
+  }
+  const bool quiet = modes_.contains("quiet-" + verb) || (verb == "mark" && !modes_.contains("conditions"));
+  return quiet ? std::nullopt : std::optional(line);
+}
+
+void TestServer::delay(const std::string& name) { latest(name, is_unanswered)->delayed = true; }
+
+void TestServer::land(const std::string& name) {
+  const auto write = latest(name, has_yet_to_land);
+  carry_out(*write);
+  write->delayed = true;
+  if (write->answered) open_.erase(write);
+}
+
+void TestServer::answer(const std::string& name, const std::string& outcome, Duration retry_after) {
+  using enum WriteOutcome;
+  static const std::map<std::string, WriteOutcome> failures = {
+      {"lost", Unclear}, {"conflict", Overtaken}, {"refused", Refused}, {"throttled", NotTried}, {"unclear", Unclear}};
+  if (outcome != "landed" && !failures.contains(outcome)) throw std::invalid_argument("unknown outcome: " + outcome);
+  const auto write = latest(name, is_unanswered);
+  if (outcome == "landed" || outcome == "lost") carry_out(*write);
+  // A server does not deny what it has done.
+  const bool is_plain = outcome == "landed" || (write->result && failures.at(outcome) != Unclear);
+  const WriteOutcome told = is_plain ? *write->result : failures.at(outcome);
+  reply(write->id, told, retry_after);
+  write->answered = true;
+  if (write->result || told != Unclear) open_.erase(write);
+}
+
+void TestServer::serve_prompt_writes() {
+  for (auto write = open_.begin(); write != open_.end();) {
+    const bool is_prompt = !write->delayed && !write->answered;
+    if (is_prompt) reply(write->id, carry_out(*write));
+    write = is_prompt ? open_.erase(write) : std::next(write);
+  }
+}
+
+void TestServer::serve_all_writes() {
+  for (OpenWrite& write : open_) write.delayed = false;
+  serve_prompt_writes();
+  drop_all_writes();
+}
+
+void TestServer::end_pod(const std::string& name) {
+  const auto found = cluster_.pods().find(name);
+  if (found == cluster_.pods().end()) return;
+  PodSpec pod = *found->second;
+  cluster_.remove_pod(pod.name);
+  if (!modes_.contains("recreate-victims") || !cluster_.is_marked(pod) || pod.membership.placeholder) return;
+  pod.uid = pod.node_name = "";
+  pod.deleting = false;
+  pod.deleted_at = {};
+  pod.membership.took_over.reset();
+  cluster_.put(std::move(pod));
+}
+
+void TestServer::run_controllers() {
+  Words terminating;
+  for (const auto& [name, pod] : cluster_.pods()) {
+    if (pod->deleting) terminating.push_back(name);
+  }
+  for (const std::string& name : terminating) end_pod(name);
+  for (const ClaimSpec* claim : cluster_.storage().all<ClaimSpec>()) cluster_.serve_claim(std::string(claim->key));
+}
+
+TestServer::Position TestServer::latest(const std::string& name, bool (*suits)(const OpenWrite&)) {
+  const auto found = std::find_if(open_.rbegin(), open_.rend(),
+                                  [&](const OpenWrite& write) { return write.name == name && suits(write); });
+  if (found == open_.rend()) throw NoSuchSubject("open write " + name);
+  return std::prev(found.base());
+}
+
+WriteOutcome TestServer::carry_out(OpenWrite& write) {
+  if (write.result) return *write.result;
+  std::visit(
+      [&](const auto& effect) {
+        if constexpr (requires { effect.id; }) write.result = cluster_.carry_out(effect);
+      },
+      write.effect);
+  const auto* deletion = std::get_if<DeletePod>(&write.effect);
+  if (deletion != nullptr && write.result == WriteOutcome::Landed && !modes_.contains("slow-exits")) {
+    end_pod(deletion->pod->name);
+  }
+  return *write.result;
+}
+
+void TestServer::reply(WriteId id, WriteOutcome outcome, Duration retry_after) {
+  cluster_.unheard.emplace_back(
+      WriteEnded{.id = id, .outcome = outcome, .retry_after = retry_after, .detail = "denied by a policy"});
+}
+
+}  // namespace alicorn::test
