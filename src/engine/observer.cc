@@ -172,6 +172,7 @@ void Observer::follow_binding(Pod& pod) {
   Node& node = state_.nodes().named(pod.spec->node_name);
   if (!node.known() && pod.application != nullptr) state_.leave(pod);
   state_.move(pod, &node, pod.spec->bound_at);
+  if (pod.application != nullptr) state_.note_relief();  // Its queue may now be over its guarantee.
 }
 
 void Observer::apply(const PodGone& fact) {

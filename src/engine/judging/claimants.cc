@@ -12,8 +12,13 @@ namespace {
 // The state has the pod in its place already, so every check first takes it out.
 class Claimant {
  public:
-  Claimant(const Pod& pod, NodeFinder& finder)
-      : pod_(pod), claim_(*pod.claim), node_(*claim_.node), shape_(pod.lane->pod_class->shape), finder_(finder) {}
+  Claimant(const Pod& pod, const Claims& claims, NodeFinder& finder)
+      : pod_(pod),
+        claim_(*pod.claim),
+        node_(*claim_.node),
+        shape_(pod.lane->pod_class->shape),
+        claims_(claims),
+        finder_(finder) {}
 
   // A claim that is served need not leave room for others: theirs is yet to be freed. Nor need one borrower for
   // another.
@@ -23,7 +28,7 @@ class Claimant {
       const bool yields = other == &pod_ || claim_.is_served() || (claim_.borrows && other->claim->borrows);
       if (other->claim->holds_room && yields) room += *other->size;
     }
-    return pod_.size->fits_in(room) && finder_.allows(shape_, node_, {itself()});
+    return pod_.size->fits_in(room) && rules_allow({});
   }
 
   bool fits_quota(bool before_other_claims) const {
@@ -47,12 +52,23 @@ class Claimant {
     if (quota_refusal(*pod_.application, *pod_.size, load)) return false;
     if (std::ranges::any_of(*pod_.size, [&](const auto& e) { return trial.free_soon(node_, e.name) < 0; }))
       return false;
-    constraints::Trial moves = trial.moves_soon(node_);
-    moves.push_back(itself());
-    return finder_.allows(shape_, node_, moves);
+    return rules_allow(trial.moves_soon(node_));
   }
 
  private:
+  // Ports and anti-affinity keep a later claimant out of this pod's way, but its spread binds only itself. If a later
+  // claim could end this one, and had counted on it, the two would begin and end each other for ever.
+  bool rules_allow(constraints::Trial moves) const {
+    moves.push_back(itself());
+    if (finder_.allows(shape_, node_, moves)) return true;
+    if (pod_.spec->peer_rules.spread.empty()) return false;
+    for (const Pod* other : claims_.holders(ClaimKind::Preemption)) {
+      if (other->claim->serial <= claim_.serial) continue;
+      moves.push_back({.occupant = &other->occupant, .node = other->claim->node->id, .pods = -1});
+    }
+    return finder_.allows(shape_, node_, moves);
+  }
+
   constraints::Move itself() const { return {.occupant = &pod_.occupant, .node = node_.id, .pods = -1}; }
   Total charged(const ResourceName& resource) const {
     return claim_.kind == ClaimKind::Preemption ? (*pod_.size)[resource] : 0;
@@ -62,14 +78,15 @@ class Claimant {
   const Claim& claim_;
   Node& node_;
   const Shape& shape_;
+  const Claims& claims_;
   NodeFinder& finder_;
 };
 
 }  // namespace
 
-Verdict judge_claimant(Pod& pod, NodeFinder& finder) {
+Verdict judge_claimant(Pod& pod, const Claims& claims, NodeFinder& finder) {
   const Claim& claim = *pod.claim;
-  const Claimant claimant(pod, finder);
+  const Claimant claimant(pod, claims, finder);
   const bool is_swap = claim.kind == ClaimKind::Swap;
   if (is_swap && claim.victims.empty()) {
     return claimant.fits_its_node() ? Plan{Place{.pod = &pod, .node = claim.node}} : Plan{GiveUpClaim{&pod}};

@@ -53,7 +53,8 @@ Verdict Judge::verdict_on(const Lane& lane) {
   Pod& pod = lane.first_pod();
   if (!pod.spec->unsupported.empty()) return pod.claim ? Plan{GiveUpClaim{&pod}} : wait_for(Unsupported{});
   if (pod.claim)
-    return pod.claim->kind == ClaimKind::Reservation ? reserver_verdict(lane) : judge_claimant(pod, finder_);
+    return pod.claim->kind == ClaimKind::Reservation ? reserver_verdict(lane)
+                                                     : judge_claimant(pod, state_.claims(), finder_);
   if (pod.application->gang) {
     if (std::optional<Verdict> verdict = gang_verdict(lane)) return std::move(*verdict);
   }
