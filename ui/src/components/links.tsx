@@ -1,0 +1,20 @@
+import { href } from "../routing/address";
+
+const none = <span className="faint">–</span>;
+
+export function QueueLink({ path }: { path: string | undefined }) {
+  return path ? <a href={href("queues", path)}>{path}</a> : none;
+}
+
+export function ApplicationLink({ id }: { id: string | undefined }) {
+  return id ? <a href={href("applications", id)}>{id}</a> : none;
+}
+
+export function NodeLink({ name }: { name: string | undefined }) {
+  return name ? <a href={href("nodes", name)}>{name}</a> : none;
+}
+
+/** Leads to the applications of a user or group. */
+export function AccountLink({ kind = "user", name }: { kind?: "user" | "group"; name: string | undefined }) {
+  return name ? <a href={href("applications", undefined, { [kind]: name })}>{name}</a> : none;
+}

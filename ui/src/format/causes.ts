@@ -1,0 +1,31 @@
+import type { Api } from "../api/types";
+
+const CAUSES: Record<Api["Cause"], string> = {
+  none: "No longer waiting",
+  gates: "Held by scheduling gates",
+  admission: "Being admitted",
+  rejected: "Application was rejected",
+  unsupported: "Needs an unsupported feature",
+  gang: "Gang is still forming",
+  "gang-turn": "Another gang goes first",
+  "queue-applications": "Queue is at its application limit",
+  "user-applications": "User or group is at an application limit",
+  "user-quota": "User or group is at a limit",
+  "queue-quota": "Queue is at its maximum",
+  "volume-claim": "Volume claim is not usable",
+  nodes: "No node fits",
+  victims: "Preempted pods are leaving",
+  placeholder: "Taking over from a placeholder",
+  turn: "Next in line",
+  volumes: "Volumes are being provisioned",
+  bind: "Being bound",
+};
+
+export function describeCause(cause: Api["Cause"]): string {
+  return CAUSES[cause];
+}
+
+/** The server's phrases start in lower case, to fit into a line of its own. */
+export function capitalised(phrase: string): string {
+  return phrase.replace(/^[a-z]+(?=[ ,:]|$)/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+}

@@ -1,0 +1,84 @@
+import { usePolled } from "../../api/polling";
+import type { Api } from "../../api/types";
+import { Search, Segments, Toolbar } from "../../components/controls";
+import { Count } from "../../components/Count";
+import { Page, Panel } from "../../components/layout";
+import { AccountLink, QueueLink } from "../../components/links";
+import { Meter } from "../../components/meters";
+import { Paged } from "../../components/Paged";
+import { Empty, Tag } from "../../components/status";
+import { column, Table } from "../../components/Table";
+import { describeResources, inDisplayOrder } from "../../format/amounts";
+import { useChoice, useListQuery } from "../../routing/navigation";
+
+type Account = Api["Account"];
+
+const KINDS = { user: "Users", group: "Groups" };
+
+function Limit({ limit: { queue, used, max, runningApplications, maxApplications } }: { limit: Api["AccountLimit"] }) {
+  return (
+    <div className="account-limit">
+      <QueueLink path={queue} />
+      {inDisplayOrder(Object.keys(max)).map((resource) => (
+        <Meter key={resource} titled resource={resource} used={used[resource] ?? 0} limit={max[resource]} />
+      ))}
+      {maxApplications !== undefined && (
+        <Meter titled resource="applications" used={runningApplications} limit={maxApplications} />
+      )}
+    </div>
+  );
+}
+
+const COLUMNS = [
+  column<Account>("Name", "name", ({ kind, name, limits }) => {
+    const percent = limits[0]?.percent ?? 0;
+    return (
+      <>
+        {kind === "group" && name === "*" ? "All other groups" : <AccountLink kind={kind} name={name} />}
+        {kind === "group" && <Tag>group</Tag>}
+        {percent >= 100 && <Tag tone="waiting">{percent > 100 ? "over a limit" : "at a limit"}</Tag>}
+      </>
+    );
+  }),
+  column<Account>("Uses", "text", ({ used }) => describeResources(used)),
+  column<Account>("Applications", "number", ({ runningApplications }) => <Count value={runningApplications} />),
+  column<Account>("Pods", "number", ({ used }) => <Count value={used.pods} />),
+  column<Account>("Limits", "prose", ({ limits }) =>
+    limits.length > 0 ? (
+      limits.map((limit) => <Limit key={limit.queue} limit={limit} />)
+    ) : (
+      <span className="faint">None</span>
+    ),
+  ),
+];
+
+export function AccountsPage() {
+  const kind = useChoice("kind", KINDS);
+  const answer = usePolled("/api/v1/accounts", { query: { ...useListQuery(), kind } });
+  return (
+    <Page title="Users and groups" summary="Those nearest to a limit come first.">
+      <Panel>
+        <Toolbar>
+          <Search label="Search users and groups" />
+          <Segments parameter="kind" label="Kind" otherwise="All" choices={KINDS} />
+        </Toolbar>
+        <Paged
+          answer={answer}
+          empty={
+            kind === "group" ? (
+              <Empty title="No group is being counted">
+                A group appears while a <code>limits</code> entry in the queue file charges it.
+              </Empty>
+            ) : (
+              <Empty title="Nobody is running anything">A user appears once a pod of theirs is placed.</Empty>
+            )
+          }
+        >
+          {(rows) => (
+            <Table label="Users and groups" columns={COLUMNS} rows={rows} rowKey={(row) => `${row.kind} ${row.name}`} />
+          )}
+        </Paged>
+      </Panel>
+    </Page>
+  );
+}

@@ -1,0 +1,74 @@
+import { usePolled } from "../../api/polling";
+import type { Api } from "../../api/types";
+import { Filter, Search, Segments, Select, Toolbar } from "../../components/controls";
+import { Count } from "../../components/Count";
+import { Panel } from "../../components/layout";
+import { AccountLink, ApplicationLink, QueueLink } from "../../components/links";
+import { Paged } from "../../components/Paged";
+import { Empty, Tag } from "../../components/status";
+import { column, Table } from "../../components/Table";
+import { Duration } from "../../components/Time";
+import { counted, describeResources } from "../../format/amounts";
+import { capitalised } from "../../format/causes";
+import { useChoice, useListQuery, useParameter } from "../../routing/navigation";
+import { ApplicationState } from "./states";
+
+type Application = Api["Application"];
+
+const STATUSES = { live: "Live", waiting: "Waiting", finished: "Finished", failed: "Failed", rejected: "Rejected" };
+const ORDERS = { oldest: "Oldest first", id: "By ID", waiting: "Most pods waiting", running: "Most pods running" };
+
+const COLUMNS = [
+  column<Application>("Application", "name", ({ id, gangPhase, placeholders, reason }) => (
+    <>
+      <ApplicationLink id={id} />
+      {gangPhase && <Tag>{gangPhase === "forming" ? "gang forming" : "gang"}</Tag>}
+      {placeholders > 0 && <Tag>{counted(placeholders, "placeholder")}</Tag>}
+      {reason && <small title={reason}>{capitalised(reason)}</small>}
+    </>
+  )),
+  column<Application>("State", "short", ({ state }) => <ApplicationState state={state} />),
+  column<Application>("Queue", "text", ({ queue }) => <QueueLink path={queue} />),
+  column<Application>("User", "text", ({ user }) => <AccountLink name={user} />),
+  column<Application>("Uses", "text", ({ used }) => describeResources(used)),
+  column<Application>("Running", "number", ({ runningPods }) => <Count value={runningPods} />),
+  column<Application>("Waiting", "number", ({ waitingPods }) => <Count value={waitingPods} waiting />),
+  column<Application>("Age", "number", ({ submitted }) => <Duration from={submitted} />),
+];
+
+/** The applications of one queue, or else of those that the address names. */
+export function ApplicationList({ title, queue }: { title?: string; queue?: string }) {
+  const filters = {
+    status: useChoice("status", STATUSES),
+    queue: useParameter("queue"),
+    user: useParameter("user"),
+    group: useParameter("group"),
+  };
+  const answer = usePolled("/api/v1/applications", {
+    query: { ...useListQuery(), ...filters, ...(queue && { queue }), sort: useChoice("sort", ORDERS) },
+  });
+  return (
+    <Panel title={title}>
+      <Toolbar>
+        <Search label="Search applications" />
+        <Segments parameter="status" label="Status" otherwise="All" choices={STATUSES} />
+        <Filter parameter="queue" />
+        <Filter parameter="user" />
+        <Filter parameter="group" />
+        <Select parameter="sort" label="Order" otherwise="Newest first" choices={ORDERS} />
+      </Toolbar>
+      <Paged
+        answer={answer}
+        filtered={Object.values(filters).some(Boolean)}
+        empty={
+          <Empty title="No applications yet">
+            Submit a pod with <code>schedulerName: yunikorn</code>
+            {queue && " and a queue label that leads here"}.
+          </Empty>
+        }
+      >
+        {(rows) => <Table label="Applications" columns={COLUMNS} rows={rows} rowKey={({ id }) => id} />}
+      </Paged>
+    </Panel>
+  );
+}

@@ -1,0 +1,82 @@
+import type { Api } from "../../api/types";
+import { Count } from "../../components/Count";
+import { Panel } from "../../components/layout";
+import { Key } from "../../components/meters";
+import { Status, type Tone } from "../../components/status";
+import { column, Table } from "../../components/Table";
+import { Duration } from "../../components/Time";
+import { describeResources, number } from "../../format/amounts";
+
+type Gang = Api["Gang"];
+type Group = NonNullable<Gang["groups"]>[number];
+
+const PHASES: Record<Gang["phase"], { tone: Tone; text: string }> = {
+  forming: { tone: "waiting", text: "Forming" },
+  formed: { tone: "accent", text: "Formed" },
+  resuming: { tone: "waiting", text: "Timed out, and going on without placeholders" },
+  failing: { tone: "bad", text: "Timed out, and failing" },
+  over: { tone: "neutral", text: "No placeholders left" },
+};
+
+/** Beyond this, a member is too thin to be drawn by itself. */
+const MOST_SLOTS = 40;
+
+function Progress({ group: { members, replaced, placed } }: { group: Group }) {
+  const slots = Math.min(members, MOST_SLOTS);
+  const partOf = (slot: number) => {
+    const member = ((slot + 1) * members) / slots;
+    if (member <= replaced) return "used";
+    return member <= replaced + placed ? "borrowed" : undefined;
+  };
+  return (
+    <div className="meter-cell">
+      <div>
+        {number(Math.min(members, replaced + placed))}
+        <span className="faint"> / {number(members)}</span>
+      </div>
+      <div className="slots" aria-hidden>
+        {Array.from({ length: slots }, (_, slot) => (
+          <i key={slot} className={partOf(slot)} />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+const COLUMNS = [
+  column<Group>("Task group", "name", ({ name, size }) => (
+    <>
+      {name}
+      {size && <small>{describeResources(size)} each</small>}
+    </>
+  )),
+  column<Group>("Members given room", "meter", (group) => <Progress group={group} />),
+  column<Group>("Placeholders", "number", ({ placed }) => <Count value={placed} />),
+  column<Group>("Replaced", "number", ({ replaced }) => <Count value={replaced} />),
+  column<Group>("Released", "number", ({ timedOut }) => <Count value={timedOut} />),
+];
+
+export function GangPanel({ gang: { phase, style, deadline, groups = [] } }: { gang: Gang }) {
+  const legend = (
+    <div className="legend">
+      <Key part="used">Real pod</Key>
+      <Key part="borrowed">Placeholder</Key>
+    </div>
+  );
+  return (
+    <Panel title="Gang" aside={legend}>
+      <p className="remark gang-phase">
+        <Status tone={PHASES[phase].tone}>{PHASES[phase].text}</Status>
+        {deadline && (
+          <span>
+            Its placeholders time out in <Duration to={deadline} />.
+          </span>
+        )}
+        {phase === "forming" && (
+          <span>{style === "hard" ? "It fails if it times out." : "If it times out, its pods are placed singly."}</span>
+        )}
+      </p>
+      <Table label="Task groups" columns={COLUMNS} rows={groups} rowKey={({ name }) => name} />
+    </Panel>
+  );
+}

@@ -1,0 +1,149 @@
+import type { ReactNode } from "react";
+import type { Api } from "../../api/types";
+import { ApplicationLink, NodeLink, QueueLink } from "../../components/links";
+import { Empty, Tag, type Tone } from "../../components/status";
+import { column, Table } from "../../components/Table";
+import { counted, describeAmount, describeResources, number } from "../../format/amounts";
+import { capitalised } from "../../format/causes";
+import { describeDuration } from "../../format/time";
+
+type Plan = Api["ChangePlan"];
+type QueueChange = Plan["queues"][number];
+type Excess = Plan["overLimit"][number];
+type Resubmission = Plan["resubmitted"][number];
+type Pod = Api["PodChange"];
+
+const ACTIONS: Record<QueueChange["action"], { tone: Tone; text: string }> = {
+  create: { tone: "good", text: "created" },
+  change: { tone: "accent", text: "changed" },
+  drain: { tone: "waiting", text: "drains" },
+  remove: { tone: "bad", text: "removed" },
+};
+
+/** Harm comes first. */
+const FATES: Record<Api["Fate"], string> = {
+  preempt: "Pods that would be preempted",
+  fail: "Pods that would fail",
+  wait: "Pods that would be left waiting",
+  start: "Pods that would start",
+  keep: "Pods that would be spared",
+};
+
+const EXCESS_COLUMNS = [
+  column<Excess>("Queue", "name", ({ queue }) => <QueueLink path={queue} />),
+  column<Excess>("Who", "text", ({ kind, name }) => (kind === "queue" ? "The queue" : `${capitalised(kind)} ${name}`)),
+  column<Excess>("Used", "number", ({ resource, used }) => describeAmount(resource, used)),
+  column<Excess>("Limit", "number", ({ resource, limit }) => describeAmount(resource, limit)),
+];
+
+const POD_COLUMNS = [
+  column<Pod>("Pod", "name", ({ namespace, name, placeholder, node, reason }) => (
+    <>
+      <span className="faint">{namespace}/</span>
+      {name}
+      {placeholder && <Tag tone="accent">placeholder</Tag>}
+      {reason && <small title={reason}>{capitalised(reason)}</small>}
+      {!reason && node && (
+        <small>
+          On <NodeLink name={node} />
+        </small>
+      )}
+    </>
+  )),
+  column<Pod>("Queue", "text", ({ queue }) => queue ?? "–"),
+  column<Pod>("Request", "text", ({ request }) => describeResources(request)),
+  column<Pod>("When", "number", ({ afterSeconds }) => {
+    if (afterSeconds === undefined) return "–";
+    return afterSeconds === 0 ? "At once" : `In ${describeDuration(afterSeconds * 1000)}`;
+  }),
+];
+
+const RESUBMISSION_COLUMNS = [
+  column<Resubmission>("Application", "name", ({ application }) => <ApplicationLink id={application} />),
+  column<Resubmission>("Today", "text", ({ before }) => before ?? "Rejected"),
+  column<Resubmission>("After the change", "prose", ({ after, rejection }) => after ?? capitalised(rejection ?? "")),
+];
+
+function Part({ title, count, children }: { title: string; count: number; children: ReactNode }) {
+  if (count === 0) return null;
+  return (
+    <section className="plan-part" aria-label={title}>
+      <h3>
+        {title} <Tag>{number(count)}</Tag>
+      </h3>
+      {children}
+    </section>
+  );
+}
+
+function Settings({ changes }: { changes: Api["SettingChange"][] }) {
+  return changes.map(({ setting, before, after }) => (
+    <div key={setting} className="setting-change">
+      {setting}: {before !== undefined && <del>{before}</del>} {after !== undefined && <ins>{after}</ins>}
+    </div>
+  ));
+}
+
+function Queue({ change: { queue, action, settings, applications } }: { change: QueueChange }) {
+  return (
+    <div className="queue-change">
+      <strong>{queue}</strong>
+      <Tag tone={ACTIONS[action].tone}>{ACTIONS[action].text}</Tag>
+      {action === "drain" && (
+        <p className="faint">It keeps {counted(applications ?? 0, "application")}, and takes no new one.</p>
+      )}
+      <Settings changes={settings} />
+    </div>
+  );
+}
+
+function Pods({ plan, fate }: { plan: Plan; fate: Api["Fate"] }) {
+  const pods = plan.pods.filter((pod) => pod.fate === fate);
+  const count = plan.podCounts[fate] ?? 0;
+  return (
+    <Part title={FATES[fate]} count={count}>
+      <Table label={FATES[fate]} columns={POD_COLUMNS} rows={pods} />
+      {count > pods.length && (
+        <p className="remark">
+          And {number(count - pods.length)} more, which <code>alicorn plan --all</code> lists.
+        </p>
+      )}
+    </Part>
+  );
+}
+
+export function Plan({ plan }: { plan: Plan }) {
+  const { changes, settings, queues, overLimit, resubmitted, notes, horizonSeconds } = plan;
+  return (
+    <>
+      {!changes && <Empty title="Nothing would change">This file has the same effect as the one in force.</Empty>}
+      <Part title="Settings" count={settings.length}>
+        <div className="queue-change">
+          <Settings changes={settings} />
+        </div>
+      </Part>
+      <Part title="Queues" count={queues.length}>
+        {queues.map((change) => (
+          <Queue key={change.queue} change={change} />
+        ))}
+      </Part>
+      <Part title="Over a limit" count={overLimit.length}>
+        <Table label="Over a limit" columns={EXCESS_COLUMNS} rows={overLimit} />
+      </Part>
+      {(Object.keys(FATES) as Api["Fate"][]).map((fate) => (
+        <Pods key={fate} plan={plan} fate={fate} />
+      ))}
+      <Part title="Applications that would fare differently if submitted again" count={resubmitted.length}>
+        <Table label="Applications placed differently" columns={RESUBMISSION_COLUMNS} rows={resubmitted} />
+      </Part>
+      <ul className="plan-notes">
+        {notes.map((note, index) => (
+          <li key={index}>{capitalised(note)}</li>
+        ))}
+        <li>
+          It looks {describeDuration(horizonSeconds * 1000)} ahead, and assumes that no pod comes or ends by itself.
+        </li>
+      </ul>
+    </>
+  );
+}

@@ -1,0 +1,47 @@
+import type { Answer } from "../../api/client";
+import type { Api } from "../../api/types";
+import { Status } from "../../components/status";
+import { counted } from "../../format/amounts";
+import { capitalised } from "../../format/causes";
+
+type Review = Api["Review"];
+
+/** Errors first. */
+export function marksOf(review: Review | undefined): (Api["Problem"] & { tone: "bad" | "waiting" })[] {
+  if (!review) return [];
+  return [
+    ...review.errors.map((problem) => ({ ...problem, tone: "bad" as const })),
+    ...review.warnings.map((problem) => ({ ...problem, tone: "waiting" as const })),
+  ];
+}
+
+export function Verdict({ answer }: { answer: Answer<Review> | undefined }) {
+  function status() {
+    if (!answer) return <Status tone="neutral">Checking…</Status>;
+    if (!answer.data) return <Status tone="bad">Not checked</Status>;
+    const { valid, errors, warnings } = answer.data;
+    if (!valid) return <Status tone="bad">{counted(errors.length, "error")}</Status>;
+    if (warnings.length > 0) return <Status tone="waiting">Valid, with {counted(warnings.length, "warning")}</Status>;
+    return <Status tone="good">Valid</Status>;
+  }
+  return <output>{status()}</output>;
+}
+
+export function Problems({ review, onLine }: { review: Review; onLine: (line: number) => void }) {
+  const problems = marksOf(review);
+  if (problems.length === 0) return <p className="remark">The scheduler would accept this file.</p>;
+  return (
+    <ul className="problems">
+      {problems.map(({ line, cause, fix, tone }, index) => (
+        <li key={index}>
+          <Status tone={tone}>{tone === "bad" ? "Error" : "Warning"}</Status>
+          <div>
+            {capitalised(cause)}
+            <p className="faint">{capitalised(fix)}</p>
+          </div>
+          {line > 0 && <button onClick={() => onLine(line)}>Line {line}</button>}
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,54 @@
+import { useEffect, useRef } from "react";
+import { Status } from "../components/status";
+import { href } from "../routing/address";
+import { chooseTheme, useTheme } from "./theme";
+
+const PAGES = {
+  "": "Overview",
+  queues: "Queues",
+  applications: "Applications",
+  nodes: "Nodes",
+  users: "Users and groups",
+  events: "Events",
+  configuration: "Configuration",
+};
+
+function ThemeSwitch() {
+  const other = useTheme() === "dark" ? "light" : "dark";
+  const label = `Use the ${other} theme`;
+  return (
+    <button className="theme-switch" aria-label={label} title={label} onClick={() => chooseTheme(other)}>
+      <svg viewBox="0 0 16 16" aria-hidden>
+        <circle cx="8" cy="8" r="6" fill="none" stroke="currentColor" strokeWidth="1.5" />
+        <path d="M8 2a6 6 0 0 1 0 12z" fill="currentColor" />
+      </svg>
+    </button>
+  );
+}
+
+export function TopBar({ page, cluster, lost }: { page: string; cluster: string | undefined; lost: boolean }) {
+  const current = useRef<HTMLAnchorElement>(null);
+  // On a phone the tabs scroll sideways. scrollIntoView would also move the point where Tab starts.
+  useEffect(() => {
+    const tab = current.current;
+    tab?.parentElement?.scrollTo({ left: tab.offsetLeft - (innerWidth - tab.offsetWidth) / 2 });
+  }, [page]);
+  return (
+    <header className="top-bar">
+      <div className="brand">
+        <img src="./icon.svg" alt="" width="22" height="22" />
+        <strong>Alicorn</strong>
+        {cluster && <span>{cluster}</span>}
+      </div>
+      <nav aria-label="Pages">
+        {Object.entries(PAGES).map(([name, title]) => (
+          <a key={name} href={href(name)} {...(name === page && { ref: current, "aria-current": "page" })}>
+            {title}
+          </a>
+        ))}
+      </nav>
+      {lost ? <Status tone="bad">Offline</Status> : cluster !== undefined && <Status tone="good">Live</Status>}
+      <ThemeSwitch />
+    </header>
+  );
+}
