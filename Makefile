@@ -9,9 +9,10 @@ PACKAGES ?= build/packages
 
 VENV := build/venv/bin
 PROGRAMS := $(CURDIR)/build/programs
+NODE_MODULES := ui/node_modules/.package-lock.json
 CXX_FILES = $(shell find src tests bench -name '*.h' -o -name '*.cc' -o -name '*.cpp')
 
-.PHONY: build install package run test test-unit test-sanitize test-e2e fuzz soak lint format bench-e2e bench-dump bench-failover help programs
+.PHONY: build install package run test test-unit test-sanitize test-ui test-e2e fuzz soak lint format bench-e2e bench-dump bench-failover bench-ui help programs
 .NOTPARALLEL:
 
 build: ## Build the optimised binary, build/alicorn
@@ -35,7 +36,7 @@ else
 	build/alicorn demo
 endif
 
-test: test-unit test-sanitize test-e2e ## Run every test
+test: test-unit test-sanitize test-ui test-e2e ## Run every test
 
 test-unit: ## Run the unit and scenario tests, optimised
 	@scripts/install-packages.sh build test
@@ -49,7 +50,11 @@ test-sanitize: ## Run them under AddressSanitizer and UndefinedBehaviorSanitizer
 	cmake --build build/sanitize --parallel $(JOBS) --target unit_tests
 	ctest --test-dir build/sanitize --parallel $(JOBS) --output-on-failure --no-tests=error
 
+test-ui: $(NODE_MODULES) ## Run the web UI's unit tests; its browser tests are among the end-to-end ones
+	npm --prefix ui test
+
 test-e2e: build programs $(VENV)/.installed ## Run the end-to-end tests; ARGS go to pytest
+	@scripts/install-packages.sh browser
 	KUBEBUILDER_ASSETS="$(PROGRAMS)" $(VENV)/pytest --numprocesses $(E2E_JOBS) --dist worksteal $(ARGS)
 
 fuzz: ## Run each fuzz target for SECONDS, by default 60; TARGETS='pod watch' chooses some
@@ -64,21 +69,23 @@ soak: ## Play the fault simulation with fresh seeds; ARGS=--help lists the optio
 	cmake --build build --parallel $(JOBS) --target soak
 	build/tests/soak $(ARGS)
 
-lint: programs $(VENV)/.installed ## Run the linters; UNITS=regex narrows clang-tidy
+lint: programs $(VENV)/.installed $(NODE_MODULES) ## Run the linters; UNITS=regex narrows clang-tidy
 	@scripts/install-packages.sh build test lint
 	@echo clang-format && clang-format-19 --dry-run --Werror $(CXX_FILES)
 	$(VENV)/ruff format --check
 	$(VENV)/ruff check
 	$(VENV)/mypy
+	npm --prefix ui run lint
 	"$(PROGRAMS)/helm" lint --strict --quiet deploy/helm/alicorn
 	cmake --preset release --log-level=WARNING -DALICORN_TESTS=ON
 	run-clang-tidy-19 -p build -j $(JOBS) -quiet '$(UNITS)'
 
-format: $(VENV)/.installed ## Format the C++ and the Python in place
+format: $(VENV)/.installed $(NODE_MODULES) ## Format the C++, the Python and the web UI in place
 	@scripts/install-packages.sh lint
 	@echo clang-format && clang-format-19 -i $(CXX_FILES)
 	$(VENV)/ruff check --select I --fix
 	$(VENV)/ruff format
+	npm --prefix ui run format
 
 bench-e2e: build programs ## Time Alicorn, kube-scheduler and the ceiling; ARGS go to bench/throughput.py
 	cmake --build build --target bind_only
@@ -92,6 +99,10 @@ bench-dump: build ## Time scheduling with and without a client that fetches the 
 bench-failover: build programs ## Time a hand-over after a clean stop, a crash and a freeze
 	KUBEBUILDER_ASSETS="$(PROGRAMS)" python3 bench/failover.py build/alicorn $(ARGS)
 
+bench-ui: build $(VENV)/.installed ## Time each page of the web UI on a small and a large demo
+	@scripts/install-packages.sh browser
+	$(VENV)/python bench/ui_pages.py build/alicorn $(ARGS)
+
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "make %-14s %s\n", $$1, $$2}' Makefile
 
@@ -104,3 +115,7 @@ $(VENV)/.installed: scripts/requirements.txt
 	python3 -m venv --clear build/venv
 	$(VENV)/pip install --quiet --disable-pip-version-check --requirement $<
 	@touch $@
+
+$(NODE_MODULES): ui/package-lock.json
+	@scripts/install-packages.sh node
+	npm --prefix ui ci

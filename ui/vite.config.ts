@@ -27,8 +27,14 @@ export default defineConfig({
     emptyOutDir: true,
     modulePreload: false,
     reportCompressedSize: false,
-    // The binary embeds these files by name.
-    rollupOptions: { output: { entryFileNames: "app.js", assetFileNames: "app[extname]" } },
+    rollupOptions: {
+      // The binary embeds these files by name.
+      output: { entryFileNames: "app.js", assetFileNames: "app[extname]" },
+      // "use client" matters only to rendering on a server.
+      onwarn(warning, warn) {
+        if (warning.code !== "MODULE_LEVEL_DIRECTIVE") warn(warning);
+      },
+    },
   },
   server: { host: "127.0.0.1", proxy: { "/api/": scheduler, "/ws/": scheduler } },
 });
