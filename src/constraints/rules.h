@@ -41,9 +41,11 @@ class PodChecks {
     return std::nullopt;
   }
 
+  // Returns whether the rule has anything to say.
+  bool add(NodeCheck rule);
+
  private:
   friend class Rules;
-  bool add(NodeCheck rule);
 
   const FilterResult* filter_ = nullptr;
   std::vector<NodeCheck> checks_;

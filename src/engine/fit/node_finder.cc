@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "constraints/peers/pod_affinity.h"
+
 namespace alicorn::engine {
 namespace {
 
@@ -33,6 +35,25 @@ std::expected<constraints::PodChecks, constraints::ClaimFault> NodeFinder::check
                                                                                       const constraints::Trial& trial) {
   return rules_.prepare({.filter = shape->filter, .occupant = shape->occupant, .tallies = shape.attached().tallies},
                         trial);
+}
+
+std::expected<constraints::PodChecks, constraints::ClaimFault> NodeFinder::checks_for(const Shape& shape) {
+  auto checks = checks_for(shape, no_trial_);
+  if (checks) checks->add(company_check(shape, {}));
+  return checks;
+}
+
+bool NodeFinder::has_company(const Shape& shape, const Node& node, const constraints::Trial& trial) {
+  const constraints::NodeCheck refusal = company_check(shape, trial);
+  return !refusal || !refusal(node.id);
+}
+
+constraints::NodeCheck NodeFinder::company_check(const Shape& shape, constraints::Trial trial) {
+  if (preemptors_undone_.empty() || !shape->occupant.rules || shape->occupant.rules->affinity.empty()) return {};
+  for (const auto& [serial, move] : preemptors_undone_) trial.push_back(move);
+  return constraints::prepare_pod_affinity(
+      {.filter = shape->filter, .occupant = shape->occupant, .tallies = shape.attached().tallies}, rules_.census(),
+      trial);
 }
 
 bool NodeFinder::allows(const Shape& shape, const Node& node, const constraints::Trial& trial) {
@@ -129,10 +150,13 @@ void NodeFinder::pod_left(Node& node, const Pod& pod) {
 
 void NodeFinder::claim_made(Node& node, const Pod& pod) {
   if (pod.claim->stands_in()) pod_arrived(node, pod);
+  if (pod.claim->kind != ClaimKind::Preemption) return;
+  preemptors_undone_[pod.claim->serial] = {.occupant = &pod.occupant, .node = node.id, .pods = -1};
 }
 
 void NodeFinder::claim_ended(Node& node, const Pod& pod) {
   if (pod.claim->stands_in()) pod_left(node, pod);
+  preemptors_undone_.erase(pod.claim->serial);
   note_gain(node);
 }
 

@@ -36,9 +36,10 @@ class NodeFinder final : public NodeListener {
   // The trial must outlive the result.
   std::expected<constraints::PodChecks, constraints::ClaimFault> checks_for(const Shape& shape,
                                                                             const constraints::Trial& trial);
-  std::expected<constraints::PodChecks, constraints::ClaimFault> checks_for(const Shape& shape) {
-    return checks_for(shape, no_trial_);
-  }
+  // For a pod that is to be placed now, so it needs company too.
+  std::expected<constraints::PodChecks, constraints::ClaimFault> checks_for(const Shape& shape);
+  // A pod that waits for its victims keeps others away, but may never come. So affinity must hold without any such pod.
+  bool has_company(const Shape& shape, const Node& node, const constraints::Trial& trial = {});
   // Whether every hard constraint but resources lets the shape on the node.
   bool allows(const Shape& shape, const Node& node, const constraints::Trial& trial);
   const constraints::NodeSet& admitted(const Shape& shape) { return rules_.filters().evaluate(shape->filter).admitted; }
@@ -67,12 +68,14 @@ class NodeFinder final : public NodeListener {
   std::optional<Node*> search_gains_since(std::uint64_t since, const Search& search) const;
   Node* search_all(const Search& search);
   Node* better(Node* best, Node& candidate, const Search& search) const;
+  constraints::NodeCheck company_check(const Shape& shape, constraints::Trial trial);
   void note_gain(Node& node);
 
   constraints::Rules& rules_;
   const constraints::Trial no_trial_;
   Interner<ShapeKey, ShapeMemory> shapes_;
   NodeOrder order_;
+  absl::btree_map<std::uint64_t, constraints::Move> preemptors_undone_;  // By the claim's serial.
 
   // A gain is any change after which a node might take a pod that it refused before.
   std::uint64_t gain_count_ = 0;

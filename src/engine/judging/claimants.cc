@@ -28,7 +28,7 @@ class Claimant {
       const bool yields = other == &pod_ || claim_.is_served() || (claim_.borrows && other->claim->borrows);
       if (other->claim->holds_room && yields) room += *other->size;
     }
-    return pod_.size->fits_in(room) && rules_allow({});
+    return pod_.size->fits_in(room) && rules_allow({}) && has_company();
   }
 
   bool fits_quota(bool before_other_claims) const {
@@ -56,17 +56,25 @@ class Claimant {
   }
 
  private:
-  // Ports and anti-affinity keep a later claimant out of this pod's way, but its spread binds only itself. If a later
-  // claim could end this one, and had counted on it, the two would begin and end each other for ever.
+  // Claims count on earlier ones, so none may depend on a later one, or two could wait for each other or end each other
+  // for ever. Ports and anti-affinity keep later claimants out of the way by themselves.
   bool rules_allow(constraints::Trial moves) const {
+    const PeerRulesSpec& rules = pod_.spec->peer_rules;
     moves.push_back(itself());
-    if (finder_.allows(shape_, node_, moves)) return true;
-    if (pod_.spec->peer_rules.spread.empty()) return false;
+    if (rules.affinity.empty()) {  // Spares a look at every claim.
+      const bool allowed = finder_.allows(shape_, node_, moves);
+      if (allowed || rules.spread.empty()) return allowed;
+    }
     for (const Pod* other : claims_.holders(ClaimKind::Preemption)) {
       if (other->claim->serial <= claim_.serial) continue;
       moves.push_back({.occupant = &other->occupant, .node = other->claim->node->id, .pods = -1});
     }
     return finder_.allows(shape_, node_, moves);
+  }
+
+  bool has_company() const {
+    return finder_.has_company(shape_, node_,
+                               claim_.kind == ClaimKind::Swap ? constraints::Trial{itself()} : constraints::Trial());
   }
 
   constraints::Move itself() const { return {.occupant = &pod_.occupant, .node = node_.id, .pods = -1}; }

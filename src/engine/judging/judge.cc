@@ -172,7 +172,9 @@ Verdict Judge::reserver_verdict(const Lane& lane) {
     if (wait.ask_again_at <= state_.now()) return Plan{GiveUpClaim{&pod}};
     return make_room(lane, std::move(wait));
   }
-  std::expected<Node*, Refusal> room = pod.size->fits_in(node.free) ? &node : finder_.find(lane.pod_class->shape);
+  const Shape& shape = lane.pod_class->shape;
+  const bool fits_its_node = pod.size->fits_in(node.free) && finder_.has_company(shape, node);
+  std::expected<Node*, Refusal> room = fits_its_node ? &node : finder_.find(shape);
   if (room) return Plan{Place{.pod = &pod, .node = *room}};
   wait.refusal = std::move(room.error());
   return make_room(lane, std::move(wait));

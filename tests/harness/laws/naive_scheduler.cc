@@ -224,6 +224,21 @@ class NaiveCycle {
     return holds_room || (gang->phase != GangPhase::Formed && gang->phase != GangPhase::Over);
   }
 
+  // Among the pods that are there, without those that wait for their victims.
+  bool has_company(const PodSpec& pod, const NodeSpec& node) const {
+    const auto stands_in = [](const PodRow& row) {
+      return row.node && row.claim && row.claim->kind == ClaimKind::Preemption;
+    };
+    if (pod.peer_rules.affinity.empty() || std::ranges::none_of(view_.pods, stands_in)) return true;
+    ClusterView present = view_;
+    for (PodRow& other : present.pods) {
+      if (stands_in(other)) other.node.reset();
+    }
+    PodSpec unspread = pod;
+    unspread.peer_rules.spread.clear();
+    return naively_suits_peers(present, heard_, unspread, node);
+  }
+
   std::optional<RowIndex> node_for(const PodRow& pod, RowIndex leaf) const {
     if (pod.node || pod.paused || !pod.spec->unsupported.empty()) return std::nullopt;
     if (pod.claim || pod.exit != Exit::None || is_up_to_gang(pod)) return std::nullopt;
@@ -237,7 +252,7 @@ class NaiveCycle {
       if (std::ranges::all_of(pod.spec->requests, is_listed) &&
           stays_within(pod.spec->requests, nodes_[node], spec.capacity) && naively_passes_filter(*pod.spec, spec) &&
           naive_volumes(view_, heard_.storage, *pod.spec, spec) &&
-          naively_suits_peers(view_, heard_, *pod.spec, spec)) {
+          naively_suits_peers(view_, heard_, *pod.spec, spec) && has_company(*pod.spec, spec)) {
         return node;
       }
     }
@@ -264,7 +279,8 @@ void put_claimants_in_place(ClusterView& view) {
       PodSpec stand_in = *pod.spec;
       if (!pod.claim->holds_room) stand_in.requests = {};
       view.nodes[pod.claim->node].pods.push_back(static_cast<RowIndex>(view.pods.size()));
-      view.pods.push_back({.spec = std::make_shared<const PodSpec>(std::move(stand_in)), .node = pod.claim->node});
+      view.pods.push_back(
+          {.spec = std::make_shared<const PodSpec>(std::move(stand_in)), .node = pod.claim->node, .claim = pod.claim});
     }
   }
 }
