@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <chrono>
+#include <memory>
 #include <string>
 
 #include "engine/writes/events.h"
@@ -21,6 +22,12 @@ std::string why_preempted(const Pod& victim, const Pod& claimant, const Node& no
           : fmt::format("that queue is below its guarantee, and {} is not", victim.application->queue->path);
   return fmt::format("Preempted by {}/{} from application {} in {}: {}.", claimant.spec->namespace_name,
                      claimant.spec->name, application.id, application.queue->path, cause);
+}
+
+std::shared_ptr<const PreemptionNote> note_of(const Pod& victim, const std::string& for_application,
+                                              const std::string& why) {
+  return std::make_shared<const PreemptionNote>(
+      PreemptionNote{victim.spec->membership.application_id, for_application, why});
 }
 
 }  // namespace
@@ -48,7 +55,8 @@ void Committer::take(const MakeClaim& step) {
     inform(*victim,
            fmt::format("Preempted by {} from application {} in {}", pod.spec->uid, pod.application->id,
                        pod.application->queue->path),
-           state_, out_);
+           state_, out_)
+        .preemption = note_of(*victim, pod.application->id, why_preempted(*victim, pod, *step.node));
   }
 }
 
@@ -72,12 +80,13 @@ void Committer::take(const ReleasePlaceholder& step) {
 void Committer::commit(const QuotaEnforcer::Cut& cut) {
   if (cut.victims.empty()) return;
   const std::string message = "Preempted by Quota change enforcement process in " + cut.queue->path;
+  const std::string why = message + ": the queue uses more than its maximum.";
   Resources freed;
   for (Pod* victim : cut.victims) {
     freed += *victim->size;
     state_.claims().dismiss(*victim, Exit::Preempted);
-    evictor_.start(*victim, message + ": the queue uses more than its maximum.");
-    inform(*victim, message, state_, out_);
+    evictor_.start(*victim, why);
+    inform(*victim, message, state_, out_).preemption = note_of(*victim, "", why);
   }
   state_.journal().queue_set(*cut.queue, RecordDetail::QueuePreemption, cut.queue->max,
                              fmt::format("Quota Preemption results summary: {} victims free {}", cut.victims.size(),

@@ -81,6 +81,8 @@ struct PodSpec {
   WaitingCondition waiting;
 };
 
+inline std::string full_name(const PodSpec& pod) { return pod.namespace_name + "/" + pod.name; }
+
 using PodSpecPtr = std::shared_ptr<const PodSpec>;
 
 }  // namespace alicorn

@@ -56,6 +56,12 @@ enum class RecordDetail : std::uint16_t {
   GroupUsage = 604,
 };
 
+struct PreemptionNote {
+  std::string victim_application;
+  std::string for_application;  // Empty if it is for a lowered quota.
+  std::string why;
+};
+
 struct Record {
   RecordType type = RecordType::Request;
   RecordChange change = RecordChange::None;
@@ -65,6 +71,10 @@ struct Record {
   std::shared_ptr<const ResourceMap> resources;  // May be null.
   std::string message;
   Instant at;
+
+  // Only for people. Either may be null.
+  std::shared_ptr<const std::string> pod_name;  // "namespace/name", of the pod that a UID above stands for.
+  std::shared_ptr<const PreemptionNote> preemption;
 };
 
 }  // namespace alicorn

@@ -116,7 +116,7 @@ void add_pod_table(const std::vector<PodChange>& pods, const FateWords& words, P
   for (const PodChange& change : pods) {
     if (change.fate != words.fate) continue;
     const PodSpec& pod = *change.pod;
-    Row cells = {pod.namespace_name + "/" + pod.name, or_dash(change.queue), describe_resources(pod.requests)};
+    Row cells = {full_name(pod), or_dash(change.queue), describe_resources(pod.requests)};
     if (is_event(words.fate)) {
       cells.push_back(change.after < std::chrono::seconds(1) ? "at once" : "in " + brief_duration(change.after));
     }

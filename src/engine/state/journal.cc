@@ -48,7 +48,7 @@ std::string go_map_text(const ResourceMap& resources) {
 void Journal::pod_departures(const Pod& pod, const Standing& before) {
   using enum RecordDetail;
   const auto remove = [&](RecordType type, RecordDetail detail, const std::string& object) {
-    add(type, RecordChange::Remove, detail, object, pod.spec->uid, shared_map(before.size));
+    add(type, RecordChange::Remove, detail, object, pod.spec->uid, shared_map(before.size)).pod_name = pod.name;
   };
   const bool moved = before.node != nullptr && pod.node != before.node;
   if (before.reserved != nullptr && !pod.claim) remove(RecordType::Node, NodeReservation, before.reserved->name);
@@ -75,7 +75,7 @@ void Journal::pod_departures(const Pod& pod, const Standing& before) {
 void Journal::pod_arrivals(const Pod& pod, const Standing& before) {
   using enum RecordDetail;
   const auto arrive = [&](RecordType type, RecordDetail detail, const std::string& object) {
-    add(type, RecordChange::Add, detail, object, pod.spec->uid, shared_map(pod.size));
+    add(type, RecordChange::Add, detail, object, pod.spec->uid, shared_map(pod.size)).pod_name = pod.name;
   };
   const bool moved = pod.node != nullptr && pod.node != before.node;
   if (before.reserved == nullptr && pod.claim && pod.claim->kind != ClaimKind::Swap) {
@@ -105,10 +105,12 @@ void Journal::usage_changed(const Application& application, RecordChange change,
       shared_map(size));
 }
 
-void Journal::pod_note(const Pod& pod, std::string message) {
-  add(RecordType::Request, RecordChange::None, RecordDetail::None, pod.spec->uid, pod.spec->membership.application_id,
-      shared_map(pod.size))
-      .message = std::move(message);
+Record& Journal::pod_note(const Pod& pod, std::string message) {
+  Record& record = add(RecordType::Request, RecordChange::None, RecordDetail::None, pod.spec->uid,
+                       pod.spec->membership.application_id, shared_map(pod.size));
+  record.message = std::move(message);
+  record.pod_name = pod.name;
+  return record;
 }
 
 void Journal::application_submitted(const std::string& id) {

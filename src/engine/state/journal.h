@@ -29,7 +29,7 @@ class Journal {
   // Both follow each change to a pod, with any change of its application's state between them.
   void pod_departures(const Pod& pod, const Standing& before);
   void pod_arrivals(const Pod& pod, const Standing& before);
-  void pod_note(const Pod& pod, std::string message);
+  Record& pod_note(const Pod& pod, std::string message);
 
   void application_submitted(const std::string& id);
   void application_entered(const std::string& id, ApplicationState state, std::string cause = {});

@@ -46,6 +46,7 @@ enum class ExitStep : std::uint8_t { Decided, Marked, DeleteSent, Deleted };
 //   an application    pending                             an allocation
 struct Pod {
   PodSpecPtr spec;
+  std::shared_ptr<const std::string> name;  // In full, for its records, which outlast it.
   Size size;
   constraints::Occupant occupant;
   Application* application = nullptr;

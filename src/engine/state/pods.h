@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <utility>
 
@@ -21,8 +22,11 @@ class Pods {
   std::size_t size() const { return pods_.size(); }
 
   Pod& add(const PodSpecPtr& spec, Size size, constraints::Occupant occupant) {
-    return pods_[spec->uid] = {
-               .spec = spec, .size = std::move(size), .occupant = std::move(occupant), .serial = ++added_};
+    return pods_[spec->uid] = {.spec = spec,
+                               .name = std::make_shared<const std::string>(full_name(*spec)),
+                               .size = std::move(size),
+                               .occupant = std::move(occupant),
+                               .serial = ++added_};
   }
   void erase(const Pod& pod) { pods_.erase(pods_.find(pod.spec->uid)); }
 

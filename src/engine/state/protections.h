@@ -32,6 +32,9 @@ class Protections {
   void class_gone(const std::string& name) { opted_out_classes_.erase(name); }
   void budget_gone(const NamespacedName& name) { budgets_.erase(name); }
 
+  const absl::flat_hash_set<std::string>& opted_out_classes() const { return opted_out_classes_; }
+  const absl::btree_map<NamespacedName, Budget>& budgets() const { return budgets_; }
+
   bool has_opted_out(const PodSpec& pod) const;
   std::vector<Budget*> budgets_over(const PodSpec& pod);
 

@@ -9,8 +9,6 @@
 
 namespace alicorn::engine {
 
-inline std::string full_name(const PodSpec& pod) { return pod.namespace_name + "/" + pod.name; }
-
 inline PostEvent pod_event(const PodSpec& pod, EventType type, std::string reason, std::string note, Instant now) {
   return {.regarding = {.kind = "Pod", .namespace_name = pod.namespace_name, .name = pod.name, .uid = pod.uid},
           .type = type,
@@ -26,7 +24,7 @@ inline PostEvent gang_event(const PodSpec& pod, EventType type, std::string acti
 }
 
 // Records a remark about a pod, and posts it too unless event tracking is off.
-void inform(const Pod& pod, std::string message, State& state, Effects& out);
+Record& inform(const Pod& pod, std::string message, State& state, Effects& out);
 void tell_of_node(const NodeSpec& node, bool has_come, const State& state, Effects& out);
 
 }  // namespace alicorn::engine
