@@ -32,7 +32,8 @@ alicorn_component(webhook PUBLIC alicorn_workload alicorn_kube alicorn_http
 alicorn_component(sim PUBLIC alicorn_engine PRIVATE alicorn_workload simdjson::simdjson "${CSV_LIBRARY}")
 alicorn_component(plan PUBLIC alicorn_engine alicorn_workload
                        PRIVATE alicorn_sim PkgConfig::yaml simdjson::simdjson Boost::json)
-alicorn_component(daemon PUBLIC alicorn_plan alicorn_kube alicorn_api alicorn_sim
+include(cmake/web_ui.cmake)
+alicorn_component(daemon PUBLIC alicorn_plan alicorn_kube alicorn_api alicorn_web alicorn_sim
                          PRIVATE CURL::libcurl PkgConfig::ldap simdjson::simdjson spdlog::spdlog Threads::Threads)
 alicorn_component(cli PUBLIC alicorn_daemon alicorn_webhook PRIVATE CLI11::CLI11 Boost::json spdlog::spdlog)
 target_compile_definitions(alicorn_cli PRIVATE ALICORN_VERSION="${PROJECT_VERSION}")

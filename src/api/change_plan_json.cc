@@ -1,6 +1,5 @@
 #include "api/change_plan_json.h"
 
-#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstddef>
@@ -26,9 +25,7 @@ json::object change_json(const PlacementChange& change);
 
 template <typename Change>
 json::array change_list(const std::vector<Change>& changes) {
-  json::array list;
-  for (const Change& change : changes) list.emplace_back(change_json(change));
-  return list;
+  return each_part(changes, [](const Change& change) { return change_json(change); });
 }
 
 json::object change_json(const SettingChange& change) {
@@ -87,17 +84,16 @@ json::object change_json(const PlacementChange& change) {
       .take();
 }
 
-json::object pod_counts_json(const std::vector<PodChange>& pods) {
-  json::object counts;
-  for (std::size_t fate = 0; fate < kFates.size(); ++fate) {
-    counts[kFates.at(fate)] = std::ranges::count(pods, static_cast<Fate>(fate), &PodChange::fate);
-  }
-  return counts;
-}
-
 }  // namespace
 
-json::object change_plan_json(const ChangePlan& plan) {
+json::object change_plan_json(const ChangePlan& plan, std::size_t most_of_each_fate) {
+  json::array pods;
+  std::array<std::size_t, kFates.size()> counts{};
+  for (const PodChange& change : plan.pods) {
+    if (counts.at(std::to_underlying(change.fate))++ < most_of_each_fate) pods.emplace_back(change_json(change));
+  }
+  json::object counts_by_fate;
+  for (std::size_t fate = 0; fate < kFates.size(); ++fate) counts_by_fate[kFates.at(fate)] = counts.at(fate);
   return Fields()
       .always("version", 1)
       .always("changes", plan.has_changes())
@@ -105,8 +101,8 @@ json::object change_plan_json(const ChangePlan& plan) {
       .always("settings", change_list(plan.settings))
       .always("queues", change_list(plan.queues))
       .always("overLimit", change_list(plan.excesses))
-      .always("podCounts", pod_counts_json(plan.pods))
-      .always("pods", change_list(plan.pods))
+      .always("podCounts", std::move(counts_by_fate))
+      .always("pods", std::move(pods))
       .always("resubmitted", change_list(plan.placements))
       .always("notes", plan.notes)
       .take();

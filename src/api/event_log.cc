@@ -51,10 +51,21 @@ void EventLog::append(std::vector<Record> records) {
 
 EventLog::Batch EventLog::read(RecordId start, std::uint64_t count) const {
   const std::lock_guard lock(mutex_);
-  Batch batch = {.tracking = settings_.tracking, .lowest = lowest_, .highest = next_ == 0 ? 0 : next_ - 1};
+  Batch batch = empty_batch();
   if (start >= lowest_ && start < next_)
     batch.records = slice(start, std::min<std::uint64_t>(count, settings_.most_in_reply));
   return batch;
+}
+
+EventLog::Batch EventLog::read_all() const {
+  const std::lock_guard lock(mutex_);
+  Batch batch = empty_batch();
+  if (settings_.tracking && lowest_ < next_) batch.records = slice(lowest_, next_ - lowest_);
+  return batch;
+}
+
+EventLog::Batch EventLog::empty_batch() const {
+  return {.tracking = settings_.tracking, .lowest = lowest_, .highest = next_ == 0 ? 0 : next_ - 1};
 }
 
 std::expected<std::shared_ptr<EventLog::Follower>, EventLog::Refusal> EventLog::follow(const std::string& peer,

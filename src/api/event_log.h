@@ -68,6 +68,9 @@ class EventLog {
   // At most `count` records and at most the configured limit. None, unless the log holds `start`.
   Batch read(RecordId start, std::uint64_t count) const;
 
+  // All that the log holds, beginning with `lowest`.
+  Batch read_all() const;
+
   // It starts with the latest `past` records, or all that the log holds.
   std::expected<std::shared_ptr<Follower>, Refusal> follow(const std::string& peer, Instant now, std::uint64_t past);
   // Its next few records, if any. Unset once it has fallen too far behind, or tracking has been switched off.
@@ -82,6 +85,7 @@ class EventLog {
   const std::string& instance() const { return instance_; }
 
  private:
+  Batch empty_batch() const;
   Records slice(RecordId start, std::uint64_t count) const;
   void drop_oldest();
   void wake_followers();

@@ -8,24 +8,12 @@
 #include <utility>
 #include <vector>
 
+#include "api/application_parts.h"
 #include "api/json_stream.h"
 #include "api/query.h"
 
 namespace alicorn::api {
 namespace {
-
-template <typename Item, typename Write>
-json::array each_part(const std::vector<Item>& items, const Write& write) {
-  json::array list;
-  list.reserve(items.size());
-  for (const Item& item : items) list.emplace_back(write(item));
-  return list;
-}
-
-template <typename Part, typename Write>
-json::value part_if_set(const std::optional<Part>& part, const Write& write) {
-  return part ? to_json(write(*part)) : json::value();
-}
 
 json::object limit_part(const LimitInTheWay& limit) {
   return Fields()
@@ -60,38 +48,6 @@ json::object nodes_part(const NodesInTheWay& nodes) {
       .take();
 }
 
-std::string_view gang_phase_name(GangPhase phase) {
-  switch (phase) {
-    case GangPhase::Forming: return "forming";
-    case GangPhase::Formed: return "formed";
-    case GangPhase::Resuming: return "resuming";
-    case GangPhase::Failing: return "failing";
-    case GangPhase::Over: break;
-  }
-  return "over";
-}
-
-json::object task_group_part(const TaskGroupRow& group) {
-  return Fields()
-      .always("name", group.name)
-      .unless_empty("size", group.size)
-      .always("members", group.members)
-      .always("placed", group.placed)
-      .always("count", group.count)
-      .always("replaced", group.replaced)
-      .always("timedOut", group.timed_out)
-      .take();
-}
-
-json::object gang_part(const GangRow& gang) {
-  return Fields()
-      .always("phase", gang_phase_name(gang.phase))
-      .always("style", gang.style == GangStyle::Soft ? "soft" : "hard")
-      .unless_empty("deadline", part_if_set(gang.deadline, rfc3339))
-      .unless_empty("groups", each_part(gang.groups, task_group_part))
-      .take();
-}
-
 json::object holder_part(const HeldBy& holder) {
   return Fields()
       .always("application", holder.application)
@@ -108,10 +64,6 @@ json::object preemption_part(const PreemptionOutlook& preemption) {
       .unless_empty("at", part_if_set(preemption.at, rfc3339))
       .unless_empty("victims", preemption.victims)
       .take();
-}
-
-json::object rule_outcome_part(const RuleOutcome& step) {
-  return Fields().always("rule", step.rule).always("outcome", step.outcome).take();
 }
 
 json::object pod_explanation_json(const PodExplanation& pod) {

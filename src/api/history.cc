@@ -4,13 +4,19 @@
 
 namespace alicorn::api {
 
-void History::add(Instant at, const ClusterView& view) {
+History::Sample History::sample_of(Instant at, const ClusterView& view) {
   const auto running = view.applications_by_state.find(ApplicationState::Running);
+  const Amount* waiting = view.queues.empty() ? nullptr : view.queues.front().pending.find(kPods);
+  return {.at = at,
+          .running_applications = running == view.applications_by_state.end() ? 0 : running->second,
+          .allocations = view.allocation_count,
+          .waiting_pods = waiting == nullptr ? 0 : static_cast<std::size_t>(*waiting)};
+}
+
+void History::add(Instant at, const ClusterView& view) {
   const std::lock_guard lock(mutex_);
   if (samples_.size() == kCapacity) samples_.pop_front();
-  samples_.push_back({.at = at,
-                      .running_applications = running == view.applications_by_state.end() ? 0 : running->second,
-                      .allocations = view.allocation_count});
+  samples_.push_back(sample_of(at, view));
 }
 
 std::vector<History::Sample> History::samples() const {

@@ -14,7 +14,7 @@ struct ClusterView;
 
 namespace alicorn::api {
 
-// A day's counts, for the charts of YuniKorn's web UI. Any thread may use it.
+// A day's counts, for our web UI's charts and YuniKorn's. Any thread may use it.
 class History {
  public:
   static constexpr Duration kPeriod = std::chrono::minutes(1);
@@ -24,8 +24,10 @@ class History {
     Instant at;
     std::size_t running_applications = 0;
     std::size_t allocations = 0;
+    std::size_t waiting_pods = 0;
   };
 
+  static Sample sample_of(Instant at, const ClusterView& view);
   void add(Instant at, const ClusterView& view);
   // Oldest first.
   std::vector<Sample> samples() const;

@@ -2,6 +2,7 @@
 
 #include <boost/json/value.hpp>
 #include <concepts>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -30,6 +31,19 @@ json::value to_json(const SortedMap<Value>& map) {
 template <typename Item>
 json::value to_json(const std::vector<Item>& items) {
   return json::array(items.begin(), items.end());
+}
+
+template <typename Items, typename Write>
+json::array each_part(const Items& items, const Write& write) {
+  json::array list;
+  list.reserve(items.size());
+  for (const auto& item : items) list.emplace_back(write(item));
+  return list;
+}
+
+template <typename Part, typename Write>
+json::value part_if_set(const std::optional<Part>& part, const Write& write) {
+  return part ? to_json(write(*part)) : json::value();
 }
 
 // In UTC, with as many decimals as it needs.

@@ -27,6 +27,12 @@ class Listed {
   }
   void gone(const Key& key) { entries_.erase(key); }
 
+  // In no particular order.
+  template <typename Visit>
+  void for_each(Visit visit) const {
+    for (const auto& [key, entry] : entries_) visit(entry.spec);
+  }
+
   // Those that a list which ended now would drop.
   std::vector<Key> unlisted() const {
     std::vector<Key> keys;

@@ -14,6 +14,7 @@
 
 #include "cli/queue_table.h"
 #include "daemon/live_simulation.h"
+#include "daemon/logging.h"
 #include "daemon/rest_server.h"
 #include "daemon/stop_signal.h"
 #include "sim/demo_scenario.h"
@@ -23,10 +24,12 @@ namespace {
 
 struct DemoOptions {
   bool serve = false;
+  int scale = 1;
   std::string listen = "127.0.0.1:9080";
 };
 
 constexpr std::uint64_t kDemoSeed = 1;
+constexpr Duration kDemoHeadStart = std::chrono::minutes(10);
 // What the engine decides on its own deadlines waits at most this long for the simulated cluster.
 constexpr Duration kLongestDemoPause = std::chrono::seconds(1);
 
@@ -38,15 +41,19 @@ void print_outcome(const ClusterView& view) {
   fmt::print(R"(Alicorn has scheduled a simulated cluster of {} nodes, whose tenants ask for more than there is.
 
 {}
-RUNNING and WAITING count pods. Queues that compete get shares in proportion to their guarantees, and
-none passes its own or its parent's max. Each notebook user gets a queue from a template.
+RUNNING and WAITING count pods. The ETL jobs are Spark gangs. Experiments borrow the GPUs that training
+will take back. One researcher is at a limit, and another's pod fits no node.
 )",
              view.node_count, format_queue_table(view));
 }
 
 void print_invitation(const std::string& url) {
   fmt::print(R"(
-Jobs keep coming and going. The REST API is at {0}, until Ctrl-C. Try:
+Jobs keep coming and going, until Ctrl-C. Watch them in the web UI:
+
+  {0}/
+
+Or ask the REST API:
   curl {0}/ws/v1/partition/default/queues
   curl {0}/ws/v1/partition/default/queue/root.ml.training/applications
   curl {0}/ws/v1/partition/default/nodes
@@ -57,16 +64,21 @@ Jobs keep coming and going. The REST API is at {0}, until Ctrl-C. Try:
 
 int run_demo(const DemoOptions& options) {
   const StopSignal stop;
-  LiveSimulation simulation(sim::demo_configuration(), sim::demo_scenario(), kDemoSeed);
+  apply_log_levels({.overall = LogLevel::Warn});  // A line for each job that ends would bury the address.
+  LiveSimulation simulation(sim::demo_configuration(options.scale), sim::demo_scenario(options.scale), kDemoSeed,
+                            kDemoHeadStart / options.scale);
   simulation.settle();
   print_outcome(*simulation.loop().view(ViewScope::Queues));
   if (!options.serve && isatty(STDOUT_FILENO) == 0) return EXIT_SUCCESS;
 
+  simulation.catch_up();
   const auto server = start_rest_server(options.listen, simulation.loop());
   if (server) print_invitation((*server)->url());
   std::fflush(stdout);
   if (!server) return fail(server.error());
-  while (!stop.wait_for(std::min(simulation.until_next_event(), kLongestDemoPause))) simulation.settle();
+  for (Duration pause{}; !stop.wait_for(pause);) {
+    pause = simulation.exchange() ? Duration() : std::min(simulation.until_next_event(), kLongestDemoPause);
+  }
   return EXIT_SUCCESS;
 }
 
@@ -75,8 +87,12 @@ int run_demo(const DemoOptions& options) {
 Action declare_demo(CLI::App& command) {
   const auto options = std::make_shared<DemoOptions>();
   command.description("Schedule a simulated cluster, with no Kubernetes");
-  command.add_flag("--serve", options->serve, "Go on serving the REST API, as it does anyway on a terminal");
+  command.add_flag("--serve", options->serve,
+                   "Go on serving the web UI and the REST API, as it does anyway on a terminal");
   command.add_option("--listen", options->listen, "Where to serve")->type_name("ADDR:PORT")->capture_default_str();
+  command.add_option("--scale", options->scale, "Multiply the 10 nodes, the quotas and the jobs by this, up to 1000")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1000).description(""));
   command.footer(kDemoExamples);
   return [options] { return run_demo(*options); };
 }

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "api/json.h"
+#include "api/review_json.h"
 #include "base/escape_controls.h"
 #include "base/read_file.h"
 #include "cli/amounts.h"
@@ -54,22 +54,8 @@ void print_text(const Review& review, const std::string& name) {
 }
 
 void print_json(const Review& review, const std::string& name) {
-  const auto list = [](const std::vector<ConfigProblem>& problems) {
-    boost::json::array items;
-    for (const auto& [line, cause, fix] : problems) {
-      items.emplace_back(api::Fields().always("line", line).always("cause", cause).always("fix", fix).take());
-    }
-    return items;
-  };
   std::string text;
-  api::append_json(api::Fields()
-                       .always("version", 1)
-                       .always("file", name)
-                       .always("valid", review.errors.empty())
-                       .always("errors", list(review.errors))
-                       .always("warnings", list(review.warnings))
-                       .take(),
-                   text);
+  api::append_json(api::review_json(review, api::Fields().always("version", 1).always("file", name)), text);
   fmt::print("{}\n", text);
 }
 

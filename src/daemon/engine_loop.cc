@@ -10,10 +10,12 @@
 
 namespace alicorn {
 
-EngineLoop::EngineLoop(EffectSink sink, std::shared_ptr<api::Metrics> metrics, Duration history_period)
+EngineLoop::EngineLoop(EffectSink sink, std::shared_ptr<api::Metrics> metrics, Duration history_period,
+                       std::function<Instant()> clock)
     : metrics_(std::move(metrics)),
       sink_(std::move(sink)),
       engine_(&metrics_->probe()),
+      now_(std::move(clock)),
       history_period_(history_period),
       thread_([this] { run(); }) {}
 
@@ -41,6 +43,29 @@ std::shared_ptr<const ClusterView> EngineLoop::view(ViewScope scope) {
   ViewPtr view;
   ask(scope == ViewScope::Full ? Cost::Costly : Cost::Cheap, [&] { view = current_view(scope); });
   return view;
+}
+
+std::shared_ptr<const ClusterView> EngineLoop::recent_view(ViewScope scope) {
+  using std::chrono::steady_clock;
+  if (scope != ViewScope::Full) return view(scope);
+  if (const std::lock_guard lock(mutex_); recent_ && steady_clock::now() < recent_until_) return recent_;
+  ViewPtr fresh;
+  ViewPtr outdated;  // So that this thread frees it, and not the engine's.
+  ask(Cost::Costly, [&] {
+    const steady_clock::time_point start = steady_clock::now();
+    fresh = current_view(scope);
+    const steady_clock::time_point end = steady_clock::now();
+    const std::lock_guard lock(mutex_);
+    outdated = std::exchange(recent_, fresh);
+    recent_until_ = std::max(recent_until_, end + (RequestPacer::kRestPerCost * (end - start)));
+  });
+  return fresh;
+}
+
+Present EngineLoop::recall() {
+  Present present;
+  ask(Cost::Costly, [&] { present = engine_.recall(); });
+  return present;
 }
 
 std::optional<PodExplanation> EngineLoop::explain_pod(const std::string& namespace_name, const std::string& name) {
@@ -106,9 +131,9 @@ void EngineLoop::run() {
   }
   while (std::optional<Work> work = wait_for_work()) {
     busy_since_ = std::chrono::steady_clock::now();
-    if (work->facts.size() > 1 || wake_at_ <= clock_.now()) {
+    if (work->facts.size() > 1 || wake_at_ <= now_()) {
       step(std::move(work->facts));
-      for (RequestPacer* pacer : {&cheap_pacer_, &costly_pacer_}) pacer->stepped(clock_.now());
+      for (RequestPacer* pacer : {&cheap_pacer_, &costly_pacer_}) pacer->stepped(now_());
     } else if (!work->cheap.empty() || !work->costly.empty()) {
       catch_up();
     }
@@ -122,7 +147,7 @@ void EngineLoop::run() {
 std::optional<EngineLoop::Work> EngineLoop::wait_for_work() {
   std::unique_lock lock(mutex_);
   while (!stopped_) {
-    const Instant now = clock_.now();
+    const Instant now = now_();
     const bool must_step = inbox_.facts.size() > 1 || wake_at_ <= now;
     const Instant cheap_at = inbox_.cheap.empty() ? kNever : cheap_pacer_.due(must_step);
     const Instant costly_at = inbox_.costly.empty() ? kNever : costly_pacer_.due(must_step);
@@ -142,14 +167,14 @@ std::optional<EngineLoop::Work> EngineLoop::wait_for_work() {
 // The engine knows the time only from its last step, but usage and ages must run on while nothing happens.
 void EngineLoop::catch_up() {
   constexpr Duration kMostBehind = std::chrono::seconds(1);
-  if (clock_.now() - stepped_at_ >= kMostBehind) step({TimeIs{}});
+  if (now_() - stepped_at_ >= kMostBehind) step({TimeIs{}});
 }
 
 void EngineLoop::step(std::vector<Fact> facts) {
-  stepped_at_ = clock_.now();
+  stepped_at_ = now_();
   facts.front() = TimeIs{stepped_at_};
   Effects effects = engine_.step(facts);
-  metrics_->step_took(clock_.now() - stepped_at_);
+  metrics_->step_took(now_() - stepped_at_);
   publish_report(facts);
   views_ = {};
 
@@ -175,18 +200,20 @@ void EngineLoop::publish_report(const std::vector<Fact>& facts) {
 }
 
 void EngineLoop::sample_history() {
-  const Instant now = clock_.now();
+  const Instant now = now_();
   if (now < sample_at_) return;
   history_.add(now, *current_view(ViewScope::Queues));
   sample_at_ = now + history_period_ - (now - sample_at_) % history_period_;
+  ViewPtr outdated;
+  if (const std::lock_guard lock(mutex_); std::chrono::steady_clock::now() >= recent_until_) outdated.swap(recent_);
 }
 
 // No caller goes before all jobs have run, so that they share one view.
 void EngineLoop::serve(std::vector<Request>& requests, RequestPacer& pacer) {
   if (requests.empty()) return;
-  const Instant start = clock_.now();
+  const Instant start = now_();
   for (const Request& request : requests) request.job();
-  pacer.served(start, clock_.now());
+  pacer.served(start, now_());
   for (Request& request : requests) request.over.set_value();
 }
 

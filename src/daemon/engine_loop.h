@@ -35,7 +35,7 @@ class EngineLoop {
   static constexpr std::size_t kInboxCapacity = 8192;
 
   explicit EngineLoop(EffectSink sink, std::shared_ptr<api::Metrics> metrics = std::make_shared<api::Metrics>(),
-                      Duration history_period = api::History::kPeriod);
+                      Duration history_period = api::History::kPeriod, std::function<Instant()> clock = WallClock());
   ~EngineLoop();
 
   // From any thread. The facts of one call reach the engine in one batch, and the loop adds the time. Waits while the
@@ -46,9 +46,13 @@ class EngineLoop {
   // These answer from the state after every fact that was posted before the call, or with nothing once stopped. All
   // but the smaller views are costly, and wait their turn while the engine is busy.
   std::shared_ptr<const ClusterView> view(ViewScope scope);
+  Present recall();
   std::optional<PodExplanation> explain_pod(const std::string& namespace_name, const std::string& name);
   std::optional<ApplicationExplanation> explain_application(const std::string& id);
   std::optional<std::vector<std::string>> audit();
+
+  // The same, but a full view that is not yet paid for is given again, so that a page never waits for its turn.
+  std::shared_ptr<const ClusterView> recent_view(ViewScope scope);
 
   // Replaces the engine with one that knows nothing. Once this returns, the sink has heard the last of the old one.
   void start_afresh();
@@ -103,13 +107,13 @@ class EngineLoop {
   EffectSink sink_;
   Engine engine_;
   std::shared_ptr<const Configuration> configuration_;
-  WallClock clock_;
+  std::function<Instant()> now_;
   RequestPacer cheap_pacer_;  // Apart, so that a scrape never waits for a state dump to be paid for.
   RequestPacer costly_pacer_;
   Instant stepped_at_;
   Instant wake_at_ = kNever;
   Duration history_period_;
-  Instant sample_at_ = clock_.now() + history_period_;
+  Instant sample_at_ = now_() + history_period_;
   // By scope. Weak, so that a view lasts only as long as its readers. A step outdates all.
   std::array<std::weak_ptr<const ClusterView>, 3> views_;
 
@@ -120,6 +124,8 @@ class EngineLoop {
   std::condition_variable has_work_;
   std::condition_variable has_room_;
   Work inbox_;
+  ViewPtr recent_;  // Until it is replaced, or the next sample of the history.
+  std::chrono::steady_clock::time_point recent_until_;
   std::thread::id engine_thread_;
   bool stopped_ = false;
 

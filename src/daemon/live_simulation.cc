@@ -1,30 +1,57 @@
 #include "daemon/live_simulation.h"
 
 #include <algorithm>
+#include <chrono>
 #include <iterator>
 #include <utility>
 #include <vector>
 
 namespace alicorn {
+namespace {
+
+constexpr Duration kDemoHistoryPeriod = std::chrono::seconds(2);
+constexpr Duration kCatchUpStride = std::chrono::seconds(1);
+
+}  // namespace
 
 LiveSimulation::LiveSimulation(std::shared_ptr<const Configuration> configuration, sim::Scenario scenario,
-                               std::uint64_t seed)
-    : simulation_(std::move(scenario), seed, clock_.now()),
-      loop_([this](Effects effects) { keep(std::move(effects)); }) {
+                               std::uint64_t seed, Duration head_start)
+    : past_(clock_.now() - head_start),
+      simulation_(std::move(scenario), seed, past_),
+      loop_([this](Effects effects) { keep(std::move(effects)); }, std::make_shared<api::Metrics>(), kDemoHistoryPeriod,
+            [this, wall = WallClock()]() mutable { return now(wall); }) {
   loop_.post(ConfigurationChanged{std::move(configuration)});
 }
 
 void LiveSimulation::settle() {
-  while (true) {
-    std::vector<Fact> facts = simulation_.step(take_effects(), clock_.now());
-    if (facts.empty()) return;
-    loop_.post(std::move(facts));
-    loop_.view(ViewScope::Queues);  // It comes once the engine has answered those facts.
+  while (exchange()) {
   }
 }
 
+void LiveSimulation::catch_up() {
+  for (const Instant present = clock_.now(); past_.load() + kCatchUpStride < present;) {
+    past_ = past_.load() + kCatchUpStride;
+    loop_.view(ViewScope::Queues);  // It comes once the engine has met its deadlines.
+    settle();
+  }
+  past_ = kNever;
+}
+
+bool LiveSimulation::exchange() {
+  std::vector<Fact> facts = simulation_.step(take_effects(), now(clock_));
+  if (facts.empty()) return false;
+  loop_.post(std::move(facts));
+  loop_.view(ViewScope::Queues);  // It comes once the engine has answered those facts.
+  return true;
+}
+
 Duration LiveSimulation::until_next_event() {
-  return std::max(simulation_.next_event() - clock_.now(), Duration::zero());
+  return std::max(simulation_.next_event() - now(clock_), Duration::zero());
+}
+
+Instant LiveSimulation::now(WallClock& wall) const {
+  const Instant past = past_;
+  return past == kNever ? wall.now() : past;
 }
 
 void LiveSimulation::keep(Effects effects) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -13,10 +14,17 @@ namespace alicorn {
 // An engine loop joined to a simulated cluster, in real time. One thread drives it.
 class LiveSimulation {
  public:
-  LiveSimulation(std::shared_ptr<const Configuration> configuration, sim::Scenario scenario, std::uint64_t seed);
+  // Its clock stands still, `head_start` before the present, until catch_up().
+  LiveSimulation(std::shared_ptr<const Configuration> configuration, sim::Scenario scenario, std::uint64_t seed,
+                 Duration head_start);
 
   // Passes facts and effects to and fro until neither side has more to say at present.
   void settle();
+
+  // Hurries through the time up to the present, so that there is a history to look at, and then keeps real time.
+  void catch_up();
+  // Passes them once. False if there was nothing to say.
+  bool exchange();
 
   // How long the cluster can be left alone, unless the engine acts on a deadline of its own.
   Duration until_next_event();
@@ -24,10 +32,12 @@ class LiveSimulation {
   EngineLoop& loop() { return loop_; }
 
  private:
+  Instant now(WallClock& wall) const;
   void keep(Effects effects);
   Effects take_effects();
 
   WallClock clock_;
+  std::atomic<Instant> past_;  // kNever in real time.
   sim::Simulation simulation_;
   std::mutex mutex_;
   Effects effects_;

@@ -9,6 +9,8 @@ namespace alicorn {
 // Keeps one kind of request to a tenth of a busy engine's time.
 class RequestPacer {
  public:
+  static constexpr int kRestPerCost = 9;
+
   void stepped(Instant end) { last_step_ = end; }
 
   void served(Instant start, Instant end) {
@@ -21,8 +23,6 @@ class RequestPacer {
   Instant due(bool has_work) const { return has_work ? paid_until_ : std::min(paid_until_, last_step_ + last_cost_); }
 
  private:
-  static constexpr int kRestPerCost = 9;
-
   Instant last_step_;
   Duration last_cost_{};
   Instant paid_until_;

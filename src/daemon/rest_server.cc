@@ -7,9 +7,13 @@
 #include <system_error>
 #include <utility>
 
+#include "api/browse/routes.h"
 #include "api/routes.h"
 #include "daemon/failover/forward.h"
 #include "daemon/failover/probes.h"
+#include "daemon/host_name.h"
+#include "daemon/previewer.h"
+#include "web/pages.h"
 
 namespace alicorn {
 namespace {
@@ -43,6 +47,14 @@ http::Response answer_for_leader(const http::Router& routes, const std::shared_p
   return failover::forward(request, *leader, [board, address] { return board->read().leader_address == address; });
 }
 
+api::browse::Sources browse_sources(EngineLoop& loop, const std::shared_ptr<const failover::NoticeBoard>& board) {
+  return {.view = std::bind_front(&EngineLoop::recent_view, &loop),
+          .replica = [board] { return api::browse::Replica{own_host_name(), board->read().role, board->refusal()}; },
+          .plan = std::bind_front(&Previewer::plan, std::make_shared<Previewer>(loop)),
+          .events = &loop.events(),
+          .history = &loop.history()};
+}
+
 }  // namespace
 
 std::expected<std::unique_ptr<http::Server>, std::string> start_rest_server(
@@ -61,6 +73,8 @@ std::expected<std::unique_ptr<http::Server>, std::string> start_rest_server(
     return answer_at_once(loop, board->read(), request);
   };
   http::Router routes = api::routes(engine, loop.events(), loop.history(), loop.metrics());
+  api::browse::add_routes(browse_sources(loop, board), routes);
+  web::add_pages(routes);
   auto server = http::Server::start(*address, std::bind_front(answer_for_leader, std::move(routes), std::move(board)),
                                     {.at_once = at_once});
   if (!server) {

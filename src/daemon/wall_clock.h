@@ -16,6 +16,8 @@ class WallClock {
     return reconcile(system, std::chrono::steady_clock::now().time_since_epoch());
   }
 
+  Instant operator()() { return now(); }
+
   Instant reconcile(Instant system, Duration uptime) {
     boot_ = std::max(boot_, system - uptime);
     return boot_ + uptime;

@@ -6,6 +6,7 @@
 #include "engine/admission/intake.h"
 #include "engine/audit.h"
 #include "engine/explain/demand.h"
+#include "engine/explain/recall.h"
 #include "engine/explain/view_builder.h"
 #include "engine/observer.h"
 #include "engine/pass.h"
@@ -55,6 +56,8 @@ class Engine::Parts {
     view.synced = ready();
     return view;
   }
+
+  Present recall() { return engine::recall(state_); }
 
   std::vector<std::string> audit() { return engine::audit(state_, backlog_, finder_, vocabulary_); }
 
@@ -193,6 +196,8 @@ std::optional<ApplicationExplanation> Engine::explain_application(const std::str
 }
 
 ClusterView Engine::view(ViewScope scope) const { return parts_->view(scope); }
+
+Present Engine::recall() const { return parts_->recall(); }
 
 std::vector<std::string> Engine::audit() const { return parts_->audit(); }
 

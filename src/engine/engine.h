@@ -10,6 +10,7 @@
 #include "model/effects.h"
 #include "model/explanation.h"
 #include "model/facts.h"
+#include "model/present.h"
 #include "model/probe.h"
 #include "model/report.h"
 #include "model/view.h"
@@ -43,6 +44,9 @@ class Engine {
   Report take_report();
 
   ClusterView view(ViewScope scope) const;
+
+  // The objects that it knows, for another engine to take in. It copies only pointers.
+  Present recall() const;
 
   // From the refusal that the pass remembers. Unset for a name that the engine does not know. Either costs about as
   // much as a full view at worst.

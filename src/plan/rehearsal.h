@@ -10,7 +10,7 @@
 
 #include "engine/engine.h"
 #include "model/change_plan.h"
-#include "plan/present.h"
+#include "model/present.h"
 
 namespace alicorn::plan {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "model/change_plan.h"
-#include "plan/present.h"
+#include "model/present.h"
 
 namespace alicorn::plan {
 

@@ -8,7 +8,7 @@
 namespace alicorn::sim {
 
 // A small company's cluster, on which ETL, machine learning and notebooks together ask for more than there is.
-Scenario demo_scenario();
-std::shared_ptr<const Configuration> demo_configuration();
+Scenario demo_scenario(int scale = 1);
+std::shared_ptr<const Configuration> demo_configuration(int scale = 1);
 
 }  // namespace alicorn::sim

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
+#include <memory>
 #include <utility>
 
 #include "base/check.h"
@@ -11,6 +13,10 @@ namespace alicorn::sim {
 
 Simulation::Simulation(Scenario scenario, std::uint64_t seed, Instant start)
     : tenants_(std::move(scenario.tenants)), cluster_(scenario.nodes), random_(seed) {
+  for (PodSpec& pod : scenario.foreign_pods) {
+    pod.created = pod.bound_at = start;
+    unreported_.emplace_back(PodSeen{std::make_shared<const PodSpec>(std::move(pod))});
+  }
   for (std::size_t tenant = 0; tenant < tenants_.size(); ++tenant) {
     check(tenants_[tenant].between_jobs > Duration::zero(), "a tenant's jobs would all arrive at once");
     for (std::size_t job = 0; job < tenants_[tenant].jobs_at_start; ++job) submit_job(tenants_[tenant], start);
@@ -28,7 +34,9 @@ std::vector<Fact> Simulation::step(const Effects& effects, Instant now) {
   }
   cluster_.end_pods_due(now);
   cluster_.carry_out(effects, now);
-  return cluster_.take_facts();
+  std::vector<Fact> facts = cluster_.take_facts();
+  std::ranges::move(std::exchange(unreported_, {}), std::back_inserter(facts));
+  return facts;
 }
 
 Instant Simulation::next_event() const {

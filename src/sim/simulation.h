@@ -22,6 +22,7 @@ struct Tenant {
 struct Scenario {
   std::vector<NodeSpec> nodes;
   std::vector<Tenant> tenants;
+  std::vector<PodSpec> foreign_pods;  // Bound, and there for good.
 };
 
 // A cluster to which jobs keep coming. The same seed, times and effects give the same facts.
@@ -42,6 +43,7 @@ class Simulation {
 
   std::vector<Tenant> tenants_;
   SimulatedCluster cluster_;
+  std::vector<Fact> unreported_;
   std::mt19937_64 random_;
   std::multimap<Instant, std::size_t> arrivals_;  // The next one of each tenant.
   std::uint64_t jobs_submitted_ = 0;

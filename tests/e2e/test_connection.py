@@ -200,7 +200,7 @@ def test_the_config_maps_are_in_the_namespace_that_the_environment_names(operato
     operator.start(operator.kubeconfig(), NAMESPACE=cluster.namespace)
     operator.sees_a_pod_bound()
     assert cluster.queue("root.ours")
-    assert not operator.said("Serving the REST API")
+    assert not operator.said("Serving the web UI")
     cluster.api.delete(f"/api/v1/namespaces/{cluster.namespace}/configmaps/yunikorn-configs")
     eventually(lambda: cluster.queue("root.theirs"), "the defaults apply")
 

@@ -88,12 +88,14 @@ def test_in_a_pipe_it_prints_what_each_queue_got_and_needs_no_port(alicorn, busy
     assert (result.returncode, result.stderr) == (0, "")
     queues = table_in(result.stdout)
     assert queues["etl"]["MAX"] == "80 cores"
-    assert queues["etl"]["USED"].startswith("80 cores, ")
+    assert queues["research"]["USED"].startswith("12 cores, ")
     assert queues["training"]["GUARANTEED"] == "6 GPUs"
-    assert queues["training"]["USED"].endswith(", 6 GPUs")
+    assert queues["experiments"]["USED"].endswith(", 8 GPUs")
     assert (queues["analyst"]["RUNNING"], queues["analyst"]["WAITING"]) == ("2", "1")
     for column in ("RUNNING", "WAITING"):
-        assert int(queues["root"][column]) == sum(int(queues[name][column]) for name in ("etl", "ml", "notebooks"))
+        assert int(queues["root"][column]) == sum(
+            int(queues[name][column]) for name in ("etl", "ml", "notebooks", "research")
+        )
     assert run(alicorn, "demo").stdout == result.stdout
 
 
@@ -101,7 +103,7 @@ def test_on_a_terminal_it_serves_until_interrupted(alicorn):
     screen, terminal = pty.openpty()
     with started([alicorn, "demo"], terminal) as process, os.fdopen(screen) as output:
         os.close(terminal)
-        assert Demo(process, output).get("/ws/v1/partitions")[0]["totalNodes"] == 8
+        assert Demo(process, output).get("/ws/v1/partitions")[0]["totalNodes"] == 10
         process.send_signal(signal.SIGINT)
         assert process.wait(10) == 0
 
@@ -124,6 +126,14 @@ def test_jobs_come_and_go(demo):
     eventually(lambda: first - running() and running() - first, "a pod ends and another starts", 40)
 
 
+def test_it_has_a_past_from_the_start(demo):
+    overview = demo.get("/api/v1/overview")
+    assert len(overview["history"]) > 250
+    assert overview["applications"]["Completed"] > 10
+    assert overview["applications"]["Rejected"] == 1
+    assert demo.get("/api/v1/events?search=preempted+by+training")["items"]
+
+
 def test_a_waiting_pod_says_why(demo):
     applications = demo.get(f"{PARTITION}/queue/root.notebooks.analyst/applications")
     [waiting] = [pod for application in applications for pod in application.get("requests", [])]
@@ -135,11 +145,11 @@ def test_a_waiting_pod_says_why(demo):
 def test_a_reply_is_compressed_on_request(demo):
     response, body = demo.request(f"{PARTITION}/nodes", headers={"Accept-Encoding": "gzip"})
     assert response.headers["Content-Encoding"] == "gzip"
-    assert len(json.loads(gzip.decompress(body))) == 8
+    assert len(json.loads(gzip.decompress(body))) == 10
 
 
 def test_the_queue_file_that_it_shows_is_valid(demo):
-    shown = demo.request("/ws/v1/config")[1].partition(b"deadlockdetectionenabled")[0]
+    shown = demo.request("/ws/v1/config")[1].partition(b"extra:")[0]
     assert b"name: nightly" in shown
     assert json.loads(demo.request("/ws/v1/validate-conf", shown)[1]) == {"allowed": True}
 

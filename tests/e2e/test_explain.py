@@ -1,44 +1,22 @@
 """The routes under /api/v1/ answer as the OpenAPI file says, and a waiting pod's events say the same."""
 
-import json
 import re
 import time
 from datetime import datetime
 from pathlib import Path
 
-import yaml
-from jsonschema import Draft202012Validator
-
+from contract import DOCUMENT, OPENAPI, checked
 from kit.cluster import queues
 from kit.objects import gang, user
 from kit.process import consistently, eventually
 
 ROOT = Path(__file__).parents[2]
-OPENAPI = ROOT / "docs/openapi.yaml"
 POD = "/api/v1/explain/pods/{namespace}/{name}"
 APPLICATION = "/api/v1/explain/applications/{id}"
 
 
-def closed(schema):
-    """Clients must allow for new fields, but a reply that has one which the file lacks is a fault."""
-    if not isinstance(schema, dict):
-        return schema
-    copy = {key: closed(value) for key, value in schema.items()}
-    return {"additionalProperties": False, **copy} if "properties" in copy else copy
-
-
-DOCUMENT = closed(yaml.safe_load(OPENAPI.read_text()))
-
-
 def ask(cluster, route, query="", **values):
-    status, text = cluster.http(route.format(namespace=cluster.namespace, **values) + query)
-    response = DOCUMENT["paths"][route]["get"]["responses"][str(status)]
-    if "$ref" in response:
-        response = DOCUMENT["components"]["responses"][response["$ref"].split("/")[-1]]
-    schema = {**response["content"]["application/json"]["schema"], "components": DOCUMENT["components"]}
-    reply = json.loads(text)
-    Draft202012Validator(schema, format_checker=Draft202012Validator.FORMAT_CHECKER).validate(reply)
-    return reply
+    return checked(route, *cluster.http(route.format(namespace=cluster.namespace, **values) + query))
 
 
 def explained(cluster, name, cause):

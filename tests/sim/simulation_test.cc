@@ -86,11 +86,22 @@ TEST(Simulation, WaitNoticesChangeNoDecision) {
 TEST(Simulation, TheDemosQuotasBiteFromTheStart) {
   DemoRun run(1);
   run.run_until(kStart);
-  EXPECT_EQ(run.used("root.etl", "vcore"), 80'000);
-  EXPECT_EQ(run.used("root.etl.nightly", "vcore"), 60'000);
-  EXPECT_EQ(run.used("root.ml.training", "nvidia.com/gpu"), 6);
-  EXPECT_EQ(run.used("root.ml.experiments", "nvidia.com/gpu"), 2);
+  EXPECT_EQ(run.used("root.research", "vcore"), 12'000);
+  EXPECT_EQ(run.used("root.ml.experiments", "nvidia.com/gpu"), 8);
   EXPECT_EQ(run.used("root.notebooks.analyst", "vcore"), 4'000);
+}
+
+TEST(Simulation, TheDemosTrainingTakesItsGpusBack) {
+  DemoRun run(1);
+  Amount most = 0;
+  for (int second = 0; second <= 70; second += 5) {
+    run.run_until(kStart + std::chrono::seconds(second));
+    most = std::max(most, run.used("root.ml.training", "nvidia.com/gpu"));
+  }
+  EXPECT_GT(most, 0);
+  EXPECT_TRUE(std::ranges::any_of(run.view().applications, [](const ApplicationRow& job) {
+    return job.queue == "root.ml.experiments" && !job.resource_history.preempted.empty();
+  }));
 }
 
 TEST(Simulation, JobsKeepFinishingAndNeverPileUp) {
@@ -104,7 +115,9 @@ TEST(Simulation, JobsKeepFinishingAndNeverPileUp) {
     EXPECT_GT(view.finished.size(), finished);
     finished = view.finished.size();
     EXPECT_LE(std::ranges::count_if(view.applications, [](const auto& job) { return !job.pods.empty(); }), most_jobs);
-    EXPECT_TRUE(view.rejected.empty());
+    EXPECT_THAT(
+        view.rejected,
+        testing::ElementsAre(testing::Pointee(testing::Field(&ApplicationRow::id, testing::StartsWith("backfill")))));
   }
 }
 

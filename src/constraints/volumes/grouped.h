@@ -18,6 +18,7 @@ class Grouped : private Listed<std::string, Spec> {
  public:
   using Base = Listed<std::string, Spec>;
   using Base::find;
+  using Base::for_each;
   using Base::list_started;
   using Base::share;
   using Base::unlisted;

@@ -34,7 +34,12 @@ ClusterLink::ClusterLink(kube::EventLoop& loop, Options options, Handlers handle
       config_maps_(loop, options_.namespace_name, metrics,
                    {.on_loaded = [this](const auto& configuration) { on_configuration(configuration); },
                     .on_unusable = handlers_.on_cannot_start,
-                    .on_refused = [this](PostEvent warning) { carry_out({std::move(warning)}); }}),
+                    .on_refused =
+                        [this](PostEvent warning) {
+                          options_.board->post_refusal(warning.note);
+                          carry_out({std::move(warning)});
+                        },
+                    .on_accepted = [this] { options_.board->post_refusal(""); }}),
       roles_(loop, options_.mode, options_.namespace_name, metrics, options_.board,
              {.on_take_over = [this] { take_over(); },
               .on_stand_down = [this] { stand_down(); },

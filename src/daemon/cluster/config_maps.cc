@@ -54,6 +54,7 @@ void ConfigMaps::load_if_changed() {
 
 void ConfigMaps::on_load_ended(const std::expected<LoadedConfiguration, ConfigurationError>& loaded) {
   metrics_.configuration_loaded(loaded && !loaded->queues_refused);
+  if (loaded && !loaded->queues_refused) handlers_.on_accepted();
   if (loaded) {
     adopt(*loaded);
   } else if (running_) {

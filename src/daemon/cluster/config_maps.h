@@ -26,6 +26,8 @@ class ConfigMaps {
     std::function<void(const std::string&)> on_unusable;
     // A later one is bad. This warning is for its ConfigMap.
     std::function<void(PostEvent)> on_refused;
+    // All that they say is in force.
+    std::function<void()> on_accepted;
   };
 
   ConfigMaps(kube::EventLoop& loop, std::string namespace_name, api::Metrics& metrics, Handlers handlers);

@@ -1,12 +1,9 @@
 #include "daemon/cluster/run_scheduler.h"
 
 #include <spdlog/spdlog.h>
-#include <unistd.h>
 
-#include <array>
 #include <atomic>
 #include <chrono>
-#include <climits>
 #include <cstdlib>
 #include <future>
 #include <memory>
@@ -18,6 +15,7 @@
 #include "daemon/cluster/cluster_link.h"
 #include "daemon/engine_loop.h"
 #include "daemon/failover/probes.h"
+#include "daemon/host_name.h"
 #include "daemon/rest_server.h"
 #include "daemon/stop_signal.h"
 #include "kube/event_loop.h"
@@ -32,12 +30,6 @@ constexpr Duration kHandOverPatience = std::chrono::seconds(2);
 std::string own_namespace() {
   const char* name = std::getenv("NAMESPACE");
   return name == nullptr || *name == '\0' ? "default" : name;
-}
-
-std::string own_host_name() {
-  std::array<char, HOST_NAME_MAX + 1> name{};
-  gethostname(name.data(), name.size() - 1);
-  return name.data();
 }
 
 std::string address_for_replicas(http::ListenAddress listening) {
@@ -106,7 +98,7 @@ class LiveScheduler {
     auto server = start_rest_server(listen_, engine_, board_);
     if (!server) return std::unexpected(server.error());
     server_ = std::move(*server);
-    spdlog::info("Serving the REST API at {}.", server_->url());
+    spdlog::info("Serving the web UI and the REST API at {}.", server_->url());
     return address_for_replicas(server_->address());
   }
 

@@ -16,7 +16,7 @@ struct Duty {
   bool operator==(const Duty&) const = default;
 };
 
-// Shows a replica's duty to the REST server's threads.
+// Shows a replica's duty and troubles to the REST server's threads.
 class NoticeBoard {
  public:
   void post(Duty duty) {
@@ -29,9 +29,21 @@ class NoticeBoard {
     return duty_;
   }
 
+  // Why the ConfigMaps, as they are now, are not in force. Empty if they are.
+  void post_refusal(std::string why) {
+    const std::lock_guard lock(mutex_);
+    refusal_ = std::move(why);
+  }
+
+  std::string refusal() const {
+    const std::lock_guard lock(mutex_);
+    return refusal_;
+  }
+
  private:
   mutable std::mutex mutex_;
   Duty duty_;
+  std::string refusal_;
 };
 
 }  // namespace alicorn::failover

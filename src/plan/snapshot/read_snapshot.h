@@ -6,7 +6,7 @@
 
 #include "config/problems.h"
 #include "config/review/load_file.h"
-#include "plan/present.h"
+#include "model/present.h"
 
 namespace alicorn::plan {
 

@@ -8,7 +8,7 @@
 #include "config/configuration.h"
 #include "model/facts.h"
 
-namespace alicorn::plan {
+namespace alicorn {
 
 // A cluster at one moment.
 struct Present {
@@ -19,4 +19,4 @@ struct Present {
   std::vector<std::string> notes;              // What had to be assumed.
 };
 
-}  // namespace alicorn::plan
+}  // namespace alicorn

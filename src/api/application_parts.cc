@@ -1,0 +1,44 @@
+#include "api/application_parts.h"
+
+namespace alicorn::api {
+namespace {
+
+json::object task_group_part(const TaskGroupRow& group) {
+  return Fields()
+      .always("name", group.name)
+      .unless_empty("size", group.size)
+      .always("members", group.members)
+      .always("placed", group.placed)
+      .always("count", group.count)
+      .always("replaced", group.replaced)
+      .always("timedOut", group.timed_out)
+      .take();
+}
+
+}  // namespace
+
+std::string_view gang_phase_name(GangPhase phase) {
+  switch (phase) {
+    case GangPhase::Forming: return "forming";
+    case GangPhase::Formed: return "formed";
+    case GangPhase::Resuming: return "resuming";
+    case GangPhase::Failing: return "failing";
+    case GangPhase::Over: break;
+  }
+  return "over";
+}
+
+json::object gang_part(const GangRow& gang) {
+  return Fields()
+      .always("phase", gang_phase_name(gang.phase))
+      .always("style", gang.style == GangStyle::Soft ? "soft" : "hard")
+      .unless_empty("deadline", part_if_set(gang.deadline, rfc3339))
+      .unless_empty("groups", each_part(gang.groups, task_group_part))
+      .take();
+}
+
+json::object rule_outcome_part(const RuleOutcome& step) {
+  return Fields().always("rule", step.rule).always("outcome", step.outcome).take();
+}
+
+}  // namespace alicorn::api

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string_view>
+
+#include "api/browse/question.h"
+
+// The routes that read a view, one file for each subject, and the parts that they share.
+namespace alicorn::api::browse {
+
+json::object show_overview(Question& question);
+json::object list_queues(Question& question);
+json::object show_queue(Question& question);
+json::object list_applications(Question& question);
+json::object show_application(Question& question);
+json::object list_pods(Question& question);
+json::object list_nodes(Question& question);
+json::object show_node_map(Question& question);
+json::object show_node(Question& question);
+json::object list_accounts(Question& question);
+json::object list_events(Question& question);
+
+bool is_within(std::string_view queue, std::string_view ancestor);
+// Why pods wait in a queue and below it.
+json::array waiting_reasons_part(const ClusterView& view, std::string_view queue);
+json::object pod_part(const ClusterView& view, const PodRow& pod);
+json::array preemptions_part(const EventLog& log, std::string_view application);
+
+// Null if there is none.
+const ApplicationRow* find_application(const ClusterView& view, std::string_view id);
+const NodeRow* find_node(const ClusterView& view, std::string_view name);
+json::object refuse_application(Question& question, std::string_view id);
+json::object refuse_node(Question& question, std::string_view name);
+
+// It is 0 only for nothing, and 100 only from the limit on.
+int percent_of(Amount used, Amount limit);
+
+inline Amount amount_in(const ResourceMap& amounts, std::string_view resource) {
+  const Amount* amount = amounts.find(resource);
+  return amount == nullptr ? 0 : *amount;
+}
+
+}  // namespace alicorn::api::browse

@@ -1,0 +1,145 @@
+#include <absl/container/flat_hash_map.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "api/application_parts.h"
+#include "api/browse/answers.h"
+#include "api/query.h"
+
+namespace alicorn::api::browse {
+namespace {
+
+// One run for each ID: the live one, or else the last to end.
+std::vector<const ApplicationRow*> latest_runs(const ClusterView& view) {
+  absl::flat_hash_map<std::string_view, const ApplicationRow*> by_id;
+  for (const auto* archive : {&view.rejected, &view.finished}) {
+    for (const auto& row : *archive) {
+      const ApplicationRow*& latest = by_id[row->id];
+      if (latest == nullptr || latest->finished <= row->finished) latest = row.get();
+    }
+  }
+  for (const ApplicationRow& row : view.applications) by_id[row.id] = &row;
+  std::vector<const ApplicationRow*> runs;
+  runs.reserve(by_id.size());
+  for (const auto& [id, row] : by_id) runs.push_back(row);
+  return runs;
+}
+
+bool has_status(const ApplicationRow& application, std::string_view status) {
+  using enum ApplicationState;
+  const ApplicationState state = application.state;
+  if (status == "live") return state != Completed && state != Failed && state != Rejected;
+  if (status == "waiting") return !application.pending.empty();
+  if (status == "finished") return state == Completed || state == Failed;
+  if (status == "failed") return state == Failing || state == Failed;
+  return status != "rejected" || state == Rejected;
+}
+
+// Lower ones come first.
+std::int64_t rank_of(const ApplicationRow& application, std::string_view sort) {
+  if (sort == "id") return 0;
+  if (sort == "waiting") return -amount_in(application.pending, kPods);
+  if (sort == "running") return -amount_in(application.used, kPods);
+  const std::int64_t submitted = application.submitted.time_since_epoch().count();
+  return sort == "oldest" ? submitted : -submitted;
+}
+
+std::string_view reason_of(const ClusterView& view, const ApplicationRow& application) {
+  for (const RowIndex pod : application.pods) {
+    if (const auto& wait = view.pods[pod].wait) return view.waits[*wait].message;
+  }
+  return application.rejection;
+}
+
+json::object application_part(const ClusterView& view, const ApplicationRow& application) {
+  const auto count_pods = [&](bool placeholder, bool placed) {
+    return std::ranges::count_if(application.pods, [&](RowIndex pod) {
+      return view.pods[pod].spec->membership.placeholder == placeholder && view.pods[pod].node.has_value() == placed;
+    });
+  };
+  return Fields()
+      .always("id", application.id)
+      .always("state", name_of(application.state))
+      .always("user", application.user.name)
+      .unless_empty("queue", application.queue)
+      .always("submitted", rfc3339(application.submitted))
+      .unless_empty("started", part_if_set(application.started, rfc3339))
+      .unless_empty("finished", part_if_set(application.finished, rfc3339))
+      .always("used", application.used)
+      .always("pending", application.pending)
+      .always("runningPods", count_pods(/*placeholder=*/false, /*placed=*/true))
+      .always("waitingPods", amount_in(application.pending, kPods))
+      .always("placeholders", count_pods(/*placeholder=*/true, /*placed=*/true))
+      .unless_empty("gangPhase", application.gang ? gang_phase_name(application.gang->phase) : "")
+      .unless_empty("reason", reason_of(view, application))
+      .take();
+}
+
+json::object state_change_part(const StateChange& change) {
+  return Fields().always("at", rfc3339(change.at)).always("state", name_of(change.state)).take();
+}
+
+}  // namespace
+
+const ApplicationRow* find_application(const ClusterView& view, std::string_view id) {
+  const auto live = std::ranges::lower_bound(view.applications, id, std::less(), &ApplicationRow::id);
+  if (live != view.applications.end() && live->id == id) return &*live;
+  const std::vector<const ApplicationRow*> runs = latest_runs(view);
+  const auto ended = std::ranges::find(runs, id, &ApplicationRow::id);
+  return ended == runs.end() ? nullptr : *ended;
+}
+
+json::object refuse_application(Question& question, std::string_view id) {
+  return question.refuse(
+      http::Status::NotFound,
+      fmt::format("The scheduler knows no application \"{}\". It forgets those that ended before its "
+                  "start, or over three days ago.",
+                  id));
+}
+
+json::object list_applications(Question& question) {
+  const ClusterView& view = question.view();
+  const std::string_view status = question.choice("status", {"live", "waiting", "finished", "failed", "rejected"});
+  const std::string_view sort = question.choice("sort", {"newest", "oldest", "id", "waiting", "running"});
+  const std::string queue = lower_case(question.text("queue"));
+  const std::string_view user = question.text("user");
+  const std::string_view group = question.text("group");
+
+  std::vector<const ApplicationRow*> rows = latest_runs(view);
+  std::erase_if(rows, [&](const ApplicationRow* row) {
+    const std::vector<std::string>& groups = row->user.groups;
+    const bool in_group = row->charged_group == group || std::ranges::find(groups, group) != groups.end();
+    return !has_status(*row, status) || (!queue.empty() && !is_within(row->queue, queue)) ||
+           (!user.empty() && row->user.name != user) || (!group.empty() && !in_group) ||
+           !question.search().finds({row->id, row->queue, row->user.name, name_of(row->state)});
+  });
+  const auto key = [sort](const ApplicationRow* row) {
+    return std::pair(rank_of(*row, sort), std::string_view(row->id));
+  };
+  return question.sorted_page(
+      std::move(rows), [&key](const auto* a, const auto* b) { return key(a) < key(b); },
+      [&view](const ApplicationRow* row) { return application_part(view, *row); });
+}
+
+json::object show_application(Question& question) {
+  const std::string& id = question.path_value("id");
+  const ApplicationRow* application = find_application(question.view(), id);
+  if (application == nullptr) return refuse_application(question, id);
+  return Fields()
+      .always("application", application_part(question.view(), *application))
+      .always("groups", application->user.groups)
+      .always("peak", application->peak)
+      .always("timeline", each_part(application->history, state_change_part))
+      .unless_empty("gang", part_if_set(application->gang, gang_part))
+      .unless_empty("placement", each_part(application->placement, rule_outcome_part))
+      .always("preemptions", preemptions_part(*question.sources().events, id))
+      .take();
+}
+
+}  // namespace alicorn::api::browse

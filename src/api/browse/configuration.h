@@ -1,0 +1,13 @@
+#pragma once
+
+#include "api/browse/question.h"
+
+namespace alicorn::api::browse {
+
+json::object show_configuration(Question& question);
+
+// Both take the file from the request's body.
+http::Response review_configuration(const http::Call& call);
+http::Response preview_configuration(const Sources& sources, const http::Call& call);
+
+}  // namespace alicorn::api::browse

@@ -1,0 +1,69 @@
+#include <map>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "api/browse/answers.h"
+
+namespace alicorn::api::browse {
+namespace {
+
+json::array resource_uses_part(const ClusterView& view) {
+  const QueueRow& root = view.queues.front();
+  // What pods ask for and no node has is worth seeing too.
+  std::map<std::string_view, Amount> foreign;
+  for (const auto& [name, amount] : root.pending) foreign[name] = 0;
+  for (const auto& [name, amount] : root.quota.max) foreign[name] = 0;
+  for (const NodeRow& node : view.nodes) {
+    for (const auto& [name, amount] : node.occupied) foreign[name] = saturating_add(foreign[name], amount);
+  }
+  return each_part(foreign, [&root](const auto& entry) {
+    return Fields()
+        .always("name", entry.first)
+        .always("capacity", amount_in(root.quota.max, entry.first))
+        .always("used", amount_in(root.used, entry.first))
+        .always("foreign", entry.second)
+        .always("pending", amount_in(root.pending, entry.first))
+        .take();
+  });
+}
+
+json::object sample_part(const History::Sample& sample) {
+  return Fields()
+      .always("at", rfc3339(sample.at))
+      .always("runningPods", sample.allocations)
+      .always("waitingPods", sample.waiting_pods)
+      .take();
+}
+
+}  // namespace
+
+json::object show_overview(Question& question) {
+  const ClusterView& view = question.view();
+  const Replica replica = question.sources().replica();
+  std::vector<History::Sample> samples = question.sources().history->samples();
+  std::erase_if(samples, [&](const History::Sample& sample) { return sample.at >= view.now; });
+  samples.push_back(History::sample_of(view.now, view));
+  json::object applications;
+  for (const auto& [state, count] : view.applications_by_state) applications[name_of(state)] = count;
+
+  return Fields()
+      .always("clusterId", view.configuration->settings.cluster_id)
+      .always("version", ALICORN_VERSION)
+      .always("started", rfc3339(view.started))
+      .always("now", rfc3339(view.now))
+      .always("synced", view.synced)
+      .always("replica", replica.name)
+      .always("role", name_of(replica.role))
+      .unless_empty("refusedConfiguration", replica.refused_configuration)
+      .always("nodes", view.node_count)
+      .always("runningPods", samples.back().allocations)
+      .always("waitingPods", samples.back().waiting_pods)
+      .always("applications", std::move(applications))
+      .always("resources", resource_uses_part(view))
+      .always("waiting", waiting_reasons_part(view, kRootQueue))
+      .always("history", each_part(samples, sample_part))
+      .take();
+}
+
+}  // namespace alicorn::api::browse

@@ -1,0 +1,80 @@
+#include <algorithm>
+#include <array>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "api/browse/answers.h"
+
+namespace alicorn::api::browse {
+namespace {
+
+// In the order of their enums.
+constexpr auto kClaimKinds = std::to_array<std::string_view>({"reservation", "preemption", "swap"});
+constexpr auto kExits = std::to_array<std::string_view>({"", "preempted", "replaced", "released"});
+
+std::string_view state_of(const PodRow& pod) {
+  if (pod.spec->deleting || pod.exit != Exit::None) return "leaving";
+  return pod.node ? "running" : "waiting";
+}
+
+}  // namespace
+
+json::object pod_part(const ClusterView& view, const PodRow& pod) {
+  const PodSpec& spec = *pod.spec;
+  const auto claim_part = [&view](const ClaimRow& claim) {
+    return Fields()
+        .always("kind", kClaimKinds.at(std::to_underlying(claim.kind)))
+        .always("node", view.nodes[claim.node].spec->name)
+        .always("victims",
+                each_part(claim.victims, [](const PodSpecPtr& victim) { return to_json(full_name(*victim)); }))
+        .take();
+  };
+  Fields fields;
+  fields.always("namespace", spec.namespace_name)
+      .always("name", spec.name)
+      .always("state", state_of(pod))
+      .always("created", rfc3339(spec.created))
+      .always("request", spec.requests)
+      .always("priority", spec.priority)
+      .always("foreign", !spec.ours)
+      .unless_empty("taskGroup", spec.membership.task_group)
+      .always("placeholder", spec.membership.placeholder)
+      .always("placeholderUsed", pod.node && pod.took_over)
+      .unless_empty("exit", kExits.at(std::to_underlying(pod.exit)))
+      .unless_empty("claim", part_if_set(pod.claim, claim_part));
+  if (pod.application) fields.always("application", view.applications[*pod.application].id);
+  if (pod.node) fields.always("node", view.nodes[*pod.node].spec->name).always("placed", rfc3339(pod.placed_at));
+  if (pod.wait) fields.always("reason", view.waits[*pod.wait].message);
+  return fields.take();
+}
+
+json::object list_pods(Question& question) {
+  const ClusterView& view = question.view();
+  const std::string_view id = question.text("application");
+  const std::string_view node_name = question.text("node");
+  if (id.empty() == node_name.empty())
+    return question.refuse(http::Status::BadRequest, "Give either application or node.");
+  std::vector<RowIndex> rows;
+  if (id.empty()) {
+    const NodeRow* node = find_node(view, node_name);
+    if (node == nullptr) return refuse_node(question, node_name);
+    rows = node->pods;
+    std::ranges::sort(rows);
+  } else {
+    const ApplicationRow* application = find_application(view, id);
+    if (application == nullptr) return refuse_application(question, id);
+    rows = application->pods;
+  }
+
+  const std::string_view state = question.choice("state", {"waiting", "running", "leaving"});
+  std::erase_if(rows, [&](RowIndex row) {
+    const PodSpec& pod = *view.pods[row].spec;
+    return (!state.empty() && state_of(view.pods[row]) != state) ||
+           !question.search().finds({pod.namespace_name, pod.name, pod.node_name, pod.membership.task_group});
+  });
+  std::ranges::stable_partition(rows, [&view](RowIndex row) { return !view.pods[row].node; });
+  return question.page(std::move(rows), [&view](RowIndex row) { return pod_part(view, view.pods[row]); });
+}
+
+}  // namespace alicorn::api::browse

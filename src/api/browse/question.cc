@@ -1,0 +1,77 @@
+#include "api/browse/question.h"
+
+#include <absl/strings/str_split.h>
+#include <fmt/format.h>
+
+#include <optional>
+#include <utility>
+
+#include "api/json_stream.h"
+#include "api/query.h"
+#include "config/plain_values.h"
+
+namespace alicorn::api::browse {
+namespace {
+
+constexpr std::size_t kMostSearchWords = 16;
+constexpr std::size_t kUsualRows = 50;
+constexpr std::size_t kMostRows = 1000;
+
+}  // namespace
+
+Search::Search(std::string_view text) : words_(absl::StrSplit(lower_case(text), ' ', absl::SkipEmpty())) {}
+
+bool Search::finds(std::initializer_list<std::string_view> texts) const {
+  if (words_.empty()) return true;
+  const std::string all = lower_case(fmt::to_string(fmt::join(texts, " ")));
+  return std::ranges::all_of(words_, [&](const std::string& word) { return all.contains(word); });
+}
+
+Question::Question(const http::Call& call, const Sources& sources, ViewPtr view)
+    : call_(call), sources_(sources), view_(std::move(view)), search_(text("search")) {
+  if (search_.size() <= kMostSearchWords) return;
+  search_ = Search("");
+  refuse(http::Status::BadRequest, fmt::format("The search has more than {} words. Use fewer.", kMostSearchWords));
+}
+
+const std::string& Question::path_value(std::string_view name) const { return path_value_of(call_, name); }
+
+std::string_view Question::text(std::string_view key) const {
+  const std::string* value = call_.query.find(key);
+  return value == nullptr ? std::string_view() : *value;
+}
+
+std::string_view Question::choice(std::string_view key, std::initializer_list<std::string_view> choices) {
+  const std::string_view given = text(key);
+  if (given.empty() || std::ranges::find(choices, given) != choices.end()) return given;
+  refuse(http::Status::BadRequest,
+         fmt::format("Unknown {} \"{}\": use one of {}.", key, given, fmt::join(choices, ", ")));
+  return {};
+}
+
+std::uint64_t Question::number(std::string_view key, std::uint64_t if_absent, std::uint64_t least, std::uint64_t most) {
+  if (text(key).empty()) return if_absent;
+  const std::optional<std::uint64_t> given = parse_decimal<std::uint64_t>(text(key));
+  if (given && *given >= least && *given <= most) return *given;
+  refuse(http::Status::BadRequest, fmt::format("Invalid {} \"{}\": give a whole number from {} {}.", key, text(key),
+                                               least, most == UINT64_MAX ? "up" : fmt::format("to {}", most)));
+  return if_absent;
+}
+
+std::size_t Question::limit() { return number("limit", kUsualRows, 1, kMostRows); }
+
+json::object Question::page_of(std::size_t total, json::array items) {
+  return Fields().always("total", total).always("items", std::move(items)).take();
+}
+
+json::object Question::refuse(http::Status status, std::string message) {
+  status_ = status;
+  fault_ = std::move(message);
+  return {};
+}
+
+http::Response Question::reply(json::object answer) const {
+  return status_ == http::Status::Ok ? json_response(std::move(answer)) : error_response(status_, fault_);
+}
+
+}  // namespace alicorn::api::browse

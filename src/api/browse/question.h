@@ -1,0 +1,81 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/browse/sources.h"
+#include "api/json.h"
+#include "http/router.h"
+
+namespace alicorn::api::browse {
+
+// Words that must all occur, each in any of a row's texts, in any case.
+class Search {
+ public:
+  explicit Search(std::string_view text);
+
+  std::size_t size() const { return words_.size(); }
+  bool empty() const { return words_.empty(); }
+  bool finds(std::initializer_list<std::string_view> texts) const;
+
+ private:
+  std::vector<std::string> words_;
+};
+
+// One call, and the view that answers it. A parameter that cannot be read gives its default, and leaves a fault that
+// takes the place of the answer.
+class Question {
+ public:
+  Question(const http::Call& call, const Sources& sources, ViewPtr view);
+
+  const Sources& sources() const { return sources_; }
+  const ClusterView& view() const { return *view_; }
+  const std::string& path_value(std::string_view name) const;
+  const Search& search() const { return search_; }
+
+  // Empty if it is not given.
+  std::string_view text(std::string_view key) const;
+  std::string_view choice(std::string_view key, std::initializer_list<std::string_view> choices);
+  std::uint64_t number(std::string_view key, std::uint64_t if_absent, std::uint64_t least, std::uint64_t most);
+  std::size_t limit();
+
+  // Orders only as far as the page needs.
+  template <typename Row, typename Before, typename Write>
+  json::object sorted_page(std::vector<Row> rows, Before before, const Write& write) {
+    const std::span<Row> shown = window(rows);
+    std::ranges::partial_sort(rows, rows.begin() + (shown.data() - rows.data()) + std::ssize(shown), before);
+    return page_of(rows.size(), each_part(shown, write));
+  }
+
+  template <typename Row, typename Write>
+  json::object page(std::vector<Row> rows, const Write& write) {
+    return page_of(rows.size(), each_part(window(rows), write));
+  }
+
+  // Returns nothing of use, so that a route can end with it.
+  json::object refuse(http::Status status, std::string message);
+  http::Response reply(json::object answer) const;
+
+ private:
+  template <typename Row>
+  std::span<Row> window(std::vector<Row>& rows) {
+    const std::size_t offset = std::min<std::size_t>(number("offset", 0, 0, UINT64_MAX), rows.size());
+    return std::span(rows).subspan(offset, std::min(limit(), rows.size() - offset));
+  }
+  static json::object page_of(std::size_t total, json::array items);
+
+  const http::Call& call_;
+  const Sources& sources_;
+  ViewPtr view_;
+  Search search_;
+  http::Status status_ = http::Status::Ok;
+  std::string fault_;
+};
+
+}  // namespace alicorn::api::browse

@@ -1,0 +1,149 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "api/browse/answers.h"
+#include "api/query.h"
+
+namespace alicorn::api::browse {
+namespace {
+
+constexpr std::size_t kQueuesNamed = 3;
+
+ResourceMap ceiling_of(const ClusterView& view, const QueueRow& queue) {
+  ResourceMap ceiling = queue.parent ? ceiling_of(view, view.queues[*queue.parent]) : ResourceMap();
+  for (const auto& [name, max] : queue.quota.max) {
+    const Amount least = ceiling.contains(name) ? std::min(ceiling[name], max) : max;
+    ceiling[name] = least;
+  }
+  return ceiling;
+}
+
+json::object queue_part(const ClusterView& view, const QueueRow& queue) {
+  return Fields()
+      .always("path", queue.path)
+      .always("depth", std::ranges::count(queue.path, '.'))
+      .always("leaf", queue.is_leaf)
+      .always("dynamic", !queue.is_managed)
+      .always("draining", queue.draining)
+      .always("guaranteed", queue.quota.guaranteed)
+      .always("max", queue.quota.max)
+      .always("ceiling", ceiling_of(view, queue))
+      .always("used", queue.used)
+      .always("pending", queue.pending)
+      .always("preempting", queue.preempting)
+      .always("runningApplications", queue.running_applications + queue.starting_applications.size())
+      .unless_empty("maxApplications", queue.quota.max_applications)
+      .take();
+}
+
+void list_subtree(const ClusterView& view, const QueueRow& queue, std::vector<const QueueRow*>& rows) {
+  rows.push_back(&queue);
+  for (const RowIndex child : queue.children) list_subtree(view, view.queues[child], rows);
+}
+
+// Null for a queue that the file does not list.
+const QueueConfig* config_of(std::string_view path, const QueueConfig& ancestor) {
+  if (ancestor.path == path) return &ancestor;
+  const auto child =
+      std::ranges::find_if(ancestor.children, [path](const QueueConfig& each) { return is_within(path, each.path); });
+  return child == ancestor.children.end() ? nullptr : config_of(path, *child);
+}
+
+std::string acl_text(const Acl& acl) {
+  if (acl.everyone) return "*";
+  return fmt::format("{}{}{}", fmt::join(acl.users, ","), acl.groups.empty() ? "" : " ", fmt::join(acl.groups, ","));
+}
+
+json::array queue_limits_part(const QueueConfig& config) {
+  json::array list;
+  for (const auto& [kind, limits] :
+       {std::pair("user", &config.user_limits), std::pair("group", &config.group_limits)}) {
+    for (const Limit& limit : *limits) {
+      list.emplace_back(Fields()
+                            .always("kind", kind)
+                            .always("name", limit.name)
+                            .always("max", limit.max)
+                            .unless_empty("maxApplications", limit.max_applications)
+                            .take());
+    }
+  }
+  return list;
+}
+
+struct WaitingReason {
+  Cause cause = Cause::None;
+  std::size_t pods = 0;
+  std::vector<std::pair<std::size_t, std::string_view>> queues;
+};
+
+json::object waiting_reason_part(WaitingReason reason) {
+  std::ranges::stable_sort(reason.queues, std::greater(), [](const auto& queue) { return queue.first; });
+  reason.queues.resize(std::min(reason.queues.size(), kQueuesNamed));
+  return Fields()
+      .always("cause", name_of(reason.cause))
+      .always("pods", reason.pods)
+      .always("queues", each_part(reason.queues, [](const auto& queue) { return to_json(queue.second); }))
+      .take();
+}
+
+}  // namespace
+
+bool is_within(std::string_view queue, std::string_view ancestor) {
+  return queue.starts_with(ancestor) && (queue.size() == ancestor.size() || queue[ancestor.size()] == '.');
+}
+
+json::array waiting_reasons_part(const ClusterView& view, std::string_view queue) {
+  std::vector<WaitingReason> reasons;
+  for (const QueueRow& row : view.queues) {
+    if (!is_within(row.path, queue)) continue;
+    for (const auto& [cause, pods] : row.waiting_by_cause) {
+      const auto known = std::ranges::find(reasons, cause, &WaitingReason::cause);
+      WaitingReason& reason = known != reasons.end() ? *known : reasons.emplace_back(WaitingReason{cause});
+      reason.pods += pods;
+      reason.queues.emplace_back(pods, row.path);
+    }
+  }
+  std::ranges::stable_sort(reasons, std::greater(), &WaitingReason::pods);
+  return each_part(reasons, waiting_reason_part);
+}
+
+json::object list_queues(Question& question) {
+  const ClusterView& view = question.view();
+  const std::string under = lower_case(question.text("under"));
+  std::vector<const QueueRow*> rows;
+  list_subtree(view, view.queues.front(), rows);
+  std::erase_if(rows, [&](const QueueRow* queue) {
+    return (!under.empty() && !is_within(queue->path, under)) || !question.search().finds({queue->path});
+  });
+  return question.page(std::move(rows), [&view](const QueueRow* queue) { return queue_part(view, *queue); });
+}
+
+json::object show_queue(Question& question) {
+  const ClusterView& view = question.view();
+  const std::string path = lower_case(question.path_value("path"));
+  const auto queue = std::ranges::find(view.queues, path, &QueueRow::path);
+  if (queue == view.queues.end()) {
+    return question.refuse(
+        http::Status::NotFound,
+        fmt::format("There is no queue {}. One that a placement rule made goes once it is empty.", path));
+  }
+  static const QueueConfig unlisted;
+  const QueueConfig* listed = config_of(path, view.configuration->queues->default_partition().root);
+  const QueueConfig& config = listed != nullptr ? *listed : unlisted;
+  return Fields()
+      .always("queue", queue_part(view, *queue))
+      .always("properties", queue->properties.text)
+      .always("submitAcl", acl_text(config.submit_acl))
+      .always("adminAcl", acl_text(config.admin_acl))
+      .always("limits", queue_limits_part(config))
+      .always("waiting", waiting_reasons_part(view, path))
+      .take();
+}
+
+}  // namespace alicorn::api::browse

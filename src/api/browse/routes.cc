@@ -1,0 +1,55 @@
+#include "api/browse/routes.h"
+
+#include <array>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "api/browse/answers.h"
+#include "api/browse/configuration.h"
+#include "api/query.h"
+
+namespace alicorn::api::browse {
+namespace {
+
+struct BrowseRoute {
+  std::string_view pattern;
+  ViewScope scope;
+  json::object (*answer)(Question&);
+};
+
+constexpr auto kBrowseRoutes = std::to_array<BrowseRoute>({
+    {"/api/v1/overview", ViewScope::Totals, show_overview},
+    {"/api/v1/queues", ViewScope::Queues, list_queues},
+    {"/api/v1/queues/{path...}", ViewScope::Totals, show_queue},
+    {"/api/v1/applications", ViewScope::Full, list_applications},
+    {"/api/v1/applications/{id...}", ViewScope::Full, show_application},
+    {"/api/v1/pods", ViewScope::Full, list_pods},
+    {"/api/v1/nodes", ViewScope::Full, list_nodes},
+    {"/api/v1/node-map", ViewScope::Full, show_node_map},
+    {"/api/v1/nodes/{name}", ViewScope::Full, show_node},
+    {"/api/v1/accounts", ViewScope::Full, list_accounts},
+    {"/api/v1/events", ViewScope::Queues, list_events},
+    {"/api/v1/configuration", ViewScope::Queues, show_configuration},
+});
+
+http::Response answer_question(const Sources& sources, const BrowseRoute& route, const http::Call& call) {
+  ViewPtr view = sources.view(route.scope);
+  if (auto refusal = refusal_unless_ready(view)) return std::move(*refusal);
+  Question question(call, sources, std::move(view));
+  return question.reply(route.answer(question));
+}
+
+}  // namespace
+
+void add_routes(const Sources& sources, http::Router& router) {
+  const http::Headers headers = {{"Cache-Control", "no-store"}, {"X-Content-Type-Options", "nosniff"}};
+  for (const BrowseRoute& route : kBrowseRoutes) {
+    router.add({"GET", std::string(route.pattern), headers, std::bind_front(answer_question, sources, route)});
+  }
+  router.add({"POST", "/api/v1/configuration/review", headers, review_configuration});
+  router.add({"POST", "/api/v1/configuration/preview", headers, std::bind_front(preview_configuration, sources)});
+}
+
+}  // namespace alicorn::api::browse

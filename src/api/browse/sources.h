@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "api/event_log.h"
+#include "api/history.h"
+#include "api/role.h"
+#include "api/view_source.h"
+#include "model/change_plan.h"
+
+namespace alicorn::api::browse {
+
+struct Replica {
+  std::string name;
+  Role role = Role::Leader;
+  std::string refused_configuration;  // Why the ConfigMaps are not in force. Empty if they are.
+};
+
+// What the web UI's routes draw on, on several threads at once.
+struct Sources {
+  ViewSource view;  // It may be a little old.
+  std::function<Replica()> replica;
+  // Unset while another plan is being made.
+  std::function<std::optional<ChangePlan>(const std::shared_ptr<const Configuration>&)> plan;
+  const EventLog* events = nullptr;
+  const History* history = nullptr;
+};
+
+}  // namespace alicorn::api::browse

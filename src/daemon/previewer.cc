@@ -1,0 +1,26 @@
+#include "daemon/previewer.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <future>
+
+#include "plan/make_plan.h"
+
+namespace alicorn {
+
+std::optional<ChangePlan> Previewer::plan(const std::shared_ptr<const Configuration>& proposed) {
+  constexpr int kNicest = 19;
+  const std::unique_lock lock(busy_, std::try_to_lock);
+  if (!lock) return std::nullopt;
+  const Present present = loop_.recall();
+  if (!present.configuration) return std::nullopt;
+  // On a thread of its own, since no thread may raise its priority again.
+  const auto rehearse = [&] {
+    setpriority(PRIO_PROCESS, gettid(), kNicest);
+    return plan::make_plan(present, proposed);
+  };
+  return std::async(std::launch::async, rehearse).get();
+}
+
+}  // namespace alicorn

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "daemon/engine_loop.h"
+#include "model/change_plan.h"
+
+namespace alicorn {
+
+// Plans a change against what the engine knows. The engine only hands over pointers, and the rehearsal takes only the
+// processor time that nothing else wants. For any thread.
+class Previewer {
+ public:
+  explicit Previewer(EngineLoop& loop) : loop_(loop) {}
+
+  // Unset while another is under way, since each takes about as much memory as the engine, or if the engine has gone.
+  std::optional<ChangePlan> plan(const std::shared_ptr<const Configuration>& proposed);
+
+ private:
+  EngineLoop& loop_;
+  std::mutex busy_;
+};
+
+}  // namespace alicorn
