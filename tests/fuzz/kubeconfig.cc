@@ -13,15 +13,15 @@ namespace alicorn::fuzz {
 
 // It only parses. The files that the input names are made up here, and its server and plugin stay mere text.
 bool feed_kubeconfig(std::string_view input) {
-  static const std::string kPath = "/kube/config";
+  static const std::string own_path = "/kube/config";
   const auto read = [input](const std::filesystem::path& path) -> std::expected<std::string, std::string> {
-    if (path == kPath) return std::string(input);
+    if (path == own_path) return std::string(input);
     if (path.extension() == ".pem") return "-----BEGIN CERTIFICATE-----";
     return std::unexpected("cannot read it");
   };
-  const auto access = kube::load_kubeconfig({kPath}, "", read);
+  const auto access = kube::load_kubeconfig({own_path}, "", read);
   if (!access) {
-    check(access.error().starts_with(kPath + ":") && access.error().ends_with('.'),
+    check(access.error().starts_with(own_path + ":") && access.error().ends_with('.'),
           "a refusal names the file and a fix");
     return false;
   }

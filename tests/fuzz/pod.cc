@@ -75,8 +75,8 @@ bool feed_task_groups(std::string_view input) {
     check(is_message(gang.error()), "a refusal has a message");
     return policy.warnings.empty();
   }
-  static const PodSpecPtr kOwner = pod_in(R"({"metadata": {"name": "a"}, "spec": {"schedulerName": "yunikorn"}})");
-  if (*gang) check_gang(std::make_shared<const GangSpec>(**gang), kOwner);
+  static const PodSpecPtr owner = pod_in(R"({"metadata": {"name": "a"}, "spec": {"schedulerName": "yunikorn"}})");
+  if (*gang) check_gang(std::make_shared<const GangSpec>(**gang), owner);
   return true;
 }
 

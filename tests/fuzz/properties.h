@@ -7,11 +7,16 @@
 #include <string_view>
 
 #include "base/resource_map.h"
+#include "config/problems.h"
 
 namespace alicorn::fuzz {
 
 // It can go into an event or a JSON answer.
 inline bool is_message(std::string_view text) { return !text.empty() && simdjson::validate_utf8(text); }
+
+inline bool has_cause_and_fix(const ConfigProblem& problem) {
+  return problem.line >= 0 && is_message(problem.cause) && is_message(problem.fix);
+}
 
 inline bool none_below(Amount least, const ResourceMap& amounts) {
   return std::ranges::all_of(amounts, [least](const auto& entry) { return entry.second >= least; });

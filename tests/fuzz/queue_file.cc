@@ -2,7 +2,6 @@
 #include <cmath>
 #include <set>
 #include <string>
-#include <vector>
 
 #include "base/check.h"
 #include "config/load_queue_file.h"
@@ -13,12 +12,6 @@
 
 namespace alicorn::fuzz {
 namespace {
-
-void check_problems(const std::vector<ConfigProblem>& problems) {
-  for (const ConfigProblem& problem : problems) {
-    check(problem.line >= 0 && is_message(problem.cause) && is_message(problem.fix), "a problem has a cause and a fix");
-  }
-}
 
 void check_queue_tree(const QueueConfig& queue, std::set<std::string>& paths) {
   check(paths.insert(queue.path).second, "no two queues have one path");
@@ -44,8 +37,8 @@ void check_partition(const PartitionConfig& partition) {
 
 bool feed_queue_file(std::string_view input) {
   const Review review = review_file(input);
-  check_problems(review.errors);
-  check_problems(review.warnings);
+  check(std::ranges::all_of(review.errors, has_cause_and_fix), "an error has a cause and a fix");
+  check(std::ranges::all_of(review.warnings, has_cause_and_fix), "a warning has a cause and a fix");
   if (!review.errors.empty()) {
     check(!load_queue_file(input), "the scheduler refuses what validate does");
     return false;

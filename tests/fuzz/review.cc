@@ -18,7 +18,7 @@ namespace {
 http::Handler quiet_review_routes() {
   spdlog::set_level(spdlog::level::off);
   std::vector<std::string> warnings;
-  const auto cluster = std::make_shared<const webhook::ClusterState>(
+  auto cluster = std::make_shared<const webhook::ClusterState>(
       webhook::ClusterState{.own_namespace = "yunikorn",
                             .settings = read_admission_settings({}, warnings),
                             .namespaces = {{"opted-out", {.processed = false}}},
@@ -51,14 +51,14 @@ bool check_verdict(workload::Json verdict, std::string_view asked_uid) {
 
 bool feed_review(std::string_view input) {
   if (input.empty()) return false;  // HTTP refuses it.
-  static const http::Handler kRoutes = quiet_review_routes();
+  static const http::Handler routes = quiet_review_routes();
   const std::string uid = workload::Json::embedded(input)["request"]["uid"].string();
   bool allowed = true;
   for (const std::string_view path : {webhook::kMutatePath, webhook::kValidatePath}) {
-    const http::Response answer = kRoutes({.method = "POST",
-                                           .target = std::string(path),
-                                           .headers = {{"Content-Type", "application/json"}},
-                                           .body = std::string(input)});
+    const http::Response answer = routes({.method = "POST",
+                                          .target = std::string(path),
+                                          .headers = {{"Content-Type", "application/json"}},
+                                          .body = std::string(input)});
     const auto verdict = decode_json(
         answer.body, [&](const auto& root) { return check_verdict(workload::Json(root)["response"], uid); });
     check(verdict.has_value(), "an answer is JSON");

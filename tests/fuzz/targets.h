@@ -12,8 +12,11 @@ bool feed_pod(std::string_view input);
 bool feed_quantity(std::string_view input);
 bool feed_queue_file(std::string_view input);
 bool feed_review(std::string_view input);
+bool feed_snapshot(std::string_view input);
 bool feed_task_groups(std::string_view input);
 bool feed_watch(std::string_view input);
+bool feed_workload(std::string_view input);
+bool feed_workload_csv(std::string_view input);
 
 struct Target {
   std::string_view name;  // Also that of its folder in seeds/.
@@ -27,8 +30,11 @@ constexpr std::array kTargets = {
     Target{"quantity", feed_quantity},
     Target{"queue_file", feed_queue_file},
     Target{"review", feed_review},
+    Target{"snapshot", feed_snapshot},
     Target{"task_groups", feed_task_groups},
     Target{"watch", feed_watch},
+    Target{"workload", feed_workload},
+    Target{"workload_csv", feed_workload_csv},
 };
 
 }  // namespace alicorn::fuzz
