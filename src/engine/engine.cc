@@ -64,7 +64,7 @@ class Engine::Parts {
   void forget_refusals() {
     for (engine::ClassState* pod_class : backlog_.refused()) {
       pod_class->first_lane().pod_class->shape.attached() = {};
-      backlog_.failed_search_of(pod_class->first_lane().pod_class) = {};
+      backlog_.kin_of(pod_class->first_lane().pod_class) = {};
       backlog_.reopen(*pod_class);
     }
   }

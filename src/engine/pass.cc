@@ -33,15 +33,16 @@ Verdict Pass::verdict_on(const Lane& lane) {
 void Pass::decide(const Lane& lane) {
   if (Verdict verdict = verdict_on(lane)) {
     committer_.commit(*verdict);
-    has_decided_ = true;
+    refusals_before_decision_ = backlog_.refusals_made();
   } else {
     backlog_.refuse(lane.pod_class.attached(), std::move(verdict.error()), state_.now());
   }
 }
 
-bool Pass::has_plan(const Lane& lane) {
-  Verdict verdict = verdict_on(lane);
-  if (!verdict) backlog_.refuse(lane.pod_class.attached(), std::move(verdict.error()), state_.now());
+bool Pass::has_plan(ClassState& pod_class) {
+  if (const std::optional<bool> known = judge_.has_plan_like_kin(pod_class)) return *known;
+  Verdict verdict = verdict_on(pod_class.first_lane());
+  if (!verdict) backlog_.refuse(pod_class, std::move(verdict.error()), state_.now());
   return verdict.has_value();
 }
 
@@ -53,18 +54,17 @@ void Pass::serve_claims() {
   for (const Pod* pod : state_.claims().holders(ClaimKind::Preemption)) decide(*pod->lane);
 
   std::vector<Pod*> ready = state_.claims().holders(ClaimKind::Reservation);
-  std::erase_if(ready, [&](const Pod* pod) { return !has_plan(*pod->lane); });
+  std::erase_if(ready, [&](const Pod* pod) { return !has_plan(pod->lane->pod_class.attached()); });
   std::ranges::sort(ready, goes_before);
   for (const Pod* pod : ready) {
-    if (pod->claim) decide(*pod->lane);
+    if (pod->claim && judge_.has_plan_like_kin(pod->lane->pod_class.attached()).value_or(true)) decide(*pod->lane);
   }
 }
 
 void Pass::recheck_refused() {
   if (std::exchange(reliefs_rechecked_, state_.reliefs()) == state_.reliefs()) return;
-  for (ClassState* pod_class : backlog_.refused()) {
-    const Lane& lane = pod_class->first_lane();
-    if (lane.pod_class->claimant == nullptr && has_plan(lane)) backlog_.reopen(*pod_class);
+  for (ClassState* pod_class : backlog_.refused_without_claims()) {
+    if (has_plan(*pod_class)) backlog_.reopen(*pod_class);
   }
 }
 
@@ -72,9 +72,12 @@ bool Pass::reconsider() {
   const bool relieved = reliefs_served_ != state_.reliefs();
   serve_claims();
   recheck_refused();
-  const bool decided = std::exchange(has_decided_, false);
-  if (decided) backlog_.reopen_hopeful();
-  return relieved || decided;
+  const std::optional<std::uint64_t> outdated = std::exchange(refusals_before_decision_, std::nullopt);
+  if (!outdated) return relieved;
+  for (ClassState* pod_class : backlog_.hopeful()) {
+    if (pod_class->alarm_serial <= *outdated && has_plan(*pod_class)) backlog_.reopen(*pod_class);
+  }
+  return true;
 }
 
 }  // namespace alicorn::engine

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "engine/commit.h"
 #include "engine/judging/judge.h"
@@ -26,8 +27,8 @@ class Pass {
 
   Verdict verdict_on(const Lane& lane);
   void decide(const Lane& lane);
-  // Whether the lane's class has a plan. If not, it is refused.
-  bool has_plan(const Lane& lane);
+  // If not, it is refused.
+  bool has_plan(ClassState& pod_class);
   void serve_claims();
   void recheck_refused();
   // Whether the pass's own decisions have given a refused class another chance.
@@ -42,7 +43,8 @@ class Pass {
   std::uint64_t reliefs_served_ = 0;
   std::uint64_t reliefs_rechecked_ = 0;
   std::uint64_t arrivals_seen_ = 0;
-  bool has_decided_ = false;  // Since the hopeful classes were last asked.
+  // How many refusals had been made at the latest decision. Unset once the hopeful classes among them are asked again.
+  std::optional<std::uint64_t> refusals_before_decision_;
 };
 
 }  // namespace alicorn::engine

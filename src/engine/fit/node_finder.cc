@@ -1,27 +1,15 @@
 #include "engine/fit/node_finder.h"
 
-#include <algorithm>
-#include <ranges>
-
 #include "constraints/peers/pod_affinity.h"
 
 namespace alicorn::engine {
-namespace {
 
-// How much of the node's free room a reservation would idle for nothing.
-double leftover_share(const Resources& size, const Node& node) {
-  double sum = 0;
-  for (const auto& [resource, free] : node.free) {
-    if (free > size[resource]) sum += static_cast<double>(free - size[resource]) / static_cast<double>(free);
-  }
-  return sum;
-}
-
-}  // namespace
-
-bool could_ever_fit(const Resources& size, const Node& node) {
-  return std::ranges::all_of(size,
-                             [&](const auto& e) { return e.amount <= node.capacity[e.name] - node.pinned[e.name]; });
+void NodeFinder::set_policy(const NodeSortPolicy& policy, ResourceNames& names) {
+  order_.set_policy(policy, names);
+  order_.first([this](Node& node) {
+    changes_.note(node);
+    return false;
+  });
 }
 
 Shape NodeFinder::shape_of(const Pod& pod) {
@@ -74,7 +62,7 @@ std::expected<Node*, Refusal> NodeFinder::find(const Shape& shape) {
   if (!node) node = search_all(search);
   if (*node != nullptr) return *node;
 
-  memory.no_room = {.gains = gain_count_, .context = checks->context()};
+  memory.no_room = {.gains = gains_.count(), .context = checks->context()};
   return std::unexpected(
       NoNode{memory.tallies.arrivals_can_help() ? std::optional(memory.tallies.arrivals()) : std::nullopt});
 }
@@ -82,33 +70,15 @@ std::expected<Node*, Refusal> NodeFinder::find(const Shape& shape) {
 Node* NodeFinder::find_to_reserve(const Shape& shape) {
   const auto checks = checks_for(shape);
   if (!checks) return nullptr;
-  Node* best = nullptr;
-  double least = 0;
-  const auto consider = [&](Node& node) {
-    if (!node.claimants.empty() || !could_ever_fit(*shape->size, node)) return;
-    const double score = leftover_share(*shape->size, node);
-    if (best != nullptr && (score > least || (score == least && order_.precedes(*best, node)))) return;
-    if (checks->refusal(node.id)) return;
-    best = &node;
-    least = score;
-  };
-
-  std::optional<Miss>& miss = shape.attached().nothing_to_reserve;
-  if (miss && miss->context == checks->context()) {
-    for (auto at = by_latest_gain_.upper_bound(miss->gains); at != by_latest_gain_.end(); ++at) consider(*at->second);
-  } else {
-    checks->filter().admitted.for_each([&](NodeId id) { consider(order_.node(id)); });
-  }
-  if (best == nullptr) miss = {.gains = gain_count_, .context = checks->context()};
-  return best;
+  return shape.attached().to_reserve.best(
+      {.size = *shape->size, .checks = *checks, .order = order_, .changes = changes_});
 }
 
 // Has no answer if many nodes have gained.
 std::optional<Node*> NodeFinder::search_gains_since(std::uint64_t since, const Search& search) const {
   Node* best = nullptr;
   std::size_t looked_at = 0;
-  for (const auto& [gain, node] : std::views::reverse(by_latest_gain_)) {
-    if (gain <= since) break;
+  for (Node* node : gains_.since(since)) {
     if (++looked_at > kFew) return std::nullopt;
     best = better(best, *node, search);
   }
@@ -140,6 +110,7 @@ void NodeFinder::node_changed(Node& node, const NodeSpec* before) {
 void NodeFinder::pod_arrived(Node& node, const Pod& pod) {
   if (pod.exit != Exit::Replaced) rules_.apply({.occupant = &pod.occupant, .node = node.id, .pods = 1});
   order_.update(node);
+  changes_.note(node);
 }
 
 void NodeFinder::pod_left(Node& node, const Pod& pod) {
@@ -150,6 +121,7 @@ void NodeFinder::pod_left(Node& node, const Pod& pod) {
 
 void NodeFinder::claim_made(Node& node, const Pod& pod) {
   if (pod.claim->stands_in()) pod_arrived(node, pod);
+  changes_.note(node);
   if (pod.claim->kind != ClaimKind::Preemption) return;
   preemptors_undone_[pod.claim->serial] = {.occupant = &pod.occupant, .node = node.id, .pods = -1};
 }
@@ -161,11 +133,8 @@ void NodeFinder::claim_ended(Node& node, const Pod& pod) {
 }
 
 void NodeFinder::note_gain(Node& node) {
-  if (index_of(node.id) >= latest_gain_.size()) latest_gain_.resize(index_of(node.id) + 1);
-  std::uint64_t& latest = latest_gain_[index_of(node.id)];
-  by_latest_gain_.erase(latest);
-  latest = ++gain_count_;
-  if (node.known()) by_latest_gain_.emplace(latest, &node);
+  gains_.note(node);
+  changes_.note(node);
 }
 
 }  // namespace alicorn::engine

@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <expected>
 #include <optional>
-#include <vector>
 
 #include "constraints/rules.h"
+#include "engine/fit/node_log.h"
 #include "engine/fit/refusal.h"
 #include "engine/fit/shape.h"
 #include "engine/ordering/node_order.h"
@@ -16,15 +16,12 @@
 
 namespace alicorn::engine {
 
-// Whether the size would fit if every pod on the node that can end did.
-bool could_ever_fit(const Resources& size, const Node& node);
-
 // Finds the first node, in policy order, that can take a shape. It looks at as few nodes as it can.
 class NodeFinder final : public NodeListener {
  public:
   explicit NodeFinder(constraints::Rules& rules) : rules_(rules) {}
 
-  void set_policy(const NodeSortPolicy& policy, ResourceNames& names) { order_.set_policy(policy, names); }
+  void set_policy(const NodeSortPolicy& policy, ResourceNames& names);
 
   Shape shape_of(const Pod& pod);
   std::size_t shape_count() const { return shapes_.size(); }
@@ -44,6 +41,8 @@ class NodeFinder final : public NodeListener {
   bool allows(const Shape& shape, const Node& node, const constraints::Trial& trial);
   const constraints::NodeSet& admitted(const Shape& shape) { return rules_.filters().evaluate(shape->filter).admitted; }
   NodeOrder& order() { return order_; }
+  // Grows when the node, its pods or its claims change.
+  std::uint64_t version_of(NodeId node) const { return changes_.latest(node); }
 
   void node_changed(Node& node, const NodeSpec* before) override;
   void pod_arrived(Node& node, const Pod& pod) override;
@@ -77,10 +76,8 @@ class NodeFinder final : public NodeListener {
   NodeOrder order_;
   absl::btree_map<std::uint64_t, constraints::Move> preemptors_undone_;  // By the claim's serial.
 
-  // A gain is any change after which a node might take a pod that it refused before.
-  std::uint64_t gain_count_ = 0;
-  std::vector<std::uint64_t> latest_gain_;  // By NodeId.
-  absl::btree_map<std::uint64_t, Node*> by_latest_gain_;
+  NodeLog changes_;
+  NodeLog gains_;  // The changes after which a node might take a pod that it refused before.
 };
 
 }  // namespace alicorn::engine

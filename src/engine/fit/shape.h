@@ -7,6 +7,7 @@
 
 #include "base/interned.h"
 #include "constraints/rules.h"
+#include "engine/fit/shortlist.h"
 #include "engine/state/pod.h"
 
 namespace alicorn::engine {
@@ -34,7 +35,7 @@ struct Miss {
 
 struct ShapeMemory {
   std::optional<Miss> no_room;
-  std::optional<Miss> nothing_to_reserve;
+  Shortlist to_reserve;
   constraints::HeldTallies tallies;
 };
 

@@ -63,6 +63,14 @@ Verdict Judge::verdict_on(const Lane& lane) {
   return make_room(lane, {.refusal = std::move(node.error())});
 }
 
+std::optional<bool> Judge::has_plan_like_kin(const ClassState& pod_class) const {
+  const std::optional<Wait>& wait = pod_class.wait;
+  if (!wait || !wait->plain || finder_.version_of(wait->plain->node) != wait->plain->node_version) return std::nullopt;
+  const auto& [changes, obstacle] = pod_class.kin.attached().reserver;
+  if (changes != state_.changes() || (obstacle && obstacle != wait->preemption)) return std::nullopt;
+  return !obstacle;
+}
+
 std::optional<Wait> Judge::present_wait(const Lane& lane) {
   std::optional<Wait> wait = lane.pod_class.attached().wait;
   if (state_.standing_by()) {  // No pass has asked.
@@ -142,7 +150,7 @@ Verdict Judge::whole_gang_verdict(const Lane& lane, const Application& rival) {
     return std::unexpected(std::move(wait));
   }
 
-  FailedSearch& failed = backlog_.failed_search_of(lane.pod_class);
+  FailedSearch& failed = backlog_.kin_of(lane.pod_class).failed_search;
   if (preempts && failed.why == Outlook::TooYoung) failed = {};
   Plan plan;
   const auto search = [&] {
@@ -159,8 +167,10 @@ Verdict Judge::whole_gang_verdict(const Lane& lane, const Application& rival) {
 Verdict Judge::reserver_verdict(const Lane& lane) {
   Pod& pod = lane.first_pod();
   Node& node = *pod.claim->node;
-  if (!could_ever_fit(*pod.size, node) || !finder_.allows(lane.pod_class->shape, node, {}))
-    return Plan{GiveUpClaim{&pod}};
+  if (!could_ever_fit(*pod.size, node)) return Plan{GiveUpClaim{&pod}};
+  const constraints::Trial none;
+  const auto checks = finder_.checks_for(lane.pod_class->shape, none);
+  if (!checks || checks->refusal(node.id)) return Plan{GiveUpClaim{&pod}};
 
   if (pod.is_placeholder() && partly_placed_rival(*pod.application, state_, backlog_, finder_))
     return Plan{GiveUpClaim{&pod}};
@@ -173,11 +183,18 @@ Verdict Judge::reserver_verdict(const Lane& lane) {
     return make_room(lane, std::move(wait));
   }
   const Shape& shape = lane.pod_class->shape;
-  const bool fits_its_node = pod.size->fits_in(node.free) && finder_.has_company(shape, node);
-  std::expected<Node*, Refusal> room = fits_its_node ? &node : finder_.find(shape);
+  if (pod.size->fits_in(node.free) && finder_.has_company(shape, node)) return Plan{Place{.pod = &pod, .node = &node}};
+
+  const bool is_ordinary = !pod.is_placeholder() && !pod.has_required_node() && checks->is_filter_alone();
+  std::expected<Node*, Refusal> room = finder_.find(shape);
+  const std::optional<Outlook> obstacle = is_ordinary && !room ? preemptor_.obstacle(pod, Trial()) : std::nullopt;
+  if (is_ordinary && (room || obstacle)) backlog_.kin_of(lane.pod_class).reserver = {state_.changes(), obstacle};
   if (room) return Plan{Place{.pod = &pod, .node = *room}};
   wait.refusal = std::move(room.error());
-  return make_room(lane, std::move(wait));
+  if (!obstacle) return make_room(lane, std::move(wait));
+  wait.preemption = *obstacle;
+  wait.plain = {.node = node.id, .node_version = finder_.version_of(node.id)};
+  return std::unexpected(std::move(wait));
 }
 
 Verdict Judge::make_room(const Lane& lane, Wait wait) {
@@ -223,7 +240,7 @@ std::optional<MakeClaim> Judge::preempt(const Lane& lane, Wait& wait) {
     claim = timed(probe_, Probe::Part::Preemption, [&] { return preemptor_.for_guarantee(*pod, trial); });
     return claim ? std::nullopt : std::optional(claim.error());
   };
-  const bool found = pacer_.run(*application.queue, backlog_.failed_search_of(lane.pod_class), wait, search);
+  const bool found = pacer_.run(*application.queue, backlog_.kin_of(lane.pod_class).failed_search, wait, search);
   // The search that failed may have been for an equal pod, to which this one's node was closed.
   if (!found && pod->claim) claim = preemptor_.for_guarantee_on(*pod->claim->node, *pod, trial);
   return claim ? std::optional(std::move(*claim)) : std::nullopt;

@@ -17,6 +17,7 @@ void Backlog::edit(ClassState& pod_class, Edit edit) {
 void Backlog::refuse(ClassState& pod_class, Wait wait, Instant now) {
   unlist_refused(pod_class);
   refused_.add(pod_class);
+  if (pod_class.first_lane().pod_class->claimant == nullptr) unclaiming_.add(pod_class);
   pod_class.alarm_serial = ++refusals_made_;
   if (const auto* no_node = std::get_if<NoNode>(&wait.refusal); no_node != nullptr && no_node->arrivals)
     liftable_.add(pod_class);
@@ -39,10 +40,6 @@ void Backlog::reopen_lifted() {
   }
 }
 
-void Backlog::reopen_hopeful() {
-  for (ClassState* pod_class : hopeful_.copy()) reopen(*pod_class);
-}
-
 void Backlog::reopen_due(Instant now) {
   while (next_due() <= now) reopen(*alarms_.begin()->second);
 }
@@ -55,12 +52,13 @@ void Backlog::reopen_if_aging(ClassState& pod_class) {
 void Backlog::unlist_refused(ClassState& pod_class) {
   if (!refused_.contains(pod_class)) return;
   refused_.remove(pod_class);
+  if (unclaiming_.contains(pod_class)) unclaiming_.remove(pod_class);
   if (liftable_.contains(pod_class)) liftable_.remove(pod_class);
   if (hopeful_.contains(pod_class)) hopeful_.remove(pod_class);
   alarms_.erase({pod_class.wait->ask_again_at, pod_class.alarm_serial});
 }
 
-FailedSearch& Backlog::failed_search_of(const PodClass& pod_class) {
+KinMemory& Backlog::kin_of(const PodClass& pod_class) {
   auto& kin = pod_class.attached().kin;
   if (!kin) {
     ClassKey key = *pod_class;

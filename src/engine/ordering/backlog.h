@@ -23,13 +23,14 @@ class Backlog final : public QueueListener {
   void refuse(ClassState& pod_class, Wait wait, Instant now);
   void reopen(ClassState& pod_class);
   std::vector<ClassState*> refused() const { return refused_.copy(); }
+  std::vector<ClassState*> refused_without_claims() const { return unclaiming_.copy(); }
   // Reopens the classes that the arrival of a pod may have helped.
   void reopen_lifted();
-  // Reopens those whose answer any decision may have changed.
-  void reopen_hopeful();
+  // Those whose answer any decision may have changed.
+  std::vector<ClassState*> hopeful() const { return hopeful_.copy(); }
   void reopen_due(Instant now);
   Instant next_due() const { return alarms_.empty() ? kNever : alarms_.begin()->first.first; }
-  FailedSearch& failed_search_of(const PodClass& pod_class);
+  KinMemory& kin_of(const PodClass& pod_class);
   bool any_refused() const { return !refused_.empty(); }
   std::uint64_t refusals_made() const { return refusals_made_; }
 
@@ -58,10 +59,11 @@ class Backlog final : public QueueListener {
   void refresh_need_for_slot(Contender& contender);
 
   NodeFinder& finder_;
-  Interner<ClassKey, FailedSearch> kin_;
+  Interner<ClassKey, KinMemory> kin_;
   Interner<ClassKey, ClassState> classes_;
   absl::node_hash_map<const Application*, Contender> contenders_;
   Roster<ClassState, &ClassState::place_among_refused> refused_;
+  Roster<ClassState, &ClassState::place_among_unclaiming> unclaiming_;
   Roster<ClassState, &ClassState::place_among_liftable> liftable_;
   Roster<ClassState, &ClassState::place_among_hopeful> hopeful_;
   absl::btree_map<std::pair<Instant, std::uint64_t>, ClassState*> alarms_;

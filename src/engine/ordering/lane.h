@@ -50,15 +50,27 @@ struct ByFirstPod {
   bool operator()(const Lane* a, const Lane* b) const;
 };
 
+// Shared by the classes that differ only by a claim.
+struct KinMemory {
+  FailedSearch failed_search;
+
+  // The latest answer for an ordinary reserver that had no room on its own node.
+  struct {
+    std::uint64_t changes = 0;        // Of the state.
+    std::optional<Outlook> obstacle;  // Unset if another node had room.
+  } reserver;
+};
+
 struct ClassState {
   absl::btree_map<const Contender*, Lane*, ByApplicationKey> lanes;
   Lane* offered = nullptr;  // The first lane, unless the class is refused.
   std::optional<Wait> wait;
   std::uint64_t alarm_serial = 0;
-  Interned<ClassKey, FailedSearch> kin;  // Shared with the classes that differ only by a claim.
+  Interned<ClassKey, KinMemory> kin;
   Instant last_refused;
   std::uint64_t times_refused = 0;
   std::uint32_t place_among_refused = 0;
+  std::uint32_t place_among_unclaiming = 0;
   std::uint32_t place_among_liftable = 0;
   std::uint32_t place_among_hopeful = 0;
 
