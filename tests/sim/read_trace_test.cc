@@ -39,7 +39,7 @@ TEST(ReadTrace, AFileAsASpreadsheetSavesItReadsLikeACleanOne) {
   const auto with = [&](const char* old, const char* now) { return absl::StrReplaceAll(clean, {{old, now}}); };
   for (const std::string& text :
        {clean, "\xEF\xBB\xBF" + clean, with("\n", "\r\n"), with("\n", "\r"), with(",", "\t"), with(",", " , "),
-        absl::StrReplaceAll(clean, {{",", ";"}, {".", ","}}), with("name,cpu", "Name,CPU"),
+        absl::StrReplaceAll(clean, {{",", ";"}, {".", ","}}), with("name,cpu", "Name,CPU"), with("70", "7.0E+01"),
         with("creation_time", "Creation Time"), with("\n", "\n\n,,,,\n"), with("\n", ",,\n"), with("b,", "\"b\","),
         "Pods of March, all teams\n\n" + clean, "sep=,\n" + clean, clean.substr(0, clean.size() - 1)}) {
     EXPECT_THAT(pods_in(text), ElementsAre("a at 0s for 500ms: 1Mi 2", "b at 1m0s for 5s: 1Gi 1500m")) << text;
@@ -88,7 +88,7 @@ TEST(ReadTrace, AFaultHasItsRowAndCause) {
       {"name,cpu\n\"a,1\n", "f:2: A quote is out of place"},
       {"name;cpu\na;1.500\n", "f:2: The cell of cpu is \"1.500\", which may be a fraction or thousands"},
       {"name,cpu_milli\na,\"1,500\"\n", "f:2: The cell of cpu_milli is \"1,500\", which may be"},
-      {"cpu,creation_time\n1,1.2E+07\n", "f:2: The cell of creation_time is \"1.2E+07\""},
+      {"cpu,creation_time\n1,NaN\n", "f:2: The cell of creation_time is \"NaN\""},
       {"cpu,creation_time,deletion_time\n1,9,8\n", "f:2: The pod is deleted before it starts"},
       {"name,cpu\ncaf\xE9,1\n", "f: The file is not UTF-8 text"}};
   for (const auto& [text, fault] : cases) EXPECT_THAT(pods_in(text), ElementsAre(HasSubstr(fault))) << text;

@@ -30,10 +30,10 @@ bool may_be_grouped(std::string_view number) {
          number.find_first_not_of("0123456789", mark + 1) == std::string_view::npos;
 }
 
-// A spreadsheet writes an exponent when it has dropped digits.
+// Neither nan, inf nor hexadecimal.
 std::optional<double> plain_number(const std::string& text) {
   double number = 0;
-  if (text.find_first_not_of("+-.0123456789") != std::string::npos || !absl::SimpleAtod(text, &number)) return {};
+  if (text.find_first_not_of("+-.0123456789eE") != std::string::npos || !absl::SimpleAtod(text, &number)) return {};
   return number;
 }
 
