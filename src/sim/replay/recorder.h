@@ -45,7 +45,7 @@ class Recorder final : public ClusterListener {
   };
 
   Duration changed_at(Instant now) { return last_change_ = now - start_; }
-  void enqueue(LiveJob& job, QueueTally& queue, Duration now);
+  static void enqueue(LiveJob& job, QueueTally& queue, Duration now);
   void reject(LiveJob& job, const Record& record);
 
   Instant start_;
