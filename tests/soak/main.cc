@@ -117,5 +117,6 @@ int main(int argc, char** argv) {
   CLI11_PARSE(app, argc, argv);
 
   alicorn::test::Soak soak(options);
-  return (options.replay.empty() ? soak.play_seeds() : soak.replay_file()) ? 0 : 1;
+  const bool passed = options.replay.empty() ? soak.play_seeds() : soak.replay_file();
+  return passed ? 0 : 1;
 }

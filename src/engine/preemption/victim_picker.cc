@@ -113,7 +113,9 @@ bool VictimPicker::eases_node(const Pod& victim) const {
 }
 
 bool VictimPicker::rules_allow() {
-  return !minds_other_pods_ || finder_.allows(shape_, node_, trial_.moves_soon(node_));
+  if (!minds_other_pods_) return true;
+  const constraints::Trial moves = trial_.moves_soon(node_);
+  return finder_.allows(shape_, node_, moves) && finder_.has_company(shape_, node_, moves);
 }
 
 // A later, larger pick can make earlier ones needless. The dearest are offered their place back first.
