@@ -7,6 +7,14 @@
 #include "engine/ordering/lane.h"
 
 namespace alicorn::engine {
+namespace {
+
+// To take its company would end its claim, and with it any that counts on the room that it frees.
+bool awaits_company(const Pod* claimant) {
+  return claimant->claim->kind == ClaimKind::Preemption && !claimant->spec->peer_rules.affinity.empty();
+}
+
+}  // namespace
 
 VictimPicker::VictimPicker(Protections& protections, NodeFinder& finder, Trial& trial, Pod& pod, Node& node,
                            const Reach* reach)
@@ -18,7 +26,7 @@ VictimPicker::VictimPicker(Protections& protections, NodeFinder& finder, Trial& 
       node_(node),
       reach_(reach) {
   const auto checks = finder.checks_for(shape_, trial.arrivals());
-  minds_other_pods_ = !checks || !checks->is_filter_alone();
+  minds_other_pods_ = !checks || !checks->is_filter_alone() || std::ranges::any_of(node.claimants, awaits_company);
 }
 
 bool VictimPicker::may_take(const Pod& candidate) const {
@@ -115,6 +123,10 @@ bool VictimPicker::eases_node(const Pod& victim) const {
 bool VictimPicker::rules_allow() {
   if (!minds_other_pods_) return true;
   const constraints::Trial moves = trial_.moves_soon(node_);
+  const auto keeps_company = [&](const Pod* other) {
+    return !awaits_company(other) || finder_.has_company(other->lane->pod_class->shape, node_, moves);
+  };
+  if (!std::ranges::all_of(node_.claimants, keeps_company)) return false;
   return finder_.allows(shape_, node_, moves) && finder_.has_company(shape_, node_, moves);
 }
 

@@ -121,7 +121,10 @@ class Laws {
     if (pod.spec->peer_rules.host_ports.empty() && pod.spec->peer_rules.anti_affinity.empty()) return true;
     ClusterView others = after_;
     for (PodRow& other : others.pods) {
-      if (other.spec == pod.spec || other.exit == Exit::Replaced) other.node.reset();
+      // A placeholder that will not go gives way to its member all the same.
+      const bool is_replaced =
+          other.exit == Exit::Replaced || (other.exit == Exit::Released && was(other).exit == Exit::Replaced);
+      if (other.spec == pod.spec || is_replaced) other.node.reset();
     }
     PodSpec loner = *pod.spec;
     loner.peer_rules.affinity.clear();
