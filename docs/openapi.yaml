@@ -155,6 +155,7 @@ paths:
         "200":
           description: OK
           content: {application/json: {schema: {$ref: "#/components/schemas/NodeMap"}}}
+        "400": {$ref: "#/components/responses/Error"}
         "503": {$ref: "#/components/responses/Error"}
   /api/v1/nodes/{name}:
     get:
@@ -218,6 +219,7 @@ paths:
         "200":
           description: OK
           content: {application/json: {schema: {$ref: "#/components/schemas/Review"}}}
+        "413": {description: The file is too large., content: {text/plain: {}}}
         "415": {$ref: "#/components/responses/Error"}
   /api/v1/configuration/preview:
     post:
@@ -228,6 +230,7 @@ paths:
         "200":
           description: OK
           content: {application/json: {schema: {$ref: "#/components/schemas/Preview"}}}
+        "413": {description: The file is too large., content: {text/plain: {}}}
         "415": {$ref: "#/components/responses/Error"}
         "429": {$ref: "#/components/responses/Error"}
         "503": {$ref: "#/components/responses/Error"}
@@ -510,6 +513,7 @@ components:
         node: {type: string}
         reason: {type: string}
         afterSeconds: {type: integer, description: "From the change until it starts, is preempted or fails."}
+        otherwiseAfterSeconds: {type: integer, description: "Likewise. If the fates are the same, the times differ."}
     Overview:
       type: object
       required: [clusterId, version, started, now, synced, replica, role, nodes, runningPods, waitingPods, applications,

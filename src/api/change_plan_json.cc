@@ -71,6 +71,7 @@ json::object change_json(const PodChange& change) {
       .unless_empty("node", change.node)
       .unless_empty("reason", change.reason);
   if (is_event(change.fate)) fields.always("afterSeconds", whole_seconds(change.after));
+  if (is_event(change.otherwise)) fields.always("otherwiseAfterSeconds", whole_seconds(change.otherwise_after));
   return fields.take();
 }
 

@@ -79,7 +79,8 @@ std::expected<LoadedConfiguration, ConfigurationError> load_configuration(const 
   loaded.configuration =
       std::make_shared<const Configuration>(Configuration{.settings = std::move(*settings),
                                                           .queues = queues ? *queues : running->queues,
-                                                          .extra = extra_entries(*entries)});
+                                                          .extra = extra_entries(*entries),
+                                                          .sources = {defaults, overrides}});
   return loaded;
 }
 

@@ -24,10 +24,18 @@ struct ConfigMapData {
   bool operator==(const ConfigMapData&) const = default;
 };
 
+struct ConfigMaps {
+  ConfigMapData defaults;
+  ConfigMapData overrides;
+
+  bool operator==(const ConfigMaps&) const = default;
+};
+
 struct Configuration {
   Settings settings;
   std::shared_ptr<const QueueFile> queues;
-  StringMap extra;  // The merged entries whose key does not end in ".yaml".
+  StringMap extra;     // The merged entries whose key does not end in ".yaml".
+  ConfigMaps sources;  // As they were, which is what a change to one of them is applied to.
 };
 
 struct EntryProblem {

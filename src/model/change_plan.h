@@ -46,12 +46,14 @@ enum class Fate : std::uint8_t { Starts, Waits, Preempted, KeepsRunning, Fails }
 
 constexpr bool is_event(Fate fate) { return fate != Fate::Waits && fate != Fate::KeepsRunning; }
 
+// The fates may be the same, if the times differ.
 struct PodChange {
   PodSpecPtr pod;
   std::string queue;
   Fate fate = Fate::Waits;
   Fate otherwise = Fate::Waits;  // If the configuration were left alone.
   Duration after{};              // From the change. Only if its fate is an event.
+  Duration otherwise_after{};
   std::string node;
   std::string reason;  // Why it waits, is preempted or fails.
 };

@@ -25,9 +25,10 @@ QueuesByPath queues_of(const Configuration& configuration) {
   return queues;
 }
 
-FlatSettings settings_at(std::string_view path, const QueuesByPath& queues) {
+FlatSettings settings_at(std::string_view path, const QueuesByPath& queues,
+                         FlatSettings (*flatten)(const QueueConfig&) = flat_settings) {
   const auto found = queues.find(path);
-  return found == queues.end() ? FlatSettings() : flat_settings(*found->second);
+  return found == queues.end() ? FlatSettings() : flatten(*found->second);
 }
 
 std::string value_in(const FlatSettings& settings, const std::string& name) {
@@ -50,8 +51,8 @@ std::vector<SettingChange> own_changes(std::string_view path, const QueuesByPath
   std::vector<SettingChange> changes = differences(settings_at(path, before), settings_at(path, after));
   if (changes.empty() || path == kRootQueue) return changes;
   const std::string_view parent = path.substr(0, path.rfind('.'));
-  const FlatSettings parent_before = settings_at(parent, before);
-  const FlatSettings parent_after = settings_at(parent, after);
+  const FlatSettings parent_before = settings_at(parent, before, settings_handed_down);
+  const FlatSettings parent_after = settings_at(parent, after, settings_handed_down);
   std::erase_if(changes, [&](const SettingChange& change) {
     const bool inheritable = change.setting.starts_with("properties.") || change.setting.starts_with("childtemplate.");
     return inheritable && change.after == value_in(parent_after, change.setting) &&

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "config/queue_properties.h"
 #include "config/read_settings.h"
 
 namespace alicorn::plan {
@@ -26,6 +27,10 @@ void add_terms(const std::string& prefix, const Quota& quota, const QueuePropert
   add_amounts(prefix + "resources.guaranteed", quota.guaranteed, flat);
   add_application_count(prefix, quota.max_applications, flat);
   for (const auto& [key, value] : properties.text) flat[fmt::format("{}properties.{}", prefix, key)] = value;
+}
+
+void add_template(const QueueConfig& queue, FlatSettings& flat) {
+  if (const auto& inner = queue.child_template) add_terms("childtemplate.", inner->quota, inner->properties, flat);
 }
 
 void add_acl(const std::string& name, const Acl& acl, FlatSettings& flat) {
@@ -82,7 +87,7 @@ FlatSettings flat_settings(const QueueConfig& queue) {
   FlatSettings flat;
   if (queue.is_parent) flat["parent"] = "true";
   add_terms("", queue.quota, queue.properties, flat);
-  if (const auto& inner = queue.child_template) add_terms("childtemplate.", inner->quota, inner->properties, flat);
+  add_template(queue, flat);
   add_acl("submitacl", queue.submit_acl, flat);
   add_acl("adminacl", queue.admin_acl, flat);
   add_limits("user", queue.user_limits, flat);
@@ -92,6 +97,13 @@ FlatSettings flat_settings(const QueueConfig& queue) {
     flat["limits.grouporder"] =
         absl::StrJoin(queue.group_limits, ",", [](std::string* out, const Limit& limit) { *out += limit.name; });
   }
+  return flat;
+}
+
+FlatSettings settings_handed_down(const QueueConfig& parent) {
+  FlatSettings flat;
+  add_terms("", {}, {.text = inherit_properties(parent.properties.text, {})}, flat);
+  add_template(parent, flat);
   return flat;
 }
 

@@ -14,5 +14,7 @@ using FlatSettings = std::map<std::string, std::string>;
 FlatSettings flat_settings(const Configuration& configuration);
 // Without those of the queues below it.
 FlatSettings flat_settings(const QueueConfig& queue);
+// Those that a queue below it has, unless it sets its own.
+FlatSettings settings_handed_down(const QueueConfig& parent);
 
 }  // namespace alicorn::plan

@@ -24,6 +24,7 @@ namespace {
 
 // For what follows a delay, such as a reservation's.
 constexpr Duration kAftermath = std::chrono::minutes(1);
+constexpr Duration kSameTime = std::chrono::seconds(2);
 constexpr Duration kFurthestDelay = std::chrono::days(365);
 
 Duration longest_delay(const QueueConfig& queue, bool enforces_quotas) {
@@ -69,15 +70,16 @@ std::vector<PodChange> changed_fates(const Present& present, Future left_alone, 
     if (seen == nullptr || !changed.outcomes.contains(seen->spec->uid)) continue;
     const PodSpec& pod = *seen->spec;
     Outcome& outcome = changed.outcomes[pod.uid];
-    const Fate otherwise = left_alone.outcomes.try_emplace(pod.uid, Outcome{Fate::KeepsRunning}).first->second.fate;
-    if (outcome.fate == otherwise) continue;
+    const Outcome& otherwise = left_alone.outcomes.try_emplace(pod.uid, Outcome{Fate::KeepsRunning}).first->second;
+    if (outcome.fate == otherwise.fate && std::chrono::abs(outcome.after - otherwise.after) <= kSameTime) continue;
     // That a gang gets its room shows in its real pods.
-    if (pod.membership.placeholder && outcome.fate != Fate::Preempted && otherwise != Fate::Preempted) continue;
+    if (pod.membership.placeholder && outcome.fate != Fate::Preempted && otherwise.fate != Fate::Preempted) continue;
     changes.push_back({.pod = seen->spec,
                        .queue = changed.queue_of_application[pod.membership.application_id],
                        .fate = outcome.fate,
-                       .otherwise = otherwise,
+                       .otherwise = otherwise.fate,
                        .after = outcome.after,
+                       .otherwise_after = otherwise.after,
                        .node = std::move(outcome.node),
                        .reason = std::move(outcome.reason)});
   }

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
+#include <iterator>
 #include <string_view>
 #include <utility>
 #include <variant>
@@ -20,6 +22,11 @@ PodSeen edited(const PodSpec& pod, Edit edit) {
   return {std::move(copy)};
 }
 
+bool is_ending(const Fact& object) {
+  const auto* pod = std::get_if<PodSeen>(&object);
+  return pod != nullptr && pod->spec->deleting;
+}
+
 Outcome outcome_of(const PodRow& pod, const ClusterView& view) {
   Outcome outcome;
   if (pod.node) {
@@ -35,7 +42,13 @@ Outcome outcome_of(const PodRow& pod, const ClusterView& view) {
 
 Rehearsal::Rehearsal(const Present& present) : present_(present), now_(present.now), inbox_{StandingBy{}} {
   configure(*present.configuration);
-  list_objects();
+  inbox_.insert(inbox_.end(), present.objects.begin(), present.objects.end());
+  end_lists();
+  settle();
+  // Only now, since the first pod of an application decides its queue.
+  for (const Fact& object : present.objects) {
+    if (is_ending(object)) inbox_.emplace_back(PodGone{std::get<PodSeen>(object).spec->uid});
+  }
   settle();
 }
 
@@ -47,18 +60,14 @@ void Rehearsal::configure(const Configuration& configuration) {
   settle();
 }
 
-void Rehearsal::list_objects() {
-  inbox_.insert(inbox_.end(), present_.objects.begin(), present_.objects.end());
+void Rehearsal::end_lists() {
   for (const Source source : kSources) inbox_.emplace_back(Synced{source});
 }
 
 Outcomes Rehearsal::play(Duration horizon) {
   inbox_.emplace_back(TakingOver{});
-  list_objects();
-  for (const Fact& object : present_.objects) {
-    const auto* pod = std::get_if<PodSeen>(&object);
-    if (pod != nullptr && pod->spec->deleting) inbox_.emplace_back(PodGone{pod->spec->uid});
-  }
+  std::ranges::remove_copy_if(present_.objects, std::back_inserter(inbox_), is_ending);
+  end_lists();
   const Instant end = present_.now + horizon;
   for (Instant wake = settle(); wake <= end; wake = settle()) now_ = wake;
   return outcomes_at_end();

@@ -41,7 +41,7 @@ class Rehearsal {
   const std::set<std::string>& unresolved_users() const { return unresolved_users_; }
 
  private:
-  void list_objects();
+  void end_lists();
   // Steps until the engine has nothing more to do at this moment. Returns when it next has.
   Instant settle();
   void carry_out(const Effect& effect);

@@ -74,15 +74,10 @@ bool is_scheduling_annotation(std::string_view key) {
          key == "volume.beta.kubernetes.io/storage-class" || key == "pv.kubernetes.io/bind-completed";
 }
 
-bool is_scheduling_entry(std::string_view key) {
-  if (key.ends_with(".gz")) key.remove_suffix(3);
-  return key.ends_with(".yaml") || is_scheduling_setting(key);
-}
-
 // Which fields of a value stay. With neither `fields` nor `keeps_key`, all do.
 struct Sieve {
   std::map<std::string, Sieve, std::less<>> fields;
-  bool (*keeps_key)(std::string_view) = nullptr;
+  std::function<bool(std::string_view)> keeps_key;
 
   Sieve& at(std::string_view path) {
     Sieve* sieve = this;
@@ -158,7 +153,11 @@ std::string pruned(const Kind& kind, const simdjson::dom::element& object) {
   return sifted_object(api_version, kind.name, Json(object), sieves.at(kind.source));
 }
 
-std::string pruned_config_map(const simdjson::dom::element& config_map) {
+std::string pruned_config_map(const simdjson::dom::element& config_map, std::string_view file_key) {
+  const auto is_scheduling_entry = [file_key](std::string_view key) {
+    if (key.ends_with(".gz")) key.remove_suffix(3);
+    return key == file_key || is_scheduling_setting(key);
+  };
   Sieve sieve;
   sieve.keep("metadata.name metadata.namespace");
   sieve.at("data").keeps_key = sieve.at("binaryData").keeps_key = is_scheduling_entry;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "workload/kinds.h"
 
@@ -9,6 +10,7 @@
 namespace alicorn::workload {
 
 std::string pruned(const Kind& kind, const simdjson::dom::element& object);
-std::string pruned_config_map(const simdjson::dom::element& config_map);
+// `file_key` names the entry with the queue file.
+std::string pruned_config_map(const simdjson::dom::element& config_map, std::string_view file_key);
 
 }  // namespace alicorn::workload

@@ -88,10 +88,8 @@ def test_what_is_foretold_happens(crowded, cli, tmp_path):
 
     eventually(as_foretold, "the foretold pods start, and as many as foretold are preempted", 40)
     consistently(as_foretold, "nothing more happens", 3)
-    assert cli.run("plan", file, "--detailed-exitcode")[:2] == (
-        0,
-        "No changes. The file does what the one in force does.\n",
-    )
+    again = cli.run("plan", file, "--detailed-exitcode", "--scheduler-namespace", "default")
+    assert again == (0, "No changes. Scheduling would go on as it does.\n", "")
 
 
 def test_every_kind_of_snapshot_gives_the_live_plan(crowded, cli, tmp_path):

@@ -52,9 +52,9 @@ bool feed_snapshot(std::string_view input) {
     check(has_cause_and_fix(snapshot.error()), "a refusal has a cause and a fix");
     return false;
   }
-  check(snapshot->present.configuration != nullptr, "some configuration is in force");
-  check(std::ranges::all_of(snapshot->present.notes, is_message), "a note has a message");
-  check_objects(snapshot->present.objects);
+  check(snapshot->configuration != nullptr, "some configuration is in force");
+  check(std::ranges::all_of(snapshot->notes, is_message), "a note has a message");
+  check_objects(snapshot->objects);
   return true;
 }
 

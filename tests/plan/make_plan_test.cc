@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "config/review/load_file.h"
 #include "plan/cluster_text.h"
 #include "plan/snapshot/read_snapshot.h"
 
@@ -25,9 +26,9 @@ using Kind = QueueChange::Kind;
 ChangePlan plan_for(const std::string& before, const std::string& after, const std::vector<Pods>& pods = {}) {
   std::string text = config_map_text(before) + node_text("n1", 8) + namespace_text();
   for (const Pods& some : pods) text += some.text();
-  const Snapshot snapshot = read_snapshot(text).value();
-  const auto proposed = load_file(after, snapshot.config_maps, snapshot.present.configuration.get());
-  return make_plan(snapshot.present, proposed.value().configuration);
+  const Present present = read_snapshot(text).value();
+  const auto proposed = load_file(after, present.configuration->sources, present.configuration.get());
+  return make_plan(present, proposed.value().configuration);
 }
 
 std::vector<std::string> pods_with(Fate fate, const ChangePlan& plan) {
@@ -55,7 +56,8 @@ TEST(Plan, ARaisedQuotaStartsOnlyThePodsThatWouldNotStartAnyway) {
                                                  ElementsAre(SettingChange{"resources.max.vcore", "2", "4"}), 0)));
   ASSERT_THAT(pods_with(Fate::Starts, plan), ElementsAre("job-2", "job-3"));
   EXPECT_EQ(plan.pods.size(), 2);
-  EXPECT_THAT(plan.pods[0], FieldsAre(testing::_, "root.a", Fate::Starts, Fate::Waits, seconds(0), "n1", ""));
+  EXPECT_THAT(plan.pods[0],
+              FieldsAre(testing::_, "root.a", Fate::Starts, Fate::Waits, seconds(0), seconds(0), "n1", ""));
 }
 
 TEST(Plan, ALoweredQuotaHoldsPodsBackAndSaysWhy) {
@@ -92,6 +94,35 @@ TEST(Plan, AGuaranteePreemptsAndItsRemovalSpares) {
   const ChangePlan taken = plan_for(guaranteed, plain, pods);
   EXPECT_EQ(pods_with(Fate::KeepsRunning, taken), pods_with(Fate::Preempted, given));
   EXPECT_EQ(pods_with(Fate::Waits, taken), pods_with(Fate::Starts, given));
+}
+
+TEST(Plan, WhatOnlyComesSoonerIsAChangeToo) {
+  const auto delayed = [](std::string_view delay) {
+    return queue_file(capped(7, fmt::format("properties: {{quota.preemption.delay: {}}}", delay)),
+                      "preemption: {quotapreemptionenabled: true}");
+  };
+  EXPECT_THAT(plan_for(delayed("720h"), delayed("1m"), {{"job", "root.a", 8, "n1"}}).pods,
+              ElementsAre(FieldsAre(testing::_, "root.a", Fate::Preempted, Fate::Preempted, minutes(1),
+                                    minutes(720 * 60), "n1", testing::_)));
+}
+
+TEST(Plan, AManifestReplacesOnlyTheConfigMapThatItNames) {
+  const auto manifest = [](std::string_view name) {
+    return fmt::format("{{apiVersion: v1, kind: ConfigMap, metadata: {{name: {}}}, data: {{log.level: INFO}}}}", name);
+  };
+  EXPECT_FALSE(plan_for(queue_file(capped(1)), manifest("yunikorn-defaults")).has_changes());
+  EXPECT_THAT(plan_for(queue_file(capped(1)), manifest("yunikorn-configs")).queues,
+              testing::Contains(FieldsAre("root.a", Kind::Remove, IsEmpty(), 0)));
+}
+
+TEST(Plan, APropertyThatIsNotHandedDownIsListedOnEachQueueThatSetsIt) {
+  const auto offset = [](int by) {
+    return queue_file(
+        fmt::format("{{name: p, properties: {{priority.offset: '{0}'}}, queues: [{{name: c, properties: "
+                    "{{priority.offset: '{0}'}}}}]}}",
+                    by));
+  };
+  EXPECT_EQ(plan_for(offset(1), offset(9)).queues.size(), 2);
 }
 
 TEST(Plan, AQueueThatIsLeftOutDrainsOrGoes) {
@@ -172,6 +203,9 @@ TEST(Plan, CountsOnTheRoomOfPodsThatAreEnding) {
                                    {ending, {"new", "root.a", 2}});
   EXPECT_THAT(pods_with(Fate::Starts, plan), ElementsAre("new-1"));
   EXPECT_EQ(plan.pods.size(), 1);
+  EXPECT_THAT(
+      plan_for(queue_file("{name: b}"), queue_file("{name: b, resources: {max: {vcore: 1}}}"), {ending}).excesses,
+      IsEmpty());
 }
 
 TEST(Plan, SaysThatItCannotAskTheGroupResolver) {

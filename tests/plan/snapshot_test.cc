@@ -25,7 +25,7 @@ std::vector<std::string> names_in(const std::string& text) {
   const auto snapshot = read_snapshot(text);
   if (!snapshot) return {describe(snapshot.error(), "s")};
   std::vector<std::string> names;
-  for (const Fact& object : snapshot->present.objects) {
+  for (const Fact& object : snapshot->objects) {
     if (const auto* node = std::get_if<NodeSeen>(&object)) names.push_back(node->spec->name);
     if (const auto* pod = std::get_if<PodSeen>(&object)) names.push_back(pod->spec->name);
   }
@@ -101,7 +101,7 @@ TEST(Snapshot, OneThatLacksWhatAPlanNeedsIsRefused) {
 TEST(Snapshot, ATenantsConfigMapIsNotTakenForTheSchedulers) {
   const std::string ours = queue_file("{name: a}");
   const std::string tenant = node_text("n1", 1) + config_map_text("partitions: 1", "aaa");
-  EXPECT_EQ(read_snapshot(tenant + config_map_text(ours)).value().present.configuration->queues->text, ours);
+  EXPECT_EQ(read_snapshot(tenant + config_map_text(ours)).value().configuration->queues->text, ours);
   const std::string elsewhere = tenant + config_map_text(ours, "ops");
   EXPECT_THAT(fault_of(elsewhere), AllOf(HasSubstr("in aaa, ops."), HasSubstr("--scheduler-namespace")));
   EXPECT_EQ(fault_of(elsewhere, {.scheduler_namespace = "ops"}), "");
@@ -109,8 +109,10 @@ TEST(Snapshot, ATenantsConfigMapIsNotTakenForTheSchedulers) {
 }
 
 TEST(Snapshot, SaysWhatItHadToAssume) {
+  EXPECT_THAT(read_snapshot(node_text("n1", 1) + config_map_text("", "ops")).value().notes,
+              ElementsAre(HasSubstr("in \"ops\"")));
   const Pods with_claim = {.application = "job", .spec = "volumes: [{persistentVolumeClaim: {claimName: c}}]"};
-  EXPECT_THAT(read_snapshot(kKubectlYaml + with_claim.text()).value().present.notes,
+  EXPECT_THAT(read_snapshot(kKubectlYaml + with_claim.text()).value().notes,
               ElementsAre(HasSubstr("default queues"), HasSubstr("namespace \"team\""), HasSubstr("no volume claims")));
 }
 
@@ -121,8 +123,7 @@ TEST(Snapshot, ReadsVersion1) {
           R"({"apiVersion":"v1","kind":"List","alicorn":{"version":1,"takenAt":"1970-01-01T00:01:00Z"},"items":[
 {"apiVersion":"v1","kind":"Node","metadata":{"name":"n1"},"status":{"allocatable":{"cpu":"4"}}}
 ]})")
-          .value()
-          .present;
+          .value();
   EXPECT_EQ(present.now, Instant(std::chrono::minutes(1)));
   EXPECT_EQ(std::get<NodeSeen>(present.objects.at(0)).spec->capacity, (ResourceMap{{"vcore", 4000}}));
 }
@@ -153,14 +154,17 @@ constexpr const char* kBusyPodList = R"({"kind": "PodList", "metadata": {"contin
 TEST(SnapshotWriter, KeepsAllThatSchedulingReadsAndNothingElse) {
   SnapshotWriter writer{Instant()};
   EXPECT_EQ(writer.add_page(*workload::kind_named("Pod"), kBusyPodList), "next");
-  EXPECT_EQ(writer.add_config_maps(R"({"kind": "ConfigMapList", "items": [{"metadata": {"name": "yunikorn-configs"},
-    "data": {"queues.yaml": "", "service.clusterId": "east", "password": "SECRET"}}]})"),
-            "");
+  EXPECT_EQ(
+      writer.add_config_maps(
+          R"({"kind": "ConfigMapList", "items": [{"metadata": {"name": "yunikorn-configs", "namespace": "yunikorn"},
+    "data": {"queues.yaml": "", "service.clusterId": "east", "ldap.yaml": "SECRET", "password": "SECRET"}},
+    {"metadata": {"name": "yunikorn-configs", "namespace": "tenant"}, "data": {"queues.yaml": "SECRET"}}]})"),
+      "");
   const std::string written = std::move(writer).finish();
   EXPECT_THAT(written, Not(HasSubstr("SECRET")));
 
-  const Present kept = read_snapshot(written).value().present;
-  const Present whole = read_snapshot(std::string(kBusyPodList) + kKubectlJson).value().present;
+  const Present kept = read_snapshot(written).value();
+  const Present whole = read_snapshot(std::string(kBusyPodList) + kKubectlJson).value();
   const auto essentials = [](const Present& present) {
     const PodSpec& pod = *std::get<PodSeen>(present.objects.at(0)).spec;
     const Membership& membership = pod.membership;
@@ -170,6 +174,14 @@ TEST(SnapshotWriter, KeepsAllThatSchedulingReadsAndNothingElse) {
   };
   EXPECT_TRUE(essentials(kept) == essentials(whole));
   EXPECT_EQ(kept.configuration->settings.cluster_id, "east");
+}
+
+TEST(SnapshotWriter, KeepsTheQueueFileThatThePolicyGroupNames) {
+  SnapshotWriter writer{Instant()};
+  writer.add_config_maps(R"({"kind": "ConfigMapList", "items": [
+    {"metadata": {"name": "yunikorn-defaults"}, "data": {"queues.yaml": "unread", "gold.yaml": "# read"}},
+    {"metadata": {"name": "yunikorn-configs"}, "data": {"service.policyGroup": "gold"}}]})");
+  EXPECT_THAT(std::move(writer).finish(), AllOf(HasSubstr("# read"), Not(HasSubstr("unread"))));
 }
 
 TEST(SnapshotWriter, RefusesWhatIsNoList) {

@@ -36,7 +36,7 @@ int nearness_of(const UsageRow& usage) {
   return std::max(nearest, percent_of(std::ssize(usage.running_applications), most));
 }
 
-void add_accounts(const Question& question, std::string_view kind, std::vector<UsageRow> QueueRow::* holders,
+void add_accounts(Question& question, std::string_view kind, std::vector<UsageRow> QueueRow::* holders,
                   std::vector<Account>& accounts) {
   std::map<std::string_view, Account> by_name;
   for (const QueueRow& queue : question.view().queues) {

@@ -21,13 +21,6 @@ std::optional<http::Response> refusal_unless_yaml(const http::Call& call) {
   return error_response(http::Status::UnsupportedMediaType, "Send the file with Content-Type: application/yaml.");
 }
 
-// Which ConfigMap an entry came from is not kept. As defaults, they give way to a file of any kind.
-ConfigMaps as_config_maps(const Configuration& running) {
-  ConfigMaps maps = {.defaults = {.data = running.extra}};
-  maps.defaults.data[running.settings.policy_group + ".yaml"] = running.queues->text;
-  return maps;
-}
-
 }  // namespace
 
 json::object show_configuration(Question& question) {
@@ -54,12 +47,13 @@ http::Response preview_configuration(const Sources& sources, const http::Call& c
   }
 
   Review review = review_file(call.request.body);
-  const auto proposed = load_file(call.request.body, as_config_maps(*view->configuration), view->configuration.get());
+  const auto proposed = load_file(call.request.body, view->configuration->sources, view->configuration.get());
   if (!proposed) {
     review.errors = proposed.error();
     return json_response(Fields().always("review", review_json(review)).take());
   }
   std::optional<ChangePlan> plan = sources.plan(proposed->configuration);
+  if (!plan && !sources.view(ViewScope::Queues)) return stopping_response();
   if (!plan) return error_response(http::Status::TooManyRequests, "Another preview is under way. Try again shortly.");
   plan->notes.insert(plan->notes.end(), proposed->warnings.begin(), proposed->warnings.end());
   return json_response(

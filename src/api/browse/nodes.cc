@@ -36,7 +36,7 @@ bool is_found(const NodeSpec& node, const Search& search) {
   return search.finds({node.name, labels});
 }
 
-std::vector<MeasuredNode> nodes_asked_for(const Question& question) {
+std::vector<MeasuredNode> nodes_asked_for(Question& question) {
   std::vector<MeasuredNode> nodes;
   for (const NodeRow& node : question.view().nodes) {
     if (is_found(*node.spec, question.search())) nodes.push_back({&node, fullness_of(node, question.text("resource"))});

@@ -28,10 +28,14 @@ bool Search::finds(std::initializer_list<std::string_view> texts) const {
 }
 
 Question::Question(const http::Call& call, const Sources& sources, ViewPtr view)
-    : call_(call), sources_(sources), view_(std::move(view)), search_(text("search")) {
-  if (search_.size() <= kMostSearchWords) return;
-  search_ = Search("");
-  refuse(http::Status::BadRequest, fmt::format("The search has more than {} words. Use fewer.", kMostSearchWords));
+    : call_(call), sources_(sources), view_(std::move(view)), search_(text("search")) {}
+
+const Search& Question::search() {
+  if (search_.size() > kMostSearchWords) {
+    search_ = Search("");
+    refuse(http::Status::BadRequest, fmt::format("The search has more than {} words. Use fewer.", kMostSearchWords));
+  }
+  return search_;
 }
 
 const std::string& Question::path_value(std::string_view name) const { return path_value_of(call_, name); }

@@ -37,7 +37,7 @@ class Question {
   const Sources& sources() const { return sources_; }
   const ClusterView& view() const { return *view_; }
   const std::string& path_value(std::string_view name) const;
-  const Search& search() const { return search_; }
+  const Search& search();
 
   // Empty if it is not given.
   std::string_view text(std::string_view key) const;

@@ -106,6 +106,10 @@ void add_excess_table(const std::vector<Excess>& excesses, PlanPage& page) {
   page.add_table("Over a limit", {{"QUEUE"}, {"WHO"}, {"USED"}, {"LIMIT"}}, std::move(rows));
 }
 
+std::string time_until(Duration after) {
+  return after < std::chrono::seconds(1) ? "at once" : "in " + brief_duration(after);
+}
+
 void add_pod_table(const std::vector<PodChange>& pods, const FateWords& words, PlanPage& page) {
   const bool has_reason = words.fate != Fate::Starts && words.fate != Fate::KeepsRunning;
   std::vector<Column> columns = {{"POD"}, {"QUEUE"}, {"REQUEST"}};
@@ -118,7 +122,8 @@ void add_pod_table(const std::vector<PodChange>& pods, const FateWords& words, P
     const PodSpec& pod = *change.pod;
     Row cells = {full_name(pod), or_dash(change.queue), describe_resources(pod.requests)};
     if (is_event(words.fate)) {
-      cells.push_back(change.after < std::chrono::seconds(1) ? "at once" : "in " + brief_duration(change.after));
+      cells.push_back(time_until(change.after) +
+                      (change.otherwise == change.fate ? ", not " + time_until(change.otherwise_after) : ""));
     }
     cells.push_back(or_dash(has_reason ? change.reason : change.node));
     rows.push_back({std::move(cells), words.tone});
@@ -139,7 +144,7 @@ void add_placement_table(const std::vector<PlacementChange>& placements, PlanPag
 }
 
 std::string plan_summary(const ChangePlan& plan) {
-  if (!plan.has_changes()) return "No changes. The file does what the one in force does.";
+  if (!plan.has_changes()) return "No changes. Scheduling would go on as it does.";
   std::vector<std::string> parts;
   const auto add = [&parts](std::int64_t count, std::string_view noun, std::string_view verb) {
     if (count != 0) parts.push_back(fmt::format("{} {}", counted(count, noun), verb));

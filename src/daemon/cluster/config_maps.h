@@ -42,12 +42,7 @@ class ConfigMaps {
     ConfigMapData content;
     bool synced = false;
   };
-  struct Contents {
-    ConfigMapData defaults;
-    ConfigMapData overrides;
-
-    bool operator==(const Contents&) const = default;
-  };
+  using Contents = alicorn::ConfigMaps;
 
   Watch watch_of(Followed& map);
   void load_if_changed();

@@ -14,6 +14,7 @@
 #include <variant>
 #include <vector>
 
+#include "config/review/load_file.h"
 #include "config/spelling.h"
 #include "plan/snapshot/format.h"
 #include "plan/snapshot/snapshot_text.h"
@@ -23,7 +24,6 @@
 namespace alicorn::plan {
 namespace {
 
-constexpr const char* kUsualNamespace = "yunikorn";
 constexpr const char* kTakeAWholeOne =
     "Take it with `alicorn snapshot`, or with `kubectl get nodes,namespaces,pods,configmaps -A -o yaml`.";
 
@@ -106,6 +106,18 @@ std::expected<std::shared_ptr<const Configuration>, ConfigProblem> configuration
       "Name that one with --current FILE.");
 }
 
+void note_origin_of_queues(const Contents& contents, const SnapshotOptions& options, std::vector<std::string>& notes) {
+  const auto& found = contents.config_maps;
+  if (found.empty()) {
+    notes.push_back(fmt::format("There is neither {} nor {}, so the default queues are taken to be in force.",
+                                kDefaultsConfigMap, kOverridesConfigMap));
+  } else if (options.scheduler_namespace.empty() && !found.contains(kUsualNamespace)) {
+    notes.push_back(
+        fmt::format("The ConfigMaps in {} are taken to be the scheduler's. --scheduler-namespace confirms that.",
+                    in_quotes(found.begin()->first)));
+  }
+}
+
 std::vector<Fact> decode_objects(const SnapshotText& text, const Settings& settings) {
   std::vector<Fact> objects;
   std::set<std::string> pods;
@@ -155,13 +167,13 @@ bool has_pods_with_claims(const Present& present) {
 
 }  // namespace
 
-std::expected<Snapshot, ConfigProblem> read_snapshot(std::string text, const SnapshotOptions& options) {
+std::expected<Present, ConfigProblem> read_snapshot(std::string text, const SnapshotOptions& options) {
   const auto parsed = SnapshotText::parse(std::move(text));
   if (!parsed) return std::unexpected(parsed.error());
   Contents contents;
   parsed->for_each_object(std::bind_front(&Contents::take, &contents));
   if (const auto checked = check_contents(contents, options); !checked) return std::unexpected(checked.error());
-  auto maps = choose_config_maps(contents, options.scheduler_namespace);
+  const auto maps = choose_config_maps(contents, options.scheduler_namespace);
   if (!maps) return std::unexpected(maps.error());
   const auto configuration = configuration_in_force(*maps, options);
   if (!configuration) return std::unexpected(configuration.error());
@@ -169,15 +181,12 @@ std::expected<Snapshot, ConfigProblem> read_snapshot(std::string text, const Sna
   Present present{.now = contents.latest,
                   .configuration = *configuration,
                   .objects = decode_objects(*parsed, (*configuration)->settings)};
-  if (contents.config_maps.empty() && !options.current) {
-    present.notes.push_back(fmt::format("There is neither {} nor {}, so the default queues are taken to be in force.",
-                                        kDefaultsConfigMap, kOverridesConfigMap));
-  }
+  if (!options.current) note_origin_of_queues(contents, options, present.notes);
   supply_missing_namespaces(present);
   if (!contents.version && !contents.kinds.contains("PersistentVolumeClaim") && has_pods_with_claims(present)) {
     present.notes.emplace_back("The snapshot has no volume claims, so the pods that use one stay pending.");
   }
-  return Snapshot{.present = std::move(present), .config_maps = std::move(*maps)};
+  return present;
 }
 
 }  // namespace alicorn::plan

@@ -5,7 +5,6 @@
 #include <string>
 
 #include "config/problems.h"
-#include "config/review/load_file.h"
 #include "model/present.h"
 
 namespace alicorn::plan {
@@ -15,12 +14,7 @@ struct SnapshotOptions {
   std::optional<std::string> current;  // The text of the file in force, in place of what the ConfigMaps say.
 };
 
-struct Snapshot {
-  Present present;
-  ConfigMaps config_maps;
-};
-
 // From what `alicorn snapshot` or `kubectl get` printed. Objects of other kinds are passed over.
-std::expected<Snapshot, ConfigProblem> read_snapshot(std::string text, const SnapshotOptions& options = {});
+std::expected<Present, ConfigProblem> read_snapshot(std::string text, const SnapshotOptions& options = {});
 
 }  // namespace alicorn::plan

@@ -8,11 +8,28 @@
 #include <variant>
 
 #include "base/escape_controls.h"
+#include "config/read_settings.h"
 #include "plan/snapshot/format.h"
 #include "workload/json.h"
 #include "workload/prune.h"
 
 namespace alicorn::plan {
+namespace {
+
+template <typename Visit>
+std::optional<std::string> for_each_item(std::string_view page, Visit visit) {
+  simdjson::dom::parser parser;
+  simdjson::dom::element root;
+  if (parser.parse(page.data(), page.size()).get(root) != simdjson::SUCCESS) return std::nullopt;
+  const workload::Json list(root);
+  if (!list["kind"].text().ends_with("List")) return std::nullopt;
+  for (const workload::Json item : list["items"].items()) {
+    if (item.is_object()) visit(item);
+  }
+  return list["metadata"]["continue"].string();
+}
+
+}  // namespace
 
 SnapshotWriter::SnapshotWriter(Instant now)
     : text_(fmt::format(R"({{"apiVersion":"v1","kind":"List","{}":{{"version":{},"takenAt":"{}"}},"items":[)",
@@ -20,31 +37,40 @@ SnapshotWriter::SnapshotWriter(Instant now)
                         absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::FromUnixNanos(now.time_since_epoch().count()),
                                          absl::UTCTimeZone()))) {}
 
-template <typename Prune>
-std::optional<std::string> SnapshotWriter::add_items(std::string_view page, Prune prune) {
-  simdjson::dom::parser parser;
-  simdjson::dom::element root;
-  if (parser.parse(page.data(), page.size()).get(root) != simdjson::SUCCESS) return std::nullopt;
-  const workload::Json list(root);
-  if (!list["kind"].text().ends_with("List")) return std::nullopt;
-  for (const workload::Json item : list["items"].items()) {
-    const std::string line = item.is_object() ? prune(item.element()) : "";
-    if (!line.empty()) text_ += (text_.ends_with('[') ? "\n" : ",\n") + escape_controls_in_json(line);
-  }
-  return list["metadata"]["continue"].string();
-}
-
 std::optional<std::string> SnapshotWriter::add_page(const workload::Kind& kind, std::string_view page) {
-  return add_items(page, [&kind](const simdjson::dom::element& object) {
-    const std::optional<Fact> fact = workload::decode_seen(kind.source, object, {});
-    return fact && !std::holds_alternative<PodGone>(*fact) ? workload::pruned(kind, object) : "";
+  return for_each_item(page, [&](workload::Json object) {
+    const std::optional<Fact> fact = workload::decode_seen(kind.source, object.element(), {});
+    if (fact && !std::holds_alternative<PodGone>(*fact)) add_line(workload::pruned(kind, object.element()));
   });
 }
 
 std::optional<std::string> SnapshotWriter::add_config_maps(std::string_view page) {
-  return add_items(page, workload::pruned_config_map);
+  return for_each_item(page, [this](workload::Json object) {
+    config_maps_[object["metadata"]["namespace"].string()].push_back(simdjson::minify(object.element()));
+  });
 }
 
-std::string SnapshotWriter::finish() && { return std::move(text_) + "\n]}\n"; }
+std::string SnapshotWriter::finish() && {
+  for (const auto& [namespace_name, maps] : config_maps_) {
+    if (namespace_name == kUsualNamespace || !config_maps_.contains(kUsualNamespace)) write_config_maps(maps);
+  }
+  return std::move(text_) + "\n]}\n";
+}
+
+void SnapshotWriter::add_line(const std::string& object) {
+  text_ += (text_.ends_with('[') ? "\n" : ",\n") + escape_controls_in_json(object);
+}
+
+void SnapshotWriter::write_config_maps(const std::vector<std::string>& maps) {
+  simdjson::dom::parser parser;
+  std::optional<std::string> group;
+  for (const std::string& map : maps) {
+    const workload::Json object(parser.parse(map).value());
+    const workload::Json named = object["data"][kPolicyGroupKey];
+    if (named && (!group || object["metadata"]["name"].text() == kOverridesConfigMap)) group = named.string();
+  }
+  const std::string file_key = group.value_or(Settings().policy_group) + ".yaml";
+  for (const std::string& map : maps) add_line(workload::pruned_config_map(parser.parse(map).value(), file_key));
+}
 
 }  // namespace alicorn::plan

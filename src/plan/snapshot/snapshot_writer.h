@@ -1,8 +1,10 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/time.h"
 #include "workload/kinds.h"
@@ -21,10 +23,12 @@ class SnapshotWriter {
   std::string finish() &&;
 
  private:
-  template <typename Prune>
-  std::optional<std::string> add_items(std::string_view page, Prune prune);
+  void add_line(const std::string& object);
+  void write_config_maps(const std::vector<std::string>& maps);
 
   std::string text_;
+  // Whole and by namespace, until it is known which are the scheduler's, and which entry is the queue file.
+  std::map<std::string, std::vector<std::string>> config_maps_;
 };
 
 }  // namespace alicorn::plan
