@@ -29,7 +29,7 @@ std::optional<WriteId> write_id_of(const Write& write) {
 }
 
 std::string purpose_of(const Write& write) {
-  const auto name = [](const PodSpecPtr& pod) { return fmt::format("{}/{}", pod->namespace_name, pod->name); };
+  const auto name = [](const PodSpecPtr& pod) { return full_name(*pod); };
   return std::visit(
       Overloaded{
           [&](const Bind& bind) { return fmt::format("bind the pod {} to {}", name(bind.pod), bind.node); },

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/explain/waits.h"
+#include "engine/preemption/victim_order.h"
 #include "engine/writes/status_writer.h"
 
 namespace alicorn::engine {
@@ -154,7 +155,7 @@ class ViewBuilder {
       view_.applications[index].pods.push_back(
           add_pod(*pod, {.application = index,
                          .wait = pod->lane == nullptr ? std::nullopt : wait_of(*pod->lane, waits),
-                         .originator = pod->spec->uid == application.originator->uid,
+                         .originator = is_originator(*pod),
                          .asked_for_nodes = asks_for_nodes(*pod),
                          .paused = pod->paused}));
     }

@@ -129,7 +129,7 @@ std::vector<Fact> decode_objects(const SnapshotText& text, const Settings& setti
     if (auto* seen = std::get_if<PodSeen>(&*fact)) {
       if (seen->spec->uid.empty()) {  // Written by hand.
         auto pod = std::make_shared<PodSpec>(*seen->spec);
-        pod->uid = pod->namespace_name + "/" + pod->name;
+        pod->uid = full_name(*pod);
         seen->spec = std::move(pod);
       }
       if (!pods.insert(seen->spec->uid).second) return;
