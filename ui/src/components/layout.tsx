@@ -51,8 +51,9 @@ export function Columns({ main, side }: { main: ReactNode; side: ReactNode }) {
   );
 }
 
-export function Facts({ children }: { children: ReactNode }) {
-  return <dl className="facts">{children}</dl>;
+/** One below the other or, if `spread`, side by side. */
+export function Facts({ spread = false, children }: { spread?: boolean; children: ReactNode }) {
+  return <dl className={spread ? "facts spread" : "facts"}>{children}</dl>;
 }
 
 /** Left out if it has no value. */

@@ -25,7 +25,7 @@ export function describeCause(cause: Api["Cause"]): string {
   return CAUSES[cause];
 }
 
-/** The server's phrases start in lower case, to fit into a line of its own. */
+/** The server's phrases start in lower case. One that starts with a queue's or a pod's name is left alone. */
 export function capitalised(phrase: string): string {
-  return phrase.replace(/^[a-z]+(?=[ ,:]|$)/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+  return phrase.replace(/^(?!root\b)[a-z]+(?=[ ,:]|$)/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
 }

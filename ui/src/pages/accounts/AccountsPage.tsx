@@ -47,7 +47,7 @@ const COLUMNS = [
     limits.length > 0 ? (
       limits.map((limit) => <Limit key={limit.queue} limit={limit} />)
     ) : (
-      <span className="faint">None</span>
+      <span className="faint">No limit</span>
     ),
   ),
 ];
@@ -70,7 +70,7 @@ export function AccountsPage() {
                 A group appears while a <code>limits</code> entry in the queue file charges it.
               </Empty>
             ) : (
-              <Empty title="Nobody is running anything">A user appears once a pod of theirs is placed.</Empty>
+              <Empty title="Nobody has work here">A user appears with their first pod.</Empty>
             )
           }
         >

@@ -4,7 +4,7 @@ import { Columns, Fact, Facts, Page, Panel } from "../../components/layout";
 import { AccountLink, QueueLink } from "../../components/links";
 import { Empty, Loaded, Notice } from "../../components/status";
 import { Duration, Time } from "../../components/Time";
-import { counted, describeResources } from "../../format/amounts";
+import { describeResources, number } from "../../format/amounts";
 import { capitalised } from "../../format/causes";
 import { href } from "../../routing/address";
 import { EventTable } from "../events/EventTable";
@@ -31,9 +31,7 @@ function WhyItWaits({ id }: { id: string }) {
 }
 
 function Summary({ detail: { application, groups, peak } }: { detail: Detail }) {
-  const { queue, user, used, pending, runningPods, waitingPods } = application;
-  const amount = (resources: Api["Resources"], pods: number) =>
-    pods > 0 && `${describeResources(resources)} in ${counted(pods, "pod")}`;
+  const { queue, user, used, pending, runningPods, waitingPods, finished } = application;
   return (
     <Panel title="Summary">
       <Facts>
@@ -44,8 +42,9 @@ function Summary({ detail: { application, groups, peak } }: { detail: Detail }) 
           <AccountLink name={user} />
         </Fact>
         <Fact name="Groups">{groups.join(", ")}</Fact>
-        <Fact name="Uses">{amount(used, runningPods)}</Fact>
-        <Fact name="Waits for">{amount(pending, waitingPods)}</Fact>
+        <Fact name="Pods">{!finished && `${number(runningPods)} running, ${number(waitingPods)} waiting`}</Fact>
+        <Fact name="Uses">{!finished && describeResources(used)}</Fact>
+        <Fact name="Waits for">{waitingPods > 0 && describeResources(pending)}</Fact>
         <Fact name="Peak">{describeResources(peak)}</Fact>
       </Facts>
     </Panel>

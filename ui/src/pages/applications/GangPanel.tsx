@@ -67,7 +67,7 @@ export function GangPanel({ gang: { phase, style, deadline, groups = [] } }: { g
     <Panel title="Gang" aside={legend}>
       <p className="remark gang-phase">
         <Status tone={PHASES[phase].tone}>{PHASES[phase].text}</Status>
-        {deadline && (
+        {deadline && groups.some(({ placed }) => placed > 0) && (
           <span>
             Its placeholders time out in <Duration to={deadline} />.
           </span>

@@ -2,7 +2,6 @@ import type { Answer } from "../../api/client";
 import type { Api } from "../../api/types";
 import { Status } from "../../components/status";
 import { counted } from "../../format/amounts";
-import { capitalised } from "../../format/causes";
 
 type Review = Api["Review"];
 
@@ -36,8 +35,8 @@ export function Problems({ review, onLine }: { review: Review; onLine: (line: nu
         <li key={index}>
           <Status tone={tone}>{tone === "bad" ? "Error" : "Warning"}</Status>
           <div>
-            {capitalised(cause)}
-            <p className="faint">{capitalised(fix)}</p>
+            {cause}
+            <p className="faint">{fix}</p>
           </div>
           {line > 0 && <button onClick={() => onLine(line)}>Line {line}</button>}
         </li>

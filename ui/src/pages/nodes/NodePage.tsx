@@ -58,7 +58,7 @@ export function NodePage({ name }: { name: string }) {
       title={name}
       trail={<a href={href("nodes")}>Nodes</a>}
       badges={answer?.data && <NodeTags node={answer.data.node} />}
-      summary={<a href={href("events", undefined, { kind: "node", name, level: "detail" })}>Its events</a>}
+      summary={<a href={href("events", undefined, { kind: "node", name, level: "detail" })}>See its events</a>}
     >
       <Loaded answer={answer} missing="It may have left the cluster.">
         {(detail) => <Node detail={detail} />}

@@ -3,7 +3,7 @@ import { Search, Select, Toolbar } from "../../components/controls";
 import { Page, Panel } from "../../components/layout";
 import { Paged } from "../../components/Paged";
 import { Empty } from "../../components/status";
-import { counted, inDisplayOrder, resourceTitle } from "../../format/amounts";
+import { inDisplayOrder, number, resourceTitle } from "../../format/amounts";
 import { useChoice, useListQuery, useParameter } from "../../routing/navigation";
 import { HeatMap } from "./HeatMap";
 import { NodeTable } from "./NodeTable";
@@ -17,7 +17,7 @@ export function NodesPage() {
   const answer = usePolled("/api/v1/nodes", { query: { ...list, resource, sort: useChoice("sort", ORDERS) } });
   const resources = inDisplayOrder([...(map?.resources ?? []), ...(resource ? [resource] : [])]);
   return (
-    <Page title="Nodes" summary={map && `${counted(map.names.length, "node")}${list.search ? " found" : ""}`}>
+    <Page title="Nodes" summary={map && `${number(map.names.length)} ${list.search ? "found" : "in the cluster"}`}>
       <Panel>
         <Toolbar>
           <Search label="Search names and labels" />

@@ -27,7 +27,6 @@ function optionsFor(element: HTMLElement, width: number, onPoint: (index?: numbe
   };
   const series = (name: string): uPlot.Series => ({
     stroke: colourOf(element, `--${name}`),
-    fill: colourOf(element, `--${name}-wash`),
     width: 1.75,
     points: { show: false },
   });
@@ -46,13 +45,13 @@ function optionsFor(element: HTMLElement, width: number, onPoint: (index?: numbe
       {
         ...axis,
         size: 26,
-        space: 90,
+        space: 80,
         grid: { show: false },
         values: (_, at, _i, _s, step) => at.map((t) => clock(t, step)),
       },
       { ...axis, size: 56, incrs: WHOLE_STEPS, grid: { stroke: colourOf(element, "--line"), width: 1 } },
     ],
-    series: [{}, series("accent"), series("waiting")],
+    series: [{}, { ...series("accent"), fill: colourOf(element, "--accent-wash") }, series("waiting")],
     hooks: { setCursor: [({ cursor }) => onPoint(cursor.idx ?? undefined)] },
   };
 }

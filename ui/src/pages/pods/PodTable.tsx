@@ -53,7 +53,7 @@ function State({ pod }: { pod: Pod }) {
   }
   return (
     <>
-      <Status tone="waiting">Waiting</Status>
+      <Status tone="waiting">Waiting</Status>{" "}
       <button
         className="why"
         aria-expanded={opened}

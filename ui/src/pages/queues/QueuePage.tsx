@@ -43,7 +43,7 @@ function Settings({ detail: { queue, submitAcl, adminAcl } }: { detail: Api["Que
   const acl = (text: string) => (text.trim() ? <code className="verbatim">{text}</code> : "–");
   return (
     <Panel title="Quota and access">
-      <Facts>
+      <Facts spread>
         <Fact name="Guaranteed">{describeQuota(queue.guaranteed)}</Fact>
         <Fact name="Maximum">{describeQuota(queue.max)}</Fact>
         <Fact name="Being preempted">
