@@ -111,7 +111,7 @@ export function ApplicationPage({ id }: { id: string }) {
           <>
             {detail.application.state === "Rejected" && (
               <Notice tone="bad" title="It was rejected.">
-                {capitalised(detail.application.reason ?? "")}
+                {capitalised(detail.application.reason?.replace(/^application rejected: /, "") ?? "")}
               </Notice>
             )}
             <Columns

@@ -39,7 +39,7 @@ export function gridFor(cells: number, width: number): Grid {
 
 /** One SVG path for many cells, since thousands of elements would be slow. */
 export function squares(indexes: number[], { pitch, columns }: Grid, inset = 0): string {
-  const side = pitch - (pitch > 9 ? 2 : 1) - 2 * inset;
+  const side = pitch - (pitch > 14 ? 2 : 1) - 2 * inset;
   return indexes
     .map((index) => {
       const [x, y] = [(index % columns) * pitch + inset, Math.floor(index / columns) * pitch + inset];

@@ -49,7 +49,7 @@ function optionsFor(element: HTMLElement, width: number, onPoint: (index?: numbe
         grid: { show: false },
         values: (_, at, _i, _s, step) => at.map((t) => clock(t, step)),
       },
-      { ...axis, size: 56, incrs: WHOLE_STEPS, grid: { stroke: colourOf(element, "--line"), width: 1 } },
+      { ...axis, size: 62, incrs: WHOLE_STEPS, grid: { stroke: colourOf(element, "--line"), width: 1 } },
     ],
     series: [{}, { ...series("accent"), fill: colourOf(element, "--accent-wash") }, series("waiting")],
     hooks: { setCursor: [({ cursor }) => onPoint(cursor.idx ?? undefined)] },

@@ -1,3 +1,4 @@
+import type { Answer } from "../../api/client";
 import { usePolled } from "../../api/polling";
 import type { Api } from "../../api/types";
 import { Columns, Page, Panel } from "../../components/layout";
@@ -21,8 +22,7 @@ function readingsOf(resources: Api["ResourceUse"][]) {
     .map(({ name, capacity, ...amounts }) => ({ resource: name, limit: capacity, ...amounts }));
 }
 
-function QueuesPanel() {
-  const answer = usePolled("/api/v1/queues", { query: { limit: QUEUES_SHOWN } });
+function QueuesPanel({ answer }: { answer: Answer<Api["QueuePage"]> | undefined }) {
   const total = answer?.data?.total ?? 0;
   const aside = total > QUEUES_SHOWN ? <a href={href("queues")}>All {counted(total, "queue")}</a> : <QueueLegend />;
   return (
@@ -45,6 +45,7 @@ function Summary({ overview: { nodes, applications } }: { overview: Api["Overvie
 
 export function OverviewPage() {
   const answer = usePolled("/api/v1/overview", {});
+  const queues = usePolled("/api/v1/queues", { query: { limit: QUEUES_SHOWN } });
   return (
     <Page title="Overview" summary={answer?.data && <Summary overview={answer.data} />}>
       <Loaded answer={answer}>
@@ -61,13 +62,14 @@ export function OverviewPage() {
               main={
                 <>
                   <HistoryChart samples={overview.history} />
-                  <QueuesPanel />
+                  <QueuesPanel answer={queues} />
                 </>
               }
               side={
                 <>
                   <WaitingReasons reasons={overview.waiting} />
-                  <SchedulerPanel overview={overview} />
+                  {/* Last, since a health check can keep the engine from answering for the queues. */}
+                  {queues && <SchedulerPanel overview={overview} />}
                 </>
               }
             />

@@ -35,7 +35,7 @@ export function QueueTags({ queue }: { queue: Queue }) {
     <>
       {queue.draining && <Tag tone="waiting">draining</Tag>}
       {queue.dynamic && <Tag>dynamic</Tag>}
-      {resourcesIn(queue.preempting).length > 0 && <Tag tone="bad">being preempted</Tag>}
+      {queue.leaf && resourcesIn(queue.preempting).length > 0 && <Tag tone="bad">preempted</Tag>}
     </>
   );
 }
