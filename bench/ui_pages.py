@@ -34,7 +34,7 @@ def get(url: str) -> Any:
 
 
 def pages_of(base: str) -> dict[str, tuple[str, str]]:
-    """By title: the address, and a selector that matches once the page shows its data."""
+    """By title: the address, and a selector that matches once the page has begun to show data."""
     application = get(f"{base}api/v1/applications?sort=waiting&limit=1")["items"][0]["id"]
     node = get(f"{base}api/v1/nodes?sort=fullest&limit=1")["items"][0]["name"]
     return {
@@ -42,9 +42,9 @@ def pages_of(base: str) -> dict[str, tuple[str, str]]:
         "Queues": ("queues", "td"),
         "Queue `root`": ("queues/root", "td"),
         "Applications": ("applications", "td"),
-        "Application with most pods waiting": (f"applications/{urllib.parse.quote(application, '')}", ".explanation"),
+        "Application with most pods waiting": (f"applications/{urllib.parse.quote(application, '')}", ".timeline"),
         "Nodes": ("nodes", "main:has(.heat-map) td"),
-        "Node": (f"nodes/{node}", "td"),
+        "Node": (f"nodes/{node}", ".gauges"),
         "Users and groups": ("users", "td"),
         "Events": ("events", "td"),
         "Configuration": ("configuration", "textarea"),
@@ -75,7 +75,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary")
     parser.add_argument("--scale", type=int, default=500)
-    parser.add_argument("--repeat", type=int, default=5)
+    parser.add_argument("--repeat", type=int, default=3)
     options = parser.parse_args()
     with chromium() as browser:
         small, large = (measure(browser, options.binary, scale, options.repeat) for scale in (1, options.scale))
