@@ -119,6 +119,8 @@ void Observer::remove(Node& node) {
       state_.move(*pod, nullptr, {});
     } else if (pod->application != nullptr) {
       state_.leave(*pod);
+      // Were it spared later, it would belong to no gang, and nothing would ever delete it.
+      if (pod->is_placeholder() && pod->exit == Exit::Preempted) evictor_.release(*pod);
     }
   }
   tell_of_node(*node.spec, /*has_come=*/false, state_, out_);
