@@ -16,7 +16,7 @@ constexpr Duration kCatchUpStride = std::chrono::seconds(1);
 
 LiveSimulation::LiveSimulation(std::shared_ptr<const Configuration> configuration, sim::Scenario scenario,
                                std::uint64_t seed, Duration head_start)
-    : past_(clock_.now() - head_start),
+    : past_(present_ - head_start),
       simulation_(std::move(scenario), seed, past_),
       loop_([this](Effects effects) { keep(std::move(effects)); }, std::make_shared<api::Metrics>(), kDemoHistoryPeriod,
             [this, wall = WallClock()]() mutable { return now(wall); }) {
@@ -29,11 +29,12 @@ void LiveSimulation::settle() {
 }
 
 void LiveSimulation::catch_up() {
-  for (const Instant present = clock_.now(); past_.load() + kCatchUpStride < present;) {
+  while (past_.load() + kCatchUpStride <= present_) {
     past_ = past_.load() + kCatchUpStride;
     loop_.view(ViewScope::Queues);  // It comes once the engine has met its deadlines.
     settle();
   }
+  lag_ = clock_.now() - past_.load();
   past_ = kNever;
 }
 
@@ -51,7 +52,7 @@ Duration LiveSimulation::until_next_event() {
 
 Instant LiveSimulation::now(WallClock& wall) const {
   const Instant past = past_;
-  return past == kNever ? wall.now() : past;
+  return past == kNever ? wall.now() - lag_.load() : past;
 }
 
 void LiveSimulation::keep(Effects effects) {

@@ -21,7 +21,7 @@ class LiveSimulation {
   // Passes facts and effects to and fro until neither side has more to say at present.
   void settle();
 
-  // Hurries through the time up to the present, so that there is a history to look at, and then keeps real time.
+  // Hurries through the head start, so that there is a history to look at, and goes on from there at the real pace.
   void catch_up();
   // Passes them once. False if there was nothing to say.
   bool exchange();
@@ -37,7 +37,9 @@ class LiveSimulation {
   Effects take_effects();
 
   WallClock clock_;
-  std::atomic<Instant> past_;  // kNever in real time.
+  Instant present_ = clock_.now();
+  std::atomic<Instant> past_;  // kNever at the real pace.
+  std::atomic<Duration> lag_;  // How long it took to catch up. A leap over that would end most pods at once.
   sim::Simulation simulation_;
   std::mutex mutex_;
   Effects effects_;
