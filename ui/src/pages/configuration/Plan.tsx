@@ -36,6 +36,10 @@ const EXCESS_COLUMNS = [
   column<Excess>("Limit", "number", ({ resource, limit }) => describeAmount(resource, limit)),
 ];
 
+function timeUntil(seconds: number): string {
+  return seconds === 0 ? "at once" : `in ${describeDuration(seconds * 1000)}`;
+}
+
 const POD_COLUMNS = [
   column<Pod>("Pod", "name", ({ namespace, name, placeholder, node, reason }) => (
     <>
@@ -52,9 +56,11 @@ const POD_COLUMNS = [
   )),
   column<Pod>("Queue", "text", ({ queue }) => queue ?? "–"),
   column<Pod>("Request", "text", ({ request }) => describeResources(request)),
-  column<Pod>("When", "number", ({ afterSeconds }) => {
+  column<Pod>("When", "number", ({ fate, otherwise, afterSeconds, otherwiseAfterSeconds = 0 }) => {
     if (afterSeconds === undefined) return "–";
-    return afterSeconds === 0 ? "At once" : `In ${describeDuration(afterSeconds * 1000)}`;
+    return capitalised(
+      timeUntil(afterSeconds) + (fate === otherwise ? `, not ${timeUntil(otherwiseAfterSeconds)}` : ""),
+    );
   }),
 ];
 

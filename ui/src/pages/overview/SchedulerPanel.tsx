@@ -1,3 +1,4 @@
+import { useState } from "react";
 import { usePolled } from "../../api/polling";
 import type { Api } from "../../api/types";
 import { Fact, Facts, Panel } from "../../components/layout";
@@ -5,11 +6,12 @@ import { Status } from "../../components/status";
 import { Duration } from "../../components/Time";
 import { capitalised } from "../../format/causes";
 
-/** The checks recount every total. */
+/** The checks recount every total, and nothing is scheduled meanwhile. In a large cluster they run only on request. */
 const HEALTH_POLL_MS = 30_000;
+const MOST_PODS_TO_CHECK_UNASKED = 20_000;
 
-function Health() {
-  const answer = usePolled("/ws/v1/scheduler/healthcheck", {}, { everyMs: HEALTH_POLL_MS, optional: true });
+function Health({ everyMs }: { everyMs: number }) {
+  const answer = usePolled("/ws/v1/scheduler/healthcheck", {}, { everyMs, optional: true });
   if (!answer?.data) return <Status tone="neutral">{answer?.refusal.message ?? "Not known yet"}</Status>;
   const checks = answer.data.HealthChecks;
   const failed = checks.filter(({ Succeeded }) => !Succeeded).length;
@@ -34,12 +36,26 @@ function Health() {
   );
 }
 
+function HealthOnRequest() {
+  const [asked, setAsked] = useState(false);
+  if (asked) return <Health everyMs={Infinity} />;
+  return (
+    <button type="button" onClick={() => setAsked(true)}>
+      Run the checks
+    </button>
+  );
+}
+
 export function SchedulerPanel({ overview }: { overview: Api["Overview"] }) {
   return (
     <Panel title="Scheduler">
       <Facts>
         <Fact name="Health">
-          <Health />
+          {overview.runningPods + overview.waitingPods > MOST_PODS_TO_CHECK_UNASKED ? (
+            <HealthOnRequest />
+          ) : (
+            <Health everyMs={HEALTH_POLL_MS} />
+          )}
         </Fact>
         <Fact name={capitalised(overview.role)}>{overview.replica}</Fact>
         <Fact name="Up for">
