@@ -15,7 +15,9 @@ namespace alicorn::plan {
 namespace {
 
 void add_amounts(const std::string& name, const ResourceMap& amounts, FlatSettings& flat) {
-  for (const auto& [resource, amount] : amounts) flat[name + "." + resource] = format_amount(resource, amount);
+  for (const auto& [resource, amount] : amounts) {
+    flat[fmt::format("{}.{}", name, resource)] = format_amount(resource, amount);
+  }
 }
 
 void add_application_count(const std::string& prefix, std::uint64_t count, FlatSettings& flat) {

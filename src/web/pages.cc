@@ -7,11 +7,11 @@
 #include <string_view>
 
 // The assembler includes each file, which spares the compiler a literal of a megabyte.
+// NOLINTBEGIN(modernize-avoid-c-arrays, readability-identifier-naming, bugprone-macro-parentheses)
 #define ALICORN_EMBED(symbol, file)                                                                                    \
   asm(".pushsection .rodata\n" #symbol ": .incbin \"" ALICORN_UI_FOLDER "/" file "\"\n" #symbol "_end:\n.popsection"); \
   extern "C" __attribute__((visibility("hidden"))) const char symbol[], symbol##_end[]
 
-// NOLINTBEGIN(modernize-avoid-c-arrays, readability-identifier-naming, bugprone-macro-parentheses)
 ALICORN_EMBED(alicorn_ui_page, "index.html");
 ALICORN_EMBED(alicorn_ui_script, "app.js");
 ALICORN_EMBED(alicorn_ui_style, "app.css");

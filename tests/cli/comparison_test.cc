@@ -36,7 +36,7 @@ std::string report_at_rest(const Reading& first, const Reading& second) {
 
 // Each pair is what the two sides say at one reading.
 template <typename Value>
-Comparison over_time(std::pair<Value, Value> earlier, std::pair<Value, Value> later) {
+Comparison over_time(const std::pair<Value, Value>& earlier, const std::pair<Value, Value>& later) {
   const auto difference = [](const std::pair<Value, Value>& sides) {
     return Difference{.field = "any", .first = sides.first, .second = sides.second};
   };
