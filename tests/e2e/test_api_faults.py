@@ -325,6 +325,7 @@ def test_a_watch_that_is_cut_resumes_where_it_was(scene, proxy, ending):
         eventually(lambda: ended[-1].ended, "the watch is cut")
 
     scene.play(cut_the_watch)
+    await_watches(proxy)
     assert len(proxy.seen("watch pods")) == 4
     assert len(proxy.seen("list pods")) == 1
     scene.verify()
