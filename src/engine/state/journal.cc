@@ -168,6 +168,14 @@ void Journal::node_changed(const std::string& name, const NodeSpec* before, cons
   if (after->cordoned != (before == nullptr || before->cordoned)) set_schedulable(!after->cordoned);
 }
 
+void Journal::node_came_with_pods(const Node& node) {
+  for (const Pod* pod : node.pods) {
+    add(RecordType::Node, RecordChange::Add, RecordDetail::NodeAllocation, node.name, pod->spec->uid,
+        shared_map(pod->size))
+        .pod_name = pod->name;
+  }
+}
+
 void Journal::queue_listed(const std::string& path, bool is_dynamic, RecordChange change) {
   add(RecordType::Queue, change, is_dynamic ? RecordDetail::QueueDynamic : RecordDetail::None, path);
 }

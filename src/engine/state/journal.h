@@ -40,6 +40,8 @@ class Journal {
   void group_linked(const Application& application, RecordChange change);
 
   void node_changed(const std::string& name, const NodeSpec* before, const NodeSpec* after);
+  // For a node that has just become known. Pods and nodes are listed side by side, so its pods may have come first.
+  void node_came_with_pods(const Node& node);
 
   void queue_listed(const std::string& path, bool is_dynamic, RecordChange change);
   void queue_set(const Queue& queue, RecordDetail detail, const Resources& value, std::string message = {});

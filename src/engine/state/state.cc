@@ -60,6 +60,7 @@ void State::choose_group_again(Application& application) {
 void State::set_node(Node& node, std::shared_ptr<const NodeSpec> spec) {
   while (!spec && !node.claimants.empty()) claims_.end(*node.claimants.back());
   journal_.node_changed(node.name, node.spec.get(), spec.get());
+  if (spec && !node.known()) journal_.node_came_with_pods(node);
   nodes_.set_spec(node, std::move(spec));
   nodes_.drop_if_unused(node);
   queues_.set_capacity(nodes_.capacity());
