@@ -43,6 +43,8 @@ class Auditor {
     check_queue(state_.queues().root());
     check_nodes();
     same("the backlog", "classes", backlog.class_count(), classes_.size());
+    same("the backlog", "reservers", backlog.reservers().size(),
+         state_.claims().holders(ClaimKind::Reservation).size());
     same("the engine", "sizes", vocabulary.sizes.size(), sizes_.size());
     same("the engine", "shapes", finder.shape_count(), shapes_.size());
     rule_parts_.erase(nullptr);

@@ -45,7 +45,7 @@ void Committer::take(const MakeClaim& step) {
   const Pod& pod = *step.pod;
   if (step.kind != ClaimKind::Swap) {
     for (Pod* other : std::vector(step.node->claimants)) {
-      if (other->claim->kind == ClaimKind::Reservation && !other->has_required_node()) state_.claims().end(*other);
+      if (other->is_reserver() && !other->has_required_node()) state_.claims().end(*other);
     }
   }
   state_.claims().make(*step.pod, step.kind, *step.node, step.victims);

@@ -64,7 +64,7 @@ class Engine::Parts {
   void forget_refusals() {
     for (engine::ClassState* pod_class : backlog_.refused()) {
       pod_class->first_lane().pod_class->shape.attached() = {};
-      backlog_.kin_of(pod_class->first_lane().pod_class) = {};
+      backlog_.failed_search_of(pod_class->first_lane().pod_class) = {};
       backlog_.reopen(*pod_class);
     }
   }
@@ -170,7 +170,7 @@ class Engine::Parts {
   engine::Judge judge_{state_, backlog_, finder_, probe_};
   engine::QuotaEnforcer quotas_{state_};
   engine::Committer committer_{state_, binder_, evictor_, announcer_, out_};
-  engine::Pass pass_{state_, backlog_, judge_, committer_, binder_, probe_};
+  engine::Pass pass_{state_, backlog_, finder_.changes(), judge_, committer_, binder_, probe_};
   Instant started_;
   Instant surveyed_at_;
   std::uint64_t changes_surveyed_ = 0;

@@ -1,6 +1,7 @@
 #include "engine/pass.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -40,7 +41,6 @@ void Pass::decide(const Lane& lane) {
 }
 
 bool Pass::has_plan(ClassState& pod_class) {
-  if (const std::optional<bool> known = judge_.has_plan_like_kin(pod_class)) return *known;
   Verdict verdict = verdict_on(pod_class.first_lane());
   if (!verdict) backlog_.refuse(pod_class, std::move(verdict.error()), state_.now());
   return verdict.has_value();
@@ -52,13 +52,53 @@ void Pass::serve_claims() {
     if (pod->claim->victims.empty() || pod->claim->victims.front()->overdue) decide(*pod->lane);
   }
   for (const Pod* pod : state_.claims().holders(ClaimKind::Preemption)) decide(*pod->lane);
+  serve_reservers();
+}
 
-  std::vector<Pod*> ready = state_.claims().holders(ClaimKind::Reservation);
-  std::erase_if(ready, [&](const Pod* pod) { return !has_plan(pod->lane->pod_class.attached()); });
-  std::ranges::sort(ready, goes_before);
-  for (const Pod* pod : ready) {
-    if (pod->claim && judge_.has_plan_like_kin(pod->lane->pod_class.attached()).value_or(true)) decide(*pod->lane);
+void Pass::serve_reservers() {
+  struct Ready {
+    Pod* pod;
+    Dormitory dormitory;  // If it stands for the others there.
+  };
+  changes_before_reservers_ = state_.changes();
+  wake_reservers_of_changed_nodes();
+  const std::vector<Dormitory> dormitories = backlog_.reservers().dormitories();
+  std::vector<Ready> ready;  // The first is at the back.
+  const std::vector<Pod*> awake = backlog_.reservers().awake();
+  for (const Dormitory& dormitory : dormitories) {
+    if (Pod* pod = first_with_plan(dormitory.attached())) ready.push_back({pod, dormitory});
   }
+  for (Pod* pod : awake) {
+    if (has_plan(pod->lane->pod_class.attached())) ready.push_back({pod, {}});
+  }
+  std::ranges::sort(ready | std::views::reverse, goes_before, &Ready::pod);
+
+  while (!ready.empty()) {
+    const auto [pod, dormitory] = std::move(ready.back());
+    ready.pop_back();
+    if (pod->claim) decide(*pod->lane);
+    Pod* next = dormitory ? first_with_plan(dormitory.attached()) : nullptr;
+    if (next == nullptr) continue;
+    const auto is_later = [&](const Ready& other) { return goes_before(next, other.pod); };
+    ready.insert(std::find_if(ready.rbegin(), ready.rend(), is_later).base(), {next, dormitory});
+  }
+}
+
+void Pass::wake_reservers_of_changed_nodes() {
+  const std::uint64_t seen = std::exchange(node_changes_seen_, node_changes_.count());
+  if (!backlog_.reservers().any_asleep()) return;
+  for (const Node* node : node_changes_.since(seen)) {
+    for (Pod* pod : node->claimants) backlog_.reservers().wake(*pod);
+  }
+}
+
+Pod* Pass::first_with_plan(const Sleepers& sleepers) {
+  for (const Pod* refused = nullptr; sleepers.first() != nullptr && sleepers.first() != refused;) {
+    Pod* first = sleepers.first();
+    if (has_plan(first->lane->pod_class.attached())) return first;
+    refused = first;
+  }
+  return nullptr;
 }
 
 void Pass::recheck_refused() {
@@ -74,6 +114,7 @@ bool Pass::reconsider() {
   recheck_refused();
   const std::optional<std::uint64_t> outdated = std::exchange(refusals_before_decision_, std::nullopt);
   if (!outdated) return relieved;
+  if (changes_before_reservers_ != state_.changes()) serve_reservers();
   for (ClassState* pod_class : backlog_.hopeful()) {
     if (pod_class->alarm_serial <= *outdated && has_plan(*pod_class)) backlog_.reopen(*pod_class);
   }

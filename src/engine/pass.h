@@ -15,8 +15,15 @@ namespace alicorn::engine {
 // with a claim come first, so that the room that was freed for them reaches nobody else.
 class Pass {
  public:
-  Pass(State& state, Backlog& backlog, Judge& judge, Committer& committer, const Binder& binder, Probe* probe)
-      : state_(state), backlog_(backlog), judge_(judge), committer_(committer), binder_(binder), probe_(probe) {}
+  Pass(State& state, Backlog& backlog, const NodeLog& node_changes, Judge& judge, Committer& committer,
+       const Binder& binder, Probe* probe)
+      : state_(state),
+        backlog_(backlog),
+        node_changes_(node_changes),
+        judge_(judge),
+        committer_(committer),
+        binder_(binder),
+        probe_(probe) {}
 
   enum class End : std::uint8_t { AtRest, WindowFull, Yielded };
   End run();
@@ -30,12 +37,17 @@ class Pass {
   // If not, it is refused.
   bool has_plan(ClassState& pod_class);
   void serve_claims();
+  void serve_reservers();
+  void wake_reservers_of_changed_nodes();
+  // Null once the first has been sent back to sleep, or all have woken and been refused.
+  Pod* first_with_plan(const Sleepers& sleepers);
   void recheck_refused();
   // Whether the pass's own decisions have given a refused class another chance.
   bool reconsider();
 
   State& state_;
   Backlog& backlog_;
+  const NodeLog& node_changes_;
   Judge& judge_;
   Committer& committer_;
   const Binder& binder_;
@@ -43,6 +55,8 @@ class Pass {
   std::uint64_t reliefs_served_ = 0;
   std::uint64_t reliefs_rechecked_ = 0;
   std::uint64_t arrivals_seen_ = 0;
+  std::uint64_t node_changes_seen_ = 0;
+  std::uint64_t changes_before_reservers_ = 0;  // Of the state, when they were last served.
   // How many refusals had been made at the latest decision. Unset once the hopeful classes among them are asked again.
   std::optional<std::uint64_t> refusals_before_decision_;
 };

@@ -69,7 +69,7 @@ std::vector<HeldBy> holders_of_nodes(const Shape& shape, const NodeCounts& count
   const auto* lacking =
       std::ranges::find_if(*shape->size, [&](const auto& e) { return e.amount > counts.nearest->free[e.name]; });
   if (lacking == shape->size->end()) {
-    const auto reserves = [](const Pod* pod) { return pod->claim->kind == ClaimKind::Reservation; };
+    const auto reserves = [](const Pod* pod) { return pod->is_reserver(); };
     const auto holder = std::ranges::find_if(counts.nearest->claimants, reserves);
     return holder == counts.nearest->claimants.end() ? std::vector<HeldBy>()
                                                      : std::vector{holding_of(*(*holder)->application)};

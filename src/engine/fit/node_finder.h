@@ -41,8 +41,8 @@ class NodeFinder final : public NodeListener {
   bool allows(const Shape& shape, const Node& node, const constraints::Trial& trial);
   const constraints::NodeSet& admitted(const Shape& shape) { return rules_.filters().evaluate(shape->filter).admitted; }
   NodeOrder& order() { return order_; }
-  // Grows when the node, its pods or its claims change.
-  std::uint64_t version_of(NodeId node) const { return changes_.latest(node); }
+  // To a node, its pods or its claims.
+  const NodeLog& changes() const { return changes_; }
 
   void node_changed(Node& node, const NodeSpec* before) override;
   void pod_arrived(Node& node, const Pod& pod) override;

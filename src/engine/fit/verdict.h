@@ -41,19 +41,13 @@ using Plan = absl::InlinedVector<Step, 1>;
 // A delay in a queue file can be so long that adding it to an instant would overflow.
 constexpr Duration kLongestDelay = std::chrono::years(30);
 
-// A reserver that has its quota, cannot preempt, and fits on no node for reasons of that node alone. Only its own node
-// can set it apart from its kin.
-struct PlainWait {
-  NodeId node{};
-  std::uint64_t node_version = 0;
-};
-
 struct Wait {
   Refusal refusal;
   Outlook preemption = Outlook::NoUse;
   Instant ask_again_at = kNever;     // Even if nothing changes.
   bool placements_may_help = false;  // Though they free nothing.
-  std::optional<PlainWait> plain;
+  // Of a reserver that has its quota, cannot preempt, and fits on no node for reasons of that node alone.
+  bool only_for_room = false;
 };
 
 using Verdict = std::expected<Plan, Wait>;

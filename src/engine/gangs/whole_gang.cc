@@ -25,7 +25,7 @@ WholeGang::WholeGang(const Application& application, const Backlog& backlog, Nod
   for (const Lane& lane : backlog.lanes_of(application)) {
     const Shape& shape = lane.pod_class->shape;
     if (const Pod* claimant = lane.pod_class->claimant) {
-      found -= claimant->is_placeholder() && claimant->claim->kind == ClaimKind::Reservation ? 1 : 0;
+      found -= claimant->is_placeholder() && claimant->is_reserver() ? 1 : 0;
       continue;
     }
     // A trial cannot promise volumes. Only a placeholder that somebody made by hand has any.

@@ -52,23 +52,13 @@ Total with_reservations(const Ledger& ledger, const ResourceName& resource) {
 Verdict Judge::verdict_on(const Lane& lane) {
   Pod& pod = lane.first_pod();
   if (!pod.spec->unsupported.empty()) return pod.claim ? Plan{GiveUpClaim{&pod}} : wait_for(Unsupported{});
-  if (pod.claim)
-    return pod.claim->kind == ClaimKind::Reservation ? reserver_verdict(lane)
-                                                     : judge_claimant(pod, state_.claims(), finder_);
+  if (pod.claim) return pod.is_reserver() ? reserver_verdict(lane) : judge_claimant(pod, state_.claims(), finder_);
   if (pod.application->gang) {
     if (std::optional<Verdict> verdict = gang_verdict(lane)) return std::move(*verdict);
   }
   std::expected<Node*, Refusal> node = fit(lane, probe_);
   if (node) return Plan{Place{.pod = &pod, .node = *node}};
   return make_room(lane, {.refusal = std::move(node.error())});
-}
-
-std::optional<bool> Judge::has_plan_like_kin(const ClassState& pod_class) const {
-  const std::optional<Wait>& wait = pod_class.wait;
-  if (!wait || !wait->plain || finder_.version_of(wait->plain->node) != wait->plain->node_version) return std::nullopt;
-  const auto& [changes, obstacle] = pod_class.kin.attached().reserver;
-  if (changes != state_.changes() || (obstacle && obstacle != wait->preemption)) return std::nullopt;
-  return !obstacle;
 }
 
 std::optional<Wait> Judge::present_wait(const Lane& lane) {
@@ -150,7 +140,7 @@ Verdict Judge::whole_gang_verdict(const Lane& lane, const Application& rival) {
     return std::unexpected(std::move(wait));
   }
 
-  FailedSearch& failed = backlog_.kin_of(lane.pod_class).failed_search;
+  FailedSearch& failed = backlog_.failed_search_of(lane.pod_class);
   if (preempts && failed.why == Outlook::TooYoung) failed = {};
   Plan plan;
   const auto search = [&] {
@@ -175,7 +165,7 @@ Verdict Judge::reserver_verdict(const Lane& lane) {
   if (pod.is_placeholder() && partly_placed_rival(*pod.application, state_, backlog_, finder_))
     return Plan{GiveUpClaim{&pod}};
 
-  Wait wait{.placements_may_help = true};
+  Wait wait;
   if (std::optional<Refusal> refusal = quota_refusal(*pod.application, *pod.size)) {
     wait.refusal = std::move(*refusal);
     wait.ask_again_at = pod.claim->made + kLongestIdleReservation;
@@ -185,15 +175,14 @@ Verdict Judge::reserver_verdict(const Lane& lane) {
   const Shape& shape = lane.pod_class->shape;
   if (pod.size->fits_in(node.free) && finder_.has_company(shape, node)) return Plan{Place{.pod = &pod, .node = &node}};
 
-  const bool is_ordinary = !pod.is_placeholder() && !pod.has_required_node() && checks->is_filter_alone();
   std::expected<Node*, Refusal> room = finder_.find(shape);
-  const std::optional<Outlook> obstacle = is_ordinary && !room ? preemptor_.obstacle(pod, Trial()) : std::nullopt;
-  if (is_ordinary && (room || obstacle)) backlog_.kin_of(lane.pod_class).reserver = {state_.changes(), obstacle};
   if (room) return Plan{Place{.pod = &pod, .node = *room}};
   wait.refusal = std::move(room.error());
+  const bool is_ordinary = !pod.is_placeholder() && !pod.has_required_node() && checks->is_filter_alone();
+  const std::optional<Outlook> obstacle = is_ordinary ? preemptor_.obstacle(pod, Trial()) : std::nullopt;
   if (!obstacle) return make_room(lane, std::move(wait));
   wait.preemption = *obstacle;
-  wait.plain = {.node = node.id, .node_version = finder_.version_of(node.id)};
+  wait.only_for_room = true;
   return std::unexpected(std::move(wait));
 }
 
@@ -240,7 +229,7 @@ std::optional<MakeClaim> Judge::preempt(const Lane& lane, Wait& wait) {
     claim = timed(probe_, Probe::Part::Preemption, [&] { return preemptor_.for_guarantee(*pod, trial); });
     return claim ? std::nullopt : std::optional(claim.error());
   };
-  const bool found = pacer_.run(*application.queue, backlog_.kin_of(lane.pod_class).failed_search, wait, search);
+  const bool found = pacer_.run(*application.queue, backlog_.failed_search_of(lane.pod_class), wait, search);
   // The search that failed may have been for an equal pod, to which this one's node was closed.
   if (!found && pod->claim) claim = preemptor_.for_guarantee_on(*pod->claim->node, *pod, trial);
   return claim ? std::optional(std::move(*claim)) : std::nullopt;

@@ -29,9 +29,6 @@ class Judge {
         preemptor_(state, finder, pacer_.visits()) {}
 
   Verdict verdict_on(const Lane& lane);
-  // In a busy cluster every node may have a reserver, and this lets one be asked for all its kin. False means that the
-  // class's wait still holds. Unset if it takes a verdict to tell.
-  std::optional<bool> has_plan_like_kin(const ClassState& pod_class) const;
   // The class's wait, brought up to date: placements since it was refused may have added an earlier cause. Unset if
   // nothing refuses it. It starts no costly search, so reading it never changes a decision.
   std::optional<Wait> present_wait(const Lane& lane);

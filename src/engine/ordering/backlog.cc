@@ -8,10 +8,15 @@ namespace alicorn::engine {
 
 template <typename Edit>
 void Backlog::edit(ClassState& pod_class, Edit edit) {
-  if (pod_class.offered != nullptr) order_.withdraw(*pod_class.offered);
+  Lane* const before = pod_class.offered;
+  if (before != nullptr) TurnOrder::withdraw(*before);
   edit();
   pod_class.offered = pod_class.wait || pod_class.lanes.empty() ? nullptr : &pod_class.first_lane();
-  if (pod_class.offered != nullptr) order_.offer(*pod_class.offered);
+  if (pod_class.offered != nullptr) {
+    TurnOrder::offer(*pod_class.offered);
+    order_.file(*pod_class.offered->contender);
+  }
+  if (before != nullptr) order_.file(*before->contender);
 }
 
 void Backlog::refuse(ClassState& pod_class, Wait wait, Instant now) {
@@ -21,7 +26,13 @@ void Backlog::refuse(ClassState& pod_class, Wait wait, Instant now) {
   pod_class.alarm_serial = ++refusals_made_;
   if (const auto* no_node = std::get_if<NoNode>(&wait.refusal); no_node != nullptr && no_node->arrivals)
     liftable_.add(pod_class);
-  if (wait.placements_may_help) hopeful_.add(pod_class);
+  if (Pod& pod = pod_class.first_lane().first_pod(); !pod.is_reserver()) {
+    if (wait.placements_may_help) hopeful_.add(pod_class);
+  } else if (wait.only_for_room) {
+    reservers_.put_to_sleep(pod);
+  } else {
+    reservers_.wake(pod);
+  }
   if (wait.ask_again_at != kNever) alarms_[{wait.ask_again_at, pod_class.alarm_serial}] = &pod_class;
   edit(pod_class, [&] { pod_class.wait = std::move(wait); });
   pod_class.last_refused = now;
@@ -58,14 +69,9 @@ void Backlog::unlist_refused(ClassState& pod_class) {
   alarms_.erase({pod_class.wait->ask_again_at, pod_class.alarm_serial});
 }
 
-KinMemory& Backlog::kin_of(const PodClass& pod_class) {
+FailedSearch& Backlog::failed_search_of(const PodClass& pod_class) {
   auto& kin = pod_class.attached().kin;
-  if (!kin) {
-    ClassKey key = *pod_class;
-    key.claimant = nullptr;
-    key.needs_slot = false;
-    kin = kin_.intern(std::move(key));
-  }
+  if (!kin) kin = kin_.intern(pod_class->of_kin());
   return kin.attached();
 }
 
@@ -102,9 +108,11 @@ void Backlog::pod_starts_waiting(Pod& pod) {
     pod.lane = &lane_of(contender, pod_class);
     pod.lane->pods.insert(&pod);
   });
+  if (pod.is_reserver()) reservers_.add(pod);
 }
 
 void Backlog::pod_stops_waiting(Pod& pod) {
+  if (pod.is_reserver()) reservers_.remove(pod);
   Lane& lane = *std::exchange(pod.lane, nullptr);
   Contender& contender = *lane.contender;
   edit(lane.pod_class.attached(), [&] {
@@ -172,7 +180,7 @@ void Backlog::refresh_key(Contender& contender) {
     ClassState& pod_class = lane->pod_class.attached();
     edit(pod_class, [&] { pod_class.lanes.erase(&contender); });
   }
-  order_.set_key(contender, std::move(key));
+  reservers_.change_key(contender, [&] { order_.set_key(contender, std::move(key)); });
   for (Lane* lane : contender.shared) {
     ClassState& pod_class = lane->pod_class.attached();
     edit(pod_class, [&] { pod_class.lanes.emplace(&contender, lane); });

@@ -7,6 +7,7 @@
 
 #include "engine/fit/node_finder.h"
 #include "engine/ordering/lane.h"
+#include "engine/ordering/reservers.h"
 #include "engine/ordering/turn_order.h"
 #include "engine/state/listeners.h"
 
@@ -26,11 +27,14 @@ class Backlog final : public QueueListener {
   std::vector<ClassState*> refused_without_claims() const { return unclaiming_.copy(); }
   // Reopens the classes that the arrival of a pod may have helped.
   void reopen_lifted();
-  // Those whose answer any decision may have changed.
+  // Those, but for reservers, whose answer any decision may have changed.
   std::vector<ClassState*> hopeful() const { return hopeful_.copy(); }
   void reopen_due(Instant now);
   Instant next_due() const { return alarms_.empty() ? kNever : alarms_.begin()->first.first; }
-  KinMemory& kin_of(const PodClass& pod_class);
+  // Shared with the class's kin.
+  FailedSearch& failed_search_of(const PodClass& pod_class);
+  Reservers& reservers() { return reservers_; }
+  const Reservers& reservers() const { return reservers_; }
   bool any_refused() const { return !refused_.empty(); }
   std::uint64_t refusals_made() const { return refusals_made_; }
 
@@ -59,7 +63,7 @@ class Backlog final : public QueueListener {
   void refresh_need_for_slot(Contender& contender);
 
   NodeFinder& finder_;
-  Interner<ClassKey, KinMemory> kin_;
+  Interner<ClassKey, FailedSearch> kin_;
   Interner<ClassKey, ClassState> classes_;
   absl::node_hash_map<const Application*, Contender> contenders_;
   Roster<ClassState, &ClassState::place_among_refused> refused_;
@@ -67,6 +71,7 @@ class Backlog final : public QueueListener {
   Roster<ClassState, &ClassState::place_among_liftable> liftable_;
   Roster<ClassState, &ClassState::place_among_hopeful> hopeful_;
   absl::btree_map<std::pair<Instant, std::uint64_t>, ClassState*> alarms_;
+  Reservers reservers_;
   TurnOrder order_;
   std::uint64_t refusals_made_ = 0;
 };

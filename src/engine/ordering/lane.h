@@ -7,6 +7,7 @@
 #include <list>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "base/interned.h"
 #include "base/roster.h"
@@ -20,6 +21,7 @@ namespace alicorn::engine {
 
 struct Contender;
 struct Lane;
+struct Sleepers;
 
 // Pods with equal keys get the same answer, whichever application they belong to.
 struct ClassKey {
@@ -33,6 +35,14 @@ struct ClassKey {
   const TaskGroup* task_group = nullptr;
   bool placeholder = false;
   const Pod* claimant = nullptr;  // A pod with a claim has a class to itself.
+
+  // What the classes that differ only by a claim have in common.
+  ClassKey of_kin() const {
+    ClassKey key = *this;
+    key.claimant = nullptr;
+    key.needs_slot = false;
+    return key;
+  }
 
   bool operator==(const ClassKey&) const = default;
   template <typename Hash>
@@ -50,23 +60,12 @@ struct ByFirstPod {
   bool operator()(const Lane* a, const Lane* b) const;
 };
 
-// Shared by the classes that differ only by a claim.
-struct KinMemory {
-  FailedSearch failed_search;
-
-  // The latest answer for an ordinary reserver that had no room on its own node.
-  struct {
-    std::uint64_t changes = 0;        // Of the state.
-    std::optional<Outlook> obstacle;  // Unset if another node had room.
-  } reserver;
-};
-
 struct ClassState {
   absl::btree_map<const Contender*, Lane*, ByApplicationKey> lanes;
   Lane* offered = nullptr;  // The first lane, unless the class is refused.
   std::optional<Wait> wait;
   std::uint64_t alarm_serial = 0;
-  Interned<ClassKey, KinMemory> kin;
+  Interned<ClassKey, FailedSearch> kin;
   Instant last_refused;
   std::uint64_t times_refused = 0;
   std::uint32_t place_among_refused = 0;
@@ -93,9 +92,11 @@ struct Lane {
 struct Contender {
   ApplicationKey key;
   bool needs_slot = false;
+  bool listed = false;  // In its queue's order.
   std::list<Lane> lanes;
   Roster<Lane, &Lane::place_among_shared> shared;  // Those whose class has other lanes too.
   absl::btree_set<Lane*, ByFirstPod> offered;
+  std::vector<Sleepers*> sleepers;  // Those that any of its pods is among.
 
   const Application& application() const { return *key.application; }
 };

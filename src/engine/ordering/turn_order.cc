@@ -4,22 +4,20 @@
 
 namespace alicorn::engine {
 
-void TurnOrder::offer(Lane& lane) {
-  Contender& contender = *lane.contender;
-  if (contender.offered.empty()) list(contender);
-  contender.offered.insert(&lane);
-}
-
-void TurnOrder::withdraw(Lane& lane) {
-  Contender& contender = *lane.contender;
-  contender.offered.erase(&lane);
-  if (contender.offered.empty()) unlist(contender);
+void TurnOrder::file(Contender& contender) {
+  if (contender.listed != contender.offered.empty()) return;
+  contender.listed = !contender.listed;
+  if (contender.listed) {
+    list(contender);
+  } else {
+    unlist(contender);
+  }
 }
 
 void TurnOrder::set_key(Contender& contender, ApplicationKey key) {
-  if (!contender.offered.empty()) unlist(contender);
+  if (contender.listed) unlist(contender);
   contender.key = std::move(key);
-  if (!contender.offered.empty()) list(contender);
+  if (contender.listed) list(contender);
 }
 
 void TurnOrder::path_changed(const Queue& leaf) {

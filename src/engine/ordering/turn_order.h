@@ -15,9 +15,11 @@ namespace alicorn::engine {
 // Queues are repaired only when the next lane is asked for: a batch of changes costs one repair for each queue touched.
 class TurnOrder {
  public:
-  // While a lane is on offer, its first pod must not change.
-  void offer(Lane& lane);
-  void withdraw(Lane& lane);
+  // While a lane is on offer, its first pod must not change. After either, its application must be filed.
+  static void offer(Lane& lane) { lane.contender->offered.insert(&lane); }
+  static void withdraw(Lane& lane) { lane.contender->offered.erase(&lane); }
+  // Lists the application if it has a lane on offer, and otherwise not. Most edits put back the lane that they took.
+  void file(Contender& contender);
   void set_key(Contender& contender, ApplicationKey key);
 
   void path_changed(const Queue& leaf);

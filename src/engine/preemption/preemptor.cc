@@ -59,7 +59,7 @@ Preemptor::Outcome Preemptor::for_required_node(Node& node, Pod& pod) {
 bool Preemptor::is_open_to(const Pod& pod, const Node& node) const {
   if (node.reservations == 0) return true;
   return std::ranges::none_of(node.claimants, [&](const Pod* holder) {
-    if (holder == &pod || holder->claim->kind != ClaimKind::Reservation) return false;
+    if (holder == &pod || !holder->is_reserver()) return false;
     if (holder->has_required_node()) return true;
     if (holder->spec->priority < pod.spec->priority && holder->spec->created + kStaleReservation < state_.now())
       return false;

@@ -66,7 +66,7 @@ void Nodes::discharge(Pod& pod) {
 void Nodes::add_claim(Pod& pod) {
   Node& node = *pod.claim->node;
   node.claimants.push_back(&pod);
-  if (pod.claim->kind == ClaimKind::Reservation) ++node.reservations;
+  if (pod.is_reserver()) ++node.reservations;
   if (pod.claim->holds_room) {
     node.claimed += *pod.size;
     node.free -= *pod.size;
@@ -77,7 +77,7 @@ void Nodes::add_claim(Pod& pod) {
 void Nodes::remove_claim(Pod& pod) {
   Node& node = *pod.claim->node;
   std::erase(node.claimants, &pod);
-  if (pod.claim->kind == ClaimKind::Reservation) --node.reservations;
+  if (pod.is_reserver()) --node.reservations;
   if (pod.claim->holds_room) {
     node.claimed -= *pod.size;
     node.free += *pod.size;

@@ -78,6 +78,7 @@ struct Pod {
 
   bool is_placeholder() const { return spec->membership.placeholder; }
   bool has_required_node() const { return !spec->node_filter.required_node.empty(); }
+  bool is_reserver() const { return claim && claim->kind == ClaimKind::Reservation; }
   bool is_leaving() const { return spec->deleting || exit != Exit::None; }
   // Whether preemption may count on its room. That of a replaced placeholder is spoken for.
   bool frees_room() const { return is_leaving() && !overdue && exit != Exit::Replaced; }
