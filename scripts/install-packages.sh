@@ -10,7 +10,7 @@ declare -A groups=(
            libabsl-dev libboost1.81-dev libboost-json1.81-dev libboost-url1.81-dev libcli11-dev libcurl4-openssl-dev
            libfmt-dev libre2-dev libsimdjson-dev libspdlog-dev libssl-dev libyaml-dev
            libcsv-dev libldap-dev libldap-common prometheus-cpp-dev zlib1g-dev"
-  [test]="libgtest-dev libgmock-dev librapidcheck-dev"
+  [test]="libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev"
   [python]="python3 python3-venv ca-certificates"
   # The libraries are those that slapd needs. The shells try the completions.
   [programs]="curl ca-certificates openssl libltdl7 libodbc2 libwrap0 fish zsh"

@@ -1,0 +1,93 @@
+#include "stage.h"
+
+#include <ctime>
+#include <memory>
+#include <utility>
+#include <variant>
+
+#include "base/check.h"
+#include "base/overloaded.h"
+#include "objects.h"
+
+namespace alicorn::bench {
+namespace {
+
+template <typename Activity>
+Seconds processor_time_of(const Activity& activity) {
+  const auto read = [] {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+  };
+  const auto start = read();
+  activity();
+  return read() - start;
+}
+
+}  // namespace
+
+Stage::Stage(const std::string& queue_file, const std::vector<NodeSpec>& nodes) {
+  const auto loaded = load_configuration({}, {.data = {{"queues.yaml", queue_file}}}, nullptr);
+  check(loaded.has_value(), "a benchmark's queue file is not valid");
+  events_.configure(loaded->configuration->settings.events);
+  facts_.emplace_back(ConfigurationChanged{loaded->configuration});
+  facts_.emplace_back(NamespaceSeen{std::make_shared<const NamespaceSpec>(NamespaceSpec{.name = kNamespace})});
+  for (const NodeSpec& node : nodes) facts_.emplace_back(NodeSeen{std::make_shared<const NodeSpec>(node)});
+  for (const Source source : kSources) facts_.emplace_back(Synced{source});
+  settle();
+}
+
+void Stage::add(PodSpec pod) {
+  pod.created = now_;
+  facts_.emplace_back(PodSeen{std::make_shared<const PodSpec>(std::move(pod))});
+}
+
+void Stage::end_oldest_pod() {
+  facts_.emplace_back(PodGone{placed_.front()->uid});
+  placed_.pop_front();
+}
+
+Stage::Work Stage::settle() {
+  Work work;
+  while (facts_.size() > 1 || wake_at_ <= now_) {
+    facts_.front() = TimeIs{now_};
+    Effects effects;
+    work.time += processor_time_of([&] {
+      effects = engine_.step(facts_);
+      events_.append(engine_.take_report().records);
+    });
+    facts_ = std::vector<Fact>{TimeIs{}};
+    wake_at_ = kNever;
+    for (const Effect& effect : effects) answer(effect, work);
+  }
+  return work;
+}
+
+void Stage::answer(const Effect& effect, Work& work) {
+  const auto land = [this](const auto& write) { facts_.emplace_back(WriteEnded{write.id}); };
+  const auto show = [this](const SetWaitingCondition& write) {
+    PodSpec pod = *write.pod;
+    pod.waiting = write.condition;
+    facts_.emplace_back(PodSeen{std::make_shared<const PodSpec>(std::move(pod))});
+  };
+  std::visit(Overloaded{[&](const Bind& write) {
+                          land(write);
+                          placed_.push_back(write.pod);
+                          ++work.binds;
+                        },
+                        [&](const DeletePod& write) {
+                          land(write);
+                          facts_.emplace_back(PodGone{write.pod->uid});
+                          ++work.deletes;
+                        },
+                        [&](const SetWaitingCondition& write) {
+                          land(write);
+                          show(write);
+                        },
+                        [&](const MarkVictim& write) { land(write); },
+                        [&](const WakeAt& wake) { wake_at_ = wake.when; }, [](const PostEvent&) {},
+                        [](const auto&) { check(false, "a benchmark's pod was rejected, or needs more than a node"); }},
+             effect);
+}
+
+}  // namespace alicorn::bench

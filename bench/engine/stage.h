@@ -1,0 +1,48 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "api/event_log.h"
+#include "engine/engine.h"
+
+namespace alicorn::bench {
+
+using Seconds = std::chrono::duration<double>;
+
+constexpr Instant kStart(std::chrono::years(50));
+
+// An engine whose writes all land at once. Only the engine's side is timed: its steps, and the logging of its records.
+class Stage {
+ public:
+  Stage(const std::string& queue_file, const std::vector<NodeSpec>& nodes);
+
+  void add(PodSpec pod);
+  // Of those that the engine has placed.
+  void end_oldest_pod();
+  void wait(Duration time) { now_ += time; }
+  Instant now() const { return now_; }
+
+  struct Work {
+    std::size_t binds = 0;
+    std::size_t deletes = 0;
+    Seconds time{};  // Of the processor.
+  };
+  // Steps until there is nothing more to do at this time.
+  Work settle();
+
+ private:
+  void answer(const Effect& effect, Work& work);
+
+  Engine engine_;
+  api::EventLog events_;
+  Instant now_ = kStart;
+  Instant wake_at_ = kNever;
+  std::vector<Fact> facts_ = {TimeIs{}};
+  std::deque<PodSpecPtr> placed_;
+};
+
+}  // namespace alicorn::bench
