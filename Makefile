@@ -12,7 +12,7 @@ PROGRAMS := $(CURDIR)/build/programs
 NODE_MODULES := ui/node_modules/.package-lock.json
 CXX_FILES = $(shell find src tests bench -name '*.h' -o -name '*.cc' -o -name '*.cpp')
 
-.PHONY: build install package run test test-unit test-sanitize test-ui test-e2e fuzz soak lint format bench-e2e bench-dump bench-failover bench-ui help programs
+.PHONY: build install package run test test-unit test-sanitize test-ui test-e2e fuzz soak lint format bench bench-e2e bench-dump bench-failover bench-ui help programs
 .NOTPARALLEL:
 
 build: ## Build the optimised binary, build/alicorn
@@ -86,6 +86,12 @@ format: $(VENV)/.installed $(NODE_MODULES) ## Format the C++, the Python and the
 	$(VENV)/ruff check --select I --fix
 	$(VENV)/ruff format
 	npm --prefix ui run format
+
+bench: ## Time the engine alone; ARGS go to Google Benchmark
+	@scripts/install-packages.sh build test
+	cmake --preset release --log-level=WARNING -DALICORN_TESTS=ON
+	cmake --build build --parallel $(JOBS) --target alicorn-bench
+	build/alicorn-bench $(ARGS)
 
 bench-e2e: build programs ## Time Alicorn, kube-scheduler and the ceiling; ARGS go to bench/throughput.py
 	cmake --build build --target bind_only
