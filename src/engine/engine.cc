@@ -71,6 +71,8 @@ class Engine::Parts {
 
  private:
   static constexpr Duration kSurveyInterval = std::chrono::seconds(1);
+  // A survey visits every waiting pod. This keeps it to about a hundredth of a core, however many there are.
+  static constexpr Duration kPausePerSurveyedPod = std::chrono::microseconds(30);
 
   bool ready() const { return state_.configuration() && observer_.synced(); }
 
@@ -135,14 +137,15 @@ class Engine::Parts {
 
   Instant next_survey() const {
     if (notices_ == WaitNotices::Omitted) return kNever;
-    return backlog_.any_refused() && changes() != changes_surveyed_ ? surveyed_at_ + kSurveyInterval : kNever;
+    return backlog_.any_refused() && changes() != changes_surveyed_ ? survey_allowed_at_ : kNever;
   }
 
   void survey() {
     const engine::Demand demand = engine::survey_demand(state_.queues().root(), backlog_);
     for (const auto& [pod, notice] : demand.new_notices) statuses_.set_notice(*pod, notice);
     announcer_.survey(demand.pods);
-    surveyed_at_ = state_.now();
+    const auto pods = static_cast<Duration::rep>(demand.pods.size());
+    survey_allowed_at_ = state_.now() + std::max(kSurveyInterval, pods * kPausePerSurveyedPod);
     changes_surveyed_ = changes();
   }
 
@@ -172,7 +175,7 @@ class Engine::Parts {
   engine::Committer committer_{state_, binder_, evictor_, announcer_, out_};
   engine::Pass pass_{state_, backlog_, finder_.changes(), judge_, committer_, binder_, probe_};
   Instant started_;
-  Instant surveyed_at_;
+  Instant survey_allowed_at_;
   std::uint64_t changes_surveyed_ = 0;
 };
 
