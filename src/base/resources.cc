@@ -31,15 +31,17 @@ std::optional<Total> Resources::find(const ResourceName& name) const {
 
 template <typename Combine>
 void Resources::merge(const Resources& other, Combine combine) {
-  std::size_t at = 0;
+  Entry* at = entries_.begin();
   for (const auto& [name, amount] : other) {
-    while (at < entries_.size() && entries_[at].name != name && *entries_[at].name < *name) ++at;
-    if (at == entries_.size() || entries_[at].name != name) entries_.insert(entries_.begin() + at, {.name = name});
-    entries_[at].amount = combine(entries_[at].amount, amount);
+    while (at != entries_.end() && at->name != name && *at->name < *name) ++at;
+    if (at == entries_.end() || at->name != name) at = entries_.insert(at, {.name = name});
+    at->amount = combine(at->amount, amount);
     ++at;
   }
   const auto is_zero = [](const Entry& entry) { return entry.amount == 0; };
-  entries_.erase(std::remove_if(entries_.begin(), entries_.end(), is_zero), entries_.end());
+  if (std::ranges::any_of(entries_, is_zero)) {
+    entries_.erase(std::remove_if(entries_.begin(), entries_.end(), is_zero), entries_.end());
+  }
 }
 
 Resources& Resources::operator+=(const Resources& other) {

@@ -9,6 +9,8 @@
 #include <set>
 #include <string_view>
 
+#include "engine/state/accounts.h"
+
 namespace alicorn::engine {
 namespace {
 
@@ -104,11 +106,12 @@ class Auditor {
   void count_lane(const Lane& lane, const Pod& pod) {
     const ClassKey& key = *lane.pod_class;
     const Application& application = *pod.application;
-    expect(key.user == application.accounts.front() && key.group == application.group_account &&
-               key.needs_slot == application.needs_slot() && key.priority == pod.spec->priority &&
-               key.shape->size == pod.size && key.shape->occupant == pod.occupant &&
-               *key.shape->filter == pod.spec->node_filter && key.gang == application.gang.get() &&
-               key.task_group == pod.group && (key.claimant != nullptr) == (pod.claim != nullptr),
+    expect(key.queue == application.queue && key.user == accounts::limited_user(application) &&
+               key.group == application.group_account && key.needs_slot == application.needs_slot() &&
+               key.priority == pod.spec->priority && key.shape->size == pod.size &&
+               key.shape->occupant == pod.occupant && *key.shape->filter == pod.spec->node_filter &&
+               key.gang == application.gang.get() && key.task_group == pod.group &&
+               (key.claimant != nullptr) == (pod.claim != nullptr),
            pod.spec->name, "is in the wrong class");
     expect(lane.contender->key == sort_key(application), application.id, "is sorted by a stale key");
     classes_.insert(&key);

@@ -4,6 +4,8 @@
 #include <iterator>
 #include <utility>
 
+#include "engine/state/accounts.h"
+
 namespace alicorn::engine {
 
 template <typename Edit>
@@ -93,7 +95,8 @@ std::vector<Pod*> Backlog::pods_of(const Application& application) const {
 void Backlog::pod_starts_waiting(Pod& pod) {
   const Application& application = *pod.application;
   Contender& contender = contender_of(application);
-  const PodClass pod_class = classes_.intern(ClassKey{.user = application.accounts.front(),
+  const PodClass pod_class = classes_.intern(ClassKey{.queue = application.queue,
+                                                      .user = contender.user,
                                                       .group = application.group_account,
                                                       .needs_slot = contender.needs_slot,
                                                       .priority = pod.spec->priority,
@@ -127,7 +130,7 @@ void Backlog::application_changed(const Application& application) {
   order_.path_changed(*application.queue);
   if (const auto found = contenders_.find(&application); found != contenders_.end()) {
     refresh_key(found->second);
-    refresh_need_for_slot(found->second);
+    refresh_classes(found->second);
   }
 }
 
@@ -140,6 +143,7 @@ Contender& Backlog::contender_of(const Application& application) {
   const auto [found, is_new] = contenders_.try_emplace(&application);
   if (is_new) {
     found->second.key = sort_key(application);
+    found->second.user = accounts::limited_user(application);
     found->second.needs_slot = application.needs_slot();
   }
   return found->second;
@@ -187,12 +191,17 @@ void Backlog::refresh_key(Contender& contender) {
   }
 }
 
-void Backlog::refresh_need_for_slot(Contender& contender) {
-  if (contender.needs_slot == contender.application().needs_slot()) return;
-  contender.needs_slot = !contender.needs_slot;
+void Backlog::refresh_classes(Contender& contender) {
+  const Account* user = accounts::limited_user(contender.application());
+  const bool needs_slot = contender.application().needs_slot();
+  if (contender.user == user && contender.needs_slot == needs_slot) return;
+  contender.user = user;
+  contender.needs_slot = needs_slot;
   for (Lane& lane : contender.lanes) {
     ClassKey key = *lane.pod_class;
-    key.needs_slot = contender.needs_slot;
+    if (Pod& pod = lane.first_pod(); pod.is_reserver()) reservers_.wake(pod);
+    key.user = user;
+    key.needs_slot = needs_slot;
     edit(lane.pod_class.attached(), [&] { leave_class(lane); });
     lane.pod_class = classes_.intern(std::move(key));
     reopen_if_aging(lane.pod_class.attached());

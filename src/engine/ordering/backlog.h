@@ -60,7 +60,7 @@ class Backlog final : public QueueListener {
   void reopen_if_aging(ClassState& pod_class);
   void unlist_refused(ClassState& pod_class);
   void refresh_key(Contender& contender);
-  void refresh_need_for_slot(Contender& contender);
+  void refresh_classes(Contender& contender);
 
   NodeFinder& finder_;
   Interner<ClassKey, FailedSearch> kin_;

@@ -25,7 +25,8 @@ struct Sleepers;
 
 // Pods with equal keys get the same answer, whichever application they belong to.
 struct ClassKey {
-  const Account* user = nullptr;  // In the leaf queue, so this stands for the queue too.
+  const Queue* queue = nullptr;
+  const Account* user = nullptr;  // Only if a limit sets the user apart.
   const Account* group = nullptr;
   bool needs_slot = false;
   std::int32_t priority = 0;
@@ -47,8 +48,8 @@ struct ClassKey {
   bool operator==(const ClassKey&) const = default;
   template <typename Hash>
   friend Hash AbslHashValue(Hash hash, const ClassKey& key) {
-    return Hash::combine(std::move(hash), key.user, key.group, key.needs_slot, key.priority, key.shape, key.gang,
-                         key.task_group, key.claimant);
+    return Hash::combine(std::move(hash), key.queue, key.user, key.group, key.needs_slot, key.priority, key.shape,
+                         key.gang, key.task_group, key.claimant);
   }
 };
 
@@ -91,6 +92,8 @@ struct Lane {
 // An application with pods in the backlog.
 struct Contender {
   ApplicationKey key;
+  // These two are as in the keys of its classes.
+  const Account* user = nullptr;
   bool needs_slot = false;
   bool listed = false;  // In its queue's order.
   std::list<Lane> lanes;

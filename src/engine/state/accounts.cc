@@ -80,6 +80,11 @@ bool lost_group_limit(const Application& application) {
   });
 }
 
+const Account* limited_user(const Application& application) {
+  const auto limits_user = [](const Account* account) { return account->holder == Holder::User && account->limited(); };
+  return std::ranges::any_of(application.accounts, limits_user) ? application.accounts.front() : nullptr;
+}
+
 void refresh_limits(Queue& queue, ResourceNames& names) {
   for (auto& [key, account] : queue.accounts) refresh_limit(account, names);
 }

@@ -13,7 +13,7 @@ class QueueListener {
   virtual ~QueueListener() = default;
   virtual void pod_starts_waiting(Pod& pod) = 0;
   virtual void pod_stops_waiting(Pod& pod) = 0;
-  // Its totals or its state, and with them those of its queues.
+  // Its totals, limits or state, and with them those of its queues.
   virtual void application_changed(const Application& application) = 0;
   // Its quota or properties.
   virtual void queue_changed(const Queue& queue) = 0;

@@ -41,6 +41,7 @@ void State::configure(std::shared_ptr<const Configuration> configuration) {
     if (accounts::lost_group_limit(*application)) choose_group_again(*application);
   }
   for (Queue* queue : queues_.all()) accounts::refresh_limits(*queue, vocabulary_.resources);
+  for (const Application* application : applications_.by_id()) listener_.application_changed(*application);
   note_relief();
 }
 
