@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <queue>
 #include <utility>
 
@@ -51,19 +52,34 @@ bool WholeGang::place() {
   return all_can_be_tried_ && unplaced_.empty();
 }
 
-bool WholeGang::place_some(Unplaced& pods) {
+// Of the nodes that the trial has not used, n pods can want only the first n that take them. Rules about other pods
+// may close any of those on the way.
+std::vector<Node*> WholeGang::candidates_for(const Unplaced& pods) {
   const Shape& shape = pods.front()->lane->pod_class->shape;
-  const constraints::NodeSet& admitted = finder_.admitted(shape);
+  const auto checks = finder_.checks_for(shape);
+  const auto is_open = [&](const Node& node) {
+    ++visits_;
+    if (node.reservations != 0) return false;
+    return has_peer_rules_ ? checks->filter().admitted.contains(node.id) : !checks->refusal(node.id);
+  };
+  std::vector<Node*> nodes;
+  finder_.order().first(*shape->size, [&](Node& node) {
+    if (!used_.contains(&node) && is_open(node)) nodes.push_back(&node);
+    return !has_peer_rules_ && nodes.size() == pods.size();
+  });
+  std::ranges::copy_if(used_, std::back_inserter(nodes), [&](const Node* node) { return is_open(*node); });
+  return nodes;
+}
+
+bool WholeGang::place_some(Unplaced& pods) {
+  if (quota_refusal_of(*pods.front())) return false;
+  const Shape& shape = pods.front()->lane->pod_class->shape;
   std::priority_queue<RankedNode, std::vector<RankedNode>, std::greater<>> nodes;
   const auto offer = [&](Node& node) {
     const Resources free = trial_.free_now(node);
     if (shape->size->fits_in(free)) nodes.push({.score = finder_.order().score_of(node, free), .node = &node});
   };
-  finder_.order().first(*shape->size, [&](Node& node) {
-    ++visits_;
-    if (node.reservations == 0 && admitted.contains(node.id)) offer(node);
-    return false;
-  });
+  for (Node* node : candidates_for(pods)) offer(*node);
 
   const std::size_t before = pods.size();
   while (!pods.empty() && !quota_refusal_of(*pods.front())) {
@@ -74,6 +90,7 @@ bool WholeGang::place_some(Unplaced& pods) {
     Node& node = *nodes.top().node;
     nodes.pop();
     trial_.add(*pods.front(), node);
+    used_.insert(&node);
     plan_.emplace_back(Place{.pod = pods.front(), .node = &node});
     pods.pop_front();
     offer(node);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/flat_hash_set.h>
+
 #include <deque>
 #include <optional>
 #include <vector>
@@ -31,6 +33,8 @@ class WholeGang {
  private:
   using Unplaced = std::deque<Pod*>;  // Of one shape.
 
+  // In no particular order.
+  std::vector<Node*> candidates_for(const Unplaced& pods);
   bool place_some(Unplaced& pods);
   std::optional<Refusal> quota_refusal_of(const Pod& pod) const;
 
@@ -40,6 +44,7 @@ class WholeGang {
   bool has_peer_rules_ = false;
   bool all_can_be_tried_ = false;
   Trial trial_;
+  absl::flat_hash_set<Node*> used_;
   Plan plan_;
 };
 
