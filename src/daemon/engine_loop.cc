@@ -57,7 +57,7 @@ std::shared_ptr<const ClusterView> EngineLoop::recent_view(ViewScope scope) {
     const steady_clock::time_point end = steady_clock::now();
     const std::lock_guard lock(mutex_);
     outdated = std::exchange(recent_, fresh);
-    recent_until_ = std::max(recent_until_, end + (RequestPacer::kRestPerCost * (end - start)));
+    recent_until_ = std::max(recent_until_, end + (2 * RequestPacer::kRestPerCost * (end - start)));
   });
   return fresh;
 }

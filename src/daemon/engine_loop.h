@@ -51,7 +51,8 @@ class EngineLoop {
   std::optional<ApplicationExplanation> explain_application(const std::string& id);
   std::optional<std::vector<std::string>> audit();
 
-  // The same, but a full view that is not yet paid for is given again, so that a page never waits for its turn.
+  // The same, but a full view is given again until it is paid for twice, so that polling leaves time for other
+  // requests.
   std::shared_ptr<const ClusterView> recent_view(ViewScope scope);
 
   // Replaces the engine with one that knows nothing. Once this returns, the sink has heard the last of the old one.

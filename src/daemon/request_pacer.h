@@ -1,26 +1,31 @@
 #pragma once
 
 #include <algorithm>
+#include <chrono>
 
 #include "base/time.h"
 
 namespace alicorn {
 
-// Keeps one kind of request to a tenth of a busy engine's time.
+// Keeps one kind of request to about a tenth of a busy engine's time.
 class RequestPacer {
  public:
   static constexpr int kRestPerCost = 9;
+  // It may owe this much rest, so that the few requests of one page do not each wait for the one before.
+  static constexpr Duration kCredit = std::chrono::seconds(2);
 
   void stepped(Instant end) { last_step_ = end; }
 
   void served(Instant start, Instant end) {
     last_cost_ = end - start;
-    paid_until_ = end + (kRestPerCost * last_cost_);
+    paid_until_ = std::clamp(paid_until_, end, end + kCredit) + (kRestPerCost * last_cost_);
   }
 
   // When the next ones may be served. A short lull, as between a bind and its answer, is not idleness: an engine is
   // idle once it has had nothing to do for as long as the last requests took.
-  Instant due(bool has_work) const { return has_work ? paid_until_ : std::min(paid_until_, last_step_ + last_cost_); }
+  Instant due(bool has_work) const {
+    return std::min(paid_until_ - kCredit, has_work ? kNever : last_step_ + last_cost_);
+  }
 
  private:
   Instant last_step_;
