@@ -6,7 +6,10 @@ const STORAGE_KEY = "alicorn.theme";
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 const listeners = new Set<() => void>();
 
-const systemTheme = (): Theme => (systemIsDark.matches ? "dark" : "light");
+const themeOf = (query: { matches: boolean }): Theme => (query.matches ? "dark" : "light");
+
+// The query changes before its event comes. A render that read it then would disagree with the page's colours.
+let systemTheme = themeOf(systemIsDark);
 
 function storedTheme(): Theme | undefined {
   try {
@@ -18,7 +21,7 @@ function storedTheme(): Theme | undefined {
 }
 
 let chosen = storedTheme();
-const currentTheme = (): Theme => chosen ?? systemTheme();
+const currentTheme = (): Theme => chosen ?? systemTheme;
 
 function apply(): void {
   document.documentElement.dataset.theme = currentTheme();
@@ -27,7 +30,7 @@ function apply(): void {
 
 /** Choosing the system's theme means following the system again. */
 export function chooseTheme(theme: Theme): void {
-  chosen = theme === systemTheme() ? undefined : theme;
+  chosen = theme === systemTheme ? undefined : theme;
   apply();
   try {
     localStorage.setItem(STORAGE_KEY, chosen ?? "");
@@ -45,5 +48,8 @@ export function useTheme(): Theme {
   return useSyncExternalStore(subscribe, currentTheme);
 }
 
-systemIsDark.addEventListener("change", apply);
+systemIsDark.addEventListener("change", (event) => {
+  systemTheme = themeOf(event);
+  apply();
+});
 apply();
