@@ -138,10 +138,10 @@ def test_explain_shows_nodes_gangs_and_placement(direct, busy):
     text = direct("explain", "big")
     assert "Nodes:        1 of 1: " in text
     assert "Nearest miss: n1 lacks 1 core" in text
-    busy.submit("behind", "big", "root.b", cpu="7")
-    eventually(lambda: "Ahead of it:  1 pod in its queue" in direct("explain", "behind"), "it counts the pod ahead")
+    busy.submit("later", "big", "root.b", cpu="7")  # pods of one second go by name
+    eventually(lambda: "Ahead of it:  1 pod in its queue" in direct("explain", "later"), "it counts the pod ahead")
     busy.delete("big")
-    busy.delete("behind")
+    busy.delete("later")
 
     busy.submit("member", "ring", "root.b", annotations=gang("w", {"w": (7, "1")}))
     eventually(lambda: "Placeholder:  " in direct("explain", "member"), "the placeholders wait")
