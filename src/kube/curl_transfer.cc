@@ -11,6 +11,8 @@ namespace {
 
 // A page of 500 objects, each as large as etcd allows, still fits.
 constexpr std::size_t kLargestBody = 1U << 30U;
+// Enough for the metadata of a list.
+constexpr std::size_t kFirstBytes = 2048;
 constexpr curl_off_t kLongestRetryAfterSeconds = 3600;
 
 Failure failure_of(CURLcode result, bool sent) {
@@ -34,6 +36,7 @@ CurlTransfer::CurlTransfer(CURLM* multi, std::shared_ptr<CurlConnection> connect
       request_(std::move(request)),
       headers_(connection_->headers_of(request_, credentials)),
       handlers_(std::move(handlers)) {
+  received_.reserve(request_.likely_answer_bytes);
   curl_easy_setopt(easy_, CURLOPT_URL, connection_->url_of(request_).c_str());
   curl_easy_setopt(easy_, CURLOPT_HTTPHEADER, headers_.get());
   if (request_.method == "GET") {
@@ -85,6 +88,14 @@ int CurlTransfer::status() const {
   long code = 0;
   curl_easy_getinfo(easy_, CURLINFO_RESPONSE_CODE, &code);
   return static_cast<int>(code);
+}
+
+bool CurlTransfer::has_first_bytes_to_show() const {
+  return handlers_.on_first_bytes && received_.size() >= kFirstBytes && status() / 100 == 2;
+}
+
+void CurlTransfer::show_first_bytes() {
+  std::exchange(handlers_.on_first_bytes, nullptr)(received_.substr(0, kFirstBytes));
 }
 
 bool CurlTransfer::has_data_to_stream() const { return handlers_.on_data && !received_.empty() && status() / 100 == 2; }

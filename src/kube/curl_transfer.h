@@ -28,6 +28,9 @@ class CurlTransfer {
 
   void mark_ended(CURLcode result) { result_ = result; }
   bool ended() const { return result_.has_value(); }
+  bool in_bulk() const { return request_.in_bulk; }
+  bool has_first_bytes_to_show() const;
+  void show_first_bytes();
   bool has_data_to_stream() const;
 
   void stream_data();

@@ -50,7 +50,7 @@ class CurlTransport final : public Transport {
     advance();
     std::vector<RequestId> due;
     for (const auto& [id, transfer] : transfers_) {
-      if (transfer->ended() || transfer->has_data_to_stream()) due.push_back(id);
+      if (transfer->ended() || transfer->has_first_bytes_to_show() || transfer->has_data_to_stream()) due.push_back(id);
     }
     for (const RequestId id : due) call_handlers(id);
   }
@@ -65,8 +65,11 @@ class CurlTransport final : public Transport {
   // A turn of libcurl visits every open transfer, so with many of them a turn for each answer would cost more than all
   // other work together. Waiting a small part of the time that an answer takes anyway lets one turn serve several.
   void let_answers_gather(Moment deadline) const {
-    if (transfers_.size() < kManyTransfers) return;
-    std::this_thread::sleep_until(std::min(deadline, now() + std::min(answer_time_ / 16, kLongestGathering)));
+    Duration pause = transfers_.size() < kManyTransfers ? Duration() : std::min(answer_time_ / 8, kLongestGathering);
+    if (std::ranges::any_of(transfers_, [](const auto& open) { return open.second->in_bulk(); })) {
+      pause = kLongestGathering;
+    }
+    std::this_thread::sleep_until(std::min(deadline, now() + pause));
   }
 
   void sleep_until(Moment deadline) {
@@ -91,7 +94,8 @@ class CurlTransport final : public Transport {
     const auto found = transfers_.find(id);
     if (found == transfers_.end()) return;
     std::shared_ptr<CurlTransfer> transfer = found->second;
-    const bool ended = transfer->ended();  // A flush inside the next line may end it, with more data yet.
+    const bool ended = transfer->ended();  // A flush inside a handler may end it, with more data yet.
+    if (transfer->has_first_bytes_to_show()) transfer->show_first_bytes();
     if (transfer->has_data_to_stream()) transfer->stream_data();
     if (!ended || transfers_.erase(id) == 0) return;
 

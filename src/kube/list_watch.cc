@@ -43,6 +43,9 @@ ListWatch::ListWatch(Client& client, Collection collection, WatchHandlers handle
     : client_(client),
       collection_(std::move(collection)),
       handlers_(std::move(handlers)),
+      // It names no resource version, since any other list may be arbitrarily old.
+      pages_(client, request_with({{"limit", std::to_string(kPageSize)}}),
+             [this](Response response) { on_page(std::move(response)); }),
       parser_(make_parser()),
       timer_(client.loop()) {
   timer_.set({}, [this] {
@@ -51,7 +54,7 @@ ListWatch::ListWatch(Client& client, Collection collection, WatchHandlers handle
   });
 }
 
-ListWatch::~ListWatch() { client_.abandon(request_); }
+ListWatch::~ListWatch() { client_.abandon(watch_); }
 
 void ListWatch::start_list() {
   step_ = Step::List;
@@ -64,7 +67,7 @@ void ListWatch::take_step() {
   if (step_ == Step::Watch) {
     request_watch();
   } else {
-    request_page();
+    pages_.fetch(continue_token_);
   }
 }
 
@@ -74,14 +77,6 @@ Request ListWatch::request_with(Query query) const {
   if (!resource.name.empty()) selector += (selector.empty() ? "metadata.name=" : ",metadata.name=") + resource.name;
   if (!selector.empty()) query.emplace_back("fieldSelector", std::move(selector));
   return {.connection = resource.label(), .path = resource.collection_path(), .query = std::move(query)};
-}
-
-// It names no resource version, since any other list may be arbitrarily old.
-void ListWatch::request_page() {
-  Query query = {{"limit", std::to_string(kPageSize)}};
-  if (!continue_token_.empty()) query.emplace_back("continue", continue_token_);
-  request_ = client_.send(request_with(std::move(query)),
-                          {.on_end = [this](Response response) { on_page(std::move(response)); }});
 }
 
 void ListWatch::on_page(Response response) {
@@ -124,8 +119,8 @@ void ListWatch::request_watch() {
   request.deadline = lifetime + kHealthyWatch;
   lines_ = {};
   watch_started_ = client_.loop().now();
-  request_ = client_.send(std::move(request), {.on_data = [this](std::string_view piece) { on_watch_data(piece); },
-                                               .on_end = [this](const Response& ending) { on_watch_end(ending); }});
+  watch_ = client_.send(std::move(request), {.on_data = [this](std::string_view piece) { on_watch_data(piece); },
+                                             .on_end = [this](const Response& ending) { on_watch_end(ending); }});
   expect_sign_of_life();
 }
 
@@ -167,7 +162,7 @@ std::optional<Response> ListWatch::apply_event(std::string_view line) {
 }
 
 void ListWatch::break_off_watch(const Response& why) {
-  client_.abandon(request_);
+  client_.abandon(watch_);
   on_watch_end(why);
 }
 

@@ -12,6 +12,7 @@
 #include "kube/client.h"
 #include "kube/event_loop.h"
 #include "kube/line_splitter.h"
+#include "kube/page_fetcher.h"
 #include "kube/request.h"
 #include "kube/resource.h"
 
@@ -72,7 +73,6 @@ class ListWatch {
   void take_step();
   Request request_with(Query query) const;
 
-  void request_page();
   void on_page(Response response);
 
   void request_watch();
@@ -93,7 +93,8 @@ class ListWatch {
   Step step_ = Step::List;
   std::string continue_token_;
   std::string version_;
-  RequestId request_{};
+  PageFetcher pages_;
+  RequestId watch_{};
   Moment watch_started_;
   bool said_unavailable_ = false;
   bool said_empty_ = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -26,6 +27,8 @@ struct Request {
   std::string body;
   Duration deadline = std::chrono::seconds(70);  // The server gives up after 60 s, unless told otherwise.
   Duration longest_wait = Duration::max();       // For credentials. After it, the request fails unsent.
+  std::size_t likely_answer_bytes = 0;
+  bool in_bulk = false;  // One of many whose answers can wait a little, so that they are read together.
 };
 
 // Why no complete answer came.
@@ -64,6 +67,8 @@ struct Response {
 };
 
 struct ResponseHandlers {
+  // If set, is shown the first 2 KiB of a successful answer as soon as they have come. A shorter answer skips it.
+  std::function<void(std::string_view)> on_first_bytes;
   // If set, takes the body of a successful answer piece by piece, and the response has none.
   std::function<void(std::string_view)> on_data;
   std::function<void(Response)> on_end;

@@ -414,6 +414,37 @@ def test_a_list_that_expires_between_pages_starts_again_and_infers_no_deletion(s
     scene.verify()
 
 
+@pytest.mark.parametrize("first_page_ends", [True, False], ids=["late", "cut"])
+def test_the_next_page_is_read_ahead_and_used_only_if_it_follows(scene, proxy, first_page_ends):
+    scene.submit("greedy", 8)
+    scene.await_bound("greedy", 8)
+    earlier = len(proxy.seen("list pods"))
+    release = threading.Event()
+
+    def hold_the_end(proxy, request):
+        request.target = request.target.replace("limit=500", "limit=3")
+        reply = proxy.forward(request)
+        reply.may_end = lambda: release.wait(PATIENCE) and first_page_ends
+        return reply
+
+    def tokens():
+        return [page.query.get("continue") for page in proxy.seen("list pods")[earlier:] if page.status == 200]
+
+    proxy.inject(hold_the_end, "list pods", 1)
+    shorten_pages(proxy)
+    expire_watches(proxy, "pods", "event")
+    eventually(lambda: len(tokens()) == 2, "the second page to be answered before the first has ended", PATIENCE)
+    consistently(lambda: len(tokens()) == 2, "no more than one page is read ahead")
+    scene.cluster.delete(scene.cluster.bound()[-1])
+    scene.submit("capped", 2)
+    release.set()
+    scene.await_bound("capped", 1)
+    # A new list has new tokens. It has seven old pods and two new ones, each on a page of its own.
+    assert len(tokens()) == (1 + 5 if first_page_ends else 2 + 9)
+    assert max(Counter(filter(None, tokens())).values()) == 1
+    scene.verify()
+
+
 # Whole connections
 
 

@@ -44,6 +44,8 @@ class Reply:
     status: int
     body: bytes
     headers: dict[str, str] = field(default_factory=dict)
+    # Asked before the last byte, and may take its time. False cuts the connection there.
+    may_end: Callable[[], bool] = lambda: True
 
 
 @dataclass
@@ -309,7 +311,11 @@ class _Connection(http.server.BaseHTTPRequestHandler):
             self.close_connection = True
             return
         self._start(reply.status, {"Content-Length": str(len(reply.body)), **reply.headers})
-        self.wfile.write(reply.body)
+        self.wfile.write(reply.body[:-1])
+        if reply.may_end():
+            self.wfile.write(reply.body[-1:])
+        else:
+            self.close_connection = True
 
     def _relay(self, watch: Watch, response: http.client.HTTPResponse) -> None:
         self._proxy._watches.append(watch)
