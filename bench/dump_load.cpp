@@ -98,7 +98,7 @@ class Churn {
             .name = fmt::format("pod-{}", serial),
             .created = std::chrono::system_clock::now(),
             .labels = {{"applicationId", id}},
-            .membership = {.application_id = id, .tags = {{"namespace", tenant(application)}}},
+            .membership = Membership{.application_id = id, .tags = {{"namespace", tenant(application)}}},
             .requests = {{"memory", kPodMemory}, {"pods", 1}, {"vcore", kPodCpu}}};
   }
 

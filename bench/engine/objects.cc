@@ -39,20 +39,21 @@ std::vector<NodeSpec> make_nodes(std::size_t count, Amount cores) {
 // Names are as long as real ones, since a short string would need no allocation.
 PodSpec make_pod(std::size_t number, std::size_t application, std::string queue) {
   const std::string id = fmt::format("spark-application-{:06}", application);
-  return {.uid = fmt::format("{:036}", number),
-          .namespace_name = kNamespace,
-          .name = fmt::format("{}-exec-{:08}", id, number),
-          .labels = {{kApplicationLabel, id}},
-          .membership = {.application_id = id,
-                         .queue = std::move(queue),
-                         .user = {.name = fmt::format("user-{}", application / 7 % 100), .groups = {"staff"}}},
-          .requests = {{"memory", 4 * kGibibyte}, {"pods", 1}, {"vcore", kCore}}};
+  return {
+      .uid = fmt::format("{:036}", number),
+      .namespace_name = kNamespace,
+      .name = fmt::format("{}-exec-{:08}", id, number),
+      .labels = {{kApplicationLabel, id}},
+      .membership = Membership{.application_id = id,
+                               .queue = std::move(queue),
+                               .user = {.name = fmt::format("user-{}", application / 7 % 100), .groups = {"staff"}}},
+      .requests = {{"memory", 4 * kGibibyte}, {"pods", 1}, {"vcore", kCore}}};
 }
 
 void give_mixed_size(PodSpec& pod, std::size_t number) {
   const auto draw = static_cast<Amount>(number * 2654435761 >> 16);
-  pod.requests["vcore"] = (1 + draw % 4) * kCore / 2;
-  pod.requests["memory"] = (1 + draw % 3) * 2 * kGibibyte;
+  pod.requests.edit()["vcore"] = (1 + draw % 4) * kCore / 2;
+  pod.requests.edit()["memory"] = (1 + draw % 3) * 2 * kGibibyte;
 }
 
 std::string flat_queues(std::size_t count, const std::string& of_partition, const std::string& of_leaf) {

@@ -14,6 +14,8 @@ namespace {
 
 constexpr std::size_t kNodes = 5'000;
 constexpr std::size_t kPods = 10'000;
+constexpr std::size_t kFewApplications = 20;
+constexpr std::size_t kManyApplications = 2'000;
 
 // `prepare` gives a stage on which this many pods have just arrived.
 template <typename Prepare>
@@ -41,7 +43,7 @@ void time_two_queues(benchmark::State& state, Amount cores, std::size_t applicat
 }
 
 PodSelector own_application(const PodSpec& pod) {
-  return {.labels = {{.key = kApplicationLabel, .values = {pod.membership.application_id}}},
+  return {.labels = {{.key = kApplicationLabel, .values = {pod.membership->application_id}}},
           .namespaces = {kNamespace}};
 }
 
@@ -50,18 +52,19 @@ void two_queues(benchmark::State& state) {
 }
 
 void own_shapes(benchmark::State& state) {
-  time_two_queues(state, 3, 2, [](PodSpec& pod, std::size_t i) { pod.requests["memory"] -= static_cast<Amount>(i); });
+  time_two_queues(state, 3, 2,
+                  [](PodSpec& pod, std::size_t i) { pod.requests.edit()["memory"] -= static_cast<Amount>(i); });
 }
 
 void anti_affinity(benchmark::State& state) {
-  time_two_queues(state, 3, 20, [](PodSpec& pod, std::size_t) {
-    pod.peer_rules.anti_affinity = {{.selector = own_application(pod), .topology_key = kHostLabel}};
+  time_two_queues(state, 3, state.range(1), [](PodSpec& pod, std::size_t) {
+    pod.peer_rules.edit().anti_affinity = {{.selector = own_application(pod), .topology_key = kHostLabel}};
   });
 }
 
 void zone_spread(benchmark::State& state) {
-  time_two_queues(state, 3, 20, [](PodSpec& pod, std::size_t) {
-    pod.peer_rules.spread = {{.selector = own_application(pod), .topology_key = kZoneLabel}};
+  time_two_queues(state, 3, state.range(1), [](PodSpec& pod, std::size_t) {
+    pod.peer_rules.edit().spread = {{.selector = own_application(pod), .topology_key = kZoneLabel}};
   });
 }
 
@@ -83,18 +86,8 @@ void binpacking(benchmark::State& state) {
   });
 }
 
-// For each node there are 2 applications of 15 pods.
 void deep_tree(benchmark::State& state) {
-  const std::size_t applications = 2 * state.range();
-  time_placing(state, 15 * applications, [&] {
-    auto stage = std::make_unique<Stage>(deep_queues(), make_nodes(state.range(), 48));
-    for (std::size_t i = 0; i < 15 * applications; ++i) {
-      PodSpec pod = make_pod(i, i / 15, deep_leaf(i / 15));
-      give_mixed_size(pod, i / 15);
-      stage->add(std::move(pod));
-    }
-    return stage;
-  });
+  time_placing(state, kDeepPodsPerNode * state.range(), [&] { return deep_stage(state.range()); });
 }
 
 void timed_by_stage(benchmark::internal::Benchmark* benchmark) {
@@ -103,8 +96,8 @@ void timed_by_stage(benchmark::internal::Benchmark* benchmark) {
 
 BENCHMARK(two_queues)->Arg(kNodes)->Apply(timed_by_stage);
 BENCHMARK(own_shapes)->Arg(kNodes)->Apply(timed_by_stage);
-BENCHMARK(anti_affinity)->Arg(kNodes)->Apply(timed_by_stage);
-BENCHMARK(zone_spread)->Arg(kNodes)->Apply(timed_by_stage);
+BENCHMARK(anti_affinity)->ArgsProduct({{kNodes}, {kFewApplications, kManyApplications}})->Apply(timed_by_stage);
+BENCHMARK(zone_spread)->ArgsProduct({{kNodes}, {kFewApplications, kManyApplications}})->Apply(timed_by_stage);
 BENCHMARK(binpacking)->Arg(kNodes)->Iterations(1)->Apply(timed_by_stage);
 BENCHMARK(deep_tree)->Arg(kNodes)->Arg(10 * kNodes)->Iterations(1)->Apply(timed_by_stage);
 

@@ -39,12 +39,20 @@ Stage::Stage(const std::string& queue_file, const std::vector<NodeSpec>& nodes) 
 
 void Stage::add(PodSpec pod) {
   pod.created = now_;
-  facts_.emplace_back(PodSeen{std::make_shared<const PodSpec>(std::move(pod))});
+  facts_.emplace_back(PodSeen{kin_.share(std::move(pod))});
 }
 
 void Stage::end_oldest_pod() {
-  facts_.emplace_back(PodGone{placed_.front()->uid});
+  facts_.emplace_back(PodGone{placed_.front().pod->uid});
   placed_.pop_front();
+}
+
+void Stage::show_pods_bound() {
+  for (const Bind& bind : std::exchange(placed_, {})) {
+    PodSpec pod = *bind.pod;
+    pod.node_name = bind.node;
+    facts_.emplace_back(PodSeen{kin_.share(std::move(pod))});
+  }
 }
 
 Stage::Work Stage::settle() {
@@ -68,26 +76,37 @@ void Stage::answer(const Effect& effect, Work& work) {
   const auto show = [this](const SetWaitingCondition& write) {
     PodSpec pod = *write.pod;
     pod.waiting = write.condition;
-    facts_.emplace_back(PodSeen{std::make_shared<const PodSpec>(std::move(pod))});
+    facts_.emplace_back(PodSeen{kin_.share(std::move(pod))});
   };
-  std::visit(Overloaded{[&](const Bind& write) {
-                          land(write);
-                          placed_.push_back(write.pod);
-                          ++work.binds;
-                        },
-                        [&](const DeletePod& write) {
-                          land(write);
-                          facts_.emplace_back(PodGone{write.pod->uid});
-                          ++work.deletes;
-                        },
-                        [&](const SetWaitingCondition& write) {
-                          land(write);
-                          show(write);
-                        },
-                        [&](const MarkVictim& write) { land(write); },
-                        [&](const WakeAt& wake) { wake_at_ = wake.when; }, [](const PostEvent&) {},
-                        [](const auto&) { check(false, "a benchmark's pod was rejected, or needs more than a node"); }},
-             effect);
+  std::visit(
+      Overloaded{[&](const Bind& write) {
+                   land(write);
+                   placed_.push_back(write);
+                   ++work.binds;
+                 },
+                 [&](const DeletePod& write) {
+                   land(write);
+                   facts_.emplace_back(PodGone{write.pod->uid});
+                   ++work.deletes;
+                 },
+                 [&](const SetWaitingCondition& write) {
+                   land(write);
+                   show(write);
+                 },
+                 [&](const MarkVictim& write) { land(write); }, [&](const WakeAt& wake) { wake_at_ = wake.when; },
+                 [](const PostEvent&) {}, [](const Milestone&) {},
+                 [](const auto&) { check(false, "a benchmark's pod was rejected, or needs more than a node"); }},
+      effect);
+}
+
+std::unique_ptr<Stage> deep_stage(std::size_t nodes) {
+  auto stage = std::make_unique<Stage>(deep_queues(), make_nodes(nodes, 48));
+  for (std::size_t i = 0; i < kDeepPodsPerNode * nodes; ++i) {
+    PodSpec pod = make_pod(i, i / 15, deep_leaf(i / 15));
+    give_mixed_size(pod, i / 15);
+    stage->add(std::move(pod));
+  }
+  return stage;
 }
 
 }  // namespace alicorn::bench

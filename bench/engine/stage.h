@@ -3,11 +3,13 @@
 #include <chrono>
 #include <cstddef>
 #include <deque>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "api/event_log.h"
 #include "engine/engine.h"
+#include "model/kin.h"
 
 namespace alicorn::bench {
 
@@ -23,6 +25,8 @@ class Stage {
   void add(PodSpec pod);
   // Of those that the engine has placed.
   void end_oldest_pod();
+  // As the watch would, for all that are placed. They can then no longer be ended.
+  void show_pods_bound();
   void wait(Duration time) { now_ += time; }
   Instant now() const { return now_; }
 
@@ -37,12 +41,17 @@ class Stage {
  private:
   void answer(const Effect& effect, Work& work);
 
+  Kin kin_;
   Engine engine_;
   api::EventLog events_;
   Instant now_ = kStart;
   Instant wake_at_ = kNever;
   std::vector<Fact> facts_ = {TimeIs{}};
-  std::deque<PodSpecPtr> placed_;
+  std::deque<Bind> placed_;
 };
+
+constexpr std::size_t kDeepPodsPerNode = 30;
+// The deep queues, with applications of 15 pods that have just arrived. All will fit.
+std::unique_ptr<Stage> deep_stage(std::size_t nodes);
 
 }  // namespace alicorn::bench

@@ -63,11 +63,11 @@ json::object change_json(const PodChange& change) {
       .always("name", pod.name)
       .always("fate", kFates.at(std::to_underlying(change.fate)))
       .always("otherwise", kFates.at(std::to_underlying(change.otherwise)))
-      .always("application", pod.membership.application_id)
+      .always("application", pod.membership->application_id)
       .unless_empty("queue", change.queue)
-      .always("user", pod.membership.user.name)
-      .always("request", pod.requests)
-      .unless_empty("placeholder", pod.membership.placeholder)
+      .always("user", pod.membership->user.name)
+      .always("request", *pod.requests)
+      .unless_empty("placeholder", pod.membership->placeholder)
       .unless_empty("node", change.node)
       .unless_empty("reason", change.reason);
   if (is_event(change.fate)) fields.always("afterSeconds", whole_seconds(change.after));

@@ -9,13 +9,11 @@
 namespace alicorn::api {
 namespace {
 
-void shorten_message(std::string& message) {
+void shorten_message(SharedText& message) {
   constexpr std::size_t kLongest = 1024;
   constexpr std::string_view kEllipsis = "...";
-  if (message.size() <= kLongest) return;
-  message.resize(kLongest - kEllipsis.size());
-  message += kEllipsis;
-  message.shrink_to_fit();
+  if (message.view().size() <= kLongest) return;
+  message = std::string(message.view().substr(0, kLongest - kEllipsis.size())).append(kEllipsis);
 }
 
 }  // namespace

@@ -33,12 +33,12 @@ json::object record_resources(const Record& record) {
 json::object record_json(const Record& record) {
   return Fields()
       .always("type", static_cast<int>(record.type))
-      .unless_empty("objectID", record.object)
-      .unless_empty("message", record.message)
+      .unless_empty("objectID", record.object.view())
+      .unless_empty("message", record.message.view())
       .unless_empty("timestampNano", record.at)
       .unless_empty("eventChangeType", static_cast<int>(record.change))
       .unless_empty("eventChangeDetail", static_cast<int>(record.detail))
-      .unless_empty("referenceID", record.reference)
+      .unless_empty("referenceID", record.reference.view())
       .always("resource", record_resources(record))
       .take();
 }

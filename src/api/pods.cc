@@ -17,10 +17,10 @@ json::object allocation_tags(const PodRow& pod) {
   tags.always("creationTime",
               std::to_string(std::chrono::floor<std::chrono::seconds>(spec.created).time_since_epoch().count()));
   if (!pod.application) tags.always("foreign", spec.owner == OwnerKind::Node ? "static" : "default");
-  for (const auto& [key, value] : spec.labels) tags.always("kubernetes.io/label/" + key, value);
+  for (const auto& [key, value] : *spec.labels) tags.always("kubernetes.io/label/" + key, value);
   return tags.always("kubernetes.io/meta/namespace", spec.namespace_name)
       .always("kubernetes.io/meta/podName", spec.name)
-      .unless_empty("yunikorn.apache.org/requiredNode", spec.node_filter.required_node)
+      .unless_empty("yunikorn.apache.org/requiredNode", spec.node_filter->required_node)
       .take();
 }
 
@@ -37,13 +37,13 @@ Fields pod_fields(const ClusterView& view, const PodRow& pod) {
   Fields fields;
   fields.always("allocationKey", spec.uid)
       .always("allocationTags", allocation_tags(pod))
-      .unless_empty("resource", spec.requests)
+      .unless_empty("resource", *spec.requests)
       .always("priority", std::to_string(spec.priority));
   if (pod.application) {
     fields.always("applicationId", view.applications[*pod.application].id)
         .unless_empty("requestTime", request_time(pod))
-        .unless_empty("placeholder", spec.membership.placeholder)
-        .unless_empty("taskGroupName", spec.membership.task_group)
+        .unless_empty("placeholder", spec.membership->placeholder)
+        .unless_empty("taskGroupName", spec.membership->task_group)
         .unless_empty("originator", pod.originator);
   }
   if (pod.node) {
@@ -72,7 +72,7 @@ json::object request_json(const ClusterView& view, const PodRow& pod) {
     const WaitRow& wait = view.waits[*pod.wait];
     fields.unless_empty("allocationLog", allocation_log(wait)).unless_empty("schedulingAttempted", wait.attempted);
   }
-  return fields.unless_empty("requiredNodeId", pod.spec->node_filter.required_node)
+  return fields.unless_empty("requiredNodeId", pod.spec->node_filter->required_node)
       .unless_empty("triggeredPreemption", has_claim(pod, ClaimKind::Preemption))
       .unless_empty("triggeredScaleUp", pod.asked_for_nodes)
       .take();

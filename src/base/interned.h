@@ -74,6 +74,10 @@ class Interner {
     return Handle(*entry);
   }
   bool contains(const Value& value) const { return entries_.contains(value); }
+  const Attached* find(const Value& value) const {
+    const auto entry = entries_.find(value);
+    return entry == entries_.end() ? nullptr : &entry->second.attached;
+  }
   // Counts the values that have come and gone.
   std::uint64_t changes() const { return changes_; }
 

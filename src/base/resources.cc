@@ -22,19 +22,22 @@ ResourceMap Resources::to_map() const {
   return ResourceMap(std::move(amounts));
 }
 
-std::optional<Total> Resources::find(const ResourceName& name) const {
-  for (const Entry& entry : entries_) {
-    if (entry.name == name) return entry.amount;
-  }
-  return std::nullopt;
+Resources::Entry* Resources::find_or_insert(Entry* from, const ResourceName& name) {
+  // Handles compare faster than names, and the resource is nearly always there.
+  if (Entry* found = std::ranges::find(from, entries_.end(), name, &Entry::name); found != entries_.end()) return found;
+  const auto is_later = [&](const Entry& entry) { return *name < *entry.name; };
+  return entries_.insert(std::find_if(from, entries_.end(), is_later), {.name = name});
 }
 
 template <typename Combine>
 void Resources::merge(const Resources& other, Combine combine) {
   Entry* at = entries_.begin();
+  const Entry* last = entries_.end();
   for (const auto& [name, amount] : other) {
-    while (at != entries_.end() && at->name != name && *at->name < *name) ++at;
-    if (at == entries_.end() || at->name != name) at = entries_.insert(at, {.name = name});
+    if (at == last || at->name != name) [[unlikely]] {
+      at = find_or_insert(at, name);
+      last = entries_.end();
+    }
     at->amount = combine(at->amount, amount);
     ++at;
   }
@@ -58,6 +61,10 @@ void Resources::add(const ResourceName& name, Total amount) {
   Resources one;
   one.entries_.push_back({.name = name, .amount = amount});
   *this += one;
+}
+
+void Resources::add_multiple(const Resources& other, Total factor) {
+  merge(other, [factor](Total ours, Total theirs) { return ours + (factor * theirs); });
 }
 
 void Resources::raise_to(const Resources& other) {

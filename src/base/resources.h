@@ -39,13 +39,19 @@ class Resources {
   Resources(const ResourceMap& amounts, ResourceNames& names);
   ResourceMap to_map() const;
 
-  std::optional<Total> find(const ResourceName& name) const;
+  std::optional<Total> find(const ResourceName& name) const {
+    for (const Entry& entry : entries_) {
+      if (entry.name == name) return entry.amount;
+    }
+    return std::nullopt;
+  }
   Total operator[](const ResourceName& name) const { return find(name).value_or(0); }
 
   // A resource whose sum comes to zero is dropped.
   Resources& operator+=(const Resources& other);
   Resources& operator-=(const Resources& other);
   void add(const ResourceName& name, Total amount);
+  void add_multiple(const Resources& other, Total factor);
   // Makes each amount at least the other's.
   void raise_to(const Resources& other);
 
@@ -67,6 +73,7 @@ class Resources {
   }
 
  private:
+  Entry* find_or_insert(Entry* from, const ResourceName& name);
   template <typename Combine>
   void merge(const Resources& other, Combine combine);
 

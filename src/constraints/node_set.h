@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace alicorn::constraints {
@@ -49,6 +50,13 @@ class NodeSet {
   NodeSet& operator|=(const NodeSet& other);
   NodeSet& operator&=(const NodeSet& other);
   NodeSet& operator-=(const NodeSet& other);
+
+  // By representation: the same nodes may compare unequal after different histories.
+  bool operator==(const NodeSet&) const = default;
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const NodeSet& set) {
+    return Hash::combine(std::move(hash), set.words_);
+  }
 
   template <typename Visit>
   void for_each(Visit visit) const {

@@ -12,6 +12,7 @@
 #include "base/interned.h"
 #include "base/sorted_map.h"
 #include "constraints/node_set.h"
+#include "constraints/peers/label_index.h"
 #include "model/peer_rules.h"
 #include "model/volume_needs.h"
 
@@ -35,6 +36,7 @@ struct RepellentState {
   PodsByNode pods;
   std::shared_ptr<DomainCounts> counts;  // Of `pods`, as of `epoch`.
   std::uint64_t epoch = 0;
+  LabelIndex<AffinityTerm, RepellentState>::Filing filing;
 };
 using Repellent = Interned<AffinityTerm, RepellentState>;
 
@@ -59,6 +61,7 @@ struct ProfileState {
   std::uint64_t tallies_version = 0;
   std::vector<std::pair<const AffinityTerm*, RepellentState*>> repellents;
   std::uint64_t repellents_version = 0;
+  LabelIndex<ProfileKey, ProfileState>::Filing filing;
 };
 using Profile = Interned<ProfileKey, ProfileState>;
 

@@ -19,7 +19,7 @@ Occupant Rules::occupant_of(const PodSpec& pod) {
   PeerRules rules = census_.rules_of(pod);  // First, since they may add to the labels that a profile has.
   return {.profile = census_.profile_of(pod),
           .rules = std::move(rules),
-          .volumes = pod.volumes == VolumeNeeds() ? Interned<VolumeNeeds>() : volumes_.intern(pod.volumes)};
+          .volumes = pod.volumes == VolumeNeeds() ? Interned<VolumeNeeds>() : volumes_.intern(*pod.volumes)};
 }
 
 void Rules::apply(const Move& move) {

@@ -27,7 +27,7 @@ std::string why_preempted(const Pod& victim, const Pod& claimant, const Node& no
 std::shared_ptr<const PreemptionNote> note_of(const Pod& victim, const std::string& for_application,
                                               const std::string& why) {
   return std::make_shared<const PreemptionNote>(
-      PreemptionNote{victim.spec->membership.application_id, for_application, why});
+      PreemptionNote{victim.spec->membership->application_id, for_application, why});
 }
 
 }  // namespace

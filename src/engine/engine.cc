@@ -31,7 +31,7 @@ class Engine::Parts {
 
   Effects decide() {
     if (state_.standing_by()) {
-      std::erase_if(out_, [](const Effect& effect) { return std::holds_alternative<PostEvent>(effect); });
+      std::erase_if(out_, is_event);
       if (ready()) wake_at(next_admission());
     } else if (ready()) {
       const bool yielded = !intake_.recovering() && schedule() == engine::Pass::End::Yielded;

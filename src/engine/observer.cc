@@ -16,9 +16,9 @@ PodSpecPtr with_first_role(const PodSpecPtr& next, const Membership& first) {
   const auto role = [](auto& membership) {
     return std::tie(membership.application_id, membership.task_group, membership.placeholder);
   };
-  if (role(next->membership) == role(first)) return next;
+  if (role(*next->membership) == role(first)) return next;
   auto copy = std::make_shared<PodSpec>(*next);
-  role(copy->membership) = role(first);
+  role(copy->membership.edit()) = role(first);
   return copy;
 }
 
@@ -142,20 +142,23 @@ void Observer::apply(const PodSeen& fact) {
   }
   pod->last_list = listing(Source::Pods).number;
   // A view without a node may be older than our bind, so it undoes nothing.
-  if (!spec.node_name.empty()) follow_binding(*pod);
+  if (!spec.node_name.empty()) {
+    follow_binding(*pod);
+    pod->kept_names = {};
+  }
   statuses_.review(*pod);
   intake_.consider(*pod);
 }
 
 Pod& Observer::add(const PodSpecPtr& spec) {
-  if (!spec->gates.empty()) {
+  if (!spec->gates->empty()) {
     out_.emplace_back(pod_event(*spec, EventType::Normal, "Scheduling", describe_gates(*spec), state_.now()));
   }
   if (spec->node_name.empty()) {
-    for (const std::string& warning : spec->membership.warnings) {
+    for (const std::string& warning : spec->membership->warnings) {
       out_.emplace_back(pod_event(*spec, EventType::Warning, "Scheduling", warning, state_.now()));
     }
-    for (const std::string& warning : spec->membership.gang_warnings) {
+    for (const std::string& warning : spec->membership->gang_warnings) {
       if (state_.configuration() && !state_.configuration()->settings.gangs) break;
       out_.emplace_back(gang_event(*spec, EventType::Warning, "TaskGroupsError", warning, state_.now()));
     }
@@ -164,7 +167,7 @@ Pod& Observer::add(const PodSpecPtr& spec) {
 }
 
 void Observer::follow_binding(Pod& pod) {
-  pod.took_over = pod.is_placeholder() ? std::nullopt : pod.spec->membership.took_over;
+  pod.took_over = pod.is_placeholder() ? std::nullopt : pod.spec->membership->took_over;
   if (pod.node != nullptr && pod.node->name == pod.spec->node_name) {
     if (pod.assumed) binder_.confirm(pod);
     return;
@@ -192,8 +195,7 @@ void Observer::drop_unlisted_pods() {
 
 void Observer::remove(Pod& pod) {
   if (pod.application != nullptr && !pod.is_placeholder()) {
-    out_.emplace_back(
-        pod_event(*pod.spec, EventType::Normal, "TaskCompleted", full_name(*pod.spec) + " has ended", state_.now()));
+    out_.emplace_back(milestone(pod, Milestone::Kind::Ended, state_.now()));
   }
   binder_.forget(pod);
   statuses_.forget(pod);

@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/shared_text.h"
 #include "base/time.h"
 #include "model/gang.h"
 #include "model/pod.h"
@@ -100,6 +101,17 @@ struct PostEvent {
   std::string action;  // The reason, if empty.
 };
 
+// A Normal event that every pod has. Under load most are dropped, so it is worded only if it is sent: see event_of().
+struct Milestone {
+  enum class Kind : std::uint8_t { Queued, Assigned, Bound, Ended };
+
+  Kind kind = Kind::Queued;
+  SharedText pod_uid;
+  SharedText pod_name;  // "namespace/name"
+  SharedText node;
+  Instant at;
+};
+
 // Asks the partition's group resolver. At most one is outstanding for each user.
 struct LookUpGroups {
   std::string user;
@@ -111,7 +123,11 @@ struct WakeAt {
 };
 
 using Effect = std::variant<Bind, CreatePlaceholder, MarkVictim, DeletePod, SetWaitingCondition, FailPod, ReserveVolume,
-                            SelectNode, PostEvent, LookUpGroups, WakeAt>;
+                            SelectNode, PostEvent, Milestone, LookUpGroups, WakeAt>;
 using Effects = std::vector<Effect>;
+
+inline bool is_event(const Effect& effect) {
+  return std::holds_alternative<PostEvent>(effect) || std::holds_alternative<Milestone>(effect);
+}
 
 }  // namespace alicorn

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/resource_map.h"
+#include "base/shared.h"
 #include "base/time.h"
 #include "config/access.h"
 #include "model/gang.h"
@@ -39,6 +40,8 @@ struct Membership {
   // For the pod's owner: conflicting or malformed labels and annotations. A placeholder has none.
   std::vector<std::string> warnings;
   std::vector<std::string> gang_warnings;
+
+  bool operator==(const Membership&) const = default;
 };
 
 // The condition PodScheduled while it is False. Otherwise both are empty.
@@ -50,35 +53,36 @@ struct WaitingCondition {
 };
 
 // One version of a pod that has not ended. Of another scheduler's pod, only what its node needs to know is filled in.
+// What is Shared is mostly empty, or the same throughout an application: see Kin.
 struct PodSpec {
   std::string uid;
   std::string namespace_name;
   std::string name;
   std::string resource_version;
   Instant created;
-  StringMap labels;
+  Shared<StringMap> labels;
   OwnerKind owner = OwnerKind::Other;
 
   bool ours = true;
-  Membership membership;
-  ResourceMap requests;  // All positive, and with pods: 1.
+  Shared<Membership> membership;
+  Shared<ResourceMap> requests;  // All positive, and with pods: 1.
+  Shared<std::string> priority_class;
   std::int32_t priority = 0;
-  std::string priority_class;
   bool may_preempt = true;
   std::optional<bool> allows_preemption;  // The pod's own wish, which beats that of its priority class.
-  NodeFilterSpec node_filter;
-  PeerRulesSpec peer_rules;
-  VolumeNeeds volumes;
+  Shared<NodeFilterSpec> node_filter;
+  Shared<PeerRulesSpec> peer_rules;
+  Shared<VolumeNeeds> volumes;
   // Why the pod cannot be placed safely, such as a hard constraint that we cannot evaluate. A sentence for its owner.
-  std::string unsupported;
-  std::vector<std::string> gates;
+  Shared<std::string> unsupported;
+  Shared<std::vector<std::string>> gates;
 
   bool deleting = false;
   Instant deleted_at;                                // While it is being deleted: when that was asked for.
   Duration grace_period = std::chrono::seconds(30);  // That of the deletion, or else the pod's own.
   std::string node_name;
   Instant bound_at;  // When PodScheduled became True, or else `created`.
-  WaitingCondition waiting;
+  Shared<WaitingCondition> waiting;
 };
 
 inline std::string full_name(const PodSpec& pod) { return pod.namespace_name + "/" + pod.name; }

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/resource_map.h"
+#include "base/shared_text.h"
 #include "base/time.h"
 
 // The engine's account of what it did, as the event routes serve it. The numbers are YuniKorn's.
@@ -66,14 +67,14 @@ struct Record {
   RecordType type = RecordType::Request;
   RecordChange change = RecordChange::None;
   RecordDetail detail = RecordDetail::None;
-  std::string object;
-  std::string reference;
+  SharedText object;
+  SharedText reference;
   std::shared_ptr<const ResourceMap> resources;  // May be null.
-  std::string message;
+  SharedText message;
   Instant at;
 
-  // Only for people. Either may be null.
-  std::shared_ptr<const std::string> pod_name;  // "namespace/name", of the pod that a UID above stands for.
+  // Only for people. Either may be missing.
+  SharedText pod_name;  // "namespace/name", of the pod that a UID above stands for.
   std::shared_ptr<const PreemptionNote> preemption;
 };
 

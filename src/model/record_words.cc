@@ -85,9 +85,9 @@ std::string_view kind_of_object(const Record& record) {
 std::string words_of(const Record& record) {
   const Phrase phrase = phrase_of(record);
   const bool removal = record.change == RecordChange::Remove && !phrase.on_removal.empty();
-  const bool refers_to_pod = record.pod_name && record.type != RecordType::Request;
+  const bool refers_to_pod = !record.pod_name.empty() && record.type != RecordType::Request;
   return absl::StrReplaceAll(std::string(removal ? phrase.on_removal : phrase.words),
-                             {{"%", refers_to_pod ? *record.pod_name : record.reference}});
+                             {{"%", (refers_to_pod ? record.pod_name : record.reference).string()}});
 }
 
 }  // namespace alicorn

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <string>
 #include <vector>
 
 #include "model/cause.h"
@@ -14,7 +13,7 @@ namespace alicorn {
 // What happened in one step, for the event log, the metrics and the log.
 struct Report {
   struct Placement {
-    std::string queue;
+    SharedText queue;
     Cause last_cause = Cause::Turn;
     Duration waited{};  // Since the pod was created.
   };

@@ -73,9 +73,9 @@ std::vector<PodChange> changed_fates(const Present& present, Future left_alone, 
     const Outcome& otherwise = left_alone.outcomes.try_emplace(pod.uid, Outcome{Fate::KeepsRunning}).first->second;
     if (outcome.fate == otherwise.fate && std::chrono::abs(outcome.after - otherwise.after) <= kSameTime) continue;
     // That a gang gets its room shows in its real pods.
-    if (pod.membership.placeholder && outcome.fate != Fate::Preempted && otherwise.fate != Fate::Preempted) continue;
+    if (pod.membership->placeholder && outcome.fate != Fate::Preempted && otherwise.fate != Fate::Preempted) continue;
     changes.push_back({.pod = seen->spec,
-                       .queue = changed.queue_of_application[pod.membership.application_id],
+                       .queue = changed.queue_of_application[pod.membership->application_id],
                        .fate = outcome.fate,
                        .otherwise = otherwise.fate,
                        .after = outcome.after,

@@ -96,7 +96,7 @@ void Rehearsal::carry_out(const Effect& effect) {
                             pod.node_name = bind.node;
                             pod.bound_at = now_;
                             pod.waiting = {};
-                            pod.membership.took_over = bind.took_over;
+                            pod.membership.edit().took_over = bind.took_over;
                           }));
                         },
                         [this](const SetWaitingCondition& set) {
@@ -143,7 +143,7 @@ Outcomes Rehearsal::outcomes_at_end() {
         outcome.fate = Fate::Starts;
         outcome.after = row->second->placed_at - present_.now;
       }
-    } else if (pod.membership.placeholder) {
+    } else if (pod.membership->placeholder) {
       continue;
     }
     outcomes.emplace(pod.uid, std::move(outcome));

@@ -19,13 +19,13 @@ using FirstPods = std::map<std::string_view, const PodSpec*>;
 FirstPods first_pods_of(const Present& present) {
   // Times are in whole seconds, and a pod that declares a gang comes before its members.
   const auto age = [](const PodSpec& pod) {
-    return std::tuple(pod.created, !pod.membership.gang, std::string_view(pod.name));
+    return std::tuple(pod.created, !pod.membership->gang, std::string_view(pod.name));
   };
   FirstPods firsts;
   for (const Fact& object : present.objects) {
     const auto* seen = std::get_if<PodSeen>(&object);
-    if (seen == nullptr || !seen->spec->ours || seen->spec->membership.placeholder) continue;
-    const PodSpec*& first = firsts[seen->spec->membership.application_id];
+    if (seen == nullptr || !seen->spec->ours || seen->spec->membership->placeholder) continue;
+    const PodSpec*& first = firsts[seen->spec->membership->application_id];
     if (first == nullptr || age(*seen->spec) < age(*first)) first = seen->spec.get();
   }
   return firsts;
@@ -39,7 +39,7 @@ Present submitted_again(const FirstPods& firsts, const Present& present) {
   for (const auto& [id, first] : firsts) {
     auto pod = std::make_shared<PodSpec>(*first);
     pod->node_name.clear();
-    pod->gates.clear();
+    pod->gates = {};
     pod->deleting = false;
     empty.objects.emplace_back(PodSeen{std::move(pod)});
   }
@@ -71,10 +71,10 @@ std::vector<PlacementChange> changed_placements(const Present& present,
 
   std::vector<PlacementChange> changes;
   for (const auto& [unused, first] : firsts) {
-    const std::string& id = first->membership.application_id;
+    const std::string& id = first->membership->application_id;
     if (before[id].queue == after[id].queue) continue;
     changes.push_back({.application = id,
-                       .user = first->membership.user.name,
+                       .user = first->membership->user.name,
                        .before = before[id].queue,
                        .after = after[id].queue,
                        .rejection = after[id].rejection});

@@ -99,7 +99,7 @@ PodSpec gpu_exporter_on(const NodeSpec& node) {
                  .ours = false,
                  .requests = sized(0.5, 1),
                  .node_name = node.name};
-  pod.requests[kPods] = 1;
+  pod.requests.edit()[kPods] = 1;
   return pod;
 }
 

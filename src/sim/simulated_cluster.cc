@@ -54,7 +54,7 @@ void SimulatedCluster::carry_out(const Effects& effects, Instant now) {
                    [&](const MarkVictim& mark) { answer(mark.id, write(mark)); },
                    [&](const DeletePod& deletion) { answer(deletion.id, write(deletion, now)); },
                    [&](const CreatePlaceholder& create) { answer(create.id, write(create, now)); },
-                   [](const PostEvent&) {},
+                   [](const PostEvent&) {}, [](const Milestone&) {},
                    [&](const LookUpGroups& lookup) {  // There is no directory, so a user is their own group.
                      facts_.emplace_back(GroupsLookedUp{lookup.user, std::vector{lookup.user}});
                    },
@@ -104,17 +104,18 @@ void SimulatedCluster::create_pod(LiveJob& live, Role role, Instant now) {
   const Job& job = live.job;
   const bool is_driver = role == Role::Driver;
   const PodTemplate& pod = is_driver ? *job.driver : job.worker;
-  PodSpec spec = {.uid = next_uid(),
-                  .namespace_name = job.namespace_name,
-                  .name = is_driver ? job.id + "-driver" : fmt::format("{}-worker-{}", job.id, ++live.workers_created),
-                  .created = now,
-                  .membership = {.application_id = job.id, .queue = job.queue, .user = job.user, .gang = live.gang},
-                  .requests = pod.requests,
-                  .priority = job.priority,
-                  .node_filter = pod.node_filter,
-                  .bound_at = now};
-  if (live.gang) spec.membership.task_group = is_driver ? kDriverGroup : kWorkerGroup;
-  spec.requests[kPods] = 1;
+  PodSpec spec = {
+      .uid = next_uid(),
+      .namespace_name = job.namespace_name,
+      .name = is_driver ? job.id + "-driver" : fmt::format("{}-worker-{}", job.id, ++live.workers_created),
+      .created = now,
+      .membership = Membership{.application_id = job.id, .queue = job.queue, .user = job.user, .gang = live.gang},
+      .requests = pod.requests,
+      .priority = job.priority,
+      .node_filter = pod.node_filter,
+      .bound_at = now};
+  if (live.gang) spec.membership.edit().task_group = is_driver ? kDriverGroup : kWorkerGroup;
+  spec.requests.edit()[kPods] = 1;
   add_pod(live, role, std::move(spec));
 }
 
@@ -124,7 +125,7 @@ void SimulatedCluster::create_workers(LiveJob& live, Instant now) {
 
 void SimulatedCluster::publish(LivePod& pod, PodSpec spec) {
   spec.resource_version = std::to_string(++revision_);
-  pod.spec = std::make_shared<const PodSpec>(std::move(spec));
+  pod.spec = kin_.share(std::move(spec));
   facts_.emplace_back(PodSeen{pod.spec});
 }
 
@@ -156,7 +157,7 @@ WriteOutcome SimulatedCluster::write(const Bind& bind, Instant now) {
   bound.node_name = bind.node;
   bound.bound_at = now;
   bound.waiting = {};
-  bound.membership.took_over = bind.took_over;
+  if (bind.took_over) bound.membership.edit().took_over = bind.took_over;
   if (listener_ != nullptr) listener_->pod_started(bound, now);
   publish(*pod, std::move(bound));
 
@@ -169,13 +170,13 @@ WriteOutcome SimulatedCluster::write(const Bind& bind, Instant now) {
 }
 
 WriteOutcome SimulatedCluster::write(const CreatePlaceholder& create, Instant now) {
-  const auto found = jobs_.find(create.owner->membership.application_id);
+  const auto found = jobs_.find(create.owner->membership->application_id);
   if (found == jobs_.end()) return WriteOutcome::Overtaken;
   LiveJob& live = *found->second;
   PodSpec spec = stored_placeholder(create, next_uid(), now);
   // A job's name may be one that no label could carry, and its groups leave their placement to the templates.
-  spec.membership.application_id = live.job.id;
-  spec.node_filter = (spec.membership.task_group == kDriverGroup ? *live.job.driver : live.job.worker).node_filter;
+  spec.membership.edit().application_id = live.job.id;
+  spec.node_filter = (spec.membership->task_group == kDriverGroup ? *live.job.driver : live.job.worker).node_filter;
   add_pod(live, Role::Placeholder, std::move(spec));
   return WriteOutcome::Landed;
 }

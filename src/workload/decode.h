@@ -1,11 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "config/configuration.h"
 #include "model/facts.h"
+#include "model/kin.h"
 
 namespace simdjson::dom {
 class element;
@@ -18,6 +20,7 @@ namespace alicorn::workload {
 
 struct PodOptions {
   bool generate_unique_app_id = false;
+  std::shared_ptr<Kin> kin;  // Optional. It saves memory where many pods are kept.
 };
 
 // PodSeen, or PodGone if the pod has ended. Another scheduler's pod means nothing to us until it is bound.

@@ -57,7 +57,7 @@ void read_deletion(Json metadata, Json spec, PodSpec& pod) {
 }
 
 void read_preemption_terms(Json annotations, Json spec, PodSpec& pod) {
-  pod.priority_class = spec["priorityClassName"].text();
+  pod.priority_class = spec["priorityClassName"].string();
   pod.may_preempt = spec["preemptionPolicy"].text() != "Never";
   const std::string_view wish = annotations[kAllowPreemptionKey].text();
   if (wish == "true" || wish == "false") pod.allows_preemption = wish == "true";
@@ -70,7 +70,7 @@ void read_scheduled_condition(Json status, PodSpec& pod) {
     const std::string_view state = condition["status"].text();
     if (state == "True") pod.bound_at = condition["lastTransitionTime"].instant().value_or(pod.created);
     if (state == "False")
-      pod.waiting = {.reason = condition["reason"].string(), .message = condition["message"].string()};
+      pod.waiting = WaitingCondition{.reason = condition["reason"].string(), .message = condition["message"].string()};
     return;
   }
 }
@@ -79,7 +79,7 @@ std::string what_is_unsupported(Json spec, const PodSpec& pod) {
   // Checking these costs their square, on the thread that serves every tenant.
   constexpr std::size_t kMostTerms = 64;
   constexpr std::size_t kMostItems = 1024;
-  const auto& [ports, affinity, anti_affinity, spread] = pod.peer_rules;
+  const auto& [ports, affinity, anti_affinity, spread] = *pod.peer_rules;
   if (!spec["resourceClaims"].items().empty()) {
     return "The pod has resourceClaims, and Alicorn does not allocate devices yet. Ask for an extended resource "
            "instead, or use another schedulerName.";
@@ -88,7 +88,7 @@ std::string what_is_unsupported(Json spec, const PodSpec& pod) {
     return fmt::format("The pod has more than {} required affinity terms and spread constraints. Use fewer.",
                        kMostTerms);
   }
-  if (ports.size() + pod.volumes.claims.size() + pod.volumes.disks.size() > kMostItems) {
+  if (ports.size() + pod.volumes->claims.size() + pod.volumes->disks.size() > kMostItems) {
     return fmt::format("The pod has more than {} host ports, claims and inline disks. Use fewer.", kMostItems);
   }
   return "";
@@ -99,9 +99,9 @@ void read_placement_needs(Json spec, PodSpec& pod) {
   if (pod.node_name.empty()) {
     pod.node_filter = node_filter_of(spec);
     pod.unsupported = what_is_unsupported(spec, pod);
-    for (const Json gate : spec["schedulingGates"].items()) pod.gates.push_back(gate["name"].string());
+    for (const Json gate : spec["schedulingGates"].items()) pod.gates.edit().push_back(gate["name"].string());
   }
-  if (pod.owner == OwnerKind::DaemonSet) pod.node_filter.required_node = pinned_node(spec);
+  if (pod.owner == OwnerKind::DaemonSet) pod.node_filter.edit().required_node = pinned_node(spec);
 }
 
 }  // namespace
@@ -118,22 +118,23 @@ std::optional<Fact> decode_pod(const simdjson::dom::element& pod, const PodOptio
   const std::string_view node_name = spec["nodeName"].text();
   if (!ours && node_name.empty()) return std::nullopt;
 
-  auto decoded = std::make_shared<PodSpec>();
-  decoded->ours = ours;
-  decoded->node_name = node_name;
-  decoded->priority = static_cast<std::int32_t>(spec["priority"].integer());
-  decoded->requests = pod_requests(spec, status);
-  read_pod_metadata(metadata, *decoded);
-  read_deletion(metadata, spec, *decoded);
-  read_scheduled_condition(status, *decoded);
-  decoded->peer_rules = peer_rules_of(spec, *decoded);
-  decoded->volumes = volume_needs_of(spec, *decoded);
+  PodSpec decoded;
+  decoded.ours = ours;
+  decoded.node_name = node_name;
+  decoded.priority = static_cast<std::int32_t>(spec["priority"].integer());
+  decoded.requests = pod_requests(spec, status);
+  read_pod_metadata(metadata, decoded);
+  read_deletion(metadata, spec, decoded);
+  read_scheduled_condition(status, decoded);
+  decoded.peer_rules = peer_rules_of(spec, decoded);
+  decoded.volumes = volume_needs_of(spec, decoded);
   if (ours) {
-    decoded->membership = membership_of(*decoded, metadata, spec, options);
-    read_preemption_terms(metadata["annotations"], spec, *decoded);
-    read_placement_needs(spec, *decoded);
+    decoded.membership = membership_of(decoded, metadata, spec, options);
+    read_preemption_terms(metadata["annotations"], spec, decoded);
+    read_placement_needs(spec, decoded);
   }
-  return PodSeen{.spec = std::move(decoded)};
+  return PodSeen{options.kin ? options.kin->share(std::move(decoded))
+                             : std::make_shared<const PodSpec>(std::move(decoded))};
 }
 
 PodGone decode_deleted_pod(const simdjson::dom::element& pod) { return {.uid = Json(pod)["metadata"]["uid"].string()}; }

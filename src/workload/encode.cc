@@ -85,7 +85,7 @@ ApiWrite encode(const Bind& bind) {
   const PodSpec& pod = *bind.pod;
   json::object metadata = {{"namespace", pod.namespace_name}, {"name", pod.name}, {"uid", pod.uid}};
   // The API server copies these to the pod. It removes none, so one that came with a copied manifest is blanked.
-  if (bind.took_over || pod.membership.took_over) {
+  if (bind.took_over || pod.membership->took_over) {
     metadata["annotations"].emplace_object()[kPlaceholderUsedKey] =
         bind.took_over ? timestamp(*bind.took_over, kExactly) : "";
   }

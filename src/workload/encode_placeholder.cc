@@ -24,7 +24,7 @@ json::object object_of(const StringMap& map) {
 }
 
 std::string_view tag_of(const PodSpec& pod, std::string_view tag) {
-  const std::string* value = pod.membership.tags.find(tag);
+  const std::string* value = pod.membership->tags.find(tag);
   return value != nullptr ? *value : std::string_view();
 }
 
@@ -42,8 +42,8 @@ json::object placeholder_metadata(const CreatePlaceholder& create, const TaskGro
     annotations.erase(key);
     (is_label_value(value) ? labels : annotations)[key] = value;
   };
-  name_in_one_place(kAppIdKey, owner.membership.application_id);
-  name_in_one_place(kQueueKey, create.declared_by->membership.queue);
+  name_in_one_place(kAppIdKey, owner.membership->application_id);
+  name_in_one_place(kQueueKey, create.declared_by->membership->queue);
 
   const auto copy_original = [&](std::string_view key, std::string_view tag) {
     annotations.erase(key);
@@ -97,7 +97,7 @@ json::object placeholder_spec(const PodSpec& owner, const TaskGroupSpec& group, 
   spec["terminationGracePeriodSeconds"] = 0;
   spec["securityContext"] = placeholder_security(settings);
   spec["containers"].emplace_array().emplace_back(pause_container(group, settings));
-  if (!owner.priority_class.empty()) spec["priorityClassName"] = owner.priority_class;
+  if (!owner.priority_class->empty()) spec["priorityClassName"] = *owner.priority_class;
 
   json::array secrets;
   const std::string names(tag_of(owner, kPullSecretsTag));

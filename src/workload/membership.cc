@@ -132,7 +132,7 @@ void read_gang_annotations(Json annotations, Membership& membership) {
 
 Membership membership_of(const PodSpec& pod, Json pod_metadata, Json spec, const PodOptions& options) {
   const Json annotations = pod_metadata["annotations"];
-  const Metadata metadata{.labels = &pod.labels, .annotations = annotations};
+  const Metadata metadata{.labels = &*pod.labels, .annotations = annotations};
   Membership membership;
   const std::string_view given_id = settle("application ID",
                                            {metadata.label(kAppIdKey), metadata.annotation(kAppIdKey),

@@ -17,7 +17,7 @@ class Claims : public Scene {
 
   static void join_group(PodRow& pod, bool placeholder) {
     PodSpec spec = *pod.spec;
-    spec.membership = {.task_group = "workers", .placeholder = placeholder};
+    spec.membership = Membership{.task_group = "workers", .placeholder = placeholder};
     pod.spec = std::make_shared<const PodSpec>(std::move(spec));
   }
 

@@ -40,12 +40,12 @@ class Trials : public testing::Test {
                           .topology_key = dice() % 2 == 0 ? "host" : "zone"};
     };
     PodSpec pod{.namespace_name = "x", .labels = {{"role", role()}}, .deleting = sometimes()};
-    if (sometimes()) pod.peer_rules.host_ports = {{.port = 80}};
-    if (sometimes()) pod.peer_rules.affinity = {term()};
-    if (sometimes()) pod.peer_rules.anti_affinity = {term()};
-    if (sometimes()) pod.peer_rules.spread = {{.selector = term().selector, .topology_key = "zone"}};
-    if (sometimes()) pod.volumes.disks = {{.identity = "d", .shareable = sometimes()}};
-    if (dice() % 2 == 0) pod.volumes.claims = {{.key = "n" + role()}};
+    if (sometimes()) pod.peer_rules.edit().host_ports = {{.port = 80}};
+    if (sometimes()) pod.peer_rules.edit().affinity = {term()};
+    if (sometimes()) pod.peer_rules.edit().anti_affinity = {term()};
+    if (sometimes()) pod.peer_rules.edit().spread = {{.selector = term().selector, .topology_key = "zone"}};
+    if (sometimes()) pod.volumes.edit().disks = {{.identity = "d", .shareable = sometimes()}};
+    if (dice() % 2 == 0) pod.volumes.edit().claims = {{.key = "n" + role()}};
     return rules.occupant_of(pod);
   }
 
@@ -65,7 +65,7 @@ class Trials : public testing::Test {
 
 TEST_F(Trials, AnswerAsIfTheMovesHadBeenMadeAndChangeNothing) {
   const Occupant keeps_the_label_read =
-      rules.occupant_of({.peer_rules = {.affinity = {{.selector = {.labels = {{.key = "role"}}}}}}});
+      rules.occupant_of({.peer_rules = PeerRulesSpec{.affinity = {{.selector = {.labels = {{.key = "role"}}}}}}});
   std::set<Reason> decided_by_trial;
   for (int round = 0; round < 600; ++round) {
     SCOPED_TRACE(round);

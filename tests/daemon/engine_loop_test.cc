@@ -39,7 +39,7 @@ std::vector<Fact> pod_with_room() {
   const PodSpec pod = {.uid = "u",
                        .namespace_name = "ns",
                        .name = "p",
-                       .membership = {.application_id = "app", .tags = {{"namespace", "ns"}}},
+                       .membership = Membership{.application_id = "app", .tags = {{"namespace", "ns"}}},
                        .requests = {{"pods", 1}}};
   return {node_named("n1"), NamespaceSeen{std::make_shared<const NamespaceSpec>(NamespaceSpec{.name = "ns"})},
           PodSeen{std::make_shared<const PodSpec>(pod)}};

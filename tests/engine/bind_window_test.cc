@@ -31,7 +31,7 @@ class BindWindow : public testing::Test {
     for (std::size_t i = 0; i < count; ++i) {
       cluster.put(PodSpec{.namespace_name = "default",
                           .name = application + std::to_string(i),
-                          .membership = {.application_id = application},
+                          .membership = Membership{.application_id = application},
                           .requests = {{"pods", 1}},
                           .priority = priority});
     }
@@ -67,7 +67,7 @@ class BindWindow : public testing::Test {
   void submit_gang(const std::string& application, int members) {
     PodSpec pod{.namespace_name = "default",
                 .name = application,
-                .membership = {.application_id = application},
+                .membership = Membership{.application_id = application},
                 .requests = {{"pods", 1}}};
     edit(pod, {fmt::format("gang=all:{}:1", members)});
     cluster.put(std::move(pod));

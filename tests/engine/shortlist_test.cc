@@ -62,7 +62,7 @@ class ReservingCrowd : public testing::Test {
   // A shape that is new remembers nothing.
   Node* best_without_memory(const Shape& shape) {
     Pod twin = pod_of(4);
-    twin.spec = std::make_shared<PodSpec>(PodSpec{.node_filter = {.tolerations = {{.key = "unused"}}}});
+    twin.spec = std::make_shared<PodSpec>(PodSpec{.node_filter = NodeFilterSpec{.tolerations = {{.key = "unused"}}}});
     EXPECT_EQ(twin.size, shape->size);
     return finder_.find_to_reserve(finder_.shape_of(twin));
   }

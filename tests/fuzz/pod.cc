@@ -34,7 +34,7 @@ void check_gang(const std::shared_ptr<const GangSpec>& gang, const PodSpecPtr& o
     const CreatePlaceholder create = {.name = "p", .owner = owner, .gang = gang, .group = index, .declared_by = owner};
     const PodSpecPtr placeholder = pod_in(workload::encode(create, {}).body);
     check(placeholder != nullptr && placeholder->ours, "a placeholder is a pod of ours");
-    check(placeholder->membership.placeholder && placeholder->membership.task_group == group.name,
+    check(placeholder->membership->placeholder && placeholder->membership->task_group == group.name,
           "a placeholder belongs to its task group");
     if (group.quantities.contains(kVcore)) continue;  // Our name for cpu, which the API server refuses.
     check(placeholder->requests == group.size, "a placeholder has a member's size");

@@ -14,6 +14,7 @@
 #include "harness/laws/violation.h"
 #include "harness/streams.h"
 #include "harness/view_text.h"
+#include "model/milestone.h"
 
 namespace alicorn::test {
 namespace {
@@ -167,7 +168,7 @@ void Scenario::put_node(const std::string& name, const Words& words) {
 void Scenario::put_pod(const std::string& name, const Words& words) {
   PodSpec pod{.namespace_name = "default",
               .name = name,
-              .membership = {.application_id = name.substr(0, name.find('-'))},
+              .membership = Membership{.application_id = name.substr(0, name.find('-'))},
               .requests = {{"pods", 1}, {"vcore", 1000}}};
   const auto known = cluster_.pods().find(real_name(name, /*terminating=*/false));
   if (known != cluster_.pods().end()) pod = *known->second;
@@ -237,7 +238,7 @@ void Scenario::show(const std::string& kind, const Words& names) {
     if (names.empty() || std::ranges::find(names, name) != names.end()) output_.push_back(std::move(text));
   };
   if (kind == "records") {
-    for (const Record& record : std::exchange(records_, {})) add(record.object, describe_record(record));
+    for (const Record& record : std::exchange(records_, {})) add(record.object.string(), describe_record(record));
   } else {
     describe_each(kind, leader_.engine().view(ViewScope::Full), add);
   }
@@ -330,6 +331,8 @@ void Scenario::take(const Effect& effect) {
     reported_waiting_.erase(bind->pod->uid);
   } else if (const auto* event = std::get_if<PostEvent>(&effect); event != nullptr && is_shown(*event)) {
     output_.push_back(fmt::format("event {} {}: {}", event->regarding.name, event->reason, event->note));
+  } else if (const auto* milestone = std::get_if<Milestone>(&effect)) {
+    take(event_of(*milestone));
   } else if (const auto* lookup = std::get_if<LookUpGroups>(&effect)) {
     open_lookups_.insert(lookup->user);
     output_.push_back("look up " + lookup->user);

@@ -94,7 +94,7 @@ AffinityTerm affinity_term_of(const std::string& text, const PodSpec& pod) {
 }
 
 Setters peer_setters(PodSpec& pod) {
-  PeerRulesSpec& rules = pod.peer_rules;
+  PeerRulesSpec& rules = pod.peer_rules.edit();
   return {{"near", [&](const auto& text) { rules.affinity.push_back(affinity_term_of(text, pod)); }},
           {"apart", [&](const auto& text) { rules.anti_affinity.push_back(affinity_term_of(text, pod)); }},
           {"spread",
@@ -113,13 +113,14 @@ Setters peer_setters(PodSpec& pod) {
                                          .protocol = text.contains("udp") ? "UDP" : "TCP",
                                          .address = cut(text, '@').second});
            }},
-          {"claim", [&](const auto& name) { pod.volumes.claims.push_back({.key = pod.namespace_name + "/" + name}); }},
+          {"claim",
+           [&](const auto& name) { pod.volumes.edit().claims.push_back({.key = pod.namespace_name + "/" + name}); }},
           {"ephemeral",
            [&](const auto& name) {
-             pod.volumes.claims.push_back({.key = pod.namespace_name + "/" + name, .owner_uid = pod.name});
+             pod.volumes.edit().claims.push_back({.key = pod.namespace_name + "/" + name, .owner_uid = pod.name});
            }},
           {"disk", [&](const auto& text) {
-             pod.volumes.disks.push_back({.identity = cut(text, ':').first, .shareable = text.ends_with(":ro")});
+             pod.volumes.edit().disks.push_back({.identity = cut(text, ':').first, .shareable = text.ends_with(":ro")});
            }}};
 }
 
@@ -271,12 +272,12 @@ void edit(NodeSpec& node, const Words& words) {
 void edit(PodSpec& pod, const Words& words) {
   const std::map<std::string, OwnerKind> owners = {
       {"ReplicaSet", OwnerKind::ReplicaSet}, {"Job", OwnerKind::Other}, {"DaemonSet", OwnerKind::DaemonSet}};
-  Setters setters = {{"app", [&](const auto& id) { pod.membership.application_id = id; }},
-                     {"queue", [&](const auto& path) { pod.membership.queue = path; }},
-                     {"user", [&](const auto& name) { pod.membership.user.name = name; }},
-                     {"groups", [&](const auto& list) { pod.membership.user.groups = items_of(list); }},
-                     {"run", [&](const auto& id) { pod.membership.spark_run = id; }},
-                     {"job", [&](const auto& name) { pod.membership.spark_job = name; }},
+  Setters setters = {{"app", [&](const auto& id) { pod.membership.edit().application_id = id; }},
+                     {"queue", [&](const auto& path) { pod.membership.edit().queue = path; }},
+                     {"user", [&](const auto& name) { pod.membership.edit().user.name = name; }},
+                     {"groups", [&](const auto& list) { pod.membership.edit().user.groups = items_of(list); }},
+                     {"run", [&](const auto& id) { pod.membership.edit().spark_run = id; }},
+                     {"job", [&](const auto& name) { pod.membership.edit().spark_job = name; }},
                      {"namespace", [&](const auto& name) { pod.namespace_name = name; }},
                      {"labels", [&](const auto& list) { pod.labels = pairs_of(list); }},
                      {"priority", [&](const auto& number) { pod.priority = std::stoi(number); }},
@@ -286,11 +287,11 @@ void edit(PodSpec& pod, const Words& words) {
                      {"deleting", [&](const auto&) { pod.deleting = true; }},
                      {"gates", [&](const auto& list) { pod.gates = items_of(list); }},
                      {"unsupported", [&](const auto& what) { pod.unsupported = what + " is not supported"; }}};
-  setters.merge(node_filter_setters(pod.node_filter));
+  setters.merge(node_filter_setters(pod.node_filter.edit()));
   setters.merge(peer_setters(pod));
-  setters.merge(gang_setters(pod.membership));
+  setters.merge(gang_setters(pod.membership.edit()));
   setters.merge(preemption_setters(pod));
-  add_resource_setters(setters, pod.requests);
+  add_resource_setters(setters, pod.requests.edit());
   apply_words(setters, words);
 }
 

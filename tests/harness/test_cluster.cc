@@ -117,7 +117,7 @@ WriteOutcome TestCluster::carry_out(const Bind& bind) {
   if (pod.uid != bind.pod->uid || pod.deleting || !pod.node_name.empty()) return WriteOutcome::Overtaken;
   pod.node_name = bind.node;
   pod.bound_at = now;
-  pod.membership.took_over = bind.took_over;
+  pod.membership.edit().took_over = bind.took_over;
   pod.waiting = {};
   put(std::move(pod));
   return WriteOutcome::Landed;
@@ -128,12 +128,12 @@ WriteOutcome TestCluster::carry_out(const CreatePlaceholder& write) {
   const TaskGroupSpec& group = write.gang->groups.at(write.group);
   PodSpec pod{.namespace_name = write.owner->namespace_name,
               .name = write.name,
-              .membership = {.application_id = write.owner->membership.application_id,
-                             .queue = write.declared_by->membership.queue,
-                             .task_group = group.name,
-                             .gang = write.gang,
-                             .placeholder = true,
-                             .placeholder_owner = write.owner->uid},
+              .membership = Membership{.application_id = write.owner->membership->application_id,
+                                       .queue = write.declared_by->membership->queue,
+                                       .task_group = group.name,
+                                       .gang = write.gang,
+                                       .placeholder = true,
+                                       .placeholder_owner = write.owner->uid},
               .requests = group.size,
               .priority = write.owner->priority,
               .grace_period = {}};

@@ -25,7 +25,7 @@ std::optional<WriteWords> words_for(const Effect& effect) {
                    return {{w.id, "bind", label_of(*w.pod), "bind " + label_of(*w.pod) + " " + w.node}};
                  },
                  [](const CreatePlaceholder& w) -> Found {
-                   return {{w.id, "create", w.owner->membership.application_id + "/" + w.gang->groups[w.group].name}};
+                   return {{w.id, "create", w.owner->membership->application_id + "/" + w.gang->groups[w.group].name}};
                  },
                  [](const MarkVictim& w) -> Found { return {{w.id, "preempt", label_of(*w.pod)}}; },
                  [](const DeletePod& w) -> Found { return {{w.id, "delete", label_of(*w.pod)}}; },
@@ -122,11 +122,11 @@ void TestServer::end_pod(const std::string& name) {
   if (found == cluster_.pods().end()) return;
   PodSpec pod = *found->second;
   cluster_.remove_pod(pod.name);
-  if (!modes_.contains("recreate-victims") || !cluster_.is_marked(pod) || pod.membership.placeholder) return;
+  if (!modes_.contains("recreate-victims") || !cluster_.is_marked(pod) || pod.membership->placeholder) return;
   pod.uid = pod.node_name = "";
   pod.deleting = false;
   pod.deleted_at = {};
-  pod.membership.took_over.reset();
+  pod.membership.edit().took_over.reset();
   cluster_.put(std::move(pod));
 }
 

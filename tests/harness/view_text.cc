@@ -73,9 +73,9 @@ std::vector<std::pair<std::string, std::string>> waits_in(const ClusterView& vie
 std::string describe_record(const Record& record) {
   const std::array types = {"", "request", "app", "node", "queue", "usage"};
   const std::array changes = {"note", "set", "add", "remove"};
-  return fmt::format("{} {} {} {}{}", types.at(std::to_underlying(record.type)), record.object,
+  return fmt::format("{} {} {} {}{}", types.at(std::to_underlying(record.type)), record.object.view(),
                      changes.at(std::to_underlying(record.change)), std::to_underlying(record.detail),
-                     record.message.empty() ? "" : ": " + record.message);
+                     record.message.empty() ? "" : ": " + record.message.string());
 }
 
 void describe_each(const std::string& kind, const ClusterView& view,

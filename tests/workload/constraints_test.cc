@@ -47,8 +47,8 @@ TEST(NodeFilter, ReadsSelectorAndAffinity) {
 }
 
 TEST(NodeFilter, AnAffinityWithoutTermsIsNotTheSameAsNone) {
-  EXPECT_EQ(decoded({.spec = node_terms("")}).node_filter.affinity, std::vector<NodeSelectorTerm>());
-  EXPECT_EQ(decoded({.spec = R"("affinity": {"nodeAffinity": {}})"}).node_filter.affinity, std::nullopt);
+  EXPECT_EQ(decoded({.spec = node_terms("")}).node_filter->affinity, std::vector<NodeSelectorTerm>());
+  EXPECT_EQ(decoded({.spec = R"("affinity": {"nodeAffinity": {}})"}).node_filter->affinity, std::nullopt);
 }
 
 TEST(NodeFilter, KeepsOnlyTolerationsThatCanOpenANode) {
@@ -58,7 +58,7 @@ TEST(NodeFilter, KeepsOnlyTolerationsThatCanOpenANode) {
       {"key": "b", "operator": "Equal", "value": "1", "effect": "NoExecute", "tolerationSeconds": 5},
       {"key": "c", "operator": "Exists", "effect": "PreferNoSchedule"},
       {"key": "d", "operator": "Gt", "value": "1"}])"});
-  EXPECT_THAT(pod.node_filter.tolerations,
+  EXPECT_THAT(pod.node_filter->tolerations,
               ElementsAre(Toleration{}, Toleration{.key = "a", .value = "", .effect = TaintEffect::NoSchedule},
                           Toleration{.key = "b", .value = "1", .effect = TaintEffect::NoExecute}));
 }
@@ -66,7 +66,7 @@ TEST(NodeFilter, KeepsOnlyTolerationsThatCanOpenANode) {
 TEST(NodeFilter, OnlyADaemonSetsPodHasARequiredNode) {
   const auto required_node = [](const std::string& owner, const std::string& spec) {
     return decoded({.metadata = R"("ownerReferences": [{"kind": )" + json_string(owner) + "}]", .spec = spec})
-        .node_filter.required_node;
+        .node_filter->required_node;
   };
   EXPECT_EQ(required_node("DaemonSet", node_terms(name_term("In", "n1") + "," + name_term("In", "n2"))), "n2");
   EXPECT_EQ(required_node("DaemonSet", R"("nodeName": "n1", )" + node_terms(name_term("In", "n1"))), "n1");
@@ -76,7 +76,7 @@ TEST(NodeFilter, OnlyADaemonSetsPodHasARequiredNode) {
 }
 
 TEST(Unsupported, NamesResourceClaims) {
-  EXPECT_THAT(decoded({.spec = R"("resourceClaims": [{"name": "gpu"}])"}).unsupported,
+  EXPECT_THAT(*decoded({.spec = R"("resourceClaims": [{"name": "gpu"}])"}).unsupported,
               HasSubstr("does not allocate devices yet"));
 }
 
@@ -84,7 +84,7 @@ TEST(Unsupported, RefusesMoreTermsThanCanBeCheckedCheaply) {
   std::string terms = "{}";
   for (int i = 1; i < 64; ++i) terms += ",{}";
   EXPECT_EQ(decoded({.spec = required("podAffinity", "[" + terms + "]")}).unsupported, "");
-  EXPECT_THAT(decoded({.spec = required("podAffinity", "[{}," + terms + "]")}).unsupported, HasSubstr("more than 64"));
+  EXPECT_THAT(*decoded({.spec = required("podAffinity", "[{}," + terms + "]")}).unsupported, HasSubstr("more than 64"));
 }
 
 TEST(PeerRules, HostPortsAreThoseOfContainersAndSidecarsOfAnyScheduler) {
@@ -92,14 +92,14 @@ TEST(PeerRules, HostPortsAreThoseOfContainersAndSidecarsOfAnyScheduler) {
       "containers": [{"ports": [{"containerPort": 1}, {"hostPort": 80, "hostIP": "0.0.0.0"}]}],
       "initContainers": [{"restartPolicy": "Always", "ports": [{"hostPort": 53, "protocol": "UDP", "hostIP": "::"}]}])",
                                .scheduler = "other"});
-  EXPECT_EQ(pod.peer_rules.host_ports,
+  EXPECT_EQ(pod.peer_rules->host_ports,
             (std::vector<HostPort>{{.port = 80}, {.port = 53, .protocol = "UDP", .address = "::"}}));
 }
 
 TEST(PeerRules, ATermIsAboutItsOwnNamespaceUnlessItNamesOrSelectsOthers) {
   const auto terms =
       decoded({.spec = required("podAntiAffinity", R"([{"labelSelector": {}}, {"namespaceSelector": {}}])")})
-          .peer_rules.anti_affinity;
+          .peer_rules->anti_affinity;
   EXPECT_EQ(terms.at(0).selector, (PodSelector{.namespaces = {"team"}}));
   EXPECT_EQ(terms.at(1).selector, (PodSelector{.labels = matching_nothing(), .namespace_labels = {}}));
 }
@@ -107,8 +107,8 @@ TEST(PeerRules, ATermIsAboutItsOwnNamespaceUnlessItNamesOrSelectsOthers) {
 TEST(PeerRules, SpreadAddsThePodsOwnValuesForMatchLabelKeys) {
   const PodSpec pod = decoded({.metadata = R"("labels": {"rev": "7"})", .spec = R"("topologySpreadConstraints": [
       {"labelSelector": {}, "matchLabelKeys": ["rev", "absent"]}, {"labelSelector": {}}])"});
-  EXPECT_EQ(pod.peer_rules.spread.at(0).selector.labels, (LabelSelector{{.key = "rev", .values = {"7"}}}));
-  EXPECT_EQ(pod.peer_rules.spread.at(1).selector.labels, matching_nothing());
+  EXPECT_EQ(pod.peer_rules->spread.at(0).selector.labels, (LabelSelector{{.key = "rev", .values = {"7"}}}));
+  EXPECT_EQ(pod.peer_rules->spread.at(1).selector.labels, matching_nothing());
 }
 
 TEST(Volumes, ClaimsCountOnceAndOldKindsOfDiskCountUnderTheirCsiDriver) {

@@ -18,11 +18,11 @@ using boost::json::parse;
 CreatePlaceholder placeholder_for(const std::string& groups, const std::string& id, const std::string& queue) {
   const auto first = std::make_shared<PodSpec>(
       decoded({.metadata = R"("annotations": {)" + gang_annotations(groups, "gangSchedulingStyle=Hard") + "}"}));
-  first->membership.queue = queue;
+  first->membership.edit().queue = queue;
   const auto owner = std::make_shared<PodSpec>(
       decoded({.spec = R"("priorityClassName": "high", "imagePullSecrets": [{"name": "x"}, {"name": "y"}])"}));
-  owner->membership.application_id = id;
-  const auto& gang = first->membership.gang;
+  owner->membership.edit().application_id = id;
+  const auto& gang = first->membership->gang;
   return {.name = "tg-1", .owner = owner, .gang = gang, .group = gang->groups.size() - 1, .declared_by = first};
 }
 

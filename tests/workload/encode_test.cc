@@ -47,7 +47,7 @@ TEST(Encode, ABindingRecordsThePlaceholderOrBlanksAnOldRecord) {
   constexpr const char* kRecord = "/metadata/annotations/alicorn.placeholder-used.v1";
   EXPECT_EQ(text_at(encode(Bind{.pod = pod_to_write(), .took_over = kWrittenAt}), kRecord),
             "2024-01-01T00:00:00.00025Z");
-  const auto copied = std::make_shared<PodSpec>(PodSpec{.membership = {.took_over = kWrittenAt}});
+  const auto copied = std::make_shared<PodSpec>(PodSpec{.membership = Membership{.took_over = kWrittenAt}});
   EXPECT_EQ(text_at(encode(Bind{.pod = copied}), kRecord), "");
 }
 

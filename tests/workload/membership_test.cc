@@ -37,7 +37,7 @@ TEST(Membership, TheApplicationIdComesFromTheFirstSourceThatIsNotEmpty) {
 
 TEST(Membership, AMissingApplicationIdIsGenerated) {
   const std::string longest(63, 'n');
-  const auto generated = [](const TestPod& pod) { return decoded(pod).membership.application_id; };
+  const auto generated = [](const TestPod& pod) { return decoded(pod).membership->application_id; };
   EXPECT_EQ(generated({}), "yunikorn-team-autogen");
   EXPECT_EQ(generated({.namespace_name = longest}), "yunikorn-" + longest.substr(0, 54));
   EXPECT_EQ(generated({.namespace_name = longest, .options = {.generate_unique_app_id = true}}),
@@ -108,9 +108,9 @@ TEST(Membership, RemembersThePlaceholderThatItTookOver) {
 TEST(Membership, OffersTagsToPlacementRules) {
   const PodSpec pod = decoded({.metadata = R"("annotations": {)" + gang_annotations("[]", "a=B") + "}",
                                .spec = R"("imagePullSecrets": [{"name": "x"}, {"name": "y"}])"});
-  EXPECT_EQ(pod.membership.tags, (StringMap{{"imagepullsecrets", "x,y"},
-                                            {"yunikorn.apache.org/task-groups", "[]"},
-                                            {"yunikorn.apache.org/schedulingpolicyparameters", "a=B"}}));
+  EXPECT_EQ(pod.membership->tags, (StringMap{{"imagepullsecrets", "x,y"},
+                                             {"yunikorn.apache.org/task-groups", "[]"},
+                                             {"yunikorn.apache.org/schedulingpolicyparameters", "a=B"}}));
 }
 
 }  // namespace

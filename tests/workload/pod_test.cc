@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <chrono>
+#include <memory>
 #include <string>
 #include <variant>
 
@@ -15,6 +16,22 @@ using testing::ElementsAre;
 const std::string kCreated = R"("creationTimestamp": "2024-01-01T00:00:00Z")";
 constexpr Instant kCreatedAt(seconds(1'704'067'200));
 
+TEST(Pod, SharesWithItsApplicationWhatIsTheSameAndNothingElse) {
+  const PodOptions options = {.kin = std::make_shared<Kin>()};
+  const auto executor = [&](const std::string& id, const std::string& pool) {
+    const TestPod pod = {.metadata = R"("labels": {"applicationId": "app", "id": ")" + id + R"("})",
+                         .spec = R"("nodeSelector": {"pool": ")" + pool + R"("})",
+                         .options = options};
+    return std::get<PodSeen>(fact_of(pod).value()).spec;
+  };
+  const PodSpecPtr first = executor("1", "a");
+  const PodSpecPtr second = executor("2", "a");
+  EXPECT_EQ(&*second->membership, &*first->membership);
+  EXPECT_EQ(&*second->node_filter, &*first->node_filter);
+  EXPECT_EQ(*second->labels->find("id"), "2");
+  EXPECT_EQ(executor("3", "b")->node_filter->selector, (StringMap{{"pool", "b"}}));
+}
+
 TEST(Pod, ReadsItsIdentity) {
   const PodSpec pod = decoded({.metadata = kCreated + R"(, "resourceVersion": "7", "labels": {"b": "2", "a": ""})",
                                .spec = R"("priority": -5, "schedulingGates": [{"name": "x"}, {"name": "y"}])"});
@@ -25,7 +42,7 @@ TEST(Pod, ReadsItsIdentity) {
   EXPECT_EQ(pod.created, kCreatedAt);
   EXPECT_EQ(pod.labels, (StringMap{{"a", ""}, {"b", "2"}}));
   EXPECT_EQ(pod.priority, -5);
-  EXPECT_THAT(pod.gates, ElementsAre("x", "y"));
+  EXPECT_THAT(*pod.gates, ElementsAre("x", "y"));
   EXPECT_TRUE(pod.ours);
   EXPECT_FALSE(pod.deleting);
 }
@@ -115,7 +132,7 @@ TEST(Pod, FieldsOfTheWrongTypeReadAsEmpty) {
         .status = all_odd({"phase", "conditions", "containerStatuses"}),
     });
     EXPECT_EQ(pod.requests, (ResourceMap{{"pods", 1}})) << odd;
-    EXPECT_EQ(pod.membership.application_id, "yunikorn-team-autogen") << odd;
+    EXPECT_EQ(pod.membership->application_id, "yunikorn-team-autogen") << odd;
   }
 }
 

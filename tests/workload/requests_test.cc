@@ -14,7 +14,7 @@ std::string container(const std::string& cpu, const std::string& more = "") {
 
 std::string sidecar(const std::string& cpu) { return container(cpu, R"("restartPolicy": "Always", )"); }
 
-Amount millicores(const TestPod& pod) { return decoded(pod).requests[kVcore]; }
+Amount millicores(const TestPod& pod) { return decoded(pod).requests.edit()[kVcore]; }
 
 TEST(Requests, ContainersAddUpAndOnlyPositiveRequestsCount) {
   const PodSpec pod = decoded({.spec = R"("containers": [

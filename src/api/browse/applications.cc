@@ -60,7 +60,7 @@ std::string_view reason_of(const ClusterView& view, const ApplicationRow& applic
 json::object application_part(const ClusterView& view, const ApplicationRow& application) {
   const auto count_pods = [&](bool placeholder, bool placed) {
     return std::ranges::count_if(application.pods, [&](RowIndex pod) {
-      return view.pods[pod].spec->membership.placeholder == placeholder && view.pods[pod].node.has_value() == placed;
+      return view.pods[pod].spec->membership->placeholder == placeholder && view.pods[pod].node.has_value() == placed;
     });
   };
   return Fields()

@@ -17,15 +17,15 @@ constexpr std::size_t kMostPreemptions = 50;
 // In the order of RecordLevel.
 constexpr auto kLevels = std::to_array<std::string_view>({"detail", "normal", "warning", "error"});
 
-const std::string& object_name_of(const Record& record) {
-  return record.type == RecordType::Request && record.pod_name ? *record.pod_name : record.object;
+std::string object_name_of(const Record& record) {
+  return (record.type == RecordType::Request && !record.pod_name.empty() ? record.pod_name : record.object).string();
 }
 
 std::string event_text(const Record& record) {
   if (record.preemption) return record.preemption->why;
   if (record.type == RecordType::Request)
-    return absl::StrReplaceAll(record.message, {{record.object, object_name_of(record)}});
-  return record.message.empty() ? words_of(record) : words_of(record) + ": " + record.message;
+    return absl::StrReplaceAll(record.message.string(), {{record.object.string(), object_name_of(record)}});
+  return record.message.empty() ? words_of(record) : words_of(record) + ": " + record.message.string();
 }
 
 json::object event_part(RecordId id, const Record& record) {

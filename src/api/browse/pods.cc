@@ -35,11 +35,11 @@ json::object pod_part(const ClusterView& view, const PodRow& pod) {
       .always("name", spec.name)
       .always("state", state_of(pod))
       .always("created", rfc3339(spec.created))
-      .always("request", spec.requests)
+      .always("request", *spec.requests)
       .always("priority", spec.priority)
       .always("foreign", !spec.ours)
-      .unless_empty("taskGroup", spec.membership.task_group)
-      .always("placeholder", spec.membership.placeholder)
+      .unless_empty("taskGroup", spec.membership->task_group)
+      .always("placeholder", spec.membership->placeholder)
       .always("placeholderUsed", pod.node && pod.took_over)
       .unless_empty("exit", kExits.at(std::to_underlying(pod.exit)))
       .unless_empty("claim", part_if_set(pod.claim, claim_part));
@@ -71,7 +71,7 @@ json::object list_pods(Question& question) {
   std::erase_if(rows, [&](RowIndex row) {
     const PodSpec& pod = *view.pods[row].spec;
     return (!state.empty() && state_of(view.pods[row]) != state) ||
-           !question.search().finds({pod.namespace_name, pod.name, pod.node_name, pod.membership.task_group});
+           !question.search().finds({pod.namespace_name, pod.name, pod.node_name, pod.membership->task_group});
   });
   std::ranges::stable_partition(rows, [&view](RowIndex row) { return !view.pods[row].node; });
   return question.page(std::move(rows), [&view](RowIndex row) { return pod_part(view, view.pods[row]); });

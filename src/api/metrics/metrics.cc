@@ -111,10 +111,10 @@ void Metrics::add(const Report& report) {
   const std::lock_guard lock(series_->mutex);
   Tally& tally = series_->tally;
   for (const Record& record : report.records) {
-    if (removes_queue(record)) tally.waits_by_queue.erase(record.object);
+    if (removes_queue(record)) tally.waits_by_queue.erase(record.object.string());
   }
   for (const auto& [queue, cause, waited] : report.placements) {
-    tally.waits_by_queue[queue].try_emplace(cause, Tally::kPendingBounds).first->second.observe(waited);
+    tally.waits_by_queue[queue.string()].try_emplace(cause, Tally::kPendingBounds).first->second.observe(waited);
   }
   for (const Duration latency : report.bind_latencies) tally.binds.observe(latency);
 }

@@ -1,7 +1,6 @@
 #include "constraints/peers/census.h"
 
 #include <algorithm>
-#include <bit>
 
 #include "constraints/label_selector.h"
 
@@ -28,14 +27,14 @@ Census::Counts under(const Trial& trial, const std::shared_ptr<DomainCounts>& co
 
 PeerRules Census::rules_of(const PodSpec& pod) {
   if (pod.peer_rules == PeerRulesSpec()) return {};
-  PeerRules rules = rules_.intern(pod.peer_rules);
+  PeerRules rules = rules_.intern(*pod.peer_rules);
   PeerRulesState& state = rules.attached();
   if (std::exchange(state.ready, true)) return rules;
   for (const AffinityTerm& term : rules->affinity) note_keys_of(term.selector, state);
   for (const SpreadConstraint& constraint : rules->spread) note_keys_of(constraint.selector, state);
   for (const AffinityTerm& term : rules->anti_affinity) {
     note_keys_of(term.selector, state);
-    state.repellents.push_back(repellents_.intern(term));
+    repellent_index_.add(state.repellents.emplace_back(repellents_.intern(term)), term.selector.labels);
   }
   return rules;
 }
@@ -56,12 +55,20 @@ void Census::note_keys_of(const PodSelector& selector, PeerRulesState& rules) {
 
 Profile Census::profile_of(const PodSpec& pod) {
   ProfileKey key{.namespace_name = pod.namespace_name, .terminating = pod.deleting};
-  for (const auto& [name, value] : pod.labels) {
+  for (const auto& [name, value] : *pod.labels) {
     if (!label_keys_.contains(name)) continue;
     if (label_keys_.contains(scoped_key(name, "*")) || label_keys_.contains(scoped_key(name, pod.namespace_name)))
       key.labels[name] = value;
   }
-  return profiles_.intern(std::move(key));
+  Profile profile = profiles_.intern(std::move(key));
+  profile_index_.add(profile, profile->labels);
+  return profile;
+}
+
+Tally Census::tally(TallyKey key) {
+  Tally tally = tallies_.intern(std::move(key));
+  tally_index_.add(tally, tally->selectors.front().labels);
+  return tally;
 }
 
 void Census::apply(const Move& move) {
@@ -98,7 +105,7 @@ const std::vector<TallyState*>& Census::tallies_of(const Profile& profile) {
   const std::uint64_t version = tallies_.changes() + namespace_version_;
   if (std::exchange(state.tallies_version, version) != version) {
     state.tallies.clear();
-    tallies_.for_each([&](const TallyKey& key, TallyState& tally) {
+    tally_index_.for_each_candidate(profile->labels, [&](const TallyKey& key, TallyState& tally) {
       if (counts_in(key, *profile)) state.tallies.push_back(&tally);
     });
   }
@@ -109,7 +116,8 @@ Census::Counts Census::counts(const Tally& tally, const Trial& trial) {
   TallyState& state = tally.attached();
   if (std::exchange(state.epoch, epoch()) != epoch()) {
     state.counts = std::make_shared<DomainCounts>(topology_of(*tally));
-    profiles_.for_each([&](const ProfileKey& key, const ProfileState& profile) {
+    const LabelSelector& labels = tally->selectors.front().labels;
+    profile_index_.for_each_candidate(labels, [&](const ProfileKey& key, const ProfileState& profile) {
       if (profile.pods.empty() || !counts_in(*tally, key)) return;
       for (const auto& [node, pods] : profile.pods) state.counts->add(node, pods);
     });
@@ -122,7 +130,7 @@ std::vector<Census::Counts> Census::repelling(const Profile& profile, const Tria
   const std::uint64_t version = repellents_.changes() + namespace_version_;
   if (std::exchange(state.repellents_version, version) != version) {
     state.repellents.clear();
-    repellents_.for_each([&](const AffinityTerm& term, RepellentState& repellent) {
+    repellent_index_.for_each_candidate(profile->labels, [&](const AffinityTerm& term, RepellentState& repellent) {
       if (selects(term.selector, *profile)) state.repellents.emplace_back(&term, &repellent);
     });
   }
@@ -146,18 +154,11 @@ std::shared_ptr<const Topology> Census::topology_of(const TallyKey& tally) {
   NodeSet nodes = tally.matching ? nodes_.evaluate(tally.matching).matching : nodes_.labels().all();
   if (tally.tolerating) nodes -= nodes_.evaluate(tally.tolerating).repelling;
   for (const std::string& key : tally.required_keys) nodes &= nodes_.labels().with_key(key);
-  return std::make_shared<const Topology>(tally.topology_key, nodes, nodes_);
+  return topologies_.of(tally.topology_key, nodes);
 }
 
 std::shared_ptr<const Topology> Census::topology_of(const std::string& key) {
-  if (std::exchange(topologies_epoch_, epoch()) != epoch()) topologies_.clear();
-  if (auto shared = topologies_[key].lock()) return shared;
-  // Only as the table doubles, or a pod with many keys would cost their square.
-  if (std::has_single_bit(topologies_.size()))
-    absl::erase_if(topologies_, [](const auto& entry) { return entry.second.expired(); });
-  auto topology = std::make_shared<const Topology>(key, nodes_.labels().with_key(key), nodes_);
-  topologies_[key] = topology;
-  return topology;
+  return topologies_.of(key, nodes_.labels().with_key(key));
 }
 
 }  // namespace alicorn::constraints

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -12,6 +10,7 @@
 #include "constraints/node_filters.h"
 #include "constraints/occupant.h"
 #include "constraints/peers/domain_counts.h"
+#include "constraints/peers/label_index.h"
 #include "model/namespace.h"
 #include "model/pod.h"
 
@@ -19,7 +18,7 @@ namespace alicorn::constraints {
 
 // Which pods to count, by which domains.
 struct TallyKey {
-  std::vector<PodSelector> selectors;  // All must match.
+  std::vector<PodSelector> selectors;  // At least one, and all must match.
   std::string topology_key;
   // These narrow it for topology spread.
   bool skips_terminating = false;
@@ -38,6 +37,7 @@ struct TallyState {
   std::shared_ptr<DomainCounts> counts;  // As of `epoch`.
   std::uint64_t epoch = 0;
   std::uint64_t changes = 0;
+  LabelIndex<TallyKey, TallyState>::Filing filing;
 };
 using Tally = Interned<TallyKey, TallyState>;
 
@@ -62,7 +62,7 @@ class Census {
   std::uint64_t changes() const { return changes_ + epoch(); }
 
   bool selects(const PodSelector& selector, const ProfileKey& pod) const;
-  Tally tally(TallyKey key) { return tallies_.intern(std::move(key)); }
+  Tally tally(TallyKey key);
   Counts counts(const Tally& tally, const Trial& trial);
   // For each anti-affinity term that selects the profile and that some placed pod has, where those pods are.
   std::vector<Counts> repelling(const Profile& profile, const Trial& trial);
@@ -78,12 +78,14 @@ class Census {
   const NodeFilters& nodes_;
   const Namespaces& namespaces_;
   Interner<std::string> label_keys_;  // Each key alone, and as "key namespace" or "key *" for where it is read.
+  LabelIndex<AffinityTerm, RepellentState> repellent_index_;
+  LabelIndex<ProfileKey, ProfileState> profile_index_;
+  LabelIndex<TallyKey, TallyState> tally_index_;
   Interner<AffinityTerm, RepellentState> repellents_;
   Interner<PeerRulesSpec, PeerRulesState> rules_;
   Interner<ProfileKey, ProfileState> profiles_;
   Interner<TallyKey, TallyState> tallies_;
-  absl::flat_hash_map<std::string, std::weak_ptr<const Topology>> topologies_;  // Over all nodes, by key.
-  std::uint64_t topologies_epoch_ = 0;
+  Topologies topologies_{nodes_};
   std::uint64_t namespace_version_ = 0;
   std::uint64_t changes_ = 0;
   bool new_label_keys_ = false;

@@ -205,6 +205,7 @@ void ClusterLink::follow(Watch watch, std::list<kube::ListWatch>& watches) {
 
 void ClusterLink::note_listed(const kube::Resource& resource) {
   log_->debug("Listed {}.", resource.label());
+  if (outbox_ && resource.plural == "pods") outbox_->pods_are_listed();
   if (never_listed_.erase(resource.label()) != 0 && never_listed_.empty() && configuration_) roles_.caches_are_warm();
 }
 

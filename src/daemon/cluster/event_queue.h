@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <variant>
 
 #include "model/effects.h"
 
@@ -15,13 +16,15 @@ struct MergedEvent {
 };
 
 // Kubernetes events that wait to be sent: warnings first, and otherwise oldest first. Those that differ only in their
-// time are merged. When it is full the oldest Normal one is dropped, or failing that the oldest warning.
+// time are merged, but for milestones. When it is full the oldest Normal one is dropped, or failing that the oldest
+// warning.
 class EventQueue {
  public:
   static constexpr std::size_t kCapacity = 4096;
 
   void push(PostEvent event);
-  bool empty() const { return counts_.empty(); }
+  void push(Milestone milestone);
+  bool empty() const { return warnings_.empty() && routine_.empty(); }
   MergedEvent pop();
 
  private:
@@ -29,9 +32,9 @@ class EventQueue {
     bool operator()(const PostEvent& a, const PostEvent& b) const;
   };
   using Counts = std::map<PostEvent, std::uint32_t, IgnoringTime>;
-  using Line = std::deque<Counts::iterator>;
+  using Line = std::deque<std::variant<Counts::iterator, Milestone>>;
 
-  MergedEvent pop_from(Line& line);
+  void drop_excess();
 
   Counts counts_;  // Each entry is in exactly one of the lines.
   Line warnings_;

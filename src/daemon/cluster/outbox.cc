@@ -21,6 +21,8 @@ constexpr Duration kServerTimeout = std::chrono::seconds(30);
 constexpr Duration kWaitForVerdict = std::chrono::seconds(5);
 // The server counts a time-out from when the request arrives.
 constexpr Duration kTravelTime = std::chrono::seconds(1);
+// Reading in bulk holds up the watches too, which is not worth it for the events of a pod or two.
+constexpr std::size_t kFewEvents = 8;
 
 std::optional<WriteId> write_id_of(const Write& write) {
   return std::visit(Overloaded{[](const MergedEvent&) { return std::optional<WriteId>(); },
@@ -88,7 +90,9 @@ Outbox::Outbox(kube::Client& client, FactFeed& facts, api::Metrics& metrics, con
       placeholders_(settings.placeholders),
       limit_(std::move(limit)),
       queue_(settings),
-      timer_(client.loop()) {}
+      timer_(client.loop()) {
+  queue_.hold_events(true);
+}
 
 Outbox::~Outbox() {
   for (const Flight& flight : in_flight_) client_.abandon(flight.id);
@@ -116,6 +120,11 @@ void Outbox::send_what_is_due() {
   if (const auto start = queue_.next_start()) timer_.set(*start - now, [this] { send_what_is_due(); });
 }
 
+void Outbox::pods_are_listed() {
+  queue_.hold_events(false);
+  send_what_is_due();
+}
+
 bool Outbox::is_unsettled() const {
   return client_.loop().now() < unclear_until_ ||
          std::ranges::any_of(in_flight_, [](const Flight& flight) { return write_id_of(flight.write).has_value(); });
@@ -137,7 +146,8 @@ kube::Request Outbox::request_for(const Write& write, Duration timeout) {
           .content_type = std::string(encoded.content_type),
           .body = std::move(encoded.body),
           .deadline = timeout + kWaitForVerdict,
-          .longest_wait = kTravelTime};
+          .longest_wait = kTravelTime,
+          .in_bulk = std::holds_alternative<MergedEvent>(write) && in_flight_.size() > kFewEvents};
 }
 
 void Outbox::on_answer(const Flight& flight, const kube::Response& response) {

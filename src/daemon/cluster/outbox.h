@@ -43,6 +43,8 @@ class Outbox {
 
   void carry_out(Effects effects);
   void send_what_is_due();
+  // Events wait for this call. Those about the nodes would slow down the list, and so the first bind.
+  void pods_are_listed();
   // Whether a write other than an event could still land.
   bool is_unsettled() const;
 

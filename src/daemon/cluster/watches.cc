@@ -1,5 +1,6 @@
 #include "daemon/cluster/watches.h"
 
+#include <memory>
 #include <string>
 #include <utility>
 
@@ -8,7 +9,7 @@
 namespace alicorn::cluster {
 namespace {
 
-kube::WatchHandlers feeding(FactFeed& facts, Source source, workload::PodOptions options) {
+kube::WatchHandlers feeding(FactFeed& facts, Source source, const workload::PodOptions& options) {
   using Object = simdjson::dom::element;
   return {
       .on_list_started = [&facts, source] { facts.add(ListStarted{source}); },
@@ -31,7 +32,8 @@ kube::Collection collection_of(const workload::Kind& kind) {
 }
 
 std::vector<Watch> watches_for_engine(FactFeed& facts, const Settings& settings) {
-  const workload::PodOptions options = {.generate_unique_app_id = settings.generate_unique_app_id};
+  const workload::PodOptions options = {.generate_unique_app_id = settings.generate_unique_app_id,
+                                        .kin = std::make_shared<Kin>()};
   std::vector<Watch> watches;
   watches.reserve(workload::kKinds.size());
   for (const workload::Kind& kind : workload::kKinds) {

@@ -35,14 +35,15 @@ void WriteQueue::push(Effect effect) {
                         [this](SelectNode& write) { binds_.emplace_back(std::move(write)); },
                         [this](SetWaitingCondition& update) { statuses_.emplace_back(std::move(update)); },
                         [this](FailPod& failure) { statuses_.emplace_back(std::move(failure)); },
-                        [this](PostEvent& event) { events_.push(std::move(event)); }, [](WakeAt& /*not a write*/) {},
-                        [](LookUpGroups& /*not a write*/) {}},
+                        [this](PostEvent& event) { events_.push(std::move(event)); },
+                        [this](Milestone& milestone) { events_.push(std::move(milestone)); },
+                        [](WakeAt& /*not a write*/) {}, [](LookUpGroups& /*not a write*/) {}},
              effect);
 }
 
 std::optional<kube::Moment> WriteQueue::next_start() const {
   if (!binds_.empty() || !statuses_.empty()) return write_pace_.next_start();
-  if (!events_.empty() && binds_in_flight_ == 0) return event_pace_.next_start();
+  if (!events_.empty() && binds_in_flight_ == 0 && !events_held_) return event_pace_.next_start();
   return std::nullopt;
 }
 

@@ -23,11 +23,12 @@ using Write = std::variant<Bind, CreatePlaceholder, MarkVictim, DeletePod, SetWa
 class WriteQueue {
  public:
   static constexpr int kWritesInFlight = 64;
-  static constexpr int kEventsInFlight = 4;
+  static constexpr int kEventsInFlight = 20;
 
   explicit WriteQueue(const Settings& settings);
 
   void push(Effect effect);
+  void hold_events(bool hold) { events_held_ = hold; }
 
   // When pop() has something. Unset if that takes a push or an answer first.
   std::optional<kube::Moment> next_start() const;
@@ -42,6 +43,7 @@ class WriteQueue {
   std::deque<Write> statuses_;
   EventQueue events_;
   int binds_in_flight_ = 0;
+  bool events_held_ = false;
 
   Pace write_pace_;
   Pace event_pace_;  // Apart, because a server may well limit the rate of events alone.

@@ -21,8 +21,8 @@ bool is_beyond(const ResourceMap& total, const ResourceMap& max) {
 // Clients match on the words before each full stop.
 std::optional<std::string> gang_fault(const PodSpec& pod, const std::string& path, const NamespaceSpec& space,
                                       const QueueTree& queues) {
-  const GangSpec& gang = *pod.membership.gang;
-  const std::string& id = pod.membership.application_id;
+  const GangSpec& gang = *pod.membership->gang;
+  const std::string& id = pod.membership->application_id;
   if (gang.members > kMostGangMembers) {
     return fmt::format("the gang has {} members, and the most is {}. Lower minMember.", gang.members, kMostGangMembers);
   }

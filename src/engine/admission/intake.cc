@@ -20,7 +20,7 @@ bool wants_application(const Pod& pod) {
   if (!pod.spec->ours || pod.application != nullptr) return false;
   if (pod.is_placeholder() && (pod.exit != Exit::None || pod.overdue)) return false;
   if (pod.node != nullptr) return pod.node->known();
-  return pod.spec->gates.empty() && !is_doomed(pod);
+  return pod.spec->gates->empty() && !is_doomed(pod);
 }
 
 // These controllers replace a failed pod at once, and would do so without end.
@@ -33,7 +33,7 @@ bool would_be_replaced(const PodSpec& pod) {
 void Intake::consider(Pod& pod) {
   if (!wants_application(pod)) return;
   deferred_.erase(&pod);
-  arrived_.insert(&pod);
+  arrived_.insert(arrived_.end(), &pod);
 }
 
 void Intake::forget(Pod& pod) {
@@ -45,8 +45,9 @@ void Intake::forget(Pod& pod) {
 void Intake::apply(const GroupsLookedUp& fact) {
   groups_.remember(fact.user, fact.groups, state_.now());
   // Only this user's pods, or a thousand answers would each try every pod that waits for another.
-  absl::erase_if(deferred_,
-                 [&](Pod* pod) { return pod->spec->membership.user.name == fact.user && arrived_.insert(pod).second; });
+  absl::erase_if(deferred_, [&](Pod* pod) {
+    return pod->spec->membership->user.name == fact.user && arrived_.insert(pod).second;
+  });
 }
 
 void Intake::run() {
@@ -84,14 +85,14 @@ void Intake::admit_arrived() {
   if (!owners.empty())
     std::ranges::stable_partition(real, [&](const Pod* pod) { return owners.contains(pod->spec->uid); });
   for (Pod* pod : real) {
-    const auto found = clues.find(pod->spec->membership.application_id);
+    const auto found = clues.find(pod->spec->membership->application_id);
     admit_real(*pod, found == clues.end() ? Clues() : found->second);
   }
   admit_placeholders(placeholders);
 }
 
 void Intake::admit_real(Pod& pod, const Clues& clues) {
-  Application* application = state_.applications().find(pod.spec->membership.application_id);
+  Application* application = state_.applications().find(pod.spec->membership->application_id);
   if (application == nullptr) application = found_application(pod, clues);
   if (application == nullptr) {
     if (wants_application(pod)) deferred_.insert(&pod);
@@ -109,7 +110,7 @@ void Intake::admit_placeholders(const std::vector<Pod*>& placeholders) {
     if (!expected) {
       expected.emplace();
       for (const Pod* pod : deferred_) {
-        if (!pod->note) expected->insert(pod->spec->membership.application_id);
+        if (!pod->note) expected->insert(pod->spec->membership->application_id);
       }
     }
     return expected->contains(id);
@@ -134,8 +135,7 @@ void Intake::join(Pod& pod, Application& application) {
   if (pod.exit == Exit::None) pod.note = nullptr;
   state_.join(pod, application);
   if (pod.node == nullptr && !pod.is_placeholder()) {
-    out_.emplace_back(pod_event(*pod.spec, EventType::Normal, "Scheduling",
-                                full_name(*pod.spec) + " is queued and waiting for allocation", state_.now()));
+    out_.emplace_back(milestone(pod, Milestone::Kind::Queued, state_.now()));
   }
   gangs_.welcome(pod);
 }
@@ -151,9 +151,9 @@ Application* Intake::found_application(Pod& pod, const Clues& clues) {
   const Applicant applicant{.first_pod = *pod.spec, .user = *user, .space = *space, .forced = forced};
   std::vector<RuleOutcome> outcomes;
   auto queue = place(applicant, state_.partition(), state_.queues(), outcomes);
-  PodSpecPtr declares_gang = pod.spec->membership.gang ? pod.spec : clues.placeholder;
+  PodSpecPtr declares_gang = pod.spec->membership->gang ? pod.spec : clues.placeholder;
   if (!state_.configuration()->settings.gangs) declares_gang = nullptr;
-  if (declares_gang && forced && declares_gang->membership.gang->members > kMostGangMembers) declares_gang = nullptr;
+  if (declares_gang && forced && declares_gang->membership->gang->members > kMostGangMembers) declares_gang = nullptr;
   if (queue && declares_gang && !forced) {
     if (auto fault = gang_fault(*declares_gang, *queue, *space, state_.queues()))
       queue = std::unexpected(std::move(*fault));
@@ -171,7 +171,7 @@ Application* Intake::found_application(Pod& pod, const Clues& clues) {
 
 // The pod's user with their groups. Nobody, if a lookup is under way or the pod has been rejected.
 std::optional<User> Intake::identify(Pod& pod, bool forced) {
-  const User& given = pod.spec->membership.user;
+  const User& given = pod.spec->membership->user;
   if (!given.groups.empty() && !is_user_name(given.name) && !forced) {
     reject(pod, given,
            "invalid user name: start it with a letter or _, and use only letters, digits and : # / _ . @ -");

@@ -37,7 +37,7 @@ std::string tag_value(const Applicant& applicant, std::string_view tag) {
   if (tag == "yunikorn.apache.org/creationtime") {
     return std::to_string(std::chrono::floor<std::chrono::seconds>(pod.created).time_since_epoch().count());
   }
-  const std::string* value = pod.membership.tags.find(tag);
+  const std::string* value = pod.membership->tags.find(tag);
   return value == nullptr ? "" : *value;
 }
 
@@ -54,7 +54,7 @@ QueueName name_from(const PlacementRule& rule, const Applicant& applicant) {
     return text.starts_with("root.") ? QueueName{.text = text, .qualified = true} : one_segment(text);
   };
   switch (rule.kind) {
-    case RuleKind::Provided: return path_or_segment(applicant.first_pod.membership.queue);
+    case RuleKind::Provided: return path_or_segment(applicant.first_pod.membership->queue);
     case RuleKind::User: return one_segment(applicant.user.name);
     case RuleKind::Tag: return path_or_segment(tag_value(applicant, rule.value));
     case RuleKind::Fixed:

@@ -177,7 +177,7 @@ void Announcer::post(Pod& pod, Entry& entry, Explainer& explainer) {
 void Announcer::record_change(const Pod& pod, Cause before, const Wait* wait, Explainer* explainer) {
   const Application& application = *pod.application;
   const std::string& key = pod.spec->uid;
-  const auto say = [&](std::string message) { inform(pod, std::move(message), state_, out_); };
+  const auto say = [&](const std::string& message) { inform(pod, message, state_, out_); };
   if (before == Cause::QueueQuota)
     say(fmt::format("Request '{}' has become schedulable in queue '{}'", key, application.queue->path));
   if (before == Cause::UserQuota) say(fmt::format("Request '{}' fits in the available user quota", key));
@@ -194,7 +194,7 @@ void Announcer::record_change(const Pod& pod, Cause before, const Wait* wait, Ex
   if (cause != Cause::Nodes) return;
   if (pod.has_required_node() && wait->preemption == Outlook::NotEnough) {
     say(fmt::format("Unschedulable request '{}' with required node '{}', no preemption victim found", key,
-                    pod.spec->node_filter.required_node));
+                    pod.spec->node_filter->required_node));
   } else if (const std::string& rules = explainer->nodes_against(pod.lane->pod_class->shape).by_rules; !rules.empty()) {
     say(fmt::format("Unschedulable request '{}': {}", key, rules));
   }

@@ -37,7 +37,7 @@ bool is_spoken_for(const Pod& pod) {
   return gang->holds_back_pods() || has_placeholder(pod) || (pod.claim && pod.claim->kind == ClaimKind::Swap);
 }
 
-bool has_condition(const Pod& pod) { return asks_for_nodes(pod) || !pod.spec->waiting.reason.empty(); }
+bool has_condition(const Pod& pod) { return asks_for_nodes(pod) || !pod.spec->waiting->reason.empty(); }
 
 class DemandSurvey {
  public:
@@ -74,7 +74,7 @@ class DemandSurvey {
     bool starts = false;
     for (Pod* pod : backlog_.pods_of(application)) {
       demand_.pods.push_back(pod);
-      if (!pod->spec->unsupported.empty()) {
+      if (!pod->spec->unsupported->empty()) {
         set(*pod, Notice::Unsupported);
       } else if (lacks_claim(*pod)) {
         set(*pod, Notice::ClaimMissing);
@@ -82,7 +82,7 @@ class DemandSurvey {
         if (has_condition(*pod)) set(*pod, Notice::AwaitsGang);
       } else if (may_start && charge(*pod->size, budgets)) {
         starts = true;
-        if (found_no_node(*pod) && pod->spec->node_filter.required_node.empty()) set(*pod, Notice::NeedsNodes);
+        if (found_no_node(*pod) && pod->spec->node_filter->required_node.empty()) set(*pod, Notice::NeedsNodes);
       } else if (has_condition(*pod)) {
         set(*pod, Notice::OverQuota);  // It needs no condition, but the one that it has is no longer true.
       }

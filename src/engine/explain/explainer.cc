@@ -20,8 +20,8 @@ constexpr std::size_t kMostKinds = 10;
 PodExplanation identity_of(const PodSpec& pod) {
   return {.namespace_name = pod.namespace_name,
           .name = pod.name,
-          .application = pod.membership.application_id,
-          .user = pod.membership.user.name,
+          .application = pod.membership->application_id,
+          .user = pod.membership->user.name,
           .created = pod.created,
           .request = pod.requests};
 }
@@ -96,14 +96,14 @@ std::optional<ApplicationExplanation> Explainer::of_application_without_queue(co
   ApplicationExplanation answer{.application = id};
   const Pod* oldest = nullptr;
   state_.pods().for_each([&](const Pod& pod) {
-    if (!pod.spec->ours || pod.node != nullptr || pod.is_placeholder() || pod.spec->membership.application_id != id)
+    if (!pod.spec->ours || pod.node != nullptr || pod.is_placeholder() || pod.spec->membership->application_id != id)
       return;
     ++answer.waiting_pods;
     if (oldest == nullptr || OldestFirst()(&pod, oldest)) oldest = &pod;
   });
   if (oldest != nullptr) answer.waiting.push_back({.pods = answer.waiting_pods, .first = explain(*oldest)});
   if (oldest != nullptr && answer.waiting[0].first.cause != Cause::Rejected) {
-    answer.user = oldest->spec->membership.user.name;
+    answer.user = oldest->spec->membership->user.name;
     answer.summary = answer.waiting[0].first.summary;
     return answer;
   }
@@ -152,7 +152,7 @@ PodExplanation Explainer::explain(const Pod& pod) {
 void Explainer::explain_unadmitted(const Pod& pod, PodExplanation& answer) {
   const Application* predecessor = state_.applications().find(answer.application);
   answer.cause = Cause::Admission;
-  if (!pod.spec->gates.empty()) {
+  if (!pod.spec->gates->empty()) {
     answer.cause = Cause::Gates;
     answer.summary = describe_gates(*pod.spec);
     answer.remedies = {"Have the controller that owns each gate remove it from spec.schedulingGates."};

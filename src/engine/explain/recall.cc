@@ -14,7 +14,7 @@ PodSpecPtr as_decided(const Pod& pod) {
   auto bound = std::make_shared<PodSpec>(*pod.spec);
   bound->node_name = pod.node->name;
   bound->bound_at = pod.placed_at;
-  bound->membership.took_over = pod.took_over;
+  bound->membership.edit().took_over = pod.took_over;
   return bound;
 }
 

@@ -115,7 +115,7 @@ class ViewBuilder {
     if (victim.application == nullptr || victim.node == nullptr) return;
     for (const Queue& queue : PathToRoot(*victim.application->queue)) {
       ResourceMap& sum = view_.queues[queue_rows_[&queue]].preempting;
-      for (const auto& [name, amount] : victim.spec->requests) sum[name] = saturating_add(sum[name], amount);
+      for (const auto& [name, amount] : *victim.spec->requests) sum[name] = saturating_add(sum[name], amount);
     }
   }
 

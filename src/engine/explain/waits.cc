@@ -100,7 +100,7 @@ std::string title_of(const LimitInTheWay& limit) {
 }
 
 std::string describe_gates(const PodSpec& pod) {
-  return fmt::format("waiting for scheduling gates: {}", fmt::join(pod.gates, ","));
+  return fmt::format("waiting for scheduling gates: {}", fmt::join(*pod.gates, ","));
 }
 
 WaitRow WaitDescriber::row_of(const Lane& lane, const Wait& wait) {

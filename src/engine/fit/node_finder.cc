@@ -14,9 +14,9 @@ void NodeFinder::set_policy(const NodeSortPolicy& policy, ResourceNames& names) 
 
 Shape NodeFinder::shape_of(const Pod& pod) {
   return shapes_.intern(ShapeKey{.size = pod.size,
-                                 .filter = rules_.filters().intern(pod.spec->node_filter),
+                                 .filter = rules_.filters().intern(*pod.spec->node_filter),
                                  .occupant = pod.occupant,
-                                 .unsupported = pod.spec->unsupported});
+                                 .unsupported = *pod.spec->unsupported});
 }
 
 std::expected<constraints::PodChecks, constraints::ClaimFault> NodeFinder::checks_for(const Shape& shape,

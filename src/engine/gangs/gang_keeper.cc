@@ -37,7 +37,7 @@ std::optional<std::string> oversize_warning(const Pod& member) {
 
 void GangKeeper::welcome(const Pod& pod) {
   const Application& application = *pod.application;
-  const std::string& group = pod.spec->membership.task_group;
+  const std::string& group = pod.spec->membership->task_group;
   if (pod.is_placeholder()) PlaceholderWriter::seen(pod);
   if (pod.is_placeholder() || pod.node != nullptr || group.empty() || !state_.configuration()->settings.gangs) return;
 
@@ -46,7 +46,8 @@ void GangKeeper::welcome(const Pod& pod) {
          "The pod is queued as a member of the task group " + in_quotes(group));
     const std::optional<std::string> warning = pod.group->spec->members > 0 ? oversize_warning(pod) : std::nullopt;
     if (warning) tell(*pod.spec, EventType::Warning, "TaskGroupsError", *warning);
-  } else if (application.gang || !application.originator->membership.tags.contains("yunikorn.apache.org/task-groups")) {
+  } else if (application.gang ||
+             !application.originator->membership->tags.contains("yunikorn.apache.org/task-groups")) {
     tell(
         *pod.spec, EventType::Warning, "TaskGroupsError",
         fmt::format("The task group {} is not declared by {}, the application's first pod, so no room is held for this "

@@ -51,7 +51,7 @@ Total with_reservations(const Ledger& ledger, const ResourceName& resource) {
 
 Verdict Judge::verdict_on(const Lane& lane) {
   Pod& pod = lane.first_pod();
-  if (!pod.spec->unsupported.empty()) return pod.claim ? Plan{GiveUpClaim{&pod}} : wait_for(Unsupported{});
+  if (!pod.spec->unsupported->empty()) return pod.claim ? Plan{GiveUpClaim{&pod}} : wait_for(Unsupported{});
   if (pod.claim) return pod.is_reserver() ? reserver_verdict(lane) : judge_claimant(pod, state_.claims(), finder_);
   if (pod.application->gang) {
     if (std::optional<Verdict> verdict = gang_verdict(lane)) return std::move(*verdict);

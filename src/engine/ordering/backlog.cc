@@ -109,7 +109,7 @@ void Backlog::pod_starts_waiting(Pod& pod) {
   reopen_if_aging(pod_class.attached());
   edit(pod_class.attached(), [&] {
     pod.lane = &lane_of(contender, pod_class);
-    pod.lane->pods.insert(&pod);
+    pod.lane->pods.insert(pod.lane->pods.end(), &pod);
   });
   if (pod.is_reserver()) reservers_.add(pod);
 }
@@ -119,7 +119,7 @@ void Backlog::pod_stops_waiting(Pod& pod) {
   Lane& lane = *std::exchange(pod.lane, nullptr);
   Contender& contender = *lane.contender;
   edit(lane.pod_class.attached(), [&] {
-    lane.pods.erase(&pod);
+    lane.pods.erase(&lane.first_pod() == &pod ? lane.pods.begin() : lane.pods.find(&pod));
     if (lane.pods.empty()) leave_class(lane);
   });
   if (lane.pods.empty()) contender.lanes.erase(lane.place_in_contender);

@@ -19,8 +19,24 @@ void NodeOrder::update(Node& node) {
   if (index_of(node.id) >= ranks_.size()) ranks_.resize(index_of(node.id) + 1);
   Rank& rank = ranks_[index_of(node.id)];
   if (rank.node != nullptr) erase(rank);
-  rank = node.known() ? Rank{.score = score_of(node, node.free), .node = &node} : Rank{};
-  if (rank.node != nullptr) insert(rank);
+  rank = node.known() ? Rank{.score = score_of(node, node.free), .node = &node, .ordinal = rank.ordinal} : Rank{};
+  if (rank.node == nullptr) return;
+  insert(rank);
+  // Rarely enough to cost no more than the comparisons of names that have led to it.
+  if (rank.ordinal == 0 && ++updates_unnumbered_ > ranks_.size() / 4) number_nodes();
+}
+
+void NodeOrder::number_nodes() {
+  updates_unnumbered_ = 0;
+  std::vector<Rank*> by_name;
+  for (Rank& rank : ranks_) {
+    if (rank.node != nullptr) by_name.push_back(&rank);
+  }
+  std::ranges::sort(by_name, [](const Rank* a, const Rank* b) { return a->node->name < b->node->name; });
+  for (std::uint32_t ordinal = 0; Rank * rank : by_name) rank->ordinal = ++ordinal;
+  for (Block& block : blocks_) {
+    for (Rank& rank : block.ranks) rank = ranks_[index_of(rank.node->id)];
+  }
 }
 
 double NodeOrder::score_of(const Node& node, const Resources& free) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 #include <vector>
 
@@ -49,8 +50,12 @@ class NodeOrder {
   struct Rank {
     double score = 0;
     Node* node = nullptr;
+    // Most scores tie, and this spares reading the names. It rises with the name, but is 0 for a recent node.
+    std::uint32_t ordinal = 0;
+
     bool operator<(const Rank& other) const {
-      return score != other.score ? score < other.score : node->name < other.node->name;
+      if (score != other.score) return score < other.score;
+      return ordinal != 0 && other.ordinal != 0 ? ordinal < other.ordinal : node->name < other.node->name;
     }
   };
   struct Block {
@@ -62,6 +67,7 @@ class NodeOrder {
   static constexpr std::size_t kMaxBlockSize = 64;
 
   std::vector<Block>::iterator block_for(const Rank& rank);
+  void number_nodes();
   void insert(const Rank& rank);
   void erase(const Rank& rank);
 
@@ -69,6 +75,7 @@ class NodeOrder {
   std::vector<std::pair<ResourceName, double>> weights_;
   std::vector<Block> blocks_;
   std::vector<Rank> ranks_;  // By NodeId: where each node is filed. No node, if it is not.
+  std::size_t updates_unnumbered_ = 0;
 };
 
 }  // namespace alicorn::engine

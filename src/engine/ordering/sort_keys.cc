@@ -43,7 +43,7 @@ bool QueueKey::operator<(const QueueKey& other) const {
   if (leading_priority != other.leading_priority) return leading_priority > other.leading_priority;
   if (share != other.share) return share < other.share;
   if (priority != other.priority) return priority > other.priority;
-  if (pending != other.pending) return pending > other.pending;
+  if (const auto order = pending <=> other.pending; order != 0) return order > 0;
   return queue->path < other.queue->path;
 }
 

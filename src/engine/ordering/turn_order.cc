@@ -74,11 +74,13 @@ void TurnOrder::repair() {
   }
   for (Level* level : stale_) {
     level->stale = false;
-    if (level->listed_in_parent) level->parent->children.erase(level);
+    auto& siblings = level->parent->children;
+    // Mostly it has just had its turn, and is still first.
+    if (level->listed_in_parent) siblings.erase(*siblings.begin() == level ? siblings.begin() : siblings.find(level));
     level->listed_in_parent = level->contenders_below != 0;
     const Queue& queue = *level->key.queue;
     level->key = level->listed_in_parent ? sort_key(queue) : QueueKey{.queue = &queue};
-    if (level->listed_in_parent) level->parent->children.insert(level);
+    if (level->listed_in_parent) siblings.insert(level);
   }
   stale_.clear();
 }

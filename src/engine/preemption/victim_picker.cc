@@ -11,7 +11,7 @@ namespace {
 
 // To take its company would end its claim, and with it any that counts on the room that it frees.
 bool awaits_company(const Pod* claimant) {
-  return claimant->claim->kind == ClaimKind::Preemption && !claimant->spec->peer_rules.affinity.empty();
+  return claimant->claim->kind == ClaimKind::Preemption && !claimant->spec->peer_rules->affinity.empty();
 }
 
 }  // namespace

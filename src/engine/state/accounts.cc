@@ -49,6 +49,7 @@ void open_along_path(Application& application, Holder holder, const std::string&
       account.queue = &queue;
       account.holder = holder;
       account.name = name;
+      account.shared_name = name;
       refresh_limit(account, names);
     }
     application.accounts.push_back(&account);

@@ -22,6 +22,7 @@
 namespace alicorn::engine {
 
 struct Account;
+struct Dial;
 struct Queue;
 
 using NamespacedName = std::pair<std::string, std::string>;
@@ -36,6 +37,7 @@ struct SparkLink {
 
 struct Application {
   std::string id;
+  SharedText shared_id;
   Queue* queue = nullptr;
   User user;
   PodSpecPtr originator;  // The first pod, as it was then.
@@ -59,6 +61,7 @@ struct Application {
   Priorities priorities;  // Of its pending pods.
   std::size_t claims = 0;
   ResourceHistory resource_history;
+  Dial* dial = nullptr;                       // The meter's, while it has pods on nodes.
   RecordDetail held_by = RecordDetail::None;  // The limit on applications that was last recorded as holding it.
   std::uint32_t place_in_queue = 0;
   std::uint32_t place_among_partial = 0;

@@ -64,9 +64,10 @@ Application& Applications::admit(Admission admission, Instant now) {
   Queue& queue = queues_.ensure(admission.queue);
   queues_.apply_namespace_quota(queue, *admission.space);
 
-  const std::string& id = admission.originator->membership.application_id;
+  const std::string& id = admission.originator->membership->application_id;
   Application& application = live_[id];
   application.id = id;
+  application.shared_id = id;
   application.queue = &queue;
   application.user = std::move(admission.user);
   application.originator = admission.originator;
@@ -83,7 +84,7 @@ Application& Applications::admit(Admission admission, Instant now) {
 
 void Applications::record_rejection(const PodSpecPtr& pod, const User& user, const std::string& message,
                                     std::vector<RuleOutcome> placement, Instant now) {
-  const std::string& id = pod->membership.application_id;
+  const std::string& id = pod->membership->application_id;
   journal_.application_submitted(id);
   journal_.application_entered(id, ApplicationState::Rejected, message);
   ++journal_.counters().pods_rejected;
@@ -101,7 +102,7 @@ void Applications::record_rejection(const PodSpecPtr& pod, const User& user, con
 }
 
 void Applications::pod_joins(Application& application, const PodSpec& pod, Instant now) {
-  if (pod.membership.placeholder) return;
+  if (pod.membership->placeholder) return;
   spark_runs_.pod_joins(application, pod);
   application.submitted = std::min(application.submitted, pod.created);
   if (application.state != ApplicationState::Completing) return;

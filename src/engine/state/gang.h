@@ -73,7 +73,7 @@ struct Gang {
   std::uint64_t turn = 0;  // While it is partly placed: lower came first.
   Instant review_at = kNever;
 
-  const GangSpec& spec() const { return *declared_by->membership.gang; }
+  const GangSpec& spec() const { return *declared_by->membership->gang; }
   bool holds_back_pods() const { return phase != GangPhase::Formed && phase != GangPhase::Over; }
   bool is_partly_placed() const { return phase == GangPhase::Forming && holding != 0; }
 

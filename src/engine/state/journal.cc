@@ -47,15 +47,15 @@ std::string go_map_text(const ResourceMap& resources) {
 
 void Journal::pod_departures(const Pod& pod, const Standing& before) {
   using enum RecordDetail;
-  const auto remove = [&](RecordType type, RecordDetail detail, const std::string& object) {
-    add(type, RecordChange::Remove, detail, object, pod.spec->uid, shared_map(before.size)).pod_name = pod.name;
+  const auto remove = [&](RecordType type, RecordDetail detail, const SharedText& object) {
+    add_of_pod(type, RecordChange::Remove, detail, object, pod, before.size);
   };
   const bool moved = before.node != nullptr && pod.node != before.node;
-  if (before.reserved != nullptr && !pod.claim) remove(RecordType::Node, NodeReservation, before.reserved->name);
-  if (moved && before.node->known()) remove(RecordType::Node, NodeAllocation, before.node->name);
+  if (before.reserved != nullptr && !pod.claim) remove(RecordType::Node, NodeReservation, before.reserved->shared_name);
+  if (moved && before.node->known()) remove(RecordType::Node, NodeAllocation, before.node->shared_name);
   if (before.application == nullptr) return;
 
-  const std::string& id = before.application->id;
+  const SharedText& id = before.application->shared_id;
   const bool left = pod.application == nullptr;
   if (before.node == nullptr) {
     if (left) remove(RecordType::Application, pod.exit == Exit::Released ? RequestTimedOut : RequestCancelled, id);
@@ -74,42 +74,44 @@ void Journal::pod_departures(const Pod& pod, const Standing& before) {
 
 void Journal::pod_arrivals(const Pod& pod, const Standing& before) {
   using enum RecordDetail;
-  const auto arrive = [&](RecordType type, RecordDetail detail, const std::string& object) {
-    add(type, RecordChange::Add, detail, object, pod.spec->uid, shared_map(pod.size)).pod_name = pod.name;
+  const auto arrive = [&](RecordType type, RecordDetail detail, const SharedText& object) {
+    add_of_pod(type, RecordChange::Add, detail, object, pod, pod.size);
   };
   const bool moved = pod.node != nullptr && pod.node != before.node;
   if (before.reserved == nullptr && pod.claim && pod.claim->kind != ClaimKind::Swap) {
-    arrive(RecordType::Node, NodeReservation, pod.claim->node->name);
+    arrive(RecordType::Node, NodeReservation, pod.claim->node->shared_name);
   }
-  if (moved && pod.node->known()) arrive(RecordType::Node, NodeAllocation, pod.node->name);
+  if (moved && pod.node->known()) arrive(RecordType::Node, NodeAllocation, pod.node->shared_name);
   if (pod.application == nullptr) return;
 
   const bool joined = before.application == nullptr;
   if (pod.node == nullptr) {
-    if (joined) arrive(RecordType::Application, ApplicationRequest, pod.application->id);
+    if (joined) arrive(RecordType::Application, ApplicationRequest, pod.application->shared_id);
     return;
   }
   if (moved || joined) {
     ++counters_.allocated;
     ++pod.application->queue->counters.allocated;
-    arrive(RecordType::Application, ApplicationAllocation, pod.application->id);
+    arrive(RecordType::Application, ApplicationAllocation, pod.application->shared_id);
   }
   if (moved || joined || pod.size != before.size) usage_changed(*pod.application, RecordChange::Add, pod.size);
 }
 
 void Journal::usage_changed(const Application& application, RecordChange change, const Size& size) {
-  const std::string& path = application.queue->path;
-  add(RecordType::UserOrGroup, change, RecordDetail::UserUsage, application.user.name, path, shared_map(size));
+  const SharedText& path = application.queue->shared_path;
+  add(RecordType::UserOrGroup, change, RecordDetail::UserUsage, application.accounts.front()->shared_name, path,
+      shared_map(size));
   if (application.group_account == nullptr) return;
-  add(RecordType::UserOrGroup, change, RecordDetail::GroupUsage, application.group_account->name, path,
+  add(RecordType::UserOrGroup, change, RecordDetail::GroupUsage, application.group_account->shared_name, path,
       shared_map(size));
 }
 
-Record& Journal::pod_note(const Pod& pod, std::string message) {
-  Record& record = add(RecordType::Request, RecordChange::None, RecordDetail::None, pod.spec->uid,
-                       pod.spec->membership.application_id, shared_map(pod.size));
+Record& Journal::pod_note(const Pod& pod, SharedText message) {
+  PodNames names = pod.names();
+  Record& record = add(RecordType::Request, RecordChange::None, RecordDetail::None, std::move(names.uid),
+                       pod.spec->membership->application_id, shared_map(pod.size));
   record.message = std::move(message);
-  record.pod_name = pod.name;
+  record.pod_name = std::move(names.full_name);
   return record;
 }
 
@@ -117,13 +119,13 @@ void Journal::application_submitted(const std::string& id) {
   add(RecordType::Application, RecordChange::Add, RecordDetail::ApplicationNew, id);
 }
 
-void Journal::application_entered(const std::string& id, ApplicationState state, std::string cause) {
+void Journal::application_entered(const std::string& id, ApplicationState state, SharedText cause) {
   add(RecordType::Application, RecordChange::Set, detail_of(state), id).message = std::move(cause);
 }
 
 void Journal::application_queued(const Application& application, RecordChange change) {
-  add(RecordType::Queue, change, RecordDetail::QueueApplication, application.queue->path, application.id);
-  if (change == RecordChange::Remove) add(RecordType::Application, change, RecordDetail::None, application.id);
+  add(RecordType::Queue, change, RecordDetail::QueueApplication, application.queue->shared_path, application.shared_id);
+  if (change == RecordChange::Remove) add(RecordType::Application, change, RecordDetail::None, application.shared_id);
 }
 
 void Journal::application_held(Application& application, RecordDetail held_by) {
@@ -132,8 +134,8 @@ void Journal::application_held(Application& application, RecordDetail held_by) {
   if (before == held_by) return;
   if (before != None)
     add(RecordType::Application, RecordChange::None, before == HeldByQueue ? FreedByQueue : FreedByLimit,
-        application.id);
-  if (held_by != None) add(RecordType::Application, RecordChange::None, held_by, application.id);
+        application.shared_id);
+  if (held_by != None) add(RecordType::Application, RecordChange::None, held_by, application.shared_id);
 }
 
 void Journal::application_finished(const Application& application, std::shared_ptr<const ApplicationRow> row) {
@@ -145,7 +147,8 @@ void Journal::application_finished(const Application& application, std::shared_p
 
 void Journal::group_linked(const Application& application, RecordChange change) {
   if (application.group_account == nullptr) return;
-  add(RecordType::UserOrGroup, change, RecordDetail::GroupLink, application.group_account->name, application.id);
+  add(RecordType::UserOrGroup, change, RecordDetail::GroupLink, application.group_account->shared_name,
+      application.shared_id);
 }
 
 void Journal::node_changed(const std::string& name, const NodeSpec* before, const NodeSpec* after) {
@@ -170,9 +173,7 @@ void Journal::node_changed(const std::string& name, const NodeSpec* before, cons
 
 void Journal::node_came_with_pods(const Node& node) {
   for (const Pod* pod : node.pods) {
-    add(RecordType::Node, RecordChange::Add, RecordDetail::NodeAllocation, node.name, pod->spec->uid,
-        shared_map(pod->size))
-        .pod_name = pod->name;
+    add_of_pod(RecordType::Node, RecordChange::Add, RecordDetail::NodeAllocation, node.shared_name, *pod, pod->size);
   }
 }
 
@@ -180,7 +181,7 @@ void Journal::queue_listed(const std::string& path, bool is_dynamic, RecordChang
   add(RecordType::Queue, change, is_dynamic ? RecordDetail::QueueDynamic : RecordDetail::None, path);
 }
 
-void Journal::queue_set(const Queue& queue, RecordDetail detail, const Resources& value, std::string message) {
+void Journal::queue_set(const Queue& queue, RecordDetail detail, const Resources& value, SharedText message) {
   add(RecordType::Queue, RecordChange::Set, detail, queue.path, {}, std::make_shared<const ResourceMap>(value.to_map()))
       .message = std::move(message);
 }
@@ -207,8 +208,8 @@ void Journal::limits_changed(const std::string& path, RecordDetail detail, const
   }
 }
 
-Record& Journal::add(RecordType type, RecordChange change, RecordDetail detail, std::string object,
-                     std::string reference, std::shared_ptr<const ResourceMap> resources) {
+Record& Journal::add(RecordType type, RecordChange change, RecordDetail detail, SharedText object, SharedText reference,
+                     std::shared_ptr<const ResourceMap> resources) {
   return report_.records.emplace_back(Record{.type = type,
                                              .change = change,
                                              .detail = detail,
@@ -216,6 +217,12 @@ Record& Journal::add(RecordType type, RecordChange change, RecordDetail detail, 
                                              .reference = std::move(reference),
                                              .resources = std::move(resources),
                                              .at = now_});
+}
+
+void Journal::add_of_pod(RecordType type, RecordChange change, RecordDetail detail, const SharedText& object,
+                         const Pod& pod, const Size& size) {
+  PodNames names = pod.names();
+  add(type, change, detail, object, std::move(names.uid), shared_map(size)).pod_name = std::move(names.full_name);
 }
 
 }  // namespace alicorn::engine

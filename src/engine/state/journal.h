@@ -29,10 +29,10 @@ class Journal {
   // Both follow each change to a pod, with any change of its application's state between them.
   void pod_departures(const Pod& pod, const Standing& before);
   void pod_arrivals(const Pod& pod, const Standing& before);
-  Record& pod_note(const Pod& pod, std::string message);
+  Record& pod_note(const Pod& pod, SharedText message);
 
   void application_submitted(const std::string& id);
-  void application_entered(const std::string& id, ApplicationState state, std::string cause = {});
+  void application_entered(const std::string& id, ApplicationState state, SharedText cause = {});
   void application_queued(const Application& application, RecordChange change);
   // By a limit on applications, or with None by none. A repeat records nothing.
   void application_held(Application& application, RecordDetail held_by);
@@ -44,12 +44,14 @@ class Journal {
   void node_came_with_pods(const Node& node);
 
   void queue_listed(const std::string& path, bool is_dynamic, RecordChange change);
-  void queue_set(const Queue& queue, RecordDetail detail, const Resources& value, std::string message = {});
+  void queue_set(const Queue& queue, RecordDetail detail, const Resources& value, SharedText message = {});
   void limits_changed(const std::string& path, const QueueConfig* before, const QueueConfig* after);
 
  private:
-  Record& add(RecordType type, RecordChange change, RecordDetail detail, std::string object, std::string reference = {},
+  Record& add(RecordType type, RecordChange change, RecordDetail detail, SharedText object, SharedText reference = {},
               std::shared_ptr<const ResourceMap> resources = nullptr);
+  void add_of_pod(RecordType type, RecordChange change, RecordDetail detail, const SharedText& object, const Pod& pod,
+                  const Size& size);
   void usage_changed(const Application& application, RecordChange change, const Size& size);
   void limits_changed(const std::string& path, RecordDetail detail, const std::vector<Limit>& before,
                       const std::vector<Limit>& after);

@@ -36,18 +36,23 @@ void Meter::pod_changed(Pod& pod, const Standing& before, Instant now, const std
   turn(*pod.application, *pod.size, 1, pod.metered_until);
 }
 
-void Meter::turn(const Application& application, const Resources& size, int sign, Instant at) {
+Dial& Meter::dial_of(const Application& application) {
   const Key key = {application.queue->path, application.user.name};
   Dial& dial = dials_[key];
   if (dial.rate.empty()) idle_.erase({dial.idle_since, key});
+  return dial;
+}
+
+void Meter::turn(Application& application, const Resources& size, int sign, Instant at) {
+  Dial& dial = application.dial != nullptr ? *application.dial : dial_of(application);
   dial.since = std::min(dial.since, at);
-  for (const auto& [name, amount] : size) {
-    dial.rate.add(name, sign * amount);
-    dial.offset.add(name, -sign * amount * milliseconds_of(at));
-  }
+  dial.rate.add_multiple(size, sign);
+  dial.offset.add_multiple(size, -sign * milliseconds_of(at));
+  // An idle dial may be dropped, so only an application that keeps it turning may remember it.
+  application.dial = application.used.empty() || dial.rate.empty() ? nullptr : &dial;
   if (!dial.rate.empty()) return;
   dial.idle_since = at;
-  idle_.emplace(at, key);
+  idle_.emplace(at, Key(application.queue->path, application.user.name));
   if (idle_.size() > kMostIdle) dials_.erase(idle_.extract(idle_.begin()).value().second);
 }
 

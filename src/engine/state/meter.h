@@ -1,9 +1,9 @@
 #pragma once
 
-#include <absl/container/btree_map.h>
 #include <absl/container/btree_set.h>
 
 #include <cstddef>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,6 +12,14 @@
 #include "model/view.h"
 
 namespace alicorn::engine {
+
+// The reading at a time is offset + rate * time, in milliseconds, so running pods count without being visited.
+struct Dial {
+  Resources rate;
+  Resources offset;
+  Instant since = kNever;
+  Instant idle_since;
+};
 
 // Adds up what pods hold over time, for each queue and user and for each application.
 class Meter {
@@ -25,17 +33,11 @@ class Meter {
 
  private:
   using Key = std::pair<std::string, std::string>;  // Queue and user.
-  // The reading at a time is offset + rate * time, in milliseconds, so running pods count without being visited.
-  struct Dial {
-    Resources rate;
-    Resources offset;
-    Instant since = kNever;
-    Instant idle_since;
-  };
 
-  void turn(const Application& application, const Resources& size, int sign, Instant at);
+  Dial& dial_of(const Application& application);
+  void turn(Application& application, const Resources& size, int sign, Instant at);
 
-  absl::btree_map<Key, Dial> dials_;
+  std::map<Key, Dial> dials_;
   absl::btree_set<std::pair<Instant, Key>> idle_;
 };
 

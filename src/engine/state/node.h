@@ -19,6 +19,7 @@ using constraints::NodeId;
 // that outlive it, are charged to it whenever it appears.
 struct Node {
   std::string name;
+  SharedText shared_name = name;
   std::shared_ptr<const NodeSpec> spec;  // Null while the node is not in the cluster.
   NodeId id{};
   Resources capacity;

@@ -8,6 +8,7 @@
 
 #include "base/interned.h"
 #include "base/resources.h"
+#include "base/shared_text.h"
 #include "constraints/occupant.h"
 #include "engine/state/claim.h"
 #include "model/cause.h"
@@ -39,6 +40,14 @@ enum class Notice : std::uint8_t {
 // How far the deletion of a pod has come.
 enum class ExitStep : std::uint8_t { Decided, Marked, DeleteSent, Deleted };
 
+// What a pod's records and events call it. They outlast the pod.
+struct PodNames {
+  SharedText uid;
+  SharedText full_name;
+
+  static PodNames of(const PodSpec& spec) { return {.uid = spec.uid, .full_name = alicorn::full_name(spec)}; }
+};
+
 // A pod that has not ended. Where it stands follows from two pointers:
 //
 //                     no node                             a node
@@ -46,18 +55,14 @@ enum class ExitStep : std::uint8_t { Decided, Marked, DeleteSent, Deleted };
 //   an application    pending                             an allocation
 struct Pod {
   PodSpecPtr spec;
-  std::shared_ptr<const std::string> name;  // In full, for its records, which outlast it.
+  PodNames kept_names;  // Until it is seen on a node. After that, its records are too few to be worth the memory.
   Size size;
   constraints::Occupant occupant;
   Application* application = nullptr;
   TaskGroup* group = nullptr;  // Of its application's gang.
   Node* node = nullptr;
   Instant placed_at;
-  std::optional<Instant> took_over;  // When the placeholder that it replaced was created.
-  bool assumed = false;              // On its node by our decision, which the API server has not confirmed.
-  bool paused = false;               // Pending, but sitting out the back-off after a refused bind.
-  Notice notice = Notice::None;
-  Cause last_cause = Cause::Turn;           // Why it waited, at the latest survey.
+  std::optional<Instant> took_over;         // When the placeholder that it replaced was created.
   Instant metered_until;                    // Its use is counted from here, or from its placement if that is later.
   std::shared_ptr<const std::string> note;  // Why it is rejected, failed, paused or preempted.
   Lane* lane = nullptr;                     // Its place in the backlog.
@@ -65,6 +70,11 @@ struct Pod {
   std::unique_ptr<Claim> claim;
   Instant claims_again_at;  // After a claim that came to nothing.
   Claim* awaited_by = nullptr;
+
+  bool assumed = false;  // On its node by our decision, which the API server has not confirmed.
+  bool paused = false;   // Pending, but sitting out the back-off after a refused bind.
+  Notice notice = Notice::None;
+  Cause last_cause = Cause::Turn;  // Why it waited, at the latest survey.
   Exit exit = Exit::None;
   ExitStep exit_step = ExitStep::Decided;
   bool overdue = false;           // It is leaving, but should have gone by now.
@@ -76,8 +86,9 @@ struct Pod {
   std::uint32_t place_on_node = 0;
   std::uint32_t place_in_application = 0;
 
-  bool is_placeholder() const { return spec->membership.placeholder; }
-  bool has_required_node() const { return !spec->node_filter.required_node.empty(); }
+  PodNames names() const { return kept_names.full_name.empty() ? PodNames::of(*spec) : kept_names; }
+  bool is_placeholder() const { return spec->membership->placeholder; }
+  bool has_required_node() const { return !spec->node_filter->required_node.empty(); }
   bool is_reserver() const { return claim && claim->kind == ClaimKind::Reservation; }
   bool is_leaving() const { return spec->deleting || exit != Exit::None; }
   // Whether preemption may count on its room. That of a replaced placeholder is spoken for.

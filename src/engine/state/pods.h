@@ -1,11 +1,11 @@
 #pragma once
 
-#include <absl/container/node_hash_map.h>
+#include <absl/container/node_hash_set.h>
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
-#include <string>
+#include <functional>
+#include <string_view>
 #include <utility>
 
 #include "engine/state/pod.h"
@@ -15,29 +15,46 @@ namespace alicorn::engine {
 // Owns the pod records, by UID.
 class Pods {
  public:
-  Pod* find(const std::string& uid) {
-    const auto found = pods_.find(uid);
-    return found == pods_.end() ? nullptr : &found->second;
+  Pod* find(std::string_view uid) {
+    const auto found = pods_.find(Key(uid));
+    return found == pods_.end() ? nullptr : &found->pod;
   }
   std::size_t size() const { return pods_.size(); }
 
   Pod& add(const PodSpecPtr& spec, Size size, constraints::Occupant occupant) {
-    return pods_[spec->uid] = {.spec = spec,
-                               .name = std::make_shared<const std::string>(full_name(*spec)),
-                               .size = std::move(size),
-                               .occupant = std::move(occupant),
-                               .serial = ++added_};
+    Pod pod = {.spec = spec,
+               .kept_names = PodNames::of(*spec),
+               .size = std::move(size),
+               .occupant = std::move(occupant),
+               .serial = ++added_};
+    return pods_.insert(Entry{Key(spec->uid).hash, std::move(pod)}).first->pod;
   }
-  void erase(const Pod& pod) { pods_.erase(pods_.find(pod.spec->uid)); }
+  void erase(const Pod& pod) { pods_.erase(pods_.find(Key(pod.spec->uid))); }
 
   // In no particular order, so not for decisions.
   template <typename Visit>
   void for_each(Visit visit) {
-    for (auto& [uid, pod] : pods_) visit(pod);
+    for (const Entry& entry : pods_) visit(entry.pod);
   }
 
  private:
-  absl::node_hash_map<std::string, Pod> pods_;
+  struct Entry {
+    std::size_t hash = 0;  // So that growing the table reads no UID.
+    mutable Pod pod;
+  };
+  struct Key {
+    explicit Key(std::string_view text) : uid(text), hash(std::hash<std::string_view>()(text)) {}
+    std::string_view uid;
+    std::size_t hash;
+  };
+  struct ByUid {
+    using is_transparent = void;
+    std::size_t operator()(const auto& entry_or_key) const { return entry_or_key.hash; }
+    bool operator()(const Entry& entry, const Key& key) const { return entry.pod.spec->uid == key.uid; }
+    bool operator()(const Entry& a, const Entry& b) const { return a.pod.spec->uid == b.pod.spec->uid; }
+  };
+
+  absl::node_hash_set<Entry, ByUid, ByUid> pods_;
   std::uint64_t added_ = 0;
 };
 

@@ -28,7 +28,7 @@ void Protections::seen(const std::shared_ptr<const DisruptionBudgetSpec>& budget
 }
 
 bool Protections::has_opted_out(const PodSpec& pod) const {
-  return pod.allows_preemption ? !*pod.allows_preemption : opted_out_classes_.contains(pod.priority_class);
+  return pod.allows_preemption ? !*pod.allows_preemption : opted_out_classes_.contains(*pod.priority_class);
 }
 
 std::vector<Protections::Budget*> Protections::budgets_over(const PodSpec& pod) {

@@ -39,6 +39,7 @@ struct Account : Ledger {
   Queue* queue = nullptr;
   Holder holder = Holder::User;
   std::string name;
+  SharedText shared_name;
   std::uint64_t applications = 0;
 
   bool limited() const { return !max.empty() || max_applications != 0; }
@@ -47,6 +48,7 @@ struct Account : Ledger {
 // A reload can turn a leaf into a parent or back, so any queue may hold both applications and children.
 struct Queue : Ledger {
   std::string path;
+  SharedText shared_path = path;
   Queue* parent = nullptr;
   std::map<std::string, std::unique_ptr<Queue>, std::less<>> children;  // By path.
   Roster<Application, &Application::place_in_queue> applications;

@@ -130,7 +130,7 @@ void State::join(Pod& pod, Application& application) {
     application.pods.add(pod);
     pod.application = &application;
     if (!application.gang) return;
-    const auto group = application.gang->groups_by_name.find(pod.spec->membership.task_group);
+    const auto group = application.gang->groups_by_name.find(pod.spec->membership->task_group);
     if (group != application.gang->groups_by_name.end()) pod.group = group->second;
     if (pod.is_placeholder()) ++pod.group->count;
   });

@@ -16,7 +16,7 @@ void Binder::bind(Pod& pod, Node& node) {
   std::vector<VolumeChoice> choices = state_.rules().choose_volumes(pod.occupant, node.id);
   const Duration waited = std::max(state_.now() - pod.spec->created, Duration());
   state_.journal().report().placements.push_back(
-      {.queue = pod.application->queue->path, .last_cause = pod.last_cause, .waited = waited});
+      {.queue = pod.application->queue->shared_path, .last_cause = pod.last_cause, .waited = waited});
   const bool swaps = pod.claim && pod.claim->victims.empty();
   pod.took_over = swaps ? pod.claim->placeholder_created : std::nullopt;
   state_.move(pod, &node, state_.now());
@@ -67,17 +67,13 @@ void Binder::release(Pod& pod, std::string reason, std::string note) {
 
 void Binder::confirm(Pod& pod) {
   const Instant now = state_.now();
-  const std::string name = full_name(*pod.spec);
-  const std::string& node = pod.node->name;
-  out_.emplace_back(pod_event(*pod.spec, EventType::Normal, "Scheduled",
-                              fmt::format("Successfully assigned {} to node {}", name, node), now));
+  out_.emplace_back(milestone(pod, Milestone::Kind::Assigned, now));
   if (!pod.is_placeholder()) {
-    out_.emplace_back(pod_event(*pod.spec, EventType::Normal, "PodBindSuccessful",
-                                fmt::format("Pod {} is successfully bound to node {}", name, node), now));
+    out_.emplace_back(milestone(pod, Milestone::Kind::Bound, now));
   } else if (pod.application != nullptr) {
     out_.emplace_back(
         gang_event(*pod.application->originator, EventType::Normal, "PlaceholderAllocated",
-                   "Room is held for a member of the task group " + in_quotes(pod.spec->membership.task_group), now));
+                   "Room is held for a member of the task group " + in_quotes(pod.spec->membership->task_group), now));
   }
   state_.journal().report().bind_latencies.push_back(now - pod.placed_at);
   forget(pod);

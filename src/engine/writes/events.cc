@@ -11,10 +11,10 @@ bool tracks_events(const State& state) {
 
 }  // namespace
 
-Record& inform(const Pod& pod, std::string message, State& state, Effects& out) {
+Record& inform(const Pod& pod, const std::string& message, State& state, Effects& out) {
   if (tracks_events(state))
     out.emplace_back(pod_event(*pod.spec, EventType::Normal, "Informational", message, state.now()));
-  return state.journal().pod_note(pod, std::move(message));
+  return state.journal().pod_note(pod, message);
 }
 
 void tell_of_node(const NodeSpec& node, bool has_come, const State& state, Effects& out) {

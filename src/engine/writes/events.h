@@ -23,8 +23,18 @@ inline PostEvent gang_event(const PodSpec& pod, EventType type, std::string acti
   return event;
 }
 
+inline Milestone milestone(const Pod& pod, Milestone::Kind kind, Instant now) {
+  const SharedText none;
+  PodNames names = pod.names();
+  return {.kind = kind,
+          .pod_uid = std::move(names.uid),
+          .pod_name = std::move(names.full_name),
+          .node = pod.node != nullptr ? pod.node->shared_name : none,
+          .at = now};
+}
+
 // Records a remark about a pod, and posts it too unless event tracking is off.
-Record& inform(const Pod& pod, std::string message, State& state, Effects& out);
+Record& inform(const Pod& pod, const std::string& message, State& state, Effects& out);
 void tell_of_node(const NodeSpec& node, bool has_come, const State& state, Effects& out);
 
 }  // namespace alicorn::engine

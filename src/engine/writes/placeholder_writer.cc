@@ -153,7 +153,7 @@ void PlaceholderWriter::send(Application& application, TaskGroup& group, const P
   out_.emplace_back(CreatePlaceholder{.id = id,
                                       .name = name,
                                       .owner = owner.spec,
-                                      .gang = gang.declared_by->membership.gang,
+                                      .gang = gang.declared_by->membership->gang,
                                       .group = static_cast<std::size_t>(&group - gang.groups.data()),
                                       .declared_by = gang.declared_by});
 }

@@ -22,7 +22,7 @@ WaitingCondition condition_for(const Pod& pod) {
     case Notice::AwaitsGang:
       return skipped("request is waiting for its gang, whose placeholders ask for any nodes needed");
     case Notice::ClaimMissing:  // No condition, unless one has to be withdrawn.
-      if (pod.spec->waiting.reason != kUnschedulable) break;
+      if (pod.spec->waiting->reason != kUnschedulable) break;
       return skipped("request is waiting for a volume claim, so more nodes would not help");
     case Notice::Unsupported: return skipped(pod.spec->unsupported);
     case Notice::Rejected: return skipped(*pod.note);
@@ -41,7 +41,7 @@ bool status_is_behind(const Pod& pod) {
 }  // namespace
 
 bool asks_for_nodes(const Pod& pod) {
-  return pod.notice == Notice::None ? pod.spec->waiting.reason == kUnschedulable : pod.notice == Notice::NeedsNodes;
+  return pod.notice == Notice::None ? pod.spec->waiting->reason == kUnschedulable : pod.notice == Notice::NeedsNodes;
 }
 
 void StatusWriter::set_notice(Pod& pod, Notice notice) {

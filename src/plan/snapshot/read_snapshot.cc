@@ -161,7 +161,7 @@ void supply_missing_namespaces(Present& present) {
 bool has_pods_with_claims(const Present& present) {
   return std::ranges::any_of(present.objects, [](const Fact& object) {
     const auto* pod = std::get_if<PodSeen>(&object);
-    return pod != nullptr && pod->spec->node_name.empty() && !pod->spec->volumes.claims.empty();
+    return pod != nullptr && pod->spec->node_name.empty() && !pod->spec->volumes->claims.empty();
   });
 }
 

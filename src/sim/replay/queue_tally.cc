@@ -37,19 +37,19 @@ void QueueTally::count(std::int64_t QueueOutcome::* counter) {
 
 void QueueTally::change_waiting(const PodSpec& pod, int pods, Duration now) {
   advance_to(now);
-  for (const auto& [resource, amount] : pod.requests) waiting_for_[resource] += pods;
-  if (!pod.membership.placeholder) waiting_pods_.add(pods, now);
+  for (const auto& [resource, amount] : *pod.requests) waiting_for_[resource] += pods;
+  if (!pod.membership->placeholder) waiting_pods_.add(pods, now);
   if (parent_ != nullptr) parent_->change_waiting(pod, pods, now);
 }
 
 void QueueTally::change_running(const PodSpec& pod, int pods, Duration now) {
   advance_to(now);
-  for (const auto& [resource, amount] : pod.requests) used_[resource].add(Total{amount} * pods, now);
+  for (const auto& [resource, amount] : *pod.requests) used_[resource].add(Total{amount} * pods, now);
   if (parent_ != nullptr) parent_->change_running(pod, pods, now);
 }
 
 void QueueTally::add_work_lost(const PodSpec& pod, Duration ran_for) {
-  for (const auto& [resource, amount] : pod.requests) {
+  for (const auto& [resource, amount] : *pod.requests) {
     outcome_.work_lost[resource] += static_cast<double>(amount) * seconds_in(ran_for);
   }
   if (parent_ != nullptr) parent_->add_work_lost(pod, ran_for);

@@ -32,7 +32,8 @@ std::map<std::string, double> capacity_of(const std::vector<NodeSpec>& nodes) {
 }  // namespace
 
 void Recorder::pod_created(const PodSpecPtr& pod, Instant now) {
-  const auto [entry, is_new] = live_.try_emplace(pod->membership.application_id, LiveJob{.submitted = changed_at(now)});
+  const auto [entry, is_new] =
+      live_.try_emplace(pod->membership->application_id, LiveJob{.submitted = changed_at(now)});
   LiveJob& job = entry->second;
   if (is_new) ++jobs_.submitted;
   if (job.queue == nullptr) {
@@ -44,11 +45,11 @@ void Recorder::pod_created(const PodSpecPtr& pod, Instant now) {
 
 void Recorder::pod_started(const PodSpec& pod, Instant now) {
   const Duration at = changed_at(now);
-  LiveJob& job = live_.at(pod.membership.application_id);
+  LiveJob& job = live_.at(pod.membership->application_id);
   job.queue->change_waiting(pod, -1, at);
   job.queue->change_running(pod, 1, at);
-  if (pod.membership.placeholder) {
-    for (const auto& [resource, amount] : pod.requests) held_[resource].add(amount, at);
+  if (pod.membership->placeholder) {
+    for (const auto& [resource, amount] : *pod.requests) held_[resource].add(amount, at);
     return;
   }
   job.queue->add_wait(now - pod.created);
@@ -57,16 +58,16 @@ void Recorder::pod_started(const PodSpec& pod, Instant now) {
 
 void Recorder::pod_ended(const PodSpec& pod, PodEnd end, Instant now) {
   const Duration at = changed_at(now);
-  QueueTally* queue = live_.at(pod.membership.application_id).queue;
+  QueueTally* queue = live_.at(pod.membership->application_id).queue;
   if (queue == nullptr) return;
   if (pod.node_name.empty()) {
     queue->change_waiting(pod, -1, at);
-    if (!pod.membership.placeholder) queue->count(&QueueOutcome::pods_never_started);
+    if (!pod.membership->placeholder) queue->count(&QueueOutcome::pods_never_started);
     return;
   }
   queue->change_running(pod, -1, at);
-  if (pod.membership.placeholder) {
-    for (const auto& [resource, amount] : pod.requests) held_[resource].add(-amount, at);
+  if (pod.membership->placeholder) {
+    for (const auto& [resource, amount] : *pod.requests) held_[resource].add(-amount, at);
   } else if (end != PodEnd::Finished) {
     if (end == PodEnd::Deleted) queue->count(&QueueOutcome::preempted_pods);
     queue->add_work_lost(pod, now - pod.bound_at);
@@ -79,15 +80,15 @@ void Recorder::job_ended(const std::string& id, bool succeeded) {
 
 void Recorder::note(const Record& record) {
   using enum RecordDetail;
-  const auto with_job = [this](const std::string& id, const auto& act) {
-    if (const auto found = live_.find(id); found != live_.end()) act(found->second);
+  const auto with_job = [this](const SharedText& id, const auto& act) {
+    if (const auto found = live_.find(id.string()); found != live_.end()) act(found->second);
   };
   switch (record.detail) {
-    case QueueGuaranteed: root_.descendant(record.object).set_guarantee(*record.resources); break;
+    case QueueGuaranteed: root_.descendant(record.object.string()).set_guarantee(*record.resources); break;
     case QueueApplication:
       if (record.change != RecordChange::Add) break;
       with_job(record.reference,
-               [&](LiveJob& job) { enqueue(job, root_.descendant(record.object), record.at - start_); });
+               [&](LiveJob& job) { enqueue(job, root_.descendant(record.object.string()), record.at - start_); });
       break;
     case ApplicationRejected: with_job(record.object, [&](LiveJob& job) { reject(job, record); }); break;
     case ApplicationResuming:
@@ -129,7 +130,7 @@ void Recorder::enqueue(LiveJob& job, QueueTally& queue, Duration now) {
   if (job.queue != nullptr) return;
   job.queue = &queue;
   queue.count(&QueueOutcome::jobs);
-  if (const auto& gang = job.unqueued.front()->membership.gang) {
+  if (const auto& gang = job.unqueued.front()->membership->gang) {
     job.gang_members_to_start = gang->members;
     queue.count(&QueueOutcome::gangs);
   }
@@ -140,8 +141,8 @@ void Recorder::enqueue(LiveJob& job, QueueTally& queue, Duration now) {
 void Recorder::reject(LiveJob& job, const Record& record) {
   if (job.queue != nullptr || std::exchange(job.rejected, true)) return;
   ++jobs_.rejected;
-  Trouble& trouble = rejections_[job.unqueued.front()->membership.queue];
-  if (trouble.jobs++ == 0) trouble = {.first_job = record.object, .jobs = 1, .cause = record.message};
+  Trouble& trouble = rejections_[job.unqueued.front()->membership->queue];
+  if (trouble.jobs++ == 0) trouble = {.first_job = record.object.string(), .jobs = 1, .cause = record.message.string()};
 }
 
 }  // namespace alicorn::sim

@@ -76,8 +76,8 @@ TEST_F(WriteQueueTest, EventsWithDifferentActionsStayApart) {
 }
 
 TEST_F(WriteQueueTest, OnlySoManyAreInFlight) {
-  for (int n = 0; n < 10; ++n) queue.push(event_about(std::to_string(n)));
-  EXPECT_THAT(pop_all(), SizeIs(4));
+  for (int n = 0; n < 30; ++n) queue.push(event_about(std::to_string(n)));
+  EXPECT_THAT(pop_all(), SizeIs(20));
   push_binds(100);
   const std::vector<Write> binds = pop_all();
   EXPECT_THAT(binds, SizeIs(64));
@@ -128,6 +128,27 @@ TEST_F(WriteQueueTest, ARateLimitAllowsItsBurstAndThenItsRate) {
   EXPECT_THAT(pop_all(), SizeIs(2));
   now += 1h;
   EXPECT_THAT(pop_all(), SizeIs(3));
+}
+
+TEST_F(WriteQueueTest, EventsThatAreHeldGoOnceTheyAreLetGo) {
+  queue.hold_events(true);
+  queue.push(event_about("a"));
+  queue.push(FailPod{});
+  EXPECT_THAT(pop_all(), ElementsAre(VariantWith<FailPod>(testing::_)));
+  queue.hold_events(false);
+  EXPECT_THAT(pop_all(), ElementsAre(VariantWith<MergedEvent>(testing::_)));
+}
+
+TEST(EventQueue, AMilestoneStandsInLineWithNormalEventsAndIsWordedWhenItGoes) {
+  EventQueue events;
+  events.push(Milestone{.pod_name = "team/dropped"});
+  events.push(Milestone{.kind = Milestone::Kind::Assigned, .pod_uid = "u-1", .pod_name = "team/p", .node = "n1"});
+  for (std::size_t i = 1; i < EventQueue::kCapacity; ++i) events.push(event_about(std::to_string(i)));
+  const PostEvent first = events.pop().event;
+  EXPECT_EQ(first.regarding, (ObjectReference{.kind = "Pod", .namespace_name = "team", .name = "p", .uid = "u-1"}));
+  EXPECT_EQ(first.reason, "Scheduled");
+  EXPECT_EQ(first.note, "Successfully assigned team/p to node n1");
+  EXPECT_EQ(events.pop().event.regarding.name, "1");
 }
 
 TEST(EventQueue, LikeEventsMergeAndWarningsGoFirst) {

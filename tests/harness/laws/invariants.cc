@@ -73,7 +73,7 @@ class Laws {
 
   // In the resources that the pod asks for.
   bool is_within(const PodRow& pod, const ResourceMap& limit, const PodTest& counts) const {
-    return std::ranges::all_of(pod.spec->requests, [&](const auto& wanted) {
+    return std::ranges::all_of(*pod.spec->requests, [&](const auto& wanted) {
       return !limit.contains(wanted.first) || sum(wanted.first, counts) <= *limit.find(wanted.first);
     });
   }
@@ -95,7 +95,7 @@ class Laws {
     require(naively_passes_filter(*pod.spec, node), "a pod is on a node that it may not use", name);
     require(has_no_clash(pod), "a pod clashes with another", name);
     require(!takes_reserved_node(pod), "a pod takes a reserved node", name);
-    require(!application.gang || application.gang->phase != GangPhase::Forming || pod.spec->membership.placeholder,
+    require(!application.gang || application.gang->phase != GangPhase::Forming || pod.spec->membership->placeholder,
             "a pod runs before its gang has formed", name);
     if (pod.took_over) return;
     for (const QueueRow* queue : path_of(application.queue)) {
@@ -118,7 +118,7 @@ class Laws {
 
   // Of the rules about other pods, those that no later placement of the same pass can have made false.
   bool has_no_clash(const PodRow& pod) const {
-    if (pod.spec->peer_rules.host_ports.empty() && pod.spec->peer_rules.anti_affinity.empty()) return true;
+    if (pod.spec->peer_rules->host_ports.empty() && pod.spec->peer_rules->anti_affinity.empty()) return true;
     ClusterView others = after_;
     for (PodRow& other : others.pods) {
       // A placeholder that will not go gives way to its member all the same.
@@ -127,8 +127,8 @@ class Laws {
       if (other.spec == pod.spec || is_replaced) other.node.reset();
     }
     PodSpec loner = *pod.spec;
-    loner.peer_rules.affinity.clear();
-    loner.peer_rules.spread.clear();
+    loner.peer_rules.edit().affinity.clear();
+    loner.peer_rules.edit().spread.clear();
     return naively_suits_peers(others, heard_, loner, *others.nodes[*pod.node].spec);
   }
 
@@ -137,7 +137,7 @@ class Laws {
     const auto ends_one = [&](const Record& r) {
       return r.detail == RecordDetail::NodeReservation && r.object == node.spec->name;
     };
-    if (was(pod).claim || !pod.spec->node_filter.required_node.empty() || std::ranges::any_of(records_, ends_one))
+    if (was(pod).claim || !pod.spec->node_filter->required_node.empty() || std::ranges::any_of(records_, ends_one))
       return false;
     return std::ranges::any_of(
         node.claimants, [&](RowIndex other) { return before_.pods[other].claim->kind == ClaimKind::Reservation; });
@@ -145,7 +145,7 @@ class Laws {
 
   void check_victim(const PodRow& victim) const {
     const PodSpec& spec = *victim.spec;
-    require(spec.ours && spec.node_filter.required_node.empty(), "a victim is foreign or a DaemonSet's", spec.name);
+    require(spec.ours && spec.node_filter->required_node.empty(), "a victim is foreign or a DaemonSet's", spec.name);
     require(!spec.deleting && was(victim).exit != Exit::Released, "a victim was leaving already", spec.name);
   }
 
@@ -156,7 +156,7 @@ class Laws {
     };
     const ResourceMap& capacity = after_.nodes[pod.claim->node].spec->capacity;
     require(is_within(pod, capacity, will_be_there), "the victims make no room", pod.spec->name);
-    const bool requires_node = !pod.spec->node_filter.required_node.empty();
+    const bool requires_node = !pod.spec->node_filter->required_node.empty();
     if (!requires_node) check_guarantee(pod);
 
     for (const PodSpecPtr& spec : pod.claim->victims) {
@@ -179,7 +179,7 @@ class Laws {
     const auto has_rules = [](const PodRow& row) {
       return row.spec->peer_rules != PeerRulesSpec() || row.spec->volumes != VolumeNeeds();
     };
-    const auto repels = [](const PodRow& row) { return !row.spec->peer_rules.anti_affinity.empty(); };
+    const auto repels = [](const PodRow& row) { return !row.spec->peer_rules->anti_affinity.empty(); };
     return !has_rules(pod) && std::ranges::none_of(after_.pods, repels);
   }
 
@@ -203,7 +203,7 @@ class Laws {
     const auto counts = [&](const PodRow& other) {
       if (!is_in(other, **guarantor) || !will_run(other)) return false;
       return was(other).node || preempts(was(other)) ||
-             (!other.node && is_in(other, *path[0]) && other.spec->node_filter.required_node.empty());
+             (!other.node && is_in(other, *path[0]) && other.spec->node_filter->required_node.empty());
     };
     require(is_within(pod, (*guarantor)->quota.guaranteed, counts), "a pod preempts past its guarantee",
             pod.spec->name);
@@ -234,7 +234,7 @@ class Laws {
                amount_of(queue->quota.guaranteed, wanted.first);
       };
       const auto is_guaranteed = [&](const auto& wanted) { return queue->quota.guaranteed.contains(wanted.first); };
-      const bool kept = std::ranges::any_of(pod.spec->requests, [&](const auto& wanted) {
+      const bool kept = std::ranges::any_of(*pod.spec->requests, [&](const auto& wanted) {
         return (is_guaranteed(wanted) || theirs.size() > 1) && keeps_guarantee(wanted);
       });
       require(kept || queue->quota.guaranteed.empty() || !is_sole_decision(),
@@ -247,7 +247,7 @@ class Laws {
   static std::vector<const PodRow*> placeholders_of(const ClusterView& view, const std::string& id, bool holding) {
     std::vector<const PodRow*> found;
     for (const PodRow& pod : view.pods) {
-      if (!pod.application || !pod.spec->membership.placeholder || pod.exit != Exit::None || pod.spec->deleting)
+      if (!pod.application || !pod.spec->membership->placeholder || pod.exit != Exit::None || pod.spec->deleting)
         continue;
       const ApplicationRow& application = view.applications[*pod.application];
       if (application.id != id || application.gang->phase != GangPhase::Forming) continue;
@@ -297,11 +297,11 @@ std::string story_of(const ClusterView& before, const std::vector<Record>& recor
   for (const PodRow& pod : before.pods) names[pod.spec->uid] = pod.spec->name;
   std::string story = "in this pass";
   for (const Record& record : records) {
-    if (record.type == RecordType::Request) story += "; victim " + names[record.object];
+    if (record.type == RecordType::Request) story += "; victim " + names[record.object.string()];
     if (record.type != RecordType::Node) continue;
-    story +=
-        fmt::format("; {} {} {} {}", names[record.reference], record.change == RecordChange::Add ? "gets" : "loses",
-                    record.detail == RecordDetail::NodeReservation ? "a claim on" : "a place on", record.object);
+    story += fmt::format(
+        "; {} {} {} {}", names[record.reference.string()], record.change == RecordChange::Add ? "gets" : "loses",
+        record.detail == RecordDetail::NodeReservation ? "a claim on" : "a place on", record.object.string());
   }
   return story;
 }
@@ -329,13 +329,13 @@ void LifeCycles::follow(const std::vector<Record>& records) {
       {ApplicationCompleting, {ApplicationRunning, ApplicationCompleted}},
       {ApplicationFailing, {ApplicationFailed}}};
   for (const Record& record : records) {
-    if (record.detail == ApplicationNew) states_[record.object] = ApplicationNew;
+    if (record.detail == ApplicationNew) states_[record.object.string()] = ApplicationNew;
     if (record.type != RecordType::Application || record.change != RecordChange::Set) continue;
-    const RecordDetail from = std::exchange(states_[record.object], record.detail);
+    const RecordDetail from = std::exchange(states_[record.object.string()], record.detail);
     if (allowed.contains(from) && allowed.at(from).contains(record.detail)) continue;
-    throw Violation(
-        "an application changes state as it may not",
-        fmt::format("{} from {} to {}", record.object, std::to_underlying(from), std::to_underlying(record.detail)));
+    throw Violation("an application changes state as it may not",
+                    fmt::format("{} from {} to {}", record.object.string(), std::to_underlying(from),
+                                std::to_underlying(record.detail)));
   }
 }
 

@@ -60,14 +60,14 @@ struct NaivePeers {
   }
 
   bool repels(const PodSpec& owner, const PodSpec& other, const NodeSpec& there) const {
-    return std::ranges::any_of(owner.peer_rules.anti_affinity, [&](const AffinityTerm& term) {
+    return std::ranges::any_of(owner.peer_rules->anti_affinity, [&](const AffinityTerm& term) {
       return share_domain(term.topology_key, node, there) && selects(term.selector, other);
     });
   }
 
   bool takes_port_of(const PodSpec& other) const {
-    for (const HostPort& a : pod.peer_rules.host_ports) {
-      for (const HostPort& b : other.peer_rules.host_ports) {
+    for (const HostPort& a : pod.peer_rules->host_ports) {
+      for (const HostPort& b : other.peer_rules->host_ports) {
         const bool same_address = a.address == b.address || a.address.empty() || b.address.empty();
         if (a.port == b.port && a.protocol == b.protocol && same_address) return true;
       }
@@ -76,7 +76,7 @@ struct NaivePeers {
   }
 
   bool has_company() const {
-    const std::vector<AffinityTerm>& terms = pod.peer_rules.affinity;
+    const std::vector<AffinityTerm>& terms = pod.peer_rules->affinity;
     const auto matches_all = [&](const PodSpec& other) {
       return std::ranges::all_of(terms, [&](const AffinityTerm& term) { return selects(term.selector, other); });
     };
@@ -96,7 +96,7 @@ struct NaivePeers {
 
   bool is_eligible(const SpreadConstraint& constraint, const NodeSpec& there) const {
     const auto has_key = [&](const SpreadConstraint& any) { return there.labels.contains(any.topology_key); };
-    return std::ranges::all_of(pod.peer_rules.spread, has_key) &&
+    return std::ranges::all_of(pod.peer_rules->spread, has_key) &&
            (!constraint.honours_affinity || is_selected(pod.node_filter, there)) &&
            (!constraint.honours_taints || is_tolerated(pod.node_filter, there));
   }
@@ -143,7 +143,7 @@ bool naively_suits_peers(const ClusterView& view, const Heard& heard, const PodS
            peers.repels(other, pod, there);
   });
   return !clashes && peers.has_company() &&
-         std::ranges::all_of(pod.peer_rules.spread, [&](const SpreadConstraint& c) { return peers.keeps(c); });
+         std::ranges::all_of(pod.peer_rules->spread, [&](const SpreadConstraint& c) { return peers.keeps(c); });
 }
 
 }  // namespace alicorn::test

@@ -53,7 +53,7 @@ class NaiveCycle {
         queues_(view.queues.size()) {
     for (const PodRow& pod : view.pods) {
       if (pod.node) add_to(nodes_[*pod.node], pod.spec->requests);
-      for (const auto& [name, amount] : pod.spec->requests) resource_names_[name] = 0;
+      for (const auto& [name, amount] : *pod.spec->requests) resource_names_[name] = 0;
       if (pod.claim && pod.claim->kind == ClaimKind::Reservation) reserved_.insert(pod.claim->node);
     }
     count(0);
@@ -229,27 +229,27 @@ class NaiveCycle {
     const auto stands_in = [](const PodRow& row) {
       return row.node && row.claim && row.claim->kind == ClaimKind::Preemption;
     };
-    if (pod.peer_rules.affinity.empty() || std::ranges::none_of(view_.pods, stands_in)) return true;
+    if (pod.peer_rules->affinity.empty() || std::ranges::none_of(view_.pods, stands_in)) return true;
     ClusterView present = view_;
     for (PodRow& other : present.pods) {
       if (stands_in(other)) other.node.reset();
     }
     PodSpec unspread = pod;
-    unspread.peer_rules.spread.clear();
+    unspread.peer_rules.edit().spread.clear();
     return naively_suits_peers(present, heard_, unspread, node);
   }
 
   std::optional<RowIndex> node_for(const PodRow& pod, RowIndex leaf) const {
-    if (pod.node || pod.paused || !pod.spec->unsupported.empty()) return std::nullopt;
+    if (pod.node || pod.paused || !pod.spec->unsupported->empty()) return std::nullopt;
     if (pod.claim || pod.exit != Exit::None || is_up_to_gang(pod)) return std::nullopt;
     for (std::optional queue = leaf; queue; queue = view_.queues[*queue].parent) {
       if (!quota_allows(pod, *queue)) return std::nullopt;
     }
     for (const RowIndex node : node_order_) {
-      if (reserved_.contains(node) && pod.spec->node_filter.required_node.empty()) continue;
+      if (reserved_.contains(node) && pod.spec->node_filter->required_node.empty()) continue;
       const NodeSpec& spec = *view_.nodes[node].spec;
       const auto is_listed = [&](const auto& entry) { return spec.capacity.contains(entry.first); };
-      if (std::ranges::all_of(pod.spec->requests, is_listed) &&
+      if (std::ranges::all_of(*pod.spec->requests, is_listed) &&
           stays_within(pod.spec->requests, nodes_[node], spec.capacity) && naively_passes_filter(*pod.spec, spec) &&
           naive_volumes(view_, heard_.storage, *pod.spec, spec) &&
           naively_suits_peers(view_, heard_, *pod.spec, spec) && has_company(*pod.spec, spec)) {

@@ -17,14 +17,14 @@ struct NaiveVolumes {
   bool is_here(const PodRow& row) const { return row.node && view.nodes[*row.node].spec.get() == &node; }
 
   bool clashes_with(const PodRow& row) const {
-    for (const ClaimUse& use : pod.volumes.claims) {
+    for (const ClaimUse& use : pod.volumes->claims) {
       const bool exclusive =
           storage.find<ClaimSpec>(use.key)->wanted.access_modes == std::vector<std::string>{"ReadWriteOncePod"};
-      if (row.node && exclusive && std::ranges::count(row.spec->volumes.claims, use.key, &ClaimUse::key) != 0)
+      if (row.node && exclusive && std::ranges::count(row.spec->volumes->claims, use.key, &ClaimUse::key) != 0)
         return true;
     }
-    for (const InlineDisk& ours : pod.volumes.disks) {
-      for (const InlineDisk& theirs : row.spec->volumes.disks) {
+    for (const InlineDisk& ours : pod.volumes->disks) {
+      for (const InlineDisk& theirs : row.spec->volumes->disks) {
         if (is_here(row) && ours.identity == theirs.identity && !(ours.shareable && theirs.shareable)) return true;
       }
     }
@@ -32,7 +32,7 @@ struct NaiveVolumes {
   }
 
   void add_attached(const PodSpec& user, std::set<std::string>& names) const {
-    for (const ClaimUse& use : user.volumes.claims) {
+    for (const ClaimUse& use : user.volumes->claims) {
       const auto* claim = storage.find<ClaimSpec>(use.key);
       if (claim == nullptr) continue;
       const auto* storage_class = storage.find<StorageClassSpec>(claim->wanted.storage_class);
@@ -127,7 +127,7 @@ std::optional<std::vector<VolumeChoice>> naive_volumes(const ClusterView& view, 
   std::vector<VolumeChoice> choices;
   if (pod.volumes == VolumeNeeds()) return choices;
   std::vector<const ClaimSpec*> claims;
-  for (const ClaimUse& use : pod.volumes.claims) {
+  for (const ClaimUse& use : pod.volumes->claims) {
     if (!is_usable(claims.emplace_back(storage.find<ClaimSpec>(use.key)), storage)) return std::nullopt;
   }
   const NaiveVolumes volumes{.view = view, .storage = storage, .pod = pod, .node = node};

@@ -105,7 +105,7 @@ void Referee::note(const Fact& fact) {
 
 void Referee::note(const Effect& effect) {
   const auto* event = std::get_if<PostEvent>(&effect);
-  require(!heard_.standing_by || (!is_a_write(effect) && event == nullptr), "a standby writes");
+  require(!heard_.standing_by || (!is_a_write(effect) && !is_event(effect)), "a standby writes");
   writes_.note(effect);
   if (event != nullptr && event->reason == "FailedScheduling") told_why_.insert(event->regarding.uid);
   if (const auto* lookup = std::get_if<LookUpGroups>(&effect)) {

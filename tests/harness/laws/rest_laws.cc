@@ -13,16 +13,16 @@ void expect_explained(const Engine& engine, const PodSpec& pod, const WaitRow& w
   require(explanation.summary.contains(wait.message), "an explanation differs from the view", explanation.summary);
   require(!explanation.remedies.empty() || explanation.cause == Cause::Unsupported, "an explanation has no remedy",
           explanation.summary);
-  require(told || pod.membership.placeholder, "no event says why a pod waits", pod.name);
-  require(!told || !pod.membership.placeholder, "an event says why a placeholder waits", pod.name);
+  require(told || pod.membership->placeholder, "no event says why a pod waits", pod.name);
+  require(!told || !pod.membership->placeholder, "an event says why a placeholder waits", pod.name);
 }
 
 void expect_pods_as_in(const TestCluster& cluster, const ClusterView& view) {
   std::map<std::string, std::string> seen;
   for (const PodRow& pod : view.pods) seen[pod.spec->name] = pod.node ? view.nodes[*pod.node].spec->name : "";
   for (const auto& [name, pod] : cluster.pods()) {
-    const bool rejected = pod->waiting.message.starts_with("application rejected") && !seen.contains(name);
-    const bool pending = pod->ours && !pod->deleting && pod->gates.empty() && !rejected;
+    const bool rejected = pod->waiting->message.starts_with("application rejected") && !seen.contains(name);
+    const bool pending = pod->ours && !pod->deleting && pod->gates->empty() && !rejected;
     if (pod->node_name.empty() ? !pending : !cluster.nodes().contains(pod->node_name)) continue;
     const auto row = seen.extract(name);
     require(!row.empty(), "the engine has lost sight of a pod", name);
@@ -38,7 +38,7 @@ void expect_gang_at_rest(const ClusterView& view, const ApplicationRow& applicat
           application.id);
   std::int64_t lacking = 0;
   for (const TaskGroupRow& group : gang.groups) lacking += gang.phase == GangPhase::Forming ? group.members : 0;
-  for (const RowIndex pod : application.pods) lacking -= view.pods[pod].spec->membership.placeholder ? 1 : 0;
+  for (const RowIndex pod : application.pods) lacking -= view.pods[pod].spec->membership->placeholder ? 1 : 0;
   require(lacking == 0, "a gang has too many placeholders, or too few", application.id);
 }
 
@@ -58,7 +58,7 @@ void expect_nothing_stuck(const Engine& engine, const ClusterView& view, const T
     require(pod.node || pod.wait, "a pod waits for no reason", spec.name);
     require(!pod.claim || pod.claim->kind == ClaimKind::Reservation, "a pod waits for victims for ever", spec.name);
     require(pod.exit == Exit::None, "a pod is leaving for ever", spec.name);
-    require(!pod.node || !spec.membership.placeholder, "a placeholder has outlived every time-out", spec.name);
+    require(!pod.node || !spec.membership->placeholder, "a placeholder has outlived every time-out", spec.name);
     if (pod.wait) expect_explained(engine, spec, view.waits[*pod.wait], told.contains(spec.uid));
   }
   for (const ApplicationRow& application : view.applications) {

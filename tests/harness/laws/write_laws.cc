@@ -46,7 +46,7 @@ void WriteLaws::note(const Effect& effect) {
                         [&](const SelectNode& write) { in_window_.insert(write.id); },
                         [&](const MarkVictim& write) { marks_in_flight_[write.id] = write.pod->uid; },
                         [&](const DeletePod& write) {
-                          require(write.pod->membership.placeholder || marked_.contains(write.pod->uid),
+                          require(write.pod->membership->placeholder || marked_.contains(write.pod->uid),
                                   "a victim is deleted before it is marked", write.pod->name);
                         },
                         [](const auto&) {}},

@@ -234,7 +234,7 @@ void RandomChanges::disturb_pod() {
   if (script_.cluster().pods().empty()) return;
   const PodSpecPtr pod = dice_.one_of(script_.cluster().pods()).second;
   const std::string label = label_of(*pod);
-  const bool is_real = !pod->membership.placeholder;
+  const bool is_real = !pod->membership->placeholder;
   if (dice_.percent(mix_.odd_pods ? 55 : 80)) {
     script_.say({"finish", label});
   } else if (!mix_.odd_pods || !is_real) {

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <initializer_list>
+#include <utility>
+
+#include "base/ref_ptr.h"
+
+namespace alicorn {
+
+// A value whose copies share their memory until one is edited. The default value takes none. Any thread may hold a
+// copy.
+template <typename Value>
+class Shared {
+ public:
+  Shared() = default;
+  Shared(Value value) : block_(value == none() ? nullptr : new Block(std::move(value))) {}
+  template <typename Container = Value>
+  Shared(std::initializer_list<typename Container::value_type> items) : Shared(Value(items)) {}
+
+  const Value& operator*() const { return block_ ? block_->value : none(); }
+  const Value* operator->() const { return &**this; }
+  operator const Value&() const { return **this; }
+
+  // The reference must not be used once this has been copied.
+  Value& edit() {
+    if (!block_.is_only_holder()) block_ = RefPtr(new Block(**this));
+    return block_->value;
+  }
+  void share_if_equal(const Shared& other) {
+    if (block_ != other.block_ && **this == *other) block_ = other.block_;
+  }
+
+  bool operator==(const Shared& other) const { return block_ == other.block_ || **this == *other; }
+  bool operator==(const Value& value) const { return **this == value; }
+
+ private:
+  struct Block : RefCounted {
+    explicit Block(Value first) : value(std::move(first)) {}
+    void destroy() { delete this; }
+    Value value;
+  };
+
+  static const Value& none() {
+    static const Value value;
+    return value;
+  }
+
+  RefPtr<Block> block_;
+};
+
+}  // namespace alicorn
