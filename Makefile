@@ -10,6 +10,9 @@ PACKAGES ?= build/packages
 VENV := build/venv/bin
 PROGRAMS := $(CURDIR)/build/programs
 NODE_MODULES := ui/node_modules/.package-lock.json
+BENCH := KUBEBUILDER_ASSETS="$(PROGRAMS)" python3
+ALICORN := 'alicorn=build/alicorn run --listen 127.0.0.1:{port}'
+CEILING := ceiling=build/bench/bind_only
 CXX_FILES = $(shell find src tests bench -name '*.h' -o -name '*.cc' -o -name '*.cpp')
 
 .PHONY: build install package run test test-unit test-sanitize test-ui test-e2e fuzz soak lint format bench bench-e2e bench-dump bench-failover bench-ui help programs
@@ -93,17 +96,25 @@ bench: ## Time the engine alone; ARGS go to Google Benchmark
 	cmake --build build --parallel $(JOBS) --target alicorn-bench
 	build/alicorn-bench $(ARGS)
 
-bench-e2e: build programs ## Time Alicorn, kube-scheduler and the ceiling; ARGS go to bench/throughput.py
+bench-e2e: build programs ## Time Alicorn, kube-scheduler and the ceiling; with ARGS, one run of bench/throughput.py
 	cmake --build build --target bind_only
-	KUBEBUILDER_ASSETS="$(PROGRAMS)" python3 bench/throughput.py --repeat 3 $(ARGS) \
-	  'alicorn=build/alicorn run --listen 127.0.0.1:{port}' kube-scheduler ceiling=build/bench/bind_only
+ifdef ARGS
+	$(BENCH) bench/throughput.py --repeat 5 $(ARGS) $(ALICORN) kube-scheduler $(CEILING)
+else
+	$(BENCH) bench/throughput.py --repeat 5 --workload plain --workload backlog --afterwards \
+	  --chart build/throughput.svg $(ALICORN) kube-scheduler $(CEILING)
+	$(BENCH) bench/throughput.py --repeat 5 --workload many-apps --workload taints --workload anti-affinity \
+	  $(ALICORN) $(CEILING)
+	$(BENCH) bench/startup.py $(ALICORN) kube-scheduler
+	$(BENCH) bench/wire_formats.py build/bench/bind_only
+endif
 
 bench-dump: build ## Time scheduling with and without a client that fetches the state dump; ARGS=--help lists the sizes
 	cmake --build build --target dump_load
 	build/bench/dump_load $(ARGS)
 
 bench-failover: build programs ## Time a hand-over after a clean stop, a crash and a freeze
-	KUBEBUILDER_ASSETS="$(PROGRAMS)" python3 bench/failover.py build/alicorn $(ARGS)
+	$(BENCH) bench/failover.py build/alicorn $(ARGS)
 
 bench-ui: build $(VENV)/.installed ## Time each page of the web UI on a small and a large demo
 	@scripts/install-packages.sh browser

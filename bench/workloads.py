@@ -1,0 +1,89 @@
+"""What the end-to-end benchmarks put into a cluster."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from kit.api import Json
+from kit.objects import container, gang, named, node, pod
+
+QUEUES = """
+partitions:
+  - name: default
+    queues:
+      - name: root
+        submitacl: "*"
+        queues: [{name: q0}, {name: q1}, {name: q2}, {name: q3}]
+"""
+
+
+@dataclass
+class Workload:
+    nodes: list[Json]
+    pods: list[Json]  # all of these can be bound
+    other: list[Json] = field(default_factory=list)  # created first
+
+
+def executor(index: int, app: int, prefix: str = "pod", **fields: Any) -> Json:
+    """A pod of about the size of a Spark executor's."""
+    made = pod("default", f"{prefix}-{index}", f"{prefix}-app-{app}", f"root.q{app % 4}", **fields)
+    env = [{"name": f"SPARK_JAVA_OPT_{n}", "value": f"-Dspark.setting.number.{n}=value-{app}"} for n in range(20)]
+    made["spec"]["containers"] = [container(cpu=str(fields.get("cpu", "1")), env=env)]
+    made["metadata"]["labels"]["counted"] = str(prefix == "pod")
+    return made
+
+
+def plain(nodes: int, pods: int) -> Workload:
+    return Workload(
+        [node(f"node-{n}", "32", "128Gi", {"zone": f"z{n % 3}"}) for n in range(nodes)],
+        [executor(i, i % 20) for i in range(pods)],
+    )
+
+
+def many_apps(nodes: int, pods: int) -> Workload:
+    classes = [named("PriorityClass", f"p{n}", "scheduling.k8s.io/v1", value=n) for n in range(100)]
+    return Workload(
+        plain(nodes, 0).nodes, [executor(i, i, priorityClassName=f"p{i % 100}") for i in range(pods)], classes
+    )
+
+
+def taints(nodes: int, pods: int) -> Workload:
+    return Workload(
+        [node(f"node-{n}", "32", "128Gi", taints=[{"key": f"k{n}", "effect": "NoSchedule"}]) for n in range(nodes)],
+        [executor(i, i % 20, tolerations=[{"key": f"k{i % nodes}", "operator": "Exists"}]) for i in range(pods)],
+    )
+
+
+def anti_affinity(nodes: int, pods: int) -> Workload:
+    def apart(app: int) -> Json:
+        return {
+            "podAntiAffinity": {
+                "requiredDuringSchedulingIgnoredDuringExecution": [
+                    {"topologyKey": "kubernetes.io/hostname", "labelSelector": {"matchLabels": {"set": str(app)}}}
+                ]
+            }
+        }
+
+    apps = 2 * pods // nodes + 1
+    return Workload(
+        plain(nodes, 0).nodes,
+        [executor(i, i % apps, labels={"set": str(i % apps)}, affinity=apart(i % apps)) for i in range(pods)],
+    )
+
+
+def backlog(nodes: int, pods: int) -> Workload:
+    """As many older pods again that no node accepts."""
+    stuck = [executor(i, i % 20, "stuck", nodeSelector={"pool": "absent"}) for i in range(pods)]
+    work = plain(nodes, pods)
+    return Workload(work.nodes, work.pods, stuck)
+
+
+def gangs(nodes: int, pods: int) -> Workload:
+    """Of 50 members each. Their placeholders lack the label by which pods are counted."""
+    members = gang("all", {"all": (50, "1")})
+    return Workload(plain(nodes, 0).nodes, [executor(i, i // 50, annotations=members) for i in range(pods - pods % 50)])
+
+
+WORKLOADS: dict[str, Callable[[int, int], Workload]] = {
+    make.__name__.replace("_", "-"): make for make in (plain, many_apps, taints, anti_affinity, backlog, gangs)
+}
