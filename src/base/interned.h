@@ -81,11 +81,6 @@ class Interner {
   // Counts the values that have come and gone.
   std::uint64_t changes() const { return changes_; }
 
-  // Calls visit(value, attached), in no particular order.
-  template <typename Visit>
-  void for_each(Visit visit) {
-    for (auto& [value, slot] : entries_) visit(value, slot.attached);
-  }
   std::size_t size() const { return entries_.size(); }
 
  private:

@@ -27,15 +27,14 @@ class DomainCounts {
     const auto count = counts_.find(*domain);
     return count == counts_.end() ? 0 : count->second;
   }
-  bool all_zero() const { return occupied_ == 0; }
-  int least() const { return occupied_ == 0 || occupied_ < domain_count() ? 0 : domains_with_.begin()->first; }
+  bool all_zero() const { return counts_.empty(); }
+  int least() const { return all_zero() || counts_.size() < domain_count() ? 0 : domains_with_.begin()->first; }
   std::size_t domain_count() const { return topology_->domain_count(); }
 
  private:
   std::shared_ptr<const Topology> topology_;
   absl::flat_hash_map<std::uint32_t, int> counts_;  // Without zeros: a small job is on few of many hosts.
   absl::btree_map<int, std::size_t> domains_with_;  // For each count above zero, how many domains have it.
-  std::size_t occupied_ = 0;
 };
 
 }  // namespace alicorn::constraints
