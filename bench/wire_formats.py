@@ -15,11 +15,12 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "e2e"))
 
+from contenders import start
 from workloads import plain
 
 from kit.api import Api
 from kit.control_plane import ControlPlane
-from kit.process import Process, eventually
+from kit.process import eventually
 
 FORMATS = {"JSON": "application/json", "protobuf": "application/vnd.kubernetes.protobuf"}
 IMAGE = b"/pause:"  # once in each pod, in either format
@@ -42,7 +43,7 @@ def read_pods(api: Api, paths: list[str], accept: str, count: int) -> None:
 
 
 def bind_all(plane: ControlPlane, bind_only: str, last_pod: str) -> None:
-    binder = Process([bind_only], plane.folder / "bind_only.log", {"KUBECONFIG": str(plane.kubeconfig)})
+    binder = start(plane, bind_only)
     try:
         path = f"/api/v1/namespaces/default/pods/{last_pod}"
         eventually(lambda: "nodeName" in plane.api.get(path)["spec"], "the last pod is bound", 300)
