@@ -1,22 +1,34 @@
 #include "config/access.h"
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/str_split.h>
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <utility>
 
+#include "config/acl_syntax.h"
+#include "config/principal.h"
 #include "config/queue_file.h"
+#include "config/spelling.h"
 
 namespace alicorn {
 namespace {
 
-std::vector<std::string> valid_names_in(const std::string& list, bool (*is_valid)(std::string_view)) {
-  std::vector<std::string> names = absl::StrSplit(list, ',');
-  std::erase_if(names, [is_valid](const std::string& name) { return !is_valid(name); });
+std::vector<std::string> names_in(const AclList& list) {
+  std::vector<std::string> names;
+  for (const AclName& name : list) {
+    if (name.quoted || name.text != kEveryone) names.push_back(name.text);
+  }
   std::ranges::sort(names);
   return names;
+}
+
+// Only a "*" that is a whole list admits everybody: "ann,*" and "*," do not.
+bool admits_everyone(std::string_view text, const std::vector<AclList>& lists) {
+  return trimmed(text) == kEveryone || text.starts_with("* ") || (lists.size() == 2 && text.ends_with(" *"));
+}
+
+// A name such as ann+ci@example.test is taken for a regular expression, and one that does not find the name itself.
+bool filter_lists(const NameMatcher& list, std::string_view name) {
+  return list.matches(name) || (list.compiled && name == list.expression && !looks_like_pattern(name));
 }
 
 }  // namespace
@@ -31,21 +43,24 @@ bool NameMatcher::matches(std::string_view name) const {
 }
 
 bool UserFilter::passes(const User& user) const {
-  const auto is_listed = [this](const std::string& group) { return groups.matches(group); };
-  const bool hits = !has_lists || users.matches(user.name) || std::ranges::any_of(user.groups, is_listed);
+  const auto is_listed = [this](const std::string& group) { return filter_lists(groups, group); };
+  const bool hits = !has_lists || filter_lists(users, user.name) || std::ranges::any_of(user.groups, is_listed);
   return hits != deny;
 }
 
 Acl parse_acl(std::string_view text) {
-  std::string whole(text);
-  const std::pair<std::string, std::string> lists = absl::StrSplit(whole, absl::MaxSplits(' ', 1));
-  const auto& [users, groups] = lists;
-  absl::StripAsciiWhitespace(&whole);
-  if (whole == kEveryone || users == kEveryone || groups == kEveryone) return {.everyone = true};
-  return {.users = valid_names_in(users, is_user_name), .groups = valid_names_in(groups, is_group_name)};
+  const std::vector<AclList> lists = split_acl(text);
+  if (admits_everyone(text, lists)) return {.everyone = true};
+  return {.users = names_in(lists[0]), .groups = names_in(lists[1])};
 }
 
-bool is_expression(std::string_view item) { return item.find_first_of("^$*+?()[{}|") != std::string_view::npos; }
+bool is_expression(std::string_view item) {
+  if (item.find_first_of("^*?()[{}") != std::string_view::npos) return true;
+  if (item.find_first_of("+|$") == std::string_view::npos) return false;
+  // These three are common in names, so c++ or CORP\host$, which do not compile, are names and not slips.
+  const auto compiled = compile_expression(item);
+  return compiled->ok() || compiled->error_code() == RE2::ErrorPatternTooLarge;
+}
 
 std::shared_ptr<const RE2> compile_expression(std::string_view expression) {
   return std::make_shared<const RE2>(expression, RE2::Quiet);
@@ -56,14 +71,9 @@ bool is_queue_name(std::string_view segment) {
   return RE2::FullMatch(segment, pattern);
 }
 
-bool is_user_name(std::string_view name) {
-  static const RE2 pattern("[_a-zA-Z][a-zA-Z0-9:#/_.@-]*[$]?");
-  return RE2::FullMatch(name, pattern);
-}
+// Kubernetes has no rules for these: they are whatever an authenticator says.
+bool is_user_name(std::string_view name) { return !name.empty(); }
 
-bool is_group_name(std::string_view name) {
-  static const RE2 pattern("[_a-zA-Z][a-zA-Z0-9:_.-]*");
-  return RE2::FullMatch(name, pattern);
-}
+bool is_group_name(std::string_view name) { return !name.empty(); }
 
 }  // namespace alicorn

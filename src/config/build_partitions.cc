@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "config/access.h"
 #include "config/principal.h"
 #include "config/quantity.h"
 #include "config/queue_properties.h"
@@ -74,13 +75,13 @@ QueueConfig build_queue(const WrittenQueue& written, const QueueConfig& parent) 
   return queue;
 }
 
-NameMatcher build_matcher(const WrittenNames& list, const Principal& principal) {
+NameMatcher build_matcher(const WrittenNames& list) {
   if (list.size() == 1 && is_expression(list.front().value)) {
     return {.expression = list.front().value, .compiled = compile_expression(list.front().value)};
   }
   NameMatcher matcher;
   for (const WrittenText& name : list) {
-    if (principal.is_name(name.value)) matcher.names.push_back(name.value);
+    if (!name.value.empty()) matcher.names.push_back(name.value);
   }
   std::ranges::sort(matcher.names);
   return matcher;
@@ -93,8 +94,8 @@ PlacementRule build_rule(const WrittenRule& written) {
           .value = lower_case(written.value.value),
           .filter = {.deny = lower_case(filter.type.value) == "deny",
                      .has_lists = !filter.users.empty() || !filter.groups.empty(),
-                     .users = build_matcher(filter.users, kUsers),
-                     .groups = build_matcher(filter.groups, kGroups)},
+                     .users = build_matcher(filter.users),
+                     .groups = build_matcher(filter.groups)},
           .parent = written.parent ? std::make_shared<const PlacementRule>(build_rule(*written.parent)) : nullptr};
 }
 

@@ -23,10 +23,9 @@ NameLines check_limit_names(const WrittenQueue& queue, std::string_view path, co
     for (const auto& [name, line] : limit.*principal.in_limit) {
       const auto [first, is_new] = lines.try_emplace(name, line);
       const auto wildcard = lines.find(kEveryone);
-      if (name != kEveryone && !principal.is_name(name)) {
-        problems.add(line,
-                     fmt::format("{} is not a valid {} name, in a limit of {}.", in_quotes(name), principal.noun, path),
-                     std::string(principal.name_fix));
+      if (name.empty()) {
+        problems.add(line, fmt::format("A limit of {} has an empty {} name.", path, principal.noun),
+                     "Write the name, or remove the item.");
       } else if (!is_new) {
         problems.add(line,
                      fmt::format("{} already has a limit for the {} {}, on line {}.", path, principal.noun,

@@ -6,8 +6,10 @@
 #include <cstdint>
 #include <iterator>
 #include <string>
+#include <vector>
 
 #include "config/access.h"
+#include "config/acl_syntax.h"
 #include "config/checks.h"
 #include "config/queue_file.h"
 #include "config/spelling.h"
@@ -15,11 +17,19 @@
 namespace alicorn {
 namespace {
 
+// A tab or a line break divides no lists, but YuniKorn counts it as a space here.
+bool has_third_part(const std::string& acl, const std::vector<AclList>& lists) {
+  if (lists.size() > 2) return true;
+  const auto has_quotes = [](const AclList& list) { return std::ranges::any_of(list, &AclName::quoted); };
+  const auto parts = absl::StrSplit(acl, absl::ByAnyChar(" \t\n\v\f\r"), absl::SkipEmpty());
+  return std::ranges::none_of(lists, has_quotes) && std::distance(parts.begin(), parts.end()) > 2;
+}
+
 void check_acl(const WrittenText& acl, std::string_view key, std::string_view path, Problems& problems) {
-  const auto parts = absl::StrSplit(acl.value, absl::ByAnyChar(" \t\n\v\f\r"), absl::SkipEmpty());
-  if (std::ranges::count(acl.value, ' ') <= 1 && std::distance(parts.begin(), parts.end()) <= 2) return;
+  if (!has_third_part(acl.value, split_acl(acl.value))) return;
   problems.add(acl.line, fmt::format("The {} of {} has more than one space: {}.", key, path, in_quotes(acl.value)),
-               "Write users, one space, then groups, with no space after a comma: \"ann,raj ops,dev\".");
+               "Write users, one space, then groups, with no space after a comma. Put a name that has a space or a "
+               R"(comma in double quotes: 'ann,raj ops,"Data Science"'.)");
 }
 
 void check_child_names(const WrittenQueue& queue, std::string_view path, Problems& problems) {

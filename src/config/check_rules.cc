@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "config/access.h"
 #include "config/checks.h"
 #include "config/input_limits.h"
 #include "config/principal.h"
@@ -28,7 +29,7 @@ class FilterCheck {
     if (!type.empty() && std::ranges::find(kTypes, lower_case(type)) == kTypes.end()) {
       problems_.add(line, fmt::format("{} is not a type of filter.", in_quotes(type)), suggest(type, kTypes));
     }
-    // In a longer list, an invalid name is skipped.
+    // In a longer list, an empty name is skipped.
     if (filter.users.size() == 1) check_only_item(filter.users.front(), kUsers);
     if (filter.groups.size() == 1) check_only_item(filter.groups.front(), kGroups);
   }
@@ -37,11 +38,9 @@ class FilterCheck {
   void check_only_item(const WrittenText& item, const Principal& principal) {
     if (is_expression(item.value)) {
       check_expression(item);
-    } else if (!principal.is_name(item.value)) {
-      problems_.add(
-          item.line,
-          fmt::format("{} is neither a {} name nor a regular expression.", in_quotes(item.value), principal.noun),
-          std::string(principal.name_fix));
+    } else if (item.value.empty()) {
+      problems_.add(item.line, fmt::format("This filter's only {} name is empty.", principal.noun),
+                    "Write a name or a regular expression, or remove the list.");
     }
   }
 
@@ -56,7 +55,8 @@ class FilterCheck {
       problems_.add(
           item.line,
           fmt::format("{} is not a regular expression: {}.", in_quotes(item.value), printable(compiled->error())),
-          item.value == kEveryone ? "Leave the list out to mean everybody." : "Correct it, in RE2's syntax.");
+          item.value == kEveryone ? "Leave the list out to mean everybody."
+                                  : R"(Correct it, in RE2's syntax. If it is a name, write ^\QNAME\E$.)");
     }
     if (expression_size_ > kMaxExpressionSize) {
       problems_.add(item.line, "With this one, the file's regular expressions are too large.",

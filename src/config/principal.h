@@ -2,7 +2,6 @@
 
 #include <string_view>
 
-#include "config/access.h"
 #include "config/written_file.h"
 
 namespace alicorn {
@@ -10,18 +9,14 @@ namespace alicorn {
 // What differs between users and groups, for the code that treats them alike.
 struct Principal {
   std::string_view noun;
-  bool (*is_name)(std::string_view);
-  std::string_view name_fix;
   WrittenNames WrittenLimit::* in_limit;
+  WrittenNames WrittenFilter::* in_filter;
 };
 
-constexpr Principal kUsers = {.noun = "user",
-                              .is_name = is_user_name,
-                              .name_fix = "Start with a letter or _, and go on with letters, digits and _ : # / . @ -.",
-                              .in_limit = &WrittenLimit::users};
-constexpr Principal kGroups = {.noun = "group",
-                               .is_name = is_group_name,
-                               .name_fix = "Start with a letter or _, and go on with letters, digits and _ : . -.",
-                               .in_limit = &WrittenLimit::groups};
+constexpr Principal kUsers = {.noun = "user", .in_limit = &WrittenLimit::users, .in_filter = &WrittenFilter::users};
+constexpr Principal kGroups = {.noun = "group", .in_limit = &WrittenLimit::groups, .in_filter = &WrittenFilter::groups};
+
+// A name may hold any character, but whoever writes one of these means a pattern.
+inline bool looks_like_pattern(std::string_view item) { return item.starts_with('^') || item.contains('*'); }
 
 }  // namespace alicorn

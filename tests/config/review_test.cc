@@ -86,6 +86,29 @@ TEST(Warnings, OfAccess) {
   });
 }
 
+TEST(Warnings, OfNames) {
+  const auto limited = [](std::string_view names) {
+    return open_queue(fmt::format("limits: [{{users: [{}], maxapplications: 1}}]", names));
+  };
+  const auto filtered = [](std::string_view names) {
+    return open_tree_with_rules(fmt::format("{{name: user, filter: {{groups: [{}]}}}}", names));
+  };
+  expect_warnings({
+      {with_queue_a(R"(submitacl: '1st,auth0|42,"CN=ann, O=lab" "Data, Europe",CORP\ops')"), kValid},
+      {with_queue_a("submitacl: 'CN=ann,O=lab'"), "are two users"},
+      {with_queue_a(R"(submitacl: '"ann,raj')"), "taken for part of the name"},
+      {with_queue_a(R"(submitacl: "ann\n")"), "with the white space around it"},
+      {with_queue_a("submitacl: ' dev-*'"), "not for a pattern"},
+      {limited("9lives, 'CN=ann, O=lab', '*'"), kValid},
+      {limited("'ann, raj'"), "make each an item"},
+      {limited("'^svc'"), "not for a pattern"},
+      {filtered("'ops|dev'"), kValid},
+      {filtered("'auth0|42', ops"), kValid},
+      {filtered("'auth0|42'"), "write '^auth0[|]42$'"},
+      {filtered("'dev.*', ops"), "not for a pattern"},
+  });
+}
+
 TEST(Warnings, OfRules) {
   expect_warnings({
       {open_tree_with_rules("{name: provided, create: true}, {name: tag, value: Namespace}, {name: fixed, value: a}"),

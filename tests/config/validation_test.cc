@@ -69,6 +69,8 @@ TEST(Validation, Acls) {
       {with_root("submitacl: 'ann,raj ops', adminacl: ' '"), kValid},
       {with_root("submitacl: 'ann, raj ops'"), "The submitacl of root has more than one space"},
       {with_root("adminacl: 'a  b'"), "The adminacl of root has more than one space"},
+      {with_root(R"(submitacl: '"a b" "c d"')"), kValid},
+      {with_root(R"(submitacl: '"a b" "c d')"), "in double quotes"},
       {with_root("submitacl: ' a b'"), "more than one space"},
       {with_root("submitacl: 'a b '"), "more than one space"},
       {with_root(R"(submitacl: "a\tb c")"), "more than one space"},
@@ -144,8 +146,8 @@ TEST(Validation, Limits) {
   expect_verdicts({
       {with_limits("{users: [ann, 'pc$', '*'], groups: [ann, '*'], maxapplications: 9}"), kValid},
       {with_limits("{maxapplications: 1}"), "applies to nobody"},
-      {with_limits("{users: [1ann], maxapplications: 1}"), "\"1ann\" is not a valid user name"},
-      {with_limits("{groups: [a@b], maxapplications: 1}"), "\"a@b\" is not a valid group name"},
+      {with_limits("{users: [1ann], groups: [a@b], maxapplications: 1}"), kValid},
+      {with_limits("{users: [''], maxapplications: 1}"), "has an empty user name"},
       {with_limits("&l {users: [ann], maxapplications: 1}, *l"), "already has a limit for the user \"ann\""},
       {with_limits("{users: [ann, Ann], maxapplications: 1}"), kValid},
       {with_limits("{groups: [ops, '*', '*'], maxapplications: 1}"), "already has a limit for the group \"*\""},
@@ -220,7 +222,8 @@ TEST(Validation, Filters) {
       {with_rule("name: user, filter: {type: block}"), "not a type of filter"},
       {with_rule("name: user, filter: {users: ['*']}"), "Leave the list out to mean everybody"},
       {with_rule("name: user, parent: {name: user, filter: {groups: ['(a']}}"), "not a regular expression"},
-      {with_rule("name: user, filter: {groups: [a@b]}"), "neither a group name nor a regular expression"},
+      {with_rule("name: user, filter: {groups: [a@b]}"), kValid},
+      {with_rule("name: user, filter: {groups: ['']}"), "only group name is empty"},
       {with_rule("name: user, filter: {users: ['*', '(a']}"), kValid},
   });
 }

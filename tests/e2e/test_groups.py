@@ -21,6 +21,9 @@ PEOPLE = {
         f"team: cn=blue,{BASE}",
     ],
     "bob": [],
+    "auth0|42": [f"memberOf: cn=0f8fad5b,{BASE}"],
+    # As a DN spells it: the name is CORP\zoë+ci.
+    r"CORP\\zo\C3\AB\+ci": [rf"memberOf: cn=\C3\89quipe (R&D),{BASE}"],
 }
 ANN = ["ann", "ops", "Data, Europe"]
 
@@ -70,6 +73,12 @@ def test_a_name_stays_text_in_the_filter_and_no_entry_is_no_error(cluster, direc
     start_with_ldap(cluster, directory)
     for index, name in enumerate(["a*", "x)(uid=ann", "unlisted"]):
         assert groups_of(cluster, name, f"app{index}") == [name]
+
+
+def test_any_name_is_looked_up_and_its_groups_open_a_queue(cluster, directory):
+    start_with_ldap(cluster, directory, """submitacl: ' 0f8fad5b,"Équipe (R&D)","Data, Europe"'""")
+    for index, groups in enumerate([["auth0|42", "0f8fad5b"], ["CORP\\zoë+ci", "Équipe (R&D)"], ANN]):
+        assert groups_of(cluster, groups[0], f"app{index}") == groups
 
 
 def test_the_membership_attribute_can_be_another(cluster, directory):

@@ -35,6 +35,7 @@ void review_queue_file(std::string_view text, Findings& found) {
     warn_of_properties(partition.root, found.warnings);
     warn_of_access(partition.root, found.warnings);
     warn_of_rules(partition, found.warnings);
+    warn_of_names(partition, found.warnings);
   }
 }
 

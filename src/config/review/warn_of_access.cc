@@ -1,11 +1,11 @@
-#include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <string>
-#include <utility>
 #include <vector>
 
+#include "config/access.h"
+#include "config/acl_syntax.h"
 #include "config/principal.h"
 #include "config/review/warnings.h"
 #include "config/spelling.h"
@@ -13,26 +13,44 @@
 namespace alicorn {
 namespace {
 
-void warn_of_skipped_names(const std::string& list, const Principal& principal, int line, Problems& warnings) {
-  for (const std::string& name : std::vector<std::string>(absl::StrSplit(list, ',', absl::SkipEmpty()))) {
-    if (principal.is_name(name)) continue;
-    warnings.add(line, fmt::format("{} is not a valid {} name, so the ACL skips it.", in_quotes(name), principal.noun),
-                 std::string(name == kEveryone ? "To admit everybody, write '*' alone." : principal.name_fix));
+// Such as CN=ann.
+bool is_part_of_dn(const AclName& name) { return !name.quoted && name.text.contains('='); }
+
+void warn_of_acl_list(const AclList& list, const Principal& principal, int line, Problems& warnings) {
+  const auto divided = std::ranges::adjacent_find(
+      list, [](const AclName& a, const AclName& b) { return is_part_of_dn(a) && is_part_of_dn(b); });
+  if (divided != list.end()) {
+    warnings.add(line,
+                 fmt::format("In an ACL a comma ends a name, so {} and {} are two {}s.", in_quotes(divided[0].text),
+                             in_quotes(divided[1].text), principal.noun),
+                 R"(Put a name that has a comma in double quotes: '"CN=ann,O=lab"'.)");
+  }
+  for (const auto& [name, quoted] : list) {
+    if (quoted) continue;
+    if (name == kEveryone) {
+      warnings.add(line, R"(The ACL skips a "*" among other names.)", "To admit everybody, write '*' alone.");
+    } else if (name.contains('"')) {
+      warnings.add(line, fmt::format("The quotes of {} are taken for part of the name.", in_quotes(name)),
+                   "Put one double quote before the whole name, and one after it.");
+    } else {
+      warn_of_name({.value = name, .line = line}, principal, warnings);
+    }
   }
 }
 
 void warn_of_acl(const WrittenText& acl, Problems& warnings) {
-  if (parse_acl(acl.value).everyone || std::ranges::count(acl.value, ' ') > 1) return;  // The latter is an error.
-  const std::pair<std::string, std::string> lists = absl::StrSplit(acl.value, ' ');
-  const auto& [users, groups] = lists;
-  if (users.ends_with(',') && !groups.empty()) {
+  const std::vector<AclList> lists = split_acl(acl.value);
+  if (parse_acl(acl.value).everyone || lists.size() > 2) return;  // The latter is an error.
+  const AclList& users = lists[0];
+  const AclList& groups = lists[1];
+  if (!groups.empty() && acl.value.contains(", " + spell_acl_name(groups.front().text))) {
     warnings.add(acl.line,
                  fmt::format("In the ACL {}, the space starts the list of groups, so {} is taken for a group.",
-                             in_quotes(acl.value), in_quotes(groups)),
+                             in_quotes(acl.value), in_quotes(groups.front().text)),
                  "Leave out the space after the comma.");
   }
-  warn_of_skipped_names(users, kUsers, acl.line, warnings);
-  warn_of_skipped_names(groups, kGroups, acl.line, warnings);
+  warn_of_acl_list(users, kUsers, acl.line, warnings);
+  warn_of_acl_list(groups, kGroups, acl.line, warnings);
 }
 
 bool may_admit_somebody(const WrittenQueue& queue) {

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "config/checks.h"
+#include "config/principal.h"
 #include "config/problems.h"
 #include "config/queue_file.h"
 #include "config/written_file.h"
@@ -16,6 +17,10 @@ void warn_of_resources(const WrittenPartition& partition, Problems& warnings);
 void warn_of_properties(const WrittenQueue& root, Problems& warnings);
 void warn_of_access(const WrittenQueue& root, Problems& warnings);
 void warn_of_rules(const WrittenPartition& partition, Problems& warnings);
+// Of the users and groups in limits and filters.
+void warn_of_names(const WrittenPartition& partition, Problems& warnings);
+// Of a name that is compared letter for letter.
+void warn_of_name(const WrittenText& name, const Principal& principal, Problems& warnings);
 
 // Calls visit(queue, path) for the queue and all below it.
 template <typename Visit>

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+// An ACL is lists of names, with a space between lists and a comma between names. A name that holds either stands in
+// double quotes, and doubles those of its own. A backslash is no escape, since DOMAIN\user and many DNs hold one.
+namespace alicorn {
+
+struct AclName {
+  std::string text;
+  bool quoted = false;
+};
+
+using AclList = std::vector<AclName>;
+
+// The users and the groups, without empty names. A third list, which is left unread, means that the ACL is faulty.
+std::vector<AclList> split_acl(std::string_view text);
+
+// The name as an ACL must spell it.
+std::string spell_acl_name(std::string_view name);
+
+}  // namespace alicorn
