@@ -7,7 +7,9 @@
 namespace alicorn::webhook {
 namespace {
 
-Setback::Kind kind_of(const kube::Response& response) {
+Setback::Kind kind_of(std::string_view verb, const kube::Response& response) {
+  // An update follows a read, so the object was deleted in between.
+  if (response.status == kube::status::kNotFound && verb == "update") return Setback::Kind::Raced;
   if (response.status == kube::status::kConflict) return Setback::Kind::Raced;
   const bool passing = response.status == kube::status::kTooManyRequests || response.status == kube::status::kGone ||
                        response.server_error();
@@ -29,7 +31,7 @@ std::string_view remedy_for(const kube::Response& response) {
 Setback setback_of(std::string_view verb, const kube::Resource& resource, const kube::Response& response) {
   std::string cause = kube::describe(response);
   if (cause.ends_with('.')) cause.pop_back();
-  return {.kind = kind_of(response),
+  return {.kind = kind_of(verb, response),
           .message = fmt::format("Could not {} {}: {}. {}", verb, resource.label(), cause, remedy_for(response))};
 }
 
