@@ -44,6 +44,7 @@ ClusterCache::ClusterCache(kube::Client& client, std::string own_namespace, Hand
                         [this] {
                           reload_settings();
                           publish();
+                          handlers_.on_settings_changed();
                         },
                     .on_setback = handlers_.on_setback}),
       namespaces_(client, {.plural = "namespaces"}, decode_choices,

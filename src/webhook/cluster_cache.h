@@ -20,6 +20,7 @@ class ClusterCache {
  public:
   struct Handlers {
     std::function<void()> on_ready;  // Once, when there is a state.
+    std::function<void()> on_settings_changed;
     std::function<void(const LogLevels&)> on_log_levels;
     std::function<void(const Setback&)> on_setback;
   };

@@ -3,15 +3,17 @@
 #include <absl/strings/escaping.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <boost/json/value.hpp>
+#include <iterator>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "webhook/json_fields.h"
+#include "webhook/match_conditions.h"
 #include "webhook/review/routes.h"
 #include "webhook/review/workload_kinds.h"
-#include "workload/keys.h"
 
 namespace alicorn::webhook {
 namespace {
@@ -19,6 +21,7 @@ namespace {
 namespace json = boost::json;
 
 constexpr std::string_view kRegistrationGroup = "admissionregistration.k8s.io";
+constexpr std::string_view kConfigMapHook = "admission-webhook.yunikorn.validate-conf";
 constexpr int kServicePort = 443;
 
 using Words = std::vector<std::string_view>;
@@ -42,60 +45,97 @@ json::object client_config(const Address& address, std::string_view path, std::s
   return config;
 }
 
-// Defaults are spelt out wherever a whole field is ours, so that it compares equal once it has been stored.
-json::object hook(std::string_view name, const json::object& client, const Words& groups, const Words& resources) {
-  return {{"name", name},
-          {"clientConfig", client},
-          {"rules", array_of_one({{"operations", array_of({"CREATE", "UPDATE"})},
-                                  {"apiGroups", array_of(groups)},
-                                  {"apiVersions", array_of({"v1"})},
-                                  {"resources", array_of(resources)},
-                                  {"scope", "*"}})},
-          {"sideEffects", "None"},
-          {"admissionReviewVersions", array_of({"v1"})}};
-}
+struct Hook {
+  std::string_view name;
+  std::string_view path;
+  Words groups;
+  Words resources;
+  std::string_view condition_name;  // Empty if it has no condition.
+  std::string condition;
+  // With Fail and no condition, no pod could be created while we are down, our own included.
+  std::string_view first_failure_policy = "Ignore";
+};
 
-// In CEL: whether a write sets, changes or removes a key of the object's labels or annotations.
-std::string touches(std::string_view map, std::string_view key) {
-  const auto value_in = [&](std::string_view object) {
-    return fmt::format(
-        "({0} != null && has({0}.metadata.{1}) && '{2}' in {0}.metadata.{1} ? '=' + {0}.metadata.{1}['{2}'] : '')",
-        object, map, key);
-  };
-  return fmt::format("{} != {}", value_in("object"), value_in("oldObject"));
-}
-
-// Status updates and bindings can change a pod's metadata too. They are far too many to review, so the API server is
-// asked to send only those that touch the user.
-json::object subresource_hook(const json::object& client) {
-  json::object guard =
-      hook("admission-webhook.alicorn.guard-users", client, {""}, {"pods/status", "pods/binding", "bindings"});
-  const std::string condition = fmt::format("{} || {}", touches("annotations", workload::kUserInfoKey),
-                                            touches("labels", workload::kLegacyUserKey));
-  guard["matchConditions"] = array_of_one({{"name", "touches-user"}, {"expression", condition}});
-  return guard;
-}
-
-std::vector<json::object> wanted_hooks(Registration registration, const Address& address, std::string_view ca_bundle) {
-  if (registration == Registration::Validating) {
-    return {hook("admission-webhook.yunikorn.validate-conf", client_config(address, kValidatePath, ca_bundle), {""},
-                 {"configmaps"})};
-  }
-  const json::object client = client_config(address, kMutatePath, ca_bundle);
+Words pods_and_workloads() {
   Words resources = {"pods"};
   for (const WorkloadKind& kind : kWorkloadKinds) resources.push_back(kind.plural);
-  return {hook("admission-webhook.yunikorn.mutate-pods", client, {"", "apps", "batch"}, resources),
-          subresource_hook(client)};
+  return resources;
 }
 
-json::object present_or_new_hook(const json::value& hooks, const json::value& name) {
-  if (hooks.is_array()) {
-    for (const json::value& one : hooks.get_array()) {
-      if (one.at("name") == name) return one.as_object();
-    }
+// These can change a pod's metadata too.
+Words pod_subresources() { return {"pods/status", "pods/binding", "bindings"}; }
+
+std::vector<Hook> mutating_hooks() {
+  return {{.name = "admission-webhook.yunikorn.mutate-pods",
+           .path = kMutatePath,
+           .groups = {"", "apps", "batch"},
+           .resources = pods_and_workloads()},
+          // Status updates and bindings are far too many to review them all.
+          {.name = "admission-webhook.alicorn.guard-users",
+           .path = kMutatePath,
+           .groups = {""},
+           .resources = pod_subresources(),
+           .condition_name = "touches-user",
+           .condition = touches_user()}};
+}
+
+Hook config_map_hook(const Address& address) {
+  return {.name = kConfigMapHook,
+          .path = kValidatePath,
+          .groups = {""},
+          .resources = {"configmaps"},
+          .condition_name = "is-own-config-map",
+          .condition = is_own_config_map(address.namespace_name)};
+}
+
+// It is a validating hook, so it sees what will be stored, whichever mutating hooks ran or failed. It shares the
+// ConfigMap hook's registration, from which YuniKorn removes it when it starts.
+Hook closed_hook(const Address& address, const AdmissionSettings& settings) {
+  Words resources = pods_and_workloads();
+  std::ranges::copy(pod_subresources(), std::back_inserter(resources));
+  resources.push_back(kRevisionPlural);
+  return {.name = "admission-webhook.alicorn.verify-users",
+          .path = kVerifyUserPath,
+          .groups = {"", "apps", "batch"},
+          .resources = std::move(resources),
+          .condition_name = "may-forge-user",
+          .condition = may_forge_user(address.namespace_name, settings),
+          .first_failure_policy = "Fail"};
+}
+
+json::array list_at(const json::object& parent, std::string_view key) {
+  const json::value* list = parent.if_contains(key);
+  return list != nullptr && list->is_array() ? list->get_array() : json::array();
+}
+
+// Empty if there is none.
+json::object present_hook(const json::object& registration, std::string_view name) {
+  for (const json::value& hook : list_at(registration, "webhooks")) {
+    if (hook.at("name").as_string() == name) return hook.as_object();
   }
-  // With Fail no pod could be created while we are down, our own included. That takes a selector, and an administrator.
-  return {{"failurePolicy", "Ignore"}};
+  return {};
+}
+
+// Defaults are spelt out wherever a whole field is ours, so that it compares equal once it has been stored.
+json::object repaired_hook(json::object present, const Hook& hook, const Address& address, std::string_view ca_bundle) {
+  if (present.empty()) present["failurePolicy"] = hook.first_failure_policy;
+  present["name"] = hook.name;
+  present["clientConfig"] = client_config(address, hook.path, ca_bundle);
+  present["rules"] = array_of_one({{"operations", array_of({"CREATE", "UPDATE"})},
+                                   {"apiGroups", array_of(hook.groups)},
+                                   {"apiVersions", array_of({"v1"})},
+                                   {"resources", array_of(hook.resources)},
+                                   {"scope", "*"}});
+  present["sideEffects"] = "None";
+  present["admissionReviewVersions"] = array_of({"v1"});
+  if (hook.condition_name.empty()) return present;
+
+  json::array conditions = array_of_one({{"name", hook.condition_name}, {"expression", hook.condition}});
+  for (const json::value& other : list_at(present, "matchConditions")) {
+    if (other.at("name").as_string() != hook.condition_name) conditions.push_back(other);
+  }
+  present["matchConditions"] = std::move(conditions);
+  return present;
 }
 
 }  // namespace
@@ -107,13 +147,18 @@ kube::Resource resource_of(Registration registration) {
           .name = mutating ? "yunikorn-admission-controller-mutations" : "yunikorn-admission-controller-validations"};
 }
 
+bool keeps_match_conditions(const json::object& validating) {
+  return !list_at(present_hook(validating, kConfigMapHook), "matchConditions").empty();
+}
+
 json::object repaired(Registration registration, json::object present, const Address& address,
-                      std::string_view ca_bundle) {
+                      const AdmissionSettings& settings, std::string_view ca_bundle) {
+  std::vector<Hook> wanted =
+      registration == Registration::Mutating ? mutating_hooks() : std::vector{config_map_hook(address)};
+  if (keeps_match_conditions(present)) wanted.push_back(closed_hook(address, settings));
   json::array hooks;
-  for (const json::object& wanted : wanted_hooks(registration, address, ca_bundle)) {
-    json::object merged = present_or_new_hook(present["webhooks"], wanted.at("name"));
-    for (const json::key_value_pair& field : wanted) merged[field.key()] = field.value();
-    hooks.emplace_back(std::move(merged));
+  for (const Hook& hook : wanted) {
+    hooks.emplace_back(repaired_hook(present_hook(present, hook.name), hook, address, ca_bundle));
   }
   present["webhooks"] = std::move(hooks);
   present["apiVersion"] = fmt::format("{}/v1", kRegistrationGroup);

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "config/admission_settings.h"
 #include "kube/resource.h"
 #include "webhook/address.h"
 
@@ -17,9 +18,16 @@ inline constexpr std::array kRegistrations = {Registration::Mutating, Registrati
 
 kube::Resource resource_of(Registration registration);
 
+// Whether the stored object shows that the API server keeps matchConditions. Before 1.28 it drops them without a word.
+bool keeps_match_conditions(const boost::json::object& validating);
+
 // The object as it should be, given the present one, which is empty if there is none. Fields of which we have no
-// opinion stay as they are: a selector, time-out or failure policy that an administrator or a cloud provider has set.
+// opinion stay as they are: a selector, condition, time-out or failure policy that an administrator or a cloud provider
+// has set.
+//
+// Without its condition, the hook that fails closed would stop every pod. So it is wanted only if the present object
+// keeps conditions, and a new registration takes two writes.
 boost::json::object repaired(Registration registration, boost::json::object present, const Address& address,
-                             std::string_view ca_bundle);
+                             const AdmissionSettings& settings, std::string_view ca_bundle);
 
 }  // namespace alicorn::webhook

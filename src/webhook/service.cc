@@ -40,6 +40,10 @@ class RunningService final : public Service {
                 [](const std::string& why) { spdlog::warn("Keeping the last credentials: {}", why); }),
         cache_(client_, options_.namespace_name,
                {.on_ready = [this] { start_upkeep(); },
+                .on_settings_changed =
+                    [this] {
+                      if (next_upkeep_.is_set()) start_upkeep();
+                    },
                 .on_log_levels = handlers_.on_log_levels,
                 .on_setback = [this](const Setback& setback) { report(setback); }}) {}
 
@@ -59,8 +63,10 @@ class RunningService final : public Service {
     const Address address = {.namespace_name = options_.namespace_name,
                              .service_name = cache_.state()->settings.service_name,
                              .url = options_.url};
-    upkeep_thread_.start([this, address](const std::stop_token& stop) -> kube::Task {
-      return [this, outcome = upkeep_.run(ObjectStore(client_, stop), address)] { on_upkeep_ended(outcome); };
+    upkeep_thread_.start([this, address, state = cache_.state()](const std::stop_token& stop) -> kube::Task {
+      return [this, outcome = upkeep_.run(ObjectStore(client_, stop), address, state->settings)] {
+        on_upkeep_ended(outcome);
+      };
     });
   }
 

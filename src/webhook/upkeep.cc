@@ -5,6 +5,7 @@
 #include <chrono>
 #include <map>
 #include <string>
+#include <utility>
 
 #include "webhook/registration.h"
 #include "webhook/secret.h"
@@ -29,27 +30,26 @@ std::expected<Authorities, Setback> keep_authorities(const ObjectStore& store, c
   return authorities;
 }
 
-Upkeep::Outcome keep_registered(const ObjectStore& store, Registration registration, const boost::json::object& present,
-                                const Address& address, const Authorities& authorities) {
-  const boost::json::object wanted = repaired(registration, present, address, bundle_of(authorities));
-  if (wanted == present) return {};
+// Gives the object as it is now stored.
+ObjectStore::Outcome keep_registered(const ObjectStore& store, Registration registration,
+                                     const boost::json::object& present, const boost::json::object& wanted) {
+  if (wanted == present) return present;
   const kube::Resource resource = resource_of(registration);
-  const auto stored = present.empty() ? store.create(resource, wanted) : store.update(resource, wanted);
-  if (!stored) return std::unexpected(stored.error());
-  spdlog::info("{} {}.", present.empty() ? "Created" : "Updated", resource.label());
-  return {};
+  auto stored = present.empty() ? store.create(resource, wanted) : store.update(resource, wanted);
+  if (stored && *stored != present) spdlog::info("{} {}.", present.empty() ? "Created" : "Updated", resource.label());
+  return stored;
 }
 
 }  // namespace
 
-Upkeep::Outcome Upkeep::run(const ObjectStore& store, const Address& address) {
+Upkeep::Outcome Upkeep::run(const ObjectStore& store, const Address& address, const AdmissionSettings& settings) {
   for (int races = 1;; ++races) {
-    Outcome outcome = attempt(store, address);
+    Outcome outcome = attempt(store, address, settings);
     if (outcome || outcome.error().kind != Setback::Kind::Raced || races == kMostRaces) return outcome;
   }
 }
 
-Upkeep::Outcome Upkeep::attempt(const ObjectStore& store, const Address& address) {
+Upkeep::Outcome Upkeep::attempt(const ObjectStore& store, const Address& address, const AdmissionSettings& settings) {
   // These are read before the Secret. If another replica then rotates it and registers the result, our write
   // conflicts, and cannot bring the old authorities back.
   std::map<Registration, boost::json::object> registered;
@@ -64,8 +64,22 @@ Upkeep::Outcome Upkeep::attempt(const ObjectStore& store, const Address& address
   if (!authorities) return std::unexpected(authorities.error());
   if (Outcome shown = renew_certificate(*authorities, address, now); !shown) return shown;
 
-  for (const auto& [registration, present] : registered) {
-    if (Outcome kept = keep_registered(store, registration, present, address, *authorities); !kept) return kept;
+  const std::string bundle = bundle_of(*authorities);
+  const auto repair = [&](Registration registration, const boost::json::object& present) {
+    return keep_registered(store, registration, present, repaired(registration, present, address, settings, bundle));
+  };
+  for (auto& [registration, present] : registered) {
+    auto stored = repair(registration, present);
+    // The hook that fails closed comes, or goes, as soon as a write has shown whether conditions are kept.
+    if (stored && keeps_match_conditions(*stored) != keeps_match_conditions(present))
+      stored = repair(registration, *stored);
+    if (!stored) return std::unexpected(stored.error());
+    present = *std::move(stored);
+  }
+  if (!keeps_match_conditions(registered[Registration::Validating]) && !std::exchange(warned_of_open_hooks_, true)) {
+    spdlog::warn(
+        "The API server drops matchConditions, so users can be forged while no replica answers. Upgrade "
+        "Kubernetes to 1.28 or later.");
   }
   certificate_.registered(*authorities);
   return {};

@@ -4,6 +4,7 @@
 #include <functional>
 #include <utility>
 
+#include "config/admission_settings.h"
 #include "http/server.h"
 #include "webhook/address.h"
 #include "webhook/certificates/rotation.h"
@@ -23,16 +24,17 @@ class Upkeep {
   explicit Upkeep(Present present) : present_(std::move(present)) {}
 
   // Writes nothing if all is well. It may take seconds.
-  Outcome run(const ObjectStore& store, const Address& address);
+  Outcome run(const ObjectStore& store, const Address& address, const AdmissionSettings& settings);
 
   void discard_certificate() { certificate_.discard(); }
 
  private:
-  Outcome attempt(const ObjectStore& store, const Address& address);
+  Outcome attempt(const ObjectStore& store, const Address& address, const AdmissionSettings& settings);
   Outcome renew_certificate(const Authorities& authorities, const Address& address, Instant now);
 
   Present present_;
   ServerCertificate certificate_;
+  bool warned_of_open_hooks_ = false;
 };
 
 }  // namespace alicorn::webhook

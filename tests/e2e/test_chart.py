@@ -283,6 +283,12 @@ def test_the_webhook_and_the_web_port_can_be_left_out(release):
 # Upgrades and rollbacks
 
 
+def test_turning_the_webhook_off_says_what_to_remove(release):
+    assert "kubectl delete" not in release.install()
+    notes = release.upgrade(values={"embedAdmissionController": False})
+    assert f"kubectl delete validatingwebhookconfiguration {WEBHOOK}-validations" in notes
+
+
 @pytest.mark.parametrize("applying", [SERVER_SIDE, CLIENT_SIDE])
 @pytest.mark.parametrize("flag", ["--values", "", "--reuse-values", "--reset-then-reuse-values"])
 def test_every_way_to_upgrade_keeps_what_is_stored_and_can_be_rolled_back(release, flag, applying):

@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import copy
 import http.client
 import json
 import signal
@@ -29,7 +30,12 @@ MUTATIONS = REGISTRATIONS + "mutatingwebhookconfigurations/yunikorn-admission-co
 VALIDATIONS = REGISTRATIONS + "validatingwebhookconfigurations/yunikorn-admission-controller-validations"
 SERVICE = "yunikorn-admission-controller-service.default.svc"
 USER_INFO = YK + "user.info"
+USER_LABEL = YK + "username"
 FORGED = "is not allowed to set user"
+CLOSED_HOOK = "admission-webhook.alicorn.verify-users"
+ACCESS = "admissionController.accessControl."
+CONTROLLER = "system:serviceaccount:kube-system:job-controller"
+WORKLOADS = ("Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "ReplicationController", "Job", "CronJob")
 
 
 def output_of(*command, given=None):
@@ -67,9 +73,12 @@ class Webhook:
             self.replicas[port] = Process(command, log, self.environment)
         eventually(lambda: self.hands_over() and self.validates(), "the API server calls the webhook", 120)
 
+    def knock_out(self):
+        while self.replicas:
+            self.replicas.popitem()[1].kill()
+
     def stop(self):
-        for replica in self.replicas.values():
-            replica.kill()
+        self.knock_out()
         for path in (MUTATIONS, VALIDATIONS, SECRET):
             self.api.delete(path)
 
@@ -190,6 +199,10 @@ def template(cluster, app):
     return {"metadata": {"labels": pod["metadata"]["labels"]}, "spec": pod["spec"]}
 
 
+def dry_run(api, made):
+    return api.call("POST", collection_of(made) + "?dryRun=All", made)
+
+
 def test_a_plain_pod_is_scheduled_as_its_submitter(cluster, webhook, ann):
     cluster.add_node("n1")
     cluster.start()
@@ -252,6 +265,21 @@ def test_a_pod_cannot_be_given_another_user(cluster, webhook, ann):
     assert user_of(cluster.pod("p")) == name_of(cluster, "ann")
 
 
+@pytest.mark.beyond
+def test_the_schedulers_label_counts_in_its_own_namespace_alone(webhook):
+    assert webhook.tried(labels={"app": "yunikorn"})["spec"]["schedulerName"] == "yunikorn"
+    own = objects.pod("default", "own", labels={"app": "yunikorn"}, schedulerName="default-scheduler")
+    assert dry_run(webhook.api, own)["spec"]["schedulerName"] == "default-scheduler"
+
+
+@pytest.mark.beyond
+def test_no_other_subresource_changes_a_pods_user(cluster, webhook, ann):
+    ann.create(objects.pod(cluster.namespace, "p"))
+    for door in ("/resize", "/ephemeralcontainers"):
+        ann.patch(cluster.pod_path("p") + door, {"metadata": {"annotations": objects.user("bob")}})
+        assert user_of(cluster.pod("p")) == name_of(cluster, "ann")
+
+
 def test_neither_size_nor_a_burst_gets_a_pod_past_it(webhook):
     bulk = {"labels": {f"k{n}": "v" for n in range(5000)}, "annotations": {"note": "<" * 250_000}}
     assert user_of(webhook.tried(**bulk)) == "admin"
@@ -261,15 +289,15 @@ def test_neither_size_nor_a_burst_gets_a_pod_past_it(webhook):
         assert all(pool.map(lambda _: webhook.hands_over(), range(500)))
 
 
-def calls_of_guard(plane):
+def calls_of_guards(plane):
     metrics = output_of(program("kubectl"), f"--kubeconfig={plane.kubeconfig}", "get", "--raw=/metrics").decode()
     counts = [line for line in metrics.splitlines() if line.startswith("apiserver_admission_webhook_request_total")]
-    return sum(int(line.split()[-1]) for line in counts if "guard-users" in line)
+    return sum(int(line.split()[-1]) for line in counts if "guard-users" in line or CLOSED_HOOK in line)
 
 
 @pytest.mark.beyond
 def test_a_gang_runs_as_its_submitter_and_its_binds_cost_no_review(cluster, webhook, ann):
-    calls = calls_of_guard(cluster.plane)
+    calls = calls_of_guards(cluster.plane)
     cluster.add_node("n1")
     cluster.start()
     groups = [{"name": "all", "minMember": 3, "minResource": {"cpu": 1}, "annotations": objects.user("bob")}]
@@ -278,11 +306,11 @@ def test_a_gang_runs_as_its_submitter_and_its_binds_cost_no_review(cluster, webh
     assert [USER_INFO in pod["metadata"]["annotations"] for pod in cluster.pods("tg-")] == [False] * 3
     assert cluster.app("job")["user"] == name_of(cluster, "ann")
     cluster.finish("driver")
-    assert calls_of_guard(cluster.plane) == calls
+    assert calls_of_guards(cluster.plane) == calls
 
     with pytest.raises(ApiError):
         ann.patch(cluster.pod_path("driver") + "/status", {"metadata": {"annotations": objects.user("bob")}})
-    assert calls_of_guard(cluster.plane) == calls + 1
+    assert calls_of_guards(cluster.plane) == calls + 1
 
 
 def test_settings_namespaces_and_classes_apply_while_it_runs(cluster, webhook):
@@ -394,3 +422,226 @@ def test_without_its_secret_it_says_so_and_registers_nothing(cluster, unstarted)
     assert "admission-controller-secrets" in ended.stderr
     assert "Create it, empty" in ended.stderr
     assert not cluster.api.answers("GET", MUTATIONS)
+
+
+# The hook that fails closed
+
+
+@pytest.fixture
+def anybody(cluster):
+    """Gives the API as a user of any name, with one more group, who may do anything."""
+    role = {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": "cluster-admin"}
+    subjects = [{"kind": "Group", "name": "system:authenticated"}]
+    grant = objects.named("ClusterRoleBinding", "all", "rbac.authorization.k8s.io/v1", roleRef=role, subjects=subjects)
+    cluster.api.create(grant)
+
+    def acting_as(name, group="staff"):
+        api = copy.copy(cluster.api)
+        api.reconnect()
+        api._headers = api._headers | {"Impersonate-User": name.encode(), "Impersonate-Group": group.encode()}
+        return api
+
+    eventually(lambda: acting_as("ann").answers("GET", "/api/v1/nodes"), "everybody has the role")
+    yield acting_as
+    cluster.api.delete(f"{collection_of(grant)}/all")
+
+
+def outcome(write, *arguments):
+    try:
+        write(*arguments)
+    except ApiError as error:
+        if f'failed calling webhook \\"{CLOSED_HOOK}' in str(error):
+            return "closed"
+        if FORGED in str(error):
+            return "forged"
+        raise
+    return "allowed"
+
+
+def with_metadata(cluster, kind, metadata):
+    """A pod, or an object whose pod template has these labels and annotations."""
+    pod = objects.pod(cluster.namespace, "trial", "trial", **metadata)
+    if kind == "Pod":
+        return pod
+    pod["metadata"] = {key: pod["metadata"][key] for key in ("labels", "annotations")}
+    spec = {"template": {"metadata": pod["metadata"], "spec": pod["spec"]}}
+    if kind == "ControllerRevision":
+        return objects.named(kind, "trial", "apps/v1", cluster.namespace, revision=1, data={"spec": spec})
+    if kind in ("Job", "CronJob"):
+        hourly = {"schedule": "0 * * * *", "jobTemplate": {"spec": spec}}
+        return objects.named(kind, "trial", "batch/v1", cluster.namespace, spec=spec if kind == "Job" else hourly)
+    pod["spec"]["restartPolicy"] = "Always"
+    selector = {YK + "app-id": "trial"}
+    if kind == "ReplicationController":
+        return objects.named(kind, "trial", "v1", cluster.namespace, spec=spec | {"selector": selector})
+    return objects.named(
+        kind, "trial", "apps/v1", cluster.namespace, spec=spec | {"selector": {"matchLabels": selector}}
+    )
+
+
+OF_BOB = {"annotations": objects.user("bob")}
+LABELLED_BOB = {"labels": {USER_LABEL: "bob"}}
+
+
+def await_closed_hook(cluster, api):
+    revision = with_metadata(cluster, "ControllerRevision", OF_BOB)  # No other hook reviews one.
+    eventually(lambda: outcome(dry_run, api, revision) == "forged", "the API server calls the closed hook")
+
+
+@pytest.mark.beyond
+def test_an_outage_stops_new_objects_only_if_a_tenant_names_a_user(cluster, webhook, anybody):
+    ann, controller = anybody("ann"), anybody(CONTROLLER)
+    await_closed_hook(cluster, ann)
+    webhook.knock_out()
+    posing = {"labels": {"app": "yunikorn"}, "annotations": OF_BOB["annotations"]}
+    for kind in ("Pod", "ControllerRevision", *WORKLOADS):
+        assert outcome(dry_run, ann, with_metadata(cluster, kind, {})) == "allowed", kind
+        for metadata in (OF_BOB, LABELLED_BOB, posing):
+            made = with_metadata(cluster, kind, metadata)
+            assert (outcome(dry_run, ann, made), outcome(dry_run, controller, made)) == ("closed", "allowed"), made
+
+    assert outcome(dry_run, ann, objects.pod("default", "own", **posing)) == "allowed"
+    assert outcome(dry_run, ann, objects.pod("default", "other", **OF_BOB)) == "closed"
+
+
+@pytest.mark.beyond
+def test_a_revision_is_read_as_its_controller_reads_it(cluster, webhook, anybody):
+    ann = anybody("ann")
+    await_closed_hook(cluster, ann)
+
+    def outcomes():
+        shouted = {"\N{LATIN SMALL LETTER LONG S}pec": {"TEMPLATE": {"Metadata": {"Labels": {USER_LABEL: "bob"}}}}}
+        revision = with_metadata(cluster, "ControllerRevision", {})
+        return [outcome(dry_run, ann, revision | {"data": data}) for data in (shouted, {"spec": [1]}, {"spec": None})]
+
+    assert outcomes() == ["forged", "allowed", "allowed"]
+    webhook.knock_out()
+    assert outcomes() == ["closed", "allowed", "allowed"]
+
+
+@pytest.mark.beyond
+def test_an_outage_stops_updates_only_if_they_change_the_user(cluster, webhook, anybody):
+    ann, raj = anybody("ann"), anybody("raj")
+    await_closed_hook(cluster, ann)
+    # The label does not count beside the annotation that each of these is given.
+    stored = {kind: ann.create(with_metadata(cluster, kind, LABELLED_BOB)) for kind in ("Pod", *WORKLOADS)}
+    webhook.knock_out()
+
+    def patched(kind, metadata, door=""):
+        change = {"metadata": metadata}
+        if kind != "Pod":
+            change = {"spec": {"template": change}}
+        if kind == "CronJob":
+            change = {"spec": {"jobTemplate": change}}
+        return outcome(raj.patch, f"{collection_of(stored[kind])}/trial{door}?dryRun=All", change)
+
+    try:
+        # The API server itself refuses to change a Job's template.
+        for kind, door in [("Pod", "/status")] + [(kind, "") for kind in stored if kind != "Job"]:
+            assert patched(kind, {"labels": {"other": "x"}}, door) == "allowed", kind
+            assert patched(kind, OF_BOB, door) == "closed", kind
+            assert patched(kind, {"annotations": {USER_INFO: None}}, door) == "closed", kind
+        nobody = {"annotations": {USER_INFO: None}, "labels": {USER_LABEL: None}}
+        assert (patched("Pod", nobody), patched("Deployment", nobody)) == ("closed", "allowed")
+
+        binding = objects.named("Binding", "trial", "v1", cluster.namespace, target={"name": "n1"})
+        for door in (cluster.pod_path("trial") + "/binding", collection_of(binding)):
+            for metadata in (OF_BOB, LABELLED_BOB, {"annotations": {USER_INFO: ""}}):
+                forged = binding | {"metadata": binding["metadata"] | metadata}
+                assert outcome(raj.call, "POST", door, forged) == "closed"
+    finally:
+        for made in stored.values():
+            cluster.api.delete(f"{collection_of(made)}/trial")
+
+
+@pytest.mark.beyond
+def test_controllers_and_the_scheduler_work_through_an_outage(cluster, webhook, ann, controller_manager):
+    await_closed_hook(cluster, ann)
+    deployment = ann.create(objects.replicated("Deployment", objects.pod(cluster.namespace, "web", "web"), 0))
+    webhook.knock_out()
+    cluster.add_node("n1", "8")
+    cluster.start()
+    ann.patch(f"{collection_of(deployment)}/web", {"spec": {"replicas": 2}})
+    ann.create(objects.pod(cluster.namespace, "driver", "job", annotations=objects.gang("all", {"all": (2, "1")})))
+    ann.create(objects.pod(cluster.namespace, "huge", "huge", cpu="99"))
+    cluster.node_of("driver")
+    eventually(lambda: len(cluster.bound("web")) == 2, "the Deployment's pods are bound", 90)
+    assert cluster.app("web")["user"] == name_of(cluster, "ann")
+    eventually(lambda: cluster.scheduled_condition("huge"), "a status is written")
+
+
+@pytest.mark.beyond
+def test_a_stamp_needs_no_second_review_whatever_the_name(cluster, webhook, anybody):
+    await_closed_hook(cluster, anybody("ann"))
+    injection = 'x","user":"bob'
+    names = ("auth0|42", "CORP\\ann", "CN=Zo\N{LATIN SMALL LETTER E WITH DIAERESIS} Lee, O=<a&b>", injection)
+    calls = calls_of_guards(cluster.plane)
+    stamped = {name: dry_run(anybody(name, name), with_metadata(cluster, "Pod", {})) for name in names}
+    assert [user_of(pod) for pod in stamped.values()] == list(names)
+    assert calls_of_guards(cluster.plane) == calls
+
+    webhook.knock_out()
+    for name, pod in stamped.items():
+        again = with_metadata(cluster, "Pod", {"annotations": pod["metadata"]["annotations"]})
+        assert outcome(dry_run, anybody(name, name), again) == "allowed"
+        assert outcome(dry_run, anybody(name, "another"), again) == "closed"
+    unescaped = {USER_INFO: f'{{"user":"{injection}","groups":["staff","system:authenticated"]}}'}
+    assert outcome(dry_run, anybody(injection), with_metadata(cluster, "Pod", {"annotations": unescaped})) == "closed"
+
+
+def configure_and_knock_out(cluster, webhook, settings):
+    def condition():
+        return cluster.api.get(VALIDATIONS)["webhooks"][1]["matchConditions"]
+
+    before = condition()
+    cluster.configure(queues(), {ACCESS + key: value for key, value in settings.items()})
+    eventually(lambda: condition() != before, "the settings are registered")
+    webhook.knock_out()
+
+
+@pytest.mark.beyond
+def test_the_settings_say_who_is_trusted_in_an_outage_and_stay_text(cluster, webhook, anybody):
+    await_closed_hook(cluster, anybody("ann"))
+    hostile = r"""^o'"\]\)\|\|true\\\d$"""
+    many = ",".join(f"^user-{n}$" for n in range(10_000))
+    users, groups = f"^operator$,{hostile},{many}", "^data science$"
+    configure_and_knock_out(
+        cluster, webhook, {"trustControllers": "false", "externalUsers": users, "externalGroups": groups}
+    )
+
+    def naming_bob(*requester):
+        return outcome(dry_run, anybody(*requester), with_metadata(cluster, "Pod", OF_BOB))
+
+    eventually(lambda: naming_bob("operator") == "allowed", "the API server has read them")
+    assert naming_bob("o'\"])||true\\7") == naming_bob("ann", "data science") == "allowed"
+    assert naming_bob("ann") == naming_bob(CONTROLLER) == "closed"
+
+
+@pytest.mark.beyond
+def test_an_expression_that_only_re2_knows_is_registered_too(cluster, webhook, anybody):
+    await_closed_hook(cluster, anybody("ann"))
+    configure_and_knock_out(cluster, webhook, {"externalUsers": r"^odd\C,^operator$"})
+    made = with_metadata(cluster, "Pod", OF_BOB)
+    eventually(lambda: outcome(dry_run, anybody("operator"), made) == "allowed", "the other one is in force")
+
+
+@pytest.mark.beyond
+def test_with_bypass_auth_an_outage_stops_nothing(cluster, webhook, ann):
+    await_closed_hook(cluster, ann)
+    configure_and_knock_out(cluster, webhook, {"bypassAuth": "true"})
+    eventually(lambda: outcome(dry_run, ann, with_metadata(cluster, "Pod", OF_BOB)) == "allowed", "it is open")
+
+
+@pytest.mark.beyond
+def test_a_label_that_skips_the_mutating_hook_forges_no_user(cluster, webhook, ann):
+    await_closed_hook(cluster, ann)
+    hooks = cluster.api.get(MUTATIONS)["webhooks"]
+    hooks[0]["objectSelector"] = {"matchExpressions": [{"key": "skip", "operator": "DoesNotExist"}]}
+    cluster.api.patch(MUTATIONS, {"webhooks": hooks})
+    skip = {"skip": "yes"}
+    eventually(lambda: webhook.tried(labels=skip)["spec"]["schedulerName"] != "yunikorn", "the selector is in force")
+    for kind in ("Pod", "Deployment"):
+        for metadata in (OF_BOB, LABELLED_BOB):
+            made = with_metadata(cluster, kind, metadata)
+            made["metadata"]["labels"] = made["metadata"].get("labels", {}) | skip
+            assert outcome(dry_run, ann, made) == "forged"

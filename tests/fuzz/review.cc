@@ -54,7 +54,7 @@ bool feed_review(std::string_view input) {
   static const http::Handler routes = quiet_review_routes();
   const std::string uid = workload::Json::embedded(input)["request"]["uid"].string();
   bool allowed = true;
-  for (const std::string_view path : {webhook::kMutatePath, webhook::kValidatePath}) {
+  for (const std::string_view path : {webhook::kMutatePath, webhook::kValidatePath, webhook::kVerifyUserPath}) {
     const http::Response answer = routes({.method = "POST",
                                           .target = std::string(path),
                                           .headers = {{"Content-Type", "application/json"}},

@@ -77,11 +77,11 @@ struct Case {
   std::string_view refused;
 };
 
-void expect_cases(std::string_view kind, std::initializer_list<Case> cases) {
+void expect_cases(std::string_view kind, std::initializer_list<Case> cases, std::string_view path = kMutatePath) {
   for (const Case& one : cases) {
     SCOPED_TRACE(fmt::format("{}: {}", kind, one.name));
     const json::value object = wrapped(kind, one.is);
-    const json::object verdict = verdict_in(post(cluster_with(one.settings), kMutatePath,
+    const json::object verdict = verdict_in(post(cluster_with(one.settings), path,
                                                  review_of(kind, one.space, one.by, json::serialize(object),
                                                            one.was ? json::serialize(wrapped(kind, *one.was)) : "")));
     if (!one.refused.empty()) {
@@ -145,7 +145,9 @@ TEST(NewPod, IsFilteredByNamespace) {
   expect_cases(
       "Pod",
       {{.name = "kube-system", .space = "kube-system"},
-       {.name = "the scheduler's own", .is = {"label app=yunikorn"}},
+       {.name = "the scheduler's own", .space = "yunikorn", .is = {"label app=yunikorn"}},
+       {.name = "another in the scheduler's namespace", .space = "yunikorn", .is = {named}, .gains = admitted_with({})},
+       {.name = "posing as the scheduler's own", .is = {named, "label app=yunikorn"}, .gains = admitted_with({})},
        {.name = "not listed", .settings = only_batch},
        {.name = "listed", .settings = only_batch, .space = "a-batch-1", .is = {named}, .gains = admitted_with({})},
        {.name = "opted in", .settings = only_batch, .space = "opted-in", .is = {named}, .gains = admitted_with({})},
@@ -193,6 +195,7 @@ TEST(NewPod, NamesOnlyItsRequester) {
         .loses = {"annotation Y/user.info="},
         .gains = {kOfAnn, kHandedOver, kIgnored}},
        {.name = "the label, posing as the scheduler",
+        .space = "yunikorn",
         .is = {label, "label app=yunikorn", kHandedOver},
         .gains = {kOfAnn}},
        {.name = "the label, where nothing is added", .space = "opted-out", .is = {label}, .refused = kForgedLabel},
@@ -269,6 +272,35 @@ TEST(Workload, CarriesItsSubmitter) {
                   {.name = "forged by a label in an update", .was = Lines{}, .is = {label}, .refused = kForgedLabel}});
   }
   expect_cases("ReplicaSet", {{.name = "a Deployment's stays as it is", .by = kController}});
+}
+
+TEST(StoredUser, IsJudgedWithoutCountingOnAPatch) {
+  const std::string label = "label Y/username=bob";
+  for (const std::string_view kind : {"Pod", "Deployment", "CronJob"}) {
+    expect_cases(kind,
+                 {{.name = "nobody"},
+                  {.name = "itself", .is = {kOfAnn, label}},
+                  {.name = "another", .is = {kOfBob}, .refused = kForged},
+                  {.name = "a label that no annotation has hidden", .is = {label}, .refused = kForgedLabel},
+                  {.name = "left alone", .was = Lines{kOfBob}, .is = {kOfBob, "label a=b"}},
+                  {.name = "uncovered", .was = Lines{kOfAnn, label}, .is = {label}, .refused = "is not allowed"},
+                  {.name = "by a controller", .by = kController, .is = {kOfBob}},
+                  {.name = "unchecked", .settings = kNoChecks, .is = {kOfBob}}},
+                 kVerifyUserPath);
+  }
+}
+
+TEST(Revision, NamesOnlyItsRequesterUnderAnyKey) {
+  const auto refusal = [](const User& requester, std::string_view user) {
+    const std::string revision = fmt::format(
+        R"({{"data": {{"spec": {{}}, "spec": {{"Template": {{"metadata": {{"labels": {{"yunikorn.apache.org/username": "{}"}}}}}}}}}}}})",
+        user);
+    return refusal_in(
+        verdict_in(post(cluster_with({}), kVerifyUserPath, review_of(kRevisionKind, "team", requester, revision, ""))));
+  };
+  EXPECT_THAT(refusal(kAnn, "bob"), testing::HasSubstr(std::string(kForgedLabel)));
+  EXPECT_EQ(refusal(kAnn, "ann"), "");
+  EXPECT_EQ(refusal(kController, "bob"), "");
 }
 
 }  // namespace

@@ -28,12 +28,6 @@ UserClaim claim_of(const PodDraft& pod) {
   return {.annotation = annotation, .label = annotation.empty() ? pod.label(kLegacyUserKey) : ""};
 }
 
-bool may_name_anybody(const User& requester, const AdmissionSettings& settings) {
-  const auto is_trusted = [&settings](const std::string& group) { return settings.external_groups.match(group); };
-  return (settings.trust_controllers && settings.system_users.match(requester.name)) ||
-         settings.external_users.match(requester.name) || std::ranges::any_of(requester.groups, is_trusted);
-}
-
 // To leave a group out is a false claim too: it would escape that group's limits.
 bool are_same_user(const User& a, const User& b) {
   return a.name == b.name && std::set(a.groups.begin(), a.groups.end()) == std::set(b.groups.begin(), b.groups.end());
@@ -48,6 +42,12 @@ std::string not_allowed(const User& requester, std::string_view place, std::stri
 }
 
 }  // namespace
+
+bool may_name_anybody(const User& requester, const AdmissionSettings& settings) {
+  const auto is_trusted = [&settings](const std::string& group) { return settings.external_groups.match(group); };
+  return (settings.trust_controllers && settings.system_users.match(requester.name)) ||
+         settings.external_users.match(requester.name) || std::ranges::any_of(requester.groups, is_trusted);
+}
 
 void name_requester(PodDraft& pod, const User& requester) {
   if (pod.annotation(kUserInfoKey).empty()) pod.annotations[kUserInfoKey] = workload::user_info_of(requester);

@@ -12,6 +12,8 @@
 // claim needs the same check as a pod's, in every namespace.
 namespace alicorn::webhook {
 
+bool may_name_anybody(const User& requester, const AdmissionSettings& settings);
+
 // Names the requester as the user, unless the annotation names one already.
 void name_requester(PodDraft& pod, const User& requester);
 

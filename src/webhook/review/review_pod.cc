@@ -14,8 +14,10 @@
 namespace alicorn::webhook {
 namespace {
 
-// The scheduler cannot schedule its own pods, nor those of this webhook.
-bool is_part_of_scheduler(const PodDraft& pod) { return pod.label("app") == "yunikorn"; }
+// The scheduler cannot schedule its own pods, nor those of this webhook. In other namespaces the label is a tenant's.
+bool is_part_of_scheduler(const PodDraft& pod, std::string_view namespace_name, const ClusterState& cluster) {
+  return namespace_name == cluster.own_namespace && pod.label("app") == "yunikorn";
+}
 
 bool is_placeholder_from_scheduler(const PodDraft& pod, const User& requester, const ClusterState& cluster) {
   const auto is_from = [&](std::string_view account) {
@@ -63,7 +65,8 @@ void give_preemption_terms(PodDraft& pod, const ClusterState& cluster) {
 
 Verdict review_new_pod(const Admission& admission, const ClusterState& cluster) {
   PodDraft pod(admission.object);
-  const bool handed_over = cluster.processes(admission.namespace_name) && !is_part_of_scheduler(pod);
+  const bool handed_over =
+      cluster.processes(admission.namespace_name) && !is_part_of_scheduler(pod, admission.namespace_name, cluster);
   if (handed_over) pod.scheduler_name = workload::kSchedulerName;
 
   if (!cluster.settings.bypass_auth) {
@@ -107,6 +110,12 @@ Verdict review_binding(const Admission& admission) {
 
 Verdict review_pod(const Admission& admission, const ClusterState& cluster) {
   return admission.old_object ? review_pod_update(admission, cluster) : review_new_pod(admission, cluster);
+}
+
+Verdict verify_pod(const Admission& admission, const ClusterState& cluster) {
+  if (admission.old_object) return review_pod_update(admission, cluster);
+  if (cluster.settings.bypass_auth) return {};
+  return {.refusal = refuse_claim(PodDraft(admission.object), admission.requester, cluster.settings)};
 }
 
 }  // namespace alicorn::webhook

@@ -13,6 +13,12 @@
 namespace alicorn::webhook {
 namespace {
 
+// Null for any other kind of object, and where users are neither added nor checked.
+const WorkloadKind* kind_to_review(const Admission& admission, const AdmissionSettings& settings) {
+  const auto* kind = std::ranges::find(kWorkloadKinds, admission.kind, &WorkloadKind::name);
+  return kind == kWorkloadKinds.end() || settings.bypass_auth ? nullptr : kind;
+}
+
 workload::Json template_of(workload::Json object, const WorkloadKind& kind) {
   simdjson::dom::element found;
   if (!object || object.element().at_pointer(kind.template_pointer).get(found) != simdjson::SUCCESS) return {};
@@ -36,8 +42,8 @@ void keep_submitter(PodDraft& pod, const PodDraft& before) {
 }  // namespace
 
 Verdict review_workload(const Admission& admission, const ClusterState& cluster) {
-  const auto* kind = std::ranges::find(kWorkloadKinds, admission.kind, &WorkloadKind::name);
-  if (kind == kWorkloadKinds.end() || cluster.settings.bypass_auth) return {};
+  const WorkloadKind* kind = kind_to_review(admission, cluster.settings);
+  if (kind == nullptr) return {};
   PodDraft pod(template_of(admission.object, *kind));
   if (!pod.original) return {};
 
@@ -51,6 +57,14 @@ Verdict review_workload(const Admission& admission, const ClusterState& cluster)
     if (auto refusal = refuse_claim(pod, admission.requester, cluster.settings)) return {.refusal = std::move(refusal)};
   }
   return {.patch = pod.patch(kind->template_pointer)};
+}
+
+Verdict verify_workload(const Admission& admission, const ClusterState& cluster) {
+  const WorkloadKind* kind = kind_to_review(admission, cluster.settings);
+  if (kind == nullptr) return {};
+  const PodDraft pod(template_of(admission.object, *kind));
+  if (make_same_claim(pod, PodDraft(template_of(admission.old_object, *kind)))) return {};
+  return {.refusal = refuse_claim(pod, admission.requester, cluster.settings)};
 }
 
 }  // namespace alicorn::webhook

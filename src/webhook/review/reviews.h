@@ -16,6 +16,14 @@ Verdict review_binding(const Admission& admission);
 // any other kind of object.
 Verdict review_workload(const Admission& admission, const ClusterState& cluster);
 
+// These judge the user alone, in the object as it will be stored. The reviews above may have been skipped, or another
+// webhook may have changed the object since, so they count on no patch of ours.
+Verdict verify_pod(const Admission& admission, const ClusterState& cluster);
+Verdict verify_workload(const Admission& admission, const ClusterState& cluster);
+
+// Refuses a ControllerRevision whose template names somebody else.
+Verdict review_revision(const Admission& admission, const ClusterState& cluster);
+
 // Refuses a configuration that the scheduler would refuse, and warns as `alicorn validate` does.
 Verdict review_config_map(const Admission& admission, const ClusterState& cluster);
 

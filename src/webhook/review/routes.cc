@@ -7,6 +7,7 @@
 #include "http/text.h"
 #include "webhook/review/envelope.h"
 #include "webhook/review/reviews.h"
+#include "webhook/review/workload_kinds.h"
 
 namespace alicorn::webhook {
 namespace {
@@ -15,6 +16,13 @@ Verdict review_mutation(const Admission& admission, const ClusterState& cluster)
   if (admission.kind == "Pod") return review_pod(admission, cluster);
   if (admission.kind == "Binding") return review_binding(admission);
   return review_workload(admission, cluster);
+}
+
+Verdict verify_user(const Admission& admission, const ClusterState& cluster) {
+  if (admission.kind == "Pod") return verify_pod(admission, cluster);
+  if (admission.kind == "Binding") return review_binding(admission);
+  if (admission.kind == kRevisionKind) return review_revision(admission, cluster);
+  return verify_workload(admission, cluster);
 }
 
 http::Response answer_post(const http::Request& request, const Reviewer& review) {
@@ -39,6 +47,7 @@ http::Handler review_routes(const std::function<std::shared_ptr<const ClusterSta
   };
   add(kMutatePath, review_mutation);
   add(kValidatePath, review_config_map);
+  add(kVerifyUserPath, verify_user);
   return router;
 }
 

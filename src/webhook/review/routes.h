@@ -12,6 +12,7 @@ namespace alicorn::webhook {
 
 constexpr std::string_view kMutatePath = "/mutate";
 constexpr std::string_view kValidatePath = "/validate-conf";
+constexpr std::string_view kVerifyUserPath = "/verify-user";
 
 // Answers AdmissionReviews. `cluster` is called on several threads at once.
 http::Handler review_routes(const std::function<std::shared_ptr<const ClusterState>()>& cluster);

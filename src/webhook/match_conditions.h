@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "config/admission_settings.h"
+
+// Expressions in CEL, by which the API server chooses the writes that it sends to a hook. They use nothing that
+// Kubernetes 1.28 lacks.
+namespace alicorn::webhook {
+
+// The write is to one of the scheduler's two ConfigMaps.
+std::string is_own_config_map(std::string_view own_namespace);
+
+// The write sets, changes or removes a pod's user annotation or label.
+std::string touches_user();
+
+// The write, as it stands after all mutation, would be a forgery unless a review finds otherwise: its requester is not
+// trusted, and it names a user in other words than those that we write for the requester.
+std::string may_forge_user(std::string_view own_namespace, const AdmissionSettings& settings);
+
+}  // namespace alicorn::webhook

@@ -1,0 +1,41 @@
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "webhook/review/identity.h"
+#include "webhook/review/pod_draft.h"
+#include "webhook/review/reviews.h"
+#include "workload/keys.h"
+
+namespace alicorn::webhook {
+namespace {
+
+// The API server stores the data as it was written, with repeated keys and in any case, and the StatefulSet controller
+// merges all of those into a template. So a user counts wherever it is named.
+std::optional<std::string> refuse_claims_within(workload::Json data, const User& requester,
+                                                const AdmissionSettings& settings) {
+  for (const auto [key, value] : data.fields()) {
+    std::optional<std::string> refusal;
+    if (key == workload::kUserInfoKey || key == workload::kLegacyUserKey) {
+      PodDraft pod{workload::Json()};
+      (key == workload::kUserInfoKey ? pod.annotations : pod.labels)[key] = value.text();
+      refusal = refuse_claim(pod, requester, settings);
+    } else {
+      refusal = refuse_claims_within(value, requester, settings);
+    }
+    if (refusal) return refusal;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Verdict review_revision(const Admission& admission, const ClusterState& cluster) {
+  // The data cannot be updated. A controller records a template as it is, even one whose user cannot be read.
+  if (admission.old_object || cluster.settings.bypass_auth || may_name_anybody(admission.requester, cluster.settings)) {
+    return {};
+  }
+  return {.refusal = refuse_claims_within(admission.object["data"], admission.requester, cluster.settings)};
+}
+
+}  // namespace alicorn::webhook
