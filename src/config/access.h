@@ -39,14 +39,14 @@ struct NameMatcher {
 // Whom a placement rule applies to. By default, everybody.
 struct UserFilter {
   bool deny = false;
-  bool has_lists = false;  // Stays true if every listed name was invalid, so that such a filter hits nobody.
+  bool has_lists = false;  // Stays true if every listed name was empty, so that such a filter hits nobody.
   NameMatcher users;
   NameMatcher groups;
 
   bool passes(const User& user) const;
 };
 
-// Reads "users", "users groups" or " groups", each a comma-separated list. Invalid names are skipped.
+// Reads "users", "users groups" or " groups", each a comma-separated list: see acl_syntax.h.
 Acl parse_acl(std::string_view text);
 
 // Whether a filter list with only this item is a regular expression. A dot alone does not make one.

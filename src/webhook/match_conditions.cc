@@ -80,7 +80,7 @@ std::string changes_user_annotation() {
                      MetadataMap("oldObject", "", "annotations").value(kUserInfoKey));
 }
 
-// The API server does not decode a revision's data, and the StatefulSet controller reads its fields in any case.
+// The API server does not decode a revision's data, and its controller reads the fields in any letter case.
 std::string revision_names_user() {
   const auto has_field = [](std::string_view parent, std::string_view name, std::string_view field,
                             std::string_view test) {

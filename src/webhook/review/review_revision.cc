@@ -10,8 +10,8 @@
 namespace alicorn::webhook {
 namespace {
 
-// The API server stores the data as it was written, with repeated keys and in any case, and the StatefulSet controller
-// merges all of those into a template. So a user counts wherever it is named.
+// The API server stores the data as it was written, repeated keys and all, and the StatefulSet controller reads its
+// fields in any letter case. So a user counts wherever it is named.
 std::optional<std::string> refuse_claims_within(workload::Json data, const User& requester,
                                                 const AdmissionSettings& settings) {
   for (const auto [key, value] : data.fields()) {
