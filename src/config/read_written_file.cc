@@ -22,6 +22,7 @@ template <typename Part, typename... Level>
 std::vector<Part> read_each(const YamlNodes& nodes, Part (*read)(const YamlNode&, Problems&, Level...),
                             Problems& problems, Level... level) {
   std::vector<Part> parts;
+  parts.reserve(nodes.size());
   for (const YamlNode* node : nodes) {
     if (problems.hopeless()) break;
     parts.push_back(read(*node, problems, level...));

@@ -30,7 +30,7 @@ WantedType wanted_type(YamlKind kind) {
 
 void report_type(int line, std::string_view subject, const YamlNode& found, WantedType wanted, Problems& problems) {
   const std::string actual = found.kind == YamlKind::Scalar
-                                 ? fmt::format("{}{}", found.plain ? "" : "the text ", in_quotes(found.text))
+                                 ? fmt::format("{}{}", found.plain ? "" : "the text ", in_quotes(found.text()))
                                  : std::string(wanted_type(found.kind).name);
   problems.add(line, fmt::format("{} must be {}, but is {}.", subject, wanted.name, actual), std::string(wanted.fix));
 }
@@ -55,7 +55,7 @@ YamlFields::YamlFields(const YamlNode& node, std::string_view subject, Keys keys
   if (node.kind != YamlKind::Mapping && node.kind != YamlKind::Null) {
     report_type(node.line, fmt::format("The content of {}", subject), node, wanted_type(YamlKind::Mapping), problems);
   }
-  for (const YamlEntry& entry : node.entries) {
+  for (const YamlEntry& entry : node.entries()) {
     if (std::ranges::find(keys, entry.key) != keys.end()) continue;
     problems.add(entry.line, fmt::format("{} is not a key of {}.", in_quotes(entry.key), subject),
                  suggest(entry.key, keys));
@@ -64,7 +64,8 @@ YamlFields::YamlFields(const YamlNode& node, std::string_view subject, Keys keys
 
 WrittenText YamlFields::text(std::string_view key) const {
   const YamlEntry* entry = find(key, YamlKind::Scalar);
-  return entry == nullptr ? WrittenText{} : WrittenText{.value = entry->value->text, .line = entry->line};
+  return entry == nullptr ? WrittenText{}
+                          : WrittenText{.value = std::string(entry->value->text()), .line = entry->line};
 }
 
 Written<bool> YamlFields::boolean(std::string_view key) const {
@@ -77,7 +78,9 @@ Written<std::uint64_t> YamlFields::count(std::string_view key) const {
 
 WrittenNames YamlFields::names(std::string_view key) const {
   WrittenNames names;
-  for (const YamlNode* item : items(key, YamlKind::Scalar)) names.push_back({.value = item->text, .line = item->line});
+  const std::vector<const YamlNode*> listed = items(key, YamlKind::Scalar);
+  names.reserve(listed.size());
+  for (const YamlNode* item : listed) names.push_back({.value = std::string(item->text()), .line = item->line});
   return names;
 }
 
@@ -85,10 +88,12 @@ WrittenMap YamlFields::texts_by_name(std::string_view key) const {
   const YamlEntry* map = find(key, YamlKind::Mapping);
   if (map == nullptr) return {};
   std::vector<std::pair<std::string, WrittenText>> texts;
-  for (const YamlEntry& entry : map->value->entries) {
+  for (const YamlEntry& entry : map->value->entries()) {
     switch (entry.value->kind) {
       case YamlKind::Null: texts.emplace_back(entry.key, WrittenText{.line = entry.line}); break;
-      case YamlKind::Scalar: texts.emplace_back(entry.key, WrittenText{entry.value->text, entry.line}); break;
+      case YamlKind::Scalar:
+        texts.emplace_back(entry.key, WrittenText{std::string(entry.value->text()), entry.line});
+        break;
       default: report_type(entry, wanted_type(YamlKind::Scalar), problems_);
     }
   }
@@ -99,7 +104,7 @@ SortedMap<Written<double>> YamlFields::numbers_by_name(std::string_view key) con
   const YamlNode* map = mapping(key);
   if (map == nullptr) return {};
   std::vector<std::pair<std::string, Written<double>>> numbers;
-  for (const YamlEntry& entry : map->entries) {
+  for (const YamlEntry& entry : map->entries()) {
     const YamlEntry* unless_null = entry.value->kind == YamlKind::Null ? nullptr : &entry;
     numbers.emplace_back(entry.key, converted(unless_null, as_number, kWantedNumber, problems_));
   }
@@ -135,9 +140,9 @@ std::vector<const YamlNode*> YamlFields::items(std::string_view key, YamlKind ki
   const YamlEntry* list = find(key, YamlKind::List);
   if (list == nullptr) return {};
   std::vector<const YamlNode*> items;
-  for (const YamlNode* item : list->value->items) {
+  for (const YamlNode* item : list->value->items()) {
     if (problems_.hopeless()) break;
-    if (item->kind == kind && kind == YamlKind::Mapping && item->entries.empty()) {
+    if (item->kind == kind && kind == YamlKind::Mapping && item->entries().empty()) {
       problems_.add(item->line, fmt::format("An item of {} is empty.", key), "Fill it in, or remove it.");
     } else if (item->kind == kind) {
       items.push_back(item);

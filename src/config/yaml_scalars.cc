@@ -22,8 +22,8 @@ std::optional<Number> parse_all_of(std::string_view text, Format... format) {
 
 // The digits of a plain scalar, without underscores or a plus sign.
 std::string bare_number(const YamlNode& node) {
-  if (!node.plain || node.text.starts_with('_')) return {};
-  std::string text = lower_case(node.text);
+  if (!node.plain || node.text().starts_with('_')) return {};
+  std::string text = lower_case(node.text());
   std::erase(text, '_');
   return text.starts_with('+') && !text.starts_with("+-") ? text.substr(1) : text;
 }
@@ -42,7 +42,7 @@ std::optional<bool> as_boolean(const YamlNode& node) {
   static constexpr std::array kNo = {"n", "N", "no", "No", "NO", "off", "Off", "OFF"};
   static constexpr std::array kTrue = {"true", "True", "TRUE"};
   static constexpr std::array kFalse = {"false", "False", "FALSE"};
-  const auto among = [&node](const auto& words) { return std::ranges::find(words, node.text) != words.end(); };
+  const auto among = [&node](const auto& words) { return std::ranges::find(words, node.text()) != words.end(); };
   if (among(kYes) || (node.plain && among(kTrue))) return true;
   if (among(kNo) || (node.plain && among(kFalse))) return false;
   return std::nullopt;

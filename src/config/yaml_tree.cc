@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <utility>
 
 #include "config/input_limits.h"
@@ -54,6 +55,16 @@ class YamlTreeReader {
 
   bool advance() { return events_.advance(problems_); }
 
+  template <typename Content>
+  void store(const Content& content, YamlNode& node) {
+    if (content.empty()) return;
+    auto* copy =
+        std::pmr::polymorphic_allocator<typename Content::value_type>(&document_->contents).allocate(content.size());
+    std::uninitialized_copy(content.begin(), content.end(), copy);
+    node.content = copy;
+    node.size = content.size();
+  }
+
   const YamlNode* read_root() {
     const auto root = advance() ? read_node(0) : std::nullopt;
     return root && advance() ? root->node : nullptr;
@@ -99,7 +110,7 @@ class YamlTreeReader {
 
   Subtree read_scalar(YamlNode& node) {
     const std::string_view text = events_.scalar();
-    node.text = text;
+    store(text, node);
     node.literal = events_.scalar_is_literal();
     node.plain = events_.scalar_is_plain();
     const bool spells_null = text.empty() || text == "~" || text == "null" || text == "Null" || text == "NULL";
@@ -112,12 +123,16 @@ class YamlTreeReader {
   std::optional<Subtree> read_list(YamlNode& node, int depth) {
     node.kind = YamlKind::List;
     Subtree tree{.node = &node};
+    std::vector<const YamlNode*> items;
     while (advance()) {
-      if (events_.type() == YAML_SEQUENCE_END_EVENT) return tree;
+      if (events_.type() == YAML_SEQUENCE_END_EVENT) {
+        store(items, node);
+        return tree;
+      }
       const auto item = read_node(depth + 1);
       if (!item) break;
       tree.include(*item);
-      node.items.push_back(item->node);
+      items.push_back(item->node);
     }
     return std::nullopt;
   }
@@ -125,11 +140,13 @@ class YamlTreeReader {
   std::optional<Subtree> read_mapping(YamlNode& node, int depth) {
     node.kind = YamlKind::Mapping;
     Subtree tree{.node = &node};
+    std::vector<YamlEntry> entries;
     KeyLines keys;
     std::optional<YamlEntry> merge;
     while (advance()) {
       if (events_.type() == YAML_MAPPING_END_EVENT) {
-        if (merge) merge_into(node, keys, *merge);
+        if (merge) merge_into(entries, keys, *merge);
+        store(entries, node);
         return tree;
       }
       const int line = events_.line();
@@ -139,11 +156,11 @@ class YamlTreeReader {
       tree.include(*key);
       tree.include(*value);
       if (!accept_key(*key->node, line, keys)) continue;
-      const YamlEntry entry{.key = key->node->text, .line = line, .value = value->node};
+      const YamlEntry entry{.key = key->node->text(), .line = line, .value = value->node};
       if (key->node->plain && entry.key == "<<") {
         merge = entry;
       } else {
-        node.entries.push_back(entry);
+        entries.push_back(entry);
       }
     }
     return std::nullopt;
@@ -155,23 +172,23 @@ class YamlTreeReader {
                     "Use a name as the key. If this is a template such as {{ name }}, render it first.");
       return false;
     }
-    const auto [first, is_new] = keys.try_emplace(key.text, line);
+    const auto [first, is_new] = keys.try_emplace(key.text(), line);
     if (!is_new) {
-      problems_.add(line, fmt::format("The key {} is already set on line {}.", in_quotes(key.text), first->second),
+      problems_.add(line, fmt::format("The key {} is already set on line {}.", in_quotes(key.text()), first->second),
                     "Remove one of them, or add the missing \"- \" if a new list item starts here.");
     }
     return is_new;
   }
 
   // The mapping's own keys win, and then those of earlier sources.
-  void merge_into(YamlNode& node, KeyLines& keys, const YamlEntry& merge) {
+  void merge_into(std::vector<YamlEntry>& entries, KeyLines& keys, const YamlEntry& merge) {
     const bool several = merge.value->kind == YamlKind::List;
-    for (const YamlNode* source : several ? merge.value->items : std::vector{merge.value}) {
+    for (const YamlNode* source : several ? merge.value->items() : std::span(&merge.value, 1)) {
       if (source->kind != YamlKind::Mapping) {
         problems_.add(merge.line, "Only mappings can be merged with <<.", "Write <<: *anchor, or <<: [*one, *other].");
       }
-      for (const YamlEntry& entry : source->entries) {
-        if (keys.try_emplace(entry.key, entry.line).second) node.entries.push_back(entry);
+      for (const YamlEntry& entry : source->entries()) {
+        if (keys.try_emplace(entry.key, entry.line).second) entries.push_back(entry);
       }
     }
   }
@@ -191,9 +208,24 @@ class YamlTreeReader {
 
 }  // namespace
 
+std::string_view YamlNode::text() const {
+  if (kind == YamlKind::List || kind == YamlKind::Mapping || size == 0) return "";
+  return {static_cast<const char*>(content), size};
+}
+
+std::span<const YamlNode* const> YamlNode::items() const {
+  if (kind != YamlKind::List) return {};
+  return {static_cast<const YamlNode* const*>(content), size};
+}
+
+std::span<const YamlEntry> YamlNode::entries() const {
+  if (kind != YamlKind::Mapping) return {};
+  return {static_cast<const YamlEntry*>(content), size};
+}
+
 const YamlEntry* YamlNode::find(std::string_view key) const {
-  const auto found = std::ranges::find(entries, key, &YamlEntry::key);
-  return found == entries.end() ? nullptr : &*found;
+  const auto found = std::ranges::find(entries(), key, &YamlEntry::key);
+  return found == entries().end() ? nullptr : &*found;
 }
 
 std::unique_ptr<const YamlDocument> read_yaml(std::string_view text, Problems& problems, YamlDocuments wanted) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <memory>
-#include <string>
+#include <memory_resource>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -22,14 +24,19 @@ struct YamlEntry {
 
 enum class YamlKind : std::uint8_t { Null, Scalar, List, Mapping };
 
+// Kept small, since a file may have a node for every two bytes.
 struct YamlNode {
   YamlKind kind = YamlKind::Null;
   bool plain = false;    // Not quoted, so it may be a number or a boolean.
   bool literal = false;  // After a |, so its lines are those of the file from the next one on.
   int line = 1;
-  std::string text;
-  std::vector<const YamlNode*> items;
-  std::vector<YamlEntry> entries;  // In file order and then merged ones, each key once.
+  const void* content = nullptr;  // `size` characters, items or entries, by its kind. The document owns them.
+  std::size_t size = 0;
+
+  // Each is empty in a node of another kind.
+  std::string_view text() const;
+  std::span<const YamlNode* const> items() const;
+  std::span<const YamlEntry> entries() const;  // In file order and then merged ones, each key once.
 
   // Null if the key is absent.
   const YamlEntry* find(std::string_view key) const;
@@ -39,6 +46,7 @@ struct YamlDocument {
   const YamlNode* root = nullptr;
   std::vector<const YamlNode*> later_roots;
   std::deque<YamlNode> nodes;  // An alias shares its anchor's node.
+  std::pmr::monotonic_buffer_resource contents;
 };
 
 enum class YamlDocuments : std::uint8_t { First, All };

@@ -16,7 +16,7 @@ class YamlView {
 
   bool is_set() const;
   bool is_mapping() const { return node_->kind == YamlKind::Mapping; }
-  std::string text() const { return node_->kind == YamlKind::Scalar ? node_->text : std::string(); }
+  std::string text() const { return std::string(node_->kind == YamlKind::Scalar ? node_->text() : ""); }
   bool is_true() const;
   std::string json() const;
 

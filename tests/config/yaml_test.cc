@@ -14,17 +14,20 @@ namespace {
 
 std::string in_flow_style(const YamlNode& node) {
   if (node.kind == YamlKind::Null) return "~";
-  if (node.kind == YamlKind::Scalar) return node.text;
+  if (node.kind == YamlKind::Scalar) return std::string(node.text());
   std::string inside;
-  for (const YamlNode* item : node.items) inside += in_flow_style(*item) + " ";
-  for (const YamlEntry& entry : node.entries) inside += fmt::format("{}={} ", entry.key, in_flow_style(*entry.value));
+  for (const YamlNode* item : node.items()) inside += in_flow_style(*item) + " ";
+  for (const YamlEntry& entry : node.entries()) inside += fmt::format("{}={} ", entry.key, in_flow_style(*entry.value));
   if (!inside.empty()) inside.pop_back();
   return node.kind == YamlKind::List ? "[" + inside + "]" : "{" + inside + "}";
 }
 
-YamlNode scalar_of(std::string_view text) {
+// It lasts until the next call.
+const YamlNode& scalar_of(std::string_view text) {
+  static std::unique_ptr<const YamlDocument> document;
   Problems problems;
-  return *read_yaml(text, problems)->root;
+  document = read_yaml(text, problems);
+  return *document->root;
 }
 
 TEST(Yaml, GivesOneTreeHoweverItIsSaved) {

@@ -25,7 +25,7 @@ bool asks_for_many(std::string_view text) {
   return document && std::ranges::any_of(document->nodes, [](const YamlNode& node) {
            const YamlEntry* entry = node.find("count");
            std::int64_t count = 0;
-           return entry != nullptr && absl::SimpleAtoi(entry->value->text, &count) && count > 1000 &&
+           return entry != nullptr && absl::SimpleAtoi(std::string(entry->value->text()), &count) && count > 1000 &&
                   count <= sim::kMostPods;
          });
 }

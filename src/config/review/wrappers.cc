@@ -37,14 +37,14 @@ class MapReader {
   void add_text(std::string_view key, const YamlEntry& entry) {
     if (!is_text(entry)) return;
     const YamlNode& value = *entry.value;
-    data_.emplace_back(key, value.kind == YamlKind::Null ? "" : value.text);
+    data_.emplace_back(key, value.kind == YamlKind::Null ? "" : value.text());
     places_.emplace_back(key, WrappedMap::Place{.line = value.line, .literal = value.literal});
   }
 
   void add_binary(const YamlEntry& entry) {
     std::string bytes;
     if (!is_text(entry)) return;
-    if (!absl::Base64Unescape(entry.value->text, &bytes)) {
+    if (!absl::Base64Unescape(std::string(entry.value->text()), &bytes)) {
       errors_.add(entry.line, fmt::format("{} is not base64.", in_quotes(entry.key)), "Encode it with base64 -w0.");
       return;
     }
@@ -76,24 +76,24 @@ class MapReader {
 
 WrappedMap read_config_map(const YamlNode& manifest, Problems& errors) {
   MapReader reader(errors);
-  for (const YamlEntry& entry : member(manifest, "binaryData").entries) reader.add_binary(entry);
-  for (const YamlEntry& entry : member(manifest, "data").entries) reader.add_text(entry.key, entry);
+  for (const YamlEntry& entry : member(manifest, "binaryData").entries()) reader.add_binary(entry);
+  for (const YamlEntry& entry : member(manifest, "data").entries()) reader.add_text(entry.key, entry);
   return reader.take();
 }
 
 WrappedMaps read_helm_values(const YamlNode& values, Problems& errors) {
   MapReader reader(errors);
-  for (const YamlEntry& entry : member(values, "yunikornDefaults").entries) reader.add_text(entry.key, entry);
+  for (const YamlEntry& entry : member(values, "yunikornDefaults").entries()) reader.add_text(entry.key, entry);
   if (const YamlEntry* deprecated = values.find("configuration")) reader.add_text("queues.yaml", *deprecated);
   return {.defaults = reader.take()};
 }
 
 std::vector<const YamlNode*> config_maps_in(std::vector<const YamlNode*> objects) {
   for (std::size_t i = 0; i < objects.size(); ++i) {  // kubectl prints several objects as one List.
-    const std::vector<const YamlNode*>& items = member(*objects[i], "items").items;
+    const auto items = member(*objects[i], "items").items();
     objects.insert(objects.end(), items.begin(), items.end());
   }
-  std::erase_if(objects, [](const YamlNode* object) { return member(*object, "kind").text != "ConfigMap"; });
+  std::erase_if(objects, [](const YamlNode* object) { return member(*object, "kind").text() != "ConfigMap"; });
   return objects;
 }
 
@@ -101,7 +101,7 @@ WrappedMaps read_manifests(const std::vector<const YamlNode*>& objects, Problems
   const std::vector<const YamlNode*> maps = config_maps_in(objects);
   const auto name_of = [](const YamlNode* map) -> const YamlNode& { return member(member(*map, "metadata"), "name"); };
   const auto last_named = [&](std::string_view name) {
-    const auto found = std::find_if(maps.rbegin(), maps.rend(), [&](auto* map) { return name_of(map).text == name; });
+    const auto found = std::find_if(maps.rbegin(), maps.rend(), [&](auto* map) { return name_of(map).text() == name; });
     return found == maps.rend() ? nullptr : *found;
   };
   const YamlNode* defaults = last_named(kDefaultsConfigMap);
@@ -111,7 +111,7 @@ WrappedMaps read_manifests(const std::vector<const YamlNode*>& objects, Problems
     if (maps.size() == 1) {
       overrides = maps.front();
       const YamlNode& name = name_of(overrides);
-      warnings.add(name.line, fmt::format("A ConfigMap named {} has no effect.", in_quotes(name.text)), fix);
+      warnings.add(name.line, fmt::format("A ConfigMap named {} has no effect.", in_quotes(name.text())), fix);
     } else {
       errors.add(0, "None of these objects is a ConfigMap of the scheduler.", fix);
     }

@@ -27,9 +27,9 @@ constexpr std::size_t kLargestItemBytes = 4096;
 
 std::size_t bytes_in(const YamlNode& node) {
   constexpr std::size_t kOfEachValue = 32;
-  std::size_t bytes = kOfEachValue + node.text.size();
-  for (const YamlNode* item : node.items) bytes += bytes_in(*item);
-  for (const YamlEntry& entry : node.entries) bytes += entry.key.size() + bytes_in(*entry.value);
+  std::size_t bytes = kOfEachValue + node.text().size();
+  for (const YamlNode* item : node.items()) bytes += bytes_in(*item);
+  for (const YamlEntry& entry : node.entries()) bytes += entry.key.size() + bytes_in(*entry.value);
   return bytes;
 }
 
@@ -65,11 +65,11 @@ class WorkloadReader {
       problems_.add(
           root.line, "The file has no version, so it may not be a workload.",
           "Start it with \"version: 1\". Queue files go after --queues, and CSV files after --nodes and --pods.");
-    } else if (version->value->text != kWorkloadVersion) {
-      problems_.add(version->line, fmt::format("The version {} is not known.", in_quotes(version->value->text)),
+    } else if (version->value->text() != kWorkloadVersion) {
+      problems_.add(version->line, fmt::format("The version {} is not known.", in_quotes(version->value->text())),
                     "Write \"version: 1\", or use a newer Alicorn.");
     }
-    return version != nullptr && version->value->text == kWorkloadVersion;
+    return version != nullptr && version->value->text() == kWorkloadVersion;
   }
 
   void read_root(const YamlNode& root, std::optional<std::uint64_t> seed) {

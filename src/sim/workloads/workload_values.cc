@@ -21,7 +21,7 @@ WorkloadValues::WorkloadValues(const YamlNode& node, std::string_view subject, K
       subject_(subject),
       found_(problems),
       keys_are_known_(std::ranges::all_of(
-          node.entries, [&](const YamlEntry& entry) { return std::ranges::count(keys, entry.key) > 0; })) {}
+          node.entries(), [&](const YamlEntry& entry) { return std::ranges::count(keys, entry.key) > 0; })) {}
 
 void WorkloadValues::require(std::string_view key, std::string_view example) const {
   if (has(key) || !keys_are_known_) return;  // A misspelt key has been reported already.
