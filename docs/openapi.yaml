@@ -4,7 +4,8 @@ info:
   version: "1"
   description: >-
     Alicorn's own routes. Those that it shares with YuniKorn, under /ws/v1/, are described in docs/rest.md. A field that
-    is not required is left out when it is empty. Later releases may add fields, causes and outlooks.
+    is not required is left out when it is empty. Later releases may add fields, causes and outlooks. Any route may
+    also answer 429 or 503, with an Error and Retry-After, past the limits in docs/rest.md.
 paths:
   /api/v1/explain/pods/{namespace}/{name}:
     get:
@@ -224,13 +225,13 @@ paths:
   /api/v1/configuration/preview:
     post:
       operationId: previewConfiguration
-      summary: What `alicorn plan` says of a file. It changes nothing. One runs at a time, and others get a 429.
+      summary: What `alicorn plan` says of a file. It changes nothing. One runs at a time, and one that has waited 5 s gets a 429.
       requestBody: {$ref: "#/components/requestBodies/File"}
       responses:
         "200":
           description: OK
           content: {application/json: {schema: {$ref: "#/components/schemas/Preview"}}}
-        "413": {description: The file is too large., content: {text/plain: {}}}
+        "413": {description: The file is too large., content: {text/plain: {}, application/json: {}}}
         "415": {$ref: "#/components/responses/Error"}
         "429": {$ref: "#/components/responses/Error"}
         "503": {$ref: "#/components/responses/Error"}
@@ -268,7 +269,7 @@ components:
       content: {application/yaml: {schema: {type: string}}}
   responses:
     Error:
-      description: The cause, and what to do. 503 means that the scheduler is starting or stopping.
+      description: The cause, and what to do. 503 means that the scheduler is starting, stopping or full.
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
   schemas:
     Error:

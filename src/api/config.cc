@@ -22,15 +22,14 @@ http::Response get_config(const Query& query) {
 
 // A refusal has the status 200 too: YuniKorn's admission controller takes any other for consent.
 http::Response validate_config(const http::Call& call) {
-  const auto file = load_queue_file(call.request.body);
+  Problems problems;
+  if (!call.request.body.empty()) check_queue_file(call.request.body, problems);
   std::string reason;
-  if (!file) {
-    for (const ConfigProblem& problem : file.error()) {
-      if (!reason.empty()) reason += '\n';
-      reason += describe(problem, "queues.yaml");
-    }
+  for (const ConfigProblem& problem : problems.in_line_order()) {
+    if (!reason.empty()) reason += '\n';
+    reason += describe(problem, "queues.yaml");
   }
-  return json_response(Fields().always("allowed", file.has_value()).unless_empty("reason", reason).take());
+  return json_response(Fields().always("allowed", problems.count() == 0).unless_empty("reason", reason).take());
 }
 
 }  // namespace alicorn::api

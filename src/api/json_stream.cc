@@ -98,8 +98,11 @@ http::Response json_response(JsonStream body, http::Status status) {
           }};
 }
 
-http::Response json_response(json::value body, http::Status status) {
-  return json_response(stream_value(std::move(body)), status);
+http::Response json_response(const json::value& body, http::Status status) {
+  http::Response response = {.status = status, .headers = {{"Content-Type", kJsonContentType}}};
+  append_json(body, response.body);
+  response.body += '\n';
+  return response;
 }
 
 json::object error_json(http::Status status, std::string_view message) {

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "api/error_response.h"
 #include "api/json.h"
 #include "http/message.h"
 
@@ -46,9 +47,8 @@ JsonStream stream_object(json::object fields, std::vector<ListField> lists);
 
 // A reply of the JSON and a newline.
 http::Response json_response(JsonStream body, http::Status status = http::Status::Ok);
-http::Response json_response(json::value body, http::Status status = http::Status::Ok);
+http::Response json_response(const json::value& body, http::Status status = http::Status::Ok);
 json::object error_json(http::Status status, std::string_view message);
-http::Response error_response(http::Status status, std::string_view message);
 
 constexpr const char* kJsonContentType = "application/json; charset=UTF-8";
 

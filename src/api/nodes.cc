@@ -103,7 +103,7 @@ http::Response get_node_utilizations(const Query& query) {
                                 .unless_empty("utilizations", utilizations_json(*view))
                                 .take());
   }
-  return json_response(std::move(partitions));
+  return json_response(json::value(std::move(partitions)));
 }
 
 }  // namespace alicorn::api

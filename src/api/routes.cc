@@ -76,6 +76,12 @@ http::Response answer_from(const ViewPtr& view, const ViewRoute& route, const ht
   return error_response(http::Status::NotFound, "Partition not found");
 }
 
+// One piece of a stream may be as large as the queue tree.
+http::Response with_first_chunk(http::Response response) {
+  response.fill_chunk();
+  return response;
+}
+
 http::Response get_metrics(const Metrics& metrics, const ViewPtr& totals) {
   return {.headers = {{"Content-Type", "text/plain; version=0.0.4; charset=utf-8"}},
           .body = metrics.text(totals && totals->configuration ? totals.get() : nullptr)};
@@ -87,7 +93,8 @@ http::Response get_open_api(const http::Call& /*call*/) {
 
 }  // namespace
 
-http::Router routes(const EngineAccess& engine, EventLog& events, const History& history, const Metrics& metrics) {
+http::Router routes(const EngineAccess& engine, EventLog& events, const History& history, const Metrics& metrics,
+                    const std::shared_ptr<ReplyThreads>& threads) {
   http::Router router;
   const auto get = [&router](std::string_view pattern, std::function<http::Response(const http::Call&)> handler) {
     router.add({.pattern = std::string(pattern),
@@ -95,8 +102,9 @@ http::Router routes(const EngineAccess& engine, EventLog& events, const History&
                 .handler = std::move(handler)});
   };
   for (const ViewRoute& route : kViewRoutes) {
-    get(route.pattern, [views = engine.view, route, &events, &history](const http::Call& call) {
-      return answer_from(views(route.scope), route, call, events, history);
+    get(route.pattern, [views = engine.view, threads, route, &events, &history](const http::Call& call) {
+      const ViewPtr view = views(route.scope);
+      return threads->views.run([&] { return with_first_chunk(answer_from(view, route, call, events, history)); });
     });
   }
   get("/ws/v1/events/batch", [&events](const http::Call& call) { return get_event_batch(events, call); });
@@ -111,11 +119,15 @@ http::Router routes(const EngineAccess& engine, EventLog& events, const History&
   router.add({.method = "POST",
               .pattern = "/ws/v1/validate-conf",
               .headers = cross_origin_headers("OPTIONS, POST"),
-              .handler = validate_config});
-  router.add({.pattern = "/ws/v1/fullstatedump", .handler = redirect_to_state_dump});
-  router.add({.pattern = "/ws/v1/metrics", .handler = [views = engine.view, &metrics](const http::Call& /*call*/) {
-                return get_metrics(metrics, views(ViewScope::Totals));
+              .handler = [threads](const http::Call& call) {
+                return threads->files.run([&] { return validate_config(call); });
               }});
+  router.add({.pattern = "/ws/v1/fullstatedump", .handler = redirect_to_state_dump});
+  router.add(
+      {.pattern = "/ws/v1/metrics", .handler = [views = engine.view, threads, &metrics](const http::Call& /*call*/) {
+         const ViewPtr totals = views(ViewScope::Totals);
+         return threads->metrics.run([&] { return get_metrics(metrics, totals); });
+       }});
 
   get("/api/v1/explain/pods/{namespace}/{name}", std::bind_front(get_pod_explanation, engine));
   get("/api/v1/explain/applications/{id...}", std::bind_front(get_application_explanation, engine));

@@ -68,7 +68,7 @@ http::Response get_state_dump(const Query& query) {
   dump.push_back({"queues", stream_each(partitions, dumped_queues)});
   dump.push_back({"rmDiagnostics", diagnostics_stream(view)});
   dump.push_back({"logLevel", stream_value(to_json(log_level_name(configuration.settings.log_levels.overall)))});
-  dump.push_back({"config", stream_value(config_json(configuration))});
+  dump.push_back({"config", [view](std::string& out) { return stream_value(config_json(*view->configuration))(out); }});
   dump.push_back({"placementRules", stream_each(partitions, dumped_rules)});
   add_unless_empty("eventStreams", open_streams_json(query.events));
   return json_response(indented(stream_members(std::move(dump))));

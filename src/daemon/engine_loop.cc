@@ -40,26 +40,35 @@ void EngineLoop::post(std::vector<Fact> facts) {
 }
 
 std::shared_ptr<const ClusterView> EngineLoop::view(ViewScope scope) {
-  ViewPtr view;
-  ask(scope == ViewScope::Full ? Cost::Costly : Cost::Cheap, [&] { view = current_view(scope); });
-  return view;
+  return ask_for_view(scope, [](const ViewPtr& /*view*/, Duration /*cost*/) {});
 }
 
 std::shared_ptr<const ClusterView> EngineLoop::recent_view(ViewScope scope) {
   using std::chrono::steady_clock;
   if (scope != ViewScope::Full) return view(scope);
   if (const std::lock_guard lock(mutex_); recent_ && steady_clock::now() < recent_until_) return recent_;
-  ViewPtr fresh;
   ViewPtr outdated;  // So that this thread frees it, and not the engine's.
-  ask(Cost::Costly, [&] {
-    const steady_clock::time_point start = steady_clock::now();
-    fresh = current_view(scope);
-    const steady_clock::time_point end = steady_clock::now();
+  return ask_for_view(scope, [&](const ViewPtr& fresh, Duration cost) {
     const std::lock_guard lock(mutex_);
     outdated = std::exchange(recent_, fresh);
-    recent_until_ = std::max(recent_until_, end + (2 * RequestPacer::kRestPerCost * (end - start)));
+    recent_until_ = std::max(recent_until_, steady_clock::now() + (2 * RequestPacer::kRestPerCost * cost));
   });
-  return fresh;
+}
+
+EngineLoop::ViewPtr EngineLoop::ask_for_view(ViewScope scope,
+                                             const std::function<void(const ViewPtr&, Duration)>& made) {
+  ViewPtr view;
+  for (bool too_many = true; too_many;) {
+    view_counts_.at(std::to_underlying(scope))->await_room();
+    too_many = false;
+    ask(scope == ViewScope::Full ? Cost::Costly : Cost::Cheap, [&] {
+      const auto start = std::chrono::steady_clock::now();
+      view = current_view(scope);
+      too_many = !view;
+      if (view) made(view, std::chrono::steady_clock::now() - start);
+    });
+  }
+  return view;
 }
 
 Present EngineLoop::recall() {
@@ -117,6 +126,7 @@ void EngineLoop::close_inbox() {
   }
   has_work_.notify_one();
   has_room_.notify_all();
+  for (const auto& count : view_counts_) count->close();
 }
 
 void EngineLoop::stop() {
@@ -202,7 +212,7 @@ void EngineLoop::publish_report(const std::vector<Fact>& facts) {
 void EngineLoop::sample_history() {
   const Instant now = now_();
   if (now < sample_at_) return;
-  history_.add(now, *current_view(ViewScope::Queues));
+  history_.add(now, engine_.view(ViewScope::Queues));
   sample_at_ = now + history_period_ - (now - sample_at_) % history_period_;
   ViewPtr outdated;
   if (const std::lock_guard lock(mutex_); std::chrono::steady_clock::now() >= recent_until_) outdated.swap(recent_);
@@ -220,7 +230,8 @@ void EngineLoop::serve(std::vector<Request>& requests, RequestPacer& pacer) {
 EngineLoop::ViewPtr EngineLoop::current_view(ViewScope scope) {
   std::weak_ptr<const ClusterView>& shared = views_.at(std::to_underlying(scope));
   ViewPtr view = shared.lock();
-  if (!view) shared = view = std::make_shared<const ClusterView>(engine_.view(scope));
+  ViewCount& count = *view_counts_.at(std::to_underlying(scope));
+  if (!view && !count.is_full()) shared = view = count.add(engine_.view(scope));
   return view;
 }
 

@@ -20,6 +20,7 @@
 #include "api/metrics.h"
 #include "base/time.h"
 #include "daemon/request_pacer.h"
+#include "daemon/view_count.h"
 #include "daemon/wall_clock.h"
 #include "engine/engine.h"
 
@@ -44,7 +45,8 @@ class EngineLoop {
   void post(std::vector<Fact> facts);
 
   // These answer from the state after every fact that was posted before the call, or with nothing once stopped. All
-  // but the smaller views are costly, and wait their turn while the engine is busy.
+  // but the smaller views are costly, and wait their turn while the engine is busy. A new view also waits while
+  // http::kMostViews older ones of its scope are held.
   std::shared_ptr<const ClusterView> view(ViewScope scope);
   Present recall();
   std::optional<PodExplanation> explain_pod(const std::string& namespace_name, const std::string& name);
@@ -91,6 +93,9 @@ class EngineLoop {
   // Returns once the job has run on the engine thread, or never will.
   void ask(Cost cost, std::function<void()> job);
 
+  // `made` runs on the engine thread, and is told how long the view took.
+  ViewPtr ask_for_view(ViewScope scope, const std::function<void(const ViewPtr&, Duration)>& made);
+
   void run();
   std::optional<Work> wait_for_work();
   void catch_up();
@@ -98,11 +103,14 @@ class EngineLoop {
   void publish_report(const std::vector<Fact>& facts);
   void sample_history();
   void serve(std::vector<Request>& requests, RequestPacer& pacer);
+  // Null if it would be one too many.
   ViewPtr current_view(ViewScope scope);
 
   std::shared_ptr<api::Metrics> metrics_;
   api::EventLog events_;
   api::History history_;
+  const std::array<std::shared_ptr<ViewCount>, 3> view_counts_ = {
+      std::make_shared<ViewCount>(), std::make_shared<ViewCount>(), std::make_shared<ViewCount>()};  // By scope.
 
   // Only the engine thread touches these.
   EffectSink sink_;

@@ -3,8 +3,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <future>
-
 #include "plan/make_plan.h"
 
 namespace alicorn {
@@ -15,12 +13,10 @@ std::optional<ChangePlan> Previewer::plan(const std::shared_ptr<const Configurat
   if (!lock) return std::nullopt;
   const Present present = loop_.recall();
   if (!present.configuration) return std::nullopt;
-  // On a thread of its own, since no thread may raise its priority again.
-  const auto rehearse = [&] {
+  return thread_.run([&] {
     setpriority(PRIO_PROCESS, gettid(), kNicest);
     return plan::make_plan(present, proposed);
-  };
-  return std::async(std::launch::async, rehearse).get();
+  });
 }
 
 }  // namespace alicorn

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "daemon/engine_loop.h"
+#include "http/workers.h"
 #include "model/change_plan.h"
 
 namespace alicorn {
@@ -21,6 +22,7 @@ class Previewer {
  private:
   EngineLoop& loop_;
   std::mutex busy_;
+  http::Workers thread_{1};  // Of its own, since no thread may raise its priority again.
 };
 
 }  // namespace alicorn

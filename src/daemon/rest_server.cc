@@ -8,11 +8,13 @@
 #include <utility>
 
 #include "api/browse/routes.h"
+#include "api/error_response.h"
 #include "api/routes.h"
 #include "daemon/failover/forward.h"
 #include "daemon/failover/probes.h"
 #include "daemon/host_name.h"
 #include "daemon/previewer.h"
+#include "http/text.h"
 #include "web/pages.h"
 
 namespace alicorn {
@@ -38,6 +40,11 @@ std::optional<http::Response> answer_at_once(const EngineLoop& loop, const failo
   }
   return std::nullopt;
 }
+
+bool is_preview(const http::Request& request) { return http::has_path(request.target, api::browse::kPreviewPath); }
+
+// Only the routes that read a queue file take a POST.
+bool posts_a_file(const http::Request& request) { return request.method == "POST"; }
 
 http::Response answer_for_leader(const http::Router& routes, const std::shared_ptr<const failover::NoticeBoard>& board,
                                  const http::Request& request) {
@@ -72,11 +79,15 @@ std::expected<std::unique_ptr<http::Server>, std::string> start_rest_server(
   const auto at_once = [&loop, board](const http::Request& request) {
     return answer_at_once(loop, board->read(), request);
   };
-  http::Router routes = api::routes(engine, loop.events(), loop.history(), loop.metrics());
-  api::browse::add_routes(browse_sources(loop, board), routes);
+  const auto threads = std::make_shared<api::ReplyThreads>();
+  http::Router routes = api::routes(engine, loop.events(), loop.history(), loop.metrics(), threads);
+  api::browse::add_routes(browse_sources(loop, board), threads, routes);
   web::add_pages(routes);
   auto server = http::Server::start(*address, std::bind_front(answer_for_leader, std::move(routes), std::move(board)),
-                                    {.at_once = at_once});
+                                    {.at_once = at_once,
+                                     .serial = {is_preview, posts_a_file},
+                                     .no_room = api::error_response,
+                                     .origin_header = failover::kForwardedHeader});
   if (!server) {
     return std::unexpected(
         fmt::format("Cannot listen on {}: {}. {}", listen, server.error().message(), fix_for(server.error())));

@@ -1,30 +1,19 @@
 #pragma once
 
-#include <chrono>
-#include <cstddef>
 #include <expected>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <system_error>
+#include <vector>
 
-#include "base/time.h"
+#include "http/limits.h"
 #include "http/listen_address.h"
 #include "http/message.h"
 
 namespace alicorn::http {
-
-struct Limits {
-  std::size_t connections = 256;
-  std::size_t header_bytes = std::size_t{32} << 10;
-  std::size_t body_bytes = std::size_t{8} << 20;
-  Duration header_timeout = std::chrono::seconds(10);
-  Duration body_timeout = std::chrono::seconds(30);
-  Duration write_timeout = std::chrono::seconds(30);  // For each chunk of a reply.
-  Duration live_write_timeout = std::chrono::seconds(5);
-  Duration idle_timeout = std::chrono::minutes(2);  // Between the requests of one connection.
-};
 
 // A certificate and its private key, in PEM.
 struct TlsIdentity {
@@ -37,10 +26,18 @@ struct ServerOptions {
   // Asked first, on the thread that moves all bytes, so it must never wait. What it answers, such as a probe, does not
   // queue behind slow handlers.
   std::function<std::optional<Response>(const Request&)> at_once;
+  // Kinds of request that take much memory. Those of one kind are handled one at a time, on a thread of their own.
+  std::vector<std::function<bool(const Request&)>> serial;
+  // If set, it answers a body over the limit in place of a 413, and is given only its start. It must never wait either.
+  Handler too_large;
+  // Makes the reply to a request for which there is no room.
+  std::function<Response(Status, std::string_view reason)> no_room = text_response;
+  std::string origin_header;       // In which a proxy names its own client.
   std::optional<TlsIdentity> tls;  // With it the port speaks TLS 1.2 or later, and nothing else.
 };
 
 // An HTTP/1.1 server. One thread moves all bytes without ever waiting for a client, and a few others run the handler.
+// A reply that finds no room is dropped and asked for again later, so the handler must change nothing.
 class Server {
  public:
   static std::expected<std::unique_ptr<Server>, std::error_code> start(const ListenAddress& address, Handler handler,

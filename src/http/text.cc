@@ -27,6 +27,10 @@ std::optional<std::string> percent_decode(std::string_view text, Plus plus) {
   return checked->decode(options);
 }
 
+bool has_path(std::string_view target, std::string_view path) {
+  return percent_decode(target.substr(0, target.find('?')), Plus::IsItself) == path;
+}
+
 std::string percent_encode_segment(std::string_view segment) {
   return boost::urls::encode(segment, boost::urls::pchars);
 }

@@ -18,6 +18,8 @@ enum class Plus : std::uint8_t { IsItself, IsSpace };
 
 // Empty if an escape is malformed.
 std::optional<std::string> percent_decode(std::string_view text, Plus plus);
+// Whether a request's target has this path, however it is escaped.
+bool has_path(std::string_view target, std::string_view path);
 std::string percent_encode_segment(std::string_view segment);
 
 }  // namespace alicorn::http

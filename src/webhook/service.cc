@@ -4,13 +4,14 @@
 #include <spdlog/spdlog.h>
 
 #include <chrono>
-#include <cstddef>
 #include <random>
 #include <stop_token>
 #include <thread>
 #include <utility>
 
+#include "http/limits.h"
 #include "http/server.h"
+#include "http/text.h"
 #include "kube/backoff.h"
 #include "kube/client.h"
 #include "kube/event_loop.h"
@@ -25,9 +26,10 @@ namespace {
 // Three small reads. Watches would need wider permissions.
 constexpr Duration kUpkeepInterval = std::chrono::seconds(10);
 
-// The API server admits a write unchecked if we turn its call away, so these lie beyond what it can send. It opens a
-// connection for each write under way. A review holds an object twice, and JSON may spell one byte of it with six.
-constexpr http::Limits kReviewLimits = {.connections = 4096, .body_bytes = std::size_t{64} << 20};
+// Even a small review may hold a queue file that is large once it is unpacked.
+bool takes_much_memory(const http::Request& request) {
+  return request.body.size() > http::kLargeReviewBytes || http::has_path(request.target, kValidatePath);
+}
 
 class RunningService final : public Service {
  public:
@@ -93,8 +95,15 @@ class RunningService final : public Service {
   }
 
   Upkeep::Outcome open_port(const http::TlsIdentity& identity) {
-    auto server = http::Server::start(options_.listen, review_routes([this] { return cache_.state(); }),
-                                      {.limits = kReviewLimits, .at_once = answer_probe, .tls = identity});
+    const http::Handler reviews = review_routes([this] { return cache_.state(); });
+    // After a 413 the API server would admit the write unchecked. A review that is cut short cannot be read, and is
+    // denied under its own UID.
+    auto server = http::Server::start(options_.listen, reviews,
+                                      {.limits = http::kWebhookLimits,
+                                       .at_once = answer_probe,
+                                       .serial = {takes_much_memory},
+                                       .too_large = reviews,
+                                       .tls = identity});
     if (!server) {
       return std::unexpected(Setback{
           .message = fmt::format("Cannot listen on {}: {}. Give --listen an address of this machine, with a free port.",

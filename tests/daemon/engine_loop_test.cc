@@ -199,6 +199,28 @@ TEST(EngineLoop, AFreshEngineKnowsNothingOfTheOldOne) {
   EXPECT_EQ(loop.view(ViewScope::Queues)->allocation_count, 0U);
 }
 
+TEST(EngineLoop, ANewViewWaitsWhileTooManyOldOnesAreHeld) {
+  EngineLoop loop(ignore_effects);
+  loop.post(empty_cluster());
+  std::vector<std::shared_ptr<const ClusterView>> held;
+  auto next_view = [&loop, nodes = 0]() mutable {
+    loop.post(node_named(std::to_string(++nodes)));
+    return std::async(std::launch::async, [&loop] { return loop.view(ViewScope::Full); });
+  };
+  while (held.size() < http::kMostViews) held.push_back(next_view().get());
+
+  auto one_more = next_view();
+  EXPECT_EQ(loop.view(ViewScope::Queues)->node_count, http::kMostViews + 1);
+  EXPECT_EQ(one_more.wait_for(std::chrono::milliseconds(50)), std::future_status::timeout);
+  held.pop_back();
+  held.push_back(one_more.get());
+  EXPECT_EQ(held.back()->nodes.size(), http::kMostViews + 1);
+
+  auto at_the_stop = next_view();
+  loop.stop();
+  EXPECT_EQ(at_the_stop.get(), nullptr);
+}
+
 TEST(RestServer, ProbesAreAnsweredWhileTheEngineIsStuckAndLivenessSaysSoInTheEnd) {
   std::promise<void> stuck;
   std::promise<void> released;

@@ -119,6 +119,11 @@ TEST_F(ServerTest, InvitesTheBodyOfAClientThatWaits) {
 TEST_F(ServerTest, RefusesHugeHeadersAndWhatIsNotHttp) {
   const std::uint16_t port = start();
   EXPECT_THAT(get(port, "/", "Cookie: " + std::string(100'000, 'x') + "\r\n"), StartsWith("HTTP/1.1 431"));
+  std::string fields;
+  for (std::size_t i = 0; i < kMostHeaderFields; ++i) fields += "a:\r\n";
+  EXPECT_THAT(get(port, "/", fields), AllOf(StartsWith("HTTP/1.1 431"), HasSubstr("200 fields")));
+  EXPECT_THAT(exchange(port, "POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n1;" + std::string(100'000, 'x')),
+              StartsWith("HTTP/1.1 431"));
   EXPECT_THAT(exchange(port, "\x16\x03\x01 hello\r\n\r\n"), StartsWith("HTTP/1.1 400"));
 }
 
@@ -126,17 +131,8 @@ TEST_F(ServerTest, DropsAClientThatNeverFinishesItsHeaders) {
   EXPECT_EQ(exchange(start({.header_timeout = std::chrono::milliseconds(20)}), "GET / HTTP/1.1\r\nHost: "), "");
 }
 
-TEST_F(ServerTest, RefusesConnectionsPastTheLimit) {
-  const std::uint16_t port = start({.connections = 2});
-  const Client first(port);
-  const Client second(port);
-  EXPECT_THAT(get(port, "/"), AllOf(StartsWith("HTTP/1.1 503"), HasSubstr("All 2 connections")));
-  first.send("GET /still HTTP/1.1\r\n\r\n");
-  EXPECT_THAT(first.read_through(">"), EndsWith("<GET /still 0>"));
-}
-
 TEST_F(ServerTest, ReadersThatStallHoldUpNeitherOthersNorTheStop) {
-  const std::uint16_t port = start();
+  const std::uint16_t port = start({.large_replies = {.in_all = 12, .per_address = 12}});
   std::deque<Client> stalled;
   for (int i = 0; i < 12; ++i) {
     stalled.emplace_back(port).send("GET /endless HTTP/1.1\r\n\r\n");

@@ -1,5 +1,7 @@
 #include "api/browse/configuration.h"
 
+#include <fmt/core.h>
+
 #include <cstddef>
 #include <optional>
 #include <utility>
@@ -9,6 +11,7 @@
 #include "api/query.h"
 #include "api/review_json.h"
 #include "config/review/load_file.h"
+#include "http/limits.h"
 
 namespace alicorn::api::browse {
 namespace {
@@ -19,6 +22,12 @@ constexpr std::size_t kMostPodsOfAFate = 200;
 std::optional<http::Response> refusal_unless_yaml(const http::Call& call) {
   if (lower_case(call.request.header("Content-Type")).starts_with("application/yaml")) return std::nullopt;
   return error_response(http::Status::UnsupportedMediaType, "Send the file with Content-Type: application/yaml.");
+}
+
+std::size_t entries_in(const QueueConfig& queue) {
+  std::size_t entries = 1 + queue.user_limits.size() + queue.group_limits.size();
+  for (const QueueConfig& child : queue.children) entries += entries_in(child);
+  return entries;
 }
 
 }  // namespace
@@ -38,7 +47,7 @@ http::Response review_configuration(const http::Call& call) {
   return json_response(review_json(review_file(call.request.body)));
 }
 
-http::Response preview_configuration(const Sources& sources, const http::Call& call) {
+http::Response preview_configuration(const Sources& sources, http::Workers& file_reader, const http::Call& call) {
   if (auto refusal = refusal_unless_yaml(call)) return std::move(*refusal);
   const ViewPtr view = sources.view(ViewScope::Queues);
   if (auto refusal = refusal_unless_ready(view)) return std::move(*refusal);
@@ -46,8 +55,24 @@ http::Response preview_configuration(const Sources& sources, const http::Call& c
     return error_response(http::Status::Unavailable, "The scheduler is still listing the cluster. Try again shortly.");
   }
 
-  Review review = review_file(call.request.body);
-  const auto proposed = load_file(call.request.body, view->configuration->sources, view->configuration.get());
+  const std::string& text = call.request.body;
+  const Configuration& running = *view->configuration;
+  Review review;
+  bool too_large = false;
+  const auto proposed = file_reader.run([&] {
+    review = review_file(text);
+    auto loaded = load_file(text, running.sources, &running);
+    too_large =
+        loaded && entries_in(loaded->configuration->queues->default_partition().root) > http::kMostPreviewedEntries;
+    if (too_large) loaded->configuration.reset();  // Before the next file is read.
+    return loaded;
+  });
+  if (too_large) {
+    return error_response(http::Status::ContentTooLarge,
+                          fmt::format("The file has more than {} queues and limits, which is too many to preview "
+                                      "inside the scheduler. Use alicorn plan.",
+                                      http::kMostPreviewedEntries));
+  }
   if (!proposed) {
     review.errors = proposed.error();
     return json_response(Fields().always("review", review_json(review)).take());

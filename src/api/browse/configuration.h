@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/browse/question.h"
+#include "http/workers.h"
 
 namespace alicorn::api::browse {
 
@@ -8,6 +9,6 @@ json::object show_configuration(Question& question);
 
 // Both take the file from the request's body.
 http::Response review_configuration(const http::Call& call);
-http::Response preview_configuration(const Sources& sources, const http::Call& call);
+http::Response preview_configuration(const Sources& sources, http::Workers& file_reader, const http::Call& call);
 
 }  // namespace alicorn::api::browse

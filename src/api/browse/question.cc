@@ -75,7 +75,7 @@ json::object Question::refuse(http::Status status, std::string message) {
 }
 
 http::Response Question::reply(json::object answer) const {
-  return status_ == http::Status::Ok ? json_response(std::move(answer)) : error_response(status_, fault_);
+  return status_ == http::Status::Ok ? json_response(json::value(std::move(answer))) : error_response(status_, fault_);
 }
 
 }  // namespace alicorn::api::browse

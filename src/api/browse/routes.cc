@@ -34,22 +34,27 @@ constexpr auto kBrowseRoutes = std::to_array<BrowseRoute>({
     {"/api/v1/configuration", ViewScope::Queues, show_configuration},
 });
 
-http::Response answer_question(const Sources& sources, const BrowseRoute& route, const http::Call& call) {
+http::Response answer_question(const Sources& sources, const std::shared_ptr<ReplyThreads>& threads,
+                               const BrowseRoute& route, const http::Call& call) {
   ViewPtr view = sources.view(route.scope);
   if (auto refusal = refusal_unless_ready(view)) return std::move(*refusal);
   Question question(call, sources, std::move(view));
-  return question.reply(route.answer(question));
+  return threads->views.run([&] { return question.reply(route.answer(question)); });
 }
 
 }  // namespace
 
-void add_routes(const Sources& sources, http::Router& router) {
+void add_routes(const Sources& sources, const std::shared_ptr<ReplyThreads>& threads, http::Router& router) {
   const http::Headers headers = {{"Cache-Control", "no-store"}, {"X-Content-Type-Options", "nosniff"}};
   for (const BrowseRoute& route : kBrowseRoutes) {
-    router.add({"GET", std::string(route.pattern), headers, std::bind_front(answer_question, sources, route)});
+    router.add({"GET", std::string(route.pattern), headers, std::bind_front(answer_question, sources, threads, route)});
   }
-  router.add({"POST", "/api/v1/configuration/review", headers, review_configuration});
-  router.add({"POST", "/api/v1/configuration/preview", headers, std::bind_front(preview_configuration, sources)});
+  router.add({"POST", "/api/v1/configuration/review", headers, [threads](const http::Call& call) {
+                return threads->files.run([&] { return review_configuration(call); });
+              }});
+  router.add({"POST", std::string(kPreviewPath), headers, [sources, threads](const http::Call& call) {
+                return preview_configuration(sources, threads->files, call);
+              }});
 }
 
 }  // namespace alicorn::api::browse

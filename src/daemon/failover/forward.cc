@@ -17,12 +17,12 @@
 #include <thread>
 #include <utility>
 
+#include "http/limits.h"
 #include "http/text.h"
 
 namespace alicorn::failover {
 namespace {
 
-constexpr std::size_t kMostUnread = std::size_t{256} << 10;
 constexpr long kConnectSeconds = 3;
 constexpr int kPollMs = 1000;
 constexpr std::array kRequestHeaders = {"Accept", "Accept-Encoding", "Content-Type"};
@@ -31,8 +31,11 @@ constexpr std::array kHopHeaders = {"Connection", "Content-Length", "Transfer-En
 // One request to the leader, on a thread of its own: an event stream lasts as long as its client likes.
 class Relay {
  public:
-  Relay(const http::Request& request, const http::ListenAddress& leader, std::function<bool()> still_leads)
-      : leader_(to_string(leader)), still_leads_(std::move(still_leads)), thread_([this, request] { run(request); }) {}
+  Relay(http::Request request, const http::ListenAddress& leader, std::function<bool()> still_leads)
+      : leader_(to_string(leader)),
+        still_leads_(std::move(still_leads)),
+        request_(std::move(request)),
+        thread_([this] { run(); }) {}
 
   ~Relay() {
     update([this] { unwanted_ = true; });
@@ -42,7 +45,8 @@ class Relay {
   // Waits for the headers, and for all of a short body.
   http::Response await_head() {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [this] { return result_ || (head_ && streamed_) || unread_.size() >= kMostUnread; });
+    changed_.wait(lock,
+                  [this] { return result_ || (head_ && streamed_) || unread_.size() >= http::kMostRelayedBytes; });
     if (result_.value_or(CURLE_OK) != CURLE_OK || !head_) {
       return http::text_response(
           http::Status::Unavailable,
@@ -75,23 +79,23 @@ class Relay {
     if (on_ready_ && (result_ || !unread_.empty())) std::exchange(on_ready_, nullptr)();
   }
 
-  void run(const http::Request& request) {
+  void run() {
     const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy(curl_easy_init(), curl_easy_cleanup);
-    curl_slist* headers = curl_slist_append(nullptr, fmt::format("{}: 1", kForwardedHeader).c_str());
+    curl_slist* headers = curl_slist_append(nullptr, fmt::format("{}: {}", kForwardedHeader, request_.peer).c_str());
     for (const char* name : kRequestHeaders) {
-      headers = curl_slist_append(headers, fmt::format("{}: {}", name, request.header(name)).c_str());
+      headers = curl_slist_append(headers, fmt::format("{}: {}", name, request_.header(name)).c_str());
     }
     easy_ = easy.get();
     curl_easy_setopt(easy_, CURLOPT_URL, ("http://" + leader_).c_str());
-    curl_easy_setopt(easy_, CURLOPT_REQUEST_TARGET, request.target.c_str());
+    curl_easy_setopt(easy_, CURLOPT_REQUEST_TARGET, request_.target.c_str());
     curl_easy_setopt(easy_, CURLOPT_HTTPHEADER, headers);
     curl_easy_setopt(easy_, CURLOPT_PROXY, "");
-    if (!request.body.empty()) {
-      curl_easy_setopt(easy_, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
-      curl_easy_setopt(easy_, CURLOPT_POSTFIELDS, request.body.data());
+    if (!request_.body.empty()) {
+      curl_easy_setopt(easy_, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body.size()));
+      curl_easy_setopt(easy_, CURLOPT_POSTFIELDS, request_.body.data());
     }
-    curl_easy_setopt(easy_, CURLOPT_NOBODY, request.method == "HEAD" ? 1L : 0L);
-    curl_easy_setopt(easy_, CURLOPT_CUSTOMREQUEST, request.method.c_str());
+    curl_easy_setopt(easy_, CURLOPT_NOBODY, request_.method == "HEAD" ? 1L : 0L);
+    curl_easy_setopt(easy_, CURLOPT_CUSTOMREQUEST, request_.method.c_str());
     curl_easy_setopt(easy_, CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
     curl_easy_setopt(easy_, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(easy_, CURLOPT_HEADERFUNCTION, on_header);
@@ -113,10 +117,18 @@ class Relay {
     return CURLE_OPERATION_TIMEDOUT;
   }
 
+  // The reply may take long to be read, and by then the server no longer counts the request's body.
+  void forget_sent_body() {
+    curl_off_t sent = 0;
+    curl_easy_getinfo(easy_, CURLINFO_SIZE_UPLOAD_T, &sent);
+    if (std::cmp_equal(sent, request_.body.size())) std::string().swap(request_.body);
+  }
+
   void read_head() {
     long status = 0;
     curl_easy_getinfo(easy_, CURLINFO_RESPONSE_CODE, &status);
     if (status < static_cast<long>(http::Status::Ok)) return;  // "100 Continue".
+    forget_sent_body();
     http::Response head = {.status = static_cast<http::Status>(status)};
     curl_header* header = nullptr;
     while ((header = curl_easy_nextheader(easy_, CURLH_HEADER, -1, header)) != nullptr) {
@@ -139,13 +151,14 @@ class Relay {
     auto& self = *static_cast<Relay*>(relay);
     self.update([&] { self.unread_.append(bytes, size); });
     std::unique_lock lock(self.mutex_);
-    self.changed_.wait(lock, [&] { return self.unwanted_ || self.unread_.size() < kMostUnread; });
+    self.changed_.wait(lock, [&] { return self.unwanted_ || self.unread_.size() < http::kMostRelayedBytes; });
     return self.unwanted_ ? CURL_WRITEFUNC_ERROR : size;
   }
 
   const std::string leader_;
   const std::function<bool()> still_leads_;
   const std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi_{curl_multi_init(), curl_multi_cleanup};
+  http::Request request_;
   CURL* easy_ = nullptr;
 
   std::mutex mutex_;

@@ -7,7 +7,7 @@
 
 namespace alicorn::failover {
 
-// Marks a request that a standby has passed on, so that it is never passed on again.
+// Marks a request that a standby has passed on, so that it is never passed on again. It holds the client's address.
 constexpr const char* kForwardedHeader = "X-Alicorn-Forwarded";
 
 // Asks the leader, and returns its answer as it comes, no faster than the client reads. `still_leads` is asked about

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "http/limits.h"
+#include "http/workers.h"
+
+namespace alicorn::api {
+
+// Where replies are built. Many handlers wait for the engine at once, but only these few threads take memory in
+// proportion to the cluster or to a posted file.
+struct ReplyThreads {
+  http::Workers views{http::kViewReplyThreads};
+  http::Workers metrics{1};  // Apart, so that a scrape waits for no other route.
+  http::Workers files{1};
+};
+
+}  // namespace alicorn::api

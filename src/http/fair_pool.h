@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <list>
+#include <map>
+#include <string>
+
+#include "http/limits.h"
+
+namespace alicorn::http {
+
+struct Caller {
+  std::string address;
+  // Whom a proxy says it asks for. Anyone may claim that, so it only divides the share of the address.
+  std::string origin;
+};
+
+// Something that requests share, such as handlers or bytes, with a bound in all and one for each address. What comes
+// free goes to the address that holds least, and to equal ones in turn. For one thread.
+class FairPool {
+  struct Account {
+    std::size_t held = 0;
+    std::size_t shares = 0;  // Granted or not.
+    std::uint64_t turn = 0;
+  };
+  using Accounts = std::map<std::string, Account>;
+
+ public:
+  class Holder {
+   public:
+    virtual ~Holder() = default;
+    // It must not use the pool before it returns.
+    virtual void on_granted() = 0;
+    virtual bool can_be_evicted() const = 0;
+    virtual bool is_slow() const = 0;
+    // Destroys its shares.
+    virtual void evict() = 0;
+  };
+
+  enum class Victims : std::uint8_t { Slow, SlowOrOverTheirShare };
+
+  // It is granted at once or later, and given back when it is destroyed.
+  class Share {
+   public:
+    // The amount is at most the bound of an address.
+    Share(FairPool& pool, Holder& holder, const Caller& caller, std::size_t amount = 1);
+    Share(const Share&) = delete;
+    Share& operator=(const Share&) = delete;
+    ~Share();
+
+    bool granted() const { return granted_; }
+    bool exceeds_own_bound() const;
+    // Evicts until this is granted, or no victim is left. A caller that holds less than this one is never a victim.
+    void make_room(Victims victims);
+
+   private:
+    friend class FairPool;
+    bool goes_before(const Share& other) const;
+    bool may_evict(const Share& other, Victims victims) const;
+
+    FairPool& pool_;
+    Holder& holder_;
+    std::size_t amount_;
+    Accounts::iterator address_;
+    Accounts::iterator origin_;
+    std::list<Share*>::iterator place_;
+    bool granted_ = false;
+  };
+
+  explicit FairPool(Bound bound) : bound_(bound) {}
+
+  // Nothing is granted from now on.
+  void close() { bound_ = {}; }
+
+ private:
+  Accounts::iterator join(Accounts& accounts, const std::string& name);
+  void grant_waiting();
+
+  Bound bound_;
+  std::size_t held_ = 0;
+  std::uint64_t turns_ = 0;
+  Accounts addresses_;
+  Accounts origins_;
+  std::list<Share*> waiting_;  // Oldest first, as is the next.
+  std::list<Share*> granted_;
+};
+
+}  // namespace alicorn::http

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <atomic>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include "http/connection_table.h"
+#include "http/fair_pool.h"
+#include "http/server.h"
+#include "http/transport/stream.h"
+#include "http/workers.h"
+
+namespace alicorn::http {
+
+// The way to the I/O thread for callers that may outlive the server.
+class Doorbell {
+ public:
+  explicit Doorbell(asio::io_context& io) : io_(&io) {}
+
+  void ring(std::function<void()> job) {
+    const std::lock_guard lock(mutex_);
+    if (io_ != nullptr) asio::post(*io_, std::move(job));
+  }
+
+  void disconnect() {
+    const std::lock_guard lock(mutex_);
+    io_ = nullptr;
+  }
+
+ private:
+  std::mutex mutex_;
+  asio::io_context* io_;
+};
+
+// Threads that run the handler, and the turns at them.
+struct HandlerGroup {
+  explicit HandlerGroup(Bound bound) : turns(bound), threads(std::in_place, bound.in_all) {}
+
+  FairPool turns;
+  std::optional<Workers> threads;  // Until the server stops.
+};
+
+// What all connections share. The order matters: the queued jobs of `io` and `writers` own connections, and those hold
+// shares of the pools.
+struct Site {
+  // Replies under way have threads of their own, so that they never wait for a handler.
+  static constexpr std::size_t kWriterThreads = 2;
+
+  Handler handler;
+  ServerOptions options;
+  std::atomic<TlsContext> tls;
+  ConnectionTable connections{options.limits.connections};
+  FairPool requests{options.limits.requests};
+  FairPool large_bodies{options.limits.large_body_bytes};
+  FairPool large_replies{options.limits.large_replies};
+  std::deque<HandlerGroup> handler_groups;  // One for each serial kind, and the last for all other requests.
+  asio::io_context io{1};
+  std::shared_ptr<Doorbell> doorbell = std::make_shared<Doorbell>(io);
+  Workers writers{kWriterThreads};
+};
+
+}  // namespace alicorn::http
