@@ -100,6 +100,19 @@ def test_a_file_too_large_to_preview_is_refused(serve):
     assert (status, b"alicorn plan" in body) == (413, True)
 
 
+def test_one_client_of_a_standby_does_not_use_up_its_share_of_the_leader(cluster, hold):
+    cluster.start(file_of(3000), flags="--leader-elect")
+    eventually(lambda: cluster.http("/readyz")[1] == "ok: leader\n", "the first leads")
+    instance = cluster.rest("/ws/v1/events/batch")["InstanceUUID"]
+    cluster.start(flags="--leader-elect")
+    eventually(lambda: instance in cluster.http("/ws/v1/events/batch")[1], "the second forwards")
+    for _ in range(40):
+        hold(cluster.port, "127.0.0.2", b"GET /debug/fullstatedump HTTP/1.1\r\n\r\n")
+    status, tree = ask(cluster.port, "/ws/v1/partition/default/queues", source="127.0.0.3")
+    assert (status, len(json.loads(tree)["children"])) == (200, 3000)
+    assert json.loads(ask(cluster.port, "/ws/v1/validate-conf", file_of(10_000), "127.0.0.3")[1]) == {"allowed": True}
+
+
 def test_the_webhook_hears_the_api_server_during_a_flood(cluster, plane, hold):
     tls = ssl.create_default_context()
     tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
