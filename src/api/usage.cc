@@ -22,8 +22,6 @@ struct HolderKind {
   std::vector<UsageRow> QueueRow::* rows;
   json::object (*to_json)(const ClusterView&, std::string_view name, const UsageByQueue&);
   std::string_view path_variable;
-  bool (*is_name)(std::string_view);
-  std::string_view invalid;
   std::string_view absent;
 };
 
@@ -91,10 +89,8 @@ json::object group_json(const ClusterView& view, std::string_view name, const Us
       .take();
 }
 
-constexpr HolderKind kUsers = {&QueueRow::users, user_json,           "user",
-                               is_user_name,     "Invalid user name", "User not found"};
-constexpr HolderKind kGroups = {&QueueRow::groups, group_json,           "group",
-                                is_group_name,     "Invalid group name", "Group not found"};
+constexpr HolderKind kUsers = {&QueueRow::users, user_json, "user", "User not found"};
+constexpr HolderKind kGroups = {&QueueRow::groups, group_json, "group", "Group not found"};
 
 http::Response all_holders(const Query& query, const HolderKind& kind) {
   std::vector<std::pair<std::string_view, UsageByQueue>> holders;
@@ -104,14 +100,14 @@ http::Response all_holders(const Query& query, const HolderKind& kind) {
   }));
 }
 
+// YuniKorn's clients encode a name twice. A second decoding would spoil ann+ci, if it was encoded only once.
 http::Response one_holder(const Query& query, const HolderKind& kind) {
-  const auto name = query.twice_decoded(kind.path_variable);
-  if (!name) return name.error();
-  if (!kind.is_name(*name)) return error_response(http::Status::BadRequest, kind.invalid);
   const auto holders = usage_by_holder(*query.view, kind);
-  const auto found = holders.find(*name);
+  const auto name = query.twice_decoded(kind.path_variable);
+  auto found = name ? holders.find(*name) : holders.end();
+  if (found == holders.end()) found = holders.find(query.path_value(kind.path_variable));
   if (found == holders.end()) return error_response(http::Status::NotFound, kind.absent);
-  return json_response(kind.to_json(*query.view, *name, found->second));
+  return json_response(kind.to_json(*query.view, found->first, found->second));
 }
 
 }  // namespace

@@ -71,9 +71,4 @@ bool is_queue_name(std::string_view segment) {
   return RE2::FullMatch(segment, pattern);
 }
 
-// Kubernetes has no rules for these: they are whatever an authenticator says.
-bool is_user_name(std::string_view name) { return !name.empty(); }
-
-bool is_group_name(std::string_view name) { return !name.empty(); }
-
 }  // namespace alicorn

@@ -55,7 +55,5 @@ bool is_expression(std::string_view item);
 std::shared_ptr<const re2::RE2> compile_expression(std::string_view expression);
 
 bool is_queue_name(std::string_view segment);
-bool is_user_name(std::string_view name);
-bool is_group_name(std::string_view name);
 
 }  // namespace alicorn

@@ -54,8 +54,8 @@ WrittenLimit read_limit(const YamlNode& node, Problems& problems) {
   const YamlFields fields(node, "a limit", {"limit", "users", "groups", "maxresources", "maxapplications"}, problems);
   WrittenLimit limit{.line = node.line,
                      .description = fields.text("limit"),
-                     .users = fields.names("users"),
-                     .groups = fields.names("groups"),
+                     .users = fields.names_with_quoted_numbers("users"),
+                     .groups = fields.names_with_quoted_numbers("groups"),
                      .max_resources = fields.texts_by_name("maxresources"),
                      .max_applications = fields.count("maxapplications")};
   limit.incomplete = problems.count() > known_problems;

@@ -1,5 +1,6 @@
 #include "config/yaml_fields.h"
 
+#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -48,6 +49,20 @@ Written<Value> converted(const YamlEntry* entry, std::optional<Value> (*convert)
   return {};
 }
 
+// Such as 1042, 1e5 or 0x1f, which a tool that rewrites the file may spell differently, or an amount such as 10G.
+bool looks_like_number(const YamlNode& scalar) {
+  const std::string_view text = scalar.text();
+  return scalar.plain && !text.empty() && absl::ascii_isdigit(text.front()) &&
+         std::ranges::all_of(text, absl::ascii_isalnum);
+}
+
+WrittenNames names_of(const std::vector<const YamlNode*>& scalars) {
+  WrittenNames names;
+  names.reserve(scalars.size());
+  for (const YamlNode* scalar : scalars) names.push_back({.value = std::string(scalar->text()), .line = scalar->line});
+  return names;
+}
+
 }  // namespace
 
 YamlFields::YamlFields(const YamlNode& node, std::string_view subject, Keys keys, Problems& problems)
@@ -76,12 +91,17 @@ Written<std::uint64_t> YamlFields::count(std::string_view key) const {
   return converted(find(key), as_count, kWantedCount, problems_);
 }
 
-WrittenNames YamlFields::names(std::string_view key) const {
-  WrittenNames names;
-  const std::vector<const YamlNode*> listed = items(key, YamlKind::Scalar);
-  names.reserve(listed.size());
-  for (const YamlNode* item : listed) names.push_back({.value = std::string(item->text()), .line = item->line});
-  return names;
+WrittenNames YamlFields::names(std::string_view key) const { return names_of(items(key, YamlKind::Scalar)); }
+
+WrittenNames YamlFields::names_with_quoted_numbers(std::string_view key) const {
+  const std::vector<const YamlNode*> scalars = items(key, YamlKind::Scalar);
+  for (const YamlNode* scalar : scalars) {
+    if (!looks_like_number(*scalar)) continue;
+    problems_.add(scalar->line,
+                  fmt::format("{} in {} looks like a number or an amount.", in_quotes(scalar->text()), key),
+                  "If it is a name, put it in quotes.");
+  }
+  return names_of(scalars);
 }
 
 WrittenMap YamlFields::texts_by_name(std::string_view key) const {

@@ -134,6 +134,18 @@ TEST_F(Routes, UsageFollowsTheQueueTreeInAnyPartition) {
   EXPECT_EQ(get("P/usage/group/analysts").at("applications"), parsed(R"(["job"])"));
 }
 
+TEST_F(Routes, UsageIsFoundUnderAnyNameEncodedOnceOrTwice) {
+  for (const char* name : {"ann+ci", "auth0|42", "100%"}) view_.queues[1].users.push_back({.name = name});
+  for (const auto& [spelt, name] : {std::pair{"ann+ci", "ann+ci"},
+                                    {"ann%2Bci", "ann+ci"},
+                                    {"ann%252Bci", "ann+ci"},
+                                    {"auth0%7C42", "auth0|42"},
+                                    {"100%25", "100%"},
+                                    {"100%2525", "100%"}}) {
+    EXPECT_EQ(get(std::string("P/usage/user/") + spelt).at("userName"), name) << spelt;
+  }
+}
+
 TEST_F(Routes, ALimitWithoutUsageStillHangsFromTheRoot) {
   view_.queues[1].groups.push_back({.name = "idle", .max_applications = 1});
   EXPECT_EQ(get("P/usage/groups").at(1), parsed(R"({"groupName": "idle", "queues":
@@ -153,9 +165,9 @@ TEST_F(Routes, RefusalsNameTheirCause) {
                                        {"P/applications/bogus", "400 Unknown application state"},
                                        {"P/applications/active?status=completed", "400 Unknown status"},
                                        {"P/node/n", "404 Node not found"},
-                                       {"P/usage/user/1st", "400 Invalid user name"},
+                                       {"P/usage/user/1st", "404 User not found"},
                                        {"P/usage/user/a%252Fb", "404 User not found"},
-                                       {"P/usage/group/a@b", "400 Invalid group name"},
+                                       {"P/usage/group/a@b", "404 Group not found"},
                                        {"P/usage/group/ann", "404 Group not found"}}) {
     EXPECT_THAT(refusal(path), StartsWith(expected)) << path;
   }

@@ -9,17 +9,14 @@
 namespace alicorn {
 namespace {
 
-// YuniKorn refuses this file only because it limits the user 9lives, whose name starts with a digit.
-constexpr int kAcceptedOnPurpose = 40;
-
-TEST(RecordedVerdicts, AgreeWithYuniKornButOnOneUserName) {
+TEST(RecordedVerdicts, AgreeWithYuniKorn) {
   std::ifstream lines(ALICORN_SOURCE_DIR "/tests/e2e/recorded/verdicts.jsonl");
   int count = 0;
   for (std::string line; std::getline(lines, line);) {
     ++count;
     const boost::json::value verdict = boost::json::parse(line);
     const auto problems = problems_of(verdict.at("yaml").as_string());
-    EXPECT_EQ(problems.empty(), verdict.at("allowed").as_bool() || count == kAcceptedOnPurpose)
+    EXPECT_EQ(problems.empty(), verdict.at("allowed").as_bool())
         << "line " << count << ": " << testing::PrintToString(problems);
   }
   EXPECT_EQ(count, 300);

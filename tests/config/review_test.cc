@@ -99,7 +99,7 @@ TEST(Warnings, OfNames) {
       {with_queue_a(R"(submitacl: '"ann,raj')"), "taken for part of the name"},
       {with_queue_a(R"(submitacl: "ann\n")"), "with the white space around it"},
       {with_queue_a("submitacl: ' dev-*'"), "not for a pattern"},
-      {limited("9lives, 'CN=ann, O=lab', '*'"), kValid},
+      {limited("'9lives', 'CN=ann, O=lab', '*'"), kValid},
       {limited("'ann, raj'"), "make each an item"},
       {limited("'^svc'"), "not for a pattern"},
       {filtered("'ops|dev'"), kValid},

@@ -146,7 +146,9 @@ TEST(Validation, Limits) {
   expect_verdicts({
       {with_limits("{users: [ann, 'pc$', '*'], groups: [ann, '*'], maxapplications: 9}"), kValid},
       {with_limits("{maxapplications: 1}"), "applies to nobody"},
-      {with_limits("{users: [1ann], groups: [a@b], maxapplications: 1}"), kValid},
+      {with_limits("{users: ['1ann', '1042', 12-ab@c.test, auth0|42], groups: [a@b], maxapplications: 1}"), kValid},
+      {with_limits("{users: [1ann], maxapplications: 1}"), "If it is a name, put it in quotes"},
+      {with_limits("{groups: [1e5], maxapplications: 1}"), "\"1e5\" in groups looks like a number"},
       {with_limits("{users: [''], maxapplications: 1}"), "has an empty user name"},
       {with_limits("&l {users: [ann], maxapplications: 1}, *l"), "already has a limit for the user \"ann\""},
       {with_limits("{users: [ann, Ann], maxapplications: 1}"), kValid},

@@ -85,16 +85,9 @@ def test_a_file_that_cannot_be_read_is_an_error(validate, path, cause):
     assert cause in report
 
 
-def test_the_verdicts_are_the_recorded_ones_but_for_one_user_name(validate):
-    cases = map(json.loads, (HERE / "recorded/verdicts.jsonl").read_text().splitlines())
-    differing = {
-        line: case
-        for line, case in enumerate(cases, 1)
-        if (validate("-", text=case["yaml"].encode())[0] == 0) != case["allowed"]
-    }
-    # YuniKorn refuses this file only because it limits a user whose name starts with a digit.
-    assert list(differing) == [40]
-    assert "users: [9lives]" in differing[40]["yaml"]
+def test_the_verdicts_are_the_recorded_ones(validate):
+    for case in map(json.loads, (HERE / "recorded/verdicts.jsonl").read_text().splitlines()):
+        assert (validate("-", text=case["yaml"].encode())[0] == 0) == case["allowed"], case["yaml"]
 
 
 def test_the_documented_examples_are_clean(validate):

@@ -9,6 +9,7 @@
 
 #include "api/browse/answers.h"
 #include "api/query.h"
+#include "config/acl_syntax.h"
 
 namespace alicorn::api::browse {
 namespace {
@@ -57,7 +58,11 @@ const QueueConfig* config_of(std::string_view path, const QueueConfig& ancestor)
 
 std::string acl_text(const Acl& acl) {
   if (acl.everyone) return "*";
-  return fmt::format("{}{}{}", fmt::join(acl.users, ","), acl.groups.empty() ? "" : " ", fmt::join(acl.groups, ","));
+  const auto list = [](std::vector<std::string> names) {
+    for (std::string& name : names) name = spell_acl_name(name);
+    return fmt::to_string(fmt::join(names, ","));
+  };
+  return list(acl.users) + (acl.groups.empty() ? "" : " ") + list(acl.groups);
 }
 
 json::array queue_limits_part(const QueueConfig& config) {
