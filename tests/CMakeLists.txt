@@ -31,6 +31,14 @@ target_include_directories(harness PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(harness PUBLIC alicorn_engine)
 target_link_libraries(engine_test PRIVATE harness)
 
+# A program of its own, since it replaces operator new.
+add_executable(growth_test)
+alicorn_sources(growth_test "${CMAKE_CURRENT_SOURCE_DIR}/growth")
+target_compile_definitions(growth_test PRIVATE ALICORN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(growth_test PRIVATE harness alicorn_workload GTest::gtest_main simdjson::simdjson Boost::json)
+add_test(NAME growth COMMAND growth_test --gtest_brief=1)
+add_dependencies(unit_tests growth_test)
+
 add_executable(soak)
 alicorn_sources(soak "${CMAKE_CURRENT_SOURCE_DIR}/soak")
 target_link_libraries(soak PRIVATE harness CLI11::CLI11)

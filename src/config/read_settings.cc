@@ -30,6 +30,8 @@ constexpr std::string_view kDocumentedInstanceTypeKey = "service.instanceTypeNod
 constexpr std::string_view kQpsKey = "kubernetes.qps";
 constexpr std::string_view kBurstKey = "kubernetes.burst";
 constexpr std::string_view kUniqueAppIdKey = "admissionController.filtering.generateUniqueAppId";
+constexpr std::string_view kDaemonSetNamespacesKey = "alicorn.daemonSetNamespaces";
+constexpr std::string_view kMaxGangMembersKey = "alicorn.maxGangMembers";
 
 template <typename Value>
 struct SettingType {
@@ -58,11 +60,32 @@ std::optional<Expressions> parse_expressions(std::string_view list) {
   return expressions;
 }
 
-std::optional<std::string> parse_service_name(std::string_view text) {
+std::optional<std::string> parse_dns_label(std::string_view text) {
   static const RE2 pattern("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
   return RE2::FullMatch(text, pattern) ? std::optional<std::string>(text) : std::nullopt;
 }
 
+std::optional<std::vector<std::string>> parse_namespaces(std::string_view list) {
+  std::vector<std::string> names;
+  for (const auto item : std::views::split(list, ',')) {
+    const std::string_view name = trimmed({item.begin(), item.end()});
+    if (name.empty()) continue;
+    if (!parse_dns_label(name)) return std::nullopt;
+    names.emplace_back(name);
+  }
+  return names;
+}
+
+std::optional<std::int64_t> parse_positive_count(std::string_view text) {
+  const std::optional<std::int64_t> count = parse_decimal<std::int64_t>(trimmed(text));
+  return count > 0 ? count : std::nullopt;
+}
+
+constexpr SettingType<std::vector<std::string>> kNamespacesSetting = {
+    parse_namespaces, "a list of namespaces",
+    "Write their whole names with commas between, such as kube-system,monitoring."};
+constexpr SettingType<std::int64_t> kPositiveCountSetting = {parse_positive_count, "a count above zero",
+                                                             "Write only digits."};
 constexpr SettingType<bool> kSwitchSetting = {parse_switch, "a boolean", "Write true or false."};
 constexpr SettingType<Duration> kDurationSetting = {parse_duration, "a duration",
                                                     "Write it with a unit, such as 30s or 1h30m."};
@@ -73,7 +96,7 @@ constexpr SettingType<LogLevel> kLogLevelSetting = {parse_log_level, "a log leve
                                                     "Write DEBUG, INFO, WARN, ERROR, DPANIC, PANIC or FATAL."};
 constexpr SettingType<Expressions> kExpressionsSetting = {parse_expressions, "a list of regular expressions",
                                                           "Write them in RE2's syntax, with commas only between them."};
-constexpr SettingType<std::string> kServiceNameSetting = {parse_service_name, "the name of a Service",
+constexpr SettingType<std::string> kServiceNameSetting = {parse_dns_label, "the name of a Service",
                                                           "Write at most 63 lower-case letters, digits and hyphens."};
 
 struct SettingsReader {
@@ -88,7 +111,7 @@ struct SettingsReader {
     if (auto value = type.parse(entry->value)) return value;
     const ConfigProblem problem = {.cause = fmt::format("{} is not {}.", in_quotes(entry->value), type.noun),
                                    .fix = std::string(type.fix)};
-    if (key.starts_with("service.") || key.starts_with("kubernetes.")) {
+    if (key.starts_with("service.") || key.starts_with("kubernetes.") || key.starts_with("alicorn.")) {
       add_problem(error, {entry->config_map, std::string(key), problem});
     } else {
       warnings.push_back(
@@ -157,7 +180,10 @@ struct SettingsReader {
 
 }  // namespace
 
-bool is_scheduling_setting(std::string_view key) { return key.starts_with("service.") || key == kUniqueAppIdKey; }
+bool is_scheduling_setting(std::string_view key) {
+  return key.starts_with("service.") || key == kUniqueAppIdKey || key == kDaemonSetNamespacesKey ||
+         key == kMaxGangMembersKey;
+}
 
 std::expected<Settings, ConfigurationError> read_settings(const ConfigEntries& entries,
                                                           std::vector<std::string>& warnings) {
@@ -171,6 +197,8 @@ std::expected<Settings, ConfigurationError> read_settings(const ConfigEntries& e
   if (const auto off = reader.read(kDisableGangsKey, kSwitchSetting)) settings.gangs = !*off;
   if (const auto wait = reader.read("health.checkInterval", kDurationSetting)) settings.health_check_interval = *wait;
   if (const auto label = reader.read_instance_type_label()) settings.instance_type_label = *label;
+  if (const auto most = reader.read(kMaxGangMembersKey, kPositiveCountSetting)) settings.max_gang_members = *most;
+  settings.daemon_set_namespaces = reader.read(kDaemonSetNamespacesKey, kNamespacesSetting);
   settings.placeholders = reader.read_placeholders();
   settings.events = reader.read_events();
   settings.qps = reader.read_rate(kQpsKey);
@@ -217,6 +245,9 @@ void keep_restart_only_settings(Settings& settings, const Settings& running, std
   keep(kQpsKey, settings.qps, running.qps);
   keep(kBurstKey, settings.burst, running.burst);
   keep(kUniqueAppIdKey, settings.generate_unique_app_id, running.generate_unique_app_id);
+  // No ConfigMap sets these, and a preview must not lose them.
+  settings.reservations = running.reservations;
+  settings.own_namespace = running.own_namespace;
 }
 
 }  // namespace alicorn

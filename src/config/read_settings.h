@@ -16,7 +16,7 @@ constexpr std::string_view kHotRefreshKey = "service.enableConfigHotRefresh";
 // As opposed to those of the webhook, the log, the event routes and the client.
 bool is_scheduling_setting(std::string_view key);
 
-// A service.* or kubernetes.* value that cannot be read is an error. Any other is skipped with a warning.
+// A service.*, kubernetes.* or alicorn.* value that cannot be read is an error. Any other is skipped with a warning.
 std::expected<Settings, ConfigurationError> read_settings(const ConfigEntries& entries,
                                                           std::vector<std::string>& warnings);
 

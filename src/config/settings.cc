@@ -1,5 +1,7 @@
 #include "config/settings.h"
 
+#include <algorithm>
+
 namespace alicorn {
 
 LogLevel LogLevels::of(std::string_view subsystem) const {
@@ -9,6 +11,11 @@ LogLevel LogLevels::of(std::string_view subsystem) const {
     if (dot == std::string_view::npos) return overall;
     subsystem = subsystem.substr(0, dot);
   }
+}
+
+bool Settings::trusts_daemon_sets_in(std::string_view namespace_name) const {
+  if (!daemon_set_namespaces) return namespace_name == "kube-system" || namespace_name == own_namespace;
+  return std::ranges::find(*daemon_set_namespaces, namespace_name) != daemon_set_namespaces->end();
 }
 
 }  // namespace alicorn

@@ -5,7 +5,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "base/limits.h"
 #include "base/sorted_map.h"
 #include "base/time.h"
 
@@ -48,12 +50,18 @@ struct Settings {
   Duration health_check_interval = std::chrono::seconds(30);
   bool gangs = true;
   bool reservations = true;  // From the environment.
+  std::int64_t max_gang_members = limits::kDefaultGangMembers;
+  std::string own_namespace;                                      // From the environment.
+  std::optional<std::vector<std::string>> daemon_set_namespaces;  // Unset, kube-system and our own.
   PlaceholderSettings placeholders;
   EventSettings events;
   Duration volume_bind_timeout = std::chrono::minutes(10);
   std::optional<int> qps;  // Unset, only the number of requests in flight is bounded.
   std::optional<int> burst;
   LogLevels log_levels;
+
+  // An owner reference is its author's claim, so a DaemonSet's pods have their special rights only there.
+  bool trusts_daemon_sets_in(std::string_view namespace_name) const;
 };
 
 }  // namespace alicorn

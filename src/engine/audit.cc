@@ -100,7 +100,7 @@ class Auditor {
     if (claim.kind != ClaimKind::Reservation) return;
     recounts_[pod.application].reserved += *pod.size;
     ++node.reservations;
-    expect(pod.has_required_node() || claim.node->reservations == 1, name, "shares a reserved node");
+    expect(pod.trusted_daemon || claim.node->reservations == 1, name, "shares a reserved node");
   }
 
   void count_lane(const Lane& lane, const Pod& pod) {
@@ -109,9 +109,9 @@ class Auditor {
     expect(key.queue == application.queue && key.user == accounts::limited_user(application) &&
                key.group == application.group_account && key.needs_slot == application.needs_slot() &&
                key.priority == pod.spec->priority && key.shape->size == pod.size &&
-               key.shape->occupant == pod.occupant && *key.shape->filter == pod.spec->node_filter &&
-               key.gang == application.gang.get() && key.task_group == pod.group &&
-               (key.claimant != nullptr) == (pod.claim != nullptr),
+               key.shape->occupant == pod.occupant && key.shape->passes_reservations == pod.trusted_daemon &&
+               *key.shape->filter == pod.spec->node_filter && key.gang == application.gang.get() &&
+               key.task_group == pod.group && (key.claimant != nullptr) == (pod.claim != nullptr),
            pod.spec->name, "is in the wrong class");
     expect(lane.contender->key == sort_key(application), application.id, "is sorted by a stale key");
     classes_.insert(&key);
@@ -143,15 +143,15 @@ class Auditor {
         application.state == ApplicationState::Completing || application.state == ApplicationState::Failing;
     const bool holds_room = !recount.used.empty() || recount.claims != 0;
     expect(ending != application.has_real_pods(), application.id, "is ending with real pods, or goes on without any");
-    expect(application.holds_slot == (application.state == ApplicationState::Running || (holds_room && !ending)),
-           application.id, "wrongly holds a slot, or none");
-    expect(application.counts_in_accounts ? application.holds_slot : ending || !holds_room, application.id,
-           "wrongly holds its user's slot, or not");
+    const bool runs = application.state == ApplicationState::Running && !application.failed_starts.any();
+    expect(application.holds_slot == (runs || (holds_room && !ending)), application.id,
+           "wrongly holds a slot, or none");
+    const auto is_at_home = [&](const Pod* pod) { return pod->spec->namespace_name == application.namespace_name(); };
+    expect(std::ranges::all_of(application.pods, is_at_home), application.id, "has a pod of another namespace");
     if (application.gang) check_gang(application);
 
     for (const Queue& queue : PathToRoot(*application.queue)) add(recounts_[&queue], recount, application.holds_slot);
-    for (const Account* account : application.accounts)
-      add(recounts_[account], recount, application.counts_in_accounts);
+    for (const Account* account : application.accounts) add(recounts_[account], recount, application.holds_slot);
   }
 
   void check_gang(const Application& application) {

@@ -14,20 +14,21 @@ namespace {
 // Two claims could otherwise undo each other for ever, within one pass.
 constexpr Duration kPauseAfterGivingUp = std::chrono::seconds(1);
 
-std::string why_preempted(const Pod& victim, const Pod& claimant, const Node& node) {
-  const Application& application = *claimant.application;
+std::string application_in_queue(const Pod& pod) {
+  return fmt::format("from application {} in {}", pod.application->id, pod.application->queue->path);
+}
+
+std::string why_preempted(const Pod& victim, const Pod& claimant, const std::string& by_whom) {
   const std::string cause =
       claimant.has_required_node()
-          ? fmt::format("that DaemonSet pod can run only on node {}", node.name)
+          ? fmt::format("that DaemonSet pod can run only on node {}", claimant.spec->node_filter->required_node)
           : fmt::format("that queue is below its guarantee, and {} is not", victim.application->queue->path);
-  return fmt::format("Preempted by {}/{} from application {} in {}: {}.", claimant.spec->namespace_name,
-                     claimant.spec->name, application.id, application.queue->path, cause);
+  return fmt::format("Preempted by {}: {}.", by_whom, cause);
 }
 
 std::shared_ptr<const PreemptionNote> note_of(const Pod& victim, const std::string& for_application,
                                               const std::string& why) {
-  return std::make_shared<const PreemptionNote>(
-      PreemptionNote{victim.spec->membership->application_id, for_application, why});
+  return std::make_shared<const PreemptionNote>(PreemptionNote{victim.application->id, for_application, why});
 }
 
 }  // namespace
@@ -45,19 +46,25 @@ void Committer::take(const MakeClaim& step) {
   const Pod& pod = *step.pod;
   if (step.kind != ClaimKind::Swap) {
     for (Pod* other : std::vector(step.node->claimants)) {
-      if (other->is_reserver() && !other->has_required_node()) state_.claims().end(*other);
+      if (other->is_reserver() && !other->trusted_daemon) state_.claims().end(*other);
     }
   }
   state_.claims().make(*step.pod, step.kind, *step.node, step.victims);
-  for (Pod* victim : step.victims) {
-    evictor_.start(*victim, step.kind == ClaimKind::Swap ? "" : why_preempted(*victim, pod, *step.node));
-    if (step.kind == ClaimKind::Swap) continue;
-    inform(*victim,
-           fmt::format("Preempted by {} from application {} in {}", pod.spec->uid, pod.application->id,
-                       pod.application->queue->path),
-           state_, out_)
-        .preemption = note_of(*victim, pod.application->id, why_preempted(*victim, pod, *step.node));
-  }
+  for (Pod* victim : step.victims) step.kind == ClaimKind::Swap ? evictor_.start(*victim) : preempt(*victim, pod);
+}
+
+// Anybody in the victim's namespace can read its events and conditions, so of another namespace's pod they name only
+// the queue. The scheduler's own record has the rest.
+void Committer::preempt(Pod& victim, const Pod& claimant) {
+  const std::string by_name = fmt::format("{} {}", full_name(*claimant.spec), application_in_queue(claimant));
+  const std::string by_uid = fmt::format("{} {}", claimant.spec->uid, application_in_queue(claimant));
+  const std::string by_queue = "a pod in " + claimant.application->queue->path;
+  const bool is_own = victim.spec->namespace_name == claimant.spec->namespace_name;
+
+  evictor_.start(victim, why_preempted(victim, claimant, is_own ? by_name : by_queue));
+  Record& record = inform(victim, "Preempted by " + (is_own ? by_uid : by_queue), state_, out_);
+  record.message = "Preempted by " + by_uid;
+  record.preemption = note_of(victim, claimant.application->id, why_preempted(victim, claimant, by_name));
 }
 
 void Committer::take(const GiveUpClaim& step) {

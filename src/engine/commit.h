@@ -21,6 +21,7 @@ class Committer {
  private:
   void take(const Place& step);
   void take(const MakeClaim& step);
+  void preempt(Pod& victim, const Pod& claimant);
   void take(const GiveUpClaim& step);
   void take(const ReleasePlaceholder& step);
 

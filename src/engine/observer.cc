@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "engine/explain/waits.h"
@@ -14,7 +15,8 @@ namespace {
 // A pod keeps the application and the part in it that it first named, so that editing a label cannot count it twice.
 PodSpecPtr with_first_role(const PodSpecPtr& next, const Membership& first) {
   const auto role = [](auto& membership) {
-    return std::tie(membership.application_id, membership.task_group, membership.placeholder);
+    return std::tie(membership.application_id, membership.shares_generated_id, membership.task_group,
+                    membership.placeholder);
   };
   if (role(*next->membership) == role(first)) return next;
   auto copy = std::make_shared<PodSpec>(*next);
@@ -96,7 +98,23 @@ void Observer::apply(const NodeSeen& fact) {
   if (node.known() && *node.spec == *fact.spec) return;
   if (!node.known()) tell_of_node(*fact.spec, /*has_come=*/true, state_, out_);
   state_.set_node(node, fact.spec);
+  if (resources_.add_names_of(*fact.spec)) count_requests_again();
   for (Pod* pod : node.pods) intake_.consider(*pod);
+}
+
+void Observer::count_requests_again() {
+  for (const auto& [serial, whole] : std::exchange(partly_counted_, {})) update(*state_.pods().find(whole->uid), whole);
+  state_.note_relief();
+}
+
+void Observer::update(Pod& pod, const PodSpecPtr& whole) {
+  PodSpecPtr counted = resources_.limited(whole);
+  if (counted == whole) {
+    partly_counted_.erase(pod.serial);
+  } else {
+    partly_counted_[pod.serial] = whole;
+  }
+  state_.update_pod(pod, std::move(counted));
 }
 
 void Observer::apply(const NodeGone& fact) {
@@ -138,7 +156,7 @@ void Observer::apply(const PodSeen& fact) {
   if (pod == nullptr) {
     pod = &add(fact.spec);
   } else {
-    state_.update_pod(*pod, with_first_role(fact.spec, pod->spec->membership));
+    update(*pod, with_first_role(fact.spec, pod->spec->membership));
   }
   pod->last_list = listing(Source::Pods).number;
   // A view without a node may be older than our bind, so it undoes nothing.
@@ -163,7 +181,10 @@ Pod& Observer::add(const PodSpecPtr& spec) {
       out_.emplace_back(gang_event(*spec, EventType::Warning, "TaskGroupsError", warning, state_.now()));
     }
   }
-  return state_.add_pod(spec);
+  const PodSpecPtr counted = resources_.limited(spec);
+  Pod& pod = state_.add_pod(counted);
+  if (counted != spec) partly_counted_[pod.serial] = spec;
+  return pod;
 }
 
 void Observer::follow_binding(Pod& pod) {
@@ -202,6 +223,7 @@ void Observer::remove(Pod& pod) {
   evictor_.forget(pod);
   announcer_.forget(pod);
   intake_.forget(pod);
+  partly_counted_.erase(pod.serial);
   state_.remove_pod(pod);
 }
 

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <absl/container/btree_map.h>
+
 #include <array>
 #include <cstdint>
 
+#include "engine/admission/counted_resources.h"
 #include "engine/admission/intake.h"
 #include "engine/explain/announcer.h"
 #include "engine/state/state.h"
@@ -59,6 +62,8 @@ class Observer {
   void drop_unlisted_pods();
   void remove(Node& node);
   Pod& add(const PodSpecPtr& spec);
+  void update(Pod& pod, const PodSpecPtr& whole);
+  void count_requests_again();
   void follow_binding(Pod& pod);
   void remove(Pod& pod);
 
@@ -70,6 +75,9 @@ class Observer {
   Announcer& announcer_;
   Effects& out_;
   std::array<Listing, kSources.size()> listings_;
+  CountedResources resources_;
+  // The pods whose requests are not all counted, as they really are, by serial. A node may yet list what they ask for.
+  absl::btree_map<std::uint64_t, PodSpecPtr> partly_counted_;
 };
 
 }  // namespace alicorn::engine

@@ -32,6 +32,7 @@ struct GangSpec {
   ResourceMap total;
   Duration timeout = std::chrono::minutes(15);
   GangStyle style = GangStyle::Soft;
+  std::string annotation;  // The task groups as they were written, which each placeholder repeats.
 };
 
 enum class GangPhase : std::uint8_t {

@@ -20,11 +20,17 @@ namespace alicorn {
 
 constexpr std::string_view kAnonymousUser = "nobody";
 
-enum class OwnerKind : std::uint8_t { Other, Node, DaemonSet, ReplicaSet, StatefulSet };
+enum class OwnerKind : std::uint8_t {
+  Other,  // None, or one that gives up on a pod that keeps failing: a Job, or Spark.
+  Node,
+  DaemonSet,
+  Controller,  // Any other. It creates a failed pod again, without end.
+};
 
 // What a pod says about its application. Only the first pod of an application is listened to.
 struct Membership {
-  std::string application_id;  // Never empty: generated if the pod gives none.
+  std::string application_id;        // Never empty: generated if the pod gives none.
+  bool shares_generated_id = false;  // The ID is the one for all of its namespace's pods that give none.
   std::string queue;
   User user = {.name = std::string(kAnonymousUser)};  // Without groups, the partition's resolver supplies them.
   StringMap tags;         // Those that placement rules can read from the pod's own fields, by lower-case name.
@@ -32,6 +38,7 @@ struct Membership {
   std::string spark_job;  // The label that names its SparkApplication.
   std::string task_group;
   std::shared_ptr<const GangSpec> gang;  // Null without task groups, with faulty ones, or if they have no members.
+  bool has_task_groups = false;          // The annotation is there, whatever it says.
   bool placeholder = false;              // Only with a task group.
   std::string placeholder_owner;         // The UID of the pod that a placeholder belongs to.
   // When the placeholder that this pod took over was created, as our bind wrote it on the pod.

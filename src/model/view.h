@@ -94,7 +94,8 @@ struct RuleOutcome {
 };
 
 struct ApplicationRow {
-  std::string id;
+  std::string id;  // The one that its pods give, with a suffix if another application had that first.
+  std::string namespace_name;
   std::string queue;  // Empty if it was rejected.
   User user;
   std::string charged_group;  // Empty if no group limit applies.
@@ -102,7 +103,7 @@ struct ApplicationRow {
   std::vector<StateChange> history;
   std::string rejection;
   std::vector<RuleOutcome> placement;  // Only if it was rejected.
-  PodSpecPtr rejected_pod;             // The latest that was.
+  PodSpecPtr rejected_pod;             // The latest that was: only its name, application and requests.
   ResourceHistory resource_history;
   Instant submitted;
   std::optional<Instant> started;  // When it last became Running.

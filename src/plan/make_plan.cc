@@ -43,7 +43,7 @@ Duration horizon_of(const Configuration& configuration) {
 struct Future {
   std::vector<QueueChange> queues;
   std::vector<Excess> excesses;
-  absl::flat_hash_map<std::string, std::string> queue_of_application;
+  absl::flat_hash_map<std::string, std::string> queue_of_pod;  // By UID.
   Outcomes outcomes;
   std::set<std::string> unresolved_users;
 };
@@ -56,7 +56,9 @@ Future future_under(const Configuration& configuration, const Present& present, 
     const ClusterView at_change = rehearsal.view();
     future.queues = changed_queues(*present.configuration, at_change);
     future.excesses = excesses_in(at_change);
-    for (const ApplicationRow& row : at_change.applications) future.queue_of_application[row.id] = row.queue;
+    for (const PodRow& pod : at_change.pods) {
+      if (pod.application) future.queue_of_pod[pod.spec->uid] = at_change.applications[*pod.application].queue;
+    }
   }
   future.outcomes = rehearsal.play(horizon);
   future.unresolved_users = rehearsal.unresolved_users();
@@ -75,7 +77,7 @@ std::vector<PodChange> changed_fates(const Present& present, Future left_alone, 
     // That a gang gets its room shows in its real pods.
     if (pod.membership->placeholder && outcome.fate != Fate::Preempted && otherwise.fate != Fate::Preempted) continue;
     changes.push_back({.pod = seen->spec,
-                       .queue = changed.queue_of_application[pod.membership->application_id],
+                       .queue = changed.queue_of_pod[pod.uid],
                        .fate = outcome.fate,
                        .otherwise = otherwise.fate,
                        .after = outcome.after,

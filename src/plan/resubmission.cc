@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <string_view>
@@ -9,12 +10,13 @@
 #include <utility>
 #include <variant>
 
+#include "model/application_identity.h"
 #include "plan/rehearsal.h"
 
 namespace alicorn::plan {
 namespace {
 
-using FirstPods = std::map<std::string_view, const PodSpec*>;
+using FirstPods = std::map<ApplicationIdentity, const PodSpec*>;
 
 FirstPods first_pods_of(const Present& present) {
   // Times are in whole seconds, and a pod that declares a gang comes before its members.
@@ -25,7 +27,7 @@ FirstPods first_pods_of(const Present& present) {
   for (const Fact& object : present.objects) {
     const auto* seen = std::get_if<PodSeen>(&object);
     if (seen == nullptr || !seen->spec->ours || seen->spec->membership->placeholder) continue;
-    const PodSpec*& first = firsts[seen->spec->membership->application_id];
+    const PodSpec*& first = firsts[ApplicationIdentity::of(*seen->spec)];
     if (first == nullptr || age(*seen->spec) < age(*first)) first = seen->spec.get();
   }
   return firsts;
@@ -36,7 +38,7 @@ Present submitted_again(const FirstPods& firsts, const Present& present) {
   for (const Fact& object : present.objects) {
     if (std::holds_alternative<NamespaceSeen>(object)) empty.objects.push_back(object);
   }
-  for (const auto& [id, first] : firsts) {
+  for (const auto& [identity, first] : firsts) {
     auto pod = std::make_shared<PodSpec>(*first);
     pod->node_name.clear();
     pod->gates = {};
@@ -51,11 +53,14 @@ struct Verdict {
   std::string rejection;
 };
 
+// By the namespace and name of each first pod: an ID alone may stand for several applications.
 absl::flat_hash_map<std::string, Verdict> verdicts_in(const Present& cluster) {
   const ClusterView view = Rehearsal(cluster).view();
   absl::flat_hash_map<std::string, Verdict> verdicts;
-  for (const auto& application : view.rejected) verdicts[application->id] = {.rejection = application->rejection};
-  for (const ApplicationRow& application : view.applications) verdicts[application.id] = {.queue = application.queue};
+  for (const auto& row : view.rejected) verdicts[full_name(*row->rejected_pod)] = {.rejection = row->rejection};
+  for (const PodRow& pod : view.pods) {
+    if (pod.application) verdicts[full_name(*pod.spec)] = {.queue = view.applications[*pod.application].queue};
+  }
   return verdicts;
 }
 
@@ -71,14 +76,15 @@ std::vector<PlacementChange> changed_placements(const Present& present,
 
   std::vector<PlacementChange> changes;
   for (const auto& [unused, first] : firsts) {
-    const std::string& id = first->membership->application_id;
-    if (before[id].queue == after[id].queue) continue;
-    changes.push_back({.application = id,
+    const std::string pod = full_name(*first);
+    if (before[pod].queue == after[pod].queue) continue;
+    changes.push_back({.application = first->membership->application_id,
                        .user = first->membership->user.name,
-                       .before = before[id].queue,
-                       .after = after[id].queue,
-                       .rejection = after[id].rejection});
+                       .before = before[pod].queue,
+                       .after = after[pod].queue,
+                       .rejection = after[pod].rejection});
   }
+  std::ranges::stable_sort(changes, {}, &PlacementChange::application);
   return changes;
 }
 

@@ -7,7 +7,6 @@
 
 #include "config/configuration.h"
 #include "model/facts.h"
-#include "model/kin.h"
 
 namespace simdjson::dom {
 class element;
@@ -18,9 +17,11 @@ class element;
 // A field that a decoder comes to read must be added to prune.cc, or snapshots will lack it.
 namespace alicorn::workload {
 
+struct SpecSharing;
+
 struct PodOptions {
   bool generate_unique_app_id = false;
-  std::shared_ptr<Kin> kin;  // Optional. It saves memory where many pods are kept.
+  std::shared_ptr<SpecSharing> sharing;  // Optional. It saves memory where many pods are kept.
 };
 
 // PodSeen, or PodGone if the pod has ended. Another scheduler's pod means nothing to us until it is bound.

@@ -11,6 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/cut_text.h"
+#include "base/limits.h"
 #include "workload/decode.h"
 #include "workload/json.h"
 #include "workload/keys.h"
@@ -49,6 +51,10 @@ std::expected<ResourceMap, std::string> parse_resource_annotation(std::string_vi
   for (const auto [resource, quantity] : object.fields()) {
     const std::optional<Amount> amount = amount_of(resource, quantity);
     if (!amount || *amount < 0) return std::unexpected(not_an_amount("the value of " + excerpt(resource)));
+    if (entries.size() == limits::kResourceNames || resource.size() > limits::kNameBytes) {
+      return std::unexpected(fmt::format("it has more than {} resources, or a name of over {} bytes. Leave some out",
+                                         limits::kResourceNames, limits::kNameBytes));
+    }
     entries.emplace_back(resource_name(resource), *amount);
   }
   std::ranges::reverse(entries);  // Of a repeated key, the last one counts.
@@ -134,7 +140,7 @@ NamespaceSpec decode_namespace(const simdjson::dom::element& name_space) {
   return {.name = metadata["name"].string(),
           .uid = metadata["uid"].string(),
           .labels = metadata["labels"].string_map(),
-          .parent_queue = metadata["annotations"][kParentQueueKey].string(),
+          .parent_queue = std::string(cut_to(metadata["annotations"][kParentQueueKey].text(), limits::kQueuePathBytes)),
           .quota = std::move(quota),
           .warnings = std::move(annotations).warnings()};
 }

@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <chrono>
@@ -8,27 +7,36 @@
 #include <string_view>
 #include <utility>
 
+#include "base/cut_text.h"
+#include "base/limits.h"
 #include "workload/decode.h"
 #include "workload/json.h"
 #include "workload/keys.h"
 #include "workload/membership.h"
 #include "workload/node_filter.h"
 #include "workload/peer_rules.h"
+#include "workload/pod_limits.h"
 #include "workload/resources.h"
+#include "workload/spec_sharing.h"
 #include "workload/volumes.h"
 
 namespace alicorn::workload {
 namespace {
 
-OwnerKind owner_kind(Json references) {
+// Spark's driver replaces a failed executor, but only so many times.
+bool gives_up(std::string_view kind, const PodSpec& pod) {
+  return kind == "Job" || kind == "SparkApplication" || (kind == "Pod" && pod.labels->contains(kSparkAppIdKey));
+}
+
+OwnerKind owner_kind(Json references, const PodSpec& pod) {
   OwnerKind found = OwnerKind::Other;
   for (const Json reference : references.items()) {
     const std::string_view kind = reference["kind"].text();
     // These two tie a pod to its node, whoever else owns it.
     if (kind == "DaemonSet") return OwnerKind::DaemonSet;
     if (kind == "Node") return OwnerKind::Node;
-    if (kind == "ReplicaSet") found = OwnerKind::ReplicaSet;
-    if (kind == "StatefulSet") found = OwnerKind::StatefulSet;
+    const bool controls = reference["controller"].is_true() || kind == "ReplicaSet" || kind == "StatefulSet";
+    if (controls && !gives_up(kind, pod)) found = OwnerKind::Controller;
   }
   return found;
 }
@@ -40,7 +48,7 @@ void read_pod_metadata(Json metadata, PodSpec& pod) {
   pod.resource_version = metadata["resourceVersion"].text();
   pod.created = metadata["creationTimestamp"].instant().value_or(Instant());
   pod.labels = metadata["labels"].string_map();
-  pod.owner = owner_kind(metadata["ownerReferences"]);
+  pod.owner = owner_kind(metadata["ownerReferences"], pod);
 }
 
 void read_deletion(Json metadata, Json spec, PodSpec& pod) {
@@ -69,36 +77,25 @@ void read_scheduled_condition(Json status, PodSpec& pod) {
     if (condition["type"].text() != "PodScheduled") continue;
     const std::string_view state = condition["status"].text();
     if (state == "True") pod.bound_at = condition["lastTransitionTime"].instant().value_or(pod.created);
-    if (state == "False")
-      pod.waiting = WaitingCondition{.reason = condition["reason"].string(), .message = condition["message"].string()};
+    if (state == "False") {
+      pod.waiting =
+          WaitingCondition{.reason = std::string(cut_to(condition["reason"].text(), limits::kNameBytes)),
+                           .message = std::string(cut_to(condition["message"].text(), limits::kMessageBytes))};
+    }
     return;
   }
 }
 
-std::string what_is_unsupported(Json spec, const PodSpec& pod) {
-  // Checking these costs their square, on the thread that serves every tenant.
-  constexpr std::size_t kMostTerms = 64;
-  constexpr std::size_t kMostItems = 1024;
-  const auto& [ports, affinity, anti_affinity, spread] = *pod.peer_rules;
-  if (!spec["resourceClaims"].items().empty()) {
-    return "The pod has resourceClaims, and Alicorn does not allocate devices yet. Ask for an extended resource "
-           "instead, or use another schedulerName.";
-  }
-  if (affinity.size() + anti_affinity.size() + spread.size() > kMostTerms) {
-    return fmt::format("The pod has more than {} required affinity terms and spread constraints. Use fewer.",
-                       kMostTerms);
-  }
-  if (ports.size() + pod.volumes->claims.size() + pod.volumes->disks.size() > kMostItems) {
-    return fmt::format("The pod has more than {} host ports, claims and inline disks. Use fewer.", kMostItems);
-  }
-  return "";
+std::string what_is_unsupported(Json spec, LimitCheck& check) {
+  if (spec["resourceClaims"].items().empty()) return check.take_refusal();
+  return "The pod has resourceClaims, and Alicorn does not allocate devices yet. Ask for an extended resource "
+         "instead, or use another schedulerName.";
 }
 
 void read_placement_needs(Json spec, PodSpec& pod) {
   // A binding is for good, and most updates are of bound pods.
   if (pod.node_name.empty()) {
     pod.node_filter = node_filter_of(spec);
-    pod.unsupported = what_is_unsupported(spec, pod);
     for (const Json gate : spec["schedulingGates"].items()) pod.gates.edit().push_back(gate["name"].string());
   }
   if (pod.owner == OwnerKind::DaemonSet) pod.node_filter.edit().required_node = pinned_node(spec);
@@ -128,13 +125,16 @@ std::optional<Fact> decode_pod(const simdjson::dom::element& pod, const PodOptio
   read_scheduled_condition(status, decoded);
   decoded.peer_rules = peer_rules_of(spec, decoded);
   decoded.volumes = volume_needs_of(spec, decoded);
+  LimitCheck check;
   if (ours) {
-    decoded.membership = membership_of(decoded, metadata, spec, options);
+    decoded.membership = membership_of(decoded, metadata, spec, options, check);
     read_preemption_terms(metadata["annotations"], spec, decoded);
     read_placement_needs(spec, decoded);
   }
-  return PodSeen{options.kin ? options.kin->share(std::move(decoded))
-                             : std::make_shared<const PodSpec>(std::move(decoded))};
+  apply_limits(decoded, check);
+  if (node_name.empty()) decoded.unsupported = what_is_unsupported(spec, check);
+  return PodSeen{options.sharing ? options.sharing->parts.share(std::move(decoded))
+                                 : std::make_shared<const PodSpec>(std::move(decoded))};
 }
 
 PodGone decode_deleted_pod(const simdjson::dom::element& pod) { return {.uid = Json(pod)["metadata"]["uid"].string()}; }

@@ -5,6 +5,7 @@
 #include "workload/json.h"
 #include "workload/keys.h"
 #include "workload/peer_rules.h"
+#include "workload/pod_limits.h"
 
 namespace alicorn::workload {
 
@@ -21,7 +22,7 @@ DisruptionBudgetSpec decode_disruption_budget(const simdjson::dom::element& budg
   const bool current = status["observedGeneration"].integer() >= metadata["generation"].integer();
   return {.namespace_name = metadata["namespace"].string(),
           .name = metadata["name"].string(),
-          .selector = label_selector_of(object["spec"]["selector"]),
+          .selector = within_limits(label_selector_of(object["spec"]["selector"])),
           .disruptions_allowed = current ? std::max<std::int64_t>(status["disruptionsAllowed"].integer(), 0) : 0};
 }
 

@@ -9,6 +9,7 @@
 #include "workload/keys.h"
 #include "workload/node_filter.h"
 #include "workload/peer_rules.h"
+#include "workload/pod_limits.h"
 #include "workload/resources.h"
 #include "workload/volumes.h"
 
@@ -39,14 +40,15 @@ VolumeTraits traits_of(Json object, Json size) {
 ClaimSpec claim_of(Json object) {
   const Json metadata = object["metadata"];
   const Json spec = object["spec"];
-  ClaimSpec claim{.uid = metadata["uid"].string(),
-                  .resource_version = metadata["resourceVersion"].string(),
-                  .deleting = metadata["deletionTimestamp"].is_text(),
-                  .lost = object["status"]["phase"].text() == "Lost",
-                  .wanted = traits_of(object, spec["resources"]["requests"]["storage"]),
-                  .volume_labels = spec["selector"] ? label_selector_of(spec["selector"]) : LabelSelector(),
-                  .volume = spec["volumeName"].string(),
-                  .selected_node = metadata["annotations"][kSelectedNodeKey].string()};
+  ClaimSpec claim{
+      .uid = metadata["uid"].string(),
+      .resource_version = metadata["resourceVersion"].string(),
+      .deleting = metadata["deletionTimestamp"].is_text(),
+      .lost = object["status"]["phase"].text() == "Lost",
+      .wanted = traits_of(object, spec["resources"]["requests"]["storage"]),
+      .volume_labels = spec["selector"] ? within_limits(label_selector_of(spec["selector"])) : LabelSelector(),
+      .volume = spec["volumeName"].string(),
+      .selected_node = metadata["annotations"][kSelectedNodeKey].string()};
   claim.bound = !claim.volume.empty() && metadata["annotations"]["pv.kubernetes.io/bind-completed"];
   for (const Json owner : metadata["ownerReferences"].items()) {
     if (owner["controller"].is_true()) claim.owner_uid = owner["uid"].text();

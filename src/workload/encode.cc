@@ -10,6 +10,7 @@
 #include <limits>
 #include <utility>
 
+#include "base/cut_text.h"
 #include "workload/keys.h"
 #include "workload/text.h"
 

@@ -45,12 +45,12 @@ json::object placeholder_metadata(const CreatePlaceholder& create, const TaskGro
   name_in_one_place(kAppIdKey, owner.membership->application_id);
   name_in_one_place(kQueueKey, create.declared_by->membership->queue);
 
-  const auto copy_original = [&](std::string_view key, std::string_view tag) {
+  const auto copy_original = [&](std::string_view key, std::string_view text) {
     annotations.erase(key);
-    if (const std::string_view text = tag_of(*create.declared_by, tag); !text.empty()) annotations[key] = text;
+    if (!text.empty()) annotations[key] = text;
   };
-  copy_original(kTaskGroupsKey, kTaskGroupsKey);
-  copy_original(kPolicyParametersKey, kPolicyParametersTag);
+  copy_original(kTaskGroupsKey, create.gang->annotation);
+  copy_original(kPolicyParametersKey, tag_of(*create.declared_by, kPolicyParametersTag));
   annotations[kPlaceholderKey] = "true";
   annotations[kTaskGroupNameKey] = group.name;
 

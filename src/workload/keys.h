@@ -26,7 +26,7 @@ constexpr std::string_view kAllowPreemptionKey = "yunikorn.apache.org/allow-pree
 constexpr std::string_view kIgnoreApplicationKey = "yunikorn.apache.org/ignore-application";
 constexpr std::string_view kPlaceholderUsedKey = "alicorn.placeholder-used.v1";  // Our own.
 
-// Tags of a membership. That of the task groups is the annotation's key.
+// Tags of a membership.
 constexpr std::string_view kPolicyParametersTag = "yunikorn.apache.org/schedulingpolicyparameters";
 constexpr std::string_view kPullSecretsTag = "imagepullsecrets";
 

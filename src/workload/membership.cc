@@ -6,16 +6,20 @@
 #include <initializer_list>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "base/cut_text.h"
+#include "base/limits.h"
 #include "config/plain_values.h"
 #include "workload/application_id.h"
 #include "workload/gang_policy.h"
+#include "workload/gang_reader.h"
 #include "workload/keys.h"
-#include "workload/task_groups.h"
+#include "workload/spec_sharing.h"
 #include "workload/text.h"
 #include "workload/user_info.h"
 
@@ -80,6 +84,15 @@ User user_of(const Metadata& metadata, std::vector<std::string>& warnings) {
   return {.name = std::string(kAnonymousUser)};
 }
 
+User within_limits(const User& user, LimitCheck& check) {
+  User kept = {.name = std::string(check.cut(user.name, limits::kNameBytes, "The name of the pod's user"))};
+  check.count(user.groups.size(), limits::kUserGroups, "groups for its user");
+  for (const std::string& group : user.groups | std::views::take(limits::kUserGroups)) {
+    kept.groups.emplace_back(check.cut(group, limits::kNameBytes, "The name of a group of the pod's user"));
+  }
+  return kept;
+}
+
 bool is_placeholder(const Metadata& metadata) {
   const std::string_view flag =
       first_given({metadata.annotation(kPlaceholderKey), metadata.annotation(kOldPlaceholderKey),
@@ -90,7 +103,7 @@ bool is_placeholder(const Metadata& metadata) {
 
 std::string owning_pod(Json references) {
   for (const Json reference : references.items()) {
-    if (reference["kind"].text() == "Pod") return reference["uid"].string();
+    if (reference["kind"].text() == "Pod") return std::string(cut_to(reference["uid"].text(), limits::kNameBytes));
   }
   return "";
 }
@@ -104,33 +117,33 @@ std::string pull_secret_names(Json spec) {
   return names;
 }
 
-StringMap placement_tags(Json annotations, Json spec) {
+StringMap placement_tags(std::string_view policy_parameters, Json spec, LimitCheck& check) {
   std::vector<StringMap::value_type> tags;
   const auto add = [&tags](std::string_view name, std::string_view value) {
     if (!value.empty()) tags.emplace_back(name, value);
   };
-  add(kPullSecretsTag, pull_secret_names(spec));
-  add(kPolicyParametersTag, annotations[kPolicyParametersKey].text());
-  add(kTaskGroupsKey, annotations[kTaskGroupsKey].text());
+  add(kPullSecretsTag, check.cut(pull_secret_names(spec), limits::kPullSecretsBytes, "The list of imagePullSecrets"));
+  add(kPolicyParametersTag, policy_parameters);
   return StringMap(std::move(tags));
 }
 
-void read_gang_annotations(Json annotations, Membership& membership) {
-  GangPolicy policy = parse_gang_policy(annotations[kPolicyParametersKey].text());
+void read_gang_annotations(std::string_view task_groups, std::string_view policy_parameters, GangReader& reader,
+                           Membership& membership, LimitCheck& check) {
+  GangPolicy policy = parse_gang_policy(policy_parameters);
+  auto gang = reader.read(task_groups, policy, check);
+  membership.has_task_groups = !task_groups.empty();
   membership.gang_warnings = std::move(policy.warnings);
-  auto parsed = parse_task_groups(annotations[kTaskGroupsKey].text());
-  if (!parsed) {
-    membership.gang_warnings.push_back(std::move(parsed.error()));
-  } else if (std::optional<GangSpec>& gang = *parsed) {
-    gang->timeout = policy.timeout;
-    gang->style = policy.style;
-    membership.gang = std::make_shared<const GangSpec>(*std::move(gang));
+  if (gang) {
+    membership.gang = *std::move(gang);
+  } else {
+    membership.gang_warnings.push_back(std::move(gang.error()));
   }
 }
 
 }  // namespace
 
-Membership membership_of(const PodSpec& pod, Json pod_metadata, Json spec, const PodOptions& options) {
+Membership membership_of(const PodSpec& pod, Json pod_metadata, Json spec, const PodOptions& options,
+                         LimitCheck& check) {
   const Json annotations = pod_metadata["annotations"];
   const Metadata metadata{.labels = &*pod.labels, .annotations = annotations};
   Membership membership;
@@ -138,17 +151,25 @@ Membership membership_of(const PodSpec& pod, Json pod_metadata, Json spec, const
                                            {metadata.label(kAppIdKey), metadata.annotation(kAppIdKey),
                                             metadata.label(kLegacyAppIdKey), metadata.label(kSparkAppIdKey)},
                                            membership.warnings);
-  membership.application_id = application_id(given_id, pod, options);
-  membership.queue =
+  membership.application_id =
+      application_id(check.cut(given_id, limits::kNameBytes, "The pod's application ID"), pod, options);
+  membership.shares_generated_id = membership.application_id == generated_application_id(pod.namespace_name, {});
+  const std::string_view queue =
       settle("queue", {metadata.label(kQueueKey), metadata.annotation(kQueueKey), metadata.label(kLegacyQueueKey)},
              membership.warnings);
-  membership.user = user_of(metadata, membership.warnings);
-  membership.tags = placement_tags(annotations, spec);
+  membership.queue = check.cut(queue, limits::kQueuePathBytes, "The name of the pod's queue");
+  membership.user = within_limits(user_of(metadata, membership.warnings), check);
+  const std::string_view policy_parameters = check.cut(annotations[kPolicyParametersKey].text(), limits::kNameBytes,
+                                                       "The annotation schedulingPolicyParameters");
+  membership.tags = placement_tags(policy_parameters, spec, check);
   membership.spark_run = metadata.label(kSparkAppIdKey).value;
   membership.spark_job = metadata.label(kSparkJobKey).value;
-  membership.task_group = annotations[kTaskGroupNameKey].text();
+  membership.task_group =
+      check.cut(annotations[kTaskGroupNameKey].text(), limits::kNameBytes, "The annotation task-group-name");
   membership.took_over = annotations[kPlaceholderUsedKey].instant();
-  read_gang_annotations(annotations, membership);
+  GangReader unshared;
+  read_gang_annotations(annotations[kTaskGroupsKey].text(), policy_parameters,
+                        options.sharing ? options.sharing->gangs : unshared, membership, check);
   membership.placeholder = !membership.task_group.empty() && is_placeholder(metadata);
   if (membership.placeholder) {
     membership.placeholder_owner = owning_pod(pod_metadata["ownerReferences"]);

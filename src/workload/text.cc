@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "base/cut_text.h"
+
 namespace alicorn::workload {
 
 bool is_label_value(std::string_view text) {
@@ -13,13 +15,6 @@ bool is_label_value(std::string_view text) {
   const auto allowed = [](char c) { return absl::ascii_isalnum(c) || c == '-' || c == '_' || c == '.'; };
   return text.size() <= kLongestLabelValue && absl::ascii_isalnum(text.front()) && absl::ascii_isalnum(text.back()) &&
          std::ranges::all_of(text, allowed);
-}
-
-std::string_view cut_to(std::string_view text, std::size_t max_bytes) {
-  if (text.size() <= max_bytes) return text;
-  const auto continues_a_character = [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; };
-  while (max_bytes > 0 && continues_a_character(text[max_bytes])) --max_bytes;
-  return text.substr(0, max_bytes);
 }
 
 std::string excerpt(std::string_view text) {

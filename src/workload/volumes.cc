@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "base/limits.h"
+
 namespace alicorn::workload {
 
 namespace {
@@ -36,6 +38,8 @@ void add_inline_disks(Json volume, std::vector<InlineDisk>& disks) {
   for (const Json monitor : image["monitors"].items()) {
     disks.push_back({fmt::format("rbd {:?} {:?} {:?}", monitor.text(), image["pool"].text(), image["image"].text()),
                      image["readOnly"].is_true()});
+    // The pod is past a limit already, and each further monitor would repeat the image's name.
+    if (disks.size() > limits::kPortsAndVolumes || disks.back().identity.size() > limits::kNameBytes) break;
   }
 }
 

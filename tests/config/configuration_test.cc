@@ -100,6 +100,28 @@ TEST(Configuration, ReadsSettings) {
   EXPECT_TRUE(settings.generate_unique_app_id);
 }
 
+TEST(Configuration, DaemonSetsAreTrustedInKubeSystemAndOurOwnNamespaceUnlessTheSettingListsOthers) {
+  const auto trusted_under = [](const ConfigMapData& map) {
+    Settings settings = started(map).configuration->settings;
+    settings.own_namespace = "ours";
+    std::vector<std::string> names = {"kube-system", "ours", "monitoring", "tenant"};
+    std::erase_if(names, [&](const std::string& name) { return !settings.trusts_daemon_sets_in(name); });
+    return names;
+  };
+  EXPECT_THAT(trusted_under({}), ElementsAre("kube-system", "ours"));
+  EXPECT_THAT(trusted_under({{{"alicorn.daemonSetNamespaces", " kube-system, monitoring,\n"}}}),
+              ElementsAre("kube-system", "monitoring"));
+}
+
+TEST(Configuration, ABadSettingOfOursIsRefusedWithItsFix) {
+  const auto refusal = [](const std::string& key, const std::string& value) {
+    return load_configuration({}, {{{key, value}}}, nullptr).error().message;
+  };
+  EXPECT_THAT(refusal("alicorn.daemonSetNamespaces", "kube-*"), HasSubstr("Write their whole names"));
+  EXPECT_THAT(refusal("alicorn.maxGangMembers", "0"), HasSubstr("is not a count above zero"));
+  EXPECT_EQ(started({{{"alicorn.maxGangMembers", "50000"}}}).configuration->settings.max_gang_members, 50'000);
+}
+
 TEST(Reload, GangSettingsAreReadOnlyAtStart) {
   const auto running = started({{{"service.disableGangScheduling", "true"},
                                  {"service.placeholderImage", "mine\n"},

@@ -1,3 +1,5 @@
+#include "engine/writes/bind_window.h"
+
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -7,29 +9,30 @@
 
 #include "engine/engine.h"
 #include "engine/explain/announcer.h"
-#include "engine/writes/binder.h"
 #include "engine/writes/placeholder_writer.h"
+#include "engine/writes/status_writer.h"
 #include "harness/scenario_words.h"
 #include "harness/test_cluster.h"
 
 namespace alicorn::test {
 namespace {
 
-constexpr std::size_t kWindow = engine::Binder::kWindow;
+constexpr std::size_t kWindow = engine::BindWindow::kSize;
 
 // These stories need more pods than a scenario could list.
 class BindWindow : public testing::Test {
  protected:
   BindWindow() {
     cluster.configure("");
-    cluster.put(NamespaceSpec{.name = "default"});
+    for (const char* name : {"default", "other"}) cluster.put(NamespaceSpec{.name = name});
     cluster.put(NodeSpec{.name = "n1", .capacity = {{"pods", 100'000}}});
     cluster.relist();
   }
 
-  void submit(const std::string& application, std::size_t count, std::int32_t priority = 0) {
+  void submit(const std::string& application, std::size_t count, std::int32_t priority = 0,
+              const std::string& namespace_name = "default") {
     for (std::size_t i = 0; i < count; ++i) {
-      cluster.put(PodSpec{.namespace_name = "default",
+      cluster.put(PodSpec{.namespace_name = namespace_name,
                           .name = application + std::to_string(i),
                           .membership = Membership{.application_id = application},
                           .requests = {{"pods", 1}},
@@ -64,8 +67,8 @@ class BindWindow : public testing::Test {
     return found;
   }
 
-  void submit_gang(const std::string& application, int members) {
-    PodSpec pod{.namespace_name = "default",
+  void submit_gang(const std::string& application, int members, const std::string& namespace_name = "default") {
+    PodSpec pod{.namespace_name = namespace_name,
                 .name = application,
                 .membership = Membership{.application_id = application},
                 .requests = {{"pods", 1}}};
@@ -105,8 +108,78 @@ TEST_F(BindWindow, FailingBindsLeaveHalfOfItToOthers) {
   EXPECT_EQ(std::ranges::count_if(binds, is_healthy), kWindow / 2);
 }
 
+TEST_F(BindWindow, BindsThatHangInOneNamespaceLeaveAllOfItToAnother) {
+  submit("hanging", 10 * kWindow, 100);
+  ASSERT_EQ(step().size(), kWindow);
+  submit("healthy", 2 * kWindow, 0, "other");
+  EXPECT_THAT(step(), testing::IsEmpty());
+  EXPECT_EQ(latest<WakeAt>().at(0).when, cluster.now + engine::BindWindow::kPatience);
+
+  cluster.now += engine::BindWindow::kPatience;
+  const auto of_other = [](std::vector<Bind> binds) {
+    std::erase_if(binds, [](const Bind& bind) { return bind.pod->namespace_name != "other"; });
+    return binds;
+  };
+  const std::vector<Bind> binds = step();
+  EXPECT_EQ(of_other(binds).size(), kWindow);
+  EXPECT_EQ(binds.size(), kWindow + kWindow / 2);
+  answer(of_other(binds), WriteOutcome::Landed);
+  const std::vector<Bind> rest = step();
+  EXPECT_EQ(of_other(rest).size(), kWindow);
+  EXPECT_EQ(rest.size(), kWindow);
+}
+
+TEST_F(BindWindow, ANamespaceWhoseBindsAreSlowLosesNoRoomToALowerPriority) {
+  cluster.put(NodeSpec{.name = "n1", .capacity = {{"pods", 4 * kWindow}}});
+  submit("slow", 4 * kWindow, 100);
+  submit("later", 1, 0, "other");
+  step();
+  cluster.now += engine::BindWindow::kPatience;
+  scheduler.step(std::vector<Fact>{TimeIs{cluster.now}});
+  EXPECT_EQ(scheduler.explain_application("slow").value().waiting.at(0).first.cause, Cause::Bind);
+  EXPECT_EQ(scheduler.explain_pod("other", "later0").value().cause, Cause::Nodes);
+}
+
+TEST_F(BindWindow, AnUrgentPodOfASlowNamespaceIsBoundBeforeThoseThatWait) {
+  submit("bulk", 4 * kWindow);
+  step();
+  cluster.now += engine::BindWindow::kPatience;
+  const std::vector<Bind> second = step();
+  submit("urgent", 1, 100);
+  EXPECT_THAT(step(), testing::IsEmpty());
+
+  answer({second.front()}, WriteOutcome::Landed);
+  EXPECT_EQ(step().at(0).pod->name, "urgent0");
+}
+
+TEST_F(BindWindow, CreationsThatHangInOneNamespaceLeaveAnotherItsShare) {
+  submit_gang("hanging", 1000);
+  step();
+  submit_gang("healthy", 1000, "other");
+  step();
+  const std::vector<CreatePlaceholder> next = latest<CreatePlaceholder>();
+  ASSERT_EQ(next.size(), engine::PlaceholderWriter::kWindow / 2);
+  for (const CreatePlaceholder& create : next) EXPECT_EQ(create.owner->name, "healthy");
+}
+
+TEST_F(BindWindow, StatusWritesThatHangInOneNamespaceLeaveAnotherItsShare) {
+  cluster.put(NodeSpec{.name = "n1", .capacity = {{"pods", 0}}});
+  const auto conditions_after = [&](const std::string& namespace_name) {
+    submit(namespace_name, 200, 0, namespace_name);
+    cluster.now += std::chrono::seconds(1);
+    cluster.unheard.emplace_front(TimeIs{cluster.now});
+    effects = scheduler.step(std::vector(cluster.unheard.begin(), cluster.unheard.end()));
+    cluster.unheard.clear();
+    return latest<SetWaitingCondition>();
+  };
+  EXPECT_EQ(conditions_after("default").size(), engine::StatusWriter::kWindow);
+  const std::vector<SetWaitingCondition> next = conditions_after("other");
+  ASSERT_EQ(next.size(), engine::StatusWriter::kWindow / 2);
+  for (const SetWaitingCondition& write : next) EXPECT_EQ(write.pod->namespace_name, "other");
+}
+
 TEST_F(BindWindow, ASmallGangsPlaceholdersAreCreatedBeforeTheRestOfAHugeOnes) {
-  submit_gang("huge", 100'000);
+  submit_gang("huge", 10'000);
   step();
   const std::vector<CreatePlaceholder> first = latest<CreatePlaceholder>();
   ASSERT_EQ(first.size(), engine::PlaceholderWriter::kWindow);

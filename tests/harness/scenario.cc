@@ -146,6 +146,7 @@ bool Scenario::change_cluster(const std::string& command, const std::string& sub
          (subject == "gangs" ? cluster_.settings.gangs : cluster_.settings.reservations) = false;
          cluster_.configure(draft_.yaml());
        }},
+      {"set", [&] { change_setting(subject, rest); }},
       {"namespace",
        [&] {
          NamespaceSpec space{.name = subject};
@@ -156,6 +157,17 @@ bool Scenario::change_cluster(const std::string& command, const std::string& sub
       {"serve", [&] { cluster_.serve_claim(storage_key("claim", subject)); }},
       {"detach", [&] { cluster_.remove_storage(Source::Attachments, subject); }}};
   return run_one_of(commands, command);
+}
+
+void Scenario::change_setting(const std::string& name, const Words& words) {
+  if (name == "daemon-namespaces") {
+    cluster_.settings.daemon_set_namespaces = words;
+  } else if (name == "gang-members") {
+    cluster_.settings.max_gang_members = std::stol(words.at(0));
+  } else {
+    throw std::invalid_argument("unknown setting: " + name);
+  }
+  cluster_.configure(draft_.yaml());
 }
 
 void Scenario::put_node(const std::string& name, const Words& words) {
@@ -246,10 +258,12 @@ void Scenario::show(const std::string& kind, const Words& names) {
 
 // "explain POD [PART]" or "explain app ID"
 void Scenario::explain(const std::string& subject, const Words& words) {
+  const auto pod = cluster_.pods().find(subject);
+  const std::string namespace_name = pod != cluster_.pods().end() ? pod->second->namespace_name : "default";
   Words lines = {"unknown"};
   if (subject == "app") {
     if (const auto answer = leader_.engine().explain_application(words.at(0))) lines = lines_of(*answer);
-  } else if (const auto answer = leader_.engine().explain_pod("default", subject)) {
+  } else if (const auto answer = leader_.engine().explain_pod(namespace_name, subject)) {
     lines = lines_of(*answer, cluster_.now);
     if (words == Words{"preemption"}) lines = {answer->preemption.value().text};
   }

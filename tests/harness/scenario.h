@@ -35,6 +35,7 @@ class Scenario {
  private:
   void run(const std::string& command, const std::string& subject, const Words& rest);
   bool change_cluster(const std::string& command, const std::string& subject, const Words& rest);
+  void change_setting(const std::string& name, const Words& words);
   void put_node(const std::string& name, const Words& words);
   void put_pod(const std::string& name, const Words& words);
   void finish(const std::string& name, const Words& words);

@@ -41,6 +41,11 @@ void add_resource_setters(Setters& setters, ResourceMap& resources) {
   for (const std::string name : {"cpu", "memory", "gpu", "pods"}) {
     setters[name] = [&resources, name](const std::string& text) { set_amount(resources, name, text); };
   }
+  // "r:3" stands for one each of r1, r2 and r3.
+  setters["resources"] = [&resources](const std::string& text) {
+    const auto [prefix, count] = cut(text, ':');
+    for (int n = 1; n <= std::stoi(count); ++n) resources[prefix + std::to_string(n)] = 1;
+  };
 }
 
 void apply_words(const Setters& setters, const Words& words) {
@@ -271,8 +276,13 @@ void edit(NodeSpec& node, const Words& words) {
 
 void edit(PodSpec& pod, const Words& words) {
   const std::map<std::string, OwnerKind> owners = {
-      {"ReplicaSet", OwnerKind::ReplicaSet}, {"Job", OwnerKind::Other}, {"DaemonSet", OwnerKind::DaemonSet}};
+      {"ReplicaSet", OwnerKind::Controller}, {"Job", OwnerKind::Other}, {"DaemonSet", OwnerKind::DaemonSet}};
   Setters setters = {{"app", [&](const auto& id) { pod.membership.edit().application_id = id; }},
+                     {"unnamed",
+                      [&](const auto&) {
+                        pod.membership.edit().application_id = "generated";
+                        pod.membership.edit().shares_generated_id = true;
+                      }},
                      {"queue", [&](const auto& path) { pod.membership.edit().queue = path; }},
                      {"user", [&](const auto& name) { pod.membership.edit().user.name = name; }},
                      {"groups", [&](const auto& list) { pod.membership.edit().user.groups = items_of(list); }},

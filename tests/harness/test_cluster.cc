@@ -129,6 +129,7 @@ WriteOutcome TestCluster::carry_out(const CreatePlaceholder& write) {
   PodSpec pod{.namespace_name = write.owner->namespace_name,
               .name = write.name,
               .membership = Membership{.application_id = write.owner->membership->application_id,
+                                       .shares_generated_id = write.owner->membership->shares_generated_id,
                                        .queue = write.declared_by->membership->queue,
                                        .task_group = group.name,
                                        .gang = write.gang,

@@ -18,7 +18,7 @@ class TestCluster {
  public:
   Instant now = Instant(std::chrono::seconds(1'800'000'000));
   std::deque<Fact> unheard;
-  Settings settings;  // They apply with the next queue file.
+  Settings settings = {.own_namespace = "default"};  // They apply with the next queue file.
 
   // Returns the problems of a file that is not valid, which then changes nothing.
   std::string configure(const std::string& queues_yaml);

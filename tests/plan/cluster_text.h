@@ -40,17 +40,18 @@ struct Pods {
   std::string annotations;
   std::string metadata;
   std::string spec;
+  std::string namespace_name = "team";
 
   std::string text() const {
     std::string all;
     for (int i = 0; i < count; ++i) {
       all += fmt::format(R"(---
 kind: Pod
-metadata: {{name: {0}-{1}, namespace: team, creationTimestamp: "2026-03-01T09:00:00Z", annotations: {{{4}}},
+metadata: {{name: {0}-{1}, namespace: {7}, creationTimestamp: "2026-03-01T09:00:00Z", annotations: {{{4}}},
   labels: {{applicationId: {0}, queue: "{2}"}}, {5}}}
 spec: {{schedulerName: yunikorn, nodeName: "{3}", containers: [{{resources: {{requests: {{cpu: 1}}}}}}], {6}}}
 )",
-                         application, i, queue, node, annotations, metadata, spec);
+                         application, i, queue, node, annotations, metadata, spec, namespace_name);
     }
     return all;
   }

@@ -147,6 +147,32 @@ TEST(Plan, ARunningApplicationStaysWhereItIsThoughANewOneWouldNot) {
   EXPECT_THAT(plan.queues, IsEmpty());
 }
 
+TEST(Plan, OneIdInTwoNamespacesIsTwoApplications) {
+  const ChangePlan plan =
+      plan_for(queue_file(capped(1)), queue_file(capped(2) + ", {name: b}"),
+               {{"job", "root.a", 2}, {.application = "job", .queue = "root.b", .namespace_name = "other"}});
+  EXPECT_THAT(plan.placements, ElementsAre(FieldsAre("job", "nobody", "", "root.b", "")));
+  ASSERT_EQ(plan.pods.size(), 2);
+  EXPECT_EQ(plan.pods[1].queue, "root.a");
+}
+
+TEST(Plan, ADaemonSetHasItsRightsInTheSchedulersNamespaceOfTheSnapshot) {
+  const auto victims_of_one_in = [](const std::string& namespace_name) {
+    const Pods agent = {
+        .application = "agent",
+        .queue = "root.a",
+        .metadata = "ownerReferences: [{kind: DaemonSet}]",
+        .spec =
+            "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "
+            "{nodeSelectorTerms: [{matchFields: [{key: metadata.name, operator: In, values: [n1]}]}]}}}",
+        .namespace_name = namespace_name};
+    const ChangePlan plan = plan_for(queue_file(capped(8)), queue_file(capped(9)), {{"job", "root.a", 8, "n1"}, agent});
+    return pods_with(Fate::Preempted, plan).size();
+  };
+  EXPECT_EQ(victims_of_one_in("yunikorn"), 1);
+  EXPECT_EQ(victims_of_one_in("team"), 0);
+}
+
 TEST(Plan, ANewQueueStartsThePodsThatHadNone) {
   const ChangePlan plan = plan_for(queue_file("{name: a}"), queue_file("{name: a}, {name: b}"), {{"job", "root.b"}});
   ASSERT_THAT(pods_with(Fate::Starts, plan), ElementsAre("job-0"));

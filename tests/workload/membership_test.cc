@@ -42,6 +42,10 @@ TEST(Membership, AMissingApplicationIdIsGenerated) {
   EXPECT_EQ(generated({.namespace_name = longest}), "yunikorn-" + longest.substr(0, 54));
   EXPECT_EQ(generated({.namespace_name = longest, .options = {.generate_unique_app_id = true}}),
             longest.substr(0, 26) + "-u-1");
+  EXPECT_TRUE(membership("").shares_generated_id);
+  EXPECT_TRUE(membership(R"("applicationId": "yunikorn-team-autogen")").shares_generated_id)
+      << "as the webhook writes it";
+  EXPECT_FALSE(membership(R"("applicationId": "yunikorn-other-autogen")").shares_generated_id);
   EXPECT_EQ(membership(R"("applicationId": "team-uniqueautogen")").application_id, "team-u-1");
 }
 
@@ -109,8 +113,9 @@ TEST(Membership, OffersTagsToPlacementRules) {
   const PodSpec pod = decoded({.metadata = R"("annotations": {)" + gang_annotations("[]", "a=B") + "}",
                                .spec = R"("imagePullSecrets": [{"name": "x"}, {"name": "y"}])"});
   EXPECT_EQ(pod.membership->tags, (StringMap{{"imagepullsecrets", "x,y"},
-                                             {"yunikorn.apache.org/task-groups", "[]"},
+
                                              {"yunikorn.apache.org/schedulingpolicyparameters", "a=B"}}));
+  EXPECT_TRUE(pod.membership->has_task_groups);
 }
 
 }  // namespace

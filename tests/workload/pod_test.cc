@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "workload/objects.h"
+#include "workload/spec_sharing.h"
 
 namespace alicorn::workload {
 namespace {
@@ -17,7 +18,7 @@ const std::string kCreated = R"("creationTimestamp": "2024-01-01T00:00:00Z")";
 constexpr Instant kCreatedAt(seconds(1'704'067'200));
 
 TEST(Pod, SharesWithItsApplicationWhatIsTheSameAndNothingElse) {
-  const PodOptions options = {.kin = std::make_shared<Kin>()};
+  const PodOptions options = {.sharing = std::make_shared<SpecSharing>()};
   const auto executor = [&](const std::string& id, const std::string& pool) {
     const TestPod pod = {.metadata = R"("labels": {"applicationId": "app", "id": ")" + id + R"("})",
                          .spec = R"("nodeSelector": {"pool": ")" + pool + R"("})",
@@ -91,9 +92,18 @@ TEST(Pod, KnowsItsKindOfOwner) {
     return decoded({.metadata = R"("ownerReferences": )" + references}).owner;
   };
   EXPECT_EQ(owner(R"([{"kind": "Job"}])"), OwnerKind::Other);
+  for (const std::string kind : {"Job", "SparkApplication"}) {
+    EXPECT_EQ(owner(R"([{"controller": true, "kind": ")" + kind + R"("}])"), OwnerKind::Other);
+  }
+  for (const std::string kind : {"RayCluster", "ReplicationController", "Pod", "Invented"}) {
+    EXPECT_EQ(owner(R"([{"controller": true, "kind": ")" + kind + R"("}])"), OwnerKind::Controller);
+  }
+  const std::string executor =
+      R"("labels": {"spark-app-selector": "s"}, "ownerReferences": [{"controller": true, "kind": "Pod"}])";
+  EXPECT_EQ(decoded({.metadata = executor}).owner, OwnerKind::Other);
   EXPECT_EQ(owner(R"([{"kind": "Node"}])"), OwnerKind::Node);
-  EXPECT_EQ(owner(R"([{"kind": "StatefulSet"}])"), OwnerKind::StatefulSet);
-  EXPECT_EQ(owner(R"([{"kind": "ReplicaSet"}, {"kind": "Job"}])"), OwnerKind::ReplicaSet);
+  EXPECT_EQ(owner(R"([{"kind": "StatefulSet"}])"), OwnerKind::Controller);
+  EXPECT_EQ(owner(R"([{"kind": "ReplicaSet"}, {"kind": "Job"}])"), OwnerKind::Controller);
   EXPECT_EQ(owner(R"([{"kind": "ReplicaSet"}, {"kind": "DaemonSet"}])"), OwnerKind::DaemonSet);
 }
 

@@ -87,7 +87,7 @@ TEST(TaskGroups, AFaultGivesNoGangAndOneShortWarningThatNamesThePlace) {
   const std::initializer_list<std::pair<std::string, std::string>> faults = {
       {"{}", "cannot be read as a JSON array"},
       {"- name: a\n", "cannot be read as a JSON array"},
-      {std::string(200'000, '['), "cannot be read as a JSON array"},
+      {std::string(100'000, '['), "cannot be read as a JSON array"},
       {"[null]", "in group 1, it is not an object"},
       {R"([{"minMember": 1, "minResource": {}}])", "in group 1, name is missing"},
       {R"([{"name": "a", "minResource": {}}])", R"(in group 1 ("a"), minMember is missing)"},

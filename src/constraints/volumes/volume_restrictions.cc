@@ -1,6 +1,9 @@
 #include "constraints/volumes/volume_restrictions.h"
 
+#include <absl/container/flat_hash_set.h>
+
 #include <algorithm>
+#include <utility>
 
 namespace alicorn::constraints {
 
@@ -33,11 +36,11 @@ NodeCheck VolumeRestrictions::prepare(const VolumeNeeds& needs, const Storage& s
            is_in_use(use.key, trial);
   });
   if (!claim_in_use && needs.disks.empty()) return {};
-  return [this, &needs, &trial, claim_in_use](NodeId node) -> std::optional<Reason> {
+  absl::flat_hash_set<InlineDisk> wanted(needs.disks.begin(), needs.disks.end());
+  return [this, wanted = std::move(wanted), &trial, claim_in_use](NodeId node) -> std::optional<Reason> {
     const auto clashes = [&](const InlineDisk& theirs) {
-      return std::ranges::any_of(needs.disks, [&](const InlineDisk& ours) {
-        return ours.identity == theirs.identity && !(ours.shareable && theirs.shareable);
-      });
+      return wanted.contains(InlineDisk{.identity = theirs.identity, .shareable = false}) ||
+             (!theirs.shareable && wanted.contains(InlineDisk{.identity = theirs.identity, .shareable = true}));
     };
     if (disks_.any_on(node, trial, clashes)) return Reason::DiskInUse;
     return refuse_if(claim_in_use, Reason::ClaimInUse);

@@ -116,7 +116,9 @@ void ClusterLink::on_reviewed(const kube::AccessReview::Verdict& verdict) {
 
 void ClusterLink::on_configuration(const std::shared_ptr<const Configuration>& configuration) {
   const bool is_first = configuration_ == nullptr;
-  configuration_ = std::make_shared<const Configuration>(with_environment(*configuration));
+  Configuration complete = with_environment(*configuration);
+  complete.settings.own_namespace = options_.namespace_name;
+  configuration_ = std::make_shared<const Configuration>(std::move(complete));
   facts_.add(ConfigurationChanged{configuration_});
   if (!is_first) return;
   if (const auto started = start(); !started) handlers_.on_cannot_start(started.error());

@@ -3,6 +3,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/limits.h"
 #include "model/milestone.h"
 
 namespace alicorn::cluster {
@@ -13,32 +14,42 @@ bool EventQueue::IgnoringTime::operator()(const PostEvent& a, const PostEvent& b
 }
 
 void EventQueue::push(PostEvent event) {
-  Line& line = event.type == EventType::Warning ? warnings_ : routine_;
   const auto [entry, is_new] = counts_.try_emplace(std::move(event), 0);
   ++entry->second;
-  if (is_new) line.emplace_back(entry);
-  drop_excess();
+  if (is_new) add(std::string(entry->first.regarding.namespace_name), entry->first.type, entry);
 }
 
 void EventQueue::push(Milestone milestone) {
-  routine_.emplace_back(std::move(milestone));
-  drop_excess();
+  const std::string_view pod_name = milestone.pod_name.view();
+  const std::string namespace_name(pod_name.substr(0, pod_name.find('/')));
+  add(namespace_name, EventType::Normal, std::move(milestone));
+}
+
+void EventQueue::add(const std::string& namespace_name, EventType type, Waiting event) {
+  waiting_.push(namespace_name, {.is_normal = type == EventType::Normal, .serial = ++added_}, std::move(event));
+  if (waiting_.size() <= limits::kEventsWaiting) return;
+
+  const bool is_over_share =
+      waiting_.waiting_in(namespace_name).size() > limits::kEventsWaiting / waiting_.namespace_count();
+  const std::string loser(is_over_share ? namespace_name : waiting_.longest_line());
+  const auto& line = waiting_.waiting_in(loser);
+  const auto oldest_normal = line.lower_bound({.is_normal = true});
+  const auto [place, dropped] = oldest_normal != line.end() ? *oldest_normal : *line.begin();
+  if (const auto* entry = std::get_if<Counts::iterator>(&dropped)) counts_.erase(*entry);
+  waiting_.erase(loser, place);
 }
 
 MergedEvent EventQueue::pop() {
-  Line& line = warnings_.empty() ? routine_ : warnings_;
-  const Line::value_type first = std::move(line.front());
-  line.pop_front();
-  if (const auto* milestone = std::get_if<Milestone>(&first)) return {.event = event_of(*milestone)};
-  auto entry = counts_.extract(std::get<Counts::iterator>(first));
-  return {.event = std::move(entry.key()), .count = entry.mapped()};
-}
-
-void EventQueue::drop_excess() {
-  if (warnings_.size() + routine_.size() <= kCapacity) return;
-  Line& line = routine_.empty() ? warnings_ : routine_;
-  if (const auto* entry = std::get_if<Counts::iterator>(&line.front())) counts_.erase(*entry);
-  line.pop_front();
+  const Waiting first = waiting_.pop();
+  MergedEvent merged;
+  if (const auto* milestone = std::get_if<Milestone>(&first)) {
+    merged = {.event = event_of(*milestone)};
+  } else {
+    auto entry = counts_.extract(std::get<Counts::iterator>(first));
+    merged = {.event = std::move(entry.key()), .count = entry.mapped()};
+  }
+  waiting_.started(merged.event.regarding.namespace_name);
+  return merged;
 }
 
 }  // namespace alicorn::cluster

@@ -2,10 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <map>
+#include <string>
 #include <variant>
 
+#include "base/fair_queue.h"
 #include "model/effects.h"
 
 namespace alicorn::cluster {
@@ -15,30 +16,36 @@ struct MergedEvent {
   std::uint32_t count = 1;
 };
 
-// Kubernetes events that wait to be sent: warnings first, and otherwise oldest first. Those that differ only in their
-// time are merged, but for milestones. When it is full the oldest Normal one is dropped, or failing that the oldest
-// warning.
+// Kubernetes events that wait to be sent. Namespaces share the window, and within one warnings go first, and otherwise
+// the oldest. Those that differ only in their time are merged, but for milestones. When it is full, a namespace with
+// more than its share loses its oldest Normal event, or failing that its oldest warning.
 class EventQueue {
  public:
-  static constexpr std::size_t kCapacity = 4096;
-
   void push(PostEvent event);
   void push(Milestone milestone);
-  bool empty() const { return warnings_.empty() && routine_.empty(); }
+  bool can_pop(std::size_t window) const { return waiting_.can_pop(window); }
+  // It is in flight until ended() is called for it.
   MergedEvent pop();
+  void ended(const MergedEvent& sent) { waiting_.ended(sent.event.regarding.namespace_name); }
 
  private:
   struct IgnoringTime {
     bool operator()(const PostEvent& a, const PostEvent& b) const;
   };
   using Counts = std::map<PostEvent, std::uint32_t, IgnoringTime>;
-  using Line = std::deque<std::variant<Counts::iterator, Milestone>>;
+  using Waiting = std::variant<Counts::iterator, Milestone>;
+  struct Place {
+    bool is_normal = false;
+    std::uint64_t serial = 0;
 
-  void drop_excess();
+    auto operator<=>(const Place&) const = default;
+  };
 
-  Counts counts_;  // Each entry is in exactly one of the lines.
-  Line warnings_;
-  Line routine_;
+  void add(const std::string& namespace_name, EventType type, Waiting event);
+
+  Counts counts_;  // Each entry is in `waiting_` once.
+  FairQueue<Place, Waiting> waiting_;
+  std::uint64_t added_ = 0;
 };
 
 }  // namespace alicorn::cluster

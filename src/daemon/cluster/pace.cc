@@ -5,31 +5,24 @@
 
 namespace alicorn::cluster {
 
-Pace::Pace(int widest, std::optional<RateLimit> limit) : widest_(widest), window_(widest), window_after_pause_(widest) {
+Pace::Pace(std::size_t widest, std::optional<RateLimit> limit)
+    : widest_(static_cast<double>(widest)), window_(widest_), window_after_pause_(widest_) {
   if (!limit) return;
   per_token_ = Duration(std::chrono::seconds(1)) / limit->per_second;
   burst_allowance_ = per_token_ * (limit->burst - 1);
 }
 
-std::optional<kube::Moment> Pace::next_start() const {
-  if (in_flight_ >= static_cast<int>(window_)) return std::nullopt;
-  return std::max(paused_until_, bucket_full_at_ - burst_allowance_);
-}
+kube::Moment Pace::next_start() const { return std::max(paused_until_, bucket_full_at_ - burst_allowance_); }
 
-void Pace::started(kube::Moment now) {
-  ++in_flight_;
-  bucket_full_at_ = std::max(bucket_full_at_, now) + per_token_;
-}
+void Pace::started(kube::Moment now) { bucket_full_at_ = std::max(bucket_full_at_, now) + per_token_; }
 
 void Pace::answered(kube::Moment now) {
-  --in_flight_;
   backoff_.reset();
   if (now < paused_until_) return;
   window_ = std::min(widest_, window_after_pause_ * std::exp2((now - paused_until_) / kDoublingTime));
 }
 
 void Pace::pushed_back(kube::Moment now, Duration retry_after, double jitter) {
-  --in_flight_;
   if (now < paused_until_) {  // It was already in flight, and tells of the same trouble.
     paused_until_ = std::max(paused_until_, now + std::min(retry_after, kube::Backoff::kLongestPause));
     return;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <optional>
 
 #include "base/time.h"
@@ -19,10 +20,11 @@ struct RateLimit {
 // a pause of a second or more. A rate limit applies on top, if there is one.
 class Pace {
  public:
-  Pace(int widest, std::optional<RateLimit> limit);
+  Pace(std::size_t widest, std::optional<RateLimit> limit);
 
-  // Unset while the window is full.
-  std::optional<kube::Moment> next_start() const;
+  std::size_t window() const { return static_cast<std::size_t>(window_); }
+  // For a request that has a place in the window.
+  kube::Moment next_start() const;
 
   void started(kube::Moment now);
   void answered(kube::Moment now);
@@ -35,7 +37,6 @@ class Pace {
   double widest_;
   double window_;
   double window_after_pause_;
-  int in_flight_ = 0;
 
   kube::Backoff backoff_{kLastPauseStep};
   kube::Moment paused_until_;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "model/facts.h"
+#include "workload/spec_sharing.h"
 
 namespace alicorn::cluster {
 namespace {
@@ -33,7 +34,7 @@ kube::Collection collection_of(const workload::Kind& kind) {
 
 std::vector<Watch> watches_for_engine(FactFeed& facts, const Settings& settings) {
   const workload::PodOptions options = {.generate_unique_app_id = settings.generate_unique_app_id,
-                                        .kin = std::make_shared<Kin>()};
+                                        .sharing = std::make_shared<workload::SpecSharing>()};
   std::vector<Watch> watches;
   watches.reserve(workload::kKinds.size());
   for (const workload::Kind& kind : workload::kKinds) {

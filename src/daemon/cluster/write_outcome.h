@@ -12,9 +12,15 @@
 // What the answer to a write means.
 namespace alicorn::cluster {
 
+// An admission webhook chooses the status of its denial, so that says nothing of the server or of the object.
+inline bool is_denied_by_webhook(const kube::Response& response) {
+  return !response.server_error() && response.body.contains(R"("message":"admission webhook \")");
+}
+
 inline WriteOutcome outcome_of(const kube::Response& response) {
   if (response.failure != kube::Failure::None) return response.sent ? WriteOutcome::Unclear : WriteOutcome::NotTried;
   if (response.ok()) return WriteOutcome::Landed;
+  if (is_denied_by_webhook(response)) return WriteOutcome::Refused;
   switch (response.status) {
     case kube::status::kNotFound:
     case kube::status::kConflict: return WriteOutcome::Overtaken;
@@ -26,7 +32,8 @@ inline WriteOutcome outcome_of(const kube::Response& response) {
 
 // A 409 may also come from losing a race to charge a ResourceQuota. Then nothing exists, and no watch will say so.
 inline WriteOutcome outcome_of_create(const kube::Response& response) {
-  const bool lost_race = response.status == kube::status::kConflict && !kube::already_exists(response);
+  const bool lost_race =
+      response.status == kube::status::kConflict && !kube::already_exists(response) && !is_denied_by_webhook(response);
   return lost_race ? WriteOutcome::NotTried : outcome_of(response);
 }
 

@@ -1,7 +1,11 @@
 #include "daemon/cluster/write_queue.h"
 
+#include <algorithm>
+#include <string>
+#include <string_view>
 #include <utility>
 
+#include "base/limits.h"
 #include "base/overloaded.h"
 #include "daemon/cluster/write_outcome.h"
 
@@ -15,58 +19,83 @@ std::optional<RateLimit> rate_limit_of(const Settings& settings) {
   return RateLimit{.per_second = settings.qps.value_or(kDefault), .burst = settings.burst.value_or(kDefault)};
 }
 
-Write take_first(std::deque<Write>& line) {
-  Write write = std::move(line.front());
-  line.pop_front();
-  return write;
+constexpr Duration kEventsGiveWayFor = std::chrono::seconds(1);
+
+std::string_view namespace_of(const Write& write) {
+  const auto of_claim = [](const ClaimSpec& claim) {
+    return std::string_view(claim.key).substr(0, claim.key.find('/'));
+  };
+  using Name = std::string_view;
+  return std::visit(Overloaded{[](const CreatePlaceholder& create) -> Name { return create.owner->namespace_name; },
+                               [&](const ReserveVolume& reserve) { return of_claim(*reserve.claim); },
+                               [&](const SelectNode& select) { return of_claim(*select.claim); },
+                               [](const MergedEvent& merged) -> Name { return merged.event.regarding.namespace_name; },
+                               [](const auto& of_pod) -> Name { return of_pod.pod->namespace_name; }},
+                    write);
 }
 
 }  // namespace
 
 WriteQueue::WriteQueue(const Settings& settings)
-    : write_pace_(kWritesInFlight, rate_limit_of(settings)), event_pace_(kEventsInFlight, rate_limit_of(settings)) {}
+    : write_pace_(limits::kWritesInFlight, rate_limit_of(settings)),
+      event_pace_(limits::kEventsInFlight, rate_limit_of(settings)) {}
 
 void WriteQueue::push(Effect effect) {
-  std::visit(Overloaded{[this](Bind& bind) { binds_.emplace_back(std::move(bind)); },
-                        [this](CreatePlaceholder& write) { binds_.emplace_back(std::move(write)); },
-                        [this](MarkVictim& write) { binds_.emplace_back(std::move(write)); },
-                        [this](DeletePod& write) { binds_.emplace_back(std::move(write)); },
-                        [this](ReserveVolume& write) { binds_.emplace_back(std::move(write)); },
-                        [this](SelectNode& write) { binds_.emplace_back(std::move(write)); },
-                        [this](SetWaitingCondition& update) { statuses_.emplace_back(std::move(update)); },
-                        [this](FailPod& failure) { statuses_.emplace_back(std::move(failure)); },
-                        [this](PostEvent& event) { events_.push(std::move(event)); },
-                        [this](Milestone& milestone) { events_.push(std::move(milestone)); },
-                        [](WakeAt& /*not a write*/) {}, [](LookUpGroups& /*not a write*/) {}},
-             effect);
+  std::visit(
+      Overloaded{[this](PostEvent& event) { events_.push(std::move(event)); },
+                 [this](Milestone& milestone) { events_.push(std::move(milestone)); }, [](WakeAt& /*not a write*/) {},
+                 [](LookUpGroups& /*not a write*/) {}, [this](auto& write) { add(std::move(write)); }},
+      effect);
+}
+
+void WriteQueue::add(Write write) {
+  const bool is_status = std::holds_alternative<SetWaitingCondition>(write) || std::holds_alternative<FailPod>(write);
+  const std::string namespace_name(namespace_of(write));
+  writes_.push(namespace_name, {.is_status = is_status, .serial = ++added_}, std::move(write));
+}
+
+std::optional<kube::Moment> WriteQueue::next_write_start() const {
+  return writes_.can_pop(write_pace_.window()) ? std::optional(write_pace_.next_start()) : std::nullopt;
+}
+
+std::optional<kube::Moment> WriteQueue::next_event_start() const {
+  if (events_held_ || !events_.can_pop(is_busy() ? 1 : event_pace_.window())) return std::nullopt;
+  if (!is_busy()) return event_pace_.next_start();
+  if (!busy_since_) return std::nullopt;
+  return std::max(event_pace_.next_start(), *busy_since_ + kEventsGiveWayFor);
 }
 
 std::optional<kube::Moment> WriteQueue::next_start() const {
-  if (!binds_.empty() || !statuses_.empty()) return write_pace_.next_start();
-  if (!events_.empty() && binds_in_flight_ == 0 && !events_held_) return event_pace_.next_start();
-  return std::nullopt;
+  const std::optional<kube::Moment> write = next_write_start();
+  const std::optional<kube::Moment> event = next_event_start();
+  return write && event ? std::min(write, event) : std::max(write, event);
 }
 
 std::optional<Write> WriteQueue::pop(kube::Moment now) {
-  if (const auto start = next_start(); !start || now < *start) return std::nullopt;
-  std::deque<Write>& line = binds_.empty() ? statuses_ : binds_;
-  Write write = line.empty() ? Write(events_.pop()) : take_first(line);
-  if (std::holds_alternative<Bind>(write)) ++binds_in_flight_;
-  pace_of(write).started(now);
-  return write;
+  busy_since_ = is_busy() ? std::optional(busy_since_.value_or(now)) : std::nullopt;
+  if (const auto start = next_write_start(); start && *start <= now) {
+    Write write = writes_.pop();
+    writes_.started(namespace_of(write));
+    if (std::holds_alternative<Bind>(write)) ++binds_in_flight_;
+    write_pace_.started(now);
+    return write;
+  }
+  if (const auto start = next_event_start(); !start || now < *start) return std::nullopt;
+  event_pace_.started(now);
+  return events_.pop();
 }
 
 void WriteQueue::ended(const Write& write, const kube::Response& response, kube::Moment now, double jitter) {
+  const auto* event = std::get_if<MergedEvent>(&write);
+  event != nullptr ? events_.ended(*event) : writes_.ended(namespace_of(write));
   if (std::holds_alternative<Bind>(write)) --binds_in_flight_;
-  if (concerns_every_write(response)) {
-    pace_of(write).pushed_back(now, retry_after_of(response), jitter);
-  } else {
-    pace_of(write).answered(now);
-  }
-}
 
-Pace& WriteQueue::pace_of(const Write& write) {
-  return std::holds_alternative<MergedEvent>(write) ? event_pace_ : write_pace_;
+  Pace& pace = event != nullptr ? event_pace_ : write_pace_;
+  if (concerns_every_write(response)) {
+    pace.pushed_back(now, retry_after_of(response), jitter);
+  } else {
+    pace.answered(now);
+  }
 }
 
 }  // namespace alicorn::cluster

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <optional>
 #include <variant>
 
+#include "base/fair_queue.h"
 #include "config/settings.h"
 #include "daemon/cluster/event_queue.h"
 #include "daemon/cluster/pace.h"
@@ -17,14 +17,12 @@ namespace alicorn::cluster {
 using Write = std::variant<Bind, CreatePlaceholder, MarkVictim, DeletePod, SetWaitingCondition, FailPod, ReserveVolume,
                            SelectNode, MergedEvent>;
 
-// Decides which write goes next, and when. The API server is the scarce resource, so binds and the writes that lead to
-// one go first, then pod statuses, and events only while neither waits and no bind is in flight. The engine bounds the
-// first two.
+// Decides which write goes next, and when. Namespaces share the window, so one whose writes hang holds up no other. The
+// API server is the scarce resource, so within a namespace binds and the writes that lead to one go before pod
+// statuses; the engine bounds both. Events wait while any of those does or a bind is in flight, and after a second of
+// that they go one at a time.
 class WriteQueue {
  public:
-  static constexpr int kWritesInFlight = 64;
-  static constexpr int kEventsInFlight = 20;
-
   explicit WriteQueue(const Settings& settings);
 
   void push(Effect effect);
@@ -37,10 +35,21 @@ class WriteQueue {
   void ended(const Write& write, const kube::Response& response, kube::Moment now, double jitter);
 
  private:
-  Pace& pace_of(const Write& write);
+  struct Place {
+    bool is_status = false;
+    std::uint64_t serial = 0;
 
-  std::deque<Write> binds_;
-  std::deque<Write> statuses_;
+    auto operator<=>(const Place&) const = default;
+  };
+
+  void add(Write write);
+  bool is_busy() const { return !writes_.empty() || binds_in_flight_ != 0; }
+  std::optional<kube::Moment> next_write_start() const;
+  std::optional<kube::Moment> next_event_start() const;
+
+  FairQueue<Place, Write> writes_;
+  std::uint64_t added_ = 0;
+  std::optional<kube::Moment> busy_since_;
   EventQueue events_;
   int binds_in_flight_ = 0;
   bool events_held_ = false;

@@ -20,11 +20,14 @@ bool is_beyond(const ResourceMap& total, const ResourceMap& max) {
 
 // Clients match on the words before each full stop.
 std::optional<std::string> gang_fault(const PodSpec& pod, const std::string& path, const NamespaceSpec& space,
-                                      const QueueTree& queues) {
+                                      const QueueTree& queues, std::int64_t most_members) {
   const GangSpec& gang = *pod.membership->gang;
   const std::string& id = pod.membership->application_id;
-  if (gang.members > kMostGangMembers) {
-    return fmt::format("the gang has {} members, and the most is {}. Lower minMember.", gang.members, kMostGangMembers);
+  if (gang.members > most_members) {
+    return fmt::format(
+        "the gang has {} members, and the most is {}. Lower minMember, or have the setting alicorn.maxGangMembers "
+        "raised.",
+        gang.members, most_members);
   }
   const ChildTemplate leaf = queues.settings_on_entry(path, space);
   if (leaf.properties.application_sort != ApplicationSort::Fifo) {

@@ -8,7 +8,10 @@
 #include <memory>
 #include <utility>
 
+#include "base/cut_text.h"
+#include "base/limits.h"
 #include "engine/admission/gang_checks.h"
+#include "engine/fit/refusal.h"
 #include "engine/writes/events.h"
 
 namespace alicorn::engine {
@@ -23,9 +26,16 @@ bool wants_application(const Pod& pod) {
   return pod.spec->gates->empty() && !is_doomed(pod);
 }
 
-// These controllers replace a failed pod at once, and would do so without end.
+// A failed pod would be created again at once, and without end.
 bool would_be_replaced(const PodSpec& pod) {
-  return pod.owner == OwnerKind::ReplicaSet || pod.owner == OwnerKind::StatefulSet || pod.owner == OwnerKind::DaemonSet;
+  return pod.owner == OwnerKind::Controller || pod.owner == OwnerKind::DaemonSet;
+}
+
+// A Completing application has given its slot up, so a new pod may resume it only if it could start now. One that never
+// ran has nothing to resume.
+bool may_resume(const Application& application) {
+  const StateChange& before_completing = *(application.history.end() - 2);
+  return before_completing.state == ApplicationState::Running && !first_without_free_slot(application);
 }
 
 }  // namespace
@@ -43,7 +53,7 @@ void Intake::forget(Pod& pod) {
 }
 
 void Intake::apply(const GroupsLookedUp& fact) {
-  groups_.remember(fact.user, fact.groups, state_.now());
+  groups_.looked_up(fact.user, fact.groups, state_.now());
   // Only this user's pods, or a thousand answers would each try every pod that waits for another.
   absl::erase_if(deferred_, [&](Pod* pod) {
     return pod->spec->membership->user.name == fact.user && arrived_.insert(pod).second;
@@ -64,40 +74,56 @@ Instant Intake::next_deadline() const {
   return std::min(groups_.next_expiry(), recovering() ? recovering_until_ : kNever);
 }
 
+// A placeholder names no user, so with a generated ID only the pod that owns it can tell its application.
+const PodSpec* Intake::owner_of(const Pod& placeholder) {
+  const Pod* owner = state_.pods().find(placeholder.spec->membership->placeholder_owner);
+  const bool is_related = owner != nullptr && owner->spec->namespace_name == placeholder.spec->namespace_name &&
+                          owner->spec->membership->application_id == placeholder.spec->membership->application_id;
+  return is_related ? owner->spec.get() : nullptr;
+}
+
+ApplicationIdentity Intake::identity_of(const Pod& pod) {
+  const PodSpec* owner = pod.is_placeholder() && pod.spec->membership->shares_generated_id ? owner_of(pod) : nullptr;
+  return ApplicationIdentity::of(owner != nullptr ? *owner : *pod.spec);
+}
+
 void Intake::admit_arrived() {
   arrived_.merge(following_);
   following_.clear();
   std::vector<Pod*> real;
   std::vector<Pod*> placeholders;
-  absl::flat_hash_map<std::string, Clues> clues;
-  absl::flat_hash_set<std::string> owners;
+  absl::flat_hash_map<ApplicationIdentity, Clues> clues;
+  absl::flat_hash_set<const PodSpec*> owners;
   for (Pod* pod : std::exchange(arrived_, {})) {
     if (!wants_application(*pod)) continue;
     const Membership& membership = pod->spec->membership;
     (membership.placeholder ? placeholders : real).push_back(pod);
-    if (pod->node != nullptr) clues[membership.application_id].running = true;
+    if (pod->node != nullptr) clues[identity_of(*pod)].running = true;
     if (!membership.placeholder || pod->spec->deleting) continue;
-    owners.insert(membership.placeholder_owner);
-    if (membership.gang) clues[membership.application_id].placeholder = pod->spec;
+    owners.insert(owner_of(*pod));
+    if (membership.gang) clues[identity_of(*pod)].placeholder = pod->spec;
   }
-
   // Creation times are in whole seconds, but a pod that owns placeholders is known to have come first.
   if (!owners.empty())
-    std::ranges::stable_partition(real, [&](const Pod* pod) { return owners.contains(pod->spec->uid); });
+    std::ranges::stable_partition(real, [&](const Pod* pod) { return owners.contains(pod->spec.get()); });
+
   for (Pod* pod : real) {
-    const auto found = clues.find(pod->spec->membership->application_id);
+    const auto found = clues.find(identity_of(*pod));
     admit_real(*pod, found == clues.end() ? Clues() : found->second);
   }
   admit_placeholders(placeholders);
 }
 
 void Intake::admit_real(Pod& pod, const Clues& clues) {
-  Application* application = state_.applications().find(pod.spec->membership->application_id);
+  Application* application = state_.applications().live().of(identity_of(pod));
   if (application == nullptr) application = found_application(pod, clues);
   if (application == nullptr) {
     if (wants_application(pod)) deferred_.insert(&pod);
   } else if (application->state == ApplicationState::Failing) {
     following_.insert(&pod);  // It starts the next application of that name.
+  } else if (application->state == ApplicationState::Completing && pod.node == nullptr && !may_resume(*application)) {
+    state_.applications().stop_waiting_for_pods(*application, state_.now());
+    following_.insert(&pod);
   } else {
     join(pod, *application);
   }
@@ -105,24 +131,26 @@ void Intake::admit_real(Pod& pod, const Clues& clues) {
 
 // A placeholder never founds an application: it does not know the user. One that no gang wants is deleted.
 void Intake::admit_placeholders(const std::vector<Pod*>& placeholders) {
-  std::optional<absl::flat_hash_set<std::string>> expected;
-  const auto is_expected = [&](const std::string& id) {
+  std::optional<absl::flat_hash_set<ApplicationIdentity>> expected;
+  const auto is_expected = [&](const ApplicationIdentity& identity) {
     if (!expected) {
       expected.emplace();
       for (const Pod* pod : deferred_) {
-        if (!pod->note) expected->insert(pod->spec->membership->application_id);
+        if (!pod->note) expected->insert(identity_of(*pod).without_user());
       }
     }
-    return expected->contains(id);
+    return expected->contains(identity.without_user());
   };
-
+  const ApplicationIndex& live = state_.applications().live();
   for (Pod* pod : placeholders) {
     const Membership& membership = pod->spec->membership;
-    Application* application = state_.applications().find(membership.application_id);
+    const ApplicationIdentity identity = identity_of(*pod);
+    const bool user_is_unknown = membership.shares_generated_id && owner_of(*pod) == nullptr;
+    Application* application = user_is_unknown ? live.gang_of_any_user(identity) : live.of(identity);
     if (application != nullptr && application->gang &&
         application->gang->groups_by_name.contains(membership.task_group)) {
       join(*pod, *application);
-    } else if (state_.standing_by() || (application == nullptr && is_expected(membership.application_id))) {
+    } else if (state_.standing_by() || (application == nullptr && is_expected(identity))) {
       following_.insert(pod);
     } else {
       evictor_.release(*pod);
@@ -143,23 +171,37 @@ void Intake::join(Pod& pod, Application& application) {
 Application* Intake::found_application(Pod& pod, const Clues& clues) {
   const NamespaceSpec* space = state_.namespaces().find(pod.spec->namespace_name);
   if (space == nullptr) return nullptr;
-
   const bool forced = clues.running;
+  Application* recovered = state_.applications().live().recovered(identity_of(pod));
+  const bool has_running_pods = forced || (recovered != nullptr && !recovered->pods.empty());
   std::optional<User> user = identify(pod, forced);
   if (!user) return nullptr;
 
   const Applicant applicant{.first_pod = *pod.spec, .user = *user, .space = *space, .forced = forced};
   std::vector<RuleOutcome> outcomes;
   auto queue = place(applicant, state_.partition(), state_.queues(), outcomes);
+  if (!queue && pod.node != nullptr) {
+    // A running pod must be counted somewhere. The recovery queue has no quota, so it takes no pod that waits.
+    if (recovered != nullptr) return recovered;
+    return &state_.admit(
+        {.originator = pod.spec, .user = std::move(*user), .queue = std::string(kRecoveryQueue), .space = space});
+  }
+
+  const Settings& settings = state_.configuration()->settings;
   PodSpecPtr declares_gang = pod.spec->membership->gang ? pod.spec : clues.placeholder;
-  if (!state_.configuration()->settings.gangs) declares_gang = nullptr;
-  if (declares_gang && forced && declares_gang->membership->gang->members > kMostGangMembers) declares_gang = nullptr;
+  if (!settings.gangs) declares_gang = nullptr;
+  if (declares_gang && forced && declares_gang->membership->gang->members > settings.max_gang_members)
+    declares_gang = nullptr;
+  if (queue) space = &state_.quota_source(*queue, *space);
   if (queue && declares_gang && !forced) {
-    if (auto fault = gang_fault(*declares_gang, *queue, *space, state_.queues()))
+    if (auto fault = gang_fault(*declares_gang, *queue, *space, state_.queues(), settings.max_gang_members))
       queue = std::unexpected(std::move(*fault));
   }
   if (!queue) {
-    reject(pod, *user, queue.error(), std::move(outcomes));
+    reject(pod, {.user = std::move(*user),
+                 .cause = queue.error(),
+                 .placement = std::move(outcomes),
+                 .has_running_pods = has_running_pods});
     return nullptr;
   }
   return &state_.admit({.originator = pod.spec,
@@ -172,26 +214,25 @@ Application* Intake::found_application(Pod& pod, const Clues& clues) {
 // The pod's user with their groups. Nobody, if a lookup is under way or the pod has been rejected.
 std::optional<User> Intake::identify(Pod& pod, bool forced) {
   const User& given = pod.spec->membership->user;
-  if (!given.groups.empty() && !is_user_name(given.name) && !forced) {
-    reject(pod, given,
-           "invalid user name: start it with a letter or _, and use only letters, digits and : # / _ . @ -");
-    return std::nullopt;
-  }
-  const std::optional<UserGroups::Answer> groups = groups_.of(given, state_.partition().group_resolver, state_.now());
+  const std::optional<UserGroups::Answer> groups =
+      groups_.of(*pod.spec, state_.partition().group_resolver, state_.now());
   if (!groups) return std::nullopt;
   if (groups->has_value() || forced)
     return User{.name = given.name, .groups = groups->value_or(std::vector<std::string>{"nogroup"})};
-  reject(pod, given, "the user's groups could not be looked up: " + groups->error());
+  reject(pod, {.user = given, .cause = "the user's groups could not be looked up: " + groups->error()});
   return std::nullopt;
 }
 
-void Intake::reject(Pod& pod, const User& user, const std::string& cause, std::vector<RuleOutcome> placement) {
-  std::string message = "application rejected: " + cause;
+void Intake::reject(Pod& pod, Rejection rejection) {
+  std::string message(cut_to("application rejected: " + rejection.cause, limits::kMessageBytes));
+  // The pods of a job that is under way wait for the queue file to be mended.
+  const Notice verdict = would_be_replaced(*pod.spec) || rejection.has_running_pods ? Notice::Rejected : Notice::Failed;
   // A standby dooms no pod: the other scheduler may run it, or the queues may change before the takeover.
-  const Notice verdict = would_be_replaced(*pod.spec) ? Notice::Rejected : Notice::Failed;
   const Notice notice = state_.standing_by() ? Notice::None : verdict;
   if (pod.note && *pod.note == message && pod.notice == notice) return;
-  state_.applications().record_rejection(pod.spec, user, message, std::move(placement), state_.now());
+
+  state_.applications().record_rejection(pod.spec, rejection.user, message, std::move(rejection.placement),
+                                         state_.now());
   out_.emplace_back(pod_event(*pod.spec, EventType::Warning, "ApplicationFailed", message, state_.now()));
   pod.note = std::make_shared<const std::string>(std::move(message));
   statuses_.set_notice(pod, notice);

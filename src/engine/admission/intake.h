@@ -46,13 +46,22 @@ class Intake {
     PodSpecPtr placeholder;
   };
 
+  struct Rejection {
+    User user;
+    std::string cause;
+    std::vector<RuleOutcome> placement;
+    bool has_running_pods = false;
+  };
+
+  const PodSpec* owner_of(const Pod& placeholder);
+  ApplicationIdentity identity_of(const Pod& pod);
   void admit_arrived();
   void admit_real(Pod& pod, const Clues& clues);
   void admit_placeholders(const std::vector<Pod*>& placeholders);
   void join(Pod& pod, Application& application);
   Application* found_application(Pod& pod, const Clues& clues);
   std::optional<User> identify(Pod& pod, bool forced);
-  void reject(Pod& pod, const User& user, const std::string& cause, std::vector<RuleOutcome> placement = {});
+  void reject(Pod& pod, Rejection rejection);
 
   State& state_;
   StatusWriter& statuses_;
@@ -62,8 +71,8 @@ class Intake {
   UserGroups groups_;
   PodSet arrived_;
   PodSet deferred_;
-  PodSet
-      following_;  // They wait for another pod to be admitted, or for an application to end, and are tried at each run.
+  // They wait for another pod to be admitted, or for an application to end, and are tried at each run.
+  PodSet following_;
   Instant recovering_until_ = kNever;
 };
 

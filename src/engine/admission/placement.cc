@@ -37,6 +37,7 @@ std::string tag_value(const Applicant& applicant, std::string_view tag) {
   if (tag == "yunikorn.apache.org/creationtime") {
     return std::to_string(std::chrono::floor<std::chrono::seconds>(pod.created).time_since_epoch().count());
   }
+  if (tag == "yunikorn.apache.org/task-groups") return pod.membership->gang ? pod.membership->gang->annotation : "";
   const std::string* value = pod.membership->tags.find(tag);
   return value == nullptr ? "" : *value;
 }
@@ -45,6 +46,22 @@ struct QueueName {
   std::string text;
   bool qualified = false;
 };
+
+// A user's name may have any character and any length, and a queue's may not.
+std::string queue_named_after(const std::string& user) {
+  constexpr std::size_t kLongestSegment = 64;
+  std::string name;
+  for (const char c : user) {
+    if (c == '.') {
+      name += "_dot_";
+    } else {
+      name += is_queue_name({&c, 1}) ? std::string(1, c) : fmt::format("_{:02x}_", static_cast<unsigned char>(c));
+    }
+  }
+  if (name.size() <= kLongestSegment) return name;
+  const std::string hash = fmt::format("-{:016x}", std::hash<std::string>()(user));
+  return name.substr(0, kLongestSegment - hash.size()) + hash;
+}
 
 QueueName name_from(const PlacementRule& rule, const Applicant& applicant) {
   const auto one_segment = [](const std::string& text) {
@@ -55,7 +72,7 @@ QueueName name_from(const PlacementRule& rule, const Applicant& applicant) {
   };
   switch (rule.kind) {
     case RuleKind::Provided: return path_or_segment(applicant.first_pod.membership->queue);
-    case RuleKind::User: return one_segment(applicant.user.name);
+    case RuleKind::User: return {.text = queue_named_after(applicant.user.name)};
     case RuleKind::Tag: return path_or_segment(tag_value(applicant, rule.value));
     case RuleKind::Fixed:
       return {.text = rule.value, .qualified = rule.value == kRootQueue || rule.value.starts_with("root.")};
@@ -121,8 +138,10 @@ RuleResult if_it_takes(std::string path, const User& user, const QueueTree& queu
   return path;
 }
 
-std::expected<std::string, std::string> by_rules(const Applicant& applicant, const PartitionConfig& partition,
-                                                 const QueueTree& queues, std::vector<RuleOutcome>& outcomes) {
+}  // namespace
+
+std::expected<std::string, std::string> place(const Applicant& applicant, const PartitionConfig& partition,
+                                              const QueueTree& queues, std::vector<RuleOutcome>& outcomes) {
   const auto conclude = [&](std::string rule, RuleResult path) {
     if (path) path = if_it_takes(*path, applicant.user, queues);
     outcomes.push_back({.rule = std::move(rule), .outcome = path ? "chose " + *path : path.error().why});
@@ -137,14 +156,6 @@ std::expected<std::string, std::string> by_rules(const Applicant& applicant, con
   if (conclude("fallback", queues.nearest(fallback).path == fallback ? fallback : pass(fallback + " does not exist")))
     return fallback;
   return std::unexpected("no placement rule matched");
-}
-
-}  // namespace
-
-std::expected<std::string, std::string> place(const Applicant& applicant, const PartitionConfig& partition,
-                                              const QueueTree& queues, std::vector<RuleOutcome>& outcomes) {
-  const std::expected<std::string, std::string> path = by_rules(applicant, partition, queues, outcomes);
-  return !path && applicant.forced ? std::string(kRecoveryQueue) : path;
 }
 
 }  // namespace alicorn::engine

@@ -35,6 +35,9 @@ std::string why_not(Outlook outlook, const Pod& pod) {
       return fmt::format("It will not preempt: it does not fit in what is left of the guarantee of {}.", queue);
     case Outlook::Fenced: return fmt::format("It will not preempt: {} is a preemption fence.", queue);
     case Outlook::TooYoung:
+      if (pod.failed_starts.any() || pod.application->failed_starts.any()) {
+        return "It will not preempt for a while: a pod of its application was given a node, and could not be bound.";
+      }
       return fmt::format("It will look for victims once it has waited for the preemption delay of {}.",
                          format_duration(pod.application->queue->properties.preemption_delay));
     case Outlook::NotSearchedYet: return "It may preempt, and the search for victims has yet to run.";

@@ -42,13 +42,13 @@ ResourceMap headroom_for(const Application& application, Cause cause) {
 
 void Announcer::survey(std::span<Pod* const> pods) {
   const Application* application = nullptr;
-  std::size_t applications_before = 0;  // In the same queue.
+  absl::flat_hash_map<std::string, std::size_t> applications_by_namespace;
+  std::size_t applications_before = 0;  // In the same namespace.
   std::size_t pods_before = 0;
   Gist of_gang;
   for (Pod* pod : pods) {
     if (pod->application != application) {
-      applications_before =
-          application != nullptr && application->queue == pod->application->queue ? applications_before + 1 : 0;
+      applications_before = applications_by_namespace[pod->spec->namespace_name]++;
       pods_before = 0;
       application = pod->application;
       if (application->gang) of_gang = gist_of_gang(*application);

@@ -14,7 +14,7 @@
 namespace alicorn::engine {
 
 // Posts the first line of each waiting pod's explanation as an event. It does so again when the kind of cause changes,
-// but not for its numbers, and at a bounded rate at which queues and applications take turns.
+// but not for its numbers, and at a bounded rate at which namespaces and applications take turns.
 class Announcer {
  public:
   static constexpr Duration kInterval = std::chrono::milliseconds(50);

@@ -30,6 +30,7 @@ void explain_rejection(const std::string& message, const ApplicationRow* row, Po
   answer.cause = Cause::Rejected;
   answer.summary = message;
   if (row == nullptr || row->rejection != message) return;
+  answer.application = row->id;
   answer.placement = row->placement;
   if (!row->placement.empty() && !row->placement.back().outcome.starts_with("chose ")) {
     answer.remedies = {
@@ -96,8 +97,9 @@ std::optional<ApplicationExplanation> Explainer::of_application_without_queue(co
   ApplicationExplanation answer{.application = id};
   const Pod* oldest = nullptr;
   state_.pods().for_each([&](const Pod& pod) {
-    if (!pod.spec->ours || pod.node != nullptr || pod.is_placeholder() || pod.spec->membership->application_id != id)
-      return;
+    if (!pod.spec->ours || pod.node != nullptr || pod.is_placeholder() || pod.application != nullptr) return;
+    const ApplicationRow* rejection = pod.note ? state_.applications().rejection_of(*pod.spec) : nullptr;
+    if ((rejection != nullptr ? rejection->id : pod.spec->membership->application_id) != id) return;
     ++answer.waiting_pods;
     if (oldest == nullptr || OldestFirst()(&pod, oldest)) oldest = &pod;
   });
@@ -108,10 +110,11 @@ std::optional<ApplicationExplanation> Explainer::of_application_without_queue(co
     return answer;
   }
 
-  const ApplicationRow* latest = state_.applications().rejected().find({"", id});
-  const auto finished = state_.applications().finished().rows();
-  for (const auto& row : finished) {
-    if (row->id == id && (latest == nullptr || latest->finished <= row->finished)) latest = row.get();
+  const ApplicationRow* latest = nullptr;
+  for (const Archive* archive : {&state_.applications().rejected(), &state_.applications().finished()}) {
+    for (const auto& row : archive->rows()) {
+      if (row->id == id && (latest == nullptr || latest->finished <= row->finished)) latest = row.get();
+    }
   }
   if (latest == nullptr) return std::nullopt;
   answer.queue = latest->queue;
@@ -127,6 +130,7 @@ std::optional<ApplicationExplanation> Explainer::of_application_without_queue(co
 PodExplanation Explainer::explain(const Pod& pod) {
   PodExplanation answer = identity_of(*pod.spec);
   if (pod.application != nullptr) {
+    answer.application = pod.application->id;
     answer.queue = pod.application->queue->path;
     answer.user = pod.application->user.name;
   }
@@ -150,7 +154,7 @@ PodExplanation Explainer::explain(const Pod& pod) {
 }
 
 void Explainer::explain_unadmitted(const Pod& pod, PodExplanation& answer) {
-  const Application* predecessor = state_.applications().find(answer.application);
+  const Application* predecessor = state_.applications().live().of(ApplicationIdentity::of(*pod.spec));
   answer.cause = Cause::Admission;
   if (!pod.spec->gates->empty()) {
     answer.cause = Cause::Gates;
@@ -160,11 +164,13 @@ void Explainer::explain_unadmitted(const Pod& pod, PodExplanation& answer) {
     answer.cause = Cause::Gang;
     answer.summary = "its gang has timed out, and it is being failed";
   } else if (pod.note) {
-    explain_rejection(*pod.note, state_.applications().rejected().find({"", answer.application}), answer);
+    explain_rejection(*pod.note, state_.applications().rejection_of(*pod.spec), answer);
   } else if (state_.namespaces().find(answer.namespace_name) == nullptr) {
     answer.summary = "the scheduler has not seen its namespace yet";
   } else if (predecessor != nullptr && predecessor->state == ApplicationState::Failing) {
     answer.summary = "the last application of that name has failed, and its placeholders are being deleted";
+  } else if (predecessor != nullptr && predecessor->state == ApplicationState::Completing) {
+    answer.summary = "the last application of that name is ending, and its placeholders are being deleted";
   } else if (state_.configuration() && state_.partition().group_resolver != GroupResolver::None) {
     answer.summary = fmt::format("the groups of the user {} are being looked up", printable(answer.user));
   } else {

@@ -146,7 +146,7 @@ class ViewBuilder {
     for (const Account* account : application.accounts) {
       QueueRow& queue = view_.queues[queue_rows_[account->queue]];
       UsageRow& usage = (account->holder == Holder::User ? queue.users : queue.groups)[account_rows_[account]];
-      if (application.counts_in_accounts) usage.running_applications.push_back(index);
+      if (application.holds_slot) usage.running_applications.push_back(index);
     }
 
     std::vector<Pod*> pods = application.pods.copy();

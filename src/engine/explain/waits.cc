@@ -123,7 +123,7 @@ std::string WaitDescriber::message_of(const Lane& lane, const Refusal& refusal) 
                  [&](const AwaitsGang&) { return describe_gang(*lane.pod_class->gang); },
                  [&](const AwaitsTurn& r) {
                    return fmt::format("the gang does not fit whole, and it is the turn of {}, which is partly placed",
-                                      r.holder);
+                                      r.public_name);
                  },
                  [&](const AwaitsVictims&) { return describe_claim(*lane.first_pod().claim); },
                  [&](const NoNodeForSwap&) {

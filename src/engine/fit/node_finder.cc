@@ -16,7 +16,8 @@ Shape NodeFinder::shape_of(const Pod& pod) {
   return shapes_.intern(ShapeKey{.size = pod.size,
                                  .filter = rules_.filters().intern(*pod.spec->node_filter),
                                  .occupant = pod.occupant,
-                                 .unsupported = *pod.spec->unsupported});
+                                 .unsupported = *pod.spec->unsupported,
+                                 .passes_reservations = pod.trusted_daemon});
 }
 
 std::expected<constraints::PodChecks, constraints::ClaimFault> NodeFinder::checks_for(const Shape& shape,
@@ -52,8 +53,7 @@ bool NodeFinder::allows(const Shape& shape, const Node& node, const constraints:
 std::expected<Node*, Refusal> NodeFinder::find(const Shape& shape) {
   const auto checks = checks_for(shape);
   if (!checks) return std::unexpected(checks.error());
-  const Search search{
-      .size = *shape->size, .checks = *checks, .passes_reservations = !shape->filter->required_node.empty()};
+  const Search search{.size = *shape->size, .checks = *checks, .passes_reservations = shape->passes_reservations};
   ShapeMemory& memory = shape.attached();
 
   std::optional<Node*> node;

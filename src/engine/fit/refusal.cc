@@ -21,7 +21,10 @@ const ResourceName* first_short(const Ledger& ledger, const Resources& size, Loa
 }  // namespace
 
 std::optional<Refusal> slot_refusal(const Application& application) {
-  if (!application.needs_slot()) return std::nullopt;
+  return application.needs_slot() ? first_without_free_slot(application) : std::nullopt;
+}
+
+std::optional<Refusal> first_without_free_slot(const Application& application) {
   for (const Queue& queue : PathToRoot(*application.queue)) {
     if (out_of_slots(queue)) return QueueOutOfSlots{&queue};
   }

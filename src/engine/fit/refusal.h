@@ -18,7 +18,8 @@ namespace alicorn::engine {
 struct Unsupported {};
 struct AwaitsGang {};
 struct AwaitsTurn {
-  std::string holder;  // The application whose gang is partly placed.
+  std::string holder;       // The application whose gang is partly placed.
+  std::string public_name;  // What the waiting pod's namespace may be told of it.
 };
 struct AwaitsVictims {};
 struct NoNodeForSwap {};
@@ -46,6 +47,8 @@ using Refusal = std::variant<Unsupported, AwaitsGang, AwaitsTurn, AwaitsVictims,
 
 // Whether the limits on running applications keep this one from starting.
 std::optional<Refusal> slot_refusal(const Application& application);
+// The same, whatever its state.
+std::optional<Refusal> first_without_free_slot(const Application& application);
 // Whether a user's, group's or queue's limit leaves no room for one more pod of this size.
 std::optional<Refusal> quota_refusal(const Application& application, const Resources& size);
 // The same, with another measure of what each holds.

@@ -19,6 +19,7 @@ struct ShapeKey {
   constraints::NodeFilter filter;
   constraints::Occupant occupant;
   std::string unsupported;
+  bool passes_reservations = false;
 
   bool operator==(const ShapeKey&) const = default;
   template <typename Hash>

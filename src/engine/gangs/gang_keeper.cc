@@ -46,8 +46,7 @@ void GangKeeper::welcome(const Pod& pod) {
          "The pod is queued as a member of the task group " + in_quotes(group));
     const std::optional<std::string> warning = pod.group->spec->members > 0 ? oversize_warning(pod) : std::nullopt;
     if (warning) tell(*pod.spec, EventType::Warning, "TaskGroupsError", *warning);
-  } else if (application.gang ||
-             !application.originator->membership->tags.contains("yunikorn.apache.org/task-groups")) {
+  } else if (application.gang || !application.originator->membership->has_task_groups) {
     tell(
         *pod.spec, EventType::Warning, "TaskGroupsError",
         fmt::format("The task group {} is not declared by {}, the application's first pod, so no room is held for this "
@@ -116,7 +115,7 @@ void GangKeeper::review_forming(Application& application) {
     if (gang.review_at > when) state_.applications().review_gang_at(application, when);
   } else {
     tell(*application.originator, EventType::Warning, "GangSchedulingFailed",
-         "No pod of the application is left in this namespace to own its placeholders, so it runs without a gang.");
+         "No pod of the application is left to own its placeholders, so it runs without a gang.");
     state_.set_phase(application, GangPhase::Resuming);
   }
 }

@@ -82,14 +82,14 @@ std::optional<Wait> Judge::present_wait(const Lane& lane) {
   const bool lacks_node = std::holds_alternative<NoNode>(wait->refusal);
   if (!lacks_node && (lane.first_pod().has_required_node() || !std::holds_alternative<QueueFull>(wait->refusal))) {
     wait->preemption = Outlook::NoUse;
-  } else if (!lane.first_pod().has_required_node()) {
+  } else if (!lane.first_pod().trusted_daemon) {
     wait->preemption = preemptor_.obstacle(lane.first_pod(), Trial()).value_or(wait->preemption);
   }
   return wait;
 }
 
 Instant Judge::preempts_from(const Pod& pod) {
-  return std::max(pod.spec->created + preemption_delay_of(*pod.application), pod.claims_again_at);
+  return std::max(pod.spec->created + preemption_delay_of(*pod.application), claims_again_at(pod));
 }
 
 std::expected<Node*, Refusal> Judge::fit(const Lane& lane, Probe* probe) {
@@ -129,7 +129,10 @@ std::optional<Verdict> Judge::gang_verdict(const Lane& lane) {
 Verdict Judge::whole_gang_verdict(const Lane& lane, const Application& rival) {
   const Pod& pod = lane.first_pod();
   const Application& application = *pod.application;
-  Wait wait{.refusal = AwaitsTurn{rival.id}, .placements_may_help = true};
+  const bool is_neighbours = rival.namespace_name() != application.namespace_name();
+  Wait wait{.refusal = AwaitsTurn{.holder = rival.id,
+                                  .public_name = is_neighbours ? "a gang in " + rival.queue->path : rival.id},
+            .placements_may_help = true};
 
   const std::optional<Outlook> obstacle = preemptor_.obstacle(pod, Trial());
   const Instant of_age = obstacle ? kNever : when_all_may_preempt(application, backlog_);
@@ -189,9 +192,8 @@ Verdict Judge::reserver_verdict(const Lane& lane) {
 Verdict Judge::make_room(const Lane& lane, Wait wait) {
   const Pod& pod = lane.first_pod();
   const bool lacks_node = std::holds_alternative<NoNode>(wait.refusal);
-  if (pod.has_required_node()) {
-    return lacks_node ? make_room_on_required_node(lane, std::move(wait)) : std::unexpected(std::move(wait));
-  }
+  if (pod.has_required_node() && !lacks_node) return std::unexpected(std::move(wait));
+  if (pod.trusted_daemon) return make_room_for_trusted_daemon(lane, std::move(wait));
   std::optional<MakeClaim> claim;
   if (lacks_node || std::holds_alternative<QueueFull>(wait.refusal)) claim = preempt(lane, wait);
   if (!claim && lacks_node && !pod.claim) claim = reserve(lane, wait);
@@ -199,10 +201,15 @@ Verdict Judge::make_room(const Lane& lane, Wait wait) {
   return std::unexpected(std::move(wait));
 }
 
-Verdict Judge::make_room_on_required_node(const Lane& lane, Wait wait) {
-  const Shape& shape = lane.pod_class->shape;
+Node* Judge::usable_required_node(const Shape& shape) {
   Node* node = state_.nodes().find(shape->filter->required_node);
-  if (node == nullptr || !finder_.admitted(shape).contains(node->id)) return std::unexpected(std::move(wait));
+  return node != nullptr && finder_.admitted(shape).contains(node->id) ? node : nullptr;
+}
+
+Verdict Judge::make_room_for_trusted_daemon(const Lane& lane, Wait wait) {
+  const Shape& shape = lane.pod_class->shape;
+  Node* node = usable_required_node(shape);
+  if (node == nullptr) return std::unexpected(std::move(wait));
   Pod* pod = first_of_age(lane, std::nullopt, wait);
   if (pod == nullptr) return std::unexpected(std::move(wait));
 
@@ -226,12 +233,20 @@ std::optional<MakeClaim> Judge::preempt(const Lane& lane, Wait& wait) {
 
   Preemptor::Outcome claim = std::unexpected(Outlook::NotEnough);
   const auto search = [&] {
-    claim = timed(probe_, Probe::Part::Preemption, [&] { return preemptor_.for_guarantee(*pod, trial); });
+    claim = timed(probe_, Probe::Part::Preemption, [&]() -> Preemptor::Outcome {
+      if (!pod->has_required_node()) return preemptor_.for_guarantee(*pod, trial);
+      Node* node = usable_required_node(lane.pod_class->shape);
+      return node != nullptr ? preemptor_.for_required_node(*node, *pod) : std::unexpected(Outlook::NotEnough);
+    });
     return claim ? std::nullopt : std::optional(claim.error());
   };
   const bool found = pacer_.run(*application.queue, backlog_.failed_search_of(lane.pod_class), wait, search);
   // The search that failed may have been for an equal pod, to which this one's node was closed.
-  if (!found && pod->claim) claim = preemptor_.for_guarantee_on(*pod->claim->node, *pod, trial);
+  if (!found && pod->claim) {
+    Node& node = *pod->claim->node;
+    claim = pod->has_required_node() ? preemptor_.for_required_node(node, *pod)
+                                     : preemptor_.for_guarantee_on(node, *pod, trial);
+  }
   return claim ? std::optional(std::move(*claim)) : std::nullopt;
 }
 
@@ -251,10 +266,14 @@ std::optional<MakeClaim> Judge::reserve(const Lane& lane, Wait& wait) {
 Pod* Judge::first_of_age(const Lane& lane, std::optional<Duration> age, Wait& wait) const {
   Instant earliest = kNever;
   for (const auto& [contender, other] : lane.pod_class.attached().lanes) {
-    Pod& pod = other->first_pod();
-    const Instant from = std::max(age ? pod.spec->created + *age : Instant(), pod.claims_again_at);
-    if (from <= state_.now()) return &pod;
-    earliest = std::min(earliest, from);
+    const bool all_are_paused = contender->application().failed_starts.claims_again_at() > state_.now();
+    for (Pod* pod : other->pods) {
+      const Instant from = std::max(age ? pod->spec->created + *age : Instant(), claims_again_at(*pod));
+      if (from <= state_.now()) return pod;
+      earliest = std::min(earliest, from);
+      // The later pods are younger, and matter only if this one is held back by a failed start of its own.
+      if (all_are_paused || pod->failed_starts.claims_again_at() <= state_.now()) break;
+    }
   }
   wait.ask_again_at = std::min(wait.ask_again_at, earliest);
   return nullptr;

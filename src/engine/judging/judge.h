@@ -43,7 +43,8 @@ class Judge {
   Verdict whole_gang_verdict(const Lane& lane, const Application& rival);
   Verdict reserver_verdict(const Lane& lane);
   Verdict make_room(const Lane& lane, Wait wait);
-  Verdict make_room_on_required_node(const Lane& lane, Wait wait);
+  Node* usable_required_node(const Shape& shape);
+  Verdict make_room_for_trusted_daemon(const Lane& lane, Wait wait);
   std::optional<MakeClaim> preempt(const Lane& lane, Wait& wait);
   std::optional<MakeClaim> reserve(const Lane& lane, Wait& wait);
   Pod* first_of_age(const Lane& lane, std::optional<Duration> age, Wait& wait) const;

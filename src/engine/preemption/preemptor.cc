@@ -49,8 +49,12 @@ Preemptor::Outcome Preemptor::for_guarantee_on(Node& node, Pod& pod, Trial& tria
 Preemptor::Outcome Preemptor::for_required_node(Node& node, Pod& pod) {
   if (!state_.protections().known()) return std::unexpected(Outlook::NotSearchedYet);
   Trial trial;
-  VictimPicker picker(state_.protections(), finder_, trial, pod, node, nullptr);
-  if (!picker.clear_node()) return std::unexpected(Outlook::NotEnough);
+  const std::optional<Reach> reach = pod.trusted_daemon ? std::nullopt : std::make_optional<Reach>(pod, trial);
+  if (reach && (reach->lacks_quota() || !is_open_to(pod, node))) return std::unexpected(Outlook::NotEnough);
+  visits_ += node.pods.size();
+  VictimPicker picker(state_.protections(), finder_, trial, pod, node, reach ? &*reach : nullptr);
+  // A tenant's pod has no more right than any other to room that is coming free anyway.
+  if (!picker.clear_node() || (reach && !picker.harm().any_victim)) return std::unexpected(Outlook::NotEnough);
   return picker.keep();
 }
 
@@ -60,7 +64,7 @@ bool Preemptor::is_open_to(const Pod& pod, const Node& node) const {
   if (node.reservations == 0) return true;
   return std::ranges::none_of(node.claimants, [&](const Pod* holder) {
     if (holder == &pod || !holder->is_reserver()) return false;
-    if (holder->has_required_node()) return true;
+    if (holder->trusted_daemon) return true;
     if (holder->spec->priority < pod.spec->priority && holder->spec->created + kStaleReservation < state_.now())
       return false;
     const Trial none;

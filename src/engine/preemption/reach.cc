@@ -11,7 +11,7 @@ Reach::Reach(const Pod& pod, const Trial& trial) : pod_(pod), leaf_(*pod.applica
     if (queue.parent == nullptr) break;
     add_bounds(queue, queue.max, /*is_guarantee=*/false);
     // A leaf with a guarantee of its own does not draw on its ancestors'.
-    if (queue.guaranteed.empty() || highest_guarantor_ == &leaf_) continue;
+    if (queue.guaranteed.empty() || highest_guarantor_ == &leaf_ || pod.has_required_node()) continue;
     add_bounds(queue, queue.guaranteed, /*is_guarantee=*/true);
     highest_guarantor_ = &queue;
   }
@@ -40,6 +40,7 @@ const Queue& Reach::find_scope() const {
 }
 
 std::optional<Outlook> Reach::obstacle() const {
+  if (pod_.has_required_node()) return std::nullopt;
   if (std::ranges::none_of(bounds_, &Bound::is_guarantee)) return Outlook::NoGuarantee;
   if (std::ranges::any_of(bounds_, [&](const Bound& b) { return b.queue == &leaf_ && is_passed(b); })) {
     return Outlook::OverGuarantee;
@@ -60,6 +61,10 @@ bool Reach::has_prey_below(const Queue& queue) const {
 
 bool Reach::covers(const Pod& victim) const {
   const Queue& queue = *victim.application->queue;
+  if (pod_.has_required_node()) {
+    if (victim.spec->priority >= pod_.spec->priority) return false;
+    if (&queue == &leaf_) return queue.properties.preemption_policy != PreemptionPolicy::Disabled;
+  }
   const auto [known, is_new] = ceilings_.try_emplace(&queue);
   if (is_new && can_spare(queue, nullptr)) known->second = ceiling_in(queue);
   return known->second && victim.spec->priority <= *known->second;

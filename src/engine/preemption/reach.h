@@ -16,6 +16,9 @@ namespace alicorn::engine {
 // A pod preempts only while it fits in its guarantee, and a queue loses pods only while it stays at or above its own.
 // A victim that is created again therefore cannot take the room back. Both count pods that are leaving as gone and
 // pods with a claim as placed, so a burst takes no more than one pod after another would.
+//
+// A pod of a tenant's DaemonSet draws on no guarantee. It takes only lower priorities, also in its own queue, and all
+// that protects a victim's queue still holds.
 class Reach {
  public:
   // It follows the trial as that changes.

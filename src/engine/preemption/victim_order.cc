@@ -29,9 +29,7 @@ int standing_of(const Pod& pod, const Protections& protections) {
 
 }  // namespace
 
-bool can_be_victim(const Pod& pod) {
-  return pod.application != nullptr && !pod.is_leaving() && !pod.has_required_node();
-}
+bool can_be_victim(const Pod& pod) { return pod.application != nullptr && !pod.is_leaving() && !pod.trusted_daemon; }
 
 bool is_originator(const Pod& pod) { return pod.spec->uid == pod.application->originator->uid; }
 

@@ -2,6 +2,7 @@
 
 #include <absl/container/inlined_vector.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -36,7 +37,7 @@ struct SparkLink {
 };
 
 struct Application {
-  std::string id;
+  std::string id;  // No other live application has it.
   SharedText shared_id;
   Queue* queue = nullptr;
   User user;
@@ -47,12 +48,13 @@ struct Application {
   Instant ends_at;  // While it is Completing.
   std::optional<SparkLink> spark;
   std::unique_ptr<Gang> gang;
-  bool holds_slot = false;  // While it is Running, and before that while it holds any room.
+  FailedStarts failed_starts;  // Since the last of its pods that was bound.
+  // While it is Running. Before that, and after a failed start, only while it holds any room.
+  bool holds_slot = false;
 
   // The user's accounts from its queue up to the root, then those of the one group that it is charged to, if any.
   absl::InlinedVector<Account*, 4> accounts;
   const Account* group_account = nullptr;  // The first of the group's.
-  bool counts_in_accounts = false;         // Like `holds_slot`, but never before it has held room.
 
   Roster<Pod, &Pod::place_in_application> pods;
   Resources used;  // With placeholders.
@@ -66,10 +68,23 @@ struct Application {
   std::uint32_t place_in_queue = 0;
   std::uint32_t place_among_partial = 0;
 
-  // Only an application that has yet to run is held to the limits on running applications.
-  bool needs_slot() const { return state == ApplicationState::Accepted && !holds_slot; }
+  const std::string& namespace_name() const { return originator->namespace_name; }
+  // Whether it is held to the limits on running applications.
+  bool needs_slot() const {
+    return !holds_slot && (state == ApplicationState::Accepted || state == ApplicationState::Running);
+  }
   bool has_real_pods() const { return pods.size() > (gang ? gang->placeholders : 0); }
   bool has_placed_real_pods() const { return gang ? used != gang->used : !used.empty(); }
 };
+
+inline const std::string& application_id_of(const Pod& pod) {
+  return pod.application != nullptr ? pod.application->id : pod.spec->membership->application_id;
+}
+
+// When a waiting pod may next preempt or reserve, apart from its age.
+inline Instant claims_again_at(const Pod& pod) {
+  return std::max(
+      {pod.claims_again_at, pod.failed_starts.claims_again_at(), pod.application->failed_starts.claims_again_at()});
+}
 
 }  // namespace alicorn::engine

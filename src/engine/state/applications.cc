@@ -1,5 +1,7 @@
 #include "engine/state/applications.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <memory>
 
@@ -27,6 +29,22 @@ std::unique_ptr<Gang> make_gang(const PodSpecPtr& declared_by, ResourceNames& na
   return gang;
 }
 
+NamespacedName rejection_key(const PodSpec& pod) {
+  const auto [namespace_name, id, queue, user] = ApplicationIdentity::of(pod);
+  return {std::string(namespace_name), fmt::format("{:?} {:?} {:?}", id, queue, user)};
+}
+
+// All that an explanation needs. The rest of a pod can be large, and its row outlasts it by days.
+PodSpecPtr summary_for_archive(const PodSpec& pod) {
+  return std::make_shared<const PodSpec>(PodSpec{
+      .namespace_name = pod.namespace_name,
+      .name = pod.name,
+      .created = pod.created,
+      .membership =
+          Membership{.application_id = pod.membership->application_id, .user = {.name = pod.membership->user.name}},
+      .requests = pod.requests});
+}
+
 // The state that the application's pods and gang call for.
 ApplicationState due_state(const Application& application) {
   using enum ApplicationState;
@@ -39,11 +57,6 @@ ApplicationState due_state(const Application& application) {
 }
 
 }  // namespace
-
-Application* Applications::find(const std::string& id) {
-  const auto found = live_.find(id);
-  return found == live_.end() ? nullptr : &found->second;
-}
 
 std::vector<Application*> Applications::by_id() {
   std::vector<Application*> sorted;
@@ -64,41 +77,50 @@ Application& Applications::admit(Admission admission, Instant now) {
   Queue& queue = queues_.ensure(admission.queue);
   queues_.apply_namespace_quota(queue, *admission.space);
 
-  const std::string& id = admission.originator->membership->application_id;
-  Application& application = live_[id];
-  application.id = id;
-  application.shared_id = id;
+  std::unique_ptr<Gang> gang = admission.declares_gang ? make_gang(admission.declares_gang, names_) : nullptr;
+  Application& application = live_.add(admission.originator, std::move(gang), queue.path == kRecoveryQueue);
   application.queue = &queue;
   application.user = std::move(admission.user);
-  application.originator = admission.originator;
   application.submitted = now;
-  if (admission.declares_gang) application.gang = make_gang(admission.declares_gang, names_);
   queue.applications.add(application);
   ++journal_.counters().applications_accepted;
-  journal_.application_submitted(id);
+  journal_.application_submitted(application.id);
   journal_.application_queued(application, RecordChange::Add);
   open_accounts(application);
   enter(application, ApplicationState::Accepted, now);
   return application;
 }
 
+const ApplicationRow* Applications::rejection_of(const PodSpec& pod) const {
+  return rejected_.find(rejection_key(pod));
+}
+
+// A rejection must not be taken for news of another application, whether that is live or rejected.
+std::string Applications::id_for_rejection(const PodSpec& pod) {
+  const ApplicationRow* earlier = rejection_of(pod);
+  return live_.unused_id(ApplicationIdentity::of(pod), [&](const std::string& id) {
+    return find(id) != nullptr || (rejected_.has_id(id) && (earlier == nullptr || earlier->id != id));
+  });
+}
+
 void Applications::record_rejection(const PodSpecPtr& pod, const User& user, const std::string& message,
                                     std::vector<RuleOutcome> placement, Instant now) {
-  const std::string& id = pod->membership->application_id;
+  const std::string id = id_for_rejection(*pod);
   journal_.application_submitted(id);
   journal_.application_entered(id, ApplicationState::Rejected, message);
   ++journal_.counters().pods_rejected;
-  if (rejected_.find({"", id}) == nullptr) ++journal_.counters().applications_rejected;
+  if (rejection_of(*pod) == nullptr) ++journal_.counters().applications_rejected;
   rejected_.add({.id = id,
+                 .namespace_name = pod->namespace_name,
                  .user = user,
                  .state = ApplicationState::Rejected,
                  .history = {{.at = now, .state = ApplicationState::Rejected}},
                  .rejection = message,
                  .placement = std::move(placement),
-                 .rejected_pod = pod,
+                 .rejected_pod = summary_for_archive(*pod),
                  .submitted = std::min(now, pod->created),
                  .finished = now},
-                NamespacedName("", id));
+                rejection_key(*pod));
 }
 
 void Applications::pod_joins(Application& application, const PodSpec& pod, Instant now) {
@@ -111,6 +133,12 @@ void Applications::pod_joins(Application& application, const PodSpec& pod, Insta
     open_accounts(application);
   }
   enter(application, ApplicationState::Running, now);
+}
+
+void Applications::stop_waiting_for_pods(Application& application, Instant now) {
+  if (application.ends_at <= now) return;
+  end_at(application, now);
+  if (application.gang) review_gang_at(application, now);
 }
 
 void Applications::settle(Application& application, Instant now) {
@@ -135,9 +163,9 @@ void Applications::settle(Application& application, Instant now) {
 void Applications::settle_slots(Application& application) {
   using enum ApplicationState;
   const bool holds_room = !application.used.empty() || application.claims != 0;
-  const bool starting = application.state == Accepted || application.state == Resuming;
-  totals::set_holds_slot(application, application.state == Running || (starting && holds_room));
-  totals::set_counts_in_accounts(application, application.holds_slot && (holds_room || application.counts_in_accounts));
+  const bool runs = application.state == Running && !application.failed_starts.any();
+  const bool ending = application.state == Completing || application.state == Failing;
+  totals::set_holds_slot(application, runs || (holds_room && !ending));
 }
 
 void Applications::open_accounts(Application& application) {
@@ -174,8 +202,7 @@ void Applications::spark_job_seen(const std::shared_ptr<const SparkJobSpec>& job
   if (application == nullptr) {
     amend_finished(run, *job->verdict, now);
   } else if (application->state == ApplicationState::Completing) {
-    end_at(*application, now);
-    if (application->gang) review_gang_at(*application, now);
+    stop_waiting_for_pods(*application, now);
   }
 }
 
@@ -235,7 +262,7 @@ void Applications::finish(Application& application, Instant now) {
   journal_.application_queued(application, RecordChange::Remove);
   Queue& queue = *application.queue;
   queue.applications.remove(application);
-  live_.erase(live_.find(application.id));
+  live_.erase(application);
   queues_.prune(queue);
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <absl/container/btree_map.h>
-#include <absl/container/node_hash_map.h>
 
 #include <map>
 #include <string>
@@ -9,6 +8,7 @@
 #include <vector>
 
 #include "engine/state/application.h"
+#include "engine/state/application_index.h"
 #include "engine/state/archive.h"
 #include "engine/state/queue_tree.h"
 #include "engine/state/spark_runs.h"
@@ -33,10 +33,12 @@ class Applications {
   Applications(ResourceNames& names, QueueTree& queues, Journal& journal)
       : names_(names), queues_(queues), journal_(journal) {}
 
-  Application* find(const std::string& id);
+  Application* find(const std::string& id) { return live_.with_id(id); }
+  const ApplicationIndex& live() const { return live_; }
   std::vector<Application*> by_id();
   const Archive& finished() const { return finished_; }
   const Archive& rejected() const { return rejected_; }
+  const ApplicationRow* rejection_of(const PodSpec& pod) const;
   std::map<ApplicationState, std::size_t> counts_by_state() const;
 
   // A pod must then join it.
@@ -45,6 +47,8 @@ class Applications {
                         std::vector<RuleOutcome> placement, Instant now);
 
   void pod_joins(Application& application, const PodSpec& pod, Instant now);
+  // Ends a Completing application as soon as its placeholders have gone.
+  void stop_waiting_for_pods(Application& application, Instant now);
   // After its pods have changed.
   void settle(Application& application, Instant now);
 
@@ -62,6 +66,7 @@ class Applications {
 
  private:
   void enter(Application& application, ApplicationState state, Instant now);
+  std::string id_for_rejection(const PodSpec& pod);
   static void settle_slots(Application& application);
   void open_accounts(Application& application);
   void close_accounts(Application& application);
@@ -72,14 +77,14 @@ class Applications {
   ResourceNames& names_;
   QueueTree& queues_;
   Journal& journal_;
-  absl::node_hash_map<std::string, Application> live_;
+  ApplicationIndex live_;
   absl::btree_map<std::pair<Instant, std::string>, Application*> completing_;  // Those without pods, by their end.
   absl::btree_map<std::pair<Instant, std::string>, Application*> gang_reviews_;
   Roster<Application, &Application::place_among_partial> partly_placed_;
   std::uint64_t turns_ = 0;
   SparkRuns spark_runs_;
   Archive finished_;  // Keyed by Spark run.
-  Archive rejected_;  // Keyed by id.
+  Archive rejected_;  // Keyed by identity.
 };
 
 }  // namespace alicorn::engine

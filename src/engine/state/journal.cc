@@ -109,7 +109,7 @@ void Journal::usage_changed(const Application& application, RecordChange change,
 Record& Journal::pod_note(const Pod& pod, SharedText message) {
   PodNames names = pod.names();
   Record& record = add(RecordType::Request, RecordChange::None, RecordDetail::None, std::move(names.uid),
-                       pod.spec->membership->application_id, shared_map(pod.size));
+                       application_id_of(pod), shared_map(pod.size));
   record.message = std::move(message);
   record.pod_name = std::move(names.full_name);
   return record;

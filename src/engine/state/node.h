@@ -30,7 +30,7 @@ struct Node {
   Resources leaving;    // The part of allocated and occupied that will soon be free.
   Resources pinned;     // The part that no amount of waiting will free.
   std::vector<Pod*> claimants;
-  std::uint32_t reservations = 0;  // One ordinary pod's, or any number for pods that require this node.
+  std::uint32_t reservations = 0;  // One ordinary pod's, or any number for trusted DaemonSets.
   Roster<Pod, &Pod::place_on_node> pods;
   std::uint32_t last_list = 0;
 

@@ -11,6 +11,7 @@
 #include "base/shared_text.h"
 #include "constraints/occupant.h"
 #include "engine/state/claim.h"
+#include "engine/state/failed_starts.h"
 #include "model/cause.h"
 #include "model/pod.h"
 
@@ -69,7 +70,10 @@ struct Pod {
 
   std::unique_ptr<Claim> claim;
   Instant claims_again_at;  // After a claim that came to nothing.
+  FailedStarts failed_starts;
   Claim* awaited_by = nullptr;
+  // A DaemonSet's pod in a trusted namespace. It preempts at once, passes reservations, and is never a victim.
+  bool trusted_daemon = false;
 
   bool assumed = false;  // On its node by our decision, which the API server has not confirmed.
   bool paused = false;   // Pending, but sitting out the back-off after a refused bind.

@@ -1,5 +1,6 @@
 #include "engine/state/protections.h"
 
+#include "base/limits.h"
 #include "constraints/label_selector.h"
 
 namespace alicorn::engine {
@@ -34,8 +35,9 @@ bool Protections::has_opted_out(const PodSpec& pod) const {
 std::vector<Protections::Budget*> Protections::budgets_over(const PodSpec& pod) {
   std::vector<Budget*> found;
   if (budgets_.empty()) return found;
-  for (auto at = budgets_.lower_bound({pod.namespace_name, ""});
-       at != budgets_.end() && at->first.first == pod.namespace_name; ++at) {
+  auto at = budgets_.lower_bound({pod.namespace_name, ""});
+  for (std::size_t read = 0; read < limits::kDisruptionBudgetsPerNamespace; ++read, ++at) {
+    if (at == budgets_.end() || at->first.first != pod.namespace_name) break;
     if (constraints::matches(at->second.spec->selector, pod.labels)) found.push_back(&at->second);
   }
   return found;

@@ -5,7 +5,7 @@ namespace {
 
 bool is_of_the_same_job(const SparkLink& link, const PodSpec& pod) {
   const Membership& membership = pod.membership;
-  if (pod.namespace_name != link.run.first || membership.spark_run.empty()) return false;
+  if (membership.spark_run.empty()) return false;
   return membership.spark_run == link.run.second || (!link.job.empty() && membership.spark_job == link.job);
 }
 

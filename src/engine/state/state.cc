@@ -34,6 +34,7 @@ void State::advance_to(Instant now) { now_ = std::max(now_, now); }
 void State::configure(std::shared_ptr<const Configuration> configuration) {
   const bool same_queues = configuration_ && configuration_->queues == configuration->queues;
   configuration_ = std::move(configuration);
+  refresh_trusted_daemons();
   if (same_queues) return;
 
   queues_.configure(configuration_->queues);
@@ -45,16 +46,34 @@ void State::configure(std::shared_ptr<const Configuration> configuration) {
   note_relief();
 }
 
+bool State::is_trusted_daemon(const PodSpec& pod) const {
+  return !pod.node_filter->required_node.empty() && configuration_ &&
+         configuration_->settings.trusts_daemon_sets_in(pod.namespace_name);
+}
+
+void State::refresh_trusted_daemons() {
+  std::vector<Pod*> outdated;
+  pods_.for_each([&](Pod& pod) {
+    if (pod.trusted_daemon != is_trusted_daemon(*pod.spec)) outdated.push_back(&pod);
+  });
+  std::ranges::sort(outdated, OldestFirst());
+  for (Pod* pod : outdated) {
+    claims_.end(*pod);
+    change(*pod, [&] { pod->trusted_daemon = !pod->trusted_daemon; });
+    note_relief();
+  }
+}
+
 void State::choose_group_again(Application& application) {
-  const bool counted = application.counts_in_accounts;
-  totals::set_counts_in_accounts(application, false);
+  const bool held_slot = application.holds_slot;
+  totals::set_holds_slot(application, false);
   journal_.group_linked(application, RecordChange::Remove);
   recount(application, [&] {
     accounts::close(application);
     accounts::open(application, vocabulary_.resources);
   });
   journal_.group_linked(application, RecordChange::Set);
-  totals::set_counts_in_accounts(application, counted);
+  totals::set_holds_slot(application, held_slot);
   listener_.application_changed(application);
 }
 
@@ -68,12 +87,17 @@ void State::set_node(Node& node, std::shared_ptr<const NodeSpec> spec) {
   note_relief();
 }
 
+const NamespaceSpec& State::quota_source(std::string_view leaf_path, const NamespaceSpec& own) {
+  const NamespaceSpec* namesake = namespaces().find(std::string(leaf_path.substr(leaf_path.rfind('.') + 1)));
+  return namesake != nullptr && namesake->quota != Quota{} ? *namesake : own;
+}
+
 void State::apply_namespace_quota(const NamespaceSpec& space) {
-  const auto is_from_there = [&](const Application* a) { return a->originator->namespace_name == space.name; };
+  const auto is_from_there = [&](const Application* a) { return a->namespace_name() == space.name; };
   for (Queue* queue : queues_.all()) {
     if (queue->config) continue;
     if (queue->quota_namespace == space.name || std::ranges::any_of(queue->applications, is_from_there)) {
-      queues_.apply_namespace_quota(*queue, space);
+      queues_.apply_namespace_quota(*queue, quota_source(queue->path, space));
     }
   }
   note_relief();
@@ -81,17 +105,21 @@ void State::apply_namespace_quota(const NamespaceSpec& space) {
 
 Pod& State::add_pod(const PodSpecPtr& spec) {
   Pod& pod = pods_.add(spec, size_of(*spec), rules().occupant_of(*spec));
+  pod.trusted_daemon = is_trusted_daemon(*spec);
   count(pod);
   return pod;
 }
 
 void State::update_pod(Pod& pod, PodSpecPtr spec) {
-  if (counts_the_same(pod, *spec)) {
+  const bool trusted_daemon = is_trusted_daemon(*spec);
+  if (counts_the_same(pod, *spec) && trusted_daemon == pod.trusted_daemon) {
     pod.spec = std::move(spec);
     return;
   }
   if (pod.claim && pod.claim->stands_in() && pod.spec->requests != spec->requests) claims_.end(pod);
+  if (trusted_daemon != pod.trusted_daemon) claims_.end(pod);
   change(pod, [&] {
+    pod.trusted_daemon = trusted_daemon;
     pod.size = size_of(*spec);
     pod.occupant = rules().occupant_of(*spec);
     pod.spec = std::move(spec);
@@ -154,6 +182,19 @@ void State::move(Pod& pod, Node* node, Instant placed_at) {
 
 void State::set_paused(Pod& pod, bool paused) {
   change(pod, [&] { pod.paused = paused; });
+}
+
+void State::fail_start(Pod& pod) {
+  pod.failed_starts.add(now_);
+  if (pod.application != nullptr) pod.application->failed_starts.add(now_);
+  pod.took_over.reset();
+  set_assumed(pod, false);
+  move(pod, nullptr, {});
+  set_paused(pod, true);
+}
+
+void State::forget_failed_starts(Application& application) {
+  if (std::exchange(application.failed_starts, {}).any()) note_relief();
 }
 
 // Not a change that could help any pod, so it spares the pass a recheck for each bind that is confirmed.

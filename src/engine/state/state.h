@@ -59,6 +59,9 @@ class State {
   void set_standing_by(bool standing_by) { standing_by_ = standing_by; }
   void configure(std::shared_ptr<const Configuration> configuration);
   void set_node(Node& node, std::shared_ptr<const NodeSpec> spec);
+  // Whose annotations give a dynamic leaf its quota when a pod of `own` lands there. A leaf that is named after a
+  // namespace with a quota keeps that one, or any tenant could replace a neighbour's quota with its own.
+  const NamespaceSpec& quota_source(std::string_view leaf_path, const NamespaceSpec& own);
   void apply_namespace_quota(const NamespaceSpec& space);
 
   Pod& add_pod(const PodSpecPtr& spec);
@@ -73,6 +76,10 @@ class State {
   // A null node makes an application's pod pending again.
   void move(Pod& pod, Node* node, Instant placed_at);
   void set_paused(Pod& pod, bool paused);
+  // Takes an assumed pod off its node, and pauses it.
+  void fail_start(Pod& pod);
+  // One of its pods has been bound, and still holds its room.
+  void forget_failed_starts(Application& application);
   void set_assumed(Pod& pod, bool assumed);
   void set_phase(Application& application, GangPhase phase);
 
@@ -87,6 +94,8 @@ class State {
   void settle(Application& application);
   void count(Pod& pod);
   void uncount(Pod& pod);
+  bool is_trusted_daemon(const PodSpec& pod) const;
+  void refresh_trusted_daemons();
   void choose_group_again(Application& application);
   Size size_of(const PodSpec& spec);
 

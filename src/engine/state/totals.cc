@@ -119,12 +119,7 @@ void set_holds_slot(Application& application, bool holds) {
   if (application.holds_slot == holds) return;
   application.holds_slot = holds;
   for (Queue& queue : PathToRoot(*application.queue)) queue.running += holds ? 1 : -1;
-}
-
-void set_counts_in_accounts(Application& application, bool counts) {
-  if (application.counts_in_accounts == counts) return;
-  application.counts_in_accounts = counts;
-  for (Account* account : application.accounts) account->running += counts ? 1 : -1;
+  for (Account* account : application.accounts) account->running += holds ? 1 : -1;
 }
 
 void refresh_priority(Queue& start) {

@@ -20,7 +20,6 @@ void add_placeholder(Pod& pod);
 void remove_placeholder(Pod& pod);
 
 void set_holds_slot(Application& application, bool holds);
-void set_counts_in_accounts(Application& application, bool counts);
 
 // After a change to the queue's priorities, offset or fence.
 void refresh_priority(Queue& start);

@@ -24,21 +24,27 @@ void Binder::bind(Pod& pod, Node& node) {
   pod.notice = Notice::None;
   if (!choices.empty()) {
     volumes_.start(pod, std::move(choices));
-  } else if (has_room()) {
-    send(pod);
+  } else if (has_room() && !window_.is_slow(*pod.spec)) {
+    send(pod, log_.start_outside_window(pod));
+  } else if (has_room() && log_.has_place_for(pod)) {
+    send(pod, log_.start(pod));
   } else {
-    log_.enqueue(pod, pod.application->gang ? pod.application->gang->unconfirmed : 0);
+    log_.enqueue(pod, pod.application->gang ? pod.application->gang->unconfirmed : 0, pod.spec->priority);
   }
 }
 
-void Binder::send(Pod& pod) {
-  out_.emplace_back(Bind{.id = log_.start(pod), .pod = pod.spec, .node = pod.node->name, .took_over = pod.took_over});
+void Binder::send(Pod& pod, WriteId id) {
+  window_.sent(id, pod.spec, state_.now());
+  out_.emplace_back(Bind{.id = id, .pod = pod.spec, .node = pod.node->name, .took_over = pod.took_over});
 }
 
 void Binder::write_ended(const WriteEnded& fact) {
   if (volumes_.awaits(fact.id)) volumes_.write_ended(fact);
-  Pod* pod = log_.awaits(fact.id) ? log_.end(fact.id) : nullptr;
+  if (!log_.awaits(fact.id)) return;
+  window_.answered(fact.id);
+  Pod* pod = log_.end(fact.id);
   if (pod == nullptr) return;
+
   switch (fact.outcome) {
     case WriteOutcome::Landed: confirm(*pod); return;
     // A time-out says only that the answer was lost, and a conflict may be our own earlier success. Freeing the room
@@ -59,10 +65,7 @@ void Binder::write_ended(const WriteEnded& fact) {
 void Binder::release(Pod& pod, std::string reason, std::string note) {
   out_.emplace_back(pod_event(*pod.spec, EventType::Warning, std::move(reason), note, state_.now()));
   if (pod.exit == Exit::None) pod.note = std::make_shared<const std::string>(std::move(note));
-  pod.took_over.reset();
-  state_.set_assumed(pod, false);
-  state_.move(pod, nullptr, {});
-  state_.set_paused(pod, true);
+  state_.fail_start(pod);
 }
 
 void Binder::confirm(Pod& pod) {
@@ -75,6 +78,7 @@ void Binder::confirm(Pod& pod) {
         gang_event(*pod.application->originator, EventType::Normal, "PlaceholderAllocated",
                    "Room is held for a member of the task group " + in_quotes(pod.spec->membership->task_group), now));
   }
+  if (pod.application != nullptr) state_.forget_failed_starts(*pod.application);
   state_.journal().report().bind_latencies.push_back(now - pod.placed_at);
   forget(pod);
 }
@@ -87,7 +91,7 @@ void Binder::forget(Pod& pod) {
 }
 
 void Binder::end_volume_waits() {
-  for (const auto& [pod, failure] : volumes_.advance(volume_room())) {
+  for (const auto& [pod, failure] : volumes_.advance()) {
     volumes_.forget(*pod);
     if (failure) {
       release(*pod, "PodVolumesBindFailure",
@@ -100,25 +104,19 @@ void Binder::end_volume_waits() {
 }
 
 Instant Binder::next_retry() const {
-  return std::min(retry_room() == 0 ? kNever : log_.next_due(), volumes_.next_deadline(volume_room() != 0));
+  return std::min({log_.next_due(), volumes_.next_deadline(), window_.next_room()});
 }
 
 void Binder::retry_due() {
+  window_.advance_to(state_.now());
   end_volume_waits();
-  for (std::size_t room = retry_room(); room > 0; --room) {
-    Pod* pod = log_.take_due(state_.now());
-    if (pod == nullptr) return;
+  while (Pod* pod = log_.take_due(state_.now())) {
     if (pod->paused) {
       state_.set_paused(*pod, false);
     } else {
-      send(*pod);
+      send(*pod, log_.start(*pod));
     }
   }
-}
-
-// Retries get half the window at most, so that pods whose writes keep failing do not starve the others.
-std::size_t Binder::room_beside(std::size_t retries) const {
-  return std::min((kWindow / 2) - std::min(kWindow / 2, retries), kWindow - in_flight());
 }
 
 }  // namespace alicorn::engine

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "engine/state/state.h"
+#include "engine/writes/bind_window.h"
 #include "engine/writes/volume_waits.h"
 #include "engine/writes/write_log.h"
 #include "model/effects.h"
@@ -16,12 +17,10 @@ namespace alicorn::engine {
 // Takes a pod from the decision to the API server's word that it is bound.
 class Binder {
  public:
-  // Decisions run this far ahead of the API server, and no further, so an urgent pod never waits behind many.
-  static constexpr std::size_t kWindow = 256;
+  Binder(State& state, WriteIds& ids, Effects& out)
+      : state_(state), log_(ids, kRetryWindow), volumes_(state, ids, out), out_(out) {}
 
-  Binder(State& state, WriteIds& ids, Effects& out) : state_(state), log_(ids), volumes_(state, ids, out), out_(out) {}
-
-  bool has_room() const { return in_flight() < kWindow; }
+  bool has_room() const { return window_.has_room(); }
   // A pod with unbound claims first waits for those, outside the window. So does any pod while it is full.
   void bind(Pod& pod, Node& node);
 
@@ -36,15 +35,15 @@ class Binder {
   Instant next_retry() const;
 
  private:
-  void send(Pod& pod);
+  // For retries and for binds that had to wait. It is half, so that writes which keep failing do not starve the others.
+  static constexpr std::size_t kRetryWindow = BindWindow::kSize / 2;
+
+  void send(Pod& pod, WriteId id);
   void release(Pod& pod, std::string reason, std::string note);
   void end_volume_waits();
-  std::size_t in_flight() const { return log_.in_flight() + volumes_.in_flight(); }
-  std::size_t room_beside(std::size_t retries) const;
-  std::size_t retry_room() const { return room_beside(log_.retries_in_flight()); }
-  std::size_t volume_room() const { return room_beside(volumes_.in_flight()); }
 
   State& state_;
+  BindWindow window_;
   WriteLog log_;
   VolumeWaits volumes_;
   Effects& out_;

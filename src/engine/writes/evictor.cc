@@ -26,7 +26,7 @@ void Evictor::start(Pod& pod, std::string message) {
   if (pod.exit == Exit::Preempted && pod.awaited_by != nullptr) {
     log_.schedule(pod, state_.now());
   } else {
-    log_.enqueue(pod, pod.group != nullptr && pod.is_placeholder() ? pod.application->gang->leaving : log_.queued());
+    log_.enqueue(pod, pod.group != nullptr && pod.is_placeholder() ? pod.application->gang->leaving : log_.waiting());
   }
 }
 
@@ -36,8 +36,8 @@ void Evictor::release(Pod& placeholder) {
 }
 
 void Evictor::send_due() {
-  while (next_due() <= state_.now()) {
-    Pod& pod = *log_.take_due(state_.now());
+  while (Pod* due = log_.take_due(state_.now())) {
+    Pod& pod = *due;
     if (pod.exit == Exit::None || pod.spec->deleting) {
       log_.forget(pod);
     } else {

@@ -16,7 +16,7 @@ class Evictor {
  public:
   static constexpr std::size_t kWindow = 128;
 
-  Evictor(State& state, WriteIds& ids, Effects& out) : state_(state), log_(ids), out_(out) {}
+  Evictor(State& state, WriteIds& ids, Effects& out) : state_(state), log_(ids, kWindow), out_(out) {}
 
   // For a pod that the state has dismissed. The message is for the owner of a victim.
   void start(Pod& pod, std::string message = {});
@@ -27,7 +27,7 @@ class Evictor {
   void write_ended(const WriteEnded& fact);
 
   void send_due();
-  Instant next_due() const { return log_.in_flight() < kWindow ? log_.next_due() : kNever; }
+  Instant next_due() const { return log_.next_due(); }
 
  private:
   void send(Pod& pod);

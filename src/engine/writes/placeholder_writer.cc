@@ -31,7 +31,8 @@ std::string placeholder_name(const Application& application, const TaskGroup& gr
   const Creation& creation = application.gang->creation;
   std::size_t bits = std::hash<std::string>()(
       fmt::format("{} {} {}", creation.owner_uid, now.time_since_epoch().count(), creation.sent));
-  std::string name = fmt::format("tg-{}-{}-", name_part(application.id, 28), name_part(group.spec->name, 20));
+  std::string name = fmt::format("tg-{}-{}-", name_part(application.originator->membership->application_id, 28),
+                                 name_part(group.spec->name, 20));
   for (int i = 0; i < 10; ++i, bits /= kDigits.size()) name += kDigits[bits % kDigits.size()];
   return name;
 }
@@ -77,13 +78,17 @@ std::optional<Instant> PlaceholderWriter::top_up(Application& application) {
   if (creation.has_lost_some && creation.refusal.empty()) {
     creation.refusal = "they never reach the scheduler, as when a webhook gates them or changes their schedulerName";
   }
-  if (next_group(application) != nullptr && !std::exchange(creation.in_line, true)) {
-    line_.insert({.round = creation.sent / kWindow,
-                  .lateness = -std::int64_t{owner->spec->priority},
-                  .submitted = application.submitted,
-                  .application = application.id});
-  }
+  if (next_group(application) != nullptr && !std::exchange(creation.in_line, true)) put_in_line(application, *owner);
   return std::min(next_loss, creation.not_before > state_.now() ? creation.not_before : kNever);
+}
+
+void PlaceholderWriter::put_in_line(const Application& application, const Pod& owner) {
+  line_.push(application.namespace_name(),
+             {.round = application.gang->creation.sent / kWindow,
+              .lateness = -std::int64_t{owner.spec->priority},
+              .submitted = application.submitted,
+              .application = application.id},
+             application.id);
 }
 
 void PlaceholderWriter::seen(const Pod& placeholder) {
@@ -98,7 +103,7 @@ const Pod* PlaceholderWriter::owner_of(Application& application) {
   if (owner == nullptr || owner->application != &application) {
     owner = nullptr;
     for (const Pod* pod : application.pods) {
-      if (pod->is_placeholder() || pod->spec->namespace_name != application.originator->namespace_name) continue;
+      if (pod->is_placeholder()) continue;
       if (owner == nullptr || OldestFirst()(pod, owner)) owner = pod;
     }
   }
@@ -122,17 +127,15 @@ TaskGroup* PlaceholderWriter::next_group(Application& application) const {
 }
 
 void PlaceholderWriter::send_due() {
-  while (!line_.empty() && in_flight_.size() < kWindow) {
-    Turn turn = std::move(line_.extract(line_.begin()).value());
-    Application* application = state_.applications().find(turn.application);
+  while (line_.can_pop(kWindow)) {
+    Application* application = state_.applications().find(line_.pop());
     if (application == nullptr || !application->gang) continue;
     TaskGroup* group = next_group(*application);
     const Pod* owner = group == nullptr ? nullptr : owner_of(*application);
     application->gang->creation.in_line = owner != nullptr;
     if (owner == nullptr) continue;
     send(*application, *group, *owner);
-    turn.round = application->gang->creation.sent / kWindow;
-    line_.insert(std::move(turn));
+    put_in_line(*application, *owner);
   }
 }
 
@@ -149,7 +152,8 @@ void PlaceholderWriter::send(Application& application, TaskGroup& group, const P
   creation.requests[name] = {.group = &group};
   ++group.requested;
   const WriteId id = ids_.next();
-  in_flight_[id] = {.application = application.id, .name = name};
+  line_.started(application.namespace_name());
+  in_flight_[id] = {.namespace_name = application.namespace_name(), .application = application.id, .name = name};
   out_.emplace_back(CreatePlaceholder{.id = id,
                                       .name = name,
                                       .owner = owner.spec,
@@ -160,6 +164,7 @@ void PlaceholderWriter::send(Application& application, TaskGroup& group, const P
 
 void PlaceholderWriter::write_ended(const WriteEnded& fact) {
   const Flight flight = std::move(in_flight_.extract(fact.id).mapped());
+  line_.ended(flight.namespace_name);
   Application* application = state_.applications().find(flight.application);
   if (application == nullptr || !application->gang || application->gang->phase != GangPhase::Forming) return;
   Creation& creation = application->gang->creation;

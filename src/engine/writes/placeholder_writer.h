@@ -1,6 +1,5 @@
 #pragma once
 
-#include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_map.h>
 
 #include <compare>
@@ -9,6 +8,7 @@
 #include <optional>
 #include <string>
 
+#include "base/fair_queue.h"
 #include "engine/state/state.h"
 #include "engine/writes/write_log.h"
 #include "model/effects.h"
@@ -43,11 +43,13 @@ class PlaceholderWriter {
     auto operator<=>(const Turn&) const = default;
   };
   struct Flight {
+    std::string namespace_name;
     std::string application;
     std::string name;
   };
 
   const Pod* owner_of(Application& application);
+  void put_in_line(const Application& application, const Pod& owner);
   TaskGroup* next_group(Application& application) const;
   void send(Application& application, TaskGroup& group, const Pod& owner);
   void failed(Application& application, const WriteEnded& fact);
@@ -55,7 +57,7 @@ class PlaceholderWriter {
   State& state_;
   WriteIds& ids_;
   Effects& out_;
-  absl::btree_set<Turn> line_;
+  FairQueue<Turn, std::string> line_;  // Of application IDs.
   absl::flat_hash_map<WriteId, Flight> in_flight_;
 };
 

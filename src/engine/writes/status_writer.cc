@@ -60,8 +60,8 @@ void StatusWriter::forget(Pod& pod) {
 }
 
 void StatusWriter::send_due() {
-  while (next_due() <= state_.now()) {
-    Pod& pod = *log_.take_due(state_.now());
+  while (Pod* due = log_.take_due(state_.now())) {
+    Pod& pod = *due;
     if (!status_is_behind(pod)) {
       log_.forget(pod);
     } else if (is_doomed(pod)) {

@@ -15,7 +15,7 @@ class StatusWriter {
  public:
   static constexpr std::size_t kWindow = 64;
 
-  StatusWriter(State& state, WriteIds& ids, Effects& out) : state_(state), log_(ids), out_(out) {}
+  StatusWriter(State& state, WriteIds& ids, Effects& out) : state_(state), log_(ids, kWindow), out_(out) {}
 
   void set_notice(Pod& pod, Notice notice);
   // After a new version of the pod, or of what its notice says.
@@ -26,7 +26,7 @@ class StatusWriter {
   void write_ended(const WriteEnded& fact);
 
   void send_due();
-  Instant next_due() const { return log_.in_flight() < kWindow ? log_.next_due() : kNever; }
+  Instant next_due() const { return log_.next_due(); }
 
  private:
   State& state_;

@@ -18,7 +18,8 @@ void VolumeWaits::start(Pod& pod, std::vector<VolumeChoice> choices) {
     by_claim_[choice.claim].push_back(&pod);
   }
   deadlines_[{wait.deadline, pod.serial}] = &pod;
-  if (review(wait, pod) == Progress::NeedsWrite) write(pod, wait);
+  if (review(wait, pod) != Progress::NeedsWrite) return;
+  log_.has_place_for(pod) ? write(pod, wait) : log_.schedule(pod, state_.now());
 }
 
 void VolumeWaits::forget(Pod& pod) {
@@ -71,7 +72,7 @@ void VolumeWaits::write_ended(const WriteEnded& fact) {
   to_review_.insert(pod);
 }
 
-std::vector<VolumeWaits::Ended> VolumeWaits::advance(std::size_t room) {
+std::vector<VolumeWaits::Ended> VolumeWaits::advance() {
   for (const auto& [deadline, pod] : deadlines_) {
     if (deadline.first > state_.now()) break;
     to_review_.insert(pod);
@@ -88,17 +89,14 @@ std::vector<VolumeWaits::Ended> VolumeWaits::advance(std::size_t room) {
       log_.schedule(*pod, state_.now());
     }
   }
-  while (room > 0 && log_.next_due() <= state_.now()) {
-    Pod& pod = *log_.take_due(state_.now());
-    if (review(waits_.at(&pod), pod) != Progress::NeedsWrite) continue;
-    write(pod, waits_.at(&pod));
-    --room;
+  while (Pod* pod = log_.take_due(state_.now())) {
+    if (review(waits_.at(pod), *pod) == Progress::NeedsWrite) write(*pod, waits_.at(pod));
   }
   return ended;
 }
 
-Instant VolumeWaits::next_deadline(bool has_room) const {
-  return std::min(deadlines_.empty() ? kNever : deadlines_.begin()->first.first, has_room ? log_.next_due() : kNever);
+Instant VolumeWaits::next_deadline() const {
+  return std::min(deadlines_.empty() ? kNever : deadlines_.begin()->first.first, log_.next_due());
 }
 
 VolumeWaits::Outcome VolumeWaits::progress_of(const VolumeChoice& choice, Step& step, const Node& node) const {

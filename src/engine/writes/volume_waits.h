@@ -23,12 +23,14 @@ namespace alicorn::engine {
 // step is worked out from the objects as they are now, so no order of events, and no missed one, can confuse it.
 class VolumeWaits {
  public:
+  static constexpr std::size_t kWindow = 128;
+
   struct Ended {
     Pod* pod;
     std::optional<std::string> failure;
   };
 
-  VolumeWaits(State& state, WriteIds& ids, Effects& out) : state_(state), log_(ids), out_(out) {}
+  VolumeWaits(State& state, WriteIds& ids, Effects& out) : state_(state), log_(ids, kWindow), out_(out) {}
 
   void start(Pod& pod, std::vector<VolumeChoice> choices);
   void forget(Pod& pod);
@@ -40,10 +42,9 @@ class VolumeWaits {
   bool awaits(WriteId id) const { return log_.awaits(id); }
   void write_ended(const WriteEnded& fact);
 
-  // Sends at most `room` writes, and returns the waits that are over. The caller must forget those pods.
-  std::vector<Ended> advance(std::size_t room);
-  std::size_t in_flight() const { return log_.in_flight(); }
-  Instant next_deadline(bool has_room) const;
+  // Sends the writes that are due, and returns the waits that are over. The caller must forget those pods.
+  std::vector<Ended> advance();
+  Instant next_deadline() const;
 
  private:
   struct Step {

@@ -17,37 +17,41 @@ Duration back_off_after(int earlier_failures, Duration at_least) {
 }
 
 WriteId WriteLog::start(Pod& pod) {
-  Attempts& attempts = attempts_[&pod];
-  attempts.in_flight = ids_.next();
-  const bool is_retry = attempts.failures != 0 || attempts.place.second != 0;
-  in_flight_[attempts.in_flight] = {.pod = &pod, .is_retry = is_retry};
-  if (is_retry) ++retries_in_flight_;
-  return attempts.in_flight;
+  const WriteId id = start_outside_window(pod);
+  in_flight_[id].in_window = pod.spec;
+  ready_.started(pod.spec->namespace_name);
+  return id;
+}
+
+WriteId WriteLog::start_outside_window(Pod& pod) {
+  const WriteId id = attempts_[&pod].in_flight = ids_.next();
+  in_flight_[id] = {.pod = &pod};
+  return id;
 }
 
 Pod* WriteLog::end(WriteId id) {
-  const Flight flight = in_flight_.extract(id).mapped();
-  if (flight.is_retry) --retries_in_flight_;
+  const Flight flight = std::move(in_flight_.extract(id).mapped());
+  if (flight.in_window) ready_.ended(flight.in_window->namespace_name);
   return flight.pod;
 }
 
-void WriteLog::schedule(Pod& pod, Instant when) {
-  Attempts& attempts = attempts_[&pod];
-  unschedule(attempts);
-  attempts.turn = {when, ++turns_};
-  due_[attempts.turn] = &pod;
+void WriteLog::schedule(Pod& pod, Instant when) { later_[set_next(pod, {.due = when})] = &pod; }
+
+void WriteLog::enqueue(Pod& pod, std::size_t rank, std::int32_t priority) {
+  ready_.push(pod.spec->namespace_name,
+              set_next(pod, {.due = kNever, .lateness = -std::int64_t{priority}, .rank = rank}), &pod);
 }
 
-void WriteLog::enqueue(Pod& pod, std::size_t rank) {
+const WriteLog::Place& WriteLog::set_next(const Pod& pod, Place place) {
   Attempts& attempts = attempts_[&pod];
-  unschedule(attempts);
-  attempts.place = {rank, ++turns_};
-  queued_[attempts.place] = &pod;
+  unschedule(pod, attempts);
+  place.serial = ++places_made_;
+  return attempts.next.emplace(place);
 }
 
-void WriteLog::unschedule(const Attempts& attempts) {
-  due_.erase(attempts.turn);
-  queued_.erase(attempts.place);
+void WriteLog::unschedule(const Pod& pod, Attempts& attempts) {
+  const std::optional<Place> place = std::exchange(attempts.next, std::nullopt);
+  if (place && later_.erase(*place) == 0) ready_.erase(pod.spec->namespace_name, *place);
 }
 
 void WriteLog::back_off(Pod& pod, Instant now, Duration at_least) {
@@ -55,13 +59,19 @@ void WriteLog::back_off(Pod& pod, Instant now, Duration at_least) {
 }
 
 Pod* WriteLog::take_due(Instant now) {
-  if (!due_.empty() && due_.begin()->first.first <= now) return due_.extract(due_.begin()).mapped();
-  return queued_.empty() ? nullptr : queued_.extract(queued_.begin()).mapped();
+  while (!later_.empty() && later_.begin()->first.due <= now) {
+    const auto due = later_.extract(later_.begin());
+    ready_.push(due.mapped()->spec->namespace_name, due.key(), due.mapped());
+  }
+  if (!ready_.can_pop(window_)) return nullptr;
+  Pod* pod = ready_.pop();
+  attempts_.at(pod).next.reset();
+  return pod;
 }
 
 Instant WriteLog::next_due() const {
-  if (!queued_.empty()) return {};
-  return due_.empty() ? kNever : due_.begin()->first.first;
+  if (ready_.can_pop(window_)) return {};
+  return later_.empty() ? kNever : later_.begin()->first.due;
 }
 
 bool WriteLog::is_in_flight(const Pod& pod) const {
@@ -71,8 +81,7 @@ bool WriteLog::is_in_flight(const Pod& pod) const {
 
 bool WriteLog::busy(const Pod& pod) const {
   const auto found = attempts_.find(&pod);
-  return found != attempts_.end() && (awaits(found->second.in_flight) || due_.contains(found->second.turn) ||
-                                      queued_.contains(found->second.place));
+  return found != attempts_.end() && (awaits(found->second.in_flight) || found->second.next);
 }
 
 void WriteLog::forget(const Pod& pod) {
@@ -81,7 +90,7 @@ void WriteLog::forget(const Pod& pod) {
   if (const auto flight = in_flight_.find(found->second.in_flight); flight != in_flight_.end()) {
     flight->second.pod = nullptr;
   }
-  unschedule(found->second);
+  unschedule(pod, found->second);
   attempts_.erase(found);
 }
 

@@ -20,6 +20,7 @@
 #include "plan/snapshot/snapshot_text.h"
 #include "workload/decode.h"
 #include "workload/kinds.h"
+#include "workload/spec_sharing.h"
 
 namespace alicorn::plan {
 namespace {
@@ -90,6 +91,12 @@ std::expected<ConfigMaps, ConfigProblem> choose_config_maps(const Contents& cont
                         "Name the scheduler's namespace with --scheduler-namespace NS.");
 }
 
+// The namespace whose ConfigMaps choose_config_maps takes.
+std::string scheduler_namespace(const Contents& contents, const SnapshotOptions& options) {
+  if (!options.scheduler_namespace.empty()) return options.scheduler_namespace;
+  return contents.config_maps.size() == 1 ? contents.config_maps.begin()->first : std::string(kUsualNamespace);
+}
+
 std::expected<std::shared_ptr<const Configuration>, ConfigProblem> configuration_in_force(
     const ConfigMaps& maps, const SnapshotOptions& options) {
   if (options.current) {
@@ -121,10 +128,12 @@ void note_origin_of_queues(const Contents& contents, const SnapshotOptions& opti
 std::vector<Fact> decode_objects(const SnapshotText& text, const Settings& settings) {
   std::vector<Fact> objects;
   std::set<std::string> pods;
+  const workload::PodOptions options = {.generate_unique_app_id = settings.generate_unique_app_id,
+                                        .sharing = std::make_shared<workload::SpecSharing>()};
   text.for_each_object([&](std::string_view kind_name, workload::Json object) {
     const workload::Kind* kind = workload::kind_named(kind_name);
     if (kind == nullptr) return;
-    std::optional<Fact> fact = workload::decode_seen(kind->source, object.element(), {settings.generate_unique_app_id});
+    std::optional<Fact> fact = workload::decode_seen(kind->source, object.element(), options);
     if (!fact || std::holds_alternative<PodGone>(*fact)) return;
     if (auto* seen = std::get_if<PodSeen>(&*fact)) {
       if (seen->spec->uid.empty()) {  // Written by hand.
@@ -178,8 +187,11 @@ std::expected<Present, ConfigProblem> read_snapshot(std::string text, const Snap
   const auto configuration = configuration_in_force(*maps, options);
   if (!configuration) return std::unexpected(configuration.error());
 
+  auto complete = std::make_shared<Configuration>(**configuration);
+  complete->settings.own_namespace = scheduler_namespace(contents, options);
+
   Present present{.now = contents.latest,
-                  .configuration = *configuration,
+                  .configuration = std::move(complete),
                   .objects = decode_objects(*parsed, (*configuration)->settings)};
   if (!options.current) note_origin_of_queues(contents, options, present.notes);
   supply_missing_namespaces(present);

@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/limits.h"
 #include "daemon/cluster/log_limiter.h"
 #include "daemon/cluster/write_outcome.h"
 
@@ -27,10 +28,14 @@ PostEvent event_about(std::string pod, EventType type = EventType::Normal) {
   return {.regarding = {.kind = "Pod", .name = std::move(pod)}, .type = type};
 }
 
+PodSpecPtr pod_in(std::string namespace_name = "team") {
+  return std::make_shared<const PodSpec>(PodSpec{.namespace_name = std::move(namespace_name)});
+}
+
 class WriteQueueTest : public testing::Test {
  protected:
-  void push_binds(int count) {
-    for (int n = 0; n < count; ++n) queue.push(Bind{});
+  void push_binds(int count, const std::string& namespace_name = "team") {
+    for (int n = 0; n < count; ++n) queue.push(Bind{.pod = pod_in(namespace_name)});
   }
   std::vector<Write> pop_all() {
     std::vector<Write> writes;
@@ -47,23 +52,23 @@ class WriteQueueTest : public testing::Test {
 
 TEST_F(WriteQueueTest, BindsGoFirstThenStatusesAndEventsOnceTheBindsAreAnswered) {
   queue.push(event_about("a"));
-  queue.push(SetWaitingCondition{});
-  queue.push(FailPod{});
-  queue.push(Bind{});
+  queue.push(SetWaitingCondition{.pod = pod_in()});
+  queue.push(FailPod{.pod = pod_in()});
+  queue.push(Bind{.pod = pod_in()});
   const std::vector<Write> first = pop_all();
   ASSERT_THAT(first, ElementsAre(VariantWith<Bind>(testing::_), VariantWith<SetWaitingCondition>(testing::_),
                                  VariantWith<FailPod>(testing::_)));
-  EXPECT_EQ(queue.next_start(), std::nullopt);
+  EXPECT_EQ(queue.next_start(), now + 1s);
   answer({first.front()}, {.status = 201});
   EXPECT_THAT(pop_all(), ElementsAre(VariantWith<MergedEvent>(testing::_)));
 }
 
 TEST_F(WriteQueueTest, WritesForGangsAndPreemptionShareTheLineOfBinds) {
-  queue.push(FailPod{});
-  queue.push(CreatePlaceholder{});
-  queue.push(Bind{});
-  queue.push(MarkVictim{});
-  queue.push(DeletePod{});
+  queue.push(FailPod{.pod = pod_in()});
+  queue.push(CreatePlaceholder{.owner = pod_in()});
+  queue.push(Bind{.pod = pod_in()});
+  queue.push(MarkVictim{.pod = pod_in()});
+  queue.push(DeletePod{.pod = pod_in()});
   EXPECT_THAT(pop_all(), ElementsAre(VariantWith<CreatePlaceholder>(testing::_), VariantWith<Bind>(testing::_),
                                      VariantWith<MarkVictim>(testing::_), VariantWith<DeletePod>(testing::_),
                                      VariantWith<FailPod>(testing::_)));
@@ -83,6 +88,56 @@ TEST_F(WriteQueueTest, OnlySoManyAreInFlight) {
   EXPECT_THAT(binds, SizeIs(64));
   answer({binds.front()}, {.status = 201});
   EXPECT_THAT(pop_all(), SizeIs(1));
+}
+
+TEST_F(WriteQueueTest, ANamespaceWhoseWritesHangLeavesAnotherItsShareAndGetsNoMoreThanItsOwn) {
+  push_binds(1000, "hanging");
+  const std::vector<Write> hanging = pop_all();
+  ASSERT_THAT(hanging, SizeIs(64));
+
+  push_binds(1000, "healthy");
+  const auto count_healthy = [](const std::vector<Write>& writes) {
+    return std::ranges::count(writes, "healthy", [](const Write& w) { return std::get<Bind>(w).pod->namespace_name; });
+  };
+  std::vector<Write> writes = pop_all();
+  EXPECT_THAT(writes, SizeIs(32));
+  EXPECT_EQ(count_healthy(writes), 32);
+
+  answer(writes, {.status = 201});
+  answer(hanging, {.status = 504});
+  writes = pop_all();
+  EXPECT_THAT(writes, SizeIs(64));
+  EXPECT_EQ(count_healthy(writes), 32);
+}
+
+TEST_F(WriteQueueTest, AllNamespacesTogetherHaveABoundToo) {
+  std::size_t in_flight = 0;
+  for (int n = 0; n < 500; ++n) {
+    push_binds(100, std::to_string(n));
+    in_flight += pop_all().size();
+  }
+  EXPECT_EQ(in_flight, limits::kWindowsInAll * limits::kWritesInFlight);
+}
+
+TEST_F(WriteQueueTest, EventsWaitOnlyASecondForBindsThatHang) {
+  push_binds(100);
+  queue.push(event_about("a"));
+  queue.push(event_about("b"));
+  EXPECT_THAT(pop_all(), SizeIs(64));
+
+  now += 1s;
+  const std::vector<Write> first = pop_all();
+  ASSERT_THAT(first, ElementsAre(VariantWith<MergedEvent>(testing::_)));
+  answer(first, {.status = 201});
+  EXPECT_THAT(pop_all(), ElementsAre(VariantWith<MergedEvent>(testing::_)));
+}
+
+TEST_F(WriteQueueTest, AWebhookThatDeniesWithTooManyRequestsPausesNobody) {
+  const kube::Response denial = {.status = 429, .body = R"({"message":"admission webhook \"w\" denied the request"})"};
+  EXPECT_EQ(outcome_of(denial), WriteOutcome::Refused);
+  push_binds(128);
+  answer(pop_all(), denial);
+  EXPECT_THAT(pop_all(), SizeIs(64));
 }
 
 TEST_F(WriteQueueTest, TooManyRequestsPausesAndHalvesTheWindowOnceThenItRecovers) {
@@ -133,7 +188,7 @@ TEST_F(WriteQueueTest, ARateLimitAllowsItsBurstAndThenItsRate) {
 TEST_F(WriteQueueTest, EventsThatAreHeldGoOnceTheyAreLetGo) {
   queue.hold_events(true);
   queue.push(event_about("a"));
-  queue.push(FailPod{});
+  queue.push(FailPod{.pod = pod_in()});
   EXPECT_THAT(pop_all(), ElementsAre(VariantWith<FailPod>(testing::_)));
   queue.hold_events(false);
   EXPECT_THAT(pop_all(), ElementsAre(VariantWith<MergedEvent>(testing::_)));
@@ -143,7 +198,7 @@ TEST(EventQueue, AMilestoneStandsInLineWithNormalEventsAndIsWordedWhenItGoes) {
   EventQueue events;
   events.push(Milestone{.pod_name = "team/dropped"});
   events.push(Milestone{.kind = Milestone::Kind::Assigned, .pod_uid = "u-1", .pod_name = "team/p", .node = "n1"});
-  for (std::size_t i = 1; i < EventQueue::kCapacity; ++i) events.push(event_about(std::to_string(i)));
+  for (std::size_t i = 1; i < limits::kEventsWaiting; ++i) events.push(event_about(std::to_string(i)));
   const PostEvent first = events.pop().event;
   EXPECT_EQ(first.regarding, (ObjectReference{.kind = "Pod", .namespace_name = "team", .name = "p", .uid = "u-1"}));
   EXPECT_EQ(first.reason, "Scheduled");
@@ -159,7 +214,7 @@ TEST(EventQueue, LikeEventsMergeAndWarningsGoFirst) {
     events.push(event);
   }
   std::vector<std::string> sent;
-  while (!events.empty()) {
+  while (events.can_pop(limits::kEventsWaiting)) {
     const MergedEvent merged = events.pop();
     sent.push_back(merged.event.regarding.name + std::to_string(merged.count));
   }
@@ -169,14 +224,28 @@ TEST(EventQueue, LikeEventsMergeAndWarningsGoFirst) {
 TEST(EventQueue, WhenFullItDropsNormalEventsAndThenTheOldestWarning) {
   EventQueue events;
   events.push(event_about("early"));
-  for (std::size_t n = 0; n <= EventQueue::kCapacity; ++n) {
+  for (std::size_t n = 0; n <= limits::kEventsWaiting; ++n) {
     events.push(event_about(std::to_string(n), EventType::Warning));
   }
   events.push(event_about("late"));
-  for (std::size_t n = 1; n <= EventQueue::kCapacity; ++n) {
+  for (std::size_t n = 1; n <= limits::kEventsWaiting; ++n) {
     ASSERT_EQ(events.pop().event.regarding.name, std::to_string(n));
   }
-  EXPECT_TRUE(events.empty());
+  EXPECT_FALSE(events.can_pop(2 * limits::kEventsWaiting));
+}
+
+TEST(EventQueue, AFloodFromOneNamespaceNeitherDropsNorDelaysAnothersEvents) {
+  EventQueue events;
+  const auto flood = [&](std::size_t from) {
+    for (std::size_t n = from; n < from + 2 * limits::kEventsWaiting; ++n) {
+      events.push(event_about(std::to_string(n), EventType::Warning));
+    }
+  };
+  flood(0);
+  events.push(Milestone{.pod_name = "quiet/p"});
+  flood(2 * limits::kEventsWaiting);
+  events.pop();
+  EXPECT_EQ(events.pop().event.regarding.namespace_name, "quiet");
 }
 
 TEST(WriteOutcome, OnlyWhatCannotHaveLandedCountsAsNotCarriedOut) {

@@ -22,4 +22,10 @@ void Heard::note(const Fact& fact) {
              fact);
 }
 
+void Heard::note_first_pods(const ClusterView& view) {
+  for (const PodRow& pod : view.pods) {
+    if (pod.originator) first_pods[view.applications[*pod.application].id] = pod.spec->name;
+  }
+}
+
 }  // namespace alicorn::test

@@ -6,6 +6,7 @@
 
 #include "harness/storage_objects.h"
 #include "model/facts.h"
+#include "model/view.h"
 
 namespace alicorn::test {
 
@@ -14,10 +15,18 @@ struct Heard {
   std::map<std::string, StringMap> namespace_labels;
   StorageObjects storage;
   std::set<std::string> nodes;
-  std::map<std::string, PodSpecPtr> pods;  // By UID.
+  std::map<std::string, PodSpecPtr> pods;         // By UID.
+  std::map<std::string, std::string> first_pods;  // The name of each application's, by its ID.
   bool standing_by = false;
 
   void note(const Fact& fact);
+  void note_first_pods(const ClusterView& view);
 };
+
+// Whether the pod has the special rights of a DaemonSet's.
+inline bool is_trusted_daemon(const PodSpec& pod, const ClusterView& view) {
+  return !pod.node_filter->required_node.empty() &&
+         view.configuration->settings.trusts_daemon_sets_in(pod.namespace_name);
+}
 
 }  // namespace alicorn::test

@@ -137,15 +137,14 @@ class Laws {
     const auto ends_one = [&](const Record& r) {
       return r.detail == RecordDetail::NodeReservation && r.object == node.spec->name;
     };
-    if (was(pod).claim || !pod.spec->node_filter->required_node.empty() || std::ranges::any_of(records_, ends_one))
-      return false;
+    if (was(pod).claim || is_trusted_daemon(*pod.spec, after_) || std::ranges::any_of(records_, ends_one)) return false;
     return std::ranges::any_of(
         node.claimants, [&](RowIndex other) { return before_.pods[other].claim->kind == ClaimKind::Reservation; });
   }
 
   void check_victim(const PodRow& victim) const {
     const PodSpec& spec = *victim.spec;
-    require(spec.ours && spec.node_filter->required_node.empty(), "a victim is foreign or a DaemonSet's", spec.name);
+    require(spec.ours && !is_trusted_daemon(spec, after_), "a victim is foreign or a trusted DaemonSet's", spec.name);
     require(!spec.deleting && was(victim).exit != Exit::Released, "a victim was leaving already", spec.name);
   }
 
@@ -157,13 +156,17 @@ class Laws {
     const ResourceMap& capacity = after_.nodes[pod.claim->node].spec->capacity;
     require(is_within(pod, capacity, will_be_there), "the victims make no room", pod.spec->name);
     const bool requires_node = !pod.spec->node_filter->required_node.empty();
+    const bool is_trusted = is_trusted_daemon(*pod.spec, after_);
+    if (!is_trusted) check_right_to_preempt(pod);
     if (!requires_node) check_guarantee(pod);
 
     for (const PodSpecPtr& spec : pod.claim->victims) {
       const PodRow& victim = *later_.at(spec->uid);
-      if (requires_node) {
+      if (is_trusted) {
         require(victim.node == pod.claim->node && spec->priority <= pod.spec->priority,
                 "a victim is beyond a DaemonSet pod's reach", spec->name);
+      } else if (requires_node) {
+        check_reach_of_tenants_daemon(pod, victim);
       } else {
         check_reach(pod, victim);
       }
@@ -192,10 +195,24 @@ class Laws {
     });
   }
 
+  void check_right_to_preempt(const PodRow& pod) const {
+    const Duration delay = path_of(application_of(pod).queue)[0]->properties.preemption_delay;
+    require(after_.configuration->queues->default_partition().preemption && pod.spec->may_preempt &&
+                pod.spec->created + delay <= after_.now,
+            "a pod preempts that may not, or not yet", pod.spec->name);
+  }
+
+  void check_reach_of_tenants_daemon(const PodRow& pod, const PodRow& victim) const {
+    require(victim.node == pod.claim->node && victim.spec->priority < pod.spec->priority,
+            "a victim is beyond a DaemonSet pod's reach", victim.spec->name);
+    const std::string& queue = application_of(victim).queue;
+    if (queue != application_of(pod).queue) check_reach(pod, victim);
+    require(path_of(queue)[0]->properties.preemption_policy != PreemptionPolicy::Disabled,
+            "a victim's queue has disabled preemption", victim.spec->name);
+  }
+
   void check_guarantee(const PodRow& pod) const {
     const std::vector<const QueueRow*> path = path_of(application_of(pod).queue);
-    require(pod.spec->may_preempt && pod.spec->created + path[0]->properties.preemption_delay <= after_.now,
-            "a pod preempts that may not, or not yet", pod.spec->name);
     const auto guarantor =
         std::ranges::find_if(path, [](const QueueRow* queue) { return !queue->quota.guaranteed.empty(); });
     require(guarantor != path.end(), "a pod preempts without a guarantee", pod.spec->name);

@@ -149,8 +149,7 @@ class NaiveCycle {
     return {queue_share(queue), urgency, most_pending, view_.queues[queue].path};
   }
 
-  // Random pods are named after their application, in its namespace, so the id sorts as the first pod does.
-  std::tuple<std::vector<double>, std::vector<double>, Instant, std::string> application_key(
+  std::tuple<std::vector<double>, std::vector<double>, Instant, std::string, std::string, std::string> application_key(
       RowIndex index, const QueueRow& queue) const {
     const ApplicationRow& row = view_.applications[index];
     std::vector<double> by_policy = {std::chrono::duration<double>(row.submitted - view_.now).count()};
@@ -163,8 +162,9 @@ class NaiveCycle {
       std::ranges::sort(by_policy, std::greater());
     }
     const std::vector<double> urgency = {static_cast<double>(-applications_[index].priority)};
-    if (queue.properties.priority_first) return {urgency, by_policy, row.submitted, row.id};
-    return {by_policy, urgency, row.submitted, row.id};
+    if (queue.properties.priority_first)
+      return {urgency, by_policy, row.submitted, row.namespace_name, heard_.first_pods.at(row.id), row.id};
+    return {by_policy, urgency, row.submitted, row.namespace_name, heard_.first_pods.at(row.id), row.id};
   }
 
   std::tuple<std::int64_t, Instant, std::string, std::string> pod_key(RowIndex pod) const {
@@ -174,18 +174,17 @@ class NaiveCycle {
 
   // Checks one limit against those applications below the queue that `counts` picks.
   bool limit_allows(const PodRow& pod, RowIndex queue, const ResourceMap& max, std::uint64_t max_applications,
-                    const std::function<bool(const ApplicationRow&)>& counts,
-                    const std::function<bool(RowIndex)>& holds_slot) const {
+                    const std::function<bool(const ApplicationRow&)>& counts) const {
     Sum used;
     std::uint64_t slots = 0;
     for (const RowIndex index : queues_[queue].applications) {
       if (!counts(view_.applications[index])) continue;
       for (const auto& [name, amount] : applications_[index].used) used[name] += amount;
       for (const auto& [name, amount] : applications_[index].claimed) used[name] += amount;
-      slots += holds_slot(index) ? 1 : 0;
+      slots += view_.applications[index].holds_slot ? 1 : 0;
     }
     const ApplicationRow& own = view_.applications[*pod.application];
-    const bool starts = own.state == ApplicationState::Accepted && !own.holds_slot;
+    const bool starts = !own.holds_slot;
     return stays_within(pod.spec->requests, used, max) &&
            !(starts && max_applications != 0 && slots >= max_applications);
   }
@@ -196,18 +195,11 @@ class NaiveCycle {
     const auto account_allows = [&](const std::vector<UsageRow>& accounts, const auto& holder_of) {
       const auto account = std::ranges::find(accounts, holder_of(own), &UsageRow::name);
       if (account == accounts.end()) return true;
-      return limit_allows(
-          pod, queue, account->max, account->max_applications,
-          [&](const ApplicationRow& other) { return holder_of(other) == holder_of(own); },
-          [&](RowIndex a) {
-            return (view_.applications[a].holds_slot && !applications_[a].used.empty()) ||
-                   std::ranges::count(account->running_applications, a) != 0;
-          });
+      return limit_allows(pod, queue, account->max, account->max_applications,
+                          [&](const ApplicationRow& other) { return holder_of(other) == holder_of(own); });
     };
-    return limit_allows(
-               pod, queue, row.parent ? row.quota.max : ResourceMap(), row.quota.max_applications,
-               [](const ApplicationRow&) { return true; },
-               [&](RowIndex a) { return view_.applications[a].holds_slot; }) &&
+    return limit_allows(pod, queue, row.parent ? row.quota.max : ResourceMap(), row.quota.max_applications,
+                        [](const ApplicationRow&) { return true; }) &&
            account_allows(row.users, [](const ApplicationRow& a) { return a.user.name; }) &&
            account_allows(row.groups, [](const ApplicationRow& a) { return a.charged_group; });
   }
@@ -246,7 +238,7 @@ class NaiveCycle {
       if (!quota_allows(pod, *queue)) return std::nullopt;
     }
     for (const RowIndex node : node_order_) {
-      if (reserved_.contains(node) && pod.spec->node_filter->required_node.empty()) continue;
+      if (reserved_.contains(node) && !is_trusted_daemon(*pod.spec, view_)) continue;
       const NodeSpec& spec = *view_.nodes[node].spec;
       const auto is_listed = [&](const auto& entry) { return spec.capacity.contains(entry.first); };
       if (std::ranges::all_of(*pod.spec->requests, is_listed) &&

@@ -9,7 +9,7 @@
 #include <optional>
 #include <string_view>
 
-#include "engine/writes/binder.h"
+#include "engine/writes/bind_window.h"
 #include "harness/laws/naive_scheduler.h"
 #include "harness/laws/rest_laws.h"
 #include "harness/laws/violation.h"
@@ -70,6 +70,7 @@ Referee::Step Referee::step_under_laws(std::span<const Fact> facts) {
   engine_.observe(facts);
   Step step{.records = engine_.take_report().records};
   const ClusterView before = engine_.view(ViewScope::Full);
+  heard_.note_first_pods(before);
   step.effects = engine_.decide();
   const std::vector<Record> decided = engine_.take_report().records;
   // Views are most of the cost of a run, and most steps decide nothing.
@@ -84,6 +85,7 @@ Referee::Step Referee::step_under_laws(std::span<const Fact> facts) {
     const std::string& id = after.applications[steps_ / 3 % after.applications.size()].id;
     require(!engine_.explain_application(id).value().summary.empty(), "an application has no explanation", id);
   }
+  tenants_.expect_kept_apart(before, after, step.effects);
   if (!after.synced) {
     require(decided.empty(), "the engine decides before it has listed everything");
     return step;
@@ -135,7 +137,8 @@ void Referee::expect_as_heard(const ClusterView& view) const {
 void Referee::expect_as_naive(const ClusterView& before, const ClusterView& after, const Effects& effects) const {
   if (std::ranges::all_of(before.pods, [](const PodRow& pod) { return pod.node.has_value(); })) return;
   const std::vector<std::string> made = new_placements(before, after, effects);
-  const std::size_t room = made.size() + engine::Binder::kWindow - writes_.binds_and_volume_writes_in_flight();
+  // Unless the window may be full, the naive scheduler must not find one more decision either.
+  const std::size_t room = made.size() + (writes_.binds_in_flight() < engine::BindWindow::kSize ? 1 : 0);
   std::vector<std::string> expected = naive_decisions(before, heard_, room);
   std::ranges::sort(std::ranges::stable_partition(expected, [](const auto& text) { return !text.contains('='); }));
   if (made == expected) return;

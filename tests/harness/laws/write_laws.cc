@@ -31,7 +31,7 @@ void WriteLaws::note(const Fact& fact, const Heard& heard) {
 
 void WriteLaws::note_answer(const WriteEnded& answer) {
   using enum WriteOutcome;
-  in_window_.erase(answer.id);
+  binds_in_flight_.erase(answer.id);
   if (answer.outcome == Refused || answer.outcome == NotTried) binds_.erase(answer.id);
   const auto mark = marks_in_flight_.extract(answer.id);
   if (mark && answer.outcome == Landed) marked_.insert(mark.mapped());
@@ -39,11 +39,9 @@ void WriteLaws::note_answer(const WriteEnded& answer) {
 
 void WriteLaws::note(const Effect& effect) {
   std::visit(Overloaded{[&](const Bind& bind) {
-                          in_window_.insert(bind.id);
+                          binds_in_flight_.insert(bind.id);
                           binds_[bind.id] = {.pod = bind.pod->uid, .node = bind.node};
                         },
-                        [&](const ReserveVolume& write) { in_window_.insert(write.id); },
-                        [&](const SelectNode& write) { in_window_.insert(write.id); },
                         [&](const MarkVictim& write) { marks_in_flight_[write.id] = write.pod->uid; },
                         [&](const DeletePod& write) {
                           require(write.pod->membership->placeholder || marked_.contains(write.pod->uid),

@@ -21,7 +21,7 @@ class WriteLaws {
   // While a bind may have landed, or may yet land, its pod must count on that node.
   void expect_room_kept(const ClusterView& view) const;
 
-  std::size_t binds_and_volume_writes_in_flight() const { return in_window_.size(); }
+  std::size_t binds_in_flight() const { return binds_in_flight_.size(); }
 
  private:
   struct Attempt {
@@ -34,7 +34,7 @@ class WriteLaws {
   std::map<WriteId, Attempt> binds_;  // Those that have neither failed for certain nor been settled by the watch.
   std::map<WriteId, std::string> marks_in_flight_;
   std::set<std::string> marked_;
-  std::set<WriteId> in_window_;
+  std::set<WriteId> binds_in_flight_;
 };
 
 }  // namespace alicorn::test

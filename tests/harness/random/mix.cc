@@ -16,6 +16,7 @@ Mix draw_mix(Dice& dice) {
           .peer_rules = dice.percent(35),
           .volumes = dice.percent(25),
           .odd_pods = dice.percent(45),
+          .hostile_tenant = dice.percent(40),
           .lookups = dice.percent(10),
           .reloads = dice.percent(45),
           .node_loss = dice.percent(50),

@@ -25,6 +25,7 @@ struct Mix {
   bool peer_rules = true;
   bool volumes = true;
   bool odd_pods = true;  // Foreign, gated, resized, bound by another scheduler.
+  bool hostile_tenant = true;
   bool lookups = true;
 
   bool reloads = true;

@@ -16,7 +16,7 @@ Words joined(std::initializer_list<Words> parts) {
 }  // namespace
 
 RandomChanges::RandomChanges(Script& script, Dice& dice, const Mix& mix)
-    : script_(script), dice_(dice), mix_(mix), queues_(script, dice, mix) {
+    : script_(script), dice_(dice), mix_(mix), queues_(script, dice, mix), hostile_(script, dice, mix) {
   if (!mix.reservations) script_.say({"disable reservations"});
   queues_.write_file();
   for (const char* name : {"default", "y"}) put_namespace(name);
@@ -37,7 +37,9 @@ void RandomChanges::make_one() {
   const auto falls_on = [&](bool in_mix, std::size_t share) {
     return in_mix && std::exchange(draw, draw - std::min(draw, share)) < share;
   };
-  if (falls_on(mix_.gangs, mix_.gang_share)) {
+  if (mix_.hostile_tenant && dice_.percent(25)) {
+    hostile_.submit(queues_.any_queue());
+  } else if (falls_on(mix_.gangs, mix_.gang_share)) {
     submit_gang();
   } else if (falls_on(mix_.volumes, 18)) {
     change_storage();
@@ -103,6 +105,8 @@ void RandomChanges::disturb_node() {
 void RandomChanges::put_protection() {
   if (dice_.percent(25)) {
     script_.say({"opt-out dear"});
+  } else if (dice_.percent(25)) {
+    script_.say({"set daemon-namespaces", dice_.maybe(80, {"y", "default", "default y"})});
   } else {
     script_.say(
         {"budget b selector=role:In:p", dice_.maybe(50, {"namespace=y"}), dice_.pick({"allows=0", "allows=1"})});
@@ -179,11 +183,10 @@ void RandomChanges::submit_gang() {
   }
 }
 
-// The naive scheduler counts on applications sorting by id as they do by namespace.
 Words RandomChanges::membership(const std::string& application) {
   const std::size_t named = mix_.limits || mix_.lookups ? 1 : 0;
-  return {application.starts_with('y') ? "namespace=y" : "", dice_.percent(94) ? "queue=" + queues_.any_queue() : "",
-          dice_.maybe(100 * named, {"user=ann", "user=bob"}),
+  return {application.starts_with('y') ? "namespace=y" : "", dice_.maybe(12, {"unnamed"}),
+          dice_.percent(94) ? "queue=" + queues_.any_queue() : "", dice_.maybe(100 * named, {"user=ann", "user=bob"}),
           dice_.maybe(60 * named, {"groups=ops", "groups=dev,ops"})};
 }
 

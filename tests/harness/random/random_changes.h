@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string>
 
+#include "harness/random/hostile_tenant.h"
 #include "harness/random/mix.h"
 #include "harness/random/random_queues.h"
 #include "harness/random/script.h"
@@ -40,6 +41,7 @@ class RandomChanges {
   Dice& dice_;
   const Mix& mix_;
   RandomQueues queues_;
+  HostileTenant hostile_;
   int objects_made_ = 0;
 };
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "harness/laws/tenant_laws.h"
+
 namespace alicorn::test {
 namespace {
 
@@ -53,17 +55,36 @@ void RandomQueues::write_file() {
                  {draw_limit(dice_.pick({"users: [ann]", "users: ['*']"})),
                   draw_limit(dice_.pick({"groups: [ops]", "groups: [dev, '*']", "groups: [dev, ops]"}))});
 
+  if (mix_.hostile_tenant) write_hostile_queue();
   for (const std::string& keys :
        Words{mix_.preemption ? dice_.maybe(80, {"preemption: {quotapreemptionenabled: true}"})
                              : "preemption: {enabled: false}",
-             dice_.pick({"placementrules: [{name: provided}]", "placementrules: [{name: provided, create: true}]",
-                         "placementrules: [{name: provided}, {name: tag, value: namespace, create: true}]"}),
+             placement_rules(),
              dice_.maybe(50, {"nodesortpolicy: {type: binpacking}",
                               "nodesortpolicy: {type: binpacking, resourceweights: {vcore: 3, gpu: 1}}"}),
              mix_.lookups ? "usergroupresolver: {type: ldap}" : ""}) {
     if (!keys.empty()) script_.say({"partition", keys});
   }
   script_.say({"apply"});
+}
+
+void RandomQueues::write_hostile_queue() {
+  if (dice_.percent(20)) return;
+  script_.say({"queue", std::string(kHostileQueue),
+               comma_list({yaml_map("resources", {dice_.maybe(60, {"max: {vcore: 3}"}),
+                                                  dice_.maybe(50, {"guaranteed: {vcore: 2}"})}),
+                           dice_.maybe(40, {"maxapplications: 1"}), yaml_map("properties", properties())})});
+}
+
+std::string RandomQueues::placement_rules() {
+  Words rules = {dice_.pick({"name: provided", "name: provided", "name: provided, create: true"})};
+  if (!rules[0].contains("create") && dice_.percent(50))
+    rules.emplace_back("name: tag, value: namespace, create: true");
+  if (mix_.hostile_tenant) {
+    for (std::string& rule : rules) rule += fmt::format(", filter: {{type: deny, users: [{}]}}", kHostileUser);
+    rules.push_back(fmt::format("name: tag, value: namespace, filter: {{type: allow, users: [{}]}}", kHostileUser));
+  }
+  return "placementrules: [{" + absl::StrJoin(rules, "}, {") + "}]";
 }
 
 std::size_t RandomQueues::write_children(const std::string& path, Allowance allowance, const Limits& limits) {

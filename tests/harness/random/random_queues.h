@@ -34,6 +34,8 @@ class RandomQueues {
   using Limits = std::vector<Limit>;
 
   void grow(const std::string& path, std::size_t depth);
+  void write_hostile_queue();
+  std::string placement_rules();
   // Each returns the cores that it has guaranteed.
   std::size_t write_children(const std::string& path, Allowance allowance, const Limits& limits);
   std::size_t write_queue(const std::string& path, Allowance allowance, Limits limits);

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// The limits on what tenants can make the scheduler keep or do. docs/limits.md has the same table.
+namespace alicorn::limits {
+
+constexpr std::size_t kKibibyte = 1024;
+constexpr std::size_t kMebibyte = 1024 * kKibibyte;
+
+// The lists of one pod.
+constexpr std::size_t kLabels = 256;
+constexpr std::size_t kResourceNames = 64;  // Also of one gang, and of a namespace's quota annotation.
+constexpr std::size_t kTolerations = 256;
+constexpr std::size_t kNodeRequirements = 256;  // Entries of nodeSelector, and expressions of node affinity.
+constexpr std::size_t kNodeValues = 10'000;     // Keys and values in those.
+constexpr std::size_t kPodAffinityTerms = 64;   // With anti-affinity terms and spread constraints.
+constexpr std::size_t kSelectorValues = 1024;   // Keys, values and namespaces in those. Also of a budget or a claim.
+constexpr std::size_t kPortsAndVolumes = 1024;
+constexpr std::size_t kSchedulingGates = 64;
+constexpr std::size_t kUserGroups = 1024;
+constexpr std::size_t kTaskGroups = 64;
+constexpr std::int64_t kDefaultGangMembers = 10'000;
+
+// The texts of one pod, in bytes.
+constexpr std::size_t kNameBytes = 1024;  // Any name, key or value that has no limit of its own.
+constexpr std::size_t kQueuePathBytes = 5 * kKibibyte;
+constexpr std::size_t kPullSecretsBytes = 16 * kKibibyte;
+constexpr std::size_t kTaskGroupsBytes = 128 * kKibibyte;
+constexpr std::size_t kMessageBytes = 4 * kKibibyte;  // Of the condition PodScheduled.
+
+// Resource names that pods ask for, and that no node has listed since the start.
+constexpr std::size_t kUnlistedResourcesPerNamespace = 128;
+constexpr std::size_t kUnlistedResources = 1024;
+
+constexpr std::size_t kDisruptionBudgetsPerNamespace = 1000;
+
+// Of the finished applications, and again of the rejected ones.
+constexpr std::size_t kArchiveRows = 10'000;
+constexpr std::size_t kArchiveBytes = 32 * kMebibyte;
+
+// Requests to the API server. A namespace has at most this many in flight, and all together kWindowsInAll times that.
+constexpr std::size_t kWritesInFlight = 64;
+constexpr std::size_t kEventsInFlight = 20;
+constexpr std::size_t kWindowsInAll = 4;
+constexpr std::size_t kEventsWaiting = 4096;
+
+}  // namespace alicorn::limits

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+
+#include "base/time.h"
+
+namespace alicorn::engine {
+
+// A pod was given a node and lost it again, since its bind was refused or its volumes failed. That may well happen the
+// next time too, so for a long while it takes only room that is free: it neither preempts nor reserves.
+class FailedStarts {
+ public:
+  static constexpr Duration kFirstPause = std::chrono::minutes(10);
+
+  bool any() const { return pauses_ != 0; }
+  Instant claims_again_at() const { return claims_again_at_; }
+
+  // A failure within a pause starts that pause anew. One after it starts a pause of twice the length.
+  void add(Instant now) {
+    constexpr int kMostPauses = 10;
+    if (claims_again_at_ <= now) pauses_ = std::min(pauses_ + 1, kMostPauses);
+    claims_again_at_ = now + kFirstPause * (1 << (pauses_ - 1));
+  }
+
+ private:
+  Instant claims_again_at_;
+  int pauses_ = 0;
+};
+
+}  // namespace alicorn::engine
