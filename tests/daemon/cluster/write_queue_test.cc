@@ -25,7 +25,7 @@ using testing::VariantWith;
 constexpr kube::Moment kStart(1h);
 
 PostEvent event_about(std::string pod, EventType type = EventType::Normal) {
-  return {.regarding = {.kind = "Pod", .name = std::move(pod)}, .type = type};
+  return {.regarding = {.kind = "Pod", .namespace_name = "team", .name = std::move(pod)}, .type = type};
 }
 
 PodSpecPtr pod_in(std::string namespace_name = "team") {
