@@ -78,7 +78,11 @@ Instant Rehearsal::settle() {
   while (wake <= now_ || !inbox_.empty()) {
     inbox_.insert(inbox_.begin(), TimeIs{now_});
     wake = kNever;
-    for (const Effect& effect : engine_.step(std::exchange(inbox_, {}))) {
+    const Effects effects = engine_.step(std::exchange(inbox_, {}));
+    for (const Record& record : engine_.take_report().records) {
+      if (record.preemption) why_preempted_[record.object.string()] = record.preemption->why;
+    }
+    for (const Effect& effect : effects) {
       if (const auto* asked = std::get_if<WakeAt>(&effect)) wake = asked->when;
       carry_out(effect);
     }
@@ -91,35 +95,36 @@ void Rehearsal::carry_out(const Effect& effect) {
     if constexpr (requires { write.id; }) inbox_.emplace_back(WriteEnded{.id = write.id});
   };
   std::visit(acknowledge, effect);
-  std::visit(Overloaded{[this](const Bind& bind) {
-                          inbox_.emplace_back(edited(*bind.pod, [&](PodSpec& pod) {
-                            pod.node_name = bind.node;
-                            pod.bound_at = now_;
-                            pod.waiting = {};
-                            pod.membership.edit().took_over = bind.took_over;
-                          }));
-                        },
-                        [this](const SetWaitingCondition& set) {
-                          inbox_.emplace_back(edited(*set.pod, [&](PodSpec& pod) { pod.waiting = set.condition; }));
-                        },
-                        [this](const CreatePlaceholder& create) {
-                          inbox_.emplace_back(PodSeen{std::make_shared<const PodSpec>(sim::stored_placeholder(
-                              create, fmt::format("rehearsed-{}", ++placeholders_made_), now_))});
-                        },
-                        [this](const MarkVictim& mark) { note_end(*mark.pod, Fate::Preempted, mark.message); },
-                        [this](const DeletePod& deletion) { inbox_.emplace_back(PodGone{deletion.pod->uid}); },
-                        [this](const FailPod& failure) {
-                          note_end(*failure.pod, Fate::Fails, failure.message);
-                          inbox_.emplace_back(PodGone{failure.pod->uid});
-                        },
-                        [this](const LookUpGroups& lookup) {
-                          const std::vector<std::string>* known = present_.groups.find(lookup.user);
-                          if (known == nullptr) unresolved_users_.insert(lookup.user);
-                          inbox_.emplace_back(
-                              GroupsLookedUp{lookup.user, known != nullptr ? *known : std::vector{lookup.user}});
-                        },
-                        [](const auto& /*leaves_the_pods_alone*/) {}},
-             effect);
+  std::visit(
+      Overloaded{
+          [this](const Bind& bind) {
+            inbox_.emplace_back(edited(*bind.pod, [&](PodSpec& pod) {
+              pod.node_name = bind.node;
+              pod.bound_at = now_;
+              pod.waiting = {};
+              pod.membership.edit().took_over = bind.took_over;
+            }));
+          },
+          [this](const SetWaitingCondition& set) {
+            inbox_.emplace_back(edited(*set.pod, [&](PodSpec& pod) { pod.waiting = set.condition; }));
+          },
+          [this](const CreatePlaceholder& create) {
+            inbox_.emplace_back(PodSeen{std::make_shared<const PodSpec>(
+                sim::stored_placeholder(create, fmt::format("rehearsed-{}", ++placeholders_made_), now_))});
+          },
+          [this](const MarkVictim& mark) { note_end(*mark.pod, Fate::Preempted, why_preempted_[mark.pod->uid]); },
+          [this](const DeletePod& deletion) { inbox_.emplace_back(PodGone{deletion.pod->uid}); },
+          [this](const FailPod& failure) {
+            note_end(*failure.pod, Fate::Fails, failure.message);
+            inbox_.emplace_back(PodGone{failure.pod->uid});
+          },
+          [this](const LookUpGroups& lookup) {
+            const std::vector<std::string>* known = present_.groups.find(lookup.user);
+            if (known == nullptr) unresolved_users_.insert(lookup.user);
+            inbox_.emplace_back(GroupsLookedUp{lookup.user, known != nullptr ? *known : std::vector{lookup.user}});
+          },
+          [](const auto& /*leaves_the_pods_alone*/) {}},
+      effect);
 }
 
 void Rehearsal::note_end(const PodSpec& pod, Fate fate, std::string reason) {

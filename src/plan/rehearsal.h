@@ -54,6 +54,8 @@ class Rehearsal {
   std::vector<Fact> inbox_;
   std::uint64_t placeholders_made_ = 0;
   Outcomes ended_;
+  // By UID. The mark on a victim leaves out other namespaces' names, but whoever plans can list every pod.
+  absl::flat_hash_map<std::string, std::string> why_preempted_;
   std::set<std::string> unresolved_users_;
 };
 
