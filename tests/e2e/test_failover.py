@@ -22,6 +22,7 @@ from operating import RBAC, READ, operating
 LEASE = "/apis/coordination.k8s.io/v1/namespaces/default/leases/alicorn"
 CAPPED = queues("[{name: default, resources: {max: {vcore: 3}}}]")
 LEASE_SECONDS = 15
+TOO_LARGE = gang("all", {"all": (10_001, "1m")})
 
 
 class Replica:
@@ -115,7 +116,7 @@ def test_a_standby_writes_nothing_and_exports_no_queue_gauges(cluster, pair):
     leader, standby = pair
     cluster.submit_many("app", 5, "root.default")
     cluster.submit("gang", "gang", "root.default", annotations=gang("all", {"all": (2, "1")}))
-    cluster.submit("bad", "bad", annotations=objects.user("not a name", "ops"))
+    cluster.submit("bad", "bad", annotations=TOO_LARGE)
     cluster.settles_at("app", 3)
     eventually(lambda: cluster.pod("bad")["status"]["phase"] == "Failed", "the rejected pod is failed")
     assert standby.writes() == []
@@ -388,7 +389,7 @@ def test_a_shadow_follows_the_cluster_with_a_read_only_account(cluster, replica,
     start_yunikorn(cluster)
     cluster.submit_many("app", 4, "root.default")
     cluster.submit("gang", "gang", "root.default", annotations=gang("all", {"all": (2, "1")}))
-    cluster.submit("bad", "bad", annotations=objects.user("not a name", "ops"))
+    cluster.submit("bad", "bad", annotations=TOO_LARGE)
     shadow = replica("shadow", "--shadow", kubeconfig=tmp_path / "reader")
     cluster.await_pending("root.default", 5)
     assert not cluster.queue("root.default").get("allocatedResource")

@@ -59,12 +59,12 @@ def test_a_member_that_fits_no_placeholder_is_warned_and_runs(cluster, group, cp
 
 
 @pytest.mark.beyond
-def test_a_gang_of_over_100_000_members_is_rejected(cluster):
+def test_a_gang_of_over_10_000_members_is_rejected(cluster):
     cluster.add_node("n1")
     cluster.start()
-    cluster.submit("driver", "job", annotations=gang("a", {"a": (50_000, "1m"), "b": (50_001, "1m")}))
+    cluster.submit("driver", "job", annotations=gang("a", {"a": (5_000, "1m"), "b": (5_001, "1m")}))
     assert cluster.placed("job") is None
-    assert "100000" in cluster.apps("rejected")[0]["rejectedMessage"].replace(",", "")
+    assert "10001 members, and the most is 10000." in cluster.apps("rejected")[0]["rejectedMessage"]
     cluster.submit("next", "next")
     cluster.node_of("next")
     assert cluster.pods("tg-") == []
