@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <string>
@@ -15,6 +16,9 @@
 #include "base/limits.h"
 
 namespace alicorn {
+
+// How much of the window a namespace may fill before the first of its requests has ended.
+enum class FirstBurst : std::uint8_t { WholeWindow, HalfWindow };
 
 // Requests that wait for a place in a window which namespaces share. The namespace with the fewest in flight goes next,
 // and within one the lowest Order does.
@@ -27,6 +31,7 @@ class FairQueue {
   using Items = absl::btree_map<Order, Item>;
 
   FairQueue() = default;
+  explicit FairQueue(FirstBurst first_burst) : first_burst_(first_burst) {}
   FairQueue(FairQueue&&) noexcept = default;
   FairQueue& operator=(FairQueue&&) noexcept = default;
 
@@ -46,8 +51,8 @@ class FairQueue {
     edit(name, [&](Line& line) { line.waiting.erase(order); });
   }
 
-  bool has_place(std::string_view name, std::size_t window) const { return has_place(line_of(name).in_flight, window); }
-  bool can_pop(std::size_t window) const { return !next_.empty() && has_place(std::get<0>(*next_.begin()), window); }
+  bool has_place(std::string_view name, std::size_t window) const { return has_place(line_of(name), window); }
+  bool can_pop(std::size_t window) const { return !next_.empty() && has_place(std::get<2>(*next_.begin()), window); }
 
   // What it returns is not in flight until started() says so.
   Item pop() {
@@ -62,13 +67,17 @@ class FairQueue {
     ++in_flight_;
   }
   void ended(std::string_view name) {
-    edit(name, [](Line& line) { --line.in_flight; });
+    edit(name, [](Line& line) {
+      --line.in_flight;
+      line.any_ended = true;
+    });
     --in_flight_;
   }
 
  private:
   struct Line {
     std::size_t in_flight = 0;
+    bool any_ended = false;
     Items waiting;
   };
 
@@ -78,9 +87,13 @@ class FairQueue {
     return found == lines_.end() ? none : found->second;
   }
 
-  bool has_place(std::size_t own, std::size_t window) const {
+  bool has_place(const Line& line, std::size_t window) const {
+    const auto is_below_share = [&](std::size_t shares) {
+      return line.in_flight < std::max<std::size_t>(window / shares, 1);
+    };
+    if (first_burst_ == FirstBurst::HalfWindow && !line.any_ended && !is_below_share(2)) return false;
     if (in_flight_ < window) return true;
-    return in_flight_ < limits::kWindowsInAll * window && own < std::max<std::size_t>(window / lines_.size(), 1);
+    return in_flight_ < limits::kWindowsInAll * window && is_below_share(lines_.size());
   }
 
   void edit(std::string_view name, const auto& change) {
@@ -97,6 +110,7 @@ class FairQueue {
 
   std::map<std::string, Line, std::less<>> lines_;                          // Those with anything waiting or in flight.
   absl::btree_set<std::tuple<std::size_t, Order, std::string_view>> next_;  // The names refer to the keys of `lines_`.
+  FirstBurst first_burst_ = FirstBurst::WholeWindow;
   std::size_t size_ = 0;
   std::size_t in_flight_ = 0;
 };

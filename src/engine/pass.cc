@@ -16,15 +16,25 @@ Pass::End Pass::run() {
   recheck_refused();
 
   const std::size_t last_visit = judge_.visits() + kVisitsPerStep;
+  neighbour_waits_ = false;
   for (int decisions = 0; decisions < kDecisionsPerStep && judge_.visits() < last_visit; ++decisions) {
     const std::uint64_t arrivals = state_.rules().arrivals();
     if (std::exchange(arrivals_seen_, arrivals) != arrivals) backlog_.reopen_lifted();
     const Lane* lane = timed(probe_, Probe::Part::Ordering, [&] { return backlog_.next(); });
-    if (lane == nullptr && !reconsider()) return End::AtRest;
+    const bool decides = lane != nullptr && !can_put_off(lane->first_pod());
+    if (!decides && !reconsider()) return lane == nullptr ? End::AtRest : End::WindowFull;
     if (!binder_.has_room()) return End::WindowFull;
-    if (lane != nullptr) decide(*lane);
+    if (decides) decide(*lane);
   }
   return End::Yielded;
+}
+
+// Room that is given to a pod whose bind cannot go stays idle. So the pod gets it early only to keep its place ahead of
+// another namespace's.
+bool Pass::can_put_off(const Pod& pod) {
+  if (neighbour_waits_ || !binder_.is_backed_up(pod)) return false;
+  neighbour_waits_ = backlog_.any_open_outside(pod.spec->namespace_name);
+  return !neighbour_waits_;
 }
 
 Verdict Pass::verdict_on(const Lane& lane) {

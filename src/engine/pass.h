@@ -32,6 +32,7 @@ class Pass {
   static constexpr int kDecisionsPerStep = 4096;
   static constexpr std::size_t kVisitsPerStep = 500'000;
 
+  bool can_put_off(const Pod& pod);
   Verdict verdict_on(const Lane& lane);
   void decide(const Lane& lane);
   // If not, it is refused.
@@ -52,6 +53,7 @@ class Pass {
   Committer& committer_;
   const Binder& binder_;
   Probe* probe_;
+  bool neighbour_waits_ = false;  // Once found, it holds for the rest of a run.
   std::uint64_t reliefs_served_ = 0;
   std::uint64_t reliefs_rechecked_ = 0;
   std::uint64_t arrivals_seen_ = 0;

@@ -137,7 +137,7 @@ def test_a_rejected_pod_that_its_owner_would_create_again_stays_pending(cluster,
 
 
 def test_many_namespaces_whose_binds_hang_delay_no_other_and_no_event(cluster):
-    cluster.add_node("n1", "1000", extra={"pods": "1000"})
+    cluster.add_node("n1", "1000", memory="1Ti", extra={"pods": "1000"})
     cluster.kubelet.capacity.clear()
     hanging = [f"{cluster.namespace}-hanging-{n}" for n in range(4)]
     with socket.create_server(("127.0.0.1", 0), backlog=1000) as silent, contextlib.ExitStack() as undo:
@@ -155,7 +155,8 @@ def test_many_namespaces_whose_binds_hang_delay_no_other_and_no_event(cluster):
             for n in range(64):
                 cluster.api.create(objects.pod(namespace, f"stuck-{n}", cpu="10m"))
         cluster.submit("ours")
-        cluster.node_of("ours", 10)
+        # Sooner than any bind times out. The API server may take 10 s to give the scheduler more seats.
+        cluster.node_of("ours", 20)
         cluster.told("ours", "Scheduled", "n1")
         assert not [
             pod for pod in cluster.api.items(f"/api/v1/namespaces/{hanging[0]}/pods") if "nodeName" in pod["spec"]

@@ -140,8 +140,36 @@ TEST_F(BindWindow, ANamespaceWhoseBindsAreSlowLosesNoRoomToALowerPriority) {
   EXPECT_EQ(scheduler.explain_pod("other", "later0").value().cause, Cause::Nodes);
 }
 
+TEST_F(BindWindow, ALoneNamespaceWhoseBindsHangLeavesTheRestOfTheRoomFree) {
+  cluster.put(NodeSpec{.name = "n1", .capacity = {{"pods", 2 * kWindow}}});
+  submit("hanging", 4 * kWindow);
+  const std::vector<Bind> first = step();
+  cluster.now += engine::BindWindow::kPatience;
+  EXPECT_THAT(step(), testing::IsEmpty());
+
+  submit("newcomer", 1, 1, "other");
+  const std::vector<Bind> next = step();
+  ASSERT_EQ(next.size(), 1U);
+  EXPECT_EQ(next.front().pod->name, "newcomer0");
+
+  answer(first, WriteOutcome::Landed);
+  EXPECT_EQ(step().size(), kWindow - 1);
+}
+
+TEST_F(BindWindow, OneBindThatHangsDoesNotStopItsNamespace) {
+  submit("hanging", 1);
+  step();
+  cluster.now += engine::BindWindow::kPatience;
+  submit("healthy", kWindow);
+  const std::vector<Bind> binds = step();
+  EXPECT_EQ(binds.size(), kWindow / 2);
+  answer(binds, WriteOutcome::Landed);
+  EXPECT_EQ(step().size(), kWindow / 2);
+}
+
 TEST_F(BindWindow, AnUrgentPodOfASlowNamespaceIsBoundBeforeThoseThatWait) {
   submit("bulk", 4 * kWindow);
+  submit("later", 1, -1, "other");
   step();
   cluster.now += engine::BindWindow::kPatience;
   const std::vector<Bind> second = step();

@@ -47,7 +47,9 @@ class WriteQueue {
   std::optional<kube::Moment> next_write_start() const;
   std::optional<kube::Moment> next_event_start() const;
 
-  FairQueue<Place, Write> writes_;
+  // A quiet API server runs fewer than 64 of our requests at once, until it sees the demand some seconds later. A first
+  // burst that hangs must not take all of those seats.
+  FairQueue<Place, Write> writes_{FirstBurst::HalfWindow};
   std::uint64_t added_ = 0;
   std::optional<kube::Moment> busy_since_;
   EventQueue events_;

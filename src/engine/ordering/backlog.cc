@@ -77,6 +77,13 @@ FailedSearch& Backlog::failed_search_of(const PodClass& pod_class) {
   return kin.attached();
 }
 
+bool Backlog::any_open_outside(const std::string& namespace_name) const {
+  const auto is_open = [](const Lane& lane) { return !lane.pod_class.attached().wait; };
+  return std::ranges::any_of(contenders_, [&](const auto& entry) {
+    return entry.first->namespace_name() != namespace_name && std::ranges::any_of(entry.second.lanes, is_open);
+  });
+}
+
 const std::list<Lane>& Backlog::lanes_of(const Application& application) const {
   static const std::list<Lane> none;
   const auto found = contenders_.find(&application);

@@ -3,6 +3,7 @@
 #include <absl/container/node_hash_map.h>
 
 #include <cstddef>
+#include <string>
 #include <vector>
 
 #include "engine/fit/node_finder.h"
@@ -36,6 +37,8 @@ class Backlog final : public QueueListener {
   Reservers& reservers() { return reservers_; }
   const Reservers& reservers() const { return reservers_; }
   bool any_refused() const { return !refused_.empty(); }
+  // Whether a pod of any other namespace is in a class that is not refused. It visits every application that waits.
+  bool any_open_outside(const std::string& namespace_name) const;
   std::uint64_t refusals_made() const { return refusals_made_; }
 
   // The application's pods in the backlog, most urgent first.

@@ -4,6 +4,11 @@
 
 namespace alicorn::engine {
 
+std::size_t BindWindow::slow_binds_in(const std::string& namespace_name) const {
+  const auto found = slow_namespaces_.find(namespace_name);
+  return found == slow_namespaces_.end() ? 0 : found->second;
+}
+
 void BindWindow::sent(WriteId id, const PodSpecPtr& pod, Instant now) {
   const bool inside = !is_slow(*pod);
   recent_.emplace_hint(recent_.end(), id, Flight{.pod = pod, .sent = now, .inside = inside});

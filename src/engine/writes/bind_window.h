@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <string>
 
+#include "base/limits.h"
 #include "model/pod.h"
 #include "model/writes.h"
 
@@ -19,11 +20,12 @@ namespace alicorn::engine {
 // up.
 class BindWindow {
  public:
-  static constexpr std::size_t kSize = 256;
+  static constexpr std::size_t kSize = 3 * limits::kWritesInFlight;
   static constexpr Duration kPatience = std::chrono::seconds(1);
 
   bool has_room() const { return inside_ < kSize; }
   bool is_slow(const PodSpec& pod) const { return slow_namespaces_.contains(pod.namespace_name); }
+  std::size_t slow_binds_in(const std::string& namespace_name) const;
 
   void sent(WriteId id, const PodSpecPtr& pod, Instant now);
   void answered(WriteId id);

@@ -12,6 +12,11 @@
 
 namespace alicorn::engine {
 
+bool Binder::is_backed_up(const Pod& pod) const {
+  const std::size_t slow = window_.slow_binds_in(pod.spec->namespace_name);
+  return slow != 0 && (slow >= BindWindow::kSize || !log_.has_place_for(pod)) && !log_.would_pass_another(pod);
+}
+
 void Binder::bind(Pod& pod, Node& node) {
   std::vector<VolumeChoice> choices = state_.rules().choose_volumes(pod.occupant, node.id);
   const Duration waited = std::max(state_.now() - pod.spec->created, Duration());

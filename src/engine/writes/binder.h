@@ -21,6 +21,8 @@ class Binder {
       : state_(state), log_(ids, kRetryWindow), volumes_(state, ids, out), out_(out) {}
 
   bool has_room() const { return window_.has_room(); }
+  // Whether so many binds of the pod's namespace are slow that its own would only wait behind them all.
+  bool is_backed_up(const Pod& pod) const;
   // A pod with unbound claims first waits for those, outside the window. So does any pod while it is full.
   void bind(Pod& pod, Node& node);
 

@@ -74,6 +74,11 @@ Instant WriteLog::next_due() const {
   return later_.empty() ? kNever : later_.begin()->first.due;
 }
 
+bool WriteLog::would_pass_another(const Pod& pod) const {
+  const auto& line = ready_.waiting_in(pod.spec->namespace_name);
+  return !line.empty() && line.rbegin()->first.due == kNever && -line.rbegin()->first.lateness < pod.spec->priority;
+}
+
 bool WriteLog::is_in_flight(const Pod& pod) const {
   const auto found = attempts_.find(&pod);
   return found != attempts_.end() && awaits(found->second.in_flight);

@@ -48,6 +48,9 @@ class WriteLog {
   Instant next_due() const;
   std::size_t waiting() const { return ready_.size(); }
 
+  // Whether one of a lower priority is enqueued in the pod's namespace.
+  bool would_pass_another(const Pod& pod) const;
+
   bool is_in_flight(const Pod& pod) const;
   // Whether an attempt is in flight or scheduled.
   bool busy(const Pod& pod) const;

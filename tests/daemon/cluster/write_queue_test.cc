@@ -37,6 +37,11 @@ class WriteQueueTest : public testing::Test {
   void push_binds(int count, const std::string& namespace_name = "team") {
     for (int n = 0; n < count; ++n) queue.push(Bind{.pod = pod_in(namespace_name)});
   }
+  // The namespace has had an answer, so it is past its first burst.
+  void push_binds_after_an_answer(int count, const std::string& namespace_name = "team") {
+    push_binds(count + 1, namespace_name);
+    answer({queue.pop(now).value()}, {.status = 201});
+  }
   std::vector<Write> pop_all() {
     std::vector<Write> writes;
     while (auto write = queue.pop(now)) writes.push_back(std::move(*write));
@@ -83,15 +88,27 @@ TEST_F(WriteQueueTest, EventsWithDifferentActionsStayApart) {
 TEST_F(WriteQueueTest, OnlySoManyAreInFlight) {
   for (int n = 0; n < 30; ++n) queue.push(event_about(std::to_string(n)));
   EXPECT_THAT(pop_all(), SizeIs(20));
-  push_binds(100);
+  push_binds_after_an_answer(100);
   const std::vector<Write> binds = pop_all();
   EXPECT_THAT(binds, SizeIs(64));
   answer({binds.front()}, {.status = 201});
   EXPECT_THAT(pop_all(), SizeIs(1));
 }
 
+TEST_F(WriteQueueTest, ANamespaceFillsHalfOfTheWindowUntilItHasHadAnAnswer) {
+  push_binds(100);
+  const std::vector<Write> first = pop_all();
+  EXPECT_THAT(first, SizeIs(32));
+  push_binds(1, "other");
+  answer(pop_all(), {.status = 201});
+  EXPECT_THAT(pop_all(), IsEmpty());
+
+  answer({first.front()}, {.status = 201});
+  EXPECT_THAT(pop_all(), SizeIs(33));
+}
+
 TEST_F(WriteQueueTest, ANamespaceWhoseWritesHangLeavesAnotherItsShareAndGetsNoMoreThanItsOwn) {
-  push_binds(1000, "hanging");
+  push_binds_after_an_answer(1000, "hanging");
   const std::vector<Write> hanging = pop_all();
   ASSERT_THAT(hanging, SizeIs(64));
 
@@ -120,7 +137,7 @@ TEST_F(WriteQueueTest, AllNamespacesTogetherHaveABoundToo) {
 }
 
 TEST_F(WriteQueueTest, EventsWaitOnlyASecondForBindsThatHang) {
-  push_binds(100);
+  push_binds_after_an_answer(100);
   queue.push(event_about("a"));
   queue.push(event_about("b"));
   EXPECT_THAT(pop_all(), SizeIs(64));
@@ -141,7 +158,7 @@ TEST_F(WriteQueueTest, AWebhookThatDeniesWithTooManyRequestsPausesNobody) {
 }
 
 TEST_F(WriteQueueTest, TooManyRequestsPausesAndHalvesTheWindowOnceThenItRecovers) {
-  push_binds(256);
+  push_binds_after_an_answer(256);
   answer(pop_all(), {.status = 429, .retry_after = 3s});
   EXPECT_EQ(queue.next_start(), now + 3s);
   EXPECT_THAT(pop_all(), IsEmpty());
