@@ -1,8 +1,10 @@
 #include "harness/laws/rest_laws.h"
 
 #include <map>
+#include <utility>
 #include <vector>
 
+#include "harness/laws/tenant_laws.h"
 #include "harness/laws/violation.h"
 
 namespace alicorn::test {
@@ -42,9 +44,16 @@ void expect_gang_at_rest(const ClusterView& view, const ApplicationRow& applicat
   require(lacking == 0, "a gang has too many placeholders, or too few", application.id);
 }
 
+// Past its limit, which of a namespace's made-up resource names count depends on the pods that it had before.
+ResourceMap without_made_up_names(const ResourceMap& resources) {
+  std::vector<ResourceMap::value_type> kept(resources.begin(), resources.end());
+  std::erase_if(kept, [](const auto& entry) { return entry.first.starts_with(kMadeUpResourcePrefix); });
+  return ResourceMap(std::move(kept));
+}
+
 std::map<std::string, ResourceMap> usage_by_node(const ClusterView& view) {
-  std::map<std::string, ResourceMap> usage = {{"all", view.queues.front().used}};
-  for (const NodeRow& node : view.nodes) usage[node.spec->name] = node.free;
+  std::map<std::string, ResourceMap> usage = {{"all", without_made_up_names(view.queues.front().used)}};
+  for (const NodeRow& node : view.nodes) usage[node.spec->name] = without_made_up_names(node.free);
   return usage;
 }
 

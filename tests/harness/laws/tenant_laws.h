@@ -14,6 +14,7 @@ namespace alicorn::test {
 constexpr std::string_view kHostileNamespace = "hostile";
 constexpr std::string_view kHostileUser = "intruder";
 constexpr std::string_view kHostileQueue = "root.hostile";
+constexpr std::string_view kMadeUpResourcePrefix = "made-up-";
 
 // Whatever one namespace submits, the pods of the others are charged and placed as the queue file says, and it learns
 // none of their names. Who may preempt whom is among the laws of a pass.

@@ -30,7 +30,7 @@ Words HostileTenant::false_claim() {
     case 3: return {"gang=a:1:1,b:2:500m", "timeout=5s", dice_.maybe(50, {"hard"}), "member=a"};
     case 4: return {"placeholder", "member=b", dice_.percent(50) ? "on=" + any_node() : ""};
     case 5:
-      return {fmt::format("resources=r{}-:{}", pods_made_, dice_.between(50, 70)),
+      return {fmt::format("resources={}{}-:{}", kMadeUpResourcePrefix, pods_made_, dice_.between(50, 70)),
               dice_.percent(50) ? "on=" + any_node() : ""};
     default: return {};
   }
