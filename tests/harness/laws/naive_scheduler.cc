@@ -162,9 +162,11 @@ class NaiveCycle {
       std::ranges::sort(by_policy, std::greater());
     }
     const std::vector<double> urgency = {static_cast<double>(-applications_[index].priority)};
+    // A gang that failed at once on a restart was never seen with its first pod, and has nothing to place.
+    const std::string first_pod = heard_.first_pods.contains(row.id) ? heard_.first_pods.at(row.id) : "";
     if (queue.properties.priority_first)
-      return {urgency, by_policy, row.submitted, row.namespace_name, heard_.first_pods.at(row.id), row.id};
-    return {by_policy, urgency, row.submitted, row.namespace_name, heard_.first_pods.at(row.id), row.id};
+      return {urgency, by_policy, row.submitted, row.namespace_name, first_pod, row.id};
+    return {by_policy, urgency, row.submitted, row.namespace_name, first_pod, row.id};
   }
 
   std::tuple<std::int64_t, Instant, std::string, std::string> pod_key(RowIndex pod) const {
