@@ -9,7 +9,7 @@ import pytest
 
 from kit import objects
 from kit.cluster import queues
-from kit.objects import YK, gang, named, user
+from kit.objects import gang, named, user
 from kit.process import eventually
 
 BY_NAMESPACE = "placementrules: [{name: tag, value: namespace, create: true}]"
