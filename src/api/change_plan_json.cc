@@ -63,7 +63,7 @@ json::object change_json(const PodChange& change) {
       .always("name", pod.name)
       .always("fate", kFates.at(std::to_underlying(change.fate)))
       .always("otherwise", kFates.at(std::to_underlying(change.otherwise)))
-      .always("application", pod.membership->application_id)
+      .always("application", change.application)
       .unless_empty("queue", change.queue)
       .always("user", pod.membership->user.name)
       .always("request", *pod.requests)

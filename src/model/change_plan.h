@@ -49,6 +49,7 @@ constexpr bool is_event(Fate fate) { return fate != Fate::Waits && fate != Fate:
 // The fates may be the same, if the times differ.
 struct PodChange {
   PodSpecPtr pod;
+  std::string application;
   std::string queue;
   Fate fate = Fate::Waits;
   Fate otherwise = Fate::Waits;  // If the configuration were left alone.

@@ -44,6 +44,7 @@ struct Future {
   std::vector<QueueChange> queues;
   std::vector<Excess> excesses;
   absl::flat_hash_map<std::string, std::string> queue_of_pod;  // By UID.
+  ApplicationIds application_ids;
   Outcomes outcomes;
   std::set<std::string> unresolved_users;
 };
@@ -57,7 +58,10 @@ Future future_under(const Configuration& configuration, const Present& present, 
     future.queues = changed_queues(*present.configuration, at_change);
     future.excesses = excesses_in(at_change);
     for (const PodRow& pod : at_change.pods) {
-      if (pod.application) future.queue_of_pod[pod.spec->uid] = at_change.applications[*pod.application].queue;
+      if (!pod.application) continue;
+      const ApplicationRow& application = at_change.applications[*pod.application];
+      future.queue_of_pod[pod.spec->uid] = application.queue;
+      future.application_ids.by_pod_uid[pod.spec->uid] = application.id;
     }
   }
   future.outcomes = rehearsal.play(horizon);
@@ -77,6 +81,7 @@ std::vector<PodChange> changed_fates(const Present& present, Future left_alone, 
     // That a gang gets its room shows in its real pods.
     if (pod.membership->placeholder && outcome.fate != Fate::Preempted && otherwise.fate != Fate::Preempted) continue;
     changes.push_back({.pod = seen->spec,
+                       .application = changed.application_ids.of(pod),
                        .queue = changed.queue_of_pod[pod.uid],
                        .fate = outcome.fate,
                        .otherwise = otherwise.fate,
@@ -96,10 +101,10 @@ std::vector<PodChange> changed_fates(const Present& present, Future left_alone, 
 ChangePlan make_plan(const Present& present, const std::shared_ptr<const Configuration>& proposed) {
   ChangePlan plan{.horizon = std::max(horizon_of(*present.configuration), horizon_of(*proposed)),
                   .settings = changed_settings(*present.configuration, *proposed),
-                  .placements = changed_placements(present, proposed),
                   .notes = present.notes};
   Future left_alone = future_under(*present.configuration, present, plan.horizon);
   Future changed = future_under(*proposed, present, plan.horizon);
+  plan.placements = changed_placements(present, proposed, changed.application_ids);
   plan.queues = std::move(changed.queues);
   std::ranges::set_difference(changed.excesses, left_alone.excesses, std::back_inserter(plan.excesses));
   if (const std::set<std::string>& users = changed.unresolved_users; !users.empty()) {

@@ -67,7 +67,8 @@ absl::flat_hash_map<std::string, Verdict> verdicts_in(const Present& cluster) {
 }  // namespace
 
 std::vector<PlacementChange> changed_placements(const Present& present,
-                                                const std::shared_ptr<const Configuration>& proposed) {
+                                                const std::shared_ptr<const Configuration>& proposed,
+                                                const ApplicationIds& ids) {
   const FirstPods firsts = first_pods_of(present);
   Present cluster = submitted_again(firsts, present);
   auto before = verdicts_in(cluster);
@@ -78,7 +79,7 @@ std::vector<PlacementChange> changed_placements(const Present& present,
   for (const auto& [unused, first] : firsts) {
     const std::string pod = full_name(*first);
     if (before[pod].queue == after[pod].queue) continue;
-    changes.push_back({.application = first->membership->application_id,
+    changes.push_back({.application = ids.of(*first),
                        .user = first->membership->user.name,
                        .before = before[pod].queue,
                        .after = after[pod].queue,

@@ -5,11 +5,13 @@
 
 #include "model/change_plan.h"
 #include "model/present.h"
+#include "plan/application_ids.h"
 
 namespace alicorn::plan {
 
 // The applications that an empty cluster would place differently under the two configurations. By ID.
 std::vector<PlacementChange> changed_placements(const Present& present,
-                                                const std::shared_ptr<const Configuration>& proposed);
+                                                const std::shared_ptr<const Configuration>& proposed,
+                                                const ApplicationIds& ids);
 
 }  // namespace alicorn::plan

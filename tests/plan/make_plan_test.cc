@@ -57,7 +57,7 @@ TEST(Plan, ARaisedQuotaStartsOnlyThePodsThatWouldNotStartAnyway) {
   ASSERT_THAT(pods_with(Fate::Starts, plan), ElementsAre("job-2", "job-3"));
   EXPECT_EQ(plan.pods.size(), 2);
   EXPECT_THAT(plan.pods[0],
-              FieldsAre(testing::_, "root.a", Fate::Starts, Fate::Waits, seconds(0), seconds(0), "n1", ""));
+              FieldsAre(testing::_, "job", "root.a", Fate::Starts, Fate::Waits, seconds(0), seconds(0), "n1", ""));
 }
 
 TEST(Plan, ALoweredQuotaHoldsPodsBackAndSaysWhy) {
@@ -102,7 +102,7 @@ TEST(Plan, WhatOnlyComesSoonerIsAChangeToo) {
                       "preemption: {quotapreemptionenabled: true}");
   };
   EXPECT_THAT(plan_for(delayed("720h"), delayed("1m"), {{"job", "root.a", 8, "n1"}}).pods,
-              ElementsAre(FieldsAre(testing::_, "root.a", Fate::Preempted, Fate::Preempted, minutes(1),
+              ElementsAre(FieldsAre(testing::_, "job", "root.a", Fate::Preempted, Fate::Preempted, minutes(1),
                                     minutes(720 * 60), "n1", testing::_)));
 }
 
@@ -151,8 +151,10 @@ TEST(Plan, OneIdInTwoNamespacesIsTwoApplications) {
   const ChangePlan plan =
       plan_for(queue_file(capped(1)), queue_file(capped(2) + ", {name: b}"),
                {{"job", "root.a", 2}, {.application = "job", .queue = "root.b", .namespace_name = "other"}});
-  EXPECT_THAT(plan.placements, ElementsAre(FieldsAre("job", "nobody", "", "root.b", "")));
+  EXPECT_THAT(plan.placements, ElementsAre(FieldsAre("job@other", "nobody", "", "root.b", "")));
   ASSERT_EQ(plan.pods.size(), 2);
+  EXPECT_EQ(plan.pods[0].application, "job@other");
+  EXPECT_EQ(plan.pods[1].application, "job");
   EXPECT_EQ(plan.pods[1].queue, "root.a");
 }
 
