@@ -61,7 +61,7 @@ class YamlTreeReader {
     auto* copy =
         std::pmr::polymorphic_allocator<typename Content::value_type>(&document_->contents).allocate(content.size());
     std::uninitialized_copy(content.begin(), content.end(), copy);
-    node.content = copy;
+    node.content = static_cast<const void*>(copy);
     node.size = content.size();
   }
 

@@ -39,6 +39,16 @@ void explain_rejection(const std::string& message, const ApplicationRow* row, Po
   }
 }
 
+const ApplicationRow* latest_archived(const Applications& applications, const std::string& id) {
+  const ApplicationRow* latest = nullptr;
+  for (const Archive* archive : {&applications.rejected(), &applications.finished()}) {
+    for (const auto& row : archive->rows()) {
+      if (row->id == id && (latest == nullptr || latest->finished <= row->finished)) latest = row.get();
+    }
+  }
+  return latest;
+}
+
 }  // namespace
 
 std::vector<const Lane*> waiting_placeholders(const Application& application, const Backlog& backlog) {
@@ -110,12 +120,7 @@ std::optional<ApplicationExplanation> Explainer::of_application_without_queue(co
     return answer;
   }
 
-  const ApplicationRow* latest = nullptr;
-  for (const Archive* archive : {&state_.applications().rejected(), &state_.applications().finished()}) {
-    for (const auto& row : archive->rows()) {
-      if (row->id == id && (latest == nullptr || latest->finished <= row->finished)) latest = row.get();
-    }
-  }
+  const ApplicationRow* latest = latest_archived(state_.applications(), id);
   if (latest == nullptr) return std::nullopt;
   answer.queue = latest->queue;
   answer.user = latest->user.name;
