@@ -28,11 +28,14 @@ constexpr std::size_t kNameBytes = 1024;  // Any name, key or value that has no 
 constexpr std::size_t kQueuePathBytes = 5 * kKibibyte;
 constexpr std::size_t kPullSecretsBytes = 16 * kKibibyte;
 constexpr std::size_t kTaskGroupsBytes = 128 * kKibibyte;
+// Every placeholder repeats that annotation. All of a gang's copies may take this much for each member that is allowed.
+constexpr std::size_t kTaskGroupsBytesPerMember = 8 * kKibibyte;
 constexpr std::size_t kMessageBytes = 4 * kKibibyte;  // Of the condition PodScheduled.
 
 // Resource names that pods ask for, and that no node has listed since the start.
 constexpr std::size_t kUnlistedResourcesPerNamespace = 128;
 constexpr std::size_t kUnlistedResources = 1024;
+constexpr std::size_t kUnlistedResourcesAssured = 8;  // To each namespace, whatever the others have asked for.
 
 constexpr std::size_t kDisruptionBudgetsPerNamespace = 1000;
 

@@ -107,7 +107,7 @@ class Auditor {
     const ClassKey& key = *lane.pod_class;
     const Application& application = *pod.application;
     expect(key.queue == application.queue && key.user == accounts::limited_user(application) &&
-               key.group == application.group_account && key.needs_slot == application.needs_slot() &&
+               key.group == application.group_account && key.slot_need == application.slot_need() &&
                key.priority == pod.spec->priority && key.shape->size == pod.size &&
                key.shape->occupant == pod.occupant && key.shape->passes_reservations == pod.trusted_daemon &&
                *key.shape->filter == pod.spec->node_filter && key.gang == application.gang.get() &&
@@ -143,8 +143,7 @@ class Auditor {
         application.state == ApplicationState::Completing || application.state == ApplicationState::Failing;
     const bool holds_room = !recount.used.empty() || recount.claims != 0;
     expect(ending != application.has_real_pods(), application.id, "is ending with real pods, or goes on without any");
-    const bool runs = application.state == ApplicationState::Running && !application.failed_starts.any();
-    expect(application.holds_slot == (runs || (holds_room && !ending)), application.id,
+    expect(application.holds_slot == (application.keeps_slot_without_room() || (holds_room && !ending)), application.id,
            "wrongly holds a slot, or none");
     const auto is_at_home = [&](const Pod* pod) { return pod->spec->namespace_name == application.namespace_name(); };
     expect(std::ranges::all_of(application.pods, is_at_home), application.id, "has a pod of another namespace");

@@ -197,6 +197,7 @@ void Observer::follow_binding(Pod& pod) {
   statuses_.forget(pod);
   Node& node = state_.nodes().named(pod.spec->node_name);
   if (!node.known() && pod.application != nullptr) state_.leave(pod);
+  if (pod.application != nullptr) intake_.expect_bound_pod(*pod.application);
   state_.move(pod, &node, pod.spec->bound_at);
   if (pod.application != nullptr) state_.note_relief();  // Its queue may now be over its guarantee.
 }

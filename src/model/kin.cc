@@ -22,8 +22,10 @@ void share_parts(PodSpec& pod, const PodSpec& sibling) {
 
 PodSpecPtr Kin::share(PodSpec pod) {
   // Other schedulers' pods have no application, but are listed by name, and so one controller's after another.
-  const std::string& family = pod.ours ? pod.membership->application_id : pod.namespace_name;
-  std::weak_ptr<const PodSpec>& latest = latest_[std::hash<std::string>()(family) % kSlots];
+  const std::hash<std::string> hash;
+  std::size_t family = hash(pod.namespace_name);
+  if (pod.ours) family += 3 * hash(pod.membership->application_id) + 5 * hash(pod.membership->task_group);
+  std::weak_ptr<const PodSpec>& latest = latest_[family % kSlots];
   if (const PodSpecPtr sibling = latest.lock()) share_parts(pod, *sibling);
   PodSpecPtr shared = std::make_shared<const PodSpec>(std::move(pod));
   latest = shared;

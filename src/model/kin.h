@@ -17,7 +17,7 @@ class Kin {
  private:
   static constexpr std::size_t kSlots = 4096;
 
-  // By a hash of the application. A collision costs only memory.
+  // By a hash of the namespace, application and task group. A collision costs only memory.
   std::vector<std::weak_ptr<const PodSpec>> latest_{kSlots};
 };
 

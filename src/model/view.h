@@ -109,9 +109,10 @@ struct ApplicationRow {
   std::optional<Instant> started;  // When it last became Running.
   std::optional<Instant> finished;
   std::optional<GangRow> gang;
-  bool holds_slot = false;  // It counts against the limits on running applications.
-  ResourceMap used;         // Without placeholders.
-  ResourceMap peak;         // Of its real pods or of its placeholders, whichever was higher.
+  bool holds_slot = false;          // It counts against the limits on running applications.
+  bool started_past_limit = false;  // By a pod that somebody else bound. Those limits still hold its others.
+  ResourceMap used;                 // Without placeholders.
+  ResourceMap peak;                 // Of its real pods or of its placeholders, whichever was higher.
   ResourceMap pending;
   std::int32_t priority = kNoPriority;
   std::vector<RowIndex> pods;  // Pending and placed, oldest first.

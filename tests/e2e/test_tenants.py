@@ -195,3 +195,13 @@ def test_a_running_pod_with_thousands_of_resource_names_is_charged_for_those_tha
     cluster.submit("second", "second", extra={"z.test/gpu": "1"})
     cluster.told("second", "FailedScheduling", "Insufficient z.test/gpu")
     assert sorted(cluster.queue("root")["allocatedResource"]) == ["memory", "pods", "vcore", "z.test/gpu"]
+
+
+def test_a_gang_whose_placeholders_would_fill_etcd_is_rejected(cluster):
+    cluster.add_node("n1")
+    cluster.start()
+    group = {"name": "all", "minMember": 1000, "minResource": {"cpu": "1m"}, "annotations": {"note": "x" * 100_000}}
+    cluster.submit("driver", "job", annotations={f"{objects.YK}task-groups": json.dumps([group])})
+    assert cluster.placed("job") is None
+    assert "the most for 1000 members is 81920" in cluster.apps("rejected")[0]["rejectedMessage"]
+    assert cluster.pods("tg-") == []

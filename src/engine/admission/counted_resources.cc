@@ -22,9 +22,10 @@ bool CountedResources::add_names_of(const NodeSpec& node) {
 
 bool CountedResources::may_bring(const PodSpec& pod, std::size_t new_names) const {
   const auto own = brought_by_namespace_.find(pod.namespace_name);
-  const std::size_t by_namespace = own == brought_by_namespace_.end() ? 0 : own->second;
-  return pod.requests->size() <= limits::kResourceNames && brought_ + new_names <= limits::kUnlistedResources &&
-         by_namespace + new_names <= limits::kUnlistedResourcesPerNamespace;
+  const std::size_t by_namespace = new_names + (own == brought_by_namespace_.end() ? 0 : own->second);
+  if (pod.requests->size() > limits::kResourceNames) return false;
+  return by_namespace <= limits::kUnlistedResourcesAssured ||
+         (by_namespace <= limits::kUnlistedResourcesPerNamespace && brought_ + new_names <= limits::kUnlistedResources);
 }
 
 PodSpecPtr CountedResources::limited(const PodSpecPtr& pod) {

@@ -9,8 +9,11 @@
 
 namespace alicorn::engine {
 
-// Why the pod's gang could never form in that queue, which need not exist yet.
+std::optional<std::string> gang_past_limits(const GangSpec& gang, std::int64_t most_members);
+
+// Why the pod's gang could never form in that queue, which need not exist yet. One that already holds room goes on
+// under any sort policy.
 std::optional<std::string> gang_fault(const PodSpec& pod, const std::string& path, const NamespaceSpec& space,
-                                      const QueueTree& queues, std::int64_t most_members);
+                                      const QueueTree& queues, bool holds_room);
 
 }  // namespace alicorn::engine

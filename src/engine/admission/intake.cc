@@ -98,7 +98,8 @@ void Intake::admit_arrived() {
     if (!wants_application(*pod)) continue;
     const Membership& membership = pod->spec->membership;
     (membership.placeholder ? placeholders : real).push_back(pod);
-    if (pod->node != nullptr) clues[identity_of(*pod)].running = true;
+    if (pod->node != nullptr && membership.placeholder) ++clues[identity_of(*pod)].bound_placeholders;
+    if (pod->node != nullptr && !membership.placeholder) clues[identity_of(*pod)].has_bound_real_pod = true;
     if (!membership.placeholder || pod->spec->deleting) continue;
     owners.insert(owner_of(*pod));
     if (membership.gang) clues[identity_of(*pod)].placeholder = pod->spec;
@@ -158,9 +159,16 @@ void Intake::admit_placeholders(const std::vector<Pod*>& placeholders) {
   }
 }
 
+// What runs at a start or a takeover, or under a standby's eyes, was most likely placed by a scheduler.
+void Intake::expect_bound_pod(Application& application) {
+  if (recovering() || state_.standing_by() || application.holds_slot) return;
+  application.started_past_limit = first_without_free_slot(application).has_value();
+}
+
 void Intake::join(Pod& pod, Application& application) {
   statuses_.set_notice(pod, Notice::None);
   if (pod.exit == Exit::None) pod.note = nullptr;
+  if (pod.node != nullptr) expect_bound_pod(application);
   state_.join(pod, application);
   if (pod.node == nullptr && !pod.is_placeholder()) {
     out_.emplace_back(milestone(pod, Milestone::Kind::Queued, state_.now()));
@@ -171,7 +179,7 @@ void Intake::join(Pod& pod, Application& application) {
 Application* Intake::found_application(Pod& pod, const Clues& clues) {
   const NamespaceSpec* space = state_.namespaces().find(pod.spec->namespace_name);
   if (space == nullptr) return nullptr;
-  const bool forced = clues.running;
+  const bool forced = clues.running();
   Application* recovered = state_.applications().live().recovered(identity_of(pod));
   const bool has_running_pods = forced || (recovered != nullptr && !recovered->pods.empty());
   std::optional<User> user = identify(pod, forced);
@@ -187,19 +195,10 @@ Application* Intake::found_application(Pod& pod, const Clues& clues) {
         {.originator = pod.spec, .user = std::move(*user), .queue = std::string(kRecoveryQueue), .space = space});
   }
 
-  const Settings& settings = state_.configuration()->settings;
-  PodSpecPtr declares_gang = pod.spec->membership->gang ? pod.spec : clues.placeholder;
-  if (!settings.gangs) declares_gang = nullptr;
-  if (declares_gang && forced && declares_gang->membership->gang->members > settings.max_gang_members)
-    declares_gang = nullptr;
-  if (queue) space = &state_.quota_source(*queue, *space);
-  if (queue && declares_gang && !forced) {
-    if (auto fault = gang_fault(*declares_gang, *queue, *space, state_.queues(), settings.max_gang_members))
-      queue = std::unexpected(std::move(*fault));
-  }
-  if (!queue) {
+  const auto declares_gang = queue ? gang_to_admit(pod, clues, *queue, *space) : std::unexpected(queue.error());
+  if (!declares_gang) {
     reject(pod, {.user = std::move(*user),
-                 .cause = queue.error(),
+                 .cause = declares_gang.error(),
                  .placement = std::move(outcomes),
                  .has_running_pods = has_running_pods});
     return nullptr;
@@ -208,7 +207,23 @@ Application* Intake::found_application(Pod& pod, const Clues& clues) {
                         .user = std::move(*user),
                         .queue = std::move(*queue),
                         .space = space,
-                        .declares_gang = std::move(declares_gang)});
+                        .declares_gang = *declares_gang});
+}
+
+std::expected<PodSpecPtr, std::string> Intake::gang_to_admit(const Pod& pod, const Clues& clues,
+                                                             const std::string& queue, const NamespaceSpec& space) {
+  const Settings& settings = state_.configuration()->settings;
+  PodSpecPtr declared_by = pod.spec->membership->gang ? pod.spec : clues.placeholder;
+  if (!settings.gangs || !declared_by) return nullptr;
+
+  const GangSpec& gang = *declared_by->membership->gang;
+  // Anybody can bind a placeholder or two. Only a gang that needs no more room is past the checks.
+  const bool has_formed = clues.has_bound_real_pod || clues.bound_placeholders >= gang.members;
+  std::optional<std::string> fault = gang_past_limits(gang, settings.max_gang_members);
+  if (has_formed) return fault ? nullptr : declared_by;
+  if (!fault) fault = gang_fault(*declared_by, queue, space, state_.queues(), clues.running());
+  if (fault) return std::unexpected(std::move(*fault));
+  return declared_by;
 }
 
 // The pod's user with their groups. Nobody, if a lookup is under way or the pod has been rejected.

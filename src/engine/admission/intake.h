@@ -2,6 +2,8 @@
 
 #include <absl/container/btree_set.h>
 
+#include <cstdint>
+#include <expected>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,6 +36,8 @@ class Intake {
   Instant next_deadline() const;
   // At start-up, running pods that wait for their user's groups count in no queue yet, so a placement could overrun a
   // quota. Placements wait for them, but only briefly: a dead directory must not stop those who do not need it.
+  // Before the application is charged for a pod that the scheduler did not bind.
+  void expect_bound_pod(Application& application);
   bool recovering() const { return state_.now() < recovering_until_; }
   void recover_again() { recovering_until_ = kNever; }
 
@@ -42,8 +46,11 @@ class Intake {
 
   // What the pods that arrive together say of their application. After a restart, the oldest does not know it all.
   struct Clues {
-    bool running = false;
+    bool has_bound_real_pod = false;
+    std::int64_t bound_placeholders = 0;
     PodSpecPtr placeholder;
+
+    bool running() const { return has_bound_real_pod || bound_placeholders != 0; }
   };
 
   struct Rejection {
@@ -60,6 +67,9 @@ class Intake {
   void admit_placeholders(const std::vector<Pod*>& placeholders);
   void join(Pod& pod, Application& application);
   Application* found_application(Pod& pod, const Clues& clues);
+  // The pod that declares the application's gang, or null. The error is why the gang cannot form in that queue.
+  std::expected<PodSpecPtr, std::string> gang_to_admit(const Pod& pod, const Clues& clues, const std::string& queue,
+                                                       const NamespaceSpec& space);
   std::optional<User> identify(Pod& pod, bool forced);
   void reject(Pod& pod, Rejection rejection);
 

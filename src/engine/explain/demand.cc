@@ -94,7 +94,7 @@ class DemandSurvey {
     std::vector<std::uint64_t*> slots;
     const auto add = [&](const auto& holder) {
       const std::uint64_t most = holder.max_applications;
-      if (most == 0 || !application.needs_slot()) return;
+      if (most == 0 || application.slot_need() != SlotNeed::FreeSlot) return;
       slots.push_back(&free_slots_.try_emplace(&holder, most - std::min(most, holder.running)).first->second);
     };
     for (const Account* account : application.accounts) add(*account);

@@ -6,8 +6,9 @@
 namespace alicorn::engine {
 namespace {
 
-bool out_of_slots(const Ledger& ledger) {
-  return ledger.max_applications != 0 && ledger.running >= ledger.max_applications;
+bool out_of_slots(const Ledger& ledger, const Application& application) {
+  const std::uint64_t others = ledger.running - (application.holds_slot ? 1 : 0);
+  return ledger.max_applications != 0 && others >= ledger.max_applications;
 }
 
 const ResourceName* first_short(const Ledger& ledger, const Resources& size, Load load) {
@@ -21,15 +22,15 @@ const ResourceName* first_short(const Ledger& ledger, const Resources& size, Loa
 }  // namespace
 
 std::optional<Refusal> slot_refusal(const Application& application) {
-  return application.needs_slot() ? first_without_free_slot(application) : std::nullopt;
+  return application.slot_need() != SlotNeed::None ? first_without_free_slot(application) : std::nullopt;
 }
 
 std::optional<Refusal> first_without_free_slot(const Application& application) {
   for (const Queue& queue : PathToRoot(*application.queue)) {
-    if (out_of_slots(queue)) return QueueOutOfSlots{&queue};
+    if (out_of_slots(queue, application)) return QueueOutOfSlots{&queue};
   }
   for (const Account* account : application.accounts) {
-    if (out_of_slots(*account)) return AccountOutOfSlots{account};
+    if (out_of_slots(*account, application)) return AccountOutOfSlots{account};
   }
   return std::nullopt;
 }

@@ -105,7 +105,7 @@ void Backlog::pod_starts_waiting(Pod& pod) {
   const PodClass pod_class = classes_.intern(ClassKey{.queue = application.queue,
                                                       .user = contender.user,
                                                       .group = application.group_account,
-                                                      .needs_slot = contender.needs_slot,
+                                                      .slot_need = contender.slot_need,
                                                       .priority = pod.spec->priority,
                                                       .may_preempt = pod.spec->may_preempt,
                                                       .shape = finder_.shape_of(pod),
@@ -151,7 +151,7 @@ Contender& Backlog::contender_of(const Application& application) {
   if (is_new) {
     found->second.key = sort_key(application);
     found->second.user = accounts::limited_user(application);
-    found->second.needs_slot = application.needs_slot();
+    found->second.slot_need = application.slot_need();
   }
   return found->second;
 }
@@ -200,15 +200,15 @@ void Backlog::refresh_key(Contender& contender) {
 
 void Backlog::refresh_classes(Contender& contender) {
   const Account* user = accounts::limited_user(contender.application());
-  const bool needs_slot = contender.application().needs_slot();
-  if (contender.user == user && contender.needs_slot == needs_slot) return;
+  const SlotNeed slot_need = contender.application().slot_need();
+  if (contender.user == user && contender.slot_need == slot_need) return;
   contender.user = user;
-  contender.needs_slot = needs_slot;
+  contender.slot_need = slot_need;
   for (Lane& lane : contender.lanes) {
     ClassKey key = *lane.pod_class;
     if (Pod& pod = lane.first_pod(); pod.is_reserver()) reservers_.wake(pod);
     key.user = user;
-    key.needs_slot = needs_slot;
+    key.slot_need = slot_need;
     edit(lane.pod_class.attached(), [&] { leave_class(lane); });
     lane.pod_class = classes_.intern(std::move(key));
     reopen_if_aging(lane.pod_class.attached());

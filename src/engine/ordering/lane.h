@@ -28,7 +28,7 @@ struct ClassKey {
   const Queue* queue = nullptr;
   const Account* user = nullptr;  // Only if a limit sets the user apart.
   const Account* group = nullptr;
-  bool needs_slot = false;
+  SlotNeed slot_need = SlotNeed::None;
   std::int32_t priority = 0;
   bool may_preempt = true;
   Shape shape;
@@ -41,14 +41,14 @@ struct ClassKey {
   ClassKey of_kin() const {
     ClassKey key = *this;
     key.claimant = nullptr;
-    key.needs_slot = false;
+    key.slot_need = SlotNeed::None;
     return key;
   }
 
   bool operator==(const ClassKey&) const = default;
   template <typename Hash>
   friend Hash AbslHashValue(Hash hash, const ClassKey& key) {
-    return Hash::combine(std::move(hash), key.queue, key.user, key.group, key.needs_slot, key.priority, key.shape,
+    return Hash::combine(std::move(hash), key.queue, key.user, key.group, key.slot_need, key.priority, key.shape,
                          key.gang, key.task_group, key.claimant);
   }
 };
@@ -94,7 +94,7 @@ struct Contender {
   ApplicationKey key;
   // These two are as in the keys of its classes.
   const Account* user = nullptr;
-  bool needs_slot = false;
+  SlotNeed slot_need = SlotNeed::None;
   bool listed = false;  // In its queue's order.
   std::list<Lane> lanes;
   Roster<Lane, &Lane::place_among_shared> shared;  // Those whose class has other lanes too.

@@ -36,6 +36,9 @@ struct SparkLink {
   std::optional<ApplicationState> verdict;
 };
 
+// What the limits on running applications ask of one before a pod of it is placed.
+enum class SlotNeed : std::uint8_t { None, FreeSlot, OwnWithinLimits };
+
 struct Application {
   std::string id;  // No other live application has it.
   SharedText shared_id;
@@ -49,8 +52,11 @@ struct Application {
   std::optional<SparkLink> spark;
   std::unique_ptr<Gang> gang;
   FailedStarts failed_starts;  // Since the last of its pods that was bound.
-  // While it is Running. Before that, and after a failed start, only while it holds any room.
+  // While it is Running. Before that, after a failed start, or if it started past a limit, only while it holds any
+  // room.
   bool holds_slot = false;
+  // Somebody else bound a pod of it while no slot was free. It stays held to the limits until the scheduler binds one.
+  bool started_past_limit = false;
 
   // The user's accounts from its queue up to the root, then those of the one group that it is charged to, if any.
   absl::InlinedVector<Account*, 4> accounts;
@@ -69,9 +75,13 @@ struct Application {
   std::uint32_t place_among_partial = 0;
 
   const std::string& namespace_name() const { return originator->namespace_name; }
-  // Whether it is held to the limits on running applications.
-  bool needs_slot() const {
-    return !holds_slot && (state == ApplicationState::Accepted || state == ApplicationState::Running);
+  SlotNeed slot_need() const {
+    if (holds_slot) return started_past_limit ? SlotNeed::OwnWithinLimits : SlotNeed::None;
+    return state == ApplicationState::Accepted || state == ApplicationState::Running ? SlotNeed::FreeSlot
+                                                                                     : SlotNeed::None;
+  }
+  bool keeps_slot_without_room() const {
+    return state == ApplicationState::Running && !failed_starts.any() && !started_past_limit;
   }
   bool has_real_pods() const { return pods.size() > (gang ? gang->placeholders : 0); }
   bool has_placed_real_pods() const { return gang ? used != gang->used : !used.empty(); }

@@ -163,9 +163,8 @@ void Applications::settle(Application& application, Instant now) {
 void Applications::settle_slots(Application& application) {
   using enum ApplicationState;
   const bool holds_room = !application.used.empty() || application.claims != 0;
-  const bool runs = application.state == Running && !application.failed_starts.any();
   const bool ending = application.state == Completing || application.state == Failing;
-  totals::set_holds_slot(application, runs || (holds_room && !ending));
+  totals::set_holds_slot(application, application.keeps_slot_without_room() || (holds_room && !ending));
 }
 
 void Applications::open_accounts(Application& application) {

@@ -57,6 +57,7 @@ struct Queue : Ledger {
   std::shared_ptr<const QueueConfig> config;       // Null for a dynamic queue. A draining one keeps its last.
   std::shared_ptr<const ChildTemplate> made_from;  // What a dynamic leaf was made from, if anything.
   std::string quota_namespace;                     // The namespace whose annotations set a dynamic leaf's quota.
+  bool used_by_namesake = false;                   // The namespace that it is named after has had an application here.
   bool is_leaf = true;
   bool draining = false;
   QueueProperties properties;

@@ -25,10 +25,22 @@ Quota overlaid(Quota quota, const NamespaceSpec& space) {
   return quota;
 }
 
+bool is_named_after(const Queue& leaf, const NamespaceSpec& space) {
+  return std::string_view(leaf.path).substr(leaf.path.rfind('.') + 1) == space.name;
+}
+
+// A namespace that uses the queue of its own name is alone in setting its quota. Otherwise any tenant who may submit
+// there could put its own quota on that neighbour.
+bool takes_quota_of(const NamespaceSpec& space, const Queue& leaf) {
+  return !leaf.config && leaf.path != kRecoveryQueue && (!leaf.used_by_namesake || is_named_after(leaf, space));
+}
+
 Quota quota_under(const NamespaceSpec& space, const Queue& leaf) {
-  if (leaf.config || leaf.path == kRecoveryQueue) return quota_of(leaf);
-  // An annotation that is absent undoes only what the same namespace set.
-  if (leaf.quota_namespace != space.name) return overlaid(quota_of(leaf), space);
+  if (!takes_quota_of(space, leaf)) return quota_of(leaf);
+  // An annotation that is absent undoes only what the same namespace set, or what a guest of its queue did.
+  const bool replaces =
+      leaf.quota_namespace == space.name || (!leaf.quota_namespace.empty() && is_named_after(leaf, space));
+  if (!replaces) return overlaid(quota_of(leaf), space);
   return overlaid(leaf.made_from ? leaf.made_from->quota : Quota{}, space);
 }
 
@@ -89,6 +101,7 @@ void QueueTree::configure_queue(Queue& queue, const std::shared_ptr<const QueueC
   queue.config = config;
   queue.made_from = nullptr;
   queue.quota_namespace.clear();
+  queue.used_by_namesake = false;
   queue.draining = false;
   queue.is_leaf = !config->is_parent;
   queue.properties = config->properties;
@@ -126,8 +139,10 @@ void QueueTree::apply_template(Queue& leaf) {
 }
 
 void QueueTree::apply_namespace_quota(Queue& leaf, const NamespaceSpec& space) {
-  if (leaf.config || leaf.path == kRecoveryQueue) return;
+  if (!takes_quota_of(space, leaf)) return;
   const Quota quota = quota_under(space, leaf);
+  leaf.used_by_namesake = is_named_after(leaf, space);
+  if (leaf.used_by_namesake) leaf.quota_namespace.clear();
   if (space.quota != Quota{}) leaf.quota_namespace = space.name;
   if (quota != quota_of(leaf)) set_quota(leaf, quota);
 }

@@ -87,17 +87,12 @@ void State::set_node(Node& node, std::shared_ptr<const NodeSpec> spec) {
   note_relief();
 }
 
-const NamespaceSpec& State::quota_source(std::string_view leaf_path, const NamespaceSpec& own) {
-  const NamespaceSpec* namesake = namespaces().find(std::string(leaf_path.substr(leaf_path.rfind('.') + 1)));
-  return namesake != nullptr && namesake->quota != Quota{} ? *namesake : own;
-}
-
 void State::apply_namespace_quota(const NamespaceSpec& space) {
   const auto is_from_there = [&](const Application* a) { return a->namespace_name() == space.name; };
   for (Queue* queue : queues_.all()) {
     if (queue->config) continue;
     if (queue->quota_namespace == space.name || std::ranges::any_of(queue->applications, is_from_there)) {
-      queues_.apply_namespace_quota(*queue, quota_source(queue->path, space));
+      queues_.apply_namespace_quota(*queue, space);
     }
   }
   note_relief();
@@ -148,7 +143,7 @@ void State::remove_pod(Pod& pod) {
 }
 
 Application& State::admit(Admission admission) {
-  if (admission.space->quota != Quota{}) note_relief();
+  if (admission.space->quota != Quota{} || !queues_.nearest(admission.queue).quota_namespace.empty()) note_relief();
   return applications_.admit(std::move(admission), now_);
 }
 

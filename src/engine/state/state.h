@@ -59,9 +59,6 @@ class State {
   void set_standing_by(bool standing_by) { standing_by_ = standing_by; }
   void configure(std::shared_ptr<const Configuration> configuration);
   void set_node(Node& node, std::shared_ptr<const NodeSpec> spec);
-  // Whose annotations give a dynamic leaf its quota when a pod of `own` lands there. A leaf that is named after a
-  // namespace with a quota keeps that one, or any tenant could replace a neighbour's quota with its own.
-  const NamespaceSpec& quota_source(std::string_view leaf_path, const NamespaceSpec& own);
   void apply_namespace_quota(const NamespaceSpec& space);
 
   Pod& add_pod(const PodSpecPtr& spec);

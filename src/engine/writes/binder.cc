@@ -24,6 +24,7 @@ void Binder::bind(Pod& pod, Node& node) {
       {.queue = pod.application->queue->shared_path, .last_cause = pod.last_cause, .waited = waited});
   const bool swaps = pod.claim && pod.claim->victims.empty();
   pod.took_over = swaps ? pod.claim->placeholder_created : std::nullopt;
+  pod.application->started_past_limit = false;
   state_.move(pod, &node, state_.now());
   state_.set_assumed(pod, true);
   pod.notice = Notice::None;

@@ -183,10 +183,10 @@ class NaiveCycle {
       if (!counts(view_.applications[index])) continue;
       for (const auto& [name, amount] : applications_[index].used) used[name] += amount;
       for (const auto& [name, amount] : applications_[index].claimed) used[name] += amount;
-      slots += view_.applications[index].holds_slot ? 1 : 0;
+      slots += view_.applications[index].holds_slot && index != *pod.application ? 1 : 0;
     }
     const ApplicationRow& own = view_.applications[*pod.application];
-    const bool starts = !own.holds_slot;
+    const bool starts = !own.holds_slot || own.started_past_limit;
     return stays_within(pod.spec->requests, used, max) &&
            !(starts && max_applications != 0 && slots >= max_applications);
   }
@@ -299,6 +299,7 @@ std::vector<std::string> naive_decisions(ClusterView view, const Heard& heard, s
     view.nodes[choice->node].pods.push_back(choice->pod);
     view.applications[*pod.application].state = ApplicationState::Running;
     view.applications[*pod.application].holds_slot = true;
+    view.applications[*pod.application].started_past_limit = false;
     decisions.push_back(spell_decision(view, pod));
   }
   return decisions;
