@@ -34,10 +34,10 @@ class Intake {
 
   void run();
   Instant next_deadline() const;
-  // At start-up, running pods that wait for their user's groups count in no queue yet, so a placement could overrun a
-  // quota. Placements wait for them, but only briefly: a dead directory must not stop those who do not need it.
   // Before the application is charged for a pod that the scheduler did not bind.
   void expect_bound_pod(Application& application);
+  // At start-up, running pods that wait for their user's groups count in no queue yet, so a placement could overrun a
+  // quota. Placements wait for them, but only briefly: a dead directory must not stop those who do not need it.
   bool recovering() const { return state_.now() < recovering_until_; }
   void recover_again() { recovering_until_ = kNever; }
 
