@@ -1,5 +1,6 @@
 #include "config/acl_syntax.h"
 
+#include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
@@ -49,6 +50,10 @@ std::string spell_acl_name(std::string_view name) {
   std::string text(name);
   if (name != kEveryone && name.find_first_of(", \"") == std::string_view::npos) return text;
   return '"' + absl::StrReplaceAll(text, {{R"(")", R"("")"}}) + '"';
+}
+
+std::string spell_acl_list(const std::vector<std::string>& names) {
+  return absl::StrJoin(names, ",", [](std::string* out, const std::string& name) { *out += spell_acl_name(name); });
 }
 
 }  // namespace alicorn

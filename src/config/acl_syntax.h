@@ -20,5 +20,6 @@ std::vector<AclList> split_acl(std::string_view text);
 
 // The name as an ACL must spell it.
 std::string spell_acl_name(std::string_view name);
+std::string spell_acl_list(const std::vector<std::string>& names);
 
 }  // namespace alicorn

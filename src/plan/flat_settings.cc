@@ -36,17 +36,13 @@ void add_template(const QueueConfig& queue, FlatSettings& flat) {
   if (const auto& inner = queue.child_template) add_terms("childtemplate.", inner->quota, inner->properties, flat);
 }
 
-std::string list_of(const std::vector<std::string>& names) {
-  return absl::StrJoin(names, ",", [](std::string* out, const std::string& name) { *out += spell_acl_name(name); });
-}
-
 void add_acl(const std::string& name, const Acl& acl, FlatSettings& flat) {
   if (acl.everyone) {
     flat[name] = "*";
     return;
   }
-  if (!acl.users.empty()) flat[name + ".users"] = list_of(acl.users);
-  if (!acl.groups.empty()) flat[name + ".groups"] = list_of(acl.groups);
+  if (!acl.users.empty()) flat[name + ".users"] = spell_acl_list(acl.users);
+  if (!acl.groups.empty()) flat[name + ".groups"] = spell_acl_list(acl.groups);
 }
 
 void add_limits(std::string_view holder, const std::vector<Limit>& limits, FlatSettings& flat) {
@@ -58,7 +54,7 @@ void add_limits(std::string_view holder, const std::vector<Limit>& limits, FlatS
 }
 
 std::string matcher_text(std::string_view kind, const NameMatcher& matcher) {
-  const std::string names = matcher.expression.empty() ? list_of(matcher.names) : matcher.expression;
+  const std::string names = matcher.expression.empty() ? spell_acl_list(matcher.names) : matcher.expression;
   return names.empty() ? "" : fmt::format(" {} {}", kind, names);
 }
 

@@ -58,11 +58,7 @@ const QueueConfig* config_of(std::string_view path, const QueueConfig& ancestor)
 
 std::string acl_text(const Acl& acl) {
   if (acl.everyone) return "*";
-  const auto list = [](std::vector<std::string> names) {
-    for (std::string& name : names) name = spell_acl_name(name);
-    return fmt::to_string(fmt::join(names, ","));
-  };
-  return list(acl.users) + (acl.groups.empty() ? "" : " ") + list(acl.groups);
+  return spell_acl_list(acl.users) + (acl.groups.empty() ? "" : " ") + spell_acl_list(acl.groups);
 }
 
 json::array queue_limits_part(const QueueConfig& config) {

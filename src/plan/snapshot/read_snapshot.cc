@@ -76,25 +76,21 @@ std::expected<void, ConfigProblem> check_contents(const Contents& contents, cons
   return {};
 }
 
+// A tenant's ConfigMap of the same name must not get in the way of the real one.
+std::string scheduler_namespace(const Contents& contents, const std::string& wanted) {
+  if (!wanted.empty()) return wanted;
+  return contents.config_maps.size() == 1 ? contents.config_maps.begin()->first : std::string(kUsualNamespace);
+}
+
 std::expected<ConfigMaps, ConfigProblem> choose_config_maps(const Contents& contents, const std::string& wanted) {
   const auto& found = contents.config_maps;
   if (found.empty()) return ConfigMaps();
-  if (wanted.empty() && found.size() == 1) return found.begin()->second;
-  // A tenant's ConfigMap of the same name must not get in the way of the real one.
-  if (const auto usual = found.find(wanted.empty() ? kUsualNamespace : wanted); usual != found.end()) {
-    return usual->second;
-  }
+  if (const auto own = found.find(scheduler_namespace(contents, wanted)); own != found.end()) return own->second;
   const std::string places =
       absl::StrJoin(found, ", ", [](std::string* out, const auto& entry) { *out += printable(entry.first); });
   return snapshot_fault(fmt::format("The scheduler's ConfigMaps are in {}{}.", printable(places),
                                     wanted.empty() ? "" : ", and not in " + printable(wanted)),
                         "Name the scheduler's namespace with --scheduler-namespace NS.");
-}
-
-// The namespace whose ConfigMaps choose_config_maps takes.
-std::string scheduler_namespace(const Contents& contents, const SnapshotOptions& options) {
-  if (!options.scheduler_namespace.empty()) return options.scheduler_namespace;
-  return contents.config_maps.size() == 1 ? contents.config_maps.begin()->first : std::string(kUsualNamespace);
 }
 
 std::expected<std::shared_ptr<const Configuration>, ConfigProblem> configuration_in_force(
@@ -188,7 +184,7 @@ std::expected<Present, ConfigProblem> read_snapshot(std::string text, const Snap
   if (!configuration) return std::unexpected(configuration.error());
 
   auto complete = std::make_shared<Configuration>(**configuration);
-  complete->settings.own_namespace = scheduler_namespace(contents, options);
+  complete->settings.own_namespace = scheduler_namespace(contents, options.scheduler_namespace);
 
   Present present{.now = contents.latest,
                   .configuration = std::move(complete),
