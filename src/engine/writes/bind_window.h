@@ -16,8 +16,7 @@ namespace alicorn::engine {
 // How far decisions may run ahead of the API server: only a little, so that an urgent pod never waits behind many.
 //
 // A bind that has had no answer for a second leaves the window, and while a namespace has such a bind its others do
-// not enter. Its pods are still decided in their order, so it loses no room to its neighbours, and holds none of them
-// up.
+// not enter. So it holds up none of its neighbours.
 class BindWindow {
  public:
   static constexpr std::size_t kSize = 3 * limits::kWritesInFlight;
