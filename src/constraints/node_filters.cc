@@ -6,6 +6,7 @@ std::optional<Reason> FilterResult::refusal(NodeId node) const {
   if (closed.contains(node)) return Reason::Cordoned;
   if (repelling.contains(node)) return Reason::Taint;
   if (!matching.contains(node)) return Reason::NodeAffinity;
+  if (!admitted.contains(node)) return Reason::DeclaredFeatures;
   return std::nullopt;
 }
 
@@ -14,11 +15,13 @@ void NodeFilters::node_changed(NodeId node, const NodeSpec* before, const NodeSp
     cordons_.remove(node);
     taints_.remove(node, *before);
     affinity_.remove(node, *before);
+    features_.remove(node, *before);
   }
   if (after != nullptr) {
     cordons_.add(node, *after);
     taints_.add(node, *after);
     affinity_.add(node, *after);
+    features_.add(node, *after);
   }
   if (index_of(node) >= specs_.size()) specs_.resize(index_of(node) + 1);
   specs_[index_of(node)] = after;
@@ -32,7 +35,7 @@ const FilterResult& NodeFilters::evaluate(const NodeFilter& filter) const {
   result.repelling = taints_.repelling(filter->tolerations);
   result.matching = affinity_.matching(*filter);
   if (!filter->required_node.empty()) result.matching &= affinity_.named(filter->required_node);
-  result.admitted = result.matching;
+  result.admitted = features_.declaring(filter->features, result.matching);
   result.admitted -= result.closed;
   result.admitted -= result.repelling;
   result.admitted_count = result.admitted.size();

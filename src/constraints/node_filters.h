@@ -7,6 +7,7 @@
 
 #include "base/interned.h"
 #include "constraints/cordons.h"
+#include "constraints/declared_features.h"
 #include "constraints/node_affinity.h"
 #include "constraints/node_set.h"
 #include "constraints/reason.h"
@@ -19,7 +20,7 @@ struct FilterResult {
   NodeSet closed;
   NodeSet repelling;
   NodeSet matching;
-  NodeSet admitted;  // Matching, and neither closed nor repelling.
+  NodeSet admitted;  // Matching, with every feature, and neither closed nor repelling.
   std::size_t admitted_count = 0;
   std::uint64_t version = 0;  // Of the nodes that it was worked out from.
 
@@ -29,7 +30,7 @@ struct FilterResult {
 
 using NodeFilter = Interned<NodeFilterSpec, FilterResult>;
 
-// Works out each distinct filter once, and again only after a node's labels, taints or cordon have changed.
+// Works out each distinct filter once, and again only after a node has changed.
 class NodeFilters {
  public:
   NodeFilter intern(const NodeFilterSpec& spec) { return filters_.intern(spec); }
@@ -51,6 +52,7 @@ class NodeFilters {
   Cordons cordons_;
   Taints taints_;
   NodeAffinity affinity_;
+  DeclaredFeatures features_;
   std::vector<const NodeSpec*> specs_;
   std::uint64_t version_ = 0;
 };

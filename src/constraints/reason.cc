@@ -11,6 +11,7 @@ std::string_view text_of(Reason reason) {
     case Reason::Cordoned: return "node(s) were unschedulable";
     case Reason::Taint: return "node(s) had untolerated taint";
     case Reason::NodeAffinity: return "node(s) didn't match Pod's node affinity/selector";
+    case Reason::DeclaredFeatures: return "node(s) didn't match Pod's required features";
     case Reason::HostPort: return "node(s) didn't have free ports for the requested pod ports";
     case Reason::DiskInUse: return "node(s) had no available disk";
     case Reason::ClaimInUse:

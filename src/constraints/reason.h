@@ -12,6 +12,7 @@ enum class Reason : std::uint8_t {
   Cordoned,
   Taint,
   NodeAffinity,
+  DeclaredFeatures,
   HostPort,
   DiskInUse,
   ClaimInUse,

@@ -27,6 +27,7 @@ struct NodeSpec {
   std::vector<Taint> taints;
   bool cordoned = false;
   ResourceMap capacity;  // status.allocatable; none negative.
+  std::vector<std::string> declared_features;
 
   bool operator==(const NodeSpec&) const = default;
 };

@@ -55,12 +55,13 @@ struct NodeFilterSpec {
   std::optional<std::vector<NodeSelectorTerm>> affinity;  // One term must hold. Unset asks nothing.
   std::vector<Toleration> tolerations;
   std::string required_node;  // Only for a DaemonSet's pod, which may go to its node even when that is cordoned.
+  std::vector<std::string> features;  // The node must declare all of these.
 
   bool operator==(const NodeFilterSpec&) const = default;
   template <typename Hash>
   friend Hash AbslHashValue(Hash hash, const NodeFilterSpec& f) {
     if (f.affinity) hash = Hash::combine(std::move(hash), *f.affinity);
-    return Hash::combine(std::move(hash), f.selector, f.tolerations, f.required_node);
+    return Hash::combine(std::move(hash), f.selector, f.tolerations, f.required_node, f.features);
   }
 };
 

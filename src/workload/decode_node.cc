@@ -4,6 +4,7 @@
 
 #include "workload/decode.h"
 #include "workload/json.h"
+#include "workload/node_features.h"
 #include "workload/node_filter.h"
 #include "workload/resources.h"
 
@@ -27,7 +28,8 @@ NodeSpec decode_node(const simdjson::dom::element& node) {
           .labels = object["metadata"]["labels"].string_map(),
           .taints = taints_of(object["spec"]),
           .cordoned = object["spec"]["unschedulable"].is_true(),
-          .capacity = capacity_of(object["status"]["allocatable"])};
+          .capacity = capacity_of(object["status"]["allocatable"]),
+          .declared_features = declared_features_of(object["status"])};
 }
 
 NodeGone decode_deleted_node(const simdjson::dom::element& node) {

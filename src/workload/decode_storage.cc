@@ -2,8 +2,10 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "base/check.h"
+#include "model/zone_labels.h"
 #include "workload/decode.h"
 #include "workload/json.h"
 #include "workload/keys.h"
@@ -56,6 +58,24 @@ ClaimSpec claim_of(Json object) {
   return claim;
 }
 
+// A node is in the zone and the region that its beta labels name or, if it lacks those, its current ones. So a term
+// that reads a beta label becomes two: one for nodes with that label, and one for nodes without.
+void accept_current_zone_labels(std::vector<NodeSelectorTerm>& terms) {
+  for (const auto& [beta_key, current_key] : {kBetaZone, kBetaRegion}) {
+    std::vector<NodeSelectorTerm> for_current_labels;
+    for (NodeSelectorTerm& term : terms) {
+      if (std::ranges::count(term.labels, beta_key, &Requirement::key) == 0) continue;
+      std::vector<Requirement>& renamed = for_current_labels.emplace_back(term).labels;
+      for (Requirement& requirement : renamed) {
+        if (requirement.key == beta_key) requirement.key = current_key;
+      }
+      renamed.push_back({.key = std::string(beta_key), .op = Operator::DoesNotExist});
+      term.labels.push_back({.key = std::string(beta_key), .op = Operator::Exists});
+    }
+    terms.insert(terms.end(), for_current_labels.begin(), for_current_labels.end());
+  }
+}
+
 VolumeSpec volume_of(Json object) {
   const Json metadata = object["metadata"];
   const Json spec = object["spec"];
@@ -66,6 +86,8 @@ VolumeSpec volume_of(Json object) {
                     .offered = traits_of(object, spec["capacity"]["storage"]),
                     .node_affinity = terms_of(spec["nodeAffinity"]["required"]),
                     .csi = migrated_volume(spec)};
+  // Kubernetes renames the keys of in-tree volumes alone. The kubelet would refuse to mount any other on such a node.
+  if (volume.csi && volume.node_affinity) accept_current_zone_labels(*volume.node_affinity);
   if (const Json csi = spec["csi"])
     volume.csi = {.driver = csi["driver"].string(), .handle = csi["volumeHandle"].string()};
   if (const Json claim = spec["claimRef"]) {

@@ -3,6 +3,8 @@
 #include <optional>
 #include <utility>
 
+#include "workload/node_features.h"
+
 namespace alicorn::workload {
 namespace {
 
@@ -61,7 +63,8 @@ std::optional<std::vector<NodeSelectorTerm>> terms_of(Json node_selector) {
 
 NodeFilterSpec node_filter_of(Json pod_spec) {
   NodeFilterSpec filter{.selector = pod_spec["nodeSelector"].string_map(),
-                        .affinity = terms_of(required_node_affinity(pod_spec))};
+                        .affinity = terms_of(required_node_affinity(pod_spec)),
+                        .features = features_needed_by(pod_spec)};
   for (const Json entry : pod_spec["tolerations"].items()) {
     if (auto toleration = toleration_of(entry)) filter.tolerations.push_back(*std::move(toleration));
   }

@@ -21,7 +21,7 @@ constexpr std::string_view kMetadataPaths =
     "name namespace uid resourceVersion generation creationTimestamp deletionTimestamp deletionGracePeriodSeconds "
     "labels ownerReferences.kind ownerReferences.uid ownerReferences.controller";
 constexpr std::string_view kContainerPaths =
-    "name restartPolicy resources.requests ports.hostPort ports.hostIP ports.protocol";
+    "name restartPolicy restartPolicyRules.action resources.requests ports.hostPort ports.hostIP ports.protocol";
 constexpr std::string_view kContainerStatusPaths = "name allocatedResources resources.requests";
 constexpr std::string_view kMigratedDiskPaths =
     "awsElasticBlockStore.volumeID gcePersistentDisk.pdName gcePersistentDisk.readOnly azureDisk.diskURI "
@@ -35,11 +35,11 @@ struct KeptPaths {
 };
 
 constexpr auto kKeptPaths = std::to_array<KeptPaths>({
-    {Source::Nodes, "", "spec.taints spec.unschedulable status.allocatable"},
+    {Source::Nodes, "", "spec.taints spec.unschedulable status.allocatable status.declaredFeatures"},
     {Source::Pods, "spec",
      "schedulerName nodeName priority priorityClassName preemptionPolicy terminationGracePeriodSeconds overhead "
      "resources.requests nodeSelector tolerations topologySpreadConstraints schedulingGates resourceClaims.name "
-     "imagePullSecrets.name"},
+     "imagePullSecrets.name hostNetwork hostUsers"},
     {Source::Pods, "spec.affinity.nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution"},
     {Source::Pods, "spec.affinity.podAffinity", "requiredDuringSchedulingIgnoredDuringExecution"},
     {Source::Pods, "spec.affinity.podAntiAffinity", "requiredDuringSchedulingIgnoredDuringExecution"},
@@ -50,7 +50,8 @@ constexpr auto kKeptPaths = std::to_array<KeptPaths>({
      "name persistentVolumeClaim.claimName ephemeral.- iscsi.iqn iscsi.readOnly rbd.monitors rbd.pool rbd.image "
      "rbd.readOnly"},
     {Source::Pods, "status",
-     "phase resize conditions.type conditions.status conditions.reason conditions.lastTransitionTime"},
+     "phase resize allocatedResources resources.requests conditions.type conditions.status conditions.reason "
+     "conditions.lastTransitionTime"},
     {Source::Pods, "status.containerStatuses", kContainerStatusPaths},
     {Source::Pods, "status.initContainerStatuses", kContainerStatusPaths},
     {Source::SparkJobs, "status", "sparkApplicationId applicationState.state"},

@@ -49,7 +49,16 @@ bool resize_is_infeasible(Json status) {
   return status["resize"].text() == "Infeasible";
 }
 
-// While a container is being resized, it may hold its old size or its new one.
+// While a pod or a container is being resized, it may hold its old size or its new one.
+Requests largest_size(Json spec, Json status, bool infeasible) {
+  Requests requests = requests_in(status["resources"]["requests"]);
+  append_requests(status["allocatedResources"], requests);
+  // The kubelet will never grant what the spec of an infeasible resize asks for.
+  if (!infeasible || !status["resources"]) append_requests(spec["resources"]["requests"], requests);
+  keep_largest_of_each(requests);
+  return requests;
+}
+
 class ContainerSizes {
  public:
   explicit ContainerSizes(Json status) : infeasible_(resize_is_infeasible(status)) {
@@ -59,17 +68,9 @@ class ContainerSizes {
   }
 
   Requests of(Json container) const {
-    const Json wanted = container["resources"]["requests"];
     const auto found = statuses_.find(container["name"].text());
-    if (found == statuses_.end()) return requests_in(wanted);
-
-    const Json actual = found->second["resources"];
-    Requests requests = requests_in(actual["requests"]);
-    if (infeasible_ && actual) return requests;  // The kubelet will never grant what the spec now asks for.
-    append_requests(wanted, requests);
-    append_requests(found->second["allocatedResources"], requests);
-    keep_largest_of_each(requests);
-    return requests;
+    if (found == statuses_.end()) return requests_in(container["resources"]["requests"]);
+    return largest_size(container, found->second, infeasible_);
   }
 
  private:
@@ -130,8 +131,11 @@ std::optional<Amount> amount_of(std::string_view kubernetes_name, Json quantity)
 
 ResourceMap pod_requests(Json spec, Json status) {
   Needs needs = container_needs(spec, ContainerSizes(status));
-  for (const auto& [resource, amount] : requests_in(spec["resources"]["requests"])) {
-    if (has_pod_level_request(resource)) needs[resource] = {.running = amount};
+  if (const Json pod_level = spec["resources"]["requests"]) {
+    // The pod's status also sums up what only its containers ask for.
+    for (const auto& [resource, amount] : largest_size(spec, status, resize_is_infeasible(status))) {
+      if (has_pod_level_request(resource) && pod_level[resource]) needs[resource] = {.running = amount};
+    }
   }
   for (const auto& [resource, amount] : requests_in(spec["overhead"])) needs[resource].overhead = amount;
   needs[kPods] = {.running = 1};

@@ -83,6 +83,7 @@ Setters node_filter_setters(NodeFilterSpec& filter) {
              const auto [key, value] = cut(text, ':');
              filter.tolerations.push_back({.key = key, .value = value.empty() ? std::nullopt : std::optional(value)});
            }},
+          {"needs", [&](const auto& list) { filter.features = items_of(list); }},
           {"daemon-on", [&](const auto& node) {
              filter.required_node = node;
              filter.tolerations.push_back({.key = "node.kubernetes.io/unschedulable"});
@@ -266,6 +267,7 @@ std::string label_of(const PodSpec& pod) {
 void edit(NodeSpec& node, const Words& words) {
   Setters setters = {{"labels", [&](const auto& list) { node.labels = pairs_of(list); }},
                      {"cordoned", [&](const auto& text) { node.cordoned = text != "no"; }},
+                     {"declares", [&](const auto& list) { node.declared_features = items_of(list); }},
                      {"taints", [&](const auto& list) {
                         node.taints.clear();
                         for (const auto& [key, value] : pairs_of(list)) node.taints.push_back({key, value});

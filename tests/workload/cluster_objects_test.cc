@@ -22,15 +22,15 @@ TEST(Node, ReadsWhatDecidesWhichPodsFit) {
       "metadata": {"name": "n1", "labels": {"zone": "a"}},
       "spec": {"unschedulable": true, "taints": [{"key": "a", "effect": "NoSchedule"},
                {"key": "b", "effect": "PreferNoSchedule"}, {"key": "c", "value": "1", "effect": "NoExecute"}]},
-      "status": {"capacity": {"cpu": "8"},
+      "status": {"capacity": {"cpu": "8"}, "declaredFeatures": ["NoPodNeedsThis", "UserNamespacesHostNetworkSupport"],
                  "allocatable": {"cpu": "7500m", "memory": "1Ki", "pods": "110", "a.io/none": "0", "a.io/odd": "-1"}}})";
-  EXPECT_EQ(
-      decode_text(node, decode_node),
-      (NodeSpec{.name = "n1",
-                .labels = {{"zone", "a"}},
-                .taints = {{.key = "a"}, {.key = "c", .value = "1", .effect = TaintEffect::NoExecute}},
-                .cordoned = true,
-                .capacity = {{"vcore", 7500}, {"memory", 1024}, {"pods", 110}, {"a.io/none", 0}, {"a.io/odd", 0}}}));
+  EXPECT_EQ(decode_text(node, decode_node),
+            (NodeSpec{.name = "n1",
+                      .labels = {{"zone", "a"}},
+                      .taints = {{.key = "a"}, {.key = "c", .value = "1", .effect = TaintEffect::NoExecute}},
+                      .cordoned = true,
+                      .capacity = {{"vcore", 7500}, {"memory", 1024}, {"pods", 110}, {"a.io/none", 0}, {"a.io/odd", 0}},
+                      .declared_features = {"UserNamespacesHostNetworkSupport"}}));
   EXPECT_EQ(decode_text(node, decode_deleted_node).name, "n1");
   EXPECT_EQ(decode_text(R"({"metadata": {"name": "n1"}})", decode_node), NodeSpec{.name = "n1"});
 }

@@ -63,6 +63,20 @@ TEST(NodeFilter, KeepsOnlyTolerationsThatCanOpenANode) {
                           Toleration{.key = "b", .value = "1", .effect = TaintEffect::NoExecute}));
 }
 
+TEST(NodeFilter, NamesTheFeaturesThatThePodNeeds) {
+  const auto needs = [](const std::string& spec) { return decoded({.spec = spec}).node_filter->features; };
+  const std::string rules =
+      R"([{}, {"restartPolicyRules": [{"action": "Restart"}, {"action": "RestartAllContainers"}]}])";
+  EXPECT_THAT(needs(R"("containers": )" + rules), ElementsAre("RestartAllContainersOnContainerExits"));
+  EXPECT_THAT(needs(R"("initContainers": )" + rules), ElementsAre("RestartAllContainersOnContainerExits"));
+  EXPECT_THAT(needs(R"("hostNetwork": true, "hostUsers": false)"), ElementsAre("UserNamespacesHostNetworkSupport"));
+  for (const std::string spec :
+       {R"("containers": [{"restartPolicyRules": [{"action": "Restart"}]}])", R"("hostNetwork": true)",
+        R"("hostNetwork": true, "hostUsers": true)", R"("hostUsers": false)"}) {
+    EXPECT_THAT(needs(spec), testing::IsEmpty()) << spec;
+  }
+}
+
 TEST(NodeFilter, OnlyADaemonSetsPodHasARequiredNode) {
   const auto required_node = [](const std::string& owner, const std::string& spec) {
     return decoded({.metadata = R"("ownerReferences": [{"kind": )" + json_string(owner) + "}]", .spec = spec})

@@ -72,12 +72,37 @@ TEST(Requests, AnInfeasibleResizeDoesNotCount) {
     pod.status += "," + more;
     return millicores(pod);
   };
-  EXPECT_EQ(with_status(R"("resize": "Infeasible")"), 1000);
-  EXPECT_EQ(with_status(R"("conditions": [{"type": "PodResizePending", "reason": "Infeasible"}])"), 1000);
+  EXPECT_EQ(with_status(R"("resize": "Infeasible")"), 2000);
+  EXPECT_EQ(with_status(R"("conditions": [{"type": "PodResizePending", "reason": "Infeasible"}])"), 2000);
   EXPECT_EQ(with_status(R"("conditions": [{"type": "PodResizePending", "reason": "Deferred"}])"), 64'000);
   EXPECT_EQ(millicores({.spec = resized("64", "2", "1").spec,
                         .status = R"("resize": "Infeasible", "containerStatuses": [{"name": "main"}])"}),
             64'000);
+}
+
+TestPod resized_as_a_whole(const std::string& wanted, const std::string& allocated, const std::string& actual) {
+  return {.spec = R"("containers": [{"resources": {"requests": {"cpu": "500m", "memory": "10"}}}],
+                     "resources": {"requests": {"cpu": )" +
+                  json_string(wanted) + "}}",
+          .status = R"("allocatedResources": {"memory": "10", "cpu": )" + json_string(allocated) +
+                    R"(}, "resources": {"requests": {"memory": "1", "cpu": )" + json_string(actual) + "}}"};
+}
+
+TEST(Requests, DuringAPodLevelResizeTheLargestSizeCounts) {
+  const ResourceMap largest = {{"vcore", 8000}, {"memory", 10}, {"pods", 1}};
+  EXPECT_EQ(decoded(resized_as_a_whole("8", "2", "1")).requests, largest);
+  EXPECT_EQ(decoded(resized_as_a_whole("2", "8", "1")).requests, largest);
+  EXPECT_EQ(decoded(resized_as_a_whole("2", "2", "8")).requests, largest);
+}
+
+TEST(Requests, AnInfeasiblePodLevelResizeDoesNotCount) {
+  const auto pending_as = [](const std::string& reason) {
+    TestPod pod = resized_as_a_whole("64", "2", "1");
+    pod.status += R"(, "conditions": [{"type": "PodResizePending", "reason": )" + json_string(reason) + "}]";
+    return millicores(pod);
+  };
+  EXPECT_EQ(pending_as("Infeasible"), 2000);
+  EXPECT_EQ(pending_as("Deferred"), 64'000);
 }
 
 TEST(Requests, SumsSaturate) {

@@ -4,27 +4,15 @@
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
-#include <array>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
+
+#include "model/zone_labels.h"
 
 namespace alicorn::constraints {
 
 namespace {
-
-struct ZoneLabel {
-  std::string_view key;
-  std::string_view successor;  // What a node may have in its place.
-};
-
-constexpr std::string_view kZoneKey = "topology.kubernetes.io/zone";
-constexpr std::string_view kRegionKey = "topology.kubernetes.io/region";
-constexpr auto kZoneLabels = std::to_array<ZoneLabel>({{kZoneKey, kZoneKey},
-                                                       {kRegionKey, kRegionKey},
-                                                       {"failure-domain.beta.kubernetes.io/zone", kZoneKey},
-                                                       {"failure-domain.beta.kubernetes.io/region", kRegionKey}});
 
 struct AllowedZones {
   ZoneLabel label;

@@ -55,6 +55,7 @@ std::string_view remedy_for(constraints::Reason rule) {
     case Cordoned: return "Uncordon the node";
     case Taint: return "Give the pod a toleration for the taints of the node";
     case NodeAffinity: return "Change the pod's nodeSelector or node affinity, or the labels of the node";
+    case DeclaredFeatures: return "Upgrade the kubelet, or turn on the feature that the pod needs, on the node";
     case HostPort: return "Use another host port, or end the pod that has it on the node";
     case DiskInUse:
     case ClaimInUse: return "End the pod that has the volume, to run on the node";

@@ -133,7 +133,11 @@ bool any_holds(const std::optional<std::vector<NodeSelectorTerm>>& terms, const 
 
 bool naively_passes_filter(const PodSpec& pod, const NodeSpec& node) {
   const NodeFilterSpec& filter = pod.node_filter;
-  return (!node.cordoned || !filter.required_node.empty()) && is_tolerated(filter, node) && is_selected(filter, node);
+  const auto is_declared = [&](const std::string& name) {
+    return std::ranges::count(node.declared_features, name) != 0;
+  };
+  return (!node.cordoned || !filter.required_node.empty()) && is_tolerated(filter, node) && is_selected(filter, node) &&
+         std::ranges::all_of(filter.features, is_declared);
 }
 
 bool naively_suits_peers(const ClusterView& view, const Heard& heard, const PodSpec& pod, const NodeSpec& node) {

@@ -88,6 +88,7 @@ void RandomChanges::put_node(const std::string& name) {
   script_.say({"node", name, dice_.pick({"cpu=1", "cpu=2", "cpu=3", "cpu=4"}), dice_.pick({"memory=4Gi", "memory=8Gi"}),
                dice_.maybe(20, {"pods=2", "pods=110"}), dice_.maybe(25, {"gpu=0", "gpu=2"}), labels,
                dice_.maybe(30 * filters, {"taints=spot:yes", "taints=spot:no,old:", "taints="}),
+               dice_.maybe(50 * filters, {"declares=f", "declares=f,g", "declares="}),
                dice_.maybe(12 * filters, {"cordoned", "cordoned=no"})});
 }
 
@@ -204,6 +205,7 @@ Words RandomChanges::node_filter() {
   return {dice_.maybe(15, {"selector=zone:a", "selector=zone:b,size:8"}),
           dice_.maybe(15, {"affinity=zone:In:a|c", "affinity=zone:NotIn:a,size:Exists", "affinity=size:Gt:4"}),
           dice_.maybe(8, {"affinity=size:Lt:4", "affinity=size:DoesNotExist", "affinity=metadata.name:NotIn:n0"}),
+          dice_.maybe(8, {"needs=f", "needs=f,g"}),
           dice_.maybe(50, {"tolerate=spot", "tolerate=spot:yes", "tolerate="})};
 }
 
