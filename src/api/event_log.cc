@@ -26,14 +26,14 @@ const Record& EventLog::Records::operator[](std::size_t i) const {
 EventLog::EventLog() : instance_(boost::uuids::to_string(boost::uuids::random_generator()())) {}
 
 void EventLog::configure(const EventSettings& settings) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   settings_ = settings;
   drop_oldest();
   if (!settings_.tracking) wake_followers();
 }
 
 void EventLog::append(std::vector<Record> records) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (!settings_.tracking || records.empty()) return;
   for (Record& record : records) {
     if (next_ % kPageSize == 0) {
@@ -48,7 +48,7 @@ void EventLog::append(std::vector<Record> records) {
 }
 
 EventLog::Batch EventLog::read(RecordId start, std::uint64_t count) const {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   Batch batch = empty_batch();
   if (start >= lowest_ && start < next_)
     batch.records = slice(start, std::min<std::uint64_t>(count, settings_.most_in_reply));
@@ -56,7 +56,7 @@ EventLog::Batch EventLog::read(RecordId start, std::uint64_t count) const {
 }
 
 EventLog::Batch EventLog::read_all() const {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   Batch batch = empty_batch();
   if (settings_.tracking && lowest_ < next_) batch.records = slice(lowest_, next_ - lowest_);
   return batch;
@@ -69,7 +69,7 @@ EventLog::Batch EventLog::empty_batch() const {
 std::expected<std::shared_ptr<EventLog::Follower>, EventLog::Refusal> EventLog::follow(const std::string& peer,
                                                                                        Instant now,
                                                                                        std::uint64_t past) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (!settings_.tracking) return std::unexpected(Refusal::NotTracking);
   std::erase_if(followers_, [](const auto& each) { return each.expired(); });
   const auto of_peer = std::ranges::count_if(followers_, [&](const auto& each) {
@@ -86,7 +86,7 @@ std::expected<std::shared_ptr<EventLog::Follower>, EventLog::Refusal> EventLog::
 }
 
 std::optional<EventLog::Records> EventLog::advance(Follower& follower) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (!settings_.tracking || follower.next < held_) return std::nullopt;
   Records records = slice(follower.next, kPageSize);
   follower.next += records.size();
@@ -94,7 +94,7 @@ std::optional<EventLog::Records> EventLog::advance(Follower& follower) {
 }
 
 void EventLog::await(Follower& follower, std::function<void()> wake) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (settings_.tracking && follower.next == next_) {
     follower.wake = std::move(wake);
   } else {
@@ -103,7 +103,7 @@ void EventLog::await(Follower& follower, std::function<void()> wake) {
 }
 
 std::vector<std::pair<std::string, Instant>> EventLog::followers() const {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   std::vector<std::pair<std::string, Instant>> open;
   for (const auto& each : followers_) {
     if (const auto follower = each.lock()) open.emplace_back(follower->peer, follower->opened);

@@ -49,7 +49,7 @@ http::Response Health::answer(Time now) {
 }
 
 std::optional<Health::Result> Health::latest() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return latest_;
 }
 
@@ -59,7 +59,7 @@ std::optional<Health::Result> Health::recount(Time now) {
   const auto audit = engine_.audit();
   if (!view || !audit) return std::nullopt;
   Result result = {.at = now, .checks = check_health(*view, *audit)};
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   latest_ = result;
   return result;
 }

@@ -14,13 +14,14 @@ History::Sample History::sample_of(Instant at, const ClusterView& view) {
 }
 
 void History::add(Instant at, const ClusterView& view) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
+  while (!samples_.empty() && samples_.back().at > at) samples_.pop_back();  // The clock has been set back.
   if (samples_.size() == kCapacity) samples_.pop_front();
   samples_.push_back(sample_of(at, view));
 }
 
 std::vector<History::Sample> History::samples() const {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return {samples_.begin(), samples_.end()};
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -18,7 +20,7 @@ namespace alicorn::api {
 // The Prometheus metrics. Any thread may use them, but only one may use the probe.
 class Metrics {
  public:
-  Metrics();
+  explicit Metrics(std::function<std::uint64_t()> dropped_log_lines = [] { return 0; });
   ~Metrics();
 
   // For the engine. What it measures is published by the next step_took(), which the same thread must call.

@@ -84,7 +84,9 @@ int run_command_line(int argc, const char* const* argv) {
     return kUsageError;
   }
   start_logging();
-  return actions.at(app.get_subcommands().front())();
+  const int status = actions.at(app.get_subcommands().front())();
+  flush_log();
+  return status;
 }
 
 }  // namespace alicorn::cli

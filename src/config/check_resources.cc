@@ -104,7 +104,7 @@ class ResourceCheck {
 
   bool check_sum(const WrittenQueue& queue, std::string_view path, const ResourceMap& guaranteed,
                  const std::string& resource, std::uint64_t sum) {
-    const auto exceeds = [sum](Amount bound) { return sum > static_cast<std::uint64_t>(bound); };
+    const auto exceeds = [sum](Amount bound) { return std::cmp_greater(sum, bound); };
     const auto report = [&](std::string_view key, const Ceiling& bound) {
       problems_.add(bound.line,
                     fmt::format("The queues in {} are guaranteed {} {} in all, but {} has a {} of {}.", path,

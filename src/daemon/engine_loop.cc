@@ -46,10 +46,10 @@ std::shared_ptr<const ClusterView> EngineLoop::view(ViewScope scope) {
 std::shared_ptr<const ClusterView> EngineLoop::recent_view(ViewScope scope) {
   using std::chrono::steady_clock;
   if (scope != ViewScope::Full) return view(scope);
-  if (const std::lock_guard lock(mutex_); recent_ && steady_clock::now() < recent_until_) return recent_;
+  if (const std::scoped_lock lock(mutex_); recent_ && steady_clock::now() < recent_until_) return recent_;
   ViewPtr outdated;  // So that this thread frees it, and not the engine's.
   return ask_for_view(scope, [&](const ViewPtr& fresh, Duration cost) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     outdated = std::exchange(recent_, fresh);
     recent_until_ = std::max(recent_until_, steady_clock::now() + (2 * RequestPacer::kRestPerCost * cost));
   });
@@ -95,11 +95,15 @@ std::optional<std::vector<std::string>> EngineLoop::audit() {
   return faults;
 }
 
-void EngineLoop::start_afresh() {
-  ask(Cost::Cheap, [this] {
+void EngineLoop::start_afresh(const std::function<void()>& between) {
+  ask(Cost::Cheap, [&] {
+    between();
     engine_ = Engine(&metrics_->probe());
     wake_at_ = kNever;
     views_ = {};
+    cheap_pacer_ = costly_pacer_ = {};
+    stepped_at_ = {};
+    sample_at_ = std::min(sample_at_, now_() + history_period_);
   });
 }
 
@@ -120,7 +124,7 @@ void EngineLoop::ask(Cost cost, std::function<void()> job) {
 
 void EngineLoop::close_inbox() {
   {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     stopped_ = true;
     inbox_ = {};  // A promise that is dropped ends the wait for it.
   }
@@ -136,7 +140,7 @@ void EngineLoop::stop() {
 
 void EngineLoop::run() {
   {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     engine_thread_ = std::this_thread::get_id();
   }
   while (std::optional<Work> work = wait_for_work()) {
@@ -183,8 +187,9 @@ void EngineLoop::catch_up() {
 void EngineLoop::step(std::vector<Fact> facts) {
   stepped_at_ = now_();
   facts.front() = TimeIs{stepped_at_};
+  const auto start = std::chrono::steady_clock::now();
   Effects effects = engine_.step(facts);
-  metrics_->step_took(now_() - stepped_at_);
+  metrics_->step_took(std::chrono::steady_clock::now() - start);
   publish_report(facts);
   views_ = {};
 
@@ -215,7 +220,7 @@ void EngineLoop::sample_history() {
   history_.add(now, engine_.view(ViewScope::Queues));
   sample_at_ = now + history_period_ - (now - sample_at_) % history_period_;
   ViewPtr outdated;
-  if (const std::lock_guard lock(mutex_); std::chrono::steady_clock::now() >= recent_until_) outdated.swap(recent_);
+  if (const std::scoped_lock lock(mutex_); std::chrono::steady_clock::now() >= recent_until_) outdated.swap(recent_);
 }
 
 // No caller goes before all jobs have run, so that they share one view.

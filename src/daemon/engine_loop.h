@@ -21,7 +21,6 @@
 #include "base/time.h"
 #include "daemon/request_pacer.h"
 #include "daemon/view_count.h"
-#include "daemon/wall_clock.h"
 #include "engine/engine.h"
 
 namespace alicorn {
@@ -36,7 +35,8 @@ class EngineLoop {
   static constexpr std::size_t kInboxCapacity = 8192;
 
   explicit EngineLoop(EffectSink sink, std::shared_ptr<api::Metrics> metrics = std::make_shared<api::Metrics>(),
-                      Duration history_period = api::History::kPeriod, std::function<Instant()> clock = WallClock());
+                      Duration history_period = api::History::kPeriod,
+                      std::function<Instant()> clock = std::chrono::system_clock::now);
   ~EngineLoop();
 
   // From any thread. The facts of one call reach the engine in one batch, and the loop adds the time. Waits while the
@@ -58,7 +58,8 @@ class EngineLoop {
   std::shared_ptr<const ClusterView> recent_view(ViewScope scope);
 
   // Replaces the engine with one that knows nothing. Once this returns, the sink has heard the last of the old one.
-  void start_afresh();
+  // `between` runs on the engine thread between the two, which is the only moment at which the clock may be set back.
+  void start_afresh(const std::function<void()>& between = [] {});
 
   // How long the thread has been at its present step or request. It never waits.
   Duration busy_for() const;

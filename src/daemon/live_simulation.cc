@@ -19,7 +19,7 @@ LiveSimulation::LiveSimulation(std::shared_ptr<const Configuration> configuratio
     : past_(present_ - head_start),
       simulation_(std::move(scenario), seed, past_),
       loop_([this](Effects effects) { keep(std::move(effects)); }, std::make_shared<api::Metrics>(), kDemoHistoryPeriod,
-            [this, wall = WallClock()]() mutable { return now(wall); }) {
+            [this] { return now(); }) {
   loop_.post(ConfigurationChanged{std::move(configuration)});
 }
 
@@ -39,29 +39,27 @@ void LiveSimulation::catch_up() {
 }
 
 bool LiveSimulation::exchange() {
-  std::vector<Fact> facts = simulation_.step(take_effects(), now(clock_));
+  std::vector<Fact> facts = simulation_.step(take_effects(), now());
   if (facts.empty()) return false;
   loop_.post(std::move(facts));
   loop_.view(ViewScope::Queues);  // It comes once the engine has answered those facts.
   return true;
 }
 
-Duration LiveSimulation::until_next_event() {
-  return std::max(simulation_.next_event() - now(clock_), Duration::zero());
-}
+Duration LiveSimulation::until_next_event() { return std::max(simulation_.next_event() - now(), Duration::zero()); }
 
-Instant LiveSimulation::now(WallClock& wall) const {
+Instant LiveSimulation::now() const {
   const Instant past = past_;
-  return past == kNever ? wall.now() - lag_.load() : past;
+  return past == kNever ? clock_.now() - lag_.load() : past;
 }
 
 void LiveSimulation::keep(Effects effects) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   std::ranges::move(effects, std::back_inserter(effects_));
 }
 
 Effects LiveSimulation::take_effects() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return std::exchange(effects_, {});
 }
 

@@ -32,7 +32,7 @@ class LiveSimulation {
   EngineLoop& loop() { return loop_; }
 
  private:
-  Instant now(WallClock& wall) const;
+  Instant now() const;
   void keep(Effects effects);
   Effects take_effects();
 

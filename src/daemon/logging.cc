@@ -3,8 +3,9 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 #include <spdlog/pattern_formatter.h>
-#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/sinks/base_sink.h>
 #include <spdlog/spdlog.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <cstddef>
@@ -15,6 +16,7 @@
 
 #include "base/escape_controls.h"
 #include "config/configuration.h"
+#include "daemon/log_writer.h"
 #include "model/view.h"
 
 namespace alicorn {
@@ -27,6 +29,28 @@ class EscapedMessage final : public spdlog::custom_flag_formatter {
     out.append(text.data(), text.data() + text.size());
   }
   std::unique_ptr<custom_flag_formatter> clone() const override { return std::make_unique<EscapedMessage>(); }
+};
+
+LogWriter& standard_error() {
+  // Enough for the summary lines of some 40,000 applications that end in one step.
+  constexpr std::size_t kBufferBytes = 16U << 20U;
+  static LogWriter& writer = *LogWriter::start(STDERR_FILENO, kBufferBytes);
+  return writer;
+}
+
+class StandardErrorSink final : public spdlog::sinks::base_sink<std::mutex> {
+  void sink_it_(const spdlog::details::log_msg& message) override {
+    spdlog::memory_buf_t lines;
+    if (unreported_ != 0) {
+      const std::string report = fmt::format("{} lines were dropped here, since the log was not read.", unreported_);
+      formatter_->format({message.time, {}, "alicorn", spdlog::level::warn, report}, lines);
+    }
+    formatter_->format(message, lines);
+    unreported_ = standard_error().write({lines.data(), lines.size()}) ? 0 : unreported_ + 1;
+  }
+  void flush_() override {}
+
+  std::uint64_t unreported_ = 0;
 };
 
 struct LevelsInForce {
@@ -74,14 +98,18 @@ std::string summary_usage(const ResourceSeconds& by_instance_type) {
 void start_logging() {
   auto formatter = std::make_unique<spdlog::pattern_formatter>(spdlog::pattern_time_type::utc);
   formatter->add_flag<EscapedMessage>('*').set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %-7l %n: %*");
-  auto sink = std::make_shared<spdlog::sinks::stderr_sink_mt>();
+  auto sink = std::make_shared<StandardErrorSink>();
   sink->set_formatter(std::move(formatter));
   spdlog::set_default_logger(std::make_shared<spdlog::logger>("alicorn", std::move(sink)));
 }
 
+void flush_log() { standard_error().flush(std::chrono::seconds(1)); }
+
+std::uint64_t dropped_log_lines() { return standard_error().dropped(); }
+
 void apply_log_levels(const LogLevels& levels) {
   LevelsInForce& in_force = levels_in_force();
-  const std::lock_guard lock(in_force.mutex);
+  const std::scoped_lock lock(in_force.mutex);
   in_force.levels = levels;
   spdlog::apply_all([&](const std::shared_ptr<spdlog::logger>& logger) {
     logger->set_level(spdlog_level(levels.of(logger->name())));
@@ -90,7 +118,7 @@ void apply_log_levels(const LogLevels& levels) {
 
 std::shared_ptr<spdlog::logger> logger_for(const std::string& subsystem) {
   LevelsInForce& in_force = levels_in_force();
-  const std::lock_guard lock(in_force.mutex);
+  const std::scoped_lock lock(in_force.mutex);
   std::shared_ptr<spdlog::logger> logger = spdlog::get(subsystem);
   if (logger) return logger;
   logger = spdlog::default_logger()->clone(subsystem);

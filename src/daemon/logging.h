@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 
@@ -15,8 +16,12 @@ struct ApplicationRow;
 struct Configuration;
 
 // Sends spdlog's default logger, and every one made from it, to standard error, one line a message, with control
-// characters spelt out. The command line calls it before any command runs.
+// characters spelt out. The command line calls it before any command runs. No thread ever waits for the log's reader.
 void start_logging();
+// Gives the lines that are still buffered a second to be written.
+void flush_log();
+// How many lines did not fit the buffer, or could not be written.
+std::uint64_t dropped_log_lines();
 
 // Applies to present and future loggers, by their names. The default logger has the overall level.
 void apply_log_levels(const LogLevels& levels);

@@ -30,9 +30,9 @@ std::string_view path_of(const http::Request& request) {
   return std::string_view(request.target).substr(0, request.target.find('?'));
 }
 
-std::optional<http::Response> answer_at_once(const EngineLoop& loop, const failover::Duty& duty,
-                                             const http::Request& request) {
-  if (path_of(request) == "/healthz") return failover::liveness(loop.busy_for());
+std::optional<http::Response> answer_at_once(const failover::NoticeBoard& board, const http::Request& request) {
+  if (path_of(request) == "/healthz") return failover::liveness(board.liveness());
+  const failover::Duty duty = board.read();
   if (path_of(request) == "/readyz") return failover::readiness(duty);
   // Two standbys that take each other for the leader must not wait for each other's handlers.
   if (!duty.leader_address.empty() && !request.header(failover::kForwardedHeader).empty()) {
@@ -76,9 +76,7 @@ std::expected<std::unique_ptr<http::Server>, std::string> start_rest_server(
                                     .explain_pod = std::bind_front(&EngineLoop::explain_pod, &loop),
                                     .explain_application = std::bind_front(&EngineLoop::explain_application, &loop),
                                     .audit = std::bind_front(&EngineLoop::audit, &loop)};
-  const auto at_once = [&loop, board](const http::Request& request) {
-    return answer_at_once(loop, board->read(), request);
-  };
+  const auto at_once = [board](const http::Request& request) { return answer_at_once(*board, request); };
   const auto threads = std::make_shared<api::ReplyThreads>();
   http::Router routes = api::routes(engine, loop.events(), loop.history(), loop.metrics(), threads);
   api::browse::add_routes(browse_sources(loop, board), threads, routes);

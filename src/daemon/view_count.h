@@ -23,7 +23,7 @@ class ViewCount : public std::enable_shared_from_this<ViewCount> {
   }
 
   bool is_full() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return count_ >= http::kMostViews;
   }
 
@@ -40,7 +40,7 @@ class ViewCount : public std::enable_shared_from_this<ViewCount> {
  private:
   template <typename Edit>
   void update(Edit edit) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     edit();
     changed_.notify_all();
   }

@@ -1,30 +1,27 @@
 #pragma once
 
-#include <algorithm>
+#include <atomic>
 #include <chrono>
 
 #include "base/time.h"
 
 namespace alicorn {
 
-// The time of day, never running backwards. When the system's clock is set back, this one keeps its pace rather than
-// standing still, which would stall every deadline. For one thread.
+// The time of day, at a steady pace. It follows a jump of the system's clock only when it is told to. Any thread may
+// read it.
 class WallClock {
  public:
-  Instant now() {
-    const Instant system = std::chrono::system_clock::now();
-    return reconcile(system, std::chrono::steady_clock::now().time_since_epoch());
-  }
+  Instant now() const { return boot_.load() + uptime(); }
 
-  Instant operator()() { return now(); }
-
-  Instant reconcile(Instant system, Duration uptime) {
-    boot_ = std::max(boot_, system - uptime);
-    return boot_ + uptime;
-  }
+  // Negative if the system's clock is behind.
+  Duration system_lead() const { return system_boot() - boot_.load(); }
+  void advance(Duration by) { boot_ = boot_.load() + by; }
 
  private:
-  Instant boot_ = Instant::min();
+  static Duration uptime() { return std::chrono::steady_clock::now().time_since_epoch(); }
+  static Instant system_boot() { return std::chrono::system_clock::now() - uptime(); }
+
+  std::atomic<Instant> boot_ = system_boot();
 };
 
 }  // namespace alicorn

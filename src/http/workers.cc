@@ -12,13 +12,13 @@ Workers::Workers(std::size_t threads) {
 }
 
 Workers::~Workers() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   stopped_ = true;
   changed_.notify_all();
 }
 
 void Workers::post(std::move_only_function<void()> job) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   jobs_.push_back(std::move(job));
   changed_.notify_one();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -27,6 +28,9 @@ struct Secret {
   bool empty() const { return text.empty() && file.empty(); }
 };
 
+// Whether a plugin wants to read from the terminal.
+enum class InteractiveMode : std::uint8_t { Never, IfAvailable, Always };
+
 struct ExecPlugin {
   std::string api_version;
   std::string command;
@@ -35,6 +39,8 @@ struct ExecPlugin {
   std::string install_hint;
   std::optional<Endpoint> cluster;  // Set if the plugin wants to be told of it.
   std::string cluster_config;       // JSON that goes with `cluster`, or empty.
+  InteractiveMode interactive_mode = InteractiveMode::IfAvailable;
+  bool attended = false;  // A person waits for the command, and can log in. Never so for a server.
 };
 
 struct Identity {

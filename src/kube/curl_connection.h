@@ -32,6 +32,7 @@ class CurlConnection {
   ~CurlConnection();
 
   bool presents(const Credentials& credentials) const;
+  Credentials presented() const { return {.certificate = certificate_, .key = key_}; }
 
   std::string url_of(const Request& request) const;
   CurlList headers_of(const Request& request, const Credentials& credentials) const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ctime>
 #include <utility>
 
 #include "base/check.h"
@@ -13,6 +14,7 @@ namespace {
 constexpr std::size_t kLargestBody = 1U << 30U;
 // Enough for the metadata of a list.
 constexpr std::size_t kFirstBytes = 2048;
+constexpr int kMostResends = 8;
 constexpr curl_off_t kLongestRetryAfterSeconds = 3600;
 
 Failure failure_of(CURLcode result, bool sent) {
@@ -32,11 +34,17 @@ CurlTransfer::CurlTransfer(CURLM* multi, std::shared_ptr<CurlConnection> connect
                            const Credentials& credentials, ResponseHandlers handlers)
     : multi_(multi),
       connection_(std::move(connection)),
-      easy_(connection_->borrow()),
       request_(std::move(request)),
       headers_(connection_->headers_of(request_, credentials)),
       handlers_(std::move(handlers)) {
   received_.reserve(request_.likely_answer_bytes);
+  start();
+}
+
+CurlTransfer::~CurlTransfer() { stop(); }
+
+void CurlTransfer::start() {
+  easy_ = connection_->borrow();
   curl_easy_setopt(easy_, CURLOPT_URL, connection_->url_of(request_).c_str());
   curl_easy_setopt(easy_, CURLOPT_HTTPHEADER, headers_.get());
   if (request_.method == "GET") {
@@ -57,7 +65,7 @@ CurlTransfer::CurlTransfer(CURLM* multi, std::shared_ptr<CurlConnection> connect
   check(curl_multi_add_handle(multi_, easy_) == CURLM_OK, "libcurl accepts an idle handle");
 }
 
-CurlTransfer::~CurlTransfer() {
+void CurlTransfer::stop() {
   curl_multi_remove_handle(multi_, easy_);
   curl_easy_setopt(easy_, CURLOPT_ERRORBUFFER, nullptr);
   connection_->give_back(easy_);
@@ -76,18 +84,40 @@ std::size_t CurlTransfer::on_bytes(const char* bytes, std::size_t size, std::siz
   return size * count;
 }
 
-// When a used connection dies without an answer, libcurl quietly sends the request again on a new one. The answer to
-// that second write would say nothing of the first, which may have landed.
+// When a used connection dies without an answer, libcurl quietly sends the request again on a new one, however late.
+// The answer to that second write would say nothing of the first, which may have landed.
 int CurlTransfer::on_sending(void* transfer, char* /*peer*/, char* /*local*/, int /*peer_port*/, int /*local_port*/) {
   auto& self = *static_cast<CurlTransfer*>(transfer);
   const bool again = std::exchange(self.sent_, true);
   return again && self.request_.method != "GET" ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
 }
 
+bool CurlTransfer::has_just_broken_unanswered() const {
+  return resends_ < kMostResends && result_ != CURLE_OK && failure_of(*result_, sent_) == Failure::Broken &&
+         status() == 0 && std::chrono::steady_clock::now() - started_ < kLongestResendDelay;
+}
+
+void CurlTransfer::resend_on(std::shared_ptr<CurlConnection> connection) {
+  stop();
+  connection_ = std::move(connection);
+  ++resends_;
+  sent_ = false;
+  result_.reset();
+  error_.front() = '\0';
+  start();
+}
+
 int CurlTransfer::status() const {
   long code = 0;
   curl_easy_getinfo(easy_, CURLINFO_RESPONSE_CODE, &code);
   return static_cast<int>(code);
+}
+
+std::optional<Instant> CurlTransfer::date() const {
+  curl_header* header = nullptr;
+  if (curl_easy_header(easy_, "Date", 0, CURLH_HEADER, -1, &header) != CURLHE_OK) return std::nullopt;
+  const std::time_t seconds = curl_getdate(header->value, nullptr);
+  return seconds < 0 ? std::nullopt : std::optional(Instant(std::chrono::seconds(seconds)));
 }
 
 bool CurlTransfer::has_first_bytes_to_show() const {
@@ -109,12 +139,14 @@ Response CurlTransfer::take_response() {
     curl_easy_getinfo(easy_, CURLINFO_RETRY_AFTER, &seconds);
     return {.status = status(),
             .body = std::move(received_),
-            .retry_after = std::chrono::seconds(std::clamp<curl_off_t>(seconds, 0, kLongestRetryAfterSeconds))};
+            .retry_after = std::chrono::seconds(std::clamp<curl_off_t>(seconds, 0, kLongestRetryAfterSeconds)),
+            .date = request_.wants_date ? date() : std::nullopt,
+            .resent = resends_ != 0};
   }
   std::string text = error_.front() == '\0' ? curl_easy_strerror(result) : error_.data();
   if (result == CURLE_ABORTED_BY_CALLBACK) text = "the connection closed before an answer came";
   if (result == CURLE_WRITE_ERROR) text = "the answer is larger than 1 GiB";
-  return {.failure = failure_of(result, sent_), .failure_text = std::move(text), .sent = sent_};
+  return {.failure = failure_of(result, sent_), .failure_text = std::move(text), .sent = sent_ || resends_ != 0};
 }
 
 }  // namespace alicorn::kube

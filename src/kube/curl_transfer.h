@@ -3,6 +3,7 @@
 #include <curl/curl.h>
 
 #include <array>
+#include <chrono>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -34,25 +35,33 @@ class CurlTransfer {
   bool has_data_to_stream() const;
 
   void stream_data();
-  // Only once it has ended.
+  // These three only once it has ended.
+  bool has_just_broken_unanswered() const;
+  void resend_on(std::shared_ptr<CurlConnection> connection);
   Response take_response();
 
+  const std::string& connection_name() const { return request_.connection; }
   ResponseHandlers& handlers() { return handlers_; }
   const std::shared_ptr<CurlConnection>& connection() const { return connection_; }
 
  private:
   static std::size_t on_bytes(const char* bytes, std::size_t size, std::size_t count, void* transfer);
   static int on_sending(void* transfer, char* peer, char* local, int peer_port, int local_port);
+  void start();
+  void stop();
   int status() const;
+  std::optional<Instant> date() const;
 
   CURLM* multi_;
   std::shared_ptr<CurlConnection> connection_;
-  CURL* easy_;
+  CURL* easy_ = nullptr;
   Request request_;
   CurlList headers_;
   ResponseHandlers handlers_;
 
+  const std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   bool sent_ = false;
+  int resends_ = 0;
   std::string received_;
   std::optional<CURLcode> result_;
   std::array<char, CURL_ERROR_SIZE> error_{};

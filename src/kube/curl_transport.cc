@@ -24,10 +24,7 @@ class CurlTransport final : public Transport {
   }
 
   void send(RequestId id, Request request, const Credentials& credentials, ResponseHandlers handlers) override {
-    std::shared_ptr<CurlConnection>& connection = connections_[request.connection];
-    if (!connection || !connection->presents(credentials)) {
-      connection = std::make_shared<CurlConnection>(endpoint_, credentials);
-    }
+    const std::shared_ptr<CurlConnection> connection = connection_for(request.connection, credentials);
     transfers_.emplace(id, std::make_shared<CurlTransfer>(multi_.get(), connection, std::move(request), credentials,
                                                           std::move(handlers)));
   }
@@ -62,6 +59,14 @@ class CurlTransport final : public Transport {
   static constexpr std::size_t kManyTransfers = 48;
   static constexpr Duration kLongestGathering = std::chrono::milliseconds(10);
 
+  std::shared_ptr<CurlConnection> connection_for(const std::string& name, const Credentials& credentials) {
+    std::shared_ptr<CurlConnection>& connection = connections_[name];
+    if (!connection || !connection->presents(credentials)) {
+      connection = std::make_shared<CurlConnection>(endpoint_, credentials);
+    }
+    return connection;
+  }
+
   // A turn of libcurl visits every open transfer, so with many of them a turn for each answer would cost more than all
   // other work together. Waiting a small part of the time that an answer takes anyway lets one turn serve several.
   void let_answers_gather(Moment deadline) const {
@@ -85,6 +90,9 @@ class CurlTransport final : public Transport {
       curl_off_t microseconds = 0;
       curl_easy_getinfo(done->easy_handle, CURLINFO_TOTAL_TIME_T, &microseconds);
       answer_time_ = std::chrono::microseconds(microseconds);
+      long version = 0;
+      curl_easy_getinfo(done->easy_handle, CURLINFO_HTTP_VERSION, &version);
+      if (version != 0) speaks_http2_ = version == CURL_HTTP_VERSION_2_0;
       CurlTransfer::of(done->easy_handle).mark_ended(done->data.result);
     }
   }
@@ -97,7 +105,8 @@ class CurlTransport final : public Transport {
     const bool ended = transfer->ended();  // A flush inside a handler may end it, with more data yet.
     if (transfer->has_first_bytes_to_show()) transfer->show_first_bytes();
     if (transfer->has_data_to_stream()) transfer->stream_data();
-    if (!ended || transfers_.erase(id) == 0) return;
+    if (!ended || !transfers_.contains(id) || resend_after_goaway(*transfer)) return;
+    transfers_.erase(id);
 
     Response response = transfer->take_response();
     // libcurl would go on using an HTTP/2 connection on which a stream has timed out or broken.
@@ -105,6 +114,15 @@ class CurlTransport final : public Transport {
     const auto on_end = std::move(transfer->handlers().on_end);
     transfer.reset();  // The next request can have its handle.
     on_end(std::move(response));
+  }
+
+  // An HTTP/2 server turns connections away as a routine, and drops the requests that cross its GOAWAY. libcurl reports
+  // those with the errors of a broken connection, so the first copy may have landed for all that we know.
+  bool resend_after_goaway(CurlTransfer& transfer) {
+    if (!speaks_http2_ || !transfer.has_just_broken_unanswered()) return false;
+    retire(transfer.connection());
+    transfer.resend_on(connection_for(transfer.connection_name(), transfer.connection()->presented()));
+    return true;
   }
 
   // It closes when the last of its requests ends.
@@ -117,6 +135,7 @@ class CurlTransport final : public Transport {
   absl::btree_map<std::string, std::shared_ptr<CurlConnection>> connections_;
   absl::btree_map<RequestId, std::shared_ptr<CurlTransfer>> transfers_;
   Duration answer_time_{};  // Of the latest transfer to end.
+  bool speaks_http2_ = false;
   bool flushed_ = false;
 };
 

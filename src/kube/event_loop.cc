@@ -1,15 +1,26 @@
 #include "kube/event_loop.h"
 
+#include <algorithm>
+#include <chrono>
 #include <random>
 #include <utility>
 
 #include "base/check.h"
 
 namespace alicorn::kube {
+namespace {
+
+constexpr Duration kLongestSleep = std::chrono::seconds(1);
+// An exec plugin is killed after a minute. Other work on a side thread takes far less.
+constexpr Duration kLongestSideWork = std::chrono::minutes(1);
+
+}  // namespace
 
 void EventLoop::run() {
   while (!stopped_) {
-    transport_.run_until(timers_.empty() ? Moment::max() : timers_.begin()->first);
+    const Moment next_round = now() + kLongestSleep;
+    due_ = side_work_due_.empty() ? next_round : std::min(next_round, *side_work_due_.begin());
+    transport_.run_until(timers_.empty() ? next_round : std::min(next_round, timers_.begin()->first));
     run_posted_tasks();
     run_due_timers();
   }
@@ -26,6 +37,11 @@ void EventLoop::post(Task task) {
     posted_.push_back(std::move(task));
   }
   transport_.wake();
+}
+
+Duration EventLoop::stuck_for() const {
+  const Moment present = now();
+  return present - std::min(present, due_.load());
 }
 
 double EventLoop::jitter() {
@@ -67,8 +83,10 @@ void Timer::cancel() {
 void SideThread::start(Work work) {
   check(!busy_, "a side thread does one thing at a time");
   busy_ = true;
-  thread_ = std::jthread([this, work = std::move(work)](const std::stop_token& stop) {
-    loop_.post([this, next = work(stop)] {
+  const auto due = loop_.side_work_due_.insert(loop_.now() + kLongestSideWork);
+  thread_ = std::jthread([this, due, work = std::move(work)](const std::stop_token& stop) {
+    loop_.post([this, due, next = work(stop)] {
+      loop_.side_work_due_.erase(due);
       busy_ = false;
       next();
     });

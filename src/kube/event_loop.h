@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <stop_token>
 #include <thread>
 #include <vector>
@@ -25,9 +26,11 @@ class EventLoop {
   EventLoop(Transport& transport, std::uint32_t seed) : transport_(transport), random_state_(seed) {}
 
   void run();
-  // These two are for any thread, and never wait.
+  // These three are for any thread, and never wait.
   void stop();
   void post(Task task);
+  // How long the loop, or a side thread of it, has been overdue. A loop that is well comes round every second.
+  Duration stuck_for() const;
 
   Transport& transport() { return transport_; }
   Moment now() const { return transport_.now(); }
@@ -35,6 +38,7 @@ class EventLoop {
   double jitter();
 
  private:
+  friend class SideThread;
   friend class Timer;
   using Timers = std::multimap<Moment, Timer*>;
 
@@ -44,7 +48,9 @@ class EventLoop {
   Transport& transport_;
   std::uint32_t random_state_;
   Timers timers_;
+  std::multiset<Moment> side_work_due_;
 
+  std::atomic<Moment> due_ = Moment::max();
   std::atomic<bool> stopped_ = false;
   std::mutex mutex_;
   std::vector<Task> posted_;

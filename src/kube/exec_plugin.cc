@@ -4,6 +4,7 @@
 #include <absl/time/clock.h>
 #include <absl/time/time.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <boost/json/object.hpp>
@@ -32,8 +33,8 @@ boost::json::object cluster_info(const Endpoint& endpoint, const std::string& co
   return cluster;
 }
 
-std::string exec_info(const ExecPlugin& plugin) {
-  boost::json::object spec = {{"interactive", false}};
+std::string exec_info(const ExecPlugin& plugin, bool interactive) {
+  boost::json::object spec = {{"interactive", interactive}};
   if (plugin.cluster) spec["cluster"] = cluster_info(*plugin.cluster, plugin.cluster_config);
   return boost::json::serialize(
       boost::json::object{{"apiVersion", plugin.api_version}, {"kind", "ExecCredential"}, {"spec", spec}});
@@ -73,9 +74,20 @@ std::expected<IssuedSecrets, std::string> run_exec_plugin(const ExecPlugin& plug
   };
   constexpr std::string_view kTryByHand = "Run it by hand, as the kubeconfig does, and correct what stops it.";
 
-  Subprocess subprocess = {
-      .program = plugin.command, .args = plugin.args, .env = plugin.env, .timeout = kPluginTimeout};
-  subprocess.env.emplace_back("KUBERNETES_EXEC_INFO", exec_info(plugin));
+  const bool interactive =
+      plugin.attended && plugin.interactive_mode != InteractiveMode::Never && isatty(STDIN_FILENO) == 1;
+  if (plugin.interactive_mode == InteractiveMode::Always && !interactive) {
+    return failure("demands a terminal, and has none", plugin.attended
+                                                           ? "Run this command in one, with no input redirected."
+                                                           : "Set interactiveMode: Never.");
+  }
+  Subprocess subprocess = {.program = plugin.command,
+                           .args = plugin.args,
+                           .env = plugin.env,
+                           .timeout = plugin.attended ? Duration::max() : kPluginTimeout,
+                           .in_foreground = plugin.attended,
+                           .shares_input = interactive};
+  subprocess.env.emplace_back("KUBERNETES_EXEC_INFO", exec_info(plugin, interactive));
   const auto output = run_subprocess(subprocess, stop);
   if (!output) {
     if (output.error().started) return failure(output.error().cause, kTryByHand);

@@ -108,8 +108,13 @@ OrProblem<ExecPlugin> read_exec_plugin(const NamedEntry& user, const NamedEntry&
     return user.problem(fmt::format("the exec apiVersion \"{}\" is not supported. Use client.authentication.k8s.io/v1.",
                                     plugin.api_version));
   }
-  if (exec["interactiveMode"].text() == "Always") {
-    return user.problem("the exec plugin demands a terminal, which it cannot have. Set interactiveMode: Never.");
+  if (const std::string mode = exec["interactiveMode"].text(); mode == "Never") {
+    plugin.interactive_mode = InteractiveMode::Never;
+  } else if (mode == "Always") {
+    plugin.interactive_mode = InteractiveMode::Always;
+  } else if (!mode.empty() && mode != "IfAvailable") {
+    return user.problem(
+        fmt::format("the exec interactiveMode \"{}\" is unknown. Use Never, IfAvailable or Always.", mode));
   }
   if (plugin.command.contains('/')) plugin.command = user.resolve(plugin.command);
   for (const YamlView argument : exec["args"].items()) plugin.args.push_back(argument.text());

@@ -54,10 +54,10 @@ ListWatch::ListWatch(Client& client, Collection collection, WatchHandlers handle
   });
 }
 
-ListWatch::~ListWatch() { client_.abandon(watch_); }
+ListWatch::~ListWatch() { client_.abandon(stream_); }
 
-void ListWatch::start_list() {
-  step_ = Step::List;
+void ListWatch::start_list(Step step) {
+  step_ = step;
   said_empty_ = false;
   continue_token_.clear();
   handlers_.on_list_started();
@@ -66,6 +66,8 @@ void ListWatch::start_list() {
 void ListWatch::take_step() {
   if (step_ == Step::Watch) {
     request_watch();
+  } else if (step_ == Step::WholeList) {
+    request_whole_list();
   } else {
     pages_.fetch(continue_token_);
   }
@@ -110,6 +112,28 @@ void ListWatch::on_page(Response response) {
   }
 }
 
+void ListWatch::request_whole_list() {
+  items_ = {};
+  const auto on_end = [this](Response response) {
+    if (response.ok()) response.body = items_.rest();
+    on_page(std::move(response));
+  };
+  stream_ = client_.send(request_with({}),
+                         {.on_data = [this](std::string_view piece) { on_list_data(piece); }, .on_end = on_end});
+}
+
+void ListWatch::on_list_data(std::string_view piece) {
+  bool is_sound = true;
+  items_.append(piece, [&](const std::string& text) {
+    simdjson::dom::element item;
+    is_sound = is_sound && parser_->parse(text).get(item) == simdjson::SUCCESS;
+    if (is_sound) handlers_.on_seen(item);
+  });
+  if (is_sound && items_.held_bytes() <= kLongestEvent) return;
+  client_.abandon(stream_);
+  recover_from(garbled("the answer is not a Kubernetes list"));
+}
+
 void ListWatch::request_watch() {
   const auto lifetime = std::chrono::duration_cast<seconds>(kShortestWatch * (1 + client_.loop().jitter()));
   Request request = request_with({{"watch", "true"},
@@ -119,8 +143,8 @@ void ListWatch::request_watch() {
   request.deadline = lifetime + kHealthyWatch;
   lines_ = {};
   watch_started_ = client_.loop().now();
-  watch_ = client_.send(std::move(request), {.on_data = [this](std::string_view piece) { on_watch_data(piece); },
-                                             .on_end = [this](const Response& ending) { on_watch_end(ending); }});
+  stream_ = client_.send(std::move(request), {.on_data = [this](std::string_view piece) { on_watch_data(piece); },
+                                              .on_end = [this](const Response& ending) { on_watch_end(ending); }});
   expect_sign_of_life();
 }
 
@@ -162,7 +186,7 @@ std::optional<Response> ListWatch::apply_event(std::string_view line) {
 }
 
 void ListWatch::break_off_watch(const Response& why) {
-  client_.abandon(watch_);
+  client_.abandon(stream_);
   on_watch_end(why);
 }
 
@@ -192,7 +216,12 @@ void ListWatch::recover_from(const Response& response) {
   const Duration pause = backoff.next(client_.loop().jitter(), response.retry_after);
   timer_.set(pause, [this] { take_step(); });
   handlers_.on_setback({outdated ? WatchSetback::Kind::Outdated : WatchSetback::Kind::Failed, verb, response, pause});
-  if (outdated) start_list();
+  // Pages that were too slow once would be too slow again. And a whole list that failed may have shown some items.
+  if (step_ == Step::WholeList || (outdated && !continue_token_.empty())) {
+    start_list(Step::WholeList);
+  } else if (outdated) {
+    start_list();
+  }
 }
 
 void ListWatch::become_unavailable(std::string_view verb, const Response& response) {

@@ -12,6 +12,7 @@
 #include "kube/client.h"
 #include "kube/event_loop.h"
 #include "kube/line_splitter.h"
+#include "kube/list_splitter.h"
 #include "kube/page_fetcher.h"
 #include "kube/request.h"
 #include "kube/resource.h"
@@ -65,15 +66,18 @@ class ListWatch {
  private:
   enum class Step : std::uint8_t {
     List,
+    WholeList,  // In one answer, after a list in pages has taken so long that it expired.
     Watch,
     Probe,  // A list of an unavailable collection, announced only if it succeeds.
   };
 
-  void start_list();
+  void start_list(Step step = Step::List);
   void take_step();
   Request request_with(Query query) const;
 
   void on_page(Response response);
+  void request_whole_list();
+  void on_list_data(std::string_view piece);
 
   void request_watch();
   void on_watch_data(std::string_view piece);
@@ -94,13 +98,14 @@ class ListWatch {
   std::string continue_token_;
   std::string version_;
   PageFetcher pages_;
-  RequestId watch_{};
+  RequestId stream_{};  // Of the watch, or of the whole list.
   Moment watch_started_;
   bool said_unavailable_ = false;
   bool said_empty_ = false;
 
   std::unique_ptr<simdjson::dom::parser> parser_;
   LineSplitter lines_;
+  ListSplitter items_;
   Backoff retry_backoff_;   // Before the same step is taken again. Any progress resets it.
   Backoff relist_backoff_;  // Before a new list, which is costly. Only a watch that works resets it.
   Timer timer_;             // Ends a pause, or a watch that has fallen silent.

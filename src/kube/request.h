@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,6 +18,9 @@ enum class RequestId : std::uint64_t {};
 
 using Query = std::vector<std::pair<std::string, std::string>>;  // Not yet percent-encoded.
 
+// How long after its start a write may be sent a second time, when the server has turned the connection away.
+constexpr Duration kLongestResendDelay = std::chrono::seconds(1);
+
 struct Request {
   // Requests with the same name share a connection, and others never do.
   std::string connection;
@@ -28,6 +32,7 @@ struct Request {
   Duration deadline = std::chrono::seconds(70);  // The server gives up after 60 s, unless told otherwise.
   Duration longest_wait = Duration::max();       // For credentials. After it, the request fails unsent.
   std::size_t likely_answer_bytes = 0;
+  bool wants_date = false;
   bool in_bulk = false;  // One of many whose answers can wait a little, so that they are read together.
 };
 
@@ -57,10 +62,12 @@ struct Response {
   int status = 0;  // 0 after a failure.
   std::string body;
   Duration retry_after{};
+  std::optional<Instant> date;  // By the server's clock, in whole seconds. Only if the request asked for it.
 
   Failure failure = Failure::None;
   std::string failure_text;
-  bool sent = true;  // False only if the server cannot have seen the request.
+  bool sent = true;     // False only if the server cannot have seen the request.
+  bool resent = false;  // The answer is to a second copy of the request, and says nothing of the first.
 
   bool ok() const { return status / 100 == 2; }
   bool server_error() const { return status / 100 == 5; }

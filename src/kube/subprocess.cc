@@ -73,8 +73,8 @@ std::expected<pid_t, int> spawn(const Subprocess& subprocess, int output, int er
     posix_spawnattr_destroy(&attributes);
   };
   posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&files, errors, STDERR_FILENO);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  if (!subprocess.in_foreground) posix_spawn_file_actions_adddup2(&files, errors, STDERR_FILENO);
+  if (!subprocess.shares_input) posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
 
   sigset_t signals;
@@ -82,7 +82,8 @@ std::expected<pid_t, int> spawn(const Subprocess& subprocess, int output, int er
   posix_spawnattr_setsigmask(&attributes, &signals);
   sigaddset(&signals, SIGPIPE);
   posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
+  const int own_group = subprocess.in_foreground ? 0 : POSIX_SPAWN_SETPGROUP;
+  posix_spawnattr_setflags(&attributes, static_cast<short>(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | own_group));
 
   std::vector<std::string> words = subprocess.args;
   words.insert(words.begin(), subprocess.program);
@@ -110,17 +111,17 @@ std::expected<std::string, SubprocessError> run_subprocess(const Subprocess& sub
         SubprocessError{.cause = complaint.empty() ? std::string(cause) : fmt::format("{} ({})", cause, complaint)});
   };
   const auto kill_because = [&](std::string_view cause) {
-    kill(-*child, SIGKILL);
+    kill(subprocess.in_foreground ? *child : -*child, SIGKILL);
     waitpid(*child, nullptr, 0);
     return failure(cause);
   };
 
-  const auto deadline = std::chrono::steady_clock::now() + subprocess.timeout;
+  const auto start = std::chrono::steady_clock::now();
   int ending = 0;
   while (waitpid(*child, &ending, WNOHANG) == 0) {
     if (stop.stop_requested()) return kill_because("was interrupted");
     if (output.size() + errors.size() > kLargestOutput) return kill_because("printed more than 1 MiB");
-    if (std::chrono::steady_clock::now() > deadline) {
+    if (std::chrono::steady_clock::now() - start > subprocess.timeout) {
       return kill_because("did not finish within " + format_duration(subprocess.timeout));
     }
     std::this_thread::sleep_for(kExitPollInterval);

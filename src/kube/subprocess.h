@@ -15,6 +15,8 @@ struct Subprocess {
   std::vector<std::string> args;
   NameValues env;  // On top of our own environment.
   Duration timeout;
+  bool in_foreground = false;  // It writes to our standard error, and the terminal's Ctrl-C reaches it too.
+  bool shares_input = false;   // It reads our standard input.
 };
 
 struct SubprocessError {

@@ -12,13 +12,14 @@ namespace alicorn::kube {
 // A time on a clock that is never set.
 using Moment = std::chrono::steady_clock::time_point;
 
-// The network and the clock. All but wake() is for one thread, and handlers run only inside run_until(), where they
-// may send and abandon.
+// The network and the clock. All but wake() and now() is for one thread, and handlers run only inside run_until(),
+// where they may send and abandon.
 class Transport {
  public:
   virtual ~Transport() = default;
 
-  // Sends a write at most once. A request never uses a connection that was made with another client certificate.
+  // Sends a write once, unless its answer says otherwise. A request never uses a connection that was made with another
+  // client certificate.
   virtual void send(RequestId id, Request request, const Credentials& credentials, ResponseHandlers handlers) = 0;
   // Ends a request, if it is still open, without calling its handlers. Its connection is not used again.
   virtual void abandon(RequestId id) = 0;

@@ -14,7 +14,7 @@
 #include <variant>
 #include <vector>
 
-#include "daemon/failover/probes.h"
+#include "daemon/failover/notice_board.h"
 #include "daemon/rest_server.h"
 #include "http/client.h"
 
@@ -181,14 +181,6 @@ TEST(RequestPacer, AFewRequestsGoAtOnceAndAnIdleEngineRunsUpNoDebt) {
   EXPECT_EQ(pacer.due(true), at(11'800));
 }
 
-TEST(WallClock, FollowsAJumpForwardAndKeepsItsPaceThroughOneBack) {
-  using std::chrono::seconds;
-  WallClock clock;
-  EXPECT_EQ(clock.reconcile(Instant(seconds(100)), seconds(1)), Instant(seconds(100)));
-  EXPECT_EQ(clock.reconcile(Instant(seconds(500)), seconds(2)), Instant(seconds(500)));
-  EXPECT_EQ(clock.reconcile(Instant(seconds(50)), seconds(5)), Instant(seconds(503)));
-}
-
 TEST(EngineLoop, AFreshEngineKnowsNothingOfTheOldOne) {
   EngineLoop loop(ignore_effects);
   loop.post(empty_cluster());
@@ -230,7 +222,9 @@ TEST(RestServer, ProbesAreAnsweredWhileTheEngineIsStuckAndLivenessSaysSoInTheEnd
     released.get_future().wait();
   });
   EXPECT_EQ(loop.busy_for(), Duration());
-  const auto server = start_rest_server("127.0.0.1:0", loop);
+  const auto board = std::make_shared<failover::NoticeBoard>();
+  board->liveness().watch("engine", [&] { return loop.busy_for(); });
+  const auto server = start_rest_server("127.0.0.1:0", loop, board);
   loop.post(empty_cluster());
   loop.post(pod_with_room());
   ASSERT_EQ(stuck.get_future().wait_for(kLoopPatience), std::future_status::ready);
@@ -243,9 +237,9 @@ TEST(RestServer, ProbesAreAnsweredWhileTheEngineIsStuckAndLivenessSaysSoInTheEnd
   kubelet.send("GET /healthz HTTP/1.1\r\n\r\n");
   EXPECT_THAT(kubelet.read_through("ok\n"), testing::StartsWith("HTTP/1.1 200"));
   EXPECT_GT(loop.busy_for(), Duration());
-  const http::Response later = failover::liveness(loop.busy_for() + failover::kLongestStep);
-  EXPECT_EQ(later.status, http::Status::Unavailable);
-  EXPECT_THAT(later.body, testing::HasSubstr("stuck"));
+  board->liveness().watch("engine", [&] { return loop.busy_for() + failover::Liveness::kLongestStall; });
+  kubelet.send("GET /healthz HTTP/1.1\r\n\r\n");
+  EXPECT_THAT(kubelet.read_through("The engine thread has been stuck"), testing::StartsWith("HTTP/1.1 503"));
   released.set_value();
   loop.stop();
 }

@@ -2,6 +2,13 @@
 
 #include <gmock/gmock.h>
 #include <spdlog/spdlog.h>
+#include <unistd.h>
+
+#include <array>
+#include <chrono>
+#include <string>
+
+#include "daemon/log_writer.h"
 
 namespace alicorn {
 namespace {
@@ -11,8 +18,29 @@ TEST(Logging, ForeignTextCannotStartALineOrDriveATerminal) {
   apply_log_levels({});
   testing::internal::CaptureStderr();
   spdlog::info("pod {}", "a\r\nforged\x1b[2J\u009b\u2028é");
+  flush_log();
   EXPECT_THAT(testing::internal::GetCapturedStderr(),
               testing::EndsWith("Z info    alicorn: pod a\\r\\nforged\\x1b[2J\\u009b\\u2028é\n"));
+}
+
+TEST(LogWriter, DropsWholeLinesWhileNobodyReadsAndLosesNoOther) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(pipe(ends.data()), 0);
+  const auto writer = LogWriter::start(ends[1], 10'000);
+  std::string accepted;
+  std::uint64_t refused = 0;
+  for (int n = 0; n < 20'000; ++n) {  // Far more than the pipe and the buffer hold.
+    const std::string line = std::to_string(n) + std::string(90, '.') + '\n';
+    writer->write(line) ? void(accepted += line) : void(++refused);
+  }
+  EXPECT_GT(refused, 0U);
+  EXPECT_EQ(writer->dropped(), refused);
+
+  std::string text(accepted.size(), '\0');
+  for (std::size_t at = 0; at < text.size();) at += read(ends[0], &text[at], text.size() - at);
+  EXPECT_EQ(text, accepted);
+  writer->flush(std::chrono::minutes(1));
+  EXPECT_TRUE(writer->write(std::string(9'999, '.') + '\n'));
 }
 
 TEST(Logging, LevelsReachPresentAndFutureSubsystems) {

@@ -28,6 +28,7 @@ std::string logged_summary(const ApplicationRow& application, const LogLevels& l
   apply_log_levels(levels);
   testing::internal::CaptureStderr();
   log_summary(application, Configuration{});
+  flush_log();
   return testing::internal::GetCapturedStderr();
 }
 

@@ -12,6 +12,7 @@
 #include "base/check.h"
 #include "fuzz/targets.h"
 #include "kube/line_splitter.h"
+#include "kube/list_splitter.h"
 #include "kube/list_watch.h"
 #include "kube/status.h"
 
@@ -47,6 +48,18 @@ void check_lines(std::string_view bytes) {
   check(lines == expected, "the lines are the same however the bytes are cut");
 }
 
+void check_items(std::string_view bytes) {
+  simdjson::dom::parser parser;
+  simdjson::dom::array whole;
+  const bool is_list = parser.parse(std::string(bytes))["items"].get(whole) == simdjson::SUCCESS;
+  kube::ListSplitter splitter;
+  for (const std::string_view piece : cut_up(bytes)) {
+    splitter.append(piece, [&](const std::string& item) {
+      check(!is_list || parser.parse(item).error() == simdjson::SUCCESS, "an item is whole");
+    });
+  }
+}
+
 // Answers each request with the next of the given bodies, and notes all that a ListWatch makes of them.
 class Playback final : public kube::Transport {
  public:
@@ -70,6 +83,7 @@ class Playback final : public kube::Transport {
             kube::ResponseHandlers handlers) override {
     for (const auto& [key, value] : request.query) heard_.insert(heard_.end(), {key, value});
     open_ = std::move(handlers);
+    has_sent_ = true;
   }
   void abandon(kube::RequestId) override { open_.reset(); }
   void flush() override {}
@@ -81,7 +95,7 @@ class Playback final : public kube::Transport {
       loop_.stop();
     } else if (open_) {
       answer(bodies_[answered_++]);
-    } else if (deadline == kube::Moment::max()) {
+    } else if (!has_sent_ && deadline > now_) {
       woken_.acquire();  // The client fetches its empty credentials on another thread.
     } else {
       now_ = deadline;
@@ -111,6 +125,7 @@ class Playback final : public kube::Transport {
   }
 
   std::vector<Pieces> bodies_;
+  bool has_sent_ = false;
   std::size_t answered_ = 0;
   std::optional<kube::ResponseHandlers> open_;
   kube::Moment now_;
@@ -125,6 +140,7 @@ class Playback final : public kube::Transport {
 bool feed_watch(std::string_view input) {
   check_lines(input);
   const std::string_view page = input.substr(0, input.find('\n'));
+  check_items(page);
   const std::string_view rest = input.substr(page.size());
   const Transcript heard = Playback({{page}, {rest}}).follow();
   check(heard == Playback({{page}, cut_up(rest)}).follow(), "the events are the same however the bytes are cut");

@@ -74,6 +74,9 @@ TEST(ExecPlugin, ItsFaultsAreNamed) {
   EXPECT_THAT(error_of(running("echo", {"secret"})),
               testing::AllOf(HasSubstr("did not print an ExecCredential"), testing::Not(HasSubstr("secret"))));
   EXPECT_THAT(error_of(running("echo", {R"({"kind":"ExecCredential","apiVersion":"v0"})"})), HasSubstr("\"v0\""));
+  Identity demanding = answering(R"("token":"t")");
+  demanding.exec->interactive_mode = InteractiveMode::Always;
+  EXPECT_THAT(error_of(demanding), HasSubstr("demands a terminal, and has none. Set interactiveMode: Never."));
   EXPECT_THAT(error_of(answering("")), HasSubstr("neither a token nor a certificate"));
   EXPECT_THAT(error_of(answering(R"("clientKeyData":"k")")), HasSubstr("only one of"));
   EXPECT_THAT(error_of(answering(R"("token":"t","expirationTimestamp":"noon")")), HasSubstr("not RFC 3339"));

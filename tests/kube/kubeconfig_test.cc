@@ -162,7 +162,7 @@ TEST_F(KubeconfigTest, ARefusalNamesTheFileAndTheCause) {
       {user("username: a, password: b"), "username and password are not supported"},
       {user(fmt::format("exec: {{{}}}", kExecV1)), "exec has no command"},
       {user("exec: {command: a, apiVersion: client.authentication.k8s.io/v1alpha1}"), "v1alpha1\" is not supported"},
-      {user(fmt::format("exec: {{{}, command: a, interactiveMode: Always}}", kExecV1)), "demands a terminal"},
+      {user(fmt::format("exec: {{{}, command: a, interactiveMode: Maybe}}", kExecV1)), "\"Maybe\" is unknown"},
   };
   for (const auto& [text, cause] : cases) {
     EXPECT_THAT(refusal(text), testing::AllOf(HasSubstr(folder.path() / "config"), HasSubstr(cause))) << text;

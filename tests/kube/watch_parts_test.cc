@@ -8,6 +8,7 @@
 
 #include "kube/backoff.h"
 #include "kube/line_splitter.h"
+#include "kube/list_splitter.h"
 #include "kube/resource.h"
 #include "kube/status.h"
 
@@ -27,6 +28,20 @@ TEST(LineSplitter, GivesTheSameLinesWhereverTheStreamIsCut) {
     }
     EXPECT_THAT(lines, testing::ElementsAre("first", "second one", "3")) << "in pieces of " << size;
     EXPECT_EQ(splitter.unread_bytes(), 10U);
+  }
+}
+
+TEST(ListSplitter, GivesTheSameItemsWhereverTheStreamIsCut) {
+  const std::string odd = R"({"a":[{"b":"]}\"\\"},[]],"c":"{["})";
+  const std::string stream = R"({"kind":"[","items": [)" + odd + R"( , {}],"metadata":{"v":"7","w":[{}]}})";
+  for (std::size_t size = 1; size <= stream.size(); ++size) {
+    ListSplitter splitter;
+    std::vector<std::string> items;
+    for (std::size_t at = 0; at < stream.size(); at += size) {
+      splitter.append(stream.substr(at, size), [&](const std::string& item) { items.push_back(item); });
+    }
+    EXPECT_THAT(items, testing::ElementsAre(odd, "{}")) << "in pieces of " << size;
+    EXPECT_EQ(splitter.rest(), R"({"kind":"[","items": [],"metadata":{"v":"7","w":[{}]}})");
   }
 }
 

@@ -67,7 +67,7 @@ json::object list_events(Question& question) {
   const Search& search = question.search();
   const auto matches = [&](const Record& record) {
     return (kind.empty() || kind_of_object(record) == kind) && (name.empty() || object_name_of(record) == name) &&
-           std::to_underlying(level_of(record)) >= least &&
+           std::cmp_greater_equal(std::to_underlying(level_of(record)), least) &&
            (search.empty() || search.finds({object_name_of(record), event_text(record)}));
   };
 

@@ -1,12 +1,9 @@
 #include "api/metrics.h"
 
-#include <array>
 #include <atomic>
 #include <chrono>
 #include <cstdint>
-#include <map>
 #include <mutex>
-#include <tuple>
 #include <utility>
 
 #include "api/metrics/cluster_series.h"
@@ -15,27 +12,11 @@
 #include "api/metrics/process_series.h"
 #include "api/metrics/queue_series.h"
 #include "api/metrics/stopwatch.h"
+#include "api/metrics/tally.h"
 #include "model/report.h"
 #include "model/view.h"
 
 namespace alicorn::api {
-
-// What no view holds.
-struct Tally {
-  static constexpr std::array kBindBounds = {0.005, 0.01, 0.025, 0.05, 0.1,  0.25, 0.5,
-                                             1.0,   2.5,  5.0,   10.0, 30.0, 120.0};
-  static constexpr std::array kPendingBounds = {1.0, 2.0, 5.0, 15.0, 60.0, 300.0, 900.0, 3600.0, 14400.0, 86400.0};
-
-  Timings timings;
-  Histogram binds{kBindBounds};
-  std::map<std::string, std::map<Cause, Histogram>> waits_by_queue;
-  std::map<std::tuple<std::string, std::string, int>, std::uint64_t> api_errors;  // By verb, resource and status.
-  std::uint64_t loads_accepted = 0;
-  std::uint64_t loads_refused = 0;
-  bool configuration_refused = false;
-  Role role = Role::Leader;
-};
-
 namespace {
 
 bool removes_queue(const Record& record) {
@@ -81,6 +62,7 @@ void expose_past_waits(const Tally& tally, const ClusterView& view, Exposition& 
 
 struct Metrics::Series {
   const Instant started = std::chrono::system_clock::now();
+  std::function<std::uint64_t()> dropped_log_lines;
   Stopwatch stopwatch;
   QueueSeries queues;
   std::atomic<std::uint64_t> scrapes_begun;
@@ -91,24 +73,27 @@ struct Metrics::Series {
   Tally tally;
 
   Tally copy_of_tally() {
-    const std::lock_guard lock(mutex);
+    const std::scoped_lock lock(mutex);
     return tally;
   }
 };
 
-Metrics::Metrics() : series_(std::make_unique<Series>()) {}
+Metrics::Metrics(std::function<std::uint64_t()> dropped_log_lines) : series_(std::make_unique<Series>()) {
+  series_->dropped_log_lines = std::move(dropped_log_lines);
+}
+
 Metrics::~Metrics() = default;
 
 Probe& Metrics::probe() { return series_->stopwatch; }
 
 void Metrics::step_took(Duration duration) {
   series_->stopwatch.step_took(duration);
-  const std::lock_guard lock(series_->mutex);
+  const std::scoped_lock lock(series_->mutex);
   series_->tally.timings = series_->stopwatch.timings();
 }
 
 void Metrics::add(const Report& report) {
-  const std::lock_guard lock(series_->mutex);
+  const std::scoped_lock lock(series_->mutex);
   Tally& tally = series_->tally;
   for (const Record& record : report.records) {
     if (removes_queue(record)) tally.waits_by_queue.erase(record.object.string());
@@ -120,18 +105,18 @@ void Metrics::add(const Report& report) {
 }
 
 void Metrics::set_role(Role role) {
-  const std::lock_guard lock(series_->mutex);
+  const std::scoped_lock lock(series_->mutex);
   series_->tally.role = role;
 }
 
 void Metrics::configuration_loaded(bool accepted) {
-  const std::lock_guard lock(series_->mutex);
+  const std::scoped_lock lock(series_->mutex);
   ++(accepted ? series_->tally.loads_accepted : series_->tally.loads_refused);
   series_->tally.configuration_refused = !accepted;
 }
 
 void Metrics::api_failed(std::string_view verb, std::string_view resource, int status) {
-  const std::lock_guard lock(series_->mutex);
+  const std::scoped_lock lock(series_->mutex);
   ++series_->tally.api_errors[{std::string(verb), std::string(resource), status}];
 }
 
@@ -142,6 +127,8 @@ std::string Metrics::text(const ClusterView* totals) const {
   out.gauge("promhttp_metric_handler_requests_in_flight", "Scrapes under way.")
       .add({}, ++series_->scrapes_begun - served);
   expose_process(series_->started, out);
+  out.counter("alicorn_log_lines_dropped_total", "Lines of the log that were lost, because it was not read.")
+      .add({}, series_->dropped_log_lines());
 
   const Tally tally = series_->copy_of_tally();
   expose_tally(tally, out);

@@ -37,7 +37,7 @@ void expose_waiting(const QueueRow& queue, Instant now, Exposition& out) {
 }  // namespace
 
 void QueueSeries::expose(const ClusterView& view, Exposition& out) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   std::map<std::string, Shown> before = std::exchange(shown_by_queue_, {});
   for (const QueueRow& queue : view.queues) {
     Shown& shown = shown_by_queue_[queue.path];

@@ -40,6 +40,7 @@ OrError<std::shared_ptr<Remote>> find_api_server(const ClientOptions& options) {
   surroundings.context = options.context;
   auto access = kube::find_cluster(surroundings);
   if (!access) return std::unexpected(access.error());
+  if (access->identity.exec) access->identity.exec->attended = true;
   if (access->namespace_name.empty()) access->namespace_name = "default";
   return std::make_shared<Remote>(std::move(*access));
 }
@@ -53,6 +54,7 @@ std::string api_server_error(const Remote& api_server, const kube::Response& res
   std::string_view fix = "Check that kubectl works with it, or choose another with --context NAME.";
   if (response.status == kube::status::kUnauthorized) fix = "Log in again, or renew the credentials there.";
   if (response.status == kube::status::kForbidden) fix = "Ask an administrator for that right.";
+  if (response.status == kube::status::kGone) fix = "The list expired between two pages. Try again.";
   return fmt::format("A request to the API server at {}, from {}, failed: {}. {}", api_server.access().endpoint.server,
                      api_server.access().origin, kube::describe(response), fix);
 }

@@ -24,10 +24,12 @@ bool is_lasting_refusal(const kube::Response& response) {
 
 }  // namespace
 
-ClusterLink::ClusterLink(kube::EventLoop& loop, Options options, Handlers handlers, api::Metrics& metrics)
+ClusterLink::ClusterLink(kube::EventLoop& loop, Options options, Handlers handlers, api::Metrics& metrics,
+                         WallClock& clock)
     : options_(std::move(options)),
       handlers_(std::move(handlers)),
       metrics_(metrics),
+      clock_(clock),
       client_(loop, options_.access.identity,
               [this](const std::string& why) { log_->warn("Keeping the last credentials: {}", why); }),
       facts_(loop, handlers_.on_facts),
@@ -46,9 +48,9 @@ ClusterLink::ClusterLink(kube::EventLoop& loop, Options options, Handlers handle
               .on_leave_to_write =
                   [this] {
                     if (outbox_) outbox_->send_what_is_due();
-                  },
-              .is_fit_to_lead = handlers_.engine_is_alive}),
-      timer_(loop) {
+                  }}),
+      timer_(loop),
+      clock_reset_(loop) {
   timer_.set({}, [this] { make_contact(); });
 }
 
@@ -64,11 +66,15 @@ void ClusterLink::carry_out(Effects effects) {
 
 void ClusterLink::stop_writing(kube::Task on_settled) {
   stopping_ = true;
+  once_settled(timer_, std::move(on_settled));
+}
+
+void ClusterLink::once_settled(kube::Timer& timer, kube::Task task) {
   if (!outbox_ || !outbox_->is_unsettled()) {
-    on_settled();
+    task();
     return;
   }
-  timer_.set(kSettlingPoll, [this, on_settled = std::move(on_settled)] { stop_writing(on_settled); });
+  timer.set(kSettlingPoll, [this, &timer, task = std::move(task)] { once_settled(timer, task); });
 }
 
 void ClusterLink::make_contact() {
@@ -136,6 +142,7 @@ std::expected<void, std::string> ClusterLink::start() {
     if (!watch.collection.optional) never_listed_.insert(watch.collection.resource.label());
   }
   list_for_engine();
+  clock_check_.emplace(client_, clock_, [this](Duration jump) { follow_clock(jump); });
   return {};
 }
 
@@ -155,8 +162,9 @@ std::expected<void, std::string> ClusterLink::open_directory() {
 }
 
 void ClusterLink::open_outbox() {
-  outbox_ = std::make_unique<Outbox>(client_, facts_, metrics_, configuration_->settings, options_.instance,
-                                     [this] { return stopping_ ? std::nullopt : roles_.write_limit(); });
+  outbox_ = std::make_unique<Outbox>(client_, facts_, metrics_, configuration_->settings, options_.instance, [this] {
+    return stopping_ || clock_reset_.is_set() ? std::nullopt : roles_.write_limit();
+  });
 }
 
 void ClusterLink::take_over() {
@@ -166,15 +174,28 @@ void ClusterLink::take_over() {
 }
 
 // What the engine has assumed, claimed and planned will not come true, and the next leader knows none of it.
-void ClusterLink::stand_down() {
+void ClusterLink::stand_down(const kube::Task& between_engines) {
   outbox_.reset();
   facts_.flush();
-  handlers_.start_engine_afresh();
+  handlers_.start_engine_afresh(between_engines);
   ++engine_number_;
   facts_.add(ConfigurationChanged{configuration_});
   facts_.add(StandingBy{});
   facts_.flush();
   list_for_engine();
+}
+
+// An engine's deadlines and usage meters cannot go back in time, so an earlier time takes a new engine. That one must
+// not start while a write of the old one may still land.
+void ClusterLink::follow_clock(Duration jump) {
+  if (jump > Duration::zero()) {
+    clock_.advance(jump);
+    return;
+  }
+  once_settled(clock_reset_, [this] {
+    stand_down([this] { clock_.advance(clock_.system_lead()); });
+    if (roles_.leads()) take_over();
+  });
 }
 
 void ClusterLink::list_for_engine() {

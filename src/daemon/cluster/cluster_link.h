@@ -13,6 +13,7 @@
 
 #include "api/metrics.h"
 #include "config/configuration.h"
+#include "daemon/cluster/clock_check.h"
 #include "daemon/cluster/config_maps.h"
 #include "daemon/cluster/fact_feed.h"
 #include "daemon/cluster/log_limiter.h"
@@ -21,6 +22,7 @@
 #include "daemon/directory/lookup_pool.h"
 #include "daemon/failover/role_keeper.h"
 #include "daemon/logging.h"
+#include "daemon/wall_clock.h"
 #include "kube/access.h"
 #include "kube/access_review.h"
 #include "kube/client.h"
@@ -48,12 +50,12 @@ class ClusterLink {
     // The first configuration has gone to on_facts, and nothing else is read yet. Returns where other replicas
     // reach our REST API. An error prevents the start.
     std::function<std::expected<std::string, std::string>()> on_configured;
-    std::function<void()> start_engine_afresh;  // Returns when the old engine has said its last.
-    std::function<bool()> engine_is_alive;      // From any thread.
+    // Returns when the old engine has said its last. The task runs while neither engine does.
+    std::function<void(const kube::Task&)> start_engine_afresh;
     std::function<void(const std::string&)> on_cannot_start;
   };
 
-  ClusterLink(kube::EventLoop& loop, Options options, Handlers handlers, api::Metrics& metrics);
+  ClusterLink(kube::EventLoop& loop, Options options, Handlers handlers, api::Metrics& metrics, WallClock& clock);
 
   // From the engine's thread. It never waits, since this link may be waiting for the engine.
   void carry_out(Effects effects);
@@ -73,7 +75,9 @@ class ClusterLink {
   std::expected<void, std::string> open_directory();
   void open_outbox();
   void take_over();
-  void stand_down();
+  void stand_down(const kube::Task& between_engines = [] {});
+  void follow_clock(Duration jump);
+  void once_settled(kube::Timer& timer, kube::Task task);
   void list_for_engine();
   void follow(Watch watch, std::list<kube::ListWatch>& watches);
   void note_listed(const kube::Resource& resource);
@@ -82,6 +86,7 @@ class ClusterLink {
   Options options_;
   Handlers handlers_;
   api::Metrics& metrics_;
+  WallClock& clock_;
   std::shared_ptr<spdlog::logger> log_ = logger_for("shim.client");
 
   kube::Client client_;
@@ -101,6 +106,8 @@ class ClusterLink {
   std::atomic<std::uint64_t> engine_number_;  // The effects of an engine that has been replaced are dropped.
   bool stopping_ = false;
   kube::Timer timer_;
+  std::optional<ClockCheck> clock_check_;
+  kube::Timer clock_reset_;  // While it is set, writes wait.
 };
 
 }  // namespace alicorn::cluster

@@ -19,8 +19,9 @@ namespace {
 // As long as one admission webhook may take. We wait a little longer, to hear the server say that it gave up.
 constexpr Duration kServerTimeout = std::chrono::seconds(30);
 constexpr Duration kWaitForVerdict = std::chrono::seconds(5);
-// The server counts a time-out from when the request arrives.
-constexpr Duration kTravelTime = std::chrono::seconds(1);
+// The server counts a time-out from when the request arrives, which may be its second copy.
+constexpr Duration kLongestWait = std::chrono::seconds(1);
+constexpr Duration kTravelTime = kLongestWait + kube::kLongestResendDelay;
 // Reading in bulk holds up the watches too, which is not worth it for the events of a pod or two.
 constexpr std::size_t kFewEvents = 8;
 
@@ -146,7 +147,7 @@ kube::Request Outbox::request_for(const Write& write, Duration timeout) {
           .content_type = std::string(encoded.content_type),
           .body = std::move(encoded.body),
           .deadline = timeout + kWaitForVerdict,
-          .longest_wait = kTravelTime,
+          .longest_wait = kLongestWait,
           .in_bulk = std::holds_alternative<MergedEvent>(write) && in_flight_.size() > kFewEvents};
 }
 

@@ -14,10 +14,11 @@
 
 #include "daemon/cluster/cluster_link.h"
 #include "daemon/engine_loop.h"
-#include "daemon/failover/probes.h"
 #include "daemon/host_name.h"
+#include "daemon/logging.h"
 #include "daemon/rest_server.h"
 #include "daemon/stop_signal.h"
+#include "daemon/wall_clock.h"
 #include "kube/event_loop.h"
 #include "kube/find_cluster.h"
 #include "kube/transport.h"
@@ -63,11 +64,14 @@ class LiveScheduler {
                .board = board_},
               {.on_facts = [this](std::vector<Fact> facts) { engine_.post(std::move(facts)); },
                .on_configured = [this] { return open_port(); },
-               .start_engine_afresh = [this] { engine_.start_afresh(); },
-               .engine_is_alive = [this] { return engine_.busy_for() < failover::kLongestStep; },
+               .start_engine_afresh = [this](const kube::Task& between) { engine_.start_afresh(between); },
                .on_cannot_start = [this](const std::string& why) { give_up(why); }},
-              *metrics_),
-        engine_([this](Effects effects) { link_.carry_out(std::move(effects)); }, metrics_) {}
+              *metrics_, clock_),
+        engine_([this](Effects effects) { link_.carry_out(std::move(effects)); }, metrics_, api::History::kPeriod,
+                [this] { return clock_.now(); }) {
+    board_->liveness().watch("engine", [this] { return engine_.busy_for(); });
+    board_->liveness().watch("Kubernetes I/O", [this] { return io_.stuck_for(); });
+  }
 
   std::expected<void, std::string> run() {
     std::jthread io_thread([this] { io_.run(); });
@@ -115,7 +119,8 @@ class LiveScheduler {
   std::expected<void, std::string> outcome_;
 
   std::shared_ptr<failover::NoticeBoard> board_ = std::make_shared<failover::NoticeBoard>();
-  std::shared_ptr<api::Metrics> metrics_ = std::make_shared<api::Metrics>();
+  std::shared_ptr<api::Metrics> metrics_ = std::make_shared<api::Metrics>(dropped_log_lines);
+  WallClock clock_;
   std::unique_ptr<kube::Transport> transport_;
   kube::EventLoop io_;
   ClusterLink link_;

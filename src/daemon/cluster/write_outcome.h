@@ -17,7 +17,7 @@ inline bool is_denied_by_webhook(const kube::Response& response) {
   return !response.server_error() && response.body.contains(R"("message":"admission webhook \")");
 }
 
-inline WriteOutcome outcome_of(const kube::Response& response) {
+inline WriteOutcome outcome_of_last_copy(const kube::Response& response) {
   if (response.failure != kube::Failure::None) return response.sent ? WriteOutcome::Unclear : WriteOutcome::NotTried;
   if (response.ok()) return WriteOutcome::Landed;
   if (is_denied_by_webhook(response)) return WriteOutcome::Refused;
@@ -30,16 +30,20 @@ inline WriteOutcome outcome_of(const kube::Response& response) {
   }
 }
 
+inline WriteOutcome outcome_of(const kube::Response& response) {
+  return response.resent && !response.ok() ? WriteOutcome::Unclear : outcome_of_last_copy(response);
+}
+
 // A 409 may also come from losing a race to charge a ResourceQuota. Then nothing exists, and no watch will say so.
 inline WriteOutcome outcome_of_create(const kube::Response& response) {
   const bool lost_race =
       response.status == kube::status::kConflict && !kube::already_exists(response) && !is_denied_by_webhook(response);
-  return lost_race ? WriteOutcome::NotTried : outcome_of(response);
+  return lost_race && !response.resent ? WriteOutcome::NotTried : outcome_of(response);
 }
 
 // A 5xx does not: it is what one tenant's broken admission webhook gives, and that must not slow the others.
 inline bool concerns_every_write(const kube::Response& response) {
-  return response.failure != kube::Failure::None || outcome_of(response) == WriteOutcome::NotTried;
+  return response.failure != kube::Failure::None || outcome_of_last_copy(response) == WriteOutcome::NotTried;
 }
 
 inline Duration retry_after_of(const kube::Response& response) {

@@ -13,7 +13,7 @@ LookupPool::LookupPool(kube::EventLoop& loop, Directory directory, Duration time
 }
 
 LookupPool::~LookupPool() {
-  const std::lock_guard lock(shared_->mutex);
+  const std::scoped_lock lock(shared_->mutex);
   shared_->pool = nullptr;
 }
 
@@ -44,7 +44,7 @@ void LookupPool::start(std::string user) {
   ++threads_;
   std::thread([shared = shared_, lookup, user = std::move(user)] {
     Groups groups = shared->directory(user);
-    const std::lock_guard lock(shared->mutex);
+    const std::scoped_lock lock(shared->mutex);
     if (shared->pool == nullptr) return;
     shared->pool->loop_.post([pool = shared->pool, lookup, groups = std::move(groups)] {
       --pool->threads_;

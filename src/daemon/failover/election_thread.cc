@@ -8,14 +8,20 @@
 namespace alicorn::failover {
 
 ElectionThread::ElectionThread(const kube::ClusterAccess& access, kube::LeaderElection::Candidate candidate,
-                               kube::LeaderElection::Handlers handlers)
-    : transport_(kube::make_curl_transport(access.endpoint)),
+                               kube::LeaderElection::Handlers handlers, Liveness& liveness)
+    : liveness_(liveness),
+      transport_(kube::make_curl_transport(access.endpoint)),
       loop_(*transport_, std::random_device()()),
       client_(loop_, access.identity, [](const std::string& /*the main client logs the same*/) {}),
       election_(client_, std::move(candidate), std::move(handlers)),
-      thread_([this] { loop_.run(); }) {}
+      thread_([this] { loop_.run(); }) {
+  liveness_.watch("Lease", [this] { return loop_.stuck_for(); });
+}
 
-ElectionThread::~ElectionThread() { loop_.stop(); }
+ElectionThread::~ElectionThread() {
+  liveness_.watch("Lease", nullptr);
+  loop_.stop();
+}
 
 void ElectionThread::campaign() {
   loop_.post([this] { election_.campaign(); });

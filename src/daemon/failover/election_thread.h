@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "base/time.h"
+#include "daemon/failover/liveness.h"
 #include "kube/access.h"
 #include "kube/client.h"
 #include "kube/event_loop.h"
@@ -17,7 +18,7 @@ namespace alicorn::failover {
 class ElectionThread {
  public:
   ElectionThread(const kube::ClusterAccess& access, kube::LeaderElection::Candidate candidate,
-                 kube::LeaderElection::Handlers handlers);
+                 kube::LeaderElection::Handlers handlers, Liveness& liveness);
   ~ElectionThread();
 
   void campaign();
@@ -26,6 +27,7 @@ class ElectionThread {
   void resign(Duration patience);
 
  private:
+  Liveness& liveness_;
   std::unique_ptr<kube::Transport> transport_;
   kube::EventLoop loop_;
   kube::Client client_;

@@ -59,7 +59,7 @@ class Relay {
 
   // Whether more may follow. It throws if the answer broke off, so that ours does too.
   bool take(std::string& out) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (unread_.empty() && result_.value_or(CURLE_OK) != CURLE_OK) throw std::runtime_error("the leader has gone");
     out += std::exchange(unread_, {});
     changed_.notify_all();
@@ -73,7 +73,7 @@ class Relay {
  private:
   template <typename Edit>
   void update(Edit edit) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     edit();
     changed_.notify_all();
     if (on_ready_ && (result_ || !unread_.empty())) std::exchange(on_ready_, nullptr)();

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "api/role.h"
+#include "daemon/failover/liveness.h"
 
 namespace alicorn::failover {
 
@@ -20,27 +21,31 @@ struct Duty {
 class NoticeBoard {
  public:
   void post(Duty duty) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     duty_ = std::move(duty);
   }
 
   Duty read() const {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return duty_;
   }
 
   // Why the ConfigMaps, as they are now, are not in force. Empty if they are.
   void post_refusal(std::string why) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     refusal_ = std::move(why);
   }
 
   std::string refusal() const {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return refusal_;
   }
 
+  Liveness& liveness() { return liveness_; }
+  const Liveness& liveness() const { return liveness_; }
+
  private:
+  Liveness liveness_;
   mutable std::mutex mutex_;
   Duty duty_;
   std::string refusal_;

@@ -2,14 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <chrono>
+
 namespace alicorn::failover {
 
 // An API server that is down is no reason to fail: a restart would not bring it back.
-http::Response liveness(Duration engine_busy_for) {
-  if (engine_busy_for < kLongestStep) return http::text_response(http::Status::Ok, "ok");
+http::Response liveness(const Liveness& threads) {
+  const auto stall = threads.stall();
+  if (!stall) return http::text_response(http::Status::Ok, "ok");
   return http::text_response(http::Status::Unavailable,
-                             fmt::format("The engine has been stuck in one step for {}.",
-                                         format_duration(std::chrono::floor<std::chrono::seconds>(engine_busy_for))));
+                             fmt::format("The {} thread has been stuck for {}.", stall->thread,
+                                         format_duration(std::chrono::floor<std::chrono::seconds>(stall->lasted))));
 }
 
 http::Response readiness(const Duty& duty) {

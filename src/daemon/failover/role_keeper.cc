@@ -48,8 +48,10 @@ void RoleKeeper::start(const kube::ClusterAccess& access, const std::string& ins
     metrics_.api_failed(verb, "leases", response.status);
     if (limiter.admit(loop_.now())) log_->warn("Could not {} the Lease: {}", verb, kube::describe(response));
   };
+  const auto is_fit_to_lead = [this] { return !board_->liveness().stall(); };
   election_.emplace(access, candidate_,
-                    kube::LeaderElection::Handlers{on_tenure, std::move(on_setback), handlers_.is_fit_to_lead});
+                    kube::LeaderElection::Handlers{on_tenure, std::move(on_setback), is_fit_to_lead},
+                    board_->liveness());
 }
 
 void RoleKeeper::caches_are_warm() {

@@ -28,7 +28,6 @@ class RoleKeeper {
     std::function<void()> on_take_over;
     std::function<void()> on_stand_down;
     std::function<void()> on_leave_to_write;  // What write_limit() says may have changed.
-    std::function<bool()> is_fit_to_lead;     // On the election's thread.
   };
 
   RoleKeeper(kube::EventLoop& loop, Mode mode, const std::string& namespace_name, api::Metrics& metrics,

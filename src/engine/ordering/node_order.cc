@@ -33,7 +33,7 @@ void NodeOrder::number_nodes() {
     if (rank.node != nullptr) by_name.push_back(&rank);
   }
   std::ranges::sort(by_name, [](const Rank* a, const Rank* b) { return a->node->name < b->node->name; });
-  for (std::uint32_t ordinal = 0; Rank * rank : by_name) rank->ordinal = ++ordinal;
+  for (std::uint32_t ordinal = 0; Rank* rank : by_name) rank->ordinal = ++ordinal;
   for (Block& block : blocks_) {
     for (Rank& rank : block.ranks) rank = ranks_[index_of(rank.node->id)];
   }

@@ -16,7 +16,7 @@ constexpr Duration kStaleReservation = std::chrono::minutes(120);
 // budget, is worth a look at all.
 bool is_good_enough(const Harm& least, std::size_t nodes_compared) {
   if (least.resisting != 0 || least.beyond_budgets != 0 || least.opted_out) return false;
-  return nodes_compared >= (least.originator ? 256 : 32);
+  return nodes_compared >= (least.originator ? 256U : 32U);
 }
 
 }  // namespace

@@ -24,12 +24,12 @@ class Doorbell {
   explicit Doorbell(asio::io_context& io) : io_(&io) {}
 
   void ring(std::function<void()> job) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (io_ != nullptr) asio::post(*io_, std::move(job));
   }
 
   void disconnect() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     io_ = nullptr;
   }
 

@@ -274,6 +274,11 @@ TEST(WriteOutcome, OnlyWhatCannotHaveLandedCountsAsNotCarriedOut) {
   EXPECT_EQ(outcome_of({.failure = kube::Failure::TimedOut}), Unclear);
   EXPECT_EQ(outcome_of({.failure = kube::Failure::Unreachable, .sent = false}), NotTried);
   EXPECT_EQ(retry_after_of({.status = 429}), 1s);
+  // Unless the second copy lands, the first still may.
+  for (const auto& [status, outcome] : statuses) {
+    EXPECT_EQ(outcome_of({.status = status, .resent = true}), outcome == Landed ? Landed : Unclear) << status;
+  }
+  EXPECT_TRUE(concerns_every_write({.status = 429, .resent = true}));
 }
 
 TEST(OutcomeOfCreate, AConflictMeansThatItExistsOnlyIfTheServerSaysSo) {

@@ -1,0 +1,30 @@
+"""An API server behind a load balancer turns HTTP/2 connections away at random, to spread its clients."""
+
+import re
+
+import pytest
+
+from kit import objects
+from kit.cluster import Cluster
+from kit.control_plane import ControlPlane
+from kit.kubelet import Kubelet
+from kit.process import eventually
+
+PODS = 600
+
+
+@pytest.fixture
+def cluster(tmp_path, request):
+    with ControlPlane(tmp_path, ("--goaway-chance=0.02",)) as plane:
+        made = Cluster(plane, Kubelet(plane.api), request.config.getoption("--scheduler"), plane.kubeconfig, "team")
+        yield made
+        made.kubelet.stop()
+        made.kill()
+
+
+def test_a_goaway_fails_no_write(cluster):
+    cluster.add_node("n1", str(PODS), memory="1Ti", extra={"pods": str(PODS)})
+    cluster.api.create_all(objects.pod("team", f"p{n}", "job") for n in range(PODS))
+    cluster.start()
+    eventually(lambda: len(cluster.bound()) == PODS, "every pod is bound", 120, 1)
+    assert re.findall(r"\nalicorn_api_errors_total\S+", cluster.http("/ws/v1/metrics")[1]) == []
