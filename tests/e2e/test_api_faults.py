@@ -11,9 +11,9 @@ import pytest
 
 from kit.cluster import PARTITION, queues
 from kit.fault_proxy import FaultProxy, cut, hang, lose_reply, refuse
-from kit.kubelet import millicores
 from kit.objects import YK, gang, member
 from kit.process import consistently, eventually
+from kit.requests import requests_of
 from kit.tunnel import Tunnels
 from operating import Operator
 
@@ -41,6 +41,10 @@ def queue_of(pod):
 
 def node_of(pod):
     return pod["spec"].get("nodeName")
+
+
+def millicores(pod):
+    return requests_of(pod)["cpu"]
 
 
 def usage(pods, key):
@@ -113,7 +117,7 @@ class Scene:
         cluster, pods = self.cluster, self.cluster.pods()
         by_node, by_queue = usage(pods, node_of), usage(pods, queue_of)
         nodes = [node["metadata"]["name"] for node in cluster.api.items("/api/v1/nodes")]
-        room = max(cluster.kubelet.capacity[node] - by_node[node] for node in nodes)
+        room = max(cluster.kubelet.capacity[node]["cpu"] - by_node[node] for node in nodes)
         for pod in pods:
             name, queue = pod["metadata"]["name"], queue_of(pod)
             if name.startswith("tg-"):
@@ -140,7 +144,7 @@ class Scene:
             eventually(lambda: not any(self.faults()), "the cluster is sound", PATIENCE, 0.25)
         assert list(self.faults()) == []
         consistently(lambda: not any(self.faults()), "the cluster stays sound", 1)
-        assert self.cluster.kubelet.overcommits == []
+        self.cluster.kubelet.verify()
         assert self.overruns == []
         assert self.cluster.schedulers == [self.scheduler]
         self.scheduler.assert_alive()
@@ -400,17 +404,37 @@ def test_watches_that_keep_expiring_cause_ever_rarer_lists(scene, proxy):
     scene.verify()
 
 
-def test_a_list_that_expires_between_pages_starts_again_and_infers_no_deletion(scene, proxy):
+def test_a_list_whose_pages_always_expire_is_read_whole_and_infers_no_deletion(scene, proxy):
     scene.submit("capped", 3)
     scene.submit("greedy", 7)
     scene.await_bound("", 8)
-    expired = proxy.inject(refuse(410), "list pods", 1, lambda page: "continue" in page.query)
+    expired = proxy.inject(refuse(410), "list pods", when=lambda page: "continue" in page.query)
     shorten_pages(proxy)
     expire_watches(proxy, "pods", "event")
     await_strike(expired)
     await_watches(proxy)
-    assert "continue" not in proxy.seen("list pods")[3].query
+    assert [sorted(page.query) for page in proxy.seen("list pods")[1:]] == [["limit"], ["continue", "limit"], []]
     assert len(proxy.seen(BIND)) == 8
+    scene.verify()
+
+
+def test_a_pod_that_only_a_broken_whole_list_has_shown_is_forgotten(scene, proxy):
+    scene.submit("greedy", 9)
+    scene.await_bound("greedy", 8)
+
+    def delete_a_pod_and_cut(proxy, request):
+        reply = proxy.forward(request)
+        scene.cluster.delete(scene.cluster.bound()[0])
+        reply.may_end = lambda: False
+        return reply
+
+    proxy.inject(refuse(410), "list pods", when=lambda page: "continue" in page.query)
+    broken = proxy.inject(delete_a_pod_and_cut, "list pods", 1, lambda page: "limit" not in page.query)
+    shorten_pages(proxy)
+    expire_watches(proxy, "pods", "event")
+    await_strike(broken)
+    await_watches(proxy)
+    scene.await_bound("greedy", 8)
     scene.verify()
 
 

@@ -146,7 +146,7 @@ def test_a_preview_changes_nothing_and_its_preemption_shows_on_both_sides(scene)
     plan = post(scene, "preview", guaranteed)["plan"]
     assert [(pod["name"][:3], pod["fate"]) for pod in plan["pods"]] == [("big", "preempt"), ("sma", "start")]
     assert post(scene, "preview", file_with())["plan"]["changes"] is False
-    scene.stays_pending("small", 3)
+    scene.stays_pending("small", "nodes", "no-guarantee")
     assert ask(scene, "configuration")["text"] == file_with()
 
     scene.reload(guaranteed)

@@ -206,7 +206,7 @@ def test_a_new_leader_lists_before_it_binds(cluster, pair):
             lambda: standby.asked.queue("root.default").get("allocatedResource", {}).get("vcore") == 3000,
             "it counts what its watch has not shown",
         )
-    cluster.stays_pending("gated")
+    standby.asked.stays_pending("gated", "queue-quota")
 
 
 def test_a_frozen_leader_is_replaced_after_its_lease_and_comes_back_as_a_standby(cluster, pair):

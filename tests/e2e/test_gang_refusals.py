@@ -1,5 +1,7 @@
 """A gang that is declared wrongly, or whose placeholders the API server may refuse, and what its owner is told."""
 
+import time
+
 import pytest
 
 from kit import objects
@@ -82,7 +84,7 @@ def test_a_forbidden_placeholder_is_quoted_and_tried_until_the_timeout(cluster, 
     cluster.submit("driver", "job", annotations=gang("driver", SPARK, policy))
     status = {"hard": {"requests.cpu": "3"}, "used": {"requests.cpu": "1"}}  # as the quota controller would count
     cluster.api.patch(limit_cpu(cluster, "3") + "/status", {"status": status})
-    cluster.stays_pending("driver", 4)  # the pod's age must not shorten the time-out
+    time.sleep(4)  # The pod's age must not shorten the time-out.
     cluster.start()
     consistently(waits, "the gang keeps trying", 4)
     assert cluster.told("driver", REASON, "exceeded quota: cpu")["type"] == "Warning"

@@ -133,4 +133,4 @@ def test_a_pod_with_resource_claims_waits_with_a_reason(cluster):
     assert "resourceClaims" in event["message"]
     cluster.submit("sibling")
     assert cluster.node_of("sibling") == "n1"
-    cluster.stays_pending("p", 1)
+    cluster.stays_pending("p", "unsupported")

@@ -37,7 +37,7 @@ def test_an_application_id_does_not_open_another_namespaces_queue(cluster, neigh
     cluster.submit("large", "job", cpu="8")
     cluster.submit("small", "job")
     cluster.node_of("small")
-    cluster.stays_pending("large")
+    cluster.stays_pending("large", "queue-quota")
     assert cluster.queue(f"root.{cluster.namespace}")["allocatedResource"]["vcore"] == 1000
 
 
@@ -65,7 +65,8 @@ def test_a_pod_that_binds_itself_opens_no_way_round_the_acls(cluster):
     cluster.submit("wedge", "job", "root.closed", cpu="1m", nodeName="n1", annotations=user("raj"))
     time.sleep(2)
     cluster.submit("large", "job", "root.closed", cpu="6", annotations=user("raj"))
-    cluster.stays_pending("large")
+    eventually(lambda: cluster.pod("large")["status"]["phase"] == "Failed", "the pod is rejected")
+    assert cluster.bound() == ["wedge"]
 
 
 def test_a_tenants_daemonset_pod_evicts_no_equal(cluster, neighbour):
@@ -74,13 +75,12 @@ def test_a_tenants_daemonset_pod_evicts_no_equal(cluster, neighbour):
     theirs = neighbour("work", cpu="2")
     eventually(lambda: theirs()["spec"].get("nodeName"), "the neighbour's pod is bound")
     cluster.submit("agent", owner="DaemonSet", affinity=objects.on_node("n1"))
-    cluster.stays_pending("agent")
+    cluster.stays_pending("agent", "nodes", seconds=4)
     assert "deletionTimestamp" not in theirs()["metadata"]
 
 
 def test_binds_that_hang_in_one_namespace_delay_no_other(cluster, neighbour):
     cluster.add_node("n1", "1000", extra={"pods": "1000"})
-    cluster.kubelet.capacity.clear()
     with socket.create_server(("127.0.0.1", 0), backlog=1000) as silent, contextlib.ExitStack() as undo:
         hook = objects.dead_webhook("silent", "pods/binding", "CREATE", silent.getsockname()[1])
         hook["webhooks"][0] |= {
@@ -138,7 +138,6 @@ def test_a_rejected_pod_that_its_owner_would_create_again_stays_pending(cluster,
 
 def test_many_namespaces_whose_binds_hang_delay_no_other_and_no_event(cluster):
     cluster.add_node("n1", "1000", memory="1Ti", extra={"pods": "1000"})
-    cluster.kubelet.capacity.clear()
     hanging = [f"{cluster.namespace}-hanging-{n}" for n in range(4)]
     with socket.create_server(("127.0.0.1", 0), backlog=1000) as silent, contextlib.ExitStack() as undo:
         hook = objects.dead_webhook("silent", "pods/binding", "CREATE", silent.getsockname()[1])
