@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(alicorn VERSION 0.1.0 LANGUAGES CXX)
 
 option(ALICORN_TESTS "Build the unit and scenario tests" ON)
-option(ALICORN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(ALICORN_SMALL_UNITS "Compile each directory by itself, which is slower at first and quicker after an edit" OFF)
+set(ALICORN_SANITIZERS "" CACHE STRING "What to pass to -fsanitize, such as address,undefined")
 option(ALICORN_FUZZ "Build for libFuzzer, which needs clang" OFF)
 
 include(cmake/toolchain.cmake)

@@ -6,16 +6,23 @@ E2E_JOBS ?= 4
 SECONDS ?= 60
 PREFIX ?= /usr/local
 PACKAGES ?= build/packages
+IMAGE ?= build/alicorn-image.tar
 
 VENV := build/venv/bin
-PROGRAMS := $(CURDIR)/build/programs
+PROGRAMS := $(CURDIR)/build/programs$(if $(KUBERNETES),-$(KUBERNETES))
+FIND_PROGRAMS := KUBERNETES="$(KUBERNETES)" scripts/find-programs.sh "$(PROGRAMS)"
+PYTEST := KUBEBUILDER_ASSETS="$(PROGRAMS)" $(VENV)/pytest
 NODE_MODULES := ui/node_modules/.package-lock.json
 BENCH := KUBEBUILDER_ASSETS="$(PROGRAMS)" python3
 ALICORN := 'alicorn=build/alicorn run --listen 127.0.0.1:{port}'
 CEILING := ceiling=build/bench/bind_only
+THREADED := api daemon http kube webhook
+THREADED_E2E := api_faults browse demo failover goaway groups metrics reload rest webhook
 CXX_FILES = $(shell find src tests bench -name '*.h' -o -name '*.cc' -o -name '*.cpp')
 
-.PHONY: build install package run test test-unit test-sanitize test-ui test-e2e fuzz soak lint format bench bench-e2e bench-dump bench-failover bench-ui help programs
+.PHONY: build install package image run help programs lint format fuzz soak
+.PHONY: test test-unit test-sanitize test-ui test-e2e test-node test-threads
+.PHONY: bench bench-e2e bench-dump bench-failover bench-ui
 .NOTPARALLEL:
 
 build: ## Build the optimised binary, build/alicorn
@@ -31,6 +38,10 @@ package: build ## Make a .deb and a tarball in build/packages
 	cpack --config build/CPackConfig.cmake -B "$(abspath $(PACKAGES))"
 	@rm -r "$(PACKAGES)/_CPack_Packages"
 
+image: build ## Make the container image, as the OCI archive build/alicorn-image.tar
+	@scripts/install-packages.sh image
+	scripts/make-image.sh build/alicorn "$(IMAGE)"
+
 # Many shells export KUBECONFIG. That alone must never start a scheduler on somebody's cluster.
 run: build ## Run the demo or, with KUBECONFIG=file on the command line, schedule that cluster
 ifeq ($(origin KUBECONFIG)$(if $(KUBECONFIG),, empty),command line)
@@ -39,7 +50,11 @@ else
 	build/alicorn demo
 endif
 
-test: test-unit test-sanitize test-ui test-e2e ## Run every test
+# The end-to-end tests leave a core idle, so the sanitizers' build runs beside them. All is installed first, since two
+# stages must not install at once.
+test: programs $(VENV)/.installed $(NODE_MODULES) ## Run the tests, and print each stage's time; WITH=lint adds that
+	@scripts/install-packages.sh build test sanitizers browser package image $(filter lint,$(WITH))
+	@scripts/run-stages.sh 'test-unit test-e2e' 'test-sanitize test-ui' $(WITH)
 
 test-unit: ## Run the unit and scenario tests, optimised
 	@scripts/install-packages.sh build test
@@ -48,7 +63,7 @@ test-unit: ## Run the unit and scenario tests, optimised
 	ctest --test-dir build --parallel $(JOBS) --output-on-failure --no-tests=error
 
 test-sanitize: ## Run them under AddressSanitizer and UndefinedBehaviorSanitizer
-	@scripts/install-packages.sh build test
+	@scripts/install-packages.sh build test sanitizers
 	cmake --preset sanitize --log-level=WARNING
 	cmake --build build/sanitize --parallel $(JOBS) --target unit_tests
 	ctest --test-dir build/sanitize --parallel $(JOBS) --output-on-failure --no-tests=error
@@ -56,12 +71,25 @@ test-sanitize: ## Run them under AddressSanitizer and UndefinedBehaviorSanitizer
 test-ui: $(NODE_MODULES) ## Run the web UI's unit tests; its browser tests are among the end-to-end ones
 	npm --prefix ui test
 
-test-e2e: build programs $(VENV)/.installed ## Run the end-to-end tests; ARGS go to pytest
-	@scripts/install-packages.sh browser
-	KUBEBUILDER_ASSETS="$(PROGRAMS)" $(VENV)/pytest --numprocesses $(E2E_JOBS) --dist worksteal $(ARGS)
+test-e2e: build programs $(VENV)/.installed ## Run the end-to-end tests; KUBERNETES=1.30.3 chooses a version, and ARGS go to pytest
+	@scripts/install-packages.sh browser package image
+	$(PYTEST) --numprocesses $(E2E_JOBS) --dist worksteal $(ARGS)
+
+test-node: image programs $(VENV)/.installed-node ## As root, run the chart and Spark on a real kubelet; ARGS go to pytest
+	@scripts/install-packages.sh kubelet
+	@$(FIND_PROGRAMS) kubelet containerd containerd-shim-runc-v2 ctr runc host-local busybox
+	PATH="$(PROGRAMS):$$PATH" $(VENV)/python tests/node/enclose.py env $(PYTEST) tests/node --verbose $(ARGS)
+
+test-threads: programs $(VENV)/.installed ## Run the tests that start threads under ThreadSanitizer; ARGS go to pytest
+	@scripts/install-packages.sh build test sanitizers
+	cmake --preset threads --log-level=WARNING
+	cmake --build build/threads --parallel $(JOBS) --target alicorn $(THREADED:%=%_test)
+	for name in $(THREADED); do build/threads/tests/$${name}_test --gtest_brief=1 || exit; done
+	TSAN_OPTIONS=halt_on_error=1 $(PYTEST) --numprocesses $(E2E_JOBS) --dist worksteal $(THREADED_E2E:%=tests/e2e/test_%.py) \
+	  --scheduler 'build/threads/alicorn run --listen 127.0.0.1:{port}' $(ARGS)
 
 fuzz: ## Run each fuzz target for SECONDS, by default 60; TARGETS='pod watch' chooses some
-	@scripts/install-packages.sh build test fuzz
+	@scripts/install-packages.sh build test sanitizers
 	cmake --preset fuzz --log-level=WARNING
 	cmake --build build/fuzz --parallel $(JOBS) --target fuzzer
 	@scripts/fuzz.sh $(SECONDS) $(JOBS) $(TARGETS)
@@ -74,18 +102,18 @@ soak: ## Play the fault simulation with fresh seeds; ARGS=--help lists the optio
 
 lint: programs $(VENV)/.installed $(NODE_MODULES) ## Run the linters; UNITS=regex narrows clang-tidy
 	@scripts/install-packages.sh build test lint
-	@echo clang-format && clang-format-19 --dry-run --Werror $(CXX_FILES)
+	@echo clang-format && clang-format-22 --dry-run --Werror $(CXX_FILES)
 	$(VENV)/ruff format --check
 	$(VENV)/ruff check
 	$(VENV)/mypy
 	npm --prefix ui run lint
 	"$(PROGRAMS)/helm" lint --strict --quiet deploy/helm/alicorn
-	cmake --preset release --log-level=WARNING -DALICORN_TESTS=ON
-	run-clang-tidy-19 -p build -j $(JOBS) -quiet '$(UNITS)'
+	cmake --preset lint --log-level=WARNING
+	run-clang-tidy-22 -p build/lint -j $(JOBS) -quiet '$(UNITS)'
 
 format: $(VENV)/.installed $(NODE_MODULES) ## Format the C++, the Python and the web UI in place
 	@scripts/install-packages.sh lint
-	@echo clang-format && clang-format-19 -i $(CXX_FILES)
+	@echo clang-format && clang-format-22 -i $(CXX_FILES)
 	$(VENV)/ruff check --select I --fix
 	$(VENV)/ruff format
 	npm --prefix ui run format
@@ -125,11 +153,15 @@ help: ## List the targets
 
 programs:
 	@scripts/install-packages.sh python programs package
-	@scripts/find-programs.sh "$(PROGRAMS)"
+	@$(FIND_PROGRAMS) etcd slapd prometheus promtool helm kube-apiserver kube-controller-manager kube-scheduler kubectl
 
 $(VENV)/.installed: scripts/requirements.txt
 	@scripts/install-packages.sh python
 	python3 -m venv --clear build/venv
+	$(VENV)/pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@
+
+$(VENV)/.installed-node: scripts/requirements-node.txt $(VENV)/.installed
 	$(VENV)/pip install --quiet --disable-pip-version-check --requirement $<
 	@touch $@
 

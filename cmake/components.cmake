@@ -1,11 +1,14 @@
-# Gives a target every source below a folder. Each directory compiles as one unit: on two cores, parsing the same
-# library headers once per file would cost several times more than the code itself.
+# Gives a target every source below a folder, compiled as one unit: parsing the same headers, and instantiating the same
+# templates, once per file would cost several times more than the code itself.
 function(alicorn_sources target folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cc")
   target_sources(${target} PRIVATE ${sources})
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH directory)
+    set(directory "${folder}")
+    if(ALICORN_SMALL_UNITS)
+      cmake_path(GET source PARENT_PATH directory)
+    endif()
     cmake_path(GET directory FILENAME group)
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
   endforeach()

@@ -22,14 +22,16 @@ add_compile_options(-ffp-contract=off)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # g++ 12 reports these falsely inside std::string and std::optional when it optimises.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+else()
+  # g++ 12's std::stable_sort calls a function that it has deprecated itself, and Google Benchmark uses __COUNTER__.
+  add_compile_options(-Wno-deprecated-declarations -Wno-c2y-extensions)
 endif()
 
-if(ALICORN_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
-  add_link_options(-fsanitize=address,undefined)
+if(ALICORN_SANITIZERS)
+  add_compile_options(-fsanitize=${ALICORN_SANITIZERS} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${ALICORN_SANITIZERS})
 endif()
 
 if(ALICORN_FUZZ)
-  # g++ 12's std::stable_sort calls a function that it has deprecated itself.
-  add_compile_options(-fsanitize=fuzzer-no-link -Wno-deprecated-declarations)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()

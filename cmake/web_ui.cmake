@@ -10,7 +10,9 @@ list(FILTER ui_inputs EXCLUDE REGEX "[.]gen[.]ts$")
 set(ui_files index.html app.js app.css icon.svg)
 list(TRANSFORM ui_files PREPEND "${ui_folder}/")
 
-add_custom_command(OUTPUT "${ui_installed}" COMMAND "${NPM}" ci --no-audit --no-fund --loglevel=error
+# A new build folder runs every command once, but the packages are shared with the other folders, which may be in use.
+add_custom_command(OUTPUT "${ui_installed}"
+                   COMMAND test "${ui_installed}" -nt package-lock.json || "${NPM}" ci --no-audit --no-fund --loglevel=error
                    DEPENDS "${ui_source}/package-lock.json" WORKING_DIRECTORY "${ui_source}"
                    COMMENT "Installing the web UI's packages")
 add_custom_command(OUTPUT ${ui_files} COMMAND "${NPM}" run --silent build -- --outDir "${ui_folder}"

@@ -7,6 +7,8 @@ fail() {
   exit 1
 }
 
+is_debian_12() { grep --quiet --no-messages '^VERSION_CODENAME=bookworm' /etc/os-release; }
+
 as_root() {
   if ((EUID == 0)); then
     "$@"

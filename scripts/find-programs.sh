@@ -1,14 +1,31 @@
 #!/usr/bin/env bash
-# Fills a folder with links to etcd, slapd, Prometheus, Helm and the Kubernetes programs that tests and benchmarks start.
-# Each is taken from $KUBEBUILDER_ASSETS or PATH, or else downloaded, once, into the user's cache.
-#   find-programs.sh FOLDER
+# Fills a folder with links to programs that tests and benchmarks start. Each is taken from $KUBEBUILDER_ASSETS or PATH,
+# or else downloaded, once, into the user's cache. With $KUBERNETES, Kubernetes' own programs are of that version.
+#   find-programs.sh FOLDER PROGRAM...
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
-readonly version=1.34.3
+readonly version=${KUBERNETES:-1.34.3}
 readonly helm_version=4.2.0
 readonly cache=${XDG_CACHE_HOME:-$HOME/.cache}/alicorn
 readonly links=$1
+shift
+
+# The Debian package of each program that comes from one, and its path there.
+declare -A debian=(
+  [etcd]="etcd-server usr/bin/etcd"
+  [slapd]="slapd usr/sbin/slapd"
+  [prometheus]="prometheus usr/bin/prometheus"
+  [promtool]="prometheus usr/bin/promtool"
+  [containerd]="containerd usr/bin/containerd"
+  [containerd-shim-runc-v2]="containerd usr/bin/containerd-shim-runc-v2"
+  [ctr]="containerd usr/bin/ctr"
+  [runc]="runc usr/sbin/runc"
+  [host-local]="containernetworking-plugins usr/lib/cni/host-local"
+  [busybox]="busybox-static bin/busybox"
+)
+
+[[ $version =~ ^1\.[0-9]+\.[0-9]+$ ]] || fail "KUBERNETES is '$version'. Give a whole version, such as KUBERNETES=1.30.3."
 
 # Installing the package would start a service, now and at every boot. Unpacking it does not.
 unpack_package() {
@@ -51,20 +68,24 @@ fill_once() {
   touch "$folder/.complete"
 }
 
+# Whether one that is already installed will do. The node's programs must suit each other, and BusyBox be static.
+may_be_any() {
+  case $1 in
+    kube*) [[ -z ${KUBERNETES:-} ]] ;;
+    containerd* | ctr | runc | host-local | busybox) false ;;
+    *) true ;;
+  esac
+}
+
 conda=$(type -P micromamba || type -P conda || true)
 mkdir -p "$links"
-for program in etcd slapd prometheus promtool helm kube-apiserver kube-controller-manager kube-scheduler kubectl; do
-  if path=$(PATH=${KUBEBUILDER_ASSETS:+$KUBEBUILDER_ASSETS:}$PATH type -P "$program"); then
+for program in "$@"; do
+  if may_be_any "$program" && path=$(PATH=${KUBEBUILDER_ASSETS:+$KUBEBUILDER_ASSETS:}$PATH type -P "$program"); then
     :
-  elif [[ $program == etcd ]]; then
-    package=etcd-server fill_once etcd unpack_package
-    path=$cache/etcd/usr/bin/etcd
-  elif [[ $program == slapd ]]; then
-    package=slapd fill_once slapd unpack_package
-    path=$cache/slapd/usr/sbin/slapd
-  elif [[ $program == prometheus || $program == promtool ]]; then
-    package=prometheus fill_once prometheus unpack_package
-    path=$cache/prometheus/usr/bin/$program
+  elif [[ -v debian[$program] ]]; then
+    read -r package path <<< "${debian[$program]}"
+    fill_once "$package" unpack_package
+    path=$cache/$package/$path
   elif [[ $program == helm && -n $conda ]]; then
     packages="kubernetes-helm=$helm_version" fill_once "kubernetes-helm-$helm_version" install_from_conda_forge
     path=$cache/kubernetes-helm-$helm_version/env/bin/helm

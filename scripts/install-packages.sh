@@ -12,14 +12,17 @@ declare -A groups=(
            libcsv-dev libldap-dev libldap-common prometheus-cpp-dev zlib1g-dev"
   [test]="libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev"
   [python]="python3 python3-venv ca-certificates"
-  # The libraries are those that slapd needs. The shells try the completions.
-  [programs]="curl ca-certificates openssl libltdl7 libodbc2 libwrap0 fish zsh"
+  # The libraries are those that slapd needs. The shells try the completions, and libfaketime sets clocks.
+  [programs]="curl ca-certificates openssl libltdl7 libodbc2 libwrap0 fish zsh libfaketime"
   [node]=""
   [browser]="chromium"
   [package]="dpkg-dev file"
-  [lint]="clang-format-19 clang-tidy-19"
-  # llvm-19 has the symbolizer, which puts names and lines into a stack trace.
-  [fuzz]="clang-19 libclang-rt-19-dev llvm-19"
+  [image]="umoci ca-certificates"
+  # For the tests on a real node. The libraries are runc's and containerd's.
+  [kubelet]="iproute2 util-linux mount libseccomp2 openjdk-17-jre-headless"
+  [lint]="clang-22 clang-format-22 clang-tidy-22"
+  # llvm-22 has the symbolizer, which puts names and lines into a stack trace.
+  [sanitizers]="clang-22 libclang-rt-22-dev llvm-22"
 )
 
 has_node() {
@@ -34,7 +37,7 @@ for group in "$@"; do
 done
 ((${#wanted[@]} > 0)) || exit 0
 
-if ! grep --quiet --no-messages '^VERSION_CODENAME=bookworm' /etc/os-release; then
+if ! is_debian_12; then
   say "this is not Debian 12, so nothing is installed. You need your system's equivalents of: ${wanted[*]}"
   exit 0
 fi

@@ -14,6 +14,8 @@ foreach(name IN ITEMS base config constraints engine workload kube http api webh
   target_compile_definitions(${name}_test PRIVATE ALICORN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name}_test PRIVATE alicorn_${name} GTest::gmock_main rapidcheck simdjson::simdjson
                                              Boost::json)
+  # The component is what must be tested as it ships. Optimising the assertions too would only take time.
+  target_compile_options(${name}_test PRIVATE -O0)
   add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
   add_dependencies(unit_tests ${name}_test)
 endforeach()

@@ -39,7 +39,7 @@ class Indexed {
 
  private:
   struct State {
-    typename LabelIndex<Key, State>::Filing filing;
+    LabelIndex<Key, State>::Filing filing;
   };
   LabelIndex<Key, State> index_;
   Interner<Key, State> interner_;
