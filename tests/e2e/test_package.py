@@ -1,11 +1,13 @@
-"""`make install` and `make package`, with the result used far from the checkout."""
+"""`make install`, `make package` and `make image`, with the result used far from the checkout."""
 
+import json
 import os
 import pty
 import re
 import select
 import shlex
 import subprocess
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -89,6 +91,66 @@ def test_the_deb_depends_on_the_package_of_every_library(packages, installed):
         owners = {line.split(":")[0] for line in run("dpkg-query", "--search", f"*/{library}").splitlines()}
         aliases = run("dpkg-query", "--show", "--showformat=${Provides},", *owners)  # as libspdlog1.10-fmt9
         assert {*owners, *re.split("[, ]", aliases)} & depends, library
+
+
+@pytest.fixture(scope="module")
+def image(tmp_path_factory):
+    """Its settings, and the folder of its files."""
+    folder = tmp_path_factory.mktemp("image")
+    make("image", f"IMAGE={folder}/image.tar")
+    assert (folder / "image.tar").stat().st_size < 60e6
+    run("tar", "--extract", "--file=image.tar", cwd=folder)
+
+    def blob(descriptor):
+        return folder / "blobs" / descriptor["digest"].replace(":", "/")
+
+    (listed,) = json.loads((folder / "index.json").read_text())["manifests"]
+    manifest = json.loads(blob(listed).read_text())
+    (layer,) = manifest["layers"]
+    with tarfile.open(blob(layer)) as files:
+        assert {(file.uid, file.mode & 0o6026) for file in files if not file.issym()} == {(0, 0o004)}, (
+            "all may read, and only root write"
+        )
+        files.extractall(folder / "root", filter="data")
+    return json.loads(blob(manifest["config"]).read_text())["config"], folder / "root"
+
+
+def test_the_image_has_every_library_that_its_programs_need(image):
+    _, root = image
+    (loader,) = {file.name: file for file in sorted(root.glob("**/ld-linux*"))}.values()
+    folders = ":".join({str(library.parent) for library in root.glob("**/*.so*")})
+    for name in ("usr/bin/alicorn", "bin/sleep"):
+        found = re.findall(r"=> (\S+)", run(loader, "--library-path", folders, "--list", root / name))
+        assert found
+        assert [path for path in found if not path.startswith(str(root))] == []
+
+
+def test_the_image_lists_its_packages_with_their_licences_and_takes_no_settings_of_this_machine(image):
+    _, root = image
+    packages = {file.name for file in (root / "var/lib/dpkg/status.d").iterdir()}
+    assert {"libc6", "libcurl4", "libldap-2.5-0", "ca-certificates"} <= packages
+    assert {file.parent.name for file in root.glob("usr/share/doc/*/copyright")} == {*packages, "alicorn"}
+    authorities = list(Path("/usr/share/ca-certificates/mozilla").iterdir())
+    assert (root / "etc/ssl/certs/ca-certificates.crt").read_text().count("-----BEGIN") == len(authorities)
+    assert re.findall(r"(?m)^\w+", (root / "etc/passwd").read_text()) == ["root", "alicorn", "nobody"]
+
+
+def test_the_dockerfile_has_the_images_settings(image):
+    settings, _ = image
+    last_stage = (CHECKOUT / "Dockerfile").read_text().rpartition("\nFROM ")[2]
+
+    def values(instruction):
+        return re.findall(rf"(?m)^{instruction} (.*)", last_stage)
+
+    assert settings == {
+        "User": "4444:4444",
+        "Env": values("ENV"),
+        "ExposedPorts": {port: {} for port in values("EXPOSE")[0].split()},
+        "Labels": dict(shlex.split(label)[0].split("=") for label in values("LABEL")),
+        "Entrypoint": json.loads(values("ENTRYPOINT")[0]),
+        "Cmd": json.loads(values("CMD")[0]),
+    }
+    assert values("USER") == [settings["User"]]
 
 
 @pytest.fixture
