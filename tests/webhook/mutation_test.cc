@@ -271,7 +271,9 @@ TEST(Workload, CarriesItsSubmitter) {
                   {.name = "forged by update", .was = Lines{kOfAnn}, .is = {kOfBob}, .refused = kForged},
                   {.name = "forged by a label in an update", .was = Lines{}, .is = {label}, .refused = kForgedLabel}});
   }
-  expect_cases("ReplicaSet", {{.name = "a Deployment's stays as it is", .by = kController}});
+  expect_cases("ReplicaSet",
+               {{.name = "a Deployment's stays as it is", .by = kController},
+                {.name = "also if the controllers share one user", .by = {.name = "system:kube-controller-manager"}}});
 }
 
 TEST(StoredUser, IsJudgedWithoutCountingOnAPatch) {

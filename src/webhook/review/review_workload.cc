@@ -1,6 +1,7 @@
 #include <simdjson.h>
 
 #include <algorithm>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -27,7 +28,9 @@ workload::Json template_of(workload::Json object, const WorkloadKind& kind) {
 
 // The Deployment controller knows its ReplicaSet by the template. If that changed, it would make new ones without end.
 bool must_stay_as_written(const Admission& admission, const AdmissionSettings& settings) {
-  return admission.kind == "ReplicaSet" && settings.system_users.match(admission.requester.name);
+  const std::string& user = admission.requester.name;
+  return admission.kind == "ReplicaSet" &&
+         (settings.system_users.match(user) || user == "system:kube-controller-manager");
 }
 
 // A manifest that replaces the object knows nothing of our annotation. Without it the pods would be the controller's,
