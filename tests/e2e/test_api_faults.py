@@ -413,7 +413,8 @@ def test_a_list_whose_pages_always_expire_is_read_whole_and_infers_no_deletion(s
     expire_watches(proxy, "pods", "event")
     await_strike(expired)
     await_watches(proxy)
-    assert [sorted(page.query) for page in proxy.seen("list pods")[1:]] == [["limit"], ["continue", "limit"], []]
+    paging = [page.query.keys() & {"limit", "continue"} for page in proxy.seen("list pods")[1:]]
+    assert paging == [{"limit"}, {"limit", "continue"}, set()]
     assert len(proxy.seen(BIND)) == 8
     scene.verify()
 

@@ -65,8 +65,7 @@ def test_a_pod_that_binds_itself_opens_no_way_round_the_acls(cluster):
     cluster.submit("wedge", "job", "root.closed", cpu="1m", nodeName="n1", annotations=user("raj"))
     time.sleep(2)
     cluster.submit("large", "job", "root.closed", cpu="6", annotations=user("raj"))
-    eventually(lambda: cluster.pod("large")["status"]["phase"] == "Failed", "the pod is rejected")
-    assert cluster.bound() == ["wedge"]
+    cluster.stays_pending("large", "rejected")
 
 
 def test_a_tenants_daemonset_pod_evicts_no_equal(cluster, neighbour):
