@@ -1,8 +1,17 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
-# One program for each folder of tests, linked with the component of the same name.
 add_custom_target(unit_tests)
+
+# Has ctest run the GoogleTest program <name>_test.
+function(alicorn_test name)
+  # The components are what must be tested as they ship. Optimising the assertions too would only take time.
+  target_compile_options(${name}_test PRIVATE -O0)
+  add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
+  add_dependencies(unit_tests ${name}_test)
+endfunction()
+
+# One program for each folder of tests, linked with the component of the same name.
 foreach(name IN ITEMS base config constraints engine workload kube http api webhook sim plan daemon cli)
   file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cc")
   if(NOT sources)
@@ -14,10 +23,7 @@ foreach(name IN ITEMS base config constraints engine workload kube http api webh
   target_compile_definitions(${name}_test PRIVATE ALICORN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name}_test PRIVATE alicorn_${name} GTest::gmock_main rapidcheck simdjson::simdjson
                                              Boost::json)
-  # The component is what must be tested as it ships. Optimising the assertions too would only take time.
-  target_compile_options(${name}_test PRIVATE -O0)
-  add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
-  add_dependencies(unit_tests ${name}_test)
+  alicorn_test(${name})
 endforeach()
 
 # Without its definitions spdlog's headers would compile a second, private registry of loggers.
@@ -38,8 +44,7 @@ add_executable(growth_test)
 alicorn_sources(growth_test "${CMAKE_CURRENT_SOURCE_DIR}/growth")
 target_compile_definitions(growth_test PRIVATE ALICORN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(growth_test PRIVATE harness alicorn_workload GTest::gtest_main simdjson::simdjson Boost::json)
-add_test(NAME growth COMMAND growth_test --gtest_brief=1)
-add_dependencies(unit_tests growth_test)
+alicorn_test(growth)
 
 add_executable(soak)
 alicorn_sources(soak "${CMAKE_CURRENT_SOURCE_DIR}/soak")
