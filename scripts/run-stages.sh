@@ -15,7 +15,7 @@ run_stage() {
   say "started $stage; its output goes to $logs/$stage.log"
   { time nice -n "$niceness" make --no-print-directory "$stage" &> "$logs/$stage.log"; } 2> "$logs/$stage.time" ||
     result=FAILED
-  read -r elapsed user system < "$logs/$stage.time"
+  read -r elapsed user system < <(tail --lines=1 "$logs/$stage.time") # Bash reports a signal on the line before.
   printf '%-14s %s in %4d s, with %4d s of CPU\n' "$stage" "$result" "$elapsed" "$((user + system))" |
     tee --append "$logs/summary" >> "$logs/$stage.log"
   flock "$logs" cat "$logs/$stage.log"
@@ -25,14 +25,15 @@ run_stage() {
 # The background lists would otherwise outlive Ctrl-C.
 trap 'trap - INT TERM; kill 0' INT TERM
 
-niceness=0
+lists=()
 for list in "$@"; do
-  for stage in $list; do run_stage "$niceness" "$stage" || break; done &
-  niceness=$((niceness + 10))
+  for stage in $list; do run_stage "$((10 * ${#lists[@]}))" "$stage" || exit; done &
+  lists+=($!)
 done
-wait
+status=0
+for list in "${lists[@]}"; do wait "$list" || status=1; done
 
 echo
 cat "$logs/summary"
 echo "All stages took $SECONDS s."
-! grep --quiet FAILED "$logs/summary"
+exit "$status"
