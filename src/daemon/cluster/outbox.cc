@@ -19,8 +19,8 @@ namespace {
 // As long as one admission webhook may take. We wait a little longer, to hear the server say that it gave up.
 constexpr Duration kServerTimeout = std::chrono::seconds(30);
 constexpr Duration kWaitForVerdict = std::chrono::seconds(5);
+constexpr Duration kLongestWait = std::chrono::seconds(1);  // For credentials.
 // The server counts a time-out from when the request arrives, which may be its second copy.
-constexpr Duration kLongestWait = std::chrono::seconds(1);
 constexpr Duration kTravelTime = kLongestWait + kube::kLongestResendDelay;
 // Reading in bulk holds up the watches too, which is not worth it for the events of a pod or two.
 constexpr std::size_t kFewEvents = 8;
