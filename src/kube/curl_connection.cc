@@ -50,10 +50,10 @@ bool CurlConnection::presents(const Credentials& credentials) const {
   return credentials.certificate == certificate_ && credentials.key == key_;
 }
 
-std::string CurlConnection::url_of(const Request& request) const {
-  std::string url = base_url_ + request.path;
+std::string CurlConnection::url_of(const std::string& path, const Query& query) const {
+  std::string url = base_url_ + path;
   char separator = '?';
-  for (const auto& [name, value] : request.query) {
+  for (const auto& [name, value] : query) {
     url += fmt::format("{}{}={}", std::exchange(separator, '&'), name, percent_encode(value));
   }
   return url;

@@ -34,7 +34,7 @@ class CurlConnection {
   bool presents(const Credentials& credentials) const;
   Credentials presented() const { return {.certificate = certificate_, .key = key_}; }
 
-  std::string url_of(const Request& request) const;
+  std::string url_of(const std::string& path, const Query& query) const;
   CurlList headers_of(const Request& request, const Credentials& credentials) const;
 
   // A handle with every option set that does not depend on the request.

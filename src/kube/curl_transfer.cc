@@ -38,14 +38,16 @@ CurlTransfer::CurlTransfer(CURLM* multi, std::shared_ptr<CurlConnection> connect
       headers_(connection_->headers_of(request_, credentials)),
       handlers_(std::move(handlers)) {
   received_.reserve(request_.likely_answer_bytes);
-  start();
+  start(Duration::zero());
 }
 
 CurlTransfer::~CurlTransfer() { stop(); }
 
-void CurlTransfer::start() {
+void CurlTransfer::start(Duration elapsed) {
   easy_ = connection_->borrow();
-  curl_easy_setopt(easy_, CURLOPT_URL, connection_->url_of(request_).c_str());
+  Query query = request_.query;
+  if (request_.server_timeout) query.emplace_back("timeout", format_duration(*request_.server_timeout - elapsed));
+  curl_easy_setopt(easy_, CURLOPT_URL, connection_->url_of(request_.path, query).c_str());
   curl_easy_setopt(easy_, CURLOPT_HTTPHEADER, headers_.get());
   if (request_.method == "GET") {
     curl_easy_setopt(easy_, CURLOPT_HTTPGET, 1L);
@@ -54,7 +56,7 @@ void CurlTransfer::start() {
     curl_easy_setopt(easy_, CURLOPT_POSTFIELDS, request_.body.data());
   }
   curl_easy_setopt(easy_, CURLOPT_CUSTOMREQUEST, request_.method.c_str());
-  const long deadline_ms = std::chrono::ceil<std::chrono::milliseconds>(request_.deadline).count();
+  const long deadline_ms = std::chrono::ceil<std::chrono::milliseconds>(request_.deadline - elapsed).count();
   curl_easy_setopt(easy_, CURLOPT_TIMEOUT_MS, deadline_ms);
   curl_easy_setopt(easy_, CURLOPT_ERRORBUFFER, error_.data());
   curl_easy_setopt(easy_, CURLOPT_PRIVATE, this);
@@ -92,19 +94,21 @@ int CurlTransfer::on_sending(void* transfer, char* /*peer*/, char* /*local*/, in
   return again && self.request_.method != "GET" ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
 }
 
-bool CurlTransfer::has_just_broken_unanswered() const {
-  return resends_ < kMostResends && result_ != CURLE_OK && failure_of(*result_, sent_) == Failure::Broken &&
-         status() == 0 && std::chrono::steady_clock::now() - started_ < kLongestResendDelay;
+bool CurlTransfer::broke_unanswered() const {
+  return result_ != CURLE_OK && failure_of(*result_, sent_) == Failure::Broken && status() == 0;
 }
 
-void CurlTransfer::resend_on(std::shared_ptr<CurlConnection> connection) {
+bool CurlTransfer::resend_on(std::shared_ptr<CurlConnection> connection) {
+  const Duration elapsed = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::steady_clock::now() - started_);
+  if (resends_ == kMostResends || elapsed >= request_.server_timeout.value_or(request_.deadline)) return false;
   stop();
   connection_ = std::move(connection);
   ++resends_;
   sent_ = false;
   result_.reset();
   error_.front() = '\0';
-  start();
+  start(elapsed);
+  return true;
 }
 
 int CurlTransfer::status() const {

@@ -36,8 +36,8 @@ class CurlTransfer {
 
   void stream_data();
   // These three only once it has ended.
-  bool has_just_broken_unanswered() const;
-  void resend_on(std::shared_ptr<CurlConnection> connection);
+  bool broke_unanswered() const;
+  bool resend_on(std::shared_ptr<CurlConnection> connection);  // False if its time or its tries have run out.
   Response take_response();
 
   const std::string& connection_name() const { return request_.connection; }
@@ -47,7 +47,7 @@ class CurlTransfer {
  private:
   static std::size_t on_bytes(const char* bytes, std::size_t size, std::size_t count, void* transfer);
   static int on_sending(void* transfer, char* peer, char* local, int peer_port, int local_port);
-  void start();
+  void start(Duration elapsed);
   void stop();
   int status() const;
   std::optional<Instant> date() const;

@@ -119,10 +119,9 @@ class CurlTransport final : public Transport {
   // An HTTP/2 server turns connections away as a routine, and drops the requests that cross its GOAWAY. libcurl reports
   // those with the errors of a broken connection, so the first copy may have landed for all that we know.
   bool resend_after_goaway(CurlTransfer& transfer) {
-    if (!speaks_http2_ || !transfer.has_just_broken_unanswered()) return false;
+    if (!speaks_http2_ || !transfer.broke_unanswered()) return false;
     retire(transfer.connection());
-    transfer.resend_on(connection_for(transfer.connection_name(), transfer.connection()->presented()));
-    return true;
+    return transfer.resend_on(connection_for(transfer.connection_name(), transfer.connection()->presented()));
   }
 
   // It closes when the last of its requests ends.

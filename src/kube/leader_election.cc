@@ -207,9 +207,9 @@ void LeaderElection::send(std::string method, std::string body, std::function<vo
   Request request = {.connection = "lease",
                      .method = std::move(method),
                      .path = std::move(path),
-                     .query = {{"timeout", format_duration(kLeaseRequestDeadline)}},
                      .content_type = body.empty() ? "" : "application/json",
                      .body = std::move(body),
+                     .server_timeout = kLeaseRequestDeadline,
                      .deadline = kLeaseRequestDeadline};
   request_ = client_.send(std::move(request), {.on_end = [this, on_end = std::move(on_end)](const Response& response) {
                             request_.reset();

@@ -18,9 +18,6 @@ enum class RequestId : std::uint64_t {};
 
 using Query = std::vector<std::pair<std::string, std::string>>;  // Not yet percent-encoded.
 
-// How long after its start a write may be sent a second time, when the server has turned the connection away.
-constexpr Duration kLongestResendDelay = std::chrono::seconds(1);
-
 struct Request {
   // Requests with the same name share a connection, and others never do.
   std::string connection;
@@ -29,6 +26,8 @@ struct Request {
   Query query;
   std::string content_type;
   std::string body;
+  // When the server must give up, counted from the first copy: a later copy asks for the time that is left.
+  std::optional<Duration> server_timeout;
   Duration deadline = std::chrono::seconds(70);  // The server gives up after 60 s, unless told otherwise.
   Duration longest_wait = Duration::max();       // For credentials. After it, the request fails unsent.
   std::size_t likely_answer_bytes = 0;

@@ -1,6 +1,8 @@
 """An API server behind a load balancer turns HTTP/2 connections away at random, to spread its clients."""
 
 import re
+import signal
+import time
 
 import pytest
 
@@ -22,9 +24,15 @@ def cluster(tmp_path, request):
         made.kill()
 
 
-def test_a_goaway_fails_no_write(cluster):
+def test_a_goaway_fails_no_write_even_if_it_is_read_late(cluster):
     cluster.add_node("n1", str(PODS), memory="1Ti", extra={"pods": str(PODS)})
     cluster.api.create_all(objects.pod("team", f"p{n}", "job") for n in range(PODS))
     cluster.start()
+    eventually(cluster.bound, "binds are in flight")
+    for _ in range(3):
+        cluster.schedulers[0].signal(signal.SIGSTOP)
+        time.sleep(1.2)
+        cluster.schedulers[0].signal(signal.SIGCONT)
+        time.sleep(0.2)
     eventually(lambda: len(cluster.bound()) == PODS, "every pod is bound", 120, 1)
     assert re.findall(r"\nalicorn_api_errors_total\S+", cluster.http("/ws/v1/metrics")[1]) == []

@@ -19,9 +19,8 @@ namespace {
 // As long as one admission webhook may take. We wait a little longer, to hear the server say that it gave up.
 constexpr Duration kServerTimeout = std::chrono::seconds(30);
 constexpr Duration kWaitForVerdict = std::chrono::seconds(5);
-constexpr Duration kLongestWait = std::chrono::seconds(1);  // For credentials.
-// The server counts a time-out from when the request arrives, which may be its second copy.
-constexpr Duration kTravelTime = kLongestWait + kube::kLongestResendDelay;
+// The server counts a time-out from when the request arrives.
+constexpr Duration kTravelTime = std::chrono::seconds(1);
 // Reading in bulk holds up the watches too, which is not worth it for the events of a pod or two.
 constexpr std::size_t kFewEvents = 8;
 
@@ -143,11 +142,11 @@ kube::Request Outbox::request_for(const Write& write, Duration timeout) {
   return {.connection = std::string(kConnection),
           .method = std::string(encoded.method),
           .path = std::move(encoded.path),
-          .query = {{"timeout", format_duration(timeout)}},
           .content_type = std::string(encoded.content_type),
           .body = std::move(encoded.body),
+          .server_timeout = timeout,
           .deadline = timeout + kWaitForVerdict,
-          .longest_wait = kLongestWait,
+          .longest_wait = kTravelTime,
           .in_bulk = std::holds_alternative<MergedEvent>(write) && in_flight_.size() > kFewEvents};
 }
 
