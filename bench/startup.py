@@ -22,7 +22,6 @@ from kit.control_plane import ControlPlane
 
 
 def first_bind(plane: ControlPlane, command: str, index: int) -> Json:
-    plane.api.reconnect()
     pending = plane.api.create(executor(index, index, "probe"))["metadata"]
     started = time.monotonic()
     scheduler = start(plane, command)

@@ -505,7 +505,6 @@ def test_connections_that_fall_silent_for_good_are_replaced(tunnelled, tunnels):
     tunnelled.submit_gang()
     consistently(lambda: not tunnelled.cluster.app("gang"), "the scheduler hears nothing", 2)
     eventually(lambda: tunnelled.cluster.app("gang"), "the watch is replaced", 90 + PATIENCE, 1)
-    tunnelled.cluster.api.reconnect()  # The server has closed the test's own idle connection.
     tunnelled.await_bound("gang", 3)
     tunnelled.verify()
 

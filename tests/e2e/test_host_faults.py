@@ -154,6 +154,5 @@ def test_a_thread_that_hangs_fails_the_liveness_probe_and_the_lease_is_not_renew
             renewals = len(proxy.seen("update leases"))
             consistently(lambda: len(proxy.seen("update leases")) <= renewals + 1, "the Lease is let go", 7)
             hanging.write(operator.admin["token"])
-        cluster.api.reconnect()
         cluster.node_of("p", 60)
         assert cluster.http("/healthz")[0] == 200

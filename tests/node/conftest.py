@@ -73,7 +73,6 @@ class Tenant:
 
 @pytest.fixture
 def tenant(release):
-    release.api.reconnect()
     made = Tenant(release.api)
     yield made
     made.assert_none_failed()

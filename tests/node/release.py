@@ -29,7 +29,6 @@ class Release:
         file.write_text(json.dumps(values))
         flags = ("--install", "--create-namespace", "--wait", f"--values={file}")
         helm(self.plane, NAMESPACE, "upgrade", "yunikorn", CHART, *flags)
-        self.api.reconnect()
         eventually(lambda: len(self.pods()) == 4 and self.leader(), "a new scheduler leads", PATIENCE)
 
     def pods(self, prefix: str = "") -> list[Json]:
