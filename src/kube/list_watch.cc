@@ -216,10 +216,11 @@ void ListWatch::recover_from(const Response& response) {
   const Duration pause = backoff.next(client_.loop().jitter(), response.retry_after);
   timer_.set(pause, [this] { take_step(); });
   handlers_.on_setback({outdated ? WatchSetback::Kind::Outdated : WatchSetback::Kind::Failed, verb, response, pause});
-  // Pages that were too slow once would be too slow again. And a whole list that failed may have shown some items.
-  if (step_ == Step::WholeList || (outdated && !continue_token_.empty())) {
+  // Pages can expire, and the server gives a whole list only a minute. So after a failure of either, the other is
+  // tried.
+  if (outdated && !continue_token_.empty()) {
     start_list(Step::WholeList);
-  } else if (outdated) {
+  } else if (outdated || step_ == Step::WholeList) {
     start_list();
   }
 }

@@ -419,6 +419,19 @@ def test_a_list_whose_pages_always_expire_is_read_whole_and_infers_no_deletion(s
     scene.verify()
 
 
+def test_a_list_that_cannot_be_had_whole_is_read_in_pages_again(scene, proxy):
+    scene.submit("greedy", 8)
+    scene.await_bound("greedy", 8)
+    proxy.inject(refuse(410), "list pods", 1, lambda page: "continue" in page.query)
+    too_slow = proxy.inject(refuse(504), "list pods", when=lambda page: "limit" not in page.query)
+    shorten_pages(proxy)
+    expire_watches(proxy, "pods", "event")
+    await_strike(too_slow)
+    await_watches(proxy)
+    assert "continue" in proxy.seen("list pods")[-1].query
+    scene.verify()
+
+
 def test_a_pod_that_only_a_broken_whole_list_has_shown_is_forgotten(scene, proxy):
     scene.submit("greedy", 9)
     scene.await_bound("greedy", 8)
