@@ -226,9 +226,11 @@ void EngineLoop::sample_history() {
 // No caller goes before all jobs have run, so that they share one view.
 void EngineLoop::serve(std::vector<Request>& requests, RequestPacer& pacer) {
   if (requests.empty()) return;
-  const Instant start = now_();
+  const auto start = std::chrono::steady_clock::now();  // The engine's clock may jump meanwhile.
   for (const Request& request : requests) request.job();
-  pacer.served(start, now_());
+  const Duration cost = std::chrono::steady_clock::now() - start;
+  const Instant end = now_();
+  pacer.served(end - cost, end);
   for (Request& request : requests) request.over.set_value();
 }
 

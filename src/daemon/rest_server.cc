@@ -65,13 +65,14 @@ api::browse::Sources browse_sources(EngineLoop& loop, const std::shared_ptr<cons
 }  // namespace
 
 std::expected<std::unique_ptr<http::Server>, std::string> start_rest_server(
-    std::string_view listen, EngineLoop& loop, std::shared_ptr<const failover::NoticeBoard> board) {
+    std::string_view listen, EngineLoop& loop, std::shared_ptr<failover::NoticeBoard> board) {
   const auto address = http::parse_listen_address(listen);
   if (!address) {
     return std::unexpected(fmt::format(
         "--listen \"{}\" is not ADDR:PORT. {} Write 127.0.0.1:9080, [::1]:9080, or :9080 for all interfaces.", listen,
         address.error()));
   }
+  board->liveness().watch("engine", [&loop] { return loop.busy_for(); });
   const api::EngineAccess engine = {.view = std::bind_front(&EngineLoop::view, &loop),
                                     .explain_pod = std::bind_front(&EngineLoop::explain_pod, &loop),
                                     .explain_application = std::bind_front(&EngineLoop::explain_application, &loop),

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <atomic>
 #include <chrono>
 #include <cstddef>
 #include <future>
@@ -191,6 +192,17 @@ TEST(EngineLoop, AFreshEngineKnowsNothingOfTheOldOne) {
   EXPECT_EQ(loop.view(ViewScope::Queues)->allocation_count, 0U);
 }
 
+TEST(EngineLoop, AClockThatJumpsDuringARequestDelaysNoLaterOne) {
+  std::atomic<Duration> lead;
+  EngineLoop loop(ignore_effects, std::make_shared<api::Metrics>(), api::History::kPeriod,
+                  [&] { return std::chrono::system_clock::now() + lead.load(); });
+  loop.start_afresh([&] { lead = std::chrono::hours(2); });
+  loop.post(empty_cluster());
+  auto view = std::async(std::launch::async, [&] { return loop.view(ViewScope::Queues); });
+  EXPECT_EQ(view.wait_for(kLoopPatience), std::future_status::ready);
+  loop.stop();
+}
+
 TEST(EngineLoop, ANewViewWaitsWhileTooManyOldOnesAreHeld) {
   EngineLoop loop(ignore_effects);
   loop.post(empty_cluster());
@@ -223,7 +235,6 @@ TEST(RestServer, ProbesAreAnsweredWhileTheEngineIsStuckAndLivenessSaysSoInTheEnd
   });
   EXPECT_EQ(loop.busy_for(), Duration());
   const auto board = std::make_shared<failover::NoticeBoard>();
-  board->liveness().watch("engine", [&] { return loop.busy_for(); });
   const auto server = start_rest_server("127.0.0.1:0", loop, board);
   loop.post(empty_cluster());
   loop.post(pod_with_room());

@@ -192,8 +192,9 @@ void ClusterLink::follow_clock(Duration jump) {
     clock_.advance(jump);
     return;
   }
-  once_settled(clock_reset_, [this] {
-    stand_down([this] { clock_.advance(clock_.system_lead()); });
+  clock_reset_.cancel();  // ClockCheck reports the same jump until it is followed.
+  once_settled(clock_reset_, [this, jump] {
+    stand_down([this, jump] { clock_.advance(jump); });
     if (roles_.leads()) take_over();
   });
 }

@@ -69,7 +69,6 @@ class LiveScheduler {
               *metrics_, clock_),
         engine_([this](Effects effects) { link_.carry_out(std::move(effects)); }, metrics_, api::History::kPeriod,
                 [this] { return clock_.now(); }) {
-    board_->liveness().watch("engine", [this] { return engine_.busy_for(); });
     board_->liveness().watch("Kubernetes I/O", [this] { return io_.stuck_for(); });
   }
 
