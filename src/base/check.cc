@@ -6,9 +6,16 @@
 #include <cstdlib>
 
 namespace alicorn {
+namespace {
+
+void (*write_broken_invariant)(std::string_view) = [](std::string_view line) { fmt::print(stderr, "{}", line); };
+
+}  // namespace
+
+void report_broken_invariants_to(void (*write)(std::string_view line)) { write_broken_invariant = write; }
 
 void invariant_broken(std::string_view what, const char* file, int line) {
-  fmt::print(stderr, "{}:{}: broken invariant: {}\n", file, line, what);
+  write_broken_invariant(fmt::format("{}:{}: broken invariant: {}\n", file, line, what));
   std::abort();
 }
 

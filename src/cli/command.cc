@@ -15,4 +15,9 @@ int fail(std::string_view message) {
   return EXIT_FAILURE;
 }
 
+int fail_in_log(std::string_view message) {
+  end_log_with(fmt::format("alicorn: {}\n", message));
+  return EXIT_FAILURE;
+}
+
 }  // namespace alicorn::cli

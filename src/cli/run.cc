@@ -59,7 +59,7 @@ Action declare_run(CLI::App& command) {
   command.footer(kRunNotes);
   return [options] {
     const auto outcome = cluster::run_scheduler(*options);
-    return outcome ? EXIT_SUCCESS : fail(printable_lines(outcome.error()));
+    return outcome ? EXIT_SUCCESS : fail_in_log(printable_lines(outcome.error()));
   };
 }
 

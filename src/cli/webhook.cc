@@ -76,7 +76,7 @@ std::expected<void, std::string> serve_webhook(webhook::Service::Options options
 int run_webhook(const WebhookFlags& flags) {
   const auto surroundings = kube::Surroundings::of_this_process(flags.kubeconfig);
   auto access = kube::find_cluster(surroundings);
-  if (!access) return fail(escape_controls(access.error()));
+  if (!access) return fail_in_log(escape_controls(access.error()));
   const char* own_namespace = std::getenv("NAMESPACE");
   const char* usual_address = surroundings.in_cluster() ? ":9089" : "127.0.0.1:9089";
   const auto outcome =
@@ -84,7 +84,7 @@ int run_webhook(const WebhookFlags& flags) {
                      .namespace_name = own_namespace == nullptr || *own_namespace == '\0' ? "default" : own_namespace,
                      .listen = *http::parse_listen_address(flags.listen.value_or(usual_address)),
                      .url = flags.url ? kube::ServerUrl::parse(*flags.url) : std::nullopt});
-  return outcome ? EXIT_SUCCESS : fail(escape_controls(outcome.error()));
+  return outcome ? EXIT_SUCCESS : fail_in_log(escape_controls(outcome.error()));
 }
 
 }  // namespace

@@ -14,6 +14,7 @@
 #include <mutex>
 #include <utility>
 
+#include "base/check.h"
 #include "base/escape_controls.h"
 #include "config/configuration.h"
 #include "daemon/log_writer.h"
@@ -101,9 +102,15 @@ void start_logging() {
   auto sink = std::make_shared<StandardErrorSink>();
   sink->set_formatter(std::move(formatter));
   spdlog::set_default_logger(std::make_shared<spdlog::logger>("alicorn", std::move(sink)));
+  report_broken_invariants_to(end_log_with);
 }
 
 void flush_log() { standard_error().flush(std::chrono::seconds(1)); }
+
+void end_log_with(std::string_view line) {
+  standard_error().write(line);
+  flush_log();
+}
 
 std::uint64_t dropped_log_lines() { return standard_error().dropped(); }
 

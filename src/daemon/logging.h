@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include "config/settings.h"
 
@@ -20,6 +21,8 @@ struct Configuration;
 void start_logging();
 // Gives the lines that are still buffered a second to be written.
 void flush_log();
+// Adds a line as it is, and flushes the log. For a process that must end even if nobody reads its log.
+void end_log_with(std::string_view line);
 // How many lines did not fit the buffer, or could not be written.
 std::uint64_t dropped_log_lines();
 

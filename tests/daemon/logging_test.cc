@@ -6,8 +6,10 @@
 
 #include <array>
 #include <chrono>
+#include <csignal>
 #include <string>
 
+#include "base/check.h"
 #include "daemon/log_writer.h"
 
 namespace alicorn {
@@ -41,6 +43,22 @@ TEST(LogWriter, DropsWholeLinesWhileNobodyReadsAndLosesNoOther) {
   EXPECT_EQ(text, accepted);
   writer->flush(std::chrono::minutes(1));
   EXPECT_TRUE(writer->write(std::string(9'999, '.') + '\n'));
+}
+
+TEST(LoggingDeathTest, ABrokenInvariantAbortsAfterTheLinesBeforeItOrWithoutThemIfTheLogIsNotRead) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");  // A mere fork would lack the writer's thread.
+  const auto log_and_break = [](const std::string& line) {
+    start_logging();
+    spdlog::error(line);
+    check(false, "all is well");
+  };
+  EXPECT_DEATH(log_and_break("the cause"), "the cause\n.*broken invariant: all is well");
+
+  const auto break_unread = [&] {
+    std::array<int, 2> ends{};
+    if (pipe(ends.data()) == 0 && dup2(ends[1], STDERR_FILENO) != -1) log_and_break(std::string(1'000'000, '.'));
+  };
+  EXPECT_EXIT(break_unread(), testing::KilledBySignal(SIGABRT), "");
 }
 
 TEST(Logging, LevelsReachPresentAndFutureSubsystems) {

@@ -24,11 +24,16 @@ def dropped_lines(cluster):
     return int(re.search(r"\nalicorn_log_lines_dropped_total (\d+)", cluster.http("/ws/v1/metrics")[1])[1])
 
 
+def full_pipe():
+    reader, writer = os.pipe()
+    os.write(writer, b"\n" * 65536)
+    return reader, writer
+
+
 @pytest.fixture
 def unread(cluster):
     """A scheduler whose log is a pipe that is full from the start, and a way to read that pipe."""
-    reader, writer = os.pipe()
-    os.write(writer, b"\n" * 65536)
+    reader, writer = full_pipe()
     cluster.add_node("n1")
     cluster.port = free_port()
     command = shlex.split(cluster.command.format(port=cluster.port))
@@ -45,6 +50,15 @@ def test_a_log_that_nobody_reads_stops_neither_binds_nor_sigterm(cluster, unread
     cluster.node_of("p")
     child.terminate()
     assert child.wait(20) == 0
+
+
+@pytest.mark.parametrize("command", ["run", "webhook"])
+def test_a_server_that_cannot_start_exits_though_nobody_reads_its_error(cluster, tmp_path, command):
+    reader, writer = full_pipe()
+    with os.fdopen(reader), os.fdopen(writer, "w") as log:
+        arguments = [shlex.split(cluster.command)[0], command]
+        env = {"KUBECONFIG": tmp_path / "missing"}
+        assert subprocess.run(arguments, env=env, stderr=log, timeout=20, check=False).returncode == 1
 
 
 def test_lines_beyond_the_buffer_are_counted_and_the_log_says_so_once_it_is_read(cluster, unread):
