@@ -35,7 +35,8 @@ struct KeptPaths {
 };
 
 constexpr auto kKeptPaths = std::to_array<KeptPaths>({
-    {Source::Nodes, "", "spec.taints spec.unschedulable status.allocatable status.declaredFeatures"},
+    {Source::Nodes, "",
+     "spec.taints spec.unschedulable status.allocatable status.declaredFeatures status.nodeInfo.kubeletVersion"},
     {Source::Pods, "spec",
      "schedulerName nodeName priority priorityClassName preemptionPolicy terminationGracePeriodSeconds overhead "
      "resources.requests nodeSelector tolerations topologySpreadConstraints schedulingGates resourceClaims.name "

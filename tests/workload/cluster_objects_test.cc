@@ -17,6 +17,18 @@ using testing::IsEmpty;
 using testing::Lt;
 using testing::SizeIs;
 
+TEST(Node, AKubeletIsTakenToHaveAFeatureThatItsVersionCannotDeclare) {
+  const auto features_of = [](const std::string& version) {
+    return decode_text(
+               R"({"metadata": {"name": "n1"}, "status": {"nodeInfo": {"kubeletVersion": ")" + version + "\"}}}",
+               decode_node)
+        .declared_features;
+  };
+  EXPECT_THAT(features_of("v1.35.2-eks-1"), testing::ElementsAre("UserNamespacesHostNetworkSupport"));
+  EXPECT_THAT(features_of("v1.34.3"), testing::IsEmpty());
+  EXPECT_THAT(features_of("v1.36.0"), testing::IsEmpty());
+}
+
 TEST(Node, ReadsWhatDecidesWhichPodsFit) {
   const std::string node = R"({
       "metadata": {"name": "n1", "labels": {"zone": "a"}},
