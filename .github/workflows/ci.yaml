@@ -61,6 +61,8 @@ jobs:
 
           # The published chart uses the published image.
           sed --in-place "s|repository: alicorn$|repository: $registry/alicorn|" deploy/helm/alicorn/values.yaml
+          sed --in-place "/image: /s|default \"alicorn\"|default \"$registry/alicorn\"|" \
+            deploy/helm/alicorn/templates/_workload.tpl
           build/programs/helm package deploy/helm/alicorn --destination build/packages
           build/programs/helm registry login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<< "$GH_TOKEN"
           build/programs/helm push "build/packages/alicorn-$version.tgz" "oci://$registry/charts"
