@@ -25,14 +25,21 @@ def cluster(tmp_path, request):
 
 
 def test_a_goaway_fails_no_write_even_if_it_is_read_late(cluster):
-    cluster.add_node("n1", str(PODS), memory="1Ti", extra={"pods": str(PODS)})
+    def run_for(seconds):
+        scheduler.signal(signal.SIGCONT)
+        time.sleep(seconds)
+        scheduler.signal(signal.SIGSTOP)
+
     cluster.api.create_all(objects.pod("team", f"p{n}", "job") for n in range(PODS))
     cluster.start()
-    eventually(cluster.bound, "binds are in flight")
+    scheduler = cluster.schedulers[0]
+    run_for(0)
+    cluster.add_node("n1", str(PODS), memory="1Ti", extra={"pods": str(PODS)})
+    bound = eventually(lambda: run_for(0.05) or cluster.bound(), "binds are in flight", 60)
+    assert len(bound) < PODS
     for _ in range(3):
-        cluster.schedulers[0].signal(signal.SIGSTOP)
         time.sleep(1.2)
-        cluster.schedulers[0].signal(signal.SIGCONT)
-        time.sleep(0.2)
+        run_for(0.1)
+    scheduler.signal(signal.SIGCONT)
     eventually(lambda: len(cluster.bound()) == PODS, "every pod is bound", 120, 1)
     assert re.findall(r"\nalicorn_api_errors_total\S+", cluster.http("/ws/v1/metrics")[1]) == []

@@ -126,6 +126,9 @@ def test_a_pod_with_the_longest_name_gets_its_event(cluster):
 def test_a_pod_with_resource_claims_waits_with_a_reason(cluster):
     cluster.start()
     cluster.submit("p", resourceClaims=[{"name": "gpu", "resourceClaimName": "gpu"}])
+    if cluster.api.minor_version() < 34:  # The API server drops the field, as the feature is off.
+        assert cluster.node_of("p") == "n1"
+        return
     condition = eventually(lambda: cluster.scheduled_condition("p"), "p has a condition")
     assert (condition["status"], condition["reason"]) == ("False", "SchedulingSkipped")
     assert "resourceClaims" in condition["message"]

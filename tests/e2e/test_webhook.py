@@ -275,7 +275,7 @@ def test_the_schedulers_label_counts_in_its_own_namespace_alone(webhook):
 @pytest.mark.beyond
 def test_no_other_subresource_changes_a_pods_user(cluster, webhook, ann):
     ann.create(objects.pod(cluster.namespace, "p"))
-    for door in ("/resize", "/ephemeralcontainers"):
+    for door in ("/ephemeralcontainers", *(["/resize"] if cluster.api.minor_version() >= 33 else [])):
         ann.patch(cluster.pod_path("p") + door, {"metadata": {"annotations": objects.user("bob")}})
         assert user_of(cluster.pod("p")) == name_of(cluster, "ann")
 
