@@ -22,8 +22,9 @@ class CurlList {
   std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> head_{nullptr, curl_slist_free_all};
 };
 
-// One HTTP/2 connection, made anew when it breaks, and the easy handles that use it. With a server that has only
-// HTTP/1.1 it is a pool. Its cache is its own, which is the only way to keep libcurl from merging connections.
+// One HTTP/2 connection, which the transport replaces when it ends, and the easy handles that use it. With a server
+// that has only HTTP/1.1 it is a pool. Its cache is its own, which is the only way to keep libcurl from merging
+// connections.
 class CurlConnection {
  public:
   CurlConnection(Endpoint endpoint, const Credentials& credentials);
@@ -33,6 +34,10 @@ class CurlConnection {
 
   bool presents(const Credentials& credentials) const;
   Credentials presented() const { return {.certificate = certificate_, .key = key_}; }
+
+  void expect_http2(bool expected) { expects_http2_ = expected; }
+  void note_connected() { has_connected_ = true; }
+  bool may_connect() const { return !expects_http2_ || !has_connected_; }
 
   std::string url_of(const std::string& path, const Query& query) const;
   CurlList headers_of(const Request& request, const Credentials& credentials) const;
@@ -53,6 +58,8 @@ class CurlConnection {
   std::string key_;
   CURLSH* cache_;
   std::vector<CURL*> idle_;
+  bool expects_http2_ = false;
+  bool has_connected_ = false;
 };
 
 }  // namespace alicorn::kube

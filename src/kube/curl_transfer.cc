@@ -64,6 +64,8 @@ void CurlTransfer::start(Duration elapsed) {
   curl_easy_setopt(easy_, CURLOPT_WRITEDATA, this);
   curl_easy_setopt(easy_, CURLOPT_PREREQFUNCTION, on_sending);
   curl_easy_setopt(easy_, CURLOPT_PREREQDATA, this);
+  curl_easy_setopt(easy_, CURLOPT_SOCKOPTFUNCTION, on_connecting);
+  curl_easy_setopt(easy_, CURLOPT_SOCKOPTDATA, this);
   check(curl_multi_add_handle(multi_, easy_) == CURLM_OK, "libcurl accepts an idle handle");
 }
 
@@ -86,10 +88,18 @@ std::size_t CurlTransfer::on_bytes(const char* bytes, std::size_t size, std::siz
   return size * count;
 }
 
+// Once an HTTP/2 connection takes no more requests, libcurl would make a new one for each request that waits.
+int CurlTransfer::on_connecting(void* transfer, curl_socket_t /*socket*/, curlsocktype /*purpose*/) {
+  auto& self = *static_cast<CurlTransfer*>(transfer);
+  self.outlived_connection_ = !self.connection_->may_connect();
+  return self.outlived_connection_ ? CURL_SOCKOPT_ERROR : CURL_SOCKOPT_OK;
+}
+
 // When a used connection dies without an answer, libcurl quietly sends the request again on a new one, however late.
 // The answer to that second write would say nothing of the first, which may have landed.
 int CurlTransfer::on_sending(void* transfer, char* /*peer*/, char* /*local*/, int /*peer_port*/, int /*local_port*/) {
   auto& self = *static_cast<CurlTransfer*>(transfer);
+  self.connection_->note_connected();
   const bool again = std::exchange(self.sent_, true);
   return again && self.request_.method != "GET" ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
 }
@@ -104,7 +114,8 @@ bool CurlTransfer::resend_on(std::shared_ptr<CurlConnection> connection) {
   stop();
   connection_ = std::move(connection);
   ++resends_;
-  sent_ = false;
+  sent_before_ |= std::exchange(sent_, false);
+  outlived_connection_ = false;
   result_.reset();
   error_.front() = '\0';
   start(elapsed);
@@ -145,12 +156,12 @@ Response CurlTransfer::take_response() {
             .body = std::move(received_),
             .retry_after = std::chrono::seconds(std::clamp<curl_off_t>(seconds, 0, kLongestRetryAfterSeconds)),
             .date = request_.wants_date ? date() : std::nullopt,
-            .resent = resends_ != 0};
+            .resent = sent_before_};
   }
   std::string text = error_.front() == '\0' ? curl_easy_strerror(result) : error_.data();
-  if (result == CURLE_ABORTED_BY_CALLBACK) text = "the connection closed before an answer came";
+  if (result == CURLE_ABORTED_BY_CALLBACK || outlived_connection_) text = "the connection closed before an answer came";
   if (result == CURLE_WRITE_ERROR) text = "the answer is larger than 1 GiB";
-  return {.failure = failure_of(result, sent_), .failure_text = std::move(text), .sent = sent_ || resends_ != 0};
+  return {.failure = failure_of(result, sent_), .failure_text = std::move(text), .sent = sent_ || sent_before_};
 }
 
 }  // namespace alicorn::kube

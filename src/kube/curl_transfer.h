@@ -35,7 +35,8 @@ class CurlTransfer {
   bool has_data_to_stream() const;
 
   void stream_data();
-  // These three only once it has ended.
+  // These four only once it has ended.
+  bool outlived_connection() const { return outlived_connection_; }
   bool broke_unanswered() const;
   bool resend_on(std::shared_ptr<CurlConnection> connection);  // False if its time or its tries have run out.
   Response take_response();
@@ -46,6 +47,7 @@ class CurlTransfer {
 
  private:
   static std::size_t on_bytes(const char* bytes, std::size_t size, std::size_t count, void* transfer);
+  static int on_connecting(void* transfer, curl_socket_t socket, curlsocktype purpose);
   static int on_sending(void* transfer, char* peer, char* local, int peer_port, int local_port);
   void start(Duration elapsed);
   void stop();
@@ -61,6 +63,8 @@ class CurlTransfer {
 
   const std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   bool sent_ = false;
+  bool sent_before_ = false;  // On an earlier connection.
+  bool outlived_connection_ = false;
   int resends_ = 0;
   std::string received_;
   std::optional<CURLcode> result_;

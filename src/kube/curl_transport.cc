@@ -64,6 +64,7 @@ class CurlTransport final : public Transport {
     if (!connection || !connection->presents(credentials)) {
       connection = std::make_shared<CurlConnection>(endpoint_, credentials);
     }
+    connection->expect_http2(speaks_http2_);
     return connection;
   }
 
@@ -119,7 +120,7 @@ class CurlTransport final : public Transport {
   // An HTTP/2 server turns connections away as a routine, and drops the requests that cross its GOAWAY. libcurl reports
   // those with the errors of a broken connection, so the first copy may have landed for all that we know.
   bool resend_after_goaway(CurlTransfer& transfer) {
-    if (!speaks_http2_ || !transfer.broke_unanswered()) return false;
+    if (!transfer.outlived_connection() && !(speaks_http2_ && transfer.broke_unanswered())) return false;
     retire(transfer.connection());
     return transfer.resend_on(connection_for(transfer.connection_name(), transfer.connection()->presented()));
   }

@@ -11,6 +11,8 @@ from kit.cluster import Cluster
 from kit.control_plane import ControlPlane
 from kit.kubelet import Kubelet
 from kit.process import eventually
+from kit.tunnel import Tunnels
+from operating import Operator
 
 PODS = 600
 
@@ -43,3 +45,14 @@ def test_a_goaway_fails_no_write_even_if_it_is_read_late(cluster):
     scheduler.signal(signal.SIGCONT)
     eventually(lambda: len(cluster.bound()) == PODS, "every pod is bound", 120, 1)
     assert re.findall(r"\nalicorn_api_errors_total\S+", cluster.http("/ws/v1/metrics")[1]) == []
+
+
+def test_a_goaway_costs_one_new_connection_and_not_one_for_each_write(cluster, tmp_path):
+    """The start takes about 16 connections, and the binds meet about 12 GOAWAYs."""
+    cluster.add_node("n1", str(PODS), memory="1Ti", extra={"pods": str(PODS)})
+    cluster.api.create_all(objects.pod("team", f"p{n}", "job") for n in range(PODS))
+    with Tunnels(cluster.plane.port) as tunnels:
+        cluster.kubeconfig = Operator(cluster, tmp_path).kubeconfig(proxy_url=tunnels.url)
+        cluster.start()
+        eventually(lambda: len(cluster.bound()) == PODS, "every pod is bound", 120, 1)
+        assert 0 < len(tunnels.opened) < 60
