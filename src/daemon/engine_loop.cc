@@ -228,9 +228,7 @@ void EngineLoop::serve(std::vector<Request>& requests, RequestPacer& pacer) {
   if (requests.empty()) return;
   const auto start = std::chrono::steady_clock::now();  // The engine's clock may jump meanwhile.
   for (const Request& request : requests) request.job();
-  const Duration cost = std::chrono::steady_clock::now() - start;
-  const Instant end = now_();
-  pacer.served(end - cost, end);
+  pacer.served(std::chrono::steady_clock::now() - start, now_());
   for (Request& request : requests) request.over.set_value();
 }
 

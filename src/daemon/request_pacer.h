@@ -16,8 +16,8 @@ class RequestPacer {
 
   void stepped(Instant end) { last_step_ = end; }
 
-  void served(Instant start, Instant end) {
-    last_cost_ = end - start;
+  void served(Duration cost, Instant end) {
+    last_cost_ = cost;
     paid_until_ = std::clamp(paid_until_, end, end + kCredit) + (kRestPerCost * last_cost_);
   }
 

@@ -162,7 +162,7 @@ TEST(RequestPacer, ABusyEngineRestsNineTimesTheCostAndAnIdleOneNotAtAll) {
   RequestPacer pacer;
   pacer.stepped(at(100));
   EXPECT_LE(pacer.due(true), at(100));
-  pacer.served(at(100), at(102));
+  pacer.served(std::chrono::seconds(2), at(102));
   EXPECT_EQ(pacer.due(true), at(120) - RequestPacer::kCredit);
   EXPECT_EQ(pacer.due(false), at(102));
   pacer.stepped(at(105));
@@ -173,12 +173,13 @@ TEST(RequestPacer, ABusyEngineRestsNineTimesTheCostAndAnIdleOneNotAtAll) {
 
 TEST(RequestPacer, AFewRequestsGoAtOnceAndAnIdleEngineRunsUpNoDebt) {
   const auto at = [](int millisecond) { return Instant(std::chrono::milliseconds(100'000 + millisecond)); };
+  const std::chrono::milliseconds cost(200);
   RequestPacer pacer;
-  pacer.served(at(0), at(200));
+  pacer.served(cost, at(200));
   EXPECT_EQ(pacer.due(true), at(0));
-  pacer.served(at(200), at(400));
+  pacer.served(cost, at(400));
   EXPECT_EQ(pacer.due(true), at(1800));
-  for (int start = 400; start < 10'000; start += 200) pacer.served(at(start), at(start + 200));
+  for (int start = 400; start < 10'000; start += 200) pacer.served(cost, at(start + 200));
   EXPECT_EQ(pacer.due(true), at(11'800));
 }
 
