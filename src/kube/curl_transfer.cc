@@ -108,11 +108,11 @@ bool CurlTransfer::broke_unanswered() const {
   return result_ != CURLE_OK && failure_of(*result_, sent_) == Failure::Broken && status() == 0;
 }
 
-bool CurlTransfer::resend_on(std::shared_ptr<CurlConnection> connection) {
+bool CurlTransfer::resend(absl::FunctionRef<std::shared_ptr<CurlConnection>()> reconnect) {
   const Duration elapsed = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::steady_clock::now() - started_);
   if (resends_ == kMostResends || elapsed >= request_.server_timeout.value_or(request_.deadline)) return false;
   stop();
-  connection_ = std::move(connection);
+  connection_ = reconnect();
   ++resends_;
   sent_before_ |= std::exchange(sent_, false);
   outlived_connection_ = false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
 #include <curl/curl.h>
 
 #include <array>
@@ -38,7 +39,8 @@ class CurlTransfer {
   // These four only once it has ended.
   bool outlived_connection() const { return outlived_connection_; }
   bool broke_unanswered() const;
-  bool resend_on(std::shared_ptr<CurlConnection> connection);  // False if its time or its tries have run out.
+  // False if its time or its tries have run out.
+  bool resend(absl::FunctionRef<std::shared_ptr<CurlConnection>()> reconnect);
   Response take_response();
 
   const std::string& connection_name() const { return request_.connection; }

@@ -121,8 +121,10 @@ class CurlTransport final : public Transport {
   // those with the errors of a broken connection, so the first copy may have landed for all that we know.
   bool resend_after_goaway(CurlTransfer& transfer) {
     if (!transfer.outlived_connection() && !(speaks_http2_ && transfer.broke_unanswered())) return false;
-    retire(transfer.connection());
-    return transfer.resend_on(connection_for(transfer.connection_name(), transfer.connection()->presented()));
+    return transfer.resend([&] {
+      retire(transfer.connection());
+      return connection_for(transfer.connection_name(), transfer.connection()->presented());
+    });
   }
 
   // It closes when the last of its requests ends.
