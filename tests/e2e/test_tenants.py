@@ -66,6 +66,7 @@ def test_a_pod_that_binds_itself_opens_no_way_round_the_acls(cluster):
     time.sleep(2)
     cluster.submit("large", "job", "root.closed", cpu="6", annotations=user("raj"))
     cluster.stays_pending("large", "rejected")
+    assert cluster.bound() == ["wedge"]
 
 
 def test_a_tenants_daemonset_pod_evicts_no_equal(cluster, neighbour):

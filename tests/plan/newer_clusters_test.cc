@@ -63,12 +63,14 @@ TEST(NewerClusters, APodGoesOnlyWhereTheFeatureThatItNeedsIsDeclared) {
               ElementsAre(Pair("job-0", "recent")));
 }
 
-TEST(NewerClusters, ASnapshotKeepsTheDeclaredFeatures) {
+TEST(NewerClusters, ASnapshotKeepsTheFeaturesThatANodeDeclaresOrItsVersionImplies) {
   SnapshotWriter writer{Instant()};
   writer.add_page(*workload::kind_named("Node"), R"({"kind": "NodeList", "items": [{"metadata": {"name": "n1"},
-      "status": {"declaredFeatures": ["RestartAllContainersOnContainerExits"]}}]})");
+      "status": {"declaredFeatures": ["RestartAllContainersOnContainerExits"],
+                 "nodeInfo": {"kubeletVersion": "v1.35.2"}}}]})");
   const Present kept = read_snapshot(std::move(writer).finish()).value();
-  EXPECT_THAT(std::get<NodeSeen>(kept.objects.at(0)).spec->declared_features, SizeIs(1));
+  EXPECT_THAT(std::get<NodeSeen>(kept.objects.at(0)).spec->declared_features,
+              ElementsAre("RestartAllContainersOnContainerExits", "UserNamespacesHostNetworkSupport"));
 }
 
 TEST(NewerClusters, AnOldInTreeVolumeReachesNodesThatHaveOnlyTheCurrentLabels) {
