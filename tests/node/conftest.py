@@ -62,8 +62,9 @@ class Tenant:
         eventually(are_running, f"{count} of {prefix}* run", PATIENCE, 0.5)
 
     def assert_none_failed(self):
-        """A pod that the kubelet does not admit fails."""
-        assert [(pod["status"], log_of(pod)) for pod in self.pods(phase="Failed")] == []
+        """A pod that the kubelet does not admit fails. So does a victim that it has to kill, for a moment."""
+        failed = [pod for pod in self.pods(phase="Failed") if "deletionTimestamp" not in pod["metadata"]]
+        assert [(pod["status"], log_of(pod)) for pod in failed] == []
 
     def run(self, name, **fields):
         created = self.api.create(self.template(name, **fields))

@@ -79,7 +79,8 @@ def forward(source: tuple[str, int], port: int) -> None:
 
 
 def _make_network(folder: Path) -> None:
-    run("ip", "link", "add", "pods0", "type", "bridge")
+    # A bridge without an address of its own takes that of a pod, and the others lose their gateway when that pod goes.
+    run("ip", "link", "add", "pods0", "address", "02:00:00:00:00:01", "type", "bridge")
     run("ip", "address", "add", f"{NODE_IP}/24", "dev", "pods0")
     run("ip", "link", "set", "pods0", "up")
     run("ip", "address", "add", f"{API_SERVICE_IP}/32", "dev", "lo")
