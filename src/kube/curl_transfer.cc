@@ -104,8 +104,10 @@ int CurlTransfer::on_sending(void* transfer, char* /*peer*/, char* /*local*/, in
   return again && self.request_.method != "GET" ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
 }
 
+// Half the answer to a write counts as none. The answer to a read may have been handed on in part.
 bool CurlTransfer::broke_unanswered() const {
-  return result_ != CURLE_OK && failure_of(*result_, sent_) == Failure::Broken && status() == 0;
+  const bool unanswered = status() == 0 || request_.method != "GET";
+  return result_ != CURLE_OK && failure_of(*result_, sent_) == Failure::Broken && unanswered;
 }
 
 bool CurlTransfer::resend(absl::FunctionRef<std::shared_ptr<CurlConnection>()> reconnect) {
@@ -116,6 +118,7 @@ bool CurlTransfer::resend(absl::FunctionRef<std::shared_ptr<CurlConnection>()> r
   ++resends_;
   sent_before_ |= std::exchange(sent_, false);
   outlived_connection_ = false;
+  received_.clear();
   result_.reset();
   error_.front() = '\0';
   start(elapsed);
