@@ -104,6 +104,10 @@ int CurlTransfer::on_sending(void* transfer, char* /*peer*/, char* /*local*/, in
   return again && self.request_.method != "GET" ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
 }
 
+void CurlTransfer::mark_ended(CURLcode result) {
+  result_ = request_.success_needs_no_body && status() / 100 == 2 ? CURLE_OK : result;
+}
+
 // Half the answer to a write counts as none. The answer to a read may have been handed on in part.
 bool CurlTransfer::broke_unanswered() const {
   const bool unanswered = status() == 0 || request_.method != "GET";

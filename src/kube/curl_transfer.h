@@ -28,7 +28,7 @@ class CurlTransfer {
 
   static CurlTransfer& of(CURL* easy);
 
-  void mark_ended(CURLcode result) { result_ = result; }
+  void mark_ended(CURLcode result);
   bool ended() const { return result_.has_value(); }
   bool in_bulk() const { return request_.in_bulk; }
   bool has_first_bytes_to_show() const;

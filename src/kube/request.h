@@ -32,7 +32,8 @@ struct Request {
   Duration longest_wait = Duration::max();       // For credentials. After it, the request fails unsent.
   std::size_t likely_answer_bytes = 0;
   bool wants_date = false;
-  bool in_bulk = false;  // One of many whose answers can wait a little, so that they are read together.
+  bool success_needs_no_body = false;  // Then a connection that breaks after a status of 2xx is no failure.
+  bool in_bulk = false;                // One of many whose answers can wait a little, so that they are read together.
 };
 
 // Why no complete answer came.

@@ -147,6 +147,7 @@ kube::Request Outbox::request_for(const Write& write, Duration timeout) {
           .server_timeout = timeout,
           .deadline = timeout + kWaitForVerdict,
           .longest_wait = kTravelTime,
+          .success_needs_no_body = true,
           .in_bulk = std::holds_alternative<MergedEvent>(write) && in_flight_.size() > kFewEvents};
 }
 
@@ -154,9 +155,8 @@ void Outbox::on_answer(const Flight& flight, const kube::Response& response) {
   const Write& write = flight.write;
   kube::EventLoop& loop = client_.loop();
   queue_.ended(write, response, loop.now(), loop.jitter());
-  std::string detail;
-  if (!response.ok()) {
-    detail = kube::describe(response);
+  std::string detail = response.ok() ? "" : kube::describe(response);
+  if (!response.ok() && !may_have_met_its_first_copy(response)) {
     log_failure(write, response, detail);
     const auto [verb, resource] = action_of(write);
     metrics_.api_failed(verb, resource, response.status);

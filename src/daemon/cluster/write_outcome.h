@@ -34,6 +34,11 @@ inline WriteOutcome outcome_of(const kube::Response& response) {
   return response.resent && !response.ok() ? WriteOutcome::Unclear : outcome_of_last_copy(response);
 }
 
+// If the write has failed after all, its next try will say so.
+inline bool may_have_met_its_first_copy(const kube::Response& response) {
+  return response.resent && outcome_of_last_copy(response) == WriteOutcome::Overtaken;
+}
+
 // A 409 may also come from losing a race to charge a ResourceQuota. Then nothing exists, and no watch will say so.
 inline WriteOutcome outcome_of_create(const kube::Response& response) {
   const bool lost_race =
