@@ -28,13 +28,15 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS docs/openapi.yaml
 file(READ docs/openapi.yaml openapi)
 file(CONFIGURE OUTPUT embedded/openapi.inc CONTENT [[R"yaml(@openapi@)yaml"]] @ONLY)
 target_include_directories(alicorn_api PRIVATE "${PROJECT_BINARY_DIR}/embedded")
-alicorn_component(webhook PUBLIC alicorn_workload alicorn_kube alicorn_http
-                          PRIVATE simdjson::simdjson Boost::json OpenSSL::Crypto spdlog::spdlog)
+alicorn_component(certificates PUBLIC alicorn_kube alicorn_http PRIVATE Boost::json OpenSSL::Crypto spdlog::spdlog)
+alicorn_component(webhook PUBLIC alicorn_workload alicorn_certificates
+                          PRIVATE simdjson::simdjson Boost::json spdlog::spdlog)
 alicorn_component(sim PUBLIC alicorn_engine PRIVATE alicorn_workload simdjson::simdjson "${CSV_LIBRARY}")
 alicorn_component(plan PUBLIC alicorn_engine alicorn_workload
                        PRIVATE alicorn_sim PkgConfig::yaml simdjson::simdjson Boost::json)
 include(cmake/web_ui.cmake)
-alicorn_component(daemon PUBLIC alicorn_plan alicorn_kube alicorn_api alicorn_web alicorn_sim
+alicorn_component(access PUBLIC alicorn_api alicorn_certificates PRIVATE Boost::json OpenSSL::Crypto spdlog::spdlog)
+alicorn_component(daemon PUBLIC alicorn_plan alicorn_access alicorn_web alicorn_sim
                          PRIVATE CURL::libcurl PkgConfig::ldap simdjson::simdjson spdlog::spdlog Threads::Threads)
 alicorn_component(cli PUBLIC alicorn_daemon alicorn_webhook PRIVATE CLI11::CLI11 Boost::json spdlog::spdlog)
 target_compile_definitions(alicorn_cli PRIVATE ALICORN_VERSION="${PROJECT_VERSION}")

@@ -23,7 +23,7 @@
 
 #include "daemon/engine_loop.h"
 #include "daemon/logging.h"
-#include "daemon/rest_server.h"
+#include "daemon/rest/rest_server.h"
 
 namespace alicorn {
 namespace {
@@ -148,7 +148,7 @@ void measure(const Options& options) {
   EngineLoop loop([&](const Effects& effects) { loop.post(churn.answer(effects)); });
   loop.post(churn.cluster());
   loop.view(ViewScope::Queues);
-  const auto server = start_rest_server("127.0.0.1:0", loop);
+  const auto server = RestServer::start({"127.0.0.1:0"}, loop);
   if (!server) throw std::runtime_error(server.error());
   const std::string url = (*server)->url() + "/debug/fullstatedump";
 

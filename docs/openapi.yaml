@@ -5,7 +5,8 @@ info:
   description: >-
     Alicorn's own routes. Those that it shares with YuniKorn, under /ws/v1/, are described in docs/rest.md. A field that
     is not required is left out when it is empty. Later releases may add fields, causes and outlooks. Any route may
-    also answer 429 or 503, with an Error and Retry-After, past the limits in docs/rest.md.
+    also answer 429 or 503, with an Error and Retry-After, past the limits in docs/rest.md, and 401 or 403 to a caller
+    who may not use it. A tenant is shown only the namespaces in which they may list pods: see docs/access.md.
 paths:
   /api/v1/explain/pods/{namespace}/{name}:
     get:
@@ -44,6 +45,22 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/Usage"}}}
         "400": {$ref: "#/components/responses/Error"}
         "503": {$ref: "#/components/responses/Error"}
+  /api/v1/viewer:
+    get:
+      operationId: getViewer
+      summary: Who asks, and what they may see
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Viewer"}}}
+  /api/v1/routes:
+    get:
+      operationId: listRoutes
+      summary: Every route, with what a caller must be to use it
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Route"}}}}
   /api/v1/overview:
     get:
       operationId: getOverview
@@ -375,7 +392,7 @@ components:
               timedOut: {type: integer, description: Placeholders that ended in any other way.}
     Holder:
       type: object
-      required: [application]
+      description: Without an application, it is the sum of a queue's applications that the caller may not see.
       properties:
         application: {type: string}
         queue: {type: string}
@@ -390,7 +407,10 @@ components:
                  not-searched-yet, nobody-over-guarantee, not-enough, under-way]
         text: {type: string}
         at: {$ref: "#/components/schemas/Time", description: "The next try, or when the victims must have gone."}
-        victims: {type: array, items: {type: string}, description: Each as namespace/name.}
+        victims:
+          type: array
+          items: {type: string}
+          description: Each as namespace/name. Those that the caller may not see are counted, as in "2 pods in root.ml".
     Placement:
       type: array
       description: What each placement rule did with a rejected application.
@@ -515,9 +535,24 @@ components:
         reason: {type: string}
         afterSeconds: {type: integer, description: "From the change until it starts, is preempted or fails."}
         otherwiseAfterSeconds: {type: integer, description: "Likewise. If the fates are the same, the times differ."}
+    Viewer:
+      type: object
+      required: [administrator, listsAllPods, listsNodes]
+      properties:
+        user: {type: string, description: "Left out for a caller on loopback, or on a port that is open."}
+        administrator: {type: boolean}
+        listsAllPods: {type: boolean, description: In every namespace.}
+        listsNodes: {type: boolean}
+    Route:
+      type: object
+      required: [method, pattern, needs]
+      properties:
+        method: {enum: [GET, POST]}
+        pattern: {type: string}
+        needs: {enum: [nothing, tenant, node-lister, administrator]}
     Overview:
       type: object
-      required: [clusterId, version, started, now, synced, replica, role, nodes, runningPods, waitingPods, applications,
+      required: [clusterId, version, started, now, synced, role, nodes, runningPods, waitingPods, applications,
                  resources, waiting, history]
       properties:
         clusterId: {type: string}
@@ -527,7 +562,7 @@ components:
         synced: {type: boolean, description: False while the cluster is being listed.}
         replica:
           type: string
-          description: "The host name of the one that answers, which is the leader if there is one."
+          description: "The host name of the one that answers, which is the leader if there is one. For administrators."
         role: {enum: [leader, standby, yielding, shadow]}
         refusedConfiguration: {type: string, description: "Why the ConfigMaps, as they are now, are not in force."}
         nodes: {type: integer}
@@ -591,7 +626,8 @@ components:
         items: {type: array, items: {$ref: "#/components/schemas/Queue"}}
     QueueDetail:
       type: object
-      required: [queue, properties, submitAcl, adminAcl, limits, waiting]
+      description: Only an administrator gets the properties, the ACLs and the limits.
+      required: [queue, waiting]
       properties:
         queue: {$ref: "#/components/schemas/Queue"}
         properties: {type: object, additionalProperties: {type: string}, description: Inherited ones too.}

@@ -12,7 +12,7 @@ function(alicorn_test name)
 endfunction()
 
 # One program for each folder of tests, linked with the component of the same name.
-foreach(name IN ITEMS base config constraints engine workload kube http api webhook sim plan daemon cli)
+foreach(name IN ITEMS base config constraints engine workload kube http api certificates access webhook sim plan daemon cli)
   file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cc")
   if(NOT sources)
     continue()
@@ -28,7 +28,8 @@ endforeach()
 
 # Without its definitions spdlog's headers would compile a second, private registry of loggers.
 target_link_libraries(daemon_test PRIVATE spdlog::spdlog)
-target_link_libraries(webhook_test PRIVATE spdlog::spdlog OpenSSL::Crypto)
+target_link_libraries(webhook_test PRIVATE spdlog::spdlog)
+target_link_libraries(certificates_test PRIVATE OpenSSL::Crypto)
 
 add_subdirectory(fuzz)
 

@@ -17,7 +17,8 @@ function licenceNotices(): Plugin {
   };
 }
 
-const scheduler = process.env.ALICORN_SERVER ?? "http://127.0.0.1:9080";
+// The scheduler refuses a request whose Origin is not its Host, so the Host must stay.
+const scheduler = { target: process.env.ALICORN_SERVER ?? "http://127.0.0.1:9080", changeOrigin: false };
 
 export default defineConfig({
   base: "./",

@@ -55,10 +55,11 @@ EventLog::Batch EventLog::read(RecordId start, std::uint64_t count) const {
   return batch;
 }
 
-EventLog::Batch EventLog::read_all() const {
+EventLog::Batch EventLog::read_from(RecordId start) const {
   const std::scoped_lock lock(mutex_);
   Batch batch = empty_batch();
-  if (settings_.tracking && lowest_ < next_) batch.records = slice(lowest_, next_ - lowest_);
+  start = std::max(start, lowest_);
+  if (settings_.tracking && start < next_) batch.records = slice(start, next_ - start);
   return batch;
 }
 

@@ -68,8 +68,9 @@ class EventLog {
   // At most `count` records and at most the configured limit. None, unless the log holds `start`.
   Batch read(RecordId start, std::uint64_t count) const;
 
-  // All that the log holds, beginning with `lowest`.
-  Batch read_all() const;
+  // All that the log holds from `start` on, or from `lowest` if that is later.
+  Batch read_from(RecordId start) const;
+  Batch read_all() const { return read_from(0); }
 
   // It starts with the latest `past` records, or all that the log holds.
   std::expected<std::shared_ptr<Follower>, Refusal> follow(const std::string& peer, Instant now, std::uint64_t past);

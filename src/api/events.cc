@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 #include <chrono>
 #include <cstddef>
@@ -18,6 +19,7 @@
 #include <vector>
 
 #include "api/json_stream.h"
+#include "api/permissions/visible_records.h"
 
 namespace alicorn::api {
 namespace {
@@ -85,6 +87,17 @@ bool append_news(EventLog& log, EventLog::Follower& follower, std::string& out) 
   return true;
 }
 
+// The latest `count` of them, oldest first.
+std::vector<std::size_t> visible_positions(const EventLog::Records& records, std::uint64_t count, const Viewer& viewer,
+                                           const VisibleNamespaces& namespaces) {
+  std::vector<std::size_t> positions;
+  for (std::size_t i = records.size(); i-- > 0 && positions.size() < count;) {
+    if (visible_form(records[i], viewer, namespaces)) positions.push_back(i);
+  }
+  std::ranges::reverse(positions);
+  return positions;
+}
+
 }  // namespace
 
 http::Response get_event_batch(const EventLog& log, const http::Call& call) {
@@ -117,6 +130,28 @@ http::Response get_event_stream(EventLog& log, const http::Call& call) {
       .when_ready = [&log, follower](std::function<void()> wake) { log.await(*follower, std::move(wake)); }};
   append_json_line(Fields().always("InstanceUUID", log.instance()).take(), response.body);
   return response;
+}
+
+http::Response get_visible_events(const EventLog& log, const http::Call& call, const Viewer& viewer) {
+  constexpr std::uint64_t kAll = std::numeric_limits<std::uint64_t>::max();
+  const auto start = read_number(call, {.key = "start", .least = 0, .if_absent = 0});
+  if (!start) return start.error();
+  const auto count = read_number(call, {.key = "count", .least = 0, .if_absent = kAll});
+  if (!count) return count.error();
+
+  const EventLog::Batch batch = log.read_from(*start);
+  if (!batch.tracking) return tracking_is_off();
+  const Viewer::Namespaces visible = viewer.visible_among([&] { return namespaces_in(batch.records); });
+  if (!visible) return visible.error();
+  JsonStream records =
+      stream_each(visible_positions(batch.records, *count, viewer, *visible),
+                  [records = batch.records, viewer, namespaces = *visible](std::size_t i) {
+                    return stream_value(record_json(visible_form(records[i], viewer, namespaces).value()));
+                  });
+  return json_response(stream_members({{"instance", stream_value(to_json(log.instance()))},
+                                       {"lowest", stream_value(batch.lowest)},
+                                       {"next", stream_value(std::max(*start, batch.lowest) + batch.records.size())},
+                                       {"records", std::move(records)}}));
 }
 
 json::array open_streams_json(const EventLog& log) {

@@ -10,6 +10,7 @@
 
 #include "api/application_parts.h"
 #include "api/json_stream.h"
+#include "api/permissions/visible_explanation.h"
 #include "api/query.h"
 
 namespace alicorn::api {
@@ -50,7 +51,7 @@ json::object nodes_part(const NodesInTheWay& nodes) {
 
 json::object holder_part(const HeldBy& holder) {
   return Fields()
-      .always("application", holder.application)
+      .unless_empty("application", holder.application)
       .unless_empty("queue", holder.queue)
       .unless_empty("user", holder.user)
       .unless_empty("used", holder.used)
@@ -62,7 +63,8 @@ json::object preemption_part(const PreemptionOutlook& preemption) {
       .always("outlook", name_of(preemption.outlook))
       .always("text", preemption.text)
       .unless_empty("at", part_if_set(preemption.at, rfc3339))
-      .unless_empty("victims", preemption.victims)
+      .unless_empty("victims",
+                    each_part(preemption.victims, [](const Victim& victim) { return to_json(victim.title); }))
       .take();
 }
 
@@ -83,7 +85,7 @@ json::object pod_explanation_json(const PodExplanation& pod) {
       .unless_empty("gang", part_if_set(pod.gang, gang_part))
       .unless_empty("turnOf", pod.turn_of)
       .unless_empty("placeholders", each_part(pod.placeholders, pod_explanation_json))
-      .unless_empty("holders", each_part(pod.holders, holder_part));
+      .unless_empty("holders", each_part(pod.holders.largest, holder_part));
   if (pod.pods_ahead) fields.always("podsAhead", *pod.pods_ahead);
   return fields.unless_empty("preemption", part_if_set(pod.preemption, preemption_part))
       .unless_empty("remedies", pod.remedies)
@@ -119,18 +121,39 @@ http::Response unknown_name(const EngineAccess& engine, std::string_view message
 
 }  // namespace
 
-http::Response get_pod_explanation(const EngineAccess& engine, const http::Call& call) {
+http::Response get_pod_explanation(const EngineAccess& engine, const http::Call& call, const Viewer& viewer) {
   const std::string& namespace_name = path_value_of(call, "namespace");
   const std::string& name = path_value_of(call, "name");
-  if (const auto pod = engine.explain_pod(namespace_name, name)) return json_response(pod_explanation_json(*pod));
+  const Viewer::Namespaces own = viewer.visible_among([&] { return NamespaceNames{namespace_name}; });
+  if (!own) return own.error();
+  if (!own->show(namespace_name)) {
+    return error_response(http::Status::Forbidden,
+                          fmt::format("{} may not list pods in the namespace \"{}\". Check the namespace, or ask its "
+                                      "owner for that right.",
+                                      viewer.user, namespace_name));
+  }
+  if (auto pod = engine.explain_pod(namespace_name, name); pod && own->show(namespace_name, pod->forgotten)) {
+    const Viewer::Namespaces visible = viewer.visible_among([&] { return namespaces_in(*pod); });
+    if (!visible) return visible.error();
+    hide_others(*pod, *visible);
+    return json_response(pod_explanation_json(*pod));
+  }
   return unknown_name(engine, fmt::format("The scheduler knows no pod {}/{}. Check the namespace and the name, that "
                                           "the pod has not ended, and that its spec.schedulerName is yunikorn.",
                                           namespace_name, name));
 }
 
-http::Response get_application_explanation(const EngineAccess& engine, const http::Call& call) {
+http::Response get_application_explanation(const EngineAccess& engine, const http::Call& call, const Viewer& viewer) {
   const std::string& id = path_value_of(call, "id");
-  if (const auto found = engine.explain_application(id)) return json_response(application_explanation_json(*found));
+  if (auto found = engine.explain_application(id)) {
+    const Viewer::Namespaces visible = viewer.visible_among([&] { return namespaces_in(*found); });
+    if (!visible) return visible.error();
+    // Another tenant's application is answered as one that does not exist.
+    if (visible->show(found->namespace_name, found->finished)) {
+      hide_others(*found, *visible);
+      return json_response(application_explanation_json(*found));
+    }
+  }
   return unknown_name(engine, fmt::format("The scheduler knows no application \"{}\". Check the ID against those that "
                                           "`alicorn apps` lists, or explain one of its pods.",
                                           id));

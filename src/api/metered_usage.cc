@@ -20,9 +20,10 @@ http::Response get_metered_usage(const Query& query) {
   }
 
   const ClusterView& view = *query.view;
-  Instant from = view.meters.empty() ? view.started : kNever;
+  Instant from = kNever;
   std::map<std::string_view, SortedMap<double>> sums;
   for (const MeterRow& meter : view.meters) {
+    if (by == "user" && meter.user.empty()) continue;  // Of a namespace that the viewer may not see.
     from = std::min(from, meter.since);
     SortedMap<double>& sum = sums[by == "queue" ? meter.queue : meter.user];
     for (const auto& [resource, seconds] : meter.resource_seconds) sum[resource] += seconds;
@@ -34,7 +35,7 @@ http::Response get_metered_usage(const Query& query) {
   }
   return json_response(Fields()
                            .always("by", by)
-                           .always("from", rfc3339(from))
+                           .always("from", rfc3339(sums.empty() ? view.started : from))
                            .always("to", rfc3339(view.now))
                            .always("started", rfc3339(view.started))
                            .always("rows", std::move(rows))

@@ -17,6 +17,8 @@ struct Report;
 
 namespace alicorn::api {
 
+enum class UserLabels : std::uint8_t { Shown, SummedUp };
+
 // The Prometheus metrics. Any thread may use them, but only one may use the probe.
 class Metrics {
  public:
@@ -34,7 +36,7 @@ class Metrics {
   void api_failed(std::string_view verb, std::string_view resource, int status);
 
   // One scrape, in Prometheus's text format. `totals` is a view of at least ViewScope::Totals, or null.
-  std::string text(const ClusterView* totals) const;
+  std::string text(const ClusterView* totals, UserLabels users = UserLabels::SummedUp) const;
 
  private:
   struct Series;

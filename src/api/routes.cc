@@ -18,6 +18,8 @@
 #include "api/metered_usage.h"
 #include "api/nodes.h"
 #include "api/partitions.h"
+#include "api/permissions/own_rights.h"
+#include "api/permissions/visible_view.h"
 #include "api/query.h"
 #include "api/queues.h"
 #include "api/state_dump.h"
@@ -53,8 +55,13 @@ constexpr auto kViewRoutes = std::to_array<ViewRoute>({
     {"/ws/v1/scheduler/node-utilizations", ViewScope::Totals, get_node_utilizations},
     {kStateDumpPath, ViewScope::Full, get_state_dump},
     {"/api/v1/usage", ViewScope::Totals, get_metered_usage},
+    {"/api/v1/visible/queues", ViewScope::Queues, get_queue_tree},
+    {"/api/v1/visible/queue/{queue}/applications", ViewScope::Full, get_queue_applications},
+    {"/api/v1/visible/applications/{state}", ViewScope::Full, get_applications},
+    {"/api/v1/visible/nodes", ViewScope::Full, get_nodes},
 });
 
+// The server sends them only while its port is open to everybody.
 http::Headers cross_origin_headers(std::string methods) {
   return {{"Access-Control-Allow-Origin", "*"},
           {"Access-Control-Allow-Headers", "X-Requested-With,Content-Type,Accept,Origin"},
@@ -67,7 +74,6 @@ constexpr const char* kOpenApiFile =
 
 http::Response answer_from(const ViewPtr& view, const ViewRoute& route, const http::Call& call, const EventLog& events,
                            const History& history) {
-  if (auto refusal = refusal_unless_ready(view)) return std::move(*refusal);
   const std::string* name = call.path.find("partition");
   const std::string_view wanted = name != nullptr ? *name : kDefaultPartition;
   for (const auto& [config, partition_view] : partitions_of(view)) {
@@ -82,55 +88,80 @@ http::Response with_first_chunk(http::Response response) {
   return response;
 }
 
-http::Response get_metrics(const Metrics& metrics, const ViewPtr& totals) {
+http::Response get_metrics(const Metrics& metrics, const ViewPtr& totals, const Viewer& viewer) {
   return {.headers = {{"Content-Type", "text/plain; version=0.0.4; charset=utf-8"}},
-          .body = metrics.text(totals && totals->configuration ? totals.get() : nullptr)};
+          .body = metrics.text(totals && totals->configuration ? totals.get() : nullptr,
+                               viewer.reads_named_metrics ? UserLabels::Shown : UserLabels::SummedUp)};
 }
 
-http::Response get_open_api(const http::Call& /*call*/) {
+http::Response get_open_api(const http::Call& /*call*/, const Viewer& /*viewer*/) {
   return {.headers = {{"Content-Type", "application/yaml"}}, .body = kOpenApiFile};
+}
+
+using RouteHandler = decltype(GuardedRouter::Route::handler);
+
+// For a route whose reply is the same for all who may use it.
+RouteHandler for_any_viewer(std::function<http::Response(const http::Call&)> handler) {
+  return [handler = std::move(handler)](const http::Call& call, const Viewer& /*viewer*/) { return handler(call); };
+}
+
+RouteHandler view_handler(const ViewRoute& route, const ViewSource& views, const std::shared_ptr<ReplyThreads>& threads,
+                          const EventLog& events, const History& history) {
+  return [=, &events, &history](const http::Call& call, const Viewer& viewer) {
+    // No view is held while the API server is asked, since only a few may exist.
+    const auto visible = viewer.visible_among([&] { return namespaces_in(views(route.scope), route.scope); });
+    if (!visible) return visible.error();
+    const ViewPtr view = views(route.scope);
+    if (auto refusal = refusal_unless_ready(view)) return std::move(*refusal);
+    return threads->views.run([&] {
+      return with_first_chunk(
+          answer_from(visible_part(view, route.scope, viewer, *visible), route, call, events, history));
+    });
+  };
 }
 
 }  // namespace
 
-http::Router routes(const EngineAccess& engine, EventLog& events, const History& history, const Metrics& metrics,
-                    const std::shared_ptr<ReplyThreads>& threads) {
-  http::Router router;
-  const auto get = [&router](std::string_view pattern, std::function<http::Response(const http::Call&)> handler) {
+GuardedRouter routes(const EngineAccess& engine, EventLog& events, const History& history, const Metrics& metrics,
+                     const std::shared_ptr<ReplyThreads>& threads) {
+  GuardedRouter router;
+  const auto get = [&router](std::string_view pattern, RouteHandler handler) {
     router.add({.pattern = std::string(pattern),
                 .headers = cross_origin_headers("GET, OPTIONS"),
                 .handler = std::move(handler)});
   };
-  for (const ViewRoute& route : kViewRoutes) {
-    get(route.pattern, [views = engine.view, threads, route, &events, &history](const http::Call& call) {
-      const ViewPtr view = views(route.scope);
-      return threads->views.run([&] { return with_first_chunk(answer_from(view, route, call, events, history)); });
-    });
-  }
-  get("/ws/v1/events/batch", [&events](const http::Call& call) { return get_event_batch(events, call); });
-  get("/ws/v1/events/stream", [&events](const http::Call& call) { return get_event_stream(events, call); });
-  get("/ws/v1/history/apps",
-      [&history](const http::Call& /*call*/) { return json_response(application_history_json(history)); });
-  get("/ws/v1/history/containers",
-      [&history](const http::Call& /*call*/) { return json_response(container_history_json(history)); });
-  get("/ws/v1/scheduler/healthcheck", [health = std::make_shared<Health>(engine)](const http::Call& /*call*/) {
-    return health->answer(std::chrono::steady_clock::now());
-  });
+  for (const ViewRoute& route : kViewRoutes)
+    get(route.pattern, view_handler(route, engine.view, threads, events, history));
+  get("/ws/v1/events/batch", for_any_viewer(std::bind_front(get_event_batch, std::cref(events))));
+  get("/ws/v1/events/stream", for_any_viewer(std::bind_front(get_event_stream, std::ref(events))));
+  get("/ws/v1/history/apps", for_any_viewer([&history](const http::Call& /*call*/) {
+        return json_response(application_history_json(history));
+      }));
+  get("/ws/v1/history/containers", for_any_viewer([&history](const http::Call& /*call*/) {
+        return json_response(container_history_json(history));
+      }));
+  get("/ws/v1/scheduler/healthcheck",
+      for_any_viewer([health = std::make_shared<Health>(engine)](const http::Call& /*call*/) {
+        return health->answer(std::chrono::steady_clock::now());
+      }));
   router.add({.method = "POST",
               .pattern = "/ws/v1/validate-conf",
               .headers = cross_origin_headers("OPTIONS, POST"),
-              .handler = [threads](const http::Call& call) {
+              .handler = for_any_viewer([threads](const http::Call& call) {
                 return threads->files.run([&] { return validate_config(call); });
+              })});
+  router.add({.pattern = "/ws/v1/fullstatedump", .handler = for_any_viewer(redirect_to_state_dump)});
+  router.add({.pattern = "/ws/v1/metrics",
+              .handler = [views = engine.view, threads, &metrics](const http::Call& /*call*/, const Viewer& viewer) {
+                const ViewPtr totals = views(ViewScope::Totals);
+                return threads->metrics.run([&] { return get_metrics(metrics, totals, viewer); });
               }});
-  router.add({.pattern = "/ws/v1/fullstatedump", .handler = redirect_to_state_dump});
-  router.add(
-      {.pattern = "/ws/v1/metrics", .handler = [views = engine.view, threads, &metrics](const http::Call& /*call*/) {
-         const ViewPtr totals = views(ViewScope::Totals);
-         return threads->metrics.run([&] { return get_metrics(metrics, totals); });
-       }});
 
   get("/api/v1/explain/pods/{namespace}/{name}", std::bind_front(get_pod_explanation, engine));
   get("/api/v1/explain/applications/{id...}", std::bind_front(get_application_explanation, engine));
+  get("/api/v1/visible/events", std::bind_front(get_visible_events, std::cref(events)));
+  get("/api/v1/viewer", get_viewer);
+  get("/api/v1/routes", get_route_table);
   get("/api/v1/openapi.yaml", get_open_api);
   return router;
 }

@@ -7,6 +7,7 @@
 
 #include "cli/client/commands.h"
 #include "cli/client/compare.h"
+#include "cli/client/serve_ui.h"
 #include "cli/client/show_plan.h"
 #include "cli/client/take_snapshot.h"
 
@@ -48,6 +49,12 @@ constexpr const char* kEventsNotes = R"(Examples:
   alicorn events --tail 500
   alicorn events --follow
   alicorn events --follow --tail 0 -o json)";
+
+constexpr const char* kUiNotes = R"(It shows what your kubeconfig's user may see. Keep the address to yourself.
+
+Examples:
+  alicorn ui
+  alicorn ui --context staging --port 8080)";
 
 constexpr const char* kCompareNotes =
     R"(Either may be YuniKorn. Both are read twice, and only a difference that lasts is listed.
@@ -113,10 +120,10 @@ Action finish_command(CLI::App& command, const std::shared_ptr<ClientOptions>& o
                       const std::vector<std::string>& formats = {"text", "json"}) {
   add_choice(command, "-o,--output", options->output, formats, "The format");
   CLI::Option* server = add_text_option(command, "-s,--server", options->server, "URL",
-                                        "The scheduler's REST API (default: through the API server's service proxy)");
+                                        "The scheduler's REST API (default: through the API server, as you)");
   add_cluster_options(command, *options);
   add_text_option(command, "--scheduler-namespace", options->scheduler_namespace, "NS",
-                  "Where the Service yunikorn-service is (default: look for it)")
+                  "Where the Service yunikorn-service is, if there is no APIService (default: look for it)")
       ->excludes(server);
   return [options, carry_out] { return run_client_command(carry_out, *options); };
 }
@@ -165,6 +172,13 @@ Action declare_events(CLI::App& command) {
       ->type_name("N")
       ->check(CLI::Range(0, 1'000'000'000).description(""));
   return finish_command(command, options, show_events);
+}
+
+Action declare_ui(CLI::App& command) {
+  const auto options = start_command(command, "Serve the web UI on this machine, under your own identity", kUiNotes);
+  add_cluster_options(command, *options);
+  command.add_option("--port", options->port, "The port on 127.0.0.1 (default: any free one)")->type_name("PORT");
+  return [options] { return run_client_command(serve_ui, *options); };
 }
 
 Action declare_compare(CLI::App& command) {

@@ -11,6 +11,7 @@ Action declare_apps(CLI::App& command);
 Action declare_nodes(CLI::App& command);
 Action declare_usage(CLI::App& command);
 Action declare_events(CLI::App& command);
+Action declare_ui(CLI::App& command);
 Action declare_compare(CLI::App& command);
 Action declare_plan(CLI::App& command);
 Action declare_snapshot(CLI::App& command);

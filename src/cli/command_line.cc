@@ -30,13 +30,21 @@ struct Subcommand {
 };
 
 constexpr std::array kSubcommands = {
-    Subcommand{"run", declare_run},           Subcommand{"demo", declare_demo},
-    Subcommand{"validate", declare_validate}, Subcommand{"plan", declare_plan},
-    Subcommand{"snapshot", declare_snapshot}, Subcommand{"simulate", declare_simulate},
-    Subcommand{"explain", declare_explain},   Subcommand{"queues", declare_queues},
-    Subcommand{"apps", declare_apps},         Subcommand{"nodes", declare_nodes},
-    Subcommand{"usage", declare_usage},       Subcommand{"events", declare_events},
-    Subcommand{"compare", declare_compare},   Subcommand{"completion", declare_completion},
+    Subcommand{"run", declare_run},
+    Subcommand{"demo", declare_demo},
+    Subcommand{"validate", declare_validate},
+    Subcommand{"plan", declare_plan},
+    Subcommand{"snapshot", declare_snapshot},
+    Subcommand{"simulate", declare_simulate},
+    Subcommand{"explain", declare_explain},
+    Subcommand{"queues", declare_queues},
+    Subcommand{"apps", declare_apps},
+    Subcommand{"nodes", declare_nodes},
+    Subcommand{"usage", declare_usage},
+    Subcommand{"events", declare_events},
+    Subcommand{"ui", declare_ui},
+    Subcommand{"compare", declare_compare},
+    Subcommand{"completion", declare_completion},
     Subcommand{"webhook", declare_webhook},
 };
 
@@ -49,6 +57,7 @@ constexpr const char* kOverviewExamples = R"(Examples:
   alicorn plan queues.yaml          See what it would do to the cluster
   alicorn explain -n ml train-0     Ask why a pod is pending
   alicorn queues                    See how full the queues are
+  alicorn ui                        See the same in a browser
   alicorn run --help                See a command's options)";
 
 bool is_kubectl_plugin(std::string_view program) { return program.substr(program.rfind('/') + 1) == "kubectl-alicorn"; }

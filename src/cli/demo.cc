@@ -15,7 +15,7 @@
 #include "cli/queue_table.h"
 #include "daemon/live_simulation.h"
 #include "daemon/logging.h"
-#include "daemon/rest_server.h"
+#include "daemon/rest/rest_server.h"
 #include "daemon/stop_signal.h"
 #include "sim/demo_scenario.h"
 
@@ -24,6 +24,7 @@ namespace {
 
 struct DemoOptions {
   bool serve = false;
+  bool anonymous = false;
   int scale = 1;
   std::string listen = "127.0.0.1:9080";
 };
@@ -72,7 +73,9 @@ int run_demo(const DemoOptions& options) {
   if (!options.serve && isatty(STDOUT_FILENO) == 0) return EXIT_SUCCESS;
 
   simulation.catch_up();
-  const auto server = start_rest_server(options.listen, simulation.loop());
+  const auto board = std::make_shared<failover::NoticeBoard>();
+  board->post_open_port(options.anonymous);
+  const auto server = RestServer::start({options.listen}, simulation.loop(), board);
   if (server) print_invitation((*server)->url());
   std::fflush(stdout);
   if (!server) return fail(server.error());
@@ -90,6 +93,7 @@ Action declare_demo(CLI::App& command) {
   command.add_flag("--serve", options->serve,
                    "Go on serving the web UI and the REST API, as it does anyway on a terminal");
   command.add_option("--listen", options->listen, "Where to serve")->type_name("ADDR:PORT")->capture_default_str();
+  command.add_flag("--anonymous", options->anonymous, "Show everything to callers from the network, too");
   command.add_option("--scale", options->scale, "Multiply the 10 nodes, the quotas and the jobs by this, up to 1000")
       ->type_name("N")
       ->check(CLI::Range(1, 1000).description(""));

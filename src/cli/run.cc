@@ -48,6 +48,13 @@ Action declare_run(CLI::App& command) {
       .add_option("--listen", options->listen,
                   "Where to serve the REST API (default: :9080 in a pod, 127.0.0.1:9080 elsewhere)")
       ->type_name("ADDR:PORT");
+  command.add_option("--web-listen", options->web_listen, "Where to serve the same without /debug/ (default: nowhere)")
+      ->type_name("ADDR:PORT");
+  CLI::Option* tls_listen =
+      command
+          .add_option("--tls-listen", options->tls_listen,
+                      "Where to serve the APIService, tokens and other replicas (default: nowhere)")
+          ->type_name("ADDR:PORT");
   command
       .add_option("--ldap-settings", options->ldap_folder,
                   "The files of the ldap group resolver, one for each key (default: /run/secrets/ldap)")
@@ -55,7 +62,7 @@ Action declare_run(CLI::App& command) {
   CLI::Option* leader_elect = command.add_flag("--leader-elect", options->leader_elect,
                                                "Schedule only while holding the Lease alicorn, and stand by otherwise");
   command.add_flag("--shadow", options->shadow, "Watch a cluster that another scheduler serves, and write nothing")
-      ->excludes(leader_elect);
+      ->excludes(leader_elect, tls_listen);
   command.footer(kRunNotes);
   return [options] {
     const auto outcome = cluster::run_scheduler(*options);

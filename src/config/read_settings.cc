@@ -198,6 +198,7 @@ std::expected<Settings, ConfigurationError> read_settings(const ConfigEntries& e
   if (const auto wait = reader.read("health.checkInterval", kDurationSetting)) settings.health_check_interval = *wait;
   if (const auto label = reader.read_instance_type_label()) settings.instance_type_label = *label;
   if (const auto most = reader.read(kMaxGangMembersKey, kPositiveCountSetting)) settings.max_gang_members = *most;
+  if (const auto on = reader.read("alicorn.rest.anonymous", kSwitchSetting)) settings.anonymous_rest = *on;
   settings.daemon_set_namespaces = reader.read(kDaemonSetNamespacesKey, kNamespacesSetting);
   settings.placeholders = reader.read_placeholders();
   settings.events = reader.read_events();

@@ -55,6 +55,7 @@ struct Settings {
   std::optional<std::vector<std::string>> daemon_set_namespaces;  // Unset, kube-system and our own.
   PlaceholderSettings placeholders;
   EventSettings events;
+  bool anonymous_rest = false;  // The plain ports show everything to everybody.
   Duration volume_bind_timeout = std::chrono::minutes(10);
   std::optional<int> qps;  // Unset, only the number of requests in flight is bounded.
   std::optional<int> burst;

@@ -26,11 +26,6 @@ std::string why_preempted(const Pod& victim, const Pod& claimant, const std::str
   return fmt::format("Preempted by {}: {}.", by_whom, cause);
 }
 
-std::shared_ptr<const PreemptionNote> note_of(const Pod& victim, const std::string& for_application,
-                                              const std::string& why) {
-  return std::make_shared<const PreemptionNote>(PreemptionNote{victim.application->id, for_application, why});
-}
-
 }  // namespace
 
 void Committer::commit(const Plan& plan) {
@@ -61,10 +56,17 @@ void Committer::preempt(Pod& victim, const Pod& claimant) {
   const std::string by_queue = "a pod in " + claimant.application->queue->path;
   const bool is_own = victim.spec->namespace_name == claimant.spec->namespace_name;
 
-  evictor_.start(victim, why_preempted(victim, claimant, is_own ? by_name : by_queue));
-  Record& record = inform(victim, "Preempted by " + (is_own ? by_uid : by_queue), state_, out_);
+  const auto note = std::make_shared<const PreemptionNote>(
+      PreemptionNote{.victim_application = victim.application->id,
+                     .for_application = claimant.application->id,
+                     .for_namespace = claimant.spec->namespace_name,
+                     .why = why_preempted(victim, claimant, by_name),
+                     .victims_message = "Preempted by " + (is_own ? by_uid : by_queue),
+                     .victims_why = why_preempted(victim, claimant, is_own ? by_name : by_queue)});
+  evictor_.start(victim, note->victims_why);
+  Record& record = inform(victim, note->victims_message, state_, out_);
   record.message = "Preempted by " + by_uid;
-  record.preemption = note_of(victim, claimant.application->id, why_preempted(victim, claimant, by_name));
+  record.preemption = note;
 }
 
 void Committer::take(const GiveUpClaim& step) {
@@ -93,7 +95,8 @@ void Committer::commit(const QuotaEnforcer::Cut& cut) {
     freed += *victim->size;
     state_.claims().dismiss(*victim, Exit::Preempted);
     evictor_.start(*victim, why);
-    inform(*victim, message, state_, out_).preemption = note_of(*victim, "", why);
+    inform(*victim, message, state_, out_).preemption = std::make_shared<const PreemptionNote>(
+        PreemptionNote{.victim_application = victim->application->id, .why = why});
   }
   state_.journal().queue_set(*cut.queue, RecordDetail::QueuePreemption, cut.queue->max,
                              fmt::format("Quota Preemption results summary: {} victims free {}", cut.victims.size(),

@@ -6,15 +6,10 @@
 #include <map>
 #include <string>
 
+#include "http/caller.h"
 #include "http/limits.h"
 
 namespace alicorn::http {
-
-struct Caller {
-  std::string address;
-  // Whom a proxy says it asks for. Anyone may claim that, so it only divides the share of the address.
-  std::string origin;
-};
 
 // Something that requests share, such as handlers or bytes, with a bound in all and one for each address. What comes
 // free goes to the address that holds least, and to equal ones in turn. For one thread.

@@ -53,6 +53,8 @@ constexpr Limits kWebhookLimits = {.connections = {.in_all = 1536, .per_address 
 constexpr std::size_t kLargeReviewBytes = 256 * kKiB;
 
 constexpr std::size_t kMostHeaderFields = 200;
+// From a client with a certificate. The API server sends a field for each group of its user.
+constexpr std::size_t kMostCertifiedHeaderFields = 2000;
 // A body or a reply up to this size needs no room beyond its connection.
 constexpr std::size_t kSmallMessageBytes = 32 * kKiB;
 // A reply is large past this size, or if it is still being made while it is sent, unless it is live.

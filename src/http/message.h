@@ -2,10 +2,13 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include "http/listen_address.h"
 
 namespace alicorn::http {
 
@@ -15,6 +18,8 @@ enum class Status : std::uint16_t {
   NotModified = 304,
   TemporaryRedirect = 307,
   BadRequest = 400,
+  Unauthorized = 401,
+  Forbidden = 403,
   NotFound = 404,
   MethodNotAllowed = 405,
   ContentTooLarge = 413,
@@ -28,12 +33,24 @@ enum class Status : std::uint16_t {
 
 using Headers = std::vector<std::pair<std::string, std::string>>;
 
+// One that has passed verification.
+struct ClientCertificate {
+  std::string authority;  // Its key in the server's ClientAuthorities.
+  std::string common_name;
+};
+
 struct Request {
   std::string method = "GET";
   std::string target;  // The path and query as sent.
   Headers headers;
   std::string body;
-  std::string peer;  // The client's IP address.
+  std::string peer;     // The client's IP address.
+  ListenAddress local;  // The IP address and port that the connection was made to.
+  bool over_tls = false;
+  std::optional<ClientCertificate> certificate;
+
+  // The target without its query, and not decoded.
+  std::string_view path() const { return std::string_view(target).substr(0, target.find('?')); }
 
   // The first value of a header, whatever the case of its name. Empty if there is none.
   std::string_view header(std::string_view name) const;

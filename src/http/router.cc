@@ -75,29 +75,33 @@ void add_headers(Response& response, const Headers& headers) {
 
 }  // namespace
 
-void Router::add(Route route) { routes_.push_back(std::move(route)); }
+void RouteMatcher::add(std::string method, std::string pattern, Headers headers) {
+  routes_.push_back({std::move(method), std::move(pattern), std::move(headers)});
+}
 
-Response Router::operator()(const Request& request) const {
+Response RouteMatcher::answer(const Request& request, const Dispatch& dispatch) const {
   const std::string_view target = request.target;
   const std::size_t mark = std::min(target.find('?'), target.size());
   const std::string_view query = target.substr(std::min(mark + 1, target.size()));
   const std::optional<std::string> path = percent_decode(target.substr(0, mark), Plus::IsItself);
   if (!path) return text_response(Status::BadRequest, "The path has a malformed escape. Write a percent sign as %25.");
 
-  if (auto response = dispatch(request, *path, query)) return std::move(*response);
+  if (auto response = match(request, *path, query, dispatch)) return std::move(*response);
   if (auto response = redirect(request, *path, query)) return std::move(*response);
   return text_response(Status::NotFound, "404 page not found");
 }
 
-std::optional<Response> Router::dispatch(const Request& request, std::string_view path, std::string_view query) const {
+std::optional<Response> RouteMatcher::match(const Request& request, std::string_view path, std::string_view query,
+                                            const Dispatch& dispatch) const {
   std::set<std::string_view> allowed = {"OPTIONS"};
-  const Route* on_path = nullptr;
-  for (const Route& route : routes_) {
+  const Entry* on_path = nullptr;
+  for (const Entry& route : routes_) {
     const Segments pattern = split(route.pattern, '/');
     const Segments segments = segments_for(pattern, path);
     if (!matches(pattern, segments, std::equal_to{})) continue;
     if (route.method == request.method) {
-      Response response = route.handler({request, variables_of(pattern, segments), parse_query(query)});
+      Response response =
+          dispatch(&route - routes_.data(), {request, variables_of(pattern, segments), parse_query(query)});
       add_headers(response, route.headers);
       return response;
     }
@@ -112,9 +116,10 @@ std::optional<Response> Router::dispatch(const Request& request, std::string_vie
   return response;
 }
 
-std::optional<Response> Router::redirect(const Request& request, std::string_view path, std::string_view query) const {
+std::optional<Response> RouteMatcher::redirect(const Request& request, std::string_view path,
+                                               std::string_view query) const {
   const Segments segments = tidy(split(path, '/'));
-  for (const Route& route : routes_) {
+  for (const Entry& route : routes_) {
     const Segments pattern = split(route.pattern, '/');
     if (route.method != request.method || !matches(pattern, segments, equal_ignoring_case)) continue;
     std::string location;

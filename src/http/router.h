@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/sorted_map.h"
@@ -18,26 +20,54 @@ struct Call {
   StringMap query;  // The first value of each key.
 };
 
-struct Route {
-  std::string method = "GET";
-  // "/nodes/{name}": a name in braces stands for any one segment. At the end, "{name...}" stands for all the rest.
-  std::string pattern;
-  Headers headers;  // For each of its replies, and for OPTIONS.
-  std::function<Response(const Call&)> handler;
-};
-
-// A Handler that picks a route, and itself answers unknown paths, wrong methods, OPTIONS and untidy paths.
-class Router {
+// Picks a route, and itself answers unknown paths, wrong methods, OPTIONS and untidy paths.
+class RouteMatcher {
  public:
-  void add(Route route);
+  // Is given the number of the route, counted from 0 in the order of add().
+  using Dispatch = std::function<Response(std::size_t, const Call&)>;
 
-  Response operator()(const Request& request) const;
+  void add(std::string method, std::string pattern, Headers headers);
+  Response answer(const Request& request, const Dispatch& dispatch) const;
 
  private:
-  std::optional<Response> dispatch(const Request& request, std::string_view path, std::string_view query) const;
+  struct Entry {
+    std::string method;
+    std::string pattern;
+    Headers headers;
+  };
+
+  std::optional<Response> match(const Request& request, std::string_view path, std::string_view query,
+                                const Dispatch& dispatch) const;
   std::optional<Response> redirect(const Request& request, std::string_view path, std::string_view query) const;
 
-  std::vector<Route> routes_;
+  std::vector<Entry> routes_;
+};
+
+// Passes a request to the handler of its route, along with any context. Without one, it is a Handler.
+template <typename... Context>
+class Router {
+ public:
+  struct Route {
+    std::string method = "GET";
+    // "/nodes/{name}": a name in braces stands for any one segment. At the end, "{name...}" stands for all the rest.
+    std::string pattern;
+    Headers headers;  // For each of its replies, and for OPTIONS.
+    std::function<Response(const Call&, const Context&...)> handler;
+  };
+
+  void add(Route route) {
+    matcher_.add(std::move(route.method), std::move(route.pattern), std::move(route.headers));
+    handlers_.push_back(std::move(route.handler));
+  }
+
+  Response operator()(const Request& request, const Context&... context) const {
+    return matcher_.answer(request,
+                           [&](std::size_t route, const Call& call) { return handlers_[route](call, context...); });
+  }
+
+ private:
+  RouteMatcher matcher_;
+  std::vector<decltype(Route::handler)> handlers_;
 };
 
 }  // namespace alicorn::http

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <expected>
 #include <functional>
 #include <memory>
@@ -9,6 +10,8 @@
 #include <system_error>
 #include <vector>
 
+#include "base/sorted_map.h"
+#include "http/caller.h"
 #include "http/limits.h"
 #include "http/listen_address.h"
 #include "http/message.h"
@@ -21,6 +24,11 @@ struct TlsIdentity {
   std::string key;
 };
 
+// PEM bundles by name. If there are any, clients are asked for a certificate, though none has to show one.
+using ClientAuthorities = StringMap;
+
+enum class Protocol : std::uint8_t { Plain, Tls };
+
 struct ServerOptions {
   Limits limits;
   // Asked first, on the thread that moves all bytes, so it must never wait. What it answers, such as a probe, does not
@@ -32,8 +40,10 @@ struct ServerOptions {
   Handler too_large;
   // Makes the reply to a request for which there is no room.
   std::function<Response(Status, std::string_view reason)> no_room = text_response;
-  std::string origin_header;       // In which a proxy names its own client.
-  std::optional<TlsIdentity> tls;  // With it the port speaks TLS 1.2 or later, and nothing else.
+  // Whose share a request uses. It is shown only the headers, and must never wait.
+  std::function<Caller(const Request&)> caller_of = [](const Request& request) { return Caller{request.peer}; };
+  std::string optional_prefix;     // A path below it is served as if it had none.
+  std::optional<TlsIdentity> tls;  // With it the first port speaks TLS 1.2 or later, and nothing else.
 };
 
 // An HTTP/1.1 server. One thread moves all bytes without ever waiting for a client, and a few others run the handler.
@@ -47,13 +57,19 @@ class Server {
   // Drops all connections, and waits for the handlers that are running.
   virtual ~Server() = default;
 
-  // Where it listens, with the port that the system chose.
+  // Where the first port is, as the system chose it.
   virtual ListenAddress address() const = 0;
 
   virtual std::string url() const = 0;
 
+  // Opens a further port, with the same handler and within the same limits. A TLS port closes every connection until
+  // there is a certificate to present. For the thread that started the server.
+  virtual std::expected<ListenAddress, std::error_code> add_port(const ListenAddress& address, Protocol protocol) = 0;
+
   // Shows another certificate to new connections. Open ones go on, and after an error so does the old certificate.
-  virtual std::expected<void, std::error_code> present(const TlsIdentity& identity) = 0;
+  // The authorities hold from the next request on, on every connection.
+  virtual std::expected<void, std::error_code> present(const TlsIdentity& identity,
+                                                       const ClientAuthorities& authorities) = 0;
 
  protected:
   Server() = default;

@@ -16,6 +16,7 @@ constexpr Duration kRenewPeriod = std::chrono::seconds(2);
 constexpr Duration kPollPeriod = std::chrono::seconds(1);
 constexpr Duration kLeaseRequestDeadline = std::chrono::seconds(4);  // So that a renewal gets a second try.
 constexpr std::string_view kAddressKey = "alicorn.rest-address.v1";
+constexpr std::string_view kTlsAddressKey = "alicorn.tls-address.v1";
 
 Resource lease_of(const LeaderElection::Candidate& candidate) {
   return {.group = "coordination.k8s.io",
@@ -37,7 +38,8 @@ std::string lease_held_by(std::string_view holder, const LeaderElection::Candida
   lease["kind"] = "Lease";
   boost::json::object& metadata = object_in(lease, "metadata");
   metadata["name"] = candidate.lease;
-  object_in(metadata, "annotations")[kAddressKey] = holder.empty() ? "" : candidate.address;
+  object_in(metadata, "annotations")[kAddressKey] = holder.empty() ? "" : candidate.addresses.plain;
+  object_in(metadata, "annotations")[kTlsAddressKey] = holder.empty() ? "" : candidate.addresses.tls;
 
   const std::string now = absl::FormatTime("%Y-%m-%dT%H:%M:%E6SZ", absl::Now(), absl::UTCTimeZone());
   boost::json::object& spec = object_in(lease, "spec");
@@ -78,7 +80,7 @@ void LeaderElection::abstain() {
   if (request_) client_.abandon(*std::exchange(request_, std::nullopt));
   next_round_.cancel();
   tenure_.holder.clear();
-  tenure_.holder_address.clear();
+  tenure_.holder_addresses = {};
   lose();
 }
 
@@ -117,7 +119,7 @@ void LeaderElection::on_read(const Response& response) {
   const bool ours = record_.holder == candidate_.identity;
   const bool is_free = free_at() <= client_.loop().now();
   tenure_.holder = ours || is_free ? "" : record_.holder;
-  tenure_.holder_address = tenure_.holder.empty() ? "" : record_.address;
+  tenure_.holder_addresses = tenure_.holder.empty() ? ReplicaAddresses() : record_.addresses;
   if (!ours || !tenure_.leads) lose();
   if (tenure_.leads || (is_free && goal_ == Goal::Lead)) {
     write();
@@ -178,7 +180,8 @@ void LeaderElection::note(std::string json) {
   record_ = {.json = std::move(json),
              .version = std::string(version),
              .holder = std::string(lease.text_at("/spec/holderIdentity")),
-             .address = std::string(lease.text_at("/metadata/annotations/" + std::string(kAddressKey))),
+             .addresses = {.plain = std::string(lease.text_at("/metadata/annotations/" + std::string(kAddressKey))),
+                           .tls = std::string(lease.text_at("/metadata/annotations/" + std::string(kTlsAddressKey)))},
              .lapses = client_.loop().now() + duration};
 }
 

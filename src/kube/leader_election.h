@@ -15,13 +15,21 @@
 
 namespace alicorn::kube {
 
+// Where a replica serves, each as HOST:PORT, or empty.
+struct ReplicaAddresses {
+  std::string plain;
+  std::string tls;
+
+  bool operator==(const ReplicaAddresses&) const = default;
+};
+
 // What one replica knows of the election.
 struct Tenure {
   bool leads = false;
   Moment writes_until;  // A leader starts no write after this,
   Moment expires;       // and none of its writes may outlast this: then another replica can lead.
   std::string holder;   // Another replica, while its Lease is current.
-  std::string holder_address;
+  ReplicaAddresses holder_addresses;
 };
 
 // Elects one replica through a Lease. Only changes to the Lease are timed, on our own clock, so that the replicas'
@@ -34,8 +42,8 @@ class LeaderElection {
   struct Candidate {
     std::string namespace_name;
     std::string lease;
-    std::string identity;  // Unique to the process.
-    std::string address;   // Published with the Lease while it leads.
+    std::string identity;        // Unique to the process.
+    ReplicaAddresses addresses;  // Published with the Lease while it leads.
   };
 
   struct Handlers {
@@ -61,7 +69,7 @@ class LeaderElection {
     std::string json;
     std::string version;
     std::string holder;
-    std::string address;
+    ReplicaAddresses addresses;
     Moment lapses;
   };
 

@@ -39,19 +39,34 @@ struct NodesInTheWay {
   std::string reserved;  // The node that is kept for the pod, if any.
 };
 
-// An application that has what the pod needs.
+// An application that has what the pod needs. Without a name, it is a sum of several.
 struct HeldBy {
   std::string application;
+  std::string namespace_name;  // Empty for the pods of other schedulers.
   std::string queue;
   std::string user;
   ResourceMap used;
+  Amount weight = 0;  // How much it has of what is short.
+};
+
+struct Holders {
+  static constexpr std::size_t kMostNamed = 5;
+
+  std::vector<HeldBy> largest;  // Largest first.
+  std::vector<HeldBy> sums;     // Of all applications, by queue and namespace, for readers who may not know the names.
+};
+
+struct Victim {
+  std::string namespace_name;
+  std::string title;  // "namespace/name"
+  std::string queue;
 };
 
 struct PreemptionOutlook {
   Outlook outlook = Outlook::NoUse;
   std::string text;
-  std::optional<Instant> at;         // When it will next be tried, or when the victims must have gone.
-  std::vector<std::string> victims;  // "namespace/name"
+  std::optional<Instant> at;  // When it will next be tried, or when the victims must have gone.
+  std::vector<Victim> victims;
 };
 
 struct PodExplanation {
@@ -61,6 +76,7 @@ struct PodExplanation {
   std::string queue;  // Empty until its application is in one.
   std::string user;
   Instant created;
+  Instant forgotten = kNever;  // For a rejected pod that is known only from the archive.
   ResourceMap request;
   std::string node;  // Once it has one.
 
@@ -69,10 +85,10 @@ struct PodExplanation {
   std::optional<LimitInTheWay> limit;
   std::optional<NodesInTheWay> nodes;
   std::optional<GangRow> gang;
-  std::string turn_of;  // The application whose gang goes first.
+  std::string turn_of;  // The application whose gang goes first. It is the only holder.
   // For a pod that its gang holds back: why the placeholders wait, one of each kind.
   std::vector<PodExplanation> placeholders;
-  std::vector<HeldBy> holders;            // Largest first, five at most.
+  Holders holders;
   std::optional<std::size_t> pods_ahead;  // Those that wait in its queue, and are offered room before it.
   std::optional<PreemptionOutlook> preemption;
   std::vector<std::string> remedies;  // Sentences: each a change that would remove the cause.
@@ -86,9 +102,11 @@ struct ApplicationExplanation {
   };
 
   std::string application;
+  std::string namespace_name;
   std::string queue;
   std::string user;
   ApplicationState state = ApplicationState::New;
+  Instant finished = kNever;
   std::string summary;
   std::size_t placed_pods = 0;
   std::size_t waiting_pods = 0;

@@ -60,7 +60,11 @@ enum class RecordDetail : std::uint16_t {
 struct PreemptionNote {
   std::string victim_application;
   std::string for_application;  // Empty if it is for a lowered quota.
+  std::string for_namespace;    // Likewise.
   std::string why;
+  // The message and `why` as the victim's namespace is told them: of another namespace they name only the queue.
+  std::string victims_message;
+  std::string victims_why;
 };
 
 struct Record {
@@ -73,8 +77,9 @@ struct Record {
   SharedText message;
   Instant at;
 
-  // Only for people. Either may be missing.
-  SharedText pod_name;  // "namespace/name", of the pod that a UID above stands for.
+  // Not in YuniKorn's form. Each may be missing.
+  SharedText namespace_name;  // Of the application, in a record that is about one and names no pod.
+  SharedText pod_name;        // "namespace/name", of the pod that a UID above stands for.
   std::shared_ptr<const PreemptionNote> preemption;
 };
 

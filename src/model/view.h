@@ -143,12 +143,15 @@ struct ClusterCounters : Counters {
   std::uint64_t nodes_removed = 0;
 };
 
-// What one user's pods have held in one queue, those that still run included. It only grows.
+// What one user's pods of one namespace have held in one queue, those that still run included. The sum of a queue's
+// and user's rows only grows.
 struct MeterRow {
   std::string queue;
   std::string user;
   Instant since;  // The earliest bind that counts. For a pod found running, that is before the start.
   SortedMap<double> resource_seconds;  // In the resources' own units: millicores, bytes.
+  std::string namespace_name;          // Empty for namespaces that have been forgotten.
+  Instant until = kNever;              // When the last of the pods ended.
 };
 
 struct QueueRow {
@@ -205,7 +208,8 @@ struct ClusterView {
 
   // Not in a view of queues alone.
   ClusterCounters counters;
-  std::vector<MeterRow> meters;  // By queue and user. They outlast their queues.
+  ResourceMap occupied;          // By the pods of other schedulers, on all nodes.
+  std::vector<MeterRow> meters;  // By queue, user and namespace. They outlast their queues.
   std::vector<NodeRow> nodes;    // By name. With their pods only in a full view.
 
   // Only in a full view.

@@ -25,28 +25,28 @@ constexpr const char* kContentPolicy =
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-void add_file(const char* path, const char* type, std::string_view text, http::Router& router) {
+Page page_of(const char* path, const char* type, std::string_view text) {
   const std::string tag = fmt::format("W/\"{:x}\"", std::hash<std::string_view>()(text));
-  router.add({.pattern = path,
-              .headers = {{"Content-Type", fmt::format("{}; charset=utf-8", type)},
-                          {"Content-Security-Policy", kContentPolicy},
-                          {"X-Content-Type-Options", "nosniff"},
-                          {"Referrer-Policy", "no-referrer"},
-                          {"Cache-Control", "no-cache"},
-                          {"ETag", tag}},
-              .handler = [text, tag](const http::Call& call) -> http::Response {
-                if (call.request.header("If-None-Match").contains(tag)) return {.status = http::Status::NotModified};
-                return {.body = std::string(text)};
-              }});
+  return {.path = path,
+          .headers = {{"Content-Type", fmt::format("{}; charset=utf-8", type)},
+                      {"Content-Security-Policy", kContentPolicy},
+                      {"X-Content-Type-Options", "nosniff"},
+                      {"Referrer-Policy", "no-referrer"},
+                      {"Cache-Control", "no-cache"},
+                      {"ETag", tag}},
+          .answer = [text, tag](const http::Request& request) -> http::Response {
+            if (request.header("If-None-Match").contains(tag)) return {.status = http::Status::NotModified};
+            return {.body = std::string(text)};
+          }};
 }
 
 }  // namespace
 
-void add_pages(http::Router& router) {
-  add_file("/", "text/html", {alicorn_ui_page, alicorn_ui_page_end}, router);
-  add_file("/app.js", "text/javascript", {alicorn_ui_script, alicorn_ui_script_end}, router);
-  add_file("/app.css", "text/css", {alicorn_ui_style, alicorn_ui_style_end}, router);
-  add_file("/icon.svg", "image/svg+xml", {alicorn_ui_icon, alicorn_ui_icon_end}, router);
+std::vector<Page> pages() {
+  return {page_of("/", "text/html", {alicorn_ui_page, alicorn_ui_page_end}),
+          page_of("/app.js", "text/javascript", {alicorn_ui_script, alicorn_ui_script_end}),
+          page_of("/app.css", "text/css", {alicorn_ui_style, alicorn_ui_style_end}),
+          page_of("/icon.svg", "image/svg+xml", {alicorn_ui_icon, alicorn_ui_icon_end})};
 }
 
 }  // namespace alicorn::web

@@ -1,10 +1,19 @@
 #pragma once
 
-#include "http/router.h"
+#include <string>
+#include <vector>
+
+#include "http/message.h"
 
 namespace alicorn::web {
 
-// Serves the web UI's files, which are part of the binary.
-void add_pages(http::Router& router);
+// A file of the web UI, which is built into the binary.
+struct Page {
+  std::string path;
+  http::Headers headers;
+  http::Handler answer;
+};
+
+std::vector<Page> pages();
 
 }  // namespace alicorn::web

@@ -9,9 +9,9 @@
 #include "config/admission_settings.h"
 #include "config/settings.h"
 #include "kube/client.h"
+#include "kube/setback.h"
 #include "webhook/mirror.h"
 #include "webhook/review/cluster_state.h"
-#include "webhook/setback.h"
 
 namespace alicorn::webhook {
 
@@ -22,7 +22,7 @@ class ClusterCache {
     std::function<void()> on_ready;  // Once, when there is a state.
     std::function<void()> on_settings_changed;
     std::function<void(const LogLevels&)> on_log_levels;
-    std::function<void(const Setback&)> on_setback;
+    std::function<void(const kube::Setback&)> on_setback;
   };
 
   ClusterCache(kube::Client& client, std::string own_namespace, Handlers handlers);

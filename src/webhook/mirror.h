@@ -6,15 +6,15 @@
 #include <utility>
 
 #include "kube/list_watch.h"
+#include "kube/setback.h"
 #include "webhook/review/cluster_state.h"
-#include "webhook/setback.h"
 #include "workload/json.h"
 
 namespace alicorn::webhook {
 
 struct MirrorHandlers {
   std::function<void()> on_changed;
-  std::function<void(const Setback&)> on_setback;
+  std::function<void(const kube::Setback&)> on_setback;
 };
 
 // Keeps a value for each object of a collection that matters. While it lists again, the last complete list stands.
@@ -34,7 +34,7 @@ class Mirror {
                 .on_setback =
                     [this, resource](const kube::WatchSetback& setback) {
                       if (setback.kind != kube::WatchSetback::Kind::Failed) return;
-                      handlers_.on_setback(setback_of(setback.verb, resource, setback.response));
+                      handlers_.on_setback(kube::setback_of(setback.verb, resource, setback.response));
                     }}) {}
 
   // Empty until the first list is complete.

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "webhook/json_fields.h"
+#include "kube/json_fields.h"
 #include "webhook/match_conditions.h"
 #include "webhook/review/routes.h"
 #include "webhook/review/workload_kinds.h"
@@ -164,9 +164,9 @@ json::object repaired(Registration registration, json::object present, const Add
   present["apiVersion"] = fmt::format("{}/v1", kRegistrationGroup);
   present["kind"] =
       registration == Registration::Mutating ? "MutatingWebhookConfiguration" : "ValidatingWebhookConfiguration";
-  json::object& metadata = object_at(present, "metadata");
+  json::object& metadata = kube::object_at(present, "metadata");
   metadata["name"] = resource_of(registration).name;
-  object_at(metadata, "labels")["app"] = "yunikorn";
+  kube::object_at(metadata, "labels")["app"] = "yunikorn";
   return present;
 }
 

@@ -47,7 +47,7 @@ class RunningService final : public Service {
                       if (next_upkeep_.is_set()) start_upkeep();
                     },
                 .on_log_levels = handlers_.on_log_levels,
-                .on_setback = [this](const Setback& setback) { report(setback); }}) {}
+                .on_setback = [this](const kube::Setback& setback) { report(setback); }}) {}
 
   ~RunningService() override { loop_.stop(); }
 
@@ -66,7 +66,7 @@ class RunningService final : public Service {
                              .service_name = cache_.state()->settings.service_name,
                              .url = options_.url};
     upkeep_thread_.start([this, address, state = cache_.state()](const std::stop_token& stop) -> kube::Task {
-      return [this, outcome = upkeep_.run(ObjectStore(client_, stop), address, state->settings)] {
+      return [this, outcome = upkeep_.run(kube::ObjectStore(client_, stop), address, state->settings)] {
         on_upkeep_ended(outcome);
       };
     });
@@ -87,11 +87,11 @@ class RunningService final : public Service {
   // On the upkeep's thread.
   Upkeep::Outcome present(const http::TlsIdentity& identity) {
     if (!server_) return open_port(identity);
-    const auto shown = server_->present(identity);
+    const auto shown = server_->present(identity, {});
     if (shown) return {};
-    return std::unexpected(
-        Setback{.message = fmt::format("TLS refuses the new certificate: {}. Empty the Secret to get new authorities.",
-                                       shown.error().message())});
+    return std::unexpected(kube::Setback{
+        .message = fmt::format("TLS refuses the new certificate: {}. Empty the Secret to get new authorities.",
+                               shown.error().message())});
   }
 
   Upkeep::Outcome open_port(const http::TlsIdentity& identity) {
@@ -105,7 +105,7 @@ class RunningService final : public Service {
                                        .too_large = reviews,
                                        .tls = identity});
     if (!server) {
-      return std::unexpected(Setback{
+      return std::unexpected(kube::Setback{
           .message = fmt::format("Cannot listen on {}: {}. Give --listen an address of this machine, with a free port.",
                                  to_string(options_.listen), server.error().message())});
     }
@@ -113,8 +113,8 @@ class RunningService final : public Service {
     return {};
   }
 
-  void report(const Setback& setback) {
-    if (started_ || setback.kind != Setback::Kind::Lasting) {
+  void report(const kube::Setback& setback) {
+    if (started_ || setback.kind != kube::Setback::Kind::Lasting) {
       spdlog::warn("{} It will be tried again.", setback.message);
     } else if (!std::exchange(given_up_, true)) {
       loop_.stop();

@@ -7,32 +7,19 @@
 #include <string>
 #include <utility>
 
+#include "certificates/secret.h"
 #include "webhook/registration.h"
-#include "webhook/secret.h"
 
 namespace alicorn::webhook {
 namespace {
 
 constexpr int kMostRaces = 10;
-
-std::expected<Authorities, Setback> keep_authorities(const ObjectStore& store, const Address& address, Instant now) {
-  const kube::Resource resource = {
-      .plural = "secrets", .namespace_name = address.namespace_name, .name = std::string(kSecretName)};
-  const auto secret = store.get(resource);
-  if (!secret) return std::unexpected(secret.error());
-
-  Authorities authorities =
-      renew_authorities(authorities_in(*secret), now, [now](Instant expires) { return make_authority(now, expires); });
-  if (const boost::json::object renewed = with_authorities(*secret, authorities); renewed != *secret) {
-    if (const auto stored = store.update(resource, renewed); !stored) return std::unexpected(stored.error());
-    spdlog::info("Renewed the certificate authorities in {}.", resource.label());
-  }
-  return authorities;
-}
+// YuniKorn's webhook has the same one, and each reads what the other wrote.
+constexpr const char* kSecretName = "admission-controller-secrets";
 
 // Gives the object as it is now stored.
-ObjectStore::Outcome keep_registered(const ObjectStore& store, Registration registration,
-                                     const boost::json::object& present, const boost::json::object& wanted) {
+kube::ObjectStore::Outcome keep_registered(const kube::ObjectStore& store, Registration registration,
+                                           const boost::json::object& present, const boost::json::object& wanted) {
   if (wanted == present) return present;
   const kube::Resource resource = resource_of(registration);
   auto stored = present.empty() ? store.create(resource, wanted) : store.update(resource, wanted);
@@ -42,14 +29,15 @@ ObjectStore::Outcome keep_registered(const ObjectStore& store, Registration regi
 
 }  // namespace
 
-Upkeep::Outcome Upkeep::run(const ObjectStore& store, const Address& address, const AdmissionSettings& settings) {
+Upkeep::Outcome Upkeep::run(const kube::ObjectStore& store, const Address& address, const AdmissionSettings& settings) {
   for (int races = 1;; ++races) {
     Outcome outcome = attempt(store, address, settings);
-    if (outcome || outcome.error().kind != Setback::Kind::Raced || races == kMostRaces) return outcome;
+    if (outcome || outcome.error().kind != kube::Setback::Kind::Raced || races == kMostRaces) return outcome;
   }
 }
 
-Upkeep::Outcome Upkeep::attempt(const ObjectStore& store, const Address& address, const AdmissionSettings& settings) {
+Upkeep::Outcome Upkeep::attempt(const kube::ObjectStore& store, const Address& address,
+                                const AdmissionSettings& settings) {
   // These are read before the Secret. If another replica then rotates it and registers the result, our write
   // conflicts, and cannot bring the old authorities back.
   std::map<Registration, boost::json::object> registered;
@@ -60,7 +48,8 @@ Upkeep::Outcome Upkeep::attempt(const ObjectStore& store, const Address& address
   }
 
   const Instant now = std::chrono::system_clock::now();
-  const auto authorities = keep_authorities(store, address, now);
+  const auto authorities = certificates::keep_authorities(
+      store, {.plural = "secrets", .namespace_name = address.namespace_name, .name = kSecretName}, now);
   if (!authorities) return std::unexpected(authorities.error());
   if (Outcome shown = renew_certificate(*authorities, address, now); !shown) return shown;
 
@@ -85,7 +74,8 @@ Upkeep::Outcome Upkeep::attempt(const ObjectStore& store, const Address& address
   return {};
 }
 
-Upkeep::Outcome Upkeep::renew_certificate(const Authorities& authorities, const Address& address, Instant now) {
+Upkeep::Outcome Upkeep::renew_certificate(const certificates::Authorities& authorities, const Address& address,
+                                          Instant now) {
   const auto identity = certificate_.renew(authorities, address.hosts(), now);
   if (!identity) return {};
   Outcome shown = present_(*identity);

@@ -4,12 +4,12 @@
 #include <functional>
 #include <utility>
 
+#include "certificates/rotation.h"
 #include "config/admission_settings.h"
 #include "http/server.h"
+#include "kube/object_store.h"
+#include "kube/setback.h"
 #include "webhook/address.h"
-#include "webhook/certificates/rotation.h"
-#include "webhook/object_store.h"
-#include "webhook/setback.h"
 
 namespace alicorn::webhook {
 
@@ -17,23 +17,23 @@ namespace alicorn::webhook {
 // Every replica does so, with no leader. The Secret is the truth, and each write is conditional on what was read.
 class Upkeep {
  public:
-  using Outcome = std::expected<void, Setback>;
+  using Outcome = std::expected<void, kube::Setback>;
   using Present = std::function<Outcome(const http::TlsIdentity&)>;
 
   // `present` makes the server show a certificate. It has succeeded once before anything is registered.
   explicit Upkeep(Present present) : present_(std::move(present)) {}
 
   // Writes nothing if all is well. It may take seconds.
-  Outcome run(const ObjectStore& store, const Address& address, const AdmissionSettings& settings);
+  Outcome run(const kube::ObjectStore& store, const Address& address, const AdmissionSettings& settings);
 
   void discard_certificate() { certificate_.discard(); }
 
  private:
-  Outcome attempt(const ObjectStore& store, const Address& address, const AdmissionSettings& settings);
-  Outcome renew_certificate(const Authorities& authorities, const Address& address, Instant now);
+  Outcome attempt(const kube::ObjectStore& store, const Address& address, const AdmissionSettings& settings);
+  Outcome renew_certificate(const certificates::Authorities& authorities, const Address& address, Instant now);
 
   Present present_;
-  ServerCertificate certificate_;
+  certificates::ServerCertificate certificate_;
   bool warned_of_open_hooks_ = false;
 };
 

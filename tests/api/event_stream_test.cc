@@ -14,7 +14,8 @@ namespace {
 class EventStream : public Scene {
  protected:
   http::Response open(const std::string& peer, const std::string& query = "") const {
-    return routes(engine(), events_, history_, metrics_)({.target = "/ws/v1/events/stream" + query, .peer = peer});
+    return routes(engine(), events_, history_, metrics_)({.target = "/ws/v1/events/stream" + query, .peer = peer},
+                                                         Viewer::unrestricted());
   }
 
   static std::string news(http::Response& stream) {

@@ -26,7 +26,7 @@ class Events : public testing::Test {
   }
 
   http::Response ask(const std::string& query) const {
-    return routes({}, log_, history_, metrics_)({.target = "/ws/v1/events/batch" + query});
+    return routes({}, log_, history_, metrics_)({.target = "/ws/v1/events/batch" + query}, Viewer::unrestricted());
   }
 
   static boost::json::value body_of(http::Response response) {

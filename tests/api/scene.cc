@@ -116,7 +116,7 @@ EngineAccess Scene::engine() const {
 }
 
 http::Response Scene::send(const http::Request& request) const {
-  http::Response response = routes(engine(), events_, history_, metrics_)(request);
+  http::Response response = routes(engine(), events_, history_, metrics_)(request, Viewer::unrestricted());
   while (response.rest && response.rest(response.body)) {
   }
   return response;

@@ -71,12 +71,13 @@ TEST_F(StateDump, OfAnEmptyClusterOmitsWhatIsEmpty) {
 TEST_F(StateDump, IsWrittenPieceByPieceFromOneView) {
   view_.nodes.resize(2000, view_.nodes[1]);
   int views = 0;
-  http::Response response = routes({.view =
-                                        [&](ViewScope /*scope*/) {
-                                          ++views;
-                                          return std::make_shared<const ClusterView>(view_);
-                                        }},
-                                   events_, history_, metrics_)({.target = "/debug/fullstatedump"});
+  http::Response response =
+      routes({.view =
+                  [&](ViewScope /*scope*/) {
+                    ++views;
+                    return std::make_shared<const ClusterView>(view_);
+                  }},
+             events_, history_, metrics_)({.target = "/debug/fullstatedump"}, Viewer::unrestricted());
   response.fill_chunk();
   EXPECT_THAT(response.body, testing::StartsWith("{\n  \"timestamp\": 0,\n  \"partitions\": [\n    {\n"));
   EXPECT_LT(response.body.size(), 70'000);

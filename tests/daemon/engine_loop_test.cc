@@ -16,7 +16,7 @@
 #include <vector>
 
 #include "daemon/failover/notice_board.h"
-#include "daemon/rest_server.h"
+#include "daemon/rest/rest_server.h"
 #include "http/client.h"
 
 namespace alicorn {
@@ -236,7 +236,7 @@ TEST(RestServer, ProbesAreAnsweredWhileTheEngineIsStuckAndLivenessSaysSoInTheEnd
   });
   EXPECT_EQ(loop.busy_for(), Duration());
   const auto board = std::make_shared<failover::NoticeBoard>();
-  const auto server = start_rest_server("127.0.0.1:0", loop, board);
+  const auto server = RestServer::start({"127.0.0.1:0"}, loop, board);
   loop.post(empty_cluster());
   loop.post(pod_with_room());
   ASSERT_EQ(stuck.get_future().wait_for(kLoopPatience), std::future_status::ready);
@@ -258,12 +258,12 @@ TEST(RestServer, ProbesAreAnsweredWhileTheEngineIsStuckAndLivenessSaysSoInTheEnd
 
 TEST(RestServer, ARefusalNamesTheCauseAndTheFix) {
   EngineLoop loop(ignore_effects);
-  const auto first = start_rest_server("127.0.0.1:0", loop);
+  const auto first = RestServer::start({"127.0.0.1:0"}, loop);
   ASSERT_TRUE(first);
-  const auto busy = start_rest_server(to_string((*first)->address()), loop);
+  const auto busy = RestServer::start({to_string((*first)->address())}, loop);
   ASSERT_FALSE(busy);
   EXPECT_THAT(busy.error(), testing::ContainsRegex("127.0.0.1:[0-9]+: Address already in use.*another with --listen"));
-  const auto malformed = start_rest_server("9080", loop);
+  const auto malformed = RestServer::start({"9080"}, loop);
   ASSERT_FALSE(malformed);
   EXPECT_THAT(malformed.error(), testing::ContainsRegex("\"9080\" is not ADDR:PORT.*Write 127.0.0.1:9080"));
 }

@@ -22,6 +22,8 @@ from releasing import SCHEDULER, STAND_IN, WEBHOOK, Release, container_of
 YUNIKORN, ALICORN, OUR_WEBHOOK = "yunikorn-scheduler-k8s", "alicorn-scheduler", "alicorn-webhook"
 QUEUES = queues("[{name: default, resources: {max: {vcore: 2}}}]")
 SECRET = "admission-controller-secrets"
+API_SERVICE = "/apis/apiregistration.k8s.io/v1/apiservices/v1.visibility.alicorn"
+INGRESS = {"enabled": True, "hosts": [{"host": "queues.example.com"}]}
 OLD_VALUES = {
     "yunikornDefaults": {"queues.yaml": QUEUES},
     "image": {"repository": "mirror/yunikorn", "tag": "scheduler-1.9.0"},
@@ -161,6 +163,9 @@ def test_the_accounts_have_no_more_than_they_need(cluster, release):
     assert not may(ALICORN, "update", "leases", name="kube-scheduler", **leases)
     assert not may(ALICORN, "get", "secrets", name=SECRET)
     assert not may(ALICORN, "list", "configmaps", "default")
+    assert not may(ALICORN, "get", "configmaps", "kube-system", name="kubeadm-config")
+    assert not may(ALICORN, "create", "apiservices", "", group="apiregistration.k8s.io")
+    assert not may(ALICORN, "update", "apiservices", "", name="v1.apps", group="apiregistration.k8s.io")
     assert not may(ALICORN, "patch", "pods", "default")
     assert may(OUR_WEBHOOK, "update", "secrets", name=SECRET)
     assert not may(OUR_WEBHOOK, "get", "secrets", name="another")
@@ -183,11 +188,17 @@ def test_the_api_server_accepts_every_option(cluster, release):
         return cluster.api.items(f"/apis/{group}/v1/namespaces/{release.namespace}/{plural}")
 
     service = release.get("services", "yunikorn-service")
-    assert [(port["port"], port["targetPort"]) for port in service["spec"]["ports"]] == [(80, "http1"), (81, "http1")]
+    assert [(port["port"], port["targetPort"]) for port in service["spec"]["ports"]] == [(80, "http1"), (81, "http2")]
     (monitor,) = listed("monitoring.coreos.com", "servicemonitors")
     assert monitor["metadata"]["labels"]["release"] == "prometheus"
-    assert monitor["spec"]["selector"]["matchLabels"].items() <= service["metadata"]["labels"].items()
-    assert monitor["spec"]["endpoints"] == [{"port": service["spec"]["ports"][0]["name"], "path": "/ws/v1/metrics"}]
+    secure = release.get("services", "alicorn-api")
+    assert monitor["spec"]["selector"]["matchLabels"].items() <= secure["metadata"]["labels"].items()
+    assert not monitor["spec"]["selector"]["matchLabels"].items() <= service["metadata"]["labels"].items()
+    (endpoint,) = monitor["spec"]["endpoints"]
+    assert (endpoint["port"], endpoint["path"]) == (secure["spec"]["ports"][0]["name"], "/ws/v1/metrics")
+    token = release.get("secrets", endpoint["authorization"]["credentials"]["name"])
+    assert release.get("serviceaccounts", token["metadata"]["annotations"]["kubernetes.io/service-account.name"])
+    assert release.get("secrets", endpoint["tlsConfig"]["ca"]["secret"]["name"])
     (rules,) = [found["spec"]["rules"] for found in listed("networking.k8s.io", "ingresses")]
     assert [
         (path["path"], path["pathType"], path["backend"]["service"]["port"]["number"])
@@ -275,7 +286,9 @@ def test_security_contexts_are_laid_over_ours_and_stay_valid(release):
 
 
 def test_the_webhook_and_the_web_port_can_be_left_out(release):
-    rendered = release.render({"embedAdmissionController": False, "enableWebService": False})
+    rendered = release.render({"embedAdmissionController": False, "enableWebService": False, "ingress": INGRESS})
+    assert not [kind for kind, _ in rendered if kind == "Ingress"]
+    assert "9889" not in json.dumps(pod_spec(rendered, SCHEDULER))
     assert not [name for _, name in rendered if "webhook" in name or "admission" in name]
     assert [port["port"] for port in rendered["Service", "yunikorn-service"]["spec"]["ports"]] == [9080]
 
@@ -323,10 +336,47 @@ def test_every_way_to_upgrade_keeps_what_is_stored_and_can_be_rolled_back(releas
 
     release.upgrade("--reuse-values")
     assert release.spec(SCHEDULER)["replicas"] == 2
+    assert release.api.answers("GET", API_SERVICE)
 
     release.roll_back()
+    assert not release.api.answers("GET", API_SERVICE)
     assert {name: release.spec(name) for name in before} == before
     assert stored() == kept
+
+
+@pytest.mark.parametrize("applying", [SERVER_SIDE, CLIENT_SIDE])
+def test_an_upgrade_keeps_the_api_services_authorities_and_can_turn_it_off(release, applying):
+    release.install(applying)
+    kept = base64.b64encode(b"kept").decode()
+    release.api.patch(API_SERVICE, {"spec": {"caBundle": kept}})
+    release.api.patch(release.path("secrets", "alicorn-api-authorities"), {"data": {"ca.crt": kept}})
+    release.upgrade("--set=alicorn.image.tag=2")
+    assert release.api.get(API_SERVICE)["spec"]["caBundle"] == kept
+    assert release.get("secrets", "alicorn-api-authorities")["data"] == {"ca.crt": kept}
+    assert "apiservice" not in release.upgrade("--set=alicorn.apiService.enabled=false")
+    assert not release.api.answers("GET", API_SERVICE)
+
+
+def test_an_upgrade_with_an_ingress_waits_for_the_choice_on_the_open_port(release):
+    key, values = "alicorn.rest.anonymous", {**OLD_VALUES, "ingress": INGRESS}
+    release.install(chart=STAND_IN, values=values)
+    with pytest.raises(CommandError, match=f"yunikorn-ingress .*Set the value {key} to true.* or to false"):
+        release.upgrade("--set=alicorn.skipUpgradeChecks=true", values=values)
+    with pytest.raises(CommandError, match=r"would lose queues\.yaml"):
+        release.upgrade(f"--set={key}=true")
+    for choice in ("false", "true"):
+        release.upgrade(f"--set={key}={choice}", values=values)
+        assert release.get("configmaps", "yunikorn-defaults")["data"] == {"queues.yaml": QUEUES, key: choice}
+    release.upgrade(values={**values, "yunikornDefaults": {"queues.yaml": QUEUES, key: "true"}})
+    release.upgrade(values=OLD_VALUES)
+
+    backend = {"defaultBackend": {"service": {"name": "yunikorn-service", "port": {"number": 9889}}}}
+    own = objects.named("Ingress", "by-hand", "networking.k8s.io/v1", release.namespace, spec=backend)
+    release.api.create(own)
+    with pytest.raises(CommandError, match="The Ingress by-hand leads to the scheduler"):
+        release.upgrade(values=OLD_VALUES)
+    release.api.create(objects.named("ConfigMap", "yunikorn-configs", namespace=release.namespace, data={key: "true"}))
+    release.upgrade(values=OLD_VALUES)
 
 
 def test_an_upgrade_that_has_lost_the_values_is_refused(release):

@@ -146,7 +146,7 @@ def test_a_standby_gives_the_leaders_answers(cluster, pair):
 
     with standby.asked.open(f"{PARTITION}/nodes", headers={"Accept-Encoding": "gzip"}) as reply:
         assert reply.headers.get_all("Content-Encoding") == ["gzip"]
-        assert reply.headers["Access-Control-Allow-Origin"] == "*"
+        assert "Access-Control-Allow-Origin" not in reply.headers
         assert len(json.loads(gzip.decompress(reply.read()))) == 901
 
 

@@ -23,7 +23,7 @@ void add_preemption(const PreemptionOutlook& preemption, Instant now, Words& lin
   if (preemption.outlook == Outlook::NoUse) return;
   lines.push_back(fmt::format("{}: {}", name_of(preemption.outlook), preemption.text));
   if (preemption.at) lines.back() += " In " + format_duration(*preemption.at - now) + ".";
-  for (const std::string& victim : preemption.victims) lines.push_back("victim: " + victim);
+  for (const Victim& victim : preemption.victims) lines.push_back("victim: " + victim.title);
 }
 
 }  // namespace
@@ -42,7 +42,7 @@ Words lines_of(const PodExplanation& explanation, Instant now) {
   for (const PodExplanation& placeholder : explanation.placeholders)
     lines.push_back(fmt::format("placeholder: {}", name_of(placeholder.cause)));
   if (!explanation.turn_of.empty()) lines.push_back("turn of: " + explanation.turn_of);
-  for (const HeldBy& holder : explanation.holders)
+  for (const HeldBy& holder : explanation.holders.largest)
     lines.push_back(fmt::format("holder: {} with {}", holder.application, spell(holder.used)));
   if (explanation.pods_ahead.value_or(0) != 0) lines.push_back(fmt::format("ahead: {}", *explanation.pods_ahead));
   if (explanation.preemption) add_preemption(*explanation.preemption, now, lines);

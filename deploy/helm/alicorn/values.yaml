@@ -15,6 +15,16 @@ alicorn:
   ldapSecret: ""
   # Gives the scheduler's requests the API server's priority levels that kube-scheduler has.
   flowSchema: false
+  # Lets people use the command line and the web UI with their kubeconfigs. The API server must reach port 9088.
+  apiService:
+    enabled: true
+  # These are bound to the ClusterRoles alicorn-tenant and alicorn-admin. A tenant sees only the namespaces in which
+  # they may list pods. Whoever is cluster-admin is an administrator already.
+  groups:
+    tenants: [system:authenticated]
+    administrators: []
+  # With `anonymous: true`, ports 9080 and 9889 show everything to everybody, as YuniKorn's do.
+  rest: {}
   # Needs the Prometheus Operator.
   serviceMonitor:
     enabled: false
@@ -50,12 +60,12 @@ schedulerSecurityContext: {}
 service:
   type: ClusterIP
   port: 9080
-  # Leads to the same server as `port`.
+  # The same as `port`, without /debug/.
   portWeb: 9889
-# Whether the Service has portWeb.
+# Whether there is portWeb, and so whether there can be an Ingress.
 enableWebService: true
 
-# The REST API has no authentication.
+# It needs alicorn.rest.anonymous, and authentication of your own in front of it.
 ingress:
   enabled: false
   ingressClassName: ""

@@ -23,7 +23,7 @@ bool is_within(std::string_view queue, std::string_view ancestor);
 // Why pods wait in a queue and below it.
 json::array waiting_reasons_part(const ClusterView& view, std::string_view queue);
 json::object pod_part(const ClusterView& view, const PodRow& pod);
-json::array preemptions_part(const EventLog& log, std::string_view application);
+json::array preemptions_part(const Question& question, std::string_view application);
 
 // Null if there is none.
 const ApplicationRow* find_application(const ClusterView& view, std::string_view id);

@@ -138,7 +138,7 @@ json::object show_application(Question& question) {
       .always("timeline", each_part(application->history, state_change_part))
       .unless_empty("gang", part_if_set(application->gang, gang_part))
       .unless_empty("placement", each_part(application->placement, rule_outcome_part))
-      .always("preemptions", preemptions_part(*question.sources().events, id))
+      .always("preemptions", preemptions_part(question, id))
       .take();
 }
 

@@ -41,22 +41,26 @@ json::object event_part(RecordId id, const Record& record) {
 }
 
 template <typename Matches>
-json::array latest_events(const EventLog::Batch& log, RecordId before, std::size_t most, Matches matches) {
+json::array latest_events(const Question& question, const EventLog::Batch& log, RecordId before, std::size_t most,
+                          Matches matches) {
   json::array events;
   const std::size_t end = std::min<RecordId>(before - std::min(before, log.lowest), log.records.size());
   for (std::size_t i = end; i-- > 0 && events.size() < most;) {
-    if (matches(log.records[i])) events.emplace_back(event_part(log.lowest + i, log.records[i]));
+    const std::optional<Record> record = question.visible(log.records[i]);
+    if (record && matches(*record)) events.emplace_back(event_part(log.lowest + i, *record));
   }
   return events;
 }
 
 }  // namespace
 
-json::array preemptions_part(const EventLog& log, std::string_view application) {
-  return latest_events(log.read_all(), UINT64_MAX, kMostPreemptions, [application](const Record& record) {
-    const PreemptionNote* note = record.preemption.get();
-    return note != nullptr && (note->victim_application == application || note->for_application == application);
-  });
+json::array preemptions_part(const Question& question, std::string_view application) {
+  return latest_events(question, question.sources().events->read_all(), UINT64_MAX, kMostPreemptions,
+                       [application](const Record& record) {
+                         const PreemptionNote* note = record.preemption.get();
+                         return note != nullptr &&
+                                (note->victim_application == application || note->for_application == application);
+                       });
 }
 
 json::object list_events(Question& question) {
@@ -73,7 +77,8 @@ json::object list_events(Question& question) {
 
   const EventLog::Batch log = question.sources().events->read_all();
   const std::size_t limit = question.limit();
-  json::array events = latest_events(log, question.number("before", UINT64_MAX, 0, UINT64_MAX), limit + 1, matches);
+  json::array events =
+      latest_events(question, log, question.number("before", UINT64_MAX, 0, UINT64_MAX), limit + 1, matches);
   const bool more = events.size() > limit;
   if (more) events.pop_back();
   return Fields().always("tracking", log.tracking).always("more", more).always("items", std::move(events)).take();

@@ -14,9 +14,7 @@ json::array resource_uses_part(const ClusterView& view) {
   std::map<std::string_view, Amount> foreign;
   for (const auto& [name, amount] : root.pending) foreign[name] = 0;
   for (const auto& [name, amount] : root.quota.max) foreign[name] = 0;
-  for (const NodeRow& node : view.nodes) {
-    for (const auto& [name, amount] : node.occupied) foreign[name] = saturating_add(foreign[name], amount);
-  }
+  for (const auto& [name, amount] : view.occupied) foreign[name] = amount;
   return each_part(foreign, [&root](const auto& entry) {
     return Fields()
         .always("name", entry.first)
@@ -40,7 +38,8 @@ json::object sample_part(const History::Sample& sample) {
 
 json::object show_overview(Question& question) {
   const ClusterView& view = question.view();
-  const Replica replica = question.sources().replica();
+  Replica replica = question.sources().replica();
+  if (!question.viewer().is_administrator()) replica = {.role = replica.role};
   std::vector<History::Sample> samples = question.sources().history->samples();
   std::erase_if(samples, [&](const History::Sample& sample) { return sample.at >= view.now; });
   samples.push_back(History::sample_of(view.now, view));
@@ -53,7 +52,7 @@ json::object show_overview(Question& question) {
       .always("started", rfc3339(view.started))
       .always("now", rfc3339(view.now))
       .always("synced", view.synced)
-      .always("replica", replica.name)
+      .unless_empty("replica", replica.name)
       .always("role", name_of(replica.role))
       .unless_empty("refusedConfiguration", replica.refused_configuration)
       .always("nodes", view.node_count)

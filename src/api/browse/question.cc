@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "api/json_stream.h"
+#include "api/permissions/visible_records.h"
 #include "api/query.h"
 #include "config/plain_values.h"
 
@@ -27,8 +28,18 @@ bool Search::finds(std::initializer_list<std::string_view> texts) const {
   return std::ranges::all_of(words_, [&](const std::string& word) { return all.contains(word); });
 }
 
-Question::Question(const http::Call& call, const Sources& sources, ViewPtr view)
-    : call_(call), sources_(sources), view_(std::move(view)), search_(text("search")) {}
+Question::Question(const http::Call& call, const Sources& sources, ViewPtr view, const Viewer& viewer,
+                   const VisibleNamespaces& namespaces)
+    : call_(call),
+      sources_(sources),
+      view_(std::move(view)),
+      viewer_(viewer),
+      namespaces_(namespaces),
+      search_(text("search")) {}
+
+std::optional<Record> Question::visible(const Record& record) const {
+  return visible_form(record, viewer_, namespaces_);
+}
 
 const Search& Question::search() {
   if (search_.size() > kMostSearchWords) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,6 +12,7 @@
 
 #include "api/browse/sources.h"
 #include "api/json.h"
+#include "api/permissions/viewer.h"
 #include "http/router.h"
 
 namespace alicorn::api::browse {
@@ -32,10 +34,14 @@ class Search {
 // takes the place of the answer.
 class Question {
  public:
-  Question(const http::Call& call, const Sources& sources, ViewPtr view);
+  Question(const http::Call& call, const Sources& sources, ViewPtr view, const Viewer& viewer,
+           const VisibleNamespaces& namespaces);
 
   const Sources& sources() const { return sources_; }
+  const Viewer& viewer() const { return viewer_; }
+  // Only what the viewer may see is in it. That is not so for the sources.
   const ClusterView& view() const { return *view_; }
+  std::optional<Record> visible(const Record& record) const;
   const std::string& path_value(std::string_view name) const;
   const Search& search();
 
@@ -73,6 +79,8 @@ class Question {
   const http::Call& call_;
   const Sources& sources_;
   ViewPtr view_;
+  const Viewer& viewer_;
+  const VisibleNamespaces& namespaces_;
   Search search_;
   http::Status status_ = http::Status::Ok;
   std::string fault_;

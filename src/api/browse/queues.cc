@@ -134,16 +134,17 @@ json::object show_queue(Question& question) {
         http::Status::NotFound,
         fmt::format("There is no queue {}. One that a placement rule made goes once it is empty.", path));
   }
+  Fields fields;
+  fields.always("queue", queue_part(view, *queue)).always("waiting", waiting_reasons_part(view, path));
+  if (!question.viewer().is_administrator()) return fields.take();
+
   static const QueueConfig unlisted;
   const QueueConfig* listed = config_of(path, view.configuration->queues->default_partition().root);
   const QueueConfig& config = listed != nullptr ? *listed : unlisted;
-  return Fields()
-      .always("queue", queue_part(view, *queue))
-      .always("properties", queue->properties.text)
+  return fields.always("properties", queue->properties.text)
       .always("submitAcl", acl_text(config.submit_acl))
       .always("adminAcl", acl_text(config.admin_acl))
       .always("limits", queue_limits_part(config))
-      .always("waiting", waiting_reasons_part(view, path))
       .take();
 }
 

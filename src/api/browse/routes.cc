@@ -8,6 +8,8 @@
 
 #include "api/browse/answers.h"
 #include "api/browse/configuration.h"
+#include "api/permissions/visible_records.h"
+#include "api/permissions/visible_view.h"
 #include "api/query.h"
 
 namespace alicorn::api::browse {
@@ -34,25 +36,37 @@ constexpr auto kBrowseRoutes = std::to_array<BrowseRoute>({
     {"/api/v1/configuration", ViewScope::Queues, show_configuration},
 });
 
+// Of the routes that need no full view, all but one show only totals.
+NamespaceNames namespaces_in_reply(const Sources& sources, const BrowseRoute& route) {
+  if (route.scope == ViewScope::Full) return namespaces_in(sources.view(route.scope), route.scope);
+  return route.answer == list_events ? namespaces_in(sources.events->read_all().records) : NamespaceNames();
+}
+
 http::Response answer_question(const Sources& sources, const std::shared_ptr<ReplyThreads>& threads,
-                               const BrowseRoute& route, const http::Call& call) {
-  ViewPtr view = sources.view(route.scope);
+                               const BrowseRoute& route, const http::Call& call, const Viewer& viewer) {
+  const auto visible = viewer.visible_among([&] { return namespaces_in_reply(sources, route); });
+  if (!visible) return visible.error();
+  const ViewPtr view = sources.view(route.scope);
   if (auto refusal = refusal_unless_ready(view)) return std::move(*refusal);
-  Question question(call, sources, std::move(view));
-  return threads->views.run([&] { return question.reply(route.answer(question)); });
+  return threads->views.run([&] {
+    Question question(call, sources, visible_part(view, route.scope, viewer, *visible), viewer, *visible);
+    return question.reply(route.answer(question));
+  });
 }
 
 }  // namespace
 
-void add_routes(const Sources& sources, const std::shared_ptr<ReplyThreads>& threads, http::Router& router) {
+void add_routes(const Sources& sources, const std::shared_ptr<ReplyThreads>& threads, GuardedRouter& router) {
   const http::Headers headers = {{"Cache-Control", "no-store"}, {"X-Content-Type-Options", "nosniff"}};
   for (const BrowseRoute& route : kBrowseRoutes) {
     router.add({"GET", std::string(route.pattern), headers, std::bind_front(answer_question, sources, threads, route)});
   }
-  router.add({"POST", "/api/v1/configuration/review", headers, [threads](const http::Call& call) {
-                return threads->files.run([&] { return review_configuration(call); });
-              }});
-  router.add({"POST", std::string(kPreviewPath), headers, [sources, threads](const http::Call& call) {
+  router.add(
+      {"POST", "/api/v1/configuration/review", headers, [threads](const http::Call& call, const Viewer& /*viewer*/) {
+         return threads->files.run([&] { return review_configuration(call); });
+       }});
+  router.add({"POST", std::string(kPreviewPath), headers,
+              [sources, threads](const http::Call& call, const Viewer& /*viewer*/) {
                 return preview_configuration(sources, threads->files, call);
               }});
 }

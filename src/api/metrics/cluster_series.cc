@@ -77,26 +77,30 @@ void expose_node_usage(const ClusterView& view, Exposition& out) {
   }
 }
 
-void expose_meters(const ClusterView& view, Exposition& out) {
+void expose_meters(const ClusterView& view, UserLabels users, Exposition& out) {
   auto& usage = out.counter("alicorn_resource_seconds_total",
                             "What pods have held, those that run included: core-seconds, byte-seconds and so on.");
   for (const MeterRow& meter : view.meters) {
     for (const auto& [resource, amount] : meter.resource_seconds) {
-      usage.add({{"queue", meter.queue}, {"resource", resource}, {"user", meter.user}},
-                resource == kVcore ? amount / kMillicoresPerCore : amount);
+      const double value = resource == kVcore ? amount / kMillicoresPerCore : amount;
+      if (users == UserLabels::Shown) {
+        usage.add({{"queue", meter.queue}, {"resource", resource}, {"user", meter.user}}, value);
+      } else {
+        usage.add({{"queue", meter.queue}, {"resource", resource}}, value);
+      }
     }
   }
 }
 
 }  // namespace
 
-void expose_cluster(const ClusterView& view, Exposition& out) {
+void expose_cluster(const ClusterView& view, UserLabels users, Exposition& out) {
   expose_pods(view.counters, out);
   expose_applications(view, out);
   expose_nodes(view, out);
   expose_node_usage(view, out);
   // While running pods are still being found, their past would look like a burst of usage.
-  if (view.synced) expose_meters(view, out);
+  if (view.synced) expose_meters(view, users, out);
 }
 
 }  // namespace alicorn::api

@@ -120,7 +120,7 @@ void Metrics::api_failed(std::string_view verb, std::string_view resource, int s
   ++series_->tally.api_errors[{std::string(verb), std::string(resource), status}];
 }
 
-std::string Metrics::text(const ClusterView* totals) const {
+std::string Metrics::text(const ClusterView* totals, UserLabels users) const {
   Exposition out;
   const std::uint64_t served = series_->scrapes_ended;
   out.counter("promhttp_metric_handler_requests_total", "Scrapes that were answered.").add({{"code", "200"}}, served);
@@ -136,7 +136,7 @@ std::string Metrics::text(const ClusterView* totals) const {
       .add({}, totals != nullptr && totals->synced && tally.role == Role::Leader);
   // A sum over the replicas must count the cluster once.
   if (totals != nullptr && (tally.role == Role::Leader || tally.role == Role::Shadow)) {
-    expose_cluster(*totals, out);
+    expose_cluster(*totals, users, out);
     series_->queues.expose(*totals, out);
     expose_past_waits(tally, *totals, out);
   }

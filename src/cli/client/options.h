@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <expected>
 #include <string>
 
@@ -25,6 +26,7 @@ struct ClientOptions {
   std::string by = "queue";
   bool follow = false;
   int tail = 50;
+  std::uint16_t port = 0;
 
   bool wants_json() const { return output == "json"; }
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "access/aggregated_api.h"
 #include "cli/client/service.h"
 #include "kube/status.h"
 #include "kube/url.h"
@@ -11,6 +12,16 @@ namespace {
 
 // As opposed to one from the API server, or from some other program.
 bool is_error_of_a_route(const Json& body) { return body["status_code"].present(); }
+
+std::string api_service_error(const Remote& api_server, const kube::Response& response) {
+  if (is_shut_out(response)) return api_server_error(api_server, response);
+  if (response.status == kube::status::kForbidden) {
+    return "You may not use the scheduler's API. Ask an administrator to bind you to the ClusterRole alicorn-tenant.";
+  }
+  return fmt::format(
+      "The API server cannot reach the scheduler: {}. An administrator sees why with `kubectl describe apiservice {}`.",
+      kube::describe(response), access::kApiServiceName);
+}
 
 }  // namespace
 
@@ -24,14 +35,21 @@ OrError<Scheduler> Scheduler::find(const ClientOptions& options) {
 OrError<Scheduler> Scheduler::at_address(const std::string& url) {
   const auto parsed = kube::ServerUrl::parse(url.contains("://") ? url : "http://" + url);
   if (!parsed) return std::unexpected(fmt::format("\"{}\" is not a scheduler's URL. Give http://HOST:PORT.", url));
-  return Scheduler(std::make_shared<Remote>(kube::ClusterAccess{.endpoint = {.server = parsed->text()}}), "");
+  return Scheduler(std::make_shared<Remote>(kube::ClusterAccess{.endpoint = {.server = parsed->text()}}), Way::Direct);
 }
 
 OrError<Scheduler> Scheduler::behind(const std::shared_ptr<Remote>& api_server, const std::string& namespace_name) {
-  if (!namespace_name.empty()) return Scheduler(api_server, namespace_name);
-  const auto found = find_service_namespace(*api_server);
+  // The service proxy brings no identity, so it serves only YuniKorn and a port that is open.
+  const bool is_named = !namespace_name.empty();
+  if (is_named && api_server->get(service_proxy_path(namespace_name) + "/ws/v1/clusters").ok()) {
+    return Scheduler(api_server, Way::ServiceProxy, namespace_name);
+  }
+  if (api_server->get(std::string(access::kDiscoveryPath)).status != kube::status::kNotFound) {
+    return Scheduler(api_server, Way::ApiService);
+  }
+  const auto found = is_named ? namespace_name : find_service_namespace(*api_server);
   if (!found) return std::unexpected(found.error());
-  return Scheduler(api_server, *found);
+  return Scheduler(api_server, Way::ServiceProxy, *found);
 }
 
 std::string Scheduler::address() const { return remote_->access().endpoint.server + prefix(); }
@@ -52,7 +70,10 @@ OrError<void> Scheduler::stream(const std::string& path, const kube::Query& quer
   return std::unexpected(error_of(path, response));
 }
 
-std::string Scheduler::prefix() const { return is_proxied() ? service_proxy_path(namespace_name_) : ""; }
+std::string Scheduler::prefix() const {
+  if (way_ == Way::ServiceProxy) return service_proxy_path(namespace_name_);
+  return std::string(is_aggregated() ? access::kProxyPath : "");
+}
 
 OrError<Json> Scheduler::body_of(const std::string& path, const kube::Response& response) const {
   if (response.ok()) {
@@ -65,12 +86,20 @@ OrError<Json> Scheduler::body_of(const std::string& path, const kube::Response& 
 std::string Scheduler::error_of(const std::string& path, const kube::Response& response) const {
   const Json body = Json::parse(response.body);
   if (is_error_of_a_route(body)) {
+    if (response.status == kube::status::kForbidden) return body["message"].text();
+    if (response.status == kube::status::kUnauthorized) {
+      return fmt::format("The scheduler at {} does not know who you are. {}", address(),
+                         way_ == Way::Direct
+                             ? "Leave out --server to ask with your kubeconfig, or use kubectl port-forward."
+                             : "Have its APIService switched on, or use kubectl port-forward.");
+    }
     const bool tracking_off = body["message"].text().contains("tracking is disabled");
     return fmt::format("The scheduler at {} answered {} with {}. {}", address(), path, kube::describe(response),
                        tracking_off ? "Set event.trackingEnabled to true in its ConfigMap."
                                     : "Try again, and see its log if this lasts.");
   }
-  if (is_proxied() && (is_shut_out(response) || body["kind"].text() == "Status")) {
+  if (is_aggregated()) return api_service_error(*remote_, response);
+  if (way_ == Way::ServiceProxy && (is_shut_out(response) || body["kind"].text() == "Status")) {
     return service_proxy_error(*remote_, namespace_name_, response);
   }
   if (response.failure != kube::Failure::None) {

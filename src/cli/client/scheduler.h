@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <utility>
@@ -12,15 +13,24 @@ namespace alicorn::cli {
 
 inline std::string in_partition(const std::string& path) { return "/ws/v1/partition/default" + path; }
 
-// The scheduler's REST API, at its own address or through the API server.
+// The scheduler's REST API: at its own address, or through the API server's APIService or service proxy.
 class Scheduler {
  public:
   static OrError<Scheduler> find(const ClientOptions& options);
   static OrError<Scheduler> at_address(const std::string& url);
-  // Looks for the namespace if it is empty.
+  // `namespace_name` is where its Service is, and may be empty.
   static OrError<Scheduler> behind(const std::shared_ptr<Remote>& api_server, const std::string& namespace_name);
 
   std::string address() const;
+  const kube::ClusterAccess& access() const { return remote_->access(); }
+  // What goes before the path of a route.
+  std::string prefix() const;
+  // Then it knows who asks.
+  bool is_aggregated() const { return way_ == Way::ApiService; }
+  // One of YuniKorn's lists, such as "/queues", with as much as the caller may see.
+  std::string list_path(const std::string& list) const {
+    return is_aggregated() ? "/api/v1/visible" + list : in_partition(list);
+  }
 
   OrError<Json> get(const std::string& path, const kube::Query& query = {}) const;
   // Absent if the scheduler does not know the object that the path names.
@@ -29,16 +39,17 @@ class Scheduler {
   OrError<void> stream(const std::string& path, const kube::Query& query, const Remote::Reader& reader) const;
 
  private:
-  Scheduler(std::shared_ptr<Remote> remote, std::string namespace_name)
-      : remote_(std::move(remote)), namespace_name_(std::move(namespace_name)) {}
+  enum class Way : std::uint8_t { Direct, ApiService, ServiceProxy };
 
-  bool is_proxied() const { return !namespace_name_.empty(); }
-  std::string prefix() const;
+  Scheduler(std::shared_ptr<Remote> remote, Way way, std::string namespace_name = "")
+      : remote_(std::move(remote)), way_(way), namespace_name_(std::move(namespace_name)) {}
+
   OrError<Json> body_of(const std::string& path, const kube::Response& response) const;
   std::string error_of(const std::string& path, const kube::Response& response) const;
 
   std::shared_ptr<Remote> remote_;
-  std::string namespace_name_;
+  Way way_;
+  std::string namespace_name_;  // Of the Service.
 };
 
 }  // namespace alicorn::cli

@@ -1,12 +1,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
 #include <iterator>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <vector>
 
 #include "cli/client/commands.h"
@@ -81,12 +83,37 @@ OrError<void> follow_events(const Scheduler& scheduler, std::int64_t past, Event
   return std::unexpected(fmt::format("The stream of events ended: {}. Run the command again.", last_words));
 }
 
+// It follows by asking again, so that each answer goes by the caller's rights of that moment.
+OrError<void> print_visible_events(const Scheduler& scheduler, const ClientOptions& options, EventPrinter& printer) {
+  constexpr std::chrono::milliseconds kPause(500);
+  const std::string path = scheduler.list_path("/events");
+  auto batch = scheduler.get(path, {{"count", std::to_string(options.tail)}});
+  if (!batch) return std::unexpected(batch.error());
+  if (options.follow) printer.begin();
+  for (;;) {
+    for (const Json& record : (*batch)["records"].items()) printer.print(record);
+    if (!options.follow || !printer.is_open()) break;
+    std::this_thread::sleep_for(kPause);
+    const Json last = *batch;
+    batch = scheduler.get(path, {{"start", std::to_string(last["next"].integer())}});
+    if (!batch) return std::unexpected("The stream of events ended. " + batch.error());
+    if ((*batch)["instance"].text() != last["instance"].text() ||
+        (*batch)["lowest"].integer() > last["next"].integer()) {
+      return std::unexpected(
+          "The stream of events ended: the leader changed, or this reader fell behind. Run the command again.");
+    }
+  }
+  if (!printer.begun()) fmt::print(stderr, "No events found.\n");
+  return {};
+}
+
 }  // namespace
 
 OrError<void> show_events(const ClientOptions& options, Terminal& out) {
   const auto scheduler = Scheduler::find(options);
   if (!scheduler) return std::unexpected(scheduler.error());
   EventPrinter printer(options, out);
+  if (scheduler->is_aggregated()) return print_visible_events(*scheduler, options, printer);
   return (options.follow ? follow_events : print_latest_events)(*scheduler, options.tail, printer);
 }
 

@@ -18,10 +18,10 @@
 namespace alicorn::cli {
 namespace {
 
-OrError<Json> fetch_one(const ClientOptions& options, const std::string& path, const kube::Query& query = {}) {
+OrError<Json> fetch_list(const ClientOptions& options, const std::string& list) {
   const auto scheduler = Scheduler::find(options);
   if (!scheduler) return std::unexpected(scheduler.error());
-  return scheduler->get(path, query);
+  return scheduler->get(scheduler->list_path(list));
 }
 
 // As with kubectl, a script that counts lines then counts none.
@@ -32,7 +32,7 @@ void say_none_found(const std::string& what) { fmt::print(stderr, "No {} found.\
 OrError<void> show_queues(const ClientOptions& options, Terminal& out) {
   const auto scheduler = Scheduler::find(options);
   if (!scheduler) return std::unexpected(scheduler.error());
-  const auto root = scheduler->get(in_partition("/queues"));
+  const auto root = scheduler->get(scheduler->list_path("/queues"));
   if (!root) return std::unexpected(root.error());
   if (options.wants_json()) {
     out.write(root->indented());
@@ -43,7 +43,7 @@ OrError<void> show_queues(const ClientOptions& options, Terminal& out) {
   for (const Json& queue : draining_queues(*root)) {
     // The route decodes the name twice.
     const std::string name = kube::percent_encode(kube::percent_encode(queue["queuename"].text()));
-    const auto applications = scheduler->look_up(in_partition("/queue/" + name + "/applications"));
+    const auto applications = scheduler->look_up(scheduler->list_path("/queue/" + name + "/applications"));
     if (!applications) return std::unexpected(applications.error());
     notes += draining_note(queue, *applications, style);
   }
@@ -52,7 +52,7 @@ OrError<void> show_queues(const ClientOptions& options, Terminal& out) {
 }
 
 OrError<void> show_applications(const ClientOptions& options, Terminal& out) {
-  const auto listed = fetch_one(options, in_partition("/applications/" + options.state));
+  const auto listed = fetch_list(options, "/applications/" + options.state);
   if (!listed) return std::unexpected(listed.error());
   std::vector<Json> applications = listed->items();
   if (!options.queue.empty()) applications = applications_under(options.queue, std::move(applications));
@@ -67,7 +67,7 @@ OrError<void> show_applications(const ClientOptions& options, Terminal& out) {
 }
 
 OrError<void> show_nodes(const ClientOptions& options, Terminal& out) {
-  const auto listed = fetch_one(options, in_partition("/nodes"));
+  const auto listed = fetch_list(options, "/nodes");
   if (!listed) return std::unexpected(listed.error());
   const std::vector<Json> nodes = listed->items();
   if (options.wants_json()) {
@@ -81,7 +81,9 @@ OrError<void> show_nodes(const ClientOptions& options, Terminal& out) {
 }
 
 OrError<void> show_usage(const ClientOptions& options, Terminal& out) {
-  const auto usage = fetch_one(options, "/api/v1/usage", {{"by", options.by}});
+  const auto scheduler = Scheduler::find(options);
+  if (!scheduler) return std::unexpected(scheduler.error());
+  const auto usage = scheduler->get("/api/v1/usage", {{"by", options.by}});
   if (!usage) return std::unexpected(usage.error());
   if (options.wants_json()) {
     out.write(usage->indented());

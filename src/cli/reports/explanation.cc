@@ -119,7 +119,9 @@ std::string pod_parts(const Json& pod, const Style& style) {
   }
   text += labelled("Turn of:", line_if_set(pod["turnOf"].text()), style);
   const auto holding = [](const Json& holder) {
-    return application_line(holder) + ": " + describe_quota(holder["used"].resources());
+    // Those of other namespaces are summed up by queue.
+    return (holder["application"].present() ? application_line(holder) : holder["queue"].text()) + ": " +
+           describe_quota(holder["used"].resources());
   };
   text += labelled("Held by:", line_for_each(pod["holders"], holding), style);
   const std::int64_t ahead = pod["podsAhead"].integer();

@@ -86,6 +86,9 @@ std::string draining_note(const Json& queue, const Json& applications, const Sty
     keepers += fmt::format("{}{} below it ({})", keepers.empty() ? "" : " and ", counted(std::ssize(children), "queue"),
                            first_few(children));
   }
+  if (keepers.empty() && (queue["allocatedResource"].present() || queue["pendingResource"].present())) {
+    keepers = "applications of other namespaces";
+  }
   const std::string state = keepers.empty() ? "and has just become empty" : "and is kept by " + keepers;
   return style.paint(Tone::Plain,
                      fmt::format("{} is no longer in the queue file, {}.", queue["queuename"].text(), state)) +

@@ -126,6 +126,7 @@ void ClusterLink::on_configuration(const std::shared_ptr<const Configuration>& c
   complete.settings.own_namespace = options_.namespace_name;
   configuration_ = std::make_shared<const Configuration>(std::move(complete));
   facts_.add(ConfigurationChanged{configuration_});
+  options_.board->post_open_port(configuration_->settings.anonymous_rest);
   if (!is_first) return;
   if (const auto started = start(); !started) handlers_.on_cannot_start(started.error());
 }
@@ -134,9 +135,9 @@ std::expected<void, std::string> ClusterLink::start() {
   if (auto opened = open_directory(); !opened) return opened;
   if (!roles_.leads()) facts_.add(StandingBy{});
   facts_.flush();
-  auto address = handlers_.on_configured();
-  if (!address) return std::unexpected(address.error());
-  roles_.start(options_.access, options_.instance, std::move(*address));
+  auto addresses = handlers_.on_configured();
+  if (!addresses) return std::unexpected(addresses.error());
+  roles_.start(options_.access, options_.instance, std::move(*addresses));
   if (roles_.leads()) open_outbox();
   for (const Watch& watch : watches_for_engine(facts_, configuration_->settings)) {
     if (!watch.collection.optional) never_listed_.insert(watch.collection.resource.label());

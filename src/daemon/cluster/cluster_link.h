@@ -49,7 +49,7 @@ class ClusterLink {
     FactFeed::Sink on_facts;  // May wait for the engine.
     // The first configuration has gone to on_facts, and nothing else is read yet. Returns where other replicas
     // reach our REST API. An error prevents the start.
-    std::function<std::expected<std::string, std::string>()> on_configured;
+    std::function<std::expected<kube::ReplicaAddresses, std::string>()> on_configured;
     // Returns when the old engine has said its last. The task runs while neither engine does.
     std::function<void(const kube::Task&)> start_engine_afresh;
     std::function<void(const std::string&)> on_cannot_start;

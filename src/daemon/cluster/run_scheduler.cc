@@ -16,7 +16,7 @@
 #include "daemon/engine_loop.h"
 #include "daemon/host_name.h"
 #include "daemon/logging.h"
-#include "daemon/rest_server.h"
+#include "daemon/rest/rest_server.h"
 #include "daemon/stop_signal.h"
 #include "daemon/wall_clock.h"
 #include "kube/event_loop.h"
@@ -49,8 +49,8 @@ failover::Mode mode_of(const RunOptions& options) {
 // The threads of a live scheduler: the engine's, the one for Kubernetes, and the REST server's.
 class LiveScheduler {
  public:
-  LiveScheduler(kube::ClusterAccess access, std::string listen, const RunOptions& options, const StopSignal& stop)
-      : listen_(std::move(listen)),
+  LiveScheduler(kube::ClusterAccess access, RestServer::Ports ports, const RunOptions& options, const StopSignal& stop)
+      : ports_(std::move(ports)),
         stop_(stop),
         elected_(options.leader_elect),
         transport_(kube::make_curl_transport(access.endpoint)),
@@ -63,7 +63,7 @@ class LiveScheduler {
                .mode = mode_of(options),
                .board = board_},
               {.on_facts = [this](std::vector<Fact> facts) { engine_.post(std::move(facts)); },
-               .on_configured = [this] { return open_port(); },
+               .on_configured = [this] { return open_ports(); },
                .start_engine_afresh = [this](const kube::Task& between) { engine_.start_afresh(between); },
                .on_cannot_start = [this](const std::string& why) { give_up(why); }},
               *metrics_, clock_),
@@ -97,12 +97,15 @@ class LiveScheduler {
     return false;
   }
 
-  std::expected<std::string, std::string> open_port() {
-    auto server = start_rest_server(listen_, engine_, board_);
+  std::expected<kube::ReplicaAddresses, std::string> open_ports() {
+    auto server = RestServer::start(ports_, engine_, board_);
     if (!server) return std::unexpected(server.error());
     server_ = std::move(*server);
     spdlog::info("Serving the web UI and the REST API at {}.", server_->url());
-    return address_for_replicas(server_->address());
+    const std::optional<http::ListenAddress>& tls = server_->tls_address();
+    if (tls) spdlog::info("Serving callers with an identity at https://{}.", to_string(*tls));
+    return kube::ReplicaAddresses{.plain = address_for_replicas(server_->address()),
+                                  .tls = tls ? address_for_replicas(*tls) : ""};
   }
 
   void give_up(const std::string& why) {
@@ -112,7 +115,7 @@ class LiveScheduler {
     stop_.request();
   }
 
-  std::string listen_;
+  RestServer::Ports ports_;
   const StopSignal& stop_;
   std::atomic<bool> elected_;  // Takes part in an election, and has started.
   std::expected<void, std::string> outcome_;
@@ -124,7 +127,7 @@ class LiveScheduler {
   kube::EventLoop io_;
   ClusterLink link_;
   EngineLoop engine_;
-  std::unique_ptr<http::Server> server_;
+  std::unique_ptr<RestServer> server_;
 };
 
 }  // namespace
@@ -135,7 +138,9 @@ std::expected<void, std::string> run_scheduler(const RunOptions& options) {
   auto access = kube::find_cluster(surroundings);
   if (!access) return std::unexpected(access.error());
   const char* usual_address = surroundings.in_cluster() ? ":9080" : "127.0.0.1:9080";
-  return LiveScheduler(std::move(*access), options.listen.value_or(usual_address), options, stop).run();
+  RestServer::Ports ports = {.listen = options.listen.value_or(usual_address), .web_listen = options.web_listen};
+  if (options.tls_listen) ports.tls = {*options.tls_listen, *access, own_namespace()};
+  return LiveScheduler(std::move(*access), std::move(ports), options, stop).run();
 }
 
 }  // namespace alicorn::cluster

@@ -31,11 +31,8 @@ constexpr std::array kHopHeaders = {"Connection", "Content-Length", "Transfer-En
 // One request to the leader, on a thread of its own: an event stream lasts as long as its client likes.
 class Relay {
  public:
-  Relay(http::Request request, const http::ListenAddress& leader, std::function<bool()> still_leads)
-      : leader_(to_string(leader)),
-        still_leads_(std::move(still_leads)),
-        request_(std::move(request)),
-        thread_([this] { run(); }) {}
+  Relay(http::Request request, Leader leader)
+      : leader_(std::move(leader)), request_(std::move(request)), thread_([this] { run(); }) {}
 
   ~Relay() {
     update([this] { unwanted_ = true; });
@@ -52,7 +49,7 @@ class Relay {
           http::Status::Unavailable,
           fmt::format("This replica stands by, and the leader at {} does not answer: {}. Try again shortly. If this "
                       "lasts, let the replicas reach each other on that port.",
-                      leader_, curl_easy_strerror(result_.value_or(CURLE_GOT_NOTHING))));
+                      to_string(leader_.address), curl_easy_strerror(result_.value_or(CURLE_GOT_NOTHING))));
     }
     return *head_;
   }
@@ -81,12 +78,15 @@ class Relay {
 
   void run() {
     const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy(curl_easy_init(), curl_easy_cleanup);
-    curl_slist* headers = curl_slist_append(nullptr, fmt::format("{}: {}", kForwardedHeader, request_.peer).c_str());
-    for (const char* name : kRequestHeaders) {
-      headers = curl_slist_append(headers, fmt::format("{}: {}", name, request_.header(name)).c_str());
+    curl_slist* headers = nullptr;
+    for (const auto& [name, value] : request_.headers) {
+      headers = curl_slist_append(headers, fmt::format("{}: {}", name, value).c_str());
     }
+    curl_slist* destination = curl_slist_append(nullptr, ("::" + to_string(leader_.address)).c_str());
     easy_ = easy.get();
-    curl_easy_setopt(easy_, CURLOPT_URL, ("http://" + leader_).c_str());
+    curl_easy_setopt(easy_, CURLOPT_URL, ("http://" + to_string(leader_.address)).c_str());
+    if (leader_.trust) use_tls(*leader_.trust);
+    curl_easy_setopt(easy_, CURLOPT_CONNECT_TO, destination);
     curl_easy_setopt(easy_, CURLOPT_REQUEST_TARGET, request_.target.c_str());
     curl_easy_setopt(easy_, CURLOPT_HTTPHEADER, headers);
     curl_easy_setopt(easy_, CURLOPT_PROXY, "");
@@ -106,11 +106,25 @@ class Relay {
     const CURLcode result = transfer();
     curl_multi_remove_handle(multi_.get(), easy_);
     curl_slist_free_all(headers);
+    curl_slist_free_all(destination);
     update([&] { result_ = result; });
   }
 
+  void use_tls(const access::TlsTrust& trust) {
+    const auto set_text = [this](CURLoption option, std::string text) {
+      curl_blob blob = {.data = text.data(), .len = text.size(), .flags = CURL_BLOB_COPY};
+      curl_easy_setopt(easy_, option, &blob);
+    };
+    curl_easy_setopt(easy_, CURLOPT_URL, ("https://" + trust.server_name).c_str());
+    curl_easy_setopt(easy_, CURLOPT_CAPATH, nullptr);
+    set_text(CURLOPT_CAINFO_BLOB, trust.own_authorities);
+    set_text(CURLOPT_SSLCERT_BLOB, trust.identity.certificate);
+    set_text(CURLOPT_SSLKEY_BLOB, trust.identity.key);
+  }
+
   CURLcode transfer() {
-    for (int count = 0; !unwanted_ && still_leads_(); curl_multi_poll(multi_.get(), nullptr, 0, kPollMs, nullptr)) {
+    for (int count = 0; !unwanted_ && leader_.still_leads();
+         curl_multi_poll(multi_.get(), nullptr, 0, kPollMs, nullptr)) {
       curl_multi_perform(multi_.get(), &count);
       if (const CURLMsg* done = curl_multi_info_read(multi_.get(), &count)) return done->data.result;
     }
@@ -155,8 +169,7 @@ class Relay {
     return self.unwanted_ ? CURL_WRITEFUNC_ERROR : size;
   }
 
-  const std::string leader_;
-  const std::function<bool()> still_leads_;
+  const Leader leader_;
   const std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi_{curl_multi_init(), curl_multi_cleanup};
   http::Request request_;
   CURL* easy_ = nullptr;
@@ -175,9 +188,12 @@ class Relay {
 
 }  // namespace
 
-http::Response forward(const http::Request& request, const http::ListenAddress& leader,
-                       std::function<bool()> still_leads) {
-  const auto relay = std::make_shared<Relay>(request, leader, std::move(still_leads));
+http::Response forward(const http::Request& request, http::Headers own_headers, Leader leader) {
+  for (const char* name : kRequestHeaders) own_headers.emplace_back(name, request.header(name));
+  const auto relay = std::make_shared<Relay>(
+      http::Request{
+          .method = request.method, .target = request.target, .headers = std::move(own_headers), .body = request.body},
+      std::move(leader));
   http::Response response = relay->await_head();
   if (response.body.empty() && relay->take(response.body)) {
     response.rest = [relay](std::string& out) { return relay->take(out); };

@@ -1,18 +1,22 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <string>
 #include <utility>
 
 #include "api/role.h"
 #include "daemon/failover/liveness.h"
+#include "kube/leader_election.h"
 
 namespace alicorn::failover {
 
 struct Duty {
   api::Role role = api::Role::Leader;
-  bool warm = true;            // Everything has been listed once.
-  std::string leader_address;  // HOST:PORT of the leader's REST API, if a standby knows of one.
+  bool warm = true;               // Everything has been listed once.
+  kube::ReplicaAddresses leader;  // Empty unless a standby knows of one.
+
+  bool has_leader() const { return leader != kube::ReplicaAddresses(); }
 
   bool operator==(const Duty&) const = default;
 };
@@ -41,11 +45,16 @@ class NoticeBoard {
     return refusal_;
   }
 
+  // The setting alicorn.rest.anonymous.
+  void post_open_port(bool is_open) { port_is_open_ = is_open; }
+  bool port_is_open() const { return port_is_open_; }
+
   Liveness& liveness() { return liveness_; }
   const Liveness& liveness() const { return liveness_; }
 
  private:
   Liveness liveness_;
+  std::atomic<bool> port_is_open_ = false;
   mutable std::mutex mutex_;
   Duty duty_;
   std::string refusal_;

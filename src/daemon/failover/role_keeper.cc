@@ -32,11 +32,12 @@ std::vector<kube::Permission> RoleKeeper::permissions() const {
   return mode_ == Mode::Elected ? kube::LeaderElection::permissions(candidate_) : std::vector<kube::Permission>();
 }
 
-void RoleKeeper::start(const kube::ClusterAccess& access, const std::string& instance, std::string address) {
+void RoleKeeper::start(const kube::ClusterAccess& access, const std::string& instance,
+                       kube::ReplicaAddresses addresses) {
   if (mode_ == Mode::Shadow) log_->info("This is a shadow: it watches, and writes nothing.");
   if (mode_ != Mode::Elected) return;
   candidate_.identity = fmt::format("{}_{:08x}", instance, std::random_device()());
-  candidate_.address = std::move(address);
+  candidate_.addresses = std::move(addresses);
   const auto on_tenure = [this](const kube::Tenure& tenure) {
     loop_.post([this, tenure] {
       tenure_ = tenure;
@@ -85,15 +86,17 @@ void RoleKeeper::review() {
   if (election_ && role == Role::Yielding) election_->abstain();
   if (election_ && role != Role::Yielding && warm_) election_->campaign();
 
+  Duty duty = {.role = role, .warm = warm_};
+  if (role == Role::Standby) duty.leader = tenure_.holder_addresses;
   // Our own address is on the Lease after a crash, and wherever replicas listen on loopback.
-  const bool forwards = role == Role::Standby && tenure_.holder_address != candidate_.address;
-  const Duty duty = {.role = role, .warm = warm_, .leader_address = forwards ? tenure_.holder_address : ""};
+  if (duty.leader.plain == candidate_.addresses.plain) duty.leader.plain.clear();
+  if (duty.leader.tls == candidate_.addresses.tls) duty.leader.tls.clear();
   const Duty before = std::exchange(duty_, duty);
   if (duty != before) {
     board_->post(duty);
     metrics_.set_role(role);
   }
-  if (role != before.role || duty.leader_address != before.leader_address) announce(duty);
+  if (role != before.role || duty.leader != before.leader) announce(duty);
   if (role != before.role && role == Role::Leader) handlers_.on_take_over();
   if (role != before.role && before.role == Role::Leader) handlers_.on_stand_down();
   handlers_.on_leave_to_write();
@@ -105,10 +108,11 @@ void RoleKeeper::announce(const Duty& duty) const {
                candidate_.namespace_name, *lookout_.pods().begin());
   } else if (duty.role == Role::Leader) {
     log_->info("Taking over: this replica schedules once it has listed the cluster again.");
-  } else if (duty.leader_address.empty()) {
+  } else if (!duty.has_leader()) {
     log_->info("Standing by: no leader is known at another address, so REST calls are answered here.");
   } else {
-    log_->info("Standing by: {} holds the Lease, and REST calls go to {}.", tenure_.holder, duty.leader_address);
+    log_->info("Standing by: {} holds the Lease, and REST calls go to {}.", tenure_.holder,
+               duty.leader.tls.empty() ? duty.leader.plain : duty.leader.tls);
   }
 }
 

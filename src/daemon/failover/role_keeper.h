@@ -34,8 +34,8 @@ class RoleKeeper {
              std::shared_ptr<NoticeBoard> board, Handlers handlers);
 
   std::vector<kube::Permission> permissions() const;
-  // `instance` names this replica, and `address` is where the others reach its REST API.
-  void start(const kube::ClusterAccess& access, const std::string& instance, std::string address);
+  // `instance` names this replica, and `addresses` are where the others reach its REST API.
+  void start(const kube::ClusterAccess& access, const std::string& instance, kube::ReplicaAddresses addresses);
   kube::WatchHandlers tap_pods(kube::WatchHandlers pods) { return lookout_.tap(std::move(pods)); }
   void caches_are_warm();
 

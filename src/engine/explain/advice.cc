@@ -83,7 +83,9 @@ PreemptionOutlook outlook_for(const Pod& pod, const Wait& wait, Instant now) {
   if (result.outlook == Outlook::TooYoung) result.at = std::max(Judge::preempts_from(pod), now);
   if (!under_way) return result;
   for (const Pod* victim : pod.claim->victims) {
-    result.victims.push_back(full_name(*victim->spec));
+    result.victims.push_back({.namespace_name = victim->spec->namespace_name,
+                              .title = full_name(*victim->spec),
+                              .queue = victim->application != nullptr ? victim->application->queue->path : ""});
     if (overdue_at(*victim) != kNever) result.at = std::max(result.at.value_or(now), overdue_at(*victim));
   }
   return result;
@@ -94,15 +96,17 @@ std::vector<std::string> remedies_for_slots(const LimitInTheWay& limit) {
           fmt::format("Raise maxapplications of {} to {}.", title_of(limit), limit.used + 1)};
 }
 
-std::vector<std::string> remedies_for_quota(const LimitInTheWay& limit, const Queue& leaf) {
+std::vector<std::string> remedies_for_quota(const LimitInTheWay& limit, const Application& application) {
+  const Queue& leaf = *application.queue;
   const auto spell = [&](Amount amount) {
     return fmt::format("{} {}", format_amount(limit.resource, amount), limit.resource);
   };
   const Amount needed = saturating_add(limit.used, limit.asked);
   std::string raise = fmt::format("Raise the maximum of {} to {}", title_of(limit), spell(needed));
   if (limit.kind == "queue" && limit.queue == leaf.path && !leaf.quota_namespace.empty()) {
-    raise += fmt::format(", in the annotation yunikorn.apache.org/namespace.quota of the namespace {}",
-                         leaf.quota_namespace);
+    const bool is_own = leaf.quota_namespace == application.namespace_name();
+    raise += ", in the annotation yunikorn.apache.org/namespace.quota of the namespace " +
+             (is_own ? leaf.quota_namespace : "that has set it");
   }
   return {limit.asked > limit.limit
               ? fmt::format("Ask for at most {}: the pod alone is over the limit, so waiting will not help.",

@@ -13,7 +13,7 @@ namespace alicorn::engine {
 PreemptionOutlook outlook_for(const Pod& pod, const Wait& wait, Instant now);
 
 std::vector<std::string> remedies_for_slots(const LimitInTheWay& limit);
-std::vector<std::string> remedies_for_quota(const LimitInTheWay& limit, const Queue& leaf);
+std::vector<std::string> remedies_for_quota(const LimitInTheWay& limit, const Application& application);
 std::vector<std::string> remedies_for_nodes(const NodeCounts& counts, const Pod& pod);
 std::string remedy_for(const constraints::ClaimFault& fault);
 

@@ -73,6 +73,7 @@ std::optional<PodExplanation> Explainer::of_pod(const std::string& namespace_nam
   for (const auto& row : std::views::reverse(rejected)) {
     if (!is_named(*row->rejected_pod)) continue;
     PodExplanation answer = identity_of(*row->rejected_pod);
+    answer.forgotten = row->finished.value_or(kNever);
     explain_rejection(row->rejection, row.get(), answer);
     return answer;
   }
@@ -83,6 +84,7 @@ std::optional<ApplicationExplanation> Explainer::of_application(const std::strin
   const Application* application = state_.applications().find(id);
   if (application == nullptr) return of_application_without_queue(id);
   ApplicationExplanation answer{.application = id,
+                                .namespace_name = application->namespace_name(),
                                 .queue = application->queue->path,
                                 .user = application->user.name,
                                 .state = application->state};
@@ -115,6 +117,7 @@ std::optional<ApplicationExplanation> Explainer::of_application_without_queue(co
   });
   if (oldest != nullptr) answer.waiting.push_back({.pods = answer.waiting_pods, .first = explain(*oldest)});
   if (oldest != nullptr && answer.waiting[0].first.cause != Cause::Rejected) {
+    answer.namespace_name = oldest->spec->namespace_name;
     answer.user = oldest->spec->membership->user.name;
     answer.summary = answer.waiting[0].first.summary;
     return answer;
@@ -122,6 +125,8 @@ std::optional<ApplicationExplanation> Explainer::of_application_without_queue(co
 
   const ApplicationRow* latest = latest_archived(state_.applications(), id);
   if (latest == nullptr) return std::nullopt;
+  answer.namespace_name = latest->namespace_name;
+  answer.finished = latest->finished.value_or(kNever);
   answer.queue = latest->queue;
   answer.user = latest->user.name;
   answer.state = latest->state;
@@ -214,14 +219,15 @@ void Explainer::explain_wait(const Pod& pod, const Wait& wait, PodExplanation& a
     case Cause::QueueApplications:
     case Cause::UserApplications: answer.remedies = remedies_for_slots(*answer.limit); break;
     case Cause::QueueQuota:
-    case Cause::UserQuota: answer.remedies = remedies_for_quota(*answer.limit, *pod.application->queue); break;
+    case Cause::UserQuota: answer.remedies = remedies_for_quota(*answer.limit, *pod.application); break;
     case Cause::VolumeClaim: answer.remedies = {remedy_for(std::get<constraints::ClaimFault>(wait.refusal))}; break;
     case Cause::Gang: explain_gang(pod, answer); break;
     case Cause::GangTurn:
       answer.turn_of = std::get<AwaitsTurn>(wait.refusal).holder;
-      if (const Application* rival = state_.applications().find(answer.turn_of)) answer.holders = {holding_of(*rival)};
-      answer.remedies = {fmt::format("Wait for {} to form or time out.", answer.turn_of),
-                         "Make room for the whole gang at once."};
+      if (const Application* rival = state_.applications().find(answer.turn_of)) answer.holders = sole_holder(*rival);
+      answer.remedies = {
+          fmt::format("Wait for {} to form or time out.", std::get<AwaitsTurn>(wait.refusal).public_name),
+          "Make room for the whole gang at once."};
       break;
     case Cause::Nodes: {
       const NodeCounts& counts = nodes_against(shape);

@@ -3,13 +3,12 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
-#include <tuple>
+#include <map>
 #include <utility>
+#include <vector>
 
 namespace alicorn::engine {
 namespace {
-
-constexpr std::size_t kMostHolders = 5;
 
 struct Share {
   const Application* application;  // Null for pods that are in none.
@@ -17,18 +16,44 @@ struct Share {
   Total weight;
 };
 
-std::vector<HeldBy> largest(std::vector<Share> shares) {
+HeldBy holding_of(const Share& share) {
+  HeldBy holder = {
+      .application = "(other schedulers)", .used = share.used->to_map(), .weight = saturated(share.weight)};
+  if (share.application == nullptr) return holder;
+  holder.application = share.application->id;
+  holder.namespace_name = share.application->namespace_name();
+  holder.queue = share.application->queue->path;
+  holder.user = share.application->user.name;
+  return holder;
+}
+
+std::vector<HeldBy> sums_by_queue_and_namespace(const std::vector<Share>& shares) {
+  std::map<std::pair<std::string_view, std::string_view>, std::pair<Resources, Total>> sums;
+  for (const Share& share : shares) {
+    if (share.application == nullptr) continue;
+    auto& [used, weight] = sums[{share.application->queue->path, share.application->namespace_name()}];
+    used += *share.used;
+    weight += share.weight;
+  }
+  std::vector<HeldBy> holders;
+  holders.reserve(sums.size());
+  for (const auto& [key, sum] : sums) {
+    holders.push_back({.namespace_name = std::string(key.second),
+                       .queue = std::string(key.first),
+                       .used = sum.first.to_map(),
+                       .weight = saturated(sum.second)});
+  }
+  return holders;
+}
+
+Holders holders_among(std::vector<Share> shares) {
   const auto key = [](const Share& s) {
     return std::pair(-s.weight, s.application != nullptr ? std::string_view(s.application->id) : "");
   };
-  const std::size_t count = std::min(shares.size(), kMostHolders);
+  const std::size_t count = std::min(shares.size(), Holders::kMostNamed);
   std::ranges::partial_sort(shares, shares.begin() + static_cast<std::ptrdiff_t>(count), {}, key);
-  std::vector<HeldBy> holders(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    holders[i] = shares[i].application != nullptr ? holding_of(*shares[i].application)
-                                                  : HeldBy{.application = "(other schedulers)"};
-    holders[i].used = shares[i].used->to_map();
-  }
+  Holders holders = {.sums = sums_by_queue_and_namespace(shares)};
+  for (std::size_t i = 0; i < count; ++i) holders.largest.push_back(holding_of(shares[i]));
   return holders;
 }
 
@@ -46,14 +71,9 @@ void add_shares(const Queue& queue, const Account* account, const ResourceName* 
 
 }  // namespace
 
-HeldBy holding_of(const Application& application) {
-  return {.application = application.id,
-          .queue = application.queue->path,
-          .user = application.user.name,
-          .used = application.used.to_map()};
-}
+Holders sole_holder(const Application& application) { return holders_among({{&application, &application.used, 1}}); }
 
-std::vector<HeldBy> holders_of_limit(const Refusal& refusal) {
+Holders holders_of_limit(const Refusal& refusal) {
   std::vector<Share> shares;
   if (const auto* r = std::get_if<QueueOutOfSlots>(&refusal)) add_shares(*r->queue, nullptr, nullptr, shares);
   if (const auto* r = std::get_if<AccountOutOfSlots>(&refusal))
@@ -61,18 +81,17 @@ std::vector<HeldBy> holders_of_limit(const Refusal& refusal) {
   if (const auto* r = std::get_if<QueueFull>(&refusal)) add_shares(*r->queue, nullptr, &r->resource, shares);
   if (const auto* r = std::get_if<AccountFull>(&refusal))
     add_shares(*r->account->queue, r->account, &r->resource, shares);
-  return largest(std::move(shares));
+  return holders_among(std::move(shares));
 }
 
-std::vector<HeldBy> holders_of_nodes(const Shape& shape, const NodeCounts& counts, NodeFinder& finder) {
+Holders holders_of_nodes(const Shape& shape, const NodeCounts& counts, NodeFinder& finder) {
   if (counts.nearest == nullptr || counts.nearest_rule || !shape->size->fits_in(counts.nearest->capacity)) return {};
   const auto* lacking =
       std::ranges::find_if(*shape->size, [&](const auto& e) { return e.amount > counts.nearest->free[e.name]; });
   if (lacking == shape->size->end()) {
     const auto reserves = [](const Pod* pod) { return pod->is_reserver(); };
     const auto holder = std::ranges::find_if(counts.nearest->claimants, reserves);
-    return holder == counts.nearest->claimants.end() ? std::vector<HeldBy>()
-                                                     : std::vector{holding_of(*(*holder)->application)};
+    return holder == counts.nearest->claimants.end() ? Holders() : sole_holder(*(*holder)->application);
   }
 
   absl::flat_hash_map<const Application*, Resources> used;
@@ -83,7 +102,7 @@ std::vector<HeldBy> holders_of_nodes(const Shape& shape, const NodeCounts& count
   for (const auto& [application, sum] : used) {
     if (sum[lacking->name] > 0) shares.push_back({application, &sum, sum[lacking->name]});
   }
-  return largest(std::move(shares));
+  return holders_among(std::move(shares));
 }
 
 std::size_t pods_ahead_of(const Pod& pod, const Backlog& backlog) {

@@ -77,7 +77,12 @@ class ViewBuilder {
     view_.counters = state_.journal().counters();
     view_.meters = state_.meter().rows(state_.now());
     nodes_ = known_nodes(state_);
-    for (const Node* node : nodes_) add_node(*node);
+    Resources occupied;
+    for (const Node* node : nodes_) {
+      add_node(*node);
+      occupied += node->occupied;
+    }
+    view_.occupied = occupied.to_map();
     for (const auto& [queue, index] : queue_rows_) {
       QueueRow& row = view_.queues[index];
       row.counters = queue->counters;

@@ -42,6 +42,7 @@ enum class SlotNeed : std::uint8_t { None, FreeSlot, OwnWithinLimits };
 struct Application {
   std::string id;  // No other live application has it.
   SharedText shared_id;
+  SharedText shared_namespace;
   Queue* queue = nullptr;
   User user;
   PodSpecPtr originator;  // The first pod, as it was then.

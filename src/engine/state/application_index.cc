@@ -54,6 +54,7 @@ Application& ApplicationIndex::add(const PodSpecPtr& originator, std::unique_ptr
   Application& application = by_id_[id];
   application.id = id;
   application.shared_id = id;
+  application.shared_namespace = originator->namespace_name;
   application.originator = originator;
   application.gang = std::move(gang);
   (is_recovered ? recovered_ : ordinary_)[identity] = &application;

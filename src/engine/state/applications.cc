@@ -84,7 +84,7 @@ Application& Applications::admit(Admission admission, Instant now) {
   application.submitted = now;
   queue.applications.add(application);
   ++journal_.counters().applications_accepted;
-  journal_.application_submitted(application.id);
+  journal_.application_submitted(application);
   journal_.application_queued(application, RecordChange::Add);
   open_accounts(application);
   enter(application, ApplicationState::Accepted, now);
@@ -106,8 +106,7 @@ std::string Applications::id_for_rejection(const PodSpec& pod) {
 void Applications::record_rejection(const PodSpecPtr& pod, const User& user, const std::string& message,
                                     std::vector<RuleOutcome> placement, Instant now) {
   const std::string id = id_for_rejection(*pod);
-  journal_.application_submitted(id);
-  journal_.application_entered(id, ApplicationState::Rejected, message);
+  journal_.application_rejected(id, pod->namespace_name, message);
   ++journal_.counters().pods_rejected;
   if (rejection_of(*pod) == nullptr) ++journal_.counters().applications_rejected;
   rejected_.add({.id = id,
@@ -239,7 +238,7 @@ void Applications::enter(Application& application, ApplicationState state, Insta
   if (history.size() == kMaxHistory) history.erase(history.begin());
   history.push_back({.at = now, .state = state});
 
-  journal_.application_entered(application.id, state, state == Failing ? "ResourceReservationTimeout" : "");
+  journal_.application_entered(application, state, state == Failing ? "ResourceReservationTimeout" : "");
   if (state == Completing) end_at(application, verdict_on(application) ? now : now + kCompletingTime);
 }
 

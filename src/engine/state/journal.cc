@@ -115,17 +115,25 @@ Record& Journal::pod_note(const Pod& pod, SharedText message) {
   return record;
 }
 
-void Journal::application_submitted(const std::string& id) {
-  add(RecordType::Application, RecordChange::Add, RecordDetail::ApplicationNew, id);
+void Journal::application_submitted(const Application& application) {
+  add_of_application(RecordChange::Add, RecordDetail::ApplicationNew, application);
 }
 
-void Journal::application_entered(const std::string& id, ApplicationState state, SharedText cause) {
-  add(RecordType::Application, RecordChange::Set, detail_of(state), id).message = std::move(cause);
+void Journal::application_rejected(const SharedText& id, const SharedText& namespace_name, SharedText cause) {
+  add(RecordType::Application, RecordChange::Add, RecordDetail::ApplicationNew, id).namespace_name = namespace_name;
+  Record& rejection = add(RecordType::Application, RecordChange::Set, RecordDetail::ApplicationRejected, id);
+  rejection.namespace_name = namespace_name;
+  rejection.message = std::move(cause);
+}
+
+void Journal::application_entered(const Application& application, ApplicationState state, SharedText cause) {
+  add_of_application(RecordChange::Set, detail_of(state), application).message = std::move(cause);
 }
 
 void Journal::application_queued(const Application& application, RecordChange change) {
-  add(RecordType::Queue, change, RecordDetail::QueueApplication, application.queue->shared_path, application.shared_id);
-  if (change == RecordChange::Remove) add(RecordType::Application, change, RecordDetail::None, application.shared_id);
+  add(RecordType::Queue, change, RecordDetail::QueueApplication, application.queue->shared_path, application.shared_id)
+      .namespace_name = application.shared_namespace;
+  if (change == RecordChange::Remove) add_of_application(change, RecordDetail::None, application);
 }
 
 void Journal::application_held(Application& application, RecordDetail held_by) {
@@ -133,9 +141,8 @@ void Journal::application_held(Application& application, RecordDetail held_by) {
   const RecordDetail before = std::exchange(application.held_by, held_by);
   if (before == held_by) return;
   if (before != None)
-    add(RecordType::Application, RecordChange::None, before == HeldByQueue ? FreedByQueue : FreedByLimit,
-        application.shared_id);
-  if (held_by != None) add(RecordType::Application, RecordChange::None, held_by, application.shared_id);
+    add_of_application(RecordChange::None, before == HeldByQueue ? FreedByQueue : FreedByLimit, application);
+  if (held_by != None) add_of_application(RecordChange::None, held_by, application);
 }
 
 void Journal::application_finished(const Application& application, std::shared_ptr<const ApplicationRow> row) {
@@ -217,6 +224,12 @@ Record& Journal::add(RecordType type, RecordChange change, RecordDetail detail, 
                                              .reference = std::move(reference),
                                              .resources = std::move(resources),
                                              .at = now_});
+}
+
+Record& Journal::add_of_application(RecordChange change, RecordDetail detail, const Application& application) {
+  Record& record = add(RecordType::Application, change, detail, application.shared_id);
+  record.namespace_name = application.shared_namespace;
+  return record;
 }
 
 void Journal::add_of_pod(RecordType type, RecordChange change, RecordDetail detail, const SharedText& object,

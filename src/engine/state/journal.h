@@ -31,8 +31,9 @@ class Journal {
   void pod_arrivals(const Pod& pod, const Standing& before);
   Record& pod_note(const Pod& pod, SharedText message);
 
-  void application_submitted(const std::string& id);
-  void application_entered(const std::string& id, ApplicationState state, SharedText cause = {});
+  void application_submitted(const Application& application);
+  void application_rejected(const SharedText& id, const SharedText& namespace_name, SharedText cause);
+  void application_entered(const Application& application, ApplicationState state, SharedText cause = {});
   void application_queued(const Application& application, RecordChange change);
   // By a limit on applications, or with None by none. A repeat records nothing.
   void application_held(Application& application, RecordDetail held_by);
@@ -50,6 +51,7 @@ class Journal {
  private:
   Record& add(RecordType type, RecordChange change, RecordDetail detail, SharedText object, SharedText reference = {},
               std::shared_ptr<const ResourceMap> resources = nullptr);
+  Record& add_of_application(RecordChange change, RecordDetail detail, const Application& application);
   void add_of_pod(RecordType type, RecordChange change, RecordDetail detail, const SharedText& object, const Pod& pod,
                   const Size& size);
   void usage_changed(const Application& application, RecordChange change, const Size& size);

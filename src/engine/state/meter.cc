@@ -36,8 +36,11 @@ void Meter::pod_changed(Pod& pod, const Standing& before, Instant now, const std
   turn(*pod.application, *pod.size, 1, pod.metered_until);
 }
 
+Meter::Key::Key(const Application& application)
+    : queue(application.queue->path), user(application.user.name), namespace_name(application.namespace_name()) {}
+
 Dial& Meter::dial_of(const Application& application) {
-  const Key key = {application.queue->path, application.user.name};
+  const Key key(application);
   Dial& dial = dials_[key];
   if (dial.rate.empty()) idle_.erase({dial.idle_since, key});
   return dial;
@@ -52,18 +55,40 @@ void Meter::turn(Application& application, const Resources& size, int sign, Inst
   application.dial = application.used.empty() || dial.rate.empty() ? nullptr : &dial;
   if (!dial.rate.empty()) return;
   dial.idle_since = at;
-  idle_.emplace(at, Key(application.queue->path, application.user.name));
-  if (idle_.size() > kMostIdle) dials_.erase(idle_.extract(idle_.begin()).value().second);
+  idle_.emplace(at, Key(application));
+  if (idle_.size() > kMostIdle) forget(idle_.extract(idle_.begin()).value().second);
+}
+
+// A user's counter must not fall while short-lived namespaces come and go, so another of its dials takes the reading.
+void Meter::forget(const Key& key) {
+  const auto gone = dials_.extract(key);
+  const auto is_heir = [&](auto entry) {
+    return entry != dials_.end() && entry->first.queue == key.queue && entry->first.user == key.user;
+  };
+  auto heir = dials_.lower_bound(key);
+  if (!is_heir(heir) && heir != dials_.begin()) --heir;
+  if (!is_heir(heir)) return;
+  heir->second.inherited += gone.mapped().offset;
+  heir->second.inherited += gone.mapped().inherited;
+  heir->second.since = std::min(heir->second.since, gone.mapped().since);
 }
 
 std::vector<MeterRow> Meter::rows(Instant now) const {
   std::vector<MeterRow> rows;
   rows.reserve(dials_.size());
   for (const auto& [key, dial] : dials_) {
-    MeterRow& row = rows.emplace_back(MeterRow{.queue = key.first, .user = key.second, .since = dial.since});
+    MeterRow row = {.queue = key.queue, .user = key.user, .since = dial.since};
+    if (!dial.inherited.empty()) {
+      MeterRow& past = rows.emplace_back(row);
+      for (const auto& [name, reading] : dial.inherited)
+        past.resource_seconds[*name] = static_cast<double>(reading) / 1000;
+    }
+    row.namespace_name = key.namespace_name;
+    if (dial.rate.empty()) row.until = dial.idle_since;
     for (const auto& [name, offset] : dial.offset) {
       row.resource_seconds[*name] = static_cast<double>(offset + dial.rate[name] * milliseconds_of(now)) / 1000;
     }
+    rows.push_back(std::move(row));
   }
   return rows;
 }

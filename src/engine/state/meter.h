@@ -17,14 +17,15 @@ namespace alicorn::engine {
 struct Dial {
   Resources rate;
   Resources offset;
+  Resources inherited;  // The last readings of the same queue and user in namespaces that have been forgotten.
   Instant since = kNever;
   Instant idle_since;
 };
 
-// Adds up what pods hold over time, for each queue and user and for each application.
+// Adds up what pods hold over time, for each queue, user and namespace and for each application.
 class Meter {
  public:
-  // Of the queues and users that have no pods, those that have been idle longest are forgotten.
+  // Of the dials that have no pods, those that have been idle longest are forgotten.
   static constexpr std::size_t kMostIdle = 10'000;
 
   // After each change to a pod.
@@ -32,10 +33,18 @@ class Meter {
   std::vector<MeterRow> rows(Instant now) const;
 
  private:
-  using Key = std::pair<std::string, std::string>;  // Queue and user.
+  struct Key {
+    std::string queue;
+    std::string user;
+    std::string namespace_name;
+
+    explicit Key(const Application& application);
+    auto operator<=>(const Key&) const = default;
+  };
 
   Dial& dial_of(const Application& application);
   void turn(Application& application, const Resources& size, int sign, Instant at);
+  void forget(const Key& key);
 
   std::map<Key, Dial> dials_;
   absl::btree_set<std::pair<Instant, Key>> idle_;

@@ -1,10 +1,10 @@
-// The port: listens, and hands each new socket to a Connection.
+// The ports: each listens, and hands every new socket to a Connection.
 
 #include <algorithm>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/ip/v6_only.hpp>
-#include <boost/asio/ssl/context.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <list>
 #include <memory>
 #include <thread>
 #include <utility>
@@ -19,39 +19,10 @@ namespace {
 
 constexpr Duration kAcceptPause = std::chrono::milliseconds(100);
 
-// Throws, as Asio does.
-TlsContext tls_context_for(const TlsIdentity& identity) {
-  auto context = std::make_shared<asio::ssl::context>(asio::ssl::context::tls_server);
-  SSL_CTX_set_min_proto_version(context->native_handle(), TLS1_2_VERSION);
-  SSL_CTX_set_session_cache_mode(context->native_handle(), SSL_SESS_CACHE_OFF);  // Clients could fill it.
-  context->use_certificate_chain(asio::buffer(identity.certificate));
-  context->use_private_key(asio::buffer(identity.key), asio::ssl::context::pem);
-  return context;
-}
-
-class BeastServer final : public Server {
+class Port {
  public:
-  BeastServer(Handler handler, const ServerOptions& options)
-      : site_{.handler = std::move(handler),
-              .options = options,
-              .tls = options.tls ? tls_context_for(*options.tls) : nullptr} {
-    while (site_.handler_groups.size() < options.serial.size()) {
-      site_.handler_groups.emplace_back(Bound{.in_all = 1, .per_address = 1});
-    }
-    site_.handler_groups.emplace_back(options.limits.handlers);
-  }
-
-  ~BeastServer() override {
-    site_.doorbell->disconnect();
-    site_.io.stop();
-    if (thread_.joinable()) thread_.join();
-    for (FairPool* pool : {&site_.requests, &site_.large_bodies, &site_.large_replies}) pool->close();
-    for (HandlerGroup& group : site_.handler_groups) group.turns.close();
-    for (HandlerGroup& group : site_.handler_groups) group.threads.reset();
-  }
-
   // Throws, as Asio does.
-  void listen(const ListenAddress& address) {
+  Port(Site& site, const ListenAddress& address, Protocol protocol) : site_(site), protocol_(protocol) {
     const tcp::endpoint endpoint = address.host.empty() ? all_interfaces(address.port) : resolve(address);
     acceptor_.open(endpoint.protocol());
     if (endpoint.address().is_v6()) acceptor_.set_option(asio::ip::v6_only(false));
@@ -60,22 +31,11 @@ class BeastServer final : public Server {
     acceptor_.listen();
     acceptor_.non_blocking(true);
     address_ = {.host = acceptor_.local_endpoint().address().to_string(), .port = acceptor_.local_endpoint().port()};
-    accept();
-    thread_ = std::thread([this] { site_.io.run(); });
+    asio::post(site_.io, [this] { accept(); });
   }
 
-  ListenAddress address() const override { return address_; }
-
-  std::string url() const override { return (site_.tls.load() ? "https://" : "http://") + to_string(address_); }
-
-  std::expected<void, std::error_code> present(const TlsIdentity& identity) override {
-    try {
-      site_.tls = tls_context_for(identity);
-      return {};
-    } catch (const boost::system::system_error& failure) {
-      return std::unexpected(failure.code());
-    }
-  }
+  const ListenAddress& address() const { return address_; }
+  std::string url() const { return (protocol_ == Protocol::Tls ? "https://" : "http://") + to_string(address_); }
 
  private:
   tcp::endpoint all_interfaces(std::uint16_t port) {
@@ -118,15 +78,66 @@ class BeastServer final : public Server {
       // This error comes even if nobody waits, which only the first round rules out.
       if (error == asio::error::no_descriptors) return count > 0 || site_.connections.close_one();
       if (error) return false;
-      Connection::serve(site_, std::move(socket), peer.address().to_string());
+      Connection::serve(site_, std::move(socket), peer.address(), protocol_);
     }
     return true;
   }
 
-  Site site_;
+  Site& site_;
+  const Protocol protocol_;
   tcp::acceptor acceptor_{site_.io};
   asio::steady_timer pause_{site_.io};
   ListenAddress address_;
+};
+
+class BeastServer final : public Server {
+ public:
+  // Throws, as Asio does.
+  BeastServer(const ListenAddress& address, Handler handler, const ServerOptions& options)
+      : site_{.handler = std::move(handler),
+              .options = options,
+              .tls = options.tls ? std::make_shared<TlsContext>(*options.tls, ClientAuthorities()) : nullptr} {
+    while (site_.handler_groups.size() < options.serial.size()) {
+      site_.handler_groups.emplace_back(Bound{.in_all = 1, .per_address = 1});
+    }
+    site_.handler_groups.emplace_back(options.limits.handlers);
+    ports_.emplace_back(site_, address, options.tls ? Protocol::Tls : Protocol::Plain);
+    thread_ = std::thread([this] { site_.io.run(); });
+  }
+
+  ~BeastServer() override {
+    site_.doorbell->disconnect();
+    site_.io.stop();
+    thread_.join();
+    for (FairPool* pool : {&site_.requests, &site_.large_bodies, &site_.large_replies}) pool->close();
+    for (HandlerGroup& group : site_.handler_groups) group.turns.close();
+    for (HandlerGroup& group : site_.handler_groups) group.threads.reset();
+  }
+
+  ListenAddress address() const override { return ports_.front().address(); }
+  std::string url() const override { return ports_.front().url(); }
+
+  std::expected<ListenAddress, std::error_code> add_port(const ListenAddress& address, Protocol protocol) override {
+    try {
+      return ports_.emplace_back(site_, address, protocol).address();
+    } catch (const boost::system::system_error& failure) {
+      return std::unexpected(failure.code());
+    }
+  }
+
+  std::expected<void, std::error_code> present(const TlsIdentity& identity,
+                                               const ClientAuthorities& authorities) override {
+    try {
+      site_.tls = std::make_shared<TlsContext>(identity, authorities);
+      return {};
+    } catch (const boost::system::system_error& failure) {
+      return std::unexpected(failure.code());
+    }
+  }
+
+ private:
+  Site site_;
+  std::list<Port> ports_;
   std::thread thread_;
 };
 
@@ -136,9 +147,7 @@ std::expected<std::unique_ptr<Server>, std::error_code> Server::start(const List
                                                                       ServerOptions options) {
   options.limits = within_descriptors(options.limits, provide_descriptors(options.limits));
   try {
-    auto server = std::make_unique<BeastServer>(std::move(handler), options);
-    server->listen(address);
-    return server;
+    return std::make_unique<BeastServer>(address, std::move(handler), options);
   } catch (const boost::system::system_error& failure) {
     return std::unexpected(failure.code());
   }

@@ -10,27 +10,31 @@
 
 namespace alicorn::http {
 
-void Connection::serve(Site& site, tcp::socket socket, const std::string& address) {
+void Connection::serve(Site& site, tcp::socket socket, const asio::ip::address& peer, Protocol protocol) {
   error_code error;
+  const tcp::endpoint local = socket.local_endpoint(error);
+  if (error || (protocol == Protocol::Tls && !site.tls.load())) return;
   socket.set_option(tcp::no_delay(true), error);
   if (error) return;
   // Left alone, the kernel queues megabytes for a client that does not read, and charges them to the container.
   const int most_unsent = kMostUnsentBytes;
   setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &most_unsent, sizeof most_unsent);
 
-  site.connections.make_room_for(address);
-  const auto connection = std::make_shared<Connection>(site, std::move(socket), address);
+  site.connections.make_room_for(peer.to_string());
+  const auto connection = std::make_shared<Connection>(
+      site, std::move(socket), peer.to_string(), ListenAddress{local.address().to_string(), local.port()}, protocol);
   connection->stream_.expires_after(site.options.limits.header_timeout);
   connection->stream_.async_handshake(connection->then(&Connection::on_handshake));
 }
 
-Connection::Connection(Site& site, tcp::socket socket, const std::string& address)
+Connection::Connection(Site& site, tcp::socket socket, std::string peer, ListenAddress local, Protocol protocol)
     : site_(site),
-      caller_{.address = address},
-      stream_(std::move(socket), site.tls.load(), limits().grace),
+      peer_(std::move(peer)),
+      local_(std::move(local)),
+      stream_(std::move(socket), protocol == Protocol::Tls ? site.tls.load() : nullptr, limits().grace),
       timer_(site.io),
       input_(limits().header_bytes + kReadBytes),
-      entry_(std::in_place, site.connections, address, [this] { close(); }) {}
+      entry_(std::in_place, site.connections, peer_, [this] { close(); }) {}
 
 Stream::Done Connection::then(IoStep step) {
   return [self = shared_from_this(), step](error_code error, std::size_t bytes) {

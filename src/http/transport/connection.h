@@ -29,9 +29,9 @@ namespace wire = boost::beast::http;
 // for the client to go.
 class Connection final : public FairPool::Holder, public std::enable_shared_from_this<Connection> {
  public:
-  static void serve(Site& site, tcp::socket socket, const std::string& address);
+  static void serve(Site& site, tcp::socket socket, const asio::ip::address& peer, Protocol protocol);
 
-  Connection(Site& site, tcp::socket socket, const std::string& address);
+  Connection(Site& site, tcp::socket socket, std::string peer, ListenAddress local, Protocol protocol);
 
  private:
   using Phase = ConnectionTable::Phase;
@@ -94,7 +94,9 @@ class Connection final : public FairPool::Holder, public std::enable_shared_from
   void drain(error_code error, std::size_t bytes);
 
   Site& site_;
-  Caller caller_;
+  const std::string peer_;
+  const ListenAddress local_;
+  Caller caller_;  // Of the present request.
   Stream stream_;
   asio::steady_timer timer_;  // For the wait for a share.
   boost::beast::flat_buffer input_;

@@ -35,7 +35,7 @@ void Connection::on_request() {
     await_handler();
   } else if (request_share_->exceeds_own_bound()) {
     refuse(Status::TooManyRequests,
-           fmt::format("Your address has {} requests under way. Send fewer at a time.", limits().requests.per_address));
+           fmt::format("You have {} requests under way. Send fewer at a time.", limits().requests.per_address));
   } else {
     refuse(Status::Unavailable,
            fmt::format("The server has {} requests under way. Try again shortly.", limits().requests.in_all));

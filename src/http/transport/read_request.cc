@@ -29,16 +29,20 @@ void Connection::on_first_bytes(error_code error, std::size_t bytes) {
 
 void Connection::read_header() {
   using enum RequestParser::LongBody;
+  request_.peer = peer_;
+  request_.local = local_;
+  request_.over_tls = stream_.tls() != nullptr;
+  if (request_.over_tls) request_.certificate = site_.tls.load()->verify_client(*stream_.tls());
   parser_.emplace(request_, limits(), site_.options.too_large ? KeepStart : Fail);
   stream_.expires_after(limits().header_timeout);
   wire::async_read_header(stream_, input_, *parser_, then(&Connection::on_header));
 }
 
 void Connection::on_header(error_code error, std::size_t /*bytes*/) {
-  constexpr std::size_t kLongestOrigin = 64;
   if (!error) {
-    request_.peer = caller_.address;
-    caller_.origin = request_.header(site_.options.origin_header).substr(0, kLongestOrigin);
+    const std::string& prefix = site_.options.optional_prefix;
+    if (!prefix.empty() && request_.target.starts_with(prefix + '/')) request_.target.erase(0, prefix.size());
+    caller_ = site_.options.caller_of(request_);
     version_ = parser_->version();
     keep_alive_ = parser_->keep_alive();
     wants_body_ = request_.method != "HEAD";
@@ -94,7 +98,7 @@ void Connection::on_bad_request(error_code error) {
   } else if (error == wire::error::header_limit || error == wire::error::buffer_overflow) {
     refuse(Status::HeadersTooLarge,
            fmt::format("The request's headers are over the limit of {} bytes or {} fields. Send less.",
-                       size(limits().header_bytes), kMostHeaderFields));
+                       size(limits().header_bytes), parser_->most_fields()));
   } else if (error.category() == make_error_code(wire::error::bad_method).category() &&
              error != wire::error::end_of_stream) {
     refuse(Status::BadRequest, fmt::format("The request is not plain HTTP/1: {}.", error.message()));

@@ -54,7 +54,7 @@ struct Site {
 
   Handler handler;
   ServerOptions options;
-  std::atomic<TlsContext> tls;
+  std::atomic<std::shared_ptr<TlsContext>> tls;
   ConnectionTable connections{options.limits.connections};
   FairPool requests{options.limits.requests};
   FairPool large_bodies{options.limits.large_body_bytes};

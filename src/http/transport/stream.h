@@ -1,7 +1,6 @@
 #pragma once
 
 #include <boost/asio/ip/tcp.hpp>
-#include <boost/asio/ssl/context.hpp>
 #include <boost/asio/ssl/stream.hpp>
 #include <boost/beast/core/buffers_prefix.hpp>
 #include <boost/beast/core/tcp_stream.hpp>
@@ -14,6 +13,7 @@
 
 #include "base/time.h"
 #include "http/pace.h"
+#include "http/transport/tls_context.h"
 
 // Only this folder includes Beast and Asio, which are slow to compile.
 namespace alicorn::http {
@@ -22,8 +22,6 @@ namespace asio = boost::asio;
 using asio::ip::tcp;
 using boost::system::error_code;
 
-using TlsContext = std::shared_ptr<asio::ssl::context>;
-
 // A socket with time limits, with or without TLS. It erases the types of buffers and handlers, so that all of Beast is
 // compiled once for both kinds, and all of TLS once for every caller.
 class Stream {
@@ -31,13 +29,15 @@ class Stream {
   using executor_type = boost::beast::tcp_stream::executor_type;
   using Done = std::move_only_function<void(error_code, std::size_t)>;
 
-  Stream(tcp::socket socket, TlsContext context, Duration grace)
+  Stream(tcp::socket socket, std::shared_ptr<TlsContext> context, Duration grace)
       : plain_(std::move(socket)), context_(std::move(context)), pace_(grace) {
-    if (context_) tls_.emplace(plain_, *context_);
+    if (context_) tls_.emplace(plain_, context_->for_handshakes());
   }
 
   executor_type get_executor() { return plain_.get_executor(); }
   tcp::socket& socket() { return plain_.socket(); }
+  // Null without TLS.
+  const SSL* tls() { return tls_ ? tls_->native_handle() : nullptr; }
   void expires_after(Duration limit) { plain_.expires_after(limit); }
   void close() { plain_.close(); }
   bool is_slow() const { return pace_.is_slow(Pace::Clock::now()); }
@@ -91,7 +91,7 @@ class Stream {
   }
 
   boost::beast::tcp_stream plain_;
-  TlsContext context_;
+  std::shared_ptr<TlsContext> context_;
   Pace pace_;
   std::optional<asio::ssl::stream<boost::beast::tcp_stream&>> tls_;
 };

@@ -25,7 +25,7 @@ class MetricsTest : public testing::Test {
   // The samples of one scrape that start so, without that start.
   std::vector<std::string> samples(const std::string& start) const {
     std::vector<std::string> found;
-    std::istringstream text(metrics.text(&view));
+    std::istringstream text(metrics.text(&view, UserLabels::Shown));
     for (std::string line; std::getline(text, line);) {
       if (line.starts_with(start)) found.push_back(line.substr(start.size()));
     }

@@ -1,6 +1,7 @@
 """Stands in for the kubelet of a release's own pods: Alicorn's containers run as processes on loopback."""
 
 import contextlib
+import re
 import ssl
 import urllib.request
 from dataclasses import dataclass
@@ -74,7 +75,8 @@ class ChartPods:
         env = {entry["name"]: fields[entry["valueFrom"]["fieldRef"]["fieldPath"]] for entry in spec["env"]}
         env["KUBECONFIG"] = str(self._plane.kubeconfig_of(self._namespace, account))
         port = free_port()
-        command = [self._binary, *spec["args"], "--listen", f"127.0.0.1:{port}"]
+        arguments = [re.sub(r"=:\d+$", "=127.0.0.1:0", argument) for argument in spec["args"]]
+        command = [self._binary, *arguments, "--listen", f"127.0.0.1:{port}"]
         return Container(Process(command, self._plane.folder / f"{name}.log", env), port, spec)
 
     def _report(self, pod: Json, ready: bool) -> None:

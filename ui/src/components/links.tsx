@@ -1,3 +1,4 @@
+import { mayOpen, useViewer } from "../api/viewer";
 import { href } from "../routing/address";
 
 const none = <span className="faint">–</span>;
@@ -11,7 +12,9 @@ export function ApplicationLink({ id }: { id: string | undefined }) {
 }
 
 export function NodeLink({ name }: { name: string | undefined }) {
-  return name ? <a href={href("nodes", name)}>{name}</a> : none;
+  const viewer = useViewer();
+  if (!name) return none;
+  return mayOpen(viewer, "nodes") ? <a href={href("nodes", name)}>{name}</a> : name;
 }
 
 /** Leads to the applications of a user or group. */

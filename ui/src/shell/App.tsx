@@ -1,5 +1,6 @@
 import { useEffect, useRef } from "react";
-import { useLostSince, usePolled } from "../api/polling";
+import { SLOW_POLL_MS, useLostSince, usePolled } from "../api/polling";
+import { Viewer } from "../api/viewer";
 import { ServerTime } from "../components/Time";
 import { useAddress } from "../routing/navigation";
 import { CurrentPage } from "./CurrentPage";
@@ -18,6 +19,7 @@ function focusSearchOnSlash(event: KeyboardEvent): void {
 export function App() {
   const { page, subject } = useAddress();
   const overview = usePolled("/api/v1/overview", {})?.data;
+  const viewer = usePolled("/api/v1/viewer", {}, { everyMs: SLOW_POLL_MS, optional: true })?.data;
   const lostSince = useLostSince();
   const main = useRef<HTMLElement>(null);
   const view = `${page}/${subject ?? ""}`;
@@ -42,13 +44,15 @@ export function App() {
         Skip to the content
       </button>
       <div className="masthead">
-        <TopBar page={page} cluster={overview?.clusterId} lost={lostSince !== undefined} />
+        <TopBar page={page} cluster={overview?.clusterId} viewer={viewer} lost={lostSince !== undefined} />
         {lostSince !== undefined && <LostNotice since={lostSince} />}
       </div>
       <main ref={main} tabIndex={-1} className="stack">
         {overview && <SchedulerNotices overview={overview} />}
         <PageBoundary key={view}>
-          <CurrentPage page={page} subject={subject} />
+          <Viewer value={viewer}>
+            <CurrentPage page={page} subject={subject} />
+          </Viewer>
         </PageBoundary>
       </main>
     </ServerTime>

@@ -1,4 +1,6 @@
 import { useEffect, useRef } from "react";
+import type { Api } from "../api/types";
+import { mayOpen } from "../api/viewer";
 import { Status } from "../components/status";
 import { href } from "../routing/address";
 import { chooseTheme, useTheme } from "./theme";
@@ -26,13 +28,35 @@ function ThemeSwitch() {
   );
 }
 
-export function TopBar({ page, cluster, lost }: { page: string; cluster: string | undefined; lost: boolean }) {
+function describeSight({ administrator, listsAllPods }: Api["Viewer"]): string {
+  if (administrator) return "full access";
+  return listsAllPods ? "all namespaces" : "your namespaces";
+}
+
+function WhoLooks({ viewer }: { viewer: Api["Viewer"] }) {
+  const name = viewer.user ?? "No identity";
+  return (
+    <div className="viewer" title={`${name}: ${describeSight(viewer)}`}>
+      <span>{name}</span> <span className="faint">{describeSight(viewer)}</span>
+    </div>
+  );
+}
+
+interface TopBarProps {
+  page: string;
+  cluster: string | undefined;
+  viewer: Api["Viewer"] | undefined;
+  lost: boolean;
+}
+
+export function TopBar({ page, cluster, viewer, lost }: TopBarProps) {
+  const pages = Object.entries(PAGES).filter(([name]) => mayOpen(viewer, name));
   const current = useRef<HTMLAnchorElement>(null);
   // On a phone the tabs scroll sideways. scrollIntoView would also move the point where Tab starts.
   useEffect(() => {
     const tab = current.current;
     tab?.parentElement?.scrollTo({ left: tab.offsetLeft - (innerWidth - tab.offsetWidth) / 2 });
-  }, [page]);
+  }, [page, pages.length]);
   return (
     <header className="top-bar">
       <div className="brand">
@@ -41,12 +65,13 @@ export function TopBar({ page, cluster, lost }: { page: string; cluster: string 
         {cluster && <span>{cluster}</span>}
       </div>
       <nav aria-label="Pages">
-        {Object.entries(PAGES).map(([name, title]) => (
+        {pages.map(([name, title]) => (
           <a key={name} href={href(name)} {...(name === page && { ref: current, "aria-current": "page" })}>
             {title}
           </a>
         ))}
       </nav>
+      {viewer && <WhoLooks viewer={viewer} />}
       {lost ? <Status tone="bad">Offline</Status> : cluster !== undefined && <Status tone="good">Live</Status>}
       <ThemeSwitch />
     </header>

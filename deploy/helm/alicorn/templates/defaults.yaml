@@ -18,10 +18,13 @@
 {{- $text := kindIs "string" $value | ternary $value (toJson $value) }}
 {{- if not (kindIs "invalid" $value) }}{{ $_ := set $data $key $text }}{{ end }}
 {{- end }}
+{{- $anonymous := ((.Values.alicorn).rest).anonymous }}
+{{- if not (kindIs "invalid" $anonymous) }}{{ $_ := set $data "alicorn.rest.anonymous" (toString $anonymous) }}{{ end }}
 {{- toYaml $data }}
 {{- end }}
 
 {{- if not (.Values.alicorn).skipUpgradeChecks }}{{ include "alicorn.checkUpgrade" . }}{{ end }}
+{{- if .Release.IsUpgrade }}{{ include "alicorn.checkIngress" . }}{{ end }}
 apiVersion: v1
 kind: ConfigMap
 metadata:

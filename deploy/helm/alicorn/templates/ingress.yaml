@@ -1,5 +1,5 @@
 {{- $ingress := .Values.ingress }}
-{{- if $ingress.enabled }}
+{{- if and $ingress.enabled .Values.enableWebService }}
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
@@ -32,7 +32,7 @@ spec:
               service:
                 name: yunikorn-service
                 port:
-                  number: {{ ternary $.Values.service.portWeb $.Values.service.port $.Values.enableWebService }}
+                  number: {{ $.Values.service.portWeb }}
           {{- end }}
     {{- end }}
 {{- end }}

@@ -34,12 +34,31 @@
 - apiGroups: [events.k8s.io]
   resources: [events]
   verbs: [create]
+# The rest is for its TLS port: who a caller is, what they may see, and how to know the API server.
+- apiGroups: [authentication.k8s.io]
+  resources: [tokenreviews]
+  verbs: [create]
+- apiGroups: [authorization.k8s.io]
+  resources: [subjectaccessreviews]
+  verbs: [create]
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [extension-apiserver-authentication]
+  verbs: [get]
+- apiGroups: [apiregistration.k8s.io]
+  resources: [apiservices]
+  resourceNames: [v1.visibility.alicorn]
+  verbs: [get, update]
 {{- end }}
 
 {{- define "alicorn.scheduler.namespaceRules" -}}
 - apiGroups: [""]
   resources: [configmaps]
   verbs: [list, watch]
+- apiGroups: [""]
+  resources: [secrets]
+  resourceNames: [alicorn-api-authorities]
+  verbs: [get, update]
 # RBAC cannot limit a create to a name.
 - apiGroups: [coordination.k8s.io]
   resources: [leases]

@@ -1,7 +1,13 @@
 {{- define "alicorn.scheduler.container" -}}
 {{- /* Alicorn waits for any container named yunikorn-scheduler-k8s, so ours must not be. */ -}}
 name: alicorn-scheduler
-args: [run, --leader-elect]
+args:
+  - run
+  - --leader-elect
+  - --tls-listen=:9088
+  {{- if .Values.enableWebService }}
+  - --web-listen=:9889
+  {{- end }}
 env:
   - name: NAMESPACE
     valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
@@ -10,9 +16,13 @@ env:
   {{- with (.Values.alicorn).env }}
   {{- toYaml . | nindent 2 }}
   {{- end }}
-{{- /* With YuniKorn's name for the port, the Service reaches either scheduler while one replaces the other. */}}
+{{- /* With YuniKorn's names for the ports, the Service reaches either scheduler while one replaces the other. */}}
 ports:
   - {name: http1, containerPort: 9080, protocol: TCP}
+  {{- if .Values.enableWebService }}
+  - {name: http2, containerPort: 9889, protocol: TCP}
+  {{- end }}
+  - {name: https, containerPort: 9088, protocol: TCP}
 startupProbe:
   httpGet: {path: /healthz, port: http1}
   periodSeconds: 2
@@ -26,6 +36,9 @@ readinessProbe:
   httpGet: {path: /readyz, port: http1}
   periodSeconds: 5
   timeoutSeconds: 5
+{{- /* It answers until the Services have dropped it, so that the APIService stays available. */}}
+lifecycle:
+  preStop: {exec: {command: [sleep, "5"]}}
 {{- if (.Values.alicorn).ldapSecret }}
 volumeMounts:
   - {name: ldap, mountPath: /run/secrets/ldap, readOnly: true}
@@ -64,5 +77,5 @@ spec:
   ports:
     - {name: yunikorn-core, port: {{ .Values.service.port }}, targetPort: http1, protocol: TCP}
     {{- if .Values.enableWebService }}
-    - {name: yunikorn-service, port: {{ .Values.service.portWeb }}, targetPort: http1, protocol: TCP}
+    - {name: yunikorn-service, port: {{ .Values.service.portWeb }}, targetPort: http2, protocol: TCP}
     {{- end }}

@@ -1,6 +1,7 @@
 import type { Answer } from "../../api/client";
 import { usePolled } from "../../api/polling";
 import type { Api } from "../../api/types";
+import { mayOpen, useViewer } from "../../api/viewer";
 import { Columns, Page, Panel } from "../../components/layout";
 import { Gauges } from "../../components/meters";
 import { Loaded, Notice } from "../../components/status";
@@ -33,12 +34,14 @@ function QueuesPanel({ answer }: { answer: Answer<Api["QueuePage"]> | undefined 
 }
 
 function Summary({ overview: { nodes, applications } }: { overview: Api["Overview"] }) {
+  const viewer = useViewer();
   return (
     <>
       <a href={href("applications", undefined, { status: "live" })}>
         {counted(applications.Running ?? 0, "running application")}
       </a>{" "}
-      on <a href={href("nodes")}>{counted(nodes, "node")}</a>
+      on {mayOpen(viewer, "nodes") ? <a href={href("nodes")}>{counted(nodes, "node")}</a> : counted(nodes, "node")}
+      {viewer?.listsAllPods === false && ", of all tenants together"}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { usePolled } from "../../api/polling";
 import type { Api } from "../../api/types";
+import { useViewer } from "../../api/viewer";
 import { Fact, Facts, Panel } from "../../components/layout";
 import { Status } from "../../components/status";
 import { Duration } from "../../components/Time";
@@ -47,16 +48,13 @@ function HealthOnRequest() {
 }
 
 export function SchedulerPanel({ overview }: { overview: Api["Overview"] }) {
+  const isLarge = overview.runningPods + overview.waitingPods > MOST_PODS_TO_CHECK_UNASKED;
+  const health = isLarge ? <HealthOnRequest /> : <Health everyMs={HEALTH_POLL_MS} />;
+  const viewer = useViewer();
   return (
     <Panel title="Scheduler">
       <Facts>
-        <Fact name="Health">
-          {overview.runningPods + overview.waitingPods > MOST_PODS_TO_CHECK_UNASKED ? (
-            <HealthOnRequest />
-          ) : (
-            <Health everyMs={HEALTH_POLL_MS} />
-          )}
-        </Fact>
+        <Fact name="Health">{viewer?.administrator && health}</Fact>
         <Fact name={capitalised(overview.role)}>{overview.replica}</Fact>
         <Fact name="Up for">
           <Duration from={overview.started} />

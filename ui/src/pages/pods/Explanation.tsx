@@ -59,11 +59,11 @@ function Nodes({ nodes: { total, counts = [], nearestMiss, reserved } }: { nodes
 
 function Holders({ holders }: { holders: Api["Holder"][] }) {
   return holders.map(({ application, queue, used }) => (
-    <div key={application}>
-      <ApplicationLink id={application} />{" "}
+    <div key={`${application} ${queue}`}>
+      {application ? <ApplicationLink id={application} /> : <QueueLink path={queue} />}{" "}
       <span className="faint">
         {describeResources(used)}
-        {queue && ` in ${queue}`}
+        {application ? queue && ` in ${queue}` : " in other namespaces"}
       </span>
     </div>
   ));

@@ -40,9 +40,9 @@ function Subtree({ path }: { path: string }) {
 }
 
 function Settings({ detail: { queue, submitAcl, adminAcl } }: { detail: Api["QueueDetail"] }) {
-  const acl = (text: string) => (text.trim() ? <code className="verbatim">{text}</code> : "–");
+  const acl = (text?: string) => text !== undefined && (text.trim() ? <code className="verbatim">{text}</code> : "–");
   return (
-    <Panel title="Quota and access">
+    <Panel title={submitAcl === undefined ? "Quota" : "Quota and access"}>
       <Facts spread>
         <Fact name="Guaranteed">{describeQuota(queue.guaranteed)}</Fact>
         <Fact name="Maximum">{describeQuota(queue.max)}</Fact>
@@ -61,7 +61,7 @@ function Settings({ detail: { queue, submitAcl, adminAcl } }: { detail: Api["Que
 }
 
 function Queue({ detail }: { detail: Api["QueueDetail"] }) {
-  const { queue, limits, properties, waiting } = detail;
+  const { queue, limits = [], properties, waiting } = detail;
   return (
     <>
       {queue.draining && (
@@ -85,9 +85,11 @@ function Queue({ detail }: { detail: Api["QueueDetail"] }) {
         side={
           <>
             <WaitingReasons reasons={waiting} queue={queue.path} />
-            <Panel title="Properties">
-              <KeyValues entries={properties} none="None is set, here or in a queue above." />
-            </Panel>
+            {properties && (
+              <Panel title="Properties">
+                <KeyValues entries={properties} none="None is set, here or in a queue above." />
+              </Panel>
+            )}
           </>
         }
       />

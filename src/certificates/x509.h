@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -8,13 +9,14 @@
 #include "base/time.h"
 #include "http/server.h"
 
-// All use of OpenSSL. Certificates and keys are PEM text everywhere else.
-namespace alicorn::webhook {
+// Certificates and keys are PEM text everywhere else.
+namespace alicorn::certificates {
 
 // A certificate authority, in the form that YuniKorn reads: an RSA key, in PKCS#1.
 struct Authority {
   std::string certificate;
   std::string key;
+  Instant starts;
   Instant expires;
 };
 
@@ -24,8 +26,10 @@ std::optional<Authority> read_authority(std::string_view certificate, std::strin
 // Takes seconds.
 Authority make_authority(Instant now, Instant expires, unsigned key_bits = 4096);
 
-// A server's certificate, with a new key. Each host is a DNS name or an IP address.
-http::TlsIdentity issue_certificate(const Authority& signer, std::span<const std::string> hosts, Instant now,
-                                    Instant expires);
+enum class Usage : std::uint8_t { Server, ServerAndClient };
 
-}  // namespace alicorn::webhook
+// A certificate with a new key. Each host is a DNS name or an IP address.
+http::TlsIdentity issue_certificate(const Authority& signer, std::span<const std::string> hosts, Instant now,
+                                    Instant expires, Usage usage = Usage::Server);
+
+}  // namespace alicorn::certificates

@@ -7,7 +7,7 @@
 #include "kube/request.h"
 #include "kube/resource.h"
 
-namespace alicorn::webhook {
+namespace alicorn::kube {
 
 struct Setback {
   enum class Kind : std::uint8_t {
@@ -20,6 +20,6 @@ struct Setback {
   std::string message;  // The cause and the fix.
 };
 
-Setback setback_of(std::string_view verb, const kube::Resource& resource, const kube::Response& response);
+Setback setback_of(std::string_view verb, const Resource& resource, const Response& response);
 
-}  // namespace alicorn::webhook
+}  // namespace alicorn::kube

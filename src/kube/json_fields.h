@@ -3,7 +3,7 @@
 #include <boost/json/value.hpp>
 #include <string_view>
 
-namespace alicorn::webhook {
+namespace alicorn::kube {
 
 // The object under a key, made if there is none: Kubernetes omits what is empty.
 inline boost::json::object& object_at(boost::json::object& parent, std::string_view key) {
@@ -11,4 +11,4 @@ inline boost::json::object& object_at(boost::json::object& parent, std::string_v
   return field.is_object() ? field.get_object() : field.emplace_object();
 }
 
-}  // namespace alicorn::webhook
+}  // namespace alicorn::kube

@@ -1,10 +1,10 @@
-#include "webhook/certificates/rotation.h"
+#include "certificates/rotation.h"
 
 #include <algorithm>
 #include <chrono>
 #include <utility>
 
-namespace alicorn::webhook {
+namespace alicorn::certificates {
 namespace {
 
 constexpr Duration kLifetime = std::chrono::days(365);
@@ -28,19 +28,20 @@ std::string bundle_of(const Authorities& authorities) {
 
 std::optional<http::TlsIdentity> ServerCertificate::renew(const Authorities& authorities,
                                                           const std::vector<std::string>& hosts, Instant now) {
-  const Authority& signer = choose_signer(authorities);
+  const Authority& signer = choose_signer(authorities, now);
   if (signer.certificate == signer_ && hosts == hosts_ && !ends_soon(expires_, now)) return std::nullopt;
   signer_ = signer.certificate;
   hosts_ = hosts;
   expires_ = now + kLifetime;
-  return issue_certificate(signer, hosts, now, expires_);
+  return issue_certificate(signer, hosts, now, expires_, usage_);
 }
 
 // A new authority waits until the API server has heard of it. A call that failed meanwhile would admit a pod unchecked.
-const Authority& ServerCertificate::choose_signer(const Authorities& authorities) const {
-  return *std::ranges::max_element(authorities, {}, [this](const Authority& one) {
-    return std::pair(trusted_bundle_.contains(one.certificate), one.expires);
+const Authority& ServerCertificate::choose_signer(const Authorities& authorities, Instant now) const {
+  return *std::ranges::max_element(authorities, {}, [&](const Authority& one) {
+    const bool known = notice_ ? now - one.starts >= *notice_ : trusted_bundle_.contains(one.certificate);
+    return std::pair(known, one.expires);
   });
 }
 
-}  // namespace alicorn::webhook
+}  // namespace alicorn::certificates

@@ -1,17 +1,17 @@
-#include "webhook/setback.h"
+#include "kube/setback.h"
 
 #include <gtest/gtest.h>
 
 #include "kube/status.h"
 
-namespace alicorn::webhook {
+namespace alicorn::kube {
 namespace {
 
 TEST(Setback, AnObjectThatIsDeletedBeforeItsUpdateIsReadAgain) {
-  const kube::Response missing = {.status = kube::status::kNotFound};
+  const Response missing = {.status = status::kNotFound};
   EXPECT_EQ(setback_of("update", {.plural = "secrets"}, missing).kind, Setback::Kind::Raced);
   EXPECT_EQ(setback_of("get", {.plural = "secrets"}, missing).kind, Setback::Kind::Lasting);
 }
 
 }  // namespace
-}  // namespace alicorn::webhook
+}  // namespace alicorn::kube

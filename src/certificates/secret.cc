@@ -1,14 +1,15 @@
-#include "webhook/secret.h"
+#include "certificates/secret.h"
 
 #include <absl/strings/escaping.h>
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include <cstddef>
 #include <string>
 
-#include "webhook/json_fields.h"
+#include "kube/json_fields.h"
 
-namespace alicorn::webhook {
+namespace alicorn::certificates {
 namespace {
 
 std::string certificate_entry(std::size_t index) { return fmt::format("cacert{}.pem", index + 1); }
@@ -23,8 +24,6 @@ std::string entry_of(const boost::json::object& secret, std::string_view name) {
   return bytes;
 }
 
-}  // namespace
-
 StoredAuthorities authorities_in(const boost::json::object& secret) {
   StoredAuthorities stored;
   for (std::size_t i = 0; i < stored.size(); ++i) {
@@ -35,7 +34,7 @@ StoredAuthorities authorities_in(const boost::json::object& secret) {
 
 boost::json::object with_authorities(boost::json::object secret, const Authorities& authorities) {
   const StoredAuthorities stored = authorities_in(secret);
-  boost::json::object& data = object_at(secret, "data");
+  boost::json::object& data = kube::object_at(secret, "data");
   for (std::size_t i = 0; i < stored.size(); ++i) {
     if (stored[i] && stored[i]->certificate == authorities[i].certificate) continue;
     data[certificate_entry(i)] = absl::Base64Escape(authorities[i].certificate);
@@ -44,4 +43,23 @@ boost::json::object with_authorities(boost::json::object secret, const Authoriti
   return secret;
 }
 
-}  // namespace alicorn::webhook
+}  // namespace
+
+std::expected<Authorities, kube::Setback> keep_authorities(const kube::ObjectStore& store, const kube::Resource& secret,
+                                                           Instant now, std::string_view bundle_entry) {
+  const auto present = store.get(secret);
+  if (!present) return std::unexpected(present.error());
+
+  Authorities authorities =
+      renew_authorities(authorities_in(*present), now, [now](Instant expires) { return make_authority(now, expires); });
+  boost::json::object renewed = with_authorities(*present, authorities);
+  if (!bundle_entry.empty())
+    kube::object_at(renewed, "data")[bundle_entry] = absl::Base64Escape(bundle_of(authorities));
+  if (renewed != *present) {
+    if (const auto stored = store.update(secret, renewed); !stored) return std::unexpected(stored.error());
+    spdlog::info("Renewed the certificate authorities in {}.", secret.label());
+  }
+  return authorities;
+}
+
+}  // namespace alicorn::certificates

@@ -1,4 +1,4 @@
-#include "webhook/certificates/x509.h"
+#include "certificates/x509.h"
 
 #include <openssl/bio.h>
 #include <openssl/bn.h>
@@ -15,7 +15,7 @@
 
 #include "base/check.h"
 
-namespace alicorn::webhook {
+namespace alicorn::certificates {
 namespace {
 
 template <typename Object, auto Free>
@@ -62,12 +62,18 @@ std::time_t seconds_of(Instant time) {
   return std::chrono::floor<std::chrono::seconds>(time).time_since_epoch().count();
 }
 
-Authority authority_of(const X509& certificate, const EVP_PKEY& key) {
+Instant instant_of(const ASN1_TIME* time) {
   std::tm fields = {};
-  ASN1_TIME_to_tm(X509_get0_notAfter(&certificate), &fields);
+  ASN1_TIME_to_tm(time, &fields);
   // A certificate may last until the year 9999, and an Instant does not.
-  const std::chrono::seconds expires(std::clamp<std::time_t>(timegm(&fields), 0, seconds_of(kNever)));
-  return {.certificate = to_pem(certificate), .key = to_pem(key), .expires = Instant(expires)};
+  return Instant(std::chrono::seconds(std::clamp<std::time_t>(timegm(&fields), 0, seconds_of(kNever))));
+}
+
+Authority authority_of(const X509& certificate, const EVP_PKEY& key) {
+  return {.certificate = to_pem(certificate),
+          .key = to_pem(key),
+          .starts = instant_of(X509_get0_notBefore(&certificate)),
+          .expires = instant_of(X509_get0_notAfter(&certificate))};
 }
 
 void add_to_subject(X509& certificate, const char* field, std::string_view value) {
@@ -135,7 +141,7 @@ Authority make_authority(Instant now, Instant expires, unsigned key_bits) {
 }
 
 http::TlsIdentity issue_certificate(const Authority& signer, std::span<const std::string> hosts, Instant now,
-                                    Instant expires) {
+                                    Instant expires, Usage usage) {
   const auto issuer = from_pem<Certificate>(signer.certificate, PEM_read_bio_X509);
   const auto issuer_key = from_pem<Key>(signer.key, PEM_read_bio_PrivateKey);
   must(issuer && issuer_key && !hosts.empty());
@@ -146,7 +152,8 @@ http::TlsIdentity issue_certificate(const Authority& signer, std::span<const std
   add_to_subject(*certificate, "CN", std::string_view(hosts.front()).substr(0, kLongestCommonName));
   add_hosts(*certificate, hosts);
   add_extension(*certificate, *issuer, NID_key_usage, "critical,digitalSignature");
-  add_extension(*certificate, *issuer, NID_ext_key_usage, "serverAuth");
+  add_extension(*certificate, *issuer, NID_ext_key_usage,
+                usage == Usage::Server ? "serverAuth" : "serverAuth,clientAuth");
   // Both authorities have the same name, and this tells them apart.
   if (X509_get0_subject_key_id(issuer.get()) != nullptr) {
     add_extension(*certificate, *issuer, NID_authority_key_identifier, "keyid");
@@ -155,4 +162,4 @@ http::TlsIdentity issue_certificate(const Authority& signer, std::span<const std
   return {.certificate = to_pem(*certificate), .key = to_pem(*key)};
 }
 
-}  // namespace alicorn::webhook
+}  // namespace alicorn::certificates

@@ -1,0 +1,15 @@
+#include "access/aggregated_api.h"
+
+namespace alicorn::access {
+
+// Nothing can be listed or deleted, so the controllers that delete namespaces and garbage have nothing to ask.
+http::Response discovery_response() {
+  return {
+      .headers = {{"Content-Type", "application/json"}},
+      .body = R"({"kind": "APIResourceList", "apiVersion": "v1", "groupVersion": "visibility.alicorn/v1", "resources": [
+  {"name": "schedulers", "singularName": "scheduler", "namespaced": false, "kind": "Scheduler", "verbs": []},
+  {"name": "schedulers/proxy", "singularName": "", "namespaced": false, "kind": "Scheduler", "verbs": ["create", "get"]}]}
+)"};
+}
+
+}  // namespace alicorn::access

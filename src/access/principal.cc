@@ -1,0 +1,71 @@
+#include "access/principal.h"
+
+#include <absl/strings/ascii.h>
+
+#include <boost/json/serialize.hpp>
+#include <boost/json/value_from.hpp>
+#include <boost/json/value_to.hpp>
+
+#include "api/error_response.h"
+#include "http/loopback.h"
+#include "http/text.h"
+#include "kube/small_json.h"
+
+namespace alicorn::access {
+namespace {
+
+template <typename Field>
+void read_field(const boost::json::object& object, std::string_view key, Field& field) {
+  const boost::json::value* value = object.if_contains(key);
+  if (value == nullptr) return;
+  if (auto read = boost::json::try_value_to<Field>(*value)) field = std::move(*read);
+}
+
+}  // namespace
+
+std::expected<Principal, http::Response> principal_on_plain_port(const http::Request& request, bool is_open) {
+  if (is_open) return Unrestricted();
+  if (!http::is_on_loopback(request)) return Anonymous();
+  if (const auto why = http::sign_of_another_site(request)) {
+    return std::unexpected(api::error_response(http::Status::Forbidden, *why));
+  }
+  return Unrestricted();
+}
+
+std::optional<Identity> identity_from_front_proxy(const http::Request& request, bool trusts_uid) {
+  constexpr std::string_view kExtraPrefix = "x-remote-extra-";
+  Identity identity = {.user = std::string(request.header("X-Remote-User")),
+                       .uid = std::string(trusts_uid ? request.header("X-Remote-Uid") : "")};
+  if (identity.user.empty()) return std::nullopt;
+  for (const auto& [spelling, value] : request.headers) {
+    const std::string name = absl::AsciiStrToLower(spelling);
+    if (name == "x-remote-group") identity.groups.push_back(value);
+    if (!name.starts_with(kExtraPrefix)) continue;
+    const std::string key = name.substr(kExtraPrefix.size());
+    identity.extra[http::percent_decode(key, http::Plus::IsItself).value_or(key)].push_back(value);
+  }
+  return identity;
+}
+
+std::string to_json(const Identity& identity) {
+  return boost::json::serialize(boost::json::object{{"username", identity.user},
+                                                    {"uid", identity.uid},
+                                                    {"groups", boost::json::value_from(identity.groups)},
+                                                    {"extra", boost::json::value_from(identity.extra)}});
+}
+
+std::optional<Identity> identity_from_json(std::string_view json) {
+  const boost::json::object object = kube::SmallJson(json).object();
+  Identity identity;
+  read_field(object, "username", identity.user);
+  read_field(object, "uid", identity.uid);
+  read_field(object, "groups", identity.groups);
+  read_field(object, "extra", identity.extra);
+  return identity.user.empty() ? std::nullopt : std::optional(std::move(identity));
+}
+
+std::string tenant_of(std::string_view user) {
+  return std::string(user.starts_with("system:serviceaccount:") ? user.substr(0, user.rfind(':')) : user);
+}
+
+}  // namespace alicorn::access

@@ -1,0 +1,165 @@
+#include "access/rights.h"
+
+#include <absl/time/time.h>
+#include <fmt/core.h>
+#include <openssl/sha.h>
+
+#include <array>
+#include <boost/json/serialize.hpp>
+#include <boost/json/value_from.hpp>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "access/aggregated_api.h"
+#include "kube/json_fields.h"
+#include "kube/small_json.h"
+
+namespace alicorn::access {
+namespace {
+
+// A key in the cache is short, and holds no token.
+std::string digest_of(std::string_view text) {
+  std::string digest(SHA256_DIGEST_LENGTH, '\0');
+  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(),
+         reinterpret_cast<unsigned char*>(digest.data()));
+  return digest;
+}
+
+kube::Request review_request(std::string_view group, std::string_view plural, const boost::json::object& spec) {
+  return {.method = "POST",
+          .path = fmt::format("/apis/{}/v1/{}", group, plural),
+          .content_type = "application/json",
+          .body = boost::json::serialize(boost::json::object{{"spec", spec}})};
+}
+
+Verdict read_token_review(const std::string& answer) {
+  const kube::SmallJson review(answer);
+  boost::json::object root = review.object();
+  return {.granted = review.bool_at("/status/authenticated").value_or(false),
+          .detail = boost::json::serialize(kube::object_at(kube::object_at(root, "status"), "user"))};
+}
+
+struct Right {
+  std::string_view verb;
+  std::string_view group;
+  std::string_view resource;
+  std::string_view subresource;
+  std::string_view namespace_name;
+};
+
+// The subject of access reviews. What it is made from must outlive it, and it must outlive its reviews.
+class Subject {
+ public:
+  explicit Subject(const Identity& identity) : identity_(identity), key_(digest_of(to_json(identity))) {}
+
+  Review may(const Right& right) const {
+    return {.key = fmt::format("{}{}/{}/{}", key_, right.resource, right.subresource, right.namespace_name),
+            .request = [this, right] { return request_for(right); },
+            .read =
+                [](const std::string& answer) {
+                  return Verdict{.granted = kube::SmallJson(answer).bool_at("/status/allowed").value_or(false)};
+                }};
+  }
+
+ private:
+  kube::Request request_for(const Right& right) const {
+    const boost::json::object attributes = {{"verb", right.verb},
+                                            {"group", right.group},
+                                            {"version", "v1"},
+                                            {"resource", right.resource},
+                                            {"subresource", right.subresource},
+                                            {"name", right.group == kApiGroup ? "alicorn" : ""},
+                                            {"namespace", right.namespace_name}};
+    return review_request("authorization.k8s.io", "subjectaccessreviews",
+                          {{"user", identity_.user},
+                           {"uid", identity_.uid},
+                           {"groups", boost::json::value_from(identity_.groups)},
+                           {"extra", boost::json::value_from(identity_.extra)},
+                           {"resourceAttributes", attributes}});
+  }
+
+  const Identity& identity_;
+  std::string key_;
+};
+
+// A list, since the scheduler has that right already. The detail is when the namespace was created.
+Review namespace_exists(const std::string& name) {
+  return {.key = "namespace " + name,
+          .request =
+              [&name] {
+                return kube::Request{.path = "/api/v1/namespaces",
+                                     .query = {{"fieldSelector", "metadata.name=" + name}}};
+              },
+          .read =
+              [](const std::string& answer) {
+                std::string created(kube::SmallJson(answer).text_at("/items/0/metadata/creationTimestamp"));
+                return Verdict{.granted = !created.empty(), .detail = std::move(created)};
+              }};
+}
+
+api::Viewer::Namespaces namespaces_of(Reviewer& reviewer, const Identity& identity, const api::NamespaceNames& names) {
+  const Subject subject(identity);
+  std::vector<Review> rights;
+  for (const std::string& name : names) {
+    rights.push_back(subject.may({.verb = "list", .resource = "pods", .namespace_name = name}));
+  }
+  const auto allowed = reviewer.run(tenant_of(identity.user), rights);
+  if (!allowed) return std::unexpected(allowed.error());
+
+  std::vector<std::string> own;
+  for (std::size_t i = 0; const std::string& name : names) {
+    if ((*allowed)[i++].granted) own.push_back(name);
+  }
+  std::vector<Review> lookups;
+  lookups.reserve(own.size());
+  for (const std::string& name : own) lookups.push_back(namespace_exists(name));
+  const auto found = reviewer.run(tenant_of(identity.user), lookups);
+  if (!found) return std::unexpected(found.error());
+
+  api::VisibleNamespaces visible;
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    absl::Time created;
+    if (absl::ParseTime(absl::RFC3339_full, (*found)[i].detail, &created, nullptr)) {
+      visible.add(own[i], absl::ToChronoTime(created));
+    }
+  }
+  return visible;
+}
+
+}  // namespace
+
+std::expected<std::optional<Identity>, http::Response> owner_of_token(Reviewer& reviewer, std::string_view token,
+                                                                      const std::string& peer) {
+  const Review review = {
+      .key = "token " + digest_of(token),
+      .request = [token] { return review_request("authentication.k8s.io", "tokenreviews", {{"token", token}}); },
+      .read = read_token_review};
+  const auto verdicts = reviewer.run(peer, {&review, 1});
+  if (!verdicts) return std::unexpected(verdicts.error());
+  return verdicts->front().granted ? identity_from_json(verdicts->front().detail) : std::nullopt;
+}
+
+std::expected<api::Viewer, http::Response> viewer_for(Reviewer& reviewer, const Identity& identity) {
+  const Subject subject(identity);
+  const auto may_get = [&](std::string_view subresource) {
+    return subject.may({.verb = "get", .group = kApiGroup, .resource = "schedulers", .subresource = subresource});
+  };
+  const std::array reviews = {may_get("admin"), may_get("proxy"), may_get("metrics"),
+                              subject.may({.verb = "list", .resource = "pods"}),
+                              subject.may({.verb = "list", .resource = "nodes"})};
+  const auto verdicts = reviewer.run(tenant_of(identity.user), reviews);
+  if (!verdicts) return std::unexpected(verdicts.error());
+  const auto is_granted = [&](std::size_t review) { return verdicts->at(review).granted; };
+
+  api::Viewer viewer = {.kind = is_granted(1) ? api::Viewer::Kind::Tenant : api::Viewer::Kind::Outsider,
+                        .lists_all_pods = is_granted(3),
+                        .lists_nodes = is_granted(4),
+                        .reads_named_metrics = is_granted(2),
+                        .review_namespaces = std::bind_front(namespaces_of, std::ref(reviewer), identity)};
+  if (is_granted(0)) viewer = api::Viewer::unrestricted();
+  viewer.user = identity.user;
+  return viewer;
+}
+
+}  // namespace alicorn::access

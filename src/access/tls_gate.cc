@@ -1,0 +1,132 @@
+#include "access/tls_gate.h"
+
+#include <absl/strings/escaping.h>
+#include <fmt/core.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <random>
+#include <utility>
+
+#include "access/rights.h"
+#include "api/permissions/guarded_router.h"
+#include "http/text.h"
+
+namespace alicorn::access {
+namespace {
+
+constexpr const char* kReplicas = "replicas";
+constexpr const char* kFrontProxy = "front proxy";
+constexpr std::string_view kUnrestricted = "*";
+
+// Three small reads. Watches would need wider permissions.
+constexpr Duration kUpkeepInterval = std::chrono::seconds(10);
+constexpr Duration kUpkeepRetry = std::chrono::seconds(1);
+
+Principal principal_of(std::optional<Identity> identity) {
+  return identity ? Principal(*std::move(identity)) : Anonymous();
+}
+
+Principal principal_from_replica(std::string_view header) {
+  if (header == kUnrestricted) return Unrestricted();
+  std::string json;
+  absl::Base64Unescape({header.data(), header.size()}, &json);
+  return principal_of(identity_from_json(json));
+}
+
+std::string_view bearer_token_of(const http::Request& request) {
+  constexpr std::string_view kScheme = "Bearer ";
+  const std::string_view header = request.header("Authorization");
+  return http::equal_ignoring_case(header.substr(0, kScheme.size()), kScheme) ? header.substr(kScheme.size()) : "";
+}
+
+}  // namespace
+
+std::string principal_header_of(const Principal& principal) {
+  if (const auto* identity = std::get_if<Identity>(&principal)) return absl::Base64Escape(to_json(*identity));
+  return std::string(std::holds_alternative<Unrestricted>(principal) ? kUnrestricted : "");
+}
+
+TlsGate::TlsGate(const kube::ClusterAccess& cluster, std::string namespace_name)
+    : namespace_name_(std::move(namespace_name)),
+      transport_(kube::make_curl_transport(cluster.endpoint)),
+      loop_(*transport_, std::random_device()()),
+      client_(loop_, cluster.identity,
+              [](const std::string& why) { spdlog::warn("Keeping the last credentials: {}", why); }) {}
+
+TlsGate::~TlsGate() {
+  stop();
+  loop_.stop();
+}
+
+void TlsGate::keep_certificates(http::Server& server) {
+  upkeep_thread_ = std::jthread([this, &server] { run_upkeep(server); });
+}
+
+void TlsGate::stop() {
+  stop_.request_stop();
+  if (upkeep_thread_.joinable()) upkeep_thread_.join();
+}
+
+void TlsGate::run_upkeep(http::Server& server) {
+  const kube::ObjectStore store(client_, stop_.get_token());
+  TlsUpkeep upkeep(namespace_name_, [&](const TlsTrust& trust) { return install(server, trust); });
+  std::mutex mutex;
+  std::condition_variable_any never;
+  for (std::string last_trouble; !stop_.stop_requested();) {
+    const TlsUpkeep::Outcome outcome = upkeep.run(store);
+    const bool raced = !outcome && outcome.error().kind == kube::Setback::Kind::Raced;
+    const std::string trouble = outcome || raced || stop_.stop_requested() ? "" : outcome.error().message;
+    if (std::exchange(last_trouble, trouble) != trouble && !trouble.empty()) {
+      spdlog::warn("{} Until then the TLS port may turn callers away. Scheduling goes on.", trouble);
+    }
+    if (outcome || outcome.error().kind == kube::Setback::Kind::Lasting) settled_ = true;
+    std::unique_lock lock(mutex);
+    never.wait_for(lock, stop_.get_token(), settled_ && !raced ? kUpkeepInterval : kUpkeepRetry, [] { return false; });
+  }
+}
+
+TlsUpkeep::Outcome TlsGate::install(http::Server& server, const TlsTrust& trust) {
+  http::ClientAuthorities authorities = {{kReplicas, trust.own_authorities}};
+  if (!trust.front_proxy.authorities.empty()) authorities[kFrontProxy] = trust.front_proxy.authorities;
+  trust_ = std::make_shared<const TlsTrust>(trust);
+  const auto shown = server.present(trust.identity, authorities);
+  if (shown) return {};
+  return std::unexpected(
+      kube::Setback{.message = fmt::format(
+                        "TLS refuses the certificates: {}. Empty the Secret alicorn-api-authorities to get new ones.",
+                        shown.error().message())});
+}
+
+bool TlsGate::is_from_replica(const http::Request& request) {
+  return request.certificate && request.certificate->authority == kReplicas;
+}
+
+bool TlsGate::is_from_front_proxy(const http::Request& request) const {
+  if (!request.certificate || request.certificate->authority != kFrontProxy) return false;
+  const std::shared_ptr<const TlsTrust> now = trust();
+  const std::vector<std::string>& names = now->front_proxy.allowed_names;
+  return names.empty() || std::ranges::find(names, request.certificate->common_name) != names.end();
+}
+
+std::expected<Principal, http::Response> TlsGate::authenticate(const http::Request& request) {
+  if (is_from_replica(request)) return principal_from_replica(request.header(kPrincipalHeader));
+  if (is_from_front_proxy(request)) {
+    return principal_of(identity_from_front_proxy(request, trust()->front_proxy.vouches_for_uid));
+  }
+  const std::string_view token = bearer_token_of(request);
+  if (token.empty()) return Anonymous();
+  auto owner = owner_of_token(reviewer_, token, request.peer);
+  if (!owner) return std::unexpected(owner.error());
+  if (!*owner) return std::unexpected(api::unauthorized_response("The API server does not accept the token."));
+  return **std::move(owner);
+}
+
+std::expected<api::Viewer, http::Response> TlsGate::authorize(const Identity& identity) {
+  return viewer_for(reviewer_, identity);
+}
+
+}  // namespace alicorn::access

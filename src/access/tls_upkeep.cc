@@ -1,0 +1,107 @@
+#include "access/tls_upkeep.h"
+
+#include <absl/strings/escaping.h>
+#include <fmt/core.h>
+#include <spdlog/spdlog.h>
+
+#include <array>
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+#include <boost/json/value_to.hpp>
+#include <chrono>
+#include <utility>
+
+#include "access/aggregated_api.h"
+#include "certificates/secret.h"
+#include "kube/json_fields.h"
+#include "kube/small_json.h"
+
+namespace alicorn::access {
+namespace {
+
+// Prometheus and other clients read the authorities from the Secret in their own time.
+constexpr Duration kNoticeOfNewAuthority = std::chrono::days(30);
+
+kube::Resource api_service() {
+  return {.group = "apiregistration.k8s.io", .plural = "apiservices", .name = std::string(kApiServiceName)};
+}
+
+std::expected<FrontProxy, kube::Setback> read_front_proxy(const kube::ObjectStore& store) {
+  const auto config_map = store.find(
+      {.plural = "configmaps", .namespace_name = "kube-system", .name = "extension-apiserver-authentication"});
+  if (!config_map) return std::unexpected(config_map.error());
+  const kube::SmallJson data(boost::json::serialize(*config_map));
+  FrontProxy proxy = {.authorities = std::string(data.text_at("/data/requestheader-client-ca-file")),
+                      .vouches_for_uid = data.text_at("/data/requestheader-uid-headers").contains("X-Remote-Uid")};
+  const std::string_view names = data.text_at("/data/requestheader-allowed-names");
+  if (names.empty() || names == "null") return proxy;
+
+  boost::json::error_code ignored;
+  auto allowed = boost::json::try_value_to<std::vector<std::string>>(boost::json::parse(names, ignored));
+  if (!allowed) return FrontProxy();  // A list that cannot be read must not mean "any name".
+  proxy.allowed_names = std::move(*allowed);
+  return proxy;
+}
+
+}  // namespace
+
+TlsUpkeep::TlsUpkeep(std::string namespace_name, Install install)
+    : namespace_name_(std::move(namespace_name)),
+      install_(std::move(install)),
+      certificate_(certificates::Usage::ServerAndClient, kNoticeOfNewAuthority),
+      trust_{.server_name = fmt::format("alicorn-api.{}.svc", namespace_name_)} {}
+
+TlsUpkeep::Outcome TlsUpkeep::run(const kube::ObjectStore& store) {
+  // The APIService is read before the Secret. If another replica then rotates that and registers the result, our write
+  // conflicts, and cannot bring the old authorities back.
+  auto registered = store.find(api_service());
+  const Instant now = std::chrono::system_clock::now();
+  const auto authorities = certificates::keep_authorities(
+      store, {.plural = "secrets", .namespace_name = namespace_name_, .name = "alicorn-api-authorities"}, now,
+      "ca.crt");
+  if (!authorities) return std::unexpected(authorities.error());
+
+  // Tokens and relays work without the other two objects.
+  const auto front_proxy = read_front_proxy(store);
+  if (Outcome installed = install_if_changed(*authorities, front_proxy.value_or(trust_.front_proxy), now); !installed) {
+    return installed;
+  }
+  if (!registered) return std::unexpected(registered.error());
+  if (!front_proxy) return std::unexpected(front_proxy.error());
+  return keep_api_service(store, *std::move(registered));
+}
+
+TlsUpkeep::Outcome TlsUpkeep::install_if_changed(const certificates::Authorities& authorities, FrontProxy front_proxy,
+                                                 Instant now) {
+  const std::array hosts = {trust_.server_name, trust_.server_name + ".cluster.local",
+                            "alicorn-api." + namespace_name_};
+  const auto identity = certificate_.renew(authorities, {hosts.begin(), hosts.end()}, now);
+  std::string bundle = certificates::bundle_of(authorities);
+  if (!identity && bundle == trust_.own_authorities && front_proxy == trust_.front_proxy) return {};
+
+  if (identity) trust_.identity = *identity;
+  trust_.own_authorities = std::move(bundle);
+  trust_.front_proxy = std::move(front_proxy);
+  Outcome installed = install_(trust_);
+  if (!installed) certificate_.discard();
+  return installed;
+}
+
+TlsUpkeep::Outcome TlsUpkeep::keep_api_service(const kube::ObjectStore& store, boost::json::object present) const {
+  const kube::SmallJson read(boost::json::serialize(present));
+  // Without one it is switched off, and one that leads elsewhere is another installation's.
+  if (read.text_at("/spec/service/namespace") != namespace_name_) return {};
+
+  const std::string bundle = absl::Base64Escape(trust_.own_authorities);
+  if (read.text_at("/spec/caBundle") != bundle) {
+    kube::object_at(present, "spec")["caBundle"] = bundle;
+    if (const auto stored = store.update(api_service(), present); !stored) return std::unexpected(stored.error());
+    spdlog::info("Updated the caBundle of the APIService {}.", kApiServiceName);
+  }
+  if (!trust_.front_proxy.authorities.empty()) return {};
+  return std::unexpected(
+      kube::Setback{.message = "The API server publishes no requestheader-client-ca-file, so no user can come through "
+                               "the APIService. Configure its aggregation layer."});
+}
+
+}  // namespace alicorn::access

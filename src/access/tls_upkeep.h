@@ -1,0 +1,55 @@
+#pragma once
+
+#include <expected>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "certificates/rotation.h"
+#include "http/server.h"
+#include "kube/object_store.h"
+
+namespace alicorn::access {
+
+// Whose client certificates the API server shows when it passes a request on.
+struct FrontProxy {
+  std::string authorities;                 // PEM. Empty if the cluster has none.
+  std::vector<std::string> allowed_names;  // Empty means any.
+  bool vouches_for_uid = false;
+
+  bool operator==(const FrontProxy&) const = default;
+};
+
+// What a replica shows, and whom it believes.
+struct TlsTrust {
+  std::string server_name;
+  http::TlsIdentity identity;  // Also for a standby's calls to the leader.
+  std::string own_authorities;
+  FrontProxy front_proxy;
+};
+
+// Keeps in step the authorities in the Secret, this replica's certificate, and the APIService's caBundle. Every replica
+// does so, with no leader. The chart makes the APIService, so that Helm also removes it.
+class TlsUpkeep {
+ public:
+  using Outcome = std::expected<void, kube::Setback>;
+  using Install = std::function<Outcome(const TlsTrust&)>;
+
+  // `install` is called whenever something has changed.
+  TlsUpkeep(std::string namespace_name, Install install);
+
+  // Writes nothing if all is well. It may take seconds.
+  Outcome run(const kube::ObjectStore& store);
+
+ private:
+  Outcome install_if_changed(const certificates::Authorities& authorities, FrontProxy front_proxy, Instant now);
+  Outcome keep_api_service(const kube::ObjectStore& store, boost::json::object present) const;
+
+  const std::string namespace_name_;
+  const Install install_;
+  certificates::ServerCertificate certificate_;
+  TlsTrust trust_;
+};
+
+}  // namespace alicorn::access

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "kube/transport.h"
+
+namespace alicorn::access {
+
+// What the API server has said in one review.
+struct Verdict {
+  bool granted = false;
+  std::string detail;
+  kube::Moment asked;
+};
+
+// Verdicts by question, within a bound on memory. When the newer half is full, the older half is dropped.
+class VerdictCache {
+ public:
+  static constexpr std::size_t kMostBytes = std::size_t{16} << 20U;
+
+  // Null if there is none. It may be of any age.
+  const Verdict* find(const std::string& question) const {
+    for (const Half* half : {&newer_, &older_}) {
+      if (const auto found = half->find(question); found != half->end()) return &found->second;
+    }
+    return nullptr;
+  }
+
+  void put(const std::string& question, Verdict verdict) {
+    const std::size_t bytes = (2 * sizeof(Half::value_type)) + question.size() + verdict.detail.size();
+    if (!newer_.contains(question) && (newer_bytes_ += bytes) > kMostBytes / 2) {
+      older_ = std::exchange(newer_, {});
+      newer_bytes_ = bytes;
+    }
+    newer_.insert_or_assign(question, std::move(verdict));
+  }
+
+ private:
+  using Half = absl::flat_hash_map<std::string, Verdict>;
+
+  Half newer_;
+  Half older_;
+  std::size_t newer_bytes_ = 0;
+};
+
+}  // namespace alicorn::access

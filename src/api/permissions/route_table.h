@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace alicorn::api {
+
+// What a caller must be to use a route.
+enum class Needs : std::uint8_t {
+  Nothing,
+  Tenant,      // The reply has names only from the namespaces in which they may list pods.
+  NodeLister,  // A tenant who may list nodes.
+  Administrator,
+};
+
+std::string_view name_of(Needs needs);
+
+struct RouteRule {
+  std::string_view method;
+  std::string_view pattern;
+  Needs needs;
+};
+
+// Every route. One that is not here is closed to everybody.
+std::span<const RouteRule> route_table();
+
+}  // namespace alicorn::api

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+
+#include "api/event_log.h"
+#include "api/permissions/viewer.h"
+
+namespace alicorn::api {
+
+NamespaceNames namespaces_in(const EventLog::Records& records);
+
+// The record as the viewer may read it, if they may at all.
+std::optional<Record> visible_form(const Record& record, const Viewer& viewer, const VisibleNamespaces& namespaces);
+
+}  // namespace alicorn::api

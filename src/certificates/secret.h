@@ -1,0 +1,17 @@
+#pragma once
+
+#include <expected>
+
+#include "base/time.h"
+#include "certificates/rotation.h"
+#include "kube/object_store.h"
+
+namespace alicorn::certificates {
+
+// Reads the authorities from a Secret that exists, and first renews those that are due. Every replica may: each write
+// is conditional on what was read. The format is that of YuniKorn's webhook, and other entries are left alone. With a
+// `bundle_entry`, that one holds both certificates, for clients.
+std::expected<Authorities, kube::Setback> keep_authorities(const kube::ObjectStore& store, const kube::Resource& secret,
+                                                           Instant now, std::string_view bundle_entry = "");
+
+}  // namespace alicorn::certificates

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "access/principal.h"
+#include "access/tls_gate.h"
+#include "api/permissions/guarded_router.h"
+#include "daemon/failover/notice_board.h"
+#include "http/caller.h"
+#include "http/message.h"
+
+namespace alicorn {
+
+// Takes a request from any port: finds out who asks, and then passes it to the leader or to a route. For any thread.
+class RequestHandler {
+ public:
+  // The gate is null if there is no TLS port.
+  RequestHandler(api::GuardedRouter routes, std::shared_ptr<const failover::NoticeBoard> board, access::TlsGate* gate)
+      : routes_(std::move(routes)), board_(std::move(board)), gate_(gate) {}
+
+  // Other plain ports are then as the port of YuniKorn's web UI, which has no /debug/.
+  void serve_debug_only_on(std::uint16_t port) { debug_port_ = port; }
+
+  // These two never wait.
+  http::Caller caller_of(const http::Request& request) const;
+  std::optional<http::Response> answer_at_once(const http::Request& request) const;
+
+  http::Response answer(const http::Request& request) const;
+
+ private:
+  std::expected<http::Response, http::Response> answer_for_principal(const http::Request& request, bool is_open) const;
+  std::optional<http::Response> ask_leader(const http::Request& request, const access::Principal& principal) const;
+
+  api::GuardedRouter routes_;
+  std::shared_ptr<const failover::NoticeBoard> board_;
+  access::TlsGate* gate_;
+  std::atomic<std::uint16_t> debug_port_ = 0;  // 0 means any.
+};
+
+}  // namespace alicorn

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <boost/json/object.hpp>
+#include <expected>
+#include <stop_token>
+#include <string_view>
+#include <utility>
+
+#include "kube/client.h"
+#include "kube/resource.h"
+#include "kube/setback.h"
+
+namespace alicorn::kube {
+
+// Reads and writes single objects, and waits for each answer or for `stop`. For any thread but the client's own.
+class ObjectStore {
+ public:
+  using Outcome = std::expected<boost::json::object, Setback>;
+
+  ObjectStore(Client& client, std::stop_token stop) : client_(client), stop_(std::move(stop)) {}
+
+  Outcome get(const Resource& resource) const;
+  // An object that does not exist is empty.
+  Outcome find(const Resource& resource) const;
+  Outcome create(const Resource& resource, const boost::json::object& object) const;
+  // It is Raced unless the object's resourceVersion is still the latest.
+  Outcome update(const Resource& resource, const boost::json::object& object) const;
+
+ private:
+  Response send(Request request) const;
+
+  Client& client_;
+  std::stop_token stop_;
+};
+
+}  // namespace alicorn::kube

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <stop_token>
+#include <vector>
+
+#include "kube/client.h"
+
+namespace alicorn::kube {
+
+// Sends the requests together, and gives the responses in their order. After `stop`, those still awaited are failures.
+// For any thread but the client's own.
+std::vector<Response> send_and_wait(Client& client, std::vector<Request> requests, const std::stop_token& stop);
+
+}  // namespace alicorn::kube
