@@ -60,7 +60,7 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Route"}}}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/RouteList"}}}
   /api/v1/overview:
     get:
       operationId: getOverview
@@ -543,6 +543,11 @@ components:
         administrator: {type: boolean}
         listsAllPods: {type: boolean, description: In every namespace.}
         listsNodes: {type: boolean}
+    RouteList:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Route"}}
     Route:
       type: object
       required: [method, pattern, needs]

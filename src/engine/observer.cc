@@ -48,7 +48,7 @@ void Observer::apply(const Synced& fact) {
   switch (fact.source) {
     case Source::Namespaces:
       state_.namespaces().list_ended();
-      namespace_labels_changed();
+      namespaces_may_have_gone();
       break;
     case Source::Nodes: drop_unlisted_nodes(); break;
     case Source::Pods: drop_unlisted_pods(); break;
@@ -69,6 +69,9 @@ void Observer::apply(const NamespaceSeen& fact) {
   const NamespaceSpec& space = *fact.spec;
   const std::shared_ptr<const NamespaceSpec> before = state_.namespaces().seen(space.name, fact.spec);
   if (before && *before == space) return;
+  if (before && before->uid != space.uid) {
+    state_.applications().end_idle_in([&](const std::string& name) { return name == space.name; }, state_.now());
+  }
   intake_.reconsider_deferred();
   if (!before || before->labels != space.labels) namespace_labels_changed();
   if (before && before->quota != space.quota) state_.apply_namespace_quota(space);
@@ -84,6 +87,12 @@ void Observer::apply(const NamespaceSeen& fact) {
 
 void Observer::apply(const NamespaceGone& fact) {
   state_.namespaces().gone(fact.name);
+  namespaces_may_have_gone();
+}
+
+void Observer::namespaces_may_have_gone() {
+  state_.applications().end_idle_in(
+      [this](const std::string& name) { return state_.namespaces().find(name) == nullptr; }, state_.now());
   namespace_labels_changed();
 }
 

@@ -57,6 +57,7 @@ class Observer {
   };
   Listing& listing(Source source) { return listings_.at(static_cast<std::size_t>(source)); }
 
+  void namespaces_may_have_gone();
   void namespace_labels_changed();
   void drop_unlisted_nodes();
   void drop_unlisted_pods();

@@ -121,6 +121,16 @@ TEST(Rotation, EveryReplicaStaysTrustedForYears) {
   EXPECT_EQ(issued, 2 * 6);  // At the start, and after each of five new authorities.
 }
 
+TEST(Rotation, ANewAuthoritySignsOnlyAfterItsNotice) {
+  const Authority known = make_authority(kToday - days(200), kToday + days(165), 2048);
+  const Authority fresh = authority_until(kToday + days(365));
+  ServerCertificate server(Usage::ServerAndClient, days(30));
+  EXPECT_TRUE(verifies(server.renew({fresh, known}, kHosts, kToday).value().certificate, {known}, kToday));
+  EXPECT_FALSE(server.renew({fresh, known}, kHosts, kToday + days(29)));
+  const Instant later = kToday + days(30);
+  EXPECT_TRUE(verifies(server.renew({fresh, known}, kHosts, later).value().certificate, {fresh}, later));
+}
+
 TEST(Rotation, ACertificateIsReissuedOnlyForCause) {
   const Authority lasting = authority_until(kToday + days(3650));
   const Authorities authorities = {lasting, lasting};

@@ -82,7 +82,9 @@ class Installation:
 
     def install(self, authorities):
         files = [f"--show-only=templates/{name}.yaml" for name in ("api", "api-rbac")]
-        rendered = helm(self.plane, "default", "template", CHART, "--set=alicorn.groups.administrators={platform}", *files)
+        rendered = helm(
+            self.plane, "default", "template", CHART, "--set=alicorn.groups.administrators={platform}", *files
+        )
         for made in filter(None, yaml.safe_load_all(rendered)):
             if made["kind"] == "Service":  # The API server calls no endpoint on loopback, but it does call a name.
                 made["spec"] = {"type": "ExternalName", "externalName": "127.0.0.1"}

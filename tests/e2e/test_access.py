@@ -81,7 +81,9 @@ def meddle(site):
     submit_bobs(site, "zq-foreign", None, None, schedulerName="other", nodeName="n1")
     cluster.submit("victim", "victim", "root.greedy", annotations=user("ann"), **SLOT, labels=slow)
     cluster.node_of("victim")
-    blocker = submit_bobs(site, "zq-victim", "zq-victim", "root.greedy", **SLOT, labels=slow, priorityClassName="zq-high")
+    blocker = submit_bobs(
+        site, "zq-victim", "zq-victim", "root.greedy", **SLOT, labels=slow, priorityClassName="zq-high"
+    )
     eventually(lambda: cluster.api.get(blocker)["spec"].get("nodeName"), "the slots are taken")
     submit_bobs(site, "zq-preemptor", "zq-preemptor", "root.owed", **SLOT)
     eventually(lambda: "deletionTimestamp" in cluster.pod("victim")["metadata"], "Ann's pod is preempted")
@@ -131,7 +133,7 @@ def paths_of(route, site):
 def walk(site, ask, may, marks):
     """Returns the patterns of the routes whose replies have a mark."""
     marked = set()
-    for route in site.through_api("ada", "/api/v1/routes").json():
+    for route in site.through_api("ada", "/api/v1/routes").json()["items"]:
         pattern = route["pattern"].replace("...", "")
         for path in paths_of(route, site):
             reply = ask(path, route["method"])
@@ -173,11 +175,12 @@ def test_no_route_shows_a_tenant_or_a_stranger_the_names_of_another_namespace(si
     seen = walk(site, partial(site.through_api, "ada"), everything, marks)
     assert seen == walk(site, partial(plain, standby.port), everything, marks)
     assert seen >= {
-        *("/ws/v1/metrics", "/debug/fullstatedump", "/api/v1/configuration", "/api/v1/usage", "/api/v1/pods"),
+        *("/debug/fullstatedump", "/api/v1/configuration", "/api/v1/usage", "/api/v1/pods"),
         *("/api/v1/explain/pods/{namespace}/{name}", "/api/v1/explain/applications/{id}", "/api/v1/queues/{path}"),
         *("/api/v1/applications", "/api/v1/applications/{id}", "/api/v1/events", "/api/v1/visible/events"),
         *("/api/v1/visible/nodes", "/api/v1/visible/applications/{state}"),
     }
+    assert MARK in leader.tls("/ws/v1/metrics", headers=bearer(site.plane.tokens["ada"])).text
 
     def as_ann(path):
         return site.through_api("ann", path).json()
@@ -344,7 +347,7 @@ def test_verdicts_are_kept_briefly_and_nothing_opens_while_they_cannot_be_had(si
         site.api.delete(binding)
         eventually(lambda: applications().json()["total"] == 0, "the right is gone")
 
-        proxy.inject(refuse(500), resource="subjectaccessreviews")
+        proxy.inject(refuse(500), "* subjectaccessreviews")
         eventually(lambda: applications().status == 503, "nothing is shown on an old verdict")
         eventually(lambda: MARK not in scrape().text, "the names are left out")
         assert 'alicorn_resource_seconds_total{queue="root.shared",resource="vcore"}' in scrape().text
@@ -366,7 +369,9 @@ def test_the_tenants_role_can_be_withheld_and_pods_can_be_listed_everywhere(site
 def test_a_namespace_that_is_created_again_inherits_nothing(site):
     replica = site.start()
     submit_bobs(site, "zq-lost", "zq-rejected", "root.nowhere")
-    running = submit_bobs(site, "zq-pod", "zq-job", "root.greedy", {"yunikorn.apache.org/user.info": '{"user": "zq-1"}'})
+    running = submit_bobs(
+        site, "zq-pod", "zq-job", "root.greedy", {"yunikorn.apache.org/user.info": '{"user": "zq-1"}'}
+    )
     eventually(lambda: site.api.get(running)["spec"].get("nodeName") and site.cluster.apps("rejected"), "both are seen")
     space = f"/api/v1/namespaces/{site.bobs}"
     for name in ("zq-lost", "zq-pod"):
@@ -374,6 +379,7 @@ def test_a_namespace_that_is_created_again_inherits_nothing(site):
     eventually(lambda: not site.cluster.queue("root.greedy").get("allocatedResource"), "the pod has gone")
     site.api.delete(space)
     site.api.call("PUT", f"{space}/finalize", {**site.api.get(space), "spec": {"finalizers": []}})
+    eventually(lambda: site.cluster.apps("completed"), "the application ends with its namespace", 10)
     time.sleep(1)  # Time stamps are in whole seconds.
     site.api.create(objects.named("Namespace", site.bobs))
     site.let_list("ann", "pods", site.bobs)
@@ -396,11 +402,18 @@ def test_loopback_is_for_its_own_origin_until_the_port_is_opened(site):
     for replica in (leader, standby):
         ask = partial(plain, replica.port, path, headers={**other_sites[0], **other_sites[1]})
         eventually(lambda ask=ask: ask().status == 200, "the port is open")
-        assert ask().headers["Access-Control-Allow-Origin"] == ask("OPTIONS").headers["Access-Control-Allow-Origin"] == "*"
+        assert (
+            ask().headers["Access-Control-Allow-Origin"] == ask("OPTIONS").headers["Access-Control-Allow-Origin"] == "*"
+        )
         assert replica.tls(path).status == 401
         assert replica.tls(path, headers=bearer(site.plane.tokens["ann"])).status == 403
         assert plain(replica.port, "/debug/fullstatedump").status == plain(replica.web_port, path).status == 200
-        for dump in ("/debug/fullstatedump", "/%64ebug%2Ffullstatedump", "/DEBUG/fullstatedump", "/ws/../debug/fullstatedump"):
+        for dump in (
+            "/debug/fullstatedump",
+            "/%64ebug%2Ffullstatedump",
+            "/DEBUG/fullstatedump",
+            "/ws/../debug/fullstatedump",
+        ):
             assert plain(replica.web_port, dump).status in (301, 404), dump
 
 

@@ -119,7 +119,7 @@ TEST_F(ServerBounds, RequestsPastTheBoundAreRefusedButNeverAProbeOrAModestClient
   const Client& queued = ask(1, "/stuck");
   EXPECT_THAT(ask(1, "/probe").read_until_closed(), EndsWith("<alive>"));
   EXPECT_THAT(ask(1, "/more").read_until_closed(),
-              AllOf(StartsWith("HTTP/1.1 429"), HasSubstr("Retry-After: 1"), HasSubstr("has 2 requests")));
+              AllOf(StartsWith("HTTP/1.1 429"), HasSubstr("Retry-After: 1"), HasSubstr("You have 2 requests")));
   ask(2, "/stuck");
   await_stuck();
   EXPECT_THAT(ask(2, "/more").read_until_closed(), AllOf(StartsWith("HTTP/1.1 503"), HasSubstr("Retry-After: 1")));

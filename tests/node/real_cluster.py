@@ -20,6 +20,7 @@ PAUSE = "test.local/pause:latest"
 API_SERVER_FLAGS = (
     # There is no kube-proxy, so the API server calls a Service's endpoints itself.
     "--enable-aggregator-routing=true",
+    "--kubelet-preferred-address-types=InternalIP",
     # Debian's etcd is too old for this feature, and a watch without a resource version would get 500.
     "--feature-gates=WatchList=false",
 )
@@ -41,6 +42,9 @@ KUBELET = {
     "kind": "KubeletConfiguration",
     "address": NODE_IP,
     "featureGates": {"KubeletInUserNamespace": True},
+    # For kubectl port-forward. Nothing outside the enclosure can reach it.
+    "authentication": {"anonymous": {"enabled": True}, "webhook": {"enabled": False}},
+    "authorization": {"mode": "AlwaysAllow"},
     "cgroupsPerQOS": False,
     "enforceNodeAllocatable": [],
     "failSwapOn": False,

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from accessing import PROXY
 from kit.api import ApiError, Json
 from kit.control_plane import ControlPlane
 from kit.helm import CHART, helm
@@ -41,9 +42,9 @@ class Release:
         return next((pod for pod in self.pods() if pod["metadata"]["name"] == holder), None)
 
     def rest(self, path: str) -> Json:
-        """Through the Service and the API server's proxy. Empty unless the answer is a success."""
+        """Through the APIService, as an administrator. Empty unless the answer is a success."""
         try:
-            return self.api.get(f"/api/v1/namespaces/{NAMESPACE}/services/yunikorn-service:9080/proxy{path}")
+            return self.api.get(PROXY + path)
         except ApiError:
             return {}
 

@@ -1,5 +1,7 @@
 #include "api/permissions/own_rights.h"
 
+#include <utility>
+
 #include "api/json_stream.h"
 #include "api/permissions/route_table.h"
 
@@ -15,13 +17,14 @@ http::Response get_viewer(const http::Call& /*call*/, const Viewer& viewer) {
 }
 
 http::Response get_route_table(const http::Call& /*call*/, const Viewer& /*viewer*/) {
-  return json_response(json::value(each_part(route_table(), [](const RouteRule& rule) {
+  json::array rules = each_part(route_table(), [](const RouteRule& rule) {
     return Fields()
         .always("method", rule.method)
         .always("pattern", rule.pattern)
         .always("needs", name_of(rule.needs))
         .take();
-  })));
+  });
+  return json_response(Fields().always("items", std::move(rules)).take());
 }
 
 }  // namespace alicorn::api

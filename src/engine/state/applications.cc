@@ -140,6 +140,14 @@ void Applications::stop_waiting_for_pods(Application& application, Instant now) 
   if (application.gang) review_gang_at(application, now);
 }
 
+void Applications::end_idle_in(const std::function<bool(const std::string&)>& is_deleted, Instant now) {
+  std::vector<Application*> idle;
+  for (const auto& [end, application] : completing_) {
+    if (is_deleted(application->namespace_name())) idle.push_back(application);
+  }
+  for (Application* application : idle) stop_waiting_for_pods(*application, now);
+}
+
 void Applications::settle(Application& application, Instant now) {
   const ApplicationState before = application.state;
   if (!application.used.empty() || application.claims != 0) journal_.application_held(application, RecordDetail::None);

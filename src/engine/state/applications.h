@@ -2,6 +2,7 @@
 
 #include <absl/container/btree_map.h>
 
+#include <functional>
 #include <map>
 #include <string>
 #include <utility>
@@ -49,6 +50,8 @@ class Applications {
   void pod_joins(Application& application, const PodSpec& pod, Instant now);
   // Ends a Completing application as soon as its placeholders have gone.
   void stop_waiting_for_pods(Application& application, Instant now);
+  // The same for those without pods in a deleted namespace, so that a new one of its name neither sees nor joins them.
+  void end_idle_in(const std::function<bool(const std::string&)>& is_deleted, Instant now);
   // After its pods have changed.
   void settle(Application& application, Instant now);
 
