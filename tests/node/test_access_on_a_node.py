@@ -43,7 +43,7 @@ def test_the_network_gets_only_probes_and_metrics_without_names(release, tenant)
             assert statuses <= ({200} if route["needs"] == "nothing" else {401, 404}), route
         assert all("alicorn ui" in reply.text for reply in from_the_network(release, port_name, "/"))
         metrics = "".join(reply.text for reply in from_the_network(release, port_name, "/ws/v1/metrics"))
-        assert "yunikorn_root_default_queue_app" in metrics
+        assert 'yunikorn_queue_app{queue="root.default"' in metrics
         assert 'alicorn_resource_seconds_total{queue="root.default",resource="vcore"}' in metrics
         assert "zq" not in metrics
         assert "user=" not in metrics
