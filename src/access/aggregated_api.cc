@@ -12,4 +12,6 @@ http::Response discovery_response() {
 )"};
 }
 
+bool is_optional_discovery(std::string_view path) { return path == "/apis" || path.starts_with("/openapi/"); }
+
 }  // namespace alicorn::access

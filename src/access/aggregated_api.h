@@ -16,5 +16,7 @@ constexpr std::string_view kProxyPath = "/apis/visibility.alicorn/v1/schedulers/
 
 // The API server counts the APIService as available while this is answered.
 http::Response discovery_response();
+// What else it asks of every APIService. A 404 is in order, but any other error would mark the group as failed.
+bool is_optional_discovery(std::string_view path);
 
 }  // namespace alicorn::access

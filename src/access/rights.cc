@@ -54,7 +54,7 @@ class Subject {
   explicit Subject(const Identity& identity) : identity_(identity), key_(digest_of(to_json(identity))) {}
 
   Review may(const Right& right) const {
-    return {.key = fmt::format("{}{}/{}/{}", key_, right.resource, right.subresource, right.namespace_name),
+    return {.key = digest_of(fmt::format("{}{}/{}/{}", key_, right.resource, right.subresource, right.namespace_name)),
             .request = [this, right] { return request_for(right); },
             .read =
                 [](const std::string& answer) {

@@ -83,7 +83,8 @@ void TlsGate::run_upkeep(http::Server& server) {
     if (std::exchange(last_trouble, trouble) != trouble && !trouble.empty()) {
       spdlog::warn("{} Until then the TLS port may turn callers away. Scheduling goes on.", trouble);
     }
-    if (outcome || outcome.error().kind == kube::Setback::Kind::Lasting) settled_ = true;
+    if (outcome || (outcome.error().kind == kube::Setback::Kind::Lasting && !outcome.error().unanswered))
+      settled_ = true;
     std::unique_lock lock(mutex);
     never.wait_for(lock, stop_.get_token(), settled_ && !raced ? kUpkeepInterval : kUpkeepRetry, [] { return false; });
   }

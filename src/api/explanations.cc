@@ -132,7 +132,7 @@ http::Response get_pod_explanation(const EngineAccess& engine, const http::Call&
                                       "owner for that right.",
                                       viewer.user, namespace_name));
   }
-  if (auto pod = engine.explain_pod(namespace_name, name); pod && own->show(namespace_name, pod->forgotten)) {
+  if (auto pod = engine.explain_pod(namespace_name, name); pod && own->show(namespace_name, pod->created)) {
     const Viewer::Namespaces visible = viewer.visible_among([&] { return namespaces_in(*pod); });
     if (!visible) return visible.error();
     hide_others(*pod, *visible);
@@ -149,7 +149,7 @@ http::Response get_application_explanation(const EngineAccess& engine, const htt
     const Viewer::Namespaces visible = viewer.visible_among([&] { return namespaces_in(*found); });
     if (!visible) return visible.error();
     // Another tenant's application is answered as one that does not exist.
-    if (visible->show(found->namespace_name, found->finished)) {
+    if (visible->show(found->namespace_name, found->created)) {
       hide_others(*found, *visible);
       return json_response(application_explanation_json(*found));
     }

@@ -105,9 +105,11 @@ RouteHandler for_any_viewer(std::function<http::Response(const http::Call&)> han
   return [handler = std::move(handler)](const http::Call& call, const Viewer& /*viewer*/) { return handler(call); };
 }
 
-RouteHandler view_handler(const ViewRoute& route, const ViewSource& views, const std::shared_ptr<ReplyThreads>& threads,
-                          const EventLog& events, const History& history) {
+RouteHandler view_handler(const ViewRoute& route, const EngineAccess& engine,
+                          const std::shared_ptr<ReplyThreads>& threads, const EventLog& events,
+                          const History& history) {
   return [=, &events, &history](const http::Call& call, const Viewer& viewer) {
+    const ViewSource& views = viewer.is_administrator() ? engine.view : engine.recent_view;
     // No view is held while the API server is asked, since only a few may exist.
     const auto visible = viewer.visible_among([&] { return namespaces_in(views(route.scope), route.scope); });
     if (!visible) return visible.error();
@@ -130,8 +132,7 @@ GuardedRouter routes(const EngineAccess& engine, EventLog& events, const History
                 .headers = cross_origin_headers("GET, OPTIONS"),
                 .handler = std::move(handler)});
   };
-  for (const ViewRoute& route : kViewRoutes)
-    get(route.pattern, view_handler(route, engine.view, threads, events, history));
+  for (const ViewRoute& route : kViewRoutes) get(route.pattern, view_handler(route, engine, threads, events, history));
   get("/ws/v1/events/batch", for_any_viewer(std::bind_front(get_event_batch, std::cref(events))));
   get("/ws/v1/events/stream", for_any_viewer(std::bind_front(get_event_stream, std::ref(events))));
   get("/ws/v1/history/apps", for_any_viewer([&history](const http::Call& /*call*/) {

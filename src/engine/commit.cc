@@ -60,6 +60,7 @@ void Committer::preempt(Pod& victim, const Pod& claimant) {
       PreemptionNote{.victim_application = victim.application->id,
                      .for_application = claimant.application->id,
                      .for_namespace = claimant.spec->namespace_name,
+                     .for_created = claimant.spec->created,
                      .why = why_preempted(victim, claimant, by_name),
                      .victims_message = "Preempted by " + (is_own ? by_uid : by_queue),
                      .victims_why = why_preempted(victim, claimant, is_own ? by_name : by_queue)});

@@ -42,7 +42,8 @@ struct ServerOptions {
   std::function<Response(Status, std::string_view reason)> no_room = text_response;
   // Whose share a request uses. It is shown only the headers, and must never wait.
   std::function<Caller(const Request&)> caller_of = [](const Request& request) { return Caller{request.peer}; };
-  std::string optional_prefix;     // A path below it is served as if it had none.
+  // May change the target, once the headers are read and before anything else is asked. It must never wait either.
+  std::function<void(Request&)> rewrite = [](Request& /*request*/) {};
   std::optional<TlsIdentity> tls;  // With it the first port speaks TLS 1.2 or later, and nothing else.
 };
 

@@ -32,7 +32,8 @@ Setback setback_of(std::string_view verb, const Resource& resource, const Respon
   std::string cause = describe(response);
   if (cause.ends_with('.')) cause.pop_back();
   return {.kind = kind_of(verb, response),
-          .message = fmt::format("Could not {} {}: {}. {}", verb, resource.label(), cause, remedy_for(response))};
+          .message = fmt::format("Could not {} {}: {}. {}", verb, resource.label(), cause, remedy_for(response)),
+          .unanswered = response.failure != Failure::None};
 }
 
 }  // namespace alicorn::kube

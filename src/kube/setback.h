@@ -18,6 +18,7 @@ struct Setback {
 
   Kind kind = Kind::Lasting;
   std::string message;  // The cause and the fix.
+  bool unanswered = false;
 };
 
 Setback setback_of(std::string_view verb, const Resource& resource, const Response& response);

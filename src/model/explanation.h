@@ -76,7 +76,6 @@ struct PodExplanation {
   std::string queue;  // Empty until its application is in one.
   std::string user;
   Instant created;
-  Instant forgotten = kNever;  // For a rejected pod that is known only from the archive.
   ResourceMap request;
   std::string node;  // Once it has one.
 
@@ -106,7 +105,7 @@ struct ApplicationExplanation {
   std::string queue;
   std::string user;
   ApplicationState state = ApplicationState::New;
-  Instant finished = kNever;
+  Instant created;  // When its first pod was.
   std::string summary;
   std::size_t placed_pods = 0;
   std::size_t waiting_pods = 0;

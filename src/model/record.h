@@ -61,6 +61,7 @@ struct PreemptionNote {
   std::string victim_application;
   std::string for_application;  // Empty if it is for a lowered quota.
   std::string for_namespace;    // Likewise.
+  Instant for_created;
   std::string why;
   // The message and `why` as the victim's namespace is told them: of another namespace they name only the queue.
   std::string victims_message;
@@ -79,6 +80,7 @@ struct Record {
 
   // Not in YuniKorn's form. Each may be missing.
   SharedText namespace_name;  // Of the application, in a record that is about one and names no pod.
+  Instant created;            // Of that pod, or of that application's first.
   SharedText pod_name;        // "namespace/name", of the pod that a UID above stands for.
   std::shared_ptr<const PreemptionNote> preemption;
 };

@@ -105,6 +105,7 @@ struct ApplicationRow {
   std::vector<RuleOutcome> placement;  // Only if it was rejected.
   PodSpecPtr rejected_pod;             // The latest that was: only its name, application and requests.
   ResourceHistory resource_history;
+  Instant created;  // When its first pod was, by the API server's clock.
   Instant submitted;
   std::optional<Instant> started;  // When it last became Running.
   std::optional<Instant> finished;
@@ -143,15 +144,15 @@ struct ClusterCounters : Counters {
   std::uint64_t nodes_removed = 0;
 };
 
-// What one user's pods of one namespace have held in one queue, those that still run included. The sum of a queue's
-// and user's rows only grows.
+// What one user's pods of one namespace have held in one queue, those that still run included. The sums by queue, and
+// by queue and user, only grow.
 struct MeterRow {
   std::string queue;
-  std::string user;
-  Instant since;  // The earliest bind that counts. For a pod found running, that is before the start.
+  std::string user;  // Empty for users who have been forgotten.
+  Instant since;     // The earliest bind that counts. For a pod found running, that is before the start.
   SortedMap<double> resource_seconds;  // In the resources' own units: millicores, bytes.
   std::string namespace_name;          // Empty for namespaces that have been forgotten.
-  Instant until = kNever;              // When the last of the pods ended.
+  Instant latest_created;              // Of the newest application that counts.
 };
 
 struct QueueRow {

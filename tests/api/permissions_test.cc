@@ -63,7 +63,8 @@ TEST(VisibleExplanation, OthersAreSummedByQueueBeyondThoseThatWereNamed) {
 TEST(VisibleRecords, ATenantReadsThoseOfItsOwnNamespacesAndOfTheQueues) {
   const Instant now(std::chrono::hours(1));
   const auto is_shown = [&](Record record, Instant created = {}) {
-    record.at = now;
+    record.created = now;
+    record.at = kNever;
     return visible_form(record, {.kind = Viewer::Kind::Tenant}, only("own", created)).has_value();
   };
   EXPECT_TRUE(is_shown({.type = RecordType::Request, .pod_name = "own/pod"}));

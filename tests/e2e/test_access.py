@@ -12,13 +12,13 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect
 
-from accessing import API_SERVICE, AUTHORITIES, Installation, bearer, plain
+from accessing import API_SERVICE, AUTHORITIES, PROXY, Installation, Replica, bearer, plain
 from contract import DOCUMENT, checked
 from kit import objects
 from kit.browser import chromium
 from kit.cluster import queues
 from kit.control_plane import make_certificate, make_client_certificate
-from kit.fault_proxy import FaultProxy, refuse
+from kit.fault_proxy import FaultProxy, cut, refuse
 from kit.kubelet import SLOW_EXIT
 from kit.objects import gang, user
 from kit.process import consistently, eventually
@@ -74,9 +74,8 @@ def share_a_queue(site):
 
 
 def meddle(site):
-    """Each preempts the other, and Bob also has a gang, a rejection and a pod of another scheduler."""
+    """Each preempts the other, and Ann's gang waits for Bob's. He also has a rejection and a foreign pod."""
     cluster, slow = site.cluster, {SLOW_EXIT: "yes"}
-    submit_bobs(site, "zq-member", "zq-gang", "root.greedy", gang("zq-role", {"zq-role": (2, "1")}))
     submit_bobs(site, "zq-lost", "zq-rejected", "root.nowhere")
     submit_bobs(site, "zq-foreign", None, None, schedulerName="other", nodeName="n1")
     cluster.submit("victim", "victim", "root.greedy", annotations=user("ann"), **SLOT, labels=slow)
@@ -90,6 +89,12 @@ def meddle(site):
     cluster.priority_class("higher", 20)
     cluster.submit("preemptor", "preemptor", "root.owed", annotations=user("ann"), **SLOT, priorityClassName="higher")
     cluster.stays_pending("preemptor", "victims", seconds=0)
+    submit_bobs(site, "zq-member", "zq-gang", "root.greedy", gang("zq-role", {"zq-role": (2, "6")}))
+    eventually(
+        lambda: any(pod.get("placeholder") for pod in cluster.app("zq-gang").get("allocations", [])), "it has begun"
+    )
+    cluster.submit("member", "gang", "root.greedy", annotations={**user("ann"), **gang("all", {"all": (2, "3")})})
+    eventually(lambda: cluster.explain("member").get("turnOf") == "zq-gang", "Ann's gang waits for Bob's")
 
 
 @pytest.fixture
@@ -103,14 +108,14 @@ def leader(site):
 def paths_of(route, site):
     """Requests for Ann's own things, and for what both tenants use."""
     pattern = route["pattern"].replace("...", "")
-    names = ["job-1", "victim", "preemptor"] if "explain/pods" in pattern else ["n1"]
+    names = ["job-1", "victim", "preemptor", "member"] if "explain/pods" in pattern else ["n1"]
     values = {
         "partition": ["default"],
         "ignored": ["default"],
         "queue": ["root.shared", "root.greedy"],
         "path": ["root", "root.shared"],
         "state": ["active"] if "{queue}" in pattern else ["active", "rejected", "completed"],
-        "id": ["job", "victim", "preemptor"],
+        "id": ["job", "victim", "preemptor", "gang"],
         "application": ["job"],
         "namespace": [site.anns],
         "name": names,
@@ -188,7 +193,12 @@ def test_no_route_shows_a_tenant_or_a_stranger_the_names_of_another_namespace(si
     assert as_ann(f"/api/v1/explain/pods/{site.anns}/preemptor")["preemption"]["victims"] == ["1 pod in root.greedy"]
     (told,) = as_ann("/api/v1/applications/victim")["preemptions"]
     assert told["text"].startswith("Preempted by a pod in root.owed: ")
-    assert [app["id"] for app in as_ann("/api/v1/applications?sort=id")["items"]] == ["job", "preemptor", "victim"]
+    assert [app["id"] for app in as_ann("/api/v1/applications?sort=id")["items"]] == [
+        "gang",
+        "job",
+        "preemptor",
+        "victim",
+    ]
 
 
 def test_a_neighbours_thing_is_answered_as_one_that_does_not_exist(site, leader):
@@ -377,11 +387,11 @@ def test_a_namespace_that_is_created_again_inherits_nothing(site):
     for name in ("zq-lost", "zq-pod"):
         site.api.delete(f"{space}/pods/{name}")
     eventually(lambda: not site.cluster.queue("root.greedy").get("allocatedResource"), "the pod has gone")
+    time.sleep(1)  # Time stamps are in whole seconds, so the pods must be that much older.
     site.api.delete(space)
     site.api.call("PUT", f"{space}/finalize", {**site.api.get(space), "spec": {"finalizers": []}})
-    eventually(lambda: site.cluster.apps("completed"), "the application ends with its namespace", 10)
-    time.sleep(1)  # Time stamps are in whole seconds.
     site.api.create(objects.named("Namespace", site.bobs))
+    eventually(lambda: site.cluster.apps("completed"), "the application ends with its namespace", 10)
     site.let_list("ann", "pods", site.bobs)
     for path in ("applications", "events", "usage?by=user", "explain/applications/zq-job"):
         assert MARK in plain(replica.port, f"/api/v1/{path}").text
@@ -412,6 +422,8 @@ def test_loopback_is_for_its_own_origin_until_the_port_is_opened(site):
             "/debug/fullstatedump",
             "/%64ebug%2Ffullstatedump",
             "/DEBUG/fullstatedump",
+            f"{PROXY}/debug/fullstatedump",
+            f"{PROXY}{PROXY}/debug/fullstatedump",
             "/ws/../debug/fullstatedump",
         ):
             assert plain(replica.web_port, dump).status in (301, 404), dump
@@ -427,7 +439,12 @@ def test_a_standby_keeps_the_api_service_available_through_a_failover(site):
     site.route_to(standby)
     share_a_queue(site)
     assert site.through_api("ann", "/api/v1/overview").json()["role"] == "leader"
+    leader.process.signal(signal.SIGSTOP)
+    as_api_server = partial(standby.tls, headers=AS_ADMIN, certificate=site.plane.folder / "proxy")
+    assert [as_api_server(path).status for path in ("/apis", "/openapi/v2", "/openapi/v3")] == [404] * 3
+    assert plain(standby.port, "/readyz").text == "ok: standby\n"
     site.cluster.schedulers.remove(leader.process)
+    leader.process.signal(signal.SIGCONT)
     leader.process.signal(signal.SIGTERM)
     consistently(lambda: is_available(site) and standby.tls("/apis/visibility.alicorn/v1").json(), "it is available")
     standby.becomes("leader")
@@ -459,6 +476,19 @@ def test_new_authorities_reach_the_api_service_and_every_replica(site):
 
     eventually(is_renewed, "the APIService and the standby have the new authority", 90)
     eventually(lambda: site.through_api("ann", "/api/v1/overview").status == 200, "the leader believes the standby", 60)
+
+
+def test_a_replica_is_not_ready_while_it_may_yet_get_a_certificate(site):
+    with FaultProxy(site.plane) as proxy:
+        outage = proxy.inject(cut, "get secrets")
+        replica = Replica(site.cluster, f"--kubeconfig {proxy.kubeconfig(site.cluster.kubeconfig)}")
+        eventually(
+            lambda: outage.struck and "no certificate yet" in plain(replica.port, "/readyz").text, "it has tried"
+        )
+        consistently(lambda: plain(replica.port, "/readyz").status == 503, "it is not Ready")
+        outage.lift()
+        replica.becomes("leader")
+        assert replica.tls("/healthz").status == 200
 
 
 def test_without_its_secret_it_says_so_and_still_schedules(cluster):

@@ -13,7 +13,7 @@
 namespace alicorn::engine {
 namespace {
 
-TEST(Meter, AUsersSumStaysWhenItsShortLivedNamespacesAreForgotten) {
+TEST(Meter, SumsStayWhenShortLivedNamespacesAndUsersAreForgotten) {
   constexpr std::size_t kNamespaces = Meter::kMostIdle + 50;
   constexpr const char* kQueues =
       "partitions: [{name: default, queues: [{name: root, submitacl: '*', queues: [{name: default}]}]}]";
@@ -28,12 +28,13 @@ TEST(Meter, AUsersSumStaysWhenItsShortLivedNamespacesAreForgotten) {
 
   for (std::size_t i = 0; i < kNamespaces; ++i) {
     const std::string name = std::to_string(i);
-    const PodSpec pod = {.uid = name,
-                         .namespace_name = name,
-                         .name = "build",
-                         .created = now,
-                         .membership = Membership{.application_id = name, .queue = "root.default"},
-                         .requests = {{"pods", 1}}};
+    const PodSpec pod = {
+        .uid = name,
+        .namespace_name = name,
+        .name = "build",
+        .created = now,
+        .membership = Membership{.application_id = name, .queue = "root.default", .user = {i % 2 == 0 ? "ci" : name}},
+        .requests = {{"pods", 1}}};
     engine.step(std::vector<Fact>{NamespaceSeen{std::make_shared<const NamespaceSpec>(NamespaceSpec{.name = name})},
                                   PodSeen{std::make_shared<const PodSpec>(pod)}});
     now += std::chrono::seconds(1);
@@ -42,12 +43,15 @@ TEST(Meter, AUsersSumStaysWhenItsShortLivedNamespacesAreForgotten) {
 
   const ClusterView view = engine.view(ViewScope::Full);
   double pod_seconds = 0;
+  double of_ci = 0;
   std::size_t named = 0;
   for (MeterRow row : view.meters) {
     pod_seconds += row.resource_seconds["pods"];
+    of_ci += row.user == "ci" ? row.resource_seconds["pods"] : 0;
     named += row.namespace_name.empty() ? 0 : 1;
   }
   EXPECT_EQ(pod_seconds, kNamespaces);
+  EXPECT_EQ(of_ci, kNamespaces / 2);
   EXPECT_EQ(named, Meter::kMostIdle);
   EXPECT_TRUE(view.applications.empty()) << "each ends with its namespace";
 }

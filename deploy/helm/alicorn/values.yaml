@@ -19,7 +19,7 @@ alicorn:
   apiService:
     enabled: true
   # These are bound to the ClusterRoles alicorn-tenant and alicorn-admin. A tenant sees only the namespaces in which
-  # they may list pods. Whoever is cluster-admin is an administrator already.
+  # they may list pods. Whoever is cluster-admin is an administrator already. For no group, write [].
   groups:
     tenants: [system:authenticated]
     administrators: []

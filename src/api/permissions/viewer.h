@@ -25,11 +25,12 @@ class VisibleNamespaces {
   void add(const std::string& name, Instant created) { created_[name] = created; }
 
   bool are_all() const { return all_; }
-  // What had ended before a namespace was created is from an earlier one of that name, and perhaps another tenant's.
-  bool show(std::string_view name, Instant ended = kNever) const {
+  // `created` is when a pod was, or an application's first, by the API server's clock. What is older than a namespace
+  // is from an earlier one of that name, and perhaps another tenant's.
+  bool show(std::string_view name, Instant created = kNever) const {
     if (all_) return true;
     const auto found = created_.find(absl::string_view(name.data(), name.size()));
-    return found != created_.end() && ended >= found->second;
+    return found != created_.end() && created >= found->second;
   }
 
  private:

@@ -42,10 +42,11 @@ std::optional<Record> visible_form(const Record& record, const Viewer& viewer, c
     const bool is_of_totals = record.type == RecordType::Node || record.type == RecordType::Queue;
     return is_of_totals && record.reference.empty() ? std::optional(record) : std::nullopt;
   }
-  if (!namespaces.show(home, record.at)) return std::nullopt;
+  if (!namespaces.show(home, record.created)) return std::nullopt;
   const bool names_preemptor = record.preemption && !record.preemption->for_namespace.empty();
-  return names_preemptor && !namespaces.show(record.preemption->for_namespace, record.at) ? without_preemptor(record)
-                                                                                          : record;
+  return names_preemptor && !namespaces.show(record.preemption->for_namespace, record.preemption->for_created)
+             ? without_preemptor(record)
+             : record;
 }
 
 }  // namespace alicorn::api

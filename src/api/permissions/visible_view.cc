@@ -46,7 +46,7 @@ class VisibleCopier {
 
   void copy_meters() {
     for (const MeterRow& meter : whole_.meters) {
-      const bool is_visible = namespaces_.show(meter.namespace_name, meter.until);
+      const bool is_visible = namespaces_.show(meter.namespace_name, meter.latest_created);
       part_.meters.push_back(
           is_visible
               ? meter
@@ -56,7 +56,7 @@ class VisibleCopier {
 
   void copy_applications() {
     for (RowIndex i = 0; i < whole_.applications.size(); ++i) {
-      if (!namespaces_.show(whole_.applications[i].namespace_name)) continue;
+      if (!namespaces_.show(whole_.applications[i].namespace_name, whole_.applications[i].created)) continue;
       const auto index = static_cast<RowIndex>(part_.applications.size());
       application_rows_[i] = index;
       ApplicationRow row = whole_.applications[i];
@@ -67,9 +67,8 @@ class VisibleCopier {
       part_.queues[i].applications = renumbered(whole_.queues[i].applications, application_rows_);
     }
     for (const auto archive : {&ClusterView::finished, &ClusterView::rejected}) {
-      std::ranges::copy_if(whole_.*archive, std::back_inserter(part_.*archive), [this](const auto& row) {
-        return namespaces_.show(row->namespace_name, row->finished.value_or(kNever));
-      });
+      std::ranges::copy_if(whole_.*archive, std::back_inserter(part_.*archive),
+                           [this](const auto& row) { return namespaces_.show(row->namespace_name, row->created); });
     }
   }
 
@@ -77,7 +76,7 @@ class VisibleCopier {
   void copy_nodes() {
     for (RowIndex i = 0; i < whole_.pods.size(); ++i) {
       const PodRow& pod = whole_.pods[i];
-      if (!pod.application && namespaces_.show(pod.spec->namespace_name)) copy_pod(i, std::nullopt);
+      if (!pod.application && namespaces_.show(pod.spec->namespace_name, pod.spec->created)) copy_pod(i, std::nullopt);
     }
     part_.nodes = whole_.nodes;
     for (NodeRow& node : part_.nodes) {

@@ -18,6 +18,13 @@ bool is_under_debug(const http::Request& request) {
 
 }  // namespace
 
+// A standby has judged the target as it stands, so the leader must not change it again.
+void RequestHandler::strip_api_prefix(http::Request& request) {
+  if (!request.over_tls || access::TlsGate::is_from_replica(request)) return;
+  if (request.target.starts_with(std::string(access::kProxyPath) + '/'))
+    request.target.erase(0, access::kProxyPath.size());
+}
+
 // All users of the APIService come from the API server's address, and one tenant must not take its whole share.
 http::Caller RequestHandler::caller_of(const http::Request& request) const {
   constexpr std::size_t kLongestOrigin = 64;
@@ -32,6 +39,9 @@ http::Caller RequestHandler::caller_of(const http::Request& request) const {
 std::optional<http::Response> RequestHandler::answer_at_once(const http::Request& request) const {
   if (request.path() == "/healthz") return failover::liveness(board_->liveness());
   if (request.path() == access::kDiscoveryPath) return access::discovery_response();
+  if (request.certificate && access::is_optional_discovery(request.path())) {
+    return http::text_response(http::Status::NotFound, "404 page not found");
+  }
   const failover::Duty duty = board_->read();
   if (request.path() == "/readyz") {
     // Or a rollout would end the last replica that the APIService can reach.

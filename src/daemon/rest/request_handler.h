@@ -25,7 +25,8 @@ class RequestHandler {
   // Other plain ports are then as the port of YuniKorn's web UI, which has no /debug/.
   void serve_debug_only_on(std::uint16_t port) { debug_port_ = port; }
 
-  // These two never wait.
+  // These three never wait.
+  static void strip_api_prefix(http::Request& request);
   http::Caller caller_of(const http::Request& request) const;
   std::optional<http::Response> answer_at_once(const http::Request& request) const;
 

@@ -7,7 +7,6 @@
 #include <system_error>
 #include <utility>
 
-#include "access/aggregated_api.h"
 #include "access/tls_gate.h"
 #include "api/browse/routes.h"
 #include "api/error_response.h"
@@ -62,7 +61,8 @@ api::GuardedRouter all_routes(EngineLoop& loop, const std::shared_ptr<const fail
   const api::EngineAccess engine = {.view = std::bind_front(&EngineLoop::view, &loop),
                                     .explain_pod = std::bind_front(&EngineLoop::explain_pod, &loop),
                                     .explain_application = std::bind_front(&EngineLoop::explain_application, &loop),
-                                    .audit = std::bind_front(&EngineLoop::audit, &loop)};
+                                    .audit = std::bind_front(&EngineLoop::audit, &loop),
+                                    .recent_view = std::bind_front(&EngineLoop::recent_view, &loop)};
   const auto threads = std::make_shared<api::ReplyThreads>();
   api::GuardedRouter routes = api::routes(engine, loop.events(), loop.history(), loop.metrics(), threads);
   api::browse::add_routes(browse_sources(loop, board), threads, routes);
@@ -99,7 +99,7 @@ std::expected<void, std::string> RestServer::open(const Ports& ports) {
                                        .serial = {is_preview, posts_a_file},
                                        .no_room = api::error_response,
                                        .caller_of = std::bind_front(&RequestHandler::caller_of, handler_.get()),
-                                       .optional_prefix = std::string(access::kProxyPath)};
+                                       .rewrite = RequestHandler::strip_api_prefix};
   const auto start_server = [&](const http::ListenAddress& address) -> OpenPort::result_type {
     auto server = http::Server::start(address, std::bind_front(&RequestHandler::answer, handler_.get()), options);
     if (!server) return std::unexpected(server.error());

@@ -73,7 +73,7 @@ std::optional<PodExplanation> Explainer::of_pod(const std::string& namespace_nam
   for (const auto& row : std::views::reverse(rejected)) {
     if (!is_named(*row->rejected_pod)) continue;
     PodExplanation answer = identity_of(*row->rejected_pod);
-    answer.forgotten = row->finished.value_or(kNever);
+    answer.created = row->created;
     explain_rejection(row->rejection, row.get(), answer);
     return answer;
   }
@@ -87,7 +87,8 @@ std::optional<ApplicationExplanation> Explainer::of_application(const std::strin
                                 .namespace_name = application->namespace_name(),
                                 .queue = application->queue->path,
                                 .user = application->user.name,
-                                .state = application->state};
+                                .state = application->state,
+                                .created = application->originator->created};
 
   std::vector<Pod*> pods = application->pods.copy();
   std::erase_if(pods, [](const Pod* pod) { return pod->is_placeholder(); });
@@ -118,6 +119,7 @@ std::optional<ApplicationExplanation> Explainer::of_application_without_queue(co
   if (oldest != nullptr) answer.waiting.push_back({.pods = answer.waiting_pods, .first = explain(*oldest)});
   if (oldest != nullptr && answer.waiting[0].first.cause != Cause::Rejected) {
     answer.namespace_name = oldest->spec->namespace_name;
+    answer.created = oldest->spec->created;
     answer.user = oldest->spec->membership->user.name;
     answer.summary = answer.waiting[0].first.summary;
     return answer;
@@ -126,7 +128,7 @@ std::optional<ApplicationExplanation> Explainer::of_application_without_queue(co
   const ApplicationRow* latest = latest_archived(state_.applications(), id);
   if (latest == nullptr) return std::nullopt;
   answer.namespace_name = latest->namespace_name;
-  answer.finished = latest->finished.value_or(kNever);
+  answer.created = latest->created;
   answer.queue = latest->queue;
   answer.user = latest->user.name;
   answer.state = latest->state;

@@ -106,7 +106,7 @@ std::string Applications::id_for_rejection(const PodSpec& pod) {
 void Applications::record_rejection(const PodSpecPtr& pod, const User& user, const std::string& message,
                                     std::vector<RuleOutcome> placement, Instant now) {
   const std::string id = id_for_rejection(*pod);
-  journal_.application_rejected(id, pod->namespace_name, message);
+  journal_.application_rejected(id, *pod, message);
   ++journal_.counters().pods_rejected;
   if (rejection_of(*pod) == nullptr) ++journal_.counters().applications_rejected;
   rejected_.add({.id = id,
@@ -117,6 +117,7 @@ void Applications::record_rejection(const PodSpecPtr& pod, const User& user, con
                  .rejection = message,
                  .placement = std::move(placement),
                  .rejected_pod = summary_for_archive(*pod),
+                 .created = pod->created,
                  .submitted = std::min(now, pod->created),
                  .finished = now},
                 rejection_key(*pod));

@@ -67,6 +67,7 @@ ApplicationRow row_of(const Application& application) {
                      .user = application.user,
                      .state = application.state,
                      .history = application.history,
+                     .created = application.originator->created,
                      .submitted = application.submitted,
                      .holds_slot = application.holds_slot,
                      .started_past_limit = application.started_past_limit,

@@ -11,6 +11,12 @@ const std::shared_ptr<const ResourceMap>& shared_map(const Size& size) {
   return size.attached();
 }
 
+Record& set_owner(Record& record, SharedText namespace_name, const PodSpec& first_pod) {
+  record.namespace_name = std::move(namespace_name);
+  record.created = first_pod.created;
+  return record;
+}
+
 RecordDetail detail_of(ApplicationState state) {
   switch (state) {
     case ApplicationState::New: return RecordDetail::ApplicationNew;
@@ -112,6 +118,7 @@ Record& Journal::pod_note(const Pod& pod, SharedText message) {
                        application_id_of(pod), shared_map(pod.size));
   record.message = std::move(message);
   record.pod_name = std::move(names.full_name);
+  record.created = pod.spec->created;
   return record;
 }
 
@@ -119,11 +126,12 @@ void Journal::application_submitted(const Application& application) {
   add_of_application(RecordChange::Add, RecordDetail::ApplicationNew, application);
 }
 
-void Journal::application_rejected(const SharedText& id, const SharedText& namespace_name, SharedText cause) {
-  add(RecordType::Application, RecordChange::Add, RecordDetail::ApplicationNew, id).namespace_name = namespace_name;
-  Record& rejection = add(RecordType::Application, RecordChange::Set, RecordDetail::ApplicationRejected, id);
-  rejection.namespace_name = namespace_name;
-  rejection.message = std::move(cause);
+void Journal::application_rejected(const SharedText& id, const PodSpec& pod, SharedText cause) {
+  const auto add_step = [&](RecordChange change, RecordDetail detail) -> Record& {
+    return set_owner(add(RecordType::Application, change, detail, id), pod.namespace_name, pod);
+  };
+  add_step(RecordChange::Add, RecordDetail::ApplicationNew);
+  add_step(RecordChange::Set, RecordDetail::ApplicationRejected).message = std::move(cause);
 }
 
 void Journal::application_entered(const Application& application, ApplicationState state, SharedText cause) {
@@ -131,8 +139,9 @@ void Journal::application_entered(const Application& application, ApplicationSta
 }
 
 void Journal::application_queued(const Application& application, RecordChange change) {
-  add(RecordType::Queue, change, RecordDetail::QueueApplication, application.queue->shared_path, application.shared_id)
-      .namespace_name = application.shared_namespace;
+  set_owner(add(RecordType::Queue, change, RecordDetail::QueueApplication, application.queue->shared_path,
+                application.shared_id),
+            application.shared_namespace, *application.originator);
   if (change == RecordChange::Remove) add_of_application(change, RecordDetail::None, application);
 }
 
@@ -227,15 +236,16 @@ Record& Journal::add(RecordType type, RecordChange change, RecordDetail detail, 
 }
 
 Record& Journal::add_of_application(RecordChange change, RecordDetail detail, const Application& application) {
-  Record& record = add(RecordType::Application, change, detail, application.shared_id);
-  record.namespace_name = application.shared_namespace;
-  return record;
+  return set_owner(add(RecordType::Application, change, detail, application.shared_id), application.shared_namespace,
+                   *application.originator);
 }
 
 void Journal::add_of_pod(RecordType type, RecordChange change, RecordDetail detail, const SharedText& object,
                          const Pod& pod, const Size& size) {
   PodNames names = pod.names();
-  add(type, change, detail, object, std::move(names.uid), shared_map(size)).pod_name = std::move(names.full_name);
+  Record& record = add(type, change, detail, object, std::move(names.uid), shared_map(size));
+  record.pod_name = std::move(names.full_name);
+  record.created = pod.spec->created;
 }
 
 }  // namespace alicorn::engine

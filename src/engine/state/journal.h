@@ -32,7 +32,7 @@ class Journal {
   Record& pod_note(const Pod& pod, SharedText message);
 
   void application_submitted(const Application& application);
-  void application_rejected(const SharedText& id, const SharedText& namespace_name, SharedText cause);
+  void application_rejected(const SharedText& id, const PodSpec& pod, SharedText cause);
   void application_entered(const Application& application, ApplicationState state, SharedText cause = {});
   void application_queued(const Application& application, RecordChange change);
   // By a limit on applications, or with None by none. A repeat records nothing.

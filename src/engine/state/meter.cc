@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <iterator>
 
 #include "engine/state/queue.h"
 
@@ -49,6 +50,7 @@ Dial& Meter::dial_of(const Application& application) {
 void Meter::turn(Application& application, const Resources& size, int sign, Instant at) {
   Dial& dial = application.dial != nullptr ? *application.dial : dial_of(application);
   dial.since = std::min(dial.since, at);
+  dial.latest_created = std::max(dial.latest_created, application.originator->created);
   dial.rate.add_multiple(size, sign);
   dial.offset.add_multiple(size, -sign * milliseconds_of(at));
   // An idle dial may be dropped, so only an application that keeps it turning may remember it.
@@ -59,36 +61,43 @@ void Meter::turn(Application& application, const Resources& size, int sign, Inst
   if (idle_.size() > kMostIdle) forget(idle_.extract(idle_.begin()).value().second);
 }
 
-// A user's counter must not fall while short-lived namespaces come and go, so another of its dials takes the reading.
+// The counters of a user and of a queue must not fall while namespaces and users come and go. So another dial of the
+// queue takes the reading, if possible one of the same user.
 void Meter::forget(const Key& key) {
-  const auto gone = dials_.extract(key);
-  const auto is_heir = [&](auto entry) {
-    return entry != dials_.end() && entry->first.queue == key.queue && entry->first.user == key.user;
+  const Dial gone = std::move(dials_.extract(key).mapped());
+  const auto likeness = [&](auto entry) {
+    if (entry == dials_.end() || entry->first.queue != key.queue) return 0;
+    return entry->first.user == key.user ? 2 : 1;
   };
   auto heir = dials_.lower_bound(key);
-  if (!is_heir(heir) && heir != dials_.begin()) --heir;
-  if (!is_heir(heir)) return;
-  heir->second.inherited += gone.mapped().offset;
-  heir->second.inherited += gone.mapped().inherited;
-  heir->second.since = std::min(heir->second.since, gone.mapped().since);
+  if (heir != dials_.begin() && likeness(std::prev(heir)) > likeness(heir)) --heir;
+  if (likeness(heir) == 0) return;
+  Dial& dial = heir->second;
+  Resources& account = heir->first.user == key.user ? dial.inherited : dial.inherited_from_others;
+  account += gone.offset;
+  account += gone.inherited;
+  dial.inherited_from_others += gone.inherited_from_others;
+  dial.since = std::min(dial.since, gone.since);
 }
 
 std::vector<MeterRow> Meter::rows(Instant now) const {
   std::vector<MeterRow> rows;
   rows.reserve(dials_.size());
   for (const auto& [key, dial] : dials_) {
-    MeterRow row = {.queue = key.queue, .user = key.user, .since = dial.since};
-    if (!dial.inherited.empty()) {
-      MeterRow& past = rows.emplace_back(row);
-      for (const auto& [name, reading] : dial.inherited)
-        past.resource_seconds[*name] = static_cast<double>(reading) / 1000;
-    }
-    row.namespace_name = key.namespace_name;
-    if (dial.rate.empty()) row.until = dial.idle_since;
+    const auto add = [&](MeterRow row, const Resources& readings) {
+      for (const auto& [name, reading] : readings) row.resource_seconds[*name] = static_cast<double>(reading) / 1000;
+      rows.push_back(std::move(row));
+    };
+    if (!dial.inherited_from_others.empty()) add({.queue = key.queue, .since = dial.since}, dial.inherited_from_others);
+    if (!dial.inherited.empty()) add({.queue = key.queue, .user = key.user, .since = dial.since}, dial.inherited);
+    MeterRow& row = rows.emplace_back(MeterRow{.queue = key.queue,
+                                               .user = key.user,
+                                               .since = dial.since,
+                                               .namespace_name = key.namespace_name,
+                                               .latest_created = dial.latest_created});
     for (const auto& [name, offset] : dial.offset) {
       row.resource_seconds[*name] = static_cast<double>(offset + dial.rate[name] * milliseconds_of(now)) / 1000;
     }
-    rows.push_back(std::move(row));
   }
   return rows;
 }

@@ -17,7 +17,10 @@ namespace alicorn::engine {
 struct Dial {
   Resources rate;
   Resources offset;
-  Resources inherited;  // The last readings of the same queue and user in namespaces that have been forgotten.
+  // The last readings of dials that have been forgotten: of the same queue and user, and of the queue's other users.
+  Resources inherited;
+  Resources inherited_from_others;
+  Instant latest_created;
   Instant since = kNever;
   Instant idle_since;
 };

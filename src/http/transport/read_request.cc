@@ -40,8 +40,7 @@ void Connection::read_header() {
 
 void Connection::on_header(error_code error, std::size_t /*bytes*/) {
   if (!error) {
-    const std::string& prefix = site_.options.optional_prefix;
-    if (!prefix.empty() && request_.target.starts_with(prefix + '/')) request_.target.erase(0, prefix.size());
+    site_.options.rewrite(request_);
     caller_ = site_.options.caller_of(request_);
     version_ = parser_->version();
     keep_alive_ = parser_->keep_alive();

@@ -40,8 +40,12 @@ TlsContext::TlsContext(const TlsIdentity& identity, const ClientAuthorities& aut
   context_.use_private_key(boost::asio::buffer(identity.key), ssl::context::pem);
   if (authorities.empty()) return;
 
-  // The handshake only proves that the client has the key. Each request is verified, against each authority apart.
-  SSL_CTX_set_verify(native, SSL_VERIFY_PEER, [](int /*verified*/, X509_STORE_CTX* /*check*/) { return 1; });
+  // The handshake only proves that the client has the key. To check a chain of its choosing there could take long, on
+  // the thread that answers the probes. Each request is verified, against each authority apart.
+  constexpr long kMostChainBytes = 16 * kKiB;
+  SSL_CTX_set_verify(native, SSL_VERIFY_PEER, nullptr);
+  SSL_CTX_set_cert_verify_callback(native, [](X509_STORE_CTX* /*chain*/, void* /*context*/) { return 1; }, nullptr);
+  SSL_CTX_set_max_cert_list(native, kMostChainBytes);
   // A resumed session would lack the client's chain.
   SSL_CTX_set_options(native, SSL_OP_NO_TICKET);
   SSL_CTX_set_num_tickets(native, 0);
