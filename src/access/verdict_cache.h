@@ -33,7 +33,8 @@ class VerdictCache {
 
   void put(const std::string& question, Verdict verdict) {
     const std::size_t bytes = (2 * sizeof(Half::value_type)) + question.size() + verdict.detail.size();
-    if (!newer_.contains(question) && (newer_bytes_ += bytes) > kMostBytes / 2) {
+    if (!newer_.contains(question)) newer_bytes_ += bytes;
+    if (newer_bytes_ > kMostBytes / 2) {
       older_ = std::exchange(newer_, {});
       newer_bytes_ = bytes;
     }

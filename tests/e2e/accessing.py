@@ -11,11 +11,10 @@ from dataclasses import dataclass
 import yaml
 
 from kit import objects
-from kit.api import collection_of
+from kit.api import PROXY, collection_of
 from kit.helm import CHART, helm
 from kit.process import eventually, free_port
 
-PROXY = "/apis/visibility.alicorn/v1/schedulers/alicorn/proxy"
 API_SERVICE = "/apis/apiregistration.k8s.io/v1/apiservices/v1.visibility.alicorn"
 AUTHORITIES = "/api/v1/namespaces/default/secrets/alicorn-api-authorities"
 SERVER_NAME = "alicorn-api.default.svc"

@@ -12,9 +12,10 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect
 
-from accessing import API_SERVICE, AUTHORITIES, PROXY, Installation, Replica, bearer, plain
+from accessing import API_SERVICE, AUTHORITIES, Installation, Replica, bearer, plain
 from contract import DOCUMENT, checked
 from kit import objects
+from kit.api import PROXY
 from kit.browser import chromium
 from kit.cluster import queues
 from kit.control_plane import make_certificate, make_client_certificate

@@ -4,8 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from accessing import PROXY
-from kit.api import ApiError, Json
+from kit.api import PROXY, ApiError, Json
 from kit.control_plane import ControlPlane
 from kit.helm import CHART, helm
 from kit.process import eventually
