@@ -17,7 +17,7 @@ BENCH := KUBEBUILDER_ASSETS="$(PROGRAMS)" python3
 ALICORN := 'alicorn=build/alicorn run --listen 127.0.0.1:{port}'
 CEILING := ceiling=build/bench/bind_only
 THREADED := api daemon http kube webhook
-THREADED_E2E := api_faults browse demo failover goaway groups metrics reload rest webhook
+THREADED_E2E := access api_faults browse demo failover goaway groups metrics reload rest webhook
 CXX_FILES = $(shell find src tests bench -name '*.h' -o -name '*.cc' -o -name '*.cpp')
 
 .PHONY: build install package image run help programs lint format fuzz soak
