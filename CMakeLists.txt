@@ -11,12 +11,12 @@ include(cmake/dependencies.cmake)
 include(cmake/components.cmake)
 
 alicorn_component(base PUBLIC absl::inlined_vector absl::flat_hash_map absl::node_hash_map absl::btree absl::strings
-                              absl::time fmt::fmt)
+                              absl::time fmt::fmt Boost::headers)
 alicorn_component(config PUBLIC alicorn_base PRIVATE PkgConfig::yaml PkgConfig::re2 OpenSSL::Crypto ZLIB::ZLIB)
 alicorn_component(model PUBLIC alicorn_config)
 alicorn_component(constraints PUBLIC alicorn_model)
 alicorn_component(engine PUBLIC alicorn_constraints)
-alicorn_component(workload PUBLIC alicorn_model PRIVATE simdjson::simdjson Boost::json)
+alicorn_component(codec PUBLIC alicorn_model PRIVATE simdjson::simdjson Boost::json)
 alicorn_component(kube PUBLIC alicorn_base
                        PRIVATE alicorn_config CURL::libcurl simdjson::simdjson Boost::json Threads::Threads)
 alicorn_component(http PUBLIC alicorn_base PRIVATE Boost::url OpenSSL::SSL ZLIB::ZLIB spdlog::spdlog Threads::Threads)
@@ -29,10 +29,10 @@ file(READ docs/openapi.yaml openapi)
 file(CONFIGURE OUTPUT embedded/openapi.inc CONTENT [[R"yaml(@openapi@)yaml"]] @ONLY)
 target_include_directories(alicorn_api PRIVATE "${PROJECT_BINARY_DIR}/embedded")
 alicorn_component(certificates PUBLIC alicorn_kube alicorn_http PRIVATE Boost::json OpenSSL::Crypto spdlog::spdlog)
-alicorn_component(webhook PUBLIC alicorn_workload alicorn_certificates
+alicorn_component(webhook PUBLIC alicorn_codec alicorn_certificates
                           PRIVATE simdjson::simdjson Boost::json spdlog::spdlog)
-alicorn_component(sim PUBLIC alicorn_engine PRIVATE alicorn_workload simdjson::simdjson "${CSV_LIBRARY}")
-alicorn_component(plan PUBLIC alicorn_engine alicorn_workload
+alicorn_component(sim PUBLIC alicorn_engine PRIVATE alicorn_codec simdjson::simdjson "${CSV_LIBRARY}")
+alicorn_component(plan PUBLIC alicorn_engine alicorn_codec
                        PRIVATE alicorn_sim PkgConfig::yaml simdjson::simdjson Boost::json)
 include(cmake/web_ui.cmake)
 alicorn_component(access PUBLIC alicorn_api alicorn_certificates PRIVATE Boost::json OpenSSL::Crypto spdlog::spdlog)

@@ -12,7 +12,7 @@ function(alicorn_test name)
 endfunction()
 
 # One program for each folder of tests, linked with the component of the same name.
-foreach(name IN ITEMS base config constraints engine workload kube http api certificates access webhook sim plan daemon cli)
+foreach(name IN ITEMS base config constraints engine codec kube http api certificates access webhook sim plan daemon cli)
   file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cc")
   if(NOT sources)
     continue()
@@ -44,7 +44,7 @@ target_link_libraries(engine_test PRIVATE harness)
 add_executable(growth_test)
 alicorn_sources(growth_test "${CMAKE_CURRENT_SOURCE_DIR}/growth")
 target_compile_definitions(growth_test PRIVATE ALICORN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(growth_test PRIVATE harness alicorn_workload GTest::gtest_main simdjson::simdjson Boost::json)
+target_link_libraries(growth_test PRIVATE harness alicorn_codec GTest::gtest_main simdjson::simdjson Boost::json)
 alicorn_test(growth)
 
 add_executable(soak)

@@ -39,7 +39,7 @@ Stage::Stage(const std::string& queue_file, const std::vector<NodeSpec>& nodes) 
 
 void Stage::add(PodSpec pod) {
   pod.created = now_;
-  facts_.emplace_back(PodSeen{kin_.share(std::move(pod))});
+  facts_.emplace_back(PodSeen{sharing_.share(std::move(pod))});
 }
 
 void Stage::end_oldest_pod() {
@@ -51,7 +51,7 @@ void Stage::show_pods_bound() {
   for (const Bind& bind : std::exchange(placed_, {})) {
     PodSpec pod = *bind.pod;
     pod.node_name = bind.node;
-    facts_.emplace_back(PodSeen{kin_.share(std::move(pod))});
+    facts_.emplace_back(PodSeen{sharing_.share(std::move(pod))});
   }
 }
 
@@ -76,7 +76,7 @@ void Stage::answer(const Effect& effect, Work& work) {
   const auto show = [this](const SetWaitingCondition& write) {
     PodSpec pod = *write.pod;
     pod.waiting = write.condition;
-    facts_.emplace_back(PodSeen{kin_.share(std::move(pod))});
+    facts_.emplace_back(PodSeen{sharing_.share(std::move(pod))});
   };
   std::visit(
       Overloaded{[&](const Bind& write) {

@@ -9,7 +9,7 @@
 
 #include "api/event_log.h"
 #include "engine/engine.h"
-#include "model/kin.h"
+#include "model/spec_sharing.h"
 
 namespace alicorn::bench {
 
@@ -41,7 +41,7 @@ class Stage {
  private:
   void answer(const Effect& effect, Work& work);
 
-  Kin kin_;
+  SpecSharing sharing_;
   Engine engine_;
   api::EventLog events_;
   Instant now_ = kStart;

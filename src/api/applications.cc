@@ -107,7 +107,7 @@ http::Response ended_list(const ViewPtr& view, const std::vector<std::shared_ptr
 }
 
 http::Response list_by_status(const Query& query, Applications live) {
-  const std::string* status = query.call.query.find("status");
+  const std::string* status = find_value(query.call.query, "status");
   if (status == nullptr || status->empty()) return application_list(query.view, std::move(live));
   if (std::ranges::find(kLiveStatuses, lower_case(*status)) == kLiveStatuses.end()) {
     return error_response(http::Status::BadRequest,
@@ -163,7 +163,7 @@ http::Response get_queue_applications(const Query& query) {
   Applications live;
   for (const RowIndex application : (*queue)->applications) live.push_back(&query.view->applications[application]);
 
-  const std::string* state = query.call.path.find("state");
+  const std::string* state = find_value(query.call.path, "state");
   if (state == nullptr) return application_list(query.view, std::move(live));
   if (lower_case(*state) == "active") return list_by_status(query, std::move(live));
   return error_response(http::Status::BadRequest,

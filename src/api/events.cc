@@ -59,7 +59,7 @@ struct NumberParameter {
 };
 
 std::expected<std::uint64_t, http::Response> read_number(const http::Call& call, const NumberParameter& parameter) {
-  const std::string* text = call.query.find(parameter.key);
+  const std::string* text = find_value(call.query, parameter.key);
   if (text == nullptr || text->empty()) return parameter.if_absent;
   std::uint64_t number = 0;
   const char* end = text->data() + text->size();

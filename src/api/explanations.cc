@@ -58,9 +58,9 @@ json::object holder_part(const HeldBy& holder) {
       .take();
 }
 
-json::object preemption_part(const PreemptionOutlook& preemption) {
+json::object preemption_part(const PreemptionExplanation& preemption) {
   return Fields()
-      .always("outlook", name_of(preemption.outlook))
+      .always("outlook", name_of(preemption.status))
       .always("text", preemption.text)
       .unless_empty("at", part_if_set(preemption.at, rfc3339))
       .unless_empty("victims",

@@ -36,7 +36,7 @@ bool has_negative(const ResourceMap& amounts) {
 bool same_amounts(const ResourceMap& a, const ResourceMap& b) {
   const auto agrees_with = [](const ResourceMap& other) {
     return [&other](const auto& entry) {
-      const Amount* found = other.find(entry.first);
+      const Amount* found = find_value(other, entry.first);
       return entry.second == (found == nullptr ? 0 : *found);
     };
   };
@@ -107,7 +107,7 @@ Offenders orphans_among(const ClusterView& view, const std::vector<Lister>& list
 
 HealthCheck reservation_count(const ClusterView& view) {
   std::size_t reservations = 0;
-  for (const NodeRow& node : view.nodes) reservations += node.claimants.size();
+  for (const NodeRow& node : view.nodes) reservations += node.nominees.size();
   return {.name = "Reservation check",
           .description = "Counts the reservations, and never fails",
           .diagnosis = fmt::format("Reservations: {}, nodes: {}", reservations, view.nodes.size())};

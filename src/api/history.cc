@@ -6,7 +6,7 @@ namespace alicorn::api {
 
 History::Sample History::sample_of(Instant at, const ClusterView& view) {
   const auto running = view.applications_by_state.find(ApplicationState::Running);
-  const Amount* waiting = view.queues.empty() ? nullptr : view.queues.front().pending.find(kPods);
+  const Amount* waiting = view.queues.empty() ? nullptr : find_value(view.queues.front().pending, kPods);
   return {.at = at,
           .running_applications = running == view.applications_by_state.end() ? 0 : running->second,
           .allocations = view.allocation_count,

@@ -61,7 +61,7 @@ json::object weights_json(const SortedMap<double>& weights) {
 ResourceMap percentages(const ResourceMap& used, const ResourceMap& capacity) {
   ResourceMap result;
   for (const auto& [resource, amount] : used) {
-    if (const Amount* whole = capacity.find(resource)) result[resource] = percentage(amount, *whole);
+    if (const Amount* whole = find_value(capacity, resource)) result[resource] = percentage(amount, *whole);
   }
   return result;
 }

@@ -13,7 +13,7 @@
 namespace alicorn::api {
 
 http::Response get_metered_usage(const Query& query) {
-  const std::string* asked = query.call.query.find("by");
+  const std::string* asked = find_value(query.call.query, "by");
   const std::string by = asked == nullptr || asked->empty() ? "queue" : lower_case(*asked);
   if (by != "queue" && by != "user") {
     return error_response(http::Status::BadRequest, fmt::format("Unknown by \"{}\": use queue or user", by));

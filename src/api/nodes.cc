@@ -27,7 +27,7 @@ JsonStream node_stream(const ViewPtr& view, const NodeRow& node) {
       {"si.io/hostname", spec.name},
       {"si.io/rackname", kRack},
       {"si/node-partition", fmt::format("[{}]{}", view->configuration->settings.cluster_id, kDefaultPartition)}};
-  const std::vector<std::string> reservations = reservations_among(*view, node.claimants);
+  const std::vector<std::string> reservations = reservations_among(*view, node.nominees);
   Fields fields;
   fields.always("nodeID", spec.name)
       .always("hostName", spec.name)

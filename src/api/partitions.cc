@@ -15,7 +15,7 @@ namespace {
 json::value application_counts(const ClusterView& view) {
   SortedMap<std::size_t> counts = {{"total", 0}};
   for (const auto& [state, count] : view.applications_by_state) {
-    counts[name_of(state)] = count;
+    counts[std::string(name_of(state))] = count;
     counts["total"] += count;
   }
   return to_json(counts);

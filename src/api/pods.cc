@@ -29,7 +29,7 @@ bool used_placeholder(const PodRow& pod) { return pod.node && pod.took_over; }
 // A member's room was asked for when its placeholder was.
 Instant request_time(const PodRow& pod) { return used_placeholder(pod) ? *pod.took_over : pod.spec->created; }
 
-bool has_claim(const PodRow& pod, ClaimKind kind) { return pod.claim && pod.claim->kind == kind; }
+bool has_nomination(const PodRow& pod, NominationKind kind) { return pod.nomination && pod.nomination->kind == kind; }
 
 // What requests, allocations and foreign allocations have in common.
 Fields pod_fields(const ClusterView& view, const PodRow& pod) {
@@ -73,7 +73,7 @@ json::object request_json(const ClusterView& view, const PodRow& pod) {
     fields.unless_empty("allocationLog", allocation_log(wait)).unless_empty("schedulingAttempted", wait.attempted);
   }
   return fields.unless_empty("requiredNodeId", pod.spec->node_filter->required_node)
-      .unless_empty("triggeredPreemption", has_claim(pod, ClaimKind::Preemption))
+      .unless_empty("triggeredPreemption", has_nomination(pod, NominationKind::Preemption))
       .unless_empty("triggeredScaleUp", pod.asked_for_nodes)
       .take();
 }
@@ -84,7 +84,7 @@ json::object allocation_json(const ClusterView& view, const PodRow& pod) {
   return pod_fields(view, pod)
       .unless_empty("allocationDelay", delay.count())
       .unless_empty("placeholderUsed", used_placeholder(pod))
-      .unless_empty("preempted", pod.exit == Exit::Preempted)
+      .unless_empty("preempted", pod.deletion == DeletionReason::Preempted)
       .take();
 }
 
@@ -130,7 +130,8 @@ std::vector<std::string> reservations_among(const ClusterView& view, const std::
   std::vector<std::string> keys;
   for (const RowIndex index : pods) {
     const PodRow& pod = view.pods[index];
-    if (has_claim(pod, ClaimKind::Reservation) || has_claim(pod, ClaimKind::Preemption)) keys.push_back(pod.spec->uid);
+    if (has_nomination(pod, NominationKind::Reservation) || has_nomination(pod, NominationKind::Preemption))
+      keys.push_back(pod.spec->uid);
   }
   return keys;
 }

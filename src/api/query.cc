@@ -52,7 +52,7 @@ std::optional<http::Response> refusal_unless_ready(const ViewPtr& view) {
 }
 
 const std::string& path_value_of(const http::Call& call, std::string_view name) {
-  const std::string* value = call.path.find(name);
+  const std::string* value = find_value(call.path, name);
   check(value != nullptr, "a route reads a value that its pattern lacks");
   return *value;
 }

@@ -74,7 +74,7 @@ constexpr const char* kOpenApiFile =
 
 http::Response answer_from(const ViewPtr& view, const ViewRoute& route, const http::Call& call, const EventLog& events,
                            const History& history) {
-  const std::string* name = call.path.find("partition");
+  const std::string* name = find_value(call.path, "partition");
   const std::string_view wanted = name != nullptr ? *name : kDefaultPartition;
   for (const auto& [config, partition_view] : partitions_of(view)) {
     if (config->name == wanted) return route.answer({call, partition_view, *config, events, history});

@@ -76,7 +76,7 @@ json::object user_json(const ClusterView& view, std::string_view name, const Usa
   }
   return Fields()
       .always("userName", name)
-      .unless_empty("groups", StringMap(std::move(charged_groups)))
+      .unless_empty("groups", sorted_map(std::move(charged_groups)))
       .always("queues", usage_tree(view, usage))
       .take();
 }

@@ -19,4 +19,8 @@ void invariant_broken(std::string_view what, const char* file, int line) {
   std::abort();
 }
 
+void values_differ(std::string_view what, std::int64_t actual, std::int64_t expected, const char* file, int line) {
+  invariant_broken(fmt::format("{}: it is {}, and should be {}", what, actual, expected), file, line);
+}
+
 }  // namespace alicorn

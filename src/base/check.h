@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
+#include <type_traits>
 
 namespace alicorn {
 
@@ -12,6 +14,17 @@ void report_broken_invariants_to(void (*write)(std::string_view line));
 // Aborts on a bug of our own. Bad input is an error value, and never comes here.
 inline void check(bool holds, std::string_view what, const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
   if (!holds) invariant_broken(what, file, line);
+}
+
+[[noreturn]] void values_differ(std::string_view what, std::int64_t actual, std::int64_t expected, const char* file,
+                                int line);
+
+// The same for two counts or enumerators, both of which it reports.
+template <typename Value>
+void check_equal(Value actual, std::type_identity_t<Value> expected, std::string_view what,
+                 const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  if (actual == expected) return;
+  values_differ(what, static_cast<std::int64_t>(actual), static_cast<std::int64_t>(expected), file, line);
 }
 
 }  // namespace alicorn

@@ -12,9 +12,9 @@ namespace alicorn {
 // Thousandths of a core for vcore, bytes for memory, and a plain count for the rest.
 using Amount = std::int64_t;
 
-constexpr std::string_view kVcore = "vcore";
-constexpr std::string_view kMemory = "memory";
-constexpr std::string_view kPods = "pods";
+constexpr const char* kVcore = "vcore";
+constexpr const char* kMemory = "memory";
+constexpr const char* kPods = "pods";
 
 // Amounts by resource name, as they travel in facts, configuration and views. Unset and zero differ.
 using ResourceMap = SortedMap<Amount>;

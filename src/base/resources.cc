@@ -19,7 +19,7 @@ ResourceMap Resources::to_map() const {
   std::vector<ResourceMap::value_type> amounts;
   amounts.reserve(entries_.size());
   for (const auto& [name, amount] : entries_) amounts.emplace_back(*name, saturated(amount));
-  return ResourceMap(std::move(amounts));
+  return sorted_map(std::move(amounts));
 }
 
 Resources::Entry* Resources::find_or_insert(Entry* from, const ResourceName& name) {

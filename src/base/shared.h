@@ -1,9 +1,9 @@
 #pragma once
 
+#include <boost/smart_ptr/intrusive_ptr.hpp>
+#include <boost/smart_ptr/intrusive_ref_counter.hpp>
 #include <initializer_list>
 #include <utility>
-
-#include "base/ref_ptr.h"
 
 namespace alicorn {
 
@@ -23,7 +23,7 @@ class Shared {
 
   // The reference must not be used once this has been copied.
   Value& edit() {
-    if (!block_.is_only_holder()) block_ = RefPtr(new Block(**this));
+    if (!block_ || block_->use_count() != 1) block_ = new Block(**this);
     return block_->value;
   }
   void share_if_equal(const Shared& other) {
@@ -34,9 +34,8 @@ class Shared {
   bool operator==(const Value& value) const { return **this == value; }
 
  private:
-  struct Block : RefCounted {
+  struct Block : boost::intrusive_ref_counter<Block> {
     explicit Block(Value first) : value(std::move(first)) {}
-    void destroy() { delete this; }
     Value value;
   };
 
@@ -45,7 +44,7 @@ class Shared {
     return value;
   }
 
-  RefPtr<Block> block_;
+  boost::intrusive_ptr<Block> block_;  // Half the size of a std::shared_ptr, and every pod has many.
 };
 
 }  // namespace alicorn

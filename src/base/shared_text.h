@@ -1,10 +1,10 @@
 #pragma once
 
+#include <boost/smart_ptr/intrusive_ptr.hpp>
+#include <boost/smart_ptr/intrusive_ref_counter.hpp>
 #include <cstdint>
 #include <string>
 #include <string_view>
-
-#include "base/ref_ptr.h"
 
 namespace alicorn {
 
@@ -24,14 +24,15 @@ class SharedText {
 
  private:
   // The characters follow it.
-  struct Block : RefCounted {
+  struct Block : boost::intrusive_ref_counter<Block> {
     std::uint32_t size = 0;
 
     char* text() { return reinterpret_cast<char*>(this + 1); }
-    void destroy();
+    // The default would report the wrong size to the allocator.
+    static void operator delete(void* block) { ::operator delete(block); }
   };
 
-  RefPtr<Block> block_;
+  boost::intrusive_ptr<Block> block_;
 };
 
 }  // namespace alicorn

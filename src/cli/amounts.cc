@@ -22,7 +22,7 @@ std::string describe_bytes(Amount bytes) {
 std::string describe_all(const ResourceMap& resources, bool with_pods) {
   std::string text;
   const auto add = [&](std::string_view resource) {
-    const Amount* amount = resources.find(resource);
+    const Amount* amount = find_value(resources, resource);
     if (amount != nullptr) text += (text.empty() ? "" : ", ") + describe_amount(resource, *amount);
   };
   add(kVcore);

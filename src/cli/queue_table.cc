@@ -11,7 +11,7 @@ namespace alicorn::cli {
 namespace {
 
 std::string pod_count(const ResourceMap& resources) {
-  const Amount* pods = resources.find(kPods);
+  const Amount* pods = find_value(resources, kPods);
   return std::to_string(pods != nullptr ? *pods : 0);
 }
 

@@ -21,7 +21,7 @@ SortedMap<Value> without_lines(const SortedMap<Written<Value>>& map) {
   std::vector<std::pair<std::string, Value>> entries;
   entries.reserve(map.size());
   for (const auto& [name, written] : map) entries.emplace_back(name, written.value);
-  return SortedMap<Value>(std::move(entries));
+  return sorted_map(std::move(entries));
 }
 
 Quota build_quota(const WrittenResources& resources, std::uint64_t max_applications) {
@@ -40,7 +40,7 @@ ChildTemplate build_template(const WrittenTemplate& written) {
     if (!name.empty() && !text.value.empty()) properties.emplace_back(name, text.value);
   }
   return {.quota = build_quota(written.resources, written.max_applications.value),
-          .properties = parse_queue_properties(StringMap(std::move(properties)))};
+          .properties = parse_queue_properties(sorted_map(std::move(properties)))};
 }
 
 std::vector<Limit> build_limits(const std::vector<WrittenLimit>& written, const Principal& principal) {

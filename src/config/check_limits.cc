@@ -55,9 +55,9 @@ void check_limit_amounts(const WrittenLimit& limit, const ResourceMap& queue_max
     problems.add(limit.line, fmt::format("{} limits nothing.", owner), "Set maxresources, or maxapplications above 0.");
   }
   for (const auto& [resource, amount] : max) {
-    const Amount* most = queue_max.find(resource);
+    const Amount* most = find_value(queue_max, resource);
     if (most == nullptr || amount <= *most) continue;
-    problems.add(written.value.find(resource)->line,
+    problems.add(find_value(written.value, resource)->line,
                  fmt::format("{} allows {} {}, but the queue's max is {}.", owner, format_amount(resource, amount),
                              printable(resource), format_amount(resource, *most)),
                  "Lower the limit, or raise the max.");

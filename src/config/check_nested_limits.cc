@@ -66,10 +66,10 @@ class NestedLimitCheck {
     };
     for (const auto& [resource, amount] : own.max) {
       const Allowance* bound = tightest(above, resource);
-      if (bound == nullptr || amount <= *bound->max.find(resource)) continue;
-      report(own.written->max_resources.value.find(resource)->line,
+      if (bound == nullptr || amount <= *find_value(bound->max, resource)) continue;
+      report(find_value(own.written->max_resources.value, resource)->line,
              fmt::format("{} {}", format_amount(resource, amount), printable(resource)), *bound,
-             format_amount(resource, *bound->max.find(resource)));
+             format_amount(resource, *find_value(bound->max, resource)));
     }
 
     const Allowance& nearest = *above.back();
@@ -85,8 +85,8 @@ class NestedLimitCheck {
   static const Allowance* tightest(const Allowances& allowances, std::string_view resource) {
     const Allowance* found = nullptr;
     for (const Allowance* allowance : allowances) {
-      const Amount* amount = allowance->max.find(resource);
-      if (amount != nullptr && (found == nullptr || *amount < *found->max.find(resource))) found = allowance;
+      const Amount* amount = find_value(allowance->max, resource);
+      if (amount != nullptr && (found == nullptr || *amount < *find_value(found->max, resource))) found = allowance;
     }
     return found;
   }

@@ -74,12 +74,12 @@ class ResourceCheck {
     int line;
   };
 
-  static int line_in(const WrittenMap& map, std::string_view resource) { return map.value.find(resource)->line; }
+  static int line_in(const WrittenMap& map, std::string_view resource) { return find_value(map.value, resource)->line; }
 
   void check_own_guarantee(const WrittenQueue& queue, std::string_view path, const ResourceMap& guaranteed,
                            const ResourceMap& max) {
     for (const auto& [resource, amount] : guaranteed) {
-      const Amount* most = max.find(resource);
+      const Amount* most = find_value(max, resource);
       if (most == nullptr || amount <= *most) continue;
       problems_.add(line_in(queue.resources.guaranteed, resource),
                     fmt::format("{} is guaranteed {} {}, but its max is {}.", path, format_amount(resource, amount),
@@ -113,7 +113,7 @@ class ResourceCheck {
                     fmt::format("Lower their guarantees, or raise this {}.", key));
       return false;
     };
-    if (const Amount* own = guaranteed.find(resource); own != nullptr && exceeds(*own)) {
+    if (const Amount* own = find_value(guaranteed, resource); own != nullptr && exceeds(*own)) {
       return report("guarantee", {*own, path, line_in(queue.resources.guaranteed, resource)});
     }
     const std::vector<Ceiling>& stack = ceilings_[resource];

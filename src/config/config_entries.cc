@@ -47,7 +47,7 @@ std::expected<ConfigEntries, ConfigurationError> merge_config_maps(const ConfigM
   append_entries(overrides, kOverridesConfigMap, strongest_first, error);
   append_entries(defaults, kDefaultsConfigMap, strongest_first, error);
   if (!error.message.empty()) return std::unexpected(std::move(error));
-  return ConfigEntries(std::move(strongest_first));
+  return sorted_map(std::move(strongest_first));
 }
 
 void add_problem(ConfigurationError& error, EntryProblem problem) {

@@ -19,7 +19,7 @@ StringMap extra_entries(const ConfigEntries& entries) {
   for (const auto& [key, entry] : entries) {
     if (!key.ends_with(".yaml")) extra.emplace_back(key, entry.value);
   }
-  return StringMap(std::move(extra));
+  return sorted_map(std::move(extra));
 }
 
 // The default queues admit everybody without a quota, which somebody who wrote a queue file does not expect.
@@ -45,7 +45,7 @@ std::expected<QueueFilePtr, ConfigurationError> load_queues(const ConfigEntries&
                                                             const Configuration* running,
                                                             std::vector<std::string>& warnings) {
   static const ConfigEntry absent;
-  const ConfigEntry& entry = entries.contains(key) ? *entries.find(key) : absent;
+  const ConfigEntry& entry = entries.contains(key) ? *find_value(entries, key) : absent;
   if (&entry == &absent) warn_of_unread_files(entries, key, warnings);
 
   const auto queues = load_queue_file(entry.value);

@@ -61,7 +61,7 @@ ResourceMap amounts_of(const WrittenMap& quantities) {
   for (const auto& [resource, text] : quantities.value) {
     if (const auto amount = parse_queue_quantity(resource, text.value)) amounts.emplace_back(resource, *amount);
   }
-  return ResourceMap(std::move(amounts));
+  return sorted_map(std::move(amounts));
 }
 
 bool check_quantities(const WrittenMap& quantities, std::string_view owner, Problems& problems) {

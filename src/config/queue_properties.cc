@@ -39,7 +39,7 @@ std::string handed_down(std::string_view name, const std::string& value) {
 
 QueueProperties parse_queue_properties(StringMap text) {
   const auto value_of = [&text](std::string_view name) {
-    const std::string* value = text.find(name);
+    const std::string* value = find_value(text, name);
     return value == nullptr ? std::string_view() : std::string_view(*value);
   };
   const QueueProperties defaults;
@@ -58,7 +58,7 @@ QueueProperties parse_queue_properties(StringMap text) {
 StringMap inherit_properties(const StringMap& parent, const StringMap& own) {
   std::vector<StringMap::value_type> entries(own.begin(), own.end());
   for (const auto& [name, value] : parent) entries.emplace_back(name, handed_down(name, value));
-  return StringMap(std::move(entries));
+  return sorted_map(std::move(entries));
 }
 
 }  // namespace alicorn

@@ -106,7 +106,7 @@ struct SettingsReader {
 
   template <typename Value>
   std::optional<Value> read(std::string_view key, const SettingType<Value>& type) {
-    const ConfigEntry* entry = entries.find(key);
+    const ConfigEntry* entry = find_value(entries, key);
     if (entry == nullptr) return std::nullopt;
     if (auto value = type.parse(entry->value)) return value;
     const ConfigProblem problem = {.cause = fmt::format("{} is not {}.", in_quotes(entry->value), type.noun),
@@ -130,7 +130,7 @@ struct SettingsReader {
     PlaceholderSettings placeholders = {.run_as_user = read(kPlaceholderUserKey, kIdSetting).value_or(0),
                                         .run_as_group = read(kPlaceholderGroupKey, kIdSetting).value_or(0),
                                         .fs_group = read(kPlaceholderFsGroupKey, kIdSetting).value_or(0)};
-    const ConfigEntry* image = entries.find(kPlaceholderImageKey);
+    const ConfigEntry* image = find_value(entries, kPlaceholderImageKey);
     // The API server refuses an image that is empty or has white space around it.
     if (image != nullptr && !trimmed(image->value).empty()) placeholders.image = trimmed(image->value);
     return placeholders;
@@ -139,7 +139,7 @@ struct SettingsReader {
   // YuniKorn's source and its manual spell the key differently. The source's spelling wins.
   std::optional<std::string> read_instance_type_label() const {
     for (const std::string_view key : {kInstanceTypeKey, kDocumentedInstanceTypeKey}) {
-      const ConfigEntry* entry = entries.find(key);
+      const ConfigEntry* entry = find_value(entries, key);
       if (entry != nullptr && !trimmed(entry->value).empty()) return std::string(trimmed(entry->value));
     }
     return std::nullopt;
@@ -167,7 +167,7 @@ struct SettingsReader {
       if (level) levels.emplace_back(key.substr(kPrefix.size(), key.size() - kPrefix.size() - kSuffix.size()), *level);
     }
     return {.overall = read("log.level", kLogLevelSetting).value_or(LogLevel::Info),
-            .by_subsystem = SortedMap(std::move(levels))};
+            .by_subsystem = sorted_map(std::move(levels))};
   }
 
   // Nothing acts on these, but a value that would stop YuniKorn is refused, so that going back stays possible.
@@ -189,8 +189,8 @@ std::expected<Settings, ConfigurationError> read_settings(const ConfigEntries& e
                                                           std::vector<std::string>& warnings) {
   SettingsReader reader{.entries = entries, .warnings = warnings};
   Settings settings;
-  if (const ConfigEntry* entry = entries.find(kClusterIdKey)) settings.cluster_id = entry->value;
-  if (const ConfigEntry* entry = entries.find(kPolicyGroupKey)) settings.policy_group = entry->value;
+  if (const ConfigEntry* entry = find_value(entries, kClusterIdKey)) settings.cluster_id = entry->value;
+  if (const ConfigEntry* entry = find_value(entries, kPolicyGroupKey)) settings.policy_group = entry->value;
   if (const auto on = reader.read(kHotRefreshKey, kSwitchSetting)) settings.hot_refresh = *on;
   if (const auto on = reader.read(kUniqueAppIdKey, kSwitchSetting)) settings.generate_unique_app_id = *on;
   if (const auto wait = reader.read(kVolumeBindTimeoutKey, kDurationSetting)) settings.volume_bind_timeout = *wait;

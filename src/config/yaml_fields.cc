@@ -117,7 +117,7 @@ WrittenMap YamlFields::texts_by_name(std::string_view key) const {
       default: report_type(entry, wanted_type(YamlKind::Scalar), problems_);
     }
   }
-  return {.value = SortedMap(std::move(texts)), .line = map->line};
+  return {.value = sorted_map(std::move(texts)), .line = map->line};
 }
 
 SortedMap<Written<double>> YamlFields::numbers_by_name(std::string_view key) const {
@@ -128,7 +128,7 @@ SortedMap<Written<double>> YamlFields::numbers_by_name(std::string_view key) con
     const YamlEntry* unless_null = entry.value->kind == YamlKind::Null ? nullptr : &entry;
     numbers.emplace_back(entry.key, converted(unless_null, as_number, kWantedNumber, problems_));
   }
-  return SortedMap(std::move(numbers));
+  return sorted_map(std::move(numbers));
 }
 
 const YamlNode* YamlFields::mapping(std::string_view key) const {

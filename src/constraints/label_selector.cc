@@ -7,7 +7,7 @@ namespace alicorn::constraints {
 
 bool matches(const LabelSelector& selector, const StringMap& labels) {
   return std::ranges::all_of(selector, [&](const Requirement& requirement) {
-    const std::string* value = labels.find(requirement.key);
+    const std::string* value = find_value(labels, requirement.key);
     const bool listed = value != nullptr && std::ranges::count(requirement.values, *value) != 0;
     switch (requirement.op) {
       case Operator::In: return listed;

@@ -5,16 +5,16 @@
 #include <algorithm>
 #include <vector>
 
-#include "constraints/occupant.h"
+#include "constraints/pod_constraints.h"
 
 namespace alicorn::constraints {
 
 // Things that pods take on their nodes, such as ports. `kItemsOf` gives a pod's, or null.
-template <typename Item, const std::vector<Item>* (*kItemsOf)(const Occupant&)>
+template <typename Item, const std::vector<Item>* (*kItemsOf)(const PodConstraints&)>
 class NodeItems {
  public:
   void apply(const Move& move) {
-    if (kItemsOf(*move.occupant) == nullptr) return;
+    if (kItemsOf(*move.constraints) == nullptr) return;
     Counts& items = by_node_[move.node];
     apply_to(items, move);
     if (items.empty()) by_node_.erase(move.node);
@@ -30,7 +30,7 @@ class NodeItems {
     if (!touches(trial, node)) return std::any_of(present.begin(), present.end(), passes);
     Counts supposed = present;
     for (const Move& move : trial) {
-      if (move.node == node && kItemsOf(*move.occupant) != nullptr) apply_to(supposed, move);
+      if (move.node == node && kItemsOf(*move.constraints) != nullptr) apply_to(supposed, move);
     }
     return std::any_of(supposed.begin(), supposed.end(), passes);
   }
@@ -39,7 +39,7 @@ class NodeItems {
   using Counts = absl::flat_hash_map<Item, int>;
 
   static void apply_to(Counts& items, const Move& move) {
-    for (const Item& item : *kItemsOf(*move.occupant)) {
+    for (const Item& item : *kItemsOf(*move.constraints)) {
       add_count(items, item, move.pods);
     }
   }

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "constraints/node_filters.h"
-#include "constraints/occupant.h"
-#include "constraints/peers/census.h"
+#include "constraints/peers/pod_label_index.h"
+#include "constraints/pod_constraints.h"
 #include "constraints/reason.h"
 
 namespace alicorn::constraints {
@@ -16,18 +16,18 @@ namespace alicorn::constraints {
 using WatchedVolume = Interned<CsiVolume, std::uint64_t>;
 
 // Holds on to the counts that a waiting pod needs, so that they are kept up to date from one search to the next.
-struct HeldTallies {
-  std::vector<Tally> affinity;
-  std::vector<Tally> anti_affinity;
-  std::vector<Tally> spread;
+struct WatchedCounters {
+  std::vector<DomainCounter> affinity;
+  std::vector<DomainCounter> anti_affinity;
+  std::vector<DomainCounter> spread;
   std::vector<WatchedVolume> volumes;
 
   bool arrivals_can_help() const { return !affinity.empty() || !spread.empty() || !volumes.empty(); }
   // Changes whenever a pod has arrived that could make room for this one. Anti-affinity only ever takes room away.
   std::uint64_t arrivals() const {
     std::uint64_t sum = 0;
-    for (const Tally& tally : affinity) sum += tally.attached().changes;
-    for (const Tally& tally : spread) sum += tally.attached().changes;
+    for (const DomainCounter& counter : affinity) sum += counter.attached().changes;
+    for (const DomainCounter& counter : spread) sum += counter.attached().changes;
     for (const WatchedVolume& volume : volumes) sum += volume.attached();
     return sum;
   }
@@ -36,8 +36,8 @@ struct HeldTallies {
 // A pod that looks for a node.
 struct Candidate {
   const NodeFilter& filter;
-  const Occupant& occupant;
-  HeldTallies& tallies;
+  const PodConstraints& constraints;
+  WatchedCounters& counters;
 };
 
 // What a rule returns once it has done the work that does not depend on the node. It is empty if the rule has nothing

@@ -15,17 +15,17 @@ bool PodChecks::add(NodeCheck rule) {
   return true;
 }
 
-Occupant Rules::occupant_of(const PodSpec& pod) {
-  PeerRules rules = census_.rules_of(pod);  // First, since they may add to the labels that a profile has.
-  return {.profile = census_.profile_of(pod),
+PodConstraints Rules::constraints_of(const PodSpec& pod) {
+  PeerRules rules = pod_labels_.rules_of(pod);  // First, since they may add to the labels that a profile has.
+  return {.profile = pod_labels_.profile_of(pod),
           .rules = std::move(rules),
           .volumes = pod.volumes == VolumeNeeds() ? Interned<VolumeNeeds>() : volumes_.intern(*pod.volumes)};
 }
 
 void Rules::apply(const Move& move) {
-  census_.apply(move);
+  pod_labels_.apply(move);
   host_ports_.apply(move);
-  if (!move.occupant->volumes) return;
+  if (!move.constraints->volumes) return;
   restrictions_.apply(move);
   attach_limits_.apply(move);
 }
@@ -34,8 +34,8 @@ void Rules::apply(const Move& move) {
 std::expected<PodChecks, ClaimFault> Rules::prepare(const Candidate& pod, const Trial& trial) {
   PodChecks checks;
   checks.add(host_ports_.prepare(pod, trial));
-  if (pod.occupant.volumes) {
-    const VolumeNeeds& needs = *pod.occupant.volumes;
+  if (pod.constraints.volumes) {
+    const VolumeNeeds& needs = *pod.constraints.volumes;
     if (std::optional<ClaimFault> fault = find_claim_fault(needs, storage_)) return std::unexpected(std::move(*fault));
     checks.add(restrictions_.prepare(needs, storage_, trial));
     checks.add(attach_limits_.prepare(pod, trial));
@@ -48,15 +48,15 @@ std::expected<PodChecks, ClaimFault> Rules::prepare(const Candidate& pod, const 
     checks.add(prepare_volume_zone(needs, storage_, filters_));
     checks.context_.storage = storage_.changes() + restrictions_.departures();
   }
-  const bool spreads = checks.add(prepare_topology_spread(pod, census_, trial));
-  const bool has_affinity = checks.add(prepare_pod_affinity(pod, census_, trial));
-  if (spreads || has_affinity) checks.context_.peers = census_.changes();
-  checks.context_.arrivals = pod.tallies.arrivals();
+  const bool spreads = checks.add(prepare_topology_spread(pod, pod_labels_, trial));
+  const bool has_affinity = checks.add(prepare_pod_affinity(pod, pod_labels_, trial));
+  if (spreads || has_affinity) checks.context_.peers = pod_labels_.changes();
+  checks.context_.arrivals = pod.counters.arrivals();
   checks.filter_ = &filters_.evaluate(pod.filter);
   return checks;
 }
 
-std::vector<VolumeChoice> Rules::choose_volumes(const Occupant& pod, NodeId node) const {
+std::vector<VolumeChoice> Rules::choose_volumes(const PodConstraints& pod, NodeId node) const {
   return pod.volumes ? VolumeBinding(*pod.volumes, storage_, filters_).choose(node).value()
                      : std::vector<VolumeChoice>();
 }

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "constraints/node_filters.h"
-#include "constraints/peers/census.h"
 #include "constraints/peers/host_ports.h"
+#include "constraints/peers/pod_label_index.h"
 #include "constraints/rule.h"
 #include "constraints/volumes/attach_limits.h"
 #include "constraints/volumes/storage.h"
@@ -56,26 +56,26 @@ class PodChecks {
 class Rules {
  public:
   explicit Rules(const Namespaces& namespaces)
-      : census_(filters_, namespaces), restrictions_(filters_), attach_limits_(storage_, filters_) {}
+      : pod_labels_(filters_, namespaces), restrictions_(filters_), attach_limits_(storage_, filters_) {}
 
   NodeFilters& filters() { return filters_; }
-  Census& census() { return census_; }
+  PodLabelIndex& pod_labels() { return pod_labels_; }
   Storage& storage() { return storage_; }
-  std::size_t interned_count() const { return filters_.size() + census_.interned_count() + volumes_.size(); }
+  std::size_t interned_count() const { return filters_.size() + pod_labels_.interned_count() + volumes_.size(); }
 
-  Occupant occupant_of(const PodSpec& pod);
+  PodConstraints constraints_of(const PodSpec& pod);
   void apply(const Move& move);
-  // Grows whenever any waiting pod's HeldTallies::arrivals does.
-  std::uint64_t arrivals() const { return census_.changes() + attach_limits_.arrivals(); }
+  // Grows whenever any waiting pod's WatchedCounters::arrivals does.
+  std::uint64_t arrivals() const { return pod_labels_.changes() + attach_limits_.arrivals(); }
 
   // The trial must outlive the result.
   std::expected<PodChecks, ClaimFault> prepare(const Candidate& pod, const Trial& trial);
   // For a node that the checks accept.
-  std::vector<VolumeChoice> choose_volumes(const Occupant& pod, NodeId node) const;
+  std::vector<VolumeChoice> choose_volumes(const PodConstraints& pod, NodeId node) const;
 
  private:
   NodeFilters filters_;
-  Census census_;
+  PodLabelIndex pod_labels_;
   HostPorts host_ports_;
   Interner<VolumeNeeds> volumes_;
   Storage storage_;

@@ -71,10 +71,10 @@ EngineLoop::ViewPtr EngineLoop::ask_for_view(ViewScope scope,
   return view;
 }
 
-Present EngineLoop::recall() {
-  Present present;
-  ask(Cost::Costly, [&] { present = engine_.recall(); });
-  return present;
+Snapshot EngineLoop::snapshot() {
+  Snapshot snapshot;
+  ask(Cost::Costly, [&] { snapshot = engine_.snapshot(); });
+  return snapshot;
 }
 
 std::optional<PodExplanation> EngineLoop::explain_pod(const std::string& namespace_name, const std::string& name) {

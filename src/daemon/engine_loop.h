@@ -48,7 +48,7 @@ class EngineLoop {
   // but the smaller views are costly, and wait their turn while the engine is busy. A new view also waits while
   // http::kMostViews older ones of its scope are held.
   std::shared_ptr<const ClusterView> view(ViewScope scope);
-  Present recall();
+  Snapshot snapshot();
   std::optional<PodExplanation> explain_pod(const std::string& namespace_name, const std::string& name);
   std::optional<ApplicationExplanation> explain_application(const std::string& id);
   std::optional<std::vector<std::string>> audit();

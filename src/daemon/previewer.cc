@@ -11,11 +11,11 @@ std::optional<ChangePlan> Previewer::plan(const std::shared_ptr<const Configurat
   constexpr int kNicest = 19;
   const std::unique_lock lock(busy_, std::try_to_lock);
   if (!lock) return std::nullopt;
-  const Present present = loop_.recall();
-  if (!present.configuration) return std::nullopt;
+  const Snapshot snapshot = loop_.snapshot();
+  if (!snapshot.configuration) return std::nullopt;
   return thread_.run([&] {
     setpriority(PRIO_PROCESS, gettid(), kNicest);
-    return plan::make_plan(present, proposed);
+    return plan::make_plan(snapshot, proposed);
   });
 }
 

@@ -23,13 +23,13 @@ std::string spell(const Resources& resources) {
 struct Recount {
   Resources used;
   Resources pending;  // For a node, what foreign pods occupy is counted here.
-  Resources claimed;
+  Resources nominated;
   Resources reserved;
   Resources leaving;
-  Resources pinned;
+  Resources never_ending;
   Priorities priorities;
   std::size_t pods = 0;
-  std::size_t claims = 0;
+  std::size_t nominations = 0;
   std::size_t reservations = 0;
   std::uint64_t running = 0;
   std::uint64_t applications = 0;
@@ -39,18 +39,18 @@ class Auditor {
  public:
   explicit Auditor(State& state) : state_(state) {}
 
-  std::vector<std::string> run(const Backlog& backlog, const NodeFinder& finder, const Vocabulary& vocabulary) {
+  std::vector<std::string> run(const Backlog& backlog, const NodeIndex& index, const InternTables& tables) {
     state_.pods().for_each([&](const Pod& pod) { count_pod(pod); });
     for (const Application* application : state_.applications().by_id()) check_application(*application);
     check_queue(state_.queues().root());
     check_nodes();
     same("the backlog", "classes", backlog.class_count(), classes_.size());
     same("the backlog", "reservers", backlog.reservers().size(),
-         state_.claims().holders(ClaimKind::Reservation).size());
-    same("the engine", "sizes", vocabulary.sizes.size(), sizes_.size());
-    same("the engine", "shapes", finder.shape_count(), shapes_.size());
+         state_.nominations().holders(NominationKind::Reservation).size());
+    same("the engine", "sizes", tables.sizes.size(), sizes_.size());
+    same("the engine", "shapes", index.shape_count(), shapes_.size());
     rule_parts_.erase(nullptr);
-    same("the engine", "filters, profiles, peer rules and volume lists", vocabulary.rules.interned_count(),
+    same("the engine", "filters, profiles, peer rules and volume lists", tables.rules.interned_count(),
          rule_parts_.size());
     std::ranges::sort(faults_);
     return std::move(faults_);
@@ -61,59 +61,61 @@ class Auditor {
     const std::string& name = pod.spec->name;
     expect(pod.size->to_map() == pod.spec->requests, name, "has a size other than its requests");
     expect(!pod.assumed || pod.node != nullptr, name, "is assumed on no node");
-    expect((pod.lane != nullptr) == pod.wants_node(), name, "is waiting outside the backlog, or in it without waiting");
+    expect((pod.pod_set != nullptr) == pod.wants_node(), name,
+           "is waiting outside the backlog, or in it without waiting");
     sizes_.insert(&*pod.size);
-    const auto& [profile, rules, volumes] = pod.occupant;
+    const auto& [profile, rules, volumes] = pod.constraints;
     rule_parts_.insert({&*profile, rules ? &*rules : nullptr, volumes ? &*volumes : nullptr});
-    if (pod.lane != nullptr) count_lane(*pod.lane, pod);
+    if (pod.pod_set != nullptr) count_pod_set(*pod.pod_set, pod);
     if (pod.node != nullptr) {
       expect(pod.node->pods.contains(pod), name, "is missing from its node");
       Recount& node = recounts_[pod.node];
       (pod.spec->ours ? node.used : node.pending) += *pod.size;
       if (pod.frees_room()) node.leaving += *pod.size;
-      if (is_pinned(pod)) node.pinned += *pod.size;
+      if (never_ends(pod)) node.never_ending += *pod.size;
       ++node.pods;
     }
-    if (pod.claim) count_claim(pod);
-    expect(pod.exit != Exit::Replaced || pod.awaited_by != nullptr || pod.application == nullptr, name,
+    if (pod.nomination) count_nomination(pod);
+    expect(pod.deletion != DeletionReason::Replaced || pod.awaited_by != nullptr || pod.application == nullptr, name,
            "is replaced by nobody");
     expect(pod.awaited_by == nullptr || std::ranges::count(pod.awaited_by->victims, &pod) == 1, name,
            "is missing from the claim that awaits it");
     if (pod.application != nullptr) count_member(pod);
   }
 
-  void count_claim(const Pod& pod) {
-    const Claim& claim = *pod.claim;
+  void count_nomination(const Pod& pod) {
+    const Nomination& nomination = *pod.nomination;
     const std::string& name = pod.spec->name;
-    expect(pod.wants_node() && claim.node->known(), name, "has a claim without waiting, or on an unknown node");
-    expect(std::ranges::count(claim.node->claimants, &pod) == 1, name, "is missing from the node that it claims");
-    for (const Pod* victim : claim.victims) {
-      expect(victim->awaited_by == &claim && victim->exit != Exit::None, victim->spec->name, "is awaited, but stays");
+    expect(pod.wants_node() && nomination.node->known(), name, "has a claim without waiting, or on an unknown node");
+    expect(std::ranges::count(nomination.node->nominees, &pod) == 1, name, "is missing from the node that it claims");
+    for (const Pod* victim : nomination.victims) {
+      expect(victim->awaited_by == &nomination && victim->deletion != DeletionReason::None, victim->spec->name,
+             "is awaited, but stays");
       expect(victim->application != nullptr && victim->node != nullptr, victim->spec->name,
              "is a victim without an allocation");
     }
-    Recount& node = recounts_[claim.node];
-    ++node.claims;
-    ++recounts_[pod.application].claims;
-    if (claim.holds_room) node.claimed += *pod.size;
-    if (claim.kind == ClaimKind::Preemption) recounts_[pod.application].claimed += *pod.size;
-    if (claim.kind != ClaimKind::Reservation) return;
+    Recount& node = recounts_[nomination.node];
+    ++node.nominations;
+    ++recounts_[pod.application].nominations;
+    if (nomination.holds_room) node.nominated += *pod.size;
+    if (nomination.kind == NominationKind::Preemption) recounts_[pod.application].nominated += *pod.size;
+    if (nomination.kind != NominationKind::Reservation) return;
     recounts_[pod.application].reserved += *pod.size;
     ++node.reservations;
-    expect(pod.trusted_daemon || claim.node->reservations == 1, name, "shares a reserved node");
+    expect(pod.trusted_daemon || nomination.node->reservations == 1, name, "shares a reserved node");
   }
 
-  void count_lane(const Lane& lane, const Pod& pod) {
-    const ClassKey& key = *lane.pod_class;
+  void count_pod_set(const PodSet& pod_set, const Pod& pod) {
+    const ClassKey& key = *pod_set.pod_class;
     const Application& application = *pod.application;
     expect(key.queue == application.queue && key.user == accounts::limited_user(application) &&
                key.group == application.group_account && key.slot_need == application.slot_need() &&
                key.priority == pod.spec->priority && key.shape->size == pod.size &&
-               key.shape->occupant == pod.occupant && key.shape->passes_reservations == pod.trusted_daemon &&
+               key.shape->constraints == pod.constraints && key.shape->passes_reservations == pod.trusted_daemon &&
                *key.shape->filter == pod.spec->node_filter && key.gang == application.gang.get() &&
-               key.task_group == pod.group && (key.claimant != nullptr) == (pod.claim != nullptr),
+               key.task_group == pod.group && (key.nominee != nullptr) == (pod.nomination != nullptr),
            pod.spec->name, "is in the wrong class");
-    expect(lane.contender->key == sort_key(application), application.id, "is sorted by a stale key");
+    expect(pod_set.owner->key == sort_key(application), application.id, "is sorted by a stale key");
     classes_.insert(&key);
     shapes_.insert(&*key.shape);
     rule_parts_.insert(&*key.shape->filter);
@@ -138,10 +140,10 @@ class Auditor {
     same(application.id, "pods", application.pods.size(), recount.pods);
     expect(application.priorities == recount.priorities, application.id, "has the wrong priorities");
     expect(application.queue->applications.contains(application), application.id, "is missing from its queue");
-    same(application.id, "claims", application.claims, recount.claims);
+    same(application.id, "claims", application.nominations, recount.nominations);
     const bool ending =
         application.state == ApplicationState::Completing || application.state == ApplicationState::Failing;
-    const bool holds_room = !recount.used.empty() || recount.claims != 0;
+    const bool holds_room = !recount.used.empty() || recount.nominations != 0;
     expect(ending != application.has_real_pods(), application.id, "is ending with real pods, or goes on without any");
     expect(application.holds_slot == (application.keeps_slot_without_room() || (holds_room && !ending)), application.id,
            "wrongly holds a slot, or none");
@@ -163,7 +165,7 @@ class Auditor {
       if (pod->node != nullptr) counted.used += *pod->size;
       if (pod->is_leaving()) continue;
       ++recounts_[pod->group].running;
-      counted.holding += pod->node != nullptr || pod->claim ? 1 : 0;
+      counted.holding += pod->node != nullptr || pod->nomination ? 1 : 0;
       counted.unconfirmed += pod->assumed ? 1 : 0;
       expect((pod->node != nullptr ? pod->group->placed : pod->group->waiting).contains(pod), pod->spec->name,
              "is missing from its task group");
@@ -181,17 +183,17 @@ class Auditor {
     }
   }
 
-  void check_ledger(std::string_view title, const Ledger& ledger, const Recount& recount) {
-    same(title, "usage", ledger.used, recount.used);
-    same(title, "claims", ledger.claimed, recount.claimed);
-    same(title, "reservations", ledger.reserved, recount.reserved);
-    same(title, "running applications", ledger.running, recount.running);
+  void check_quota_usage(std::string_view title, const QuotaUsage& quota, const Recount& recount) {
+    same(title, "usage", quota.used, recount.used);
+    same(title, "claims", quota.nominated, recount.nominated);
+    same(title, "reservations", quota.reserved, recount.reserved);
+    same(title, "running applications", quota.running, recount.running);
   }
 
   static void add(Recount& sum, const Recount& application, bool running) {
     sum.used += application.used;
     sum.pending += application.pending;
-    sum.claimed += application.claimed;
+    sum.nominated += application.nominated;
     sum.reserved += application.reserved;
     sum.leaving += application.leaving;
     sum.running += running ? 1 : 0;
@@ -204,7 +206,7 @@ class Auditor {
       check_queue(*child);
       if (child->priority) recount.priorities.add(*child->priority);
     }
-    check_ledger(queue.path, queue, recount);
+    check_quota_usage(queue.path, queue, recount);
     same(queue.path, "leaving pods", queue.leaving, recount.leaving);
     same(queue.path, "demand", queue.pending, recount.pending);
     expect(queue.priorities == recount.priorities, queue.path, "has the wrong priorities");
@@ -213,7 +215,7 @@ class Auditor {
     expect(wanted || recount.applications != 0, queue.path, "should have been removed");
     for (const auto& [key, account] : queue.accounts) {
       const std::string title = account.name + " in " + queue.path;
-      check_ledger(title, account, recounts_[&account]);
+      check_quota_usage(title, account, recounts_[&account]);
       same(title, "applications", account.applications, recounts_[&account].applications);
     }
   }
@@ -226,11 +228,11 @@ class Auditor {
       free += node->capacity;
       free -= recount.used;
       free -= recount.pending;
-      free -= recount.claimed;
-      same(node->name, "claimed", node->claimed, recount.claimed);
+      free -= recount.nominated;
+      same(node->name, "claimed", node->nominated, recount.nominated);
       same(node->name, "leaving", node->leaving, recount.leaving);
-      same(node->name, "pinned", node->pinned, recount.pinned);
-      same(node->name, "claims", node->claimants.size(), recount.claims);
+      same(node->name, "pinned", node->never_ending, recount.never_ending);
+      same(node->name, "claims", node->nominees.size(), recount.nominations);
       same(node->name, "reservations", node->reservations, recount.reservations);
       same(node->name, "allocated", node->allocated, recount.used);
       same(node->name, "occupied", node->occupied, recount.pending);
@@ -263,9 +265,9 @@ class Auditor {
 
 }  // namespace
 
-std::vector<std::string> audit(State& state, const Backlog& backlog, const NodeFinder& finder,
-                               const Vocabulary& vocabulary) {
-  return Auditor(state).run(backlog, finder, vocabulary);
+std::vector<std::string> audit(State& state, const Backlog& backlog, const NodeIndex& index,
+                               const InternTables& tables) {
+  return Auditor(state).run(backlog, index, tables);
 }
 
 }  // namespace alicorn::engine

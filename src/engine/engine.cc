@@ -3,27 +3,27 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/admission/intake.h"
+#include "engine/admission/admitter.h"
 #include "engine/audit.h"
-#include "engine/explain/demand.h"
-#include "engine/explain/recall.h"
-#include "engine/explain/view_builder.h"
 #include "engine/observer.h"
 #include "engine/pass.h"
+#include "engine/report/demand.h"
+#include "engine/report/snapshot.h"
+#include "engine/report/view_builder.h"
 
 namespace alicorn {
 
 // Wires the parts together and gives each its turn. It decides nothing itself.
 class Engine::Parts {
  public:
-  Parts(Probe* probe, WaitNotices notices) : probe_(probe), notices_(notices) {}
+  Parts(Probe* probe, WaitStatuses statuses) : probe_(probe), wait_statuses_(statuses) {}
 
   void observe(std::span<const Fact> facts) {
     take_report();
     for (const Fact& fact : facts) std::visit([this](const auto& f) { apply(f); }, fact);
     if (!ready()) return;
     state_.refresh_profiles();
-    state_.claims().expire();
+    state_.nominations().expire();
     admit();
     if (state_.applications().expire(state_.now())) admit();
     binder_.retry_due();
@@ -34,9 +34,9 @@ class Engine::Parts {
       std::erase_if(out_, is_event);
       if (ready()) wake_at(next_admission());
     } else if (ready()) {
-      const bool yielded = !intake_.recovering() && schedule() == engine::Pass::End::Yielded;
+      const bool yielded = !admitter_.recovering() && schedule() == engine::Pass::End::Yielded;
       if (!yielded && next_survey() <= state_.now()) survey();
-      if (announcer_.next_due() <= state_.now()) announce();
+      if (wait_events_.next_due() <= state_.now()) post_wait_events();
       evictor_.send_due();
       placeholders_.send_due();
       statuses_.send_due();
@@ -47,24 +47,24 @@ class Engine::Parts {
 
   Report take_report() { return std::exchange(state_.journal().report(), {}); }
 
-  engine::Explainer explainer() { return {state_, backlog_, judge_, finder_, binder_.volumes()}; }
+  engine::Explainer explainer() { return {state_, backlog_, planner_, index_, binder_.volumes()}; }
 
   ClusterView view(ViewScope scope) {
-    ClusterView view = engine::build_view(state_, backlog_, judge_, finder_, binder_.volumes(), scope);
+    ClusterView view = engine::build_view(state_, backlog_, planner_, index_, binder_.volumes(), scope);
     view.started = started_;
     view.now = state_.now();
     view.synced = ready();
     return view;
   }
 
-  Present recall() { return engine::recall(state_); }
+  Snapshot snapshot() { return engine::snapshot(state_); }
 
-  std::vector<std::string> audit() { return engine::audit(state_, backlog_, finder_, vocabulary_); }
+  std::vector<std::string> audit() { return engine::audit(state_, backlog_, index_, tables_); }
 
   void forget_refusals() {
     for (engine::ClassState* pod_class : backlog_.refused()) {
-      pod_class->first_lane().pod_class->shape.attached() = {};
-      backlog_.failed_search_of(pod_class->first_lane().pod_class) = {};
+      pod_class->first_pod_set().pod_class->shape.attached() = {};
+      backlog_.failed_search_of(pod_class->first_pod_set().pod_class) = {};
       backlog_.reopen(*pod_class);
     }
   }
@@ -77,7 +77,7 @@ class Engine::Parts {
   bool ready() const { return state_.configuration() && observer_.synced(); }
 
   void admit() {
-    intake_.run();
+    admitter_.run();
     gangs_.review_due();
   }
 
@@ -94,9 +94,9 @@ class Engine::Parts {
 
   void apply(const ConfigurationChanged& fact) {
     state_.configure(fact.configuration);
-    finder_.set_policy(state_.partition().node_sort, vocabulary_.resources);
+    index_.set_policy(state_.partition().node_sort, tables_.resources);
     quotas_.reconfigure();
-    intake_.reconsider_deferred();
+    admitter_.reconsider_deferred();
   }
 
   void apply(const StandingBy& /*fact*/) { state_.set_standing_by(true); }
@@ -104,8 +104,8 @@ class Engine::Parts {
   void apply(const TakingOver& /*fact*/) {
     state_.set_standing_by(false);
     for (const Source source : kSources) observer_.apply(ListStarted{source});
-    intake_.reconsider_deferred();
-    intake_.recover_again();
+    admitter_.reconsider_deferred();
+    admitter_.recover_again();
     gangs_.make_all_due();
   }
 
@@ -116,7 +116,7 @@ class Engine::Parts {
     if (placeholders_.awaits(fact.id)) placeholders_.write_ended(fact);
   }
 
-  void apply(const GroupsLookedUp& fact) { intake_.apply(fact); }
+  void apply(const GroupsLookedUp& fact) { admitter_.apply(fact); }
 
   void apply(const auto& fact_about_objects) { observer_.apply(fact_about_objects); }
 
@@ -124,62 +124,62 @@ class Engine::Parts {
     if (when != kNever) out_.emplace_back(WakeAt{std::max(when, state_.now())});
   }
 
-  Instant next_admission() { return std::min(intake_.next_deadline(), state_.applications().next_expiry()); }
+  Instant next_admission() { return std::min(admitter_.next_deadline(), state_.applications().next_expiry()); }
 
   Instant next_deadline() {
     return std::min({next_admission(), binder_.next_retry(), statuses_.next_due(), evictor_.next_due(),
-                     state_.claims().next_expiry(), backlog_.next_due(), quotas_.next_deadline(), announcer_.next_due(),
-                     next_survey()});
+                     state_.nominations().next_expiry(), backlog_.next_due(), quotas_.next_deadline(),
+                     wait_events_.next_due(), next_survey()});
   }
 
   // A refusal is a change too: it can come later than the change that caused it, once the bind window has room.
   std::uint64_t changes() const { return state_.changes() + backlog_.refusals_made(); }
 
   Instant next_survey() const {
-    if (notices_ == WaitNotices::Omitted) return kNever;
+    if (wait_statuses_ == WaitStatuses::Omitted) return kNever;
     return backlog_.any_refused() && changes() != changes_surveyed_ ? survey_allowed_at_ : kNever;
   }
 
   void survey() {
     const engine::Demand demand = engine::survey_demand(state_.queues().root(), backlog_);
-    for (const auto& [pod, notice] : demand.new_notices) statuses_.set_notice(*pod, notice);
-    announcer_.survey(demand.pods);
+    for (const auto& [pod, condition] : demand.new_conditions) statuses_.set_condition(*pod, condition);
+    wait_events_.survey(demand.pods);
     const auto pods = static_cast<Duration::rep>(demand.pods.size());
     survey_allowed_at_ = state_.now() + std::max(kSurveyInterval, pods * kPausePerSurveyedPod);
     changes_surveyed_ = changes();
   }
 
-  void announce() {
+  void post_wait_events() {
     engine::Explainer explanations = explainer();
-    announcer_.post_due(explanations);
+    wait_events_.post_due(explanations);
   }
 
   Probe* probe_;
-  WaitNotices notices_;
+  WaitStatuses wait_statuses_;
   Effects out_;
-  engine::Vocabulary vocabulary_;
-  engine::NodeFinder finder_{vocabulary_.rules};
-  engine::Backlog backlog_{finder_};
-  engine::State state_{vocabulary_, backlog_, finder_};
+  engine::InternTables tables_;
+  engine::NodeIndex index_{tables_.rules};
+  engine::Backlog backlog_{index_};
+  engine::State state_{tables_, backlog_, index_};
   engine::WriteIds write_ids_;
   engine::Binder binder_{state_, write_ids_, out_};
   engine::StatusWriter statuses_{state_, write_ids_, out_};
   engine::Evictor evictor_{state_, write_ids_, out_};
   engine::PlaceholderWriter placeholders_{state_, write_ids_, out_};
-  engine::GangKeeper gangs_{state_, placeholders_, evictor_, statuses_, out_};
-  engine::Intake intake_{state_, statuses_, gangs_, evictor_, out_};
-  engine::Announcer announcer_{state_, backlog_, out_};
-  engine::Observer observer_{state_, intake_, binder_, statuses_, evictor_, announcer_, out_};
-  engine::Judge judge_{state_, backlog_, finder_, probe_};
+  engine::GangController gangs_{state_, placeholders_, evictor_, statuses_, out_};
+  engine::Admitter admitter_{state_, statuses_, gangs_, evictor_, out_};
+  engine::WaitEvents wait_events_{state_, backlog_, out_};
+  engine::Observer observer_{state_, admitter_, binder_, statuses_, evictor_, wait_events_, out_};
+  engine::Planner planner_{state_, backlog_, index_, probe_};
   engine::QuotaEnforcer quotas_{state_};
-  engine::Committer committer_{state_, binder_, evictor_, announcer_, out_};
-  engine::Pass pass_{state_, backlog_, finder_.changes(), judge_, committer_, binder_, probe_};
+  engine::Committer committer_{state_, binder_, evictor_, wait_events_, out_};
+  engine::Pass pass_{state_, backlog_, index_.changes(), planner_, committer_, binder_, probe_};
   Instant started_;
   Instant survey_allowed_at_;
   std::uint64_t changes_surveyed_ = 0;
 };
 
-Engine::Engine(Probe* probe, WaitNotices notices) : parts_(std::make_unique<Parts>(probe, notices)) {}
+Engine::Engine(Probe* probe, WaitStatuses statuses) : parts_(std::make_unique<Parts>(probe, statuses)) {}
 Engine::Engine(Engine&&) noexcept = default;
 Engine& Engine::operator=(Engine&&) noexcept = default;
 Engine::~Engine() = default;
@@ -200,7 +200,7 @@ std::optional<ApplicationExplanation> Engine::explain_application(const std::str
 
 ClusterView Engine::view(ViewScope scope) const { return parts_->view(scope); }
 
-Present Engine::recall() const { return parts_->recall(); }
+Snapshot Engine::snapshot() const { return parts_->snapshot(); }
 
 std::vector<std::string> Engine::audit() const { return parts_->audit(); }
 

@@ -10,22 +10,22 @@
 #include "model/effects.h"
 #include "model/explanation.h"
 #include "model/facts.h"
-#include "model/present.h"
 #include "model/probe.h"
 #include "model/report.h"
+#include "model/snapshot.h"
 #include "model/view.h"
 
 namespace alicorn {
 
 // Whether waiting pods get the conditions and events that say why. No decision depends on them, and they take a walk
 // over all such pods in every second with a change: too much where months pass in seconds.
-enum class WaitNotices : std::uint8_t { Posted, Omitted };
+enum class WaitStatuses : std::uint8_t { Posted, Omitted };
 
 // The scheduler as a function: the same facts in the same batches give the same effects.
 class Engine {
  public:
   // The probe, if any, must outlive it.
-  explicit Engine(Probe* probe = nullptr, WaitNotices notices = WaitNotices::Posted);
+  explicit Engine(Probe* probe = nullptr, WaitStatuses statuses = WaitStatuses::Posted);
   Engine(Engine&&) noexcept;
   Engine& operator=(Engine&&) noexcept;
   ~Engine();
@@ -46,7 +46,7 @@ class Engine {
   ClusterView view(ViewScope scope) const;
 
   // The objects that it knows, for another engine to take in. It copies only pointers.
-  Present recall() const;
+  Snapshot snapshot() const;
 
   // From the refusal that the pass remembers. Unset for a name that the engine does not know. Either costs about as
   // much as a full view at worst.

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "engine/explain/waits.h"
-#include "engine/writes/events.h"
+#include "engine/commit/events.h"
+#include "engine/report/waits.h"
 
 namespace alicorn::engine {
 namespace {
@@ -24,13 +24,13 @@ PodSpecPtr with_first_role(const PodSpecPtr& next, const Membership& first) {
   return copy;
 }
 
-bool is_protection(Source source) { return source == Source::PriorityClasses || source == Source::DisruptionBudgets; }
+bool orders_victims(Source source) { return source == Source::PriorityClasses || source == Source::DisruptionBudgets; }
 
 }  // namespace
 
 bool Observer::synced() const {
   return std::ranges::all_of(kSources, [&](Source source) {
-    return source == Source::SparkJobs || is_protection(source) ||
+    return source == Source::SparkJobs || orders_victims(source) ||
            listings_.at(static_cast<std::size_t>(source)).complete;
   });
 }
@@ -39,7 +39,7 @@ void Observer::apply(const ListStarted& fact) {
   listing(fact.source) = {.number = listing(fact.source).number + 1};
   if (fact.source == Source::Namespaces) state_.namespaces().list_started();
   if (is_storage(fact.source)) state_.rules().storage().list_started(fact.source);
-  if (is_protection(fact.source)) state_.protections().list_started(fact.source);
+  if (orders_victims(fact.source)) state_.disruption_budgets().list_started(fact.source);
   if (fact.source == Source::SparkJobs) state_.applications().spark_jobs().list_started();
 }
 
@@ -55,7 +55,7 @@ void Observer::apply(const Synced& fact) {
     case Source::SparkJobs: state_.applications().spark_jobs().list_ended(); break;
     case Source::PriorityClasses:
     case Source::DisruptionBudgets:
-      state_.protections().list_ended(fact.source);
+      state_.disruption_budgets().list_ended(fact.source);
       state_.note_relief();
       break;
     default:
@@ -72,7 +72,7 @@ void Observer::apply(const NamespaceSeen& fact) {
   if (before && before->uid != space.uid) {
     state_.applications().end_idle_in([&](const std::string& name) { return name == space.name; }, state_.now());
   }
-  intake_.reconsider_deferred();
+  admitter_.reconsider_deferred();
   if (!before || before->labels != space.labels) namespace_labels_changed();
   if (before && before->quota != space.quota) state_.apply_namespace_quota(space);
   if (before && before->warnings == space.warnings) return;
@@ -97,7 +97,7 @@ void Observer::namespaces_may_have_gone() {
 }
 
 void Observer::namespace_labels_changed() {
-  state_.rules().census().namespaces_changed();
+  state_.rules().pod_labels().namespaces_changed();
   state_.note_relief();
 }
 
@@ -105,10 +105,10 @@ void Observer::apply(const NodeSeen& fact) {
   Node& node = state_.nodes().named(fact.spec->name);
   node.last_list = listing(Source::Nodes).number;
   if (node.known() && *node.spec == *fact.spec) return;
-  if (!node.known()) tell_of_node(*fact.spec, /*has_come=*/true, state_, out_);
+  if (!node.known()) post_node_events(*fact.spec, /*has_come=*/true, state_, out_);
   state_.set_node(node, fact.spec);
   if (resources_.add_names_of(*fact.spec)) count_requests_again();
-  for (Pod* pod : node.pods) intake_.consider(*pod);
+  for (Pod* pod : node.pods) admitter_.consider(*pod);
 }
 
 void Observer::count_requests_again() {
@@ -147,10 +147,10 @@ void Observer::remove(Node& node) {
     } else if (pod->application != nullptr) {
       state_.leave(*pod);
       // Were it spared later, it would belong to no gang, and nothing would ever delete it.
-      if (pod->is_placeholder() && pod->exit == Exit::Preempted) evictor_.release(*pod);
+      if (pod->is_placeholder() && pod->deletion == DeletionReason::Preempted) evictor_.release(*pod);
     }
   }
-  tell_of_node(*node.spec, /*has_come=*/false, state_, out_);
+  post_node_events(*node.spec, /*has_come=*/false, state_, out_);
   state_.set_node(node, nullptr);
 }
 
@@ -174,7 +174,7 @@ void Observer::apply(const PodSeen& fact) {
     pod->kept_names = {};
   }
   statuses_.review(*pod);
-  intake_.consider(*pod);
+  admitter_.consider(*pod);
 }
 
 Pod& Observer::add(const PodSpecPtr& spec) {
@@ -206,7 +206,7 @@ void Observer::follow_binding(Pod& pod) {
   statuses_.forget(pod);
   Node& node = state_.nodes().named(pod.spec->node_name);
   if (!node.known() && pod.application != nullptr) state_.leave(pod);
-  if (pod.application != nullptr) intake_.expect_bound_pod(*pod.application);
+  if (pod.application != nullptr) admitter_.expect_bound_pod(*pod.application);
   state_.move(pod, &node, pod.spec->bound_at);
   if (pod.application != nullptr) state_.note_relief();  // Its queue may now be over its guarantee.
 }
@@ -231,8 +231,8 @@ void Observer::remove(Pod& pod) {
   binder_.forget(pod);
   statuses_.forget(pod);
   evictor_.forget(pod);
-  announcer_.forget(pod);
-  intake_.forget(pod);
+  wait_events_.forget(pod);
+  admitter_.forget(pod);
   partly_counted_.erase(pod.serial);
   state_.remove_pod(pod);
 }

@@ -5,13 +5,13 @@
 #include <array>
 #include <cstdint>
 
+#include "engine/admission/admitter.h"
 #include "engine/admission/counted_resources.h"
-#include "engine/admission/intake.h"
-#include "engine/explain/announcer.h"
+#include "engine/commit/binder.h"
+#include "engine/commit/evictor.h"
+#include "engine/commit/status_writer.h"
+#include "engine/report/wait_events.h"
 #include "engine/state/state.h"
-#include "engine/writes/binder.h"
-#include "engine/writes/evictor.h"
-#include "engine/writes/status_writer.h"
 #include "model/effects.h"
 #include "model/facts.h"
 
@@ -21,14 +21,14 @@ namespace alicorn::engine {
 // state all run these same handlers.
 class Observer {
  public:
-  Observer(State& state, Intake& intake, Binder& binder, StatusWriter& statuses, Evictor& evictor, Announcer& announcer,
-           Effects& out)
+  Observer(State& state, Admitter& admitter, Binder& binder, StatusWriter& statuses, Evictor& evictor,
+           WaitEvents& wait_events, Effects& out)
       : state_(state),
-        intake_(intake),
+        admitter_(admitter),
         binder_(binder),
         statuses_(statuses),
         evictor_(evictor),
-        announcer_(announcer),
+        wait_events_(wait_events),
         out_(out) {}
 
   bool synced() const;
@@ -45,10 +45,12 @@ class Observer {
   void apply(const StorageGone& fact);
   void apply(const SparkJobSeen& fact);
   void apply(const SparkJobGone& fact);
-  void apply(const PriorityClassSeen& fact) { state_.protections().seen(*fact.spec); }
-  void apply(const PriorityClassGone& fact) { state_.protections().class_gone(fact.name); }
-  void apply(const DisruptionBudgetSeen& fact) { state_.protections().seen(fact.spec); }
-  void apply(const DisruptionBudgetGone& fact) { state_.protections().budget_gone({fact.namespace_name, fact.name}); }
+  void apply(const PriorityClassSeen& fact) { state_.disruption_budgets().seen(*fact.spec); }
+  void apply(const PriorityClassGone& fact) { state_.disruption_budgets().class_gone(fact.name); }
+  void apply(const DisruptionBudgetSeen& fact) { state_.disruption_budgets().seen(fact.spec); }
+  void apply(const DisruptionBudgetGone& fact) {
+    state_.disruption_budgets().budget_gone({fact.namespace_name, fact.name});
+  }
 
  private:
   struct Listing {
@@ -69,11 +71,11 @@ class Observer {
   void remove(Pod& pod);
 
   State& state_;
-  Intake& intake_;
+  Admitter& admitter_;
   Binder& binder_;
   StatusWriter& statuses_;
   Evictor& evictor_;
-  Announcer& announcer_;
+  WaitEvents& wait_events_;
   Effects& out_;
   std::array<Listing, kSources.size()> listings_;
   CountedResources resources_;

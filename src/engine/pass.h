@@ -3,24 +3,24 @@
 #include <cstdint>
 #include <optional>
 
-#include "engine/commit.h"
-#include "engine/judging/judge.h"
-#include "engine/ordering/backlog.h"
+#include "engine/commit/binder.h"
+#include "engine/commit/committer.h"
+#include "engine/planning/planner.h"
+#include "engine/queueing/backlog.h"
 #include "engine/state/state.h"
-#include "engine/writes/binder.h"
 
 namespace alicorn::engine {
 
 // Decides for pending pods, one at a time and in order, until every class is refused or the bind window is full. Pods
-// with a claim come first, so that the room that was freed for them reaches nobody else.
+// with a nomination come first, so that the room that was freed for them reaches nobody else.
 class Pass {
  public:
-  Pass(State& state, Backlog& backlog, const NodeLog& node_changes, Judge& judge, Committer& committer,
+  Pass(State& state, Backlog& backlog, const NodeLog& node_changes, Planner& planner, Committer& committer,
        const Binder& binder, Probe* probe)
       : state_(state),
         backlog_(backlog),
         node_changes_(node_changes),
-        judge_(judge),
+        planner_(planner),
         committer_(committer),
         binder_(binder),
         probe_(probe) {}
@@ -33,11 +33,11 @@ class Pass {
   static constexpr std::size_t kVisitsPerStep = 500'000;
 
   bool can_put_off(const Pod& pod);
-  Verdict verdict_on(const Lane& lane);
-  void decide(const Lane& lane);
+  Decision decide_for(const PodSet& pod_set);
+  void decide(const PodSet& pod_set);
   // If not, it is refused.
   bool has_plan(ClassState& pod_class);
-  void serve_claims();
+  void serve_nominations();
   void serve_reservers();
   void wake_reservers_of_changed_nodes();
   // Null once the first has been sent back to sleep, or all have woken and been refused.
@@ -49,7 +49,7 @@ class Pass {
   State& state_;
   Backlog& backlog_;
   const NodeLog& node_changes_;
-  Judge& judge_;
+  Planner& planner_;
   Committer& committer_;
   const Binder& binder_;
   Probe* probe_;

@@ -39,7 +39,8 @@ bool matches(const Segments& pattern, const Segments& path, Equal equal) {
 StringMap variables_of(const Segments& pattern, const Segments& path) {
   StringMap variables;
   for (std::size_t i = 0; i < pattern.size(); ++i) {
-    if (is_variable(pattern[i])) variables[pattern[i].substr(1, pattern[i].find_first_of(".}") - 1)] = path[i];
+    if (is_variable(pattern[i]))
+      variables[std::string(pattern[i].substr(1, pattern[i].find_first_of(".}") - 1))] = path[i];
   }
   return variables;
 }
@@ -53,7 +54,7 @@ StringMap parse_query(std::string_view query) {
     auto value = percent_decode(pair.substr(std::min(equals + 1, pair.size())), Plus::IsSpace);
     if (key && value) entries.emplace_back(std::move(*key), std::move(*value));
   }
-  return StringMap(std::move(entries));
+  return sorted_map(std::move(entries));
 }
 
 // Without empty segments, "." and "..", but with the empty one that stands before the leading slash.

@@ -12,7 +12,7 @@ std::string_view name_of(Cause cause) {
     case Cause::Rejected: return "rejected";
     case Cause::Unsupported: return "unsupported";
     case Cause::Gang: return "gang";
-    case Cause::GangTurn: return "gang-turn";
+    case Cause::GangOrder: return "gang-turn";
     case Cause::QueueApplications: return "queue-applications";
     case Cause::UserApplications: return "user-applications";
     case Cause::UserQuota: return "user-quota";
@@ -21,26 +21,26 @@ std::string_view name_of(Cause cause) {
     case Cause::Nodes: return "nodes";
     case Cause::Victims: return "victims";
     case Cause::Placeholder: return "placeholder";
-    case Cause::Turn: return "turn";
+    case Cause::Order: return "turn";
     case Cause::Volumes: return "volumes";
     case Cause::Bind: return "bind";
   }
   std::unreachable();
 }
 
-std::string_view name_of(Outlook outlook) {
-  switch (outlook) {
-    case Outlook::NoUse: return "no-use";
-    case Outlook::SwitchedOff: return "switched-off";
-    case Outlook::PodNeverPreempts: return "pod-never-preempts";
-    case Outlook::NoGuarantee: return "no-guarantee";
-    case Outlook::OverGuarantee: return "over-guarantee";
-    case Outlook::Fenced: return "fenced";
-    case Outlook::TooYoung: return "too-young";
-    case Outlook::NotSearchedYet: return "not-searched-yet";
-    case Outlook::NobodyOverGuarantee: return "nobody-over-guarantee";
-    case Outlook::NotEnough: return "not-enough";
-    case Outlook::UnderWay: return "under-way";
+std::string_view name_of(PreemptionStatus status) {
+  switch (status) {
+    case PreemptionStatus::NoUse: return "no-use";
+    case PreemptionStatus::SwitchedOff: return "switched-off";
+    case PreemptionStatus::PodNeverPreempts: return "pod-never-preempts";
+    case PreemptionStatus::NoGuarantee: return "no-guarantee";
+    case PreemptionStatus::OverGuarantee: return "over-guarantee";
+    case PreemptionStatus::Fenced: return "fenced";
+    case PreemptionStatus::TooYoung: return "too-young";
+    case PreemptionStatus::NotSearchedYet: return "not-searched-yet";
+    case PreemptionStatus::NobodyOverGuarantee: return "nobody-over-guarantee";
+    case PreemptionStatus::NotEnough: return "not-enough";
+    case PreemptionStatus::UnderWay: return "under-way";
   }
   std::unreachable();
 }

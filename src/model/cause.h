@@ -13,7 +13,7 @@ enum class Cause : std::uint8_t {
   Rejected,
   Unsupported,
   Gang,
-  GangTurn,
+  GangOrder,
   QueueApplications,
   UserApplications,  // Its user's or its group's, here and below.
   UserQuota,
@@ -22,13 +22,13 @@ enum class Cause : std::uint8_t {
   Nodes,
   Victims,
   Placeholder,
-  Turn,  // Nothing refuses it, and other pods are being bound.
+  Order,  // Nothing refuses it, and other pods are being bound.
   Volumes,
   Bind,
 };
 
 // Why a waiting pod does not preempt, or that it does.
-enum class Outlook : std::uint8_t {
+enum class PreemptionStatus : std::uint8_t {
   NoUse,  // It waits for something that victims would not give it.
   SwitchedOff,
   PodNeverPreempts,
@@ -44,6 +44,6 @@ enum class Outlook : std::uint8_t {
 
 // For the API and for metric labels: "queue-quota", "too-young".
 std::string_view name_of(Cause cause);
-std::string_view name_of(Outlook outlook);
+std::string_view name_of(PreemptionStatus status);
 
 }  // namespace alicorn

@@ -62,8 +62,8 @@ struct Victim {
   std::string queue;
 };
 
-struct PreemptionOutlook {
-  Outlook outlook = Outlook::NoUse;
+struct PreemptionExplanation {
+  PreemptionStatus status = PreemptionStatus::NoUse;
   std::string text;
   std::optional<Instant> at;  // When it will next be tried, or when the victims must have gone.
   std::vector<Victim> victims;
@@ -89,7 +89,7 @@ struct PodExplanation {
   std::vector<PodExplanation> placeholders;
   Holders holders;
   std::optional<std::size_t> pods_ahead;  // Those that wait in its queue, and are offered room before it.
-  std::optional<PreemptionOutlook> preemption;
+  std::optional<PreemptionExplanation> preemption;
   std::vector<std::string> remedies;  // Sentences: each a change that would remove the cause.
   std::vector<RuleOutcome> placement;
 };

@@ -9,10 +9,10 @@
 
 #include "base/time.h"
 #include "config/configuration.h"
+#include "model/disruption.h"
 #include "model/namespace.h"
 #include "model/node.h"
 #include "model/pod.h"
-#include "model/protection.h"
 #include "model/source.h"
 #include "model/spark_job.h"
 #include "model/storage.h"

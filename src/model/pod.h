@@ -60,7 +60,7 @@ struct WaitingCondition {
 };
 
 // One version of a pod that has not ended. Of another scheduler's pod, only what its node needs to know is filled in.
-// What is Shared is mostly empty, or the same throughout an application: see Kin.
+// What is Shared is mostly empty, or the same throughout an application: see SpecSharing.
 struct PodSpec {
   std::string uid;
   std::string namespace_name;

@@ -14,7 +14,7 @@ namespace alicorn {
 struct Report {
   struct Placement {
     SharedText queue;
-    Cause last_cause = Cause::Turn;
+    Cause last_cause = Cause::Order;
     Duration waited{};  // Since the pod was created.
   };
 

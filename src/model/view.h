@@ -14,9 +14,9 @@
 #include "config/configuration.h"
 #include "model/application_state.h"
 #include "model/cause.h"
-#include "model/claim.h"
 #include "model/gang.h"
 #include "model/node.h"
+#include "model/nomination.h"
 #include "model/pod.h"
 
 // A copy of the engine's state that any thread may read. Rows refer to each other by their index in the view.
@@ -37,8 +37,8 @@ struct WaitRow {
   bool attempted = false;  // They got past the application counts and the user's limits.
 };
 
-struct ClaimRow {
-  ClaimKind kind = ClaimKind::Reservation;
+struct NominationRow {
+  NominationKind kind = NominationKind::Reservation;
   RowIndex node = 0;
   bool holds_room = false;
   std::vector<PodSpecPtr> victims;  // Those that have yet to go.
@@ -54,9 +54,9 @@ struct PodRow {
   bool asked_for_nodes = false;
   bool paused = false;                        // Sitting out the back-off after a refused bind.
   std::vector<VolumeChoice> awaited_volumes;  // It has a node, and is bound once these are.
-  std::optional<ClaimRow> claim;              // Only while it is pending.
+  std::optional<NominationRow> nomination;    // Only while it is pending.
   std::optional<Instant> took_over;           // When the placeholder that it replaced was created.
-  Exit exit = Exit::None;
+  DeletionReason deletion = DeletionReason::None;
   bool overdue = false;  // It should have gone by now, so nothing counts on its room.
 };
 
@@ -191,7 +191,7 @@ struct NodeRow {
   ResourceMap occupied;   // By those of other schedulers.
   ResourceMap free;       // May be negative. Claims are not deducted.
   std::vector<RowIndex> pods;
-  std::vector<RowIndex> claimants;
+  std::vector<RowIndex> nominees;
 };
 
 // Each has all that the one before has. Only a full view costs in proportion to the pods.

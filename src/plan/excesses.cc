@@ -18,7 +18,7 @@ void add_excesses(const Excess& holder, const Holding& used, const Holding& most
     excesses.push_back({holder.kind, holder.name, holder.queue, resource, amount, limit});
   };
   for (const auto& [resource, limit] : most.resources) {
-    const Amount* amount = used.resources.find(resource);
+    const Amount* amount = find_value(used.resources, resource);
     if (amount != nullptr && *amount > limit) add(resource, *amount, limit);
   }
   if (most.applications != 0 && used.applications > most.applications) {

@@ -49,13 +49,13 @@ struct Future {
   std::set<std::string> unresolved_users;
 };
 
-Future future_under(const Configuration& configuration, const Present& present, Duration horizon) {
-  Rehearsal rehearsal(present);
+Future future_under(const Configuration& configuration, const Snapshot& snapshot, Duration horizon) {
+  Rehearsal rehearsal(snapshot);
   rehearsal.configure(configuration);
   Future future;
   {
     const ClusterView at_change = rehearsal.view();
-    future.queues = changed_queues(*present.configuration, at_change);
+    future.queues = changed_queues(*snapshot.configuration, at_change);
     future.excesses = excesses_in(at_change);
     for (const PodRow& pod : at_change.pods) {
       if (!pod.application) continue;
@@ -69,9 +69,9 @@ Future future_under(const Configuration& configuration, const Present& present, 
   return future;
 }
 
-std::vector<PodChange> changed_fates(const Present& present, Future left_alone, Future changed) {
+std::vector<PodChange> changed_fates(const Snapshot& snapshot, Future left_alone, Future changed) {
   std::vector<PodChange> changes;
-  for (const Fact& object : present.objects) {
+  for (const Fact& object : snapshot.objects) {
     const auto* seen = std::get_if<PodSeen>(&object);
     if (seen == nullptr || !changed.outcomes.contains(seen->spec->uid)) continue;
     const PodSpec& pod = *seen->spec;
@@ -98,13 +98,13 @@ std::vector<PodChange> changed_fates(const Present& present, Future left_alone, 
 
 }  // namespace
 
-ChangePlan make_plan(const Present& present, const std::shared_ptr<const Configuration>& proposed) {
-  ChangePlan plan{.horizon = std::max(horizon_of(*present.configuration), horizon_of(*proposed)),
-                  .settings = changed_settings(*present.configuration, *proposed),
-                  .notes = present.notes};
-  Future left_alone = future_under(*present.configuration, present, plan.horizon);
-  Future changed = future_under(*proposed, present, plan.horizon);
-  plan.placements = changed_placements(present, proposed, changed.application_ids);
+ChangePlan make_plan(const Snapshot& snapshot, const std::shared_ptr<const Configuration>& proposed) {
+  ChangePlan plan{.horizon = std::max(horizon_of(*snapshot.configuration), horizon_of(*proposed)),
+                  .settings = changed_settings(*snapshot.configuration, *proposed),
+                  .notes = snapshot.notes};
+  Future left_alone = future_under(*snapshot.configuration, snapshot, plan.horizon);
+  Future changed = future_under(*proposed, snapshot, plan.horizon);
+  plan.placements = changed_placements(snapshot, proposed, changed.application_ids);
   plan.queues = std::move(changed.queues);
   std::ranges::set_difference(changed.excesses, left_alone.excesses, std::back_inserter(plan.excesses));
   if (const std::set<std::string>& users = changed.unresolved_users; !users.empty()) {
@@ -112,12 +112,12 @@ ChangePlan make_plan(const Present& present, const std::shared_ptr<const Configu
         "Only the scheduler's resolver knows the groups of {}{}. Their group ACLs and limits may apply differently.",
         in_quotes(*users.begin()), users.size() == 1 ? "" : fmt::format(" and {} more", users.size() - 1)));
   }
-  if (!present.configuration->settings.hot_refresh) {
+  if (!snapshot.configuration->settings.hot_refresh) {
     plan.notes.emplace_back(
         "service.enableConfigHotRefresh is false, so the change waits for a restart. That also places running "
         "applications afresh, which this plan does not.");
   }
-  plan.pods = changed_fates(present, std::move(left_alone), std::move(changed));
+  plan.pods = changed_fates(snapshot, std::move(left_alone), std::move(changed));
   return plan;
 }
 

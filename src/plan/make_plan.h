@@ -4,11 +4,11 @@
 
 #include "config/configuration.h"
 #include "model/change_plan.h"
-#include "model/present.h"
+#include "model/snapshot.h"
 
 namespace alicorn::plan {
 
 // Rehearses the near future twice, with and without the change, and keeps what differs.
-ChangePlan make_plan(const Present& present, const std::shared_ptr<const Configuration>& proposed);
+ChangePlan make_plan(const Snapshot& snapshot, const std::shared_ptr<const Configuration>& proposed);
 
 }  // namespace alicorn::plan

@@ -40,13 +40,13 @@ Outcome outcome_of(const PodRow& pod, const ClusterView& view) {
 
 }  // namespace
 
-Rehearsal::Rehearsal(const Present& present) : present_(present), now_(present.now), inbox_{StandingBy{}} {
-  configure(*present.configuration);
-  inbox_.insert(inbox_.end(), present.objects.begin(), present.objects.end());
+Rehearsal::Rehearsal(const Snapshot& snapshot) : snapshot_(snapshot), now_(snapshot.now), inbox_{StandingBy{}} {
+  configure(*snapshot.configuration);
+  inbox_.insert(inbox_.end(), snapshot.objects.begin(), snapshot.objects.end());
   end_lists();
   settle();
   // Only now, since the first pod of an application decides its queue.
-  for (const Fact& object : present.objects) {
+  for (const Fact& object : snapshot.objects) {
     if (is_ending(object)) inbox_.emplace_back(PodGone{std::get<PodSeen>(object).spec->uid});
   }
   settle();
@@ -66,9 +66,9 @@ void Rehearsal::end_lists() {
 
 Outcomes Rehearsal::play(Duration horizon) {
   inbox_.emplace_back(TakingOver{});
-  std::ranges::remove_copy_if(present_.objects, std::back_inserter(inbox_), is_ending);
+  std::ranges::remove_copy_if(snapshot_.objects, std::back_inserter(inbox_), is_ending);
   end_lists();
-  const Instant end = present_.now + horizon;
+  const Instant end = snapshot_.now + horizon;
   for (Instant wake = settle(); wake <= end; wake = settle()) now_ = wake;
   return outcomes_at_end();
 }
@@ -119,7 +119,7 @@ void Rehearsal::carry_out(const Effect& effect) {
             inbox_.emplace_back(PodGone{failure.pod->uid});
           },
           [this](const LookUpGroups& lookup) {
-            const std::vector<std::string>* known = present_.groups.find(lookup.user);
+            const std::vector<std::string>* known = find_value(snapshot_.groups, lookup.user);
             if (known == nullptr) unresolved_users_.insert(lookup.user);
             inbox_.emplace_back(GroupsLookedUp{lookup.user, known != nullptr ? *known : std::vector{lookup.user}});
           },
@@ -128,7 +128,7 @@ void Rehearsal::carry_out(const Effect& effect) {
 }
 
 void Rehearsal::note_end(const PodSpec& pod, Fate fate, std::string reason) {
-  ended_[pod.uid] = {.fate = fate, .after = now_ - present_.now, .node = pod.node_name, .reason = std::move(reason)};
+  ended_[pod.uid] = {.fate = fate, .after = now_ - snapshot_.now, .node = pod.node_name, .reason = std::move(reason)};
 }
 
 Outcomes Rehearsal::outcomes_at_end() {
@@ -137,7 +137,7 @@ Outcomes Rehearsal::outcomes_at_end() {
   for (const PodRow& row : last.pods) rows[row.spec->uid] = &row;
 
   Outcomes outcomes = std::move(ended_);
-  for (const Fact& object : present_.objects) {
+  for (const Fact& object : snapshot_.objects) {
     const auto* seen = std::get_if<PodSeen>(&object);
     if (seen == nullptr || !seen->spec->ours || seen->spec->deleting || outcomes.contains(seen->spec->uid)) continue;
     const PodSpec& pod = *seen->spec;
@@ -146,7 +146,7 @@ Outcomes Rehearsal::outcomes_at_end() {
       outcome = outcome_of(*row->second, last);
       if (row->second->node && pod.node_name.empty()) {
         outcome.fate = Fate::Starts;
-        outcome.after = row->second->placed_at - present_.now;
+        outcome.after = row->second->placed_at - snapshot_.now;
       }
     } else if (pod.membership->placeholder) {
       continue;

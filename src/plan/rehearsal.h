@@ -10,7 +10,7 @@
 
 #include "engine/engine.h"
 #include "model/change_plan.h"
-#include "model/present.h"
+#include "model/snapshot.h"
 
 namespace alicorn::plan {
 
@@ -29,7 +29,7 @@ class Rehearsal {
  public:
   // The engine takes in the cluster as a standby does, so that it judges no pod before the change. `present` must
   // outlive the rehearsal.
-  explicit Rehearsal(const Present& present);
+  explicit Rehearsal(const Snapshot& snapshot);
 
   void configure(const Configuration& configuration);
   ClusterView view() const { return engine_.view(ViewScope::Full); }
@@ -48,8 +48,8 @@ class Rehearsal {
   void note_end(const PodSpec& pod, Fate fate, std::string reason);
   Outcomes outcomes_at_end();
 
-  const Present& present_;
-  Engine engine_{nullptr, WaitNotices::Omitted};
+  const Snapshot& snapshot_;
+  Engine engine_{nullptr, WaitStatuses::Omitted};
   Instant now_;
   std::vector<Fact> inbox_;
   std::uint64_t placeholders_made_ = 0;

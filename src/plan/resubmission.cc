@@ -18,13 +18,13 @@ namespace {
 
 using FirstPods = std::map<ApplicationIdentity, const PodSpec*>;
 
-FirstPods first_pods_of(const Present& present) {
+FirstPods first_pods_of(const Snapshot& snapshot) {
   // Times are in whole seconds, and a pod that declares a gang comes before its members.
   const auto age = [](const PodSpec& pod) {
     return std::tuple(pod.created, !pod.membership->gang, std::string_view(pod.name));
   };
   FirstPods firsts;
-  for (const Fact& object : present.objects) {
+  for (const Fact& object : snapshot.objects) {
     const auto* seen = std::get_if<PodSeen>(&object);
     if (seen == nullptr || !seen->spec->ours || seen->spec->membership->placeholder) continue;
     const PodSpec*& first = firsts[ApplicationIdentity::of(*seen->spec)];
@@ -33,9 +33,9 @@ FirstPods first_pods_of(const Present& present) {
   return firsts;
 }
 
-Present submitted_again(const FirstPods& firsts, const Present& present) {
-  Present empty{.now = present.now, .configuration = present.configuration, .groups = present.groups};
-  for (const Fact& object : present.objects) {
+Snapshot submitted_again(const FirstPods& firsts, const Snapshot& snapshot) {
+  Snapshot empty{.now = snapshot.now, .configuration = snapshot.configuration, .groups = snapshot.groups};
+  for (const Fact& object : snapshot.objects) {
     if (std::holds_alternative<NamespaceSeen>(object)) empty.objects.push_back(object);
   }
   for (const auto& [identity, first] : firsts) {
@@ -54,7 +54,7 @@ struct Verdict {
 };
 
 // By the namespace and name of each first pod: an ID alone may stand for several applications.
-absl::flat_hash_map<std::string, Verdict> verdicts_in(const Present& cluster) {
+absl::flat_hash_map<std::string, Verdict> verdicts_in(const Snapshot& cluster) {
   const ClusterView view = Rehearsal(cluster).view();
   absl::flat_hash_map<std::string, Verdict> verdicts;
   for (const auto& row : view.rejected) verdicts[full_name(*row->rejected_pod)] = {.rejection = row->rejection};
@@ -66,11 +66,11 @@ absl::flat_hash_map<std::string, Verdict> verdicts_in(const Present& cluster) {
 
 }  // namespace
 
-std::vector<PlacementChange> changed_placements(const Present& present,
+std::vector<PlacementChange> changed_placements(const Snapshot& snapshot,
                                                 const std::shared_ptr<const Configuration>& proposed,
                                                 const ApplicationIds& ids) {
-  const FirstPods firsts = first_pods_of(present);
-  Present cluster = submitted_again(firsts, present);
+  const FirstPods firsts = first_pods_of(snapshot);
+  Snapshot cluster = submitted_again(firsts, snapshot);
   auto before = verdicts_in(cluster);
   cluster.configuration = proposed;
   auto after = verdicts_in(cluster);

@@ -4,13 +4,13 @@
 #include <vector>
 
 #include "model/change_plan.h"
-#include "model/present.h"
+#include "model/snapshot.h"
 #include "plan/application_ids.h"
 
 namespace alicorn::plan {
 
 // The applications that an empty cluster would place differently under the two configurations. By ID.
-std::vector<PlacementChange> changed_placements(const Present& present,
+std::vector<PlacementChange> changed_placements(const Snapshot& snapshot,
                                                 const std::shared_ptr<const Configuration>& proposed,
                                                 const ApplicationIds& ids);
 

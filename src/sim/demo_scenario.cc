@@ -70,7 +70,7 @@ constexpr int kGpuNodes = 2;
 constexpr Amount kPodsPerNode = 110;
 
 ResourceMap sized(double cores, Amount gibibytes) {
-  return {{std::string(kVcore), static_cast<Amount>(cores * 1000)}, {std::string(kMemory), gibibytes << 30}};
+  return {{kVcore, static_cast<Amount>(cores * 1000)}, {kMemory, gibibytes << 30}};
 }
 
 std::vector<NodeSpec> demo_nodes(int scale) {

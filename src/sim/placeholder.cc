@@ -5,15 +5,15 @@
 #include <utility>
 #include <variant>
 
-#include "workload/decode.h"
-#include "workload/encode.h"
+#include "codec/decode.h"
+#include "codec/encode.h"
 
 namespace alicorn::sim {
 
 PodSpec stored_placeholder(const CreatePlaceholder& create, std::string uid, Instant now) {
   simdjson::dom::parser parser;
-  const simdjson::dom::element written = parser.parse(workload::encode(create, PlaceholderSettings()).body);
-  PodSpec pod = *std::get<PodSeen>(workload::decode_pod(written, {}).value()).spec;
+  const simdjson::dom::element written = parser.parse(codec::encode(create, PlaceholderSettings()).body);
+  PodSpec pod = *std::get<PodSeen>(codec::decode_pod(written, {}).value()).spec;
   pod.uid = std::move(uid);
   pod.created = pod.bound_at = now;
   // Admission takes these from the priority class.

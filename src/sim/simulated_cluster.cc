@@ -125,7 +125,7 @@ void SimulatedCluster::create_workers(LiveJob& live, Instant now) {
 
 void SimulatedCluster::publish(LivePod& pod, PodSpec spec) {
   spec.resource_version = std::to_string(++revision_);
-  pod.spec = kin_.share(std::move(spec));
+  pod.spec = sharing_.share(std::move(spec));
   facts_.emplace_back(PodSeen{pod.spec});
 }
 

@@ -14,7 +14,7 @@
 
 #include "model/effects.h"
 #include "model/facts.h"
-#include "model/kin.h"
+#include "model/spec_sharing.h"
 #include "sim/cluster_listener.h"
 #include "sim/job.h"
 
@@ -77,7 +77,7 @@ class SimulatedCluster {
   LivePod* find_unchanged(const PodSpec& pod);
 
   ClusterListener* listener_;
-  Kin kin_;
+  SpecSharing sharing_;
   std::map<std::string, std::size_t> jobs_by_namespace_;
   absl::flat_hash_map<std::string_view, std::unique_ptr<LiveJob>> jobs_;  // By the id that the value holds.
   absl::flat_hash_map<PodNumber, LivePod> pods_;

@@ -6,32 +6,32 @@
 #include <utility>
 #include <vector>
 
+#include "codec/decode.h"
+#include "codec/keys.h"
 #include "config/config_entries.h"
 #include "config/plain_values.h"
 #include "config/read_settings.h"
-#include "workload/decode.h"
-#include "workload/keys.h"
 
 namespace alicorn::webhook {
 namespace {
 
-std::optional<ConfigMapData> decode_own_config_map(workload::Json object) {
+std::optional<ConfigMapData> decode_own_config_map(codec::Json object) {
   const std::string_view name = object["metadata"]["name"].text();
   if (name != kDefaultsConfigMap && name != kOverridesConfigMap) return std::nullopt;
-  return workload::decode_config_map(object.element());
+  return codec::decode_config_map(object.element());
 }
 
-std::optional<NamespaceChoices> decode_choices(workload::Json object) {
+std::optional<NamespaceChoices> decode_choices(codec::Json object) {
   const auto choice = [annotations = object["metadata"]["annotations"]](std::string_view key) {
     return annotations[key] ? std::optional(annotations[key].text() == "true") : std::nullopt;
   };
-  const NamespaceChoices choices = {.processed = choice(workload::kProcessNamespaceKey),
-                                    .labelled = choice(workload::kLabelNamespaceKey)};
+  const NamespaceChoices choices = {.processed = choice(codec::kProcessNamespaceKey),
+                                    .labelled = choice(codec::kLabelNamespaceKey)};
   return choices == NamespaceChoices() ? std::nullopt : std::optional(choices);
 }
 
-std::optional<bool> decode_allows_preemption(workload::Json object) {
-  return workload::decode_priority_class(object.element()).allows_preemption;
+std::optional<bool> decode_allows_preemption(codec::Json object) {
+  return codec::decode_priority_class(object.element()).allows_preemption;
 }
 
 }  // namespace
@@ -71,7 +71,7 @@ void ClusterCache::reload_settings() {
   std::vector<std::string> warnings;
   settings_ = read_admission_settings(*entries, warnings);
   for (const std::string& warning : warnings) spdlog::warn(warning);
-  if (const ConfigEntry* entry = entries->find(kHotRefreshKey))
+  if (const ConfigEntry* entry = find_value(*entries, kHotRefreshKey))
     hot_refresh_ = parse_switch(entry->value).value_or(true);
   if (const auto general = read_settings(*entries, warnings)) handlers_.on_log_levels(general->log_levels);
 }

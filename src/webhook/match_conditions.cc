@@ -8,15 +8,15 @@
 #include <cstddef>
 #include <vector>
 
+#include "codec/keys.h"
 #include "config/configuration.h"
 #include "webhook/review/workload_kinds.h"
-#include "workload/keys.h"
 
 namespace alicorn::webhook {
 namespace {
 
-using workload::kLegacyUserKey;
-using workload::kUserInfoKey;
+using codec::kLegacyUserKey;
+using codec::kUserInfoKey;
 
 constexpr std::string_view kGroupsOfRequester = "(has(request.userInfo.groups) ? request.userInfo.groups : [])";
 
@@ -49,7 +49,7 @@ class MetadataMap {
   std::string exists_;
 };
 
-// What workload::user_info_of writes for the requester. CEL cannot parse JSON, so other spellings go to a review.
+// What codec::user_info_of writes for the requester. CEL cannot parse JSON, so other spellings go to a review.
 std::string user_info_of_requester() {
   const auto in_json = [](std::string_view text) {
     return fmt::format(R"('"' + {}.replace('\\', '\\\\').replace('"', '\\"') + '"')", text);

@@ -5,10 +5,10 @@
 #include <string>
 #include <utility>
 
+#include "codec/json.h"
 #include "kube/list_watch.h"
 #include "kube/setback.h"
 #include "webhook/review/cluster_state.h"
-#include "workload/json.h"
 
 namespace alicorn::webhook {
 
@@ -22,14 +22,14 @@ template <typename Value>
 class Mirror {
  public:
   // Empty for an object that does not matter.
-  using Decode = std::optional<Value> (*)(workload::Json object);
+  using Decode = std::optional<Value> (*)(codec::Json object);
 
   Mirror(kube::Client& client, const kube::Resource& resource, Decode decode, MirrorHandlers handlers)
       : handlers_(std::move(handlers)),
         watch_(client, {.resource = resource},
                {.on_list_started = [this] { listing_.emplace(); },
                 .on_synced = [this] { finish_list(); },
-                .on_seen = [this, decode](const auto& object) { set(object, decode(workload::Json(object))); },
+                .on_seen = [this, decode](const auto& object) { set(object, decode(codec::Json(object))); },
                 .on_deleted = [this](const auto& object) { set(object, std::nullopt); },
                 .on_setback =
                     [this, resource](const kube::WatchSetback& setback) {
@@ -48,7 +48,7 @@ class Mirror {
 
   void set(const simdjson::dom::element& object, std::optional<Value> value) {
     ByName<Value>& values = listing_ ? *listing_ : *values_;
-    const std::string name = workload::Json(object)["metadata"]["name"].string();
+    const std::string name = codec::Json(object)["metadata"]["name"].string();
     if (value) {
       values.insert_or_assign(name, *std::move(value));
     } else if (values.erase(name) == 0) {

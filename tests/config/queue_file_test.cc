@@ -149,7 +149,7 @@ TEST(QueueFile, KeepsItsOwnSpelling) {
   EXPECT_FALSE(partition.preemption.is_set());
   const WrittenQueue& queue = partition.root.queues.at(0);
   EXPECT_EQ(queue.name.value, "ML");
-  EXPECT_THAT(*queue.resources.max.value.find("memory"), testing::FieldsAre("1024Mi", 2));
+  EXPECT_THAT(*find_value(queue.resources.max.value, "memory"), testing::FieldsAre("1024Mi", 2));
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ class Indexed {
 
  private:
   struct State {
-    LabelIndex<Key, State>::Filing filing;
+    LabelIndex<Key, State>::Registration registration;
   };
   LabelIndex<Key, State> index_;
   Interner<Key, State> interner_;

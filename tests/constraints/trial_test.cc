@@ -32,7 +32,7 @@ class Trials : public testing::Test {
     }
   }
 
-  Occupant random_pod() {
+  PodConstraints random_pod() {
     const auto sometimes = [&] { return dice() % 5 == 0; };
     const auto role = [&] { return std::to_string(dice() % 2); };
     const auto term = [&] {
@@ -46,12 +46,13 @@ class Trials : public testing::Test {
     if (sometimes()) pod.peer_rules.edit().spread = {{.selector = term().selector, .topology_key = "zone"}};
     if (sometimes()) pod.volumes.edit().disks = {{.identity = "d", .shareable = sometimes()}};
     if (dice() % 2 == 0) pod.volumes.edit().claims = {{.key = "n" + role()}};
-    return rules.occupant_of(pod);
+    return rules.constraints_of(pod);
   }
 
-  std::vector<std::optional<Reason>> verdicts(const Occupant& pod, HeldTallies& tallies, const Trial& trial) {
+  std::vector<std::optional<Reason>> verdicts(const PodConstraints& pod, WatchedCounters& counters,
+                                              const Trial& trial) {
     const NodeFilter filter = rules.filters().intern({});
-    const auto checks = rules.prepare({.filter = filter, .occupant = pod, .tallies = tallies}, trial);
+    const auto checks = rules.prepare({.filter = filter, .constraints = pod, .counters = counters}, trial);
     std::vector<std::optional<Reason>> reasons(kNodeCount);
     for (std::uint32_t i = 0; i < kNodeCount; ++i) reasons[i] = checks.value().refusal(NodeId{i});
     return reasons;
@@ -64,34 +65,35 @@ class Trials : public testing::Test {
 };
 
 TEST_F(Trials, AnswerAsIfTheMovesHadBeenMadeAndChangeNothing) {
-  const Occupant keeps_the_label_read =
-      rules.occupant_of({.peer_rules = PeerRulesSpec{.affinity = {{.selector = {.labels = {{.key = "role"}}}}}}});
+  const PodConstraints keeps_the_label_read =
+      rules.constraints_of({.peer_rules = PeerRulesSpec{.affinity = {{.selector = {.labels = {{.key = "role"}}}}}}});
   std::set<Reason> decided_by_trial;
   for (int round = 0; round < 600; ++round) {
     SCOPED_TRACE(round);
-    std::deque<Occupant> pods;
+    std::deque<PodConstraints> pods;
     Trial present;
     Trial trial;
     for (int i = 0; i < 8; ++i) {
-      const Move move{.occupant = &pods.emplace_back(random_pod()), .node = static_cast<NodeId>(dice() % kNodeCount)};
+      const Move move{.constraints = &pods.emplace_back(random_pod()),
+                      .node = static_cast<NodeId>(dice() % kNodeCount)};
       (i < 6 ? present : trial).push_back(move);
-      if (i < 3) trial.push_back({.occupant = move.occupant, .node = move.node, .pods = -1});
+      if (i < 3) trial.push_back({.constraints = move.constraints, .node = move.node, .pods = -1});
     }
     for (const Move& move : present) rules.apply(move);
 
-    const Occupant pod = random_pod();
-    HeldTallies tallies;
-    const auto before = verdicts(pod, tallies, {});
-    const auto supposed = verdicts(pod, tallies, trial);
-    ASSERT_EQ(verdicts(pod, tallies, {}), before);
+    const PodConstraints pod = random_pod();
+    WatchedCounters counters;
+    const auto before = verdicts(pod, counters, {});
+    const auto supposed = verdicts(pod, counters, trial);
+    ASSERT_EQ(verdicts(pod, counters, {}), before);
     for (const Move& move : trial) rules.apply(move);
-    ASSERT_EQ(verdicts(pod, tallies, {}), supposed);
+    ASSERT_EQ(verdicts(pod, counters, {}), supposed);
 
     for (std::uint32_t i = 0; i < kNodeCount; ++i) {
       if (before[i] && !supposed[i]) decided_by_trial.insert(*before[i]);
     }
     present.insert(present.end(), trial.begin(), trial.end());
-    for (const Move& move : std::views::reverse(present)) rules.apply({move.occupant, move.node, -move.pods});
+    for (const Move& move : std::views::reverse(present)) rules.apply({move.constraints, move.node, -move.pods});
   }
   EXPECT_EQ(decided_by_trial,
             (std::set{Reason::HostPort, Reason::DiskInUse, Reason::ClaimInUse, Reason::AttachLimit, Reason::Spread,

@@ -1,4 +1,4 @@
-#include "engine/writes/bind_window.h"
+#include "engine/commit/bind_window.h"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "engine/commit/status_writer.h"
 #include "engine/engine.h"
-#include "engine/explain/announcer.h"
-#include "engine/writes/placeholder_writer.h"
-#include "engine/writes/status_writer.h"
+#include "engine/gangs/placeholder_writer.h"
+#include "engine/report/wait_events.h"
 #include "harness/scenario_words.h"
 #include "harness/test_cluster.h"
 
@@ -88,7 +88,7 @@ TEST_F(BindWindow, AnUrgentPodTakesTheNextPlace) {
 
   submit("urgent", 1, 100);
   EXPECT_THAT(step(), testing::IsEmpty());
-  EXPECT_EQ(scheduler.explain_pod("default", "urgent0").value().cause, Cause::Turn);
+  EXPECT_EQ(scheduler.explain_pod("default", "urgent0").value().cause, Cause::Order);
   answer({first.front()}, WriteOutcome::Landed);
   const std::vector<Bind> next = step();
   ASSERT_EQ(next.size(), 1U);
@@ -233,18 +233,18 @@ TEST_F(BindWindow, ExplanationsArePostedAtABoundedRateAndANewcomerIsNotLast) {
   cluster.configure(draft.yaml());
   submit("bulk", 2000);
   step();
-  EXPECT_EQ(told().size(), engine::Announcer::kBurst);
+  EXPECT_EQ(told().size(), engine::WaitEvents::kBurst);
 
   cluster.now += std::chrono::seconds(1);
   submit("newcomer", 1);
   step();
-  EXPECT_EQ(told().size(), std::chrono::seconds(1) / engine::Announcer::kInterval);
+  EXPECT_EQ(told().size(), std::chrono::seconds(1) / engine::WaitEvents::kInterval);
   EXPECT_THAT(told(), testing::Contains("newcomer0"));
 
   // Those that have never been told go before the renewals of the others.
-  cluster.now += engine::Announcer::kRenewal;
+  cluster.now += engine::WaitEvents::kRenewal;
   step();
-  EXPECT_EQ(told().size(), engine::Announcer::kBurst);
+  EXPECT_EQ(told().size(), engine::WaitEvents::kBurst);
   EXPECT_THAT(told(), testing::Not(testing::Contains("newcomer0")));
 }
 

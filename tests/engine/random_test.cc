@@ -64,8 +64,8 @@ TEST(Determinism, TheLinesOfARunGiveTheSameDecisionsAgain) {
   }
   EXPECT_THAT(first, has_binds());
   EXPECT_EQ(first, second);
-  const auto gist = [](const Record& r) { return std::tie(r.object, r.detail, r.reference); };
-  EXPECT_TRUE(std::ranges::equal(original.scenario().records(), copy.scenario().records(), {}, gist, gist));
+  const auto reason = [](const Record& r) { return std::tie(r.object, r.detail, r.reference); };
+  EXPECT_TRUE(std::ranges::equal(original.scenario().records(), copy.scenario().records(), {}, reason, reason));
 }
 
 TEST(Shrinking, KeepsOnlyTheLinesAndWordsThatTheFailureNeeds) {

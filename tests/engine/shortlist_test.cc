@@ -1,4 +1,4 @@
-#include "engine/fit/shortlist.h"
+#include "engine/search/shortlist.h"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
@@ -9,7 +9,7 @@
 #include <random>
 #include <vector>
 
-#include "engine/fit/node_finder.h"
+#include "engine/search/node_index.h"
 #include "engine/state/state.h"
 
 namespace alicorn::engine {
@@ -21,7 +21,7 @@ class ReservingCrowd : public testing::Test {
   static constexpr int kNodeCount = 300;
 
   void SetUp() override {
-    finder_.set_policy({}, vocabulary_.resources);
+    index_.set_policy({}, tables_.resources);
     for (int i = 0; i < kNodeCount; ++i) resize(nodes_.named(fmt::format("n{}", i)));
   }
 
@@ -36,8 +36,8 @@ class ReservingCrowd : public testing::Test {
   Pod pod_of(Amount cores) {
     const auto spec = std::make_shared<PodSpec>(PodSpec{.requests = {{"memory", 2}, {"vcore", cores}}});
     return {.spec = spec,
-            .size = vocabulary_.sizes.intern(Resources(spec->requests, vocabulary_.resources)),
-            .occupant = vocabulary_.rules.occupant_of(*spec)};
+            .size = tables_.sizes.intern(Resources(spec->requests, tables_.resources)),
+            .constraints = tables_.rules.constraints_of(*spec)};
   }
 
   void run_a_pod() {
@@ -48,14 +48,14 @@ class ReservingCrowd : public testing::Test {
 
   void reserve(Node& node) {
     Pod& pod = pods_.emplace_back(pod_of(4));
-    pod.claim = std::make_unique<Claim>(Claim{.kind = ClaimKind::Reservation, .node = &node});
-    nodes_.add_claim(pod);
+    pod.nomination = std::make_unique<Nomination>(Nomination{.kind = NominationKind::Reservation, .node = &node});
+    nodes_.add_nomination(pod);
   }
 
   void end_a_pod() {
     if (pods_.empty()) return;
     const auto pod = std::next(pods_.begin(), below(pods_.size()));
-    pod->claim ? nodes_.remove_claim(*pod) : nodes_.discharge(*pod);
+    pod->nomination ? nodes_.remove_nomination(*pod) : nodes_.discharge(*pod);
     pods_.erase(pod);
   }
 
@@ -64,18 +64,18 @@ class ReservingCrowd : public testing::Test {
     Pod twin = pod_of(4);
     twin.spec = std::make_shared<PodSpec>(PodSpec{.node_filter = NodeFilterSpec{.tolerations = {{.key = "unused"}}}});
     EXPECT_EQ(twin.size, shape->size);
-    return finder_.find_to_reserve(finder_.shape_of(twin));
+    return index_.find_to_reserve(index_.shape_of(twin));
   }
 
   std::mt19937 random_{1};
-  Vocabulary vocabulary_;
-  NodeFinder finder_{vocabulary_.rules};
-  Nodes nodes_{vocabulary_.resources, finder_};
+  InternTables tables_;
+  NodeIndex index_{tables_.rules};
+  Nodes nodes_{tables_.resources, index_};
   std::list<Pod> pods_;
 };
 
 TEST_F(ReservingCrowd, AShortlistChoosesWhatALookAtEveryNodeWould) {
-  const Shape shape = finder_.shape_of(pod_of(4));
+  const Shape shape = index_.shape_of(pod_of(4));
   int misses = 0;
   for (int step = 0; step < 3000; ++step) {
     const bool filling = step / 500 % 2 == 0;
@@ -83,9 +83,9 @@ TEST_F(ReservingCrowd, AShortlistChoosesWhatALookAtEveryNodeWould) {
     for (int i = filling ? below(5) / 4 : below(6); i > 0; --i) end_a_pod();
     if (below(20) == 0) resize(any_node());
     if (below(200) == 0) {
-      finder_.set_policy({.type = below(2) == 0 ? NodeSort::Fair : NodeSort::Binpacking}, vocabulary_.resources);
+      index_.set_policy({.type = below(2) == 0 ? NodeSort::Fair : NodeSort::Binpacking}, tables_.resources);
     }
-    Node* chosen = finder_.find_to_reserve(shape);
+    Node* chosen = index_.find_to_reserve(shape);
     ASSERT_EQ(chosen, best_without_memory(shape)) << "at step " << step;
     if (chosen == nullptr) ++misses;
     if (chosen != nullptr) reserve(*chosen);

@@ -1,30 +1,30 @@
 #include <algorithm>
 
 #include "base/check.h"
+#include "codec/decode.h"
 #include "fuzz/properties.h"
 #include "fuzz/targets.h"
-#include "workload/decode.h"
 
 namespace alicorn::fuzz {
 namespace {
 
 // Decoding looks at no `kind`, so one input serves as every kind of object but a pod.
 NodeSpec decode_as_every_kind(const simdjson::dom::element& object) {
-  const NamespaceSpec name_space = workload::decode_namespace(object);
+  const NamespaceSpec name_space = codec::decode_namespace(object);
   check(std::ranges::all_of(name_space.warnings, is_message), "a warning has a message");
   for (const Source source : kSources) {
     if (!is_storage(source)) continue;
-    workload::decode_storage(source, object);
-    workload::decode_deleted_storage(source, object);
+    codec::decode_storage(source, object);
+    codec::decode_deleted_storage(source, object);
   }
-  workload::decode_spark_job(object);
-  workload::decode_priority_class(object);
-  workload::decode_disruption_budget(object);
-  workload::decode_config_map(object);
-  workload::decode_yunikorn_scheduler(object, "yunikorn");
+  codec::decode_spark_job(object);
+  codec::decode_priority_class(object);
+  codec::decode_disruption_budget(object);
+  codec::decode_config_map(object);
+  codec::decode_yunikorn_scheduler(object, "yunikorn");
 
-  NodeSpec node = workload::decode_node(object);
-  check(workload::decode_deleted_node(object).name == node.name, "a node goes under the name by which it came");
+  NodeSpec node = codec::decode_node(object);
+  check(codec::decode_deleted_node(object).name == node.name, "a node goes under the name by which it came");
   return node;
 }
 

@@ -5,18 +5,18 @@
 #include <variant>
 
 #include "base/check.h"
+#include "codec/decode.h"
+#include "codec/encode.h"
+#include "codec/gang_policy.h"
+#include "codec/task_groups.h"
 #include "fuzz/properties.h"
 #include "fuzz/targets.h"
-#include "workload/decode.h"
-#include "workload/encode.h"
-#include "workload/gang_policy.h"
-#include "workload/task_groups.h"
 
 namespace alicorn::fuzz {
 namespace {
 
 PodSpecPtr pod_in(std::string_view json) {
-  const auto fact = decode_json(json, [](const auto& root) { return workload::decode_pod(root, {}); });
+  const auto fact = decode_json(json, [](const auto& root) { return codec::decode_pod(root, {}); });
   const auto* seen = fact && *fact ? std::get_if<PodSeen>(&**fact) : nullptr;
   return seen == nullptr ? nullptr : seen->spec;
 }
@@ -32,7 +32,7 @@ void check_gang(const std::shared_ptr<const GangSpec>& gang, const PodSpecPtr& o
     for (const auto& [resource, amount] : group.size) total[resource] += amount * group.members;
 
     const CreatePlaceholder create = {.name = "p", .owner = owner, .gang = gang, .group = index, .declared_by = owner};
-    const PodSpecPtr placeholder = pod_in(workload::encode(create, {}).body);
+    const PodSpecPtr placeholder = pod_in(codec::encode(create, {}).body);
     check(placeholder != nullptr && placeholder->ours, "a placeholder is a pod of ours");
     check(placeholder->membership->placeholder && placeholder->membership->task_group == group.name,
           "a placeholder belongs to its task group");
@@ -66,11 +66,11 @@ bool feed_pod(std::string_view input) {
 // Both annotations of a gang.
 bool feed_task_groups(std::string_view input) {
   if (!simdjson::validate_utf8(input)) return false;  // An annotation comes out of JSON.
-  const workload::GangPolicy policy = workload::parse_gang_policy(input);
+  const codec::GangPolicy policy = codec::parse_gang_policy(input);
   check(policy.timeout > Duration(), "a gang has time to form");
   check(std::ranges::all_of(policy.warnings, is_message), "a warning has a message");
 
-  const auto gang = workload::parse_task_groups(input);
+  const auto gang = codec::parse_task_groups(input);
   if (!gang) {
     check(is_message(gang.error()), "a refusal has a message");
     return policy.warnings.empty();

@@ -23,7 +23,7 @@ inline bool none_below(Amount least, const ResourceMap& amounts) {
 }
 
 inline bool is_size_of_one_pod(const ResourceMap& size) {
-  const Amount* pods = size.find(kPods);
+  const Amount* pods = find_value(size, kPods);
   return none_below(1, size) && pods != nullptr && *pods == 1;
 }
 

@@ -13,10 +13,10 @@
 #include <vector>
 
 #include "base/limits.h"
+#include "codec/decode.h"
 #include "engine/engine.h"
 #include "growth/allocations.h"
 #include "harness/test_cluster.h"
-#include "workload/decode.h"
 
 namespace alicorn::test {
 namespace {
@@ -137,7 +137,7 @@ Cost cost_of(const std::string& pod) {
   engine.take_report();
   simdjson::dom::parser parser;
   const simdjson::dom::element parsed = parser.parse(pod).value();
-  workload::decode_pod(parsed, {});  // The parser of annotations keeps its buffers.
+  codec::decode_pod(parsed, {});  // The parser of annotations keeps its buffers.
   const auto neighbours = std::make_shared<const PodSpec>(PodSpec{.uid = "u-plain",
                                                                   .namespace_name = "neighbour",
                                                                   .name = "plain",
@@ -147,8 +147,7 @@ Cost cost_of(const std::string& pod) {
   const std::size_t in_use_before = bytes_in_use();
   Cost cost;
   {
-    const std::vector<Fact> facts = {TimeIs{cluster.now}, workload::decode_pod(parsed, {}).value(),
-                                     PodSeen{neighbours}};
+    const std::vector<Fact> facts = {TimeIs{cluster.now}, codec::decode_pod(parsed, {}).value(), PodSeen{neighbours}};
     const std::size_t allocated_before = bytes_ever_allocated();
     engine.step(facts);
     engine.view(ViewScope::Full);

@@ -19,9 +19,9 @@ void add_nodes(const NodesInTheWay& nodes, Words& lines) {
   if (!nodes.reserved.empty()) lines.push_back("reserved: " + nodes.reserved);
 }
 
-void add_preemption(const PreemptionOutlook& preemption, Instant now, Words& lines) {
-  if (preemption.outlook == Outlook::NoUse) return;
-  lines.push_back(fmt::format("{}: {}", name_of(preemption.outlook), preemption.text));
+void add_preemption(const PreemptionExplanation& preemption, Instant now, Words& lines) {
+  if (preemption.status == PreemptionStatus::NoUse) return;
+  lines.push_back(fmt::format("{}: {}", name_of(preemption.status), preemption.text));
   if (preemption.at) lines.back() += " In " + format_duration(*preemption.at - now) + ".";
   for (const Victim& victim : preemption.victims) lines.push_back("victim: " + victim.title);
 }

@@ -15,10 +15,10 @@ std::string describe(const ClusterView& view, const PodRow& pod) {
   std::string text = label_of(*pod.spec);
   if (pod.node)
     text += " is on " + view.nodes[*pod.node].spec->name + (pod.took_over ? ", in a placeholder's stead" : "");
-  if (!pod.claim) return pod.node ? text : text + " has no claim";
+  if (!pod.nomination) return pod.node ? text : text + " has no claim";
   const std::array kinds = {" has reserved ", " preempts on ", " swaps on "};
-  text += kinds.at(std::to_underlying(pod.claim->kind)) + view.nodes[pod.claim->node].spec->name;
-  for (const PodSpecPtr& victim : pod.claim->victims) text += ", awaits " + label_of(*victim);
+  text += kinds.at(std::to_underlying(pod.nomination->kind)) + view.nodes[pod.nomination->node].spec->name;
+  for (const PodSpecPtr& victim : pod.nomination->victims) text += ", awaits " + label_of(*victim);
   return text;
 }
 

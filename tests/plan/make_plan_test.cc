@@ -26,9 +26,9 @@ using Kind = QueueChange::Kind;
 ChangePlan plan_for(const std::string& before, const std::string& after, const std::vector<Pods>& pods = {}) {
   std::string text = config_map_text(before) + node_text("n1", 8) + namespace_text();
   for (const Pods& some : pods) text += some.text();
-  const Present present = read_snapshot(text).value();
-  const auto proposed = load_file(after, present.configuration->sources, present.configuration.get());
-  return make_plan(present, proposed.value().configuration);
+  const Snapshot snapshot = read_snapshot(text).value();
+  const auto proposed = load_file(after, snapshot.configuration->sources, snapshot.configuration.get());
+  return make_plan(snapshot, proposed.value().configuration);
 }
 
 std::vector<std::string> pods_with(Fate fate, const ChangePlan& plan) {

@@ -26,11 +26,11 @@ using testing::SizeIs;
 // The node of each pod that starts once its queue is opened.
 std::map<std::string, std::string> placements(const std::string& objects) {
   const std::string closed = queue_file("{name: a, resources: {max: {vcore: 1m}}}, {name: b}");
-  const Present present = read_snapshot(config_map_text(closed) + namespace_text() + objects).value();
+  const Snapshot snapshot = read_snapshot(config_map_text(closed) + namespace_text() + objects).value();
   const auto opened =
-      load_file(queue_file("{name: a}, {name: b}"), present.configuration->sources, present.configuration.get());
+      load_file(queue_file("{name: a}, {name: b}"), snapshot.configuration->sources, snapshot.configuration.get());
   std::map<std::string, std::string> nodes;
-  for (const PodChange& change : make_plan(present, opened.value().configuration).pods) {
+  for (const PodChange& change : make_plan(snapshot, opened.value().configuration).pods) {
     if (change.fate == Fate::Starts) nodes[change.pod->name] = change.node;
   }
   return nodes;
@@ -65,10 +65,10 @@ TEST(NewerClusters, APodGoesOnlyWhereTheFeatureThatItNeedsIsDeclared) {
 
 TEST(NewerClusters, ASnapshotKeepsTheFeaturesThatANodeDeclaresOrItsVersionImplies) {
   SnapshotWriter writer{Instant()};
-  writer.add_page(*workload::kind_named("Node"), R"({"kind": "NodeList", "items": [{"metadata": {"name": "n1"},
+  writer.add_page(*codec::kind_named("Node"), R"({"kind": "NodeList", "items": [{"metadata": {"name": "n1"},
       "status": {"declaredFeatures": ["RestartAllContainersOnContainerExits"],
                  "nodeInfo": {"kubeletVersion": "v1.35.2"}}}]})");
-  const Present kept = read_snapshot(std::move(writer).finish()).value();
+  const Snapshot kept = read_snapshot(std::move(writer).finish()).value();
   EXPECT_THAT(std::get<NodeSeen>(kept.objects.at(0)).spec->declared_features,
               ElementsAre("RestartAllContainersOnContainerExits", "UserNamespacesHostNetworkSupport"));
 }

@@ -118,14 +118,14 @@ TEST(Snapshot, SaysWhatItHadToAssume) {
 
 // What a release has written must always be read.
 TEST(Snapshot, ReadsVersion1) {
-  const Present present =
+  const Snapshot snapshot =
       read_snapshot(
           R"({"apiVersion":"v1","kind":"List","alicorn":{"version":1,"takenAt":"1970-01-01T00:01:00Z"},"items":[
 {"apiVersion":"v1","kind":"Node","metadata":{"name":"n1"},"status":{"allocatable":{"cpu":"4"}}}
 ]})")
           .value();
-  EXPECT_EQ(present.now, Instant(std::chrono::minutes(1)));
-  EXPECT_EQ(std::get<NodeSeen>(present.objects.at(0)).spec->capacity, (ResourceMap{{"vcore", 4000}}));
+  EXPECT_EQ(snapshot.now, Instant(std::chrono::minutes(1)));
+  EXPECT_EQ(std::get<NodeSeen>(snapshot.objects.at(0)).spec->capacity, (ResourceMap{{"vcore", 4000}}));
 }
 
 constexpr const char* kBusyPodList = R"({"kind": "PodList", "metadata": {"continue": "next"}, "items": [{
@@ -156,7 +156,7 @@ constexpr const char* kBusyPodList = R"({"kind": "PodList", "metadata": {"contin
 
 TEST(SnapshotWriter, KeepsAllThatSchedulingReadsAndNothingElse) {
   SnapshotWriter writer{Instant()};
-  EXPECT_EQ(writer.add_page(*workload::kind_named("Pod"), kBusyPodList), "next");
+  EXPECT_EQ(writer.add_page(*codec::kind_named("Pod"), kBusyPodList), "next");
   EXPECT_EQ(
       writer.add_config_maps(
           R"({"kind": "ConfigMapList", "items": [{"metadata": {"name": "yunikorn-configs", "namespace": "yunikorn"},
@@ -166,10 +166,10 @@ TEST(SnapshotWriter, KeepsAllThatSchedulingReadsAndNothingElse) {
   const std::string written = std::move(writer).finish();
   EXPECT_THAT(written, Not(HasSubstr("SECRET")));
 
-  const Present kept = read_snapshot(written).value();
-  const Present whole = read_snapshot(std::string(kBusyPodList) + kKubectlJson).value();
-  const auto essentials = [](const Present& present) {
-    const PodSpec& pod = *std::get<PodSeen>(present.objects.at(0)).spec;
+  const Snapshot kept = read_snapshot(written).value();
+  const Snapshot whole = read_snapshot(std::string(kBusyPodList) + kKubectlJson).value();
+  const auto essentials = [](const Snapshot& snapshot) {
+    const PodSpec& pod = *std::get<PodSeen>(snapshot.objects.at(0)).spec;
     const Membership& membership = pod.membership;
     return std::tie(pod.uid, pod.created, pod.labels, pod.owner, pod.requests, pod.priority, pod.priority_class,
                     pod.may_preempt, pod.allows_preemption, pod.node_filter, pod.peer_rules, pod.volumes,

@@ -22,7 +22,7 @@ constexpr Instant kStart(std::chrono::hours(500'000));
 // The demo on simulated time.
 class DemoRun {
  public:
-  explicit DemoRun(std::uint64_t seed, WaitNotices notices = WaitNotices::Posted)
+  explicit DemoRun(std::uint64_t seed, WaitStatuses notices = WaitStatuses::Posted)
       : simulation_(demo_scenario(), seed, kStart), engine_(nullptr, notices) {
     const std::vector<Fact> facts = {TimeIs{now_}, ConfigurationChanged{demo_configuration()}};
     engine_.step(facts);
@@ -68,7 +68,7 @@ class DemoRun {
   std::vector<std::string> binds_;
 };
 
-std::vector<std::string> binds_of_first_minute(std::uint64_t seed, WaitNotices notices = WaitNotices::Posted) {
+std::vector<std::string> binds_of_first_minute(std::uint64_t seed, WaitStatuses notices = WaitStatuses::Posted) {
   DemoRun run(seed, notices);
   run.run_until(kStart + std::chrono::minutes(1));
   return run.binds();
@@ -80,7 +80,7 @@ TEST(Simulation, TheSeedDecidesEverything) {
 }
 
 TEST(Simulation, WaitNoticesChangeNoDecision) {
-  EXPECT_EQ(binds_of_first_minute(1, WaitNotices::Omitted), binds_of_first_minute(1));
+  EXPECT_EQ(binds_of_first_minute(1, WaitStatuses::Omitted), binds_of_first_minute(1));
 }
 
 TEST(Simulation, TheDemosQuotasBiteFromTheStart) {

@@ -35,7 +35,7 @@ json::object refuse_node(Question& question, std::string_view name);
 int percent_of(Amount used, Amount limit);
 
 inline Amount amount_in(const ResourceMap& amounts, std::string_view resource) {
-  const Amount* amount = amounts.find(resource);
+  const Amount* amount = find_value(amounts, resource);
   return amount == nullptr ? 0 : *amount;
 }
 

@@ -53,7 +53,7 @@ json::object node_part(const MeasuredNode& node) {
       .always("used", row.allocated)
       .always("foreign", row.occupied)
       .always("percent", node.percent)
-      .always("claims", row.claimants.size())
+      .always("claims", row.nominees.size())
       .take();
 }
 
@@ -92,7 +92,7 @@ json::object show_node_map(Question& question) {
   std::vector<std::size_t> claimed;
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     if (nodes[i].row->spec->cordoned) cordoned.push_back(i);
-    if (!nodes[i].row->claimants.empty()) claimed.push_back(i);
+    if (!nodes[i].row->nominees.empty()) claimed.push_back(i);
   }
   return Fields()
       .always("resources", each_part(question.view().queues.front().quota.max,
@@ -112,7 +112,7 @@ json::object show_node(Question& question) {
       .always("node", node_part({node, fullness_of(*node, "")}))
       .always("labels", node->spec->labels)
       .always("taints", each_part(node->spec->taints, taint_part))
-      .always("claimants", each_part(node->claimants, [&view](RowIndex pod) { return pod_part(view, view.pods[pod]); }))
+      .always("claimants", each_part(node->nominees, [&view](RowIndex pod) { return pod_part(view, view.pods[pod]); }))
       .take();
 }
 

@@ -10,11 +10,11 @@ namespace alicorn::api::browse {
 namespace {
 
 // In the order of their enums.
-constexpr auto kClaimKinds = std::to_array<std::string_view>({"reservation", "preemption", "swap"});
-constexpr auto kExits = std::to_array<std::string_view>({"", "preempted", "replaced", "released"});
+constexpr auto kNominationKinds = std::to_array<std::string_view>({"reservation", "preemption", "swap"});
+constexpr auto kDeletionReasons = std::to_array<std::string_view>({"", "preempted", "replaced", "released"});
 
 std::string_view state_of(const PodRow& pod) {
-  if (pod.spec->deleting || pod.exit != Exit::None) return "leaving";
+  if (pod.spec->deleting || pod.deletion != DeletionReason::None) return "leaving";
   return pod.node ? "running" : "waiting";
 }
 
@@ -22,12 +22,12 @@ std::string_view state_of(const PodRow& pod) {
 
 json::object pod_part(const ClusterView& view, const PodRow& pod) {
   const PodSpec& spec = *pod.spec;
-  const auto claim_part = [&view](const ClaimRow& claim) {
+  const auto nomination_part = [&view](const NominationRow& nomination) {
     return Fields()
-        .always("kind", kClaimKinds.at(std::to_underlying(claim.kind)))
-        .always("node", view.nodes[claim.node].spec->name)
+        .always("kind", kNominationKinds.at(std::to_underlying(nomination.kind)))
+        .always("node", view.nodes[nomination.node].spec->name)
         .always("victims",
-                each_part(claim.victims, [](const PodSpecPtr& victim) { return to_json(full_name(*victim)); }))
+                each_part(nomination.victims, [](const PodSpecPtr& victim) { return to_json(full_name(*victim)); }))
         .take();
   };
   Fields fields;
@@ -41,8 +41,8 @@ json::object pod_part(const ClusterView& view, const PodRow& pod) {
       .unless_empty("taskGroup", spec.membership->task_group)
       .always("placeholder", spec.membership->placeholder)
       .always("placeholderUsed", pod.node && pod.took_over)
-      .unless_empty("exit", kExits.at(std::to_underlying(pod.exit)))
-      .unless_empty("claim", part_if_set(pod.claim, claim_part));
+      .unless_empty("exit", kDeletionReasons.at(std::to_underlying(pod.deletion)))
+      .unless_empty("claim", part_if_set(pod.nomination, nomination_part));
   if (pod.application) fields.always("application", view.applications[*pod.application].id);
   if (pod.node) fields.always("node", view.nodes[*pod.node].spec->name).always("placed", rfc3339(pod.placed_at));
   if (pod.wait) fields.always("reason", view.waits[*pod.wait].message);

@@ -52,7 +52,7 @@ const Search& Question::search() {
 const std::string& Question::path_value(std::string_view name) const { return path_value_of(call_, name); }
 
 std::string_view Question::text(std::string_view key) const {
-  const std::string* value = call_.query.find(key);
+  const std::string* value = find_value(call_.query, key);
   return value == nullptr ? std::string_view() : *value;
 }
 

@@ -66,7 +66,7 @@ void expose_node_usage(const ClusterView& view, Exposition& out) {
   for (const NodeRow& node : view.nodes) {
     for (const auto& [resource, capacity] : node.spec->capacity) {
       if (capacity == 0) continue;
-      const Amount* used = node.allocated.find(resource);
+      const Amount* used = find_value(node.allocated, resource);
       ++by_resource[resource][usage_range(used == nullptr ? 0 : *used, capacity)];
     }
   }

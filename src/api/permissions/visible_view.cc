@@ -81,7 +81,7 @@ class VisibleCopier {
     part_.nodes = whole_.nodes;
     for (NodeRow& node : part_.nodes) {
       node.pods = renumbered(node.pods, pod_rows_);
-      node.claimants = renumbered(node.claimants, pod_rows_);
+      node.nominees = renumbered(node.nominees, pod_rows_);
     }
   }
 
@@ -97,7 +97,7 @@ class VisibleCopier {
     for (RowIndex i = 0; i < part_.pods.size(); ++i) {
       PodRow& pod = part_.pods[i];
       if (pod.node) name(*pod.node)->pods.push_back(i);
-      if (pod.claim) name(pod.claim->node);
+      if (pod.nomination) name(pod.nomination->node);
     }
   }
 
@@ -115,8 +115,8 @@ class VisibleCopier {
   RowIndex copy_pod(RowIndex index, std::optional<RowIndex> application) {
     PodRow& pod = part_.pods.emplace_back(whole_.pods[index]);
     pod.application = application;
-    if (pod.claim) {
-      std::erase_if(pod.claim->victims,
+    if (pod.nomination) {
+      std::erase_if(pod.nomination->victims,
                     [this](const PodSpecPtr& victim) { return !namespaces_.show(victim->namespace_name); });
     }
     if (pod.wait) {

@@ -45,7 +45,7 @@ class SchedulerProxy {
                              .query = {call.query.begin(), call.query.end()},
                              .content_type = std::string(call.request.header("Content-Type")),
                              .body = call.request.body};
-    for (const std::string_view segment : http::split(*call.path.find("rest"), '/')) {
+    for (const std::string_view segment : http::split(*find_value(call.path, "rest"), '/')) {
       // It would lead to other paths of the API server, with the user's credentials.
       if (segment == "..") return api::error_response(http::Status::BadRequest, "A path must not have \"..\" in it.");
       request.path += '/' + kube::percent_encode(segment);

@@ -34,7 +34,7 @@ OrError<std::string> read_argument(const std::string& path, std::size_t most_meb
   return text;
 }
 
-OrError<Present> read_present(const PlanOptions& options) {
+OrError<Snapshot> read_present(const PlanOptions& options) {
   plan::SnapshotOptions reading{.scheduler_namespace = options.client.scheduler_namespace};
   if (!options.current.empty()) {
     auto current = read_argument(options.current);
@@ -70,12 +70,12 @@ int show_plan(const PlanOptions& options) {
   // Before the cluster is read, which may take a while.
   const Review review = review_file(*text);
   if (!review.errors.empty()) return refuse_file(review.errors, options.file);
-  const OrError<Present> present = read_present(options);
-  if (!present) return fail(escape_controls(present.error()));
-  const auto proposed = load_file(*text, present->configuration->sources, present->configuration.get());
+  const OrError<Snapshot> snapshot = read_present(options);
+  if (!snapshot) return fail(escape_controls(snapshot.error()));
+  const auto proposed = load_file(*text, snapshot->configuration->sources, snapshot->configuration.get());
   if (!proposed) return refuse_file(proposed.error(), options.file);
 
-  ChangePlan plan = plan::make_plan(*present, proposed->configuration);
+  ChangePlan plan = plan::make_plan(*snapshot, proposed->configuration);
   for (const ConfigProblem& warning : review.warnings)
     plan.notes.push_back(describe(warning, shown_name(options.file)));
   plan.notes.insert(plan.notes.end(), proposed->warnings.begin(), proposed->warnings.end());

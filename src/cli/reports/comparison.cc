@@ -30,7 +30,7 @@ std::string differing_amounts(const ResourceMap& own, const ResourceMap& other) 
   ResourceMap distinct;
   std::string exact;
   for (const auto& [resource, amount] : own) {
-    const Amount* theirs = other.find(resource);
+    const Amount* theirs = find_value(other, resource);
     if (theirs == nullptr || describe_amount(resource, *theirs) != describe_amount(resource, amount)) {
       distinct[resource] = amount;
     } else if (*theirs != amount) {

@@ -92,7 +92,7 @@ void add_differences(const Subject& subject, const Entry* first, const Entry* se
 // The lower and the higher of two readings. Unset is below zero, since a maximum of zero is not the same as none.
 std::pair<Amount, Amount> span_of(std::string_view resource, const FieldValue& earlier, const FieldValue& later) {
   const auto amount_in = [resource](const FieldValue& value) {
-    const Amount* amount = std::get<ResourceMap>(value).find(resource);
+    const Amount* amount = find_value(std::get<ResourceMap>(value), resource);
     return amount == nullptr ? -1 : *amount;
   };
   return std::minmax({amount_in(earlier), amount_in(later)});

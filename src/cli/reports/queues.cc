@@ -20,7 +20,7 @@ struct Fullest {
 Fullest fullest_of(const ResourceMap& used, const ResourceMap& limits) {
   Fullest fullest;
   for (const auto& [resource, amount] : used) {
-    const Amount* limit = limits.find(resource);
+    const Amount* limit = find_value(limits, resource);
     if (limit == nullptr || amount <= 0) continue;
     const double fraction = *limit > 0 ? static_cast<double>(amount) / static_cast<double>(*limit) : 1;
     if (fraction > fullest.fraction) fullest = {resource == kVcore ? "cpu" : resource, fraction};
@@ -33,7 +33,7 @@ bool is_draining(const Json& queue) { return queue["status"].text() == "Draining
 void add_subtree_rows(const Json& queue, std::size_t depth, ResourceMap limits, std::vector<TonedRow>& rows) {
   const ResourceMap max = queue["maxResource"].resources();
   for (const auto& [resource, amount] : max) {
-    const Amount* above = limits.find(resource);
+    const Amount* above = find_value(limits, resource);
     const Amount least = above != nullptr ? std::min(*above, amount) : amount;
     limits[resource] = least;
   }

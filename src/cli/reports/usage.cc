@@ -37,7 +37,7 @@ std::string title_of_hours(const std::string& resource) {
 }
 
 std::vector<std::string> resources_used_in(const std::vector<Json>& rows) {
-  std::vector<std::string> resources = {std::string(kVcore), std::string(kMemory)};
+  std::vector<std::string> resources = {kVcore, kMemory};
   for (const Json& row : rows) {
     for (const auto& [resource, seconds] : row["resourceSeconds"].members()) {
       if (std::ranges::find(resources, resource) == resources.end()) resources.push_back(resource);

@@ -117,7 +117,7 @@ class ChartSections {
       waiting.lines.push_back(line(run, queue.in_run[run]->waiting_pods, 0));
       for (const auto& [resource, series] : queue.in_run[run]->used) resources.insert(resource);
     }
-    resources.erase(std::string(kPods));
+    resources.erase(kPods);
     std::string html =
         fmt::format("<h2>{}</h2>\n<div class=\"charts\">\n{}", html_text(queue.path), chart_html(waiting, end_));
     for (const std::string& resource : resources) html += chart_html(usage_chart(queue, resource), end_);
@@ -128,7 +128,7 @@ class ChartSections {
     Chart chart = empty_chart_of(resource);
     for (std::size_t run = 0; run < queue.in_run.size(); ++run) {
       const sim::QueueOutcome* outcome = queue.in_run[run];
-      const sim::Series* used = outcome == nullptr ? nullptr : outcome->used.find(resource);
+      const sim::Series* used = outcome == nullptr ? nullptr : find_value(outcome->used, resource);
       if (used != nullptr) chart.lines.push_back(line(run, *used, mark_of(*outcome, resource)));
     }
     return chart;
@@ -136,7 +136,7 @@ class ChartSections {
 
   double mark_of(const sim::QueueOutcome& queue, const std::string& resource) const {
     if (queue.path.contains('.')) {
-      const Amount* guaranteed = queue.guaranteed.find(resource);
+      const Amount* guaranteed = find_value(queue.guaranteed, resource);
       return guaranteed == nullptr ? 0 : static_cast<double>(*guaranteed);
     }
     const auto& all = results_.runs.front().outcome.resources;

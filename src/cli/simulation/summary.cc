@@ -108,7 +108,7 @@ SummaryTable waits_table(const SimulationResults& results, const std::vector<Que
                  percentile_text(queue.wait, &Percentiles::p50), percentile_text(queue.wait, &Percentiles::p90),
                  percentile_text(queue.wait, &Percentiles::p99),
                  queue.guaranteed.empty() ? "-" : time_text(queue.below_guarantee),
-                 std::to_string(queue.preempted_pods), pod_time_text(queue.work_lost.find(kPods))});
+                 std::to_string(queue.preempted_pods), pod_time_text(find_value(queue.work_lost, kPods))});
     }
   }
   return table.take();

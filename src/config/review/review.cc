@@ -72,9 +72,9 @@ void review_wrapped_maps(const WrappedMaps& maps, Findings& found) {
   read_admission_settings(*entries, ignored_settings);
   for (const std::string& warning : ignored_settings) found.warnings.add(0, "A setting has no effect.", warning);
 
-  const ConfigEntry* group = entries->find(kPolicyGroupKey);
+  const ConfigEntry* group = find_value(*entries, kPolicyGroupKey);
   const std::string key = (group == nullptr ? Settings().policy_group : group->value) + ".yaml";
-  const ConfigEntry* entry = entries->find(key);
+  const ConfigEntry* entry = find_value(*entries, key);
   if (entry != nullptr && !entry->value.empty()) {
     review_entry(key, entry->value, maps.place_of(entry->config_map, key), found);
   } else if (found.errors.count() == 0) {

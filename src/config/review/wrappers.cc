@@ -55,8 +55,8 @@ class MapReader {
   }
 
   WrappedMap take() {
-    return {.content = {.data = StringMap(std::move(data_)), .binary_data = StringMap(std::move(binary_))},
-            .places = SortedMap(std::move(places_)),
+    return {.content = {.data = sorted_map(std::move(data_)), .binary_data = sorted_map(std::move(binary_))},
+            .places = sorted_map(std::move(places_)),
             .given = true};
   }
 
@@ -133,7 +133,7 @@ bool is_wrapper(std::string_view text) {
 }  // namespace
 
 WrappedMap::Place WrappedMaps::place_of(std::string_view config_map, std::string_view key) const {
-  const WrappedMap::Place* place = (config_map == kDefaultsConfigMap ? defaults : overrides).places.find(key);
+  const WrappedMap::Place* place = find_value((config_map == kDefaultsConfigMap ? defaults : overrides).places, key);
   return place == nullptr ? WrappedMap::Place() : *place;
 }
 

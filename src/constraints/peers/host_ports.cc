@@ -29,7 +29,7 @@ class WantedPorts {
 }  // namespace
 
 NodeCheck HostPorts::prepare(const Candidate& pod, const Trial& trial) const {
-  const std::vector<HostPort>* ports = ports_of(pod.occupant);
+  const std::vector<HostPort>* ports = ports_of(pod.constraints);
   if (ports == nullptr) return {};
   return [this, wanted = WantedPorts(*ports), &trial](NodeId node) {
     const auto is_wanted = [&](const HostPort& taken) { return wanted.clash_with(taken); };

@@ -13,7 +13,7 @@ class HostPorts {
   NodeCheck prepare(const Candidate& pod, const Trial& trial) const;
 
  private:
-  static const std::vector<HostPort>* ports_of(const Occupant& pod) {
+  static const std::vector<HostPort>* ports_of(const PodConstraints& pod) {
     return pod.rules && !pod.rules->host_ports.empty() ? &pod.rules->host_ports : nullptr;
   }
 

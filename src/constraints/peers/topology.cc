@@ -7,7 +7,7 @@ namespace alicorn::constraints {
 Topology::Topology(const std::string& key, const NodeSet& nodes, const NodeFilters& known) {
   absl::flat_hash_map<std::string_view, std::uint32_t> by_value;
   nodes.for_each([&](NodeId node) {
-    const std::string* value = known.spec_of(node)->labels.find(key);
+    const std::string* value = find_value(known.spec_of(node)->labels, key);
     if (value == nullptr) return;
     const auto [domain, is_new] = by_value.try_emplace(*value, domain_count_);
     if (is_new) ++domain_count_;

@@ -5,6 +5,6 @@
 namespace alicorn::constraints {
 
 // Topology spread constraints with DoNotSchedule.
-NodeCheck prepare_topology_spread(const Candidate& pod, Census& census, const Trial& trial);
+NodeCheck prepare_topology_spread(const Candidate& pod, PodLabelIndex& pod_labels, const Trial& trial);
 
 }  // namespace alicorn::constraints

@@ -11,7 +11,7 @@ void AttachLimits::apply(const Move& move) {
   if (load.pods.empty()) loads_.erase(move.node);
   if (move.pods < 0) return;
   CsiVolumes brought;
-  add_volumes(*move.occupant->volumes, brought);
+  add_volumes(*move.constraints->volumes, brought);
   for (const CsiVolume& volume : brought) {
     if (!watched_.contains(volume)) continue;
     ++watched_.intern(volume).attached();
@@ -20,7 +20,7 @@ void AttachLimits::apply(const Move& move) {
 }
 
 void AttachLimits::apply_to(Load& load, const Move& move) {
-  const VolumeNeeds* needs = &*move.occupant->volumes;
+  const VolumeNeeds* needs = &*move.constraints->volumes;
   if (move.pods > 0) {
     load.pods.push_back(needs);
   } else {
@@ -69,10 +69,10 @@ bool AttachLimits::is_over(const CsiNodeSpec& node, const CsiVolumes& in_use, co
 
 NodeCheck AttachLimits::prepare(const Candidate& pod, const Trial& trial) {
   CsiVolumes wanted;
-  add_volumes(*pod.occupant.volumes, wanted);
+  add_volumes(*pod.constraints.volumes, wanted);
   std::vector<WatchedVolume> watched(wanted.size());
   std::ranges::transform(wanted, watched.begin(), [&](const CsiVolume& volume) { return watched_.intern(volume); });
-  pod.tallies.volumes = std::move(watched);
+  pod.counters.volumes = std::move(watched);
   if (wanted.empty()) return {};
   return [this, &trial, wanted = std::move(wanted)](NodeId node) -> std::optional<Reason> {
     const CsiNodeSpec* limits = storage_.csi_nodes().find(nodes_.spec_of(node)->name);
@@ -81,7 +81,7 @@ NodeCheck AttachLimits::prepare(const Candidate& pod, const Trial& trial) {
     Load supposed;
     if (present != loads_.end() && touches(trial, node)) supposed = present->second;
     for (const Move& move : trial) {
-      if (move.node == node && move.occupant->volumes) apply_to(supposed, move);
+      if (move.node == node && move.constraints->volumes) apply_to(supposed, move);
     }
     Load& load = present == loads_.end() || touches(trial, node) ? supposed : present->second;
     return refuse_if(is_over(*limits, volumes_of(load), wanted), Reason::AttachLimit);

@@ -9,7 +9,7 @@ namespace alicorn::constraints {
 
 void VolumeRestrictions::apply(const Move& move) {
   disks_.apply(move);
-  for (const ClaimUse& claim : move.occupant->volumes->claims) {
+  for (const ClaimUse& claim : move.constraints->volumes->claims) {
     PodsByNode& users = users_[claim.key];
     add_count(users, move.node, move.pods);
     if (users.empty()) users_.erase(claim.key);
@@ -24,8 +24,8 @@ bool VolumeRestrictions::is_in_use(const std::string& claim, const Trial& trial)
     for (const auto& [node, pods] : found->second) users += nodes_.spec_of(node) != nullptr ? pods : 0;
   }
   for (const Move& move : trial) {
-    if (move.occupant->volumes)
-      users += move.pods * std::ranges::count(move.occupant->volumes->claims, claim, &ClaimUse::key);
+    if (move.constraints->volumes)
+      users += move.pods * std::ranges::count(move.constraints->volumes->claims, claim, &ClaimUse::key);
   }
   return users > 0;
 }

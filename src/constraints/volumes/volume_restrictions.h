@@ -23,7 +23,7 @@ class VolumeRestrictions {
   std::uint64_t departures() const { return departures_ + nodes_.version(); }
 
  private:
-  static const std::vector<InlineDisk>* disks_of(const Occupant& pod) {
+  static const std::vector<InlineDisk>* disks_of(const PodConstraints& pod) {
     return pod.volumes && !pod.volumes->disks.empty() ? &pod.volumes->disks : nullptr;
   }
   bool is_in_use(const std::string& claim, const Trial& trial) const;

@@ -19,7 +19,7 @@ struct AllowedZones {
   std::vector<std::string> values;
 
   bool admit(const StringMap& node_labels) const {
-    const std::string* value = node_labels.find(node_labels.contains(label.key) ? label.key : label.successor);
+    const std::string* value = find_value(node_labels, node_labels.contains(label.key) ? label.key : label.successor);
     return value != nullptr && std::ranges::count(values, *value) != 0;
   }
 };
@@ -31,7 +31,7 @@ NodeCheck prepare_volume_zone(const VolumeNeeds& needs, const Storage& storage, 
   for (const ClaimUse& use : needs.claims) {
     const VolumeSpec* volume = storage.volumes().find(storage.claims().find(use.key)->volume);
     for (const ZoneLabel& label : kZoneLabels) {
-      const std::string* text = volume == nullptr ? nullptr : volume->labels.find(label.key);
+      const std::string* text = volume == nullptr ? nullptr : find_value(volume->labels, label.key);
       if (text == nullptr) continue;
       std::vector<std::string> values = absl::StrSplit(*text, "__");
       // Kubernetes ignores a list with an empty item.

@@ -7,7 +7,7 @@
 #include <chrono>
 #include <utility>
 
-#include "workload/decode.h"
+#include "codec/decode.h"
 
 namespace alicorn::cluster {
 
@@ -25,7 +25,7 @@ Watch ConfigMaps::watch_of(Followed& map) {
   const auto seen = [this, &map](const simdjson::dom::element& object) {
     std::string_view uid;
     map.uid = object["metadata"]["uid"].get(uid) == simdjson::SUCCESS ? uid : "";
-    map.content = workload::decode_config_map(object);
+    map.content = codec::decode_config_map(object);
     load_if_changed();
   };
   const auto deleted = [this, &map](const simdjson::dom::element& /*last_state*/) {

@@ -9,9 +9,9 @@
 #include <variant>
 
 #include "base/overloaded.h"
+#include "codec/encode.h"
 #include "daemon/cluster/write_outcome.h"
 #include "kube/status.h"
-#include "workload/encode.h"
 
 namespace alicorn::cluster {
 namespace {
@@ -132,13 +132,13 @@ bool Outbox::is_unsettled() const {
 
 kube::Request Outbox::request_for(const Write& write, Duration timeout) {
   const auto encode_event = [this](const MergedEvent& merged) {
-    return workload::encode(merged.event, {.instance = instance_, .serial = ++events_sent_, .count = merged.count});
+    return codec::encode(merged.event, {.instance = instance_, .serial = ++events_sent_, .count = merged.count});
   };
   const auto encode_placeholder = [this](const CreatePlaceholder& create) {
-    return workload::encode(create, placeholders_);
+    return codec::encode(create, placeholders_);
   };
-  workload::ApiWrite encoded = std::visit(
-      Overloaded{encode_event, encode_placeholder, [](const auto& effect) { return workload::encode(effect); }}, write);
+  codec::ApiWrite encoded = std::visit(
+      Overloaded{encode_event, encode_placeholder, [](const auto& effect) { return codec::encode(effect); }}, write);
   return {.connection = std::string(kConnection),
           .method = std::string(encoded.method),
           .path = std::move(encoded.path),

@@ -4,27 +4,26 @@
 #include <string>
 #include <utility>
 
+#include "codec/decoder_cache.h"
 #include "model/facts.h"
-#include "workload/spec_sharing.h"
 
 namespace alicorn::cluster {
 namespace {
 
-kube::WatchHandlers feeding(FactFeed& facts, Source source, const workload::PodOptions& options) {
+kube::WatchHandlers feeding(FactFeed& facts, Source source, const codec::PodOptions& options) {
   using Object = simdjson::dom::element;
-  return {
-      .on_list_started = [&facts, source] { facts.add(ListStarted{source}); },
-      .on_synced = [&facts, source] { facts.add(Synced{source}); },
-      .on_seen =
-          [&facts, source, options](const Object& object) {
-            if (auto fact = workload::decode_seen(source, object, options)) facts.add(std::move(*fact));
-          },
-      .on_deleted = [&facts, source](const Object& object) { facts.add(workload::decode_deleted(source, object)); }};
+  return {.on_list_started = [&facts, source] { facts.add(ListStarted{source}); },
+          .on_synced = [&facts, source] { facts.add(Synced{source}); },
+          .on_seen =
+              [&facts, source, options](const Object& object) {
+                if (auto fact = codec::decode_seen(source, object, options)) facts.add(std::move(*fact));
+              },
+          .on_deleted = [&facts, source](const Object& object) { facts.add(codec::decode_deleted(source, object)); }};
 }
 
 }  // namespace
 
-kube::Collection collection_of(const workload::Kind& kind) {
+kube::Collection collection_of(const codec::Kind& kind) {
   return {.resource = {.group = std::string(kind.group),
                        .version = std::string(kind.version),
                        .plural = std::string(kind.plural)},
@@ -33,11 +32,11 @@ kube::Collection collection_of(const workload::Kind& kind) {
 }
 
 std::vector<Watch> watches_for_engine(FactFeed& facts, const Settings& settings) {
-  const workload::PodOptions options = {.generate_unique_app_id = settings.generate_unique_app_id,
-                                        .sharing = std::make_shared<workload::SpecSharing>()};
+  const codec::PodOptions options = {.generate_unique_app_id = settings.generate_unique_app_id,
+                                     .sharing = std::make_shared<codec::DecoderCache>()};
   std::vector<Watch> watches;
-  watches.reserve(workload::kKinds.size());
-  for (const workload::Kind& kind : workload::kKinds) {
+  watches.reserve(codec::kKinds.size());
+  for (const codec::Kind& kind : codec::kKinds) {
     watches.push_back({collection_of(kind), feeding(facts, kind.source, options)});
   }
   return watches;

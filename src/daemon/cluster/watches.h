@@ -2,10 +2,10 @@
 
 #include <vector>
 
+#include "codec/kinds.h"
 #include "config/settings.h"
 #include "daemon/cluster/fact_feed.h"
 #include "kube/list_watch.h"
-#include "workload/kinds.h"
 
 namespace alicorn::cluster {
 
@@ -15,7 +15,7 @@ struct Watch {
   kube::WatchHandlers handlers;
 };
 
-kube::Collection collection_of(const workload::Kind& kind);
+kube::Collection collection_of(const codec::Kind& kind);
 
 // Everything that the engine hears of from the cluster. No object is kept: it infers deletions from complete lists.
 std::vector<Watch> watches_for_engine(FactFeed& facts, const Settings& settings);

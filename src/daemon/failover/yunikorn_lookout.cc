@@ -1,6 +1,6 @@
 #include "daemon/failover/yunikorn_lookout.h"
 
-#include "workload/decode.h"
+#include "codec/decode.h"
 
 namespace alicorn::failover {
 
@@ -17,14 +17,14 @@ kube::WatchHandlers YuniKornLookout::tap(kube::WatchHandlers pods) {
   };
   pods.on_seen = [this, next = std::move(pods.on_seen)](const simdjson::dom::element& pod) {
     next(pod);
-    if (const auto name = workload::decode_yunikorn_scheduler(pod, namespace_name_)) {
+    if (const auto name = codec::decode_yunikorn_scheduler(pod, namespace_name_)) {
       listed_.insert(*name);
       if (pods_.insert(*name).second) on_change_();
     }
   };
   pods.on_deleted = [this, next = std::move(pods.on_deleted)](const simdjson::dom::element& pod) {
     next(pod);
-    if (const auto name = workload::decode_yunikorn_scheduler(pod, namespace_name_)) {
+    if (const auto name = codec::decode_yunikorn_scheduler(pod, namespace_name_)) {
       listed_.erase(*name);
       if (pods_.erase(*name) != 0) on_change_();
     }

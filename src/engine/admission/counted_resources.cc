@@ -44,7 +44,7 @@ PodSpecPtr CountedResources::limited(const PodSpecPtr& pod) {
   auto copy = std::make_shared<PodSpec>(*pod);
   std::vector<ResourceMap::value_type> counted;
   std::ranges::remove_copy_if(requests, std::back_inserter(counted), is_new);
-  copy->requests = ResourceMap(std::move(counted));
+  copy->requests = sorted_map(std::move(counted));
   if (pod->node_name.empty() && pod->unsupported->empty()) {
     copy->unsupported = fmt::format(
         "No node has the resource {}, and pods have asked for more such resources than the scheduler counts: {} for a "

@@ -24,7 +24,7 @@ class CountedResources {
  private:
   bool may_bring(const PodSpec& pod, std::size_t new_names) const;
 
-  absl::flat_hash_set<std::string> names_ = {std::string(kVcore), std::string(kMemory), std::string(kPods)};
+  absl::flat_hash_set<std::string> names_ = {kVcore, kMemory, kPods};
   absl::flat_hash_set<std::string> listed_;  // Those of `names_` that a node has listed.
   absl::flat_hash_map<std::string, std::size_t> brought_by_namespace_;
   std::size_t brought_ = 0;

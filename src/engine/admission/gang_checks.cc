@@ -12,7 +12,7 @@ namespace {
 
 bool is_beyond(const ResourceMap& total, const ResourceMap& max) {
   return std::ranges::any_of(max, [&](const auto& limit) {
-    const Amount* amount = total.find(limit.first);
+    const Amount* amount = find_value(total, limit.first);
     return amount != nullptr && *amount > limit.second;
   });
 }

@@ -38,7 +38,7 @@ std::string tag_value(const Applicant& applicant, std::string_view tag) {
     return std::to_string(std::chrono::floor<std::chrono::seconds>(pod.created).time_since_epoch().count());
   }
   if (tag == "yunikorn.apache.org/task-groups") return pod.membership->gang ? pod.membership->gang->annotation : "";
-  const std::string* value = pod.membership->tags.find(tag);
+  const std::string* value = find_value(pod.membership->tags, tag);
   return value == nullptr ? "" : *value;
 }
 

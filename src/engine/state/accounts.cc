@@ -8,9 +8,9 @@
 namespace alicorn::engine::accounts {
 namespace {
 
-std::span<const Limit> limits_of(const Queue& queue, Holder holder) {
+std::span<const Limit> limits_of(const Queue& queue, AccountKind holder) {
   if (!queue.config || queue.draining) return {};
-  return holder == Holder::User ? queue.config->user_limits : queue.config->group_limits;
+  return holder == AccountKind::User ? queue.config->user_limits : queue.config->group_limits;
 }
 
 const Limit* limit_named(std::span<const Limit> limits, std::string_view name) {
@@ -22,7 +22,7 @@ const Limit* limit_named(std::span<const Limit> limits, std::string_view name) {
 const Limit* limit_for(const Account& account) {
   const std::span<const Limit> limits = limits_of(*account.queue, account.holder);
   const Limit* own = limit_named(limits, account.name);
-  return own == nullptr && account.holder == Holder::User ? limit_named(limits, kEveryone) : own;
+  return own == nullptr && account.holder == AccountKind::User ? limit_named(limits, kEveryone) : own;
 }
 
 void refresh_limit(Account& account, ResourceNames& names) {
@@ -35,14 +35,14 @@ void refresh_limit(Account& account, ResourceNames& names) {
 const std::string* choose_group(const Application& application) {
   const auto& groups = application.user.groups;
   for (const Queue& queue : PathToRoot(*application.queue)) {
-    for (const Limit& limit : limits_of(queue, Holder::Group)) {
+    for (const Limit& limit : limits_of(queue, AccountKind::Group)) {
       if (limit.name == kEveryone || std::ranges::find(groups, limit.name) != groups.end()) return &limit.name;
     }
   }
   return nullptr;
 }
 
-void open_along_path(Application& application, Holder holder, const std::string& name, ResourceNames& names) {
+void open_along_path(Application& application, AccountKind holder, const std::string& name, ResourceNames& names) {
   for (Queue& queue : PathToRoot(*application.queue)) {
     Account& account = queue.accounts[{holder, name}];
     if (account.applications++ == 0) {
@@ -59,10 +59,10 @@ void open_along_path(Application& application, Holder holder, const std::string&
 }  // namespace
 
 void open(Application& application, ResourceNames& names) {
-  open_along_path(application, Holder::User, application.user.name, names);
+  open_along_path(application, AccountKind::User, application.user.name, names);
   if (const std::string* group = choose_group(application)) {
     const std::size_t first = application.accounts.size();
-    open_along_path(application, Holder::Group, *group, names);
+    open_along_path(application, AccountKind::Group, *group, names);
     application.group_account = application.accounts[first];
   }
 }
@@ -77,12 +77,14 @@ void close(Application& application) {
 
 bool lost_group_limit(const Application& application) {
   return std::ranges::any_of(application.accounts, [](const Account* account) {
-    return account->holder == Holder::Group && account->limited() && limit_for(*account) == nullptr;
+    return account->holder == AccountKind::Group && account->limited() && limit_for(*account) == nullptr;
   });
 }
 
 const Account* limited_user(const Application& application) {
-  const auto limits_user = [](const Account* account) { return account->holder == Holder::User && account->limited(); };
+  const auto limits_user = [](const Account* account) {
+    return account->holder == AccountKind::User && account->limited();
+  };
   return std::ranges::any_of(application.accounts, limits_user) ? application.accounts.front() : nullptr;
 }
 

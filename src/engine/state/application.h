@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/indexed_set.h"
 #include "base/resources.h"
-#include "base/roster.h"
 #include "config/access.h"
 #include "engine/state/gang.h"
 #include "engine/state/pod.h"
@@ -23,7 +23,7 @@
 namespace alicorn::engine {
 
 struct Account;
-struct Dial;
+struct UsageIntegral;
 struct Queue;
 
 using NamespacedName = std::pair<std::string, std::string>;
@@ -63,14 +63,14 @@ struct Application {
   absl::InlinedVector<Account*, 4> accounts;
   const Account* group_account = nullptr;  // The first of the group's.
 
-  Roster<Pod, &Pod::place_in_application> pods;
+  IndexedSet<Pod, &Pod::place_in_application> pods;
   Resources used;  // With placeholders.
   Resources peak;
   Resources pending;
   Priorities priorities;  // Of its pending pods.
-  std::size_t claims = 0;
+  std::size_t nominations = 0;
   ResourceHistory resource_history;
-  Dial* dial = nullptr;                       // The meter's, while it has pods on nodes.
+  UsageIntegral* integral = nullptr;          // The meter's, while it has pods on nodes.
   RecordDetail held_by = RecordDetail::None;  // The limit on applications that was last recorded as holding it.
   std::uint32_t place_in_queue = 0;
   std::uint32_t place_among_partial = 0;
@@ -93,9 +93,9 @@ inline const std::string& application_id_of(const Pod& pod) {
 }
 
 // When a waiting pod may next preempt or reserve, apart from its age.
-inline Instant claims_again_at(const Pod& pod) {
-  return std::max(
-      {pod.claims_again_at, pod.failed_starts.claims_again_at(), pod.application->failed_starts.claims_again_at()});
+inline Instant nominates_again_at(const Pod& pod) {
+  return std::max({pod.nominates_again_at, pod.failed_starts.nominates_again_at(),
+                   pod.application->failed_starts.nominates_again_at()});
 }
 
 }  // namespace alicorn::engine

@@ -151,7 +151,8 @@ void Applications::end_idle_in(const std::function<bool(const std::string&)>& is
 
 void Applications::settle(Application& application, Instant now) {
   const ApplicationState before = application.state;
-  if (!application.used.empty() || application.claims != 0) journal_.application_held(application, RecordDetail::None);
+  if (!application.used.empty() || application.nominations != 0)
+    journal_.application_held(application, RecordDetail::None);
   enter(application, due_state(application), now);
   settle_slots(application);
   const bool ending = application.state == ApplicationState::Failing || before == ApplicationState::Completing;
@@ -170,7 +171,7 @@ void Applications::settle(Application& application, Instant now) {
 
 void Applications::settle_slots(Application& application) {
   using enum ApplicationState;
-  const bool holds_room = !application.used.empty() || application.claims != 0;
+  const bool holds_room = !application.used.empty() || application.nominations != 0;
   const bool ending = application.state == Completing || application.state == Failing;
   totals::set_holds_slot(application, application.keeps_slot_without_room() || (holds_room && !ending));
 }

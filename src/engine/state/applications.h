@@ -83,7 +83,7 @@ class Applications {
   ApplicationIndex live_;
   absl::btree_map<std::pair<Instant, std::string>, Application*> completing_;  // Those without pods, by their end.
   absl::btree_map<std::pair<Instant, std::string>, Application*> gang_reviews_;
-  Roster<Application, &Application::place_among_partial> partly_placed_;
+  IndexedSet<Application, &Application::place_among_partial> partly_placed_;
   std::uint64_t turns_ = 0;
   SparkRuns spark_runs_;
   Archive finished_;  // Keyed by Spark run.

@@ -66,7 +66,7 @@ struct Gang {
   Resources used;
   std::size_t placeholders = 0;  // All of them.
   std::size_t leaving = 0;
-  std::size_t holding = 0;  // Placed or with a claim, and not leaving.
+  std::size_t holding = 0;  // Placed or with a nomination, and not leaving.
   std::size_t unconfirmed = 0;
   Instant first_placed = kNever;
 

@@ -33,11 +33,11 @@ RecordDetail detail_of(ApplicationState state) {
 }
 
 RecordDetail end_of_allocation(const Pod& pod) {
-  switch (pod.exit) {
-    case Exit::Preempted: return RecordDetail::AllocationPreempted;
-    case Exit::Replaced: return RecordDetail::AllocationReplaced;
-    case Exit::Released: return RecordDetail::AllocationTimedOut;
-    case Exit::None: break;
+  switch (pod.deletion) {
+    case DeletionReason::Preempted: return RecordDetail::AllocationPreempted;
+    case DeletionReason::Replaced: return RecordDetail::AllocationReplaced;
+    case DeletionReason::Released: return RecordDetail::AllocationTimedOut;
+    case DeletionReason::None: break;
   }
   const bool still_bound = pod.node != nullptr && pod.application == nullptr && !pod.overdue;
   return still_bound ? RecordDetail::AllocationNodeRemoved : RecordDetail::AllocationCancelled;
@@ -51,20 +51,23 @@ std::string go_map_text(const ResourceMap& resources) {
   return "map[" + text + "]";
 }
 
-void Journal::pod_departures(const Pod& pod, const Standing& before) {
+void Journal::pod_departures(const Pod& pod, const PodBefore& before) {
   using enum RecordDetail;
   const auto remove = [&](RecordType type, RecordDetail detail, const SharedText& object) {
     add_of_pod(type, RecordChange::Remove, detail, object, pod, before.size);
   };
   const bool moved = before.node != nullptr && pod.node != before.node;
-  if (before.reserved != nullptr && !pod.claim) remove(RecordType::Node, NodeReservation, before.reserved->shared_name);
+  if (before.reserved != nullptr && !pod.nomination)
+    remove(RecordType::Node, NodeReservation, before.reserved->shared_name);
   if (moved && before.node->known()) remove(RecordType::Node, NodeAllocation, before.node->shared_name);
   if (before.application == nullptr) return;
 
   const SharedText& id = before.application->shared_id;
   const bool left = pod.application == nullptr;
   if (before.node == nullptr) {
-    if (left) remove(RecordType::Application, pod.exit == Exit::Released ? RequestTimedOut : RequestCancelled, id);
+    if (left)
+      remove(RecordType::Application, pod.deletion == DeletionReason::Released ? RequestTimedOut : RequestCancelled,
+             id);
     return;
   }
   if (moved || left || pod.size != before.size) usage_changed(*before.application, RecordChange::Remove, before.size);
@@ -78,14 +81,14 @@ void Journal::pod_departures(const Pod& pod, const Standing& before) {
   }
 }
 
-void Journal::pod_arrivals(const Pod& pod, const Standing& before) {
+void Journal::pod_arrivals(const Pod& pod, const PodBefore& before) {
   using enum RecordDetail;
   const auto arrive = [&](RecordType type, RecordDetail detail, const SharedText& object) {
     add_of_pod(type, RecordChange::Add, detail, object, pod, pod.size);
   };
   const bool moved = pod.node != nullptr && pod.node != before.node;
-  if (before.reserved == nullptr && pod.claim && pod.claim->kind != ClaimKind::Swap) {
-    arrive(RecordType::Node, NodeReservation, pod.claim->node->shared_name);
+  if (before.reserved == nullptr && pod.nomination && pod.nomination->kind != NominationKind::Swap) {
+    arrive(RecordType::Node, NodeReservation, pod.nomination->node->shared_name);
   }
   if (moved && pod.node->known()) arrive(RecordType::Node, NodeAllocation, pod.node->shared_name);
   if (pod.application == nullptr) return;

@@ -7,8 +7,8 @@
 
 #include "engine/state/application.h"
 #include "engine/state/node.h"
+#include "engine/state/pod_before.h"
 #include "engine/state/queue.h"
-#include "engine/state/standing.h"
 #include "model/report.h"
 
 namespace alicorn::engine {
@@ -27,8 +27,8 @@ class Journal {
   ClusterCounters& counters() { return counters_; }
 
   // Both follow each change to a pod, with any change of its application's state between them.
-  void pod_departures(const Pod& pod, const Standing& before);
-  void pod_arrivals(const Pod& pod, const Standing& before);
+  void pod_departures(const Pod& pod, const PodBefore& before);
+  void pod_arrivals(const Pod& pod, const PodBefore& before);
   Record& pod_note(const Pod& pod, SharedText message);
 
   void application_submitted(const Application& application);

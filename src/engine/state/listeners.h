@@ -27,8 +27,8 @@ class NodeListener {
   virtual void node_changed(Node& node, const NodeSpec* before) = 0;
   virtual void pod_arrived(Node& node, const Pod& pod) = 0;
   virtual void pod_left(Node& node, const Pod& pod) = 0;
-  virtual void claim_made(Node& node, const Pod& pod) = 0;
-  virtual void claim_ended(Node& node, const Pod& pod) = 0;
+  virtual void nomination_made(Node& node, const Pod& pod) = 0;
+  virtual void nomination_ended(Node& node, const Pod& pod) = 0;
 };
 
 }  // namespace alicorn::engine

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "base/indexed_set.h"
 #include "base/resources.h"
-#include "base/roster.h"
 #include "constraints/node_set.h"
 #include "engine/state/pod.h"
 #include "model/node.h"
@@ -23,15 +23,15 @@ struct Node {
   std::shared_ptr<const NodeSpec> spec;  // Null while the node is not in the cluster.
   NodeId id{};
   Resources capacity;
-  Resources allocated;  // The sum of our pods.
-  Resources occupied;   // The sum of foreign pods.
-  Resources claimed;    // The sum of the claims that hold room.
-  Resources free;       // capacity - allocated - occupied - claimed, which may be negative.
-  Resources leaving;    // The part of allocated and occupied that will soon be free.
-  Resources pinned;     // The part that no amount of waiting will free.
-  std::vector<Pod*> claimants;
+  Resources allocated;     // The sum of our pods.
+  Resources occupied;      // The sum of foreign pods.
+  Resources nominated;     // The sum of the nominations that hold room.
+  Resources free;          // capacity - allocated - occupied - nominated, which may be negative.
+  Resources leaving;       // The part of allocated and occupied that will soon be free.
+  Resources never_ending;  // The part that no amount of waiting will free.
+  std::vector<Pod*> nominees;
   std::uint32_t reservations = 0;  // One ordinary pod's, or any number for trusted DaemonSets.
-  Roster<Pod, &Pod::place_on_node> pods;
+  IndexedSet<Pod, &Pod::place_on_node> pods;
   std::uint32_t last_list = 0;
 
   bool known() const { return spec != nullptr; }

@@ -5,7 +5,7 @@
 
 namespace alicorn::engine {
 
-bool is_pinned(const Pod& pod) {
+bool never_ends(const Pod& pod) {
   if (pod.is_leaving()) return false;
   if (pod.spec->owner == OwnerKind::DaemonSet || pod.spec->owner == OwnerKind::Node) return true;
   return pod.group != nullptr && pod.is_placeholder() && pod.application->gang->phase == GangPhase::Forming;
@@ -49,7 +49,7 @@ void Nodes::charge(Pod& pod) {
   (pod.spec->ours ? node.allocated : node.occupied) += *pod.size;
   node.free -= *pod.size;
   if (pod.frees_room()) node.leaving += *pod.size;
-  if (is_pinned(pod)) node.pinned += *pod.size;
+  if (never_ends(pod)) node.never_ending += *pod.size;
   listener_.pod_arrived(node, pod);
 }
 
@@ -59,30 +59,30 @@ void Nodes::discharge(Pod& pod) {
   (pod.spec->ours ? node.allocated : node.occupied) -= *pod.size;
   node.free += *pod.size;
   if (pod.frees_room()) node.leaving -= *pod.size;
-  if (is_pinned(pod)) node.pinned -= *pod.size;
+  if (never_ends(pod)) node.never_ending -= *pod.size;
   listener_.pod_left(node, pod);
 }
 
-void Nodes::add_claim(Pod& pod) {
-  Node& node = *pod.claim->node;
-  node.claimants.push_back(&pod);
+void Nodes::add_nomination(Pod& pod) {
+  Node& node = *pod.nomination->node;
+  node.nominees.push_back(&pod);
   if (pod.is_reserver()) ++node.reservations;
-  if (pod.claim->holds_room) {
-    node.claimed += *pod.size;
+  if (pod.nomination->holds_room) {
+    node.nominated += *pod.size;
     node.free -= *pod.size;
   }
-  listener_.claim_made(node, pod);
+  listener_.nomination_made(node, pod);
 }
 
-void Nodes::remove_claim(Pod& pod) {
-  Node& node = *pod.claim->node;
-  std::erase(node.claimants, &pod);
+void Nodes::remove_nomination(Pod& pod) {
+  Node& node = *pod.nomination->node;
+  std::erase(node.nominees, &pod);
   if (pod.is_reserver()) --node.reservations;
-  if (pod.claim->holds_room) {
-    node.claimed -= *pod.size;
+  if (pod.nomination->holds_room) {
+    node.nominated -= *pod.size;
     node.free += *pod.size;
   }
-  listener_.claim_ended(node, pod);
+  listener_.nomination_ended(node, pod);
 }
 
 void Nodes::drop_if_unused(Node& node) {

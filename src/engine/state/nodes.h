@@ -14,7 +14,7 @@ namespace alicorn::engine {
 
 // Whether a pod that waits for this one's room would wait for ever. The placeholders of a forming gang count, or the
 // gang and a reservation could each wait for the other.
-bool is_pinned(const Pod& pod);
+bool never_ends(const Pod& pod);
 
 // The nodes, and what is charged to each.
 class Nodes {
@@ -32,8 +32,8 @@ class Nodes {
   void set_spec(Node& node, std::shared_ptr<const NodeSpec> spec);
   void charge(Pod& pod);
   void discharge(Pod& pod);
-  void add_claim(Pod& pod);
-  void remove_claim(Pod& pod);
+  void add_nomination(Pod& pod);
+  void remove_nomination(Pod& pod);
   void drop_if_unused(Node& node);
 
  private:

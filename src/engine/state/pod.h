@@ -9,16 +9,16 @@
 #include "base/interned.h"
 #include "base/resources.h"
 #include "base/shared_text.h"
-#include "constraints/occupant.h"
-#include "engine/state/claim.h"
+#include "constraints/pod_constraints.h"
 #include "engine/state/failed_starts.h"
+#include "engine/state/nomination.h"
 #include "model/cause.h"
 #include "model/pod.h"
 
 namespace alicorn::engine {
 
 struct Application;
-struct Lane;
+struct PodSet;
 struct Node;
 struct TaskGroup;
 
@@ -26,7 +26,7 @@ struct TaskGroup;
 using Size = Interned<Resources, std::shared_ptr<const ResourceMap>>;
 
 // What an unplaced pod's status should tell its owner, and the autoscaler.
-enum class Notice : std::uint8_t {
+enum class PodCondition : std::uint8_t {
   None,
   NeedsNodes,
   OverQuota,
@@ -39,7 +39,7 @@ enum class Notice : std::uint8_t {
 };
 
 // How far the deletion of a pod has come.
-enum class ExitStep : std::uint8_t { Decided, Marked, DeleteSent, Deleted };
+enum class DeletionStep : std::uint8_t { Decided, Marked, DeleteSent, Deleted };
 
 // What a pod's records and events call it. They outlast the pod.
 struct PodNames {
@@ -58,7 +58,7 @@ struct Pod {
   PodSpecPtr spec;
   PodNames kept_names;  // Until it is seen on a node. After that, its records are too few to be worth the memory.
   Size size;
-  constraints::Occupant occupant;
+  constraints::PodConstraints constraints;
   Application* application = nullptr;
   TaskGroup* group = nullptr;  // Of its application's gang.
   Node* node = nullptr;
@@ -66,24 +66,24 @@ struct Pod {
   std::optional<Instant> took_over;         // When the placeholder that it replaced was created.
   Instant metered_until;                    // Its use is counted from here, or from its placement if that is later.
   std::shared_ptr<const std::string> note;  // Why it is rejected, failed, paused or preempted.
-  Lane* lane = nullptr;                     // Its place in the backlog.
+  PodSet* pod_set = nullptr;                // Its place in the backlog.
 
-  std::unique_ptr<Claim> claim;
-  Instant claims_again_at;  // After a claim that came to nothing.
+  std::unique_ptr<Nomination> nomination;
+  Instant nominates_again_at;  // After a nomination that came to nothing.
   FailedStarts failed_starts;
-  Claim* awaited_by = nullptr;
+  Nomination* awaited_by = nullptr;
   // A DaemonSet's pod in a trusted namespace. It preempts at once, passes reservations, and is never a victim.
   bool trusted_daemon = false;
 
   bool assumed = false;  // On its node by our decision, which the API server has not confirmed.
   bool paused = false;   // Pending, but sitting out the back-off after a refused bind.
-  Notice notice = Notice::None;
-  Cause last_cause = Cause::Turn;  // Why it waited, at the latest survey.
-  Exit exit = Exit::None;
-  ExitStep exit_step = ExitStep::Decided;
-  bool overdue = false;           // It is leaving, but should have gone by now.
-  bool resisted = false;          // A write to preempt it has failed.
-  Instant exit_started = kNever;  // When the first write for its exit was sent.
+  PodCondition condition = PodCondition::None;
+  Cause last_cause = Cause::Order;  // Why it waited, at the latest survey.
+  DeletionReason deletion = DeletionReason::None;
+  DeletionStep deletion_step = DeletionStep::Decided;
+  bool overdue = false;               // It is leaving, but should have gone by now.
+  bool delete_failed = false;         // A write to preempt it has failed.
+  Instant deletion_started = kNever;  // When the first write for its deletion was sent.
 
   std::uint64_t serial = 0;     // In order of first sight.
   std::uint32_t last_list = 0;  // The latest full list that it has been seen in or since.
@@ -93,11 +93,13 @@ struct Pod {
   PodNames names() const { return kept_names.full_name.empty() ? PodNames::of(*spec) : kept_names; }
   bool is_placeholder() const { return spec->membership->placeholder; }
   bool has_required_node() const { return !spec->node_filter->required_node.empty(); }
-  bool is_reserver() const { return claim && claim->kind == ClaimKind::Reservation; }
-  bool is_leaving() const { return spec->deleting || exit != Exit::None; }
+  bool is_reserver() const { return nomination && nomination->kind == NominationKind::Reservation; }
+  bool is_leaving() const { return spec->deleting || deletion != DeletionReason::None; }
   // Whether preemption may count on its room. That of a replaced placeholder is spoken for.
-  bool frees_room() const { return is_leaving() && !overdue && exit != Exit::Replaced; }
-  bool wants_node() const { return application != nullptr && node == nullptr && !paused && exit == Exit::None; }
+  bool frees_room() const { return is_leaving() && !overdue && deletion != DeletionReason::Replaced; }
+  bool wants_node() const {
+    return application != nullptr && node == nullptr && !paused && deletion == DeletionReason::None;
+  }
 };
 
 // The serial decides only between a deleted pod and its successor, until we hear of the deletion.

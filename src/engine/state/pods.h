@@ -21,11 +21,11 @@ class Pods {
   }
   std::size_t size() const { return pods_.size(); }
 
-  Pod& add(const PodSpecPtr& spec, Size size, constraints::Occupant occupant) {
+  Pod& add(const PodSpecPtr& spec, Size size, constraints::PodConstraints constraints) {
     Pod pod = {.spec = spec,
                .kept_names = PodNames::of(*spec),
                .size = std::move(size),
-               .occupant = std::move(occupant),
+               .constraints = std::move(constraints),
                .serial = ++added_};
     return pods_.insert(Entry{Key(spec->uid).hash, std::move(pod)}).first->pod;
   }

@@ -7,8 +7,8 @@
 #include <optional>
 #include <string>
 
+#include "base/indexed_set.h"
 #include "base/resources.h"
-#include "base/roster.h"
 #include "config/queue_file.h"
 #include "engine/state/application.h"
 #include "engine/state/priorities.h"
@@ -18,26 +18,26 @@ namespace alicorn::engine {
 
 struct Queue;
 
-enum class Holder : std::uint8_t { User, Group };
+enum class AccountKind : std::uint8_t { User, Group };
 
 // What a queue's subtree, or one user or group in it, holds and may hold.
-struct Ledger {
+struct QuotaUsage {
   Resources max;  // For the root, the capacity of all nodes.
   std::uint64_t max_applications = 0;
 
   Resources used;
-  Resources claimed;   // By pods that wait for their victims. It counts as used.
-  Resources reserved;  // By pods that hold a reservation. It only limits further reservations.
+  Resources nominated;  // By pods that wait for their victims. It counts as used.
+  Resources reserved;   // By pods that hold a reservation. It only limits further reservations.
   Resources leaving;  // The part of `used` that will soon be free. Only for queues: nobody preempts for a user's limit.
   std::uint64_t running = 0;  // Applications that hold a slot.
 
-  Total taken(const ResourceName& resource) const { return used[resource] + claimed[resource]; }
+  Total taken(const ResourceName& resource) const { return used[resource] + nominated[resource]; }
 };
 
 // It lasts while an application is charged to it.
-struct Account : Ledger {
+struct Account : QuotaUsage {
   Queue* queue = nullptr;
-  Holder holder = Holder::User;
+  AccountKind holder = AccountKind::User;
   std::string name;
   SharedText shared_name;
   std::uint64_t applications = 0;
@@ -46,13 +46,13 @@ struct Account : Ledger {
 };
 
 // A reload can turn a leaf into a parent or back, so any queue may hold both applications and children.
-struct Queue : Ledger {
+struct Queue : QuotaUsage {
   std::string path;
   SharedText shared_path = path;
   Queue* parent = nullptr;
   std::map<std::string, std::unique_ptr<Queue>, std::less<>> children;  // By path.
-  Roster<Application, &Application::place_in_queue> applications;
-  std::map<std::pair<Holder, std::string>, Account> accounts;
+  IndexedSet<Application, &Application::place_in_queue> applications;
+  std::map<std::pair<AccountKind, std::string>, Account> accounts;
 
   std::shared_ptr<const QueueConfig> config;       // Null for a dynamic queue. A draining one keeps its last.
   std::shared_ptr<const ChildTemplate> made_from;  // What a dynamic leaf was made from, if anything.

@@ -22,12 +22,12 @@ bool counts_the_same(const Pod& pod, const PodSpec& next) {
 
 }  // namespace
 
-State::State(Vocabulary& vocabulary, QueueListener& queue_listener, NodeListener& node_listener)
-    : vocabulary_(vocabulary),
+State::State(InternTables& tables, QueueListener& queue_listener, NodeListener& node_listener)
+    : tables_(tables),
       listener_(queue_listener),
-      nodes_(vocabulary.resources, node_listener),
-      queues_(vocabulary.resources, queue_listener, journal_),
-      applications_(vocabulary.resources, queues_, journal_) {}
+      nodes_(tables.resources, node_listener),
+      queues_(tables.resources, queue_listener, journal_),
+      applications_(tables.resources, queues_, journal_) {}
 
 void State::advance_to(Instant now) { now_ = std::max(now_, now); }
 
@@ -41,7 +41,7 @@ void State::configure(std::shared_ptr<const Configuration> configuration) {
   for (Application* application : applications_.by_id()) {
     if (accounts::lost_group_limit(*application)) choose_group_again(*application);
   }
-  for (Queue* queue : queues_.all()) accounts::refresh_limits(*queue, vocabulary_.resources);
+  for (Queue* queue : queues_.all()) accounts::refresh_limits(*queue, tables_.resources);
   for (const Application* application : applications_.by_id()) listener_.application_changed(*application);
   note_relief();
 }
@@ -58,7 +58,7 @@ void State::refresh_trusted_daemons() {
   });
   std::ranges::sort(outdated, OldestFirst());
   for (Pod* pod : outdated) {
-    claims_.end(*pod);
+    nominations_.end(*pod);
     change(*pod, [&] { pod->trusted_daemon = !pod->trusted_daemon; });
     note_relief();
   }
@@ -70,7 +70,7 @@ void State::choose_group_again(Application& application) {
   journal_.group_linked(application, RecordChange::Remove);
   recount(application, [&] {
     accounts::close(application);
-    accounts::open(application, vocabulary_.resources);
+    accounts::open(application, tables_.resources);
   });
   journal_.group_linked(application, RecordChange::Set);
   totals::set_holds_slot(application, held_slot);
@@ -78,7 +78,7 @@ void State::choose_group_again(Application& application) {
 }
 
 void State::set_node(Node& node, std::shared_ptr<const NodeSpec> spec) {
-  while (!spec && !node.claimants.empty()) claims_.end(*node.claimants.back());
+  while (!spec && !node.nominees.empty()) nominations_.end(*node.nominees.back());
   journal_.node_changed(node.name, node.spec.get(), spec.get());
   if (spec && !node.known()) journal_.node_came_with_pods(node);
   nodes_.set_spec(node, std::move(spec));
@@ -99,7 +99,7 @@ void State::apply_namespace_quota(const NamespaceSpec& space) {
 }
 
 Pod& State::add_pod(const PodSpecPtr& spec) {
-  Pod& pod = pods_.add(spec, size_of(*spec), rules().occupant_of(*spec));
+  Pod& pod = pods_.add(spec, size_of(*spec), rules().constraints_of(*spec));
   pod.trusted_daemon = is_trusted_daemon(*spec);
   count(pod);
   return pod;
@@ -111,29 +111,29 @@ void State::update_pod(Pod& pod, PodSpecPtr spec) {
     pod.spec = std::move(spec);
     return;
   }
-  if (pod.claim && pod.claim->stands_in() && pod.spec->requests != spec->requests) claims_.end(pod);
-  if (trusted_daemon != pod.trusted_daemon) claims_.end(pod);
+  if (pod.nomination && pod.nomination->stands_in() && pod.spec->requests != spec->requests) nominations_.end(pod);
+  if (trusted_daemon != pod.trusted_daemon) nominations_.end(pod);
   change(pod, [&] {
     pod.trusted_daemon = trusted_daemon;
     pod.size = size_of(*spec);
-    pod.occupant = rules().occupant_of(*spec);
+    pod.constraints = rules().constraints_of(*spec);
     pod.spec = std::move(spec);
   });
 }
 
 void State::refresh_profiles() {
-  constraints::Census& census = rules().census();
-  if (!census.take_new_label_keys()) return;
+  constraints::PodLabelIndex& pod_labels = rules().pod_labels();
+  if (!pod_labels.take_new_label_keys()) return;
   std::vector<Pod*> outdated;
   pods_.for_each([&](Pod& pod) {
-    if (census.profile_of(*pod.spec) != pod.occupant.profile) outdated.push_back(&pod);
+    if (pod_labels.profile_of(*pod.spec) != pod.constraints.profile) outdated.push_back(&pod);
   });
   std::ranges::sort(outdated, OldestFirst());
-  for (Pod* pod : outdated) change(*pod, [&] { pod->occupant.profile = census.profile_of(*pod->spec); });
+  for (Pod* pod : outdated) change(*pod, [&] { pod->constraints.profile = pod_labels.profile_of(*pod->spec); });
 }
 
 void State::remove_pod(Pod& pod) {
-  claims_.untie(pod);
+  nominations_.detach(pod);
   change(pod, [&] {
     if (pod.application != nullptr) drop_from_application(pod);
     pod.node = nullptr;
@@ -160,19 +160,19 @@ void State::join(Pod& pod, Application& application) {
 }
 
 void State::leave(Pod& pod) {
-  claims_.untie(pod);
+  nominations_.detach(pod);
   change(pod, [&] { drop_from_application(pod); });
 }
 
 void State::move(Pod& pod, Node* node, Instant placed_at) {
-  const bool was_wanted_gone = pod.exit == Exit::Preempted || pod.exit == Exit::Replaced;
-  claims_.untie(pod);
+  const bool was_wanted_gone = pod.deletion == DeletionReason::Preempted || pod.deletion == DeletionReason::Replaced;
+  nominations_.detach(pod);
   change(pod, [&] {
     pod.node = node;
     pod.placed_at = placed_at;
     pod.paused = false;
   });
-  if (was_wanted_gone) claims_.reprieve(pod);  // It no longer holds the room that was wanted.
+  if (was_wanted_gone) nominations_.release_victim(pod);  // It no longer holds the room that was wanted.
 }
 
 void State::set_paused(Pod& pod, bool paused) {
@@ -209,7 +209,7 @@ void State::set_phase(Application& application, GangPhase phase) {
 }
 
 void State::change(Pod& pod, absl::FunctionRef<void()> edit) {
-  const Standing before(pod);
+  const PodBefore before(pod);
   Application* const application_before = pod.application;
   Node* const node_before = pod.node;
   uncount(pod);
@@ -240,7 +240,7 @@ void State::drop_from_application(Pod& pod) const {
     // A standby does not see why the leader deletes one. In a formed gang with a pod that waits, it is for a swap.
     const Application& application = *pod.application;
     const bool swapped = standing_by_ && application.gang->phase == GangPhase::Formed && !application.pending.empty();
-    ++(swapped || pod.exit == Exit::Replaced ? pod.group->replaced : pod.group->timed_out);
+    ++(swapped || pod.deletion == DeletionReason::Replaced ? pod.group->replaced : pod.group->timed_out);
   }
   pod.application->pods.remove(pod);
   pod.application = nullptr;
@@ -254,7 +254,7 @@ void State::settle(Application& application) {
 }
 
 void State::count(Pod& pod) {
-  claims_.count(pod);
+  nominations_.count(pod);
   if (pod.node != nullptr) nodes_.charge(pod);
   if (pod.application == nullptr) return;
   if (pod.is_placeholder()) totals::add_placeholder(pod);
@@ -263,15 +263,15 @@ void State::count(Pod& pod) {
     return;
   }
   totals::add_pending(pod);
-  if (pod.claim) {
-    nodes_.add_claim(pod);
-    totals::add_claim(pod);
+  if (pod.nomination) {
+    nodes_.add_nomination(pod);
+    totals::add_nomination(pod);
   }
   if (pod.wants_node()) listener_.pod_starts_waiting(pod);
 }
 
 void State::uncount(Pod& pod) {
-  claims_.uncount(pod);
+  nominations_.uncount(pod);
   if (pod.node != nullptr) nodes_.discharge(pod);
   if (pod.application == nullptr) return;
   if (pod.is_placeholder()) totals::remove_placeholder(pod);
@@ -280,16 +280,14 @@ void State::uncount(Pod& pod) {
     return;
   }
   if (pod.wants_node()) listener_.pod_stops_waiting(pod);
-  if (pod.claim) {
-    totals::remove_claim(pod);
-    nodes_.remove_claim(pod);
+  if (pod.nomination) {
+    totals::remove_nomination(pod);
+    nodes_.remove_nomination(pod);
   }
   totals::remove_pending(pod);
 }
 
-Size State::size_of(const PodSpec& spec) {
-  return vocabulary_.sizes.intern(Resources(spec.requests, vocabulary_.resources));
-}
+Size State::size_of(const PodSpec& spec) { return tables_.sizes.intern(Resources(spec.requests, tables_.resources)); }
 
 void State::note_relief() {
   ++changes_;

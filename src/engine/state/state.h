@@ -9,19 +9,19 @@
 #include "config/configuration.h"
 #include "constraints/rules.h"
 #include "engine/state/applications.h"
-#include "engine/state/claims.h"
+#include "engine/state/disruption_budgets.h"
 #include "engine/state/journal.h"
 #include "engine/state/listeners.h"
-#include "engine/state/meter.h"
 #include "engine/state/nodes.h"
+#include "engine/state/nominations.h"
 #include "engine/state/pods.h"
-#include "engine/state/protections.h"
 #include "engine/state/queue_tree.h"
+#include "engine/state/usage_meter.h"
 
 namespace alicorn::engine {
 
 // What the state and its indexes both refer to, and so must outlive them.
-struct Vocabulary {
+struct InternTables {
   ResourceNames resources;
   Interner<Resources, std::shared_ptr<const ResourceMap>> sizes;
   Namespaces namespaces;
@@ -31,22 +31,22 @@ struct Vocabulary {
 // The one model of the cluster. Its changes cannot fail: whoever asks for one has checked first.
 class State {
  public:
-  State(Vocabulary& vocabulary, QueueListener& queue_listener, NodeListener& node_listener);
+  State(InternTables& tables, QueueListener& queue_listener, NodeListener& node_listener);
 
   Instant now() const { return now_; }
   bool standing_by() const { return standing_by_; }
   const std::shared_ptr<const Configuration>& configuration() const { return configuration_; }
   const PartitionConfig& partition() const { return configuration_->queues->default_partition(); }
-  Namespaces& namespaces() { return vocabulary_.namespaces; }
-  constraints::Rules& rules() { return vocabulary_.rules; }
+  Namespaces& namespaces() { return tables_.namespaces; }
+  constraints::Rules& rules() { return tables_.rules; }
   Pods& pods() { return pods_; }
   Nodes& nodes() { return nodes_; }
   QueueTree& queues() { return queues_; }
   Applications& applications() { return applications_; }
-  Claims& claims() { return claims_; }
-  Protections& protections() { return protections_; }
+  Nominations& nominations() { return nominations_; }
+  DisruptionBudgets& disruption_budgets() { return disruption_budgets_; }
   Journal& journal() { return journal_; }
-  const Meter& meter() const { return meter_; }
+  const UsageMeter& meter() const { return meter_; }
 
   // Counts the changes to pods, nodes and queues.
   std::uint64_t changes() const { return changes_; }
@@ -81,7 +81,7 @@ class State {
   void set_phase(Application& application, GangPhase phase);
 
  private:
-  friend class Claims;
+  friend class Nominations;
 
   // Takes the pod out of every total, edits it, and puts it back. No total changes in any other way.
   void change(Pod& pod, absl::FunctionRef<void()> edit);
@@ -96,19 +96,19 @@ class State {
   void choose_group_again(Application& application);
   Size size_of(const PodSpec& spec);
 
-  Vocabulary& vocabulary_;
+  InternTables& tables_;
   QueueListener& listener_;
   Instant now_;
   bool standing_by_ = false;
   std::shared_ptr<const Configuration> configuration_;
   Journal journal_{now_};
-  Meter meter_;
+  UsageMeter meter_;
   Pods pods_;
   Nodes nodes_;
   QueueTree queues_;
   Applications applications_;
-  Claims claims_{*this};
-  Protections protections_;
+  Nominations nominations_{*this};
+  DisruptionBudgets disruption_budgets_;
   std::uint64_t changes_ = 0;
   std::uint64_t reliefs_ = 0;
 };

@@ -18,9 +18,9 @@ std::optional<std::int32_t> shown_priority(const Queue& queue) {
 
 // A swap is charged nothing: its placeholder is, until the pod takes its place.
 template <typename Change>
-void change_claimed(const Pod& pod, Change change) {
-  if (pod.claim->kind == ClaimKind::Swap) return;
-  const auto sum = pod.claim->kind == ClaimKind::Preemption ? &Ledger::claimed : &Ledger::reserved;
+void change_nominated(const Pod& pod, Change change) {
+  if (pod.nomination->kind == NominationKind::Swap) return;
+  const auto sum = pod.nomination->kind == NominationKind::Preemption ? &QuotaUsage::nominated : &QuotaUsage::reserved;
   for (Queue& queue : PathToRoot(*pod.application->queue)) change(queue.*sum);
   for (Account* account : pod.application->accounts) change(account->*sum);
 }
@@ -80,14 +80,14 @@ void remove_used(const Pod& pod) {
   for (Account* account : application.accounts) account->used -= *pod.size;
 }
 
-void add_claim(const Pod& pod) {
-  ++pod.application->claims;
-  change_claimed(pod, [&](Resources& sum) { sum += *pod.size; });
+void add_nomination(const Pod& pod) {
+  ++pod.application->nominations;
+  change_nominated(pod, [&](Resources& sum) { sum += *pod.size; });
 }
 
-void remove_claim(const Pod& pod) {
-  --pod.application->claims;
-  change_claimed(pod, [&](Resources& sum) { sum -= *pod.size; });
+void remove_nomination(const Pod& pod) {
+  --pod.application->nominations;
+  change_nominated(pod, [&](Resources& sum) { sum -= *pod.size; });
 }
 
 void add_placeholder(Pod& pod) {
@@ -98,7 +98,7 @@ void add_placeholder(Pod& pod) {
     return;
   }
   (pod.node != nullptr ? pod.group->placed : pod.group->waiting).insert(&pod);
-  if (pod.node != nullptr || pod.claim) ++gang.holding;
+  if (pod.node != nullptr || pod.nomination) ++gang.holding;
   if (pod.node != nullptr) gang.first_placed = std::min(gang.first_placed, pod.placed_at);
   if (pod.assumed) ++gang.unconfirmed;
 }
@@ -111,7 +111,7 @@ void remove_placeholder(Pod& pod) {
     return;
   }
   (pod.node != nullptr ? pod.group->placed : pod.group->waiting).erase(&pod);
-  if (pod.node != nullptr || pod.claim) --gang.holding;
+  if (pod.node != nullptr || pod.nomination) --gang.holding;
   if (pod.assumed) --gang.unconfirmed;
 }
 

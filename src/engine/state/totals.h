@@ -13,8 +13,8 @@ void remove_pending(const Pod& pod);
 void add_used(const Pod& pod);
 void remove_used(const Pod& pod);
 
-void add_claim(const Pod& pod);
-void remove_claim(const Pod& pod);
+void add_nomination(const Pod& pod);
+void remove_nomination(const Pod& pod);
 
 void add_placeholder(Pod& pod);
 void remove_placeholder(Pod& pod);

@@ -14,13 +14,13 @@
 #include <variant>
 #include <vector>
 
+#include "codec/decode.h"
+#include "codec/decoder_cache.h"
+#include "codec/kinds.h"
 #include "config/review/load_file.h"
 #include "config/spelling.h"
 #include "plan/snapshot/format.h"
 #include "plan/snapshot/snapshot_text.h"
-#include "workload/decode.h"
-#include "workload/kinds.h"
-#include "workload/spec_sharing.h"
 
 namespace alicorn::plan {
 namespace {
@@ -40,20 +40,20 @@ struct Contents {
   std::map<std::string, ConfigMaps> config_maps;  // By namespace.
   std::string nameless_kind;
 
-  void take(std::string_view kind, workload::Json object) {
-    const workload::Json metadata = object["metadata"];
+  void take(std::string_view kind, codec::Json object) {
+    const codec::Json metadata = object["metadata"];
     const std::string_view name = metadata["name"].text();
-    if (const workload::Json header = object[kHeaderKey]; header && kind == "List") {
+    if (const codec::Json header = object[kHeaderKey]; header && kind == "List") {
       version = header["version"].integer();
       latest = std::max(latest, header["takenAt"].instant().value_or(Instant()));
     }
     kinds.emplace(kind);
     // Of all an object's times, only this one is beyond its owner's reach.
     latest = std::max(latest, metadata["creationTimestamp"].instant().value_or(Instant()));
-    if (name.empty() && workload::kind_named(kind) != nullptr) nameless_kind = kind;
+    if (name.empty() && codec::kind_named(kind) != nullptr) nameless_kind = kind;
     if (kind == "ConfigMap" && (name == kDefaultsConfigMap || name == kOverridesConfigMap)) {
       ConfigMaps& maps = config_maps[metadata["namespace"].string()];
-      (name == kDefaultsConfigMap ? maps.defaults : maps.overrides) = workload::decode_config_map(object.element());
+      (name == kDefaultsConfigMap ? maps.defaults : maps.overrides) = codec::decode_config_map(object.element());
     }
   }
 };
@@ -124,12 +124,12 @@ void note_origin_of_queues(const Contents& contents, const SnapshotOptions& opti
 std::vector<Fact> decode_objects(const SnapshotText& text, const Settings& settings) {
   std::vector<Fact> objects;
   std::set<std::string> pods;
-  const workload::PodOptions options = {.generate_unique_app_id = settings.generate_unique_app_id,
-                                        .sharing = std::make_shared<workload::SpecSharing>()};
-  text.for_each_object([&](std::string_view kind_name, workload::Json object) {
-    const workload::Kind* kind = workload::kind_named(kind_name);
+  const codec::PodOptions options = {.generate_unique_app_id = settings.generate_unique_app_id,
+                                     .sharing = std::make_shared<codec::DecoderCache>()};
+  text.for_each_object([&](std::string_view kind_name, codec::Json object) {
+    const codec::Kind* kind = codec::kind_named(kind_name);
     if (kind == nullptr) return;
-    std::optional<Fact> fact = workload::decode_seen(kind->source, object.element(), options);
+    std::optional<Fact> fact = codec::decode_seen(kind->source, object.element(), options);
     if (!fact || std::holds_alternative<PodGone>(*fact)) return;
     if (auto* seen = std::get_if<PodSeen>(&*fact)) {
       if (seen->spec->uid.empty()) {  // Written by hand.
@@ -145,26 +145,26 @@ std::vector<Fact> decode_objects(const SnapshotText& text, const Settings& setti
 }
 
 // The engine would leave their pods alone, waiting for the namespace.
-void supply_missing_namespaces(Present& present) {
+void supply_missing_namespaces(Snapshot& snapshot) {
   std::set<std::string> missing;
-  for (const Fact& object : present.objects) {
+  for (const Fact& object : snapshot.objects) {
     if (const auto* pod = std::get_if<PodSeen>(&object)) missing.insert(pod->spec->namespace_name);
   }
-  for (const Fact& object : present.objects) {
+  for (const Fact& object : snapshot.objects) {
     if (const auto* space = std::get_if<NamespaceSeen>(&object)) missing.erase(space->spec->name);
   }
   if (missing.empty()) return;
-  present.notes.push_back(fmt::format(
+  snapshot.notes.push_back(fmt::format(
       "The snapshot lacks the namespace {}{}, so any quota annotations and labels there are left out.",
       in_quotes(*missing.begin()), missing.size() == 1 ? "" : fmt::format(" and {} more", missing.size() - 1)));
   for (const std::string& name : missing) {
-    present.objects.emplace_back(NamespaceSeen{std::make_shared<const NamespaceSpec>(
+    snapshot.objects.emplace_back(NamespaceSeen{std::make_shared<const NamespaceSpec>(
         NamespaceSpec{.name = name, .labels = {{"kubernetes.io/metadata.name", name}}})});
   }
 }
 
-bool has_pods_with_claims(const Present& present) {
-  return std::ranges::any_of(present.objects, [](const Fact& object) {
+bool has_pods_with_claims(const Snapshot& snapshot) {
+  return std::ranges::any_of(snapshot.objects, [](const Fact& object) {
     const auto* pod = std::get_if<PodSeen>(&object);
     return pod != nullptr && pod->spec->node_name.empty() && !pod->spec->volumes->claims.empty();
   });
@@ -172,7 +172,7 @@ bool has_pods_with_claims(const Present& present) {
 
 }  // namespace
 
-std::expected<Present, ConfigProblem> read_snapshot(std::string text, const SnapshotOptions& options) {
+std::expected<Snapshot, ConfigProblem> read_snapshot(std::string text, const SnapshotOptions& options) {
   const auto parsed = SnapshotText::parse(std::move(text));
   if (!parsed) return std::unexpected(parsed.error());
   Contents contents;
@@ -186,15 +186,15 @@ std::expected<Present, ConfigProblem> read_snapshot(std::string text, const Snap
   auto complete = std::make_shared<Configuration>(**configuration);
   complete->settings.own_namespace = scheduler_namespace(contents, options.scheduler_namespace);
 
-  Present present{.now = contents.latest,
-                  .configuration = std::move(complete),
-                  .objects = decode_objects(*parsed, (*configuration)->settings)};
-  if (!options.current) note_origin_of_queues(contents, options, present.notes);
-  supply_missing_namespaces(present);
-  if (!contents.version && !contents.kinds.contains("PersistentVolumeClaim") && has_pods_with_claims(present)) {
-    present.notes.emplace_back("The snapshot has no volume claims, so the pods that use one stay pending.");
+  Snapshot snapshot{.now = contents.latest,
+                    .configuration = std::move(complete),
+                    .objects = decode_objects(*parsed, (*configuration)->settings)};
+  if (!options.current) note_origin_of_queues(contents, options, snapshot.notes);
+  supply_missing_namespaces(snapshot);
+  if (!contents.version && !contents.kinds.contains("PersistentVolumeClaim") && has_pods_with_claims(snapshot)) {
+    snapshot.notes.emplace_back("The snapshot has no volume claims, so the pods that use one stay pending.");
   }
-  return present;
+  return snapshot;
 }
 
 }  // namespace alicorn::plan

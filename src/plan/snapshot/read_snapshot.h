@@ -5,7 +5,7 @@
 #include <string>
 
 #include "config/problems.h"
-#include "model/present.h"
+#include "model/snapshot.h"
 
 namespace alicorn::plan {
 
@@ -15,6 +15,6 @@ struct SnapshotOptions {
 };
 
 // From what `alicorn snapshot` or `kubectl get` printed. Objects of other kinds are passed over.
-std::expected<Present, ConfigProblem> read_snapshot(std::string text, const SnapshotOptions& options = {});
+std::expected<Snapshot, ConfigProblem> read_snapshot(std::string text, const SnapshotOptions& options = {});
 
 }  // namespace alicorn::plan

@@ -10,7 +10,7 @@
 namespace alicorn::plan {
 namespace {
 
-using workload::Json;
+using codec::Json;
 
 // The API server leaves the kind out of a PodList's items, and kubectl puts it in.
 void visit_with_items(Json object, std::string_view implied_kind, const SnapshotText::Visitor& visit) {

@@ -8,10 +8,10 @@
 #include <variant>
 
 #include "base/escape_controls.h"
+#include "codec/json.h"
+#include "codec/prune.h"
 #include "config/read_settings.h"
 #include "plan/snapshot/format.h"
-#include "workload/json.h"
-#include "workload/prune.h"
 
 namespace alicorn::plan {
 namespace {
@@ -21,9 +21,9 @@ std::optional<std::string> for_each_item(std::string_view page, Visit visit) {
   simdjson::dom::parser parser;
   simdjson::dom::element root;
   if (parser.parse(page.data(), page.size()).get(root) != simdjson::SUCCESS) return std::nullopt;
-  const workload::Json list(root);
+  const codec::Json list(root);
   if (!list["kind"].text().ends_with("List")) return std::nullopt;
-  for (const workload::Json item : list["items"].items()) {
+  for (const codec::Json item : list["items"].items()) {
     if (item.is_object()) visit(item);
   }
   return list["metadata"]["continue"].string();
@@ -37,15 +37,15 @@ SnapshotWriter::SnapshotWriter(Instant now)
                         absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::FromUnixNanos(now.time_since_epoch().count()),
                                          absl::UTCTimeZone()))) {}
 
-std::optional<std::string> SnapshotWriter::add_page(const workload::Kind& kind, std::string_view page) {
-  return for_each_item(page, [&](workload::Json object) {
-    const std::optional<Fact> fact = workload::decode_seen(kind.source, object.element(), {});
-    if (fact && !std::holds_alternative<PodGone>(*fact)) add_line(workload::pruned(kind, object.element()));
+std::optional<std::string> SnapshotWriter::add_page(const codec::Kind& kind, std::string_view page) {
+  return for_each_item(page, [&](codec::Json object) {
+    const std::optional<Fact> fact = codec::decode_seen(kind.source, object.element(), {});
+    if (fact && !std::holds_alternative<PodGone>(*fact)) add_line(codec::pruned(kind, object.element()));
   });
 }
 
 std::optional<std::string> SnapshotWriter::add_config_maps(std::string_view page) {
-  return for_each_item(page, [this](workload::Json object) {
+  return for_each_item(page, [this](codec::Json object) {
     config_maps_[object["metadata"]["namespace"].string()].push_back(simdjson::minify(object.element()));
   });
 }
@@ -65,12 +65,12 @@ void SnapshotWriter::write_config_maps(const std::vector<std::string>& maps) {
   simdjson::dom::parser parser;
   std::optional<std::string> group;
   for (const std::string& map : maps) {
-    const workload::Json object(parser.parse(map).value());
-    const workload::Json named = object["data"][kPolicyGroupKey];
+    const codec::Json object(parser.parse(map).value());
+    const codec::Json named = object["data"][kPolicyGroupKey];
     if (named && (!group || object["metadata"]["name"].text() == kOverridesConfigMap)) group = named.string();
   }
   const std::string file_key = group.value_or(Settings().policy_group) + ".yaml";
-  for (const std::string& map : maps) add_line(workload::pruned_config_map(parser.parse(map).value(), file_key));
+  for (const std::string& map : maps) add_line(codec::pruned_config_map(parser.parse(map).value(), file_key));
 }
 
 }  // namespace alicorn::plan

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/time.h"
-#include "workload/kinds.h"
+#include "codec/kinds.h"
 
 namespace alicorn::plan {
 
@@ -17,7 +17,7 @@ class SnapshotWriter {
   explicit SnapshotWriter(Instant now);
 
   // Each takes one page of a list, and returns its token for the next: empty after the last, unset if it is no list.
-  std::optional<std::string> add_page(const workload::Kind& kind, std::string_view page);
+  std::optional<std::string> add_page(const codec::Kind& kind, std::string_view page);
   std::optional<std::string> add_config_maps(std::string_view page);
 
   std::string finish() &&;

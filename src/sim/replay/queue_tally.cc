@@ -81,9 +81,9 @@ void QueueTally::finish(Duration end, std::vector<QueueOutcome>& outcomes) {
 bool QueueTally::waits_below_guarantee() const {
   bool waits = false;
   for (const auto& [resource, guaranteed] : outcome_.guaranteed) {
-    const std::int64_t* waiting = waiting_for_.find(resource);
+    const std::int64_t* waiting = find_value(waiting_for_, resource);
     if (waiting == nullptr || *waiting == 0) continue;
-    const Gauge* used = used_.find(resource);
+    const Gauge* used = find_value(used_, resource);
     if ((used == nullptr ? 0 : used->value()) >= guaranteed) return false;
     waits = true;
   }

@@ -115,8 +115,8 @@ Outcome Recorder::finish(const std::vector<NodeSpec>& nodes, Instant end) {
   root_.finish(outcome.makespan, outcome.queues);
   const QueueOutcome& root = outcome.queues.front();
   for (const auto& [resource, capacity] : capacity_of(nodes)) {
-    const Series* used = root.used.find(resource);
-    const double* lost = root.work_lost.find(resource);
+    const Series* used = find_value(root.used, resource);
+    const double* lost = find_value(root.work_lost, resource);
     outcome.resources.push_back({.name = resource,
                                  .capacity = capacity,
                                  .used = used == nullptr ? Gauge().finish(outcome.makespan) : *used,

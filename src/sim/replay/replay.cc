@@ -97,7 +97,7 @@ class Replay {
   Instant wake_at_ = kNever;
   Recorder recorder_{kReplayStart};
   SimulatedCluster cluster_{workload_.nodes, &recorder_};
-  Engine engine_{nullptr, WaitNotices::Omitted};
+  Engine engine_{nullptr, WaitStatuses::Omitted};
 };
 
 }  // namespace

@@ -20,7 +20,7 @@ namespace {
 using Column = CsvTable::Column;
 
 constexpr std::string_view kGpuResource = "nvidia.com/gpu";
-constexpr std::string_view kGpuModelLabel = "nvidia.com/gpu.product";
+constexpr const char* kGpuModelLabel = "nvidia.com/gpu.product";
 constexpr std::int64_t kLargestCount = 1'000'000'000'000;  // It still fits as mebibytes.
 
 class SizeColumns {
@@ -37,7 +37,7 @@ class SizeColumns {
     for (const Column column : {cpu_milli_, cpu_, memory_mib_, memory_}) table_.require(column);
     ResourceMap size;
     const auto set = [&](std::string_view resource, std::optional<Amount> amount, Amount scale = 1) {
-      if (amount > 0) size[resource] = *amount * scale;
+      if (amount > 0) size[std::string(resource)] = *amount * scale;
     };
     set(kMemory, table_.integer(memory_mib_, 0, kLargestCount), 1 << 20);
     set(kMemory, table_.quantity(memory_, Unit::Whole));

@@ -101,7 +101,7 @@ ResourceMap WorkloadValues::resources(std::string_view key) const {
       amounts.emplace_back(is_cpu ? kVcore : name, amount);
     }
   }
-  return ResourceMap(std::move(amounts));
+  return sorted_map(std::move(amounts));
 }
 
 std::int64_t WorkloadValues::integer_in(const WrittenText& written, std::string_view key, Range allowed) const {

@@ -6,15 +6,15 @@
 #include <set>
 #include <string_view>
 
-#include "workload/keys.h"
-#include "workload/text.h"
-#include "workload/user_info.h"
+#include "codec/keys.h"
+#include "codec/text.h"
+#include "codec/user_info.h"
 
 namespace alicorn::webhook {
 namespace {
 
-using workload::kLegacyUserKey;
-using workload::kUserInfoKey;
+using codec::kLegacyUserKey;
+using codec::kUserInfoKey;
 
 struct UserClaim {
   std::string_view annotation;
@@ -50,7 +50,7 @@ bool may_name_anybody(const User& requester, const AdmissionSettings& settings) 
 }
 
 void name_requester(PodDraft& pod, const User& requester) {
-  if (pod.annotation(kUserInfoKey).empty()) pod.annotations[kUserInfoKey] = workload::user_info_of(requester);
+  if (pod.annotation(kUserInfoKey).empty()) pod.annotations[std::string(kUserInfoKey)] = codec::user_info_of(requester);
 }
 
 bool make_same_claim(const PodDraft& a, const PodDraft& b) { return claim_of(a) == claim_of(b); }
@@ -61,13 +61,13 @@ std::optional<std::string> refuse_claim(const PodDraft& pod, const User& request
     if (label.empty() || label == requester.name || may_name_anybody(requester, settings)) return std::nullopt;
     return not_allowed(requester, "label", kLegacyUserKey);
   }
-  const std::optional<User> claimed = workload::parse_user_info(annotation);
+  const std::optional<User> claimed = codec::parse_user_info(annotation);
   if (claimed && are_same_user(*claimed, requester)) return std::nullopt;
   if (!may_name_anybody(requester, settings)) return not_allowed(requester, "annotation", kUserInfoKey);
   if (claimed) return std::nullopt;
   return fmt::format(
       R"(No user can be read from {} of the annotation {}. Write it as {{"user": "ann", "groups": ["ops"]}}.)",
-      workload::excerpt(annotation), kUserInfoKey);
+      codec::excerpt(annotation), kUserInfoKey);
 }
 
 }  // namespace alicorn::webhook

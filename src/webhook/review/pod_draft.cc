@@ -6,13 +6,13 @@ namespace alicorn::webhook {
 namespace {
 
 std::string_view value_in(const StringMap& map, std::string_view key) {
-  const std::string* value = map.find(key);
+  const std::string* value = find_value(map, key);
   return value == nullptr ? std::string_view() : *value;
 }
 
 }  // namespace
 
-PodDraft::PodDraft(workload::Json pod)
+PodDraft::PodDraft(codec::Json pod)
     : original(pod),
       labels(pod["metadata"]["labels"].string_map()),
       annotations(pod["metadata"]["annotations"].string_map()),

@@ -5,14 +5,14 @@
 #include <vector>
 
 #include "base/sorted_map.h"
+#include "codec/json.h"
 #include "webhook/review/admission.h"
-#include "workload/json.h"
 
 namespace alicorn::webhook {
 
 // The parts of a pod, or of a template, that a review may edit. All edits end in one patch, so none undoes another.
 struct PodDraft {
-  explicit PodDraft(workload::Json pod);
+  explicit PodDraft(codec::Json pod);
 
   // What is absent reads as empty. The scheduler makes no difference either.
   std::string_view label(std::string_view key) const;
@@ -21,7 +21,7 @@ struct PodDraft {
   // What turns the original into this draft. `pointer` leads to the pod within the object under review.
   std::vector<Addition> patch(std::string_view pointer = "") const;
 
-  workload::Json original;
+  codec::Json original;
   StringMap labels;
   StringMap annotations;
   std::string scheduler_name;

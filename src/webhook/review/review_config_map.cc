@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "base/escape_controls.h"
+#include "codec/decode.h"
 #include "config/configuration.h"
 #include "config/review/review.h"
 #include "webhook/review/reviews.h"
-#include "workload/decode.h"
 
 namespace alicorn::webhook {
 namespace {
@@ -46,8 +46,8 @@ Verdict review_config_map(const Admission& admission, const ClusterState& cluste
   const std::string_view name = admission.object["metadata"]["name"].text();
   if (name != kDefaultsConfigMap && name != kOverridesConfigMap) return {};
 
-  const ConfigMapData written = workload::decode_config_map(admission.object.element());
-  if (admission.old_object && written == workload::decode_config_map(admission.old_object.element())) return {};
+  const ConfigMapData written = codec::decode_config_map(admission.object.element());
+  if (admission.old_object && written == codec::decode_config_map(admission.old_object.element())) return {};
   const ConfigMapData defaults = name == kDefaultsConfigMap ? written : cluster.config_map(kDefaultsConfigMap);
   const ConfigMapData overrides = name == kOverridesConfigMap ? written : cluster.config_map(kOverridesConfigMap);
 

@@ -4,12 +4,12 @@
 #include <string_view>
 #include <utility>
 
+#include "codec/application_id.h"
+#include "codec/keys.h"
+#include "codec/text.h"
 #include "webhook/review/identity.h"
 #include "webhook/review/pod_draft.h"
 #include "webhook/review/reviews.h"
-#include "workload/application_id.h"
-#include "workload/keys.h"
-#include "workload/text.h"
 
 namespace alicorn::webhook {
 namespace {
@@ -23,42 +23,42 @@ bool is_placeholder_from_scheduler(const PodDraft& pod, const User& requester, c
   const auto is_from = [&](std::string_view account) {
     return requester.name == fmt::format("system:serviceaccount:{}:{}", cluster.own_namespace, account);
   };
-  return pod.annotation(workload::kPlaceholderKey) == "true" &&
+  return pod.annotation(codec::kPlaceholderKey) == "true" &&
          (is_from("alicorn-scheduler") || is_from("yunikorn-admin"));
 }
 
 void give_user(PodDraft& pod, const Admission& admission, const ClusterState& cluster) {
   if (is_placeholder_from_scheduler(pod, admission.requester, cluster)) {
     // It counts for its application's user, not the scheduler. YuniKorn copies in what the gang's author wrote.
-    pod.labels.erase(workload::kLegacyUserKey);
-    pod.annotations.erase(workload::kUserInfoKey);
-  } else if (cluster.processes(admission.namespace_name) && pod.scheduler_name == workload::kSchedulerName) {
+    pod.labels.erase(std::string(codec::kLegacyUserKey));
+    pod.annotations.erase(std::string(codec::kUserInfoKey));
+  } else if (cluster.processes(admission.namespace_name) && pod.scheduler_name == codec::kSchedulerName) {
     name_requester(pod, admission.requester);
   }
 }
 
 bool names_application(const PodDraft& pod) {
-  return !pod.label(workload::kAppIdKey).empty() || !pod.annotation(workload::kAppIdKey).empty() ||
-         !pod.label(workload::kLegacyAppIdKey).empty() || !pod.label(workload::kSparkAppIdKey).empty();
+  return !pod.label(codec::kAppIdKey).empty() || !pod.annotation(codec::kAppIdKey).empty() ||
+         !pod.label(codec::kLegacyAppIdKey).empty() || !pod.label(codec::kSparkAppIdKey).empty();
 }
 
 void copy_label(PodDraft& pod, std::string_view from, std::string_view to) {
-  if (std::string value(pod.label(from)); !value.empty()) pod.labels[to] = std::move(value);
+  if (std::string value(pod.label(from)); !value.empty()) pod.labels[std::string(to)] = std::move(value);
 }
 
 void give_application(PodDraft& pod, std::string_view namespace_name, const AdmissionSettings& settings) {
   if (!names_application(pod)) {
     const std::string id =
-        workload::generated_application_id(namespace_name, {.generate_unique_app_id = settings.generate_unique_app_id});
+        codec::generated_application_id(namespace_name, {.generate_unique_app_id = settings.generate_unique_app_id});
     // An ID that was cut short may end in a hyphen, and the API server would refuse a pod with such a label.
-    (workload::is_label_value(id) ? pod.labels : pod.annotations)[workload::kAppIdKey] = id;
+    (codec::is_label_value(id) ? pod.labels : pod.annotations)[std::string(codec::kAppIdKey)] = id;
   }
-  copy_label(pod, workload::kAppIdKey, workload::kLegacyAppIdKey);
-  copy_label(pod, workload::kQueueKey, workload::kLegacyQueueKey);
+  copy_label(pod, codec::kAppIdKey, codec::kLegacyAppIdKey);
+  copy_label(pod, codec::kQueueKey, codec::kLegacyQueueKey);
 }
 
 void give_preemption_terms(PodDraft& pod, const ClusterState& cluster) {
-  std::string& wish = pod.annotations[workload::kAllowPreemptionKey];
+  std::string& wish = pod.annotations[std::string(codec::kAllowPreemptionKey)];
   if (wish == "true" || wish == "false") return;
   wish = cluster.allows_preemption(pod.original["spec"]["priorityClassName"].text()) ? "true" : "false";
 }
@@ -67,7 +67,7 @@ Verdict review_new_pod(const Admission& admission, const ClusterState& cluster) 
   PodDraft pod(admission.object);
   const bool handed_over =
       cluster.processes(admission.namespace_name) && !is_part_of_scheduler(pod, admission.namespace_name, cluster);
-  if (handed_over) pod.scheduler_name = workload::kSchedulerName;
+  if (handed_over) pod.scheduler_name = codec::kSchedulerName;
 
   if (!cluster.settings.bypass_auth) {
     give_user(pod, admission, cluster);
@@ -78,7 +78,7 @@ Verdict review_new_pod(const Admission& admission, const ClusterState& cluster) 
     give_application(pod, admission.namespace_name, cluster.settings);
     give_preemption_terms(pod, cluster);
   } else if (handed_over) {
-    pod.annotations[workload::kIgnoreApplicationKey] = "true";
+    pod.annotations[std::string(codec::kIgnoreApplicationKey)] = "true";
   }
   return {.patch = pod.patch()};
 }
@@ -88,10 +88,10 @@ Verdict review_pod_update(const Admission& admission, const ClusterState& cluste
   const PodDraft after(admission.object);
   if (make_same_claim(before, after)) return {};
   if (cluster.settings.bypass_auth && !cluster.processes(admission.namespace_name)) return {};
-  if (before.annotation(workload::kUserInfoKey) != after.annotation(workload::kUserInfoKey)) {
+  if (before.annotation(codec::kUserInfoKey) != after.annotation(codec::kUserInfoKey)) {
     return {.refusal =
                 fmt::format("user info annotation change is not allowed. Leave {} as it is, or create a new pod.",
-                            workload::kUserInfoKey)};
+                            codec::kUserInfoKey)};
   }
   if (cluster.settings.bypass_auth) return {};
   return {.refusal = refuse_claim(after, admission.requester, cluster.settings)};
@@ -101,11 +101,11 @@ Verdict review_pod_update(const Admission& admission, const ClusterState& cluste
 
 Verdict review_binding(const Admission& admission) {
   const PodDraft binding(admission.object);
-  if (!binding.annotations.contains(workload::kUserInfoKey) && !binding.labels.contains(workload::kLegacyUserKey)) {
+  if (!binding.annotations.contains(codec::kUserInfoKey) && !binding.labels.contains(codec::kLegacyUserKey)) {
     return {};
   }
   return {.refusal = fmt::format("A binding may not change a pod's user. Remove {} and {} from it.",
-                                 workload::kUserInfoKey, workload::kLegacyUserKey)};
+                                 codec::kUserInfoKey, codec::kLegacyUserKey)};
 }
 
 Verdict review_pod(const Admission& admission, const ClusterState& cluster) {

@@ -2,23 +2,23 @@
 #include <string>
 #include <string_view>
 
+#include "codec/keys.h"
 #include "webhook/review/identity.h"
 #include "webhook/review/pod_draft.h"
 #include "webhook/review/reviews.h"
-#include "workload/keys.h"
 
 namespace alicorn::webhook {
 namespace {
 
 // The API server stores the data as it was written, repeated keys and all, and the StatefulSet controller reads its
 // fields in any letter case. So a user counts wherever it is named.
-std::optional<std::string> refuse_claims_within(workload::Json data, const User& requester,
+std::optional<std::string> refuse_claims_within(codec::Json data, const User& requester,
                                                 const AdmissionSettings& settings) {
   for (const auto [key, value] : data.fields()) {
     std::optional<std::string> refusal;
-    if (key == workload::kUserInfoKey || key == workload::kLegacyUserKey) {
-      PodDraft pod{workload::Json()};
-      (key == workload::kUserInfoKey ? pod.annotations : pod.labels)[key] = value.text();
+    if (key == codec::kUserInfoKey || key == codec::kLegacyUserKey) {
+      PodDraft pod{codec::Json()};
+      (key == codec::kUserInfoKey ? pod.annotations : pod.labels)[std::string(key)] = value.text();
       refusal = refuse_claim(pod, requester, settings);
     } else {
       refusal = refuse_claims_within(value, requester, settings);

@@ -5,11 +5,11 @@
 #include <string_view>
 #include <utility>
 
+#include "codec/keys.h"
 #include "webhook/review/identity.h"
 #include "webhook/review/pod_draft.h"
 #include "webhook/review/reviews.h"
 #include "webhook/review/workload_kinds.h"
-#include "workload/keys.h"
 
 namespace alicorn::webhook {
 namespace {
@@ -20,10 +20,10 @@ const WorkloadKind* kind_to_review(const Admission& admission, const AdmissionSe
   return kind == kWorkloadKinds.end() || settings.bypass_auth ? nullptr : kind;
 }
 
-workload::Json template_of(workload::Json object, const WorkloadKind& kind) {
+codec::Json template_of(codec::Json object, const WorkloadKind& kind) {
   simdjson::dom::element found;
   if (!object || object.element().at_pointer(kind.template_pointer).get(found) != simdjson::SUCCESS) return {};
-  return workload::Json(found);
+  return codec::Json(found);
 }
 
 // The Deployment controller knows its ReplicaSet by the template. If that changed, it would make new ones without end.
@@ -36,9 +36,9 @@ bool must_stay_as_written(const Admission& admission, const AdmissionSettings& s
 // A manifest that replaces the object knows nothing of our annotation. Without it the pods would be the controller's,
 // and a Job's template may not change at all.
 void keep_submitter(PodDraft& pod, const PodDraft& before) {
-  const std::string_view submitter = before.annotation(workload::kUserInfoKey);
-  if (!submitter.empty() && pod.annotation(workload::kUserInfoKey).empty()) {
-    pod.annotations[workload::kUserInfoKey] = submitter;
+  const std::string_view submitter = before.annotation(codec::kUserInfoKey);
+  if (!submitter.empty() && pod.annotation(codec::kUserInfoKey).empty()) {
+    pod.annotations[std::string(codec::kUserInfoKey)] = submitter;
   }
 }
 

@@ -17,14 +17,15 @@ namespace {
 using PodTest = std::function<bool(const PodRow&)>;
 
 Amount amount_of(const ResourceMap& amounts, const std::string& resource) {
-  const Amount* amount = amounts.find(resource);
+  const Amount* amount = find_value(amounts, resource);
   return amount == nullptr ? 0 : *amount;
 }
 
 bool is_leaving(const PodRow& pod) {
-  return (pod.spec->deleting || pod.exit != Exit::None) && !pod.overdue && pod.exit != Exit::Replaced;
+  return (pod.spec->deleting || pod.deletion != DeletionReason::None) && !pod.overdue &&
+         pod.deletion != DeletionReason::Replaced;
 }
-bool preempts(const PodRow& pod) { return pod.claim && pod.claim->kind == ClaimKind::Preemption; }
+bool preempts(const PodRow& pod) { return pod.nomination && pod.nomination->kind == NominationKind::Preemption; }
 // Once the pods that are leaving have gone, and those that wait for them have come.
 bool will_run(const PodRow& pod) { return pod.node ? !is_leaving(pod) : preempts(pod); }
 
@@ -40,8 +41,9 @@ class Laws {
     for (const PodRow& pod : after_.pods) {
       if (!earlier_.contains(pod.spec->uid)) continue;
       if (pod.node && !was(pod).node) check_placement(pod);
-      if (pod.exit == Exit::Preempted && was(pod).exit != Exit::Preempted) check_victim(pod);
-      if (preempts(pod) && !preempts(was(pod)) && !pod.claim->victims.empty()) check_preemption(pod);
+      if (pod.deletion == DeletionReason::Preempted && was(pod).deletion != DeletionReason::Preempted)
+        check_victim(pod);
+      if (preempts(pod) && !preempts(was(pod)) && !pod.nomination->victims.empty()) check_preemption(pod);
     }
     for (const ApplicationRow& application : after_.applications) check_start(application);
   }
@@ -74,12 +76,14 @@ class Laws {
   // In the resources that the pod asks for.
   bool is_within(const PodRow& pod, const ResourceMap& limit, const PodTest& counts) const {
     return std::ranges::all_of(*pod.spec->requests, [&](const auto& wanted) {
-      return !limit.contains(wanted.first) || sum(wanted.first, counts) <= *limit.find(wanted.first);
+      return !limit.contains(wanted.first) || sum(wanted.first, counts) <= *find_value(limit, wanted.first);
     });
   }
 
   bool is_sole_decision() const {
-    const auto is_released = [&](const PodRow& pod) { return pod.exit == Exit::Released && was(pod).exit != pod.exit; };
+    const auto is_released = [&](const PodRow& pod) {
+      return pod.deletion == DeletionReason::Released && was(pod).deletion != pod.deletion;
+    };
     return std::ranges::none_of(after_.pods, is_released) && std::ranges::count_if(records_, [](const Record& r) {
                                                                return r.type == RecordType::Node &&
                                                                       r.change == RecordChange::Add;
@@ -123,7 +127,8 @@ class Laws {
     for (PodRow& other : others.pods) {
       // A placeholder that will not go gives way to its member all the same.
       const bool is_replaced =
-          other.exit == Exit::Replaced || (other.exit == Exit::Released && was(other).exit == Exit::Replaced);
+          other.deletion == DeletionReason::Replaced ||
+          (other.deletion == DeletionReason::Released && was(other).deletion == DeletionReason::Replaced);
       if (other.spec == pod.spec || is_replaced) other.node.reset();
     }
     PodSpec loner = *pod.spec;
@@ -137,33 +142,37 @@ class Laws {
     const auto ends_one = [&](const Record& r) {
       return r.detail == RecordDetail::NodeReservation && r.object == node.spec->name;
     };
-    if (was(pod).claim || is_trusted_daemon(*pod.spec, after_) || std::ranges::any_of(records_, ends_one)) return false;
-    return std::ranges::any_of(
-        node.claimants, [&](RowIndex other) { return before_.pods[other].claim->kind == ClaimKind::Reservation; });
+    if (was(pod).nomination || is_trusted_daemon(*pod.spec, after_) || std::ranges::any_of(records_, ends_one))
+      return false;
+    return std::ranges::any_of(node.nominees, [&](RowIndex other) {
+      return before_.pods[other].nomination->kind == NominationKind::Reservation;
+    });
   }
 
   void check_victim(const PodRow& victim) const {
     const PodSpec& spec = *victim.spec;
     require(spec.ours && !is_trusted_daemon(spec, after_), "a victim is foreign or a trusted DaemonSet's", spec.name);
-    require(!spec.deleting && was(victim).exit != Exit::Released, "a victim was leaving already", spec.name);
+    require(!spec.deleting && was(victim).deletion != DeletionReason::Released, "a victim was leaving already",
+            spec.name);
   }
 
   void check_preemption(const PodRow& pod) const {
     const auto will_be_there = [&](const PodRow& other) {
-      return other.node ? other.node == pod.claim->node && !is_leaving(other)
-                        : other.claim && other.claim->holds_room && other.claim->node == pod.claim->node;
+      return other.node
+                 ? other.node == pod.nomination->node && !is_leaving(other)
+                 : other.nomination && other.nomination->holds_room && other.nomination->node == pod.nomination->node;
     };
-    const ResourceMap& capacity = after_.nodes[pod.claim->node].spec->capacity;
+    const ResourceMap& capacity = after_.nodes[pod.nomination->node].spec->capacity;
     require(is_within(pod, capacity, will_be_there), "the victims make no room", pod.spec->name);
     const bool requires_node = !pod.spec->node_filter->required_node.empty();
     const bool is_trusted = is_trusted_daemon(*pod.spec, after_);
     if (!is_trusted) check_right_to_preempt(pod);
     if (!requires_node) check_guarantee(pod);
 
-    for (const PodSpecPtr& spec : pod.claim->victims) {
+    for (const PodSpecPtr& spec : pod.nomination->victims) {
       const PodRow& victim = *later_.at(spec->uid);
       if (is_trusted) {
-        require(victim.node == pod.claim->node && spec->priority <= pod.spec->priority,
+        require(victim.node == pod.nomination->node && spec->priority <= pod.spec->priority,
                 "a victim is beyond a DaemonSet pod's reach", spec->name);
       } else if (requires_node) {
         check_reach_of_tenants_daemon(pod, victim);
@@ -172,7 +181,7 @@ class Laws {
       }
       if (!is_sole_decision() || !only_lacks_resources(pod)) continue;
       const bool node_needs = !is_within(pod, capacity, [&](const PodRow& other) {
-        return will_be_there(other) || (&other == &victim && other.node == pod.claim->node);
+        return will_be_there(other) || (&other == &victim && other.node == pod.nomination->node);
       });
       require(node_needs || quota_needs(pod, victim), "a victim dies for nothing", spec->name);
     }
@@ -203,7 +212,7 @@ class Laws {
   }
 
   void check_reach_of_tenants_daemon(const PodRow& pod, const PodRow& victim) const {
-    require(victim.node == pod.claim->node && victim.spec->priority < pod.spec->priority,
+    require(victim.node == pod.nomination->node && victim.spec->priority < pod.spec->priority,
             "a victim is beyond a DaemonSet pod's reach", victim.spec->name);
     const std::string& queue = application_of(victim).queue;
     if (queue != application_of(pod).queue) check_reach(pod, victim);
@@ -264,11 +273,12 @@ class Laws {
   static std::vector<const PodRow*> placeholders_of(const ClusterView& view, const std::string& id, bool holding) {
     std::vector<const PodRow*> found;
     for (const PodRow& pod : view.pods) {
-      if (!pod.application || !pod.spec->membership->placeholder || pod.exit != Exit::None || pod.spec->deleting)
+      if (!pod.application || !pod.spec->membership->placeholder || pod.deletion != DeletionReason::None ||
+          pod.spec->deleting)
         continue;
       const ApplicationRow& application = view.applications[*pod.application];
       if (application.id != id || application.gang->phase != GangPhase::Forming) continue;
-      if (holding ? pod.node || pod.claim : !pod.node && !preempts(pod)) found.push_back(&pod);
+      if (holding ? pod.node || pod.nomination : !pod.node && !preempts(pod)) found.push_back(&pod);
     }
     return found;
   }
@@ -294,7 +304,7 @@ class Laws {
       if (placeholders_of(after_, other.id, true).empty()) continue;  // It has been preempted.
       for (const PodRow* wanting : placeholders_of(after_, other.id, false)) {
         const NodeSpec& node =
-            *after_.nodes[holding[0]->node.value_or(holding[0]->claim ? holding[0]->claim->node : 0)].spec;
+            *after_.nodes[holding[0]->node.value_or(holding[0]->nomination ? holding[0]->nomination->node : 0)].spec;
         require(wanting->paused || !naively_passes_filter(*wanting->spec, node), "two rival gangs are partly placed",
                 application.id + " and " + other.id);
       }

@@ -8,7 +8,7 @@ namespace alicorn::test {
 namespace {
 
 bool holds(const Requirement& requirement, const StringMap& labels) {
-  const std::string* value = labels.find(requirement.key);
+  const std::string* value = find_value(labels, requirement.key);
   const bool listed = value != nullptr && std::ranges::count(requirement.values, *value) != 0;
   switch (requirement.op) {
     case Operator::In: return listed;
@@ -39,7 +39,7 @@ bool is_tolerated(const NodeFilterSpec& filter, const NodeSpec& node) {
 }
 
 bool share_domain(const std::string& key, const NodeSpec& a, const NodeSpec& b) {
-  return a.labels.contains(key) && b.labels.contains(key) && *a.labels.find(key) == *b.labels.find(key);
+  return a.labels.contains(key) && b.labels.contains(key) && *find_value(a.labels, key) == *find_value(b.labels, key);
 }
 
 struct NaivePeers {
@@ -75,7 +75,7 @@ struct NaivePeers {
     return false;
   }
 
-  bool has_company() const {
+  bool meets_pod_affinity() const {
     const std::vector<AffinityTerm>& terms = pod.peer_rules->affinity;
     const auto matches_all = [&](const PodSpec& other) {
       return std::ranges::all_of(terms, [&](const AffinityTerm& term) { return selects(term.selector, other); });
@@ -107,7 +107,7 @@ struct NaivePeers {
     std::map<std::string, int> counts;
     for (const NodeRow& row : view.nodes) {
       if (!is_eligible(constraint, *row.spec)) continue;
-      int& count = counts[*row.spec->labels.find(key)];
+      int& count = counts[*find_value(row.spec->labels, key)];
       for (const RowIndex index : row.pods) {
         const PodSpec& other = *view.pods[index].spec;
         count += !other.deleting && selects(constraint.selector, other) ? 1 : 0;
@@ -115,7 +115,8 @@ struct NaivePeers {
     }
     int least = std::cmp_less(counts.size(), constraint.min_domains) ? 0 : std::numeric_limits<int>::max();
     for (const auto& [domain, count] : counts) least = std::min(least, count);
-    return counts[*node.labels.find(key)] + (selects(constraint.selector, pod) ? 1 : 0) - least <= constraint.max_skew;
+    return counts[*find_value(node.labels, key)] + (selects(constraint.selector, pod) ? 1 : 0) - least <=
+           constraint.max_skew;
   }
 };
 
@@ -146,7 +147,7 @@ bool naively_suits_peers(const ClusterView& view, const Heard& heard, const PodS
     return (&there == &node && peers.takes_port_of(other)) || peers.repels(pod, other, there) ||
            peers.repels(other, pod, there);
   });
-  return !clashes && peers.has_company() &&
+  return !clashes && peers.meets_pod_affinity() &&
          std::ranges::all_of(pod.peer_rules->spread, [&](const SpreadConstraint& c) { return peers.keeps(c); });
 }
 

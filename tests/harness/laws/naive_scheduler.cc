@@ -22,7 +22,7 @@ Amount amount_in(const Sum& sum, const std::string& name) { return sum.contains(
 
 bool stays_within(const ResourceMap& request, const Sum& used, const ResourceMap& limit) {
   return std::ranges::all_of(request, [&](const auto& entry) {
-    const Amount* cap = limit.find(entry.first);
+    const Amount* cap = find_value(limit, entry.first);
     return cap == nullptr || amount_in(used, entry.first) + entry.second <= *cap;
   });
 }
@@ -54,7 +54,7 @@ class NaiveCycle {
     for (const PodRow& pod : view.pods) {
       if (pod.node) add_to(nodes_[*pod.node], pod.spec->requests);
       for (const auto& [name, amount] : *pod.spec->requests) resource_names_[name] = 0;
-      if (pod.claim && pod.claim->kind == ClaimKind::Reservation) reserved_.insert(pod.claim->node);
+      if (pod.nomination && pod.nomination->kind == NominationKind::Reservation) reserved_.insert(pod.nomination->node);
     }
     count(0);
     std::vector<RowIndex> nodes(view.nodes.size());
@@ -100,7 +100,8 @@ class NaiveCycle {
       for (const RowIndex p : view_.applications[index].pods) {
         const PodRow& pod = view_.pods[p];
         add_to(pod.node ? application.used : application.pending, pod.spec->requests);
-        if (pod.claim && pod.claim->kind == ClaimKind::Preemption) add_to(application.claimed, pod.spec->requests);
+        if (pod.nomination && pod.nomination->kind == NominationKind::Preemption)
+          add_to(application.claimed, pod.spec->requests);
         if (!pod.node) application.priority = std::max<std::int64_t>(application.priority, pod.spec->priority);
       }
       include(application);
@@ -118,7 +119,7 @@ class NaiveCycle {
     double sum = 0;
     double weights = 0;
     for (const auto& [name, weight] : policy.weights) {
-      const Amount* capacity = view_.nodes[node].spec->capacity.find(name);
+      const Amount* capacity = find_value(view_.nodes[node].spec->capacity, name);
       if (capacity == nullptr || *capacity == 0) continue;
       const Amount free = *capacity - amount_in(nodes_[node], name);
       sum += weight * (1 - static_cast<double>(free) / static_cast<double>(*capacity));
@@ -131,9 +132,9 @@ class NaiveCycle {
   double queue_share(RowIndex queue) const {
     double share = 0;
     for (const auto& [name, used] : queues_[queue].used) {
-      const Amount* base = view_.queues[queue].quota.guaranteed.find(name);
+      const Amount* base = find_value(view_.queues[queue].quota.guaranteed, name);
       for (std::optional q = queue; q && base == nullptr; q = view_.queues[*q].parent) {
-        base = view_.queues[*q].quota.max.find(name);
+        base = find_value(view_.queues[*q].quota.max, name);
       }
       if (base == nullptr) continue;
       share = std::max(share, *base == 0 ? 1 : static_cast<double>(used) / static_cast<double>(*base));
@@ -156,7 +157,7 @@ class NaiveCycle {
     if (queue.properties.application_sort == ApplicationSort::Fair) {
       by_policy.assign(resource_names_.size(), 0);
       std::ranges::transform(applications_[index].used, by_policy.begin(), [&](const auto& used) {
-        const Amount* base = queue.quota.guaranteed.find(used.first);
+        const Amount* base = find_value(queue.quota.guaranteed, used.first);
         return static_cast<double>(used.second) / static_cast<double>(base == nullptr || *base == 0 ? 1 : *base);
       });
       std::ranges::sort(by_policy, std::greater());
@@ -219,9 +220,9 @@ class NaiveCycle {
   }
 
   // Among the pods that are there, without those that wait for their victims.
-  bool has_company(const PodSpec& pod, const NodeSpec& node) const {
+  bool meets_pod_affinity(const PodSpec& pod, const NodeSpec& node) const {
     const auto stands_in = [](const PodRow& row) {
-      return row.node && row.claim && row.claim->kind == ClaimKind::Preemption;
+      return row.node && row.nomination && row.nomination->kind == NominationKind::Preemption;
     };
     if (pod.peer_rules->affinity.empty() || std::ranges::none_of(view_.pods, stands_in)) return true;
     ClusterView present = view_;
@@ -235,7 +236,7 @@ class NaiveCycle {
 
   std::optional<RowIndex> node_for(const PodRow& pod, RowIndex leaf) const {
     if (pod.node || pod.paused || !pod.spec->unsupported->empty()) return std::nullopt;
-    if (pod.claim || pod.exit != Exit::None || is_up_to_gang(pod)) return std::nullopt;
+    if (pod.nomination || pod.deletion != DeletionReason::None || is_up_to_gang(pod)) return std::nullopt;
     for (std::optional queue = leaf; queue; queue = view_.queues[*queue].parent) {
       if (!quota_allows(pod, *queue)) return std::nullopt;
     }
@@ -246,7 +247,7 @@ class NaiveCycle {
       if (std::ranges::all_of(*pod.spec->requests, is_listed) &&
           stays_within(pod.spec->requests, nodes_[node], spec.capacity) && naively_passes_filter(*pod.spec, spec) &&
           naive_volumes(view_, heard_.storage, *pod.spec, spec) &&
-          naively_suits_peers(view_, heard_, *pod.spec, spec) && has_company(*pod.spec, spec)) {
+          naively_suits_peers(view_, heard_, *pod.spec, spec) && meets_pod_affinity(*pod.spec, spec)) {
         return node;
       }
     }
@@ -267,14 +268,15 @@ class NaiveCycle {
 void put_claimants_in_place(ClusterView& view) {
   for (std::size_t i = view.pods.size(); i-- > 0;) {
     const PodRow pod = view.pods[i];
-    if (pod.exit == Exit::Replaced) {
+    if (pod.deletion == DeletionReason::Replaced) {
       view.pods[i].spec = std::make_shared<const PodSpec>(PodSpec{.requests = pod.spec->requests});
-    } else if (pod.claim && pod.claim->kind != ClaimKind::Reservation) {
+    } else if (pod.nomination && pod.nomination->kind != NominationKind::Reservation) {
       PodSpec stand_in = *pod.spec;
-      if (!pod.claim->holds_room) stand_in.requests = {};
-      view.nodes[pod.claim->node].pods.push_back(static_cast<RowIndex>(view.pods.size()));
-      view.pods.push_back(
-          {.spec = std::make_shared<const PodSpec>(std::move(stand_in)), .node = pod.claim->node, .claim = pod.claim});
+      if (!pod.nomination->holds_room) stand_in.requests = {};
+      view.nodes[pod.nomination->node].pods.push_back(static_cast<RowIndex>(view.pods.size()));
+      view.pods.push_back({.spec = std::make_shared<const PodSpec>(std::move(stand_in)),
+                           .node = pod.nomination->node,
+                           .nomination = pod.nomination});
     }
   }
 }

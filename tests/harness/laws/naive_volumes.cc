@@ -59,14 +59,14 @@ struct NaiveVolumes {
     const std::size_t before = names.size();
     add_attached(pod, names);
     const std::size_t added = names.size() - before;
-    return added > 0 && std::cmp_greater(with_lingering.size() + added, *limits->attach_limits.find("csi"));
+    return added > 0 && std::cmp_greater(with_lingering.size() + added, *find_value(limits->attach_limits, "csi"));
   }
 
   bool reaches_bound(const ClaimSpec& claim) const {
     const auto* volume = storage.find<VolumeSpec>(claim.volume);
     if (volume == nullptr || !any_holds(volume->node_affinity, node)) return false;
-    const std::string* wanted = volume->labels.find("topology.kubernetes.io/zone");
-    const std::string* zone = node.labels.find("topology.kubernetes.io/zone");
+    const std::string* wanted = find_value(volume->labels, "topology.kubernetes.io/zone");
+    const std::string* zone = find_value(node.labels, "topology.kubernetes.io/zone");
     return wanted == nullptr || zone == nullptr || wanted->contains(*zone);
   }
 

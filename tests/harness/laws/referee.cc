@@ -9,7 +9,7 @@
 #include <optional>
 #include <string_view>
 
-#include "engine/writes/bind_window.h"
+#include "engine/commit/bind_window.h"
 #include "harness/laws/naive_scheduler.h"
 #include "harness/laws/rest_laws.h"
 #include "harness/laws/violation.h"

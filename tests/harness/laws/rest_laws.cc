@@ -48,7 +48,7 @@ void expect_gang_at_rest(const ClusterView& view, const ApplicationRow& applicat
 ResourceMap without_made_up_names(const ResourceMap& resources) {
   std::vector<ResourceMap::value_type> kept(resources.begin(), resources.end());
   std::erase_if(kept, [](const auto& entry) { return entry.first.starts_with(kMadeUpResourcePrefix); });
-  return ResourceMap(std::move(kept));
+  return sorted_map(std::move(kept));
 }
 
 std::map<std::string, ResourceMap> usage_by_node(const ClusterView& view) {
@@ -65,8 +65,9 @@ void expect_nothing_stuck(const Engine& engine, const ClusterView& view, const T
   for (const PodRow& pod : view.pods) {
     const PodSpec& spec = *pod.spec;
     require(pod.node || pod.wait, "a pod waits for no reason", spec.name);
-    require(!pod.claim || pod.claim->kind == ClaimKind::Reservation, "a pod waits for victims for ever", spec.name);
-    require(pod.exit == Exit::None, "a pod is leaving for ever", spec.name);
+    require(!pod.nomination || pod.nomination->kind == NominationKind::Reservation, "a pod waits for victims for ever",
+            spec.name);
+    require(pod.deletion == DeletionReason::None, "a pod is leaving for ever", spec.name);
     require(!pod.node || !spec.membership->placeholder, "a placeholder has outlived every time-out", spec.name);
     if (pod.wait) expect_explained(engine, spec, view.waits[*pod.wait], told.contains(spec.uid));
   }

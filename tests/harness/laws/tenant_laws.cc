@@ -99,7 +99,7 @@ void TenantLaws::expect_no_claim_after_failed_start(const ClusterView& before, c
   }
   for (const PodRow& pod : after.pods) {
     const auto failed = failed_at_.find(pod.spec->uid);
-    if (failed == failed_at_.end() || !pod.claim || pod.claim->kind == ClaimKind::Swap) continue;
+    if (failed == failed_at_.end() || !pod.nomination || pod.nomination->kind == NominationKind::Swap) continue;
     require(failed->second + engine::FailedStarts::kFirstPause <= after.now,
             "a pod that could not be bound preempts or reserves again", pod.spec->name);
   }

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "codec/gang_reader.h"
+#include "model/spec_sharing.h"
+
+namespace alicorn::codec {
+
+// What a decoder remembers of earlier pods, so that later ones can share their memory. For one thread only.
+struct DecoderCache {
+  SpecSharing parts;
+  GangReader gangs;
+};
+
+}  // namespace alicorn::codec

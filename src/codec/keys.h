@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string_view>
+
+// The names by which YuniKorn's users address the scheduler.
+namespace alicorn::codec {
+
+constexpr std::string_view kSchedulerName = "yunikorn";
+
+// Labels and annotations of pods.
+constexpr std::string_view kAppIdKey = "yunikorn.apache.org/app-id";
+constexpr std::string_view kLegacyAppIdKey = "applicationId";
+constexpr std::string_view kSparkAppIdKey = "spark-app-selector";
+constexpr std::string_view kSparkJobKey = "sparkoperator.k8s.io/app-name";
+constexpr std::string_view kQueueKey = "yunikorn.apache.org/queue";
+constexpr std::string_view kLegacyQueueKey = "queue";
+constexpr std::string_view kUserInfoKey = "yunikorn.apache.org/user.info";
+constexpr std::string_view kLegacyUserKey = "yunikorn.apache.org/username";
+constexpr std::string_view kPlaceholderKey = "internal.yunikorn.apache.org/placeholder";
+constexpr std::string_view kOldPlaceholderKey = "yunikorn.apache.org/placeholder";
+constexpr std::string_view kLegacyPlaceholderKey = "placeholder";
+constexpr std::string_view kTaskGroupNameKey = "yunikorn.apache.org/task-group-name";
+constexpr std::string_view kTaskGroupsKey = "yunikorn.apache.org/task-groups";
+constexpr std::string_view kPolicyParametersKey = "yunikorn.apache.org/schedulingPolicyParameters";
+constexpr std::string_view kAllowPreemptionKey = "yunikorn.apache.org/allow-preemption";  // Of priority classes too.
+constexpr std::string_view kIgnoreApplicationKey = "yunikorn.apache.org/ignore-application";
+constexpr std::string_view kPlaceholderUsedKey = "alicorn.placeholder-used.v1";  // Our own.
+
+// Tags of a membership.
+constexpr std::string_view kPolicyParametersTag = "yunikorn.apache.org/schedulingpolicyparameters";
+constexpr std::string_view kPullSecretsTag = "imagepullsecrets";
+
+// An annotation of claims.
+constexpr std::string_view kSelectedNodeKey = "volume.kubernetes.io/selected-node";
+
+// Annotations of namespaces.
+constexpr std::string_view kParentQueueKey = "yunikorn.apache.org/parentqueue";
+constexpr std::string_view kQuotaKey = "yunikorn.apache.org/namespace.quota";
+constexpr std::string_view kLegacyMaxCpuKey = "yunikorn.apache.org/namespace.max.cpu";
+constexpr std::string_view kLegacyMaxMemoryKey = "yunikorn.apache.org/namespace.max.memory";
+constexpr std::string_view kGuaranteedKey = "yunikorn.apache.org/namespace.guaranteed";
+constexpr std::string_view kMaxAppsKey = "yunikorn.apache.org/namespace.maxApps";
+constexpr std::string_view kProcessNamespaceKey = "yunikorn.apache.org/namespace.enableYuniKorn";
+constexpr std::string_view kLabelNamespaceKey = "yunikorn.apache.org/namespace.generateAppId";
+
+}  // namespace alicorn::codec

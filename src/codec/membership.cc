@@ -1,0 +1,183 @@
+#include "codec/membership.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <ranges>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/cut_text.h"
+#include "base/limits.h"
+#include "codec/application_id.h"
+#include "codec/decoder_cache.h"
+#include "codec/gang_policy.h"
+#include "codec/gang_reader.h"
+#include "codec/keys.h"
+#include "codec/text.h"
+#include "codec/user_info.h"
+#include "config/plain_values.h"
+
+namespace alicorn::codec {
+namespace {
+
+// One of the places where a pod can give a value.
+struct Mention {
+  std::string_view place;
+  std::string_view key;
+  std::string_view value;
+};
+
+// In order of precedence.
+using Mentions = std::initializer_list<Mention>;
+
+struct Metadata {
+  const StringMap* labels;
+  Json annotations;
+
+  Mention label(std::string_view key) const {
+    const std::string* value = find_value(*labels, key);
+    return {.place = "label", .key = key, .value = value != nullptr ? *value : std::string_view()};
+  }
+  Mention annotation(std::string_view key) const {
+    return {.place = "annotation", .key = key, .value = annotations[key].text()};
+  }
+};
+
+Mention first_given(Mentions mentions) {
+  const auto* found = std::ranges::find_if(mentions, [](const Mention& mention) { return !mention.value.empty(); });
+  return found != mentions.end() ? *found : Mention{};
+}
+
+std::string describe(const Mention& mention) {
+  return fmt::format("{} of the {} {}", excerpt(mention.value), mention.place, mention.key);
+}
+
+std::string_view settle(std::string_view subject, Mentions mentions, std::vector<std::string>& warnings) {
+  const Mention winner = first_given(mentions);
+  std::string losers;
+  for (const Mention& other : mentions) {
+    if (other.value.empty() || other.value == winner.value) continue;
+    losers += (losers.empty() ? "" : " or ") + describe(other);
+  }
+  if (!losers.empty()) {
+    warnings.push_back(fmt::format("The pod names more than one {}: {} is used, not {}. Make them agree, or keep one.",
+                                   subject, describe(winner), losers));
+  }
+  return winner.value;
+}
+
+User user_of(const Metadata& metadata, std::vector<std::string>& warnings) {
+  const Mention given = first_given({metadata.annotation(kUserInfoKey), metadata.label(kLegacyUserKey)});
+  if (given.key == kLegacyUserKey) return {.name = std::string(given.value)};
+  if (given.key == kUserInfoKey) {
+    if (std::optional<User> user = parse_user_info(given.value)) return *std::move(user);
+    warnings.push_back(fmt::format(
+        R"(No user can be read from {}, so the pod runs as {}. Write it as {{"user": "ann", "groups": ["ops"]}}.)",
+        describe(given), kAnonymousUser));
+  }
+  return {.name = std::string(kAnonymousUser)};
+}
+
+User within_limits(const User& user, LimitCheck& check) {
+  User kept = {.name = std::string(check.cut(user.name, limits::kNameBytes, "The name of the pod's user"))};
+  check.count(user.groups.size(), limits::kUserGroups, "groups for its user");
+  for (const std::string& group : user.groups | std::views::take(limits::kUserGroups)) {
+    kept.groups.emplace_back(check.cut(group, limits::kNameBytes, "The name of a group of the pod's user"));
+  }
+  return kept;
+}
+
+bool is_placeholder(const Metadata& metadata) {
+  const std::string_view flag =
+      first_given({metadata.annotation(kPlaceholderKey), metadata.annotation(kOldPlaceholderKey),
+                   metadata.label(kLegacyPlaceholderKey)})
+          .value;
+  return parse_switch(flag).value_or(false);
+}
+
+std::string owning_pod(Json references) {
+  for (const Json reference : references.items()) {
+    if (reference["kind"].text() == "Pod") return std::string(cut_to(reference["uid"].text(), limits::kNameBytes));
+  }
+  return "";
+}
+
+std::string pull_secret_names(Json spec) {
+  std::string names;
+  for (const Json secret : spec["imagePullSecrets"].items()) {
+    if (!names.empty()) names += ',';
+    names += secret["name"].text();
+  }
+  return names;
+}
+
+StringMap placement_tags(std::string_view policy_parameters, Json spec, LimitCheck& check) {
+  std::vector<StringMap::value_type> tags;
+  const auto add = [&tags](std::string_view name, std::string_view value) {
+    if (!value.empty()) tags.emplace_back(name, value);
+  };
+  add(kPullSecretsTag, check.cut(pull_secret_names(spec), limits::kPullSecretsBytes, "The list of imagePullSecrets"));
+  add(kPolicyParametersTag, policy_parameters);
+  return sorted_map(std::move(tags));
+}
+
+void read_gang_annotations(std::string_view task_groups, std::string_view policy_parameters, GangReader& reader,
+                           Membership& membership, LimitCheck& check) {
+  GangPolicy policy = parse_gang_policy(policy_parameters);
+  auto gang = reader.read(task_groups, policy, check);
+  membership.has_task_groups = !task_groups.empty();
+  membership.gang_warnings = std::move(policy.warnings);
+  if (gang) {
+    membership.gang = *std::move(gang);
+  } else {
+    membership.gang_warnings.push_back(std::move(gang.error()));
+  }
+}
+
+}  // namespace
+
+Membership membership_of(const PodSpec& pod, Json pod_metadata, Json spec, const PodOptions& options,
+                         LimitCheck& check) {
+  const Json annotations = pod_metadata["annotations"];
+  const Metadata metadata{.labels = &*pod.labels, .annotations = annotations};
+  Membership membership;
+  const std::string_view given_id = settle("application ID",
+                                           {metadata.label(kAppIdKey), metadata.annotation(kAppIdKey),
+                                            metadata.label(kLegacyAppIdKey), metadata.label(kSparkAppIdKey)},
+                                           membership.warnings);
+  membership.application_id =
+      application_id(check.cut(given_id, limits::kNameBytes, "The pod's application ID"), pod, options);
+  membership.shares_generated_id = membership.application_id == generated_application_id(pod.namespace_name, {});
+  const std::string_view queue =
+      settle("queue", {metadata.label(kQueueKey), metadata.annotation(kQueueKey), metadata.label(kLegacyQueueKey)},
+             membership.warnings);
+  membership.queue = check.cut(queue, limits::kQueuePathBytes, "The name of the pod's queue");
+  membership.user = within_limits(user_of(metadata, membership.warnings), check);
+  const std::string_view policy_parameters = check.cut(annotations[kPolicyParametersKey].text(), limits::kNameBytes,
+                                                       "The annotation schedulingPolicyParameters");
+  membership.tags = placement_tags(policy_parameters, spec, check);
+  membership.spark_run = metadata.label(kSparkAppIdKey).value;
+  membership.spark_job = metadata.label(kSparkJobKey).value;
+  membership.task_group =
+      check.cut(annotations[kTaskGroupNameKey].text(), limits::kNameBytes, "The annotation task-group-name");
+  membership.took_over = annotations[kPlaceholderUsedKey].instant();
+  GangReader unshared;
+  read_gang_annotations(annotations[kTaskGroupsKey].text(), policy_parameters,
+                        options.sharing ? options.sharing->gangs : unshared, membership, check);
+  membership.placeholder = !membership.task_group.empty() && is_placeholder(metadata);
+  if (membership.placeholder) {
+    membership.placeholder_owner = owning_pod(pod_metadata["ownerReferences"]);
+    // It only repeats what a real pod says, and that one has been warned.
+    membership.warnings.clear();
+    membership.gang_warnings.clear();
+  }
+  return membership;
+}
+
+}  // namespace alicorn::codec

@@ -1,0 +1,169 @@
+#include "codec/prune.h"
+
+#include <absl/strings/str_split.h>
+#include <fmt/core.h>
+
+#include <array>
+#include <boost/json/serialize.hpp>
+#include <functional>
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "codec/json.h"
+#include "config/read_settings.h"
+
+namespace alicorn::codec {
+namespace {
+
+// A path passes through lists, and keeps all that is below its end. One that ends in `-` keeps only an empty object.
+constexpr std::string_view kMetadataPaths =
+    "name namespace uid resourceVersion generation creationTimestamp deletionTimestamp deletionGracePeriodSeconds "
+    "labels ownerReferences.kind ownerReferences.uid ownerReferences.controller";
+constexpr std::string_view kContainerPaths =
+    "name restartPolicy restartPolicyRules.action resources.requests ports.hostPort ports.hostIP ports.protocol";
+constexpr std::string_view kContainerStatusPaths = "name allocatedResources resources.requests";
+constexpr std::string_view kMigratedDiskPaths =
+    "awsElasticBlockStore.volumeID gcePersistentDisk.pdName gcePersistentDisk.readOnly azureDisk.diskURI "
+    "cinder.volumeID portworxVolume.volumeID";
+constexpr std::string_view kVolumeTraitPaths = "storageClassName volumeAttributesClassName volumeMode accessModes";
+
+struct KeptPaths {
+  Source source;
+  std::string_view below;
+  std::string_view paths;
+};
+
+constexpr auto kKeptPaths = std::to_array<KeptPaths>({
+    {Source::Nodes, "",
+     "spec.taints spec.unschedulable status.allocatable status.declaredFeatures status.nodeInfo.kubeletVersion"},
+    {Source::Pods, "spec",
+     "schedulerName nodeName priority priorityClassName preemptionPolicy terminationGracePeriodSeconds overhead "
+     "resources.requests nodeSelector tolerations topologySpreadConstraints schedulingGates resourceClaims.name "
+     "imagePullSecrets.name hostNetwork hostUsers"},
+    {Source::Pods, "spec.affinity.nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution"},
+    {Source::Pods, "spec.affinity.podAffinity", "requiredDuringSchedulingIgnoredDuringExecution"},
+    {Source::Pods, "spec.affinity.podAntiAffinity", "requiredDuringSchedulingIgnoredDuringExecution"},
+    {Source::Pods, "spec.containers", kContainerPaths},
+    {Source::Pods, "spec.initContainers", kContainerPaths},
+    {Source::Pods, "spec.volumes", kMigratedDiskPaths},
+    {Source::Pods, "spec.volumes",
+     "name persistentVolumeClaim.claimName ephemeral.- iscsi.iqn iscsi.readOnly rbd.monitors rbd.pool rbd.image "
+     "rbd.readOnly"},
+    {Source::Pods, "status",
+     "phase resize allocatedResources resources.requests conditions.type conditions.status conditions.reason "
+     "conditions.lastTransitionTime"},
+    {Source::Pods, "status.containerStatuses", kContainerStatusPaths},
+    {Source::Pods, "status.initContainerStatuses", kContainerStatusPaths},
+    {Source::SparkJobs, "status", "sparkApplicationId applicationState.state"},
+    {Source::DisruptionBudgets, "", "spec.selector status.observedGeneration status.disruptionsAllowed"},
+    {Source::Claims, "", "spec.resources.requests spec.selector spec.volumeName status.phase"},
+    {Source::Claims, "spec", kVolumeTraitPaths},
+    {Source::Volumes, "", "spec.capacity spec.nodeAffinity spec.csi.driver spec.csi.volumeHandle status.phase"},
+    {Source::Volumes, "spec.claimRef", "namespace name uid"},
+    {Source::Volumes, "spec", kVolumeTraitPaths},
+    {Source::Volumes, "spec", kMigratedDiskPaths},
+    {Source::StorageClasses, "", "provisioner volumeBindingMode allowedTopologies"},
+    {Source::CsiNodes, "spec.drivers", "name allocatable"},
+    {Source::CsiDrivers, "spec", "storageCapacity"},
+    {Source::StorageCapacities, "", "storageClassName nodeTopology capacity maximumVolumeSize"},
+    {Source::Attachments, "spec", "nodeName source.persistentVolumeName"},
+});
+
+bool is_scheduling_annotation(std::string_view key) {
+  return key.starts_with("yunikorn.apache.org/") || key.starts_with("internal.yunikorn.apache.org/") ||
+         key.starts_with("alicorn.") || key == "volume.kubernetes.io/selected-node" ||
+         key == "volume.beta.kubernetes.io/storage-class" || key == "pv.kubernetes.io/bind-completed";
+}
+
+// Which fields of a value stay. With neither `fields` nor `keeps_key`, all do.
+struct Sieve {
+  std::map<std::string, Sieve, std::less<>> fields;
+  std::function<bool(std::string_view)> keeps_key;
+
+  Sieve& at(std::string_view path) {
+    Sieve* sieve = this;
+    for (const std::string& field :
+         std::vector<std::string>(absl::StrSplit(std::string(path), '.', absl::SkipEmpty()))) {
+      sieve = &sieve->fields[field];
+    }
+    return *sieve;
+  }
+
+  void keep(std::string_view paths) {
+    for (const std::string& path : std::vector<std::string>(absl::StrSplit(std::string(paths), ' '))) at(path);
+  }
+
+  const Sieve* for_field(std::string_view key) const {
+    static const Sieve whole;
+    if (keeps_key != nullptr) return keeps_key(key) ? &whole : nullptr;
+    const auto found = fields.find(key);
+    return found == fields.end() ? nullptr : &found->second;
+  }
+};
+
+void append_sifted(Json value, const Sieve& sieve, std::string& out);
+
+// Each with a comma in front, unless it opens the object.
+void append_fields(Json object, const Sieve& sieve, std::string& out) {
+  for (const auto [key, value] : object.fields()) {
+    const Sieve* inner = sieve.for_field(key);
+    if (inner == nullptr || !value) continue;
+    out += (out.ends_with('{') ? "" : ",") + boost::json::serialize(boost::json::string_view(key)) + ':';
+    append_sifted(value, *inner, out);
+  }
+}
+
+void append_sifted(Json value, const Sieve& sieve, std::string& out) {
+  if (value && sieve.fields.empty() && sieve.keeps_key == nullptr) {
+    out += simdjson::minify(value.element());
+  } else if (value.is_array()) {
+    out += '[';
+    for (const Json item : value.items()) {
+      if (!out.ends_with('[')) out += ',';
+      append_sifted(item, sieve, out);
+    }
+    out += ']';
+  } else {
+    out += '{';
+    append_fields(value, sieve, out);
+    out += '}';
+  }
+}
+
+std::string sifted_object(std::string_view api_version, std::string_view kind, Json object, const Sieve& sieve) {
+  std::string out = fmt::format(R"({{"apiVersion":"{}","kind":"{}")", api_version, kind);
+  append_fields(object, sieve, out);
+  return out + '}';
+}
+
+std::map<Source, Sieve> make_sieves() {
+  std::map<Source, Sieve> sieves;
+  for (const Source source : kSources) {
+    sieves[source].at("metadata").keep(kMetadataPaths);
+    sieves[source].at("metadata.annotations").keeps_key = is_scheduling_annotation;
+  }
+  for (const auto& [source, below, paths] : kKeptPaths) sieves[source].at(below).keep(paths);
+  return sieves;
+}
+
+}  // namespace
+
+std::string pruned(const Kind& kind, const simdjson::dom::element& object) {
+  static const std::map<Source, Sieve> sieves = make_sieves();
+  const std::string api_version = fmt::format("{}{}{}", kind.group, kind.group.empty() ? "" : "/", kind.version);
+  return sifted_object(api_version, kind.name, Json(object), sieves.at(kind.source));
+}
+
+std::string pruned_config_map(const simdjson::dom::element& config_map, std::string_view file_key) {
+  const auto is_scheduling_entry = [file_key](std::string_view key) {
+    if (key.ends_with(".gz")) key.remove_suffix(3);
+    return key == file_key || is_scheduling_setting(key);
+  };
+  Sieve sieve;
+  sieve.keep("metadata.name metadata.namespace");
+  sieve.at("data").keeps_key = sieve.at("binaryData").keeps_key = is_scheduling_entry;
+  return sifted_object("v1", "ConfigMap", Json(config_map), sieve);
+}
+
+}  // namespace alicorn::codec

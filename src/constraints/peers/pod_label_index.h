@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "constraints/node_filters.h"
+#include "constraints/peers/domain_counts.h"
+#include "constraints/peers/label_index.h"
+#include "constraints/pod_constraints.h"
+#include "model/namespace.h"
+#include "model/pod.h"
+
+namespace alicorn::constraints {
+
+// Which pods to count, by which domains.
+struct DomainCounterKey {
+  std::vector<PodSelector> selectors;  // At least one, and all must match.
+  std::string topology_key;
+  // These narrow it for topology spread.
+  bool skips_terminating = false;
+  std::vector<std::string> required_keys;
+  NodeFilter matching;    // If set, only nodes that its selector and affinity match.
+  NodeFilter tolerating;  // If set, only nodes whose taints it tolerates.
+
+  bool operator==(const DomainCounterKey&) const = default;
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const DomainCounterKey& v) {
+    return Hash::combine(std::move(hash), v.selectors, v.topology_key, v.required_keys, v.matching, v.tolerating);
+  }
+};
+
+struct DomainCounterState {
+  std::shared_ptr<DomainCounts> counts;  // As of `epoch`.
+  std::uint64_t epoch = 0;
+  std::uint64_t changes = 0;
+  LabelIndex<DomainCounterKey, DomainCounterState>::Registration registration;
+};
+using DomainCounter = Interned<DomainCounterKey, DomainCounterState>;
+
+// Knows where the pods of each profile are, and keeps from that the counts per domain that waiting pods ask for. A
+// placement updates the counts that it touches. A change to a node or namespace starts a new epoch, in which each is
+// made afresh when it is next needed.
+class PodLabelIndex {
+ public:
+  using Counts = std::shared_ptr<const DomainCounts>;
+
+  PodLabelIndex(const NodeFilters& nodes, const Namespaces& namespaces) : nodes_(nodes), namespaces_(namespaces) {}
+
+  PeerRules rules_of(const PodSpec& pod);
+  Profile profile_of(const PodSpec& pod);
+  // Whether, since the last call, a selector has come to read a new label. Profiles made before may lack it.
+  bool take_new_label_keys() { return std::exchange(new_label_keys_, false); }
+  std::size_t interned_count() const { return profiles_.size() + rules_.size(); }
+
+  void apply(const Move& move);
+  void namespaces_changed() { ++namespace_version_; }
+  // Grows with every change to any count.
+  std::uint64_t changes() const { return changes_ + epoch(); }
+
+  bool selects(const PodSelector& selector, const ProfileKey& pod) const;
+  DomainCounter counter(DomainCounterKey key);
+  Counts counts(const DomainCounter& counter, const Trial& trial);
+  // For each anti-affinity term that selects the profile and that some placed pod has, where those pods are.
+  std::vector<Counts> repelling(const Profile& profile, const Trial& trial);
+
+ private:
+  std::uint64_t epoch() const { return 1 + nodes_.version() + namespace_version_; }
+  void note_keys_of(const PodSelector& selector, PeerRulesState& rules);
+  bool counts_in(const DomainCounterKey& counter, const ProfileKey& pod) const;
+  const std::vector<DomainCounterState*>& counters_of(const Profile& profile);
+  std::shared_ptr<const Topology> topology_of(const DomainCounterKey& counter);
+  std::shared_ptr<const Topology> topology_of(const std::string& key);
+
+  const NodeFilters& nodes_;
+  const Namespaces& namespaces_;
+  Interner<std::string> label_keys_;  // Each key alone, and as "key namespace" or "key *" for where it is read.
+  LabelIndex<AffinityTerm, AntiAffinityState> anti_affinity_index_;
+  LabelIndex<ProfileKey, ProfileState> profile_index_;
+  LabelIndex<DomainCounterKey, DomainCounterState> counter_index_;
+  Interner<AffinityTerm, AntiAffinityState> anti_affinity_terms_;
+  Interner<PeerRulesSpec, PeerRulesState> rules_;
+  Interner<ProfileKey, ProfileState> profiles_;
+  Interner<DomainCounterKey, DomainCounterState> counters_;
+  Topologies topologies_{nodes_};
+  std::uint64_t namespace_version_ = 0;
+  std::uint64_t changes_ = 0;
+  bool new_label_keys_ = false;
+};
+
+}  // namespace alicorn::constraints

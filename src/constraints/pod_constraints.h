@@ -1,0 +1,100 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/interned.h"
+#include "base/sorted_map.h"
+#include "constraints/node_set.h"
+#include "constraints/peers/label_index.h"
+#include "model/peer_rules.h"
+#include "model/volume_needs.h"
+
+namespace alicorn::constraints {
+
+class DomainCounts;
+struct DomainCounterState;
+
+using PodsByNode = absl::flat_hash_map<NodeId, int>;
+
+// A count that comes to zero is dropped.
+template <typename Key>
+void add_count(absl::flat_hash_map<Key, int>& counts, const Key& key, int change) {
+  int& count = counts[key];
+  count += change;
+  if (count == 0) counts.erase(key);
+}
+
+// Where the pods with one anti-affinity term are.
+struct AntiAffinityState {
+  PodsByNode pods;
+  std::shared_ptr<DomainCounts> counts;  // Of `pods`, as of `epoch`.
+  std::uint64_t epoch = 0;
+  LabelIndex<AffinityTerm, AntiAffinityState>::Registration registration;
+};
+using AntiAffinityTerm = Interned<AffinityTerm, AntiAffinityState>;
+
+// A pod as selectors see it. Only those labels count that some selector reads in its namespace, so executors that
+// differ in nothing but their own id share a profile.
+struct ProfileKey {
+  std::string namespace_name;
+  StringMap labels;
+  bool terminating = false;
+
+  bool operator==(const ProfileKey&) const = default;
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const ProfileKey& v) {
+    return Hash::combine(std::move(hash), v.namespace_name, v.labels, v.terminating);
+  }
+};
+
+struct ProfileState {
+  PodsByNode pods;
+  // What matches the profile, found again when the version is out of date.
+  std::vector<DomainCounterState*> counters;
+  std::uint64_t counters_version = 0;
+  std::vector<std::pair<const AffinityTerm*, AntiAffinityState*>> anti_affinity_terms;
+  std::uint64_t anti_affinity_version = 0;
+  LabelIndex<ProfileKey, ProfileState>::Registration registration;
+};
+using Profile = Interned<ProfileKey, ProfileState>;
+
+struct PeerRulesState {
+  bool ready = false;
+  std::vector<Interned<std::string>> label_keys;  // Those that its selectors read.
+  std::vector<AntiAffinityTerm> anti_affinity_terms;
+};
+using PeerRules = Interned<PeerRulesSpec, PeerRulesState>;
+
+// All that the rules need to know of a pod, on a node or looking for one. Most pods have no rules and no volumes.
+struct PodConstraints {
+  Profile profile;
+  PeerRules rules;
+  Interned<VolumeNeeds> volumes;
+
+  bool operator==(const PodConstraints&) const = default;
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const PodConstraints& v) {
+    return Hash::combine(std::move(hash), v.profile, v.rules, v.volumes);
+  }
+};
+
+// A pod that arrives on a node, or leaves it.
+struct Move {
+  const PodConstraints* constraints = nullptr;
+  NodeId node{};
+  int pods = 1;  // Or -1.
+};
+
+// Moves to suppose on top of the present state. Every rule can answer against one.
+using Trial = std::vector<Move>;
+
+inline bool touches(const Trial& trial, NodeId node) { return std::ranges::count(trial, node, &Move::node) != 0; }
+
+}  // namespace alicorn::constraints

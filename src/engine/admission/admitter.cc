@@ -1,0 +1,258 @@
+#include "engine/admission/admitter.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "base/cut_text.h"
+#include "base/limits.h"
+#include "engine/admission/gang_checks.h"
+#include "engine/commit/events.h"
+#include "engine/queueing/refusal.h"
+
+namespace alicorn::engine {
+namespace {
+
+constexpr Duration kLongestRecovery = std::chrono::seconds(3);
+
+bool wants_application(const Pod& pod) {
+  if (!pod.spec->ours || pod.application != nullptr) return false;
+  if (pod.is_placeholder() && (pod.deletion != DeletionReason::None || pod.overdue)) return false;
+  if (pod.node != nullptr) return pod.node->known();
+  return pod.spec->gates->empty() && !is_to_fail(pod);
+}
+
+// A failed pod would be created again at once, and without end.
+bool would_be_replaced(const PodSpec& pod) {
+  return pod.owner == OwnerKind::Controller || pod.owner == OwnerKind::DaemonSet;
+}
+
+// A Completing application has given its slot up, so a new pod may resume it only if it could start now. One that never
+// ran has nothing to resume.
+bool may_resume(const Application& application) {
+  const StateChange& before_completing = *(application.history.end() - 2);
+  return before_completing.state == ApplicationState::Running && !first_without_free_slot(application);
+}
+
+}  // namespace
+
+void Admitter::consider(Pod& pod) {
+  if (!wants_application(pod)) return;
+  deferred_.erase(&pod);
+  arrived_.insert(arrived_.end(), &pod);
+}
+
+void Admitter::forget(Pod& pod) {
+  arrived_.erase(&pod);
+  deferred_.erase(&pod);
+  following_.erase(&pod);
+}
+
+void Admitter::apply(const GroupsLookedUp& fact) {
+  groups_.looked_up(fact.user, fact.groups, state_.now());
+  // Only this user's pods, or a thousand answers would each try every pod that waits for another.
+  absl::erase_if(deferred_, [&](Pod* pod) {
+    return pod->spec->membership->user.name == fact.user && arrived_.insert(pod).second;
+  });
+}
+
+void Admitter::run() {
+  if (groups_.expire(state_.now())) reconsider_deferred();
+  admit_arrived();
+  if (!recovering()) return;
+  const bool uncounted = std::ranges::any_of(deferred_, [&](const Pod* pod) {
+    return pod->node != nullptr && state_.namespaces().find(pod->spec->namespace_name) != nullptr;
+  });
+  recovering_until_ = uncounted ? std::min(recovering_until_, state_.now() + kLongestRecovery) : state_.now();
+}
+
+Instant Admitter::next_deadline() const {
+  return std::min(groups_.next_expiry(), recovering() ? recovering_until_ : kNever);
+}
+
+// A placeholder names no user, so with a generated ID only the pod that owns it can tell its application.
+const PodSpec* Admitter::owner_of(const Pod& placeholder) {
+  const Pod* owner = state_.pods().find(placeholder.spec->membership->placeholder_owner);
+  const bool is_related = owner != nullptr && owner->spec->namespace_name == placeholder.spec->namespace_name &&
+                          owner->spec->membership->application_id == placeholder.spec->membership->application_id;
+  return is_related ? owner->spec.get() : nullptr;
+}
+
+ApplicationIdentity Admitter::identity_of(const Pod& pod) {
+  const PodSpec* owner = pod.is_placeholder() && pod.spec->membership->shares_generated_id ? owner_of(pod) : nullptr;
+  return ApplicationIdentity::of(owner != nullptr ? *owner : *pod.spec);
+}
+
+void Admitter::admit_arrived() {
+  arrived_.merge(following_);
+  following_.clear();
+  std::vector<Pod*> real;
+  std::vector<Pod*> placeholders;
+  absl::flat_hash_map<ApplicationIdentity, RecoveryHints> hints;
+  absl::flat_hash_set<const PodSpec*> owners;
+  for (Pod* pod : std::exchange(arrived_, {})) {
+    if (!wants_application(*pod)) continue;
+    const Membership& membership = pod->spec->membership;
+    (membership.placeholder ? placeholders : real).push_back(pod);
+    if (pod->node != nullptr && membership.placeholder) ++hints[identity_of(*pod)].bound_placeholders;
+    if (pod->node != nullptr && !membership.placeholder) hints[identity_of(*pod)].has_bound_real_pod = true;
+    if (!membership.placeholder || pod->spec->deleting) continue;
+    owners.insert(owner_of(*pod));
+    if (membership.gang) hints[identity_of(*pod)].placeholder = pod->spec;
+  }
+  // Creation times are in whole seconds, but a pod that owns placeholders is known to have come first.
+  if (!owners.empty())
+    std::ranges::stable_partition(real, [&](const Pod* pod) { return owners.contains(pod->spec.get()); });
+
+  for (Pod* pod : real) {
+    const auto found = hints.find(identity_of(*pod));
+    admit_real(*pod, found == hints.end() ? RecoveryHints() : found->second);
+  }
+  admit_placeholders(placeholders);
+}
+
+void Admitter::admit_real(Pod& pod, const RecoveryHints& hints) {
+  Application* application = state_.applications().live().of(identity_of(pod));
+  if (application == nullptr) application = create_application(pod, hints);
+  if (application == nullptr) {
+    if (wants_application(pod)) deferred_.insert(&pod);
+  } else if (application->state == ApplicationState::Failing) {
+    following_.insert(&pod);  // It starts the next application of that name.
+  } else if (application->state == ApplicationState::Completing && pod.node == nullptr && !may_resume(*application)) {
+    state_.applications().stop_waiting_for_pods(*application, state_.now());
+    following_.insert(&pod);
+  } else {
+    join(pod, *application);
+  }
+}
+
+// A placeholder never founds an application: it does not know the user. One that no gang wants is deleted.
+void Admitter::admit_placeholders(const std::vector<Pod*>& placeholders) {
+  std::optional<absl::flat_hash_set<ApplicationIdentity>> expected;
+  const auto is_expected = [&](const ApplicationIdentity& identity) {
+    if (!expected) {
+      expected.emplace();
+      for (const Pod* pod : deferred_) {
+        if (!pod->note) expected->insert(identity_of(*pod).without_user());
+      }
+    }
+    return expected->contains(identity.without_user());
+  };
+  const ApplicationIndex& live = state_.applications().live();
+  for (Pod* pod : placeholders) {
+    const Membership& membership = pod->spec->membership;
+    const ApplicationIdentity identity = identity_of(*pod);
+    const bool user_is_unknown = membership.shares_generated_id && owner_of(*pod) == nullptr;
+    Application* application = user_is_unknown ? live.gang_of_any_user(identity) : live.of(identity);
+    if (application != nullptr && application->gang &&
+        application->gang->groups_by_name.contains(membership.task_group)) {
+      join(*pod, *application);
+    } else if (state_.standing_by() || (application == nullptr && is_expected(identity))) {
+      following_.insert(pod);
+    } else {
+      evictor_.release(*pod);
+    }
+  }
+}
+
+// What runs at a start or a takeover, or under a standby's eyes, was most likely placed by a scheduler.
+void Admitter::expect_bound_pod(Application& application) {
+  if (recovering() || state_.standing_by() || application.holds_slot) return;
+  application.started_past_limit = first_without_free_slot(application).has_value();
+}
+
+void Admitter::join(Pod& pod, Application& application) {
+  statuses_.set_condition(pod, PodCondition::None);
+  if (pod.deletion == DeletionReason::None) pod.note = nullptr;
+  if (pod.node != nullptr) expect_bound_pod(application);
+  state_.join(pod, application);
+  if (pod.node == nullptr && !pod.is_placeholder()) {
+    out_.emplace_back(milestone(pod, Milestone::Kind::Queued, state_.now()));
+  }
+  gangs_.pod_joined(pod);
+}
+
+Application* Admitter::create_application(Pod& pod, const RecoveryHints& hints) {
+  const NamespaceSpec* space = state_.namespaces().find(pod.spec->namespace_name);
+  if (space == nullptr) return nullptr;
+  const bool forced = hints.running();
+  Application* recovered = state_.applications().live().recovered(identity_of(pod));
+  const bool has_running_pods = forced || (recovered != nullptr && !recovered->pods.empty());
+  std::optional<User> user = identify(pod, forced);
+  if (!user) return nullptr;
+
+  const Applicant applicant{.first_pod = *pod.spec, .user = *user, .space = *space, .forced = forced};
+  std::vector<RuleOutcome> outcomes;
+  auto queue = place(applicant, state_.partition(), state_.queues(), outcomes);
+  if (!queue && pod.node != nullptr) {
+    // A running pod must be counted somewhere. The recovery queue has no quota, so it takes no pod that waits.
+    if (recovered != nullptr) return recovered;
+    return &state_.admit(
+        {.originator = pod.spec, .user = std::move(*user), .queue = std::string(kRecoveryQueue), .space = space});
+  }
+
+  const auto declares_gang = queue ? gang_to_admit(pod, hints, *queue, *space) : std::unexpected(queue.error());
+  if (!declares_gang) {
+    reject(pod, {.user = std::move(*user),
+                 .cause = declares_gang.error(),
+                 .placement = std::move(outcomes),
+                 .has_running_pods = has_running_pods});
+    return nullptr;
+  }
+  return &state_.admit({.originator = pod.spec,
+                        .user = std::move(*user),
+                        .queue = std::move(*queue),
+                        .space = space,
+                        .declares_gang = *declares_gang});
+}
+
+std::expected<PodSpecPtr, std::string> Admitter::gang_to_admit(const Pod& pod, const RecoveryHints& hints,
+                                                               const std::string& queue, const NamespaceSpec& space) {
+  const Settings& settings = state_.configuration()->settings;
+  PodSpecPtr declared_by = pod.spec->membership->gang ? pod.spec : hints.placeholder;
+  if (!settings.gangs || !declared_by) return nullptr;
+
+  const GangSpec& gang = *declared_by->membership->gang;
+  // Anybody can bind a placeholder or two. Only a gang that needs no more room is past the checks.
+  const bool has_formed = hints.has_bound_real_pod || hints.bound_placeholders >= gang.members;
+  std::optional<std::string> fault = gang_past_limits(gang, settings.max_gang_members);
+  if (has_formed) return fault ? nullptr : declared_by;
+  if (!fault) fault = gang_fault(*declared_by, queue, space, state_.queues(), hints.running());
+  if (fault) return std::unexpected(std::move(*fault));
+  return declared_by;
+}
+
+// The pod's user with their groups. Nobody, if a lookup is under way or the pod has been rejected.
+std::optional<User> Admitter::identify(Pod& pod, bool forced) {
+  const User& given = pod.spec->membership->user;
+  const std::optional<UserGroups::Answer> groups =
+      groups_.of(*pod.spec, state_.partition().group_resolver, state_.now());
+  if (!groups) return std::nullopt;
+  if (groups->has_value() || forced)
+    return User{.name = given.name, .groups = groups->value_or(std::vector<std::string>{"nogroup"})};
+  reject(pod, {.user = given, .cause = "the user's groups could not be looked up: " + groups->error()});
+  return std::nullopt;
+}
+
+void Admitter::reject(Pod& pod, Rejection rejection) {
+  std::string message(cut_to("application rejected: " + rejection.cause, limits::kMessageBytes));
+  // The pods of a job that is under way wait for the queue file to be mended.
+  const PodCondition verdict =
+      would_be_replaced(*pod.spec) || rejection.has_running_pods ? PodCondition::Rejected : PodCondition::Failed;
+  // A standby dooms no pod: the other scheduler may run it, or the queues may change before the takeover.
+  const PodCondition condition = state_.standing_by() ? PodCondition::None : verdict;
+  if (pod.note && *pod.note == message && pod.condition == condition) return;
+
+  state_.applications().record_rejection(pod.spec, rejection.user, message, std::move(rejection.placement),
+                                         state_.now());
+  out_.emplace_back(pod_event(*pod.spec, EventType::Warning, "ApplicationFailed", message, state_.now()));
+  pod.note = std::make_shared<const std::string>(std::move(message));
+  statuses_.set_condition(pod, condition);
+  statuses_.review(pod);
+}
+
+}  // namespace alicorn::engine

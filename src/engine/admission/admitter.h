@@ -1,0 +1,89 @@
+#pragma once
+
+#include <absl/container/btree_set.h>
+
+#include <cstdint>
+#include <expected>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/admission/placement.h"
+#include "engine/admission/user_groups.h"
+#include "engine/commit/status_writer.h"
+#include "engine/gangs/gang_controller.h"
+#include "engine/state/state.h"
+#include "model/effects.h"
+
+namespace alicorn::engine {
+
+// Puts pods into applications, and new applications into queues. Every check comes before the first change, so a
+// rejected application has never been in a queue, and has created none.
+class Admitter {
+ public:
+  Admitter(State& state, StatusWriter& statuses, GangController& gangs, Evictor& evictor, Effects& out)
+      : state_(state), statuses_(statuses), gangs_(gangs), evictor_(evictor), out_(out), groups_(out) {}
+
+  // Call after any change to the pod or its node. It does nothing if the pod needs no application, or has one.
+  void consider(Pod& pod);
+  void forget(Pod& pod);
+  // Something has changed that may let in the pods that were put off.
+  void reconsider_deferred() { arrived_.merge(deferred_); }
+
+  void apply(const GroupsLookedUp& fact);
+
+  void run();
+  Instant next_deadline() const;
+  // Before the application is charged for a pod that the scheduler did not bind.
+  void expect_bound_pod(Application& application);
+  // At start-up, running pods that wait for their user's groups count in no queue yet, so a placement could overrun a
+  // quota. Placements wait for them, but only briefly: a dead directory must not stop those who do not need it.
+  bool recovering() const { return state_.now() < recovering_until_; }
+  void recover_again() { recovering_until_ = kNever; }
+
+ private:
+  using PodsByAge = absl::btree_set<Pod*, OldestFirst>;
+
+  // What the pods that arrive together say of their application. After a restart, the oldest does not know it all.
+  struct RecoveryHints {
+    bool has_bound_real_pod = false;
+    std::int64_t bound_placeholders = 0;
+    PodSpecPtr placeholder;
+
+    bool running() const { return has_bound_real_pod || bound_placeholders != 0; }
+  };
+
+  struct Rejection {
+    User user;
+    std::string cause;
+    std::vector<RuleOutcome> placement;
+    bool has_running_pods = false;
+  };
+
+  const PodSpec* owner_of(const Pod& placeholder);
+  ApplicationIdentity identity_of(const Pod& pod);
+  void admit_arrived();
+  void admit_real(Pod& pod, const RecoveryHints& hints);
+  void admit_placeholders(const std::vector<Pod*>& placeholders);
+  void join(Pod& pod, Application& application);
+  Application* create_application(Pod& pod, const RecoveryHints& hints);
+  // The pod that declares the application's gang, or null. The error is why the gang cannot form in that queue.
+  std::expected<PodSpecPtr, std::string> gang_to_admit(const Pod& pod, const RecoveryHints& hints,
+                                                       const std::string& queue, const NamespaceSpec& space);
+  std::optional<User> identify(Pod& pod, bool forced);
+  void reject(Pod& pod, Rejection rejection);
+
+  State& state_;
+  StatusWriter& statuses_;
+  GangController& gangs_;
+  Evictor& evictor_;
+  Effects& out_;
+  UserGroups groups_;
+  PodsByAge arrived_;
+  PodsByAge deferred_;
+  // They wait for another pod to be admitted, or for an application to end, and are tried at each run.
+  PodsByAge following_;
+  Instant recovering_until_ = kNever;
+};
+
+}  // namespace alicorn::engine

@@ -1,0 +1,128 @@
+#include "engine/commit/binder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "config/spelling.h"
+#include "engine/commit/events.h"
+
+namespace alicorn::engine {
+
+bool Binder::is_backed_up(const Pod& pod) const {
+  const std::size_t slow = window_.slow_binds_in(pod.spec->namespace_name);
+  return slow != 0 && (slow >= BindWindow::kSize || !log_.has_place_for(pod)) && !log_.would_pass_another(pod);
+}
+
+void Binder::bind(Pod& pod, Node& node) {
+  std::vector<VolumeChoice> choices = state_.rules().choose_volumes(pod.constraints, node.id);
+  const Duration waited = std::max(state_.now() - pod.spec->created, Duration());
+  state_.journal().report().placements.push_back(
+      {.queue = pod.application->queue->shared_path, .last_cause = pod.last_cause, .waited = waited});
+  const bool swaps = pod.nomination && pod.nomination->victims.empty();
+  pod.took_over = swaps ? pod.nomination->placeholder_created : std::nullopt;
+  pod.application->started_past_limit = false;
+  state_.move(pod, &node, state_.now());
+  state_.set_assumed(pod, true);
+  pod.condition = PodCondition::None;
+  if (!choices.empty()) {
+    volumes_.start(pod, std::move(choices));
+  } else if (has_room() && !window_.is_slow(*pod.spec)) {
+    send(pod, log_.start_outside_window(pod));
+  } else if (has_room() && log_.has_place_for(pod)) {
+    send(pod, log_.start(pod));
+  } else {
+    log_.enqueue(pod, pod.application->gang ? pod.application->gang->unconfirmed : 0, pod.spec->priority);
+  }
+}
+
+void Binder::send(Pod& pod, WriteId id) {
+  window_.sent(id, pod.spec, state_.now());
+  out_.emplace_back(Bind{.id = id, .pod = pod.spec, .node = pod.node->name, .took_over = pod.took_over});
+}
+
+void Binder::write_ended(const WriteEnded& fact) {
+  if (volumes_.awaits(fact.id)) volumes_.write_ended(fact);
+  if (!log_.awaits(fact.id)) return;
+  window_.answered(fact.id);
+  Pod* pod = log_.end(fact.id);
+  if (pod == nullptr) return;
+
+  switch (fact.outcome) {
+    case WriteOutcome::Landed: confirm(*pod); return;
+    // A time-out says only that the answer was lost, and a conflict may be our own earlier success. Freeing the room
+    // could promise it to two pods, so we keep it and ask for the same node until the watch settles the matter.
+    case WriteOutcome::Unclear:
+    case WriteOutcome::Overtaken: may_yet_land_.insert(pod); break;
+    case WriteOutcome::NotTried: break;
+    case WriteOutcome::Refused:
+      // A policy that forbids this pod's bind must not keep others out of its room.
+      if (may_yet_land_.contains(pod)) break;
+      ++state_.journal().counters().binds_refused;
+      release(*pod, "PodBindFailure", fmt::format("The bind to node {} was refused: {}", pod->node->name, fact.detail));
+      break;
+  }
+  log_.back_off(*pod, state_.now(), fact.retry_after);
+}
+
+void Binder::release(Pod& pod, std::string reason, std::string note) {
+  out_.emplace_back(pod_event(*pod.spec, EventType::Warning, std::move(reason), note, state_.now()));
+  if (pod.deletion == DeletionReason::None) pod.note = std::make_shared<const std::string>(std::move(note));
+  state_.fail_start(pod);
+}
+
+void Binder::confirm(Pod& pod) {
+  const Instant now = state_.now();
+  out_.emplace_back(milestone(pod, Milestone::Kind::Assigned, now));
+  if (!pod.is_placeholder()) {
+    out_.emplace_back(milestone(pod, Milestone::Kind::Bound, now));
+  } else if (pod.application != nullptr) {
+    out_.emplace_back(
+        gang_event(*pod.application->originator, EventType::Normal, "PlaceholderAllocated",
+                   "Room is held for a member of the task group " + in_quotes(pod.spec->membership->task_group), now));
+  }
+  if (pod.application != nullptr) state_.forget_failed_starts(*pod.application);
+  state_.journal().report().bind_latencies.push_back(now - pod.placed_at);
+  forget(pod);
+}
+
+void Binder::forget(Pod& pod) {
+  if (pod.assumed) state_.set_assumed(pod, false);
+  log_.forget(pod);
+  volumes_.forget(pod);
+  may_yet_land_.erase(&pod);
+}
+
+void Binder::end_volume_waits() {
+  for (const auto& [pod, failure] : volumes_.advance()) {
+    volumes_.forget(*pod);
+    if (failure) {
+      release(*pod, "PodVolumesBindFailure",
+              fmt::format("The volumes could not be bound for node {}: {}", pod->node->name, *failure));
+      log_.back_off(*pod, state_.now(), {});
+    } else {
+      log_.schedule(*pod, state_.now());
+    }
+  }
+}
+
+Instant Binder::next_retry() const {
+  return std::min({log_.next_due(), volumes_.next_deadline(), window_.next_room()});
+}
+
+void Binder::retry_due() {
+  window_.advance_to(state_.now());
+  end_volume_waits();
+  while (Pod* pod = log_.take_due(state_.now())) {
+    if (pod->paused) {
+      state_.set_paused(*pod, false);
+    } else {
+      send(*pod, log_.start(*pod));
+    }
+  }
+}
+
+}  // namespace alicorn::engine

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <absl/container/flat_hash_set.h>
+
+#include <cstddef>
+#include <string>
+
+#include "engine/commit/bind_window.h"
+#include "engine/commit/volume_waits.h"
+#include "engine/commit/write_log.h"
+#include "engine/state/state.h"
+#include "model/effects.h"
+#include "model/facts.h"
+
+namespace alicorn::engine {
+
+// Takes a pod from the decision to the API server's word that it is bound.
+class Binder {
+ public:
+  Binder(State& state, WriteIds& ids, Effects& out)
+      : state_(state), log_(ids, kRetryWindow), volumes_(state, ids, out), out_(out) {}
+
+  bool has_room() const { return window_.has_room(); }
+  // Whether so many binds of the pod's namespace are slow that its own would only wait behind them all.
+  bool is_backed_up(const Pod& pod) const;
+  // A pod with unbound claims first waits for those, outside the window. So does any pod while it is full.
+  void bind(Pod& pod, Node& node);
+
+  VolumeWaits& volumes() { return volumes_; }
+  void write_ended(const WriteEnded& fact);
+  // The watch shows the pod on the node that we assumed.
+  void confirm(Pod& pod);
+  // The pod has gone, is bound elsewhere, or has lost its node.
+  void forget(Pod& pod);
+
+  void retry_due();
+  Instant next_retry() const;
+
+ private:
+  // For retries and for binds that had to wait. It is half, so that writes which keep failing do not starve the others.
+  static constexpr std::size_t kRetryWindow = BindWindow::kSize / 2;
+
+  void send(Pod& pod, WriteId id);
+  void release(Pod& pod, std::string reason, std::string note);
+  void end_volume_waits();
+
+  State& state_;
+  BindWindow window_;
+  WriteLog log_;
+  VolumeWaits volumes_;
+  Effects& out_;
+  absl::flat_hash_set<const Pod*> may_yet_land_;
+};
+
+}  // namespace alicorn::engine

@@ -1,0 +1,107 @@
+#include "engine/commit/committer.h"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <memory>
+#include <string>
+
+#include "engine/commit/events.h"
+
+namespace alicorn::engine {
+namespace {
+
+// Two nominations could otherwise undo each other for ever, within one pass.
+constexpr Duration kPauseAfterGivingUp = std::chrono::seconds(1);
+
+std::string application_in_queue(const Pod& pod) {
+  return fmt::format("from application {} in {}", pod.application->id, pod.application->queue->path);
+}
+
+std::string why_preempted(const Pod& victim, const Pod& nominee, const std::string& by_whom) {
+  const std::string cause =
+      nominee.has_required_node()
+          ? fmt::format("that DaemonSet pod can run only on node {}", nominee.spec->node_filter->required_node)
+          : fmt::format("that queue is below its guarantee, and {} is not", victim.application->queue->path);
+  return fmt::format("Preempted by {}: {}.", by_whom, cause);
+}
+
+}  // namespace
+
+void Committer::commit(const Plan& plan) {
+  for (const Step& step : plan) std::visit([this](const auto& s) { take(s); }, step);
+}
+
+void Committer::take(const Place& step) {
+  wait_events_.placed(*step.pod);
+  binder_.bind(*step.pod, *step.node);
+}
+
+void Committer::take(const Nominate& step) {
+  const Pod& pod = *step.pod;
+  if (step.kind != NominationKind::Swap) {
+    for (Pod* other : std::vector(step.node->nominees)) {
+      if (other->is_reserver() && !other->trusted_daemon) state_.nominations().end(*other);
+    }
+  }
+  state_.nominations().make(*step.pod, step.kind, *step.node, step.victims);
+  for (Pod* victim : step.victims) step.kind == NominationKind::Swap ? evictor_.start(*victim) : preempt(*victim, pod);
+}
+
+// Anybody in the victim's namespace can read its events and conditions, so of another namespace's pod they name only
+// the queue. The scheduler's own record has the rest.
+void Committer::preempt(Pod& victim, const Pod& nominee) {
+  const std::string by_name = fmt::format("{} {}", full_name(*nominee.spec), application_in_queue(nominee));
+  const std::string by_uid = fmt::format("{} {}", nominee.spec->uid, application_in_queue(nominee));
+  const std::string by_queue = "a pod in " + nominee.application->queue->path;
+  const bool is_own = victim.spec->namespace_name == nominee.spec->namespace_name;
+
+  const auto note = std::make_shared<const PreemptionNote>(
+      PreemptionNote{.victim_application = victim.application->id,
+                     .for_application = nominee.application->id,
+                     .for_namespace = nominee.spec->namespace_name,
+                     .for_created = nominee.spec->created,
+                     .why = why_preempted(victim, nominee, by_name),
+                     .victims_message = "Preempted by " + (is_own ? by_uid : by_queue),
+                     .victims_why = why_preempted(victim, nominee, is_own ? by_name : by_queue)});
+  evictor_.start(victim, note->victims_why);
+  Record& record = inform(victim, note->victims_message, state_, out_);
+  record.message = "Preempted by " + by_uid;
+  record.preemption = note;
+}
+
+void Committer::take(const EndNomination& step) {
+  step.pod->nominates_again_at = state_.now() + kPauseAfterGivingUp;
+  state_.nominations().end(*step.pod);
+}
+
+void Committer::take(const ReleasePlaceholder& step) {
+  const Pod& placeholder = *step.placeholder;
+  inform(placeholder,
+         fmt::format("Task group '{}' in application '{}': allocation resources '{}' are not matching placeholder '{}' "
+                     "allocation with ID '{}'",
+                     placeholder.group->spec->name, placeholder.application->id,
+                     go_map_text(step.outgrown_by->spec->requests), go_map_text(placeholder.spec->requests),
+                     placeholder.spec->uid),
+         state_, out_);
+  evictor_.release(*step.placeholder);
+}
+
+void Committer::commit(const QuotaEnforcer::Cut& cut) {
+  if (cut.victims.empty()) return;
+  const std::string message = "Preempted by Quota change enforcement process in " + cut.queue->path;
+  const std::string why = message + ": the queue uses more than its maximum.";
+  Resources freed;
+  for (Pod* victim : cut.victims) {
+    freed += *victim->size;
+    state_.nominations().mark_for_deletion(*victim, DeletionReason::Preempted);
+    evictor_.start(*victim, why);
+    inform(*victim, message, state_, out_).preemption = std::make_shared<const PreemptionNote>(
+        PreemptionNote{.victim_application = victim->application->id, .why = why});
+  }
+  state_.journal().queue_set(*cut.queue, RecordDetail::QueuePreemption, cut.queue->max,
+                             fmt::format("Quota Preemption results summary: {} victims free {}", cut.victims.size(),
+                                         go_map_text(freed.to_map())));
+}
+
+}  // namespace alicorn::engine

@@ -1,0 +1,97 @@
+#include "engine/commit/evictor.h"
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "engine/commit/events.h"
+
+namespace alicorn::engine {
+namespace {
+
+// Half of the room would be of no use. So no victim of a nomination is deleted until all are marked, and until those
+// have been deleted that could not be before.
+bool co_victims_are_ready(const Pod& victim) {
+  return victim.awaited_by == nullptr || std::ranges::all_of(victim.awaited_by->victims, [&](const Pod* co_victim) {
+           const DeletionStep needed =
+               co_victim->delete_failed && !victim.delete_failed ? DeletionStep::Deleted : DeletionStep::Marked;
+           return co_victim->deletion_step >= needed || co_victim->spec->deleting;
+         });
+}
+
+}  // namespace
+
+void Evictor::start(Pod& pod, std::string message) {
+  if (!message.empty()) pod.note = std::make_shared<const std::string>(std::move(message));
+  if (log_.is_in_flight(pod)) return;
+  if (pod.deletion == DeletionReason::Preempted && pod.awaited_by != nullptr) {
+    log_.schedule(pod, state_.now());
+  } else {
+    log_.enqueue(pod, pod.group != nullptr && pod.is_placeholder() ? pod.application->gang->leaving : log_.waiting());
+  }
+}
+
+void Evictor::release(Pod& placeholder) {
+  state_.nominations().mark_for_deletion(placeholder, DeletionReason::Released);
+  start(placeholder);
+}
+
+void Evictor::send_due() {
+  while (Pod* due = log_.take_due(state_.now())) {
+    Pod& pod = *due;
+    if (pod.deletion == DeletionReason::None || pod.spec->deleting) {
+      log_.forget(pod);
+    } else {
+      state_.nominations().start_deletion(pod);
+      send(pod);
+    }
+  }
+}
+
+void Evictor::send(Pod& pod) {
+  const bool preempted = pod.deletion == DeletionReason::Preempted;
+  if (preempted && pod.deletion_step == DeletionStep::Decided) {
+    out_.emplace_back(MarkVictim{.id = log_.start(pod), .pod = pod.spec, .message = *pod.note, .now = state_.now()});
+    return;
+  }
+  if (preempted && pod.deletion_step == DeletionStep::Marked) {
+    if (!co_victims_are_ready(pod)) {
+      log_.back_off(pod, state_.now(), {});
+      return;
+    }
+    out_.emplace_back(pod_event(*pod.spec, EventType::Warning, "Preempted", *pod.note, state_.now()));
+  }
+  pod.deletion_step = DeletionStep::DeleteSent;
+  out_.emplace_back(DeletePod{.id = log_.start(pod), .pod = pod.spec});
+}
+
+void Evictor::write_ended(const WriteEnded& fact) {
+  Pod* pod = log_.end(fact.id);
+  if (pod == nullptr) return;
+  const bool landed = fact.outcome == WriteOutcome::Landed;
+  if (pod->deletion == DeletionReason::None) {
+    log_.forget(*pod);
+  } else if (landed && pod->deletion_step == DeletionStep::DeleteSent) {
+    pod->deletion_step = DeletionStep::Deleted;
+    log_.forget(*pod);
+    wake_co_victims(*pod);
+  } else if (landed) {
+    pod->deletion_step = DeletionStep::Marked;
+    log_.schedule(*pod, state_.now());
+    wake_co_victims(*pod);
+  } else {
+    // Even after "not found", which a gateway with no API server behind it says too. The watch settles it.
+    pod->delete_failed |= fact.outcome == WriteOutcome::Refused || fact.outcome == WriteOutcome::Unclear;
+    log_.back_off(*pod, state_.now(), fact.retry_after);
+  }
+}
+
+void Evictor::wake_co_victims(const Pod& victim) {
+  if (victim.awaited_by == nullptr) return;
+  for (Pod* co_victim : victim.awaited_by->victims) {
+    if (co_victim->deletion_step == DeletionStep::Marked && co_victims_are_ready(*co_victim))
+      log_.schedule(*co_victim, state_.now());
+  }
+}
+
+}  // namespace alicorn::engine

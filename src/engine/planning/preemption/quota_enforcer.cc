@@ -1,0 +1,120 @@
+#include "engine/planning/preemption/quota_enforcer.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/planning/preemption/victim_order.h"
+#include "engine/queueing/decision.h"
+
+namespace alicorn::engine {
+namespace {
+
+Total staying(const Queue& queue, const ResourceName& resource) {
+  return queue.used[resource] - queue.leaving[resource];
+}
+
+Resources excess_over(const Resources& limit, const Queue& queue) {
+  Resources excess;
+  for (const auto& [resource, most] : limit) excess.add(resource, std::max<Total>(staying(queue, resource) - most, 0));
+  return excess;
+}
+
+// The excess over the maximum, but no more than the largest excess over a guarantee on its path, if there is one.
+Resources target_of(const Queue& queue) {
+  Resources over_guarantee;
+  for (const Queue& level : PathToRoot(queue)) over_guarantee.raise_to(excess_over(level.guaranteed, level));
+  Resources target;
+  for (const auto& [resource, excess] : excess_over(queue.max, queue)) {
+    target.add(resource, std::min(excess, over_guarantee.find(resource).value_or(excess)));
+  }
+  return target;
+}
+
+Total weight_of(const Queue& child, const ResourceName& resource) {
+  if (child.guaranteed.empty()) return saturated(staying(child, resource));
+  const std::optional<Total> guaranteed = child.guaranteed.find(resource);
+  return guaranteed ? saturated(std::max<Total>(staying(child, resource) - *guaranteed, 0)) : 0;
+}
+
+}  // namespace
+
+void QuotaEnforcer::reconfigure() {
+  absl::btree_map<std::string, Watch> before = std::exchange(watches_, {});
+  next_deadline_ = kNever;
+  changes_seen_ = 0;
+  if (!state_.partition().quota_preemption) return;
+  for (const Queue* queue : state_.queues().all()) {
+    const bool listed = queue->config && !queue->draining && queue->parent != nullptr;
+    if (!listed || queue->max.empty() || queue->properties.quota_preemption_delay <= Duration::zero()) continue;
+    watches_[queue->path] = std::move(before[queue->path]);
+    watches_[queue->path].queue = queue;
+  }
+}
+
+std::optional<QuotaEnforcer::Cut> QuotaEnforcer::next_cut() {
+  if (changes_seen_ == state_.changes() && next_deadline_ > state_.now()) return std::nullopt;
+  next_deadline_ = kNever;
+  changes_seen_ = state_.changes();
+  if (!state_.disruption_budgets().known()) return std::nullopt;
+  for (auto& [path, watch] : watches_) {
+    const Instant deadline = deadline_of(watch);
+    next_deadline_ = std::min(next_deadline_, deadline);
+    if (deadline > state_.now()) continue;
+
+    Cut due{.queue = watch.queue};
+    cut(*watch.queue, target_of(*watch.queue), due.victims);
+    watch = {.queue = watch.queue,
+             .enforced_max = watch.queue->max,
+             .excess_left = excess_over(watch.queue->max, *watch.queue)};
+    for (const Pod* victim : due.victims) watch.excess_left -= *victim->size;
+    return due;
+  }
+  return std::nullopt;
+}
+
+Instant QuotaEnforcer::deadline_of(Watch& watch) const {
+  const Queue& queue = *watch.queue;
+  Resources excess = excess_over(queue.max, queue);
+  if (excess.empty() || (watch.enforced_max == queue.max && excess.fits_in(watch.excess_left))) {
+    watch.over_since = kNever;
+    watch.excess_left = std::move(excess);
+    return kNever;
+  }
+  watch.over_since = std::min(watch.over_since, state_.now());
+  return watch.over_since + std::min(queue.properties.quota_preemption_delay, kLongestDelay);
+}
+
+// A parent shares its target among its children by how far each is over its guarantee.
+void QuotaEnforcer::cut(const Queue& queue, const Resources& target, std::vector<Pod*>& victims) const {
+  if (target.empty()) return;
+  Resources weights;
+  for (const auto& [path, child] : queue.children) {
+    for (const auto& [resource, amount] : target) weights.add(resource, weight_of(*child, resource));
+  }
+  for (const auto& [path, child] : queue.children) {
+    Resources part;
+    for (const auto& [resource, weight] : weights)
+      part.add(resource, saturated(target[resource]) * weight_of(*child, resource) / weight);
+    cut(*child, part, victims);
+  }
+  if (!weights.empty()) return;
+
+  const auto is_wanted = [&](const auto& entry) { return target.find(entry.name).has_value(); };
+  std::vector<Pod*> candidates;
+  for (const Application* application : queue.applications) {
+    std::ranges::copy_if(application->pods, std::back_inserter(candidates), [&](const Pod* pod) {
+      return pod->node != nullptr && can_be_victim(*pod) && std::ranges::any_of(*pod->size, is_wanted);
+    });
+  }
+  sort_for_quota(candidates, state_.disruption_budgets(), target);
+  Resources taken;
+  const auto takes = [&](Pod& pod) {
+    if (pod.size->first_past(target, taken) != nullptr) return false;
+    taken += *pod.size;
+    victims.push_back(&pod);
+    return true;
+  };
+  BudgetTracker(state_.disruption_budgets()).offer(std::move(candidates), takes, [&] { return target.fits_in(taken); });
+}
+
+}  // namespace alicorn::engine

@@ -1,0 +1,96 @@
+#include "engine/planning/preemption/victim_order.h"
+
+#include <algorithm>
+#include <chrono>
+#include <tuple>
+#include <utility>
+
+#include "engine/state/queue.h"
+
+namespace alicorn::engine {
+namespace {
+
+// Ties go to the newest.
+template <typename KeyOf>
+void sort_by(std::vector<Pod*>& pods, KeyOf key_of) {
+  std::vector<std::pair<decltype(key_of(*pods.front())), Pod*>> keyed;
+  keyed.reserve(pods.size());
+  for (Pod* pod : pods) keyed.emplace_back(key_of(*pod), pod);
+  std::sort(keyed.begin(), keyed.end(), [](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first < b.first : OldestFirst()(b.second, a.second);
+  });
+  for (std::size_t i = 0; i < pods.size(); ++i) pods[i] = keyed[i].second;
+}
+
+int standing_of(const Pod& pod, const DisruptionBudgets& disruption_budgets) {
+  if (is_originator(pod)) return 2;
+  return disruption_budgets.has_opted_out(*pod.spec) ? 1 : 0;
+}
+
+}  // namespace
+
+bool can_be_victim(const Pod& pod) { return pod.application != nullptr && !pod.is_leaving() && !pod.trusted_daemon; }
+
+bool is_originator(const Pod& pod) { return pod.spec->uid == pod.application->originator->uid; }
+
+void sort_for_guarantee(std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets) {
+  sort_by(candidates,
+          [&](const Pod& pod) { return std::pair(disruption_budgets.has_opted_out(*pod.spec), is_originator(pod)); });
+}
+
+void sort_for_required_node(std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets) {
+  sort_by(candidates, [&](const Pod& pod) {
+    return std::tuple(standing_of(pod, disruption_budgets), pod.spec->priority, -pod.spec->created.time_since_epoch(),
+                      *pod.size);
+  });
+}
+
+void sort_for_quota(std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets,
+                    const Resources& target) {
+  sort_by(candidates, [&](const Pod& pod) {
+    int kinds = 0;
+    int wanted_kinds = 0;
+    double share = 0;
+    for (const auto& [resource, amount] : *pod.size) {
+      ++kinds;
+      if (!target.find(resource)) continue;
+      ++wanted_kinds;
+      share +=
+          static_cast<double>(amount) / static_cast<double>(std::max<Total>(pod.application->queue->max[resource], 1));
+    }
+    const auto hour = std::chrono::floor<std::chrono::hours>(pod.spec->created.time_since_epoch());
+    return std::tuple(standing_of(pod, disruption_budgets), -(100 * wanted_kinds / kinds), pod.spec->priority, -hour,
+                      share);
+  });
+}
+
+void BudgetTracker::add(const Pod& victim) {
+  cost_.failed_deletes += victim.delete_failed ? 1 : 0;
+  cost_.beyond_budgets += is_protected(victim) ? 1 : 0;
+  cost_.opted_out |= disruption_budgets_.has_opted_out(*victim.spec);
+  cost_.originator |= is_originator(victim);
+  cost_.any_victim = true;
+  ++cost_.victims;
+  for (const DisruptionBudgets::Budget* budget : disruption_budgets_.budgets_over(*victim.spec)) ++taken_[budget];
+}
+
+void BudgetTracker::offer(std::vector<Pod*> candidates, absl::FunctionRef<bool(Pod&)> takes,
+                          absl::FunctionRef<bool()> is_enough) {
+  enum Round : std::uint8_t { Unprotected, Protected, DeleteFailed };
+  for (const Round round : {Unprotected, Protected, DeleteFailed}) {
+    for (Pod*& candidate : candidates) {
+      if (is_enough()) return;
+      if (candidate == nullptr || (round != DeleteFailed && candidate->delete_failed)) continue;
+      if (round == Unprotected && is_protected(*candidate)) continue;
+      if (takes(*candidate)) add(*candidate);
+      candidate = nullptr;
+    }
+  }
+}
+
+bool BudgetTracker::is_protected(const Pod& pod) {
+  return std::ranges::any_of(disruption_budgets_.budgets_over(*pod.spec),
+                             [&](const DisruptionBudgets::Budget* budget) { return taken_[budget] >= budget->left; });
+}
+
+}  // namespace alicorn::engine

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/functional/function_ref.h>
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "engine/state/disruption_budgets.h"
+
+// Who is preempted first, of the pods that may be.
+namespace alicorn::engine {
+
+// Whether preemption of any kind may take the pod.
+bool can_be_victim(const Pod& pod);
+bool is_originator(const Pod& pod);
+
+// For a queue's guarantee: pods that have not opted out, then those that are not originators, then the newest.
+void sort_for_guarantee(std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets);
+// For a pod that requires its node: ordinary pods, opted-out ones, originators; then by priority, age and size.
+void sort_for_required_node(std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets);
+// For a lowered quota. `target` is what has to go.
+void sort_for_quota(std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets,
+                    const Resources& target);
+
+// What a set of victims costs. Less is better.
+struct VictimCost {
+  std::size_t failed_deletes = 0;
+  std::size_t beyond_budgets = 0;
+  bool opted_out = false;
+  bool originator = false;
+  bool any_victim = false;
+  bool ends_reservation = false;
+  std::size_t victims = 0;
+
+  auto operator<=>(const VictimCost&) const = default;
+};
+
+// Keeps count of what one choice of victims takes from the disruption budgets.
+class BudgetTracker {
+ public:
+  explicit BudgetTracker(DisruptionBudgets& disruption_budgets) : disruption_budgets_(disruption_budgets) {}
+
+  void add(const Pod& victim);
+  const VictimCost& cost() const { return cost_; }
+
+  // Offers the candidates to `takes` in their order, until `is_enough`. Those that a budget protects come after all
+  // others, and last come those that could not be deleted before.
+  void offer(std::vector<Pod*> candidates, absl::FunctionRef<bool(Pod&)> takes, absl::FunctionRef<bool()> is_enough);
+
+ private:
+  bool is_protected(const Pod& pod);
+
+  DisruptionBudgets& disruption_budgets_;
+  absl::flat_hash_map<const DisruptionBudgets::Budget*, std::int64_t> taken_;
+  VictimCost cost_;
+};
+
+}  // namespace alicorn::engine

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <absl/container/btree_map.h>
+#include <absl/container/btree_set.h>
+
+#include <cstdint>
+#include <list>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "base/indexed_set.h"
+#include "base/interned.h"
+#include "engine/queueing/decision.h"
+#include "engine/queueing/sort_keys.h"
+#include "engine/search/shape.h"
+
+// Pending pods are filed two ways. By application, which decides their order; and by class, which decides whether
+// they can be placed. A pod set is where the two cross: the pods of one application in one class.
+namespace alicorn::engine {
+
+struct WaitingApplication;
+struct PodSet;
+struct Sleepers;
+
+// Pods with equal keys get the same answer, whichever application they belong to.
+struct ClassKey {
+  const Queue* queue = nullptr;
+  const Account* user = nullptr;  // Only if a limit sets the user apart.
+  const Account* group = nullptr;
+  SlotNeed slot_need = SlotNeed::None;
+  std::int32_t priority = 0;
+  bool may_preempt = true;
+  Shape shape;
+  const Gang* gang = nullptr;
+  const TaskGroup* task_group = nullptr;
+  bool placeholder = false;
+  const Pod* nominee = nullptr;  // A pod with a nomination has a class to itself.
+
+  // What the classes that differ only by a nomination have in common.
+  ClassKey of_kin() const {
+    ClassKey key = *this;
+    key.nominee = nullptr;
+    key.slot_need = SlotNeed::None;
+    return key;
+  }
+
+  bool operator==(const ClassKey&) const = default;
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const ClassKey& key) {
+    return Hash::combine(std::move(hash), key.queue, key.user, key.group, key.slot_need, key.priority, key.shape,
+                         key.gang, key.task_group, key.nominee);
+  }
+};
+
+struct ByApplicationKey {
+  bool operator()(const WaitingApplication* a, const WaitingApplication* b) const;
+};
+
+struct ByFirstPod {
+  bool operator()(const PodSet* a, const PodSet* b) const;
+};
+
+struct ClassState {
+  absl::btree_map<const WaitingApplication*, PodSet*, ByApplicationKey> pod_sets;
+  PodSet* offered = nullptr;  // The first pod set, unless the class is refused.
+  std::optional<Wait> wait;
+  std::uint64_t alarm_serial = 0;
+  Interned<ClassKey, FailedSearch> kin;
+  Instant last_refused;
+  std::uint64_t times_refused = 0;
+  std::uint32_t place_among_refused = 0;
+  std::uint32_t place_among_unclaiming = 0;
+  std::uint32_t place_among_liftable = 0;
+  std::uint32_t place_among_hopeful = 0;
+
+  PodSet& first_pod_set() const { return *pod_sets.begin()->second; }
+};
+
+using PodClass = Interned<ClassKey, ClassState>;
+
+struct PodSet {
+  WaitingApplication* owner = nullptr;
+  PodClass pod_class;
+  absl::btree_set<Pod*, OldestFirst> pods;
+  std::list<PodSet>::iterator place_in_owner;
+  std::uint32_t place_among_shared = 0;
+
+  Pod& first_pod() const { return **pods.begin(); }
+};
+
+// An application with pods in the backlog.
+struct WaitingApplication {
+  ApplicationKey key;
+  // These two are as in the keys of its classes.
+  const Account* user = nullptr;
+  SlotNeed slot_need = SlotNeed::None;
+  bool listed = false;  // In its queue's order.
+  std::list<PodSet> pod_sets;
+  IndexedSet<PodSet, &PodSet::place_among_shared> shared;  // Those whose class has other pod sets too.
+  absl::btree_set<PodSet*, ByFirstPod> offered;
+  std::vector<Sleepers*> sleepers;  // Those that any of its pods is among.
+
+  const Application& application() const { return *key.application; }
+};
+
+inline bool ByApplicationKey::operator()(const WaitingApplication* a, const WaitingApplication* b) const {
+  return a != b && a->key < b->key;
+}
+
+inline bool ByFirstPod::operator()(const PodSet* a, const PodSet* b) const {
+  return a != b && MostUrgentFirst()(&a->first_pod(), &b->first_pod());
+}
+
+}  // namespace alicorn::engine

@@ -1,0 +1,155 @@
+#include "engine/report/advice.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/commit/events.h"
+#include "engine/planning/planner.h"
+#include "engine/report/waits.h"
+#include "engine/state/nominations.h"
+
+namespace alicorn::engine {
+namespace {
+
+// "4Gi memory, 2 vcore". The count of pods is left out, unless it is all there is.
+std::string spell_out(const ResourceMap& resources) {
+  std::vector<std::string> parts;
+  for (const auto& [name, amount] : resources) {
+    if (name != kPods || resources.size() == 1)
+      parts.push_back(fmt::format("{} {}", format_amount(name, amount), name));
+  }
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+std::string why_not(PreemptionStatus status, const Pod& pod) {
+  const std::string& queue = pod.application->queue->path;
+  switch (status) {
+    case PreemptionStatus::NoUse: return "Preemption would not help with this.";
+    case PreemptionStatus::SwitchedOff: return "Preemption is switched off for the partition.";
+    case PreemptionStatus::PodNeverPreempts: return "It will not preempt: its preemptionPolicy is Never.";
+    case PreemptionStatus::NoGuarantee:
+      return fmt::format("It will not preempt: {} is guaranteed none of what it asks for.", queue);
+    case PreemptionStatus::OverGuarantee:
+      return fmt::format("It will not preempt: it does not fit in what is left of the guarantee of {}.", queue);
+    case PreemptionStatus::Fenced: return fmt::format("It will not preempt: {} is a preemption fence.", queue);
+    case PreemptionStatus::TooYoung:
+      if (pod.failed_starts.any() || pod.application->failed_starts.any()) {
+        return "It will not preempt for a while: a pod of its application was given a node, and could not be bound.";
+      }
+      return fmt::format("It will look for victims once it has waited for the preemption delay of {}.",
+                         format_duration(pod.application->queue->properties.preemption_delay));
+    case PreemptionStatus::NotSearchedYet: return "It may preempt, and the search for victims has yet to run.";
+    case PreemptionStatus::NobodyOverGuarantee:
+      return "It may preempt, but no queue in its reach is over its guarantee.";
+    case PreemptionStatus::NotEnough:
+      return "It may preempt, but the pods that it may take would not make room for it on any node.";
+    case PreemptionStatus::UnderWay: return "It has preempted, and the room is held for it.";
+  }
+  std::unreachable();
+}
+
+std::string_view remedy_for(constraints::Reason rule) {
+  using enum constraints::Reason;
+  switch (rule) {
+    case Cordoned: return "Uncordon the node";
+    case Taint: return "Give the pod a toleration for the taints of the node";
+    case NodeAffinity: return "Change the pod's nodeSelector or node affinity, or the labels of the node";
+    case DeclaredFeatures: return "Upgrade the kubelet, or turn on the feature that the pod needs, on the node";
+    case HostPort: return "Use another host port, or end the pod that has it on the node";
+    case DiskInUse:
+    case ClaimInUse: return "End the pod that has the volume, to run on the node";
+    case AttachLimit: return "Detach a volume from the node";
+    case VolumeMissing: return "Restore the claim's volume, to run on the node";
+    case VolumeAffinity:
+    case VolumeZone: return "Make room where the pod's volume is, or use a volume that reaches the node";
+    case NoVolumeToBind: return "Add a volume for the pod's claim, or a provisioner, that reaches the node";
+    case NoStorageCapacity: return "Ask for a smaller volume, or add storage for the node";
+    case SpreadLabelMissing: return "Put the spread constraint's topology label on the node";
+    case Spread: return "Raise maxSkew, or make room in the emptier domains, to run on the node";
+    case PodAffinity: return "Relax the pod's affinity, or start a pod that it selects near the node";
+    case PodAntiAffinity: return "Relax the pod's anti-affinity, or move the pods that it selects away from the node";
+    case OthersAntiAffinity: return "Change the pod's labels, or move the pods that repel it away from the node";
+  }
+  std::unreachable();
+}
+
+}  // namespace
+
+PreemptionExplanation explain_preemption(const Pod& pod, const Wait& wait, Instant now) {
+  const bool under_way = pod.nomination && pod.nomination->kind == NominationKind::Preemption;
+  PreemptionExplanation result{.status = under_way ? PreemptionStatus::UnderWay : wait.preemption};
+  result.text = why_not(result.status, pod);
+  if (result.status == PreemptionStatus::TooYoung) result.at = std::max(Planner::preempts_from(pod), now);
+  if (!under_way) return result;
+  for (const Pod* victim : pod.nomination->victims) {
+    result.victims.push_back({.namespace_name = victim->spec->namespace_name,
+                              .title = full_name(*victim->spec),
+                              .queue = victim->application != nullptr ? victim->application->queue->path : ""});
+    if (overdue_at(*victim) != kNever) result.at = std::max(result.at.value_or(now), overdue_at(*victim));
+  }
+  return result;
+}
+
+std::vector<std::string> remedies_for_slots(const LimitInTheWay& limit) {
+  return {fmt::format("Wait for {} of those applications to end.", limit.used - limit.limit + 1),
+          fmt::format("Raise maxapplications of {} to {}.", title_of(limit), limit.used + 1)};
+}
+
+std::vector<std::string> remedies_for_quota(const LimitInTheWay& limit, const Application& application) {
+  const Queue& leaf = *application.queue;
+  const auto spell = [&](Amount amount) {
+    return fmt::format("{} {}", format_amount(limit.resource, amount), limit.resource);
+  };
+  const Amount needed = saturating_add(limit.used, limit.asked);
+  std::string raise = fmt::format("Raise the maximum of {} to {}", title_of(limit), spell(needed));
+  if (limit.kind == "queue" && limit.queue == leaf.path && !leaf.quota_namespace.empty()) {
+    const bool is_own = leaf.quota_namespace == application.namespace_name();
+    raise += ", in the annotation yunikorn.apache.org/namespace.quota of the namespace " +
+             (is_own ? leaf.quota_namespace : "that has set it");
+  }
+  return {limit.asked > limit.limit
+              ? fmt::format("Ask for at most {}: the pod alone is over the limit, so waiting will not help.",
+                            spell(limit.limit))
+              : fmt::format("Wait for pods there to free {}.", spell(needed - limit.limit)),
+          raise + "."};
+}
+
+std::vector<std::string> remedies_for_nodes(const NodeCounts& counts, const Pod& pod) {
+  const std::string add_node =
+      fmt::format("Add a node that suits the pod, with {} free.", spell_out(pod.spec->requests));
+  if (counts.nearest == nullptr) return {add_node};
+  if (!pod.size->fits_in(counts.nearest->capacity))
+    return {"Ask for less: no node that suits it is large enough, even when empty.", add_node};
+
+  const NodesInTheWay::NearestMiss& miss = *counts.nodes.nearest_miss;
+  std::vector<std::string> remedies;
+  if (counts.nearest_rule) {
+    const std::string also = miss.lacking.empty() ? "" : fmt::format(", and free {} there", spell_out(miss.lacking));
+    remedies.push_back(fmt::format("{} {}{}.", remedy_for(*counts.nearest_rule), miss.node, also));
+  } else if (miss.lacking.empty()) {
+    remedies.push_back(fmt::format("Wait for the pod that has reserved {} to be placed.", miss.node));
+  } else {
+    remedies.push_back(
+        fmt::format("Wait for pods on {} to free {}, or ask for that much less.", miss.node, spell_out(miss.lacking)));
+  }
+  if (!pod.has_required_node()) remedies.push_back(add_node);
+  return remedies;
+}
+
+std::string remedy_for(const constraints::ClaimFault& fault) {
+  using enum constraints::ClaimFault::Kind;
+  switch (fault.kind) {
+    case Missing: return fmt::format("Create the claim {}, or correct its name in the pod.", fault.claim);
+    case Deleting:
+    case Lost: return fmt::format("Create the claim {} anew.", fault.claim);
+    case NotOwned:
+      return fmt::format("Delete the claim {}, which is another pod's, or rename the pod's volume.", fault.claim);
+    case AwaitsController:
+      return fmt::format("See the events of the claim {} for why it is not bound yet.", fault.claim);
+  }
+  std::unreachable();
+}
+
+}  // namespace alicorn::engine

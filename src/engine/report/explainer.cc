@@ -1,0 +1,287 @@
+#include "engine/report/explainer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+#include <utility>
+
+#include "config/spelling.h"
+#include "engine/commit/status_writer.h"
+#include "engine/report/advice.h"
+#include "engine/report/holders.h"
+
+namespace alicorn::engine {
+namespace {
+
+constexpr std::size_t kMostKinds = 10;
+
+PodExplanation identity_of(const PodSpec& pod) {
+  return {.namespace_name = pod.namespace_name,
+          .name = pod.name,
+          .application = pod.membership->application_id,
+          .user = pod.membership->user.name,
+          .created = pod.created,
+          .request = pod.requests};
+}
+
+void explain_rejection(const std::string& message, const ApplicationRow* row, PodExplanation& answer) {
+  answer.cause = Cause::Rejected;
+  answer.summary = message;
+  if (row == nullptr || row->rejection != message) return;
+  answer.application = row->id;
+  answer.placement = row->placement;
+  if (!row->placement.empty() && !row->placement.back().outcome.starts_with("chose ")) {
+    answer.remedies = {
+        "Name a leaf queue that admits the user in the label yunikorn.apache.org/queue, and create the pod again.",
+        "Have the placement rules or the queue's submitacl changed."};
+  }
+}
+
+const ApplicationRow* latest_archived(const Applications& applications, const std::string& id) {
+  const ApplicationRow* latest = nullptr;
+  for (const Archive* archive : {&applications.rejected(), &applications.finished()}) {
+    for (const auto& row : archive->rows()) {
+      if (row->id == id && (latest == nullptr || latest->finished <= row->finished)) latest = row.get();
+    }
+  }
+  return latest;
+}
+
+}  // namespace
+
+std::vector<const PodSet*> waiting_placeholders(const Application& application, const Backlog& backlog) {
+  std::vector<const PodSet*> pod_sets;
+  for (const PodSet& pod_set : backlog.pod_sets_of(application)) {
+    if (pod_set.pod_class->placeholder && pod_set.pod_class.attached().wait) pod_sets.push_back(&pod_set);
+  }
+  std::ranges::sort(pod_sets, ByFirstPod());
+  return pod_sets;
+}
+
+std::optional<PodExplanation> Explainer::of_pod(const std::string& namespace_name, const std::string& name) {
+  const auto is_named = [&](const PodSpec& pod) { return pod.name == name && pod.namespace_name == namespace_name; };
+  const Pod* found = nullptr;
+  state_.pods().for_each([&](const Pod& pod) {
+    if (pod.spec->ours && is_named(*pod.spec) && (found == nullptr || found->serial < pod.serial)) found = &pod;
+  });
+  if (found != nullptr) return explain(*found);
+
+  // A rejected pod is failed, and so soon forgotten.
+  const auto rejected = state_.applications().rejected().rows();
+  for (const auto& row : std::views::reverse(rejected)) {
+    if (!is_named(*row->rejected_pod)) continue;
+    PodExplanation answer = identity_of(*row->rejected_pod);
+    answer.created = row->created;
+    explain_rejection(row->rejection, row.get(), answer);
+    return answer;
+  }
+  return std::nullopt;
+}
+
+std::optional<ApplicationExplanation> Explainer::of_application(const std::string& id) {
+  const Application* application = state_.applications().find(id);
+  if (application == nullptr) return of_application_without_queue(id);
+  ApplicationExplanation answer{.application = id,
+                                .namespace_name = application->namespace_name(),
+                                .queue = application->queue->path,
+                                .user = application->user.name,
+                                .state = application->state,
+                                .created = application->originator->created};
+
+  std::vector<Pod*> pods = application->pods.copy();
+  std::erase_if(pods, [](const Pod* pod) { return pod->is_placeholder(); });
+  answer.placed_pods = std::erase_if(pods, [](const Pod* pod) { return pod->node != nullptr && !pod->assumed; });
+  answer.waiting_pods = pods.size();
+  std::ranges::sort(pods, MostUrgentFirst());
+  std::map<std::pair<const PodSet*, bool>, std::size_t> kinds;
+  for (const Pod* pod : pods) {
+    const auto [kind, is_new] = kinds.try_emplace({pod->pod_set, pod->assumed}, kinds.size());
+    if (kind->second >= kMostKinds) continue;
+    if (is_new) answer.waiting.push_back({.first = explain(*pod)});
+    ++answer.waiting[kind->second].pods;
+  }
+  answer.summary = answer.waiting.empty() ? "none of its pods waits" : answer.waiting.front().first.summary;
+  return answer;
+}
+
+std::optional<ApplicationExplanation> Explainer::of_application_without_queue(const std::string& id) {
+  ApplicationExplanation answer{.application = id};
+  const Pod* oldest = nullptr;
+  state_.pods().for_each([&](const Pod& pod) {
+    if (!pod.spec->ours || pod.node != nullptr || pod.is_placeholder() || pod.application != nullptr) return;
+    const ApplicationRow* rejection = pod.note ? state_.applications().rejection_of(*pod.spec) : nullptr;
+    if ((rejection != nullptr ? rejection->id : pod.spec->membership->application_id) != id) return;
+    ++answer.waiting_pods;
+    if (oldest == nullptr || OldestFirst()(&pod, oldest)) oldest = &pod;
+  });
+  if (oldest != nullptr) answer.waiting.push_back({.pods = answer.waiting_pods, .first = explain(*oldest)});
+  if (oldest != nullptr && answer.waiting[0].first.cause != Cause::Rejected) {
+    answer.namespace_name = oldest->spec->namespace_name;
+    answer.created = oldest->spec->created;
+    answer.user = oldest->spec->membership->user.name;
+    answer.summary = answer.waiting[0].first.summary;
+    return answer;
+  }
+
+  const ApplicationRow* latest = latest_archived(state_.applications(), id);
+  if (latest == nullptr) return std::nullopt;
+  answer.namespace_name = latest->namespace_name;
+  answer.created = latest->created;
+  answer.queue = latest->queue;
+  answer.user = latest->user.name;
+  answer.state = latest->state;
+  answer.placement = latest->placement;
+  const bool timed_out = latest->gang && latest->gang->phase == GangPhase::Failing;
+  answer.summary = timed_out ? "its gang timed out" : "it has ended";
+  if (latest->state == ApplicationState::Rejected) answer.summary = latest->rejection;
+  return answer;
+}
+
+PodExplanation Explainer::explain(const Pod& pod) {
+  PodExplanation answer = identity_of(*pod.spec);
+  if (pod.application != nullptr) {
+    answer.application = pod.application->id;
+    answer.queue = pod.application->queue->path;
+    answer.user = pod.application->user.name;
+  }
+  if (pod.node != nullptr) {
+    explain_placed(pod, answer);
+  } else if (pod.deletion != DeletionReason::None) {
+    answer.cause = Cause::Gang;
+    answer.summary = "no gang wants this placeholder any more, and it is being deleted";
+  } else if (pod.application == nullptr) {
+    explain_unadmitted(pod, answer);
+  } else if (pod.paused) {
+    answer.cause = Cause::Bind;
+    answer.summary = (pod.note ? *pod.note : "Its bind failed") + ". It will be scheduled afresh.";
+  } else {
+    answer.pods_ahead = pods_ahead_of(pod, backlog_);
+    answer.cause = Cause::Order;
+    answer.summary = "nothing refuses it, and it waits for its turn to be bound";
+    if (const std::optional<Wait> wait = wait_of(*pod.pod_set)) explain_wait(pod, *wait, answer);
+  }
+  return answer;
+}
+
+void Explainer::explain_unadmitted(const Pod& pod, PodExplanation& answer) {
+  const Application* predecessor = state_.applications().live().of(ApplicationIdentity::of(*pod.spec));
+  answer.cause = Cause::Admission;
+  if (!pod.spec->gates->empty()) {
+    answer.cause = Cause::Gates;
+    answer.summary = describe_gates(*pod.spec);
+    answer.remedies = {"Have the controller that owns each gate remove it from spec.schedulingGates."};
+  } else if (pod.condition == PodCondition::GangFailed) {
+    answer.cause = Cause::Gang;
+    answer.summary = "its gang has timed out, and it is being failed";
+  } else if (pod.note) {
+    explain_rejection(*pod.note, state_.applications().rejection_of(*pod.spec), answer);
+  } else if (state_.namespaces().find(answer.namespace_name) == nullptr) {
+    answer.summary = "the scheduler has not seen its namespace yet";
+  } else if (predecessor != nullptr && predecessor->state == ApplicationState::Failing) {
+    answer.summary = "the last application of that name has failed, and its placeholders are being deleted";
+  } else if (predecessor != nullptr && predecessor->state == ApplicationState::Completing) {
+    answer.summary = "the last application of that name is ending, and its placeholders are being deleted";
+  } else if (state_.configuration() && state_.partition().group_resolver != GroupResolver::None) {
+    answer.summary = fmt::format("the groups of the user {} are being looked up", printable(answer.user));
+  } else {
+    answer.summary = "the scheduler is still reading the cluster";
+  }
+}
+
+void Explainer::explain_placed(const Pod& pod, PodExplanation& answer) const {
+  answer.node = pod.node->name;
+  const std::vector<VolumeChoice> volumes = volumes_.choices_of(pod);
+  if (!volumes.empty()) {
+    answer.cause = Cause::Volumes;
+    answer.summary =
+        fmt::format("it has room on {}, and waits for the volume of the claim {}", answer.node, volumes.front().claim);
+    answer.remedies = {
+        remedy_for({.kind = constraints::ClaimFault::Kind::AwaitsController, .claim = volumes.front().claim})};
+  } else if (pod.assumed) {
+    answer.cause = Cause::Bind;
+    answer.summary = fmt::format("it has room on {}, and the API server has not confirmed the bind yet", answer.node);
+  } else {
+    answer.summary = fmt::format("it is bound to {}", answer.node);
+    if (pod.deletion == DeletionReason::Preempted) answer.summary += ". " + *pod.note;
+  }
+}
+
+void Explainer::explain_wait(const Pod& pod, const Wait& wait, PodExplanation& answer) {
+  const Shape& shape = pod.pod_set->pod_class->shape;
+  answer.cause = cause_of(wait.refusal, pod);
+  answer.summary = summary_of(*pod.pod_set, wait.refusal);
+  answer.limit = limit_of(wait.refusal, *pod.size);
+  answer.holders = holders_of_limit(wait.refusal);
+  if (pod.application->gang) answer.gang = gang_row(*pod.application->gang);
+  if (answer.cause != Cause::Gang) answer.preemption = explain_preemption(pod, wait, state_.now());
+
+  switch (answer.cause) {
+    case Cause::QueueApplications:
+    case Cause::UserApplications: answer.remedies = remedies_for_slots(*answer.limit); break;
+    case Cause::QueueQuota:
+    case Cause::UserQuota: answer.remedies = remedies_for_quota(*answer.limit, *pod.application); break;
+    case Cause::VolumeClaim: answer.remedies = {remedy_for(std::get<constraints::ClaimFault>(wait.refusal))}; break;
+    case Cause::Gang: explain_gang(pod, answer); break;
+    case Cause::GangOrder:
+      answer.turn_of = std::get<AwaitsTurn>(wait.refusal).holder;
+      if (const Application* rival = state_.applications().find(answer.turn_of)) answer.holders = sole_holder(*rival);
+      answer.remedies = {
+          fmt::format("Wait for {} to form or time out.", std::get<AwaitsTurn>(wait.refusal).public_name),
+          "Make room for the whole gang at once."};
+      break;
+    case Cause::Nodes: {
+      const NodeCounts& counts = nodes_against(shape);
+      answer.nodes = counts.nodes;
+      if (pod.nomination) answer.nodes->reserved = pod.nomination->node->name;
+      answer.holders = holders_of_nodes(shape, counts, index_);
+      answer.remedies = remedies_for_nodes(counts, pod);
+      break;
+    }
+    default: break;
+  }
+}
+
+// What keeps its placeholders is what keeps the pod.
+void Explainer::explain_gang(const Pod& pod, PodExplanation& answer) {
+  const Gang& gang = *pod.application->gang;
+  if (!gang.creation.refusal.empty() && gang.phase == GangPhase::Forming) {
+    answer.remedies = {
+        "Let the namespace take the placeholders. A ResourceQuota charges them on top of the real pods."};
+  }
+  if (pod.is_placeholder() || !gang.creation.complete) return;
+  for (const PodSet* pod_set : waiting_placeholders(*pod.application, backlog_) | std::views::take(kMostKinds)) {
+    if (!placeholders_.contains(pod_set)) placeholders_.emplace(pod_set, explain(pod_set->first_pod()));
+    answer.placeholders.push_back(placeholders_.at(pod_set));
+  }
+  if (answer.placeholders.empty()) return;
+  const PodExplanation& first = answer.placeholders.front();
+  answer.turn_of = first.turn_of;
+  answer.holders = first.holders;
+  answer.preemption = first.preemption;
+  answer.remedies = first.remedies;
+  answer.remedies.emplace_back("Lower minMember, and submit the application again.");
+}
+
+std::string Explainer::summary_of(const PodSet& pod_set, const Refusal& refusal) {
+  std::string summary = waits_.message_of(pod_set, refusal);
+  const Pod& pod = pod_set.first_pod();
+  const Cause cause = cause_of(refusal, pod);
+  if (cause == Cause::QueueQuota || cause == Cause::UserQuota) {
+    const LimitInTheWay limit = *limit_of(refusal, *pod.size);
+    summary += fmt::format(": it uses {} of at most {}", format_amount(limit.resource, limit.used),
+                           format_amount(limit.resource, limit.limit));
+  }
+  if (cause == Cause::QueueQuota || cause == Cause::QueueApplications) summary.insert(0, "queue ");
+  if (cause != Cause::Gang || pod.is_placeholder() || !pod.application->gang->creation.complete) return summary;
+
+  const std::vector<const PodSet*> pod_sets = waiting_placeholders(*pod.application, backlog_);
+  const std::optional<Wait> behind = pod_sets.empty() ? std::nullopt : wait_of(*pod_sets.front());
+  if (!behind) return summary;
+  const TaskGroup& group = *pod_sets.front()->pod_class->task_group;
+  return fmt::format("{}; {} of the group {} wait: {}", summary, group.waiting.size(), in_quotes(group.spec->name),
+                     summary_of(*pod_sets.front(), behind->refusal));
+}
+
+}  // namespace alicorn::engine

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <absl/container/node_hash_map.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/commit/volume_waits.h"
+#include "engine/planning/planner.h"
+#include "engine/report/waits.h"
+#include "engine/state/state.h"
+#include "model/explanation.h"
+
+namespace alicorn::engine {
+
+// Says why a pod waits, from the refusal that the pass remembers for its class. Valid while the state stands still.
+class Explainer {
+ public:
+  Explainer(State& state, const Backlog& backlog, Planner& planner, NodeIndex& index, const VolumeWaits& volumes)
+      : state_(state),
+        backlog_(backlog),
+        planner_(planner),
+        index_(index),
+        volumes_(volumes),
+        waits_(index, state.nodes().known_count()) {}
+
+  std::optional<PodExplanation> of_pod(const std::string& namespace_name, const std::string& name);
+  std::optional<ApplicationExplanation> of_application(const std::string& id);
+
+  // The first line alone, which is much cheaper than the rest.
+  std::string summary_of(const PodSet& pod_set, const Refusal& refusal);
+  std::optional<Wait> wait_of(const PodSet& pod_set) { return planner_.current_wait(pod_set); }
+  const NodeCounts& nodes_against(const Shape& shape) { return waits_.nodes_against(shape); }
+
+ private:
+  PodExplanation explain(const Pod& pod);
+  void explain_unadmitted(const Pod& pod, PodExplanation& answer);
+  void explain_placed(const Pod& pod, PodExplanation& answer) const;
+  void explain_wait(const Pod& pod, const Wait& wait, PodExplanation& answer);
+  void explain_gang(const Pod& pod, PodExplanation& answer);
+  std::optional<ApplicationExplanation> of_application_without_queue(const std::string& id);
+
+  State& state_;
+  const Backlog& backlog_;
+  Planner& planner_;
+  NodeIndex& index_;
+  const VolumeWaits& volumes_;
+  WaitDescriber waits_;
+  absl::node_hash_map<const PodSet*, PodExplanation> placeholders_;  // Every kind of member asks about the same ones.
+};
+
+// The refused pod sets of a gang's placeholders, most urgent first.
+std::vector<const PodSet*> waiting_placeholders(const Application& application, const Backlog& backlog);
+
+}  // namespace alicorn::engine

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+
+#include "engine/queueing/backlog.h"
+#include "engine/report/node_counts.h"
+#include "model/explanation.h"
+
+// Who has what a waiting pod needs, and who is before it.
+namespace alicorn::engine {
+
+Holders sole_holder(const Application& application);
+Holders holders_of_limit(const Refusal& refusal);
+// Of what the nearest miss lacks, on all the nodes that the pod's own rules admit.
+Holders holders_of_nodes(const Shape& shape, const NodeCounts& counts, NodeIndex& index);
+
+std::size_t pods_ahead_of(const Pod& pod, const Backlog& backlog);
+
+}  // namespace alicorn::engine

@@ -1,0 +1,105 @@
+#include "engine/report/node_counts.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <string_view>
+#include <utility>
+
+namespace alicorn::engine {
+namespace {
+
+constexpr std::string_view kReservedForAnother = "node(s) were reserved for another pod";
+
+std::string insufficient(std::string_view resource) {
+  if (resource == kPods) return "Too many pods";
+  return fmt::format("Insufficient {}", resource == kVcore ? "cpu" : resource);
+}
+
+// Room that will come free is nearer than a rule, which somebody has to change, and that is nearer than a larger node.
+// Furthest is a node that the pod itself does not select.
+double distance_to(const Node& node, const Resources& size, bool refused_by_rule, bool is_selected) {
+  double lacking = 0;
+  for (const auto& [resource, amount] : size) {
+    lacking = std::max(
+        lacking, static_cast<double>(amount - std::max<Total>(node.free[resource], 0)) / static_cast<double>(amount));
+  }
+  return lacking + (refused_by_rule ? 2 : 0) + (size.fits_in(node.capacity) ? 0 : 4) + (is_selected ? 0 : 8);
+}
+
+NodesInTheWay::NearestMiss miss_at(const Node& node, const Resources& size, std::optional<constraints::Reason> rule) {
+  NodesInTheWay::NearestMiss miss{.node = node.name};
+  for (const auto& [resource, amount] : size) {
+    if (amount > node.free[resource]) miss.lacking[*resource] = saturated(amount - node.free[resource]);
+  }
+  if (rule) miss.reason = constraints::text_of(*rule);
+  if (!rule && miss.lacking.empty()) miss.reason = kReservedForAnother;
+  return miss;
+}
+
+struct ReasonTally {
+  std::map<constraints::Reason, std::size_t> by_rule;
+  std::map<std::string_view, std::size_t> by_resource;
+  std::size_t reserved = 0;
+
+  // Under the reason that kube-scheduler would give.
+  void add(const Node& node, const Resources& size, std::optional<constraints::Reason> rule) {
+    const bool has_room = size.fits_in(node.free);
+    if (rule && (is_checked_before_resources(*rule) || has_room)) {
+      ++by_rule[*rule];
+      return;
+    }
+    reserved += has_room ? 1 : 0;
+    for (const auto& [resource, amount] : size) {
+      if (node.free[resource] < amount) ++by_resource[*resource];
+    }
+  }
+};
+
+}  // namespace
+
+NodeCounts count_nodes(const Shape& shape, NodeIndex& index) {
+  NodeCounts result;
+  const auto checks = index.checks_for(shape);
+  const Resources& size = *shape->size;
+  ReasonTally tally;
+  double least = 0;
+  index.order().first([&](const Node& node) {
+    ++result.nodes.total;
+    if (!checks) return false;
+    const std::optional<constraints::Reason> rule = checks->refusal(node.id);
+    tally.add(node, size, rule);
+    const double distance = distance_to(node, size, rule.has_value(), checks->filter().matching.contains(node.id));
+    if (result.nearest == nullptr || std::tie(distance, node.name) < std::tie(least, result.nearest->name)) {
+      least = distance;
+      result.nearest = &node;
+      result.nearest_rule = rule;
+    }
+    return false;
+  });
+  if (result.nearest != nullptr) result.nodes.nearest_miss = miss_at(*result.nearest, size, result.nearest_rule);
+
+  std::vector<NodesInTheWay::Count>& counts = result.nodes.counts;
+  std::set<std::string> rules;
+  for (const auto& [resource, nodes] : tally.by_resource) counts.push_back({insufficient(resource), nodes});
+  for (const auto& [rule, nodes] : tally.by_rule) {
+    counts.push_back({std::string(constraints::text_of(rule)), nodes});
+    rules.insert(fmt::format("{} ({}x); ", counts.back().reason, nodes));
+  }
+  if (tally.reserved != 0) counts.push_back({std::string(kReservedForAnother), tally.reserved});
+  std::ranges::stable_sort(counts, std::greater(), &NodesInTheWay::Count::nodes);
+  for (const std::string& rule : rules) result.by_rules += rule;
+  return result;
+}
+
+std::string text_of(const NodesInTheWay& nodes) {
+  std::string text = fmt::format("0/{} nodes are available", nodes.total);
+  std::string_view separator = ": ";
+  for (const auto& [reason, count] : nodes.counts)
+    text += fmt::format("{}{} {}", std::exchange(separator, ", "), count, reason);
+  return text;
+}
+
+}  // namespace alicorn::engine

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "engine/search/node_index.h"
+#include "model/explanation.h"
+
+namespace alicorn::engine {
+
+// What each node has against a shape that fits none.
+struct NodeCounts {
+  NodesInTheWay nodes;
+  const Node* nearest = nullptr;
+  std::optional<constraints::Reason> nearest_rule;
+  std::string by_rules;  // "<reason> (<n>x); " for each rule that refuses it somewhere, sorted.
+};
+
+NodeCounts count_nodes(const Shape& shape, NodeIndex& index);
+
+// "0/300 nodes are available: 280 Insufficient cpu, 20 node(s) had untolerated taint"
+std::string text_of(const NodesInTheWay& nodes);
+
+}  // namespace alicorn::engine

@@ -1,0 +1,60 @@
+#include "engine/report/snapshot.h"
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace alicorn::engine {
+namespace {
+
+// A bind that is under way cannot be called back.
+PodSpecPtr as_decided(const Pod& pod) {
+  if (!pod.assumed) return pod.spec;
+  auto bound = std::make_shared<PodSpec>(*pod.spec);
+  bound->node_name = pod.node->name;
+  bound->bound_at = pod.placed_at;
+  bound->membership.edit().took_over = pod.took_over;
+  return bound;
+}
+
+void add_storage(const constraints::Storage& storage, std::vector<Fact>& objects) {
+  const auto add = [&objects](const auto&... kinds) {
+    (kinds.for_each([&objects](const auto& spec) { objects.emplace_back(StorageSeen{spec}); }), ...);
+  };
+  add(storage.claims(), storage.volumes(), storage.classes(), storage.csi_nodes(), storage.drivers(),
+      storage.capacities(), storage.attachments());
+}
+
+void add_disruption_budgets(const DisruptionBudgets& disruption_budgets, std::vector<Fact>& objects) {
+  for (const std::string& name : disruption_budgets.opted_out_classes()) {
+    objects.emplace_back(PriorityClassSeen{
+        std::make_shared<const PriorityClassSpec>(PriorityClassSpec{.name = name, .allows_preemption = false})});
+  }
+  for (const auto& [name, budget] : disruption_budgets.budgets())
+    objects.emplace_back(DisruptionBudgetSeen{budget.spec});
+}
+
+}  // namespace
+
+Snapshot snapshot(State& state) {
+  Snapshot snapshot{.now = state.now(), .configuration = state.configuration()};
+  std::vector<Fact>& objects = snapshot.objects;
+  state.namespaces().for_each([&](const auto& spec) { objects.emplace_back(NamespaceSeen{spec}); });
+  for (const Node* node : state.nodes().by_name()) {
+    if (node->known()) objects.emplace_back(NodeSeen{node->spec});
+  }
+  add_storage(state.rules().storage(), objects);
+  add_disruption_budgets(state.disruption_budgets(), objects);
+  objects.reserve(objects.size() + state.pods().size());
+  state.pods().for_each([&](const Pod& pod) { objects.emplace_back(PodSeen{as_decided(pod)}); });
+
+  std::vector<std::pair<std::string, std::vector<std::string>>> groups;
+  for (const Application* application : state.applications().by_id()) {
+    groups.emplace_back(application->user.name, application->user.groups);
+  }
+  snapshot.groups = sorted_map(std::move(groups));
+  return snapshot;
+}
+
+}  // namespace alicorn::engine

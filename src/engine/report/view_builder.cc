@@ -1,0 +1,226 @@
+#include "engine/report/view_builder.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "engine/commit/status_writer.h"
+#include "engine/planning/preemption/victim_order.h"
+#include "engine/report/waits.h"
+
+namespace alicorn::engine {
+namespace {
+
+template <typename Row>
+RowIndex append(std::vector<Row>& rows, Row row) {
+  rows.push_back(std::move(row));
+  return static_cast<RowIndex>(rows.size() - 1);
+}
+
+ResourceMap headroom_of(const Queue& queue, ResourceMap headroom_above) {
+  for (const auto& [resource, max] : queue.max) {
+    const Amount own = saturated(max - queue.used[resource]);
+    const Amount* above = find_value(headroom_above, *resource);
+    const Amount least = above == nullptr ? own : std::min(own, *above);
+    headroom_above[*resource] = least;
+  }
+  return headroom_above;
+}
+
+std::vector<Node*> known_nodes(State& state) {
+  std::vector<Node*> nodes = state.nodes().by_name();
+  std::erase_if(nodes, [](const Node* node) { return !node->known(); });
+  return nodes;
+}
+
+void add_waiting(const Application& application, const Backlog& backlog, QueueRow& row) {
+  for (const PodSet& pod_set : backlog.pod_sets_of(application)) {
+    const std::optional<Wait>& wait = pod_set.pod_class.attached().wait;
+    row.waiting_by_cause[wait ? cause_of(wait->refusal, pod_set.first_pod()) : Cause::Order] += pod_set.pods.size();
+    row.oldest_waiting = std::min(row.oldest_waiting.value_or(kNever), pod_set.first_pod().spec->created);
+  }
+}
+
+class ViewBuilder {
+ public:
+  ViewBuilder(State& state, Planner& planner, const VolumeWaits& volumes, ClusterView& view)
+      : state_(state), planner_(planner), volumes_(volumes), view_(view) {}
+
+  void add_queues() {
+    for (const Queue* queue : state_.queues().all()) {
+      QueueRow row{.path = queue->path,
+                   .is_leaf = queue->is_leaf,
+                   .is_managed = queue->config != nullptr,
+                   .draining = queue->draining,
+                   .quota = {queue->max.to_map(), queue->guaranteed.to_map(), queue->max_applications},
+                   .properties = queue->properties,
+                   .child_template = queue->is_leaf ? nullptr : child_template_of(*queue),
+                   .used = queue->used.to_map(),
+                   .pending = queue->pending.to_map(),
+                   .priority = queue->priority.value_or(kNoPriority),
+                   .running_applications = queue->running};
+      if (queue->parent != nullptr) row.parent = queue_rows_[queue->parent];
+      row.headroom = headroom_of(*queue, row.parent ? view_.queues[*row.parent].headroom : ResourceMap());
+      if (row.parent) view_.queues[*row.parent].children.push_back(static_cast<RowIndex>(view_.queues.size()));
+      queue_rows_[queue] = append(view_.queues, std::move(row));
+      for (const Application* application : queue->applications) {
+        if (application->holds_slot && application->state != ApplicationState::Running) add_starting(*application);
+      }
+    }
+    for (QueueRow& row : view_.queues) std::ranges::sort(row.starting_applications);
+    for (const Pod* victim : state_.nominations().preempted()) add_preempting(*victim);
+  }
+
+  void add_totals(const Backlog& backlog) {
+    view_.counters = state_.journal().counters();
+    view_.meters = state_.meter().rows(state_.now());
+    nodes_ = known_nodes(state_);
+    Resources occupied;
+    for (const Node* node : nodes_) {
+      add_node(*node);
+      occupied += node->occupied;
+    }
+    view_.occupied = occupied.to_map();
+    for (const auto& [queue, index] : queue_rows_) {
+      QueueRow& row = view_.queues[index];
+      row.counters = queue->counters;
+      for (const Application* application : queue->applications) {
+        ++row.applications_by_state[application->state];
+        add_waiting(*application, backlog, row);
+      }
+    }
+  }
+
+  void add_details(NodeIndex& index) {
+    view_.pods.reserve(state_.pods().size());
+    for (const Node* node : nodes_) {
+      for (const Pod* pod : node->pods) {
+        if (pod->application == nullptr) add_pod(*pod, {});
+      }
+    }
+    for (const Queue* queue : state_.queues().all()) add_accounts(*queue);
+    WaitDescriber waits(index, nodes_.size());
+    for (const Application* application : state_.applications().by_id()) add_application(*application, waits);
+    view_.finished = state_.applications().finished().rows();
+    view_.rejected = state_.applications().rejected().rows();
+  }
+
+ private:
+  void add_starting(const Application& application) {
+    for (const Queue& queue : PathToRoot(*application.queue)) {
+      QueueRow& row = view_.queues[queue_rows_[&queue]];
+      row.starting_applications.push_back(application.id);
+      --row.running_applications;
+    }
+  }
+
+  void add_preempting(const Pod& victim) {
+    if (victim.application == nullptr || victim.node == nullptr) return;
+    for (const Queue& queue : PathToRoot(*victim.application->queue)) {
+      ResourceMap& sum = view_.queues[queue_rows_[&queue]].preempting;
+      for (const auto& [name, amount] : *victim.spec->requests) sum[name] = saturating_add(sum[name], amount);
+    }
+  }
+
+  void add_node(const Node& node) {
+    Resources free = node.free;
+    free += node.nominated;
+    if (index_of(node.id) >= node_rows_.size()) node_rows_.resize(index_of(node.id) + 1);
+    node_rows_[index_of(node.id)] = append(view_.nodes, NodeRow{.spec = node.spec,
+                                                                .allocated = node.allocated.to_map(),
+                                                                .occupied = node.occupied.to_map(),
+                                                                .free = free.to_map()});
+  }
+
+  void add_accounts(const Queue& queue) {
+    QueueRow& row = view_.queues[queue_rows_[&queue]];
+    for (const auto& [key, account] : queue.accounts) {
+      account_rows_[&account] = append(account.holder == AccountKind::User ? row.users : row.groups,
+                                       UsageRow{.name = account.name,
+                                                .used = account.used.to_map(),
+                                                .max = account.max.to_map(),
+                                                .max_applications = account.max_applications});
+    }
+  }
+
+  void add_application(const Application& application, WaitDescriber& waits) {
+    const RowIndex index = append(view_.applications, row_of(application));
+    view_.queues[queue_rows_[application.queue]].applications.push_back(index);
+    for (const Account* account : application.accounts) {
+      QueueRow& queue = view_.queues[queue_rows_[account->queue]];
+      UsageRow& usage = (account->holder == AccountKind::User ? queue.users : queue.groups)[account_rows_[account]];
+      if (application.holds_slot) usage.running_applications.push_back(index);
+    }
+
+    std::vector<Pod*> pods = application.pods.copy();
+    std::ranges::sort(pods, OldestFirst());
+    for (const Pod* pod : pods) {
+      view_.applications[index].pods.push_back(
+          add_pod(*pod, {.application = index,
+                         .wait = pod->pod_set == nullptr ? std::nullopt : wait_of(*pod->pod_set, waits),
+                         .originator = is_originator(*pod),
+                         .asked_for_nodes = asks_for_nodes(*pod),
+                         .paused = pod->paused}));
+    }
+  }
+
+  RowIndex add_pod(const Pod& pod, PodRow row) {
+    row.spec = pod.spec;
+    row.placed_at = pod.placed_at;
+    row.took_over = pod.took_over;
+    row.deletion = pod.deletion;
+    row.overdue = pod.overdue;
+    if (pod.nomination) {
+      row.nomination = {.kind = pod.nomination->kind,
+                        .node = node_rows_[index_of(pod.nomination->node->id)],
+                        .holds_room = pod.nomination->holds_room};
+      for (const Pod* victim : pod.nomination->victims) row.nomination->victims.push_back(victim->spec);
+      view_.nodes[row.nomination->node].nominees.push_back(static_cast<RowIndex>(view_.pods.size()));
+    }
+    if (pod.assumed) row.awaited_volumes = volumes_.choices_of(pod);
+    if (pod.node != nullptr) {
+      row.node = node_rows_[index_of(pod.node->id)];
+      view_.nodes[*row.node].pods.push_back(static_cast<RowIndex>(view_.pods.size()));
+    }
+    return append(view_.pods, std::move(row));
+  }
+
+  std::optional<RowIndex> wait_of(const PodSet& pod_set, WaitDescriber& waits) {
+    const auto [entry, is_new] = wait_rows_.try_emplace(pod_set.pod_class);
+    if (!is_new) return entry->second;
+    if (const std::optional<Wait> wait = planner_.current_wait(pod_set))
+      entry->second = append(view_.waits, waits.row_of(pod_set, *wait));
+    return entry->second;
+  }
+
+  State& state_;
+  Planner& planner_;
+  const VolumeWaits& volumes_;
+  ClusterView& view_;
+  absl::flat_hash_map<const Queue*, RowIndex> queue_rows_;
+  absl::flat_hash_map<const Account*, RowIndex> account_rows_;
+  absl::flat_hash_map<PodClass, std::optional<RowIndex>> wait_rows_;
+  std::vector<Node*> nodes_;
+  std::vector<RowIndex> node_rows_;  // By NodeId.
+};
+
+}  // namespace
+
+ClusterView build_view(State& state, const Backlog& backlog, Planner& planner, NodeIndex& index,
+                       const VolumeWaits& volumes, ViewScope scope) {
+  ClusterView view{.configuration = state.configuration()};
+  if (!view.configuration) return view;
+
+  ViewBuilder builder(state, planner, volumes, view);
+  builder.add_queues();
+  if (scope != ViewScope::Queues) builder.add_totals(backlog);
+  if (scope == ViewScope::Full) builder.add_details(index);
+  view.node_count = state.nodes().known_count();
+  if (const Amount* pods = find_value(view.queues.front().used, kPods)) view.allocation_count = *pods;
+  view.applications_by_state = state.applications().counts_by_state();
+  return view;
+}
+
+}  // namespace alicorn::engine

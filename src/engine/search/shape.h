@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "base/interned.h"
+#include "constraints/rules.h"
+#include "engine/search/shortlist.h"
+#include "engine/state/pod.h"
+
+namespace alicorn::engine {
+
+// All that decides which nodes can take a pod. The executors of a job share one, and so share the work of a search.
+// A pod with a claim of its own has a shape of its own, so that its volume holds up no other pod.
+struct ShapeKey {
+  Size size;
+  constraints::NodeFilter filter;
+  constraints::PodConstraints constraints;
+  std::string unsupported;
+  bool passes_reservations = false;
+
+  bool operator==(const ShapeKey&) const = default;
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const ShapeKey& key) {
+    return Hash::combine(std::move(hash), key.size, key.filter, key.constraints, key.unsupported);
+  }
+};
+
+// A search that found no node. Only one that has gained since can do better.
+struct Miss {
+  std::uint64_t gains = 0;                  // How many there had been.
+  constraints::PodChecks::Context context;  // If it has changed, any node may do.
+};
+
+struct ShapeMemory {
+  std::optional<Miss> no_room;
+  Shortlist to_reserve;
+  constraints::WatchedCounters counters;
+};
+
+using Shape = Interned<ShapeKey, ShapeMemory>;
+
+}  // namespace alicorn::engine
