@@ -2,7 +2,7 @@
 
 namespace alicorn::access {
 
-// Nothing can be listed or deleted, so the controllers that delete namespaces and garbage have nothing to ask.
+// No resource can be listed or deleted, so the namespace controller and the garbage collector leave this group alone.
 http::Response discovery_response() {
   return {
       .headers = {{"Content-Type", "application/json"}},

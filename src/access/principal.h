@@ -31,18 +31,20 @@ struct Unrestricted {
 };
 using Principal = std::variant<Anonymous, Unrestricted, Identity>;
 
-// For a request without TLS, where no header counts. `is_open` is the setting alicorn.rest.anonymous.
+// Finds the principal of a request without TLS, whose identity headers are never trusted. `is_open` is the setting
+// alicorn.rest.anonymous.
 std::expected<Principal, http::Response> principal_on_plain_port(const http::Request& request, bool is_open);
 
-// What the API server says of its client. Anybody can send these headers, so first check the certificate. Before
-// Kubernetes 1.32 it passes a client's own X-Remote-Uid on.
+// Reads the identity that the API server states for its client. Anybody can send these headers, so check the
+// certificate first. Before Kubernetes 1.32 the API server passes on a client's own X-Remote-Uid.
 std::optional<Identity> identity_from_front_proxy(const http::Request& request, bool trusts_uid);
 
-// As in the status of a TokenReview, which is also how a standby tells the leader.
+// The format is that of the user in a TokenReview's status. A standby also uses it to pass an identity to the leader.
 std::string to_json(const Identity& identity);
 std::optional<Identity> identity_from_json(std::string_view json);
 
-// Whose share an identity uses. A tenant can make any number of service accounts, so those of a namespace have one.
+// Returns the tenant whose share of the server a user's requests count against. A tenant can create any number of
+// service accounts, so all those of one namespace count as one tenant.
 std::string tenant_of(std::string_view user);
 
 }  // namespace alicorn::access

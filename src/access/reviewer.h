@@ -19,26 +19,28 @@
 
 namespace alicorn::access {
 
-// One question for the API server.
+// One request to the API server whose verdict can be cached, such as a SubjectAccessReview.
 struct Review {
-  std::string key;  // The same for the same question.
+  std::string key;  // The cache key. Equal reviews have equal keys.
   std::function<kube::Request()> request;
   Verdict (*read)(const std::string& answer);
 };
 
-// Asks the API server, remembers its verdicts briefly, and bounds what each tenant can make it ask. For any thread.
+// Sends reviews to the API server, caches the verdicts briefly, and limits each tenant's rate of reviews. Thread-safe.
 class Reviewer {
  public:
-  static constexpr Duration kVerdictLasts = std::chrono::seconds(10);  // As in the API server's own delegation.
+  static constexpr Duration kVerdictLasts = std::chrono::seconds(10);  // The API server's delegation uses the same.
   static constexpr Duration kPatience = std::chrono::seconds(5);
 
   Reviewer(kube::Client& client, std::stop_token stop) : client_(client), stop_(std::move(stop)) {}
 
-  // The verdicts, in order. After an error, those that had come are remembered, so a second call gets further.
+  // Returns the verdicts in the order of the reviews. Those that arrived before an error are cached, so a retry gets
+  // further.
   std::expected<std::vector<Verdict>, http::Response> run(const std::string& tenant, std::span<const Review> reviews);
 
  private:
-  // A tenant's calls ask one at a time, so that those of one page do not all ask the same.
+  // A tenant's rate limit. Its calls send reviews one at a time, so that the calls of one page do not all send the
+  // same.
   struct Share {
     bool asking = false;
     kube::Moment paid_until;
@@ -46,7 +48,7 @@ class Reviewer {
   struct Batch {
     std::span<const Review> reviews;
     std::vector<Verdict> verdicts;
-    std::vector<std::size_t> open;  // The positions that lack one.
+    std::vector<std::size_t> open;  // The positions of the reviews that have no verdict yet.
     kube::Moment deadline;
   };
 

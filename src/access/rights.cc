@@ -18,7 +18,7 @@
 namespace alicorn::access {
 namespace {
 
-// A key in the cache is short, and holds no token.
+// Cache keys are digests, so that they are short and hold no token.
 std::string digest_of(std::string_view text) {
   std::string digest(SHA256_DIGEST_LENGTH, '\0');
   SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(),
@@ -48,7 +48,7 @@ struct Right {
   std::string_view namespace_name;
 };
 
-// The subject of access reviews. What it is made from must outlive it, and it must outlive its reviews.
+// The subject of access reviews. The identity must outlive the subject, and the subject must outlive its reviews.
 class Subject {
  public:
   explicit Subject(const Identity& identity) : identity_(identity), key_(digest_of(to_json(identity))) {}
@@ -83,7 +83,8 @@ class Subject {
   std::string key_;
 };
 
-// A list, since the scheduler has that right already. The detail is when the namespace was created.
+// This uses a list and not a get, since the scheduler may already list namespaces. The verdict's detail is the
+// namespace's creation time.
 Review namespace_exists(const std::string& name) {
   return {.key = "namespace " + name,
           .request =

@@ -22,7 +22,7 @@ constexpr const char* kReplicas = "replicas";
 constexpr const char* kFrontProxy = "front proxy";
 constexpr std::string_view kUnrestricted = "*";
 
-// Three small reads. Watches would need wider permissions.
+// A reconciliation is three small reads. Watches would need wider permissions.
 constexpr Duration kUpkeepInterval = std::chrono::seconds(10);
 constexpr Duration kUpkeepRetry = std::chrono::seconds(1);
 

@@ -19,12 +19,12 @@
 
 namespace alicorn::access {
 
-// In which a standby names the principal that it asks for.
+// The header in which a standby names the principal on whose behalf it calls the leader.
 constexpr const char* kPrincipalHeader = "X-Alicorn-Principal";
 std::string principal_header_of(const Principal& principal);
 
-// Says who calls on the TLS port, and what they may see. It has a connection and threads of its own, so that neither it
-// nor scheduling ever waits for the other. For any thread.
+// Authenticates and authorizes callers on the TLS port. It has its own connection and threads, so that neither it nor
+// scheduling ever waits for the other. Thread-safe.
 class TlsGate {
  public:
   TlsGate(const kube::ClusterAccess& cluster, std::string namespace_name);
@@ -35,12 +35,12 @@ class TlsGate {
   // Ends every wait for the API server.
   void stop();
 
-  // The port is as ready as it gets without an operator.
+  // Whether the port either has a certificate, or has met an error that only an operator can fix.
   bool is_settled() const { return settled_; }
-  // Null until there is a certificate.
+  // Returns null until the port has a certificate.
   std::shared_ptr<const TlsTrust> trust() const { return trust_; }
 
-  // These two never wait. The first says whether the client is a replica, whose word counts.
+  // These two checks never block. A request from another replica is trusted to name its own principal.
   static bool is_from_replica(const http::Request& request);
   bool is_from_front_proxy(const http::Request& request) const;
 
@@ -56,7 +56,7 @@ class TlsGate {
   std::atomic<bool> settled_ = false;
   std::atomic<std::shared_ptr<const TlsTrust>> trust_;
 
-  // Each of these uses only those above it, and so ends before them.
+  // Each of these members uses only those above it, and is therefore destroyed before them.
   std::unique_ptr<kube::Transport> transport_;
   kube::EventLoop loop_;
   kube::Client client_;

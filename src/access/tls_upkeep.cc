@@ -19,7 +19,8 @@
 namespace alicorn::access {
 namespace {
 
-// Prometheus and other clients read the authorities from the Secret in their own time.
+// Prometheus and other clients reload the authorities from the Secret at their own pace, so a new authority signs
+// nothing for this long.
 constexpr Duration kNoticeOfNewAuthority = std::chrono::days(30);
 
 kube::Resource api_service() {
@@ -52,8 +53,8 @@ TlsUpkeep::TlsUpkeep(std::string namespace_name, Install install)
       trust_{.server_name = fmt::format("alicorn-api.{}.svc", namespace_name_)} {}
 
 TlsUpkeep::Outcome TlsUpkeep::run(const kube::ObjectStore& store) {
-  // The APIService is read before the Secret. If another replica then rotates that and registers the result, our write
-  // conflicts, and cannot bring the old authorities back.
+  // The APIService is read before the Secret. If another replica then rotates the Secret and registers the result, our
+  // write conflicts, and cannot bring the old authorities back.
   auto registered = store.find(api_service());
   const Instant now = std::chrono::system_clock::now();
   const auto authorities = certificates::keep_authorities(
@@ -61,7 +62,8 @@ TlsUpkeep::Outcome TlsUpkeep::run(const kube::ObjectStore& store) {
       "ca.crt");
   if (!authorities) return std::unexpected(authorities.error());
 
-  // Tokens and relays work without the other two objects.
+  // Tokens and forwarding work without the APIService and the front proxy's ConfigMap, so errors about those two are
+  // returned only after the certificate is installed.
   const auto front_proxy = read_front_proxy(store);
   if (Outcome installed = install_if_changed(*authorities, front_proxy.value_or(trust_.front_proxy), now); !installed) {
     return installed;
@@ -89,7 +91,7 @@ TlsUpkeep::Outcome TlsUpkeep::install_if_changed(const certificates::Authorities
 
 TlsUpkeep::Outcome TlsUpkeep::keep_api_service(const kube::ObjectStore& store, boost::json::object present) const {
   const kube::SmallJson read(boost::json::serialize(present));
-  // Without one it is switched off, and one that leads elsewhere is another installation's.
+  // A missing APIService means that the feature is off. One that points to another namespace is another installation's.
   if (read.text_at("/spec/service/namespace") != namespace_name_) return {};
 
   const std::string bundle = absl::Base64Escape(trust_.own_authorities);

@@ -12,25 +12,25 @@
 
 namespace alicorn::access {
 
-// Whose client certificates the API server shows when it passes a request on.
+// Describes the client certificates that the API server presents when it proxies a request.
 struct FrontProxy {
   std::string authorities;                 // PEM. Empty if the cluster has none.
-  std::vector<std::string> allowed_names;  // Empty means any.
+  std::vector<std::string> allowed_names;  // An empty list allows any name.
   bool vouches_for_uid = false;
 
   bool operator==(const FrontProxy&) const = default;
 };
 
-// What a replica shows, and whom it believes.
+// The certificate that a replica presents, and the authorities that it trusts.
 struct TlsTrust {
   std::string server_name;
-  http::TlsIdentity identity;  // Also for a standby's calls to the leader.
+  http::TlsIdentity identity;  // A standby also presents it as a client of the leader.
   std::string own_authorities;
   FrontProxy front_proxy;
 };
 
-// Keeps in step the authorities in the Secret, this replica's certificate, and the APIService's caBundle. Every replica
-// does so, with no leader. The chart makes the APIService, so that Helm also removes it.
+// Reconciles the authorities in the Secret, this replica's certificate, and the APIService's caBundle. Every replica
+// does so, with no leader. The chart creates the APIService, so that Helm also removes it.
 class TlsUpkeep {
  public:
   using Outcome = std::expected<void, kube::Setback>;
@@ -39,7 +39,7 @@ class TlsUpkeep {
   // `install` is called whenever something has changed.
   TlsUpkeep(std::string namespace_name, Install install);
 
-  // Writes nothing if all is well. It may take seconds.
+  // Reconciles once, and writes nothing if all is up to date. It may take seconds.
   Outcome run(const kube::ObjectStore& store);
 
  private:

@@ -11,19 +11,19 @@
 
 namespace alicorn::access {
 
-// What the API server has said in one review.
+// The API server's answer to one review.
 struct Verdict {
   bool granted = false;
   std::string detail;
   kube::Moment asked;
 };
 
-// Verdicts by question, within a bound on memory. When the newer half is full, the older half is dropped.
+// Caches verdicts by their review's key, within a bound on memory. When the newer half is full, the older is dropped.
 class VerdictCache {
  public:
   static constexpr std::size_t kMostBytes = std::size_t{16} << 20U;
 
-  // Null if there is none. It may be of any age.
+  // Returns null if no verdict is cached. The caller must check the verdict's age.
   const Verdict* find(const std::string& question) const {
     for (const Half* half : {&newer_, &older_}) {
       if (const auto found = half->find(question); found != half->end()) return &found->second;

@@ -5,7 +5,7 @@
 #include "api/json.h"
 #include "model/view.h"
 
-// What explanations and the web UI's routes both say of an application.
+// The parts of an application's JSON that explanations and the web UI's routes share.
 namespace alicorn::api {
 
 std::string_view gang_phase_name(GangPhase phase);

@@ -19,7 +19,7 @@
 namespace alicorn::api {
 namespace {
 
-// They point into a view, which whoever streams them keeps alive.
+// The rows belong to a view, which whoever streams them must keep alive.
 using Applications = std::vector<const ApplicationRow*>;
 
 constexpr auto kLiveStatuses =
@@ -28,7 +28,7 @@ constexpr auto kLiveStatuses =
 json::array state_log(const ApplicationRow& application) {
   json::array log;
   for (const auto& [at, state] : application.history) {
-    if (state == ApplicationState::New) continue;  // Where it starts, and not a change.
+    if (state == ApplicationState::New) continue;  // New is the initial state, and not a transition.
     log.emplace_back(Fields().always("time", at).always("applicationState", name_of(state)).take());
   }
   return log;
@@ -119,7 +119,7 @@ http::Response list_by_status(const Query& query, Applications live) {
   return application_list(query.view, std::move(live));
 }
 
-// Anywhere, if `queue` is null.
+// Looks for the application in `queue`, or in every queue if that is null.
 http::Response live_application(const Query& query, const QueueRow* queue) {
   const std::string& id = query.path_value("application");
   const std::vector<ApplicationRow>& live = query.view->applications;

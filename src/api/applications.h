@@ -5,7 +5,7 @@
 
 namespace alicorn::api {
 
-// The live, the finished and the rejected ones.
+// Lists the live, the finished and the rejected applications.
 ListField all_applications(const ViewPtr& view);
 
 http::Response get_applications(const Query& query);

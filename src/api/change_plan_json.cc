@@ -11,7 +11,7 @@
 namespace alicorn::api {
 namespace {
 
-// In the order of their enums.
+// Indexed by QueueChange::Kind and by Fate.
 constexpr auto kQueueActions = std::to_array<std::string_view>({"create", "change", "drain", "remove"});
 constexpr auto kFates = std::to_array<std::string_view>({"start", "wait", "preempt", "keep", "fail"});
 

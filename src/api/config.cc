@@ -20,7 +20,7 @@ http::Response get_config(const Query& query) {
   return response;
 }
 
-// A refusal has the status 200 too: YuniKorn's admission controller takes any other for consent.
+// A refusal has the status 200 too: YuniKorn's admission controller admits the file on any other status.
 http::Response validate_config(const http::Call& call) {
   Problems problems;
   if (!call.request.body.empty()) check_queue_file(call.request.body, problems);

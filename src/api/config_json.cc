@@ -12,7 +12,7 @@
 namespace alicorn::api {
 namespace {
 
-// Those whose keys are the user's, not ours.
+// The maps whose keys the user chooses, and which therefore keep their case.
 constexpr auto kFreeFormMaps =
     std::to_array<std::string_view>({"Extra", "Guaranteed", "Max", "MaxResources", "Properties", "ResourceWeights"});
 
@@ -127,7 +127,7 @@ json::object config_json(const Configuration& configuration) {
       .always("Partitions", written_list(configuration.queues->written->partitions))
       .unless_empty("Checksum", configuration.queues->checksum)
       .unless_empty("Extra", configuration.extra)
-      // YuniKorn's defaults, for clients that expect the fields. The engine has no locks to watch.
+      // These are YuniKorn's defaults, for clients that expect the fields. The engine has no locks to watch.
       .always("DeadlockDetectionEnabled", false)
       .always("DeadlockTimeoutSeconds", kDeadlockTimeoutSeconds)
       .take();

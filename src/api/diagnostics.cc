@@ -12,7 +12,7 @@
 namespace alicorn::api {
 namespace {
 
-// It has a node, but we have yet to see it bound.
+// An assumed pod has been given a node, but the watch has not yet shown it as bound.
 bool is_assumed(const PodRow& pod) { return pod.node && pod.spec->node_name.empty(); }
 
 json::object cache_statistics(const ClusterView& view) {

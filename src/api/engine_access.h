@@ -16,7 +16,7 @@ struct EngineAccess {
   std::function<std::optional<PodExplanation>(const std::string& namespace_name, const std::string& name)> explain_pod;
   std::function<std::optional<ApplicationExplanation>(const std::string& id)> explain_application;
   std::function<std::optional<std::vector<std::string>>()> audit;
-  ViewSource recent_view;  // It may be a little old, and costs nothing while it is shared.
+  ViewSource recent_view;  // The view may be slightly stale, and costs nothing while it is shared.
 };
 
 }  // namespace alicorn::api

@@ -6,7 +6,8 @@
 
 namespace alicorn::api {
 
-// In YuniKorn's form. It is apart from json_stream.h, which defines it, so that its callers need no JSON library.
+// Makes an error reply in YuniKorn's format. It is declared here and not in json_stream.h, so that its callers need no
+// JSON library.
 http::Response error_response(http::Status status, std::string_view message);
 
 }  // namespace alicorn::api

@@ -20,8 +20,8 @@ namespace alicorn::api {
 
 using RecordId = std::uint64_t;
 
-// The engine's newest records, numbered from 0. Any thread may use it. Records lie in pages and never change, so a
-// reader takes the lock only to copy a few pointers, and reads without it.
+// The engine's newest records, numbered from 0. Thread-safe. Records are stored in pages and never change, so a reader
+// takes the lock only to copy a few pointers, and reads without it.
 class EventLog {
   static constexpr std::size_t kPageSize = 256;
   using Page = std::array<Record, kPageSize>;
@@ -36,13 +36,13 @@ class EventLog {
    private:
     friend class EventLog;
     std::vector<std::shared_ptr<const Page>> pages_;
-    std::size_t skipped_ = 0;  // Of the first page.
+    std::size_t skipped_ = 0;  // The slots to skip in the first page.
     std::size_t size_ = 0;
   };
 
   struct Batch {
     bool tracking = true;
-    RecordId lowest = 0;  // Of all that the log holds. Both are 0 while it is empty.
+    RecordId lowest = 0;  // The range of all IDs in the log. Both are 0 while the log is empty.
     RecordId highest = 0;
     Records records;
   };
@@ -52,12 +52,12 @@ class EventLog {
     std::string peer;
     Instant opened;
     RecordId next = 0;
-    std::function<void()> wake;  // Only the log touches these two.
+    std::function<void()> wake;  // Only the log touches `next` and `wake`.
   };
 
   enum class Refusal : std::uint8_t { NotTracking, TooMany };
 
-  // A follower may fall this far behind the oldest record that a batch can give.
+  // A subscriber may fall this far behind the oldest record that a batch can give.
   static constexpr std::size_t kSpareForFollowers = 10'000;
 
   EventLog();
@@ -65,21 +65,22 @@ class EventLog {
   void configure(const EventSettings& settings);
   void append(std::vector<Record> records);
 
-  // At most `count` records and at most the configured limit. None, unless the log holds `start`.
+  // Returns at most `count` records and at most the configured limit, or none if the log does not hold `start`.
   Batch read(RecordId start, std::uint64_t count) const;
 
-  // All that the log holds from `start` on, or from `lowest` if that is later.
+  // Returns all records from `start` on, or from `lowest` if that is later.
   Batch read_from(RecordId start) const;
   Batch read_all() const { return read_from(0); }
 
-  // It starts with the latest `past` records, or all that the log holds.
+  // The subscriber starts with the latest `past` records, or with all if the log holds fewer.
   std::expected<std::shared_ptr<Follower>, Refusal> follow(const std::string& peer, Instant now, std::uint64_t past);
-  // Its next few records, if any. Unset once it has fallen too far behind, or tracking has been switched off.
+  // Returns the subscriber's next few records, if any. Returns nullopt once it has fallen too far behind, or tracking
+  // has been switched off.
   std::optional<Records> advance(Follower& follower);
-  // Calls `wake` once, when advance() has something to say: at once, or on the thread that changes the log. It must
-  // not use the log.
+  // Calls `wake` once, when advance() has something to return: at once, or on the thread that changes the log. `wake`
+  // must not use the log.
   void await(Follower& follower, std::function<void()> wake);
-  // The peers of the followers, and when each came.
+  // Returns each subscriber's peer address, and when its stream was opened.
   std::vector<std::pair<std::string, Instant>> followers() const;
 
   // A UUID that is new with each log, by which a client sees that the numbers have started again.
@@ -95,9 +96,9 @@ class EventLog {
 
   mutable std::mutex mutex_;
   EventSettings settings_;
-  std::deque<std::shared_ptr<Page>> pages_;  // The first has the slot of held_.
+  std::deque<std::shared_ptr<Page>> pages_;  // The first page holds the record with the ID held_.
   std::vector<std::weak_ptr<Follower>> followers_;
-  RecordId held_ = 0;  // Those before lowest_ are only for followers.
+  RecordId held_ = 0;  // Records from held_ up to lowest_ are kept only for subscribers.
   RecordId lowest_ = 0;
   RecordId next_ = 0;
 };

@@ -87,7 +87,7 @@ bool append_news(EventLog& log, EventLog::Follower& follower, std::string& out) 
   return true;
 }
 
-// The latest `count` of them, oldest first.
+// Returns the positions of the latest `count` visible records, oldest first.
 std::vector<std::size_t> visible_positions(const EventLog::Records& records, std::uint64_t count, const Viewer& viewer,
                                            const VisibleNamespaces& namespaces) {
   std::vector<std::size_t> positions;

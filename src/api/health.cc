@@ -40,7 +40,7 @@ http::Response Health::answer(Time now) {
   const Duration interval = view->configuration->settings.health_check_interval;
   const auto is_due = [&] { return !result || (interval > Duration::zero() && now - result->at >= interval); };
   if (is_due()) {
-    // While one caller recounts, the others make do with the last result, if there is one.
+    // While one caller recounts, the others get the last result, if there is one.
     const auto turn = result ? std::unique_lock(recounting_, std::try_to_lock) : std::unique_lock(recounting_);
     result = latest();
     if (turn && is_due()) result = recount(now);
@@ -54,7 +54,7 @@ std::optional<Health::Result> Health::latest() {
 }
 
 std::optional<Health::Result> Health::recount(Time now) {
-  // The view comes first, or it would have to wait until the dearer audit has been paid for.
+  // The view is requested first. After the costlier audit, the engine's request pacer would delay it.
   const ViewPtr view = engine_.view(ViewScope::Full);
   const auto audit = engine_.audit();
   if (!view || !audit) return std::nullopt;

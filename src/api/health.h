@@ -12,7 +12,7 @@
 
 namespace alicorn::api {
 
-// Recounts only when asked, since that is slow, and reuses the result for health.checkInterval. For any thread.
+// Recounts only when asked, since that is slow, and reuses the result for health.checkInterval. Thread-safe.
 class Health {
  public:
   using Time = std::chrono::steady_clock::time_point;

@@ -32,7 +32,7 @@ bool has_negative(const ResourceMap& amounts) {
   return std::ranges::any_of(amounts, [](const auto& entry) { return entry.second < 0; });
 }
 
-// Unset counts as zero.
+// A resource that a map lacks counts as zero.
 bool same_amounts(const ResourceMap& a, const ResourceMap& b) {
   const auto agrees_with = [](const ResourceMap& other) {
     return [&other](const auto& entry) {
@@ -87,7 +87,7 @@ Offenders nodes_that(const ClusterView& view, bool (*offends)(const ClusterView&
   return offenders;
 }
 
-// The pods that one of `listers` lists, but that are not listed in turn by the row of `owners` which they point to.
+// Finds the pods that a row of `listers` lists, but that are missing from the row of `owners` to which they point.
 template <typename Lister, typename Owner>
 Offenders orphans_among(const ClusterView& view, const std::vector<Lister>& listers, const std::vector<Owner>& owners,
                         std::optional<RowIndex> PodRow::* owner) {

@@ -15,7 +15,7 @@ struct HealthCheck {
   std::string diagnosis;
 };
 
-// YuniKorn's nine checks in its order, from a full view and the lines of the engine's audit.
+// Runs YuniKorn's nine checks, in YuniKorn's order, on a full view and the lines of the engine's audit.
 std::vector<HealthCheck> check_health(const ClusterView& view, const std::vector<std::string>& audit);
 
 }  // namespace alicorn::api

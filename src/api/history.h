@@ -14,7 +14,7 @@ struct ClusterView;
 
 namespace alicorn::api {
 
-// A day's counts, for our web UI's charts and YuniKorn's. Any thread may use it.
+// A day's counts, for our web UI's charts and YuniKorn's. Thread-safe.
 class History {
  public:
   static constexpr Duration kPeriod = std::chrono::minutes(1);
@@ -29,7 +29,7 @@ class History {
 
   static Sample sample_of(Instant at, const ClusterView& view);
   void add(Instant at, const ClusterView& view);
-  // Oldest first.
+  // The oldest sample comes first.
   std::vector<Sample> samples() const;
 
  private:

@@ -7,7 +7,7 @@
 namespace alicorn::api {
 namespace {
 
-// Takes a character at a time, as a piece of a stream may end anywhere.
+// The indenter takes one character at a time, since a piece of a stream may end anywhere.
 class Indenter {
  public:
   void add(char c, std::string& out) {

@@ -4,7 +4,7 @@
 
 namespace alicorn::api {
 
-// The same JSON with a line for each value, and two spaces for each level.
+// Reformats compact JSON with a line for each value, and two spaces for each level.
 JsonStream indented(JsonStream compact);
 
 }  // namespace alicorn::api

@@ -25,7 +25,7 @@ Amount percentage(Amount used, Amount capacity) {
 
 bool is_plain(char c) { return c >= ' ' && c <= '~' && c != '<' && c != '>' && c != '&'; }
 
-// Besides HTML's three, the characters that JSON leaves raw but JavaScript or a terminal would act on.
+// Besides <, > and &, this covers the characters that JSON leaves raw but JavaScript or a terminal would act on.
 bool needs_escape(char32_t c) { return c < U'\u00a0' || c == U'\u2028' || c == U'\u2029'; }
 
 }  // namespace
@@ -66,7 +66,7 @@ ResourceMap percentages(const ResourceMap& used, const ResourceMap& capacity) {
   return result;
 }
 
-// All that needs care can only stand inside a string, so one pass over the finished text covers keys and values.
+// Characters that need escaping occur only inside strings, so one pass over the finished text covers keys and values.
 void append_json(const json::value& value, std::string& out) {
   namespace utf = boost::nowide::utf;
   const std::string text = json::serialize(value);

@@ -46,10 +46,10 @@ json::value part_if_set(const std::optional<Part>& part, const Write& write) {
   return part ? to_json(write(*part)) : json::value();
 }
 
-// In UTC, with as many decimals as it needs.
+// Formats the time in UTC, with as many decimals as it needs.
 std::string rfc3339(Instant time);
 
-// Whether it is null, false, 0, "" or an empty list or map.
+// Whether the value is null, false, 0, "" or an empty list or map.
 bool is_empty(const json::value& value);
 
 // Builds an object, in the order of the calls.
@@ -76,7 +76,7 @@ class Fields {
 // Whole weights are written as integers, since Boost would spell 2 as 2E0.
 json::object weights_json(const SortedMap<double>& weights);
 
-// Used as a truncated percentage of capacity, for the resources that both name. It may pass 100.
+// Returns usage as a truncated percentage of capacity, for the resources that both name. It may exceed 100.
 ResourceMap percentages(const ResourceMap& used, const ResourceMap& capacity);
 
 // Appends compact JSON that is valid UTF-8 and safe inside HTML, whatever bytes its strings hold.

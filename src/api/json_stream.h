@@ -18,7 +18,7 @@ using JsonStream = http::BodyStream;
 
 JsonStream stream_value(json::value value);
 
-// Asks for each item only when its turn has come.
+// Builds each item only when the stream reaches it.
 JsonStream stream_list(std::size_t size, std::function<JsonStream(std::size_t)> item);
 
 template <typename Row, typename MakeItem>
@@ -32,7 +32,7 @@ struct Member {
   JsonStream value;
 };
 
-// An object whose members are asked for one at a time.
+// Streams an object whose members are built one at a time.
 JsonStream stream_map(std::size_t size, std::function<Member(std::size_t)> member);
 JsonStream stream_members(std::vector<Member> members);
 
@@ -42,10 +42,10 @@ struct ListField {
   JsonStream list;
 };
 
-// An object of some fields, at least one, followed by those of the lists that are not empty.
+// Streams an object of `fields`, which must not be empty, followed by each of the lists that has items.
 JsonStream stream_object(json::object fields, std::vector<ListField> lists);
 
-// A reply of the JSON and a newline.
+// The reply's body is the JSON and a newline.
 http::Response json_response(JsonStream body, http::Status status = http::Status::Ok);
 http::Response json_response(const json::value& body, http::Status status = http::Status::Ok);
 json::object error_json(http::Status status, std::string_view message);

@@ -23,7 +23,7 @@ http::Response get_metered_usage(const Query& query) {
   Instant from = kNever;
   std::map<std::string_view, SortedMap<double>> sums;
   for (const MeterRow& meter : view.meters) {
-    if (by == "user" && meter.user.empty()) continue;  // Forgotten, or hidden from the viewer.
+    if (by == "user" && meter.user.empty()) continue;  // The user is forgotten, or hidden from the viewer.
     from = std::min(from, meter.since);
     SortedMap<double>& sum = sums[by == "queue" ? meter.queue : meter.user];
     for (const auto& [resource, seconds] : meter.resource_seconds) sum[resource] += seconds;

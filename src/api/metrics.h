@@ -19,20 +19,20 @@ namespace alicorn::api {
 
 enum class UserLabels : std::uint8_t { Shown, SummedUp };
 
-// The Prometheus metrics. Any thread may use them, but only one may use the probe.
+// The Prometheus metrics. They are thread-safe, except for the probe, which belongs to one thread.
 class Metrics {
  public:
   explicit Metrics(std::function<std::uint64_t()> dropped_log_lines = [] { return 0; });
   ~Metrics();
 
-  // For the engine. What it measures is published by the next step_took(), which the same thread must call.
+  // The engine's probe. Its measurements are published by the next step_took(), which the same thread must call.
   Probe& probe();
   void step_took(Duration duration);
   void add(const Report& report);
 
   void set_role(Role role);
   void configuration_loaded(bool accepted);
-  // A request to the API server failed. The status is 0 if no answer came.
+  // Counts a failed request to the API server. The status is 0 if no answer came.
   void api_failed(std::string_view verb, std::string_view resource, int status);
 
   // One scrape, in Prometheus's text format. `totals` is a view of at least ViewScope::Totals, or null.

@@ -13,7 +13,7 @@ ListField requests_among(const ViewPtr& view, const std::vector<RowIndex>& pods)
 ListField allocations_among(const ViewPtr& view, const std::vector<RowIndex>& pods);
 ListField foreign_allocations_among(const ViewPtr& view, const std::vector<RowIndex>& pods);
 
-// The allocation keys of those of `pods` for which a node is reserved, or is being cleared by preemption.
+// Returns the allocation keys of those `pods` for which a node is reserved, or is being cleared by preemption.
 std::vector<std::string> reservations_among(const ClusterView& view, const std::vector<RowIndex>& pods);
 
 }  // namespace alicorn::api

@@ -19,10 +19,10 @@ struct Partition {
   ViewPtr view;
 };
 
-// Pods only ever use the default partition. The others are shown with their queues, and nothing in them.
+// Pods only ever use the default partition. Other partitions are shown with empty queues.
 std::vector<Partition> partitions_of(const ViewPtr& view);
 
-// What a route answers from. The view has a configuration, and is that of the partition if the path names one.
+// The input of a route. The view has a configuration, and is the partition's view if the path names a partition.
 struct Query {
   const http::Call& call;
   ViewPtr view;
@@ -31,14 +31,15 @@ struct Query {
   const History& history;
 
   const std::string& path_value(std::string_view name) const;
-  // Decoded a second time, as queue, user and group names are: that is how one with a slash gets past the router.
+  // Decodes a path value a second time. Queue, user and group names are encoded twice, so that a name with a slash gets
+  // past the router.
   std::expected<std::string, http::Response> twice_decoded(std::string_view name) const;
-  // The one that the path's {queue} names.
+  // Finds the queue that the path's {queue} names.
   std::expected<const QueueRow*, http::Response> queue() const;
 };
 
 http::Response stopping_response();
-// A 503 if the scheduler is stopping, or has no configuration yet.
+// Returns a 503 if the scheduler is stopping, or has no configuration yet.
 std::optional<http::Response> refusal_unless_ready(const ViewPtr& view);
 
 const std::string& path_value_of(const http::Call& call, std::string_view name);

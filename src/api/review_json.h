@@ -5,7 +5,7 @@
 
 namespace alicorn::api {
 
-// Adds valid, errors and warnings.
+// Adds the fields valid, errors and warnings to `fields`.
 json::object review_json(const Review& review, Fields fields = {});
 
 }  // namespace alicorn::api

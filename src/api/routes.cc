@@ -61,7 +61,7 @@ constexpr auto kViewRoutes = std::to_array<ViewRoute>({
     {"/api/v1/visible/nodes", ViewScope::Full, get_nodes},
 });
 
-// The server sends them only while its port is open to everybody.
+// The server sends these headers only while alicorn.rest.anonymous is set.
 http::Headers cross_origin_headers(std::string methods) {
   return {{"Access-Control-Allow-Origin", "*"},
           {"Access-Control-Allow-Headers", "X-Requested-With,Content-Type,Accept,Origin"},
@@ -82,7 +82,7 @@ http::Response answer_from(const ViewPtr& view, const ViewRoute& route, const ht
   return error_response(http::Status::NotFound, "Partition not found");
 }
 
-// One piece of a stream may be as large as the queue tree.
+// Builds the first chunk on the calling reply thread, since one piece of a stream may be as large as the queue tree.
 http::Response with_first_chunk(http::Response response) {
   response.fill_chunk();
   return response;
@@ -100,7 +100,7 @@ http::Response get_open_api(const http::Call& /*call*/, const Viewer& /*viewer*/
 
 using RouteHandler = decltype(GuardedRouter::Route::handler);
 
-// For a route whose reply is the same for all who may use it.
+// Wraps the handler of a route whose reply is the same for all who may use it.
 RouteHandler for_any_viewer(std::function<http::Response(const http::Call&)> handler) {
   return [handler = std::move(handler)](const http::Call& call, const Viewer& /*viewer*/) { return handler(call); };
 }
@@ -110,7 +110,7 @@ RouteHandler view_handler(const ViewRoute& route, const EngineAccess& engine,
                           const History& history) {
   return [=, &events, &history](const http::Call& call, const Viewer& viewer) {
     const ViewSource& views = viewer.is_administrator() ? engine.view : engine.recent_view;
-    // No view is held while the API server is asked, since only a few may exist.
+    // No view is held while we wait for the API server, since only a few views may exist at once.
     const auto visible = viewer.visible_among([&] { return namespaces_in(views(route.scope), route.scope); });
     if (!visible) return visible.error();
     const ViewPtr view = views(route.scope);

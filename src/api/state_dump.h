@@ -8,7 +8,7 @@ namespace alicorn::api {
 
 constexpr std::string_view kStateDumpPath = "/debug/fullstatedump";
 
-// What the other routes say, all of one moment.
+// Dumps what the other routes return, all from one view.
 http::Response get_state_dump(const Query& query);
 http::Response redirect_to_state_dump(const http::Call& call);
 

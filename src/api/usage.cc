@@ -45,7 +45,7 @@ json::array running_ids(const ClusterView& view, const UsageRow& row) {
   return ids;
 }
 
-// Built from the leaves up, so that it costs the holder's queues and not all of their siblings.
+// The tree is built from the leaves up, so that the cost depends on the holder's queues and not on their siblings.
 json::object usage_tree(const ClusterView& view, const UsageByQueue& usage) {
   std::map<RowIndex, json::array> children;
   json::object tree;
@@ -100,7 +100,8 @@ http::Response all_holders(const Query& query, const HolderKind& kind) {
   }));
 }
 
-// YuniKorn's clients encode a name twice. A second decoding would spoil ann+ci, if it was encoded only once.
+// YuniKorn's clients encode a name twice. A second decoding would corrupt a name like ann+ci that was encoded only
+// once, so both readings are tried.
 http::Response one_holder(const Query& query, const HolderKind& kind) {
   const auto holders = usage_by_holder(*query.view, kind);
   const auto name = query.twice_decoded(kind.path_variable);

@@ -9,7 +9,7 @@ namespace alicorn::api {
 
 using ViewPtr = std::shared_ptr<const ClusterView>;
 
-// Gives the present state, or null while the scheduler stops. Called on several threads at once.
+// Returns the present state, or null while the scheduler stops. Called on several threads at once.
 using ViewSource = std::function<ViewPtr(ViewScope)>;
 
 }  // namespace alicorn::api

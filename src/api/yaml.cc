@@ -14,14 +14,14 @@
 namespace alicorn::api {
 namespace {
 
-// Whether every reader, of YAML 1.1 or 1.2, takes it for a string when it has no quotes.
+// Whether every YAML 1.1 or 1.2 parser reads the text as a string when it has no quotes.
 bool is_plain_word(std::string_view text) {
   static const re2::RE2 plain_word("[A-Za-z][-A-Za-z0-9_./]*");
   static const re2::RE2 keyword("(?i)true|false|null|yes|no|on|off|y|n");
   return re2::RE2::FullMatch(text, plain_word) && !re2::RE2::FullMatch(text, keyword);
 }
 
-// Its calls fail only without memory, or on text that is not UTF-8.
+// libyaml's calls fail only for lack of memory, or on text that is not UTF-8.
 void expect_libyaml(int result) { check(result != 0, "libyaml could not write a document"); }
 
 int add_scalar(yaml_document_t& document, std::string_view text, yaml_scalar_style_t style) {

@@ -6,7 +6,7 @@
 
 namespace alicorn::api {
 
-// The same data as a YAML document in block style. A string that could be read as anything else is quoted.
+// Writes the value as a YAML document in block style. A string that could be read as another type is quoted.
 std::string to_yaml(const json::value& value);
 
 }  // namespace alicorn::api

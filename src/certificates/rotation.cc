@@ -36,7 +36,8 @@ std::optional<http::TlsIdentity> ServerCertificate::renew(const Authorities& aut
   return issue_certificate(signer, hosts, now, expires_, usage_);
 }
 
-// A new authority waits until the API server has heard of it. A call that failed meanwhile would admit a pod unchecked.
+// A new authority signs nothing until the API server trusts it. A webhook call that failed meanwhile would admit a pod
+// unchecked.
 const Authority& ServerCertificate::choose_signer(const Authorities& authorities, Instant now) const {
   return *std::ranges::max_element(authorities, {}, [&](const Authority& one) {
     const bool known = notice_ ? now - one.starts >= *notice_ : trusted_bundle_.contains(one.certificate);

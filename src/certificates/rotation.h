@@ -9,14 +9,14 @@
 #include "base/time.h"
 #include "certificates/x509.h"
 
-// The API server trusts two authorities that expire months apart, and servers use the later one. So the earlier one can
-// be replaced while nobody depends on it.
+// The API server trusts two authorities that expire months apart, and servers use the one that expires later. So the
+// other one can be replaced while nobody depends on it.
 namespace alicorn::certificates {
 
 using Authorities = std::array<Authority, 2>;
-using StoredAuthorities = std::array<std::optional<Authority>, 2>;  // Empty where one is missing or broken.
+using StoredAuthorities = std::array<std::optional<Authority>, 2>;  // A missing or broken authority is nullopt.
 
-// Replaces those that are missing, or expire within 90 days, with one that `make` makes for the given end.
+// Replaces each authority that is missing, or expires within 90 days, with a new one from `make`.
 Authorities renew_authorities(const StoredAuthorities& stored, Instant now,
                               const std::function<Authority(Instant expires)>& make);
 
@@ -26,17 +26,18 @@ std::string bundle_of(const Authorities& authorities);
 class ServerCertificate {
  public:
   ServerCertificate() = default;
-  // For clients that hear of a new authority on their own: while the other will do, it signs nothing for `notice`.
+  // For servers whose clients pick up a new authority on their own. A new authority signs nothing for `notice`, as long
+  // as the other one is usable.
   ServerCertificate(Usage usage, Duration notice) : usage_(usage), notice_(notice) {}
 
-  // The certificate to show from now on, unless the last one will do.
+  // Returns a new certificate to present, or nullopt if the last one is still good.
   std::optional<http::TlsIdentity> renew(const Authorities& authorities, const std::vector<std::string>& hosts,
                                          Instant now);
 
-  // The API server has been told to trust these.
+  // Notes that the API server has been told to trust these authorities.
   void registered(const Authorities& authorities) { trusted_bundle_ = bundle_of(authorities); }
 
-  // Makes the next renew() issue one.
+  // Makes the next renew() issue a new certificate.
   void discard() { signer_.clear(); }
 
  private:

@@ -29,13 +29,13 @@ constexpr int kFewestKeyBits = 2048;
 constexpr int kSerialBits = 127;
 constexpr std::size_t kLongestCommonName = 64;
 
-// With sound arguments, OpenSSL fails only for lack of memory or randomness.
+// With valid arguments, OpenSSL fails only for lack of memory or randomness.
 void must(bool succeeded) { check(succeeded, "OpenSSL could not make a certificate"); }
 
 template <typename Result, typename Read>
 Result from_pem(std::string_view text, Read read) {
   const Bio source(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())));
-  const auto no_password = [](char*, int, int, void*) { return -1; };  // Or it would ask at the terminal.
+  const auto no_password = [](char*, int, int, void*) { return -1; };  // OpenSSL would otherwise prompt for one.
   return Result(source ? read(source.get(), nullptr, no_password, nullptr) : nullptr);
 }
 
@@ -65,7 +65,7 @@ std::time_t seconds_of(Instant time) {
 Instant instant_of(const ASN1_TIME* time) {
   std::tm fields = {};
   ASN1_TIME_to_tm(time, &fields);
-  // A certificate may last until the year 9999, and an Instant does not.
+  // A certificate may last until the year 9999, which an Instant cannot hold.
   return Instant(std::chrono::seconds(std::clamp<std::time_t>(timegm(&fields), 0, seconds_of(kNever))));
 }
 
@@ -154,7 +154,7 @@ http::TlsIdentity issue_certificate(const Authority& signer, std::span<const std
   add_extension(*certificate, *issuer, NID_key_usage, "critical,digitalSignature");
   add_extension(*certificate, *issuer, NID_ext_key_usage,
                 usage == Usage::Server ? "serverAuth" : "serverAuth,clientAuth");
-  // Both authorities have the same name, and this tells them apart.
+  // Both authorities have the same name, so only the key identifier tells them apart.
   if (X509_get0_subject_key_id(issuer.get()) != nullptr) {
     add_extension(*certificate, *issuer, NID_authority_key_identifier, "keyid");
   }

@@ -9,7 +9,7 @@
 #include "base/time.h"
 #include "http/server.h"
 
-// Certificates and keys are PEM text everywhere else.
+// Outside this file, certificates and keys are always PEM text.
 namespace alicorn::certificates {
 
 // A certificate authority, in the form that YuniKorn reads: an RSA key, in PKCS#1.
@@ -20,15 +20,15 @@ struct Authority {
   Instant expires;
 };
 
-// Empty unless these are a CA's certificate and its own RSA key, of at least 2048 bits.
+// Returns nullopt unless the texts are a CA's certificate and its own RSA key, of at least 2048 bits.
 std::optional<Authority> read_authority(std::string_view certificate, std::string_view key);
 
-// Takes seconds.
+// Generating the RSA key takes seconds.
 Authority make_authority(Instant now, Instant expires, unsigned key_bits = 4096);
 
 enum class Usage : std::uint8_t { Server, ServerAndClient };
 
-// A certificate with a new key. Each host is a DNS name or an IP address.
+// Issues a certificate with a new key. Each host is a DNS name or an IP address.
 http::TlsIdentity issue_certificate(const Authority& signer, std::span<const std::string> hosts, Instant now,
                                     Instant expires, Usage usage = Usage::Server);
 

@@ -23,7 +23,7 @@ std::string describe_amount(std::string_view resource, Amount amount);
 
 // "3.5 cores, 12Gi, 1 GPU", or "-" for nothing. The count of pods is left out.
 std::string describe_resources(const ResourceMap& resources);
-// The same with the pods, which a quota may limit.
+// Like describe_resources(), but includes the count of pods, which a quota may limit.
 std::string describe_quota(const ResourceMap& resources);
 
 }  // namespace alicorn::cli

@@ -80,7 +80,7 @@ Examples:
   alicorn snapshot > cluster.json
   alicorn snapshot --context staging | alicorn plan queues.yaml --snapshot -)";
 
-// An empty value, as from an unset shell variable, must not fall back on some other cluster or namespace.
+// An empty value, such as an unset shell variable, must not fall back to some other cluster or namespace.
 std::string refuse_empty_value(const std::string& value) { return value.empty() ? "the value is empty" : ""; }
 
 std::string refuse_bad_pod(const std::string& argument) {

@@ -10,7 +10,7 @@
 namespace alicorn::cli {
 
 int fail(std::string_view message) {
-  flush_log();  // The error is the last word.
+  flush_log();  // The error must be the last line.
   fmt::print(stderr, "alicorn: {}\n", message);
   return EXIT_FAILURE;
 }

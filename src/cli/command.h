@@ -18,7 +18,7 @@ using Declare = Action (*)(CLI::App& command);
 
 // Prints "alicorn: <message>" to standard error, and returns the exit code of a failure.
 int fail(std::string_view message);
-// The same for a server, which must not wait for the reader of its log.
+// Like fail(), but for a server, which must not wait for the reader of its log.
 int fail_in_log(std::string_view message);
 
 }  // namespace alicorn::cli

@@ -79,14 +79,14 @@ int run_command_line(int argc, const char* const* argv) {
     actions[command] = declare(*command);
     if (plugin) set_footer_as_plugin(*command);
   }
-  app.footer(kOverviewExamples);  // Only now, or the sub-commands would inherit it.
+  app.footer(kOverviewExamples);  // Set last, or the sub-commands would inherit it.
   if (plugin) set_footer_as_plugin(app);
 
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     if (app.exit(error) == EXIT_SUCCESS) return EXIT_SUCCESS;
-    return app.got_subcommand("plan") ? EXIT_FAILURE : kUsageError;  // From `plan`, a 2 means that there are changes.
+    return app.got_subcommand("plan") ? EXIT_FAILURE : kUsageError;  // `plan` uses the code 2 to report changes.
   }
   if (app.get_subcommands().empty()) {
     fmt::print(stderr, "{}", app.help());

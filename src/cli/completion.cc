@@ -62,7 +62,7 @@ complete --command alicorn --no-files --arguments '(__alicorn_complete)'
 )script";
 
 struct Suggestions {
-  std::vector<std::pair<std::string, std::string>> words;  // Each with its description.
+  std::vector<std::pair<std::string, std::string>> words;  // Each word has its description.
   bool paths = false;
 };
 
@@ -120,7 +120,7 @@ Suggestions suggest(const CLI::App& program, const std::string& line) {
   return found;
 }
 
-// In the format that kubectl asks of its plugins: the last line says whether to offer paths.
+// Prints in the format that kubectl expects of its plugins: the last line says whether to offer paths.
 void print_suggestions(const Suggestions& suggestions) {
   for (const auto& [word, description] : suggestions.words) fmt::print("{}\t{}\n", word, description);
   fmt::print("{}\n", suggestions.paths ? ":0" : ":4");

@@ -31,7 +31,7 @@ struct DemoOptions {
 
 constexpr std::uint64_t kDemoSeed = 1;
 constexpr Duration kDemoHeadStart = std::chrono::minutes(10);
-// What the engine decides on its own deadlines waits at most this long for the simulated cluster.
+// An effect that the engine produces on its own deadline waits at most this long for the simulated cluster.
 constexpr Duration kLongestDemoPause = std::chrono::seconds(1);
 
 constexpr const char* kDemoExamples = R"(Examples:
@@ -65,7 +65,7 @@ Or ask the REST API:
 
 int run_demo(const DemoOptions& options) {
   const StopSignal stop;
-  apply_log_levels({.overall = LogLevel::Warn});  // A line for each job that ends would bury the address.
+  apply_log_levels({.overall = LogLevel::Warn});  // A log line for each job that ends would hide the address.
   LiveSimulation simulation(sim::demo_configuration(options.scale), sim::demo_scenario(options.scale), kDemoSeed,
                             kDemoHeadStart / options.scale);
   simulation.settle();

@@ -25,13 +25,13 @@ Examples:
   alicorn run --kubeconfig ~/.kube/config
   NAMESPACE=yunikorn alicorn run --shadow --listen 127.0.0.1:9081)";
 
-// The message may quote files, plugins and servers. Indented, none of its lines can pass for one of the log.
+// The message may quote files, plugins and servers. Its lines are indented, so that none can pass for a log line.
 std::string printable_lines(const std::string& message) {
   const std::vector<std::string> lines = absl::StrSplit(message, '\n', absl::SkipWhitespace());
   return absl::StrJoin(lines, "\n  ", [](std::string* out, const std::string& line) { *out += escape_controls(line); });
 }
 
-// An empty value, as from an unset shell variable, must not fall back on some other cluster.
+// An empty value, such as an unset shell variable, must not fall back to some other cluster.
 std::string refuse_empty_path(const std::string& path) { return path.empty() ? "the path is empty" : ""; }
 
 }  // namespace

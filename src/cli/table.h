@@ -15,7 +15,7 @@ struct Column {
 
 using Row = std::vector<std::string>;
 
-// A line of titles and one for each row, in aligned columns. Control characters in a cell are spelt out.
+// A line of titles and one for each row, in aligned columns. Control characters in a cell are escaped.
 std::string format_table(const std::vector<Column>& columns, std::vector<Row> rows);
 
 }  // namespace alicorn::cli

@@ -53,7 +53,7 @@ std::string check_webhook_url(const std::string& text) {
 
 std::atomic<bool> renewal_signalled = false;
 
-// Runs until it is told to stop, or cannot start.
+// Runs the webhook until it is told to stop, or cannot start.
 std::expected<void, std::string> serve_webhook(webhook::Service::Options options) {
   const StopSignal stop;
   std::signal(SIGUSR1, [](int /*signal*/) { renewal_signalled = true; });

@@ -5,7 +5,7 @@
 namespace alicorn::codec {
 namespace {
 
-// The admission webhook runs before a pod has its UID, and leaves this in its place.
+// The admission webhook runs before a pod has its UID, and writes this suffix in place of the UID.
 constexpr std::string_view kUidToCome = "-uniqueautogen";
 
 }  // namespace
@@ -16,7 +16,7 @@ std::string application_id(std::string_view given, const PodSpec& pod, const Pod
   return id;
 }
 
-// Both forms fit the 63 characters of a label's value, with the UID too.
+// Both forms fit the 63 characters of a label value, even once the UID has been filled in.
 std::string generated_application_id(std::string_view namespace_name, const PodOptions& options) {
   if (options.generate_unique_app_id) return fmt::format("{:.26}{}", namespace_name, kUidToCome);
   return fmt::format("{:.63}", fmt::format("yunikorn-{}-autogen", namespace_name));

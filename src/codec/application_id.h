@@ -8,10 +8,11 @@
 
 namespace alicorn::codec {
 
-// The ID of a pod's application, from what its labels and annotations give, if anything.
+// Returns the ID of a pod's application. `given` is the ID from the pod's labels and annotations, and may be empty.
 std::string application_id(std::string_view given, const PodSpec& pod, const PodOptions& options);
 
-// What to give a pod that names no application, and has no UID yet. It comes to the same as giving nothing.
+// Returns the ID that the webhook gives a pod which names no application and has no UID yet. The pod ends up in the
+// same application as it would without an ID.
 std::string generated_application_id(std::string_view namespace_name, const PodOptions& options);
 
 }  // namespace alicorn::codec

@@ -12,19 +12,19 @@ namespace simdjson::dom {
 class element;
 }
 
-// Kubernetes objects to our values. Decoding cannot fail: a field that is absent or of the wrong type reads as empty,
-// and a bad annotation becomes a warning. The results own their text, so the parser may be reused at once.
-// A field that a decoder comes to read must be added to prune.cc, or snapshots will lack it.
+// Decodes Kubernetes objects into the model's values. Decoding cannot fail: a field that is absent or of the wrong type
+// reads as empty, and a bad annotation becomes a warning. The results own their text, so the parser may be reused at
+// once. A field that a decoder reads must be among the kept paths in kinds.cc, or snapshots will lack it.
 namespace alicorn::codec {
 
 struct DecoderCache;
 
 struct PodOptions {
   bool generate_unique_app_id = false;
-  std::shared_ptr<DecoderCache> sharing;  // Optional. It saves memory where many pods are kept.
+  std::shared_ptr<DecoderCache> sharing;  // May be null. It saves memory where many pods are kept.
 };
 
-// PodSeen, or PodGone if the pod has ended. Another scheduler's pod means nothing to us until it is bound.
+// Returns PodSeen, or PodGone if the pod has ended. Returns nullopt for another scheduler's pod that is not bound.
 std::optional<Fact> decode_pod(const simdjson::dom::element& pod, const PodOptions& options);
 NodeSpec decode_node(const simdjson::dom::element& node);
 NamespaceSpec decode_namespace(const simdjson::dom::element& name_space);
@@ -34,11 +34,11 @@ PriorityClassSpec decode_priority_class(const simdjson::dom::element& priority_c
 DisruptionBudgetSpec decode_disruption_budget(const simdjson::dom::element& budget);
 ConfigMapData decode_config_map(const simdjson::dom::element& config_map);
 
-// The pod's name, if it is in that namespace, and a node may be running YuniKorn's scheduler for it.
+// Returns the pod's name if it is a bound pod of YuniKorn's scheduler in that namespace.
 std::optional<std::string> decode_yunikorn_scheduler(const simdjson::dom::element& pod,
                                                      std::string_view namespace_name);
 
-// For the last state of an object that a watch reports as deleted.
+// These decode the last state of an object that a watch reports as deleted.
 PodGone decode_deleted_pod(const simdjson::dom::element& pod);
 StorageGone decode_deleted_storage(Source source, const simdjson::dom::element& element);
 NodeGone decode_deleted_node(const simdjson::dom::element& node);

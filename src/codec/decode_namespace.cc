@@ -57,13 +57,13 @@ std::expected<ResourceMap, std::string> parse_resource_annotation(std::string_vi
     }
     entries.emplace_back(resource_name(resource), *amount);
   }
-  std::ranges::reverse(entries);  // Of a repeated key, the last one counts.
+  std::ranges::reverse(entries);  // If a key is repeated, its last value counts.
   ResourceMap amounts = sorted_map(std::move(entries));
   if (!any_positive(amounts)) return std::unexpected(std::string(kAllZeros));
   return amounts;
 }
 
-// An annotation with an empty value is as good as absent.
+// An annotation with an empty value counts as absent.
 class QuotaAnnotations {
  public:
   explicit QuotaAnnotations(Json annotations) : annotations_(annotations) {}
@@ -107,7 +107,7 @@ class QuotaAnnotations {
     return {};
   }
 
-  // The two form one quota, so a zero in one bars that resource if the other is positive.
+  // The two legacy annotations form one quota, so a zero in one bars that resource if the other is positive.
   ResourceMap legacy_max() {
     ResourceMap amounts;
     for (const auto& [key, resource] : kLegacyMaximums) {

@@ -86,7 +86,8 @@ VolumeSpec volume_of(Json object) {
                     .offered = traits_of(object, spec["capacity"]["storage"]),
                     .node_affinity = terms_of(spec["nodeAffinity"]["required"]),
                     .csi = migrated_volume(spec)};
-  // Kubernetes renames the keys of in-tree volumes alone. The kubelet would refuse to mount any other on such a node.
+  // Kubernetes renames the keys of in-tree volumes alone. The kubelet would refuse to mount any other volume on a node
+  // that lacks the beta label.
   if (volume.csi && volume.node_affinity) accept_current_zone_labels(*volume.node_affinity);
   if (const Json csi = spec["csi"])
     volume.csi = {.driver = csi["driver"].string(), .handle = csi["volumeHandle"].string()};

@@ -3,7 +3,7 @@
 
 namespace alicorn::codec {
 
-// A pod without a node does not count: it may wait for ever, or even wait for us.
+// A pod without a node does not count: it may wait for ever, or even wait for us to schedule it.
 std::optional<std::string> decode_yunikorn_scheduler(const simdjson::dom::element& pod,
                                                      std::string_view namespace_name) {
   const Json object(pod);

@@ -5,7 +5,7 @@
 
 namespace alicorn::codec {
 
-// What a decoder remembers of earlier pods, so that later ones can share their memory. For one thread only.
+// What a decoder remembers of earlier pods, so that later ones can share their memory. Not thread-safe.
 struct DecoderCache {
   SpecSharing parts;
   GangReader gangs;

@@ -7,11 +7,11 @@
 #include "config/settings.h"
 #include "model/effects.h"
 
-// Effects to requests for the API server.
+// Encodes effects as requests to the API server.
 namespace alicorn::codec {
 
 struct ApiWrite {
-  std::string_view method;  // This and the content type are literals.
+  std::string_view method;  // The method and the content type point to string literals.
   std::string path;
   std::string_view content_type;
   std::string body;
@@ -19,9 +19,9 @@ struct ApiWrite {
 
 // What the sender of an event adds to it.
 struct EventDelivery {
-  std::string_view instance;  // Tells this process from other replicas: its pod's or host's name.
-  std::uint64_t serial = 0;   // Never the same twice in one process. It keeps the event's name unique.
-  std::uint32_t count = 1;    // How many like events this one stands for.
+  std::string_view instance;  // The pod's or host's name, which tells this process from other replicas.
+  std::uint64_t serial = 0;   // Unique within the process, which keeps the event's name unique.
+  std::uint32_t count = 1;    // How many equal events this one stands for.
 };
 
 ApiWrite encode(const Bind& bind);

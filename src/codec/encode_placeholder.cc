@@ -32,8 +32,8 @@ json::object placeholder_metadata(const CreatePlaceholder& create, const TaskGro
   const PodSpec& owner = *create.owner;
   json::object labels = object_of(group.labels);
   json::object annotations = object_of(group.annotations);
-  // A placeholder counts for its application's user. Naming one would have the admission webhook refuse it, or, if the
-  // webhook trusts us, let the group's author name anybody.
+  // A placeholder counts for its application's user. If it named a user, the admission webhook would refuse it or, if
+  // the webhook trusts us, let the group's author name anybody.
   labels.erase(kLegacyUserKey);
   annotations.erase(kUserInfoKey);
 
@@ -67,7 +67,7 @@ json::object placeholder_metadata(const CreatePlaceholder& create, const TaskGro
   return metadata;
 }
 
-// This and the container's meet the Pod Security Standard "restricted".
+// This security context and the container's together meet the Pod Security Standard "restricted".
 json::object placeholder_security(const PlaceholderSettings& settings) {
   json::object security;
   security["runAsNonRoot"] = true;

@@ -48,7 +48,7 @@ std::expected<void, std::string> apply_policy_item(std::string_view item, GangPo
 }  // namespace
 
 GangPolicy parse_gang_policy(std::string_view text) {
-  constexpr std::size_t kMostWarnings = 4;  // Each becomes an event.
+  constexpr std::size_t kMostWarnings = 4;  // Each warning becomes an event.
   GangPolicy policy;
   for (const absl::string_view piece :
        absl::StrSplit(absl::string_view(text.data(), text.size()), absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty())) {

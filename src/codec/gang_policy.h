@@ -12,7 +12,7 @@ namespace alicorn::codec {
 struct GangPolicy {
   Duration timeout = GangSpec().timeout;
   GangStyle style = GangSpec().style;
-  std::vector<std::string> warnings;  // About the first few items that were ignored.
+  std::vector<std::string> warnings;  // Warnings about the first few items that were ignored.
 };
 
 // Reads the annotation schedulingPolicyParameters.

@@ -57,7 +57,7 @@ std::expected<std::shared_ptr<const GangSpec>, std::string> GangReader::read(std
   return shared;
 }
 
-// Only as the table doubles, or many gangs would cost their square.
+// Sweeps only when the table has doubled, or the cost would be quadratic in the number of gangs.
 void GangReader::forget_unused() {
   if (known_.size() <= 2 * last_in_use_) return;
   absl::erase_if(known_, [](const auto& entry) { return entry.second.expired(); });

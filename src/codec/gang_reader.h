@@ -18,14 +18,14 @@ namespace alicorn::codec {
 // share its parsed form.
 class GangReader {
  public:
-  // Null if there are no members, or the gang is past a limit. The error is a warning for the pod's owner.
+  // Returns null if the gang has no members, or is past a limit. The error is a warning for the pod's owner.
   std::expected<std::shared_ptr<const GangSpec>, std::string> read(std::string_view task_groups,
                                                                    const GangPolicy& policy, LimitCheck& check);
 
  private:
   void forget_unused();
 
-  absl::flat_hash_map<std::size_t, std::weak_ptr<const GangSpec>> known_;  // By a hash of the annotation and policy.
+  absl::flat_hash_map<std::size_t, std::weak_ptr<const GangSpec>> known_;  // Keyed by a hash of annotation and policy.
   std::size_t last_in_use_ = 0;
 };
 

@@ -22,15 +22,16 @@ constexpr std::string_view kLegacyPlaceholderKey = "placeholder";
 constexpr std::string_view kTaskGroupNameKey = "yunikorn.apache.org/task-group-name";
 constexpr std::string_view kTaskGroupsKey = "yunikorn.apache.org/task-groups";
 constexpr std::string_view kPolicyParametersKey = "yunikorn.apache.org/schedulingPolicyParameters";
-constexpr std::string_view kAllowPreemptionKey = "yunikorn.apache.org/allow-preemption";  // Of priority classes too.
+// Also an annotation of priority classes.
+constexpr std::string_view kAllowPreemptionKey = "yunikorn.apache.org/allow-preemption";
 constexpr std::string_view kIgnoreApplicationKey = "yunikorn.apache.org/ignore-application";
-constexpr std::string_view kPlaceholderUsedKey = "alicorn.placeholder-used.v1";  // Our own.
+constexpr std::string_view kPlaceholderUsedKey = "alicorn.placeholder-used.v1";  // Alicorn's own annotation.
 
 // Tags of a membership.
 constexpr std::string_view kPolicyParametersTag = "yunikorn.apache.org/schedulingpolicyparameters";
 constexpr std::string_view kPullSecretsTag = "imagepullsecrets";
 
-// An annotation of claims.
+// An annotation of PersistentVolumeClaims.
 constexpr std::string_view kSelectedNodeKey = "volume.kubernetes.io/selected-node";
 
 // Annotations of namespaces.

@@ -26,14 +26,14 @@
 namespace alicorn::codec {
 namespace {
 
-// One of the places where a pod can give a value.
+// A label or annotation in which a pod can give a value.
 struct Mention {
   std::string_view place;
   std::string_view key;
   std::string_view value;
 };
 
-// In order of precedence.
+// The candidates are in order of precedence.
 using Mentions = std::initializer_list<Mention>;
 
 struct Metadata {
@@ -173,7 +173,7 @@ Membership membership_of(const PodSpec& pod, Json pod_metadata, Json spec, const
   membership.placeholder = !membership.task_group.empty() && is_placeholder(metadata);
   if (membership.placeholder) {
     membership.placeholder_owner = owning_pod(pod_metadata["ownerReferences"]);
-    // It only repeats what a real pod says, and that one has been warned.
+    // A placeholder only repeats what a real pod says, and that pod has had the warnings.
     membership.warnings.clear();
     membership.gang_warnings.clear();
   }

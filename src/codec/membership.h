@@ -7,7 +7,7 @@
 
 namespace alicorn::codec {
 
-// `pod` has its identity and labels filled in. What is past a limit is cut short, or left out.
+// `pod` must have its identity and labels filled in. A value that is past a limit is truncated or left out.
 Membership membership_of(const PodSpec& pod, Json pod_metadata, Json spec, const PodOptions& options,
                          LimitCheck& check);
 

@@ -26,7 +26,7 @@ std::optional<TaintEffect> hard_effect_named(std::string_view name) {
 
 Json required_node_affinity(Json pod_spec) { return pod_spec["affinity"]["nodeAffinity"][kRequiredTerms]; }
 
-// Nothing, if it can tolerate no taint that keeps pods away.
+// Returns nullopt if the toleration cannot match any NoSchedule or NoExecute taint.
 std::optional<Toleration> toleration_of(Json entry) {
   const std::string_view effect = entry["effect"].text();
   Toleration toleration{.key = entry["key"].string(), .effect = hard_effect_named(effect)};

@@ -15,9 +15,9 @@ constexpr std::string_view kRequiredTerms = "requiredDuringSchedulingIgnoredDuri
 std::vector<Requirement> requirements_in(Json list);
 std::optional<std::vector<NodeSelectorTerm>> terms_of(Json node_selector);
 
-// All but the required node.
+// Reads everything but the required node, which comes from pinned_node().
 NodeFilterSpec node_filter_of(Json pod_spec);
-// The node that the DaemonSet controller has pinned a pod to, if any.
+// Returns the node that the DaemonSet controller has pinned a pod to, or an empty name.
 std::string_view pinned_node(Json pod_spec);
 
 std::vector<Taint> taints_of(Json node_spec);

@@ -36,11 +36,11 @@ std::vector<AffinityTerm> affinity_terms_of(Json affinity, const PodSpec& pod) {
 
 SpreadConstraint spread_constraint_of(Json entry, const PodSpec& pod) {
   LabelSelector labels = label_selector_of(entry["labelSelector"]);
-  // Servers merge these only from 1.34 on. Doing it twice is harmless.
+  // API servers merge matchLabelKeys into the selector only from 1.34 on. Merging twice is harmless.
   for (const std::string& key : entry["matchLabelKeys"].strings()) {
     if (const std::string* value = find_value(*pod.labels, key)) labels.push_back({.key = key, .values = {*value}});
   }
-  if (labels.empty()) labels = matching_nothing();  // Here kube-scheduler counts no pod for {}.
+  if (labels.empty()) labels = matching_nothing();  // For spreading, kube-scheduler counts no pod for {}.
   return {.selector = {.labels = std::move(labels), .namespaces = {pod.namespace_name}},
           .topology_key = entry["topologyKey"].string(),
           .max_skew = static_cast<std::int32_t>(entry["maxSkew"].integer()),

@@ -6,10 +6,10 @@
 
 namespace alicorn::codec {
 
-// One that is absent matches nothing.
+// A selector that is absent matches nothing.
 LabelSelector label_selector_of(Json selector);
 
-// `pod` has its metadata. Of another scheduler's pod, only the rules that bind ours are read.
+// `pod` must have its metadata. For another scheduler's pod, only the rules that restrict our pods are read.
 PeerRulesSpec peer_rules_of(Json pod_spec, const PodSpec& pod);
 
 }  // namespace alicorn::codec

@@ -52,7 +52,7 @@ void keep_only(Shared<Part>& part, std::vector<Item> Part::* list, const auto& k
   const std::vector<Item>& items = (*part).*list;
   const auto first_dropped = std::ranges::find_if_not(items, keeps);
   if (first_dropped == items.end()) return;
-  // Into a new list, since an item that is moved over a dropped one would keep that one's memory.
+  // The kept items are copied to a new list, since an item moved over a dropped one would keep that one's memory.
   std::vector<Item> kept(items.begin(), first_dropped);
   std::copy_if(first_dropped + 1, items.end(), std::back_inserter(kept), keeps);
   part.edit().*list = std::move(kept);
@@ -122,7 +122,7 @@ void limit_ports_and_volumes(PodSpec& pod, LimitCheck& check) {
   keep_only(pod.peer_rules, &PeerRulesSpec::host_ports, fits);
   keep_only(pod.volumes, &VolumeNeeds::claims, fits);
   keep_only(pod.volumes, &VolumeNeeds::disks, fits);
-  items = 0;  // Most attachments are among the disks too.
+  items = 0;  // The count restarts, since most attachments are also disks.
   keep_only(pod.volumes, &VolumeNeeds::inline_attachments, fits);
 }
 

@@ -9,7 +9,7 @@ namespace alicorn::codec {
 // to check. A bound pod keeps all its requests: only the engine knows which of them nodes have.
 void apply_limits(PodSpec& pod, LimitCheck& check);
 
-// For the selector of another object. One that is past the limits matches nothing.
+// Applies the limits to the selector of an object other than a pod. A selector that is past them matches nothing.
 LabelSelector within_limits(LabelSelector selector);
 
 }  // namespace alicorn::codec

@@ -5,8 +5,8 @@
 
 #include "codec/kinds.h"
 
-// Objects as JSON on one line, with only the fields that the decoders read. Whatever is not listed is left out, so that
-// no field which Kubernetes adds can bring a secret into a bug report.
+// Writes objects as JSON on one line, with only the fields that the decoders read. A field that is not listed is left
+// out, so that no field which Kubernetes adds can bring a secret into a bug report.
 namespace alicorn::codec {
 
 std::string pruned(const Kind& kind, const simdjson::dom::element& object);

@@ -132,7 +132,7 @@ std::optional<Amount> amount_of(std::string_view kubernetes_name, Json quantity)
 ResourceMap pod_requests(Json spec, Json status) {
   Needs needs = container_needs(spec, ContainerSizes(status));
   if (const Json pod_level = spec["resources"]["requests"]) {
-    // The pod's status also sums up what only its containers ask for.
+    // Only resources in the pod-level requests count, since the status also sums up what only containers ask for.
     for (const auto& [resource, amount] : largest_size(spec, status, resize_is_infeasible(status))) {
       if (has_pod_level_request(resource) && pod_level[resource]) needs[resource] = {.running = amount};
     }

@@ -11,9 +11,9 @@ namespace alicorn::codec {
 // Our name for a Kubernetes resource: cpu is vcore.
 std::string_view resource_name(std::string_view kubernetes_name);
 
-// A quantity of that resource, in our unit for it.
+// Parses a quantity of that resource, in our unit for it.
 std::optional<Amount> amount_of(std::string_view kubernetes_name, std::string_view quantity);
-// The same from a string or a bare number.
+// The quantity may be a JSON string or a bare number.
 std::optional<Amount> amount_of(std::string_view kubernetes_name, Json quantity);
 
 // The room that a pod takes on its node.

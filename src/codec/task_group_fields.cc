@@ -11,8 +11,8 @@
 
 #include "codec/text.h"
 
-// A task group's keys may be in any case, at any depth, but the API server drops those that are not spelt its way.
-// So what goes into a placeholder is copied field by field.
+// A task group's keys may be in any case, at any depth, but the API server drops keys in the wrong case. So what goes
+// into a placeholder is copied field by field.
 namespace alicorn::codec {
 namespace {
 
@@ -20,7 +20,7 @@ enum class Shape : std::uint8_t {
   Text,
   Integer,
   TextMap,
-  // The rest are objects with the fields below.
+  // The other types are objects, whose fields kKnownFields lists.
   Placement,
   Toleration,
   Spread,

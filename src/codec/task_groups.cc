@@ -26,10 +26,10 @@ std::expected<void, std::string> read_member_size(Json min_resource, TaskGroupSp
   if (!min_resource.is_object()) {
     return std::unexpected(R"(minResource is missing or not an object. Write one such as {"cpu": "1"})");
   }
-  // Of a repeated key, the last one counts.
+  // If a key is repeated, its last value counts.
   std::map<std::string, std::string> quantities;
   for (const auto [resource, quantity] : min_resource.fields()) {
-    if (resource == kPods) continue;  // No container may ask for it, and each member takes one.
+    if (resource == kPods) continue;  // No container may request pods, and each member counts as one.
     quantities[std::string(resource)] =
         quantity.is_text() ? std::string(trimmed(quantity.text())) : quantity.number_text();
   }
@@ -42,7 +42,7 @@ std::expected<void, std::string> read_member_size(Json min_resource, TaskGroupSp
           fmt::format(R"(minResource {} is not a quantity of zero or more. Write one such as "4", "500m" or "8Gi")",
                       excerpt(resource)));
     }
-    if (amount == std::numeric_limits<Amount>::max()) {  // Where parsing saturates.
+    if (amount == std::numeric_limits<Amount>::max()) {  // Parsing saturates at this value.
       return std::unexpected(
           fmt::format("minResource {} is {}, which is too large. Lower it", excerpt(resource), excerpt(quantity)));
     }
@@ -104,7 +104,7 @@ std::expected<GangSpec, std::string> read_gang(std::string_view text) {
     if (!group) return fault(group.error());
     if (!names.insert(group->name).second) return fault("the name is that of an earlier group. Rename one");
     if (const auto added = add_to_total(*group, total); !added) return fault(added.error());
-    gang.members += group->members;  // It is the total of pods, so it fits.
+    gang.members += group->members;  // This cannot overflow: add_to_total() has checked the sum of pods.
     gang.groups.push_back(*std::move(group));
   }
   gang.total = sorted_map(std::vector<ResourceMap::value_type>(total.begin(), total.end()));

@@ -10,7 +10,7 @@ constexpr std::size_t kLongestLabelValue = 63;
 
 bool is_label_value(std::string_view text);
 
-// A user's text for a message: in quotes, on one line, and cut short.
+// Makes a user's text fit for a message: in quotes, on one line, and truncated.
 std::string excerpt(std::string_view text);
 
 }  // namespace alicorn::codec

@@ -19,7 +19,8 @@ bool is_list_of_texts(Json list) {
 
 }  // namespace
 
-// Reads as Go does, so that we see the user whom YuniKorn's webhook saw: a key's case is free, and the last one wins.
+// Reads as Go does, so that we see the user whom YuniKorn's webhook saw: keys match in any case, and the last of a
+// repeated key wins.
 std::optional<User> parse_user_info(std::string_view text) {
   User user;
   for (const auto [key, value] : Json::embedded(text).fields()) {

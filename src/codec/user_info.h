@@ -9,7 +9,7 @@
 // The annotation user.info: {"user": "ann", "groups": ["ops"]}.
 namespace alicorn::codec {
 
-// Empty if the text is malformed, or names nobody.
+// Returns nullopt if the text is malformed, or names no user.
 std::optional<User> parse_user_info(std::string_view text);
 
 std::string user_info_of(const User& user);

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "config/acl_syntax.h"
-#include "config/principal.h"
 #include "config/queue_file.h"
 #include "config/spelling.h"
+#include "config/subject_type.h"
 
 namespace alicorn {
 namespace {
@@ -26,7 +26,8 @@ bool admits_everyone(std::string_view text, const std::vector<AclList>& lists) {
   return trimmed(text) == kEveryone || text.starts_with("* ") || (lists.size() == 2 && text.ends_with(" *"));
 }
 
-// A name such as ann+ci@example.test is taken for a regular expression, and one that does not find the name itself.
+// A name such as ann+ci@example.test is read as a regular expression that does not match its own text. So such an item
+// also matches by equality.
 bool filter_lists(const NameMatcher& list, std::string_view name) {
   return list.matches(name) || (list.compiled && name == list.expression && !looks_like_pattern(name));
 }
@@ -57,7 +58,7 @@ Acl parse_acl(std::string_view text) {
 bool is_expression(std::string_view item) {
   if (item.find_first_of("^*?()[{}") != std::string_view::npos) return true;
   if (item.find_first_of("+|$") == std::string_view::npos) return false;
-  // These three are common in names, so c++ or CORP\host$, which do not compile, are names and not slips.
+  // These three characters are common in names. An item such as c++ or CORP\host$ that does not compile is a name.
   const auto compiled = compile_expression(item);
   return compiled->ok() || compiled->error_code() == RE2::ErrorPatternTooLarge;
 }

@@ -18,7 +18,7 @@ struct User {
   bool operator==(const User&) const = default;
 };
 
-// Admits nobody by default.
+// The default ACL admits nobody.
 struct Acl {
   bool everyone = false;
   std::vector<std::string> users;  // Sorted.
@@ -36,10 +36,10 @@ struct NameMatcher {
   bool matches(std::string_view name) const;
 };
 
-// Whom a placement rule applies to. By default, everybody.
+// The users that a placement rule applies to. The default filter passes everybody.
 struct UserFilter {
   bool deny = false;
-  bool has_lists = false;  // Stays true if every listed name was empty, so that such a filter hits nobody.
+  bool has_lists = false;  // Stays true if every listed name was empty, so that such a filter matches nobody.
   NameMatcher users;
   NameMatcher groups;
 
@@ -51,7 +51,7 @@ Acl parse_acl(std::string_view text);
 
 // Whether a filter list with only this item is a regular expression. A dot alone does not make one.
 bool is_expression(std::string_view item);
-// Never null: the result says whether it compiled.
+// Never returns null. Call ok() on the result to see whether the expression compiled.
 std::shared_ptr<const re2::RE2> compile_expression(std::string_view expression);
 
 bool is_queue_name(std::string_view segment);

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::string_view kAclSeparators = ", ";
 
-// Quotes count only around a whole name. Any other is part of a name, so that no ACL is refused for a stray one.
+// Quotes count only around a whole name. Any other quote is part of a name, so that no ACL is refused for a stray one.
 std::optional<std::size_t> closing_quote(std::string_view text) {
   if (!text.starts_with('"')) return std::nullopt;
   for (std::size_t quote = text.find('"', 1); quote != std::string_view::npos; quote = text.find('"', quote + 2)) {

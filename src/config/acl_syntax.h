@@ -15,10 +15,10 @@ struct AclName {
 
 using AclList = std::vector<AclName>;
 
-// The users and the groups, without empty names. A third list, which is left unread, means that the ACL is faulty.
+// Returns the users and the groups, without empty names. A third list means that the ACL is invalid, and is not read.
 std::vector<AclList> split_acl(std::string_view text);
 
-// The name as an ACL must spell it.
+// Returns the name as an ACL must spell it, in quotes if necessary.
 std::string spell_acl_name(std::string_view name);
 std::string spell_acl_list(const std::vector<std::string>& names);
 

@@ -19,7 +19,7 @@ struct Expressions {
 };
 
 struct NamespaceFilter {
-  Expressions wanted;  // None means all.
+  Expressions wanted;  // An empty list wants every namespace.
   Expressions excepted;
 
   bool passes(std::string_view name) const {

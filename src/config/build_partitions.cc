@@ -7,11 +7,11 @@
 #include <utility>
 
 #include "config/access.h"
-#include "config/principal.h"
 #include "config/quantity.h"
 #include "config/queue_properties.h"
 #include "config/rule_syntax.h"
 #include "config/spelling.h"
+#include "config/subject_type.h"
 
 namespace alicorn {
 namespace {
@@ -43,11 +43,11 @@ ChildTemplate build_template(const WrittenTemplate& written) {
           .properties = parse_queue_properties(sorted_map(std::move(properties)))};
 }
 
-std::vector<Limit> build_limits(const std::vector<WrittenLimit>& written, const Principal& principal) {
+std::vector<Limit> build_limits(const std::vector<WrittenLimit>& written, const SubjectType& subject_type) {
   std::vector<Limit> limits;
   for (const WrittenLimit& limit : written) {
     const ResourceMap max = amounts_of(limit.max_resources);
-    for (const WrittenText& name : limit.*principal.in_limit) {
+    for (const WrittenText& name : limit.*subject_type.in_limit) {
       limits.push_back({.name = name.value, .max = max, .max_applications = limit.max_applications.value});
     }
   }

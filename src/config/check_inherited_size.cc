@@ -15,14 +15,14 @@ std::size_t bytes_of(const WrittenMap& map) {
   return bytes;
 }
 
-// `handed_down` is the size of the parent's path and properties.
-std::size_t inherited_bytes(const WrittenQueue& queue, std::size_t handed_down) {
-  handed_down += queue.name.value.size() + bytes_of(queue.properties);
-  std::size_t total = handed_down;
+// `from_parent` is the size of the parent's path and properties.
+std::size_t inherited_bytes(const WrittenQueue& queue, std::size_t from_parent) {
+  from_parent += queue.name.value.size() + bytes_of(queue.properties);
+  std::size_t total = from_parent;
   for (const WrittenLimit& limit : queue.limits) {
     total += (limit.users.size() + limit.groups.size()) * bytes_of(limit.max_resources);
   }
-  for (const WrittenQueue& child : queue.queues) total += inherited_bytes(child, handed_down);
+  for (const WrittenQueue& child : queue.queues) total += inherited_bytes(child, from_parent);
   return total;
 }
 

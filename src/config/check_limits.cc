@@ -6,35 +6,35 @@
 #include <string_view>
 
 #include "config/checks.h"
-#include "config/principal.h"
 #include "config/quantity.h"
 #include "config/queue_file.h"
 #include "config/spelling.h"
+#include "config/subject_type.h"
 
 namespace alicorn {
 namespace {
 
 using NameLines = absl::flat_hash_map<std::string_view, int>;
 
-NameLines check_limit_names(const WrittenQueue& queue, std::string_view path, const Principal& principal,
+NameLines check_limit_names(const WrittenQueue& queue, std::string_view path, const SubjectType& subject_type,
                             Problems& problems) {
   NameLines lines;
   for (const WrittenLimit& limit : queue.limits) {
-    for (const auto& [name, line] : limit.*principal.in_limit) {
+    for (const auto& [name, line] : limit.*subject_type.in_limit) {
       const auto [first, is_new] = lines.try_emplace(name, line);
       const auto wildcard = lines.find(kEveryone);
       if (name.empty()) {
-        problems.add(line, fmt::format("A limit of {} has an empty {} name.", path, principal.noun),
+        problems.add(line, fmt::format("A limit of {} has an empty {} name.", path, subject_type.noun),
                      "Write the name, or remove the item.");
       } else if (!is_new) {
         problems.add(line,
-                     fmt::format("{} already has a limit for the {} {}, on line {}.", path, principal.noun,
+                     fmt::format("{} already has a limit for the {} {}, on line {}.", path, subject_type.noun,
                                  in_quotes(name), first->second),
                      "Keep one of the two.");
       } else if (name != kEveryone && wildcard != lines.end()) {
         problems.add(line,
                      fmt::format("In the limits of {}, the {} {} comes after the \"*\" on line {}.", path,
-                                 principal.noun, in_quotes(name), wildcard->second),
+                                 subject_type.noun, in_quotes(name), wildcard->second),
                      "Move \"*\" to the end.");
       }
     }
@@ -45,13 +45,13 @@ NameLines check_limit_names(const WrittenQueue& queue, std::string_view path, co
 void check_limit_amounts(const WrittenLimit& limit, const ResourceMap& queue_max, std::string_view owner,
                          Problems& problems) {
   const WrittenMap& written = limit.max_resources;
-  const bool sound = check_quantities(written, owner, problems) && !limit.incomplete;
+  const bool valid = check_quantities(written, owner, problems) && !limit.incomplete;
   const ResourceMap max = amounts_of(written);
-  if (sound && !max.empty() && !has_positive_amount(max)) {
+  if (valid && !max.empty() && !has_positive_amount(max)) {
     problems.add(written.line, fmt::format("{} has only zeros in maxresources.", owner),
                  "Make one amount positive. To keep somebody out, use submitacl.");
   }
-  if (sound && max.empty() && limit.max_applications.value == 0) {
+  if (valid && max.empty() && limit.max_applications.value == 0) {
     problems.add(limit.line, fmt::format("{} limits nothing.", owner), "Set maxresources, or maxapplications above 0.");
   }
   for (const auto& [resource, amount] : max) {

@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "config/checks.h"
-#include "config/principal.h"
 #include "config/quantity.h"
 #include "config/queue_file.h"
 #include "config/spelling.h"
+#include "config/subject_type.h"
 
 namespace alicorn {
 namespace {
@@ -17,7 +17,8 @@ namespace {
 // A limit may not exceed what the queues above allow the same name or, if none of them has the name, "*".
 class NestedLimitCheck {
  public:
-  NestedLimitCheck(const Principal& principal, Problems& problems) : principal_(principal), problems_(problems) {}
+  NestedLimitCheck(const SubjectType& subject_type, Problems& problems)
+      : subject_type_(subject_type), problems_(problems) {}
 
   void visit(const WrittenQueue& queue, std::string_view path) {
     std::vector<Allowance> own;
@@ -25,7 +26,7 @@ class NestedLimitCheck {
     for (const WrittenLimit& limit : queue.limits) own.push_back({&limit, amounts_of(limit.max_resources), path});
 
     for_each_name(own, [&](std::string_view name, const Allowance& allowance) { compare(name, allowance); });
-    // Of a name that is repeated, which is an error of its own, the first counts.
+    // A repeated name is reported by another check. Here only its first limit counts.
     for_each_name(own, [&](std::string_view name, const Allowance& allowance) {
       if (!is_set_on(path, above_[name])) above_[name].push_back(&allowance);
     });
@@ -41,7 +42,7 @@ class NestedLimitCheck {
     ResourceMap max;
     std::string_view path;
   };
-  using Allowances = std::vector<const Allowance*>;  // From root down.
+  using Allowances = std::vector<const Allowance*>;  // Ordered from the root down.
 
   static bool is_set_on(std::string_view path, const Allowances& stack) {
     return !stack.empty() && stack.back()->path == path;
@@ -49,7 +50,7 @@ class NestedLimitCheck {
 
   void for_each_name(const std::vector<Allowance>& allowances, const auto& action) const {
     for (const Allowance& allowance : allowances) {
-      for (const WrittenText& name : allowance.written->*principal_.in_limit) action(name.value, allowance);
+      for (const WrittenText& name : allowance.written->*subject_type_.in_limit) action(name.value, allowance);
     }
   }
 
@@ -60,8 +61,8 @@ class NestedLimitCheck {
 
     const auto report = [&](int line, std::string_view given, const Allowance& bound, std::string_view allowed) {
       problems_.add(line,
-                    fmt::format("{} allows the {} {} {}, but {} above it allows {} only {}.", own.path, principal_.noun,
-                                in_quotes(name), given, bound.path, in_quotes(holder), allowed),
+                    fmt::format("{} allows the {} {} {}, but {} above it allows {} only {}.", own.path,
+                                subject_type_.noun, in_quotes(name), given, bound.path, in_quotes(holder), allowed),
                     fmt::format("Set at most {} here, or change the limit on line {}.", allowed, bound.written->line));
     };
     for (const auto& [resource, amount] : own.max) {
@@ -91,7 +92,7 @@ class NestedLimitCheck {
     return found;
   }
 
-  const Principal& principal_;
+  const SubjectType& subject_type_;
   Problems& problems_;
   absl::flat_hash_map<std::string_view, Allowances> above_;
 };

@@ -30,7 +30,7 @@ class ResourceCheck {
  public:
   explicit ResourceCheck(Problems& problems) : problems_(problems) {}
 
-  // Gives what the queue adds to the guarantees within its parent.
+  // Returns the amounts that the queue adds to the sum of guarantees in its parent.
   GuaranteeSums visit(const WrittenQueue& queue, std::string_view path) {
     check_template(queue, path);
     check_quantities(queue.resources.max, path, problems_);

@@ -11,10 +11,10 @@
 #include "config/access.h"
 #include "config/checks.h"
 #include "config/input_limits.h"
-#include "config/principal.h"
 #include "config/rule_syntax.h"
 #include "config/spelling.h"
 #include "config/static_paths.h"
+#include "config/subject_type.h"
 
 namespace alicorn {
 namespace {
@@ -35,11 +35,11 @@ class FilterCheck {
   }
 
  private:
-  void check_only_item(const WrittenText& item, const Principal& principal) {
+  void check_only_item(const WrittenText& item, const SubjectType& subject_type) {
     if (is_expression(item.value)) {
       check_expression(item);
     } else if (item.value.empty()) {
-      problems_.add(item.line, fmt::format("This filter's only {} name is empty.", principal.noun),
+      problems_.add(item.line, fmt::format("This filter's only {} name is empty.", subject_type.noun),
                     "Write a name or a regular expression, or remove the list.");
     }
   }
@@ -80,7 +80,7 @@ void check_fixed_value(const WrittenRule& rule, Problems& problems) {
   }
 }
 
-// Says whether the rule is sound enough to work out the queue that it names.
+// Returns whether the rule is valid enough to work out the queue that it names.
 bool check_name_and_value(const WrittenRule& rule, Problems& problems) {
   const std::size_t known_problems = problems.count();
   const auto& [name, line] = rule.name;
@@ -108,12 +108,12 @@ void check_rules(const WrittenFile& file, Problems& problems) {
   for (const WrittenPartition& partition : file.partitions) {
     const StaticPathCheck paths(partition.root);
     for (const WrittenRule& outermost : partition.rules) {
-      bool sound = true;
+      bool valid = true;
       for (const WrittenRule* rule = &outermost; rule != nullptr; rule = rule->parent.get()) {
-        if (!check_name_and_value(*rule, problems)) sound = false;
+        if (!check_name_and_value(*rule, problems)) valid = false;
         filters.check(rule->filter);
       }
-      if (sound) paths.check(outermost, problems);
+      if (valid) paths.check(outermost, problems);
     }
   }
 }

@@ -9,23 +9,23 @@
 // The rules of a valid queue file, a source file for each group. Each fault is reported by one rule, once.
 namespace alicorn {
 
-// Comes first: the other checks, and building, take time in proportion to the size that it bounds.
+// Run this check first: the other checks, and building, take time in proportion to the size that it bounds.
 bool check_inherited_size(const WrittenFile& file, Problems& problems);
 
-// Names, the partition's limits against root's, and node sorting.
+// Checks partition names, the partition's limits against root's, and node sorting.
 void check_partitions(const WrittenFile& file, Problems& problems);
-// Names, ACLs and application counts.
+// Checks queue names, ACLs and application counts.
 void check_queues(const WrittenQueue& root, Problems& problems);
-// Quantities, maxima and guarantees.
+// Checks quantities, maxima and guarantees.
 void check_resources(const WrittenQueue& root, Problems& problems);
-// The limits of each queue, by themselves and against that queue.
+// Checks the limits of each queue, by themselves and against that queue.
 void check_limits(const WrittenQueue& root, Problems& problems);
-// Limits against those of the queues above.
+// Checks limits against the limits of the queues above.
 void check_nested_limits(const WrittenQueue& root, Problems& problems);
-// Placement rules, their filters, and the queues that they name.
+// Checks placement rules, their filters, and the queues that they name.
 void check_rules(const WrittenFile& file, Problems& problems);
 
-// A child's path for messages, whatever its name holds.
+// Returns a child's path for use in messages. It is printable even if the child's name is invalid.
 std::string path_below(std::string_view parent_path, const WrittenQueue& child);
 
 constexpr std::string_view kQueueNameFix = "Use 1 to 64 letters, digits and _ : # / @ - for each queue's name.";

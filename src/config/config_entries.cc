@@ -13,7 +13,7 @@
 namespace alicorn {
 namespace {
 
-// A binary entry that cannot be used is an error: to skip it could swap the default queues in for the real ones.
+// A binary entry that cannot be used is an error: skipping it could replace the real queues with the defaults.
 void append_entries(const ConfigMapData& map, std::string_view name, std::vector<ConfigEntries::value_type>& entries,
                     ConfigurationError& error) {
   constexpr std::string_view kSuffix = ".gz";

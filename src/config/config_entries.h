@@ -11,7 +11,7 @@ namespace alicorn {
 
 struct ConfigEntry {
   std::string value;
-  std::string_view config_map;  // The one that it came from.
+  std::string_view config_map;  // The ConfigMap that the entry came from.
 };
 
 using ConfigEntries = SortedMap<ConfigEntry>;

@@ -19,7 +19,7 @@ constexpr std::string_view kOverridesConfigMap = "yunikorn-configs";
 // An absent ConfigMap is an empty one.
 struct ConfigMapData {
   StringMap data;
-  StringMap binary_data;  // Raw bytes, no longer base64.
+  StringMap binary_data;  // Raw bytes, already decoded from base64.
 
   bool operator==(const ConfigMapData&) const = default;
 };
@@ -35,7 +35,7 @@ struct Configuration {
   Settings settings;
   std::shared_ptr<const QueueFile> queues;
   StringMap extra;     // The merged entries whose key does not end in ".yaml".
-  ConfigMaps sources;  // As they were, which is what a change to one of them is applied to.
+  ConfigMaps sources;  // The unmerged ConfigMaps, to which a proposed change is applied.
 };
 
 struct EntryProblem {
@@ -45,7 +45,7 @@ struct EntryProblem {
 };
 
 struct ConfigurationError {
-  std::string config_map;  // The name of the one at fault.
+  std::string config_map;  // The name of the ConfigMap at fault.
   std::string message;     // The place, the cause and the fix; one line for each problem.
   std::vector<EntryProblem> problems;
 };

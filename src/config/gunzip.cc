@@ -28,7 +28,7 @@ std::expected<std::string, GunzipError> gunzip(std::string_view packed, std::siz
     if (unpacked.size() > max_bytes) return std::unexpected(GunzipError::TooLarge);
     if (status == Z_STREAM_END) {
       if (stream.avail_in == 0) return unpacked;
-      inflateReset(&stream);  // Joined gzip files are one file.
+      inflateReset(&stream);  // Concatenated gzip files read as one file.
     }
   }
 }

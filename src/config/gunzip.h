@@ -10,7 +10,7 @@ namespace alicorn {
 
 enum class GunzipError : std::uint8_t { Corrupt, TooLarge };
 
-// Stops as soon as the result passes `max_bytes`.
+// Stops as soon as the result exceeds `max_bytes`.
 std::expected<std::string, GunzipError> gunzip(std::string_view packed, std::size_t max_bytes);
 
 }  // namespace alicorn

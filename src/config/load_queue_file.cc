@@ -30,7 +30,7 @@ std::shared_ptr<const WrittenFile> read_queue_text(std::string_view text, Proble
 }
 
 void check_written_file(const WrittenFile& file, Problems& problems) {
-  if (problems.hopeless() || !check_inherited_size(file, problems)) return;
+  if (problems.too_many() || !check_inherited_size(file, problems)) return;
   check_partitions(file, problems);
   check_rules(file, problems);
   for (const WrittenPartition& partition : file.partitions) {

@@ -13,7 +13,7 @@ namespace alicorn {
 // Reports every error of a text that is not empty. Returns as much as could be read, or null.
 std::shared_ptr<const WrittenFile> check_queue_file(std::string_view text, Problems& problems);
 
-// The one verdict on a queue file, with every error in line order. An empty text gives the default configuration.
+// Loads a queue file, or returns all its errors in line order. An empty text gives the default configuration.
 std::expected<std::shared_ptr<const QueueFile>, std::vector<ConfigProblem>> load_queue_file(std::string_view text);
 
 }  // namespace alicorn

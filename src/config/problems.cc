@@ -25,7 +25,7 @@ void Problems::add(int line, std::string cause, std::string fix) {
 std::vector<ConfigProblem> Problems::in_line_order() const {
   std::vector<ConfigProblem> sorted = listed_;
   std::ranges::stable_sort(sorted, {}, &ConfigProblem::line);
-  if (left_out_ || hopeless()) {
+  if (left_out_ || too_many()) {
     sorted.push_back({.cause = "Further problems are not listed.", .fix = "Correct those above to see them."});
   }
   return sorted;

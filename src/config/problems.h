@@ -10,7 +10,7 @@
 namespace alicorn {
 
 struct ConfigProblem {
-  int line = 0;  // From 1. 0 if the problem is not on one line.
+  int line = 0;  // Counted from 1. It is 0 if the problem is not on one line.
   std::string cause;
   std::string fix;
 };
@@ -21,19 +21,19 @@ std::string describe(const ConfigProblem& problem, std::string_view file_name);
 // Collects what is wrong with one file.
 class Problems {
  public:
-  // So that a report cannot grow far larger than its file.
+  // This bound keeps a report from growing far larger than its file.
   static constexpr std::size_t kMostListed = 1000;
 
   void add(int line, std::string cause, std::string fix);
-  // Grows with every add, also one that is not listed.
+  // Counts every call of add(), including problems that are not listed.
   std::size_t count() const { return count_; }
-  // The text is plainly no queue file, and to go on would only cost time and memory.
-  bool hopeless() const { return count_ > 100 * kMostListed; }
+  // Whether the text is plainly no queue file, so that further checks would only cost time and memory.
+  bool too_many() const { return count_ > 100 * kMostListed; }
   std::vector<ConfigProblem> in_line_order() const;
 
  private:
   std::vector<ConfigProblem> listed_;
-  std::set<std::pair<int, std::string>> seen_;  // An anchor's fault is met again at each of its aliases.
+  std::set<std::pair<int, std::string>> seen_;  // Avoids repeating an anchor's problem at each of its aliases.
   std::size_t count_ = 0;
   bool left_out_ = false;
 };

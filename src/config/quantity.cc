@@ -65,17 +65,17 @@ ResourceMap amounts_of(const WrittenMap& quantities) {
 }
 
 bool check_quantities(const WrittenMap& quantities, std::string_view owner, Problems& problems) {
-  bool sound = true;
+  bool valid = true;
   for (const auto& [resource, text] : quantities.value) {
     const auto amount = parse_queue_quantity(resource, text.value);
     if (amount) continue;
-    sound = false;
+    valid = false;
     problems.add(text.line,
                  fmt::format("{} sets {} to {}, which is {}.", owner, printable(resource), in_quotes(text.value),
                              amount.error() == QuantityError::TooLarge ? "too large" : "not a quantity"),
                  quantity_fix(resource, amount.error()));
   }
-  return sound;
+  return valid;
 }
 
 bool has_positive_amount(const ResourceMap& amounts) {

@@ -17,7 +17,7 @@ std::expected<Amount, QuantityError> parse_queue_quantity(std::string_view resou
 
 // Leaves out the entries that do not parse.
 ResourceMap amounts_of(const WrittenMap& quantities);
-// Reports those entries, and says whether there were none. `owner` is for messages.
+// Reports the entries that do not parse, and returns true if there are none. `owner` is for messages.
 bool check_quantities(const WrittenMap& quantities, std::string_view owner, Problems& problems);
 
 bool has_positive_amount(const ResourceMap& amounts);

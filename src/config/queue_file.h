@@ -30,7 +30,7 @@ struct QueueProperties {
   PreemptionPolicy preemption_policy = PreemptionPolicy::Default;
   Duration preemption_delay = std::chrono::seconds(30);
   Duration quota_preemption_delay{};
-  StringMap text;  // As REST reports them: inherited and unknown ones included.
+  StringMap text;  // All properties as REST reports them, including inherited and unknown ones.
 };
 
 // An empty map, or a count of 0, sets nothing. A map that was all zeros in the file is empty here.
@@ -61,8 +61,8 @@ struct QueueConfig {
   Acl submit_acl;
   Acl admin_acl;
   QueueProperties properties;
-  std::shared_ptr<const ChildTemplate> child_template;  // The nearest one. Null on a leaf, or if there is none.
-  std::vector<Limit> user_limits;                       // One for each name, in file order.
+  std::shared_ptr<const ChildTemplate> child_template;  // The nearest template. Null on a leaf, or if no queue has one.
+  std::vector<Limit> user_limits;  // One limit for each name, in file order.
   std::vector<Limit> group_limits;
   std::vector<QueueConfig> children;
 };
@@ -77,7 +77,7 @@ struct PlacementRule {
   std::shared_ptr<const PlacementRule> parent;
 };
 
-// "provided", "tag namespace".
+// Returns a short title such as "provided" or "tag namespace".
 std::string title_of(const PlacementRule& rule);
 
 enum class NodeSort : std::uint8_t { Fair, Binpacking };
@@ -96,7 +96,7 @@ struct PartitionConfig {
   NodeSortPolicy node_sort;
   bool preemption = true;
   bool quota_preemption = false;
-  GroupResolver group_resolver = GroupResolver::None;  // That of the file's first partition, at start-up.
+  GroupResolver group_resolver = GroupResolver::None;  // Taken from the file's first partition at start-up.
 };
 
 struct WrittenFile;

@@ -27,7 +27,7 @@ Duration positive_duration_or(std::string_view text, Duration fallback) {
   return duration && *duration > Duration::zero() ? *duration : fallback;
 }
 
-std::string handed_down(std::string_view name, const std::string& value) {
+std::string inherited_value(std::string_view name, const std::string& value) {
   if (name == kPriorityPolicyProperty) return "default";
   if (name == kPriorityOffsetProperty) return "0";
   if (name == kPreemptionPolicyProperty && parse_preemption_policy(value) != PreemptionPolicy::Disabled)
@@ -57,7 +57,7 @@ QueueProperties parse_queue_properties(StringMap text) {
 
 StringMap inherit_properties(const StringMap& parent, const StringMap& own) {
   std::vector<StringMap::value_type> entries(own.begin(), own.end());
-  for (const auto& [name, value] : parent) entries.emplace_back(name, handed_down(name, value));
+  for (const auto& [name, value] : parent) entries.emplace_back(name, inherited_value(name, value));
   return sorted_map(std::move(entries));
 }
 

@@ -8,7 +8,7 @@ namespace alicorn {
 // A value that cannot be read gives the default, and an unknown name does nothing.
 QueueProperties parse_queue_properties(StringMap text);
 
-// A configured queue's own properties over its parent's. Fences and offsets apply only where they are written.
+// Merges a configured queue's own properties over its parent's. Fences and offsets apply only where they are written.
 StringMap inherit_properties(const StringMap& parent, const StringMap& own);
 
 }  // namespace alicorn

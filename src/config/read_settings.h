@@ -13,14 +13,14 @@ namespace alicorn {
 constexpr std::string_view kPolicyGroupKey = "service.policyGroup";
 constexpr std::string_view kHotRefreshKey = "service.enableConfigHotRefresh";
 
-// As opposed to those of the webhook, the log, the event routes and the client.
+// Whether the setting affects scheduling, and not just the webhook, the log, the event routes or the client.
 bool is_scheduling_setting(std::string_view key);
 
 // A service.*, kubernetes.* or alicorn.* value that cannot be read is an error. Any other is skipped with a warning.
 std::expected<Settings, ConfigurationError> read_settings(const ConfigEntries& entries,
                                                           std::vector<std::string>& warnings);
 
-// A value that cannot be read gives way to the default, with a warning.
+// A value that cannot be read is replaced by the default, with a warning.
 AdmissionSettings read_admission_settings(const ConfigEntries& entries, std::vector<std::string>& warnings);
 
 // Puts back the running value of each setting that only a restart can change, with a warning if it differed.

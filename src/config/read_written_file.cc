@@ -24,7 +24,7 @@ std::vector<Part> read_each(const YamlNodes& nodes, Part (*read)(const YamlNode&
   std::vector<Part> parts;
   parts.reserve(nodes.size());
   for (const YamlNode* node : nodes) {
-    if (problems.hopeless()) break;
+    if (problems.too_many()) break;
     parts.push_back(read(*node, problems, level...));
   }
   return parts;
@@ -152,7 +152,7 @@ WrittenPartition read_partition(const YamlNode& node, Problems& problems) {
 WrittenFile read_written_file(const YamlNode& root, Problems& problems) {
   const std::size_t known_problems = problems.count();
   const YamlFields fields(root, "a queue file", {"partitions", "checksum"}, problems);
-  fields.text("checksum");  // Only its type matters: the computed one replaces it.
+  fields.text("checksum");  // Only the type is checked, since the computed checksum replaces the value.
   const YamlNodes partitions = fields.mappings("partitions");
   WrittenFile file{.incomplete = problems.count() > known_problems};
   file.partitions = read_each(partitions, read_partition, problems);

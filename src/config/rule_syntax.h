@@ -10,7 +10,7 @@
 
 namespace alicorn {
 
-// In the order of RuleKind.
+// Indexed by RuleKind.
 constexpr std::array<std::string_view, 4> kRuleKindNames = {"provided", "user", "tag", "fixed"};
 
 inline std::optional<RuleKind> parse_rule_kind(std::string_view name) {

@@ -13,8 +13,8 @@ namespace alicorn {
 namespace {
 
 struct StaticPath {
-  std::vector<std::string> segments;  // Below root.
-  bool is_whole = true;               // No other kind of rule adds to it.
+  std::vector<std::string> segments;  // The segments below root.
+  bool is_whole = true;               // No other kind of rule extends the path.
   int line = 0;                       // 0 if the chain does not start with a fixed rule.
 };
 
@@ -34,10 +34,10 @@ StaticPath static_path_of(const WrittenRule& rule) {
 StaticPathCheck::StaticPathCheck(const WrittenQueue& root) : root_(root) { index(root); }
 
 void StaticPathCheck::index(const WrittenQueue& queue) {
-  if (queue.incomplete) doubtful_.insert(&queue);
+  if (queue.incomplete) unreliable_.insert(&queue);
   for (const WrittenQueue& child : queue.queues) {
     const bool is_new = children_.try_emplace({&queue, lower_case(child.name.value)}, &child).second;
-    if (!is_new || !is_queue_name(child.name.value)) doubtful_.insert(&queue);
+    if (!is_new || !is_queue_name(child.name.value)) unreliable_.insert(&queue);
     index(child);
   }
 }
@@ -60,7 +60,7 @@ void StaticPathCheck::check(const WrittenRule& rule, Problems& problems) const {
     }
     const auto child = children_.find({queue, segment});
     if (child == children_.end()) {
-      if (rule.create.value || doubtful_.contains(queue)) return;
+      if (rule.create.value || unreliable_.contains(queue)) return;
       problems.add(wanted.line, fmt::format("This rule needs the queue {}.{}, which does not exist.", path, segment),
                    fmt::format("Add the queue, or set create: true on the rule on line {}.", rule.line));
       return;

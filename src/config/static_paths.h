@@ -17,7 +17,7 @@ class StaticPathCheck {
  public:
   explicit StaticPathCheck(const WrittenQueue& root);
 
-  // The rule and its parents must be sound in themselves.
+  // The rule and its parents must have passed their own checks.
   void check(const WrittenRule& rule, Problems& problems) const;
 
  private:
@@ -25,7 +25,7 @@ class StaticPathCheck {
 
   const WrittenQueue& root_;
   absl::flat_hash_map<std::pair<const WrittenQueue*, std::string>, const WrittenQueue*> children_;
-  absl::flat_hash_set<const WrittenQueue*> doubtful_;  // Another error may be hiding a child of these.
+  absl::flat_hash_set<const WrittenQueue*> unreliable_;  // Queues in which another error may be hiding a child.
 };
 
 }  // namespace alicorn

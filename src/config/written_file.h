@@ -35,7 +35,7 @@ struct WrittenTemplate {
   WrittenMap properties;
   WrittenResources resources;
 
-  // Then the queue uses the template of its parent.
+  // A queue with a blank template uses the template of its parent.
   bool is_blank() const;
 };
 

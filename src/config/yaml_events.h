@@ -17,7 +17,7 @@ class YamlEvents {
   YamlEvents(const YamlEvents&) = delete;
   YamlEvents& operator=(const YamlEvents&) = delete;
 
-  // False after a syntax error, which it reports.
+  // Moves to the next event. After a syntax error, it reports the error and returns false.
   bool advance(Problems& problems);
 
   yaml_event_type_t type() const { return event_.type; }

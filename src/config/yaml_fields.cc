@@ -49,7 +49,8 @@ Written<Value> converted(const YamlEntry* entry, std::optional<Value> (*convert)
   return {};
 }
 
-// Such as 1042, 1e5 or 0x1f, which a tool that rewrites the file may spell differently, or an amount such as 10G.
+// Whether the scalar is like 1042, 1e5 or 0x1f, which a tool that rewrites the file may spell differently, or like the
+// amount 10G.
 bool looks_like_number(const YamlNode& scalar) {
   const std::string_view text = scalar.text();
   return scalar.plain && !text.empty() && absl::ascii_isdigit(text.front()) &&
@@ -161,7 +162,7 @@ std::vector<const YamlNode*> YamlFields::items(std::string_view key, YamlKind ki
   if (list == nullptr) return {};
   std::vector<const YamlNode*> items;
   for (const YamlNode* item : list->value->items()) {
-    if (problems_.hopeless()) break;
+    if (problems_.too_many()) break;
     if (item->kind == kind && kind == YamlKind::Mapping && item->entries().empty()) {
       problems_.add(item->line, fmt::format("An item of {} is empty.", key), "Fill it in, or remove it.");
     } else if (item->kind == kind) {

@@ -26,12 +26,12 @@ class YamlFields {
   Written<bool> boolean(std::string_view key) const;
   Written<std::uint64_t> count(std::string_view key) const;
   WrittenNames names(std::string_view key) const;
-  // Likewise, but a name that starts with a digit and has only letters and digits must be in quotes.
+  // Like names(), but a name that starts with a digit and has only letters and digits must be in quotes.
   WrittenNames names_with_quoted_numbers(std::string_view key) const;
   WrittenMap texts_by_name(std::string_view key) const;
   SortedMap<Written<double>> numbers_by_name(std::string_view key) const;
 
-  // Null if it is not set.
+  // Returns null if the key is not set.
   const YamlNode* mapping(std::string_view key) const;
   std::vector<const YamlNode*> mappings(std::string_view key) const;
   YamlFields section(std::string_view key, Keys keys) const;

@@ -28,14 +28,15 @@ struct Subtree {
   }
 };
 
-// Each read starts on a node's first event and ends on its last. No result means that reading cannot go on.
+// Each read starts on a node's first event and ends on its last. It returns nullopt if reading cannot go on.
 class YamlTreeReader {
  public:
   YamlTreeReader(std::string_view text, Problems& problems)
       : events_(text), problems_(problems), expanded_bytes_(text.size()) {}
 
   std::unique_ptr<const YamlDocument> read_document(YamlDocuments wanted) && {
-    if (!advance() || !advance()) return nullptr;  // Past the start of the stream, to that of the document.
+    // Skips the start of the stream, and stops at the start of the document.
+    if (!advance() || !advance()) return nullptr;
     if (events_.type() == YAML_STREAM_END_EVENT) {
       document_->root = &document_->nodes.emplace_back();
       return std::move(document_);
@@ -75,7 +76,7 @@ class YamlTreeReader {
     if (events_.type() == YAML_ALIAS_EVENT) return read_alias(depth);
 
     const std::string anchor(events_.anchor());
-    if (!anchor.empty()) anchors_.erase(anchor);  // So that no node can contain itself.
+    if (!anchor.empty()) anchors_.erase(anchor);  // This keeps a node from containing itself.
     YamlNode& node = document_->nodes.emplace_back();
     node.line = events_.line();
     std::optional<Subtree> read;
@@ -84,7 +85,8 @@ class YamlTreeReader {
       case YAML_MAPPING_START_EVENT: read = read_mapping(node, depth); break;
       default: read = read_scalar(node);
     }
-    if (read && !anchor.empty()) anchors_.try_emplace(anchor, *read);  // The same name further in is the later one.
+    // A nested anchor of the same name is later, and wins.
+    if (read && !anchor.empty()) anchors_.try_emplace(anchor, *read);
     return read;
   }
 

@@ -24,21 +24,21 @@ struct YamlEntry {
 
 enum class YamlKind : std::uint8_t { Null, Scalar, List, Mapping };
 
-// Kept small, since a file may have a node for every two bytes.
+// A node is kept small, since a file may have one for every two bytes.
 struct YamlNode {
   YamlKind kind = YamlKind::Null;
-  bool plain = false;    // Not quoted, so it may be a number or a boolean.
-  bool literal = false;  // After a |, so its lines are those of the file from the next one on.
+  bool plain = false;  // The scalar is not quoted, so it may be a number or a boolean.
+  bool literal = false;  // The scalar follows a |, so its text is the file's own from the next line on.
   int line = 1;
   const void* content = nullptr;  // `size` characters, items or entries, by its kind. The document owns them.
   std::size_t size = 0;
 
-  // Each is empty in a node of another kind.
+  // Each of these returns an empty result for a node of another kind.
   std::string_view text() const;
   std::span<const YamlNode* const> items() const;
-  std::span<const YamlEntry> entries() const;  // In file order and then merged ones, each key once.
+  std::span<const YamlEntry> entries() const;  // Own entries in file order, then merged ones. Keys are unique.
 
-  // Null if the key is absent.
+  // Returns null if the key is absent.
   const YamlEntry* find(std::string_view key) const;
 };
 

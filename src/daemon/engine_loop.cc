@@ -47,7 +47,7 @@ std::shared_ptr<const ClusterView> EngineLoop::recent_view(ViewScope scope) {
   using std::chrono::steady_clock;
   if (scope != ViewScope::Full) return view(scope);
   if (const std::scoped_lock lock(mutex_); recent_ && steady_clock::now() < recent_until_) return recent_;
-  ViewPtr outdated;  // So that this thread frees it, and not the engine's.
+  ViewPtr outdated;  // This thread frees the old view, to spare the engine's thread.
   return ask_for_view(scope, [&](const ViewPtr& fresh, Duration cost) {
     const std::scoped_lock lock(mutex_);
     outdated = std::exchange(recent_, fresh);
@@ -126,7 +126,7 @@ void EngineLoop::close_inbox() {
   {
     const std::scoped_lock lock(mutex_);
     stopped_ = true;
-    inbox_ = {};  // A promise that is dropped ends the wait for it.
+    inbox_ = {};  // Dropping a request's promise ends the wait for it.
   }
   has_work_.notify_one();
   has_room_.notify_all();
@@ -223,10 +223,10 @@ void EngineLoop::sample_history() {
   if (const std::scoped_lock lock(mutex_); std::chrono::steady_clock::now() >= recent_until_) outdated.swap(recent_);
 }
 
-// No caller goes before all jobs have run, so that they share one view.
+// No caller is released before all jobs have run, so that they share one view.
 void EngineLoop::serve(std::vector<Request>& requests, RequestPacer& pacer) {
   if (requests.empty()) return;
-  const auto start = std::chrono::steady_clock::now();  // The engine's clock may jump meanwhile.
+  const auto start = std::chrono::steady_clock::now();  // Steady, since the engine's clock may jump.
   for (const Request& request : requests) request.job();
   pacer.served(std::chrono::steady_clock::now() - start, now_());
   for (Request& request : requests) request.over.set_value();

@@ -28,8 +28,8 @@ namespace alicorn {
 // The one thread that owns the engine. It sleeps unless a fact arrives, a deadline passes or it is asked something.
 class EngineLoop {
  public:
-  // Runs on the engine thread after each step that has effects other than WakeAt. It may post, and must neither ask
-  // anything nor wait for a thread that posts.
+  // Runs on the engine thread after each step that has effects other than WakeAt. It may post facts, but must neither
+  // query the engine nor wait for a thread that posts.
   using EffectSink = std::function<void(Effects)>;
 
   static constexpr std::size_t kInboxCapacity = 8192;
@@ -39,40 +39,40 @@ class EngineLoop {
                       std::function<Instant()> clock = std::chrono::system_clock::now);
   ~EngineLoop();
 
-  // From any thread. The facts of one call reach the engine in one batch, and the loop adds the time. Waits while the
-  // inbox is full, except on the engine thread.
+  // Thread-safe. The facts of one call reach the engine in one batch, and the loop adds the time. Waits while the inbox
+  // is full, except on the engine thread.
   void post(Fact fact);
   void post(std::vector<Fact> facts);
 
-  // These answer from the state after every fact that was posted before the call, or with nothing once stopped. All
-  // but the smaller views are costly, and wait their turn while the engine is busy. A new view also waits while
-  // http::kMostViews older ones of its scope are held.
+  // These answer from the state after every fact that was posted before the call, or return nothing once the loop has
+  // stopped. All but the smaller views are costly, and are rate-limited while the engine is busy. A new view also waits
+  // while http::kMostViews older ones of its scope are held.
   std::shared_ptr<const ClusterView> view(ViewScope scope);
   Snapshot snapshot();
   std::optional<PodExplanation> explain_pod(const std::string& namespace_name, const std::string& name);
   std::optional<ApplicationExplanation> explain_application(const std::string& id);
   std::optional<std::vector<std::string>> audit();
 
-  // The same, but a full view is given again until it is paid for twice, so that polling leaves time for other
-  // requests.
+  // Like view(), but a full view is reused for twice the pause that building it causes, so that polling leaves time for
+  // other requests.
   std::shared_ptr<const ClusterView> recent_view(ViewScope scope);
 
-  // Replaces the engine with one that knows nothing. Once this returns, the sink has heard the last of the old one.
+  // Replaces the engine with an empty one. Once this returns, the sink gets no more effects of the old engine.
   // `between` runs on the engine thread between the two, which is the only moment at which the clock may be set back.
   void start_afresh(const std::function<void()>& between = [] {});
 
-  // How long the thread has been at its present step or request. It never waits.
+  // Returns how long the thread has been at its present step or request. It never blocks.
   Duration busy_for() const;
 
-  // What the engine has done. A step is in these before its effects are carried out.
+  // These record what the engine has done. A step shows in them before its effects are carried out.
   api::EventLog& events() { return events_; }
   const api::Metrics& metrics() const { return *metrics_; }
 
   const api::History& history() const { return history_; }
 
-  // Waiting callers return, and later facts are dropped. A step that is under way goes on.
+  // Makes waiting callers return, and drops later facts. A step that is under way goes on.
   void close_inbox();
-  // Also waits for that step, so that the sink is not called again.
+  // Closes the inbox and waits for the step that is under way, so that the sink is not called again.
   void stop();
 
  private:
@@ -86,7 +86,7 @@ class EngineLoop {
   };
 
   struct Work {
-    std::vector<Fact> facts = {TimeIs{}};  // The first is a slot for the time.
+    std::vector<Fact> facts = {TimeIs{}};  // The first fact is a slot for the step's time.
     std::vector<Request> cheap;
     std::vector<Request> costly;
   };
@@ -104,7 +104,7 @@ class EngineLoop {
   void publish_report(const std::vector<Fact>& facts);
   void sample_history();
   void serve(std::vector<Request>& requests, RequestPacer& pacer);
-  // Null if it would be one too many.
+  // Returns null if too many views of that scope are held.
   ViewPtr current_view(ViewScope scope);
 
   std::shared_ptr<api::Metrics> metrics_;
@@ -118,13 +118,14 @@ class EngineLoop {
   Engine engine_;
   std::shared_ptr<const Configuration> configuration_;
   std::function<Instant()> now_;
-  RequestPacer cheap_pacer_;  // Apart, so that a scrape never waits for a state dump to be paid for.
+  RequestPacer cheap_pacer_;  // Separate, so that a state dump never delays a scrape.
   RequestPacer costly_pacer_;
   Instant stepped_at_;
   Instant wake_at_ = kNever;
   Duration history_period_;
   Instant sample_at_ = now_() + history_period_;
-  // By scope. Weak, so that a view lasts only as long as its readers. A step outdates all.
+  // The latest view of each scope. The pointers are weak, so that a view lasts only as long as its readers. A step
+  // clears them.
   std::array<std::weak_ptr<const ClusterView>, 3> views_;
 
   static constexpr auto kIdle = std::chrono::steady_clock::time_point::max();
@@ -134,7 +135,7 @@ class EngineLoop {
   std::condition_variable has_work_;
   std::condition_variable has_room_;
   Work inbox_;
-  ViewPtr recent_;  // Until it is replaced, or the next sample of the history.
+  ViewPtr recent_;  // Kept until it is replaced, or until the next sample of the history.
   std::chrono::steady_clock::time_point recent_until_;
   std::thread::id engine_thread_;
   bool stopped_ = false;

@@ -8,7 +8,7 @@
 
 namespace alicorn {
 
-// In a pod, the pod's name.
+// Inside a pod, the host name is the pod's name.
 inline std::string own_host_name() {
   std::array<char, HOST_NAME_MAX + 1> name{};
   gethostname(name.data(), name.size() - 1);

@@ -31,7 +31,7 @@ void LiveSimulation::settle() {
 void LiveSimulation::catch_up() {
   while (past_.load() + kCatchUpStride <= present_) {
     past_ = past_.load() + kCatchUpStride;
-    loop_.view(ViewScope::Queues);  // It comes once the engine has met its deadlines.
+    loop_.view(ViewScope::Queues);  // Waits until the engine has met its deadlines.
     settle();
   }
   lag_ = clock_.now() - past_.load();
@@ -42,7 +42,7 @@ bool LiveSimulation::exchange() {
   std::vector<Fact> facts = simulation_.step(take_effects(), now());
   if (facts.empty()) return false;
   loop_.post(std::move(facts));
-  loop_.view(ViewScope::Queues);  // It comes once the engine has answered those facts.
+  loop_.view(ViewScope::Queues);  // Waits until the engine has handled those facts.
   return true;
 }
 

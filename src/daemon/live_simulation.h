@@ -11,19 +11,19 @@
 
 namespace alicorn {
 
-// An engine loop joined to a simulated cluster, in real time. One thread drives it.
+// An engine loop connected to a simulated cluster, in real time. One thread drives it.
 class LiveSimulation {
  public:
-  // Its clock stands still, `head_start` before the present, until catch_up().
+  // The simulation's clock stands still, `head_start` before the present, until catch_up().
   LiveSimulation(std::shared_ptr<const Configuration> configuration, sim::Scenario scenario, std::uint64_t seed,
                  Duration head_start);
 
-  // Passes facts and effects to and fro until neither side has more to say at present.
+  // Exchanges facts and effects until neither side has any more at the present time.
   void settle();
 
-  // Hurries through the head start, so that there is a history to look at, and goes on from there at the real pace.
+  // Runs through the head start at full speed, so that there is a history to look at, and then goes on in real time.
   void catch_up();
-  // Passes them once. False if there was nothing to say.
+  // Exchanges facts and effects once. Returns false if the cluster had no new facts.
   bool exchange();
 
   // How long the cluster can be left alone, unless the engine acts on a deadline of its own.
@@ -38,12 +38,12 @@ class LiveSimulation {
 
   WallClock clock_;
   Instant present_ = clock_.now();
-  std::atomic<Instant> past_;  // kNever at the real pace.
-  std::atomic<Duration> lag_;  // How long it took to catch up. A leap over that would end most pods at once.
+  std::atomic<Instant> past_;  // The simulated time while catching up, and kNever afterwards.
+  std::atomic<Duration> lag_;  // How long it took to catch up. Skipping that time would end most pods at once.
   sim::Simulation simulation_;
   std::mutex mutex_;
   Effects effects_;
-  EngineLoop loop_;  // Last, so that its thread ends first.
+  EngineLoop loop_;  // Declared last, so that its thread ends first.
 };
 
 }  // namespace alicorn

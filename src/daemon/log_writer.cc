@@ -11,7 +11,7 @@
 namespace alicorn {
 namespace {
 
-// Returns what an error left unwritten.
+// Returns the part of the text that an error left unwritten.
 std::string_view write_all(int file, std::string_view text) {
   while (!text.empty()) {
     const ssize_t written = ::write(file, text.data(), text.size());

@@ -14,15 +14,15 @@
 namespace alicorn {
 
 // Writes lines to a file on a thread of its own, so that a pipe which nobody reads blocks no other thread. Lines that
-// do not fit its buffer are dropped and counted. Any thread may use it.
+// do not fit its buffer are dropped and counted. Thread-safe.
 class LogWriter {
  public:
   // The thread shares the writer and lasts as long as the process, since it may be stuck in a write for good.
   static std::shared_ptr<LogWriter> start(int file, std::size_t buffer_bytes);
 
-  // False if the line was dropped.
+  // Returns false if the line was dropped.
   bool write(std::string_view line);
-  // Returns when every line has been written, or patience has run out.
+  // Returns when every line has been written, or the timeout has passed.
   void flush(Duration patience);
   std::uint64_t dropped() const { return dropped_; }
 
@@ -37,7 +37,7 @@ class LogWriter {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::string waiting_;
-  std::size_t unwritten_bytes_ = 0;  // Those that wait, and those of the write under way.
+  std::size_t unwritten_bytes_ = 0;  // The bytes that wait, and those of the write under way.
 };
 
 }  // namespace alicorn

@@ -33,7 +33,7 @@ class EscapedMessage final : public spdlog::custom_flag_formatter {
 };
 
 LogWriter& standard_error() {
-  // Enough for the summary lines of some 40,000 applications that end in one step.
+  // This is enough for the summary lines of some 40,000 applications that end in one step.
   constexpr std::size_t kBufferBytes = 16U << 20U;
   static LogWriter& writer = *LogWriter::start(STDERR_FILENO, kBufferBytes);
   return writer;

@@ -10,19 +10,20 @@
 
 namespace alicorn {
 
-// Plans a change against what the engine knows. The engine only hands over pointers, and the rehearsal takes only the
-// processor time that nothing else wants. For any thread.
+// Plans a change against what the engine knows. The engine only hands over pointers, and the dry run takes only the
+// processor time that nothing else wants. Thread-safe.
 class Previewer {
  public:
   explicit Previewer(EngineLoop& loop) : loop_(loop) {}
 
-  // Unset while another is under way, since each takes about as much memory as the engine, or if the engine has gone.
+  // Returns nullopt if the engine has stopped, or while another plan is under way, since each plan takes about as much
+  // memory as the engine.
   std::optional<ChangePlan> plan(const std::shared_ptr<const Configuration>& proposed);
 
  private:
   EngineLoop& loop_;
   std::mutex busy_;
-  http::Workers thread_{1};  // Of its own, since no thread may raise its priority again.
+  http::Workers thread_{1};  // A dedicated thread, since a thread cannot raise its priority again.
 };
 
 }  // namespace alicorn

@@ -11,7 +11,8 @@ namespace alicorn {
 class RequestPacer {
  public:
   static constexpr int kRestPerCost = 9;
-  // It may owe this much rest, so that the few requests of one page do not each wait for the one before.
+  // The pacer may fall this far behind with its pauses, so that the few requests of one page do not each wait for the
+  // one before.
   static constexpr Duration kCredit = std::chrono::seconds(2);
 
   void stepped(Instant end) { last_step_ = end; }
@@ -21,8 +22,8 @@ class RequestPacer {
     paid_until_ = std::clamp(paid_until_, end, end + kCredit) + (kRestPerCost * last_cost_);
   }
 
-  // When the next ones may be served. A short lull, as between a bind and its answer, is not idleness: an engine is
-  // idle once it has had nothing to do for as long as the last requests took.
+  // Returns when the next requests may be served. A short lull, as between a bind and its answer, is not idleness: an
+  // engine is idle once it has had nothing to do for as long as the last requests took.
   Instant due(bool has_work) const {
     return std::min(paid_until_ - kCredit, has_work ? kNever : last_step_ + last_cost_);
   }

@@ -13,11 +13,11 @@ class StopSignal {
   StopSignal& operator=(const StopSignal&) = delete;
   ~StopSignal();
 
-  // Has the effect of a signal. From any thread.
+  // Has the same effect as a signal. Thread-safe.
   void request() const;
 
   void wait() const;
-  // Whether a stop has been asked for, before or during the wait.
+  // Returns whether a stop has been asked for, before or during the wait.
   bool wait_for(Duration timeout) const;
 
  private:

@@ -11,7 +11,7 @@
 
 namespace alicorn {
 
-// Counts the views of one scope that anybody still holds. For any thread.
+// Counts the views of one scope that anybody still holds. Thread-safe.
 class ViewCount : public std::enable_shared_from_this<ViewCount> {
  public:
   std::shared_ptr<const ClusterView> add(ClusterView view) {
@@ -27,7 +27,7 @@ class ViewCount : public std::enable_shared_from_this<ViewCount> {
     return count_ >= http::kMostViews;
   }
 
-  // Until it is not full, or is closed.
+  // Waits until another view is allowed, or close() is called.
   void await_room() {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [this] { return closed_ || count_ < http::kMostViews; });

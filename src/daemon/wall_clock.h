@@ -7,13 +7,12 @@
 
 namespace alicorn {
 
-// The time of day, at a steady pace. It follows a jump of the system's clock only when it is told to. Any thread may
-// read it.
+// The time of day, at a steady pace. It follows a jump of the system's clock only when it is told to. Thread-safe.
 class WallClock {
  public:
   Instant now() const { return boot_.load() + uptime(); }
 
-  // Negative if the system's clock is behind.
+  // How far the system's clock is ahead of this one. The result is negative if it is behind.
   Duration system_lead() const { return system_boot() - boot_.load(); }
   void advance(Duration by) { boot_ = boot_.load() + by; }
 

@@ -4,10 +4,10 @@
 
 namespace alicorn::http {
 
-// Whose share of the server a request uses.
+// The client whose share of the server a request uses.
 struct Caller {
-  std::string address;  // Or a name, if a proxy that has proved itself vouches for it.
-  // Whom any other proxy says it asks for. Anyone may claim that, so it only divides the share of the address.
+  std::string address;  // The client's address, or a name that an authenticated proxy has given for it.
+  // The client that an unauthenticated proxy names. Anyone can send any value, so it only divides the address's share.
   std::string origin;
 };
 

@@ -13,7 +13,7 @@ std::size_t ConnectionTable::Address::open() const {
   return fresh.size() + known.size() + busy.size();
 }
 
-// Of the more numerous phase, so that a flood of either kind spares the other.
+// Picks from the phase with more connections, so that a flood of either kind spares the other.
 ConnectionTable::Entry& ConnectionTable::Address::first_to_close() const {
   const auto& [fresh, known, busy] = by_phase;
   return *(fresh.size() > known.size() ? fresh : known).front();

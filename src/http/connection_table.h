@@ -12,22 +12,22 @@
 
 namespace alicorn::http {
 
-// The open connections. A new one is never turned away, since it may be a probe. One that only waits for its client is
-// closed in its place: of the same address if that is at its bound, or else of the address with the most such
-// connections. For one thread.
+// The open connections. A new one is never refused, since it may be a probe. Instead, a connection that only waits for
+// its client is closed: one of the same address if that address is at its bound, or else one of the address with the
+// most such connections. Not thread-safe.
 class ConnectionTable {
  public:
   class Entry;
 
   enum class Phase : std::uint8_t {
-    New,    // It has yet to send the headers of a request.
-    Known,  // It sends a body, takes a small reply, or is kept alive.
-    Busy,   // It has one of the bounded requests, and is not closed from here.
+    New,    // The client has yet to send the headers of a request.
+    Known,  // The client sends a body, reads a small reply, or keeps the connection alive.
+    Busy,   // The connection holds one of the bounded requests, and the table never closes it.
   };
 
  private:
   struct Address {
-    std::array<std::list<Entry*>, 3> by_phase;  // Each with the longest silent first.
+    std::array<std::list<Entry*>, 3> by_phase;  // In each list, the longest idle comes first.
 
     std::size_t waiting() const;
     std::size_t open() const;
@@ -44,7 +44,7 @@ class ConnectionTable {
     Entry& operator=(const Entry&) = delete;
     ~Entry();
 
-    // Also counts as a sign of life.
+    // Entering a phase also counts as activity.
     void enter(Phase phase);
 
    private:
@@ -63,7 +63,7 @@ class ConnectionTable {
 
   // Call this before an entry is made for the address.
   void make_room_for(const std::string& address);
-  // False if all are busy.
+  // Closes one waiting connection. Returns false if all are busy.
   bool close_one();
 
  private:

@@ -34,7 +34,7 @@ void FairPool::Share::make_room(Victims victims) {
     return std::tuple(share.holder_.is_slow(), share.address_->second.held, share.origin_->second.held);
   };
   while (!granted_) {
-    const Share* victim = nullptr;  // Of equal ones the newest, which loses least.
+    const Share* victim = nullptr;  // Among equal victims the newest is chosen, since it loses least.
     for (const Share* other : pool_.granted_) {
       if (may_evict(*other, victims) && (victim == nullptr || rank(*other) >= rank(*victim))) victim = other;
     }

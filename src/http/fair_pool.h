@@ -11,12 +11,12 @@
 
 namespace alicorn::http {
 
-// Something that requests share, such as handlers or bytes, with a bound in all and one for each address. What comes
-// free goes to the address that holds least, and to equal ones in turn. For one thread.
+// Something that requests share, such as handlers or bytes, with a bound in all and one for each address. Freed
+// capacity goes to the address that holds least, and round-robin among equal ones. Not thread-safe.
 class FairPool {
   struct Account {
     std::size_t held = 0;
-    std::size_t shares = 0;  // Granted or not.
+    std::size_t shares = 0;  // Includes the shares that still wait.
     std::uint64_t turn = 0;
   };
   using Accounts = std::map<std::string, Account>;
@@ -25,20 +25,20 @@ class FairPool {
   class Holder {
    public:
     virtual ~Holder() = default;
-    // It must not use the pool before it returns.
+    // This callback must not use the pool.
     virtual void on_granted() = 0;
     virtual bool can_be_evicted() const = 0;
     virtual bool is_slow() const = 0;
-    // Destroys its shares.
+    // Must destroy the holder's shares.
     virtual void evict() = 0;
   };
 
   enum class Victims : std::uint8_t { Slow, SlowOrOverTheirShare };
 
-  // It is granted at once or later, and given back when it is destroyed.
+  // A share is granted at once or later, and is given back when it is destroyed.
   class Share {
    public:
-    // The amount is at most the bound of an address.
+    // The amount must not exceed the bound for one address.
     Share(FairPool& pool, Holder& holder, const Caller& caller, std::size_t amount = 1);
     Share(const Share&) = delete;
     Share& operator=(const Share&) = delete;
@@ -46,7 +46,8 @@ class FairPool {
 
     bool granted() const { return granted_; }
     bool exceeds_own_bound() const;
-    // Evicts until this is granted, or no victim is left. A caller that holds less than this one is never a victim.
+    // Evicts holders until this share is granted, or no victim is left. A caller that holds less than ours is never a
+    // victim.
     void make_room(Victims victims);
 
    private:
@@ -77,7 +78,7 @@ class FairPool {
   std::uint64_t turns_ = 0;
   Accounts addresses_;
   Accounts origins_;
-  std::list<Share*> waiting_;  // Oldest first, as is the next.
+  std::list<Share*> waiting_;  // Both lists have the oldest share first.
   std::list<Share*> granted_;
 };
 

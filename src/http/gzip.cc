@@ -24,7 +24,7 @@ class Deflater {
   Deflater() {
     constexpr int kGzipFraming = 16;
     constexpr int kDefaultMemoryLevel = 8;
-    // The quickest level, since the processor is shared with scheduling.
+    // This uses the quickest level, since the processor is shared with scheduling.
     check(deflateInit2(&stream_, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + kGzipFraming, kDefaultMemoryLevel,
                        Z_DEFAULT_STRATEGY) == Z_OK,
           "zlib could not start");

@@ -8,13 +8,14 @@
 
 namespace alicorn::http {
 
-// "localhost", or an IP address without brackets.
+// Whether the host is "localhost" or a loopback address. An IPv6 address must have no brackets.
 bool is_loopback(std::string_view host);
 
-// By the two ends of its connection, and never by a header.
+// Decides by the two ends of the request's connection, and never by a header.
 bool is_on_loopback(const Request& request);
 
-// A browser also reaches loopback for the pages of other sites. This says why a request seems to be from one.
+// A browser also reaches loopback for the pages of other sites. Returns why a request seems to come from such a page,
+// or nullopt if it does not.
 std::optional<std::string> sign_of_another_site(const Request& request);
 
 }  // namespace alicorn::http

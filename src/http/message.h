@@ -33,9 +33,9 @@ enum class Status : std::uint16_t {
 
 using Headers = std::vector<std::pair<std::string, std::string>>;
 
-// One that has passed verification.
+// A client certificate that has passed verification.
 struct ClientCertificate {
-  std::string authority;  // Its key in the server's ClientAuthorities.
+  std::string authority;  // The issuer's key in the server's ClientAuthorities.
   std::string common_name;
 };
 
@@ -52,7 +52,7 @@ struct Request {
   // The target without its query, and not decoded.
   std::string_view path() const { return std::string_view(target).substr(0, target.find('?')); }
 
-  // The first value of a header, whatever the case of its name. Empty if there is none.
+  // Returns the first value of a header, whatever the case of its name, or an empty string.
   std::string_view header(std::string_view name) const;
 };
 
@@ -64,18 +64,18 @@ struct Response {
   Headers headers;
   std::string body;
   BodyStream rest;  // What follows `body`, if anything does.
-  // Makes the body live: each piece is sent as it comes, uncompressed, and `rest` may have nothing to add. This is then
-  // given a function to call once, from any thread, when there is more.
+  // If set, the body is live: each piece is sent as it comes, uncompressed, and `rest` may have nothing to add. The
+  // server then passes a callback to this function, to be called once, from any thread, when there is more.
   std::function<void(std::function<void()>)> when_ready;
 
   // Moves pieces from `rest` to `body` until that holds a chunk's worth, or all there is for now.
   void fill_chunk();
 };
 
-// A line of plain text.
+// Makes a reply of one line of plain text.
 Response text_response(Status status, std::string_view line);
 
-// Called on several threads at once.
+// A handler is called on several threads at once.
 using Handler = std::function<Response(const Request&)>;
 
 }  // namespace alicorn::http

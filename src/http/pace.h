@@ -10,8 +10,8 @@
 
 namespace alicorn::http {
 
-// Whether a client keeps up with kLeastBytesPerSecond. Only the time that the server waits for it counts, and a fast
-// start buys no more than the grace.
+// Detects whether a client keeps up with kLeastBytesPerSecond. Only the time that the server waits for it counts, and a
+// fast start earns no more credit than the grace period.
 class Pace {
  public:
   using Clock = std::chrono::steady_clock;

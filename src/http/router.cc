@@ -18,7 +18,7 @@ bool is_variable(std::string_view segment) { return segment.starts_with('{'); }
 
 constexpr std::string_view kRestMark = "...}";
 
-// As many as the pattern has, if its last takes all the rest.
+// Splits the path. If the pattern ends in "{name...}", the last segment is all the rest of the path.
 Segments segments_for(const Segments& pattern, std::string_view path) {
   Segments segments = split(path, '/');
   if (pattern.back().ends_with(kRestMark) && segments.size() > pattern.size()) {
@@ -57,7 +57,7 @@ StringMap parse_query(std::string_view query) {
   return sorted_map(std::move(entries));
 }
 
-// Without empty segments, "." and "..", but with the empty one that stands before the leading slash.
+// Removes empty segments, "." and "..", but keeps the empty segment before the leading slash.
 Segments tidy(const Segments& path) {
   Segments kept = {""};
   for (const std::string_view segment : path) {

@@ -16,14 +16,14 @@ namespace alicorn::http {
 // A request that has found its route. All values are percent-decoded.
 struct Call {
   const Request& request;
-  StringMap path;   // By the names in the route's pattern.
+  StringMap path;   // Keyed by the names in the route's pattern.
   StringMap query;  // The first value of each key.
 };
 
-// Picks a route, and itself answers unknown paths, wrong methods, OPTIONS and untidy paths.
+// Picks a route, and itself answers unknown paths, wrong methods, OPTIONS and paths that are not canonical.
 class RouteMatcher {
  public:
-  // Is given the number of the route, counted from 0 in the order of add().
+  // The first argument is the number of the route, counted from 0 in the order of add().
   using Dispatch = std::function<Response(std::size_t, const Call&)>;
 
   void add(std::string method, std::string pattern, Headers headers);
@@ -43,7 +43,8 @@ class RouteMatcher {
   std::vector<Entry> routes_;
 };
 
-// Passes a request to the handler of its route, along with any context. Without one, it is a Handler.
+// Passes a request to the handler of its route, along with any context. A router without a context can serve as a
+// Handler.
 template <typename... Context>
 class Router {
  public:
@@ -51,7 +52,7 @@ class Router {
     std::string method = "GET";
     // "/nodes/{name}": a name in braces stands for any one segment. At the end, "{name...}" stands for all the rest.
     std::string pattern;
-    Headers headers;  // For each of its replies, and for OPTIONS.
+    Headers headers;  // Added to each of the route's replies, and to the reply to OPTIONS.
     std::function<Response(const Call&, const Context&...)> handler;
   };
 

@@ -31,24 +31,25 @@ enum class Protocol : std::uint8_t { Plain, Tls };
 
 struct ServerOptions {
   Limits limits;
-  // Asked first, on the thread that moves all bytes, so it must never wait. What it answers, such as a probe, does not
-  // queue behind slow handlers.
+  // Called first, on the I/O thread, so it must never block. What it answers, such as a probe, does not queue behind
+  // slow handlers.
   std::function<std::optional<Response>(const Request&)> at_once;
-  // Kinds of request that take much memory. Those of one kind are handled one at a time, on a thread of their own.
+  // Kinds of request that take much memory. Requests of one kind are handled one at a time, on a thread of their own.
   std::vector<std::function<bool(const Request&)>> serial;
-  // If set, it answers a body over the limit in place of a 413, and is given only its start. It must never wait either.
+  // If set, this handler answers a body over the limit in place of a 413, and gets only the body's start. It must never
+  // block.
   Handler too_large;
   // Makes the reply to a request for which there is no room.
   std::function<Response(Status, std::string_view reason)> no_room = text_response;
-  // Whose share a request uses. It is shown only the headers, and must never wait.
+  // Returns whose share of the server a request uses. It gets only the headers, and must never block.
   std::function<Caller(const Request&)> caller_of = [](const Request& request) { return Caller{request.peer}; };
-  // May change the target, once the headers are read and before anything else is asked. It must never wait either.
+  // May change the target, after the headers are read and before any other callback. It must never block.
   std::function<void(Request&)> rewrite = [](Request& /*request*/) {};
-  std::optional<TlsIdentity> tls;  // With it the first port speaks TLS 1.2 or later, and nothing else.
+  std::optional<TlsIdentity> tls;  // If set, the first port speaks only TLS 1.2 or later.
 };
 
-// An HTTP/1.1 server. One thread moves all bytes without ever waiting for a client, and a few others run the handler.
-// A reply that finds no room is dropped and asked for again later, so the handler must change nothing.
+// An HTTP/1.1 server. One thread does all I/O without ever waiting for a client, and a few others run the handler. A
+// reply that finds no room is dropped and the handler is run again later, so the handler must change nothing.
 class Server {
  public:
   static std::expected<std::unique_ptr<Server>, std::error_code> start(const ListenAddress& address, Handler handler,
@@ -58,17 +59,17 @@ class Server {
   // Drops all connections, and waits for the handlers that are running.
   virtual ~Server() = default;
 
-  // Where the first port is, as the system chose it.
+  // Returns the address of the first port, with the number that the system chose.
   virtual ListenAddress address() const = 0;
 
   virtual std::string url() const = 0;
 
   // Opens a further port, with the same handler and within the same limits. A TLS port closes every connection until
-  // there is a certificate to present. For the thread that started the server.
+  // there is a certificate to present. Call it on the thread that started the server.
   virtual std::expected<ListenAddress, std::error_code> add_port(const ListenAddress& address, Protocol protocol) = 0;
 
-  // Shows another certificate to new connections. Open ones go on, and after an error so does the old certificate.
-  // The authorities hold from the next request on, on every connection.
+  // Presents another certificate to new connections. Open connections go on, and after an error the old certificate
+  // stays. The authorities apply to every connection from its next request on.
   virtual std::expected<void, std::error_code> present(const TlsIdentity& identity,
                                                        const ClientAuthorities& authorities) = 0;
 

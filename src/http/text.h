@@ -11,12 +11,12 @@ namespace alicorn::http {
 
 bool equal_ignoring_case(std::string_view a, std::string_view b);
 
-// Keeps empty pieces.
+// Empty pieces are kept.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
 enum class Plus : std::uint8_t { IsItself, IsSpace };
 
-// Empty if an escape is malformed.
+// Returns nullopt if an escape is malformed.
 std::optional<std::string> percent_decode(std::string_view text, Plus plus);
 // Whether a request's target has this path, however it is escaped.
 bool has_path(std::string_view target, std::string_view path);

@@ -14,10 +14,10 @@ using NameValues = std::vector<std::pair<std::string, std::string>>;
 
 struct Endpoint {
   std::string server;                 // "https://host:port", perhaps with a path prefix. No trailing slash.
-  std::string certificate_authority;  // PEM. Empty means the system's roots.
+  std::string certificate_authority;  // PEM. If it is empty, the system's roots are trusted.
   bool insecure = false;
   std::string tls_server_name;
-  std::string proxy_url;  // Empty means HTTPS_PROXY and NO_PROXY.
+  std::string proxy_url;  // If it is empty, HTTPS_PROXY and NO_PROXY apply.
 };
 
 // A secret that is given in place, or else kept in a file whose content may change.
@@ -37,17 +37,17 @@ struct ExecPlugin {
   std::vector<std::string> args;
   NameValues env;
   std::string install_hint;
-  std::optional<Endpoint> cluster;  // Set if the plugin wants to be told of it.
+  std::optional<Endpoint> cluster;  // Set if the plugin has provideClusterInfo.
   std::string cluster_config;       // JSON that goes with `cluster`, or empty.
   InteractiveMode interactive_mode = InteractiveMode::IfAvailable;
-  bool attended = false;  // A person waits for the command, and can log in. Never so for a server.
+  bool attended = false;  // A person waits for the command, and can log in. It is never true in a server.
 };
 
 struct Identity {
   Secret token;
   Secret certificate;
   Secret key;
-  std::optional<ExecPlugin> exec;  // Only if there is neither a token nor a certificate.
+  std::optional<ExecPlugin> exec;  // Set only if there is neither a token nor a certificate.
   NameValues impersonation;        // HTTP headers.
 };
 
@@ -55,7 +55,7 @@ struct ClusterAccess {
   Endpoint endpoint;
   Identity identity;
   std::string origin;          // For messages: `context "prod" of /home/ann/.kube/config`.
-  std::string namespace_name;  // The context's or the service account's. Empty if it names none.
+  std::string namespace_name;  // From the context or the service account. Empty if that names none.
 };
 
 }  // namespace alicorn::kube

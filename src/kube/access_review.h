@@ -25,7 +25,7 @@ class AccessReview {
   // The permissions that are denied, in the order given; or else the answer that prevented a verdict.
   using Verdict = std::expected<std::vector<Permission>, Response>;
 
-  // It waits out any number of 429s and a few server errors. `on_verdict` runs once.
+  // The review retries after any number of 429s, and after a few server errors. `on_verdict` runs once.
   AccessReview(Client& client, std::string connection, std::vector<Permission> wanted,
                std::function<void(const Verdict&)> on_verdict);
 
@@ -40,7 +40,7 @@ class AccessReview {
 
   std::size_t answered_ = 0;
   std::vector<Permission> denied_;
-  int server_errors_ = 0;  // In a row.
+  int server_errors_ = 0;  // Consecutive errors.
   Backoff backoff_;
   Timer timer_;
 };

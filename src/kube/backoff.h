@@ -7,7 +7,7 @@
 
 namespace alicorn::kube {
 
-// Pauses that double. Each lies between half its step and the whole, so that clients do not return together.
+// Exponential backoff. Each pause lies between half its step and the whole, so that clients do not all retry at once.
 class Backoff {
  public:
   static constexpr Duration kFirstStep = std::chrono::milliseconds(500);

@@ -7,7 +7,7 @@
 namespace alicorn::kube {
 namespace {
 
-// So that a plugin is not run without pause when what it issues is refused, or has already expired.
+// This keeps a plugin from being run without pause when its credentials are refused, or have already expired.
 constexpr Duration kShortestUse = std::chrono::seconds(1);
 constexpr Duration kPauseAfterFailedRenewal = std::chrono::seconds(10);
 

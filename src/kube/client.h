@@ -17,7 +17,7 @@ namespace alicorn::kube {
 // Sends requests with current credentials. It renews them when they expire and after a 401, but repeats no request.
 class Client {
  public:
-  // `on_stale` hears why credentials could not be renewed. The last good ones then stay in use.
+  // `on_stale` is told why credentials could not be renewed. The last good ones then stay in use.
   Client(EventLoop& loop, Identity identity, std::function<void(const std::string&)> on_stale);
 
   // No handler runs before this returns, and on_end runs exactly once unless the request is abandoned.

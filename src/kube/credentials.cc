@@ -26,7 +26,8 @@ std::expected<std::string, std::string> current_text(const Secret& secret) {
 
 std::expected<IssuedSecrets, std::string> read_secrets(const Identity& identity) {
   auto token = current_text(identity.token);
-  if (!token && !identity.token.text.empty()) token = identity.token.text;  // As in kubectl, it backs up tokenFile.
+  // As in kubectl, `token` backs up `tokenFile`.
+  if (!token && !identity.token.text.empty()) token = identity.token.text;
   if (!token) return std::unexpected(token.error());
   auto certificate = current_text(identity.certificate);
   if (!certificate) return std::unexpected(certificate.error());

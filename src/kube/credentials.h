@@ -10,12 +10,12 @@
 
 namespace alicorn::kube {
 
-// What an Identity comes to at one moment.
+// The credentials that an Identity yields at one moment.
 struct Credentials {
   NameValues headers;
-  std::string certificate;  // This and the key are PEM.
+  std::string certificate;  // The certificate and the key are PEM.
   std::string key;
-  std::optional<Duration> good_for;  // Unset means until the server refuses them.
+  std::optional<Duration> good_for;  // If unset, they are used until the server refuses them.
 };
 
 // Reads files or runs the plugin, so it may block. An error names the cause and the fix, and never a secret.

@@ -99,13 +99,13 @@ void CurlConnection::set_route(CURL* easy) const {
     curl_easy_setopt(easy, CURLOPT_PROXY, endpoint_.proxy_url.c_str());
     curl_easy_setopt(easy, CURLOPT_NOPROXY, "");
   } else if (server_.is_loopback()) {
-    curl_easy_setopt(easy, CURLOPT_PROXY, "");  // As in kubectl, HTTPS_PROXY does not apply to this machine.
+    curl_easy_setopt(easy, CURLOPT_PROXY, "");  // As in kubectl, HTTPS_PROXY does not apply to loopback.
   }
 }
 
 void CurlConnection::set_tls(CURL* easy) {
   curl_easy_setopt(easy, CURLOPT_SSLVERSION, static_cast<long>(CURL_SSLVERSION_TLSv1_2));
-  // A resumed session would go on proving the certificate that it began with.
+  // A resumed TLS session would keep the client certificate that it began with.
   curl_easy_setopt(easy, CURLOPT_SSL_SESSIONID_CACHE, 0L);
   if (endpoint_.insecure) {
     curl_easy_setopt(easy, CURLOPT_SSL_VERIFYPEER, 0L);
@@ -113,7 +113,7 @@ void CurlConnection::set_tls(CURL* easy) {
   }
   if (!endpoint_.certificate_authority.empty()) {
     set_blob(easy, CURLOPT_CAINFO_BLOB, endpoint_.certificate_authority);
-    // Or else the system's roots would be trusted too.
+    // Without this, the system's roots would be trusted too.
     curl_easy_setopt(easy, CURLOPT_CAINFO, nullptr);
     curl_easy_setopt(easy, CURLOPT_CAPATH, nullptr);
   }

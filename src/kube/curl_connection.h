@@ -42,7 +42,7 @@ class CurlConnection {
   std::string url_of(const std::string& path, const Query& query) const;
   CurlList headers_of(const Request& request, const Credentials& credentials) const;
 
-  // A handle with every option set that does not depend on the request.
+  // Returns a handle with every option set that does not depend on the request.
   CURL* borrow();
   void give_back(CURL* easy);
 

@@ -12,7 +12,7 @@ namespace {
 
 // A page of 500 objects, each as large as etcd allows, still fits.
 constexpr std::size_t kLargestBody = 1U << 30U;
-// Enough for the metadata of a list.
+// This is enough for the metadata of a list.
 constexpr std::size_t kFirstBytes = 2048;
 constexpr int kMostResends = 8;
 constexpr curl_off_t kLongestRetryAfterSeconds = 3600;

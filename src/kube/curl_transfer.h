@@ -36,10 +36,10 @@ class CurlTransfer {
   bool has_data_to_stream() const;
 
   void stream_data();
-  // These four only once it has ended.
+  // Call the next four functions only after the transfer has ended.
   bool outlived_connection() const { return outlived_connection_; }
   bool broke_unanswered() const;
-  // False if its time or its tries have run out.
+  // Returns false if the request's time or its tries have run out.
   bool resend(absl::FunctionRef<std::shared_ptr<CurlConnection>()> reconnect);
   Response take_response();
 
@@ -65,7 +65,7 @@ class CurlTransfer {
 
   const std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   bool sent_ = false;
-  bool sent_before_ = false;  // On an earlier connection.
+  bool sent_before_ = false;  // The request was sent on an earlier connection.
   bool outlived_connection_ = false;
   int resends_ = 0;
   std::string received_;

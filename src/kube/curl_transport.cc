@@ -39,7 +39,7 @@ class CurlTransport final : public Transport {
   }
 
   void run_until(Moment deadline) override {
-    // What a flush took in has raised no handler yet, and would not end a sleep.
+    // A flush may have received data without calling its handlers, and that data would not end a sleep.
     if (!std::exchange(flushed_, false)) {
       let_answers_gather(deadline);
       sleep_until(deadline);
@@ -68,8 +68,9 @@ class CurlTransport final : public Transport {
     return connection;
   }
 
-  // A turn of libcurl visits every open transfer, so with many of them a turn for each answer would cost more than all
-  // other work together. Waiting a small part of the time that an answer takes anyway lets one turn serve several.
+  // Each call of libcurl visits every open transfer, so with many transfers one call for each answer would cost more
+  // than all other work together. Waiting a small part of the time that an answer takes anyway lets one call serve
+  // several.
   void let_answers_gather(Moment deadline) const {
     Duration pause = transfers_.size() < kManyTransfers ? Duration() : std::min(answer_time_ / 8, kLongestGathering);
     if (std::ranges::any_of(transfers_, [](const auto& open) { return open.second->in_bulk(); })) {
@@ -103,7 +104,7 @@ class CurlTransport final : public Transport {
     const auto found = transfers_.find(id);
     if (found == transfers_.end()) return;
     std::shared_ptr<CurlTransfer> transfer = found->second;
-    const bool ended = transfer->ended();  // A flush inside a handler may end it, with more data yet.
+    const bool ended = transfer->ended();  // Read first, since a flush inside a handler may end it with data unread.
     if (transfer->has_first_bytes_to_show()) transfer->show_first_bytes();
     if (transfer->has_data_to_stream()) transfer->stream_data();
     if (!ended || !transfers_.contains(id) || resend_after_goaway(*transfer)) return;
@@ -113,12 +114,12 @@ class CurlTransport final : public Transport {
     // libcurl would go on using an HTTP/2 connection on which a stream has timed out or broken.
     if (response.failure != Failure::None) retire(transfer->connection());
     const auto on_end = std::move(transfer->handlers().on_end);
-    transfer.reset();  // The next request can have its handle.
+    transfer.reset();  // This frees the handle for the next request.
     on_end(std::move(response));
   }
 
-  // An HTTP/2 server turns connections away as a routine, and drops the requests that cross its GOAWAY. libcurl reports
-  // those with the errors of a broken connection, so the first copy may have landed for all that we know.
+  // An HTTP/2 server routinely closes connections, and drops the requests that cross its GOAWAY. libcurl reports those
+  // with the errors of a broken connection, so the first copy may have landed for all that we know.
   bool resend_after_goaway(CurlTransfer& transfer) {
     if (!transfer.outlived_connection() && !(speaks_http2_ && transfer.broke_unanswered())) return false;
     return transfer.resend([&] {
@@ -127,7 +128,7 @@ class CurlTransport final : public Transport {
     });
   }
 
-  // It closes when the last of its requests ends.
+  // A retired connection takes no new requests, and closes when the last of its requests ends.
   void retire(const std::shared_ptr<CurlConnection>& connection) {
     absl::erase_if(connections_, [&connection](const auto& named) { return named.second == connection; });
   }
@@ -136,7 +137,7 @@ class CurlTransport final : public Transport {
   std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi_{curl_multi_init(), curl_multi_cleanup};
   absl::btree_map<std::string, std::shared_ptr<CurlConnection>> connections_;
   absl::btree_map<RequestId, std::shared_ptr<CurlTransfer>> transfers_;
-  Duration answer_time_{};  // Of the latest transfer to end.
+  Duration answer_time_{};  // The duration of the latest transfer to end.
   bool speaks_http2_ = false;
   bool flushed_ = false;
 };

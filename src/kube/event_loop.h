@@ -26,15 +26,15 @@ class EventLoop {
   EventLoop(Transport& transport, std::uint32_t seed) : transport_(transport), random_state_(seed) {}
 
   void run();
-  // These three are for any thread, and never wait.
+  // The next three functions are thread-safe, and never block.
   void stop();
   void post(Task task);
-  // How long the loop, or a side thread of it, has been overdue. A loop that is well comes round every second.
+  // How long the loop, or a side thread of it, has been overdue. A healthy loop iterates at least once a second.
   Duration stuck_for() const;
 
   Transport& transport() { return transport_; }
   Moment now() const { return transport_.now(); }
-  // Uniform in [0, 1).
+  // Returns a uniform random number in [0, 1).
   double jitter();
 
  private:
@@ -77,10 +77,10 @@ class Timer {
   std::optional<EventLoop::Timers::iterator> position_;
 };
 
-// Keeps slow work off the loop, one piece at a time. Its destructor asks the work to stop, and waits.
+// Keeps slow work off the loop, one job at a time. Its destructor asks the work to stop, and waits.
 class SideThread {
  public:
-  // Returns what to do next, back on the loop.
+  // The work returns a task, which then runs on the loop.
   using Work = std::function<Task(const std::stop_token&)>;
 
   explicit SideThread(EventLoop& loop) : loop_(loop) {}

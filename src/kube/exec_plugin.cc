@@ -40,7 +40,7 @@ std::string exec_info(const ExecPlugin& plugin, bool interactive) {
       boost::json::object{{"apiVersion", plugin.api_version}, {"kind", "ExecCredential"}, {"spec", spec}});
 }
 
-// An error continues "the plugin ...".
+// The error completes the sentence "The exec plugin ...".
 std::expected<IssuedSecrets, std::string> read_exec_credential(const std::string& output, const ExecPlugin& plugin) {
   const SmallJson json(output);
   if (json.text_at("/kind") != "ExecCredential") return std::unexpected("did not print an ExecCredential in JSON");

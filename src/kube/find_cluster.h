@@ -8,7 +8,7 @@
 
 namespace alicorn::kube {
 
-// The places that may say which cluster to use, in order of precedence. Empty means not given.
+// The places that may say which cluster to use, in order of precedence. An empty one is not given.
 struct Surroundings {
   std::string kubeconfig_flag;
   std::string kubeconfig_variable;  // Paths, separated by colons.
@@ -16,7 +16,7 @@ struct Surroundings {
   std::string service_port;
   std::filesystem::path service_account = "/var/run/secrets/kubernetes.io/serviceaccount";
   std::filesystem::path home;
-  std::string context;  // In place of the current one. It rules out the service account.
+  std::string context;  // Overrides the current context, and rules out the service account.
 
   static Surroundings of_this_process(std::string kubeconfig_flag);
 

@@ -59,7 +59,7 @@ OrProblem<NamedEntry> find_entry(const std::vector<Kubeconfig>& files, const std
                                      others.empty() ? "" : ", or use one of: ", absl::StrJoin(others, ", ")));
 }
 
-// The field `<name>-data` in base64, or else the file that `<name>` points to.
+// Reads the field `<name>-data` in base64, or else the file that `<name>` points to.
 OrProblem<Secret> read_pem_field(const NamedEntry& entry, const std::string& name, const FileReader& read) {
   Secret secret;
   if (const std::string data = entry.fields[name + "-data"].text(); !data.empty()) {

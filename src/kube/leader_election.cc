@@ -14,7 +14,7 @@ namespace {
 
 constexpr Duration kRenewPeriod = std::chrono::seconds(2);
 constexpr Duration kPollPeriod = std::chrono::seconds(1);
-constexpr Duration kLeaseRequestDeadline = std::chrono::seconds(4);  // So that a renewal gets a second try.
+constexpr Duration kLeaseRequestDeadline = std::chrono::seconds(4);  // Short enough for a second try at a renewal.
 constexpr std::string_view kAddressKey = "alicorn.rest-address.v1";
 constexpr std::string_view kTlsAddressKey = "alicorn.tls-address.v1";
 
@@ -30,7 +30,7 @@ boost::json::object& object_in(boost::json::object& parent, std::string_view key
   return member.is_object() ? member.get_object() : member.emplace_object();
 }
 
-// An edit of what the server sent, which keeps its version and the fields that we do not know.
+// Edits the Lease that the server sent, so that its resourceVersion and the fields that we do not know are kept.
 std::string lease_held_by(std::string_view holder, const LeaderElection::Candidate& candidate, std::string_view old) {
   const SmallJson before(old);
   boost::json::object lease = before.object();
@@ -128,7 +128,8 @@ void LeaderElection::on_read(const Response& response) {
   }
 }
 
-// After a term of our own has ended, its writes may land until it expires, and the next term knows nothing of them.
+// After a term of our own has ended, its writes may land until the Lease expires, and the next term knows nothing of
+// them.
 Moment LeaderElection::free_at() const {
   const bool anothers = !record_.holder.empty() && record_.holder != candidate_.identity;
   return anothers ? std::max(record_.lapses, tenure_.expires) : tenure_.expires;
@@ -140,7 +141,7 @@ void LeaderElection::write() {
     return;
   }
   const std::string_view holder = goal_ == Goal::Resign ? std::string_view() : candidate_.identity;
-  // A renewal counts only within its term. Were it to begin the next, the writes of this one could still land.
+  // A renewal counts only within its term. If a late one began the next term, the writes of this term could still land.
   const Moment sent = client_.loop().now();
   const Moment counts_until = tenure_.leads ? tenure_.writes_until : sent + kRenewDeadline;
   send(exists_ ? "PUT" : "POST", lease_held_by(holder, candidate_, exists_ ? record_.json : ""),
@@ -160,8 +161,8 @@ void LeaderElection::on_written(const Response& response, Moment sent, Moment co
   }
   exists_ = true;
   note(response.body);
-  // The others count from when they see the write, which is later than this. A process that was frozen may read its
-  // answer long after.
+  // The term counts from when the write was sent, which is before other replicas see it. A process that was frozen may
+  // read the answer long after.
   if (record_.holder == candidate_.identity && client_.loop().now() < counts_until) {
     tenure_ = {.leads = true, .writes_until = sent + kRenewDeadline, .expires = sent + kLeaseDuration};
     renew_deadline_.set(tenure_.writes_until - client_.loop().now(), [this] { lose(); });

@@ -26,9 +26,9 @@ struct ReplicaAddresses {
 // What one replica knows of the election.
 struct Tenure {
   bool leads = false;
-  Moment writes_until;  // A leader starts no write after this,
-  Moment expires;       // and none of its writes may outlast this: then another replica can lead.
-  std::string holder;   // Another replica, while its Lease is current.
+  Moment writes_until;  // A leader starts no write after this time.
+  Moment expires;       // No write of the leader may outlast this time, since another replica can then lead.
+  std::string holder;   // The other replica that holds the Lease, until that expires.
   ReplicaAddresses holder_addresses;
 };
 
@@ -43,13 +43,13 @@ class LeaderElection {
     std::string namespace_name;
     std::string lease;
     std::string identity;        // Unique to the process.
-    ReplicaAddresses addresses;  // Published with the Lease while it leads.
+    ReplicaAddresses addresses;  // Published on the Lease while this replica leads.
   };
 
   struct Handlers {
-    std::function<void(const Tenure&)> on_tenure;  // After every renewal, too.
+    std::function<void(const Tenure&)> on_tenure;  // Also called after every renewal.
     std::function<void(std::string_view verb, const Response&)> on_setback;
-    std::function<bool()> is_fit_to_lead;  // Asked before the Lease is taken or renewed.
+    std::function<bool()> is_fit_to_lead;  // Called before the Lease is taken or renewed.
   };
 
   static std::vector<Permission> permissions(const Candidate& candidate);
@@ -57,9 +57,9 @@ class LeaderElection {
   LeaderElection(Client& client, Candidate candidate, Handlers handlers);
 
   void campaign();
-  // Sends nothing more, so that a Lease of ours lapses.
+  // Stops sending requests, so that a Lease that we hold expires.
   void abstain();
-  // Frees a Lease of ours for the others at once. The caller's writes must all have ended.
+  // Releases the Lease at once if we hold it. The caller's writes must all have ended.
   void resign(Task on_done);
 
  private:
@@ -91,7 +91,7 @@ class LeaderElection {
   Goal goal_ = Goal::Abstain;
   Task on_resigned_;
   Tenure tenure_;
-  Record record_;  // The latest that was seen.
+  Record record_;  // The latest version of the Lease that was seen.
   bool exists_ = false;
   std::optional<RequestId> request_;
   Timer next_round_;

@@ -17,7 +17,7 @@ class LineSplitter {
     buffer_ += piece;
   }
 
-  // The next complete line that is not blank, without its line end. It is valid until the next append.
+  // Returns the next complete line that is not blank, without its line end. It is valid until the next append.
   std::optional<std::string_view> next() {
     for (std::size_t end = 0; (end = buffer_.find('\n', searched_)) != std::string::npos;) {
       std::string_view line = std::string_view(buffer_).substr(start_, end - start_);
@@ -33,7 +33,7 @@ class LineSplitter {
 
  private:
   std::string buffer_;
-  std::size_t start_ = 0;     // Of the first line not yet returned.
+  std::size_t start_ = 0;     // The offset of the first line not yet returned.
   std::size_t searched_ = 0;  // There is no line end between start_ and here.
 };
 

@@ -8,7 +8,7 @@
 namespace alicorn::kube {
 
 // Takes the items out of a list in JSON as its pieces arrive, so that a list of any length needs memory for one item.
-// It checks nothing: the parser of the items and of the rest does.
+// It validates nothing, since the items and the rest are parsed afterwards.
 class ListSplitter {
  public:
   // An item is valid only during the call.
@@ -25,7 +25,7 @@ class ListSplitter {
   std::string rest_;
   std::string item_;
   std::size_t depth_ = 0;
-  bool in_items_ = false;  // They are the only array that a list has among its own fields.
+  bool in_items_ = false;  // The items are the only array among a list's top-level fields.
   bool in_string_ = false;
   bool escaped_ = false;
 };

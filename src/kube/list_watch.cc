@@ -18,7 +18,7 @@ constexpr int kPageSize = 500;
 constexpr seconds kShortestWatch(300);
 // Bookmarks usually come every minute. Where they do not, resuming a healthy watch costs one request.
 constexpr seconds kLongestSilence(90);
-// A watch that ends sooner has not shown that the server is well.
+// A watch that ends sooner has not shown that the server is healthy.
 constexpr seconds kHealthyWatch(10);
 constexpr std::size_t kLongestEvent = 64U << 20U;
 // The API server stores objects up to 10,000 levels deep, and none of them may stop a list.
@@ -43,7 +43,7 @@ ListWatch::ListWatch(Client& client, Collection collection, WatchHandlers handle
     : client_(client),
       collection_(std::move(collection)),
       handlers_(std::move(handlers)),
-      // It names no resource version, since any other list may be arbitrarily old.
+      // The list names no resource version, since a list that names one may be arbitrarily stale.
       pages_(client, request_with({{"limit", std::to_string(kPageSize)}}),
              [this](Response response) { on_page(std::move(response)); }),
       parser_(make_parser()),
@@ -95,7 +95,7 @@ void ListWatch::on_page(Response response) {
   }
   if (step_ == Step::Probe) start_list();
 
-  retry_backoff_.reset();  // Or the pauses of a long list would add up, until it expired.
+  retry_backoff_.reset();  // Otherwise the pauses of a long list would add up until it expired.
   version_ = version;
   continue_token_ = text_or_empty(page["metadata"]["continue"]);
   if (continue_token_.empty()) step_ = Step::Watch;
@@ -211,7 +211,8 @@ void ListWatch::recover_from(const Response& response) {
     return;
   }
   const bool outdated = version_is_unusable(response);
-  // An outage often ends with an expiry. Its long pauses must not delay the list, since our users wait for that.
+  // An outage often ends with an expired resource version. The outage's long pauses must not delay the new list, since
+  // scheduling waits for it.
   Backoff& backoff = outdated ? relist_backoff_ : retry_backoff_;
   const Duration pause = backoff.next(client_.loop().jitter(), response.retry_after);
   timer_.set(pause, [this] { take_step(); });
@@ -231,7 +232,7 @@ void ListWatch::become_unavailable(std::string_view verb, const Response& respon
   if (!std::exchange(said_unavailable_, true)) {
     handlers_.on_setback({WatchSetback::Kind::Unavailable, verb, response, pause});
   }
-  // A refused watch leaves it to the next list to say what there is.
+  // After a refused watch the objects are kept, until the next list says which exist.
   if (step_ != Step::Watch && !std::exchange(said_empty_, true)) {
     handlers_.on_list_started();
     handlers_.on_synced();

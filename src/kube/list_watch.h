@@ -27,7 +27,7 @@ namespace alicorn::kube {
 struct Collection {
   Resource resource;
   std::string field_selector;
-  // If it is forbidden or not served, it reads as empty until that changes.
+  // An optional collection that is forbidden or not served reads as empty until that changes.
   bool optional = false;
 };
 
@@ -35,7 +35,7 @@ struct WatchSetback {
   enum class Kind : std::uint8_t {
     Failed,       // The same step will be tried again.
     Outdated,     // The server cannot resume from our version, so a new list follows.
-    Unavailable,  // Of an optional collection. Said once, however long it lasts.
+    Unavailable,  // An optional collection is forbidden or not served. This is reported once, however long it lasts.
   };
 
   Kind kind;
@@ -46,7 +46,7 @@ struct WatchSetback {
 
 // An object is valid only during the call. No handler may destroy the ListWatch.
 struct WatchHandlers {
-  // Whatever is not seen between this and on_synced is gone. A list may start again before it is complete.
+  // Any object that is not seen between this call and on_synced is gone. A list may restart before it is complete.
   std::function<void()> on_list_started;
   std::function<void()> on_synced;
   std::function<void(const simdjson::dom::element&)> on_seen;
@@ -66,9 +66,9 @@ class ListWatch {
  private:
   enum class Step : std::uint8_t {
     List,
-    WholeList,  // In one answer, after a list in pages has taken so long that it expired.
+    WholeList,  // A list in one answer, after a paged list took so long that it expired.
     Watch,
-    Probe,  // A list of an unavailable collection, announced only if it succeeds.
+    Probe,  // A list of an unavailable collection. The handlers hear of it only if it succeeds.
   };
 
   void start_list(Step step = Step::List);
@@ -98,7 +98,7 @@ class ListWatch {
   std::string continue_token_;
   std::string version_;
   PageFetcher pages_;
-  RequestId stream_{};  // Of the watch, or of the whole list.
+  RequestId stream_{};  // The request of the watch, or of the whole list.
   Moment watch_started_;
   bool said_unavailable_ = false;
   bool said_empty_ = false;
@@ -106,8 +106,8 @@ class ListWatch {
   std::unique_ptr<simdjson::dom::parser> parser_;
   LineSplitter lines_;
   ListSplitter items_;
-  Backoff retry_backoff_;   // Before the same step is taken again. Any progress resets it.
-  Backoff relist_backoff_;  // Before a new list, which is costly. Only a watch that works resets it.
+  Backoff retry_backoff_;   // The pause before a step is retried. Any progress resets it.
+  Backoff relist_backoff_;  // The pause before a costly new list. Only a working watch resets it.
   Timer timer_;             // Ends a pause, or a watch that has fallen silent.
 };
 

@@ -12,7 +12,7 @@
 
 namespace alicorn::kube {
 
-// Reads and writes single objects, and waits for each answer or for `stop`. For any thread but the client's own.
+// Reads and writes single objects, and waits for each answer or for `stop`. Call it on any thread but the client's own.
 class ObjectStore {
  public:
   using Outcome = std::expected<boost::json::object, Setback>;
@@ -20,10 +20,10 @@ class ObjectStore {
   ObjectStore(Client& client, std::stop_token stop) : client_(client), stop_(std::move(stop)) {}
 
   Outcome get(const Resource& resource) const;
-  // An object that does not exist is empty.
+  // Returns an empty object if it does not exist.
   Outcome find(const Resource& resource) const;
   Outcome create(const Resource& resource, const boost::json::object& object) const;
-  // It is Raced unless the object's resourceVersion is still the latest.
+  // Fails with a Conflict unless the object's resourceVersion is still the latest.
   Outcome update(const Resource& resource, const boost::json::object& object) const;
 
  private:

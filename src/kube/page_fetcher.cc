@@ -10,7 +10,7 @@
 namespace alicorn::kube {
 namespace {
 
-// Empty for the last page, and for custom resources, whose metadata follows their items.
+// Returns an empty token for the last page, and for custom resources, whose metadata follows their items.
 std::string next_token_in(std::string_view first_bytes) {
   const std::size_t items = first_bytes.find(R"(,"items":)");
   if (items == std::string_view::npos) return {};

@@ -13,8 +13,8 @@
 
 namespace alicorn::kube {
 
-// Fetches the pages of a list, and reads one ahead: the API server encodes a page on one core, and names the next in
-// its first bytes. What was read ahead is only a guess, and is dropped unless it is the page that is asked for next.
+// Fetches the pages of a list, and reads one ahead: the API server encodes a page on one core, and names the next page
+// in its first bytes. What was read ahead is only a guess, and is dropped unless it is the page that is asked for next.
 class PageFetcher {
  public:
   // `list` is the request for the first page. `on_page` gets each answer, a failure too, and may call fetch().

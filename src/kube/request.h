@@ -19,21 +19,21 @@ enum class RequestId : std::uint64_t {};
 using Query = std::vector<std::pair<std::string, std::string>>;  // Not yet percent-encoded.
 
 struct Request {
-  // Requests with the same name share a connection, and others never do.
+  // Requests with the same connection name share a connection, and others never do.
   std::string connection;
   std::string method = "GET";
   std::string path;
   Query query;
   std::string content_type;
   std::string body;
-  // When the server must give up, counted from the first copy: a later copy asks for the time that is left.
+  // When the server must give up, counted from the first copy: a resent copy asks for the time that is left.
   std::optional<Duration> server_timeout;
   Duration deadline = std::chrono::seconds(70);  // The server gives up after 60 s, unless told otherwise.
-  Duration longest_wait = Duration::max();       // For credentials. After it, the request fails unsent.
+  Duration longest_wait = Duration::max();       // A request that waits longer for credentials fails unsent.
   std::size_t likely_answer_bytes = 0;
   bool wants_date = false;
-  bool success_needs_no_body = false;  // Then a connection that breaks after a status of 2xx is no failure.
-  bool in_bulk = false;                // One of many whose answers can wait a little, so that they are read together.
+  bool success_needs_no_body = false;  // If set, a connection that breaks after a 2xx status is no failure.
+  bool in_bulk = false;                // The answer can wait a little, to be read together with others.
 };
 
 // Why no complete answer came.
@@ -42,7 +42,7 @@ enum class Failure : std::uint8_t {
   NoCredentials,
   Unreachable,  // No address, no route, or nobody listening.
   Untrusted,    // The server's certificate did not pass.
-  Handshake,    // Any other TLS trouble, our own certificate included.
+  Handshake,    // Any other TLS error, including a refusal of our own certificate.
   TimedOut,
   Broken,
 };
@@ -62,7 +62,7 @@ struct Response {
   int status = 0;  // 0 after a failure.
   std::string body;
   Duration retry_after{};
-  std::optional<Instant> date;  // By the server's clock, in whole seconds. Only if the request asked for it.
+  std::optional<Instant> date;  // The server's time, in whole seconds. Set only for wants_date.
 
   Failure failure = Failure::None;
   std::string failure_text;
@@ -74,9 +74,10 @@ struct Response {
 };
 
 struct ResponseHandlers {
-  // If set, is shown the first 2 KiB of a successful answer as soon as they have come. A shorter answer skips it.
+  // If set, this gets the first 2 KiB of a successful answer as soon as they arrive. It is not called for a shorter
+  // answer.
   std::function<void(std::string_view)> on_first_bytes;
-  // If set, takes the body of a successful answer piece by piece, and the response has none.
+  // If set, this gets the body of a successful answer piece by piece, and the response has no body.
   std::function<void(std::string_view)> on_data;
   std::function<void(Response)> on_end;
 };

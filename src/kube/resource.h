@@ -10,12 +10,12 @@ struct Resource {
   std::string version = "v1";
   std::string plural;
   std::string subresource;
-  std::string namespace_name;  // Empty means all.
-  std::string name;            // Empty means all.
+  std::string namespace_name;  // Empty means all namespaces.
+  std::string name;            // Empty means all objects.
 
   // Where the objects are listed: "/apis/policy/v1/poddisruptionbudgets".
   std::string collection_path() const;
-  // As RBAC knows them: "pods/binding", "events.events.k8s.io", `configmaps "x" in the namespace y`.
+  // Names the objects as RBAC does: "pods/binding", "events.events.k8s.io", `configmaps "x" in the namespace y`.
   std::string label() const;
 };
 

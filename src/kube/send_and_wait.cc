@@ -31,7 +31,7 @@ std::vector<Response> send_and_wait(Client& client, std::vector<Request> request
 
   std::unique_lock lock(mailbox->mutex);
   if (mailbox->changed.wait(lock, stop, [&] { return mailbox->awaited == 0; })) return std::move(mailbox->responses);
-  return mailbox->responses;  // A late answer may still be delivered.
+  return mailbox->responses;  // Copied, since a late answer may still be delivered.
 }
 
 }  // namespace alicorn::kube

@@ -7,8 +7,8 @@
 
 namespace alicorn::kube {
 
-// Sends the requests together, and gives the responses in their order. After `stop`, those still awaited are failures.
-// For any thread but the client's own.
+// Sends the requests together, and returns the responses in their order. After `stop`, the outstanding ones fail. Call
+// it on any thread but the client's own.
 std::vector<Response> send_and_wait(Client& client, std::vector<Request> requests, const std::stop_token& stop);
 
 }  // namespace alicorn::kube

@@ -12,8 +12,8 @@ namespace alicorn::kube {
 struct Setback {
   enum class Kind : std::uint8_t {
     Raced,    // Another replica wrote first.
-    Passing,  // The API server is busy or unwell.
-    Lasting,  // It takes an operator.
+    Passing,  // The API server is busy or failing.
+    Lasting,  // Only an operator can fix it.
   };
 
   Kind kind = Kind::Lasting;

@@ -13,14 +13,14 @@ namespace alicorn::kube {
 struct Subprocess {
   std::string program;  // Looked up in PATH unless it has a slash. No shell is involved.
   std::vector<std::string> args;
-  NameValues env;  // On top of our own environment.
+  NameValues env;  // Added to our own environment.
   Duration timeout;
-  bool in_foreground = false;  // It writes to our standard error, and the terminal's Ctrl-C reaches it too.
-  bool shares_input = false;   // It reads our standard input.
+  bool in_foreground = false;  // The program writes to our standard error, and gets the terminal's Ctrl-C.
+  bool shares_input = false;   // The program reads our standard input.
 };
 
 struct SubprocessError {
-  std::string cause;  // Continues "the program ...".
+  std::string cause;  // Completes the sentence "The program ...".
   bool started = true;
 };
 

@@ -9,21 +9,21 @@
 
 namespace alicorn::kube {
 
-// A time on a clock that is never set.
+// A time on the monotonic clock.
 using Moment = std::chrono::steady_clock::time_point;
 
-// The network and the clock. All but wake() and now() is for one thread, and handlers run only inside run_until(),
-// where they may send and abandon.
+// The network and the clock. Only wake() and now() are thread-safe. Handlers run only inside run_until(), where they
+// may send and abandon.
 class Transport {
  public:
   virtual ~Transport() = default;
 
-  // Sends a write once, unless its answer says otherwise. A request never uses a connection that was made with another
-  // client certificate.
+  // A write is sent only once, unless its response has `resent` set. A request never uses a connection that was made
+  // with another client certificate.
   virtual void send(RequestId id, Request request, const Credentials& credentials, ResponseHandlers handlers) = 0;
   // Ends a request, if it is still open, without calling its handlers. Its connection is not used again.
   virtual void abandon(RequestId id) = 0;
-  // Lets what was sent leave now, ahead of some long work.
+  // Starts to transmit the queued requests now. Call it before long work on this thread.
   virtual void flush() = 0;
 
   // Sleeps until something happens or the time has come, and calls the handlers that are due. May return early.
@@ -33,7 +33,7 @@ class Transport {
   virtual Moment now() const = 0;
 };
 
-// HTTP/2 where the server offers it, through libcurl.
+// The transport uses libcurl, and HTTP/2 where the server offers it.
 std::unique_ptr<Transport> make_curl_transport(Endpoint endpoint);
 
 }  // namespace alicorn::kube

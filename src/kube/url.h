@@ -12,7 +12,7 @@ struct ServerUrl {
   std::string port;
   std::string prefix;  // Empty, or a path without a trailing slash.
 
-  // Takes http and https, and the latter if there is no scheme.
+  // Accepts http and https. A URL without a scheme is https.
   static std::optional<ServerUrl> parse(const std::string& text);
 
   std::string text() const;

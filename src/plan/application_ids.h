@@ -8,7 +8,7 @@
 
 namespace alicorn::plan {
 
-// The IDs that the scheduler shows, which are not those on the pods where two applications gave the same one.
+// The application IDs that the scheduler shows. They differ from the pods' own where two applications gave the same ID.
 struct ApplicationIds {
   absl::flat_hash_map<std::string, std::string> by_pod_uid;
 

@@ -7,7 +7,7 @@
 
 namespace alicorn::plan {
 
-// Every limit that a queue, a user or a group is beyond in a full view. Sorted.
+// Returns every limit that a queue, a user or a group exceeds in a full view, sorted.
 std::vector<Excess> excesses_in(const ClusterView& view);
 
 }  // namespace alicorn::plan

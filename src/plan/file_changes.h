@@ -11,7 +11,7 @@ namespace alicorn::plan {
 
 std::vector<SettingChange> changed_settings(const Configuration& before, const Configuration& after);
 
-// `after` is a full view, just after the change. What a queue only inherits is listed where it is set.
+// `after` is a full view, just after the change. An inherited setting is listed only for the queue that sets it.
 std::vector<QueueChange> changed_queues(const Configuration& before, const ClusterView& after);
 
 }  // namespace alicorn::plan

@@ -95,7 +95,7 @@ FlatSettings flat_settings(const QueueConfig& queue) {
   add_acl("adminacl", queue.admin_acl, flat);
   add_limits("user", queue.user_limits, flat);
   add_limits("group", queue.group_limits, flat);
-  // A user in several groups is charged to the first.
+  // The order matters, since a user in several groups is charged to the first.
   if (queue.group_limits.size() > 1) {
     flat["limits.grouporder"] =
         absl::StrJoin(queue.group_limits, ",", [](std::string* out, const Limit& limit) { *out += limit.name; });

@@ -10,11 +10,11 @@ namespace alicorn::plan {
 
 using FlatSettings = std::map<std::string, std::string>;
 
-// Those of the default partition, and those of the service that bear on scheduling.
+// Flattens the default partition's settings, and the service's settings that affect scheduling.
 FlatSettings flat_settings(const Configuration& configuration);
-// Without those of the queues below it.
+// Flattens a queue's settings, without those of the queues below it.
 FlatSettings flat_settings(const QueueConfig& queue);
-// Those that a queue below it has, unless it sets its own.
+// Flattens the settings that a child queue inherits unless it sets its own.
 FlatSettings settings_handed_down(const QueueConfig& parent);
 
 }  // namespace alicorn::plan

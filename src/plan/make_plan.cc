@@ -22,7 +22,7 @@
 namespace alicorn::plan {
 namespace {
 
-// For what follows a delay, such as a reservation's.
+// Extra time for what follows a delay, such as a reservation's.
 constexpr Duration kAftermath = std::chrono::minutes(1);
 constexpr Duration kSameTime = std::chrono::seconds(2);
 constexpr Duration kFurthestDelay = std::chrono::days(365);
@@ -78,7 +78,7 @@ std::vector<PodChange> changed_fates(const Snapshot& snapshot, Future left_alone
     Outcome& outcome = changed.outcomes[pod.uid];
     const Outcome& otherwise = left_alone.outcomes.try_emplace(pod.uid, Outcome{Fate::KeepsRunning}).first->second;
     if (outcome.fate == otherwise.fate && std::chrono::abs(outcome.after - otherwise.after) <= kSameTime) continue;
-    // That a gang gets its room shows in its real pods.
+    // Placeholders are listed only if they are preempted, since a gang's real pods show whether it gets its room.
     if (pod.membership->placeholder && outcome.fate != Fate::Preempted && otherwise.fate != Fate::Preempted) continue;
     changes.push_back({.pod = seen->spec,
                        .application = changed.application_ids.of(pod),

@@ -8,7 +8,7 @@
 
 namespace alicorn::plan {
 
-// Rehearses the near future twice, with and without the change, and keeps what differs.
+// Runs the near future twice as a dry run, with and without the change, and keeps what differs.
 ChangePlan make_plan(const Snapshot& snapshot, const std::shared_ptr<const Configuration>& proposed);
 
 }  // namespace alicorn::plan

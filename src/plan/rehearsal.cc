@@ -45,7 +45,7 @@ Rehearsal::Rehearsal(const Snapshot& snapshot) : snapshot_(snapshot), now_(snaps
   inbox_.insert(inbox_.end(), snapshot.objects.begin(), snapshot.objects.end());
   end_lists();
   settle();
-  // Only now, since the first pod of an application decides its queue.
+  // Terminating pods are removed only now, since the first pod of an application decides its queue.
   for (const Fact& object : snapshot.objects) {
     if (is_ending(object)) inbox_.emplace_back(PodGone{std::get<PodSeen>(object).spec->uid});
   }

@@ -21,14 +21,14 @@ struct Outcome {
   std::string reason;
 };
 
-// By UID. A placeholder that is swapped or released has none.
+// Outcomes by pod UID. A placeholder that is swapped or released has no outcome.
 using Outcomes = absl::flat_hash_map<std::string, Outcome>;
 
 // Runs an engine of its own on a copy of the cluster, in which every write lands at once and nothing else happens.
 class Rehearsal {
  public:
-  // The engine takes in the cluster as a standby does, so that it judges no pod before the change. `present` must
-  // outlive the rehearsal.
+  // The engine reads the cluster as a standby does, so that it decides on no pod before the change. `snapshot` must
+  // outlive the dry run.
   explicit Rehearsal(const Snapshot& snapshot);
 
   void configure(const Configuration& configuration);
@@ -37,12 +37,12 @@ class Rehearsal {
   // Lets the engine take over. Call it once.
   Outcomes play(Duration horizon);
 
-  // Those whose groups only the cluster's resolver knows. Each is taken to be in the group of its own name.
+  // The users whose groups only the cluster's resolver knows. Each is assumed to be in the group of its own name.
   const std::set<std::string>& unresolved_users() const { return unresolved_users_; }
 
  private:
   void end_lists();
-  // Steps until the engine has nothing more to do at this moment. Returns when it next has.
+  // Steps until the engine has nothing more to do at this moment. Returns the time of its next deadline.
   Instant settle();
   void carry_out(const Effect& effect);
   void note_end(const PodSpec& pod, Fate fate, std::string reason);
@@ -54,7 +54,8 @@ class Rehearsal {
   std::vector<Fact> inbox_;
   std::uint64_t placeholders_made_ = 0;
   Outcomes ended_;
-  // By UID. The mark on a victim leaves out other namespaces' names, but whoever plans can list every pod.
+  // The full reason for each preemption, by the victim's UID. The condition on a victim leaves out other namespaces'
+  // names, but whoever plans can list every pod.
   absl::flat_hash_map<std::string, std::string> why_preempted_;
   std::set<std::string> unresolved_users_;
 };

@@ -53,7 +53,7 @@ struct Verdict {
   std::string rejection;
 };
 
-// By the namespace and name of each first pod: an ID alone may stand for several applications.
+// The verdicts are keyed by each first pod's namespace and name, since one ID may stand for several applications.
 absl::flat_hash_map<std::string, Verdict> verdicts_in(const Snapshot& cluster) {
   const ClusterView view = Rehearsal(cluster).view();
   absl::flat_hash_map<std::string, Verdict> verdicts;

@@ -9,7 +9,7 @@
 
 namespace alicorn::plan {
 
-// The applications that an empty cluster would place differently under the two configurations. By ID.
+// Lists the applications that an empty cluster would place differently under the two configurations, sorted by ID.
 std::vector<PlacementChange> changed_placements(const Snapshot& snapshot,
                                                 const std::shared_ptr<const Configuration>& proposed,
                                                 const ApplicationIds& ids);

@@ -10,11 +10,11 @@ namespace alicorn::sim {
 
 enum class PodEnd : std::uint8_t {
   Finished,
-  Deleted,    // By the scheduler: a victim, or a placeholder that has served.
+  Deleted,    // The scheduler deleted it: a victim, or a placeholder that is no longer needed.
   Abandoned,  // Its job has failed.
 };
 
-// Hears of the lives of a simulated cluster's pods, placeholders included. A job ends after all its pods.
+// Observes the life cycle of a simulated cluster's pods, placeholders included. A job ends after all its pods.
 class ClusterListener {
  public:
   virtual ~ClusterListener() = default;

@@ -142,12 +142,12 @@ Job notebook_of(const std::string& user) {
   return job;
 }
 
-// Each with the jobs that it has at the start, the time between more, and the most that it has at once.
+// Each tenant has its typical job, its count of jobs at the start, the time between more, and its most jobs at once.
 std::vector<Tenant> demo_tenants(int scale) {
   return {
       {spark_job("nightly", "root.etl.nightly", "pipelines", 10), 3, seconds(25), 4},
       {spark_job("reports", "root.etl.reports", "dashboards", 5), 2, seconds(25), 3},
-      // Its gang is larger than its queue, so it is rejected.
+      // This job's gang is larger than its queue, so it is rejected.
       {spark_job("backfill", "root.etl.nightly", "pipelines", 100 * scale), 1, hours(1), 1},
       // Experiments borrow every idle GPU, and training takes its own back whenever it has work.
       {gpu_job("experiments", "researcher", 4, minutes(3)), 3, seconds(20), 4},

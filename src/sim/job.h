@@ -14,7 +14,7 @@
 namespace alicorn::sim {
 
 struct PodTemplate {
-  ResourceMap requests;  // Without `pods`.
+  ResourceMap requests;  // The resource `pods` is left out.
   NodeFilterSpec node_filter;
 };
 
@@ -27,14 +27,14 @@ struct GangPolicy {
 struct Job {
   std::string id;  // Unique among the jobs that have not ended.
   std::string namespace_name;
-  std::string queue;  // Empty leaves it to the placement rules.
+  std::string queue;  // If it is empty, the placement rules choose.
   User user;
   std::optional<PodTemplate> driver;
   PodTemplate worker;
   int workers = 1;  // At least one.
   Duration worker_runs_for{};
   std::int32_t priority = 0;
-  std::optional<GangPolicy> gang;  // Of the driver and all workers.
+  std::optional<GangPolicy> gang;  // The gang is the driver and all workers.
 };
 
 }  // namespace alicorn::sim

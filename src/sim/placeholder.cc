@@ -16,7 +16,7 @@ PodSpec stored_placeholder(const CreatePlaceholder& create, std::string uid, Ins
   PodSpec pod = *std::get<PodSeen>(codec::decode_pod(written, {}).value()).spec;
   pod.uid = std::move(uid);
   pod.created = pod.bound_at = now;
-  // Admission takes these from the priority class.
+  // The API server's admission would take these from the priority class.
   pod.priority = create.owner->priority;
   pod.may_preempt = create.owner->may_preempt;
   return pod;

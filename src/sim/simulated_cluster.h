@@ -24,7 +24,7 @@ namespace alicorn::sim {
 // clock, and keeps nothing of a job that has ended.
 class SimulatedCluster {
  public:
-  // The listener, if any, must outlive it.
+  // The listener, if any, must outlive the cluster.
   explicit SimulatedCluster(const std::vector<NodeSpec>& nodes, ClusterListener* listener = nullptr);
 
   void submit(Job job, Instant now);
@@ -34,7 +34,7 @@ class SimulatedCluster {
   // What has happened since the last call, in order.
   std::vector<Fact> take_facts();
 
-  // kNever if no worker runs.
+  // Returns kNever if no worker runs.
   Instant next_pod_end() const;
   std::size_t jobs_in(const std::string& namespace_name) const;
 
@@ -46,7 +46,7 @@ class SimulatedCluster {
   struct LiveJob {
     Job job;
     std::shared_ptr<const GangSpec> gang;
-    std::vector<PodNumber> pods;  // May name some that have gone.
+    std::vector<PodNumber> pods;  // May include pods that have gone.
     int workers_created = 0;
     int workers_finished = 0;
   };
@@ -79,9 +79,10 @@ class SimulatedCluster {
   ClusterListener* listener_;
   SpecSharing sharing_;
   std::map<std::string, std::size_t> jobs_by_namespace_;
-  absl::flat_hash_map<std::string_view, std::unique_ptr<LiveJob>> jobs_;  // By the id that the value holds.
+  absl::flat_hash_map<std::string_view, std::unique_ptr<LiveJob>> jobs_;  // The key points into the value.
   absl::flat_hash_map<PodNumber, LivePod> pods_;
-  absl::btree_multimap<Instant, PodNumber> worker_ends_;  // All but the first may name workers that have gone early.
+  // All entries but the first may be of workers that have already gone.
+  absl::btree_multimap<Instant, PodNumber> worker_ends_;
   PodNumber next_pod_ = 0;
   std::uint64_t revision_ = 0;
   std::vector<Fact> facts_;

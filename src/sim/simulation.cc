@@ -56,7 +56,7 @@ void Simulation::plan_arrival(std::size_t tenant, Instant after) {
   arrivals_.emplace(after + Duration(around(tenants_[tenant].between_jobs.count())), tenant);
 }
 
-// The standard fixes what the generator gives, but not what a distribution makes of it.
+// No standard distribution is used, since the C++ standard fixes a generator's output but not a distribution's.
 std::int64_t Simulation::around(std::int64_t typical) {
   const std::int64_t half = typical / 2;
   return typical - half + static_cast<std::int64_t>(random_() % static_cast<std::uint64_t>((2 * half) + 1));

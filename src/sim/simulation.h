@@ -13,16 +13,16 @@ namespace alicorn::sim {
 
 // A source of jobs, with a namespace of its own. Counts and times vary around the given ones by up to a half.
 struct Tenant {
-  Job typical_job;  // Its id is the stem of each job's.
+  Job typical_job;  // Its id is the prefix of each job's id.
   std::size_t jobs_at_start = 0;
-  Duration between_jobs{};    // Positive.
-  std::size_t most_jobs = 0;  // It holds back while so many have not ended, which bounds the simulation's memory.
+  Duration between_jobs{};    // Must be positive.
+  std::size_t most_jobs = 0;  // No job is submitted while this many are live, which bounds memory.
 };
 
 struct Scenario {
   std::vector<NodeSpec> nodes;
   std::vector<Tenant> tenants;
-  std::vector<PodSpec> foreign_pods;  // Bound, and there for good.
+  std::vector<PodSpec> foreign_pods;  // These pods are bound, and never end.
 };
 
 // A cluster to which jobs keep coming. The same seed, times and effects give the same facts.
@@ -33,7 +33,7 @@ class Simulation {
   // Lets everything happen that is due by `now`, then carries out the effects. Returns all new facts, in order.
   std::vector<Fact> step(const Effects& effects, Instant now);
 
-  // When a step without effects is next worth taking.
+  // Returns the time of the next job arrival or pod end.
   Instant next_event() const;
 
  private:
@@ -45,7 +45,7 @@ class Simulation {
   SimulatedCluster cluster_;
   std::vector<Fact> unreported_;
   std::mt19937_64 random_;
-  std::multimap<Instant, std::size_t> arrivals_;  // The next one of each tenant.
+  std::multimap<Instant, std::size_t> arrivals_;  // Each tenant's next arrival.
   std::uint64_t jobs_submitted_ = 0;
 };
 

@@ -12,9 +12,9 @@ namespace alicorn::webhook {
 struct Address {
   std::string namespace_name;
   std::string service_name;
-  std::optional<kube::ServerUrl> url;  // Takes the Service's place.
+  std::optional<kube::ServerUrl> url;  // If set, it is registered in place of the Service.
 
-  // The names that its certificate needs.
+  // Returns the host names that the webhook's certificate needs.
   std::vector<std::string> hosts() const {
     const std::string service = service_name + "." + namespace_name;
     std::vector<std::string> names = {service + ".svc", service};

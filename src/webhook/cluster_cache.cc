@@ -52,7 +52,7 @@ ClusterCache::ClusterCache(kube::Client& client, std::string own_namespace, Hand
       priority_classes_(client, {.group = "scheduling.k8s.io", .plural = "priorityclasses"}, decode_allows_preemption,
                         {.on_changed = [this] { publish(); }, .on_setback = handlers_.on_setback}) {}
 
-// A fault that stops the scheduler must not stop the webhook: pods would then escape the queues.
+// A configuration error that stops the scheduler must not stop the webhook: pods would then escape the queues.
 void ClusterCache::reload_settings() {
   if (!hot_refresh_) {
     spdlog::warn("The ConfigMaps may have changed, but {} is false. Restart to apply them.", kHotRefreshKey);

@@ -15,11 +15,11 @@
 
 namespace alicorn::webhook {
 
-// Follows all that reviews need to know, so that none of them waits for the API server.
+// Caches all that reviews need to know, so that none of them waits for the API server.
 class ClusterCache {
  public:
   struct Handlers {
-    std::function<void()> on_ready;  // Once, when there is a state.
+    std::function<void()> on_ready;  // Called once, when everything has been listed.
     std::function<void()> on_settings_changed;
     std::function<void(const LogLevels&)> on_log_levels;
     std::function<void(const kube::Setback&)> on_setback;
@@ -27,7 +27,7 @@ class ClusterCache {
 
   ClusterCache(kube::Client& client, std::string own_namespace, Handlers handlers);
 
-  // From any thread. Null until everything has been listed.
+  // Thread-safe. Returns null until everything has been listed.
   std::shared_ptr<const ClusterState> state() const { return state_.load(); }
 
  private:

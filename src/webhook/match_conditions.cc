@@ -20,7 +20,7 @@ using codec::kUserInfoKey;
 
 constexpr std::string_view kGroupsOfRequester = "(has(request.userInfo.groups) ? request.userInfo.groups : [])";
 
-// A string in JSON is one in CEL too.
+// A JSON string literal is also a CEL string literal.
 std::string literal(std::string_view text) { return boost::json::serialize(boost::json::string(text)); }
 
 std::vector<std::string> fields_along(std::string_view pointer) {
@@ -39,7 +39,7 @@ class MetadataMap {
   }
 
   std::string has(std::string_view key) const { return fmt::format("({} && {} in {})", exists_, literal(key), path_); }
-  // What is absent reads as empty.
+  // A key that is absent reads as empty.
   std::string value(std::string_view key) const {
     return fmt::format("({} ? {}[{}] : '')", has(key), path_, literal(key));
   }
@@ -49,7 +49,8 @@ class MetadataMap {
   std::string exists_;
 };
 
-// What codec::user_info_of writes for the requester. CEL cannot parse JSON, so other spellings go to a review.
+// Builds in CEL what codec::user_info_of writes for the requester. CEL cannot parse JSON, so other spellings go to a
+// review.
 std::string user_info_of_requester() {
   const auto in_json = [](std::string_view text) {
     return fmt::format(R"('"' + {}.replace('\\', '\\\\').replace('"', '\\"') + '"')", text);
@@ -59,8 +60,8 @@ std::string user_info_of_requester() {
       in_json("request.userInfo.username"), kGroupsOfRequester, in_json("g"));
 }
 
-// The pod or template makes a new claim (see review/identity.h), which is not the one that we write for the requester.
-// Our own pods are excepted, so that nothing keeps the webhook from starting.
+// Matches a pod or template that states a new user (see review/identity.h), other than the one that we write for the
+// requester. Our own pods are exempt, so that nothing keeps the webhook from starting.
 std::string makes_new_claim(std::string_view pointer, std::string_view own_namespace) {
   const MetadataMap labels("object", pointer, "labels");
   return fmt::format(
@@ -109,7 +110,8 @@ std::string names_user(std::string_view own_namespace) {
   return cases + makes_new_claim(kUsualTemplatePointer, own_namespace);
 }
 
-// As items of a list the expressions are compiled only when they are used, so none can get the registration refused.
+// As items of a list the expressions are compiled only when they are used, so a bad one cannot get the registration
+// refused.
 std::string matches_any(std::string_view name, const Expressions& expressions) {
   // The API server refuses a condition of 100,000 characters. Whoever is left out here is still trusted by a review.
   constexpr std::size_t kMostCharacters = 16384;
@@ -149,7 +151,7 @@ std::string touches_user() {
   return fmt::format("{} || {}", touches("annotations", kUserInfoKey), touches("labels", kLegacyUserKey));
 }
 
-// One expression, because the API server evaluates all of a hook's conditions even after one was false.
+// This is one expression, because the API server evaluates all of a hook's conditions even after one was false.
 std::string may_forge_user(std::string_view own_namespace, const AdmissionSettings& settings) {
   if (settings.bypass_auth) return "false";
   return fmt::format("({}) && !({})", names_user(own_namespace), is_trusted(settings));

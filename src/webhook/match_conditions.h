@@ -9,14 +9,14 @@
 // Kubernetes 1.28 lacks.
 namespace alicorn::webhook {
 
-// The write is to one of the scheduler's two ConfigMaps.
+// Matches a write to one of the scheduler's two ConfigMaps.
 std::string is_own_config_map(std::string_view own_namespace);
 
-// The write sets, changes or removes a pod's user annotation or label.
+// Matches a write that sets, changes or removes a pod's user annotation or label.
 std::string touches_user();
 
-// The write, as it stands after all mutation, would be a forgery unless a review finds otherwise: its requester is not
-// trusted, and it names a user in other words than those that we write for the requester.
+// Matches a write that, after all mutation, may forge a user: its requester is not trusted, and it states a user in
+// other words than those that we write for the requester. A review then decides.
 std::string may_forge_user(std::string_view own_namespace, const AdmissionSettings& settings);
 
 }  // namespace alicorn::webhook

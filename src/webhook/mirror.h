@@ -17,11 +17,12 @@ struct MirrorHandlers {
   std::function<void(const kube::Setback&)> on_setback;
 };
 
-// Keeps a value for each object of a collection that matters. While it lists again, the last complete list stands.
+// Watches a collection, and caches a decoded value for each object that matters. During a relist, the last complete
+// list stays in use.
 template <typename Value>
 class Mirror {
  public:
-  // Empty for an object that does not matter.
+  // Returns nullopt for an object that does not matter.
   using Decode = std::optional<Value> (*)(codec::Json object);
 
   Mirror(kube::Client& client, const kube::Resource& resource, Decode decode, MirrorHandlers handlers)
@@ -37,7 +38,7 @@ class Mirror {
                       handlers_.on_setback(kube::setback_of(setback.verb, resource, setback.response));
                     }}) {}
 
-  // Empty until the first list is complete.
+  // Returns nullopt until the first list is complete.
   const std::optional<ByName<Value>>& values() const { return values_; }
 
  private:

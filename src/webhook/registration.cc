@@ -50,7 +50,7 @@ struct Hook {
   std::string_view path;
   Words groups;
   Words resources;
-  std::string_view condition_name;  // Empty if it has no condition.
+  std::string_view condition_name;  // Empty if the hook has no condition.
   std::string condition;
   // With Fail and no condition, no pod could be created while we are down, our own included.
   std::string_view first_failure_policy = "Ignore";
@@ -62,7 +62,7 @@ Words pods_and_workloads() {
   return resources;
 }
 
-// These can change a pod's metadata too.
+// Writes to these subresources can change a pod's metadata too.
 Words pod_subresources() { return {"pods/status", "pods/binding", "bindings"}; }
 
 std::vector<Hook> mutating_hooks() {
@@ -88,8 +88,8 @@ Hook config_map_hook(const Address& address) {
           .condition = is_own_config_map(address.namespace_name)};
 }
 
-// It is a validating hook, so it sees what will be stored, whichever mutating hooks ran or failed. It shares the
-// ConfigMap hook's registration, from which YuniKorn removes it when it starts.
+// The hook that fails closed is a validating hook, so it sees what will be stored, whichever mutating hooks ran or
+// failed. It shares the ConfigMap hook's registration, from which YuniKorn removes it when it starts.
 Hook closed_hook(const Address& address, const AdmissionSettings& settings) {
   Words resources = pods_and_workloads();
   std::ranges::copy(pod_subresources(), std::back_inserter(resources));
@@ -108,7 +108,7 @@ json::array list_at(const json::object& parent, std::string_view key) {
   return list != nullptr && list->is_array() ? list->get_array() : json::array();
 }
 
-// Empty if there is none.
+// Returns an empty object if the registration has no such hook.
 json::object present_hook(const json::object& registration, std::string_view name) {
   for (const json::value& hook : list_at(registration, "webhooks")) {
     if (hook.at("name").as_string() == name) return hook.as_object();

@@ -9,7 +9,8 @@
 #include "kube/resource.h"
 #include "webhook/address.h"
 
-// The two objects that tell the API server to call us. They have YuniKorn's names, so each takes over the other's.
+// The two objects that tell the API server to call us. They have YuniKorn's names, so Alicorn and YuniKorn take over
+// each other's registrations.
 namespace alicorn::webhook {
 
 enum class Registration : std::uint8_t { Mutating, Validating };
@@ -18,10 +19,10 @@ inline constexpr std::array kRegistrations = {Registration::Mutating, Registrati
 
 kube::Resource resource_of(Registration registration);
 
-// Whether the stored object shows that the API server keeps matchConditions. Before 1.28 it drops them without a word.
+// Whether the stored object shows that the API server keeps matchConditions. Before 1.28 it drops them silently.
 bool keeps_match_conditions(const boost::json::object& validating);
 
-// The object as it should be, given the present one, which is empty if there is none. Fields of which we have no
+// Returns the desired object, given the present one, which is empty if there is none. Fields of which we have no
 // opinion stay as they are: a selector, condition, time-out or failure policy that an administrator or a cloud provider
 // has set.
 //

@@ -23,7 +23,7 @@
 namespace alicorn::webhook {
 namespace {
 
-// Three small reads. Watches would need wider permissions.
+// A reconciliation is three small reads. Watches would need wider permissions.
 constexpr Duration kUpkeepInterval = std::chrono::seconds(10);
 
 // Even a small review may hold a queue file that is large once it is unpacked.
@@ -84,7 +84,7 @@ class RunningService final : public Service {
     next_upkeep_.set(renewal_wanted_ ? Duration() : pause, [this] { start_upkeep(); });
   }
 
-  // On the upkeep's thread.
+  // Runs on the reconciler's thread.
   Upkeep::Outcome present(const http::TlsIdentity& identity) {
     if (!server_) return open_port(identity);
     const auto shown = server_->present(identity, {});
@@ -128,7 +128,7 @@ class RunningService final : public Service {
   bool given_up_ = false;
   bool renewal_wanted_ = false;
 
-  // Each of these uses only those above it, and so ends before them.
+  // Each of these members uses only those above it, and is therefore destroyed before them.
   std::unique_ptr<kube::Transport> transport_;
   kube::EventLoop loop_;
   kube::Client client_;

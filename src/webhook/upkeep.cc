@@ -14,10 +14,10 @@ namespace alicorn::webhook {
 namespace {
 
 constexpr int kMostRaces = 10;
-// YuniKorn's webhook has the same one, and each reads what the other wrote.
+// YuniKorn's webhook uses the same Secret, and each reads what the other wrote.
 constexpr const char* kSecretName = "admission-controller-secrets";
 
-// Gives the object as it is now stored.
+// Returns the object as it is now stored.
 kube::ObjectStore::Outcome keep_registered(const kube::ObjectStore& store, Registration registration,
                                            const boost::json::object& present, const boost::json::object& wanted) {
   if (wanted == present) return present;
@@ -38,8 +38,8 @@ Upkeep::Outcome Upkeep::run(const kube::ObjectStore& store, const Address& addre
 
 Upkeep::Outcome Upkeep::attempt(const kube::ObjectStore& store, const Address& address,
                                 const AdmissionSettings& settings) {
-  // These are read before the Secret. If another replica then rotates it and registers the result, our write
-  // conflicts, and cannot bring the old authorities back.
+  // The registrations are read before the Secret. If another replica then rotates the Secret and registers the result,
+  // our write conflicts, and cannot bring the old authorities back.
   std::map<Registration, boost::json::object> registered;
   for (const Registration registration : kRegistrations) {
     auto found = store.find(resource_of(registration));
@@ -59,7 +59,7 @@ Upkeep::Outcome Upkeep::attempt(const kube::ObjectStore& store, const Address& a
   };
   for (auto& [registration, present] : registered) {
     auto stored = repair(registration, present);
-    // The hook that fails closed comes, or goes, as soon as a write has shown whether conditions are kept.
+    // The hook that fails closed is added or removed as soon as a write has shown whether conditions are kept.
     if (stored && keeps_match_conditions(*stored) != keeps_match_conditions(present))
       stored = repair(registration, *stored);
     if (!stored) return std::unexpected(stored.error());

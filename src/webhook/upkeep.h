@@ -13,17 +13,17 @@
 
 namespace alicorn::webhook {
 
-// Keeps three things in step: the authorities in the Secret, this replica's certificate, and the two registrations.
-// Every replica does so, with no leader. The Secret is the truth, and each write is conditional on what was read.
+// Reconciles three things: the authorities in the Secret, this replica's certificate, and the two registrations. Every
+// replica does so, with no leader. The Secret is the source of truth, and each write is conditional on what was read.
 class Upkeep {
  public:
   using Outcome = std::expected<void, kube::Setback>;
   using Present = std::function<Outcome(const http::TlsIdentity&)>;
 
-  // `present` makes the server show a certificate. It has succeeded once before anything is registered.
+  // `install` gives the server a certificate. Nothing is registered until it has succeeded once.
   explicit Upkeep(Present present) : present_(std::move(present)) {}
 
-  // Writes nothing if all is well. It may take seconds.
+  // Reconciles once, and writes nothing if all is up to date. It may take seconds.
   Outcome run(const kube::ObjectStore& store, const Address& address, const AdmissionSettings& settings);
 
   void discard_certificate() { certificate_.discard(); }

@@ -21,7 +21,7 @@ struct AppliedLimit {
 struct Account {
   std::string_view kind;
   const UsageRow* at_root = nullptr;
-  std::vector<AppliedLimit> limits;  // The nearest first.
+  std::vector<AppliedLimit> limits;  // The limit that is closest to being reached comes first.
 
   auto rank() const {
     return std::tuple(limits.empty() ? 1 : -limits.front().percent, std::string_view(at_root->name), kind);

@@ -20,18 +20,18 @@ json::object list_accounts(Question& question);
 json::object list_events(Question& question);
 
 bool is_within(std::string_view queue, std::string_view ancestor);
-// Why pods wait in a queue and below it.
+// Lists why pods wait in a queue and in the queues below it.
 json::array waiting_reasons_part(const ClusterView& view, std::string_view queue);
 json::object pod_part(const ClusterView& view, const PodRow& pod);
 json::array preemptions_part(const Question& question, std::string_view application);
 
-// Null if there is none.
+// Both return null if the view has no such object.
 const ApplicationRow* find_application(const ClusterView& view, std::string_view id);
 const NodeRow* find_node(const ClusterView& view, std::string_view name);
 json::object refuse_application(Question& question, std::string_view id);
 json::object refuse_node(Question& question, std::string_view name);
 
-// It is 0 only for nothing, and 100 only from the limit on.
+// The result is 0 only if nothing is used, and reaches 100 only at the limit.
 int percent_of(Amount used, Amount limit);
 
 inline Amount amount_in(const ResourceMap& amounts, std::string_view resource) {

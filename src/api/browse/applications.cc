@@ -15,7 +15,7 @@
 namespace alicorn::api::browse {
 namespace {
 
-// One run for each ID: the live one, or else the last to end.
+// Returns one run for each application ID: the live one, or else the last to end.
 std::vector<const ApplicationRow*> latest_runs(const ClusterView& view) {
   absl::flat_hash_map<std::string_view, const ApplicationRow*> by_id;
   for (const auto* archive : {&view.rejected, &view.finished}) {
@@ -41,7 +41,7 @@ bool has_status(const ApplicationRow& application, std::string_view status) {
   return status != "rejected" || state == Rejected;
 }
 
-// Lower ones come first.
+// Applications of lower rank come first.
 std::int64_t rank_of(const ApplicationRow& application, std::string_view sort) {
   if (sort == "id") return 0;
   if (sort == "waiting") return -amount_in(application.pending, kPods);

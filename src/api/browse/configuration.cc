@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::size_t kMostPodsOfAFate = 200;
 
-// A page of another site cannot send this type without asking first, and is not given leave.
+// A page of another site cannot send this content type without a CORS preflight, which we never grant.
 std::optional<http::Response> refusal_unless_yaml(const http::Call& call) {
   if (lower_case(call.request.header("Content-Type")).starts_with("application/yaml")) return std::nullopt;
   return error_response(http::Status::UnsupportedMediaType, "Send the file with Content-Type: application/yaml.");
@@ -64,7 +64,7 @@ http::Response preview_configuration(const Sources& sources, http::Workers& file
     auto loaded = load_file(text, running.sources, &running);
     too_large =
         loaded && entries_in(loaded->configuration->queues->default_partition().root) > http::kMostPreviewedEntries;
-    if (too_large) loaded->configuration.reset();  // Before the next file is read.
+    if (too_large) loaded->configuration.reset();  // Frees the memory before the next file is read.
     return loaded;
   });
   if (too_large) {

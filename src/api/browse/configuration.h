@@ -7,7 +7,7 @@ namespace alicorn::api::browse {
 
 json::object show_configuration(Question& question);
 
-// Both take the file from the request's body.
+// Both routes take the queue file from the request's body.
 http::Response review_configuration(const http::Call& call);
 http::Response preview_configuration(const Sources& sources, http::Workers& file_reader, const http::Call& call);
 

@@ -14,7 +14,7 @@ namespace alicorn::api::browse {
 namespace {
 
 constexpr std::size_t kMostPreemptions = 50;
-// In the order of RecordLevel.
+// Indexed by RecordLevel.
 constexpr auto kLevels = std::to_array<std::string_view>({"detail", "normal", "warning", "error"});
 
 std::string object_name_of(const Record& record) {

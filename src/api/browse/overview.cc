@@ -10,7 +10,7 @@ namespace {
 
 json::array resource_uses_part(const ClusterView& view) {
   const QueueRow& root = view.queues.front();
-  // What pods ask for and no node has is worth seeing too.
+  // The list includes resources that pods ask for and no node has.
   std::map<std::string_view, Amount> foreign;
   for (const auto& [name, amount] : root.pending) foreign[name] = 0;
   for (const auto& [name, amount] : root.quota.max) foreign[name] = 0;

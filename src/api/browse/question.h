@@ -17,7 +17,7 @@
 
 namespace alicorn::api::browse {
 
-// Words that must all occur, each in any of a row's texts, in any case.
+// A search matches a row if each of its words occurs in one of the row's texts, ignoring case.
 class Search {
  public:
   explicit Search(std::string_view text);
@@ -30,8 +30,8 @@ class Search {
   std::vector<std::string> words_;
 };
 
-// One call, and the view that answers it. A parameter that cannot be read gives its default, and leaves a fault that
-// takes the place of the answer.
+// One call of a browse route, and the view that answers it. An invalid parameter reads as its default, and records an
+// error that replaces the answer.
 class Question {
  public:
   Question(const http::Call& call, const Sources& sources, ViewPtr view, const Viewer& viewer,
@@ -39,19 +39,19 @@ class Question {
 
   const Sources& sources() const { return sources_; }
   const Viewer& viewer() const { return viewer_; }
-  // Only what the viewer may see is in it. That is not so for the sources.
+  // The view holds only what the viewer may see. The sources are not filtered.
   const ClusterView& view() const { return *view_; }
   std::optional<Record> visible(const Record& record) const;
   const std::string& path_value(std::string_view name) const;
   const Search& search();
 
-  // Empty if it is not given.
+  // Returns an empty string if the query lacks the parameter.
   std::string_view text(std::string_view key) const;
   std::string_view choice(std::string_view key, std::initializer_list<std::string_view> choices);
   std::uint64_t number(std::string_view key, std::uint64_t if_absent, std::uint64_t least, std::uint64_t most);
   std::size_t limit();
 
-  // Orders only as far as the page needs.
+  // Sorts only as many rows as the page needs.
   template <typename Row, typename Before, typename Write>
   json::object sorted_page(std::vector<Row> rows, Before before, const Write& write) {
     const std::span<Row> shown = window(rows);
@@ -64,7 +64,7 @@ class Question {
     return page_of(rows.size(), each_part(window(rows), write));
   }
 
-  // Returns nothing of use, so that a route can end with it.
+  // Records an error as the reply. It returns an empty object, so that a route can write `return refuse(...)`.
   json::object refuse(http::Status status, std::string message);
   http::Response reply(json::object answer) const;
 

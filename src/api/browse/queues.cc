@@ -48,7 +48,7 @@ void list_subtree(const ClusterView& view, const QueueRow& queue, std::vector<co
   for (const RowIndex child : queue.children) list_subtree(view, view.queues[child], rows);
 }
 
-// Null for a queue that the file does not list.
+// Returns null for a queue that the queue file does not list.
 const QueueConfig* config_of(std::string_view path, const QueueConfig& ancestor) {
   if (ancestor.path == path) return &ancestor;
   const auto child =

@@ -19,11 +19,11 @@ struct Replica {
   std::string refused_configuration;  // Why the ConfigMaps are not in force. Empty if they are.
 };
 
-// What the web UI's routes draw on, on several threads at once.
+// The data sources of the web UI's routes. They are called on several threads at once.
 struct Sources {
-  ViewSource view;  // It may be a little old.
+  ViewSource view;  // The view may be slightly stale.
   std::function<Replica()> replica;
-  // Unset while another plan is being made.
+  // Returns nullopt while another plan is being made.
   std::function<std::optional<ChangePlan>(const std::shared_ptr<const Configuration>&)> plan;
   const EventLog* events = nullptr;
   const History* history = nullptr;

@@ -10,7 +10,7 @@
 
 namespace alicorn::api {
 
-// The states that an application leaves again, with their labels.
+// The application states that are not final, with their labels.
 constexpr std::array<std::pair<ApplicationState, std::string_view>, 6> kLiveStates = {{
     {ApplicationState::New, "new"},
     {ApplicationState::Accepted, "accepted"},

@@ -31,7 +31,7 @@ void expose_pods(const ClusterCounters& counters, Exposition& out) {
 
 void expose_applications(const ClusterView& view, Exposition& out) {
   auto& submitted = out.counter("yunikorn_scheduler_application_submission_total", "Applications, by result.");
-  // An application comes with a pod, so one that gets a queue is accepted.
+  // An application always comes with a pod, so every new one that gets a queue is also accepted.
   submitted.add({{"result", "new"}}, view.counters.applications_accepted);
   submitted.add({{"result", "accepted"}}, view.counters.applications_accepted);
   submitted.add({{"result", "rejected"}}, view.counters.applications_rejected);
@@ -99,7 +99,7 @@ void expose_cluster(const ClusterView& view, UserLabels users, Exposition& out) 
   expose_applications(view, out);
   expose_nodes(view, out);
   expose_node_usage(view, out);
-  // While running pods are still being found, their past would look like a burst of usage.
+  // During the first list, the past usage of running pods would look like a sudden burst.
   if (view.synced) expose_meters(view, users, out);
 }
 

@@ -6,7 +6,7 @@
 
 namespace alicorn::api {
 
-// What a view says of the cluster as a whole: pods, applications, nodes and usage.
+// Adds the series about the cluster as a whole: pods, applications, nodes and usage.
 void expose_cluster(const ClusterView& view, UserLabels users, Exposition& out);
 
 }  // namespace alicorn::api

@@ -13,7 +13,8 @@
 
 namespace alicorn::api {
 
-// The series of one scrape. It is valid whatever the names and labels: series that come out alike are added up.
+// The series of one scrape. The output is valid for any names and labels, since series that end up equal are added
+// together.
 class Exposition {
  public:
   using Labels = std::initializer_list<std::pair<std::string_view, std::string_view>>;
@@ -37,7 +38,7 @@ class Exposition {
     std::map<std::vector<prometheus::ClientMetric::Label>, prometheus::ClientMetric> series_;
   };
 
-  // In a name, a byte that Prometheus does not allow becomes an underscore. The help is a literal.
+  // In a name, a byte that Prometheus does not allow becomes an underscore. `help` must be a string literal.
   Family& gauge(std::string name, std::string_view help);
   Family& counter(std::string name, std::string_view help);
   Family& histogram(std::string name, std::string_view help);

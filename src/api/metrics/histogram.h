@@ -12,13 +12,13 @@ namespace alicorn::api {
 
 inline double seconds_in(Duration duration) { return std::chrono::duration<double>(duration).count(); }
 
-// Counts durations. It takes no lock, as the library's histogram does for each one.
+// A histogram of durations. Unlike prometheus-cpp's, it takes no lock for each observation.
 class Histogram {
  public:
-  // Upper ends in seconds, rising. They must outlive it.
+  // `bounds` are the buckets' upper ends in seconds, in rising order. They must outlive the histogram.
   explicit Histogram(std::span<const double> bounds) : bounds_(bounds), counts_(bounds.size() + 1) {}
 
-  // A duration between two machines' clocks may be negative, and then counts as none.
+  // A duration between two machines' clocks may be negative, and then counts as zero.
   void observe(Duration duration) {
     const double seconds = seconds_in(std::max(duration, Duration::zero()));
     ++counts_[std::ranges::lower_bound(bounds_, seconds) - bounds_.begin()];
@@ -26,7 +26,7 @@ class Histogram {
   }
 
   std::span<const double> bounds() const { return bounds_; }
-  // Not cumulative. The last is of those above every bound.
+  // The counts are not cumulative. The last one counts the durations above every bound.
   std::span<const std::uint64_t> counts() const { return counts_; }
   double sum() const { return sum_; }
 

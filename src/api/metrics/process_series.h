@@ -5,7 +5,7 @@
 
 namespace alicorn::api {
 
-// The process_* family of Prometheus's own clients.
+// Adds the process_* series that Prometheus's own clients export.
 void expose_process(Instant started, Exposition& out);
 
 }  // namespace alicorn::api

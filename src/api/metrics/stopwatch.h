@@ -24,7 +24,7 @@ struct Timings {
   void expose(Exposition& out) const;
 };
 
-// Times the engine. It is for one thread, and so costs no more than reading the clock.
+// Times the parts of an engine step. It belongs to one thread, so it costs no more than reading the clock.
 class Stopwatch final : public Probe {
  public:
   void begin(Part part) override;

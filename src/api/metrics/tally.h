@@ -13,7 +13,7 @@
 
 namespace alicorn::api {
 
-// The figures of the metrics that no view holds.
+// The metrics that are recorded as things happen, since no view holds them.
 struct Tally {
   static constexpr std::array kBindBounds = {0.005, 0.01, 0.025, 0.05, 0.1,  0.25, 0.5,
                                              1.0,   2.5,  5.0,   10.0, 30.0, 120.0};

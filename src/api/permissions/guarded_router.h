@@ -19,7 +19,7 @@ class GuardedRouter {
   http::Router<Viewer> router_;
 };
 
-// Whether the table lets anybody make the request.
+// Whether the route table opens the request's route to everybody.
 bool needs_nothing(const http::Request& request);
 
 // A 401 that gives the cause, and says how to get in.

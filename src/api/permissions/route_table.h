@@ -9,7 +9,7 @@ namespace alicorn::api {
 // What a caller must be to use a route.
 enum class Needs : std::uint8_t {
   Nothing,
-  Tenant,      // The reply has names only from the namespaces in which they may list pods.
+  Tenant,      // The reply has names only from the namespaces in which the caller may list pods.
   NodeLister,  // A tenant who may list nodes.
   Administrator,
 };
@@ -22,7 +22,7 @@ struct RouteRule {
   Needs needs;
 };
 
-// Every route. One that is not here is closed to everybody.
+// Lists every route. A route that is not listed is closed to everybody.
 std::span<const RouteRule> route_table();
 
 }  // namespace alicorn::api

@@ -25,8 +25,8 @@ class VisibleNamespaces {
   void add(const std::string& name, Instant created) { created_[name] = created; }
 
   bool are_all() const { return all_; }
-  // `created` is when a pod was, or an application's first, by the API server's clock. What is older than a namespace
-  // is from an earlier one of that name, and perhaps another tenant's.
+  // `created` is the creation time of a pod, or of an application's first pod, by the API server's clock. An object
+  // that is older than its namespace is from an earlier namespace of that name, which may have been another tenant's.
   bool show(std::string_view name, Instant created = kNever) const {
     if (all_) return true;
     const auto found = created_.find(absl::string_view(name.data(), name.size()));
@@ -40,7 +40,7 @@ class VisibleNamespaces {
   absl::flat_hash_map<std::string, Instant> created_;
 };
 
-// Who asks, and what Kubernetes lets them see.
+// A caller, and what Kubernetes lets them see.
 struct Viewer {
   enum class Kind : std::uint8_t {
     Anonymous,
@@ -50,19 +50,19 @@ struct Viewer {
   };
   using Namespaces = std::expected<VisibleNamespaces, http::Response>;
 
-  // A local caller, or anybody while the port is open.
+  // The viewer for a local caller, or for anybody if alicorn.rest.anonymous is set.
   static Viewer unrestricted() {
     return {.kind = Kind::Administrator, .lists_all_pods = true, .lists_nodes = true, .reads_named_metrics = true};
   }
 
   bool is_administrator() const { return kind == Kind::Administrator; }
-  // Which of the namespaces that `gather` gives. This may wait for the API server.
+  // Finds which of the namespaces that `gather` returns are visible. This may wait for the API server.
   Namespaces visible_among(const std::function<NamespaceNames()>& gather) const {
     return lists_all_pods ? VisibleNamespaces::all() : review_namespaces(gather());
   }
 
   Kind kind = Kind::Anonymous;
-  std::string user;  // Empty without an identity.
+  std::string user;  // Empty if the caller has no identity.
   bool lists_all_pods = false;
   bool lists_nodes = false;
   bool reads_named_metrics = false;

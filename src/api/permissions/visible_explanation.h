@@ -3,8 +3,8 @@
 #include "api/permissions/viewer.h"
 #include "model/explanation.h"
 
-// An explanation's sentences name no other namespace's pods, since they are also its events. Its holders and victims
-// do.
+// Returns the namespaces of an explanation's holders and victims. Its sentences need no check: they are also posted as
+// events, and so never name another namespace's pods.
 namespace alicorn::api {
 
 NamespaceNames namespaces_in(const PodExplanation& pod);

@@ -7,7 +7,7 @@
 namespace alicorn::api {
 namespace {
 
-// Empty for a record that is about no pod and no application.
+// Returns an empty name for a record that is about neither a pod nor an application.
 std::string_view namespace_of(const Record& record) {
   const std::string_view pod = record.pod_name.view();
   return pod.empty() ? record.namespace_name.view() : pod.substr(0, pod.find('/'));

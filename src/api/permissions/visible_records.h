@@ -9,7 +9,7 @@ namespace alicorn::api {
 
 NamespaceNames namespaces_in(const EventLog::Records& records);
 
-// The record as the viewer may read it, if they may at all.
+// Returns the record as the viewer may read it, or nullopt if they may not read it at all.
 std::optional<Record> visible_form(const Record& record, const Viewer& viewer, const VisibleNamespaces& namespaces);
 
 }  // namespace alicorn::api

@@ -10,7 +10,7 @@ class Terminal;
 
 using ClientCommand = OrError<void> (*)(const ClientOptions& options, Terminal& out);
 
-// Prints its error, if any, and returns the exit code.
+// Runs the command, prints its error if it has one, and returns the exit code.
 int run_client_command(ClientCommand command, const ClientOptions& options);
 
 OrError<void> show_explanation(const ClientOptions& options, Terminal& out);
@@ -20,7 +20,7 @@ OrError<void> show_nodes(const ClientOptions& options, Terminal& out);
 OrError<void> show_usage(const ClientOptions& options, Terminal& out);
 OrError<void> show_events(const ClientOptions& options, Terminal& out);
 
-// Without the "pod/" with which kubectl prints it.
+// Strips the prefix "pod/", with which kubectl prints a pod's name.
 std::string pod_name_in(const std::string& argument);
 
 }  // namespace alicorn::cli

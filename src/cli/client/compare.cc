@@ -21,7 +21,7 @@ constexpr int kSame = 0;
 constexpr int kDifferent = 1;
 constexpr int kTrouble = 2;
 
-// A reply of another shape would read as empty, and two such as the same.
+// The reply's structure is checked, since any other JSON would read as empty, and two empty replies would agree.
 OrError<Json> read_route(const Scheduler& scheduler, const std::string& route) {
   const std::string path = in_partition(route);
   auto reply = scheduler.get(path);
@@ -31,7 +31,7 @@ OrError<Json> read_route(const Scheduler& scheduler, const std::string& route) {
       scheduler.address(), path));
 }
 
-// Route by route, so that the two replies which are compared lie close together in time.
+// Reads both schedulers route by route, so that the two replies which are compared are close together in time.
 OrError<std::vector<Difference>> read_differences(const Scheduler& first, const Scheduler& second) {
   Reading of_first;
   Reading of_second;

@@ -11,7 +11,8 @@ struct CompareOptions {
   std::string output = "text";
 };
 
-// Prints the differences or an error. The exit code is as diff's: 0 for none, 1 for some, and 2 for trouble.
+// Prints the differences or an error. The exit code is like diff's: 0 for no differences, 1 for some, and 2 for an
+// error.
 int compare_schedulers(const CompareOptions& options);
 
 }  // namespace alicorn::cli

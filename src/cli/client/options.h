@@ -6,11 +6,11 @@
 
 namespace alicorn::cli {
 
-// The error is sentences that name the cause and the fix.
+// The error is a message that names the cause and the fix.
 template <typename Value>
 using OrError = std::expected<Value, std::string>;
 
-// The flags of the commands that ask a scheduler. Empty means not given.
+// The flags of the commands that ask a scheduler. An empty string means that the flag was not given.
 struct ClientOptions {
   std::string server;
   std::string kubeconfig;

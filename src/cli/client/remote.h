@@ -14,29 +14,29 @@
 
 namespace alicorn::cli {
 
-// An HTTP server that is asked one thing at a time: the API server, or the scheduler itself.
+// A blocking client of one HTTP server: the API server, or the scheduler itself.
 class Remote {
  public:
-  // Takes a piece of a stream, and says whether to go on.
+  // Takes a piece of a stream, and returns whether to go on.
   using Reader = std::function<bool(std::string_view)>;
 
   explicit Remote(kube::ClusterAccess access);
 
   const kube::ClusterAccess& access() const { return access_; }
-  // With a reader there is no deadline, and a stream that it ends counts as a success.
+  // With a reader the request has no deadline, and a stream that the reader ends counts as a success.
   kube::Response get(const std::string& path, const kube::Query& query = {}, const Reader& reader = {});
 
  private:
   kube::ClusterAccess access_;
   std::unique_ptr<kube::Transport> transport_;
-  std::optional<OrError<kube::Credentials>> credentials_;  // Fetched at the first request: a plugin may be slow.
+  std::optional<OrError<kube::Credentials>> credentials_;  // Fetched lazily, since a plugin may be slow.
   std::uint64_t last_id_ = 0;
 };
 
-// The cluster that the flags and the environment name. Nothing is sent yet.
+// Finds the cluster that the flags and the environment name. It sends no request.
 OrError<std::shared_ptr<Remote>> find_api_server(const ClientOptions& options);
 
-// Whether the API server would answer nothing else either.
+// Whether every other request to the API server would fail in the same way.
 bool is_shut_out(const kube::Response& response);
 std::string api_server_error(const Remote& api_server, const kube::Response& response);
 

@@ -10,7 +10,7 @@
 namespace alicorn::cli {
 namespace {
 
-// As opposed to one from the API server, or from some other program.
+// Whether the error is from one of the scheduler's routes, and not from the API server or some other program.
 bool is_error_of_a_route(const Json& body) { return body["status_code"].present(); }
 
 std::string api_service_error(const Remote& api_server, const kube::Response& response) {
@@ -39,7 +39,7 @@ OrError<Scheduler> Scheduler::at_address(const std::string& url) {
 }
 
 OrError<Scheduler> Scheduler::behind(const std::shared_ptr<Remote>& api_server, const std::string& namespace_name) {
-  // The service proxy brings no identity, so it serves only YuniKorn and a port that is open.
+  // The service proxy passes on no identity, so it works only with YuniKorn, or if alicorn.rest.anonymous is set.
   const bool is_named = !namespace_name.empty();
   if (is_named && api_server->get(service_proxy_path(namespace_name) + "/ws/v1/clusters").ok()) {
     return Scheduler(api_server, Way::ServiceProxy, namespace_name);

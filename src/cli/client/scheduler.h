@@ -18,22 +18,22 @@ class Scheduler {
  public:
   static OrError<Scheduler> find(const ClientOptions& options);
   static OrError<Scheduler> at_address(const std::string& url);
-  // `namespace_name` is where its Service is, and may be empty.
+  // `namespace_name` is the namespace of the scheduler's Service. If it is empty, the Service is looked for.
   static OrError<Scheduler> behind(const std::shared_ptr<Remote>& api_server, const std::string& namespace_name);
 
   std::string address() const;
   const kube::ClusterAccess& access() const { return remote_->access(); }
   // What goes before the path of a route.
   std::string prefix() const;
-  // Then it knows who asks.
+  // Through the APIService, the scheduler learns the caller's identity.
   bool is_aggregated() const { return way_ == Way::ApiService; }
-  // One of YuniKorn's lists, such as "/queues", with as much as the caller may see.
+  // Returns the path of one of YuniKorn's lists, such as "/queues", limited to what the caller may see.
   std::string list_path(const std::string& list) const {
     return is_aggregated() ? "/api/v1/visible" + list : in_partition(list);
   }
 
   OrError<Json> get(const std::string& path, const kube::Query& query = {}) const;
-  // Absent if the scheduler does not know the object that the path names.
+  // The document is empty if the scheduler does not know the object that the path names.
   OrError<Json> look_up(const std::string& path) const;
   // Returns when the reader or the scheduler ends the stream.
   OrError<void> stream(const std::string& path, const kube::Query& query, const Remote::Reader& reader) const;
@@ -49,7 +49,7 @@ class Scheduler {
 
   std::shared_ptr<Remote> remote_;
   Way way_;
-  std::string namespace_name_;  // Of the Service.
+  std::string namespace_name_;  // The Service's namespace.
 };
 
 }  // namespace alicorn::cli

@@ -46,7 +46,7 @@ class SchedulerProxy {
                              .content_type = std::string(call.request.header("Content-Type")),
                              .body = call.request.body};
     for (const std::string_view segment : http::split(*find_value(call.path, "rest"), '/')) {
-      // It would lead to other paths of the API server, with the user's credentials.
+      // A ".." would reach other paths of the API server, with the user's credentials.
       if (segment == "..") return api::error_response(http::Status::BadRequest, "A path must not have \"..\" in it.");
       request.path += '/' + kube::percent_encode(segment);
     }

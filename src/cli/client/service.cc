@@ -40,7 +40,7 @@ OrError<std::string> choose_among(const std::vector<Json>& services, const Remot
       fmt::format("There is a Service {} in each of {}. {}", kServiceName, first_few(found), kNameThePlace));
 }
 
-// For a user who may not list Services everywhere.
+// Looks for the Service on behalf of a user who may not list Services in all namespaces.
 OrError<std::string> try_usual_namespaces(Remote& api_server) {
   std::vector<std::string> candidates(kUsualNamespaces.begin(), kUsualNamespaces.end());
   const std::string& own = api_server.access().namespace_name;

@@ -56,7 +56,7 @@ OrError<void> print_latest_events(const Scheduler& scheduler, std::int64_t count
     if (!batch) return std::unexpected(batch.error());
     const std::vector<Json> records = (*batch)["EventRecords"].items();
     for (const Json& record : records) printer.print(record);
-    const std::int64_t lowest = (*batch)["LowestID"].integer();  // The oldest may have been dropped meanwhile.
+    const std::int64_t lowest = (*batch)["LowestID"].integer();  // The oldest events may have been dropped meanwhile.
     if (records.empty() && lowest <= next) break;
     next = std::max(next + std::ssize(records), lowest);
   }
@@ -83,7 +83,7 @@ OrError<void> follow_events(const Scheduler& scheduler, std::int64_t past, Event
   return std::unexpected(fmt::format("The stream of events ended: {}. Run the command again.", last_words));
 }
 
-// It follows by asking again, so that each answer goes by the caller's rights of that moment.
+// This follows events by polling, so that each answer reflects the caller's current rights.
 OrError<void> print_visible_events(const Scheduler& scheduler, const ClientOptions& options, EventPrinter& printer) {
   constexpr std::chrono::milliseconds kPause(500);
   const std::string path = scheduler.list_path("/events");

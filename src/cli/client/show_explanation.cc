@@ -34,7 +34,8 @@ std::string unknown_to_scheduler(const PodName& pod) {
       pod.name, pod.namespace_name);
 }
 
-// `trouble` is why the scheduler could not be asked. It is empty if it was, and does not know the pod.
+// `scheduler_error` is why the scheduler could not be asked. It is empty if the scheduler answered that it does not
+// know the pod.
 OrError<Json> ask_kubernetes(Remote& api_server, const PodName& name, const std::string& trouble) {
   const std::string home = "/api/v1/namespaces/" + kube::percent_encode(name.namespace_name);
   const kube::Response found = api_server.get(home + "/pods/" + kube::percent_encode(name.name));
@@ -55,7 +56,7 @@ OrError<Json> ask_kubernetes(Remote& api_server, const PodName& name, const std:
                ? "The scheduler has not seen it yet: ask again, and check that it serves this cluster."
                : "The scheduler keeps nothing about it.";
   }
-  // By UID, since an earlier pod of the same name may have left events.
+  // Events are selected by UID, since an earlier pod of the same name may have left some.
   const kube::Response events =
       api_server.get(home + "/events", {{"fieldSelector", "involvedObject.uid=" + pod["metadata"]["uid"].text()}});
   if (!events.ok()) note += fmt::format(" Its events could not be read: {}.", kube::describe(events));

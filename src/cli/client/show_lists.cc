@@ -24,7 +24,7 @@ OrError<Json> fetch_list(const ClientOptions& options, const std::string& list) 
   return scheduler->get(scheduler->list_path(list));
 }
 
-// As with kubectl, a script that counts lines then counts none.
+// As in kubectl, the message goes to standard error, so that a script that counts lines counts none.
 void say_none_found(const std::string& what) { fmt::print(stderr, "No {} found.\n", escape_controls(what)); }
 
 }  // namespace

@@ -67,7 +67,7 @@ std::string plan_text(const ChangePlan& plan, const PlanOptions& options) {
 int show_plan(const PlanOptions& options) {
   const OrError<std::string> text = read_argument(options.file);
   if (!text) return fail(escape_controls(text.error()));
-  // Before the cluster is read, which may take a while.
+  // The file is checked first, since reading the cluster may take a while.
   const Review review = review_file(*text);
   if (!review.errors.empty()) return refuse_file(review.errors, options.file);
   const OrError<Snapshot> snapshot = read_present(options);

@@ -15,7 +15,7 @@ struct PlanOptions {
   ClientOptions client;
 };
 
-// Prints its error, if any, and returns the exit code.
+// Prints the plan or an error, and returns the exit code.
 int show_plan(const PlanOptions& options);
 
 }  // namespace alicorn::cli

@@ -13,10 +13,10 @@ class Terminal {
   Terminal();
 
   static Style style();
-  // After a failure it writes nothing more.
+  // After a failed write, later calls do nothing.
   void write(std::string_view text);
   bool is_open() const { return error_ == 0; }
-  // That the reader has gone is no error.
+  // A closed pipe does not count as an error.
   OrError<void> outcome() const;
 
  private:

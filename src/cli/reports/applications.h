@@ -8,7 +8,8 @@
 
 namespace alicorn::cli {
 
-// Those in the queue or below it. As in a pod's label, the path may be in any case, and may leave out "root.".
+// Keeps the applications in the queue or below it. As in a pod's label, the path may be in any case, and may leave out
+// "root.".
 std::vector<Json> applications_under(const std::string& queue, std::vector<Json> applications);
 
 std::string applications_report(const std::vector<Json>& applications, const Style& style);

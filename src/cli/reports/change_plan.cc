@@ -36,7 +36,7 @@ constexpr auto kFateWords = std::to_array<FateWords>({
     {Fate::KeepsRunning, "Pods that would be spared preemption", "spared", Tone::Plain},
 });
 
-// In the order of QueueChange::Kind.
+// Indexed by QueueChange::Kind.
 constexpr auto kQueueVerbs = std::to_array<std::string_view>({"create", "change", "drain", "remove"});
 
 class PlanPage {

@@ -7,7 +7,7 @@
 
 namespace alicorn::cli {
 
-// Unless `in_full`, a long list is cut short, and says by how much.
+// Unless `in_full` is set, a long list is truncated, with a line that says by how much.
 std::string change_plan_report(const ChangePlan& plan, const Style& style, bool in_full);
 
 }  // namespace alicorn::cli

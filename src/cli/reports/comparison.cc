@@ -25,7 +25,8 @@ std::string name_of_kind(SubjectKind kind) {
   return "group";
 }
 
-// Only the amounts that the other side does not share. One that rounds to the same as the other's is given exactly.
+// Describes only the amounts that differ from the other side's. An amount that rounds to the same text is given
+// exactly.
 std::string differing_amounts(const ResourceMap& own, const ResourceMap& other) {
   ResourceMap distinct;
   std::string exact;

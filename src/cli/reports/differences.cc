@@ -12,8 +12,8 @@ namespace alicorn::cli {
 namespace {
 
 struct Entry {
-  std::vector<std::pair<std::string_view, FieldValue>> fields;  // The same ones for all subjects of a kind.
-  // It holds and asks for nothing, and each scheduler forgets it in its own time.
+  std::vector<std::pair<std::string_view, FieldValue>> fields;  // All subjects of a kind have the same fields.
+  // The subject holds and asks for nothing. Each scheduler forgets such a subject in its own time.
   bool lingers = false;
 };
 
@@ -37,7 +37,8 @@ void add_application_entry(const Json& application, Entries& entries) {
 
 void add_queue_entries(const Json& queue, Entries& entries) {
   const std::string path = queue_path_in(queue["queuename"]);
-  // A maximum of zero forbids a resource. But root's is only the sum of the nodes, which may list what they lack.
+  // A maximum of zero forbids a resource. But root's maximum is only the sum of the nodes, and a node may list a
+  // resource with the amount zero.
   const ResourceMap max = path == "root" ? amounts_in(queue["maxResource"]) : queue["maxResource"].resources();
   const ResourceMap allocated = amounts_in(queue["allocatedResource"]);
   const ResourceMap pending = amounts_in(queue["pendingResource"]);
@@ -72,7 +73,7 @@ Entries entries_of(const Reading& reading) {
 
 // One of the entries may be null.
 void add_differences(const Subject& subject, const Entry* first, const Entry* second, std::vector<Difference>& found) {
-  // To a scheduler, a user or group that it does not list is one that uses nothing.
+  // A user or group that a scheduler does not list uses nothing there.
   static const Entry uses_nothing = {.fields = {{"used", ResourceMap()}}};
   if (first == nullptr || second == nullptr) {
     if (subject.kind == SubjectKind::User || subject.kind == SubjectKind::Group) {
@@ -89,7 +90,7 @@ void add_differences(const Subject& subject, const Entry* first, const Entry* se
   }
 }
 
-// The lower and the higher of two readings. Unset is below zero, since a maximum of zero is not the same as none.
+// Returns the lower and the higher of two readings. An unset amount is -1, since a maximum of zero differs from none.
 std::pair<Amount, Amount> span_of(std::string_view resource, const FieldValue& earlier, const FieldValue& later) {
   const auto amount_in = [resource](const FieldValue& value) {
     const Amount* amount = find_value(std::get<ResourceMap>(value), resource);

@@ -27,7 +27,7 @@ enum class SubjectKind : std::uint8_t { Application, Queue, User, Group };
 struct Subject {
   SubjectKind kind = SubjectKind::Application;
   std::string name;
-  std::string queue;  // Only of a user or group, whose usage is counted in each queue.
+  std::string queue;  // Set only for a user or group, whose usage is counted in each queue.
 
   auto operator<=>(const Subject&) const = default;
 };
@@ -41,16 +41,16 @@ struct Difference {
   FieldValue second;
 };
 
-// In the order of their subjects. What only one side has differs in "present", and in nothing else.
+// The differences are sorted by subject. A subject that only one side has differs in the field "present" alone.
 std::vector<Difference> differences_between(const Reading& first, const Reading& second);
 
 struct Comparison {
   std::vector<Difference> lasting;
-  std::size_t passing = 0;  // Seen at the later reading, but the cluster's own changes could explain them.
+  std::size_t passing = 0;  // Differences in the later reading that the cluster's own changes could explain.
 };
 
-// No two schedulers are read at the same instant, so a busy queue differs at almost every reading. A difference lasts
-// if it is in both readings, and neither side has meanwhile reached a value that the other had.
+// No two schedulers are read at the same instant, so a busy queue differs at almost every reading. A difference is
+// persistent if it is in both readings, and neither side has meanwhile reached a value that the other had.
 Comparison confirm(const std::vector<Difference>& earlier, std::vector<Difference> later);
 
 }  // namespace alicorn::cli

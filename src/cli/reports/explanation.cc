@@ -13,7 +13,7 @@ namespace {
 
 using Lines = std::vector<std::string>;
 
-// Empty if there are no lines.
+// Returns an empty string if there are no lines.
 std::string labelled(std::string_view label, const Lines& lines, const Style& style) {
   std::string text;
   for (const std::string& line : lines) {
@@ -119,7 +119,7 @@ std::string pod_parts(const Json& pod, const Style& style) {
   }
   text += labelled("Turn of:", line_if_set(pod["turnOf"].text()), style);
   const auto holding = [](const Json& holder) {
-    // Those of other namespaces are summed up by queue.
+    // Holders in other namespaces are summed up by queue.
     return (holder["application"].present() ? application_line(holder) : holder["queue"].text()) + ": " +
            describe_quota(holder["used"].resources());
   };

@@ -5,7 +5,7 @@
 #include "cli/reports/json.h"
 #include "cli/reports/style.h"
 
-// The summary first, then the parts that the explanation has, and the remedies last.
+// A report has the summary first, then the parts that the explanation has, and the remedies last.
 namespace alicorn::cli {
 
 std::string pod_report(const Json& explanation, const Style& style);

@@ -9,7 +9,7 @@
 namespace alicorn::cli {
 namespace {
 
-// By our pods and by those of other schedulers.
+// Returns the amount that our pods and those of other schedulers take together.
 double taken_on(const Json& node, std::string_view resource) {
   return node["allocated"][resource].number() + node["occupied"][resource].number();
 }

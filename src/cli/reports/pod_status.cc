@@ -40,7 +40,7 @@ std::string ending_of(const Json& status) {
   return status["message"].present() ? text + ": " + status["message"].text() : text + '.';
 }
 
-// Empty if the pod waits for our scheduler.
+// Returns an empty string if the pod waits for our scheduler.
 std::string why_it_does_not_wait(const Json& pod) {
   if (has_ended(pod)) return ending_of(pod["status"]);
   if (pod["metadata"]["deletionTimestamp"].present()) return "It is being deleted.";

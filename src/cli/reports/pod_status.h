@@ -8,10 +8,11 @@
 
 namespace alicorn::cli {
 
-// Whether the pod is for our scheduler, and has neither a node nor an end yet.
+// Whether the pod is for our scheduler, and is neither bound nor ended.
 bool awaits_our_scheduler(const Json& pod);
 
-// What Kubernetes alone tells of a pod, as `explain -o json` prints it. `note` says why the scheduler did not answer.
+// Explains a pod from its status and events alone, as `explain -o json` prints it. `note` says why the scheduler did
+// not answer.
 Json account_from_kubernetes(const Json& pod, const std::vector<Json>& events, const std::string& note);
 std::string kubernetes_report(const Json& account, const Style& style);
 

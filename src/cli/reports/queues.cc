@@ -41,7 +41,7 @@ void add_subtree_rows(const Json& queue, std::size_t depth, ResourceMap limits, 
   const ResourceMap used = queue["allocatedResource"].resources();
   const Fullest fullest = fullest_of(used, limits);
   const bool draining = is_draining(queue);
-  // Nodes list resources of which they have none, and the root's maximum is their sum.
+  // Root's zeros are hidden: its maximum is the sum of the nodes, and nodes list resources of which they have none.
   rows.push_back({{std::string(2 * depth, ' ') + path.substr(path.rfind('.') + 1) + (draining ? " (draining)" : ""),
                    usage_bar(fullest.fraction) + ' ' + fullest.resource, describe_resources(used),
                    describe_quota(queue["guaranteedResource"].resources()),

@@ -11,7 +11,7 @@ namespace alicorn::cli {
 std::string queues_report(const Json& root, const Style& style);
 
 std::vector<Json> draining_queues(const Json& root);
-// A line on what keeps the queue, given the applications that are directly in it.
+// Says what keeps a draining queue from being removed. `applications` are those directly in the queue.
 std::string draining_note(const Json& queue, const Json& applications, const Style& style);
 
 }  // namespace alicorn::cli

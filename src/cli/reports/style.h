@@ -18,7 +18,7 @@ struct Style {
   bool colour = false;
   Instant now;
 
-  // Also makes the text printable.
+  // Colours the text, and escapes its control characters.
   std::string paint(Tone tone, std::string_view text) const;
   // "5m ago", "in 30s".
   std::string relative(Instant time) const;
@@ -31,10 +31,10 @@ struct TonedRow {
 
 std::string toned_table(const std::vector<Column>& columns, std::vector<TonedRow> rows, const Style& style);
 
-// "[#####-----]  50%". It is full only at the limit, and empty only at nothing.
+// "[#####-----]  50%". The bar is full only at the limit, and empty only at zero.
 std::string usage_bar(double fraction);
 
-// From Unix nanoseconds or from RFC 3339. The start of 1970 if it is neither.
+// Reads Unix nanoseconds or RFC 3339. Any other value gives the start of 1970.
 Instant instant_of(const Json& time);
 // "2026-03-01T09:30:00Z"
 std::string utc_text(Instant time);

@@ -46,8 +46,8 @@ std::vector<std::string> resources_used_in(const std::vector<Json>& rows) {
   return resources;
 }
 
-// A spreadsheet would run a cell that starts like a formula, even a quoted one. One that splits at semicolons would
-// start a cell after each.
+// A spreadsheet would run a cell that starts like a formula, even a quoted one. Some spreadsheets split at semicolons,
+// so the text after each semicolon is guarded too.
 std::string csv_cell(const std::string& text) {
   constexpr std::string_view kFormulaStarts = "=+-@";
   std::string cell;

@@ -7,9 +7,9 @@
 
 namespace alicorn::cli {
 
-// Resource-hours, with a column for each resource that was used.
+// Shows resource-hours, with a column for each resource that was used.
 std::string usage_report(const Json& usage, const Style& style);
-// A row for each queue or user and resource, so that the columns never change.
+// The CSV has one row for each resource of each queue or user, so that its columns never change.
 std::string usage_csv(const Json& usage);
 
 }  // namespace alicorn::cli

@@ -18,7 +18,7 @@ constexpr double kPlotTop = 10;
 constexpr double kPlotBottom = 170;
 constexpr int kMostTicks = 6;
 
-// 1, 2 or 5 times a power of ten.
+// Returns a tick step of 1, 2 or 5 times a power of ten.
 double round_step(double range) {
   const double least = range / kMostTicks;
   const double power = std::pow(10, std::floor(std::log10(least)));
@@ -35,7 +35,7 @@ Duration round_time_step(Duration range) {
   return std::chrono::days(std::lround(round_step(sim::seconds_in(range) / 86'400)));
 }
 
-// In the axis's units, and positive.
+// The result is in the axis's units, and is always positive.
 double highest_in(const Chart& chart) {
   double highest = 0;
   for (const ChartLine& line : chart.lines) {

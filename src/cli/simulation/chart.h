@@ -17,16 +17,16 @@ struct ChartLine {
   std::string name;
   const sim::Series* series = nullptr;
   Duration end{};
-  double mark = 0;  // A level to show beside it, unless it is 0.
+  double mark = 0;  // A level to draw as a dashed line, unless it is 0.
 };
 
 struct Chart {
   std::string title;
-  double unit = 1;  // What the axis calls 1.
+  double unit = 1;  // The amount that the axis labels as 1.
   std::vector<ChartLine> lines;
 };
 
-// A figure with an inline SVG, from time 0 to `end`.
+// Returns a figure with an inline SVG, from time 0 to `end`.
 std::string chart_html(const Chart& chart, Duration end);
 
 }  // namespace alicorn::cli

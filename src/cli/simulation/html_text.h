@@ -9,7 +9,7 @@
 
 namespace alicorn::cli {
 
-// For the content of an element, or the value of an attribute in quotes.
+// Escapes text for the content of an element, or for a quoted attribute value.
 inline std::string html_text(std::string_view text) {
   return absl::StrReplaceAll(escape_controls(text),
                              {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&#39;"}});

@@ -24,7 +24,7 @@ namespace {
 constexpr std::size_t kMostYamlMebibytes = kMaxFileBytes / kMebibyte;
 constexpr std::size_t kMostCsvMebibytes = 1024;
 
-// Without its folder, unless another file has the same name.
+// Returns the file's name without its folder, unless another file has the same name.
 std::string short_name(const std::string& path, const std::vector<std::string>& all) {
   const auto name_of = [](const std::string& file) { return std::filesystem::path(file).filename().string(); };
   return std::ranges::count(all, name_of(path), name_of) == 1 ? name_of(path) : path;

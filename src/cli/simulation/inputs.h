@@ -19,7 +19,7 @@ struct SimulationInputs {
   sim::Workload workload;
   std::vector<NamedQueues> queues;
   std::vector<std::string> notes;
-  std::vector<std::string> errors;  // Of all files. With any, the rest is incomplete.
+  std::vector<std::string> errors;  // The errors of all files. If there are any, the other fields are incomplete.
 };
 
 SimulationInputs read_simulation_inputs(const SimulateOptions& options);

@@ -12,7 +12,7 @@
 namespace alicorn::cli {
 
 struct SimulateOptions {
-  std::string workload;  // Or else the next two.
+  std::string workload;  // Empty if `nodes` and `pods` are given instead.
   std::string nodes;
   std::string pods;
   std::vector<std::string> queues;

@@ -15,7 +15,7 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine();
 
-  // Cheap unless the line is due.
+  // Calls `text` only when the line is due, so most calls are cheap.
   void update(const std::function<std::string()>& text);
 
  private:

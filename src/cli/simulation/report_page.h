@@ -6,7 +6,7 @@
 
 namespace alicorn::cli {
 
-// One HTML file, which has no script and loads nothing.
+// Returns one HTML file, which has no script and loads nothing.
 std::string simulation_page(const SimulationResults& results);
 
 }  // namespace alicorn::cli

@@ -9,7 +9,7 @@
 namespace alicorn::cli {
 namespace {
 
-// Further digits would only show the order in which a sum was taken.
+// Rounds to six decimals, since further digits would only show the order in which a sum was taken.
 Json rounded_json(double number) { return Json::of_number(std::round(number * 1e6) / 1e6); }
 
 Json seconds_json(Duration time) { return rounded_json(sim::seconds_in(time)); }

@@ -6,7 +6,7 @@
 
 namespace alicorn::cli {
 
-// Version 1 of the format in docs/simulate.md, with a line end.
+// Writes version 1 of the format in docs/simulate.md, with a final newline.
 std::string simulation_json(const SimulationResults& results);
 
 }  // namespace alicorn::cli

@@ -69,7 +69,7 @@ int run_simulation(const SimulateOptions& options) {
 
   const bool wants_report = !options.report.empty();
   if (report_is_an_input(options)) return fail("The report would replace one of the inputs. Give it another name.");
-  // Found out before a long run, and without harm to an earlier report.
+  // Checks that the report is writable before a long run. Appending leaves an earlier report intact.
   if (wants_report && !std::ofstream(options.report, std::ios::app)) return fail_to_write_report(options.report);
 
   const SimulationResults results = replay_all(inputs, options);

@@ -20,7 +20,7 @@ namespace {
 
 using sim::QueueOutcome;
 
-// Its first columns say what a row is about, and in which run. A single run needs no name.
+// A table whose first columns name a row's subject and its run. With a single run, the second column is left out.
 class ComparingTable {
  public:
   ComparingTable(const SimulationResults& results, std::string subject, const std::vector<std::string>& figures)
@@ -56,7 +56,7 @@ std::string percentile_text(const std::optional<sim::Percentiles>& times, Durati
   return times ? time_text((*times).*which) : "-";
 }
 
-// A sum over many pods can pass what a Duration holds.
+// This takes seconds, since a sum over many pods can overflow a Duration.
 std::string pod_time_text(const double* seconds) {
   constexpr double kSecondsPerDay = 86'400;
   if (seconds == nullptr) return "-";

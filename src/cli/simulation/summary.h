@@ -13,7 +13,7 @@ struct SummaryTable {
   std::vector<Row> rows;
 };
 
-// What the terminal and the page both show. Users' text in it is as they wrote it.
+// What the terminal and the page both show. Text from users is not yet escaped.
 struct SimulationSummary {
   std::string headline;
   std::vector<SummaryTable> tables;

@@ -28,7 +28,7 @@ void warn_of_default_queues(std::string_view why, Findings& found) {
 
 void review_queue_file(std::string_view text, Findings& found) {
   const auto written = check_queue_file(text, found.errors);
-  if (!written || found.errors.hopeless()) return;
+  if (!written || found.errors.too_many()) return;
   for (const WrittenPartition& partition : written->partitions) {
     warn_of_partition(partition, found.warnings);
     warn_of_resources(partition, found.warnings);
@@ -41,7 +41,7 @@ void review_queue_file(std::string_view text, Findings& found) {
 
 void review_entry(std::string_view key, const std::string& text, WrappedMap::Place place, Findings& found) {
   if (place.literal) {
-    // With the lines above it left blank, every line number is right, also those inside a message.
+    // Blank lines in place of the text above the entry make every line number right, including those inside messages.
     review_queue_file(std::string(place.line, '\n') + text, found);
     return;
   }

@@ -102,7 +102,7 @@ class RuleReviewer {
            (!rule.parent || always_yields(*rule.parent));
   }
 
-  // An ACL that refuses a user sends them on to the next rule.
+  // A user whom an ACL refuses goes on to the next rule, so a later rule may still be reached.
   bool admits_all_who_could_go_elsewhere(const WrittenRule& rule) const {
     const WrittenRule* fixed = &rule;
     while (fixed != nullptr && !fixed_path(*fixed)) fixed = fixed->parent.get();

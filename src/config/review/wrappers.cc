@@ -29,7 +29,7 @@ bool is_helm_values(const YamlNode& node) {
          std::ranges::any_of(kKeys, [&](const char* key) { return node.find(key) != nullptr; });
 }
 
-// Gathers the entries of one ConfigMap. Of two with the same key, the first stays.
+// Gathers the entries of one ConfigMap. If two entries have the same key, the first is kept.
 class MapReader {
  public:
   explicit MapReader(Problems& errors) : errors_(errors) {}

@@ -14,12 +14,12 @@ namespace alicorn {
 struct WrappedMap {
   struct Place {
     int line = 0;
-    bool literal = false;  // The value's lines follow that one, as they are.
+    bool literal = false;  // The value is a literal block that starts on the next line.
   };
 
   ConfigMapData content;
   SortedMap<Place> places;  // By key. An entry of binaryData is there with and without its .gz.
-  bool given = false;       // The file describes it, if only as empty.
+  bool given = false;  // The file describes this ConfigMap, even if only as empty.
 };
 
 struct WrappedMaps {
@@ -29,7 +29,7 @@ struct WrappedMaps {
   WrappedMap::Place place_of(std::string_view config_map, std::string_view key) const;
 };
 
-// Has no result, and reports nothing, if the text is neither manifests nor Helm values.
+// Returns nullopt, and reports nothing, if the text is neither manifests nor Helm values.
 std::optional<WrappedMaps> unwrap(std::string_view text, Problems& errors, Problems& warnings);
 
 }  // namespace alicorn

@@ -10,7 +10,7 @@
 namespace alicorn::cluster {
 namespace {
 
-// Well above the error of the server's Date header, which has whole seconds.
+// This is well above the error of the server's Date header, which has whole seconds.
 constexpr Duration kSmallestJump = std::chrono::seconds(5);
 constexpr Duration kClockCheckPeriod = std::chrono::seconds(1);
 constexpr Duration kServerTimePeriod = std::chrono::seconds(5);

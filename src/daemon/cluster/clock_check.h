@@ -11,11 +11,11 @@
 
 namespace alicorn::cluster {
 
-// Notices when the system's clock has jumped, and asks the API server which time is right. The engine compares its
-// time with the server's stamps on pods, so a jump that the server did not make would void or stretch every delay.
+// Notices when the system's clock has jumped, and asks the API server which time is right. The engine compares its time
+// with the server's stamps on pods, so a jump that the server did not make would skip or stretch every delay.
 class ClockCheck {
  public:
-  // `on_jump` is to advance the clock by that much, which may be negative. It is asked again until it has.
+  // `on_jump` should advance the clock by the given amount, which may be negative. It is called again until it has.
   ClockCheck(kube::Client& client, const WallClock& clock, std::function<void(Duration)> on_jump);
 
  private:

@@ -79,12 +79,13 @@ void ClusterLink::once_settled(kube::Timer& timer, kube::Task task) {
 
 void ClusterLink::make_contact() {
   if (options_.mode != failover::Mode::Shadow) {
-    // On the connection for writes, which is then open when the first bind needs it.
+    // The review uses the connection for writes, so that it is open when the first bind needs it.
     review_.emplace(client_, std::string(Outbox::kConnection), needed_permissions(),
                     [this](const kube::AccessReview::Verdict& verdict) { on_reviewed(verdict); });
     return;
   }
-  // A review stores nothing, but it is a POST, and a shadow must be seen to send none. Its lists will tell.
+  // An access review stores nothing, but it is a POST, and a shadow must send none. Missing permissions show when its
+  // lists fail.
   client_.send({.path = "/version"}, {.on_end = [this](const kube::Response& response) {
                  const bool in_vain = response.status == 0 || response.status == kube::status::kUnauthorized;
                  on_reviewed(in_vain ? std::unexpected(response) : kube::AccessReview::Verdict());
@@ -108,7 +109,7 @@ void ClusterLink::on_reviewed(const kube::AccessReview::Verdict& verdict) {
     handlers_.on_cannot_start(diagnose_denied(options_.access, *verdict));
     return;
   }
-  // A cluster may forbid the question itself. Then the first lists have to tell.
+  // A cluster may forbid the access review itself. Then missing permissions show when the first lists fail.
   if (!verdict && verdict.error().status != kube::status::kForbidden) {
     handlers_.on_cannot_start(diagnose_contact(options_.access, verdict.error()));
     return;
@@ -174,7 +175,7 @@ void ClusterLink::take_over() {
   list_for_engine();
 }
 
-// What the engine has assumed, claimed and planned will not come true, and the next leader knows none of it.
+// The engine is replaced, since its assumed pods, nominations and plans will not come true under the next leader.
 void ClusterLink::stand_down(const kube::Task& between_engines) {
   outbox_.reset();
   facts_.flush();
@@ -186,8 +187,8 @@ void ClusterLink::stand_down(const kube::Task& between_engines) {
   list_for_engine();
 }
 
-// An engine's deadlines and usage meters cannot go back in time, so an earlier time takes a new engine. That one must
-// not start while a write of the old one may still land.
+// An engine's deadlines and usage meters cannot go back in time, so an earlier time needs a new engine. The new one
+// must not start while a write of the old one may still land.
 void ClusterLink::follow_clock(Duration jump) {
   if (jump > Duration::zero()) {
     clock_.advance(jump);
@@ -215,7 +216,7 @@ void ClusterLink::follow(Watch watch, std::list<kube::ListWatch>& watches) {
     note_listed(resource);
   };
   watch.handlers.on_setback = [this, resource](const kube::WatchSetback& setback) {
-    // A cluster without an optional kind is in order.
+    // It is no error for a cluster to lack an optional kind.
     if (setback.kind != kube::WatchSetback::Kind::Unavailable) {
       metrics_.api_failed(setback.verb, resource.plural, setback.response.status);
     }

@@ -32,13 +32,13 @@
 
 namespace alicorn::cluster {
 
-// Joins a cluster to the engine, on the I/O loop. It checks its permissions, reads the configuration, and then turns
-// watches into facts and effects into writes. Once everything has been listed, no fault makes it give up.
+// Connects a cluster to the engine, on the I/O loop. It checks its permissions, reads the configuration, and then turns
+// watches into facts and effects into writes. Once everything has been listed, it retries after any error.
 class ClusterLink {
  public:
   struct Options {
     kube::ClusterAccess access;
-    std::string namespace_name;  // Of the ConfigMaps.
+    std::string namespace_name;  // The namespace of the ConfigMaps.
     std::string instance;
     std::string ldap_folder;
     failover::Mode mode = failover::Mode::Alone;
@@ -46,23 +46,23 @@ class ClusterLink {
   };
 
   struct Handlers {
-    FactFeed::Sink on_facts;  // May wait for the engine.
-    // The first configuration has gone to on_facts, and nothing else is read yet. Returns where other replicas
-    // reach our REST API. An error prevents the start.
+    FactFeed::Sink on_facts;  // May block while the engine's inbox is full.
+    // Called when the first configuration has gone to on_facts, before anything else is read. Returns where other
+    // replicas reach our REST API. An error prevents the start.
     std::function<std::expected<kube::ReplicaAddresses, std::string>()> on_configured;
-    // Returns when the old engine has said its last. The task runs while neither engine does.
+    // Replaces the engine, and returns once the old one can emit no more effects. The task runs between the two.
     std::function<void(const kube::Task&)> start_engine_afresh;
     std::function<void(const std::string&)> on_cannot_start;
   };
 
   ClusterLink(kube::EventLoop& loop, Options options, Handlers handlers, api::Metrics& metrics, WallClock& clock);
 
-  // From the engine's thread. It never waits, since this link may be waiting for the engine.
+  // Called on the engine's thread. It never blocks, since the I/O loop may be waiting for the engine.
   void carry_out(Effects effects);
 
-  // Starts no more writes. `on_settled` runs once none can land any more.
+  // Starts no more writes. `on_settled` runs once no write can land any more.
   void stop_writing(kube::Task on_settled);
-  // After the loop has stopped.
+  // Call these two after the loop has stopped.
   void resign(Duration patience) { roles_.resign(patience); }
   void leave_election() { roles_.leave_election(); }
 
@@ -100,14 +100,14 @@ class ClusterLink {
 
   std::list<kube::ListWatch> config_watches_;
   std::list<kube::ListWatch> engine_watches_;
-  std::set<std::string> never_listed_;  // By label. An optional kind holds nothing up.
+  std::set<std::string> never_listed_;  // The labels of the required kinds that have not been listed yet.
 
-  std::unique_ptr<Outbox> outbox_;            // While it leads.
+  std::unique_ptr<Outbox> outbox_;            // Null unless this replica leads.
   std::atomic<std::uint64_t> engine_number_;  // The effects of an engine that has been replaced are dropped.
   bool stopping_ = false;
   kube::Timer timer_;
   std::optional<ClockCheck> clock_check_;
-  kube::Timer clock_reset_;  // While it is set, writes wait.
+  kube::Timer clock_reset_;  // Writes wait while this timer is set.
 };
 
 }  // namespace alicorn::cluster

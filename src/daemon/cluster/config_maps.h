@@ -22,17 +22,17 @@ class ConfigMaps {
  public:
   struct Handlers {
     std::function<void(const std::shared_ptr<const Configuration>&)> on_loaded;
-    // The first configuration is bad, so there is nothing to run with.
+    // Called if the first configuration is invalid, so there is nothing to run with.
     std::function<void(const std::string&)> on_unusable;
-    // A later one is bad. This warning is for its ConfigMap.
+    // Called if a later configuration is invalid. The event is a warning for its ConfigMap.
     std::function<void(PostEvent)> on_refused;
-    // All that they say is in force.
+    // Called when everything in the ConfigMaps is in force.
     std::function<void()> on_accepted;
   };
 
   ConfigMaps(kube::EventLoop& loop, std::string namespace_name, api::Metrics& metrics, Handlers handlers);
 
-  // To be started by the caller.
+  // The caller starts the watches.
   std::vector<Watch> watches();
 
  private:
@@ -59,7 +59,7 @@ class ConfigMaps {
   std::shared_ptr<const Configuration> running_;
 
   std::shared_ptr<spdlog::logger> log_ = logger_for("shim.config");
-  kube::SideThread loader_;  // A large queue file must not hold up binds.
+  kube::SideThread loader_;  // Loads off the I/O loop, so that a large queue file does not hold up binds.
 };
 
 }  // namespace alicorn::cluster

@@ -10,7 +10,7 @@
 // Messages for an operator whose scheduler cannot start: the cause, then the fix.
 namespace alicorn::cluster {
 
-// Why the first request to the server came to nothing.
+// Says why the first request to the API server failed.
 std::string diagnose_contact(const kube::ClusterAccess& access, const kube::Response& response);
 
 std::string diagnose_denied(const kube::ClusterAccess& access, const std::vector<kube::Permission>& denied);

@@ -12,19 +12,19 @@
 namespace alicorn::cluster {
 
 struct MergedEvent {
-  PostEvent event;  // The first of them.
+  PostEvent event;  // The first of the merged events.
   std::uint32_t count = 1;
 };
 
 // Kubernetes events that wait to be sent. Namespaces share the window, and within one warnings go first, and otherwise
-// the oldest. Those that differ only in their time are merged, but for milestones. When it is full, a namespace with
-// more than its share loses its oldest Normal event, or failing that its oldest warning.
+// the oldest. Events that differ only in their time are merged, except for milestones. When the queue is full, a
+// namespace with more than its share loses its oldest Normal event, or failing that its oldest warning.
 class EventQueue {
  public:
   void push(PostEvent event);
   void push(Milestone milestone);
   bool can_pop(std::size_t window) const { return waiting_.can_pop(window); }
-  // It is in flight until ended() is called for it.
+  // The event counts as in flight until ended() is called for it.
   MergedEvent pop();
   void ended(const MergedEvent& sent) { waiting_.ended(sent.event.regarding.namespace_name); }
 

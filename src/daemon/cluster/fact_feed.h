@@ -9,7 +9,7 @@
 
 namespace alicorn::cluster {
 
-// Gathers the facts of one turn of the I/O loop, so that the engine wakes once for them all.
+// Gathers the facts of one iteration of the I/O loop, so that the engine wakes once for them all.
 class FactFeed {
  public:
   using Sink = std::function<void(std::vector<Fact>)>;

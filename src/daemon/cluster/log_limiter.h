@@ -13,7 +13,7 @@ namespace alicorn::cluster {
 // Lets one line of a kind through every ten seconds.
 class LogLimiter {
  public:
-  // If this line may be written, how many were held back since the last one.
+  // Returns nullopt if this line must be suppressed, or else how many lines were suppressed since the last one.
   std::optional<std::size_t> admit(kube::Moment now) {
     if (now < quiet_until_) {
       ++held_back_;

@@ -16,12 +16,12 @@
 namespace alicorn::cluster {
 namespace {
 
-// As long as one admission webhook may take. We wait a little longer, to hear the server say that it gave up.
+// The server gets as long as one admission webhook may take. We wait a little longer, to hear it say that it gave up.
 constexpr Duration kServerTimeout = std::chrono::seconds(30);
 constexpr Duration kWaitForVerdict = std::chrono::seconds(5);
 // The server counts a time-out from when the request arrives.
 constexpr Duration kTravelTime = std::chrono::seconds(1);
-// Reading in bulk holds up the watches too, which is not worth it for the events of a pod or two.
+// Reading answers in bulk holds up the watches too, which is not worthwhile for the events of a pod or two.
 constexpr std::size_t kFewEvents = 8;
 
 std::optional<WriteId> write_id_of(const Write& write) {
@@ -53,7 +53,7 @@ std::string purpose_of(const Write& write) {
       write);
 }
 
-// In the words of RBAC.
+// A write's verb and resource, as RBAC names them.
 struct ApiAction {
   std::string_view verb;
   std::string_view resource;
@@ -169,7 +169,7 @@ void Outbox::on_answer(const Flight& flight, const kube::Response& response) {
                           .retry_after = retry_after_of(response),
                           .detail = std::move(detail)});
   }
-  // Not before the other answers of this turn are in: one of them may call for a pause.
+  // More writes are sent only after this iteration's other answers are in, since one of them may call for a pause.
   timer_.set({}, [this] { send_what_is_due(); });
 }
 

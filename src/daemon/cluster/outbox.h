@@ -29,10 +29,10 @@ class Outbox {
  public:
   static constexpr std::string_view kConnection = "writes";
 
-  // Without these no pod can be placed, or told why not. Events are not essential.
+  // Returns the permissions without which no pod can be bound, or told why not. Creating events is not essential.
   static std::vector<kube::Permission> permissions();
 
-  // When a write that starts now must have ended, or nothing if none may start.
+  // Returns the time by which a write that starts now must have ended, or nullopt if no write may start.
   using WriteLimit = std::function<std::optional<kube::Moment>()>;
 
   // `instance` tells this process from other replicas, in events.
@@ -43,7 +43,8 @@ class Outbox {
 
   void carry_out(Effects effects);
   void send_what_is_due();
-  // Events wait for this call. Those about the nodes would slow down the list, and so the first bind.
+  // Events are held until this call, since the events about nodes would slow down the list of pods, and so the first
+  // bind.
   void pods_are_listed();
   // Whether a write other than an event could still land.
   bool is_unsettled() const;

@@ -23,7 +23,7 @@ void Pace::answered(kube::Moment now) {
 }
 
 void Pace::pushed_back(kube::Moment now, Duration retry_after, double jitter) {
-  if (now < paused_until_) {  // It was already in flight, and tells of the same trouble.
+  if (now < paused_until_) {  // The request was already in flight, and reports the same overload.
     paused_until_ = std::max(paused_until_, now + std::min(retry_after, kube::Backoff::kLongestPause));
     return;
   }

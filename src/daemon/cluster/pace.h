@@ -15,15 +15,15 @@ struct RateLimit {
   int burst = 1;
 };
 
-// When the next request may start. The window of requests in flight halves when the server pushes back, and doubles
-// again every few quiet seconds. It grows with time rather than with answers, because finding the server's limit costs
-// a pause of a second or more. A rate limit applies on top, if there is one.
+// Decides when the next request may start. The window of requests in flight halves when the server pushes back, and
+// doubles again every few quiet seconds. It grows with time rather than with answers, because finding the server's
+// limit costs a pause of a second or more. A rate limit applies on top, if there is one.
 class Pace {
  public:
   Pace(std::size_t widest, std::optional<RateLimit> limit);
 
   std::size_t window() const { return static_cast<std::size_t>(window_); }
-  // For a request that has a place in the window.
+  // Returns the earliest start of a request that has a place in the window.
   kube::Moment next_start() const;
 
   void started(kube::Moment now);

@@ -77,17 +77,17 @@ class LiveScheduler {
     stop_.wait();
     const bool hands_over = elected_ && settle_writes();
     io_.stop();
-    engine_.close_inbox();  // The I/O thread may be waiting for room in its inbox.
+    engine_.close_inbox();  // The I/O thread may be waiting for room in the engine's inbox.
     io_thread.join();
     if (hands_over) link_.resign(kHandOverPatience);
     link_.leave_election();
-    engine_.stop();                 // Only now, since its step may be long.
+    engine_.stop();                 // The engine is stopped last, since its step may be long.
     board_->post({.warm = false});  // Ends the calls that wait for the leader.
     return outcome_;
   }
 
  private:
-  // While a write may still land, the next leader must not start: the Lease is left to lapse.
+  // While a write may still land, the next leader must not start: the Lease is left to expire.
   bool settle_writes() {
     const auto settled = std::make_shared<std::promise<void>>();
     const std::future<void> done = settled->get_future();
@@ -117,7 +117,7 @@ class LiveScheduler {
 
   RestServer::Ports ports_;
   const StopSignal& stop_;
-  std::atomic<bool> elected_;  // Takes part in an election, and has started.
+  std::atomic<bool> elected_;  // True if this replica takes part in an election, and did not fail to start.
   std::expected<void, std::string> outcome_;
 
   std::shared_ptr<failover::NoticeBoard> board_ = std::make_shared<failover::NoticeBoard>();

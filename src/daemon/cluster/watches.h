@@ -9,7 +9,7 @@
 
 namespace alicorn::cluster {
 
-// A collection to follow. The handler of setbacks is left to whoever starts it.
+// A collection to watch. Whoever starts the watch sets the error handler.
 struct Watch {
   kube::Collection collection;
   kube::WatchHandlers handlers;
@@ -17,7 +17,8 @@ struct Watch {
 
 kube::Collection collection_of(const codec::Kind& kind);
 
-// Everything that the engine hears of from the cluster. No object is kept: it infers deletions from complete lists.
+// Returns a watch for every kind that the engine observes. No object is kept, since the engine infers deletions from
+// complete lists.
 std::vector<Watch> watches_for_engine(FactFeed& facts, const Settings& settings);
 
 }  // namespace alicorn::cluster

@@ -9,10 +9,10 @@
 #include "kube/status.h"
 #include "model/writes.h"
 
-// What the answer to a write means.
+// These functions classify the API server's answer to a write.
 namespace alicorn::cluster {
 
-// An admission webhook chooses the status of its denial, so that says nothing of the server or of the object.
+// An admission webhook chooses the status of its denial, so that status says nothing about the server or of the object.
 inline bool is_denied_by_webhook(const kube::Response& response) {
   return !response.server_error() && response.body.contains(R"("message":"admission webhook \")");
 }
@@ -34,7 +34,7 @@ inline WriteOutcome outcome_of(const kube::Response& response) {
   return response.resent && !response.ok() ? WriteOutcome::Unclear : outcome_of_last_copy(response);
 }
 
-// If the write has failed after all, its next try will say so.
+// Whether a resent write may have conflicted with its own first copy. If it really failed, its next try will say so.
 inline bool may_have_met_its_first_copy(const kube::Response& response) {
   return response.resent && outcome_of_last_copy(response) == WriteOutcome::Overtaken;
 }
@@ -46,7 +46,8 @@ inline WriteOutcome outcome_of_create(const kube::Response& response) {
   return lost_race && !response.resent ? WriteOutcome::NotTried : outcome_of(response);
 }
 
-// A 5xx does not: it is what one tenant's broken admission webhook gives, and that must not slow the others.
+// Whether the answer should slow down all writes. A 5xx should not: one tenant's broken admission webhook gives a 5xx,
+// and that must not slow down the others.
 inline bool concerns_every_write(const kube::Response& response) {
   return response.failure != kube::Failure::None || outcome_of_last_copy(response) == WriteOutcome::NotTried;
 }

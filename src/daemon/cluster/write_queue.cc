@@ -12,7 +12,7 @@
 namespace alicorn::cluster {
 namespace {
 
-// If only one of the two is set, the other has YuniKorn's default.
+// If only one of qps and burst is set, the other has YuniKorn's default.
 std::optional<RateLimit> rate_limit_of(const Settings& settings) {
   constexpr int kDefault = 1000;
   if (!settings.qps && !settings.burst) return std::nullopt;

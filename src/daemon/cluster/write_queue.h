@@ -19,8 +19,8 @@ using Write = std::variant<Bind, CreatePlaceholder, MarkVictim, DeletePod, SetWa
 
 // Decides which write goes next, and when. Namespaces share the window, so one whose writes hang holds up no other. The
 // API server is the scarce resource, so within a namespace binds and the writes that lead to one go before pod
-// statuses; the engine bounds both. Events wait while any of those does or a bind is in flight, and after a second of
-// that they go one at a time.
+// statuses; the engine bounds both. Events wait while any other write waits or a bind is in flight. After a second of
+// waiting, they go one at a time.
 class WriteQueue {
  public:
   explicit WriteQueue(const Settings& settings);
@@ -28,10 +28,10 @@ class WriteQueue {
   void push(Effect effect);
   void hold_events(bool hold) { events_held_ = hold; }
 
-  // When pop() has something. Unset if that takes a push or an answer first.
+  // Returns when pop() will next have a write, or nullopt if that needs a push or an answer first.
   std::optional<kube::Moment> next_start() const;
   std::optional<Write> pop(kube::Moment now);
-  // Once for everything that was popped.
+  // Call this once for every write that was popped.
   void ended(const Write& write, const kube::Response& response, kube::Moment now, double jitter);
 
  private:
@@ -57,7 +57,7 @@ class WriteQueue {
   bool events_held_ = false;
 
   Pace write_pace_;
-  Pace event_pace_;  // Apart, because a server may well limit the rate of events alone.
+  Pace event_pace_;  // Separate, because a server may limit the rate of events alone.
 };
 
 }  // namespace alicorn::cluster

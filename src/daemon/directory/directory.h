@@ -15,10 +15,10 @@ namespace alicorn::directory {
 constexpr Duration kLookupTimeout = std::chrono::seconds(10);
 
 using Groups = std::expected<std::vector<std::string>, std::string>;
-// May block, and is called on several threads at once.
+// A lookup may block, and is called on several threads at once.
 using Directory = std::function<Groups(const std::string& user)>;
 
-// Empty for no resolver. An error names the cause and the fix.
+// Returns an empty function if no resolver is configured. An error names the cause and the fix.
 std::expected<Directory, std::string> open_directory(GroupResolver resolver, const std::filesystem::path& ldap_folder);
 
 }  // namespace alicorn::directory

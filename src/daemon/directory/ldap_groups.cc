@@ -19,7 +19,7 @@ namespace {
 using Connection = std::unique_ptr<LDAP, decltype([](LDAP* ldap) { ldap_unbind_ext(ldap, nullptr, nullptr); })>;
 using Reply = std::unique_ptr<LDAPMessage, decltype([](LDAPMessage* reply) { ldap_msgfree(reply); })>;
 
-// libldap does not write through these, though it takes no const.
+// The cast is safe: libldap takes a non-const pointer, but does not write through it.
 berval bytes_of(const std::string& text) { return {text.size(), const_cast<char*>(text.data())}; }
 
 std::string_view text_of(const berval& bytes) { return {bytes.bv_val, bytes.bv_len}; }

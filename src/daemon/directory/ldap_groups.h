@@ -7,7 +7,8 @@
 
 namespace alicorn::directory {
 
-// A group named like the user, then the CN of each group that the entries found belong to. It connects anew each time.
+// Returns a group named like the user, then the CN of each group of the entries found. Each call opens a new
+// connection.
 Groups ldap_groups(const LdapSettings& settings, const std::string& user);
 
 }  // namespace alicorn::directory

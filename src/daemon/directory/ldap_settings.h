@@ -13,12 +13,13 @@ struct LdapSettings {
   std::string bind_user;
   std::string bind_password;
   std::string base_dn;
-  std::string filter;  // With %s for the user's name.
+  std::string filter;  // A %s stands for the user's name.
   std::string group_attribute;
-  std::vector<std::string> attributes;  // Those to ask for, the group attribute among them.
+  std::vector<std::string> attributes;  // The attributes to ask for, including the group attribute.
 };
 
-// From a mounted Secret, one file a key. An error has a line for each bad one, and never quotes a value.
+// Reads a mounted Secret, which has one file for each key. An error has a line for each bad key, and never quotes a
+// value.
 std::expected<LdapSettings, std::string> read_ldap_settings(const std::filesystem::path& folder);
 
 }  // namespace alicorn::directory

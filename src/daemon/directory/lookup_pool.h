@@ -31,7 +31,7 @@ class LookupPool {
   void look_up(std::string user);
 
  private:
-  // All that a thread may touch: it can outlive the pool.
+  // The only state that a lookup thread may touch, since the thread can outlive the pool.
   struct Shared {
     Directory directory;
     std::mutex mutex;

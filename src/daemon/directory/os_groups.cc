@@ -35,7 +35,7 @@ std::string name_of_group(gid_t id) {
 Groups os_groups(const std::string& user) {
   passwd account{};
   std::vector<char> buffer;
-  // A name would otherwise end at its NUL, and be taken for another.
+  // A name with a NUL would be cut there, and be taken for another user's.
   const int error = user.contains('\0') ? ENOENT : read_entry(getpwnam_r, user.c_str(), account, buffer);
   if (error == ENOENT) return std::unexpected("the scheduler's account database has no such user");
   if (error != 0) return std::unexpected("the account database failed: " + std::generic_category().message(error));

@@ -6,7 +6,7 @@
 
 namespace alicorn::directory {
 
-// From the account database that this process sees: the primary group, then the others.
+// Returns the primary group and then the others, from the account database that this process sees.
 Groups os_groups(const std::string& user);
 
 }  // namespace alicorn::directory

@@ -23,7 +23,7 @@ class ElectionThread {
 
   void campaign();
   void abstain();
-  // Returns when the Lease is not ours, or patience has run out.
+  // Returns when the Lease is no longer ours, or the timeout has passed.
   void resign(Duration patience);
 
  private:

@@ -54,7 +54,8 @@ class Relay {
     return *head_;
   }
 
-  // Whether more may follow. It throws if the answer broke off, so that ours does too.
+  // Appends the unread bytes, and returns whether more may follow. It throws if the leader's answer broke off, so that
+  // our reply breaks off too.
   bool take(std::string& out) {
     const std::scoped_lock lock(mutex_);
     if (unread_.empty() && result_.value_or(CURLE_OK) != CURLE_OK) throw std::runtime_error("the leader has gone");
@@ -131,7 +132,8 @@ class Relay {
     return CURLE_OPERATION_TIMEDOUT;
   }
 
-  // The reply may take long to be read, and by then the server no longer counts the request's body.
+  // Frees the request's body. Reading the reply may take long, and by then the server no longer accounts for that
+  // memory.
   void forget_sent_body() {
     curl_off_t sent = 0;
     curl_easy_getinfo(easy_, CURLINFO_SIZE_UPLOAD_T, &sent);
@@ -141,7 +143,7 @@ class Relay {
   void read_head() {
     long status = 0;
     curl_easy_getinfo(easy_, CURLINFO_RESPONSE_CODE, &status);
-    if (status < static_cast<long>(http::Status::Ok)) return;  // "100 Continue".
+    if (status < static_cast<long>(http::Status::Ok)) return;  // Skips "100 Continue".
     forget_sent_body();
     http::Response head = {.status = static_cast<http::Status>(status)};
     curl_header* header = nullptr;

@@ -10,18 +10,19 @@
 
 namespace alicorn::failover {
 
-// Marks a request that a standby has passed on, so that it is never passed on again. It says whose share it uses.
+// Marks a request that a standby has forwarded, so that it is never forwarded again. The value names the caller whose
+// share of the server the request uses.
 constexpr const char* kForwardedHeader = "X-Alicorn-Forwarded";
 
 struct Leader {
   http::ListenAddress address;
-  std::shared_ptr<const access::TlsTrust> trust;  // With it, each side proves to the other that it is a replica.
-  // Asked about once a second, on another thread, so that nobody goes on waiting for a leader that has frozen.
+  std::shared_ptr<const access::TlsTrust> trust;  // If set, each side proves that it is a replica.
+  // Called about once a second, on another thread, so that nobody goes on waiting for a leader that has frozen.
   std::function<bool()> still_leads;
 };
 
-// Asks the leader, and returns its answer as it comes, no faster than the client reads. Of the client's headers, only
-// those on the content's form go along, beside `own_headers`.
+// Forwards a request to the leader, and streams the answer no faster than the client reads. Of the client's headers,
+// only those about content type and encoding are sent, along with `own_headers`.
 http::Response forward(const http::Request& request, http::Headers own_headers, Leader leader);
 
 }  // namespace alicorn::failover

@@ -12,11 +12,11 @@
 
 namespace alicorn::failover {
 
-// Whether every thread that scheduling needs still runs. Both the liveness probe and the Lease depend on it. Any
-// thread may use it.
+// Tracks whether every thread that scheduling needs still runs. Both the liveness probe and the Lease depend on it.
+// Thread-safe.
 class Liveness {
  public:
-  // Far longer than any step that is merely slow.
+  // This is far longer than any step that is merely slow.
   static constexpr Duration kLongestStall = std::chrono::seconds(30);
 
   struct Stall {
@@ -24,7 +24,7 @@ class Liveness {
     Duration lasted;
   };
 
-  // `stuck_for` must never wait. Without one, the thread is no longer watched.
+  // `stuck_for` must never block. Passing null stops watching the thread.
   void watch(const std::string& thread, std::function<Duration()> stuck_for) {
     const std::scoped_lock lock(mutex_);
     threads_[thread] = std::move(stuck_for);

@@ -14,14 +14,14 @@ namespace alicorn::failover {
 struct Duty {
   api::Role role = api::Role::Leader;
   bool warm = true;               // Everything has been listed once.
-  kube::ReplicaAddresses leader;  // Empty unless a standby knows of one.
+  kube::ReplicaAddresses leader;  // Empty unless this is a standby that knows the leader.
 
   bool has_leader() const { return leader != kube::ReplicaAddresses(); }
 
   bool operator==(const Duty&) const = default;
 };
 
-// Shows a replica's duty and troubles to the REST server's threads.
+// Shares a replica's role, configuration error and liveness with the REST server's threads.
 class NoticeBoard {
  public:
   void post(Duty duty) {
@@ -34,7 +34,7 @@ class NoticeBoard {
     return duty_;
   }
 
-  // Why the ConfigMaps, as they are now, are not in force. Empty if they are.
+  // `why` says why the current ConfigMaps are not in force. It is empty if they are.
   void post_refusal(std::string why) {
     const std::scoped_lock lock(mutex_);
     refusal_ = std::move(why);

@@ -41,7 +41,7 @@ void RoleKeeper::start(const kube::ClusterAccess& access, const std::string& ins
   const auto on_tenure = [this](const kube::Tenure& tenure) {
     loop_.post([this, tenure] {
       tenure_ = tenure;
-      review();  // At once: a term that ends must not be hidden by the next.
+      review();  // Not deferred, or the start of the next term could hide the end of this one.
     });
   };
   auto on_setback = [this, limiter = cluster::LogLimiter()](std::string_view verb,
@@ -63,7 +63,7 @@ void RoleKeeper::caches_are_warm() {
 std::optional<kube::Moment> RoleKeeper::write_limit() const {
   if (!leads() || !lookout_.has_looked() || !lookout_.pods().empty()) return std::nullopt;
   if (mode_ == Mode::Alone) return kube::Moment::max();
-  // Asked for each write, since a process that was frozen may get here before it hears that its term is over.
+  // This is checked for each write, since a process that was frozen may get here before it hears that its term is over.
   return loop_.now() < tenure_.writes_until ? std::optional(tenure_.expires) : std::nullopt;
 }
 

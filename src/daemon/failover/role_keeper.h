@@ -23,11 +23,11 @@ enum class Mode : std::uint8_t { Alone, Elected, Shadow };
 // Decides, on the I/O loop, whether this replica may write.
 class RoleKeeper {
  public:
-  // None of these runs inside a watch's handler.
+  // None of these handlers runs inside a watch's handler.
   struct Handlers {
     std::function<void()> on_take_over;
     std::function<void()> on_stand_down;
-    std::function<void()> on_leave_to_write;  // What write_limit() says may have changed.
+    std::function<void()> on_leave_to_write;  // The result of write_limit() may have changed.
   };
 
   RoleKeeper(kube::EventLoop& loop, Mode mode, const std::string& namespace_name, api::Metrics& metrics,
@@ -40,10 +40,10 @@ class RoleKeeper {
   void caches_are_warm();
 
   bool leads() const { return duty_.role == api::Role::Leader; }
-  // When a write that starts now must have ended. Unset if none may start.
+  // Returns the time by which a write that starts now must have ended, or nullopt if no write may start.
   std::optional<kube::Moment> write_limit() const;
 
-  // Both after the loop has stopped. A Lease that was not resigned lapses.
+  // Call these two after the loop has stopped. A Lease that was not resigned expires.
   void resign(Duration patience);
   void leave_election() { election_.reset(); }
 

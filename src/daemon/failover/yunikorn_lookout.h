@@ -16,7 +16,7 @@ class YuniKornLookout {
   YuniKornLookout(std::string namespace_name, std::function<void()> on_change)
       : namespace_name_(std::move(namespace_name)), on_change_(std::move(on_change)) {}
 
-  // Listens in on the watch of the pods that have not ended.
+  // Wraps the handlers of the pod watch, so that the detector sees every pod that has not ended.
   kube::WatchHandlers tap(kube::WatchHandlers pods);
 
   bool has_looked() const { return has_looked_; }
@@ -27,7 +27,7 @@ class YuniKornLookout {
   std::function<void()> on_change_;
   bool has_looked_ = false;
   std::set<std::string> pods_;
-  std::set<std::string> listed_;  // Since the latest list began.
+  std::set<std::string> listed_;  // The pods seen since the latest list began.
 };
 
 }  // namespace alicorn::failover

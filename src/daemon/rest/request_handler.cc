@@ -18,14 +18,14 @@ bool is_under_debug(const http::Request& request) {
 
 }  // namespace
 
-// A standby has judged the target as it stands, so the leader must not change it again.
+// A standby has already stripped and checked the target that it forwards, so the leader must not change it again.
 void RequestHandler::strip_api_prefix(http::Request& request) {
   if (!request.over_tls || access::TlsGate::is_from_replica(request)) return;
   if (request.target.starts_with(std::string(access::kProxyPath) + '/'))
     request.target.erase(0, access::kProxyPath.size());
 }
 
-// All users of the APIService come from the API server's address, and one tenant must not take its whole share.
+// All users of the APIService come from the API server's address, and one tenant must not use up that address's share.
 http::Caller RequestHandler::caller_of(const http::Request& request) const {
   constexpr std::size_t kLongestOrigin = 64;
   const std::string_view forwarded_for = request.header(failover::kForwardedHeader);
@@ -44,7 +44,7 @@ std::optional<http::Response> RequestHandler::answer_at_once(const http::Request
   }
   const failover::Duty duty = board_->read();
   if (request.path() == "/readyz") {
-    // Or a rollout would end the last replica that the APIService can reach.
+    // Readiness waits for the certificate, or a rollout would end the last replica that the APIService can reach.
     if (!duty.warm || gate_ == nullptr || gate_->is_settled()) return failover::readiness(duty);
     return http::text_response(http::Status::Unavailable, "The TLS port has no certificate yet.");
   }
@@ -66,14 +66,14 @@ http::Response RequestHandler::answer(const http::Request& request) const {
   if (is_unchecked && api::needs_nothing(request)) answered = routes_(request, {});
 
   http::Response response = answered ? *std::move(answered) : std::move(answered).error();
-  const bool is_for_replica = access::TlsGate::is_from_replica(request);  // The standby decides for its own port.
+  const bool is_for_replica = access::TlsGate::is_from_replica(request);  // A standby filters for its own port.
   if (!is_open && !is_for_replica) {
     std::erase_if(response.headers, [](const auto& header) { return header.first.starts_with("Access-Control-"); });
   }
   return response;
 }
 
-// An error is a refusal from before any route.
+// The error is a refusal from before any route has run.
 std::expected<http::Response, http::Response> RequestHandler::answer_for_principal(const http::Request& request,
                                                                                    bool is_open) const {
   const auto principal =
@@ -88,13 +88,13 @@ std::expected<http::Response, http::Response> RequestHandler::answer_for_princip
   return routes_(request, *viewer);
 }
 
-// Unset if this replica is to answer.
+// Returns nullopt if this replica should answer the request itself.
 std::optional<http::Response> RequestHandler::ask_leader(const http::Request& request,
                                                          const access::Principal& principal) const {
   if (api::needs_nothing(request)) return std::nullopt;
   const kube::ReplicaAddresses leader = board_->read().leader;
   const auto trust = gate_ != nullptr && !leader.tls.empty() ? gate_->trust() : nullptr;
-  // On its plain port the leader would not hear of the identity, and might show everything.
+  // On its plain port the leader would not learn the identity, and might show everything.
   if (!trust && !std::holds_alternative<access::Unrestricted>(principal)) return std::nullopt;
   const auto address = http::parse_listen_address(trust ? leader.tls : leader.plain);
   if (!address) return std::nullopt;

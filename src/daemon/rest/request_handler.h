@@ -15,17 +15,17 @@
 
 namespace alicorn {
 
-// Takes a request from any port: finds out who asks, and then passes it to the leader or to a route. For any thread.
+// Takes a request from any port: finds out who asks, and then passes it to the leader or to a route. Thread-safe.
 class RequestHandler {
  public:
-  // The gate is null if there is no TLS port.
+  // `tls_auth` is null if there is no TLS port.
   RequestHandler(api::GuardedRouter routes, std::shared_ptr<const failover::NoticeBoard> board, access::TlsGate* gate)
       : routes_(std::move(routes)), board_(std::move(board)), gate_(gate) {}
 
-  // Other plain ports are then as the port of YuniKorn's web UI, which has no /debug/.
+  // Other plain ports then behave like the port of YuniKorn's web UI, which has no /debug/.
   void serve_debug_only_on(std::uint16_t port) { debug_port_ = port; }
 
-  // These three never wait.
+  // These three functions run on the server's I/O thread, and never block.
   static void strip_api_prefix(http::Request& request);
   http::Caller caller_of(const http::Request& request) const;
   std::optional<http::Response> answer_at_once(const http::Request& request) const;
@@ -39,7 +39,7 @@ class RequestHandler {
   api::GuardedRouter routes_;
   std::shared_ptr<const failover::NoticeBoard> board_;
   access::TlsGate* gate_;
-  std::atomic<std::uint16_t> debug_port_ = 0;  // 0 means any.
+  std::atomic<std::uint16_t> debug_port_ = 0;  // 0 serves /debug/ on every port.
 };
 
 }  // namespace alicorn

@@ -81,7 +81,7 @@ api::GuardedRouter all_routes(EngineLoop& loop, const std::shared_ptr<const fail
 RestServer::RestServer() = default;
 
 RestServer::~RestServer() {
-  if (gate_) gate_->stop();  // It uses the server, whose handlers may be waiting in it.
+  if (gate_) gate_->stop();  // TlsAuth uses the server, whose handlers may be waiting inside TlsAuth.
 }
 
 std::expected<std::unique_ptr<RestServer>, std::string> RestServer::start(

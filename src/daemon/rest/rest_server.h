@@ -29,11 +29,11 @@ class RestServer {
   };
   struct Ports {
     std::string listen;
-    std::optional<std::string> web_listen;  // The same without /debug/.
+    std::optional<std::string> web_listen;  // Serves the same routes, without /debug/.
     std::optional<TlsPort> tls;
   };
 
-  // An error names the cause and the fix. From now on the board's liveness covers the loop.
+  // An error names the cause and the fix. The loop is added to the liveness check of `replica_status`.
   static std::expected<std::unique_ptr<RestServer>, std::string> start(
       const Ports& ports, EngineLoop& loop,
       const std::shared_ptr<failover::NoticeBoard>& board = std::make_shared<failover::NoticeBoard>());

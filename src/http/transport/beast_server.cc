@@ -21,7 +21,7 @@ constexpr Duration kAcceptPause = std::chrono::milliseconds(100);
 
 class Port {
  public:
-  // Throws, as Asio does.
+  // Throws Asio's exception if the port cannot be opened.
   Port(Site& site, const ListenAddress& address, Protocol protocol) : site_(site), protocol_(protocol) {
     const tcp::endpoint endpoint = address.host.empty() ? all_interfaces(address.port) : resolve(address);
     acceptor_.open(endpoint.protocol());
@@ -44,7 +44,7 @@ class Port {
     return {no_ipv6 ? tcp::v4() : tcp::v6(), port};
   }
 
-  // Of a name's addresses an IPv4 one is best: every client tries it.
+  // Prefers an IPv4 address of the name, since every client tries that.
   tcp::endpoint resolve(const ListenAddress& address) {
     const auto found =
         tcp::resolver(site_.io).resolve(address.host, std::to_string(address.port), tcp::resolver::numeric_service);
@@ -64,8 +64,8 @@ class Port {
     });
   }
 
-  // Several, so that the backlog moves while other connections keep the thread busy. But few enough that each is read
-  // before later ones can take its place. False after an error that may last.
+  // Accepts several connections, so that the backlog moves while others keep the thread busy, but few enough that each
+  // is read before later ones can evict it. Returns false after an error that may persist.
   bool accept_some() {
     constexpr std::size_t kRoundsToBeHeard = 16;
     const Limits& limits = site_.options.limits;
@@ -75,7 +75,7 @@ class Port {
       tcp::endpoint peer;
       tcp::socket socket = acceptor_.accept(peer, error);
       if (error == asio::error::would_block) break;
-      // This error comes even if nobody waits, which only the first round rules out.
+      // The kernel reports this error even if no client waits. Only in the first round do we know that one does.
       if (error == asio::error::no_descriptors) return count > 0 || site_.connections.close_one();
       if (error) return false;
       Connection::serve(site_, std::move(socket), peer.address(), protocol_);
@@ -92,7 +92,7 @@ class Port {
 
 class BeastServer final : public Server {
  public:
-  // Throws, as Asio does.
+  // Throws Asio's exception if the port or TLS cannot be set up.
   BeastServer(const ListenAddress& address, Handler handler, const ServerOptions& options)
       : site_{.handler = std::move(handler),
               .options = options,

@@ -97,7 +97,7 @@ void Connection::close() {
   stream_.close();
 }
 
-// A request that only waits can still be told why.
+// A request that only waits for a share is refused with a reason. Any other connection is closed.
 void Connection::evict() {
   if (awaits_share_) {
     release_shares();

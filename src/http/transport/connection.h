@@ -25,8 +25,8 @@ namespace alicorn::http {
 namespace wire = boost::beast::http;
 
 // Each step starts one operation that leads to the next, so only one thread at a time touches a request or its reply.
-// The connection closes when a step starts nothing. Only beside a live reply does a second operation run, which waits
-// for the client to go.
+// The connection closes when a step starts nothing. The exception is a live reply, during which a second operation
+// waits for the client to hang up.
 class Connection final : public FairPool::Holder, public std::enable_shared_from_this<Connection> {
  public:
   static void serve(Site& site, tcp::socket socket, const asio::ip::address& peer, Protocol protocol);
@@ -42,7 +42,8 @@ class Connection final : public FairPool::Holder, public std::enable_shared_from
   struct Wait {
     Share Connection::* share;
     Step next;
-    std::string_view shortage;  // Why the request is refused if the wait lasts too long. Without it, it never is.
+    // The reason for refusing the request after a long wait. If it is empty, the wait has no limit.
+    std::string_view shortage;
     Pace::Clock::time_point since = Pace::Clock::now();
   };
 
@@ -96,12 +97,12 @@ class Connection final : public FairPool::Holder, public std::enable_shared_from
   Site& site_;
   const std::string peer_;
   const ListenAddress local_;
-  Caller caller_;  // Of the present request.
+  Caller caller_;  // The caller of the present request.
   Stream stream_;
-  asio::steady_timer timer_;  // For the wait for a share.
+  asio::steady_timer timer_;  // Times the wait for a share.
   boost::beast::flat_buffer input_;
 
-  std::optional<ConnectionTable::Entry> entry_;  // Until it is closed.
+  std::optional<ConnectionTable::Entry> entry_;  // Unset once the connection is closed.
   Share request_share_;
   Share body_share_;
   Share handler_share_;

@@ -69,13 +69,13 @@ void Connection::on_answered() {
     write_header();
     return;
   }
-  std::exchange(response_, {});  // To wait with it would take the very memory that there is no room for.
+  std::exchange(response_, {});  // Holding the reply while waiting would take the memory that is short.
   await_share({.share = &Connection::reply_share_,
                .next = &Connection::await_handler,
                .shortage = "Too many large replies are being read. Ask for fewer at a time, or try again shortly."});
 }
 
-// False if the handler passes the request on.
+// Returns false if the handler leaves the request to the next one.
 bool Connection::answer(const std::function<std::optional<Response>(const Request&)>& handler) {
   try {
     std::optional<Response> response = handler(request_);
@@ -84,7 +84,7 @@ bool Connection::answer(const std::function<std::optional<Response>(const Reques
     response_.fill_chunk();
     const bool whole = !response_.rest;
     if (accepts_gzip(request_.header("Accept-Encoding"))) compress(response_);
-    if (whole) response_.fill_chunk();  // A stream is made further only once it has room.
+    if (whole) response_.fill_chunk();  // A streamed body is continued only once it has a share.
   } catch (const std::exception& failure) {
     spdlog::error("Could not answer {} {}: {}", request_.method, request_.target, failure.what());
     response_ = text_response(Status::InternalError, "The request failed inside the server. Its log says why.");

@@ -26,7 +26,7 @@ class RequestParser final : public boost::beast::http::basic_parser<true> {
 
   unsigned version() const { return version_; }
   std::size_t most_fields() const { return request_.certificate ? kMostCertifiedHeaderFields : kMostHeaderFields; }
-  // The body is over the limit, and only its start is kept.
+  // Whether the body is over the limit, so that only its start is kept.
   bool is_cut() const { return cut_; }
 
   // The size that the body may reach, once it is known not to be small.
@@ -48,7 +48,7 @@ class RequestParser final : public boost::beast::http::basic_parser<true> {
   }
 
   void on_field_impl(boost::beast::http::field /*field*/, Text name, Text value, Error& error) override {
-    if (in_body_) return;  // A trailer.
+    if (in_body_) return;  // Trailer fields are ignored.
     if (request_.headers.size() == most_fields()) {
       error = boost::beast::http::error::header_limit;
     } else {

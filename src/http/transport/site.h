@@ -18,7 +18,7 @@
 
 namespace alicorn::http {
 
-// The way to the I/O thread for callers that may outlive the server.
+// Posts jobs to the I/O thread, for callers that may outlive the server.
 class Doorbell {
  public:
   explicit Doorbell(asio::io_context& io) : io_(&io) {}
@@ -38,12 +38,12 @@ class Doorbell {
   asio::io_context* io_;
 };
 
-// Threads that run the handler, and the turns at them.
+// Threads that run the handler, and the pool that shares them between callers.
 struct HandlerGroup {
   explicit HandlerGroup(Bound bound) : turns(bound), threads(std::in_place, bound.in_all) {}
 
   FairPool turns;
-  std::optional<Workers> threads;  // Until the server stops.
+  std::optional<Workers> threads;  // Unset once the server has stopped.
 };
 
 // What all connections share. The order matters: the queued jobs of `io` and `writers` own connections, and those hold
@@ -59,7 +59,7 @@ struct Site {
   FairPool requests{options.limits.requests};
   FairPool large_bodies{options.limits.large_body_bytes};
   FairPool large_replies{options.limits.large_replies};
-  std::deque<HandlerGroup> handler_groups;  // One for each serial kind, and the last for all other requests.
+  std::deque<HandlerGroup> handler_groups;  // One group for each serial kind, and the last for all other requests.
   asio::io_context io{1};
   std::shared_ptr<Doorbell> doorbell = std::make_shared<Doorbell>(io);
   Workers writers{kWriterThreads};

@@ -36,7 +36,7 @@ class Stream {
 
   executor_type get_executor() { return plain_.get_executor(); }
   tcp::socket& socket() { return plain_.socket(); }
-  // Null without TLS.
+  // Returns null if the connection has no TLS.
   const SSL* tls() { return tls_ ? tls_->native_handle() : nullptr; }
   void expires_after(Duration limit) { plain_.expires_after(limit); }
   void close() { plain_.close(); }

@@ -7,7 +7,7 @@
 namespace alicorn::http {
 namespace {
 
-// The last one, as Kubernetes reads it.
+// If the subject has several common names, the last one counts, as in Kubernetes.
 std::string common_name_of(const X509& certificate) {
   const X509_NAME* subject = X509_get_subject_name(&certificate);
   std::string name;
@@ -25,7 +25,7 @@ bool is_client_of(X509_STORE& authority, X509& certificate, STACK_OF(X509) * cha
   const bool verified = check && X509_STORE_CTX_init(check.get(), &authority, &certificate, chain) == 1 &&
                         X509_STORE_CTX_set_purpose(check.get(), X509_PURPOSE_SSL_CLIENT) == 1 &&
                         X509_verify_cert(check.get()) == 1;
-  ERR_clear_error();  // Or the next read on this thread would take a failed check for its own.
+  ERR_clear_error();  // Otherwise the next read on this thread would report this check's error as its own.
   return verified;
 }
 
@@ -35,13 +35,13 @@ TlsContext::TlsContext(const TlsIdentity& identity, const ClientAuthorities& aut
   namespace ssl = boost::asio::ssl;
   SSL_CTX* native = context_.native_handle();
   SSL_CTX_set_min_proto_version(native, TLS1_2_VERSION);
-  SSL_CTX_set_session_cache_mode(native, SSL_SESS_CACHE_OFF);  // Clients could fill it.
+  SSL_CTX_set_session_cache_mode(native, SSL_SESS_CACHE_OFF);  // Clients could fill the cache.
   context_.use_certificate_chain(boost::asio::buffer(identity.certificate));
   context_.use_private_key(boost::asio::buffer(identity.key), ssl::context::pem);
   if (authorities.empty()) return;
 
   // The handshake only proves that the client has the key. To check a chain of its choosing there could take long, on
-  // the thread that answers the probes. Each request is verified, against each authority apart.
+  // the thread that answers the probes. Instead, each request is verified against each authority separately.
   constexpr long kMostChainBytes = 16 * kKiB;
   SSL_CTX_set_verify(native, SSL_VERIFY_PEER, nullptr);
   SSL_CTX_set_cert_verify_callback(native, [](X509_STORE_CTX* /*chain*/, void* /*context*/) { return 1; }, nullptr);

@@ -14,14 +14,15 @@
 
 namespace alicorn::http {
 
-// The server's certificate, and the authorities whose clients it knows.
+// The server's certificate, and the authorities whose client certificates it accepts.
 class TlsContext {
  public:
-  // Throws, as Asio does.
+  // Throws Asio's exception if a certificate or the key is invalid.
   TlsContext(const TlsIdentity& identity, const ClientAuthorities& authorities);
 
   boost::asio::ssl::context& for_handshakes() { return context_; }
-  // Unset unless the client has shown a certificate for clients, valid now, from one of the authorities.
+  // Returns nullopt unless the client has presented a client certificate that is valid now, from one of the
+  // authorities.
   std::optional<ClientCertificate> verify_client(const SSL& connection) const;
 
  private:

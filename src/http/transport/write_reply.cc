@@ -52,7 +52,8 @@ void Connection::write_header() {
   }
 }
 
-// It reads from the bare socket, which has no time limit, and keeps the connection alive while there is no news.
+// This reads from the bare socket, which has no time limit, and keeps the connection alive while there is no data to
+// send.
 void Connection::await_hang_up(error_code error, std::size_t /*bytes*/) {
   if (error) {
     close();

@@ -9,7 +9,7 @@ namespace alicorn::plan {
 
 constexpr std::string_view kHeaderKey = "alicorn";
 constexpr std::int64_t kSnapshotVersion = 1;
-constexpr const char* kUsualNamespace = "yunikorn";  // Of the scheduler.
+constexpr const char* kUsualNamespace = "yunikorn";  // Where the scheduler usually runs.
 constexpr std::size_t kMaxSnapshotMebibytes = 1024;
 
 }  // namespace alicorn::plan

@@ -48,7 +48,7 @@ struct Contents {
       latest = std::max(latest, header["takenAt"].instant().value_or(Instant()));
     }
     kinds.emplace(kind);
-    // Of all an object's times, only this one is beyond its owner's reach.
+    // creationTimestamp is the only time on an object that its owner cannot set.
     latest = std::max(latest, metadata["creationTimestamp"].instant().value_or(Instant()));
     if (name.empty() && codec::kind_named(kind) != nullptr) nameless_kind = kind;
     if (kind == "ConfigMap" && (name == kDefaultsConfigMap || name == kOverridesConfigMap)) {
@@ -132,7 +132,7 @@ std::vector<Fact> decode_objects(const SnapshotText& text, const Settings& setti
     std::optional<Fact> fact = codec::decode_seen(kind->source, object.element(), options);
     if (!fact || std::holds_alternative<PodGone>(*fact)) return;
     if (auto* seen = std::get_if<PodSeen>(&*fact)) {
-      if (seen->spec->uid.empty()) {  // Written by hand.
+      if (seen->spec->uid.empty()) {  // A snapshot that was written by hand may lack UIDs.
         auto pod = std::make_shared<PodSpec>(*seen->spec);
         pod->uid = full_name(*pod);
         seen->spec = std::move(pod);
@@ -144,7 +144,7 @@ std::vector<Fact> decode_objects(const SnapshotText& text, const Settings& setti
   return objects;
 }
 
-// The engine would leave their pods alone, waiting for the namespace.
+// Without its namespace, the engine would leave a pod waiting.
 void supply_missing_namespaces(Snapshot& snapshot) {
   std::set<std::string> missing;
   for (const Fact& object : snapshot.objects) {

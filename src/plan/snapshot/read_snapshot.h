@@ -14,7 +14,7 @@ struct SnapshotOptions {
   std::optional<std::string> current;  // The text of the file in force, in place of what the ConfigMaps say.
 };
 
-// From what `alicorn snapshot` or `kubectl get` printed. Objects of other kinds are passed over.
+// Reads what `alicorn snapshot` or `kubectl get` printed. Objects of kinds that are not watched are skipped.
 std::expected<Snapshot, ConfigProblem> read_snapshot(std::string text, const SnapshotOptions& options = {});
 
 }  // namespace alicorn::plan

@@ -34,7 +34,7 @@ std::expected<SnapshotText, ConfigProblem> SnapshotText::parse(std::string text)
   if (as_json.for_each_document([&](Json document) { only_objects &= document.is_object(); }) && only_objects) {
     return as_json;
   }
-  // JSON is YAML too, and that parser can name the line of a fault.
+  // JSON is YAML too, and the YAML parser can name the line of an error.
   auto json = yaml_to_json(std::string_view(as_json.json_).substr(0, size));
   if (!json) return std::unexpected(json.error());
   return SnapshotText(std::move(*json));

@@ -22,7 +22,7 @@ class SnapshotText {
 
  private:
   explicit SnapshotText(std::string json);
-  // False if it is not JSON.
+  // Returns false if the text is not JSON.
   bool for_each_document(const std::function<void(codec::Json)>& visit) const;
 
   std::string json_;

@@ -16,7 +16,8 @@ class SnapshotWriter {
  public:
   explicit SnapshotWriter(Instant now);
 
-  // Each takes one page of a list, and returns its token for the next: empty after the last, unset if it is no list.
+  // Each takes one page of a list, and returns its continue token: empty after the last page, or nullopt if the text is
+  // not a list.
   std::optional<std::string> add_page(const codec::Kind& kind, std::string_view page);
   std::optional<std::string> add_config_maps(std::string_view page);
 
@@ -27,7 +28,8 @@ class SnapshotWriter {
   void write_config_maps(const std::vector<std::string>& maps);
 
   std::string text_;
-  // Whole and by namespace, until it is known which are the scheduler's, and which entry is the queue file.
+  // The unpruned ConfigMaps by namespace, until it is known which are the scheduler's, and which entry is the queue
+  // file.
   std::map<std::string, std::vector<std::string>> config_maps_;
 };
 

@@ -20,7 +20,7 @@ constexpr const char* kUseKubectl = "Give what `kubectl get -o yaml` or `alicorn
 
 bool is_null_word(std::string_view plain) { return plain.empty() || plain == "null" || plain == "~"; }
 
-// A fraction stays text, which is how a quantity reads it best.
+// A fraction stays a string, so that a quantity is parsed from its exact digits.
 bool is_json_literal(std::string_view plain) {
   const std::optional<std::int64_t> number = parse_decimal<std::int64_t>(plain);
   return plain == "true" || plain == "false" || (number && std::to_string(*number) == plain);
@@ -28,7 +28,7 @@ bool is_json_literal(std::string_view plain) {
 
 class Transcoder {
  public:
-  // Returns the cause, if the event has no place in JSON.
+  // Returns the cause if the event cannot be expressed in JSON.
   std::optional<std::string> take(const YamlEvents& event) {
     switch (event.type()) {
       case YAML_ALIAS_EVENT: return "A snapshot cannot have aliases.";
@@ -47,7 +47,7 @@ class Transcoder {
  private:
   struct Level {
     bool is_mapping = false;
-    std::size_t written = 0;  // Keys count too.
+    std::size_t written = 0;  // The number of keys and values so far.
   };
 
   bool expects_key() const { return !levels_.empty() && levels_.back().is_mapping && levels_.back().written % 2 == 0; }

@@ -12,7 +12,7 @@
 // What a replay found. docs/simulate.md defines each figure.
 namespace alicorn::sim {
 
-// By nearest rank, so each is a time that occurred.
+// Percentiles are by nearest rank, so each is a time that occurred.
 struct Percentiles {
   Duration p50{};
   Duration p90{};
@@ -20,7 +20,7 @@ struct Percentiles {
   Duration max{};
 };
 
-// It includes the queues below. Placeholders count only in `used`.
+// A queue's outcome includes the queues below it. Placeholders count only in `used`.
 struct QueueOutcome {
   std::string path;
   bool is_leaf = true;
@@ -29,7 +29,7 @@ struct QueueOutcome {
   std::int64_t jobs = 0;
   std::int64_t pods_started = 0;
   std::int64_t pods_never_started = 0;
-  std::optional<Percentiles> wait;  // Of the pods that started.
+  std::optional<Percentiles> wait;  // The waits of the pods that started.
   Duration below_guarantee{};
   std::int64_t preempted_pods = 0;
   SortedMap<double> work_lost;  // Units times seconds. Under `pods` it is the time that the pods had run.
@@ -47,15 +47,15 @@ struct ResourceOutcome {
   std::string name;
   double capacity = 0;
   Series used;      // Placeholders included.
-  double held = 0;  // By placeholders. Units times seconds, like the next.
+  double held = 0;  // The amount that placeholders held. This and `work_lost` are in units times seconds.
   double work_lost = 0;
 };
 
-// Jobs that had the same trouble.
+// Jobs that had the same problem.
 struct Trouble {
   std::string first_job;
   std::int64_t jobs = 0;
-  std::string cause;  // The first job's.
+  std::string cause;  // The cause for the first job.
 };
 
 struct JobCounts {
@@ -69,14 +69,14 @@ struct JobCounts {
 
 struct Outcome {
   Duration makespan{};
-  bool cut_short = false;  // It was stopped, with more to happen.
+  bool cut_short = false;  // The replay was stopped before its end.
   JobCounts jobs;
-  std::vector<ResourceOutcome> resources;  // Those that nodes have, by name.
-  std::vector<QueueOutcome> queues;        // The root, and those that had jobs. Each comes just before its subtree.
-  std::vector<Trouble> rejections;         // By the queue that they asked for. Most jobs first, a few at most.
-  std::vector<Trouble> stuck;              // By queue, likewise. None if it was cut short.
+  std::vector<ResourceOutcome> resources;  // The resources that nodes have, sorted by name.
+  std::vector<QueueOutcome> queues;        // The root and the queues that had jobs, each just before its subtree.
+  std::vector<Trouble> rejections;         // Grouped by requested queue. Only the few largest groups are kept.
+  std::vector<Trouble> stuck;              // Grouped by queue in the same way. Empty if the replay was cut short.
 
-  // Of an amount in units times seconds.
+  // Returns the share of a resource's capacity over the whole run. `work` is in units times seconds.
   double share_of(const ResourceOutcome& resource, double work) const {
     return makespan == Duration::zero() ? 0 : work / (resource.capacity * seconds_in(makespan));
   }

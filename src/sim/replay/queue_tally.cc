@@ -77,7 +77,7 @@ void QueueTally::finish(Duration end, std::vector<QueueOutcome>& outcomes) {
   move_to_end(gang_starts_, parent_->gang_starts_);
 }
 
-// A queue that has reached its guarantee of one resource that it waits for has had its due.
+// A queue is not below its guarantee once it has reached that of any one resource that it waits for.
 bool QueueTally::waits_below_guarantee() const {
   bool waits = false;
   for (const auto& [resource, guaranteed] : outcome_.guaranteed) {

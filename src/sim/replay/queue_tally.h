@@ -10,12 +10,12 @@
 
 namespace alicorn::sim {
 
-// Gathers one queue's outcome. What it is told counts for the queues above it too.
+// Records one queue's outcome. Whatever is recorded counts for the queues above it too.
 class QueueTally {
  public:
   explicit QueueTally(std::string path, QueueTally* parent = nullptr);
 
-  // It is made, with those on the way to it, if it is new.
+  // Returns the recorder of a queue below this one. It and its ancestors are created if they are new.
   QueueTally& descendant(const std::string& path);
   const std::string& path() const { return outcome_.path; }
   void set_guarantee(ResourceMap guaranteed) { outcome_.guaranteed = std::move(guaranteed); }
@@ -28,7 +28,7 @@ class QueueTally {
   void add_gang_start(Duration wait) { gang_starts_.push_back(wait); }
   void add_work_lost(const PodSpec& pod, Duration ran_for);
 
-  // Appends its outcome, then those of the queues below it that had jobs.
+  // Appends this queue's outcome, then those of the queues below it that had jobs.
   void finish(Duration end, std::vector<QueueOutcome>& outcomes);
 
  private:
@@ -42,7 +42,7 @@ class QueueTally {
   Gauge waiting_pods_;
   SortedMap<std::int64_t> waiting_for_;  // How many waiting pods ask for each resource, placeholders included.
   SortedMap<Gauge> used_;
-  std::vector<Duration> waits_;  // These two reach the parent only at the finish.
+  std::vector<Duration> waits_;  // Waits and gang starts reach the parent only in finish().
   std::vector<Duration> gang_starts_;
 };
 

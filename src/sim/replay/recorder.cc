@@ -137,7 +137,7 @@ void Recorder::enqueue(LiveJob& job, QueueTally& queue, Duration now) {
   for (const PodSpecPtr& pod : std::exchange(job.unqueued, {})) queue.change_waiting(*pod, 1, now);
 }
 
-// There is a record for each of its pods.
+// A rejected job has a record for each of its pods, but counts once.
 void Recorder::reject(LiveJob& job, const Record& record) {
   if (job.queue != nullptr || std::exchange(job.rejected, true)) return;
   ++jobs_.rejected;

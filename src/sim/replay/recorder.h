@@ -28,9 +28,9 @@ class Recorder final : public ClusterListener {
   void note(const Record& record);
 
   const JobCounts& jobs() const { return jobs_; }
-  // When a pod last came, started or went.
+  // When a pod was last created, started or ended.
   Instant last_change() const { return start_ + last_change_; }
-  // The jobs that have not ended, by queue, and without causes.
+  // Returns the jobs that have not ended, grouped by queue. The causes are left empty.
   std::vector<Trouble> unfinished() const;
 
   Outcome finish(const std::vector<NodeSpec>& nodes, Instant end);
@@ -39,7 +39,7 @@ class Recorder final : public ClusterListener {
   struct LiveJob {
     Duration submitted{};
     QueueTally* queue = nullptr;
-    std::vector<PodSpecPtr> unqueued;  // Its pods, until it has a queue.
+    std::vector<PodSpecPtr> unqueued;  // The job's pods, until it has a queue.
     std::int64_t gang_members_to_start = 0;
     bool rejected = false;
   };
@@ -53,8 +53,8 @@ class Recorder final : public ClusterListener {
   JobCounts jobs_;
   absl::flat_hash_map<std::string, LiveJob> live_;
   QueueTally root_{"root"};
-  SortedMap<Gauge> held_;                      // By placeholders.
-  std::map<std::string, Trouble> rejections_;  // By the queue that they asked for.
+  SortedMap<Gauge> held_;                      // The amounts that placeholders hold.
+  std::map<std::string, Trouble> rejections_;  // Keyed by the queue that the jobs asked for.
 };
 
 }  // namespace alicorn::sim

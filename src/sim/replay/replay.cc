@@ -71,7 +71,7 @@ class Replay {
     cluster_.submit(std::move(job), now_);
   }
 
-  // Until neither the engine nor the cluster has more to say at this time.
+  // Steps until neither the engine nor the cluster has anything more to do at this time.
   void settle() {
     for (auto facts = cluster_.take_facts(); !facts.empty() || wake_at_ <= now_; facts = cluster_.take_facts()) {
       facts.insert(facts.begin(), TimeIs{now_});

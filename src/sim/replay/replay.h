@@ -12,7 +12,7 @@ namespace alicorn::sim {
 
 struct ReplayOptions {
   bool all_at_once = false;
-  Duration until = kLongestTime;  // No more than that.
+  Duration until = kLongestTime;  // It must not exceed kLongestTime.
   // Called after each step of the engine.
   std::function<void(const Engine& engine, Duration now, const JobCounts& jobs)> after_step;
 };
@@ -21,7 +21,7 @@ struct ReplayOptions {
 Outcome replay(const Workload& workload, std::shared_ptr<const Configuration> configuration,
                const ReplayOptions& options = {});
 
-// No limits. A job goes to the queue that it names, or else to one for its namespace.
+// Returns a configuration without limits. A job goes to the queue that it names, or else to one for its namespace.
 std::shared_ptr<const Configuration> open_queues();
 
 }  // namespace alicorn::sim

@@ -12,8 +12,8 @@ namespace alicorn::sim {
 // A quantity over a whole run, in the resource's own units.
 struct Series {
   Duration step{};
-  std::vector<double> means;  // One for each step. The last step ends with the run, so it may be shorter.
-  double peak = 0;            // Of the values that lasted for any time.
+  std::vector<double> means;  // One mean for each step. The last step ends with the run, so it may be shorter.
+  double peak = 0;            // The highest value that lasted for any time.
   double integral = 0;        // Units times seconds.
 };
 
@@ -22,7 +22,7 @@ class Gauge {
  public:
   static constexpr std::size_t kMostSteps = 256;
 
-  // Time never runs backwards.
+  // `now` must not be earlier than in the last call.
   void add(Total amount, Duration now);
   Total value() const { return value_; }
 

@@ -12,7 +12,7 @@
 namespace alicorn::sim {
 namespace {
 
-// As in a spreadsheet. It bounds the memory that a line of separators takes.
+// This is a spreadsheet's limit too. It bounds the memory that a line of separators takes.
 constexpr std::size_t kMostCells = 16'384;
 
 struct RowCollector {

@@ -8,7 +8,7 @@
 namespace alicorn::sim {
 
 struct CsvRow {
-  int number = 0;  // From 1, as a spreadsheet counts.
+  int number = 0;  // Counted from 1, as in a spreadsheet.
   std::vector<std::string> cells;
 };
 

@@ -30,7 +30,7 @@ bool may_be_grouped(std::string_view number) {
          number.find_first_not_of("0123456789", mark + 1) == std::string_view::npos;
 }
 
-// Neither nan, inf nor hexadecimal.
+// Parses a decimal number, and refuses nan, inf and hexadecimal.
 std::optional<double> plain_number(const std::string& text) {
   double number = 0;
   if (text.find_first_not_of("+-.0123456789eE") != std::string::npos || !absl::SimpleAtod(text, &number)) return {};

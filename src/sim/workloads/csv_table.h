@@ -23,15 +23,15 @@ class CsvTable {
   using Titles = std::initializer_list<std::string_view>;
   using Column = std::optional<std::size_t>;  // Unset if the file lacks it, and then all its cells are empty.
 
-  // The header is the first row with one of `landmarks`, which also shows the separator.
+  // The header is the first row with one of `known_titles`. That row also decides the separator.
   CsvTable(std::string_view text, Titles landmarks, Problems& problems);
 
-  // The first of these that the header has.
+  // Finds the first of these titles that the header has.
   Column column(Titles titles);
-  // Those that nobody has asked for.
+  // Returns the titles that column() was never asked for.
   std::vector<std::string> unread_titles() const;
 
-  // While `read` runs, the functions below are about its row. Stops after a few faults.
+  // While `read` runs, the functions below refer to the current row. Reading stops after a few errors.
   void for_each_row(std::int64_t most_rows, const std::function<void()>& read);
   int row_number() const { return row_->number; }
   void report(std::string cause, std::string fix) { problems_.add(row_->number, std::move(cause), std::move(fix)); }
@@ -45,7 +45,7 @@ class CsvTable {
 
  private:
   bool find_header(char separator, Titles landmarks);
-  // The cell with a decimal point, or nothing if it could be read in two ways.
+  // Returns the cell with a point as its decimal mark, or an empty string if the cell is ambiguous.
   std::string decimal(Column column) const;
   std::nullopt_t refuse(Column column, std::string_view wanted);
 

@@ -10,7 +10,7 @@
 namespace alicorn::sim {
 namespace {
 
-// The standard fixes what the generator gives, but not what a distribution makes of it.
+// No standard distribution is used, since the C++ standard fixes a generator's output but not a distribution's.
 class Dice {
  public:
   Dice(std::uint64_t seed, const std::string& name) {
@@ -25,7 +25,7 @@ class Dice {
            static_cast<std::int64_t>(random_() % static_cast<std::uint64_t>(range.most - range.least + 1));
   }
 
-  // With a mean of 1.
+  // The distribution has a mean of 1.
   double exponential() { return -std::log1p(-std::ldexp(static_cast<double>(random_() >> 11), -53)); }
 
  private:

@@ -21,7 +21,7 @@ using Column = CsvTable::Column;
 
 constexpr std::string_view kGpuResource = "nvidia.com/gpu";
 constexpr const char* kGpuModelLabel = "nvidia.com/gpu.product";
-constexpr std::int64_t kLargestCount = 1'000'000'000'000;  // It still fits as mebibytes.
+constexpr std::int64_t kLargestCount = 1'000'000'000'000;  // So many mebibytes still fit an Amount.
 
 class SizeColumns {
  public:
@@ -104,7 +104,7 @@ class PodRows {
                                       .job_template = read_template()});
   }
 
-  // The wait in the recorded cluster is not part of it, since the wait is what a replay finds out.
+  // The duration leaves out the wait in the recorded cluster, since the wait is what a replay measures.
   std::optional<Duration> read_duration(Duration created) {
     if (const auto given = table_.seconds(duration_)) return given;
     const Duration started = table_.seconds(scheduled_).value_or(created);

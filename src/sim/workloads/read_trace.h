@@ -17,7 +17,7 @@ struct TraceNodes {
 };
 
 struct TracePods {
-  Jobs jobs;  // One for each pod. The first comes at time 0.
+  Jobs jobs;  // One job for each pod. The first comes at time 0.
   std::vector<std::string> unread_columns;
   std::int64_t without_duration = 0;
 };

@@ -21,7 +21,7 @@ namespace {
 constexpr std::string_view kWorkloadVersion = "1";
 constexpr Range kWorkersOfOneJob = {1, 100'000};
 constexpr Range kPriorities = {std::numeric_limits<std::int32_t>::min(), std::numeric_limits<std::int32_t>::max()};
-// These bound what is copied to every node and pod.
+// These limits bound what is copied to every node and pod.
 constexpr std::size_t kLongestName = 253;
 constexpr std::size_t kLargestItemBytes = 4096;
 

@@ -15,9 +15,9 @@ namespace alicorn::sim {
 
 constexpr std::int64_t kMostNodes = 100'000;
 constexpr std::int64_t kMostPods = 10'000'000;
-// Of any time in a workload, and of a run. Two of them still fit in an Instant.
+// The longest time in a workload, and the longest run. Two such times still fit in an Instant.
 constexpr Duration kLongestTime = std::chrono::days(36'500);
-// Of a node that does not say: the kubelet's default.
+// A node that sets no pod count has the kubelet's default.
 constexpr Amount kDefaultPodsPerNode = 110;
 
 // What sets one job apart from its template. It is small, since there may be millions.
@@ -31,7 +31,7 @@ struct Submission {
 
 struct Jobs {
   std::vector<Job> templates;
-  std::vector<Submission> submissions;  // In order of time, with distinct ids.
+  std::vector<Submission> submissions;  // Sorted by time. The ids are distinct.
 };
 
 struct Workload {
@@ -39,7 +39,7 @@ struct Workload {
   Jobs jobs;
 };
 
-// What a reader made of a text, or its faults in line order.
+// The value that a reader made of a text, or the text's problems in line order.
 template <typename Value>
 using Read = std::expected<Value, std::vector<ConfigProblem>>;
 

@@ -18,15 +18,15 @@ class WorkloadValues : public YamlFields {
   void require(std::string_view key, std::string_view example) const;
 
   std::int64_t integer(std::string_view key, Range allowed, std::int64_t unset) const;
-  // "4" or "4..8". 1 if it is not set.
+  // Reads "4" or "4..8". The default is 1.
   Range integers(std::string_view key, Range allowed) const;
   Duration duration(std::string_view key, Duration unset = {}) const;
-  // "5m" or "5m..20m", rounded up.
+  // Reads "5m" or "5m..20m", rounded up to whole seconds.
   Range seconds(std::string_view key) const;
-  // Empty if it is not set.
+  // Returns an empty string if the key is not set.
   std::string_view choice(std::string_view key, Keys choices) const;
   StringMap labels(std::string_view key) const;
-  // By our names, and without zeros.
+  // Reads resources under our names for them, and leaves out zeros.
   ResourceMap resources(std::string_view key) const;
 
  private:

@@ -12,7 +12,7 @@
 
 namespace alicorn::webhook {
 
-// A write that the API server asks about. It points into the parsed review.
+// A write that the API server asks about. Its fields point into the parsed review.
 struct Admission {
   std::string_view kind;
   std::string_view namespace_name;
@@ -30,7 +30,7 @@ struct Addition {
 struct Verdict {
   std::optional<std::string> refusal;
   std::vector<Addition> patch;
-  std::vector<std::string> warnings;  // kubectl prints them.
+  std::vector<std::string> warnings;  // kubectl prints these warnings.
 };
 
 }  // namespace alicorn::webhook

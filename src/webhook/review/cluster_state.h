@@ -20,7 +20,7 @@ Value named_or(const ByName<Value>& values, std::string_view name, const Value& 
   return found == values.end() ? fallback : found->second;
 }
 
-// What a namespace's annotations say. It beats the lists in the settings.
+// What a namespace's annotations say. They override the namespace lists in the settings.
 struct NamespaceChoices {
   std::optional<bool> processed;
   std::optional<bool> labelled;
@@ -32,13 +32,13 @@ struct NamespaceChoices {
 struct ClusterState {
   std::string own_namespace;
   AdmissionSettings settings;
-  ByName<NamespaceChoices> namespaces;  // Those that make a choice.
+  ByName<NamespaceChoices> namespaces;  // Only the namespaces that have such annotations.
   ByName<bool> class_allows_preemption;
-  ByName<ConfigMapData> config_maps;  // Those of the scheduler's two that exist.
+  ByName<ConfigMapData> config_maps;  // The scheduler's two ConfigMaps, if they exist.
 
-  // Whether its pods are handed to the scheduler.
+  // Whether the namespace's pods are handed to the scheduler.
   bool processes(std::string_view namespace_name) const;
-  // Whether its pods, if it is processed, get an application ID.
+  // Whether the pods of a processed namespace get an application ID.
   bool labels(std::string_view namespace_name) const;
   bool allows_preemption(std::string_view priority_class) const;
   ConfigMapData config_map(std::string_view name) const;

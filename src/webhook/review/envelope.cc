@@ -46,7 +46,7 @@ std::string encode_verdict(std::string_view uid, const Verdict& verdict) {
 }
 
 // The API server takes an answer with another UID for a failed call, and then admits the write unchecked. So an object
-// that is too odd to parse must still be refused under the right one, which comes before any text of a user's.
+// that is too odd to parse must still be refused under the right UID. The UID comes before any user's text in the body.
 std::string_view uid_of_unreadable(std::string_view body) {
   constexpr std::string_view kLead = R"("request":{"uid":")";
   constexpr std::string_view kUnknown = "yunikorn-invalid-body";

@@ -18,7 +18,7 @@ using codec::kUserInfoKey;
 
 struct UserClaim {
   std::string_view annotation;
-  std::string_view label;  // Empty where it does not count.
+  std::string_view label;  // Empty if the annotation is set, since the label then does not count.
 
   bool operator==(const UserClaim&) const = default;
 };
@@ -28,12 +28,12 @@ UserClaim claim_of(const PodDraft& pod) {
   return {.annotation = annotation, .label = annotation.empty() ? pod.label(kLegacyUserKey) : ""};
 }
 
-// To leave a group out is a false claim too: it would escape that group's limits.
+// Leaving out a group is a forgery too, since the pod would escape that group's limits.
 bool are_same_user(const User& a, const User& b) {
   return a.name == b.name && std::set(a.groups.begin(), a.groups.end()) == std::set(b.groups.begin(), b.groups.end());
 }
 
-// Up to the key these are YuniKorn's words.
+// The message up to the key is YuniKorn's wording.
 std::string not_allowed(const User& requester, std::string_view place, std::string_view key) {
   return fmt::format(
       "user {} with groups [{}] is not allowed to set user {} {}. Remove it, or have the user listed in "

@@ -8,8 +8,8 @@
 #include "webhook/review/pod_draft.h"
 
 // The scheduler takes a pod's user from the annotation user.info, and failing that from the label username. Whichever
-// of the two counts is the pod's *claim*. Controllers may claim anybody, and copy templates into pods, so a template's
-// claim needs the same check as a pod's, in every namespace.
+// of the two counts is the pod's *stated user*. Controllers may state any user, and copy templates into pods, so a
+// template's stated user needs the same check as a pod's, in every namespace.
 namespace alicorn::webhook {
 
 bool may_name_anybody(const User& requester, const AdmissionSettings& settings);
@@ -19,7 +19,7 @@ void name_requester(PodDraft& pod, const User& requester);
 
 bool make_same_claim(const PodDraft& a, const PodDraft& b);
 
-// Why the requester may not make the pod's claim, if so. Everybody may claim to be themselves.
+// Returns why the requester may not state the pod's user, or nullopt if they may. Everybody may state their own user.
 std::optional<std::string> refuse_claim(const PodDraft& pod, const User& requester, const AdmissionSettings& settings);
 
 }  // namespace alicorn::webhook

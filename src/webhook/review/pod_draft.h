@@ -14,11 +14,12 @@ namespace alicorn::webhook {
 struct PodDraft {
   explicit PodDraft(codec::Json pod);
 
-  // What is absent reads as empty. The scheduler makes no difference either.
+  // An absent key reads as empty. The scheduler does not tell absent from empty either.
   std::string_view label(std::string_view key) const;
   std::string_view annotation(std::string_view key) const;
 
-  // What turns the original into this draft. `pointer` leads to the pod within the object under review.
+  // Returns the patch that turns the original into this draft. `pointer` leads to the pod within the object under
+  // review.
   std::vector<Addition> patch(std::string_view pointer = "") const;
 
   codec::Json original;

@@ -15,7 +15,7 @@
 namespace alicorn::webhook {
 namespace {
 
-// Beyond 4096 characters the API server cuts every warning short, and drops the rest without a word.
+// Beyond 4096 characters the API server cuts every warning short, and drops the rest silently.
 constexpr std::size_t kRoomForWarnings = 3900;
 
 std::vector<std::string> as_warnings(const std::vector<ConfigProblem>& problems) {
@@ -33,7 +33,7 @@ std::vector<std::string> as_warnings(const std::vector<ConfigProblem>& problems)
   return warnings;
 }
 
-// If both ConfigMaps are faulty, it must be possible to mend one of them first.
+// If both ConfigMaps are invalid, it must be possible to fix one of them first.
 bool is_old_fault_elsewhere(const ConfigurationError& error, std::string_view name, const ClusterState& cluster) {
   return !std::ranges::any_of(error.problems, [name](const EntryProblem& found) { return found.config_map == name; }) &&
          !load_configuration(cluster.config_map(kDefaultsConfigMap), cluster.config_map(kOverridesConfigMap), nullptr);

@@ -29,7 +29,8 @@ bool is_placeholder_from_scheduler(const PodDraft& pod, const User& requester, c
 
 void give_user(PodDraft& pod, const Admission& admission, const ClusterState& cluster) {
   if (is_placeholder_from_scheduler(pod, admission.requester, cluster)) {
-    // It counts for its application's user, not the scheduler. YuniKorn copies in what the gang's author wrote.
+    // A placeholder counts for its application's user, and not for the scheduler. So the user that YuniKorn copies in
+    // from the task group is removed.
     pod.labels.erase(std::string(codec::kLegacyUserKey));
     pod.annotations.erase(std::string(codec::kUserInfoKey));
   } else if (cluster.processes(admission.namespace_name) && pod.scheduler_name == codec::kSchedulerName) {

@@ -31,7 +31,8 @@ std::optional<std::string> refuse_claims_within(codec::Json data, const User& re
 }  // namespace
 
 Verdict review_revision(const Admission& admission, const ClusterState& cluster) {
-  // The data cannot be updated. A controller records a template as it is, even one whose user cannot be read.
+  // A revision's data is immutable, so an update needs no review. A controller records a template as it is, even one
+  // whose user cannot be read.
   if (admission.old_object || cluster.settings.bypass_auth || may_name_anybody(admission.requester, cluster.settings)) {
     return {};
   }

@@ -14,7 +14,7 @@
 namespace alicorn::webhook {
 namespace {
 
-// Null for any other kind of object, and where users are neither added nor checked.
+// Returns null if the object is not a workload, or if users are neither added nor checked.
 const WorkloadKind* kind_to_review(const Admission& admission, const AdmissionSettings& settings) {
   const auto* kind = std::ranges::find(kWorkloadKinds, admission.kind, &WorkloadKind::name);
   return kind == kWorkloadKinds.end() || settings.bypass_auth ? nullptr : kind;
@@ -26,15 +26,16 @@ codec::Json template_of(codec::Json object, const WorkloadKind& kind) {
   return codec::Json(found);
 }
 
-// The Deployment controller knows its ReplicaSet by the template. If that changed, it would make new ones without end.
+// The Deployment controller knows its ReplicaSet by the template. If we changed that template, the controller would
+// create ReplicaSets without end.
 bool must_stay_as_written(const Admission& admission, const AdmissionSettings& settings) {
   const std::string& user = admission.requester.name;
   return admission.kind == "ReplicaSet" &&
          (settings.system_users.match(user) || user == "system:kube-controller-manager");
 }
 
-// A manifest that replaces the object knows nothing of our annotation. Without it the pods would be the controller's,
-// and a Job's template may not change at all.
+// A manifest that replaces the object knows nothing of our annotation. Without the annotation the pods would count for
+// the controller's user, and a Job's template may not change at all.
 void keep_submitter(PodDraft& pod, const PodDraft& before) {
   const std::string_view submitter = before.annotation(codec::kUserInfoKey);
   if (!submitter.empty() && pod.annotation(codec::kUserInfoKey).empty()) {
@@ -52,7 +53,7 @@ Verdict review_workload(const Admission& admission, const ClusterState& cluster)
 
   const PodDraft before(template_of(admission.old_object, *kind));
   if (admission.old_object) {
-    keep_submitter(pod, before);  // No new one is named: a change of replicas must not restart every pod.
+    keep_submitter(pod, before);  // An update names no new user, since scaling must not restart every pod.
   } else if (cluster.processes(admission.namespace_name) && !must_stay_as_written(admission, cluster.settings)) {
     name_requester(pod, admission.requester);
   }

@@ -16,8 +16,8 @@ Verdict review_binding(const Admission& admission);
 // any other kind of object.
 Verdict review_workload(const Admission& admission, const ClusterState& cluster);
 
-// These judge the user alone, in the object as it will be stored. The reviews above may have been skipped, or another
-// webhook may have changed the object since, so they count on no patch of ours.
+// These two check only the stated user, in the object as it will be stored. The reviews above may have been skipped, or
+// another webhook may have changed the object since, so they rely on no patch of ours.
 Verdict verify_pod(const Admission& admission, const ClusterState& cluster);
 Verdict verify_workload(const Admission& admission, const ClusterState& cluster);
 

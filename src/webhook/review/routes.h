@@ -17,7 +17,7 @@ constexpr std::string_view kVerifyUserPath = "/verify-user";
 // Answers AdmissionReviews. `cluster` is called on several threads at once.
 http::Handler review_routes(const std::function<std::shared_ptr<const ClusterState>()>& cluster);
 
-// Answers /health, and passes on all else.
+// Answers /health, and returns nullopt for any other path.
 std::optional<http::Response> answer_probe(const http::Request& request);
 
 }  // namespace alicorn::webhook

@@ -24,7 +24,7 @@ constexpr std::array kWorkloadKinds = {
     WorkloadKind{"ReplicationController", "replicationcontrollers"},
 };
 
-// It holds an earlier template of a StatefulSet, from which the controller may still make pods.
+// A ControllerRevision holds an earlier template of a StatefulSet, from which the controller may still make pods.
 constexpr std::string_view kRevisionKind = "ControllerRevision";
 constexpr std::string_view kRevisionPlural = "controllerrevisions";
 
