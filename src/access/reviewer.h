@@ -29,8 +29,8 @@ struct Review {
 // Sends reviews to the API server, caches the verdicts briefly, and limits each tenant's rate of reviews. Thread-safe.
 class Reviewer {
  public:
-  static constexpr Duration kVerdictLasts = std::chrono::seconds(10);  // The API server's delegation uses the same.
-  static constexpr Duration kPatience = std::chrono::seconds(5);
+  static constexpr Duration kVerdictTtl = std::chrono::seconds(10);  // The API server's delegation uses the same.
+  static constexpr Duration kTimeout = std::chrono::seconds(5);
 
   Reviewer(kube::Client& client, std::stop_token stop) : client_(client), stop_(std::move(stop)) {}
 
@@ -41,9 +41,9 @@ class Reviewer {
  private:
   // A tenant's rate limit. Its calls send reviews one at a time, so that the calls of one page do not all send the
   // same.
-  struct Share {
+  struct TenantLimit {
     bool asking = false;
-    kube::Moment paid_until;
+    kube::Moment bucket_full_at;
   };
   struct Batch {
     std::span<const Review> reviews;
@@ -53,7 +53,7 @@ class Reviewer {
   };
 
   void fill_from_cache(Batch& batch) const;
-  std::expected<void, http::Response> ask(Batch& batch, Share& share, std::unique_lock<std::mutex>& lock);
+  std::expected<void, http::Response> ask(Batch& batch, TenantLimit& limit, std::unique_lock<std::mutex>& lock);
 
   kube::Client& client_;
   const std::stop_token stop_;
@@ -61,7 +61,7 @@ class Reviewer {
   std::mutex mutex_;
   std::condition_variable done_asking_;
   VerdictCache cache_;
-  std::map<std::string, Share> shares_;
+  std::map<std::string, TenantLimit> limits_;
 };
 
 }  // namespace alicorn::access

@@ -24,21 +24,21 @@ class VerdictCache {
   static constexpr std::size_t kMostBytes = std::size_t{16} << 20U;
 
   // Returns null if no verdict is cached. The caller must check the verdict's age.
-  const Verdict* find(const std::string& question) const {
+  const Verdict* find(const std::string& key) const {
     for (const Half* half : {&newer_, &older_}) {
-      if (const auto found = half->find(question); found != half->end()) return &found->second;
+      if (const auto found = half->find(key); found != half->end()) return &found->second;
     }
     return nullptr;
   }
 
-  void put(const std::string& question, Verdict verdict) {
-    const std::size_t bytes = (2 * sizeof(Half::value_type)) + question.size() + verdict.detail.size();
-    if (!newer_.contains(question)) newer_bytes_ += bytes;
+  void put(const std::string& key, Verdict verdict) {
+    const std::size_t bytes = (2 * sizeof(Half::value_type)) + key.size() + verdict.detail.size();
+    if (!newer_.contains(key)) newer_bytes_ += bytes;
     if (newer_bytes_ > kMostBytes / 2) {
       older_ = std::exchange(newer_, {});
       newer_bytes_ = bytes;
     }
-    newer_.insert_or_assign(question, std::move(verdict));
+    newer_.insert_or_assign(key, std::move(verdict));
   }
 
  private:

@@ -29,7 +29,7 @@ void EventLog::configure(const EventSettings& settings) {
   const std::scoped_lock lock(mutex_);
   settings_ = settings;
   drop_oldest();
-  if (!settings_.tracking) wake_followers();
+  if (!settings_.tracking) wake_subscribers();
 }
 
 void EventLog::append(std::vector<Record> records) {
@@ -44,7 +44,7 @@ void EventLog::append(std::vector<Record> records) {
     (*pages_.back())[next_++ % kPageSize] = std::move(record);
   }
   drop_oldest();
-  wake_followers();
+  wake_subscribers();
 }
 
 EventLog::Batch EventLog::read(RecordId start, std::uint64_t count) const {
@@ -67,47 +67,48 @@ EventLog::Batch EventLog::empty_batch() const {
   return {.tracking = settings_.tracking, .lowest = lowest_, .highest = next_ == 0 ? 0 : next_ - 1};
 }
 
-std::expected<std::shared_ptr<EventLog::Follower>, EventLog::Refusal> EventLog::follow(const std::string& peer,
-                                                                                       Instant now,
-                                                                                       std::uint64_t past) {
+std::expected<std::shared_ptr<EventLog::Subscriber>, EventLog::Refusal> EventLog::subscribe(const std::string& peer,
+                                                                                            Instant now,
+                                                                                            std::uint64_t past) {
   const std::scoped_lock lock(mutex_);
   if (!settings_.tracking) return std::unexpected(Refusal::NotTracking);
-  std::erase_if(followers_, [](const auto& each) { return each.expired(); });
-  const auto of_peer = std::ranges::count_if(followers_, [&](const auto& each) {
+  std::erase_if(subscribers_, [](const auto& each) { return each.expired(); });
+  const auto of_peer = std::ranges::count_if(subscribers_, [&](const auto& each) {
     const auto other = each.lock();
     return other && other->peer == peer;
   });
-  if (followers_.size() >= settings_.most_streams || std::cmp_greater_equal(of_peer, settings_.most_streams_per_host)) {
+  if (subscribers_.size() >= settings_.most_streams ||
+      std::cmp_greater_equal(of_peer, settings_.most_streams_per_host)) {
     return std::unexpected(Refusal::TooMany);
   }
-  auto follower = std::make_shared<Follower>(
-      Follower{.peer = peer, .opened = now, .next = next_ - std::min(past, next_ - lowest_)});
-  followers_.push_back(follower);
-  return follower;
+  auto subscriber = std::make_shared<Subscriber>(
+      Subscriber{.peer = peer, .opened = now, .next = next_ - std::min(past, next_ - lowest_)});
+  subscribers_.push_back(subscriber);
+  return subscriber;
 }
 
-std::optional<EventLog::Records> EventLog::advance(Follower& follower) {
+std::optional<EventLog::Records> EventLog::advance(Subscriber& subscriber) {
   const std::scoped_lock lock(mutex_);
-  if (!settings_.tracking || follower.next < held_) return std::nullopt;
-  Records records = slice(follower.next, kPageSize);
-  follower.next += records.size();
+  if (!settings_.tracking || subscriber.next < held_) return std::nullopt;
+  Records records = slice(subscriber.next, kPageSize);
+  subscriber.next += records.size();
   return records;
 }
 
-void EventLog::await(Follower& follower, std::function<void()> wake) {
+void EventLog::await(Subscriber& subscriber, std::function<void()> wake) {
   const std::scoped_lock lock(mutex_);
-  if (settings_.tracking && follower.next == next_) {
-    follower.wake = std::move(wake);
+  if (settings_.tracking && subscriber.next == next_) {
+    subscriber.wake = std::move(wake);
   } else {
     wake();
   }
 }
 
-std::vector<std::pair<std::string, Instant>> EventLog::followers() const {
+std::vector<std::pair<std::string, Instant>> EventLog::subscribers() const {
   const std::scoped_lock lock(mutex_);
   std::vector<std::pair<std::string, Instant>> open;
-  for (const auto& each : followers_) {
-    if (const auto follower = each.lock()) open.emplace_back(follower->peer, follower->opened);
+  for (const auto& each : subscribers_) {
+    if (const auto subscriber = each.lock()) open.emplace_back(subscriber->peer, subscriber->opened);
   }
   return open;
 }
@@ -124,15 +125,15 @@ EventLog::Records EventLog::slice(RecordId start, std::uint64_t count) const {
 
 void EventLog::drop_oldest() {
   if (next_ - lowest_ > settings_.capacity) lowest_ = next_ - settings_.capacity;
-  const RecordId kept = lowest_ - std::min<RecordId>(lowest_ - held_, kSpareForFollowers);
+  const RecordId kept = lowest_ - std::min<RecordId>(lowest_ - held_, kSpareForSubscribers);
   for (RecordId page = held_ / kPageSize; page < kept / kPageSize; ++page) pages_.pop_front();
   held_ = kept;
 }
 
-void EventLog::wake_followers() {
-  for (const auto& each : followers_) {
-    const auto follower = each.lock();
-    if (follower && follower->wake) std::exchange(follower->wake, nullptr)();
+void EventLog::wake_subscribers() {
+  for (const auto& each : subscribers_) {
+    const auto subscriber = each.lock();
+    if (subscriber && subscriber->wake) std::exchange(subscriber->wake, nullptr)();
   }
 }
 

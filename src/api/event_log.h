@@ -48,7 +48,7 @@ class EventLog {
   };
 
   // An open stream. It counts against the limits for as long as it exists.
-  struct Follower {
+  struct Subscriber {
     std::string peer;
     Instant opened;
     RecordId next = 0;
@@ -58,7 +58,7 @@ class EventLog {
   enum class Refusal : std::uint8_t { NotTracking, TooMany };
 
   // A subscriber may fall this far behind the oldest record that a batch can give.
-  static constexpr std::size_t kSpareForFollowers = 10'000;
+  static constexpr std::size_t kSpareForSubscribers = 10'000;
 
   EventLog();
 
@@ -73,15 +73,16 @@ class EventLog {
   Batch read_all() const { return read_from(0); }
 
   // The subscriber starts with the latest `past` records, or with all if the log holds fewer.
-  std::expected<std::shared_ptr<Follower>, Refusal> follow(const std::string& peer, Instant now, std::uint64_t past);
+  std::expected<std::shared_ptr<Subscriber>, Refusal> subscribe(const std::string& peer, Instant now,
+                                                                std::uint64_t past);
   // Returns the subscriber's next few records, if any. Returns nullopt once it has fallen too far behind, or tracking
   // has been switched off.
-  std::optional<Records> advance(Follower& follower);
+  std::optional<Records> advance(Subscriber& subscriber);
   // Calls `wake` once, when advance() has something to return: at once, or on the thread that changes the log. `wake`
   // must not use the log.
-  void await(Follower& follower, std::function<void()> wake);
+  void await(Subscriber& subscriber, std::function<void()> wake);
   // Returns each subscriber's peer address, and when its stream was opened.
-  std::vector<std::pair<std::string, Instant>> followers() const;
+  std::vector<std::pair<std::string, Instant>> subscribers() const;
 
   // A UUID that is new with each log, by which a client sees that the numbers have started again.
   const std::string& instance() const { return instance_; }
@@ -90,14 +91,14 @@ class EventLog {
   Batch empty_batch() const;
   Records slice(RecordId start, std::uint64_t count) const;
   void drop_oldest();
-  void wake_followers();
+  void wake_subscribers();
 
   std::string instance_;
 
   mutable std::mutex mutex_;
   EventSettings settings_;
   std::deque<std::shared_ptr<Page>> pages_;  // The first page holds the record with the ID held_.
-  std::vector<std::weak_ptr<Follower>> followers_;
+  std::vector<std::weak_ptr<Subscriber>> subscribers_;
   RecordId held_ = 0;  // Records from held_ up to lowest_ are kept only for subscribers.
   RecordId lowest_ = 0;
   RecordId next_ = 0;

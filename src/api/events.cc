@@ -77,8 +77,8 @@ void append_json_line(const json::value& value, std::string& out) {
   out += '\n';
 }
 
-bool append_news(EventLog& log, EventLog::Follower& follower, std::string& out) {
-  const std::optional<EventLog::Records> records = log.advance(follower);
+bool append_new_records(EventLog& log, EventLog::Subscriber& subscriber, std::string& out) {
+  const std::optional<EventLog::Records> records = log.advance(subscriber);
   if (!records) {
     append_json_line(error_json(http::Status::Ok, "Event stream was closed by the producer"), out);
     return false;
@@ -118,16 +118,16 @@ http::Response get_event_batch(const EventLog& log, const http::Call& call) {
 http::Response get_event_stream(EventLog& log, const http::Call& call) {
   const auto past = read_number(call, {.key = "count", .least = 0, .if_absent = 0});
   if (!past) return past.error();
-  const auto admitted = log.follow(call.request.peer, std::chrono::system_clock::now(), *past);
+  const auto admitted = log.subscribe(call.request.peer, std::chrono::system_clock::now(), *past);
   if (!admitted) {
     if (admitted.error() == EventLog::Refusal::NotTracking) return tracking_is_off();
     return error_response(http::Status::Unavailable, "Too many streaming connections");
   }
-  const std::shared_ptr<EventLog::Follower>& follower = *admitted;
+  const std::shared_ptr<EventLog::Subscriber>& subscriber = *admitted;
   http::Response response = {
       .headers = {{"Content-Type", kJsonContentType}},
-      .rest = [&log, follower](std::string& out) { return append_news(log, *follower, out); },
-      .when_ready = [&log, follower](std::function<void()> wake) { log.await(*follower, std::move(wake)); }};
+      .rest = [&log, subscriber](std::string& out) { return append_new_records(log, *subscriber, out); },
+      .when_ready = [&log, subscriber](std::function<void()> wake) { log.await(*subscriber, std::move(wake)); }};
   append_json_line(Fields().always("InstanceUUID", log.instance()).take(), response.body);
   return response;
 }
@@ -156,7 +156,7 @@ http::Response get_visible_events(const EventLog& log, const http::Call& call, c
 
 json::array open_streams_json(const EventLog& log) {
   json::array streams;
-  for (const auto& [peer, opened] : log.followers()) {
+  for (const auto& [peer, opened] : log.subscribers()) {
     streams.emplace_back(Fields().always("Name", peer).always("CreatedAt", rfc3339(opened)).take());
   }
   return streams;

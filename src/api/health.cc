@@ -41,9 +41,9 @@ http::Response Health::answer(Time now) {
   const auto is_due = [&] { return !result || (interval > Duration::zero() && now - result->at >= interval); };
   if (is_due()) {
     // While one caller recounts, the others get the last result, if there is one.
-    const auto turn = result ? std::unique_lock(recounting_, std::try_to_lock) : std::unique_lock(recounting_);
+    const auto recount_lock = result ? std::unique_lock(recounting_, std::try_to_lock) : std::unique_lock(recounting_);
     result = latest();
-    if (turn && is_due()) result = recount(now);
+    if (recount_lock && is_due()) result = recount(now);
   }
   return result ? health_response(result->checks) : stopping_response();
 }

@@ -45,8 +45,9 @@ boost::json::object with_authorities(boost::json::object secret, const Authoriti
 
 }  // namespace
 
-std::expected<Authorities, kube::Setback> keep_authorities(const kube::ObjectStore& store, const kube::Resource& secret,
-                                                           Instant now, std::string_view bundle_entry) {
+std::expected<Authorities, kube::SyncError> reconcile_authorities(const kube::ObjectStore& store,
+                                                                  const kube::Resource& secret, Instant now,
+                                                                  std::string_view bundle_entry) {
   const auto present = store.get(secret);
   if (!present) return std::unexpected(present.error());
 

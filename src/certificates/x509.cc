@@ -123,11 +123,11 @@ void sign(X509& certificate, const X509& issuer, EVP_PKEY& issuer_key) {
 std::optional<Authority> read_authority(std::string_view certificate, std::string_view key) {
   const auto read_certificate = from_pem<Certificate>(certificate, PEM_read_bio_X509);
   const auto read_key = from_pem<Key>(key, PEM_read_bio_PrivateKey);
-  const bool sound = read_certificate && read_key && X509_check_ca(read_certificate.get()) == 1 &&
+  const bool valid = read_certificate && read_key && X509_check_ca(read_certificate.get()) == 1 &&
                      EVP_PKEY_get_base_id(read_key.get()) == EVP_PKEY_RSA &&
                      EVP_PKEY_get_bits(read_key.get()) >= kFewestKeyBits &&
                      X509_check_private_key(read_certificate.get(), read_key.get()) == 1;
-  return sound ? std::optional(authority_of(*read_certificate, *read_key)) : std::nullopt;
+  return valid ? std::optional(authority_of(*read_certificate, *read_key)) : std::nullopt;
 }
 
 Authority make_authority(Instant now, Instant expires, unsigned key_bits) {

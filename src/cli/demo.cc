@@ -73,9 +73,9 @@ int run_demo(const DemoOptions& options) {
   if (!options.serve && isatty(STDOUT_FILENO) == 0) return EXIT_SUCCESS;
 
   simulation.catch_up();
-  const auto board = std::make_shared<failover::NoticeBoard>();
-  board->post_open_port(options.anonymous);
-  const auto server = RestServer::start({options.listen}, simulation.loop(), board);
+  const auto replica_status = std::make_shared<failover::ReplicaStatus>();
+  replica_status->set_anonymous_rest(options.anonymous);
+  const auto server = RestServer::start({options.listen}, simulation.loop(), replica_status);
   if (server) print_invitation((*server)->url());
   std::fflush(stdout);
   if (!server) return fail(server.error());

@@ -74,11 +74,11 @@ std::expected<void, std::string> serve_webhook(webhook::Service::Options options
 }
 
 int run_webhook(const WebhookFlags& flags) {
-  const auto surroundings = kube::Surroundings::of_this_process(flags.kubeconfig);
-  auto access = kube::find_cluster(surroundings);
+  const auto loading_rules = kube::LoadingRules::of_this_process(flags.kubeconfig);
+  auto access = kube::find_cluster(loading_rules);
   if (!access) return fail_in_log(escape_controls(access.error()));
   const char* own_namespace = std::getenv("NAMESPACE");
-  const char* usual_address = surroundings.in_cluster() ? ":9089" : "127.0.0.1:9089";
+  const char* usual_address = loading_rules.in_cluster() ? ":9089" : "127.0.0.1:9089";
   const auto outcome =
       serve_webhook({.access = *std::move(access),
                      .namespace_name = own_namespace == nullptr || *own_namespace == '\0' ? "default" : own_namespace,

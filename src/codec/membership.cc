@@ -27,41 +27,42 @@ namespace alicorn::codec {
 namespace {
 
 // A label or annotation in which a pod can give a value.
-struct Mention {
+struct Candidate {
   std::string_view place;
   std::string_view key;
   std::string_view value;
 };
 
 // The candidates are in order of precedence.
-using Mentions = std::initializer_list<Mention>;
+using Candidates = std::initializer_list<Candidate>;
 
 struct Metadata {
   const StringMap* labels;
   Json annotations;
 
-  Mention label(std::string_view key) const {
+  Candidate label(std::string_view key) const {
     const std::string* value = find_value(*labels, key);
     return {.place = "label", .key = key, .value = value != nullptr ? *value : std::string_view()};
   }
-  Mention annotation(std::string_view key) const {
+  Candidate annotation(std::string_view key) const {
     return {.place = "annotation", .key = key, .value = annotations[key].text()};
   }
 };
 
-Mention first_given(Mentions mentions) {
-  const auto* found = std::ranges::find_if(mentions, [](const Mention& mention) { return !mention.value.empty(); });
-  return found != mentions.end() ? *found : Mention{};
+Candidate first_given(Candidates candidates) {
+  const auto* found =
+      std::ranges::find_if(candidates, [](const Candidate& candidate) { return !candidate.value.empty(); });
+  return found != candidates.end() ? *found : Candidate{};
 }
 
-std::string describe(const Mention& mention) {
-  return fmt::format("{} of the {} {}", excerpt(mention.value), mention.place, mention.key);
+std::string describe(const Candidate& candidate) {
+  return fmt::format("{} of the {} {}", excerpt(candidate.value), candidate.place, candidate.key);
 }
 
-std::string_view settle(std::string_view subject, Mentions mentions, std::vector<std::string>& warnings) {
-  const Mention winner = first_given(mentions);
+std::string_view choose_and_warn(std::string_view subject, Candidates candidates, std::vector<std::string>& warnings) {
+  const Candidate winner = first_given(candidates);
   std::string losers;
-  for (const Mention& other : mentions) {
+  for (const Candidate& other : candidates) {
     if (other.value.empty() || other.value == winner.value) continue;
     losers += (losers.empty() ? "" : " or ") + describe(other);
   }
@@ -73,7 +74,7 @@ std::string_view settle(std::string_view subject, Mentions mentions, std::vector
 }
 
 User user_of(const Metadata& metadata, std::vector<std::string>& warnings) {
-  const Mention given = first_given({metadata.annotation(kUserInfoKey), metadata.label(kLegacyUserKey)});
+  const Candidate given = first_given({metadata.annotation(kUserInfoKey), metadata.label(kLegacyUserKey)});
   if (given.key == kLegacyUserKey) return {.name = std::string(given.value)};
   if (given.key == kUserInfoKey) {
     if (std::optional<User> user = parse_user_info(given.value)) return *std::move(user);
@@ -147,16 +148,16 @@ Membership membership_of(const PodSpec& pod, Json pod_metadata, Json spec, const
   const Json annotations = pod_metadata["annotations"];
   const Metadata metadata{.labels = &*pod.labels, .annotations = annotations};
   Membership membership;
-  const std::string_view given_id = settle("application ID",
-                                           {metadata.label(kAppIdKey), metadata.annotation(kAppIdKey),
-                                            metadata.label(kLegacyAppIdKey), metadata.label(kSparkAppIdKey)},
-                                           membership.warnings);
+  const std::string_view given_id = choose_and_warn("application ID",
+                                                    {metadata.label(kAppIdKey), metadata.annotation(kAppIdKey),
+                                                     metadata.label(kLegacyAppIdKey), metadata.label(kSparkAppIdKey)},
+                                                    membership.warnings);
   membership.application_id =
       application_id(check.cut(given_id, limits::kNameBytes, "The pod's application ID"), pod, options);
   membership.shares_generated_id = membership.application_id == generated_application_id(pod.namespace_name, {});
-  const std::string_view queue =
-      settle("queue", {metadata.label(kQueueKey), metadata.annotation(kQueueKey), metadata.label(kLegacyQueueKey)},
-             membership.warnings);
+  const std::string_view queue = choose_and_warn(
+      "queue", {metadata.label(kQueueKey), metadata.annotation(kQueueKey), metadata.label(kLegacyQueueKey)},
+      membership.warnings);
   membership.queue = check.cut(queue, limits::kQueuePathBytes, "The name of the pod's queue");
   membership.user = within_limits(user_of(metadata, membership.warnings), check);
   const std::string_view policy_parameters = check.cut(annotations[kPolicyParametersKey].text(), limits::kNameBytes,

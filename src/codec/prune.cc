@@ -77,82 +77,83 @@ bool is_scheduling_annotation(std::string_view key) {
 }
 
 // Which fields of a value stay. With neither `fields` nor `keeps_key`, all do.
-struct Sieve {
-  std::map<std::string, Sieve, std::less<>> fields;
+struct FieldFilter {
+  std::map<std::string, FieldFilter, std::less<>> fields;
   std::function<bool(std::string_view)> keeps_key;
 
-  Sieve& at(std::string_view path) {
-    Sieve* sieve = this;
+  FieldFilter& at(std::string_view path) {
+    FieldFilter* filter = this;
     for (const std::string& field :
          std::vector<std::string>(absl::StrSplit(std::string(path), '.', absl::SkipEmpty()))) {
-      sieve = &sieve->fields[field];
+      filter = &filter->fields[field];
     }
-    return *sieve;
+    return *filter;
   }
 
   void keep(std::string_view paths) {
     for (const std::string& path : std::vector<std::string>(absl::StrSplit(std::string(paths), ' '))) at(path);
   }
 
-  const Sieve* for_field(std::string_view key) const {
-    static const Sieve whole;
+  const FieldFilter* for_field(std::string_view key) const {
+    static const FieldFilter whole;
     if (keeps_key != nullptr) return keeps_key(key) ? &whole : nullptr;
     const auto found = fields.find(key);
     return found == fields.end() ? nullptr : &found->second;
   }
 };
 
-void append_sifted(Json value, const Sieve& sieve, std::string& out);
+void append_filtered(Json value, const FieldFilter& filter, std::string& out);
 
 // Each with a comma in front, unless it opens the object.
-void append_fields(Json object, const Sieve& sieve, std::string& out) {
+void append_fields(Json object, const FieldFilter& filter, std::string& out) {
   for (const auto [key, value] : object.fields()) {
-    const Sieve* inner = sieve.for_field(key);
+    const FieldFilter* inner = filter.for_field(key);
     if (inner == nullptr || !value) continue;
     out += (out.ends_with('{') ? "" : ",") + boost::json::serialize(boost::json::string_view(key)) + ':';
-    append_sifted(value, *inner, out);
+    append_filtered(value, *inner, out);
   }
 }
 
-void append_sifted(Json value, const Sieve& sieve, std::string& out) {
-  if (value && sieve.fields.empty() && sieve.keeps_key == nullptr) {
+void append_filtered(Json value, const FieldFilter& filter, std::string& out) {
+  if (value && filter.fields.empty() && filter.keeps_key == nullptr) {
     out += simdjson::minify(value.element());
   } else if (value.is_array()) {
     out += '[';
     for (const Json item : value.items()) {
       if (!out.ends_with('[')) out += ',';
-      append_sifted(item, sieve, out);
+      append_filtered(item, filter, out);
     }
     out += ']';
   } else {
     out += '{';
-    append_fields(value, sieve, out);
+    append_fields(value, filter, out);
     out += '}';
   }
 }
 
-std::string sifted_object(std::string_view api_version, std::string_view kind, Json object, const Sieve& sieve) {
+std::string filtered_object(std::string_view api_version, std::string_view kind, Json object,
+                            const FieldFilter& filter) {
   std::string out = fmt::format(R"({{"apiVersion":"{}","kind":"{}")", api_version, kind);
-  append_fields(object, sieve, out);
+  append_fields(object, filter, out);
   return out + '}';
 }
 
-std::map<Source, Sieve> make_sieves() {
-  std::map<Source, Sieve> sieves;
+std::map<Source, FieldFilter> make_filters() {
+  std::map<Source, FieldFilter> filters;
   for (const Source source : kSources) {
-    sieves[source].at("metadata").keep(kMetadataPaths);
-    sieves[source].at("metadata.annotations").keeps_key = is_scheduling_annotation;
+    filters[source].at("metadata").keep(kMetadataPaths);
+    filters[source].at("metadata.annotations").keeps_key = is_scheduling_annotation;
   }
-  for (const auto& [source, below, paths] : kKeptPaths) sieves[source].at(below).keep(paths);
-  return sieves;
+  for (const auto& [source, below, paths] : kKeptPaths) filters[source].at(below).keep(paths);
+  return filters;
 }
 
 }  // namespace
 
 std::string pruned(const Kind& kind, const simdjson::dom::element& object) {
-  static const std::map<Source, Sieve> sieves = make_sieves();
+  static const std::map<Source, FieldFilter> filters = make_filters();
   const std::string api_version = fmt::format("{}{}{}", kind.group, kind.group.empty() ? "" : "/", kind.version);
-  return sifted_object(api_version, kind.name, Json(object), sieves.at(kind.source));
+  return filtered_object(api_version, kind.name, Json(object), filters.at(kind.source));
 }
 
 std::string pruned_config_map(const simdjson::dom::element& config_map, std::string_view file_key) {
@@ -160,10 +161,10 @@ std::string pruned_config_map(const simdjson::dom::element& config_map, std::str
     if (key.ends_with(".gz")) key.remove_suffix(3);
     return key == file_key || is_scheduling_setting(key);
   };
-  Sieve sieve;
-  sieve.keep("metadata.name metadata.namespace");
-  sieve.at("data").keeps_key = sieve.at("binaryData").keeps_key = is_scheduling_entry;
-  return sifted_object("v1", "ConfigMap", Json(config_map), sieve);
+  FieldFilter filter;
+  filter.keep("metadata.name metadata.namespace");
+  filter.at("data").keeps_key = filter.at("binaryData").keeps_key = is_scheduling_entry;
+  return filtered_object("v1", "ConfigMap", Json(config_map), filter);
 }
 
 }  // namespace alicorn::codec

@@ -16,7 +16,7 @@
 namespace alicorn::codec {
 namespace {
 
-enum class Shape : std::uint8_t {
+enum class FieldType : std::uint8_t {
   Text,
   Integer,
   TextMap,
@@ -37,57 +37,59 @@ enum class Shape : std::uint8_t {
 };
 
 struct KnownField {
-  Shape of;
+  FieldType of;
   std::string_view key;
-  Shape shape = Shape::Text;
+  FieldType type = FieldType::Text;
   bool list = false;
 };
 
 constexpr bool kListOfThem = true;
 
 constexpr auto kKnownFields = std::to_array<KnownField>({
-    {Shape::Placement, "nodeSelector", Shape::TextMap},
-    {Shape::Placement, "tolerations", Shape::Toleration, kListOfThem},
-    {Shape::Placement, "affinity", Shape::Affinity},
-    {Shape::Placement, "topologySpreadConstraints", Shape::Spread, kListOfThem},
-    {Shape::Toleration, "key"},
-    {Shape::Toleration, "operator"},
-    {Shape::Toleration, "value"},
-    {Shape::Toleration, "effect"},
-    {Shape::Toleration, "tolerationSeconds", Shape::Integer},
-    {Shape::Spread, "maxSkew", Shape::Integer},
-    {Shape::Spread, "topologyKey"},
-    {Shape::Spread, "whenUnsatisfiable"},
-    {Shape::Spread, "labelSelector", Shape::Selector},
-    {Shape::Spread, "minDomains", Shape::Integer},
-    {Shape::Spread, "nodeAffinityPolicy"},
-    {Shape::Spread, "nodeTaintsPolicy"},
-    {Shape::Spread, "matchLabelKeys", Shape::Text, kListOfThem},
-    {Shape::Affinity, "nodeAffinity", Shape::NodeAffinity},
-    {Shape::Affinity, "podAffinity", Shape::PodAffinity},
-    {Shape::Affinity, "podAntiAffinity", Shape::PodAffinity},
-    {Shape::NodeAffinity, "requiredDuringSchedulingIgnoredDuringExecution", Shape::NodeTerms},
-    {Shape::NodeAffinity, "preferredDuringSchedulingIgnoredDuringExecution", Shape::WeightedNodeTerm, kListOfThem},
-    {Shape::NodeTerms, "nodeSelectorTerms", Shape::NodeTerm, kListOfThem},
-    {Shape::WeightedNodeTerm, "weight", Shape::Integer},
-    {Shape::WeightedNodeTerm, "preference", Shape::NodeTerm},
-    {Shape::NodeTerm, "matchExpressions", Shape::Expression, kListOfThem},
-    {Shape::NodeTerm, "matchFields", Shape::Expression, kListOfThem},
-    {Shape::PodAffinity, "requiredDuringSchedulingIgnoredDuringExecution", Shape::PodTerm, kListOfThem},
-    {Shape::PodAffinity, "preferredDuringSchedulingIgnoredDuringExecution", Shape::WeightedPodTerm, kListOfThem},
-    {Shape::WeightedPodTerm, "weight", Shape::Integer},
-    {Shape::WeightedPodTerm, "podAffinityTerm", Shape::PodTerm},
-    {Shape::PodTerm, "labelSelector", Shape::Selector},
-    {Shape::PodTerm, "namespaces", Shape::Text, kListOfThem},
-    {Shape::PodTerm, "topologyKey"},
-    {Shape::PodTerm, "namespaceSelector", Shape::Selector},
-    {Shape::PodTerm, "matchLabelKeys", Shape::Text, kListOfThem},
-    {Shape::PodTerm, "mismatchLabelKeys", Shape::Text, kListOfThem},
-    {Shape::Selector, "matchLabels", Shape::TextMap},
-    {Shape::Selector, "matchExpressions", Shape::Expression, kListOfThem},
-    {Shape::Expression, "key"},
-    {Shape::Expression, "operator"},
-    {Shape::Expression, "values", Shape::Text, kListOfThem},
+    {FieldType::Placement, "nodeSelector", FieldType::TextMap},
+    {FieldType::Placement, "tolerations", FieldType::Toleration, kListOfThem},
+    {FieldType::Placement, "affinity", FieldType::Affinity},
+    {FieldType::Placement, "topologySpreadConstraints", FieldType::Spread, kListOfThem},
+    {FieldType::Toleration, "key"},
+    {FieldType::Toleration, "operator"},
+    {FieldType::Toleration, "value"},
+    {FieldType::Toleration, "effect"},
+    {FieldType::Toleration, "tolerationSeconds", FieldType::Integer},
+    {FieldType::Spread, "maxSkew", FieldType::Integer},
+    {FieldType::Spread, "topologyKey"},
+    {FieldType::Spread, "whenUnsatisfiable"},
+    {FieldType::Spread, "labelSelector", FieldType::Selector},
+    {FieldType::Spread, "minDomains", FieldType::Integer},
+    {FieldType::Spread, "nodeAffinityPolicy"},
+    {FieldType::Spread, "nodeTaintsPolicy"},
+    {FieldType::Spread, "matchLabelKeys", FieldType::Text, kListOfThem},
+    {FieldType::Affinity, "nodeAffinity", FieldType::NodeAffinity},
+    {FieldType::Affinity, "podAffinity", FieldType::PodAffinity},
+    {FieldType::Affinity, "podAntiAffinity", FieldType::PodAffinity},
+    {FieldType::NodeAffinity, "requiredDuringSchedulingIgnoredDuringExecution", FieldType::NodeTerms},
+    {FieldType::NodeAffinity, "preferredDuringSchedulingIgnoredDuringExecution", FieldType::WeightedNodeTerm,
+     kListOfThem},
+    {FieldType::NodeTerms, "nodeSelectorTerms", FieldType::NodeTerm, kListOfThem},
+    {FieldType::WeightedNodeTerm, "weight", FieldType::Integer},
+    {FieldType::WeightedNodeTerm, "preference", FieldType::NodeTerm},
+    {FieldType::NodeTerm, "matchExpressions", FieldType::Expression, kListOfThem},
+    {FieldType::NodeTerm, "matchFields", FieldType::Expression, kListOfThem},
+    {FieldType::PodAffinity, "requiredDuringSchedulingIgnoredDuringExecution", FieldType::PodTerm, kListOfThem},
+    {FieldType::PodAffinity, "preferredDuringSchedulingIgnoredDuringExecution", FieldType::WeightedPodTerm,
+     kListOfThem},
+    {FieldType::WeightedPodTerm, "weight", FieldType::Integer},
+    {FieldType::WeightedPodTerm, "podAffinityTerm", FieldType::PodTerm},
+    {FieldType::PodTerm, "labelSelector", FieldType::Selector},
+    {FieldType::PodTerm, "namespaces", FieldType::Text, kListOfThem},
+    {FieldType::PodTerm, "topologyKey"},
+    {FieldType::PodTerm, "namespaceSelector", FieldType::Selector},
+    {FieldType::PodTerm, "matchLabelKeys", FieldType::Text, kListOfThem},
+    {FieldType::PodTerm, "mismatchLabelKeys", FieldType::Text, kListOfThem},
+    {FieldType::Selector, "matchLabels", FieldType::TextMap},
+    {FieldType::Selector, "matchExpressions", FieldType::Expression, kListOfThem},
+    {FieldType::Expression, "key"},
+    {FieldType::Expression, "operator"},
+    {FieldType::Expression, "values", FieldType::Text, kListOfThem},
 });
 
 // The error starts with the rest of the path, so that each caller can put its own step in front.
@@ -104,7 +106,7 @@ std::expected<StringMap, std::string> checked_text_map(Json map) {
   return map.string_map();
 }
 
-Copy copy_as(Shape shape, Json value);
+Copy copy_as(FieldType type, Json value);
 
 Copy copy_text_map(Json map) {
   const auto entries = checked_text_map(map);
@@ -114,41 +116,41 @@ Copy copy_text_map(Json map) {
   return copy;
 }
 
-Copy copy_list(Shape shape, Json list) {
+Copy copy_list(FieldType type, Json list) {
   if (!list.is_array()) return std::unexpected(" is not an array. Write it in square brackets");
   boost::json::array items;
   for (const Json item : list.items()) {
-    Copy copy = copy_as(shape, item);
+    Copy copy = copy_as(type, item);
     if (!copy) return std::unexpected(fmt::format("[{}]{}", items.size(), copy.error()));
     items.push_back(*std::move(copy));
   }
   return items;
 }
 
-Copy copy_known_fields(Shape shape, Json object) {
+Copy copy_known_fields(FieldType type, Json object) {
   if (!object.is_object()) return std::unexpected(std::string(kNotObject));
   boost::json::object fields;
   for (const KnownField& field : kKnownFields) {
-    const Json value = field.of == shape ? object.in_any_case(field.key) : Json();
+    const Json value = field.of == type ? object.in_any_case(field.key) : Json();
     if (!value) continue;
-    Copy copy = field.list ? copy_list(field.shape, value) : copy_as(field.shape, value);
+    Copy copy = field.list ? copy_list(field.type, value) : copy_as(field.type, value);
     if (!copy)
-      return std::unexpected(fmt::format("{}{}{}", shape == Shape::Placement ? "" : ".", field.key, copy.error()));
+      return std::unexpected(fmt::format("{}{}{}", type == FieldType::Placement ? "" : ".", field.key, copy.error()));
     fields[field.key] = *std::move(copy);
   }
   return fields;
 }
 
-Copy copy_as(Shape shape, Json value) {
-  switch (shape) {
-    case Shape::Text:
+Copy copy_as(FieldType type, Json value) {
+  switch (type) {
+    case FieldType::Text:
       if (!value.is_text()) return std::unexpected(std::string(kNotText));
       return boost::json::value(value.text());
-    case Shape::Integer:
+    case FieldType::Integer:
       if (!value.is_integer()) return std::unexpected(" is not a whole number. Write one such as 1, without quotes");
       return boost::json::value(value.integer());
-    case Shape::TextMap: return copy_text_map(value);
-    default: return copy_known_fields(shape, value);
+    case FieldType::TextMap: return copy_text_map(value);
+    default: return copy_known_fields(type, value);
   }
 }
 
@@ -159,7 +161,7 @@ std::expected<void, std::string> read_placeholder_fields(Json entry, TaskGroupSp
   if (!labels) return std::unexpected("labels" + labels.error());
   auto annotations = checked_text_map(entry.in_any_case("annotations"));
   if (!annotations) return std::unexpected("annotations" + annotations.error());
-  const Copy placement = copy_known_fields(Shape::Placement, entry);
+  const Copy placement = copy_known_fields(FieldType::Placement, entry);
   if (!placement) return std::unexpected(placement.error());
   group.labels = *std::move(labels);
   group.annotations = *std::move(annotations);

@@ -51,7 +51,7 @@ std::shared_ptr<const ClusterView> EngineLoop::recent_view(ViewScope scope) {
   return ask_for_view(scope, [&](const ViewPtr& fresh, Duration cost) {
     const std::scoped_lock lock(mutex_);
     outdated = std::exchange(recent_, fresh);
-    recent_until_ = std::max(recent_until_, steady_clock::now() + (2 * RequestPacer::kRestPerCost * cost));
+    recent_until_ = std::max(recent_until_, steady_clock::now() + (2 * RequestPacer::kPausePerCost * cost));
   });
 }
 
@@ -95,7 +95,7 @@ std::optional<std::vector<std::string>> EngineLoop::audit() {
   return faults;
 }
 
-void EngineLoop::start_afresh(const std::function<void()>& between) {
+void EngineLoop::reset_engine(const std::function<void()>& between) {
   ask(Cost::Cheap, [&] {
     between();
     engine_ = Engine(&metrics_->probe());

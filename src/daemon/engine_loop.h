@@ -59,7 +59,7 @@ class EngineLoop {
 
   // Replaces the engine with an empty one. Once this returns, the sink gets no more effects of the old engine.
   // `between` runs on the engine thread between the two, which is the only moment at which the clock may be set back.
-  void start_afresh(const std::function<void()>& between = [] {});
+  void reset_engine(const std::function<void()>& between = [] {});
 
   // Returns how long the thread has been at its present step or request. It never blocks.
   Duration busy_for() const;

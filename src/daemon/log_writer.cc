@@ -47,9 +47,9 @@ bool LogWriter::write(std::string_view line) {
   return true;
 }
 
-void LogWriter::flush(Duration patience) {
+void LogWriter::flush(Duration timeout) {
   std::unique_lock lock(mutex_);
-  changed_.wait_for(lock, patience, [this] { return unwritten_bytes_ == 0; });
+  changed_.wait_for(lock, timeout, [this] { return unwritten_bytes_ == 0; });
 }
 
 void LogWriter::run() {

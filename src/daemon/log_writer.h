@@ -23,7 +23,7 @@ class LogWriter {
   // Returns false if the line was dropped.
   bool write(std::string_view line);
   // Returns when every line has been written, or the timeout has passed.
-  void flush(Duration patience);
+  void flush(Duration timeout);
   std::uint64_t dropped() const { return dropped_; }
 
  private:

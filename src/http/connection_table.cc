@@ -23,7 +23,7 @@ ConnectionTable::Entry::Entry(ConnectionTable& table, const std::string& address
     : table_(table),
       close_(std::move(close)),
       address_(table.addresses_.try_emplace(address).first),
-      heard_at_(++table.ticks_),
+      last_active_(++table.ticks_),
       place_(peers().insert(peers().end(), this)) {
   ++table_.open_;
 }
@@ -38,7 +38,7 @@ void ConnectionTable::Entry::enter(Phase phase) {
   std::list<Entry*>& before = peers();
   phase_ = phase;
   peers().splice(peers().end(), before, place_);
-  heard_at_ = ++table_.ticks_;
+  last_active_ = ++table_.ticks_;
 }
 
 std::list<ConnectionTable::Entry*>& ConnectionTable::Entry::peers() const {
@@ -54,7 +54,7 @@ void ConnectionTable::make_room_for(const std::string& address) {
 bool ConnectionTable::close_one() {
   const auto goes_before = [](const Address& one, const Address& other) {
     if (one.waiting() != other.waiting()) return one.waiting() > other.waiting();
-    return one.first_to_close().heard_at_ < other.first_to_close().heard_at_;
+    return one.first_to_close().last_active_ < other.first_to_close().last_active_;
   };
   const Address* largest = nullptr;
   for (const auto& [name, address] : addresses_) {

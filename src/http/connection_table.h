@@ -55,7 +55,7 @@ class ConnectionTable {
     std::function<void()> close_;
     Addresses::iterator address_;
     Phase phase_ = Phase::New;
-    std::uint64_t heard_at_;
+    std::uint64_t last_active_;
     std::list<Entry*>::iterator place_;
   };
 

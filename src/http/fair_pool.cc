@@ -45,7 +45,7 @@ void FairPool::Share::make_room(Victims victims) {
 
 bool FairPool::Share::goes_before(const Share& other) const {
   const auto rank = [](const Share& share, Accounts::iterator account) {
-    return std::tuple(account->second.held + share.amount_, account->second.turn);
+    return std::tuple(account->second.held + share.amount_, account->second.order);
   };
   if (address_ != other.address_) return rank(*this, address_) < rank(other, other.address_);
   return rank(*this, origin_) < rank(other, other.origin_);
@@ -63,7 +63,7 @@ bool FairPool::Share::may_evict(const Share& other, Victims victims) const {
 }
 
 FairPool::Accounts::iterator FairPool::join(Accounts& accounts, const std::string& name) {
-  const auto account = accounts.try_emplace(name, Account{.turn = ++turns_}).first;
+  const auto account = accounts.try_emplace(name, Account{.order = ++last_order_}).first;
   ++account->second.shares;
   return account;
 }
@@ -78,7 +78,7 @@ void FairPool::grant_waiting() {
     held_ += next->amount_;
     for (const auto account : {next->address_, next->origin_}) {
       account->second.held += next->amount_;
-      account->second.turn = ++turns_;
+      account->second.order = ++last_order_;
     }
     granted_.splice(granted_.end(), waiting_, next->place_);
     next->granted_ = true;

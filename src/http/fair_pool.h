@@ -17,7 +17,7 @@ class FairPool {
   struct Account {
     std::size_t held = 0;
     std::size_t shares = 0;  // Includes the shares that still wait.
-    std::uint64_t turn = 0;
+    std::uint64_t order = 0;
   };
   using Accounts = std::map<std::string, Account>;
 
@@ -75,7 +75,7 @@ class FairPool {
 
   Bound bound_;
   std::size_t held_ = 0;
-  std::uint64_t turns_ = 0;
+  std::uint64_t last_order_ = 0;
   Accounts addresses_;
   Accounts origins_;
   std::list<Share*> waiting_;  // Both lists have the oldest share first.

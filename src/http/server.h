@@ -70,8 +70,8 @@ class Server {
 
   // Presents another certificate to new connections. Open connections go on, and after an error the old certificate
   // stays. The authorities apply to every connection from its next request on.
-  virtual std::expected<void, std::error_code> present(const TlsIdentity& identity,
-                                                       const ClientAuthorities& authorities) = 0;
+  virtual std::expected<void, std::error_code> set_certificate(const TlsIdentity& identity,
+                                                               const ClientAuthorities& authorities) = 0;
 
  protected:
   Server() = default;

@@ -61,8 +61,8 @@ void AccessReview::on_answer(Response response) {
     ask();
     return;
   }
-  const bool may_pass = response.server_error() || response.failure == Failure::Broken;
-  if (response.status == status::kTooManyRequests || (may_pass && ++server_errors_ < kMostServerErrors)) {
+  const bool may_be_transient = response.server_error() || response.failure == Failure::Broken;
+  if (response.status == status::kTooManyRequests || (may_be_transient && ++server_errors_ < kMostServerErrors)) {
     timer_.set(backoff_.next(client_.loop().jitter(), response.retry_after), [this] { ask(); });
     return;
   }

@@ -41,7 +41,7 @@ class CurlTransport final : public Transport {
   void run_until(Moment deadline) override {
     // A flush may have received data without calling its handlers, and that data would not end a sleep.
     if (!std::exchange(flushed_, false)) {
-      let_answers_gather(deadline);
+      wait_to_batch_answers(deadline);
       sleep_until(deadline);
     }
     advance();
@@ -57,7 +57,7 @@ class CurlTransport final : public Transport {
 
  private:
   static constexpr std::size_t kManyTransfers = 48;
-  static constexpr Duration kLongestGathering = std::chrono::milliseconds(10);
+  static constexpr Duration kLongestBatchWait = std::chrono::milliseconds(10);
 
   std::shared_ptr<CurlConnection> connection_for(const std::string& name, const Credentials& credentials) {
     std::shared_ptr<CurlConnection>& connection = connections_[name];
@@ -71,10 +71,10 @@ class CurlTransport final : public Transport {
   // Each call of libcurl visits every open transfer, so with many transfers one call for each answer would cost more
   // than all other work together. Waiting a small part of the time that an answer takes anyway lets one call serve
   // several.
-  void let_answers_gather(Moment deadline) const {
-    Duration pause = transfers_.size() < kManyTransfers ? Duration() : std::min(answer_time_ / 8, kLongestGathering);
+  void wait_to_batch_answers(Moment deadline) const {
+    Duration pause = transfers_.size() < kManyTransfers ? Duration() : std::min(answer_time_ / 8, kLongestBatchWait);
     if (std::ranges::any_of(transfers_, [](const auto& open) { return open.second->in_bulk(); })) {
-      pause = kLongestGathering;
+      pause = kLongestBatchWait;
     }
     std::this_thread::sleep_until(std::min(deadline, now() + pause));
   }

@@ -35,7 +35,7 @@ std::expected<ClusterAccess, std::string> from_path_list(const std::string& list
   return load_kubeconfig(files, context);
 }
 
-std::expected<ClusterAccess, std::string> from_service_account(const Surroundings& pod) {
+std::expected<ClusterAccess, std::string> from_service_account(const LoadingRules& pod) {
   auto authority = read_file(pod.service_account / "ca.crt");
   if (!authority) {
     return std::unexpected(
@@ -53,7 +53,7 @@ std::expected<ClusterAccess, std::string> from_service_account(const Surrounding
 
 }  // namespace
 
-Surroundings Surroundings::of_this_process(std::string kubeconfig_flag) {
+LoadingRules LoadingRules::of_this_process(std::string kubeconfig_flag) {
   return {.kubeconfig_flag = std::move(kubeconfig_flag),
           .kubeconfig_variable = variable("KUBECONFIG"),
           .service_host = variable("KUBERNETES_SERVICE_HOST"),
@@ -61,13 +61,13 @@ Surroundings Surroundings::of_this_process(std::string kubeconfig_flag) {
           .home = variable("HOME")};
 }
 
-std::expected<ClusterAccess, std::string> find_cluster(const Surroundings& surroundings) {
-  const std::string& context = surroundings.context;
-  if (!surroundings.kubeconfig_flag.empty()) return load_kubeconfig({surroundings.kubeconfig_flag}, context);
-  if (!surroundings.kubeconfig_variable.empty()) return from_path_list(surroundings.kubeconfig_variable, context);
-  if (surroundings.in_cluster() && context.empty()) return from_service_account(surroundings);
-  const std::filesystem::path usual = surroundings.home / ".kube" / "config";
-  if (!surroundings.home.empty() && !is_absent(usual)) return load_kubeconfig({usual}, context);
+std::expected<ClusterAccess, std::string> find_cluster(const LoadingRules& loading_rules) {
+  const std::string& context = loading_rules.context;
+  if (!loading_rules.kubeconfig_flag.empty()) return load_kubeconfig({loading_rules.kubeconfig_flag}, context);
+  if (!loading_rules.kubeconfig_variable.empty()) return from_path_list(loading_rules.kubeconfig_variable, context);
+  if (loading_rules.in_cluster() && context.empty()) return from_service_account(loading_rules);
+  const std::filesystem::path usual = loading_rules.home / ".kube" / "config";
+  if (!loading_rules.home.empty() && !is_absent(usual)) return load_kubeconfig({usual}, context);
   if (!context.empty()) {
     return std::unexpected(fmt::format(
         "There is no context \"{}\": KUBECONFIG is not set, and ~/.kube/config does not exist. Pass --kubeconfig FILE.",

@@ -79,8 +79,8 @@ void LeaderElection::abstain() {
   goal_ = Goal::Abstain;
   if (request_) client_.abandon(*std::exchange(request_, std::nullopt));
   next_round_.cancel();
-  tenure_.holder.clear();
-  tenure_.holder_addresses = {};
+  state_.holder.clear();
+  state_.holder_addresses = {};
   lose();
 }
 
@@ -96,7 +96,7 @@ void LeaderElection::resign(Task on_done) {
 
 void LeaderElection::start_round() {
   next_round_.cancel();
-  if (tenure_.leads) {
+  if (state_.leads) {
     write();
   } else {
     read();
@@ -109,7 +109,7 @@ void LeaderElection::read() {
 
 void LeaderElection::on_read(const Response& response) {
   if (!response.ok() && response.status != status::kNotFound) {
-    handlers_.on_setback("get", response);
+    handlers_.on_error("get", response);
     end_round();
     return;
   }
@@ -118,10 +118,10 @@ void LeaderElection::on_read(const Response& response) {
   if (exists_) note(response.body);
   const bool ours = record_.holder == candidate_.identity;
   const bool is_free = free_at() <= client_.loop().now();
-  tenure_.holder = ours || is_free ? "" : record_.holder;
-  tenure_.holder_addresses = tenure_.holder.empty() ? ReplicaAddresses() : record_.addresses;
-  if (!ours || !tenure_.leads) lose();
-  if (tenure_.leads || (is_free && goal_ == Goal::Lead)) {
+  state_.holder = ours || is_free ? "" : record_.holder;
+  state_.holder_addresses = state_.holder.empty() ? ReplicaAddresses() : record_.addresses;
+  if (!ours || !state_.leads) lose();
+  if (state_.leads || (is_free && goal_ == Goal::Lead)) {
     write();
   } else {
     end_round();
@@ -132,18 +132,18 @@ void LeaderElection::on_read(const Response& response) {
 // them.
 Moment LeaderElection::free_at() const {
   const bool anothers = !record_.holder.empty() && record_.holder != candidate_.identity;
-  return anothers ? std::max(record_.lapses, tenure_.expires) : tenure_.expires;
+  return anothers ? std::max(record_.expires, state_.expires) : state_.expires;
 }
 
 void LeaderElection::write() {
-  if (goal_ == Goal::Lead && !handlers_.is_fit_to_lead()) {
+  if (goal_ == Goal::Lead && !handlers_.is_healthy()) {
     end_round();
     return;
   }
   const std::string_view holder = goal_ == Goal::Resign ? std::string_view() : candidate_.identity;
   // A renewal counts only within its term. If a late one began the next term, the writes of this term could still land.
   const Moment sent = client_.loop().now();
-  const Moment counts_until = tenure_.leads ? tenure_.writes_until : sent + kRenewDeadline;
+  const Moment counts_until = state_.leads ? state_.writes_until : sent + kRenewDeadline;
   send(exists_ ? "PUT" : "POST", lease_held_by(holder, candidate_, exists_ ? record_.json : ""),
        [this, sent, counts_until](const Response& response) { on_written(response, sent, counts_until); });
 }
@@ -155,7 +155,7 @@ void LeaderElection::on_written(const Response& response, Moment sent, Moment co
     return;
   }
   if (!response.ok()) {
-    handlers_.on_setback(exists_ ? "update" : "create", response);
+    handlers_.on_error(exists_ ? "update" : "create", response);
     end_round();
     return;
   }
@@ -164,9 +164,9 @@ void LeaderElection::on_written(const Response& response, Moment sent, Moment co
   // The term counts from when the write was sent, which is before other replicas see it. A process that was frozen may
   // read the answer long after.
   if (record_.holder == candidate_.identity && client_.loop().now() < counts_until) {
-    tenure_ = {.leads = true, .writes_until = sent + kRenewDeadline, .expires = sent + kLeaseDuration};
-    renew_deadline_.set(tenure_.writes_until - client_.loop().now(), [this] { lose(); });
-    handlers_.on_tenure(tenure_);
+    state_ = {.leads = true, .writes_until = sent + kRenewDeadline, .expires = sent + kLeaseDuration};
+    renew_deadline_.set(state_.writes_until - client_.loop().now(), [this] { lose(); });
+    handlers_.on_state(state_);
   } else {
     lose();
   }
@@ -183,22 +183,22 @@ void LeaderElection::note(std::string json) {
              .holder = std::string(lease.text_at("/spec/holderIdentity")),
              .addresses = {.plain = std::string(lease.text_at("/metadata/annotations/" + std::string(kAddressKey))),
                            .tls = std::string(lease.text_at("/metadata/annotations/" + std::string(kTlsAddressKey)))},
-             .lapses = client_.loop().now() + duration};
+             .expires = client_.loop().now() + duration};
 }
 
 void LeaderElection::lose() {
-  tenure_.leads = false;
+  state_.leads = false;
   renew_deadline_.cancel();
-  handlers_.on_tenure(tenure_);
+  handlers_.on_state(state_);
 }
 
 void LeaderElection::end_round() {
-  if (goal_ == Goal::Resign && !tenure_.leads) {
+  if (goal_ == Goal::Resign && !state_.leads) {
     next_round_.cancel();
     on_resigned_();
     return;
   }
-  Duration pause = tenure_.leads ? kRenewPeriod : kPollPeriod;
+  Duration pause = state_.leads ? kRenewPeriod : kPollPeriod;
   if (goal_ == Goal::Resign) pause = kPollPeriod / 10;
   const Duration until_free = free_at() - client_.loop().now();
   if (until_free > Duration::zero()) pause = std::min(pause, until_free);

@@ -24,7 +24,7 @@ struct ReplicaAddresses {
 };
 
 // What one replica knows of the election.
-struct Tenure {
+struct ElectionState {
   bool leads = false;
   Moment writes_until;  // A leader starts no write after this time.
   Moment expires;       // No write of the leader may outlast this time, since another replica can then lead.
@@ -47,9 +47,9 @@ class LeaderElection {
   };
 
   struct Handlers {
-    std::function<void(const Tenure&)> on_tenure;  // Also called after every renewal.
-    std::function<void(std::string_view verb, const Response&)> on_setback;
-    std::function<bool()> is_fit_to_lead;  // Called before the Lease is taken or renewed.
+    std::function<void(const ElectionState&)> on_state;  // Also called after every renewal.
+    std::function<void(std::string_view verb, const Response&)> on_error;
+    std::function<bool()> is_healthy;  // Called before the Lease is taken or renewed.
   };
 
   static std::vector<Permission> permissions(const Candidate& candidate);
@@ -70,7 +70,7 @@ class LeaderElection {
     std::string version;
     std::string holder;
     ReplicaAddresses addresses;
-    Moment lapses;
+    Moment expires;
   };
 
   void start_round();
@@ -90,7 +90,7 @@ class LeaderElection {
 
   Goal goal_ = Goal::Abstain;
   Task on_resigned_;
-  Tenure tenure_;
+  ElectionState state_;
   Record record_;  // The latest version of the Lease that was seen.
   bool exists_ = false;
   std::optional<RequestId> request_;

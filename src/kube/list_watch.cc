@@ -35,7 +35,7 @@ std::string_view text_or_empty(simdjson::simdjson_result<simdjson::dom::element>
   return field.get(text) == simdjson::SUCCESS ? text : std::string_view();
 }
 
-Response garbled(std::string how) { return {.failure = Failure::Broken, .failure_text = std::move(how)}; }
+Response malformed_response(std::string how) { return {.failure = Failure::Broken, .failure_text = std::move(how)}; }
 
 }  // namespace
 
@@ -58,7 +58,7 @@ ListWatch::~ListWatch() { client_.abandon(stream_); }
 
 void ListWatch::start_list(Step step) {
   step_ = step;
-  said_empty_ = false;
+  reported_empty_ = false;
   continue_token_.clear();
   handlers_.on_list_started();
 }
@@ -90,7 +90,7 @@ void ListWatch::on_page(Response response) {
   const auto page = parser_->parse(response.body);
   const std::string_view version = text_or_empty(page["metadata"]["resourceVersion"]);
   if (version.empty()) {
-    recover_from(garbled("the answer is not a Kubernetes list"));
+    recover_from(malformed_response("the answer is not a Kubernetes list"));
     return;
   }
   if (step_ == Step::Probe) start_list();
@@ -123,15 +123,15 @@ void ListWatch::request_whole_list() {
 }
 
 void ListWatch::on_list_data(std::string_view piece) {
-  bool is_sound = true;
+  bool is_valid = true;
   items_.append(piece, [&](const std::string& text) {
     simdjson::dom::element item;
-    is_sound = is_sound && parser_->parse(text).get(item) == simdjson::SUCCESS;
-    if (is_sound) handlers_.on_seen(item);
+    is_valid = is_valid && parser_->parse(text).get(item) == simdjson::SUCCESS;
+    if (is_valid) handlers_.on_seen(item);
   });
-  if (is_sound && items_.held_bytes() <= kLongestEvent) return;
+  if (is_valid && items_.held_bytes() <= kLongestEvent) return;
   client_.abandon(stream_);
-  recover_from(garbled("the answer is not a Kubernetes list"));
+  recover_from(malformed_response("the answer is not a Kubernetes list"));
 }
 
 void ListWatch::request_watch() {
@@ -145,10 +145,10 @@ void ListWatch::request_watch() {
   watch_started_ = client_.loop().now();
   stream_ = client_.send(std::move(request), {.on_data = [this](std::string_view piece) { on_watch_data(piece); },
                                               .on_end = [this](const Response& ending) { on_watch_end(ending); }});
-  expect_sign_of_life();
+  restart_silence_timer();
 }
 
-void ListWatch::expect_sign_of_life() {
+void ListWatch::restart_silence_timer() {
   timer_.set(kLongestSilence, [this] { break_off_watch({.status = status::kOk}); });
 }
 
@@ -158,7 +158,7 @@ void ListWatch::note_working_watch() {
 }
 
 void ListWatch::on_watch_data(std::string_view piece) {
-  expect_sign_of_life();
+  restart_silence_timer();
   lines_.append(piece);
   while (const auto line = lines_.next()) {
     if (const auto error = apply_event(*line)) {
@@ -166,14 +166,15 @@ void ListWatch::on_watch_data(std::string_view piece) {
       return;
     }
   }
-  if (lines_.unread_bytes() > kLongestEvent) break_off_watch(garbled("an event is longer than 64 MiB"));
+  if (lines_.unread_bytes() > kLongestEvent) break_off_watch(malformed_response("an event is longer than 64 MiB"));
 }
 
 std::optional<Response> ListWatch::apply_event(std::string_view line) {
   const auto event = parser_->parse(line.data(), line.size());
   const std::string_view type = text_or_empty(event["type"]);
   simdjson::dom::element object;
-  if (event["object"].get(object) != simdjson::SUCCESS) return garbled("the answer is not a Kubernetes watch");
+  if (event["object"].get(object) != simdjson::SUCCESS)
+    return malformed_response("the answer is not a Kubernetes watch");
   if (type == "ERROR") return response_from_status(simdjson::minify(object));
 
   if (type == "ADDED" || type == "MODIFIED") handlers_.on_seen(object);
@@ -194,7 +195,7 @@ void ListWatch::on_watch_end(const Response& response) {
   const bool lasted = client_.loop().now() - watch_started_ >= kHealthyWatch;
   if (lasted) {
     note_working_watch();
-    said_unavailable_ = false;
+    reported_unavailable_ = false;
   }
   if (!response.ok()) {
     recover_from(response);
@@ -216,7 +217,7 @@ void ListWatch::recover_from(const Response& response) {
   Backoff& backoff = outdated ? relist_backoff_ : retry_backoff_;
   const Duration pause = backoff.next(client_.loop().jitter(), response.retry_after);
   timer_.set(pause, [this] { take_step(); });
-  handlers_.on_setback({outdated ? WatchSetback::Kind::Outdated : WatchSetback::Kind::Failed, verb, response, pause});
+  handlers_.on_error({outdated ? WatchError::Kind::Outdated : WatchError::Kind::Failed, verb, response, pause});
   // Pages can expire, and the server gives a whole list only a minute. So after a failure of either, the other is
   // tried.
   if (outdated && !continue_token_.empty()) {
@@ -229,11 +230,11 @@ void ListWatch::recover_from(const Response& response) {
 void ListWatch::become_unavailable(std::string_view verb, const Response& response) {
   const Duration pause = relist_backoff_.next(client_.loop().jitter());
   timer_.set(pause, [this] { take_step(); });
-  if (!std::exchange(said_unavailable_, true)) {
-    handlers_.on_setback({WatchSetback::Kind::Unavailable, verb, response, pause});
+  if (!std::exchange(reported_unavailable_, true)) {
+    handlers_.on_error({WatchError::Kind::Unavailable, verb, response, pause});
   }
   // After a refused watch the objects are kept, until the next list says which exist.
-  if (step_ != Step::Watch && !std::exchange(said_empty_, true)) {
+  if (step_ != Step::Watch && !std::exchange(reported_empty_, true)) {
     handlers_.on_list_started();
     handlers_.on_synced();
   }

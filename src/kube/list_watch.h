@@ -31,7 +31,7 @@ struct Collection {
   bool optional = false;
 };
 
-struct WatchSetback {
+struct WatchError {
   enum class Kind : std::uint8_t {
     Failed,       // The same step will be tried again.
     Outdated,     // The server cannot resume from our version, so a new list follows.
@@ -51,7 +51,7 @@ struct WatchHandlers {
   std::function<void()> on_synced;
   std::function<void(const simdjson::dom::element&)> on_seen;
   std::function<void(const simdjson::dom::element&)> on_deleted;
-  std::function<void(const WatchSetback&)> on_setback;
+  std::function<void(const WatchError&)> on_error;
 };
 
 // Follows a collection for ever, on a connection of its own: lists it page by page, watches it from there, resumes
@@ -84,7 +84,7 @@ class ListWatch {
   std::optional<Response> apply_event(std::string_view line);
   void on_watch_end(const Response& response);
   void break_off_watch(const Response& why);
-  void expect_sign_of_life();
+  void restart_silence_timer();
   void note_working_watch();
 
   void recover_from(const Response& response);
@@ -100,8 +100,8 @@ class ListWatch {
   PageFetcher pages_;
   RequestId stream_{};  // The request of the watch, or of the whole list.
   Moment watch_started_;
-  bool said_unavailable_ = false;
-  bool said_empty_ = false;
+  bool reported_unavailable_ = false;
+  bool reported_empty_ = false;
 
   std::unique_ptr<simdjson::dom::parser> parser_;
   LineSplitter lines_;

@@ -17,11 +17,11 @@ constexpr Duration kLongestCall = std::chrono::seconds(15);
 std::string path_of(const Resource& resource) { return resource.collection_path() + "/" + resource.name; }
 
 ObjectStore::Outcome outcome_of(std::string_view verb, const Resource& resource, const Response& response) {
-  if (!response.ok()) return std::unexpected(setback_of(verb, resource, response));
+  if (!response.ok()) return std::unexpected(sync_error_of(verb, resource, response));
   boost::json::error_code ignored;
   boost::json::value parsed = boost::json::parse(response.body, ignored);
   if (parsed.is_object()) return std::move(parsed.get_object());
-  return std::unexpected(Setback{
+  return std::unexpected(SyncError{
       .message = fmt::format("The answer about {} is not JSON. Check the API server's address.", resource.label())});
 }
 
@@ -49,7 +49,7 @@ ObjectStore::Outcome ObjectStore::update(const Resource& resource, const boost::
 }
 
 Response ObjectStore::send(Request request) const {
-  request.connection = "upkeep";
+  request.connection = "objects";
   request.deadline = kLongestCall;
   if (!request.body.empty()) request.content_type = "application/json";
   return std::move(send_and_wait(client_, {std::move(request)}, stop_).front());

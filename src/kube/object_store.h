@@ -8,14 +8,14 @@
 
 #include "kube/client.h"
 #include "kube/resource.h"
-#include "kube/setback.h"
+#include "kube/sync_error.h"
 
 namespace alicorn::kube {
 
 // Reads and writes single objects, and waits for each answer or for `stop`. Call it on any thread but the client's own.
 class ObjectStore {
  public:
-  using Outcome = std::expected<boost::json::object, Setback>;
+  using Outcome = std::expected<boost::json::object, SyncError>;
 
   ObjectStore(Client& client, std::stop_token stop) : client_(client), stop_(std::move(stop)) {}
 

@@ -21,7 +21,7 @@ namespace alicorn::kube {
 namespace {
 
 constexpr std::size_t kLargestOutput = 1U << 20U;
-constexpr std::size_t kLongestComplaint = 1000;
+constexpr std::size_t kLongestErrorOutput = 1000;
 constexpr std::chrono::milliseconds kExitPollInterval(5);
 
 // A file in memory. Unlike a pipe it never blocks the child, and a grandchild that keeps it open delays nobody.
@@ -106,9 +106,9 @@ std::expected<std::string, SubprocessError> run_subprocess(const Subprocess& sub
         .cause = "cannot be started: " + std::generic_category().message(child.error()), .started = false});
   }
   const auto failure = [&errors](std::string_view cause) {
-    const std::string complaint(absl::StripAsciiWhitespace(errors.last(kLongestComplaint)));
-    return std::unexpected(
-        SubprocessError{.cause = complaint.empty() ? std::string(cause) : fmt::format("{} ({})", cause, complaint)});
+    const std::string error_output(absl::StripAsciiWhitespace(errors.last(kLongestErrorOutput)));
+    return std::unexpected(SubprocessError{
+        .cause = error_output.empty() ? std::string(cause) : fmt::format("{} ({})", cause, error_output)});
   };
   const auto kill_because = [&](std::string_view cause) {
     kill(subprocess.in_foreground ? *child : -*child, SIGKILL);

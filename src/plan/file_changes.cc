@@ -51,8 +51,8 @@ std::vector<SettingChange> own_changes(std::string_view path, const QueuesByPath
   std::vector<SettingChange> changes = differences(settings_at(path, before), settings_at(path, after));
   if (changes.empty() || path == kRootQueue) return changes;
   const std::string_view parent = path.substr(0, path.rfind('.'));
-  const FlatSettings parent_before = settings_at(parent, before, settings_handed_down);
-  const FlatSettings parent_after = settings_at(parent, after, settings_handed_down);
+  const FlatSettings parent_before = settings_at(parent, before, inherited_settings);
+  const FlatSettings parent_after = settings_at(parent, after, inherited_settings);
   std::erase_if(changes, [&](const SettingChange& change) {
     const bool inheritable = change.setting.starts_with("properties.") || change.setting.starts_with("childtemplate.");
     return inheritable && change.after == value_in(parent_after, change.setting) &&

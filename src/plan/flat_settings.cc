@@ -103,7 +103,7 @@ FlatSettings flat_settings(const QueueConfig& queue) {
   return flat;
 }
 
-FlatSettings settings_handed_down(const QueueConfig& parent) {
+FlatSettings inherited_settings(const QueueConfig& parent) {
   FlatSettings flat;
   add_terms("", {}, {.text = inherit_properties(parent.properties.text, {})}, flat);
   add_template(parent, flat);

@@ -15,6 +15,6 @@ FlatSettings flat_settings(const Configuration& configuration);
 // Flattens a queue's settings, without those of the queues below it.
 FlatSettings flat_settings(const QueueConfig& queue);
 // Flattens the settings that a child queue inherits unless it sets its own.
-FlatSettings settings_handed_down(const QueueConfig& parent);
+FlatSettings inherited_settings(const QueueConfig& parent);
 
 }  // namespace alicorn::plan

@@ -14,16 +14,16 @@
 #include <vector>
 
 #include "config/spelling.h"
+#include "plan/dry_run.h"
 #include "plan/excesses.h"
 #include "plan/file_changes.h"
-#include "plan/rehearsal.h"
 #include "plan/resubmission.h"
 
 namespace alicorn::plan {
 namespace {
 
 // Extra time for what follows a delay, such as a reservation's.
-constexpr Duration kAftermath = std::chrono::minutes(1);
+constexpr Duration kFollowUpTime = std::chrono::minutes(1);
 constexpr Duration kSameTime = std::chrono::seconds(2);
 constexpr Duration kFurthestDelay = std::chrono::days(365);
 
@@ -37,10 +37,10 @@ Duration longest_delay(const QueueConfig& queue, bool enforces_quotas) {
 
 Duration horizon_of(const Configuration& configuration) {
   const PartitionConfig& partition = configuration.queues->default_partition();
-  return std::min(longest_delay(partition.root, partition.quota_preemption), kFurthestDelay) + kAftermath;
+  return std::min(longest_delay(partition.root, partition.quota_preemption), kFurthestDelay) + kFollowUpTime;
 }
 
-struct Future {
+struct Forecast {
   std::vector<QueueChange> queues;
   std::vector<Excess> excesses;
   absl::flat_hash_map<std::string, std::string> queue_of_pod;  // By UID.
@@ -49,27 +49,27 @@ struct Future {
   std::set<std::string> unresolved_users;
 };
 
-Future future_under(const Configuration& configuration, const Snapshot& snapshot, Duration horizon) {
-  Rehearsal rehearsal(snapshot);
-  rehearsal.configure(configuration);
-  Future future;
+Forecast forecast_under(const Configuration& configuration, const Snapshot& snapshot, Duration horizon) {
+  DryRun dry_run(snapshot);
+  dry_run.configure(configuration);
+  Forecast forecast;
   {
-    const ClusterView at_change = rehearsal.view();
-    future.queues = changed_queues(*snapshot.configuration, at_change);
-    future.excesses = excesses_in(at_change);
+    const ClusterView at_change = dry_run.view();
+    forecast.queues = changed_queues(*snapshot.configuration, at_change);
+    forecast.excesses = excesses_in(at_change);
     for (const PodRow& pod : at_change.pods) {
       if (!pod.application) continue;
       const ApplicationRow& application = at_change.applications[*pod.application];
-      future.queue_of_pod[pod.spec->uid] = application.queue;
-      future.application_ids.by_pod_uid[pod.spec->uid] = application.id;
+      forecast.queue_of_pod[pod.spec->uid] = application.queue;
+      forecast.application_ids.by_pod_uid[pod.spec->uid] = application.id;
     }
   }
-  future.outcomes = rehearsal.play(horizon);
-  future.unresolved_users = rehearsal.unresolved_users();
-  return future;
+  forecast.outcomes = dry_run.play(horizon);
+  forecast.unresolved_users = dry_run.unresolved_users();
+  return forecast;
 }
 
-std::vector<PodChange> changed_fates(const Snapshot& snapshot, Future left_alone, Future changed) {
+std::vector<PodChange> changed_fates(const Snapshot& snapshot, Forecast left_alone, Forecast changed) {
   std::vector<PodChange> changes;
   for (const Fact& object : snapshot.objects) {
     const auto* seen = std::get_if<PodSeen>(&object);
@@ -102,8 +102,8 @@ ChangePlan make_plan(const Snapshot& snapshot, const std::shared_ptr<const Confi
   ChangePlan plan{.horizon = std::max(horizon_of(*snapshot.configuration), horizon_of(*proposed)),
                   .settings = changed_settings(*snapshot.configuration, *proposed),
                   .notes = snapshot.notes};
-  Future left_alone = future_under(*snapshot.configuration, snapshot, plan.horizon);
-  Future changed = future_under(*proposed, snapshot, plan.horizon);
+  Forecast left_alone = forecast_under(*snapshot.configuration, snapshot, plan.horizon);
+  Forecast changed = forecast_under(*proposed, snapshot, plan.horizon);
   plan.placements = changed_placements(snapshot, proposed, changed.application_ids);
   plan.queues = std::move(changed.queues);
   std::ranges::set_difference(changed.excesses, left_alone.excesses, std::back_inserter(plan.excesses));

@@ -11,7 +11,7 @@
 #include <variant>
 
 #include "model/application_identity.h"
-#include "plan/rehearsal.h"
+#include "plan/dry_run.h"
 
 namespace alicorn::plan {
 namespace {
@@ -55,7 +55,7 @@ struct Verdict {
 
 // The verdicts are keyed by each first pod's namespace and name, since one ID may stand for several applications.
 absl::flat_hash_map<std::string, Verdict> verdicts_in(const Snapshot& cluster) {
-  const ClusterView view = Rehearsal(cluster).view();
+  const ClusterView view = DryRun(cluster).view();
   absl::flat_hash_map<std::string, Verdict> verdicts;
   for (const auto& row : view.rejected) verdicts[full_name(*row->rejected_pod)] = {.rejection = row->rejection};
   for (const PodRow& pod : view.pods) {

@@ -46,11 +46,11 @@ ClusterCache::ClusterCache(kube::Client& client, std::string own_namespace, Hand
                           publish();
                           handlers_.on_settings_changed();
                         },
-                    .on_setback = handlers_.on_setback}),
+                    .on_error = handlers_.on_error}),
       namespaces_(client, {.plural = "namespaces"}, decode_choices,
-                  {.on_changed = [this] { publish(); }, .on_setback = handlers_.on_setback}),
+                  {.on_changed = [this] { publish(); }, .on_error = handlers_.on_error}),
       priority_classes_(client, {.group = "scheduling.k8s.io", .plural = "priorityclasses"}, decode_allows_preemption,
-                        {.on_changed = [this] { publish(); }, .on_setback = handlers_.on_setback}) {}
+                        {.on_changed = [this] { publish(); }, .on_error = handlers_.on_error}) {}
 
 // A configuration error that stops the scheduler must not stop the webhook: pods would then escape the queues.
 void ClusterCache::reload_settings() {

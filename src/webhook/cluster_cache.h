@@ -9,8 +9,8 @@
 #include "config/admission_settings.h"
 #include "config/settings.h"
 #include "kube/client.h"
-#include "kube/setback.h"
-#include "webhook/mirror.h"
+#include "kube/sync_error.h"
+#include "webhook/informer.h"
 #include "webhook/review/cluster_state.h"
 
 namespace alicorn::webhook {
@@ -22,7 +22,7 @@ class ClusterCache {
     std::function<void()> on_ready;  // Called once, when everything has been listed.
     std::function<void()> on_settings_changed;
     std::function<void(const LogLevels&)> on_log_levels;
-    std::function<void(const kube::Setback&)> on_setback;
+    std::function<void(const kube::SyncError&)> on_error;
   };
 
   ClusterCache(kube::Client& client, std::string own_namespace, Handlers handlers);
@@ -40,9 +40,9 @@ class ClusterCache {
   bool hot_refresh_ = true;
   std::atomic<std::shared_ptr<const ClusterState>> state_;
 
-  Mirror<ConfigMapData> config_maps_;
-  Mirror<NamespaceChoices> namespaces_;
-  Mirror<bool> priority_classes_;
+  Informer<ConfigMapData> config_maps_;
+  Informer<NamespaceChoices> namespaces_;
+  Informer<bool> priority_classes_;
 };
 
 }  // namespace alicorn::webhook

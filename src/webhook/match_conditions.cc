@@ -62,7 +62,7 @@ std::string user_info_of_requester() {
 
 // Matches a pod or template that states a new user (see review/identity.h), other than the one that we write for the
 // requester. Our own pods are exempt, so that nothing keeps the webhook from starting.
-std::string makes_new_claim(std::string_view pointer, std::string_view own_namespace) {
+std::string states_new_user(std::string_view pointer, std::string_view own_namespace) {
   const MetadataMap labels("object", pointer, "labels");
   return fmt::format(
       "(({annotation} != '' ? {annotation} != {old_annotation} && {annotation} != {requester} "
@@ -101,13 +101,13 @@ std::string names_user(std::string_view own_namespace) {
   const auto if_kind = [](std::string_view kind, std::string_view test) {
     return fmt::format("request.kind.kind == '{}' ? ({}) : ", kind, test);
   };
-  std::string cases = if_kind("Pod", changes_user_annotation() + " || " + makes_new_claim("", own_namespace)) +
+  std::string cases = if_kind("Pod", changes_user_annotation() + " || " + states_new_user("", own_namespace)) +
                       if_kind("Binding", touches_user()) + if_kind(kRevisionKind, revision_names_user());
   for (const WorkloadKind& kind : kWorkloadKinds) {
     if (kind.template_pointer == kUsualTemplatePointer) continue;
-    cases += if_kind(kind.name, makes_new_claim(kind.template_pointer, own_namespace));
+    cases += if_kind(kind.name, states_new_user(kind.template_pointer, own_namespace));
   }
-  return cases + makes_new_claim(kUsualTemplatePointer, own_namespace);
+  return cases + states_new_user(kUsualTemplatePointer, own_namespace);
 }
 
 // As items of a list the expressions are compiled only when they are used, so a bad one cannot get the registration

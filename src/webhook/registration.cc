@@ -90,7 +90,7 @@ Hook config_map_hook(const Address& address) {
 
 // The hook that fails closed is a validating hook, so it sees what will be stored, whichever mutating hooks ran or
 // failed. It shares the ConfigMap hook's registration, from which YuniKorn removes it when it starts.
-Hook closed_hook(const Address& address, const AdmissionSettings& settings) {
+Hook fail_closed_hook(const Address& address, const AdmissionSettings& settings) {
   Words resources = pods_and_workloads();
   std::ranges::copy(pod_subresources(), std::back_inserter(resources));
   resources.push_back(kRevisionPlural);
@@ -155,7 +155,7 @@ json::object repaired(Registration registration, json::object present, const Add
                       const AdmissionSettings& settings, std::string_view ca_bundle) {
   std::vector<Hook> wanted =
       registration == Registration::Mutating ? mutating_hooks() : std::vector{config_map_hook(address)};
-  if (keeps_match_conditions(present)) wanted.push_back(closed_hook(address, settings));
+  if (keeps_match_conditions(present)) wanted.push_back(fail_closed_hook(address, settings));
   json::array hooks;
   for (const Hook& hook : wanted) {
     hooks.emplace_back(repaired_hook(present_hook(present, hook.name), hook, address, ca_bundle));

@@ -17,14 +17,14 @@
 #include "kube/event_loop.h"
 #include "kube/transport.h"
 #include "webhook/cluster_cache.h"
+#include "webhook/reconciler.h"
 #include "webhook/review/routes.h"
-#include "webhook/upkeep.h"
 
 namespace alicorn::webhook {
 namespace {
 
 // A reconciliation is three small reads. Watches would need wider permissions.
-constexpr Duration kUpkeepInterval = std::chrono::seconds(10);
+constexpr Duration kReconcileInterval = std::chrono::seconds(10);
 
 // Even a small review may hold a queue file that is large once it is unpacked.
 bool takes_much_memory(const http::Request& request) {
@@ -41,39 +41,39 @@ class RunningService final : public Service {
         client_(loop_, options_.access.identity,
                 [](const std::string& why) { spdlog::warn("Keeping the last credentials: {}", why); }),
         cache_(client_, options_.namespace_name,
-               {.on_ready = [this] { start_upkeep(); },
+               {.on_ready = [this] { start_reconcile(); },
                 .on_settings_changed =
                     [this] {
-                      if (next_upkeep_.is_set()) start_upkeep();
+                      if (next_reconcile_.is_set()) start_reconcile();
                     },
                 .on_log_levels = handlers_.on_log_levels,
-                .on_setback = [this](const kube::Setback& setback) { report(setback); }}) {}
+                .on_error = [this](const kube::SyncError& error) { report(error); }}) {}
 
   ~RunningService() override { loop_.stop(); }
 
   void renew() override {
     loop_.post([this] {
       renewal_wanted_ = true;
-      if (next_upkeep_.is_set()) start_upkeep();
+      if (next_reconcile_.is_set()) start_reconcile();
     });
   }
 
  private:
-  void start_upkeep() {
-    next_upkeep_.cancel();
-    if (std::exchange(renewal_wanted_, false)) upkeep_.discard_certificate();
+  void start_reconcile() {
+    next_reconcile_.cancel();
+    if (std::exchange(renewal_wanted_, false)) reconciler_.discard_certificate();
     const Address address = {.namespace_name = options_.namespace_name,
                              .service_name = cache_.state()->settings.service_name,
                              .url = options_.url};
-    upkeep_thread_.start([this, address, state = cache_.state()](const std::stop_token& stop) -> kube::Task {
-      return [this, outcome = upkeep_.run(kube::ObjectStore(client_, stop), address, state->settings)] {
-        on_upkeep_ended(outcome);
+    reconciler_thread_.start([this, address, state = cache_.state()](const std::stop_token& stop) -> kube::Task {
+      return [this, outcome = reconciler_.run(kube::ObjectStore(client_, stop), address, state->settings)] {
+        on_reconcile_ended(outcome);
       };
     });
   }
 
-  void on_upkeep_ended(const Upkeep::Outcome& outcome) {
-    Duration pause = kUpkeepInterval;
+  void on_reconcile_ended(const Reconciler::Outcome& outcome) {
+    Duration pause = kReconcileInterval;
     if (outcome) {
       backoff_.reset();
       if (!std::exchange(started_, true)) spdlog::info("Serving admission reviews at {}.", server_->url());
@@ -81,20 +81,20 @@ class RunningService final : public Service {
       report(outcome.error());
       pause = backoff_.next(loop_.jitter());
     }
-    next_upkeep_.set(renewal_wanted_ ? Duration() : pause, [this] { start_upkeep(); });
+    next_reconcile_.set(renewal_wanted_ ? Duration() : pause, [this] { start_reconcile(); });
   }
 
   // Runs on the reconciler's thread.
-  Upkeep::Outcome present(const http::TlsIdentity& identity) {
+  Reconciler::Outcome install_certificate(const http::TlsIdentity& identity) {
     if (!server_) return open_port(identity);
-    const auto shown = server_->present(identity, {});
+    const auto shown = server_->set_certificate(identity, {});
     if (shown) return {};
-    return std::unexpected(kube::Setback{
+    return std::unexpected(kube::SyncError{
         .message = fmt::format("TLS refuses the new certificate: {}. Empty the Secret to get new authorities.",
                                shown.error().message())});
   }
 
-  Upkeep::Outcome open_port(const http::TlsIdentity& identity) {
+  Reconciler::Outcome open_port(const http::TlsIdentity& identity) {
     const http::Handler reviews = review_routes([this] { return cache_.state(); });
     // After a 413 the API server would admit the write unchecked. A review that is cut short cannot be read, and is
     // denied under its own UID.
@@ -105,7 +105,7 @@ class RunningService final : public Service {
                                        .too_large = reviews,
                                        .tls = identity});
     if (!server) {
-      return std::unexpected(kube::Setback{
+      return std::unexpected(kube::SyncError{
           .message = fmt::format("Cannot listen on {}: {}. Give --listen an address of this machine, with a free port.",
                                  to_string(options_.listen), server.error().message())});
     }
@@ -113,12 +113,12 @@ class RunningService final : public Service {
     return {};
   }
 
-  void report(const kube::Setback& setback) {
-    if (started_ || setback.kind != kube::Setback::Kind::Lasting) {
-      spdlog::warn("{} It will be tried again.", setback.message);
+  void report(const kube::SyncError& error) {
+    if (started_ || error.kind != kube::SyncError::Kind::Permanent) {
+      spdlog::warn("{} It will be tried again.", error.message);
     } else if (!std::exchange(given_up_, true)) {
       loop_.stop();
-      handlers_.on_cannot_start(setback.message);
+      handlers_.on_cannot_start(error.message);
     }
   }
 
@@ -134,10 +134,10 @@ class RunningService final : public Service {
   kube::Client client_;
   ClusterCache cache_;
   std::unique_ptr<http::Server> server_;
-  Upkeep upkeep_{[this](const http::TlsIdentity& identity) { return present(identity); }};
-  kube::Backoff backoff_{kUpkeepInterval};
-  kube::Timer next_upkeep_{loop_};
-  kube::SideThread upkeep_thread_{loop_};
+  Reconciler reconciler_{[this](const http::TlsIdentity& identity) { return install_certificate(identity); }};
+  kube::Backoff backoff_{kReconcileInterval};
+  kube::Timer next_reconcile_{loop_};
+  kube::SideThread reconciler_thread_{loop_};
   std::jthread loop_thread_{[this] { loop_.run(); }};
 };
 

@@ -45,7 +45,7 @@ TEST_F(EventStream, EndsForAReaderThatFellBehindAndWhenTrackingStops) {
   constexpr const char* kLastWords = R"("status_code":200,"message":"Event stream was closed by the producer")";
   events_.configure({.capacity = 1});
   http::Response behind = open("a");
-  events_.append(std::vector<Record>(EventLog::kSpareForFollowers + 2));
+  events_.append(std::vector<Record>(EventLog::kSpareForSubscribers + 2));
   EXPECT_THAT(news(behind), testing::HasSubstr(kLastWords));
   EXPECT_FALSE(behind.rest);
 

@@ -76,8 +76,8 @@ TEST(X509, TheServerTakesACertificateOnlyWithItsOwnKey) {
   const http::TlsIdentity second = issue_certificate(signer, kHosts, kToday, signer.expires);
   const auto server = http::Server::start({.host = "127.0.0.1"}, {}, {.tls = first}).value();
   EXPECT_TRUE(server->url().starts_with("https://"));
-  EXPECT_TRUE(server->present(second, {}));
-  EXPECT_FALSE(server->present({.certificate = second.certificate, .key = first.key}, {}));
+  EXPECT_TRUE(server->set_certificate(second, {}));
+  EXPECT_FALSE(server->set_certificate({.certificate = second.certificate, .key = first.key}, {}));
   EXPECT_FALSE(http::Server::start({.host = "127.0.0.1"}, {}, {.tls = http::TlsIdentity{"no", "no"}}));
 }
 

@@ -47,7 +47,7 @@ bool cores_stay_apart(std::pair<Amount, Amount> earlier, std::pair<Amount, Amoun
   const auto cores = [](std::pair<Amount, Amount> sides) {
     return std::pair(ResourceMap{{"vcore", sides.first}}, ResourceMap{{"vcore", sides.second}});
   };
-  return !over_time(cores(earlier), cores(later)).lasting.empty();
+  return !over_time(cores(earlier), cores(later)).persistent.empty();
 }
 
 TEST(Compare, ListsEachFieldOfAnApplicationAndOnlyTheAmountsThatDiffer) {
@@ -128,16 +128,16 @@ TEST(Compare, ASideThatOnlyLagsDoesNotDiffer) {
   EXPECT_FALSE(cores_stay_apart({10, 11}, {30, 31}));
   EXPECT_FALSE(cores_stay_apart({11, 10}, {12, 11}));
   EXPECT_FALSE(cores_stay_apart({1, 2}, {2, 1}));
-  EXPECT_EQ(over_time<std::string>({"Running", "Accepted"}, {"Completing", "Running"}).passing, 1);
-  EXPECT_EQ(over_time<std::string>({"Running", "Failing"}, {"Completing", "Failing"}).passing, 0);
-  EXPECT_EQ(over_time<bool>({true, false}, {false, true}).passing, 1);
+  EXPECT_EQ(over_time<std::string>({"Running", "Accepted"}, {"Completing", "Running"}).transient, 1);
+  EXPECT_EQ(over_time<std::string>({"Running", "Failing"}, {"Completing", "Failing"}).transient, 0);
+  EXPECT_EQ(over_time<bool>({true, false}, {false, true}).transient, 1);
 }
 
 TEST(Compare, OneResourceThatStaysApartIsEnough) {
   const auto sides = [](Amount pods) {
     return std::pair(ResourceMap{{"pods", pods}}, ResourceMap{{"nvidia.com/gpu", 1}, {"pods", pods + 1}});
   };
-  EXPECT_EQ(over_time(sides(10), sides(30)).lasting.size(), 1);
+  EXPECT_EQ(over_time(sides(10), sides(30)).persistent.size(), 1);
 }
 
 }  // namespace

@@ -119,7 +119,8 @@ TEST(Reports, OfEachKindOfEventTheLatestCounts) {
     {"reason":"GangScheduling","message":"waits","lastTimestamp":"1970-01-01T00:03:00Z"},
     {"reason":"Pulled","message":"image","lastTimestamp":"1970-01-01T00:04:00Z"}])");
   const auto report = [&](const std::string& pod) {
-    return kubernetes_report(account_from_kubernetes(Json::parse(pod), events.items(), "No way."), kPlainAtTenMinutes);
+    return kubernetes_report(explanation_from_kubernetes(Json::parse(pod), events.items(), "No way."),
+                             kPlainAtTenMinutes);
   };
   EXPECT_EQ(report(R"({"spec":{"schedulerName":"yunikorn"}})"), R"(new (1m ago)
 

@@ -15,7 +15,7 @@
 #include <variant>
 #include <vector>
 
-#include "daemon/failover/notice_board.h"
+#include "daemon/failover/replica_status.h"
 #include "daemon/rest/rest_server.h"
 #include "http/client.h"
 
@@ -189,7 +189,7 @@ TEST(EngineLoop, AFreshEngineKnowsNothingOfTheOldOne) {
   loop.post(pod_with_room());
   const auto held = loop.view(ViewScope::Queues);
   EXPECT_EQ(held->allocation_count, 1U);
-  loop.start_afresh();
+  loop.reset_engine();
   EXPECT_EQ(loop.view(ViewScope::Queues)->allocation_count, 0U);
 }
 
@@ -197,7 +197,7 @@ TEST(EngineLoop, AClockThatJumpsDuringARequestDelaysNoLaterOne) {
   std::atomic<Duration> lead;
   EngineLoop loop(ignore_effects, std::make_shared<api::Metrics>(), api::History::kPeriod,
                   [&] { return std::chrono::system_clock::now() + lead.load(); });
-  loop.start_afresh([&] { lead = std::chrono::hours(2); });
+  loop.reset_engine([&] { lead = std::chrono::hours(2); });
   loop.post(empty_cluster());
   auto view = std::async(std::launch::async, [&] { return loop.view(ViewScope::Queues); });
   EXPECT_EQ(view.wait_for(kLoopPatience), std::future_status::ready);
@@ -235,8 +235,8 @@ TEST(RestServer, ProbesAreAnsweredWhileTheEngineIsStuckAndLivenessSaysSoInTheEnd
     released.get_future().wait();
   });
   EXPECT_EQ(loop.busy_for(), Duration());
-  const auto board = std::make_shared<failover::NoticeBoard>();
-  const auto server = RestServer::start({"127.0.0.1:0"}, loop, board);
+  const auto replica_status = std::make_shared<failover::ReplicaStatus>();
+  const auto server = RestServer::start({"127.0.0.1:0"}, loop, replica_status);
   loop.post(empty_cluster());
   loop.post(pod_with_room());
   ASSERT_EQ(stuck.get_future().wait_for(kLoopPatience), std::future_status::ready);
@@ -249,7 +249,7 @@ TEST(RestServer, ProbesAreAnsweredWhileTheEngineIsStuckAndLivenessSaysSoInTheEnd
   kubelet.send("GET /healthz HTTP/1.1\r\n\r\n");
   EXPECT_THAT(kubelet.read_through("ok\n"), testing::StartsWith("HTTP/1.1 200"));
   EXPECT_GT(loop.busy_for(), Duration());
-  board->liveness().watch("engine", [&] { return loop.busy_for() + failover::Liveness::kLongestStall; });
+  replica_status->liveness().watch("engine", [&] { return loop.busy_for() + failover::Liveness::kLongestStall; });
   kubelet.send("GET /healthz HTTP/1.1\r\n\r\n");
   EXPECT_THAT(kubelet.read_through("The engine thread has been stuck"), testing::StartsWith("HTTP/1.1 503"));
   released.set_value();

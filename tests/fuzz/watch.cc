@@ -65,7 +65,7 @@ class Playback final : public kube::Transport {
  public:
   explicit Playback(std::vector<Pieces> bodies) : bodies_(std::move(bodies)) {}
 
-  // Ends at the first setback, or at the request after the last body.
+  // Ends at the first error, or at the request after the last body.
   Transcript follow() {
     kube::Client client(loop_, {}, [](const std::string&) {});
     const kube::ListWatch watch(
@@ -74,7 +74,7 @@ class Playback final : public kube::Transport {
          .on_synced = [this] { heard_.emplace_back("synced"); },
          .on_seen = [this](const auto& object) { heard_.push_back("seen " + simdjson::minify(object)); },
          .on_deleted = [this](const auto& object) { heard_.push_back("deleted " + simdjson::minify(object)); },
-         .on_setback = [this](const kube::WatchSetback& setback) { note_setback(setback); }});
+         .on_error = [this](const kube::WatchError& error) { note_error(error); }});
     loop_.run();
     return heard_;
   }
@@ -118,9 +118,9 @@ class Playback final : public kube::Transport {
     handlers.on_end(std::move(response));
   }
 
-  void note_setback(const kube::WatchSetback& setback) {
-    heard_.push_back(kube::describe(setback.response));
-    check(!heard_.back().empty() && setback.pause > Duration(), "a setback has a message and a pause");
+  void note_error(const kube::WatchError& error) {
+    heard_.push_back(kube::describe(error.response));
+    check(!heard_.back().empty() && error.pause > Duration(), "an error has a message and a pause");
     loop_.stop();
   }
 

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "http/descriptors.h"
-#include "http/pace.h"
+#include "http/slow_client_detector.h"
 
 namespace alicorn::http {
 namespace {
@@ -23,19 +23,19 @@ TEST(Limits, LeaveDescriptorsToTheProcessAndConnectionsToProbes) {
   }
 }
 
-TEST(Pace, NeitherAFastStartNorATrickleHidesASlowClient) {
+TEST(SlowClientDetector, NeitherAFastStartNorATrickleHidesASlowClient) {
   constexpr auto kStep = std::chrono::milliseconds(400);
-  Pace pace(std::chrono::seconds(1));
-  Pace::Clock::time_point now;
+  SlowClientDetector detector(std::chrono::seconds(1));
+  SlowClientDetector::Clock::time_point now;
   const auto slow_after = [&](int steps, std::size_t bytes_each) {
     for (int i = 0; i < steps; ++i) {
-      pace.begin(now);
-      pace.end(now += kStep, bytes_each);
+      detector.begin(now);
+      detector.end(now += kStep, bytes_each);
     }
-    return pace.is_slow(now);
+    return detector.is_slow(now);
   };
   EXPECT_FALSE(slow_after(100, kLeastBytesPerSecond));
-  EXPECT_FALSE(pace.is_slow(now += std::chrono::hours(1))) << "the server's own time does not count";
+  EXPECT_FALSE(detector.is_slow(now += std::chrono::hours(1))) << "the server's own time does not count";
   EXPECT_TRUE(slow_after(3, 1));
   EXPECT_FALSE(slow_after(2, kLeastBytesPerSecond));
 }

@@ -174,8 +174,8 @@ class FindClusterTest : public testing::Test {
   std::string config_for(std::string_view name, const std::string& host) const {
     return folder.write(name, kubeconfig_text("server: " + host, ""));
   }
-  static std::string server_or_error(const Surroundings& surroundings) {
-    const auto access = find_cluster(surroundings);
+  static std::string server_or_error(const LoadingRules& loading_rules) {
+    const auto access = find_cluster(loading_rules);
     return access ? access->endpoint.server : access.error();
   }
 
@@ -185,21 +185,21 @@ class FindClusterTest : public testing::Test {
 TEST_F(FindClusterTest, TheFlagThenTheVariableThenThePodThenHome) {
   folder.write("account/ca.crt", kPem);
   config_for(".kube/config", "home");
-  Surroundings surroundings = {.kubeconfig_flag = config_for("a", "flag"),
-                               .kubeconfig_variable = config_for("b", "variable"),
-                               .service_host = "pod",
-                               .service_port = "443",
-                               .service_account = folder.path() / "account",
-                               .home = folder.path()};
-  EXPECT_EQ(server_or_error(surroundings), "https://flag:443");
-  surroundings.kubeconfig_flag.clear();
-  EXPECT_EQ(server_or_error(surroundings), "https://variable:443");
-  surroundings.kubeconfig_variable.clear();
-  EXPECT_EQ(server_or_error(surroundings), "https://pod:443");
-  surroundings.service_port.clear();
-  EXPECT_EQ(server_or_error(surroundings), "https://home:443");
-  surroundings.home.clear();
-  EXPECT_THAT(server_or_error(surroundings), HasSubstr("Pass --kubeconfig FILE"));
+  LoadingRules loading_rules = {.kubeconfig_flag = config_for("a", "flag"),
+                                .kubeconfig_variable = config_for("b", "variable"),
+                                .service_host = "pod",
+                                .service_port = "443",
+                                .service_account = folder.path() / "account",
+                                .home = folder.path()};
+  EXPECT_EQ(server_or_error(loading_rules), "https://flag:443");
+  loading_rules.kubeconfig_flag.clear();
+  EXPECT_EQ(server_or_error(loading_rules), "https://variable:443");
+  loading_rules.kubeconfig_variable.clear();
+  EXPECT_EQ(server_or_error(loading_rules), "https://pod:443");
+  loading_rules.service_port.clear();
+  EXPECT_EQ(server_or_error(loading_rules), "https://home:443");
+  loading_rules.home.clear();
+  EXPECT_THAT(server_or_error(loading_rules), HasSubstr("Pass --kubeconfig FILE"));
 }
 
 TEST_F(FindClusterTest, AFaultyPlaceNeverFallsThroughToAnotherCluster) {

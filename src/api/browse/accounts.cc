@@ -28,7 +28,7 @@ struct Account {
   }
 };
 
-int nearness_of(const UsageRow& usage) {
+int highest_percent_of(const UsageRow& usage) {
   int nearest = 0;
   for (const auto& [name, max] : usage.max) nearest = std::max(nearest, percent_of(amount_in(usage.used, name), max));
   if (usage.max_applications == 0) return nearest;
@@ -36,19 +36,19 @@ int nearness_of(const UsageRow& usage) {
   return std::max(nearest, percent_of(std::ssize(usage.running_applications), most));
 }
 
-void add_accounts(Question& question, std::string_view kind, std::vector<UsageRow> QueueRow::* holders,
+void add_accounts(BrowseRequest& request, std::string_view kind, std::vector<UsageRow> QueueRow::* holders,
                   std::vector<Account>& accounts) {
   std::map<std::string_view, Account> by_name;
-  for (const QueueRow& queue : question.view().queues) {
+  for (const QueueRow& queue : request.view().queues) {
     for (const UsageRow& usage : queue.*holders) {
       Account& account = by_name.try_emplace(usage.name, Account{kind, &usage}).first->second;
       if (!usage.max.empty() || usage.max_applications != 0)
-        account.limits.push_back({&queue, &usage, nearness_of(usage)});
+        account.limits.push_back({&queue, &usage, highest_percent_of(usage)});
     }
   }
   for (auto& [name, account] : by_name) {
     std::ranges::stable_sort(account.limits, std::greater(), &AppliedLimit::percent);
-    if (question.search().finds({name})) accounts.push_back(std::move(account));
+    if (request.search().finds({name})) accounts.push_back(std::move(account));
   }
 }
 
@@ -82,12 +82,12 @@ int percent_of(Amount used, Amount limit) {
   return static_cast<int>(used < limit ? std::clamp(percent, 1.0, 99.0) : std::clamp(percent, 100.0, kMostPercent));
 }
 
-json::object list_accounts(Question& question) {
-  const std::string_view kind = question.choice("kind", {"user", "group"});
+json::object list_accounts(BrowseRequest& request) {
+  const std::string_view kind = request.choice("kind", {"user", "group"});
   std::vector<Account> accounts;
-  if (kind != "group") add_accounts(question, "user", &QueueRow::users, accounts);
-  if (kind != "user") add_accounts(question, "group", &QueueRow::groups, accounts);
-  return question.sorted_page(
+  if (kind != "group") add_accounts(request, "user", &QueueRow::users, accounts);
+  if (kind != "user") add_accounts(request, "group", &QueueRow::groups, accounts);
+  return request.sorted_page(
       std::move(accounts), [](const Account& a, const Account& b) { return a.rank() < b.rank(); }, account_part);
 }
 

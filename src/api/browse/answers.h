@@ -2,34 +2,34 @@
 
 #include <string_view>
 
-#include "api/browse/question.h"
+#include "api/browse/browse_request.h"
 
 // The routes that read a view, one file for each subject, and the parts that they share.
 namespace alicorn::api::browse {
 
-json::object show_overview(Question& question);
-json::object list_queues(Question& question);
-json::object show_queue(Question& question);
-json::object list_applications(Question& question);
-json::object show_application(Question& question);
-json::object list_pods(Question& question);
-json::object list_nodes(Question& question);
-json::object show_node_map(Question& question);
-json::object show_node(Question& question);
-json::object list_accounts(Question& question);
-json::object list_events(Question& question);
+json::object show_overview(BrowseRequest& request);
+json::object list_queues(BrowseRequest& request);
+json::object show_queue(BrowseRequest& request);
+json::object list_applications(BrowseRequest& request);
+json::object show_application(BrowseRequest& request);
+json::object list_pods(BrowseRequest& request);
+json::object list_nodes(BrowseRequest& request);
+json::object show_node_map(BrowseRequest& request);
+json::object show_node(BrowseRequest& request);
+json::object list_accounts(BrowseRequest& request);
+json::object list_events(BrowseRequest& request);
 
 bool is_within(std::string_view queue, std::string_view ancestor);
 // Lists why pods wait in a queue and in the queues below it.
 json::array waiting_reasons_part(const ClusterView& view, std::string_view queue);
 json::object pod_part(const ClusterView& view, const PodRow& pod);
-json::array preemptions_part(const Question& question, std::string_view application);
+json::array preemptions_part(const BrowseRequest& request, std::string_view application);
 
 // Both return null if the view has no such object.
 const ApplicationRow* find_application(const ClusterView& view, std::string_view id);
 const NodeRow* find_node(const ClusterView& view, std::string_view name);
-json::object refuse_application(Question& question, std::string_view id);
-json::object refuse_node(Question& question, std::string_view name);
+json::object refuse_application(BrowseRequest& request, std::string_view id);
+json::object refuse_node(BrowseRequest& request, std::string_view name);
 
 // The result is 0 only if nothing is used, and reaches 100 only at the limit.
 int percent_of(Amount used, Amount limit);

@@ -95,21 +95,20 @@ const ApplicationRow* find_application(const ClusterView& view, std::string_view
   return ended == runs.end() ? nullptr : *ended;
 }
 
-json::object refuse_application(Question& question, std::string_view id) {
-  return question.refuse(
-      http::Status::NotFound,
-      fmt::format("The scheduler knows no application \"{}\". It forgets those that ended before its "
-                  "start, or over three days ago.",
-                  id));
+json::object refuse_application(BrowseRequest& request, std::string_view id) {
+  return request.refuse(http::Status::NotFound,
+                        fmt::format("The scheduler knows no application \"{}\". It forgets those that ended before its "
+                                    "start, or over three days ago.",
+                                    id));
 }
 
-json::object list_applications(Question& question) {
-  const ClusterView& view = question.view();
-  const std::string_view status = question.choice("status", {"live", "waiting", "finished", "failed", "rejected"});
-  const std::string_view sort = question.choice("sort", {"newest", "oldest", "id", "waiting", "running"});
-  const std::string queue = lower_case(question.text("queue"));
-  const std::string_view user = question.text("user");
-  const std::string_view group = question.text("group");
+json::object list_applications(BrowseRequest& request) {
+  const ClusterView& view = request.view();
+  const std::string_view status = request.choice("status", {"live", "waiting", "finished", "failed", "rejected"});
+  const std::string_view sort = request.choice("sort", {"newest", "oldest", "id", "waiting", "running"});
+  const std::string queue = lower_case(request.text("queue"));
+  const std::string_view user = request.text("user");
+  const std::string_view group = request.text("group");
 
   std::vector<const ApplicationRow*> rows = latest_runs(view);
   std::erase_if(rows, [&](const ApplicationRow* row) {
@@ -117,28 +116,28 @@ json::object list_applications(Question& question) {
     const bool in_group = row->charged_group == group || std::ranges::find(groups, group) != groups.end();
     return !has_status(*row, status) || (!queue.empty() && !is_within(row->queue, queue)) ||
            (!user.empty() && row->user.name != user) || (!group.empty() && !in_group) ||
-           !question.search().finds({row->id, row->queue, row->user.name, name_of(row->state)});
+           !request.search().finds({row->id, row->queue, row->user.name, name_of(row->state)});
   });
   const auto key = [sort](const ApplicationRow* row) {
     return std::pair(rank_of(*row, sort), std::string_view(row->id));
   };
-  return question.sorted_page(
+  return request.sorted_page(
       std::move(rows), [&key](const auto* a, const auto* b) { return key(a) < key(b); },
       [&view](const ApplicationRow* row) { return application_part(view, *row); });
 }
 
-json::object show_application(Question& question) {
-  const std::string& id = question.path_value("id");
-  const ApplicationRow* application = find_application(question.view(), id);
-  if (application == nullptr) return refuse_application(question, id);
+json::object show_application(BrowseRequest& request) {
+  const std::string& id = request.path_value("id");
+  const ApplicationRow* application = find_application(request.view(), id);
+  if (application == nullptr) return refuse_application(request, id);
   return Fields()
-      .always("application", application_part(question.view(), *application))
+      .always("application", application_part(request.view(), *application))
       .always("groups", application->user.groups)
       .always("peak", application->peak)
       .always("timeline", each_part(application->history, state_change_part))
       .unless_empty("gang", part_if_set(application->gang, gang_part))
       .unless_empty("placement", each_part(application->placement, rule_outcome_part))
-      .always("preemptions", preemptions_part(question, id))
+      .always("preemptions", preemptions_part(request, id))
       .take();
 }
 

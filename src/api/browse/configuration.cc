@@ -32,13 +32,13 @@ std::size_t entries_in(const QueueConfig& queue) {
 
 }  // namespace
 
-json::object show_configuration(Question& question) {
-  const Configuration& configuration = *question.view().configuration;
+json::object show_configuration(BrowseRequest& request) {
+  const Configuration& configuration = *request.view().configuration;
   return Fields()
       .always("text", configuration.queues->text)
       .always("checksum", configuration.queues->checksum)
       .always("settings", configuration.extra)
-      .unless_empty("refused", question.sources().replica().refused_configuration)
+      .unless_empty("refused", request.sources().replica().refused_configuration)
       .take();
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "api/browse/question.h"
+#include "api/browse/browse_request.h"
 #include "http/workers.h"
 
 namespace alicorn::api::browse {
 
-json::object show_configuration(Question& question);
+json::object show_configuration(BrowseRequest& request);
 
 // Both routes take the queue file from the request's body.
 http::Response review_configuration(const http::Call& call);

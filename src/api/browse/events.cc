@@ -41,12 +41,12 @@ json::object event_part(RecordId id, const Record& record) {
 }
 
 template <typename Matches>
-json::array latest_events(const Question& question, const EventLog::Batch& log, RecordId before, std::size_t most,
+json::array latest_events(const BrowseRequest& request, const EventLog::Batch& log, RecordId before, std::size_t most,
                           Matches matches) {
   json::array events;
   const std::size_t end = std::min<RecordId>(before - std::min(before, log.lowest), log.records.size());
   for (std::size_t i = end; i-- > 0 && events.size() < most;) {
-    const std::optional<Record> record = question.visible(log.records[i]);
+    const std::optional<Record> record = request.visible(log.records[i]);
     if (record && matches(*record)) events.emplace_back(event_part(log.lowest + i, *record));
   }
   return events;
@@ -54,31 +54,30 @@ json::array latest_events(const Question& question, const EventLog::Batch& log, 
 
 }  // namespace
 
-json::array preemptions_part(const Question& question, std::string_view application) {
-  return latest_events(question, question.sources().events->read_all(), UINT64_MAX, kMostPreemptions,
-                       [application](const Record& record) {
-                         const PreemptionNote* note = record.preemption.get();
-                         return note != nullptr &&
-                                (note->victim_application == application || note->for_application == application);
-                       });
+json::array preemptions_part(const BrowseRequest& request, std::string_view application) {
+  return latest_events(
+      request, request.sources().events->read_all(), UINT64_MAX, kMostPreemptions, [application](const Record& record) {
+        const PreemptionNote* note = record.preemption.get();
+        return note != nullptr && (note->victim_application == application || note->for_application == application);
+      });
 }
 
-json::object list_events(Question& question) {
-  const std::string_view kind = question.choice("kind", {"pod", "application", "node", "queue", "user", "group"});
-  const std::string_view level = question.choice("level", {kLevels[0], kLevels[1], kLevels[2], kLevels[3]});
+json::object list_events(BrowseRequest& request) {
+  const std::string_view kind = request.choice("kind", {"pod", "application", "node", "queue", "user", "group"});
+  const std::string_view level = request.choice("level", {kLevels[0], kLevels[1], kLevels[2], kLevels[3]});
   const auto least = level.empty() ? 0 : std::ranges::find(kLevels, level) - kLevels.begin();
-  const std::string_view name = question.text("name");
-  const Search& search = question.search();
+  const std::string_view name = request.text("name");
+  const Search& search = request.search();
   const auto matches = [&](const Record& record) {
     return (kind.empty() || kind_of_object(record) == kind) && (name.empty() || object_name_of(record) == name) &&
            std::cmp_greater_equal(std::to_underlying(level_of(record)), least) &&
            (search.empty() || search.finds({object_name_of(record), event_text(record)}));
   };
 
-  const EventLog::Batch log = question.sources().events->read_all();
-  const std::size_t limit = question.limit();
+  const EventLog::Batch log = request.sources().events->read_all();
+  const std::size_t limit = request.limit();
   json::array events =
-      latest_events(question, log, question.number("before", UINT64_MAX, 0, UINT64_MAX), limit + 1, matches);
+      latest_events(request, log, request.number("before", UINT64_MAX, 0, UINT64_MAX), limit + 1, matches);
   const bool more = events.size() > limit;
   if (more) events.pop_back();
   return Fields().always("tracking", log.tracking).always("more", more).always("items", std::move(events)).take();

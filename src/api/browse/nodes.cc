@@ -36,10 +36,10 @@ bool is_found(const NodeSpec& node, const Search& search) {
   return search.finds({node.name, labels});
 }
 
-std::vector<MeasuredNode> nodes_asked_for(Question& question) {
+std::vector<MeasuredNode> nodes_asked_for(BrowseRequest& request) {
   std::vector<MeasuredNode> nodes;
-  for (const NodeRow& node : question.view().nodes) {
-    if (is_found(*node.spec, question.search())) nodes.push_back({&node, fullness_of(node, question.text("resource"))});
+  for (const NodeRow& node : request.view().nodes) {
+    if (is_found(*node.spec, request.search())) nodes.push_back({&node, fullness_of(node, request.text("resource"))});
   }
   return nodes;
 }
@@ -70,44 +70,44 @@ const NodeRow* find_node(const ClusterView& view, std::string_view name) {
   return found == view.nodes.end() ? nullptr : &*found;
 }
 
-json::object refuse_node(Question& question, std::string_view name) {
-  return question.refuse(http::Status::NotFound,
-                         fmt::format("The cluster has no node \"{}\". It may have been removed.", name));
+json::object refuse_node(BrowseRequest& request, std::string_view name) {
+  return request.refuse(http::Status::NotFound,
+                        fmt::format("The cluster has no node \"{}\". It may have been removed.", name));
 }
 
-json::object list_nodes(Question& question) {
-  std::vector<MeasuredNode> nodes = nodes_asked_for(question);
-  const std::string_view sort = question.choice("sort", {"name", "fullest", "emptiest"});
+json::object list_nodes(BrowseRequest& request) {
+  std::vector<MeasuredNode> nodes = nodes_asked_for(request);
+  const std::string_view sort = request.choice("sort", {"name", "fullest", "emptiest"});
   if (sort == "fullest") std::ranges::stable_sort(nodes, std::greater(), &MeasuredNode::percent);
   if (sort == "emptiest") {
     std::ranges::stable_sort(
         nodes, {}, [](const MeasuredNode& node) { return std::pair(node.percent == kLacksResource, node.percent); });
   }
-  return question.page(std::move(nodes), node_part);
+  return request.page(std::move(nodes), node_part);
 }
 
-json::object show_node_map(Question& question) {
-  const std::vector<MeasuredNode> nodes = nodes_asked_for(question);
+json::object show_node_map(BrowseRequest& request) {
+  const std::vector<MeasuredNode> nodes = nodes_asked_for(request);
   std::vector<std::size_t> cordoned;
-  std::vector<std::size_t> claimed;
+  std::vector<std::size_t> nominated;
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     if (nodes[i].row->spec->cordoned) cordoned.push_back(i);
-    if (!nodes[i].row->nominees.empty()) claimed.push_back(i);
+    if (!nodes[i].row->nominees.empty()) nominated.push_back(i);
   }
   return Fields()
-      .always("resources", each_part(question.view().queues.front().quota.max,
+      .always("resources", each_part(request.view().queues.front().quota.max,
                                      [](const auto& entry) { return to_json(entry.first); }))
       .always("names", each_part(nodes, [](const MeasuredNode& node) { return to_json(node.row->spec->name); }))
       .always("percents", each_part(nodes, [](const MeasuredNode& node) { return node.percent; }))
       .always("cordoned", cordoned)
-      .always("claimed", claimed)
+      .always("claimed", nominated)
       .take();
 }
 
-json::object show_node(Question& question) {
-  const ClusterView& view = question.view();
-  const NodeRow* node = find_node(view, question.path_value("name"));
-  if (node == nullptr) return refuse_node(question, question.path_value("name"));
+json::object show_node(BrowseRequest& request) {
+  const ClusterView& view = request.view();
+  const NodeRow* node = find_node(view, request.path_value("name"));
+  if (node == nullptr) return refuse_node(request, request.path_value("name"));
   return Fields()
       .always("node", node_part({node, fullness_of(*node, "")}))
       .always("labels", node->spec->labels)

@@ -36,11 +36,11 @@ json::object sample_part(const History::Sample& sample) {
 
 }  // namespace
 
-json::object show_overview(Question& question) {
-  const ClusterView& view = question.view();
-  Replica replica = question.sources().replica();
-  if (!question.viewer().is_administrator()) replica = {.role = replica.role};
-  std::vector<History::Sample> samples = question.sources().history->samples();
+json::object show_overview(BrowseRequest& request) {
+  const ClusterView& view = request.view();
+  Replica replica = request.sources().replica();
+  if (!request.viewer().is_administrator()) replica = {.role = replica.role};
+  std::vector<History::Sample> samples = request.sources().history->samples();
   std::erase_if(samples, [&](const History::Sample& sample) { return sample.at >= view.now; });
   samples.push_back(History::sample_of(view.now, view));
   json::object applications;

@@ -49,7 +49,7 @@ json::object pod_part(const ClusterView& view, const PodRow& pod) {
   return fields.take();
 }
 
-json::object list_pods(Question& question) {
+json::object list_pods(BrowseRequest& question) {
   const ClusterView& view = question.view();
   const std::string_view id = question.text("application");
   const std::string_view node_name = question.text("node");

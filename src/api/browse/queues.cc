@@ -114,29 +114,29 @@ json::array waiting_reasons_part(const ClusterView& view, std::string_view queue
   return each_part(reasons, waiting_reason_part);
 }
 
-json::object list_queues(Question& question) {
-  const ClusterView& view = question.view();
-  const std::string under = lower_case(question.text("under"));
+json::object list_queues(BrowseRequest& request) {
+  const ClusterView& view = request.view();
+  const std::string under = lower_case(request.text("under"));
   std::vector<const QueueRow*> rows;
   list_subtree(view, view.queues.front(), rows);
   std::erase_if(rows, [&](const QueueRow* queue) {
-    return (!under.empty() && !is_within(queue->path, under)) || !question.search().finds({queue->path});
+    return (!under.empty() && !is_within(queue->path, under)) || !request.search().finds({queue->path});
   });
-  return question.page(std::move(rows), [&view](const QueueRow* queue) { return queue_part(view, *queue); });
+  return request.page(std::move(rows), [&view](const QueueRow* queue) { return queue_part(view, *queue); });
 }
 
-json::object show_queue(Question& question) {
-  const ClusterView& view = question.view();
-  const std::string path = lower_case(question.path_value("path"));
+json::object show_queue(BrowseRequest& request) {
+  const ClusterView& view = request.view();
+  const std::string path = lower_case(request.path_value("path"));
   const auto queue = std::ranges::find(view.queues, path, &QueueRow::path);
   if (queue == view.queues.end()) {
-    return question.refuse(
+    return request.refuse(
         http::Status::NotFound,
         fmt::format("There is no queue {}. One that a placement rule made goes once it is empty.", path));
   }
   Fields fields;
   fields.always("queue", queue_part(view, *queue)).always("waiting", waiting_reasons_part(view, path));
-  if (!question.viewer().is_administrator()) return fields.take();
+  if (!request.viewer().is_administrator()) return fields.take();
 
   static const QueueConfig unlisted;
   const QueueConfig* listed = config_of(path, view.configuration->queues->default_partition().root);

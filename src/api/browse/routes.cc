@@ -18,7 +18,7 @@ namespace {
 struct BrowseRoute {
   std::string_view pattern;
   ViewScope scope;
-  json::object (*answer)(Question&);
+  json::object (*answer)(BrowseRequest&);
 };
 
 constexpr auto kBrowseRoutes = std::to_array<BrowseRoute>({
@@ -42,15 +42,15 @@ NamespaceNames namespaces_in_reply(const Sources& sources, const BrowseRoute& ro
   return route.answer == list_events ? namespaces_in(sources.events->read_all().records) : NamespaceNames();
 }
 
-http::Response answer_question(const Sources& sources, const std::shared_ptr<ReplyThreads>& threads,
-                               const BrowseRoute& route, const http::Call& call, const Viewer& viewer) {
+http::Response answer_browse_request(const Sources& sources, const std::shared_ptr<ReplyThreads>& threads,
+                                     const BrowseRoute& route, const http::Call& call, const Viewer& viewer) {
   const auto visible = viewer.visible_among([&] { return namespaces_in_reply(sources, route); });
   if (!visible) return visible.error();
   const ViewPtr view = sources.view(route.scope);
   if (auto refusal = refusal_unless_ready(view)) return std::move(*refusal);
   return threads->views.run([&] {
-    Question question(call, sources, visible_part(view, route.scope, viewer, *visible), viewer, *visible);
-    return question.reply(route.answer(question));
+    BrowseRequest request(call, sources, visible_part(view, route.scope, viewer, *visible), viewer, *visible);
+    return request.reply(route.answer(request));
   });
 }
 
@@ -59,7 +59,8 @@ http::Response answer_question(const Sources& sources, const std::shared_ptr<Rep
 void add_routes(const Sources& sources, const std::shared_ptr<ReplyThreads>& threads, GuardedRouter& router) {
   const http::Headers headers = {{"Cache-Control", "no-store"}, {"X-Content-Type-Options", "nosniff"}};
   for (const BrowseRoute& route : kBrowseRoutes) {
-    router.add({"GET", std::string(route.pattern), headers, std::bind_front(answer_question, sources, threads, route)});
+    router.add(
+        {"GET", std::string(route.pattern), headers, std::bind_front(answer_browse_request, sources, threads, route)});
   }
   router.add(
       {"POST", "/api/v1/configuration/review", headers, [threads](const http::Call& call, const Viewer& /*viewer*/) {

@@ -11,8 +11,8 @@
 #include "api/metrics/histogram.h"
 #include "api/metrics/process_series.h"
 #include "api/metrics/queue_series.h"
+#include "api/metrics/recorded_metrics.h"
 #include "api/metrics/stopwatch.h"
-#include "api/metrics/tally.h"
 #include "model/report.h"
 #include "model/view.h"
 
@@ -24,34 +24,34 @@ bool removes_queue(const Record& record) {
          (record.detail == RecordDetail::None || record.detail == RecordDetail::QueueDynamic);
 }
 
-void expose_tally(const Tally& tally, Exposition& out) {
-  tally.timings.expose(out);
+void expose_recorded(const RecordedMetrics& recorded, Exposition& out) {
+  recorded.timings.expose(out);
   out.histogram("alicorn_bind_duration_seconds", "From the choice of a node to the API server's word.")
-      .add({}, tally.binds);
+      .add({}, recorded.binds);
 
   auto& errors = out.counter("alicorn_api_errors_total", "Requests to the API server that failed.");
-  for (const auto& [key, count] : tally.api_errors) {
+  for (const auto& [key, count] : recorded.api_errors) {
     const auto& [verb, resource, status] = key;
     const std::string label = status == 0 ? "none" : std::to_string(status);
     errors.add({{"resource", resource}, {"status", label}, {"verb", verb}}, count);
   }
 
   auto& loads = out.counter("alicorn_config_loads_total", "Versions of the ConfigMaps that were read, by result.");
-  loads.add({{"result", "accepted"}}, tally.loads_accepted);
-  loads.add({{"result", "refused"}}, tally.loads_refused);
+  loads.add({{"result", "accepted"}}, recorded.loads_accepted);
+  loads.add({{"result", "refused"}}, recorded.loads_refused);
   out.gauge("alicorn_config_refused", "1 while the latest configuration is refused, and an older one is in force.")
-      .add({}, tally.configuration_refused);
+      .add({}, recorded.configuration_refused);
 
   auto& roles = out.gauge("alicorn_role", "1 for what this replica does, and 0 for the other roles.");
-  for (const Role role : kRoles) roles.add({{"role", name_of(role)}}, role == tally.role);
+  for (const Role role : kRoles) roles.add({{"role", name_of(role)}}, role == recorded.role);
 }
 
-void expose_past_waits(const Tally& tally, const ClusterView& view, Exposition& out) {
+void expose_past_waits(const RecordedMetrics& recorded, const ClusterView& view, Exposition& out) {
   auto& waits = out.histogram("alicorn_pod_pending_duration_seconds",
                               "From a pod's creation to its placement, by what blocked it last.");
   for (const QueueRow& queue : view.queues) {
-    const auto found = tally.waits_by_queue.find(queue.path);
-    if (found == tally.waits_by_queue.end()) continue;
+    const auto found = recorded.waits_by_queue.find(queue.path);
+    if (found == recorded.waits_by_queue.end()) continue;
     for (const auto& [cause, histogram] : found->second) {
       waits.add({{"queue", queue.path}, {"reason", name_of(cause)}}, histogram);
     }
@@ -70,11 +70,11 @@ struct Metrics::Series {
 
   // The engine's thread takes this lock, so a scrape holds it only to copy.
   std::mutex mutex;
-  Tally tally;
+  RecordedMetrics recorded;
 
-  Tally copy_of_tally() {
+  RecordedMetrics copy_of_recorded() {
     const std::scoped_lock lock(mutex);
-    return tally;
+    return recorded;
   }
 };
 
@@ -89,35 +89,37 @@ Probe& Metrics::probe() { return series_->stopwatch; }
 void Metrics::step_took(Duration duration) {
   series_->stopwatch.step_took(duration);
   const std::scoped_lock lock(series_->mutex);
-  series_->tally.timings = series_->stopwatch.timings();
+  series_->recorded.timings = series_->stopwatch.timings();
 }
 
 void Metrics::add(const Report& report) {
   const std::scoped_lock lock(series_->mutex);
-  Tally& tally = series_->tally;
+  RecordedMetrics& recorded = series_->recorded;
   for (const Record& record : report.records) {
-    if (removes_queue(record)) tally.waits_by_queue.erase(record.object.string());
+    if (removes_queue(record)) recorded.waits_by_queue.erase(record.object.string());
   }
   for (const auto& [queue, cause, waited] : report.placements) {
-    tally.waits_by_queue[queue.string()].try_emplace(cause, Tally::kPendingBounds).first->second.observe(waited);
+    recorded.waits_by_queue[queue.string()]
+        .try_emplace(cause, RecordedMetrics::kPendingBounds)
+        .first->second.observe(waited);
   }
-  for (const Duration latency : report.bind_latencies) tally.binds.observe(latency);
+  for (const Duration latency : report.bind_latencies) recorded.binds.observe(latency);
 }
 
 void Metrics::set_role(Role role) {
   const std::scoped_lock lock(series_->mutex);
-  series_->tally.role = role;
+  series_->recorded.role = role;
 }
 
 void Metrics::configuration_loaded(bool accepted) {
   const std::scoped_lock lock(series_->mutex);
-  ++(accepted ? series_->tally.loads_accepted : series_->tally.loads_refused);
-  series_->tally.configuration_refused = !accepted;
+  ++(accepted ? series_->recorded.loads_accepted : series_->recorded.loads_refused);
+  series_->recorded.configuration_refused = !accepted;
 }
 
 void Metrics::api_failed(std::string_view verb, std::string_view resource, int status) {
   const std::scoped_lock lock(series_->mutex);
-  ++series_->tally.api_errors[{std::string(verb), std::string(resource), status}];
+  ++series_->recorded.api_errors[{std::string(verb), std::string(resource), status}];
 }
 
 std::string Metrics::text(const ClusterView* totals, UserLabels users) const {
@@ -130,15 +132,15 @@ std::string Metrics::text(const ClusterView* totals, UserLabels users) const {
   out.counter("alicorn_log_lines_dropped_total", "Lines of the log that were lost, because it was not read.")
       .add({}, series_->dropped_log_lines());
 
-  const Tally tally = series_->copy_of_tally();
-  expose_tally(tally, out);
+  const RecordedMetrics recorded = series_->copy_of_recorded();
+  expose_recorded(recorded, out);
   out.gauge("alicorn_synced", "1 once the cluster has been read, and pods are being scheduled.")
-      .add({}, totals != nullptr && totals->synced && tally.role == Role::Leader);
+      .add({}, totals != nullptr && totals->synced && recorded.role == Role::Leader);
   // A sum over the replicas must count the cluster once.
-  if (totals != nullptr && (tally.role == Role::Leader || tally.role == Role::Shadow)) {
+  if (totals != nullptr && (recorded.role == Role::Leader || recorded.role == Role::Shadow)) {
     expose_cluster(*totals, users, out);
     series_->queues.expose(*totals, out);
-    expose_past_waits(tally, *totals, out);
+    expose_past_waits(recorded, *totals, out);
   }
   ++series_->scrapes_ended;
   return std::move(out).text();

@@ -19,7 +19,7 @@ namespace {
 
 constexpr int kSame = 0;
 constexpr int kDifferent = 1;
-constexpr int kTrouble = 2;
+constexpr int kError = 2;
 
 // The reply's structure is checked, since any other JSON would read as empty, and two empty replies would agree.
 OrError<Json> read_route(const Scheduler& scheduler, const std::string& route) {
@@ -71,7 +71,7 @@ OrError<int> show_comparison(const CompareOptions& options) {
   out.write(options.output == "json" ? comparison_json(addresses, *comparison).indented()
                                      : comparison_report(addresses, *comparison, Terminal::style()));
   if (const auto written = out.outcome(); !written) return std::unexpected(written.error());
-  return comparison->lasting.empty() ? kSame : kDifferent;
+  return comparison->persistent.empty() ? kSame : kDifferent;
 }
 
 }  // namespace
@@ -79,7 +79,7 @@ OrError<int> show_comparison(const CompareOptions& options) {
 int compare_schedulers(const CompareOptions& options) {
   const OrError<int> code = show_comparison(options);
   if (!code) fail(escape_controls(code.error()));
-  return code.value_or(kTrouble);
+  return code.value_or(kError);
 }
 
 }  // namespace alicorn::cli

@@ -36,16 +36,16 @@ kube::Response Remote::get(const std::string& path, const kube::Query& query, co
 }
 
 OrError<std::shared_ptr<Remote>> find_api_server(const ClientOptions& options) {
-  kube::Surroundings surroundings = kube::Surroundings::of_this_process(options.kubeconfig);
-  surroundings.context = options.context;
-  auto access = kube::find_cluster(surroundings);
+  kube::LoadingRules loading_rules = kube::LoadingRules::of_this_process(options.kubeconfig);
+  loading_rules.context = options.context;
+  auto access = kube::find_cluster(loading_rules);
   if (!access) return std::unexpected(access.error());
   if (access->identity.exec) access->identity.exec->attended = true;
   if (access->namespace_name.empty()) access->namespace_name = "default";
   return std::make_shared<Remote>(std::move(*access));
 }
 
-bool is_shut_out(const kube::Response& response) {
+bool is_connection_or_auth_failure(const kube::Response& response) {
   return response.failure != kube::Failure::None || response.status == kube::status::kUnauthorized;
 }
 

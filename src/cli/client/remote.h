@@ -37,7 +37,7 @@ class Remote {
 OrError<std::shared_ptr<Remote>> find_api_server(const ClientOptions& options);
 
 // Whether every other request to the API server would fail in the same way.
-bool is_shut_out(const kube::Response& response);
+bool is_connection_or_auth_failure(const kube::Response& response);
 std::string api_server_error(const Remote& api_server, const kube::Response& response);
 
 }  // namespace alicorn::cli

@@ -14,7 +14,7 @@ namespace {
 bool is_error_of_a_route(const Json& body) { return body["status_code"].present(); }
 
 std::string api_service_error(const Remote& api_server, const kube::Response& response) {
-  if (is_shut_out(response)) return api_server_error(api_server, response);
+  if (is_connection_or_auth_failure(response)) return api_server_error(api_server, response);
   if (response.status == kube::status::kForbidden) {
     return "You may not use the scheduler's API. Ask an administrator to bind you to the ClusterRole alicorn-tenant.";
   }
@@ -35,21 +35,22 @@ OrError<Scheduler> Scheduler::find(const ClientOptions& options) {
 OrError<Scheduler> Scheduler::at_address(const std::string& url) {
   const auto parsed = kube::ServerUrl::parse(url.contains("://") ? url : "http://" + url);
   if (!parsed) return std::unexpected(fmt::format("\"{}\" is not a scheduler's URL. Give http://HOST:PORT.", url));
-  return Scheduler(std::make_shared<Remote>(kube::ClusterAccess{.endpoint = {.server = parsed->text()}}), Way::Direct);
+  return Scheduler(std::make_shared<Remote>(kube::ClusterAccess{.endpoint = {.server = parsed->text()}}),
+                   AccessPath::Direct);
 }
 
 OrError<Scheduler> Scheduler::behind(const std::shared_ptr<Remote>& api_server, const std::string& namespace_name) {
   // The service proxy passes on no identity, so it works only with YuniKorn, or if alicorn.rest.anonymous is set.
   const bool is_named = !namespace_name.empty();
   if (is_named && api_server->get(service_proxy_path(namespace_name) + "/ws/v1/clusters").ok()) {
-    return Scheduler(api_server, Way::ServiceProxy, namespace_name);
+    return Scheduler(api_server, AccessPath::ServiceProxy, namespace_name);
   }
   if (api_server->get(std::string(access::kDiscoveryPath)).status != kube::status::kNotFound) {
-    return Scheduler(api_server, Way::ApiService);
+    return Scheduler(api_server, AccessPath::ApiService);
   }
   const auto found = is_named ? namespace_name : find_service_namespace(*api_server);
   if (!found) return std::unexpected(found.error());
-  return Scheduler(api_server, Way::ServiceProxy, *found);
+  return Scheduler(api_server, AccessPath::ServiceProxy, *found);
 }
 
 std::string Scheduler::address() const { return remote_->access().endpoint.server + prefix(); }
@@ -71,7 +72,7 @@ OrError<void> Scheduler::stream(const std::string& path, const kube::Query& quer
 }
 
 std::string Scheduler::prefix() const {
-  if (way_ == Way::ServiceProxy) return service_proxy_path(namespace_name_);
+  if (access_path_ == AccessPath::ServiceProxy) return service_proxy_path(namespace_name_);
   return std::string(is_aggregated() ? access::kProxyPath : "");
 }
 
@@ -89,7 +90,7 @@ std::string Scheduler::error_of(const std::string& path, const kube::Response& r
     if (response.status == kube::status::kForbidden) return body["message"].text();
     if (response.status == kube::status::kUnauthorized) {
       return fmt::format("The scheduler at {} does not know who you are. {}", address(),
-                         way_ == Way::Direct
+                         access_path_ == AccessPath::Direct
                              ? "Leave out --server to ask with your kubeconfig, or use kubectl port-forward."
                              : "Have its APIService switched on, or use kubectl port-forward.");
     }
@@ -99,7 +100,8 @@ std::string Scheduler::error_of(const std::string& path, const kube::Response& r
                                     : "Try again, and see its log if this lasts.");
   }
   if (is_aggregated()) return api_service_error(*remote_, response);
-  if (way_ == Way::ServiceProxy && (is_shut_out(response) || body["kind"].text() == "Status")) {
+  if (access_path_ == AccessPath::ServiceProxy &&
+      (is_connection_or_auth_failure(response) || body["kind"].text() == "Status")) {
     return service_proxy_error(*remote_, namespace_name_, response);
   }
   if (response.failure != kube::Failure::None) {

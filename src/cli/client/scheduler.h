@@ -26,7 +26,7 @@ class Scheduler {
   // What goes before the path of a route.
   std::string prefix() const;
   // Through the APIService, the scheduler learns the caller's identity.
-  bool is_aggregated() const { return way_ == Way::ApiService; }
+  bool is_aggregated() const { return access_path_ == AccessPath::ApiService; }
   // Returns the path of one of YuniKorn's lists, such as "/queues", limited to what the caller may see.
   std::string list_path(const std::string& list) const {
     return is_aggregated() ? "/api/v1/visible" + list : in_partition(list);
@@ -39,16 +39,16 @@ class Scheduler {
   OrError<void> stream(const std::string& path, const kube::Query& query, const Remote::Reader& reader) const;
 
  private:
-  enum class Way : std::uint8_t { Direct, ApiService, ServiceProxy };
+  enum class AccessPath : std::uint8_t { Direct, ApiService, ServiceProxy };
 
-  Scheduler(std::shared_ptr<Remote> remote, Way way, std::string namespace_name = "")
-      : remote_(std::move(remote)), way_(way), namespace_name_(std::move(namespace_name)) {}
+  Scheduler(std::shared_ptr<Remote> remote, AccessPath access_path, std::string namespace_name = "")
+      : remote_(std::move(remote)), access_path_(access_path), namespace_name_(std::move(namespace_name)) {}
 
   OrError<Json> body_of(const std::string& path, const kube::Response& response) const;
   std::string error_of(const std::string& path, const kube::Response& response) const;
 
   std::shared_ptr<Remote> remote_;
-  Way way_;
+  AccessPath access_path_;
   std::string namespace_name_;  // The Service's namespace.
 };
 

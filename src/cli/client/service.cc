@@ -83,7 +83,7 @@ OrError<std::string> find_service_namespace(Remote& api_server) {
 
 std::string service_proxy_error(const Remote& api_server, const std::string& namespace_name,
                                 const kube::Response& response) {
-  if (is_shut_out(response)) return api_server_error(api_server, response);
+  if (is_connection_or_auth_failure(response)) return api_server_error(api_server, response);
   if (response.status == kube::status::kForbidden) {
     return fmt::format(
         "You may not reach the Service {} in {} through the API server. Ask an administrator for the right to get "

@@ -66,21 +66,21 @@ OrError<void> print_latest_events(const Scheduler& scheduler, std::int64_t count
 
 OrError<void> follow_events(const Scheduler& scheduler, std::int64_t past, EventPrinter& printer) {
   kube::LineSplitter lines;
-  std::string last_words = "the scheduler stopped, the connection broke, or this reader fell behind";
+  std::string end_reason = "the scheduler stopped, the connection broke, or this reader fell behind";
   const auto read = [&](std::string_view piece) {
     lines.append(piece);
     printer.begin();
     while (const auto line = lines.next()) {
       const Json value = Json::parse(*line);
       if (value["type"].present()) printer.print(value);
-      if (value["status_code"].present()) last_words = value["message"].text();
+      if (value["status_code"].present()) end_reason = value["message"].text();
     }
     return printer.is_open() && lines.unread_bytes() < kLongestEventLine;
   };
   const auto ended = scheduler.stream("/ws/v1/events/stream", {{"count", std::to_string(past)}}, read);
   if (!ended) return std::unexpected(ended.error());
   if (!printer.is_open()) return {};
-  return std::unexpected(fmt::format("The stream of events ended: {}. Run the command again.", last_words));
+  return std::unexpected(fmt::format("The stream of events ended: {}. Run the command again.", end_reason));
 }
 
 // This follows events by polling, so that each answer reflects the caller's current rights.

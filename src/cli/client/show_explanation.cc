@@ -36,7 +36,7 @@ std::string unknown_to_scheduler(const PodName& pod) {
 
 // `scheduler_error` is why the scheduler could not be asked. It is empty if the scheduler answered that it does not
 // know the pod.
-OrError<Json> ask_kubernetes(Remote& api_server, const PodName& name, const std::string& trouble) {
+OrError<Json> ask_kubernetes(Remote& api_server, const PodName& name, const std::string& scheduler_error) {
   const std::string home = "/api/v1/namespaces/" + kube::percent_encode(name.namespace_name);
   const kube::Response found = api_server.get(home + "/pods/" + kube::percent_encode(name.name));
   if (found.status == kube::status::kNotFound) {
@@ -46,11 +46,11 @@ OrError<Json> ask_kubernetes(Remote& api_server, const PodName& name, const std:
   }
   if (!found.ok()) {
     const std::string error = api_server_error(api_server, found);
-    if (trouble.empty()) return std::unexpected(unknown_to_scheduler(name) + ' ' + error);
-    return std::unexpected(is_shut_out(found) ? error : trouble + ' ' + error);
+    if (scheduler_error.empty()) return std::unexpected(unknown_to_scheduler(name) + ' ' + error);
+    return std::unexpected(is_connection_or_auth_failure(found) ? error : scheduler_error + ' ' + error);
   }
   const Json pod = Json::parse(found.body);
-  std::string note = trouble;
+  std::string note = scheduler_error;
   if (note.empty()) {
     note = awaits_our_scheduler(pod)
                ? "The scheduler has not seen it yet: ask again, and check that it serves this cluster."
@@ -60,7 +60,7 @@ OrError<Json> ask_kubernetes(Remote& api_server, const PodName& name, const std:
   const kube::Response events =
       api_server.get(home + "/events", {{"fieldSelector", "involvedObject.uid=" + pod["metadata"]["uid"].text()}});
   if (!events.ok()) note += fmt::format(" Its events could not be read: {}.", kube::describe(events));
-  return account_from_kubernetes(pod, Json::parse(events.body)["items"].items(), note);
+  return explanation_from_kubernetes(pod, Json::parse(events.body)["items"].items(), note);
 }
 
 OrError<void> show_pod_explanation(const ClientOptions& options, Terminal& out) {
@@ -83,9 +83,9 @@ OrError<void> show_pod_explanation(const ClientOptions& options, Terminal& out) 
   if (!answer && direct) return std::unexpected(answer.error());
   if (!api_server) return std::unexpected(unknown_to_scheduler(pod));
 
-  const auto account = ask_kubernetes(**api_server, pod, answer ? "" : answer.error());
-  if (!account) return std::unexpected(account.error());
-  out.write(options.wants_json() ? account->indented() : kubernetes_report(*account, Terminal::style()));
+  const auto explanation = ask_kubernetes(**api_server, pod, answer ? "" : answer.error());
+  if (!explanation) return std::unexpected(explanation.error());
+  out.write(options.wants_json() ? explanation->indented() : kubernetes_report(*explanation, Terminal::style()));
   return {};
 }
 

@@ -34,7 +34,7 @@ OrError<std::string> read_argument(const std::string& path, std::size_t most_meb
   return text;
 }
 
-OrError<Snapshot> read_present(const PlanOptions& options) {
+OrError<Snapshot> load_snapshot(const PlanOptions& options) {
   plan::SnapshotOptions reading{.scheduler_namespace = options.client.scheduler_namespace};
   if (!options.current.empty()) {
     auto current = read_argument(options.current);
@@ -70,7 +70,7 @@ int show_plan(const PlanOptions& options) {
   // The file is checked first, since reading the cluster may take a while.
   const Review review = review_file(*text);
   if (!review.errors.empty()) return refuse_file(review.errors, options.file);
-  const OrError<Snapshot> snapshot = read_present(options);
+  const OrError<Snapshot> snapshot = load_snapshot(options);
   if (!snapshot) return fail(escape_controls(snapshot.error()));
   const auto proposed = load_file(*text, snapshot->configuration->sources, snapshot->configuration.get());
   if (!proposed) return refuse_file(proposed.error(), options.file);

@@ -70,21 +70,21 @@ Json json_of_value(const FieldValue& value) {
 }  // namespace
 
 std::string comparison_report(const ComparedAddresses& addresses, const Comparison& comparison, const Style& style) {
-  const auto& [lasting, passing] = comparison;
-  std::string summary = fmt::format("{} between {} and {}.",
-                                    lasting.empty() ? "No differences" : counted(std::ssize(lasting), "difference"),
-                                    addresses.first, addresses.second);
-  if (passing != 0) {
-    summary += fmt::format(" Left out: {} still changing.", counted(static_cast<std::int64_t>(passing), "value"));
+  const auto& [persistent, transient] = comparison;
+  std::string summary = fmt::format(
+      "{} between {} and {}.", persistent.empty() ? "No differences" : counted(std::ssize(persistent), "difference"),
+      addresses.first, addresses.second);
+  if (transient != 0) {
+    summary += fmt::format(" Left out: {} still changing.", counted(static_cast<std::int64_t>(transient), "value"));
   }
-  return (lasting.empty() ? "" : table_of_differences(lasting, style) + '\n') + style.paint(Tone::Plain, summary) +
-         '\n';
+  return (persistent.empty() ? "" : table_of_differences(persistent, style) + '\n') +
+         style.paint(Tone::Plain, summary) + '\n';
 }
 
 Json comparison_json(const ComparedAddresses& addresses, const Comparison& comparison) {
   std::vector<Json> differences;
-  differences.reserve(comparison.lasting.size());
-  for (const auto& [subject, field, first, second] : comparison.lasting) {
+  differences.reserve(comparison.persistent.size());
+  for (const auto& [subject, field, first, second] : comparison.persistent) {
     differences.push_back(Json::of_members({{"kind", Json::of_text(name_of_kind(subject.kind))},
                                             {"name", Json::of_text(subject.name)},
                                             {"queue", subject.queue.empty() ? Json() : Json::of_text(subject.queue)},
@@ -95,7 +95,7 @@ Json comparison_json(const ComparedAddresses& addresses, const Comparison& compa
   return Json::of_members({{"first", Json::of_text(addresses.first)},
                            {"second", Json::of_text(addresses.second)},
                            {"differences", Json::of_items(differences)},
-                           {"changing", Json::of_integer(static_cast<std::int64_t>(comparison.passing))}});
+                           {"changing", Json::of_integer(static_cast<std::int64_t>(comparison.transient))}});
 }
 
 }  // namespace alicorn::cli

@@ -14,7 +14,7 @@ namespace {
 struct Entry {
   std::vector<std::pair<std::string_view, FieldValue>> fields;  // All subjects of a kind have the same fields.
   // The subject holds and asks for nothing. Each scheduler forgets such a subject in its own time.
-  bool lingers = false;
+  bool is_idle = false;
 };
 
 using Entries = std::map<Subject, Entry>;
@@ -32,7 +32,7 @@ void add_application_entry(const Json& application, Entries& entries) {
                  {"state", application["applicationState"].text()},
                  {"used", used},
                  {"pending", pending}},
-      .lingers = used.empty() && pending.empty() && application["allocations"].items().empty()};
+      .is_idle = used.empty() && pending.empty() && application["allocations"].items().empty()};
 }
 
 void add_queue_entries(const Json& queue, Entries& entries) {
@@ -48,7 +48,7 @@ void add_queue_entries(const Json& queue, Entries& entries) {
                  {"guaranteed", amounts_in(queue["guaranteedResource"])},
                  {"allocated", allocated},
                  {"pending", pending}},
-      .lingers = !configured && allocated.empty() && pending.empty()};
+      .is_idle = !configured && allocated.empty() && pending.empty()};
   for (const Json& child : queue["children"].items()) add_queue_entries(child, entries);
 }
 
@@ -79,8 +79,8 @@ void add_differences(const Subject& subject, const Entry* first, const Entry* se
     if (subject.kind == SubjectKind::User || subject.kind == SubjectKind::Group) {
       (first == nullptr ? first : second) = &uses_nothing;
     } else {
-      const bool lingers = (first == nullptr ? second : first)->lingers;
-      if (!lingers) found.push_back({subject, "present", first != nullptr, second != nullptr});
+      const bool is_idle = (first == nullptr ? second : first)->is_idle;
+      if (!is_idle) found.push_back({subject, "present", first != nullptr, second != nullptr});
       return;
     }
   }
@@ -132,9 +132,9 @@ Comparison confirm(const std::vector<Difference>& earlier, std::vector<Differenc
     const auto about_subject = std::ranges::equal_range(earlier, now.subject, {}, &Difference::subject);
     const auto before = std::ranges::find(about_subject, now.field, &Difference::field);
     if (before != about_subject.end() && sides_stay_apart(*before, now)) {
-      comparison.lasting.push_back(std::move(now));
+      comparison.persistent.push_back(std::move(now));
     } else {
-      ++comparison.passing;
+      ++comparison.transient;
     }
   }
   return comparison;

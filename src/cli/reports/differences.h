@@ -45,8 +45,8 @@ struct Difference {
 std::vector<Difference> differences_between(const Reading& first, const Reading& second);
 
 struct Comparison {
-  std::vector<Difference> lasting;
-  std::size_t passing = 0;  // Differences in the later reading that the cluster's own changes could explain.
+  std::vector<Difference> persistent;
+  std::size_t transient = 0;  // Differences in the later reading that the cluster's own changes could explain.
 };
 
 // No two schedulers are read at the same instant, so a busy queue differs at almost every reading. A difference is

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::string_view kOurSchedulerName = "yunikorn";
 constexpr std::string_view kExplanationReason = "FailedScheduling";
-constexpr auto kOtherTellingReasons = std::to_array<std::string_view>(
+constexpr auto kOtherRelevantReasons = std::to_array<std::string_view>(
     {"GangScheduling", "GangSchedulingFailed", "PlaceholderTimeOut", "Preempted", "ApplicationFailed"});
 
 // Events written through either of the two APIs keep their times in different fields.
@@ -65,15 +65,15 @@ std::string why_it_waits(const Json& pod, const Json& explanation) {
 
 bool awaits_our_scheduler(const Json& pod) { return why_it_does_not_wait(pod).empty(); }
 
-Json account_from_kubernetes(const Json& pod, const std::vector<Json>& events, const std::string& note) {
+Json explanation_from_kubernetes(const Json& pod, const std::vector<Json>& events, const std::string& note) {
   const bool waits = awaits_our_scheduler(pod);
   const Json explanation = waits ? latest_event(events, kExplanationReason) : Json();
   const auto time_of = [](const Json& event) { return Json::of_text(utc_text(last_seen(event))); };
-  std::vector<Json> telling;
-  for (const std::string_view reason : kOtherTellingReasons) {
+  std::vector<Json> relevant;
+  for (const std::string_view reason : kOtherRelevantReasons) {
     const Json event = latest_event(events, reason);
     if (!event.present()) continue;
-    telling.push_back(
+    relevant.push_back(
         Json::of_members({{"reason", event["reason"]}, {"time", time_of(event)}, {"message", event["message"]}}));
   }
   return Json::of_members(
@@ -84,24 +84,24 @@ Json account_from_kubernetes(const Json& pod, const std::vector<Json>& events, c
        {"node", pod["spec"]["nodeName"]},
        {"summary", Json::of_text(waits ? why_it_waits(pod, explanation) : why_it_does_not_wait(pod))},
        {"summaryTime", explanation.present() ? time_of(explanation) : Json()},
-       {"events", Json::of_items(telling)},
+       {"events", Json::of_items(relevant)},
        {"note", Json::of_text(note)}});
 }
 
-std::string kubernetes_report(const Json& account, const Style& style) {
-  std::string text = style.paint(Tone::Strong, account["summary"].text());
-  if (account["summaryTime"].present())
-    text += fmt::format(" ({})", style.relative(instant_of(account["summaryTime"])));
+std::string kubernetes_report(const Json& explanation, const Style& style) {
+  std::string text = style.paint(Tone::Strong, explanation["summary"].text());
+  if (explanation["summaryTime"].present())
+    text += fmt::format(" ({})", style.relative(instant_of(explanation["summaryTime"])));
   text += "\n\n";
 
-  const std::vector<Json> events = account["events"].items();
+  const std::vector<Json> events = explanation["events"].items();
   std::vector<TonedRow> rows;
   rows.reserve(events.size());
   for (const Json& event : events) {
     rows.push_back({{style.relative(instant_of(event["time"])), event["reason"].text(), event["message"].text()}});
   }
   if (!rows.empty()) text += toned_table({{"LAST SEEN"}, {"REASON"}, {"MESSAGE"}}, std::move(rows), style) + '\n';
-  return text + style.paint(Tone::Warning, "This is from the pod's status and events. " + account["note"].text()) +
+  return text + style.paint(Tone::Warning, "This is from the pod's status and events. " + explanation["note"].text()) +
          '\n';
 }
 

@@ -80,16 +80,16 @@ std::string draining_note(const Json& queue, const Json& applications, const Sty
   for (const Json& application : inside) ids.push_back(application["applicationID"].text());
   const std::vector<std::string> children = texts_of(queue["childNames"]);
 
-  std::string keepers;
-  if (!ids.empty()) keepers = fmt::format("{} ({})", counted(std::ssize(ids), "application"), first_few(ids));
+  std::string remaining;
+  if (!ids.empty()) remaining = fmt::format("{} ({})", counted(std::ssize(ids), "application"), first_few(ids));
   if (!children.empty()) {
-    keepers += fmt::format("{}{} below it ({})", keepers.empty() ? "" : " and ", counted(std::ssize(children), "queue"),
-                           first_few(children));
+    remaining += fmt::format("{}{} below it ({})", remaining.empty() ? "" : " and ",
+                             counted(std::ssize(children), "queue"), first_few(children));
   }
-  if (keepers.empty() && (queue["allocatedResource"].present() || queue["pendingResource"].present())) {
-    keepers = "applications of other namespaces";
+  if (remaining.empty() && (queue["allocatedResource"].present() || queue["pendingResource"].present())) {
+    remaining = "applications of other namespaces";
   }
-  const std::string state = keepers.empty() ? "and has just become empty" : "and is kept by " + keepers;
+  const std::string state = remaining.empty() ? "and has just become empty" : "and is kept by " + remaining;
   return style.paint(Tone::Plain,
                      fmt::format("{} is no longer in the queue file, {}.", queue["queuename"].text(), state)) +
          '\n';

@@ -52,10 +52,10 @@ Json queue_json(const sim::QueueOutcome& queue) {
                            {"gangStartSeconds", percentiles_json(queue.gang_start)}});
 }
 
-Json trouble_json(const sim::Trouble& trouble) {
-  return Json::of_members({{"firstJob", Json::of_text(trouble.first_job)},
-                           {"jobs", Json::of_integer(trouble.jobs)},
-                           {"cause", Json::of_text(trouble.cause)}});
+Json job_problem_json(const sim::JobProblem& problem) {
+  return Json::of_members({{"firstJob", Json::of_text(problem.first_job)},
+                           {"jobs", Json::of_integer(problem.jobs)},
+                           {"cause", Json::of_text(problem.cause)}});
 }
 
 Json resources_json(const sim::Outcome& outcome) {
@@ -84,8 +84,8 @@ Json run_json(const SimulationRun& run) {
                                                       {"unfinished", Json::of_integer(outcome.jobs.unfinished())}})},
                            {"resources", resources_json(outcome)},
                            {"queues", list_json(outcome.queues, queue_json)},
-                           {"rejected", list_json(outcome.rejections, trouble_json)},
-                           {"stuck", list_json(outcome.stuck, trouble_json)}});
+                           {"rejected", list_json(outcome.rejections, job_problem_json)},
+                           {"stuck", list_json(outcome.stuck, job_problem_json)}});
 }
 
 }  // namespace

@@ -135,12 +135,12 @@ std::vector<std::string> remarks_on(const SimulationResults& results) {
   std::vector<std::string> remarks;
   for (const SimulationRun& run : results.runs) {
     const std::string place = results.runs.size() > 1 ? fmt::format(" with {}", run.name) : "";
-    const auto add = [&](std::string_view fate, const sim::Trouble& trouble) {
-      const std::string others = trouble.jobs > 1 ? fmt::format(" and {}", counted(trouble.jobs - 1, "other")) : "";
-      remarks.push_back(fmt::format("{}{}: {}{}: {}", fate, place, trouble.first_job, others, trouble.cause));
+    const auto add = [&](std::string_view fate, const sim::JobProblem& problem) {
+      const std::string others = problem.jobs > 1 ? fmt::format(" and {}", counted(problem.jobs - 1, "other")) : "";
+      remarks.push_back(fmt::format("{}{}: {}{}: {}", fate, place, problem.first_job, others, problem.cause));
     };
-    for (const sim::Trouble& trouble : run.outcome.rejections) add("Rejected", trouble);
-    for (const sim::Trouble& trouble : run.outcome.stuck) add("Stuck", trouble);
+    for (const sim::JobProblem& problem : run.outcome.rejections) add("Rejected", problem);
+    for (const sim::JobProblem& problem : run.outcome.stuck) add("Stuck", problem);
     if (!run.outcome.cut_short) continue;
     remarks.push_back(fmt::format("Stopped{} at {}, with {} still to come.", place, time_text(run.outcome.makespan),
                                   counted(results.jobs - run.outcome.jobs.submitted, "job")));

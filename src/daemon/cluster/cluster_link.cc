@@ -17,7 +17,7 @@ namespace {
 
 constexpr Duration kSettlingPoll = std::chrono::milliseconds(10);
 
-bool is_lasting_refusal(const kube::Response& response) {
+bool is_permanent_refusal(const kube::Response& response) {
   return response.status == kube::status::kBadRequest || response.status == kube::status::kForbidden ||
          response.status == kube::status::kNotFound;
 }
@@ -38,14 +38,14 @@ ClusterLink::ClusterLink(kube::EventLoop& loop, Options options, Handlers handle
                     .on_unusable = handlers_.on_cannot_start,
                     .on_refused =
                         [this](PostEvent warning) {
-                          options_.board->post_refusal(warning.note);
+                          options_.replica_status->set_config_error(warning.note);
                           carry_out({std::move(warning)});
                         },
-                    .on_accepted = [this] { options_.board->post_refusal(""); }}),
-      roles_(loop, options_.mode, options_.namespace_name, metrics, options_.board,
+                    .on_accepted = [this] { options_.replica_status->set_config_error(""); }}),
+      roles_(loop, options_.mode, options_.namespace_name, metrics, options_.replica_status,
              {.on_take_over = [this] { take_over(); },
               .on_stand_down = [this] { stand_down(); },
-              .on_leave_to_write =
+              .on_write_limit_changed =
                   [this] {
                     if (outbox_) outbox_->send_what_is_due();
                   }}),
@@ -87,8 +87,8 @@ void ClusterLink::make_contact() {
   // An access review stores nothing, but it is a POST, and a shadow must send none. Missing permissions show when its
   // lists fail.
   client_.send({.path = "/version"}, {.on_end = [this](const kube::Response& response) {
-                 const bool in_vain = response.status == 0 || response.status == kube::status::kUnauthorized;
-                 on_reviewed(in_vain ? std::unexpected(response) : kube::AccessReview::Verdict());
+                 const bool failed = response.status == 0 || response.status == kube::status::kUnauthorized;
+                 on_reviewed(failed ? std::unexpected(response) : kube::AccessReview::Verdict());
                }});
 }
 
@@ -117,7 +117,7 @@ void ClusterLink::on_reviewed(const kube::AccessReview::Verdict& verdict) {
   log_->info("Connected to {} with {}.", options_.access.endpoint.server, options_.access.origin);
   for (Watch& watch : config_maps_.watches()) {
     never_listed_.insert(watch.collection.resource.label());
-    follow(std::move(watch), config_watches_);
+    start_watch(std::move(watch), config_watches_);
   }
 }
 
@@ -127,7 +127,7 @@ void ClusterLink::on_configuration(const std::shared_ptr<const Configuration>& c
   complete.settings.own_namespace = options_.namespace_name;
   configuration_ = std::make_shared<const Configuration>(std::move(complete));
   facts_.add(ConfigurationChanged{configuration_});
-  options_.board->post_open_port(configuration_->settings.anonymous_rest);
+  options_.replica_status->set_anonymous_rest(configuration_->settings.anonymous_rest);
   if (!is_first) return;
   if (const auto started = start(); !started) handlers_.on_cannot_start(started.error());
 }
@@ -179,7 +179,7 @@ void ClusterLink::take_over() {
 void ClusterLink::stand_down(const kube::Task& between_engines) {
   outbox_.reset();
   facts_.flush();
-  handlers_.start_engine_afresh(between_engines);
+  handlers_.reset_engine(between_engines);
   ++engine_number_;
   facts_.add(ConfigurationChanged{configuration_});
   facts_.add(StandingBy{});
@@ -204,27 +204,28 @@ void ClusterLink::follow_clock(Duration jump) {
 void ClusterLink::list_for_engine() {
   engine_watches_.clear();
   for (Watch& watch : watches_for_engine(facts_, configuration_->settings)) {
-    if (watch.collection.resource.plural == "pods") watch.handlers = roles_.tap_pods(std::move(watch.handlers));
-    follow(std::move(watch), engine_watches_);
+    if (watch.collection.resource.plural == "pods")
+      watch.handlers = roles_.wrap_pod_handlers(std::move(watch.handlers));
+    start_watch(std::move(watch), engine_watches_);
   }
 }
 
-void ClusterLink::follow(Watch watch, std::list<kube::ListWatch>& watches) {
+void ClusterLink::start_watch(Watch watch, std::list<kube::ListWatch>& watches) {
   const kube::Resource& resource = watch.collection.resource;
   watch.handlers.on_synced = [this, resource, on_synced = std::move(watch.handlers.on_synced)] {
     on_synced();
     note_listed(resource);
   };
-  watch.handlers.on_setback = [this, resource](const kube::WatchSetback& setback) {
+  watch.handlers.on_error = [this, resource](const kube::WatchError& error) {
     // It is no error for a cluster to lack an optional kind.
-    if (setback.kind != kube::WatchSetback::Kind::Unavailable) {
-      metrics_.api_failed(setback.verb, resource.plural, setback.response.status);
+    if (error.kind != kube::WatchError::Kind::Unavailable) {
+      metrics_.api_failed(error.verb, resource.plural, error.response.status);
     }
-    if (never_listed_.contains(resource.label()) && is_lasting_refusal(setback.response)) {
-      handlers_.on_cannot_start(diagnose_refused_list(options_.access, resource, setback.response));
+    if (never_listed_.contains(resource.label()) && is_permanent_refusal(error.response)) {
+      handlers_.on_cannot_start(diagnose_refused_list(options_.access, resource, error.response));
       return;
     }
-    log_setback(resource, setback);
+    log_watch_error(resource, error);
   };
   watches.emplace_back(client_, std::move(watch.collection), std::move(watch.handlers));
 }
@@ -232,19 +233,19 @@ void ClusterLink::follow(Watch watch, std::list<kube::ListWatch>& watches) {
 void ClusterLink::note_listed(const kube::Resource& resource) {
   log_->debug("Listed {}.", resource.label());
   if (outbox_ && resource.plural == "pods") outbox_->pods_are_listed();
-  if (never_listed_.erase(resource.label()) != 0 && never_listed_.empty() && configuration_) roles_.caches_are_warm();
+  if (never_listed_.erase(resource.label()) != 0 && never_listed_.empty() && configuration_) roles_.caches_are_synced();
 }
 
-void ClusterLink::log_setback(const kube::Resource& resource, const kube::WatchSetback& setback) {
-  const std::string why = kube::describe(setback.response);
-  switch (setback.kind) {
-    case kube::WatchSetback::Kind::Failed:
-      log_->warn("Could not {} {}, and will try again in {}: {}", setback.verb, resource.label(),
-                 format_duration(std::chrono::round<std::chrono::milliseconds>(setback.pause)), why);
+void ClusterLink::log_watch_error(const kube::Resource& resource, const kube::WatchError& error) {
+  const std::string why = kube::describe(error.response);
+  switch (error.kind) {
+    case kube::WatchError::Kind::Failed:
+      log_->warn("Could not {} {}, and will try again in {}: {}", error.verb, resource.label(),
+                 format_duration(std::chrono::round<std::chrono::milliseconds>(error.pause)), why);
       return;
-    case kube::WatchSetback::Kind::Outdated: log_->info("Listing {} again: {}", resource.label(), why); return;
-    case kube::WatchSetback::Kind::Unavailable:
-      log_->info("Going on without a {} of {} until it is available: {}", setback.verb, resource.label(), why);
+    case kube::WatchError::Kind::Outdated: log_->info("Listing {} again: {}", resource.label(), why); return;
+    case kube::WatchError::Kind::Unavailable:
+      log_->info("Going on without a {} of {} until it is available: {}", error.verb, resource.label(), why);
       return;
   }
 }

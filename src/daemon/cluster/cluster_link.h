@@ -20,7 +20,7 @@
 #include "daemon/cluster/outbox.h"
 #include "daemon/cluster/watches.h"
 #include "daemon/directory/lookup_pool.h"
-#include "daemon/failover/role_keeper.h"
+#include "daemon/failover/role_controller.h"
 #include "daemon/logging.h"
 #include "daemon/wall_clock.h"
 #include "kube/access.h"
@@ -42,7 +42,7 @@ class ClusterLink {
     std::string instance;
     std::string ldap_folder;
     failover::Mode mode = failover::Mode::Alone;
-    std::shared_ptr<failover::NoticeBoard> board;
+    std::shared_ptr<failover::ReplicaStatus> replica_status;
   };
 
   struct Handlers {
@@ -51,7 +51,7 @@ class ClusterLink {
     // replicas reach our REST API. An error prevents the start.
     std::function<std::expected<kube::ReplicaAddresses, std::string>()> on_configured;
     // Replaces the engine, and returns once the old one can emit no more effects. The task runs between the two.
-    std::function<void(const kube::Task&)> start_engine_afresh;
+    std::function<void(const kube::Task&)> reset_engine;
     std::function<void(const std::string&)> on_cannot_start;
   };
 
@@ -63,7 +63,7 @@ class ClusterLink {
   // Starts no more writes. `on_settled` runs once no write can land any more.
   void stop_writing(kube::Task on_settled);
   // Call these two after the loop has stopped.
-  void resign(Duration patience) { roles_.resign(patience); }
+  void resign(Duration timeout) { roles_.resign(timeout); }
   void leave_election() { roles_.leave_election(); }
 
  private:
@@ -79,9 +79,9 @@ class ClusterLink {
   void follow_clock(Duration jump);
   void once_settled(kube::Timer& timer, kube::Task task);
   void list_for_engine();
-  void follow(Watch watch, std::list<kube::ListWatch>& watches);
+  void start_watch(Watch watch, std::list<kube::ListWatch>& watches);
   void note_listed(const kube::Resource& resource);
-  void log_setback(const kube::Resource& resource, const kube::WatchSetback& setback);
+  void log_watch_error(const kube::Resource& resource, const kube::WatchError& error);
 
   Options options_;
   Handlers handlers_;
@@ -92,7 +92,7 @@ class ClusterLink {
   kube::Client client_;
   FactFeed facts_;
   ConfigMaps config_maps_;
-  failover::RoleKeeper roles_;
+  failover::RoleController roles_;
   std::optional<kube::AccessReview> review_;
   std::shared_ptr<const Configuration> configuration_;
   std::unique_ptr<directory::LookupPool> lookups_;

@@ -16,7 +16,7 @@ ConfigMaps::ConfigMaps(kube::EventLoop& loop, std::string namespace_name, api::M
 
 std::vector<Watch> ConfigMaps::watches() { return {watch_of(defaults_), watch_of(overrides_)}; }
 
-Watch ConfigMaps::watch_of(Followed& map) {
+Watch ConfigMaps::watch_of(WatchedMap& map) {
   const auto list_started = [&map] { map = {.name = map.name}; };
   const auto synced = [this, &map] {
     map.synced = true;
@@ -84,7 +84,7 @@ void ConfigMaps::adopt(const LoadedConfiguration& loaded) {
 
 void ConfigMaps::refuse(const ConfigurationError& error, std::string_view consequence) {
   log_->error("The ConfigMap {}/{} is not valid. {} {}", namespace_name_, error.config_map, consequence, error.message);
-  const Followed& map = error.config_map == defaults_.name ? defaults_ : overrides_;
+  const WatchedMap& map = error.config_map == defaults_.name ? defaults_ : overrides_;
   handlers_.on_refused(
       {.regarding = {.kind = "ConfigMap", .namespace_name = namespace_name_, .name = error.config_map, .uid = map.uid},
        .type = EventType::Warning,

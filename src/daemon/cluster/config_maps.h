@@ -36,7 +36,7 @@ class ConfigMaps {
   std::vector<Watch> watches();
 
  private:
-  struct Followed {
+  struct WatchedMap {
     std::string_view name;
     std::string uid;  // Empty while there is no such ConfigMap.
     ConfigMapData content;
@@ -44,7 +44,7 @@ class ConfigMaps {
   };
   using Contents = alicorn::ConfigMaps;
 
-  Watch watch_of(Followed& map);
+  Watch watch_of(WatchedMap& map);
   void load_if_changed();
   void on_load_ended(const std::expected<LoadedConfiguration, ConfigurationError>& loaded);
   void adopt(const LoadedConfiguration& loaded);
@@ -53,8 +53,8 @@ class ConfigMaps {
   std::string namespace_name_;
   api::Metrics& metrics_;
   Handlers handlers_;
-  Followed defaults_ = {.name = kDefaultsConfigMap};
-  Followed overrides_ = {.name = kOverridesConfigMap};
+  WatchedMap defaults_ = {.name = kDefaultsConfigMap};
+  WatchedMap overrides_ = {.name = kOverridesConfigMap};
   std::optional<Contents> last_tried_;
   std::shared_ptr<const Configuration> running_;
 

@@ -14,22 +14,22 @@ class FactFeed {
  public:
   using Sink = std::function<void(std::vector<Fact>)>;
 
-  FactFeed(kube::EventLoop& loop, Sink sink) : sink_(std::move(sink)), end_of_turn_(loop) {}
+  FactFeed(kube::EventLoop& loop, Sink sink) : sink_(std::move(sink)), end_of_iteration_(loop) {}
 
   void add(Fact fact) {
     batch_.push_back(std::move(fact));
-    if (!end_of_turn_.is_set()) end_of_turn_.set({}, [this] { flush(); });
+    if (!end_of_iteration_.is_set()) end_of_iteration_.set({}, [this] { flush(); });
   }
 
   void flush() {
-    end_of_turn_.cancel();
+    end_of_iteration_.cancel();
     sink_(std::exchange(batch_, {}));
   }
 
  private:
   Sink sink_;
   std::vector<Fact> batch_;
-  kube::Timer end_of_turn_;
+  kube::Timer end_of_iteration_;
 };
 
 }  // namespace alicorn::cluster

@@ -16,18 +16,18 @@ class LogLimiter {
   // Returns nullopt if this line must be suppressed, or else how many lines were suppressed since the last one.
   std::optional<std::size_t> admit(kube::Moment now) {
     if (now < quiet_until_) {
-      ++held_back_;
+      ++suppressed_;
       return std::nullopt;
     }
     quiet_until_ = now + kInterval;
-    return std::exchange(held_back_, 0);
+    return std::exchange(suppressed_, 0);
   }
 
  private:
   static constexpr Duration kInterval = std::chrono::seconds(10);
 
   kube::Moment quiet_until_;
-  std::size_t held_back_ = 0;
+  std::size_t suppressed_ = 0;
 };
 
 }  // namespace alicorn::cluster

@@ -95,7 +95,7 @@ Outbox::Outbox(kube::Client& client, FactFeed& facts, api::Metrics& metrics, con
 }
 
 Outbox::~Outbox() {
-  for (const Flight& flight : in_flight_) client_.abandon(flight.id);
+  for (const InFlightWrite& sent : in_flight_) client_.abandon(sent.id);
 }
 
 void Outbox::carry_out(Effects effects) {
@@ -110,12 +110,12 @@ void Outbox::send_what_is_due() {
   const auto timeout =
       std::chrono::floor<std::chrono::milliseconds>(std::min(kServerTimeout, *limit - now - kTravelTime));
   while (auto write = queue_.pop(now)) {
-    const auto flight = in_flight_.insert(in_flight_.end(), {std::move(*write), now + timeout + kTravelTime});
-    const auto on_end = [this, flight](const kube::Response& response) {
-      on_answer(*flight, response);
-      in_flight_.erase(flight);
+    const auto sent = in_flight_.insert(in_flight_.end(), {std::move(*write), now + timeout + kTravelTime});
+    const auto on_end = [this, sent](const kube::Response& response) {
+      on_answer(*sent, response);
+      in_flight_.erase(sent);
     };
-    flight->id = client_.send(request_for(flight->write, timeout), {.on_end = on_end});
+    sent->id = client_.send(request_for(sent->write, timeout), {.on_end = on_end});
   }
   if (const auto start = queue_.next_start()) timer_.set(*start - now, [this] { send_what_is_due(); });
 }
@@ -127,7 +127,7 @@ void Outbox::pods_are_listed() {
 
 bool Outbox::is_unsettled() const {
   return client_.loop().now() < unclear_until_ ||
-         std::ranges::any_of(in_flight_, [](const Flight& flight) { return write_id_of(flight.write).has_value(); });
+         std::ranges::any_of(in_flight_, [](const InFlightWrite& sent) { return write_id_of(sent.write).has_value(); });
 }
 
 kube::Request Outbox::request_for(const Write& write, Duration timeout) {
@@ -151,18 +151,18 @@ kube::Request Outbox::request_for(const Write& write, Duration timeout) {
           .in_bulk = std::holds_alternative<MergedEvent>(write) && in_flight_.size() > kFewEvents};
 }
 
-void Outbox::on_answer(const Flight& flight, const kube::Response& response) {
-  const Write& write = flight.write;
+void Outbox::on_answer(const InFlightWrite& sent, const kube::Response& response) {
+  const Write& write = sent.write;
   kube::EventLoop& loop = client_.loop();
   queue_.ended(write, response, loop.now(), loop.jitter());
   std::string detail = response.ok() ? "" : kube::describe(response);
-  if (!response.ok() && !may_have_met_its_first_copy(response)) {
+  if (!response.ok() && !may_have_conflicted_with_itself(response)) {
     log_failure(write, response, detail);
     const auto [verb, resource] = action_of(write);
     metrics_.api_failed(verb, resource, response.status);
   }
   if (const auto id = write_id_of(write)) {
-    if (outcome_of(response) == WriteOutcome::Unclear) unclear_until_ = std::max(unclear_until_, flight.times_out);
+    if (outcome_of(response) == WriteOutcome::Unclear) unclear_until_ = std::max(unclear_until_, sent.times_out);
     facts_.add(WriteEnded{.id = *id,
                           .outcome = std::holds_alternative<CreatePlaceholder>(write) ? outcome_of_create(response)
                                                                                       : outcome_of(response),
@@ -175,14 +175,14 @@ void Outbox::on_answer(const Flight& flight, const kube::Response& response) {
 
 void Outbox::log_failure(const Write& write, const kube::Response& response, const std::string& detail) {
   const bool routine = outcome_of(response) == WriteOutcome::Overtaken;
-  const auto held_back =
+  const auto suppressed =
       routine ? std::nullopt : log_limiters_[{write.index(), response.status}].admit(client_.loop().now());
-  if (!held_back) {
+  if (!suppressed) {
     log_->debug("Could not {}: {}", purpose_of(write), detail);
     return;
   }
   log_->warn("Could not {}: {}{}", purpose_of(write), detail,
-             *held_back == 0 ? "" : fmt::format(" ({} more like it since the last report)", *held_back));
+             *suppressed == 0 ? "" : fmt::format(" ({} more like it since the last report)", *suppressed));
 }
 
 }  // namespace alicorn::cluster

@@ -50,14 +50,14 @@ class Outbox {
   bool is_unsettled() const;
 
  private:
-  struct Flight {
+  struct InFlightWrite {
     Write write;
     kube::Moment times_out;
     kube::RequestId id{};
   };
 
   kube::Request request_for(const Write& write, Duration timeout);
-  void on_answer(const Flight& flight, const kube::Response& response);
+  void on_answer(const InFlightWrite& sent, const kube::Response& response);
   void log_failure(const Write& write, const kube::Response& response, const std::string& detail);
 
   kube::Client& client_;
@@ -68,7 +68,7 @@ class Outbox {
   std::uint64_t events_sent_ = 0;
   WriteLimit limit_;
   WriteQueue queue_;
-  std::list<Flight> in_flight_;
+  std::list<InFlightWrite> in_flight_;
   kube::Moment unclear_until_;
   kube::Timer timer_;
 

@@ -26,7 +26,7 @@
 namespace alicorn::cluster {
 namespace {
 
-constexpr Duration kHandOverPatience = std::chrono::seconds(2);
+constexpr Duration kHandOverTimeout = std::chrono::seconds(2);
 
 std::string own_namespace() {
   const char* name = std::getenv("NAMESPACE");
@@ -61,15 +61,15 @@ class LiveScheduler {
                .instance = own_host_name(),
                .ldap_folder = options.ldap_folder,
                .mode = mode_of(options),
-               .board = board_},
+               .replica_status = replica_status_},
               {.on_facts = [this](std::vector<Fact> facts) { engine_.post(std::move(facts)); },
                .on_configured = [this] { return open_ports(); },
-               .start_engine_afresh = [this](const kube::Task& between) { engine_.start_afresh(between); },
+               .reset_engine = [this](const kube::Task& between) { engine_.reset_engine(between); },
                .on_cannot_start = [this](const std::string& why) { give_up(why); }},
               *metrics_, clock_),
         engine_([this](Effects effects) { link_.carry_out(std::move(effects)); }, metrics_, api::History::kPeriod,
                 [this] { return clock_.now(); }) {
-    board_->liveness().watch("Kubernetes I/O", [this] { return io_.stuck_for(); });
+    replica_status_->liveness().watch("Kubernetes I/O", [this] { return io_.stuck_for(); });
   }
 
   std::expected<void, std::string> run() {
@@ -79,10 +79,10 @@ class LiveScheduler {
     io_.stop();
     engine_.close_inbox();  // The I/O thread may be waiting for room in the engine's inbox.
     io_thread.join();
-    if (hands_over) link_.resign(kHandOverPatience);
+    if (hands_over) link_.resign(kHandOverTimeout);
     link_.leave_election();
-    engine_.stop();                 // The engine is stopped last, since its step may be long.
-    board_->post({.warm = false});  // Ends the calls that wait for the leader.
+    engine_.stop();                                      // The engine is stopped last, since its step may be long.
+    replica_status_->set_role_state({.synced = false});  // Ends the calls that wait for the leader.
     return outcome_;
   }
 
@@ -92,13 +92,13 @@ class LiveScheduler {
     const auto settled = std::make_shared<std::promise<void>>();
     const std::future<void> done = settled->get_future();
     io_.post([this, settled] { link_.stop_writing([settled] { settled->set_value(); }); });
-    if (done.wait_for(kHandOverPatience) == std::future_status::ready) return true;
+    if (done.wait_for(kHandOverTimeout) == std::future_status::ready) return true;
     spdlog::warn("Some writes may still land, so the Lease is left to lapse.");
     return false;
   }
 
   std::expected<kube::ReplicaAddresses, std::string> open_ports() {
-    auto server = RestServer::start(ports_, engine_, board_);
+    auto server = RestServer::start(ports_, engine_, replica_status_);
     if (!server) return std::unexpected(server.error());
     server_ = std::move(*server);
     spdlog::info("Serving the web UI and the REST API at {}.", server_->url());
@@ -120,7 +120,7 @@ class LiveScheduler {
   std::atomic<bool> elected_;  // True if this replica takes part in an election, and did not fail to start.
   std::expected<void, std::string> outcome_;
 
-  std::shared_ptr<failover::NoticeBoard> board_ = std::make_shared<failover::NoticeBoard>();
+  std::shared_ptr<failover::ReplicaStatus> replica_status_ = std::make_shared<failover::ReplicaStatus>();
   std::shared_ptr<api::Metrics> metrics_ = std::make_shared<api::Metrics>(dropped_log_lines);
   WallClock clock_;
   std::unique_ptr<kube::Transport> transport_;
@@ -134,10 +134,10 @@ class LiveScheduler {
 
 std::expected<void, std::string> run_scheduler(const RunOptions& options) {
   const StopSignal stop;
-  const auto surroundings = kube::Surroundings::of_this_process(options.kubeconfig);
-  auto access = kube::find_cluster(surroundings);
+  const auto loading_rules = kube::LoadingRules::of_this_process(options.kubeconfig);
+  auto access = kube::find_cluster(loading_rules);
   if (!access) return std::unexpected(access.error());
-  const char* usual_address = surroundings.in_cluster() ? ":9080" : "127.0.0.1:9080";
+  const char* usual_address = loading_rules.in_cluster() ? ":9080" : "127.0.0.1:9080";
   RestServer::Ports ports = {.listen = options.listen.value_or(usual_address), .web_listen = options.web_listen};
   if (options.tls_listen) ports.tls = {*options.tls_listen, *access, own_namespace()};
   return LiveScheduler(std::move(*access), std::move(ports), options, stop).run();

@@ -35,7 +35,7 @@ inline WriteOutcome outcome_of(const kube::Response& response) {
 }
 
 // Whether a resent write may have conflicted with its own first copy. If it really failed, its next try will say so.
-inline bool may_have_met_its_first_copy(const kube::Response& response) {
+inline bool may_have_conflicted_with_itself(const kube::Response& response) {
   return response.resent && outcome_of_last_copy(response) == WriteOutcome::Overtaken;
 }
 

@@ -37,8 +37,8 @@ std::string_view namespace_of(const Write& write) {
 }  // namespace
 
 WriteQueue::WriteQueue(const Settings& settings)
-    : write_pace_(limits::kWritesInFlight, rate_limit_of(settings)),
-      event_pace_(limits::kEventsInFlight, rate_limit_of(settings)) {}
+    : write_throttle_(limits::kWritesInFlight, rate_limit_of(settings)),
+      event_throttle_(limits::kEventsInFlight, rate_limit_of(settings)) {}
 
 void WriteQueue::push(Effect effect) {
   std::visit(
@@ -55,14 +55,14 @@ void WriteQueue::add(Write write) {
 }
 
 std::optional<kube::Moment> WriteQueue::next_write_start() const {
-  return writes_.can_pop(write_pace_.window()) ? std::optional(write_pace_.next_start()) : std::nullopt;
+  return writes_.can_pop(write_throttle_.window()) ? std::optional(write_throttle_.next_start()) : std::nullopt;
 }
 
 std::optional<kube::Moment> WriteQueue::next_event_start() const {
-  if (events_held_ || !events_.can_pop(is_busy() ? 1 : event_pace_.window())) return std::nullopt;
-  if (!is_busy()) return event_pace_.next_start();
+  if (events_held_ || !events_.can_pop(is_busy() ? 1 : event_throttle_.window())) return std::nullopt;
+  if (!is_busy()) return event_throttle_.next_start();
   if (!busy_since_) return std::nullopt;
-  return std::max(event_pace_.next_start(), *busy_since_ + kEventsGiveWayFor);
+  return std::max(event_throttle_.next_start(), *busy_since_ + kEventsGiveWayFor);
 }
 
 std::optional<kube::Moment> WriteQueue::next_start() const {
@@ -77,11 +77,11 @@ std::optional<Write> WriteQueue::pop(kube::Moment now) {
     Write write = writes_.pop();
     writes_.started(namespace_of(write));
     if (std::holds_alternative<Bind>(write)) ++binds_in_flight_;
-    write_pace_.started(now);
+    write_throttle_.started(now);
     return write;
   }
   if (const auto start = next_event_start(); !start || now < *start) return std::nullopt;
-  event_pace_.started(now);
+  event_throttle_.started(now);
   return events_.pop();
 }
 
@@ -90,11 +90,11 @@ void WriteQueue::ended(const Write& write, const kube::Response& response, kube:
   event != nullptr ? events_.ended(*event) : writes_.ended(namespace_of(write));
   if (std::holds_alternative<Bind>(write)) --binds_in_flight_;
 
-  Pace& pace = event != nullptr ? event_pace_ : write_pace_;
+  Throttle& throttle = event != nullptr ? event_throttle_ : write_throttle_;
   if (concerns_every_write(response)) {
-    pace.pushed_back(now, retry_after_of(response), jitter);
+    throttle.pushed_back(now, retry_after_of(response), jitter);
   } else {
-    pace.answered(now);
+    throttle.answered(now);
   }
 }
 

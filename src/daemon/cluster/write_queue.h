@@ -7,7 +7,7 @@
 #include "base/fair_queue.h"
 #include "config/settings.h"
 #include "daemon/cluster/event_queue.h"
-#include "daemon/cluster/pace.h"
+#include "daemon/cluster/throttle.h"
 #include "kube/request.h"
 #include "kube/transport.h"
 #include "model/effects.h"
@@ -56,8 +56,8 @@ class WriteQueue {
   int binds_in_flight_ = 0;
   bool events_held_ = false;
 
-  Pace write_pace_;
-  Pace event_pace_;  // Separate, because a server may limit the rate of events alone.
+  Throttle write_throttle_;
+  Throttle event_throttle_;  // Separate, because a server may limit the rate of events alone.
 };
 
 }  // namespace alicorn::cluster

@@ -31,11 +31,11 @@ void ElectionThread::abstain() {
   loop_.post([this] { election_.abstain(); });
 }
 
-void ElectionThread::resign(Duration patience) {
+void ElectionThread::resign(Duration timeout) {
   const auto done = std::make_shared<std::promise<void>>();
   const std::future<void> resigned = done->get_future();
   loop_.post([this, done] { election_.resign([done] { done->set_value(); }); });
-  resigned.wait_for(patience);
+  resigned.wait_for(timeout);
 }
 
 }  // namespace alicorn::failover

@@ -24,7 +24,7 @@ class ElectionThread {
   void campaign();
   void abstain();
   // Returns when the Lease is no longer ours, or the timeout has passed.
-  void resign(Duration patience);
+  void resign(Duration timeout);
 
  private:
   Liveness& liveness_;

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "access/tls_upkeep.h"
+#include "access/tls_reconciler.h"
 #include "http/listen_address.h"
 #include "http/message.h"
 

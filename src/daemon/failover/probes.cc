@@ -15,9 +15,9 @@ http::Response liveness(const Liveness& threads) {
                                          format_duration(std::chrono::floor<std::chrono::seconds>(stall->lasted))));
 }
 
-http::Response readiness(const Duty& duty) {
-  if (!duty.warm) return http::text_response(http::Status::Unavailable, "The cluster has not been listed yet.");
-  return http::text_response(http::Status::Ok, fmt::format("ok: {}", name_of(duty.role)));
+http::Response readiness(const RoleState& role_state) {
+  if (!role_state.synced) return http::text_response(http::Status::Unavailable, "The cluster has not been listed yet.");
+  return http::text_response(http::Status::Ok, fmt::format("ok: {}", name_of(role_state.role)));
 }
 
 }  // namespace alicorn::failover

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "daemon/failover/liveness.h"
-#include "daemon/failover/notice_board.h"
+#include "daemon/failover/replica_status.h"
 #include "http/message.h"
 
 namespace alicorn::failover {
 
 http::Response liveness(const Liveness& threads);
-http::Response readiness(const Duty& duty);
+http::Response readiness(const RoleState& role_state);
 
 }  // namespace alicorn::failover

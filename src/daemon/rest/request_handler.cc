@@ -20,7 +20,7 @@ bool is_under_debug(const http::Request& request) {
 
 // A standby has already stripped and checked the target that it forwards, so the leader must not change it again.
 void RequestHandler::strip_api_prefix(http::Request& request) {
-  if (!request.over_tls || access::TlsGate::is_from_replica(request)) return;
+  if (!request.over_tls || access::TlsAuth::is_from_replica(request)) return;
   if (request.target.starts_with(std::string(access::kProxyPath) + '/'))
     request.target.erase(0, access::kProxyPath.size());
 }
@@ -29,27 +29,27 @@ void RequestHandler::strip_api_prefix(http::Request& request) {
 http::Caller RequestHandler::caller_of(const http::Request& request) const {
   constexpr std::size_t kLongestOrigin = 64;
   const std::string_view forwarded_for = request.header(failover::kForwardedHeader);
-  if (access::TlsGate::is_from_replica(request)) return {std::string(forwarded_for)};
-  if (request.over_tls && gate_->is_from_front_proxy(request)) {
+  if (access::TlsAuth::is_from_replica(request)) return {std::string(forwarded_for)};
+  if (request.over_tls && tls_auth_->is_from_front_proxy(request)) {
     return {http::percent_encode_segment(access::tenant_of(request.header("X-Remote-User")))};
   }
   return {request.peer, std::string(forwarded_for.substr(0, kLongestOrigin))};
 }
 
 std::optional<http::Response> RequestHandler::answer_at_once(const http::Request& request) const {
-  if (request.path() == "/healthz") return failover::liveness(board_->liveness());
+  if (request.path() == "/healthz") return failover::liveness(replica_status_->liveness());
   if (request.path() == access::kDiscoveryPath) return access::discovery_response();
   if (request.certificate && access::is_optional_discovery(request.path())) {
     return http::text_response(http::Status::NotFound, "404 page not found");
   }
-  const failover::Duty duty = board_->read();
+  const failover::RoleState role_state = replica_status_->role_state();
   if (request.path() == "/readyz") {
     // Readiness waits for the certificate, or a rollout would end the last replica that the APIService can reach.
-    if (!duty.warm || gate_ == nullptr || gate_->is_settled()) return failover::readiness(duty);
+    if (!role_state.synced || tls_auth_ == nullptr || tls_auth_->is_settled()) return failover::readiness(role_state);
     return http::text_response(http::Status::Unavailable, "The TLS port has no certificate yet.");
   }
   // Two standbys that take each other for the leader must not wait for each other's handlers.
-  if (duty.has_leader() && !request.header(failover::kForwardedHeader).empty()) {
+  if (role_state.has_leader() && !request.header(failover::kForwardedHeader).empty()) {
     return http::text_response(http::Status::Unavailable, "The leader has just changed. Try again shortly.");
   }
   return std::nullopt;
@@ -59,14 +59,14 @@ http::Response RequestHandler::answer(const http::Request& request) const {
   if (!request.over_tls && debug_port_ != 0 && request.local.port != debug_port_ && is_under_debug(request)) {
     return http::text_response(http::Status::NotFound, "404 page not found");
   }
-  const bool is_open = !request.over_tls && board_->port_is_open();
+  const bool is_open = !request.over_tls && replica_status_->anonymous_rest();
   auto answered = answer_for_principal(request, is_open);
   // Metrics matter most while the API server is down, and then no token can be checked.
   const bool is_unchecked = !answered && answered.error().status >= http::Status::TooManyRequests;
   if (is_unchecked && api::needs_nothing(request)) answered = routes_(request, {});
 
   http::Response response = answered ? *std::move(answered) : std::move(answered).error();
-  const bool is_for_replica = access::TlsGate::is_from_replica(request);  // A standby filters for its own port.
+  const bool is_for_replica = access::TlsAuth::is_from_replica(request);  // A standby filters for its own port.
   if (!is_open && !is_for_replica) {
     std::erase_if(response.headers, [](const auto& header) { return header.first.starts_with("Access-Control-"); });
   }
@@ -77,13 +77,13 @@ http::Response RequestHandler::answer(const http::Request& request) const {
 std::expected<http::Response, http::Response> RequestHandler::answer_for_principal(const http::Request& request,
                                                                                    bool is_open) const {
   const auto principal =
-      request.over_tls ? gate_->authenticate(request) : access::principal_on_plain_port(request, is_open);
+      request.over_tls ? tls_auth_->authenticate(request) : access::principal_on_plain_port(request, is_open);
   if (!principal) return std::unexpected(principal.error());
   if (std::holds_alternative<access::Anonymous>(*principal)) return routes_(request, {});
   if (auto relayed = ask_leader(request, *principal)) return *std::move(relayed);
   const auto* identity = std::get_if<access::Identity>(&*principal);
   if (identity == nullptr) return routes_(request, api::Viewer::unrestricted());
-  const auto viewer = gate_->authorize(*identity);
+  const auto viewer = tls_auth_->authorize(*identity);
   if (!viewer) return std::unexpected(viewer.error());
   return routes_(request, *viewer);
 }
@@ -92,8 +92,8 @@ std::expected<http::Response, http::Response> RequestHandler::answer_for_princip
 std::optional<http::Response> RequestHandler::ask_leader(const http::Request& request,
                                                          const access::Principal& principal) const {
   if (api::needs_nothing(request)) return std::nullopt;
-  const kube::ReplicaAddresses leader = board_->read().leader;
-  const auto trust = gate_ != nullptr && !leader.tls.empty() ? gate_->trust() : nullptr;
+  const kube::ReplicaAddresses leader = replica_status_->role_state().leader;
+  const auto trust = tls_auth_ != nullptr && !leader.tls.empty() ? tls_auth_->trust() : nullptr;
   // On its plain port the leader would not learn the identity, and might show everything.
   if (!trust && !std::holds_alternative<access::Unrestricted>(principal)) return std::nullopt;
   const auto address = http::parse_listen_address(trust ? leader.tls : leader.plain);
@@ -101,7 +101,9 @@ std::optional<http::Response> RequestHandler::ask_leader(const http::Request& re
 
   http::Headers headers = {{failover::kForwardedHeader, caller_of(request).address}};
   if (trust) headers.emplace_back(access::kPrincipalHeader, access::principal_header_of(principal));
-  const auto still_leads = [board = board_, leader] { return board->read().leader == leader; };
+  const auto still_leads = [replica_status = replica_status_, leader] {
+    return replica_status->role_state().leader == leader;
+  };
   http::Response response = failover::forward(request, std::move(headers), {*address, trust, still_leads});
   if (response.status != http::Status::Unauthorized) return response;
   return api::error_response(

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "access/principal.h"
-#include "access/tls_gate.h"
+#include "access/tls_auth.h"
 #include "api/permissions/guarded_router.h"
-#include "daemon/failover/notice_board.h"
+#include "daemon/failover/replica_status.h"
 #include "http/caller.h"
 #include "http/message.h"
 
@@ -19,8 +19,9 @@ namespace alicorn {
 class RequestHandler {
  public:
   // `tls_auth` is null if there is no TLS port.
-  RequestHandler(api::GuardedRouter routes, std::shared_ptr<const failover::NoticeBoard> board, access::TlsGate* gate)
-      : routes_(std::move(routes)), board_(std::move(board)), gate_(gate) {}
+  RequestHandler(api::GuardedRouter routes, std::shared_ptr<const failover::ReplicaStatus> replica_status,
+                 access::TlsAuth* tls_auth)
+      : routes_(std::move(routes)), replica_status_(std::move(replica_status)), tls_auth_(tls_auth) {}
 
   // Other plain ports then behave like the port of YuniKorn's web UI, which has no /debug/.
   void serve_debug_only_on(std::uint16_t port) { debug_port_ = port; }
@@ -37,8 +38,8 @@ class RequestHandler {
   std::optional<http::Response> ask_leader(const http::Request& request, const access::Principal& principal) const;
 
   api::GuardedRouter routes_;
-  std::shared_ptr<const failover::NoticeBoard> board_;
-  access::TlsGate* gate_;
+  std::shared_ptr<const failover::ReplicaStatus> replica_status_;
+  access::TlsAuth* tls_auth_;
   std::atomic<std::uint16_t> debug_port_ = 0;  // 0 serves /debug/ on every port.
 };
 

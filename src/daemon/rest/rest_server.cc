@@ -7,7 +7,7 @@
 #include <system_error>
 #include <utility>
 
-#include "access/tls_gate.h"
+#include "access/tls_auth.h"
 #include "api/browse/routes.h"
 #include "api/error_response.h"
 #include "api/routes.h"
@@ -49,15 +49,20 @@ bool is_preview(const http::Request& request) { return http::has_path(request.ta
 // Only the routes that read a queue file take a POST.
 bool posts_a_file(const http::Request& request) { return request.method == "POST"; }
 
-api::browse::Sources browse_sources(EngineLoop& loop, const std::shared_ptr<const failover::NoticeBoard>& board) {
+api::browse::Sources browse_sources(EngineLoop& loop,
+                                    const std::shared_ptr<const failover::ReplicaStatus>& replica_status) {
   return {.view = std::bind_front(&EngineLoop::recent_view, &loop),
-          .replica = [board] { return api::browse::Replica{own_host_name(), board->read().role, board->refusal()}; },
+          .replica =
+              [replica_status] {
+                return api::browse::Replica{own_host_name(), replica_status->role_state().role,
+                                            replica_status->config_error()};
+              },
           .plan = std::bind_front(&Previewer::plan, std::make_shared<Previewer>(loop)),
           .events = &loop.events(),
           .history = &loop.history()};
 }
 
-api::GuardedRouter all_routes(EngineLoop& loop, const std::shared_ptr<const failover::NoticeBoard>& board) {
+api::GuardedRouter all_routes(EngineLoop& loop, const std::shared_ptr<const failover::ReplicaStatus>& replica_status) {
   const api::EngineAccess engine = {.view = std::bind_front(&EngineLoop::view, &loop),
                                     .explain_pod = std::bind_front(&EngineLoop::explain_pod, &loop),
                                     .explain_application = std::bind_front(&EngineLoop::explain_application, &loop),
@@ -65,7 +70,7 @@ api::GuardedRouter all_routes(EngineLoop& loop, const std::shared_ptr<const fail
                                     .recent_view = std::bind_front(&EngineLoop::recent_view, &loop)};
   const auto threads = std::make_shared<api::ReplyThreads>();
   api::GuardedRouter routes = api::routes(engine, loop.events(), loop.history(), loop.metrics(), threads);
-  api::browse::add_routes(browse_sources(loop, board), threads, routes);
+  api::browse::add_routes(browse_sources(loop, replica_status), threads, routes);
   for (const web::Page& page : web::pages()) {
     routes.add({.pattern = page.path,
                 .headers = page.headers,
@@ -81,15 +86,16 @@ api::GuardedRouter all_routes(EngineLoop& loop, const std::shared_ptr<const fail
 RestServer::RestServer() = default;
 
 RestServer::~RestServer() {
-  if (gate_) gate_->stop();  // TlsAuth uses the server, whose handlers may be waiting inside TlsAuth.
+  if (tls_auth_) tls_auth_->stop();  // TlsAuth uses the server, whose handlers may be waiting inside TlsAuth.
 }
 
 std::expected<std::unique_ptr<RestServer>, std::string> RestServer::start(
-    const Ports& ports, EngineLoop& loop, const std::shared_ptr<failover::NoticeBoard>& board) {
+    const Ports& ports, EngineLoop& loop, const std::shared_ptr<failover::ReplicaStatus>& replica_status) {
   std::unique_ptr<RestServer> rest(new RestServer());
-  if (ports.tls) rest->gate_ = std::make_unique<access::TlsGate>(ports.tls->cluster, ports.tls->namespace_name);
-  board->liveness().watch("engine", [&loop] { return loop.busy_for(); });
-  rest->handler_ = std::make_unique<RequestHandler>(all_routes(loop, board), board, rest->gate_.get());
+  if (ports.tls) rest->tls_auth_ = std::make_unique<access::TlsAuth>(ports.tls->cluster, ports.tls->namespace_name);
+  replica_status->liveness().watch("engine", [&loop] { return loop.busy_for(); });
+  rest->handler_ =
+      std::make_unique<RequestHandler>(all_routes(loop, replica_status), replica_status, rest->tls_auth_.get());
   if (auto opened = rest->open(ports); !opened) return std::unexpected(opened.error());
   return rest;
 }
@@ -121,7 +127,7 @@ std::expected<void, std::string> RestServer::open(const Ports& ports) {
     const auto tls = open_port("--tls-listen", ports.tls->listen, std::bind_front(add_port, http::Protocol::Tls));
     if (!tls) return std::unexpected(tls.error());
     tls_address_ = *tls;
-    gate_->keep_certificates(*server_);
+    tls_auth_->start_reconciling_certificates(*server_);
   }
   return {};
 }

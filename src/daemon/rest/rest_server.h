@@ -6,7 +6,7 @@
 #include <string>
 
 #include "daemon/engine_loop.h"
-#include "daemon/failover/notice_board.h"
+#include "daemon/failover/replica_status.h"
 #include "http/server.h"
 #include "kube/access.h"
 
@@ -14,7 +14,7 @@ namespace alicorn {
 
 class RequestHandler;
 namespace access {
-class TlsGate;
+class TlsAuth;
 }
 
 // Serves the web UI, the REST API and the probes until it is destroyed, which must be before the loop is. Until the
@@ -36,7 +36,7 @@ class RestServer {
   // An error names the cause and the fix. The loop is added to the liveness check of `replica_status`.
   static std::expected<std::unique_ptr<RestServer>, std::string> start(
       const Ports& ports, EngineLoop& loop,
-      const std::shared_ptr<failover::NoticeBoard>& board = std::make_shared<failover::NoticeBoard>());
+      const std::shared_ptr<failover::ReplicaStatus>& replica_status = std::make_shared<failover::ReplicaStatus>());
   ~RestServer();
 
   http::ListenAddress address() const { return server_->address(); }
@@ -47,7 +47,7 @@ class RestServer {
   RestServer();
   std::expected<void, std::string> open(const Ports& ports);
 
-  std::unique_ptr<access::TlsGate> gate_;  // Null without a TLS port.
+  std::unique_ptr<access::TlsAuth> tls_auth_;  // Null without a TLS port.
   std::unique_ptr<RequestHandler> handler_;
   std::unique_ptr<http::Server> server_;
   std::optional<http::ListenAddress> tls_address_;

@@ -10,31 +10,32 @@
 
 namespace alicorn::http {
 
-void Connection::serve(Site& site, tcp::socket socket, const asio::ip::address& peer, Protocol protocol) {
+void Connection::serve(ServerState& server, tcp::socket socket, const asio::ip::address& peer, Protocol protocol) {
   error_code error;
   const tcp::endpoint local = socket.local_endpoint(error);
-  if (error || (protocol == Protocol::Tls && !site.tls.load())) return;
+  if (error || (protocol == Protocol::Tls && !server.tls.load())) return;
   socket.set_option(tcp::no_delay(true), error);
   if (error) return;
   // Left alone, the kernel queues megabytes for a client that does not read, and charges them to the container.
   const int most_unsent = kMostUnsentBytes;
   setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &most_unsent, sizeof most_unsent);
 
-  site.connections.make_room_for(peer.to_string());
+  server.connections.make_room_for(peer.to_string());
   const auto connection = std::make_shared<Connection>(
-      site, std::move(socket), peer.to_string(), ListenAddress{local.address().to_string(), local.port()}, protocol);
-  connection->stream_.expires_after(site.options.limits.header_timeout);
+      server, std::move(socket), peer.to_string(), ListenAddress{local.address().to_string(), local.port()}, protocol);
+  connection->stream_.expires_after(server.options.limits.header_timeout);
   connection->stream_.async_handshake(connection->then(&Connection::on_handshake));
 }
 
-Connection::Connection(Site& site, tcp::socket socket, std::string peer, ListenAddress local, Protocol protocol)
-    : site_(site),
+Connection::Connection(ServerState& server, tcp::socket socket, std::string peer, ListenAddress local,
+                       Protocol protocol)
+    : server_(server),
       peer_(std::move(peer)),
       local_(std::move(local)),
-      stream_(std::move(socket), protocol == Protocol::Tls ? site.tls.load() : nullptr, limits().grace),
-      timer_(site.io),
+      stream_(std::move(socket), protocol == Protocol::Tls ? server.tls.load() : nullptr, limits().grace),
+      timer_(server.io),
       input_(limits().header_bytes + kReadBytes),
-      entry_(std::in_place, site.connections, peer_, [this] { close(); }) {}
+      entry_(std::in_place, server.connections, peer_, [this] { close(); }) {}
 
 Stream::Done Connection::then(IoStep step) {
   return [self = shared_from_this(), step](error_code error, std::size_t bytes) {
@@ -52,7 +53,7 @@ void Connection::on_worker(Workers& workers, std::function<void()> job, Step nex
       spdlog::error("Could not finish a reply: {}", failure.what());
       next = &Connection::close;
     }
-    asio::io_context& io = self->site_.io;
+    asio::io_context& io = self->server_.io;
     asio::post(io, [self = std::move(self), next] {
       if (self->entry_) ((*self).*next)();
     });
@@ -60,14 +61,14 @@ void Connection::on_worker(Workers& workers, std::function<void()> job, Step nex
 }
 
 void Connection::await_share(const Wait& wait) {
-  constexpr int kLooksPerGrace = 4;
+  constexpr int kChecksPerGrace = 4;
   awaits_share_ = false;
   Share& share = this->*wait.share;
   if (!share) {
     refuse(Status::Unavailable, "The server is full, and other clients have less of it. Try again shortly.");
     return;
   }
-  const Duration waited = Pace::Clock::now() - wait.since;
+  const Duration waited = SlowClientDetector::Clock::now() - wait.since;
   share->make_room(waited < limits().grace ? FairPool::Victims::Slow : FairPool::Victims::SlowOrOverTheirShare);
   if (share->granted()) {
     (this->*wait.next)();
@@ -75,7 +76,7 @@ void Connection::await_share(const Wait& wait) {
     refuse(Status::TooManyRequests, wait.shortage);
   } else {
     awaits_share_ = true;
-    timer_.expires_after(limits().grace / kLooksPerGrace);
+    timer_.expires_after(limits().grace / kChecksPerGrace);
     timer_.async_wait([self = shared_from_this(), wait](error_code /*woken*/) {
       if (self->entry_) self->await_share(wait);
     });

@@ -15,9 +15,9 @@
 #include "http/connection_table.h"
 #include "http/fair_pool.h"
 #include "http/message.h"
-#include "http/pace.h"
+#include "http/slow_client_detector.h"
 #include "http/transport/request_parser.h"
-#include "http/transport/site.h"
+#include "http/transport/server_state.h"
 #include "http/transport/stream.h"
 
 namespace alicorn::http {
@@ -29,9 +29,9 @@ namespace wire = boost::beast::http;
 // waits for the client to hang up.
 class Connection final : public FairPool::Holder, public std::enable_shared_from_this<Connection> {
  public:
-  static void serve(Site& site, tcp::socket socket, const asio::ip::address& peer, Protocol protocol);
+  static void serve(ServerState& server, tcp::socket socket, const asio::ip::address& peer, Protocol protocol);
 
-  Connection(Site& site, tcp::socket socket, std::string peer, ListenAddress local, Protocol protocol);
+  Connection(ServerState& server, tcp::socket socket, std::string peer, ListenAddress local, Protocol protocol);
 
  private:
   using Phase = ConnectionTable::Phase;
@@ -44,14 +44,14 @@ class Connection final : public FairPool::Holder, public std::enable_shared_from
     Step next;
     // The reason for refusing the request after a long wait. If it is empty, the wait has no limit.
     std::string_view shortage;
-    Pace::Clock::time_point since = Pace::Clock::now();
+    SlowClientDetector::Clock::time_point since = SlowClientDetector::Clock::now();
   };
 
   static constexpr std::size_t kReadBytes = 4 * kKiB;
   static constexpr unsigned kHttp11 = 11;
 
   static bool is_temporary(Status status) { return status == Status::TooManyRequests || status == Status::Unavailable; }
-  const Limits& limits() const { return site_.options.limits; }
+  const Limits& limits() const { return server_.options.limits; }
 
   // connection.cc: steps, shares and eviction.
   Stream::Done then(IoStep step);
@@ -88,13 +88,13 @@ class Connection final : public FairPool::Holder, public std::enable_shared_from
   // write_reply.cc
   void write_header();
   void await_hang_up(error_code error, std::size_t bytes);
-  void await_news();
+  void await_more_data();
   void next_chunk();
   void write_chunk();
   void on_written(error_code error, std::size_t bytes);
   void drain(error_code error, std::size_t bytes);
 
-  Site& site_;
+  ServerState& server_;
   const std::string peer_;
   const ListenAddress local_;
   Caller caller_;  // The caller of the present request.
@@ -114,7 +114,7 @@ class Connection final : public FairPool::Holder, public std::enable_shared_from
   std::optional<RequestParser> parser_;
   HandlerGroup* handler_group_ = nullptr;
   unsigned version_ = kHttp11;
-  bool awaits_go_ahead_ = false;
+  bool expects_continue_ = false;
   bool keep_alive_ = false;
   bool wants_body_ = true;
 

@@ -20,18 +20,18 @@ bool is_large(const Response& response) {
 }  // namespace
 
 void Connection::on_request() {
-  const ServerOptions& options = site_.options;
-  stream_.forget_pace();
+  const ServerOptions& options = server_.options;
+  stream_.reset_rate();
   if (parser_->is_cut() ? answer(options.too_large) : options.at_once && answer(options.at_once)) {
     write_header();
     return;
   }
-  request_share_.emplace(site_.requests, *this, caller_);
+  request_share_.emplace(server_.requests, *this, caller_);
   request_share_->make_room(FairPool::Victims::SlowOrOverTheirShare);
   if (request_share_->granted()) {
     enter(Phase::Busy);
     const auto kind = std::ranges::find_if(options.serial, [this](const auto& is_of) { return is_of(request_); });
-    handler_group_ = &site_.handler_groups.at(kind - options.serial.begin());
+    handler_group_ = &server_.handler_groups.at(kind - options.serial.begin());
     await_handler();
   } else if (request_share_->exceeds_own_bound()) {
     refuse(Status::TooManyRequests,
@@ -43,8 +43,8 @@ void Connection::on_request() {
 }
 
 void Connection::await_handler() {
-  const bool serial = handler_group_ != &site_.handler_groups.back();
-  handler_share_.emplace(handler_group_->turns, *this, caller_);
+  const bool serial = handler_group_ != &server_.handler_groups.back();
+  handler_share_.emplace(handler_group_->slots, *this, caller_);
   await_share(
       {.share = &Connection::handler_share_,
        .next = &Connection::run_handler,
@@ -53,7 +53,7 @@ void Connection::await_handler() {
 
 void Connection::run_handler() {
   in_handler_ = true;
-  on_worker(*handler_group_->threads, [this] { answer(std::cref(site_.handler)); }, &Connection::on_answered);
+  on_worker(*handler_group_->threads, [this] { answer(std::cref(server_.handler)); }, &Connection::on_answered);
 }
 
 void Connection::on_answered() {
@@ -62,7 +62,7 @@ void Connection::on_answered() {
   if (!is_large(response_)) {
     reply_share_.reset();
   } else if (!reply_share_) {
-    reply_share_.emplace(site_.large_replies, *this, caller_);
+    reply_share_.emplace(server_.large_replies, *this, caller_);
     reply_share_->make_room(FairPool::Victims::Slow);
   }
   if (!reply_share_ || reply_share_->granted()) {
@@ -94,7 +94,7 @@ bool Connection::answer(const std::function<std::optional<Response>(const Reques
 
 void Connection::refuse(Status status, std::string_view reason) {
   release_shares();
-  response_ = is_temporary(status) ? site_.options.no_room(status, reason) : text_response(status, reason);
+  response_ = is_temporary(status) ? server_.options.no_room(status, reason) : text_response(status, reason);
   keep_alive_ = false;
   wants_body_ = true;
   write_header();

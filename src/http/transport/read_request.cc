@@ -32,22 +32,22 @@ void Connection::read_header() {
   request_.peer = peer_;
   request_.local = local_;
   request_.over_tls = stream_.tls() != nullptr;
-  if (request_.over_tls) request_.certificate = site_.tls.load()->verify_client(*stream_.tls());
-  parser_.emplace(request_, limits(), site_.options.too_large ? KeepStart : Fail);
+  if (request_.over_tls) request_.certificate = server_.tls.load()->verify_client(*stream_.tls());
+  parser_.emplace(request_, limits(), server_.options.too_large ? KeepStart : Fail);
   stream_.expires_after(limits().header_timeout);
   wire::async_read_header(stream_, input_, *parser_, then(&Connection::on_header));
 }
 
 void Connection::on_header(error_code error, std::size_t /*bytes*/) {
   if (!error) {
-    site_.options.rewrite(request_);
-    caller_ = site_.options.caller_of(request_);
+    server_.options.rewrite(request_);
+    caller_ = server_.options.caller_of(request_);
     version_ = parser_->version();
     keep_alive_ = parser_->keep_alive();
     wants_body_ = request_.method != "HEAD";
-    awaits_go_ahead_ = equal_ignoring_case(request_.header("Expect"), "100-continue");
+    expects_continue_ = equal_ignoring_case(request_.header("Expect"), "100-continue");
     parser_->eager(true);
-    stream_.forget_pace();
+    stream_.reset_rate();
     stream_.expires_after(limits().body_timeout);
   }
   read_body(error, 0);
@@ -60,7 +60,7 @@ void Connection::read_body(error_code error, std::size_t /*bytes*/) {
   }
   enter(Phase::Known);
   if (const auto bytes = parser_->large_body_bytes(); bytes && !body_share_) {
-    body_share_.emplace(site_.large_bodies, *this, caller_, std::min(*bytes, limits().large_body_bytes.per_address));
+    body_share_.emplace(server_.large_bodies, *this, caller_, std::min(*bytes, limits().large_body_bytes.per_address));
     await_share({.share = &Connection::body_share_,
                  .next = &Connection::begin_large_body,
                  .shortage = "Too many large requests are under way. Send fewer at a time, or try again shortly."});
@@ -72,17 +72,17 @@ void Connection::read_body(error_code error, std::size_t /*bytes*/) {
 void Connection::begin_large_body() {
   request_.body.reserve(parser_->large_body_bytes().value_or(0));
   input_.reserve(input_.max_size());
-  stream_.forget_pace();
+  stream_.reset_rate();
   stream_.expires_after(limits().body_timeout);
   read_piece();
 }
 
 void Connection::read_piece() {
-  static constexpr std::string_view kGoAhead = "HTTP/1.1 100 Continue\r\n\r\n";
+  static constexpr std::string_view kContinue = "HTTP/1.1 100 Continue\r\n\r\n";
   if (parser_->is_done()) {
     on_request();
-  } else if (std::exchange(awaits_go_ahead_, false)) {
-    asio::async_write(stream_, asio::buffer(kGoAhead), then(&Connection::read_body));
+  } else if (std::exchange(expects_continue_, false)) {
+    asio::async_write(stream_, asio::buffer(kContinue), then(&Connection::read_body));
   } else {
     if (parser_->is_cut()) input_.reserve(input_.max_size());
     wire::async_read_some(stream_, input_, *parser_, then(&Connection::read_body));

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "base/time.h"
-#include "http/pace.h"
+#include "http/slow_client_detector.h"
 #include "http/transport/tls_context.h"
 
 // Only this folder includes Beast and Asio, which are slow to compile.
@@ -30,7 +30,7 @@ class Stream {
   using Done = std::move_only_function<void(error_code, std::size_t)>;
 
   Stream(tcp::socket socket, std::shared_ptr<TlsContext> context, Duration grace)
-      : plain_(std::move(socket)), context_(std::move(context)), pace_(grace) {
+      : plain_(std::move(socket)), context_(std::move(context)), slow_client_(grace) {
     if (context_) tls_.emplace(plain_, context_->for_handshakes());
   }
 
@@ -40,8 +40,8 @@ class Stream {
   const SSL* tls() { return tls_ ? tls_->native_handle() : nullptr; }
   void expires_after(Duration limit) { plain_.expires_after(limit); }
   void close() { plain_.close(); }
-  bool is_slow() const { return pace_.is_slow(Pace::Clock::now()); }
-  void forget_pace() { pace_.reset(); }
+  bool is_slow() const { return slow_client_.is_slow(SlowClientDetector::Clock::now()); }
+  void reset_rate() { slow_client_.reset(); }
 
   void async_handshake(Done done) {
     if (tls_) {
@@ -54,22 +54,22 @@ class Stream {
 
   template <typename Buffers, typename Then>
   void async_read_some(const Buffers& buffers, Then&& then) {
-    read_into(boost::beast::buffers_front(buffers), paced(std::forward<Then>(then)));
+    read_into(boost::beast::buffers_front(buffers), measured(std::forward<Then>(then)));
   }
 
   template <typename Buffers, typename Then>
   void async_write_some(const Buffers& buffers, Then&& then) {
     const Pieces pieces(asio::buffer_sequence_begin(buffers), asio::buffer_sequence_end(buffers));
-    write_pieces(pieces, paced(std::forward<Then>(then)));
+    write_pieces(pieces, measured(std::forward<Then>(then)));
   }
 
  private:
   using Pieces = std::vector<asio::const_buffer>;
 
-  Done paced(Done done) {
-    pace_.begin(Pace::Clock::now());
+  Done measured(Done done) {
+    slow_client_.begin(SlowClientDetector::Clock::now());
     return [this, done = std::move(done)](error_code error, std::size_t bytes) mutable {
-      pace_.end(Pace::Clock::now(), bytes);
+      slow_client_.end(SlowClientDetector::Clock::now(), bytes);
       done(error, bytes);
     };
   }
@@ -92,7 +92,7 @@ class Stream {
 
   boost::beast::tcp_stream plain_;
   std::shared_ptr<TlsContext> context_;
-  Pace pace_;
+  SlowClientDetector slow_client_;
   std::optional<asio::ssl::stream<boost::beast::tcp_stream&>> tls_;
 };
 

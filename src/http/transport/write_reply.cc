@@ -12,7 +12,7 @@ namespace alicorn::http {
 namespace {
 
 // When cores are short, writing a long reply must give way to scheduling. On Linux each thread has its own niceness.
-void give_way() {
+void lower_thread_priority() {
   constexpr int kNiceness = 10;
   [[maybe_unused]] static thread_local const int once = nice(kNiceness);
 }
@@ -63,9 +63,9 @@ void Connection::await_hang_up(error_code error, std::size_t /*bytes*/) {
   }
 }
 
-void Connection::await_news() {
-  response_.when_ready([doorbell = site_.doorbell, weak = weak_from_this()] {
-    doorbell->ring([weak] {
+void Connection::await_more_data() {
+  response_.when_ready([io_poster = server_.io_poster, weak = weak_from_this()] {
+    io_poster->post([weak] {
       if (const auto self = weak.lock()) self->next_chunk();
     });
   });
@@ -75,9 +75,9 @@ void Connection::next_chunk() {
   response_.body.clear();
   if (response_.body.capacity() > kLargeReplyBytes) response_.body.shrink_to_fit();
   on_worker(
-      site_.writers,
+      server_.writers,
       [this] {
-        give_way();
+        lower_thread_priority();
         response_.fill_chunk();
       },
       &Connection::write_chunk);
@@ -86,7 +86,7 @@ void Connection::next_chunk() {
 void Connection::write_chunk() {
   if (response_.rest && response_.body.empty()) {
     if (response_.when_ready) {
-      await_news();
+      await_more_data();
     } else {
       next_chunk();
     }

@@ -52,7 +52,7 @@ struct ResourceOutcome {
 };
 
 // Jobs that had the same problem.
-struct Trouble {
+struct JobProblem {
   std::string first_job;
   std::int64_t jobs = 0;
   std::string cause;  // The cause for the first job.
@@ -73,8 +73,8 @@ struct Outcome {
   JobCounts jobs;
   std::vector<ResourceOutcome> resources;  // The resources that nodes have, sorted by name.
   std::vector<QueueOutcome> queues;        // The root and the queues that had jobs, each just before its subtree.
-  std::vector<Trouble> rejections;         // Grouped by requested queue. Only the few largest groups are kept.
-  std::vector<Trouble> stuck;              // Grouped by queue in the same way. Empty if the replay was cut short.
+  std::vector<JobProblem> rejections;      // Grouped by requested queue. Only the few largest groups are kept.
+  std::vector<JobProblem> stuck;           // Grouped by queue in the same way. Empty if the replay was cut short.
 
   // Returns the share of a resource's capacity over the whole run. `work` is in units times seconds.
   double share_of(const ResourceOutcome& resource, double work) const {

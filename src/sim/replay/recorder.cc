@@ -9,14 +9,14 @@
 namespace alicorn::sim {
 namespace {
 
-std::vector<Trouble> commonest(const std::map<std::string, Trouble>& by_queue) {
-  constexpr std::size_t kMostTroubles = 5;
-  std::vector<Trouble> troubles;
-  troubles.reserve(by_queue.size());
-  for (const auto& [queue, trouble] : by_queue) troubles.push_back(trouble);
-  std::ranges::stable_sort(troubles, std::greater(), &Trouble::jobs);
-  troubles.resize(std::min(troubles.size(), kMostTroubles));
-  return troubles;
+std::vector<JobProblem> commonest(const std::map<std::string, JobProblem>& by_queue) {
+  constexpr std::size_t kMostProblems = 5;
+  std::vector<JobProblem> problems;
+  problems.reserve(by_queue.size());
+  for (const auto& [queue, problem] : by_queue) problems.push_back(problem);
+  std::ranges::stable_sort(problems, std::greater(), &JobProblem::jobs);
+  problems.resize(std::min(problems.size(), kMostProblems));
+  return problems;
 }
 
 std::map<std::string, double> capacity_of(const std::vector<NodeSpec>& nodes) {
@@ -58,7 +58,7 @@ void Recorder::pod_started(const PodSpec& pod, Instant now) {
 
 void Recorder::pod_ended(const PodSpec& pod, PodEnd end, Instant now) {
   const Duration at = changed_at(now);
-  QueueTally* queue = live_.at(pod.membership->application_id).queue;
+  QueueRecorder* queue = live_.at(pod.membership->application_id).queue;
   if (queue == nullptr) return;
   if (pod.node_name.empty()) {
     queue->change_waiting(pod, -1, at);
@@ -99,13 +99,13 @@ void Recorder::note(const Record& record) {
   }
 }
 
-std::vector<Trouble> Recorder::unfinished() const {
-  std::map<std::string, Trouble> by_queue;
+std::vector<JobProblem> Recorder::unfinished() const {
+  std::map<std::string, JobProblem> by_queue;
   for (const auto& [id, job] : live_) {
-    Trouble& trouble = by_queue[job.queue == nullptr ? "" : job.queue->path()];
-    const bool is_first = trouble.jobs++ == 0 || std::tie(job.submitted, id) <
-                                                     std::tie(live_.at(trouble.first_job).submitted, trouble.first_job);
-    if (is_first) trouble.first_job = id;
+    JobProblem& problem = by_queue[job.queue == nullptr ? "" : job.queue->path()];
+    const bool is_first = problem.jobs++ == 0 || std::tie(job.submitted, id) <
+                                                     std::tie(live_.at(problem.first_job).submitted, problem.first_job);
+    if (is_first) problem.first_job = id;
   }
   return commonest(by_queue);
 }
@@ -126,7 +126,7 @@ Outcome Recorder::finish(const std::vector<NodeSpec>& nodes, Instant end) {
   return outcome;
 }
 
-void Recorder::enqueue(LiveJob& job, QueueTally& queue, Duration now) {
+void Recorder::enqueue(LiveJob& job, QueueRecorder& queue, Duration now) {
   if (job.queue != nullptr) return;
   job.queue = &queue;
   queue.count(&QueueOutcome::jobs);
@@ -141,8 +141,8 @@ void Recorder::enqueue(LiveJob& job, QueueTally& queue, Duration now) {
 void Recorder::reject(LiveJob& job, const Record& record) {
   if (job.queue != nullptr || std::exchange(job.rejected, true)) return;
   ++jobs_.rejected;
-  Trouble& trouble = rejections_[job.unqueued.front()->membership->queue];
-  if (trouble.jobs++ == 0) trouble = {.first_job = record.object.string(), .jobs = 1, .cause = record.message.string()};
+  JobProblem& problem = rejections_[job.unqueued.front()->membership->queue];
+  if (problem.jobs++ == 0) problem = {.first_job = record.object.string(), .jobs = 1, .cause = record.message.string()};
 }
 
 }  // namespace alicorn::sim

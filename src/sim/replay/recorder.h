@@ -11,7 +11,7 @@
 #include "model/record.h"
 #include "sim/cluster_listener.h"
 #include "sim/replay/outcome.h"
-#include "sim/replay/queue_tally.h"
+#include "sim/replay/queue_recorder.h"
 
 namespace alicorn::sim {
 
@@ -31,30 +31,30 @@ class Recorder final : public ClusterListener {
   // When a pod was last created, started or ended.
   Instant last_change() const { return start_ + last_change_; }
   // Returns the jobs that have not ended, grouped by queue. The causes are left empty.
-  std::vector<Trouble> unfinished() const;
+  std::vector<JobProblem> unfinished() const;
 
   Outcome finish(const std::vector<NodeSpec>& nodes, Instant end);
 
  private:
   struct LiveJob {
     Duration submitted{};
-    QueueTally* queue = nullptr;
+    QueueRecorder* queue = nullptr;
     std::vector<PodSpecPtr> unqueued;  // The job's pods, until it has a queue.
     std::int64_t gang_members_to_start = 0;
     bool rejected = false;
   };
 
   Duration changed_at(Instant now) { return last_change_ = now - start_; }
-  static void enqueue(LiveJob& job, QueueTally& queue, Duration now);
+  static void enqueue(LiveJob& job, QueueRecorder& queue, Duration now);
   void reject(LiveJob& job, const Record& record);
 
   Instant start_;
   Duration last_change_{};
   JobCounts jobs_;
   absl::flat_hash_map<std::string, LiveJob> live_;
-  QueueTally root_{"root"};
-  SortedMap<Gauge> held_;                      // The amounts that placeholders hold.
-  std::map<std::string, Trouble> rejections_;  // Keyed by the queue that the jobs asked for.
+  QueueRecorder root_{"root"};
+  SortedMap<Gauge> held_;                         // The amounts that placeholders hold.
+  std::map<std::string, JobProblem> rejections_;  // Keyed by the queue that the jobs asked for.
 };
 
 }  // namespace alicorn::sim

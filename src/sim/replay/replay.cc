@@ -51,7 +51,7 @@ class Replay {
     Outcome outcome = recorder_.finish(workload_.nodes, cut_short ? limit : recorder_.last_change());
     outcome.cut_short = cut_short;
     if (!cut_short) outcome.stuck = recorder_.unfinished();
-    for (Trouble& trouble : outcome.stuck) trouble.cause = why_stuck(engine_, trouble.first_job);
+    for (JobProblem& problem : outcome.stuck) problem.cause = why_stuck(engine_, problem.first_job);
     return outcome;
   }
 

@@ -47,14 +47,14 @@ int for_each_csv_row(std::string_view text, char separator, const std::function<
   csv_set_blk_size(&parser, kChunkBytes);
 
   RowCollector collector = {take};
-  bool sound = true;
-  while (sound && collector.wanted && !text.empty()) {
+  bool valid = true;
+  while (valid && collector.wanted && !text.empty()) {
     const std::string_view chunk = text.substr(0, kChunkBytes);
-    sound = csv_parse(&parser, chunk.data(), chunk.size(), collect_cell, collect_row, &collector) == chunk.size();
+    valid = csv_parse(&parser, chunk.data(), chunk.size(), collect_cell, collect_row, &collector) == chunk.size();
     text.remove_prefix(chunk.size());
   }
-  sound = sound && csv_fini(&parser, collect_cell, collect_row, &collector) == 0;
-  return sound || !collector.wanted ? 0 : collector.row.number;
+  valid = valid && csv_fini(&parser, collect_cell, collect_row, &collector) == 0;
+  return valid || !collector.wanted ? 0 : collector.row.number;
 }
 
 }  // namespace alicorn::sim

@@ -39,24 +39,25 @@ std::optional<double> plain_number(const std::string& text) {
 
 }  // namespace
 
-CsvTable::CsvTable(std::string_view text, Titles landmarks, Problems& problems)
+CsvTable::CsvTable(std::string_view text, Titles known_titles, Problems& problems)
     : text_(text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0)), problems_(problems) {
   if (text_.contains('\0') || !simdjson::validate_utf8(text_.data(), text_.size())) {
     problems.add(0, "The file is not UTF-8 text: it may be in another encoding, or a workbook.",
                  "Save it as \"CSV UTF-8\".");
-  } else if (std::ranges::none_of(std::string_view(",;\t|"), [&](char mark) { return find_header(mark, landmarks); })) {
+  } else if (std::ranges::none_of(std::string_view(",;\t|"),
+                                  [&](char mark) { return find_header(mark, known_titles); })) {
     problems.add(0,
                  fmt::format("None of the first {} rows is a header with a column {}.", kLastHeaderRow,
-                             fmt::join(landmarks, " or ")),
+                             fmt::join(known_titles, " or ")),
                  "Add such a header, and separate cells with commas, semicolons or tabs.");
   }
 }
 
-bool CsvTable::find_header(char separator, Titles landmarks) {
+bool CsvTable::find_header(char separator, Titles known_titles) {
   for_each_csv_row(text_, separator, [&](CsvRow row) {
     for (std::string& cell : row.cells) cell = absl::StrReplaceAll(lower_case(cell), {{" ", "_"}, {"-", "_"}});
     if (row.number > kLastHeaderRow) return false;
-    if (std::ranges::find_first_of(row.cells, landmarks) == row.cells.end()) return true;
+    if (std::ranges::find_first_of(row.cells, known_titles) == row.cells.end()) return true;
     header_ = std::move(row);
     return false;
   });

@@ -24,7 +24,7 @@ class CsvTable {
   using Column = std::optional<std::size_t>;  // Unset if the file lacks it, and then all its cells are empty.
 
   // The header is the first row with one of `known_titles`. That row also decides the separator.
-  CsvTable(std::string_view text, Titles landmarks, Problems& problems);
+  CsvTable(std::string_view text, Titles known_titles, Problems& problems);
 
   // Finds the first of these titles that the header has.
   Column column(Titles titles);
@@ -44,7 +44,7 @@ class CsvTable {
   std::optional<Duration> seconds(Column column);
 
  private:
-  bool find_header(char separator, Titles landmarks);
+  bool find_header(char separator, Titles known_titles);
   // Returns the cell with a point as its decimal mark, or an empty string if the cell is ambiguous.
   std::string decimal(Column column) const;
   std::nullopt_t refuse(Column column, std::string_view wanted);

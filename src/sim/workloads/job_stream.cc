@@ -11,9 +11,9 @@ namespace alicorn::sim {
 namespace {
 
 // No standard distribution is used, since the C++ standard fixes a generator's output but not a distribution's.
-class Dice {
+class RandomSource {
  public:
-  Dice(std::uint64_t seed, const std::string& name) {
+  RandomSource(std::uint64_t seed, const std::string& name) {
     std::vector<std::uint32_t> words = {static_cast<std::uint32_t>(seed), static_cast<std::uint32_t>(seed >> 32)};
     for (const unsigned char letter : name) words.push_back(letter);
     std::seed_seq sequence(words.begin(), words.end());
@@ -35,7 +35,7 @@ class Dice {
 }  // namespace
 
 bool draw_jobs(const JobStream& stream, std::uint64_t seed, Jobs& jobs) {
-  Dice dice(seed, stream.job.id);
+  RandomSource random(seed, stream.job.id);
   const auto job_template = static_cast<std::uint32_t>(jobs.templates.size());
   jobs.templates.push_back(stream.job);
   std::chrono::duration<double, std::milli> at = stream.start;
@@ -43,10 +43,10 @@ bool draw_jobs(const JobStream& stream, std::uint64_t seed, Jobs& jobs) {
     if (at > kLongestTime) return false;
     jobs.submissions.push_back({.id = fmt::format("{}-{}", stream.job.id, number),
                                 .at = std::chrono::floor<std::chrono::seconds>(at),
-                                .worker_runs_for = std::chrono::seconds(dice.within(stream.run_seconds)),
+                                .worker_runs_for = std::chrono::seconds(random.within(stream.run_seconds)),
                                 .job_template = job_template,
-                                .workers = static_cast<int>(dice.within(stream.workers))});
-    const double gap = dice.exponential();
+                                .workers = static_cast<int>(random.within(stream.workers))});
+    const double gap = random.exponential();
     at += stream.every * (stream.regular ? 1 : gap);
   }
   return true;

@@ -16,14 +16,14 @@ namespace {
 using codec::kLegacyUserKey;
 using codec::kUserInfoKey;
 
-struct UserClaim {
+struct StatedUser {
   std::string_view annotation;
   std::string_view label;  // Empty if the annotation is set, since the label then does not count.
 
-  bool operator==(const UserClaim&) const = default;
+  bool operator==(const StatedUser&) const = default;
 };
 
-UserClaim claim_of(const PodDraft& pod) {
+StatedUser stated_user_of(const PodDraft& pod) {
   const std::string_view annotation = pod.annotation(kUserInfoKey);
   return {.annotation = annotation, .label = annotation.empty() ? pod.label(kLegacyUserKey) : ""};
 }
@@ -53,18 +53,19 @@ void name_requester(PodDraft& pod, const User& requester) {
   if (pod.annotation(kUserInfoKey).empty()) pod.annotations[std::string(kUserInfoKey)] = codec::user_info_of(requester);
 }
 
-bool make_same_claim(const PodDraft& a, const PodDraft& b) { return claim_of(a) == claim_of(b); }
+bool state_same_user(const PodDraft& a, const PodDraft& b) { return stated_user_of(a) == stated_user_of(b); }
 
-std::optional<std::string> refuse_claim(const PodDraft& pod, const User& requester, const AdmissionSettings& settings) {
-  const auto [annotation, label] = claim_of(pod);
+std::optional<std::string> refuse_stated_user(const PodDraft& pod, const User& requester,
+                                              const AdmissionSettings& settings) {
+  const auto [annotation, label] = stated_user_of(pod);
   if (annotation.empty()) {
     if (label.empty() || label == requester.name || may_name_anybody(requester, settings)) return std::nullopt;
     return not_allowed(requester, "label", kLegacyUserKey);
   }
-  const std::optional<User> claimed = codec::parse_user_info(annotation);
-  if (claimed && are_same_user(*claimed, requester)) return std::nullopt;
+  const std::optional<User> stated = codec::parse_user_info(annotation);
+  if (stated && are_same_user(*stated, requester)) return std::nullopt;
   if (!may_name_anybody(requester, settings)) return not_allowed(requester, "annotation", kUserInfoKey);
-  if (claimed) return std::nullopt;
+  if (stated) return std::nullopt;
   return fmt::format(
       R"(No user can be read from {} of the annotation {}. Write it as {{"user": "ann", "groups": ["ops"]}}.)",
       codec::excerpt(annotation), kUserInfoKey);

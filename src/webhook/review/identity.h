@@ -17,9 +17,10 @@ bool may_name_anybody(const User& requester, const AdmissionSettings& settings);
 // Names the requester as the user, unless the annotation names one already.
 void name_requester(PodDraft& pod, const User& requester);
 
-bool make_same_claim(const PodDraft& a, const PodDraft& b);
+bool state_same_user(const PodDraft& a, const PodDraft& b);
 
 // Returns why the requester may not state the pod's user, or nullopt if they may. Everybody may state their own user.
-std::optional<std::string> refuse_claim(const PodDraft& pod, const User& requester, const AdmissionSettings& settings);
+std::optional<std::string> refuse_stated_user(const PodDraft& pod, const User& requester,
+                                              const AdmissionSettings& settings);
 
 }  // namespace alicorn::webhook

@@ -27,7 +27,7 @@ bool is_placeholder_from_scheduler(const PodDraft& pod, const User& requester, c
          (is_from("alicorn-scheduler") || is_from("yunikorn-admin"));
 }
 
-void give_user(PodDraft& pod, const Admission& admission, const ClusterState& cluster) {
+void set_user(PodDraft& pod, const Admission& admission, const ClusterState& cluster) {
   if (is_placeholder_from_scheduler(pod, admission.requester, cluster)) {
     // A placeholder counts for its application's user, and not for the scheduler. So the user that YuniKorn copies in
     // from the task group is removed.
@@ -47,7 +47,7 @@ void copy_label(PodDraft& pod, std::string_view from, std::string_view to) {
   if (std::string value(pod.label(from)); !value.empty()) pod.labels[std::string(to)] = std::move(value);
 }
 
-void give_application(PodDraft& pod, std::string_view namespace_name, const AdmissionSettings& settings) {
+void set_application(PodDraft& pod, std::string_view namespace_name, const AdmissionSettings& settings) {
   if (!names_application(pod)) {
     const std::string id =
         codec::generated_application_id(namespace_name, {.generate_unique_app_id = settings.generate_unique_app_id});
@@ -58,10 +58,10 @@ void give_application(PodDraft& pod, std::string_view namespace_name, const Admi
   copy_label(pod, codec::kQueueKey, codec::kLegacyQueueKey);
 }
 
-void give_preemption_terms(PodDraft& pod, const ClusterState& cluster) {
-  std::string& wish = pod.annotations[std::string(codec::kAllowPreemptionKey)];
-  if (wish == "true" || wish == "false") return;
-  wish = cluster.allows_preemption(pod.original["spec"]["priorityClassName"].text()) ? "true" : "false";
+void set_allow_preemption(PodDraft& pod, const ClusterState& cluster) {
+  std::string& allows = pod.annotations[std::string(codec::kAllowPreemptionKey)];
+  if (allows == "true" || allows == "false") return;
+  allows = cluster.allows_preemption(pod.original["spec"]["priorityClassName"].text()) ? "true" : "false";
 }
 
 Verdict review_new_pod(const Admission& admission, const ClusterState& cluster) {
@@ -71,13 +71,14 @@ Verdict review_new_pod(const Admission& admission, const ClusterState& cluster) 
   if (handed_over) pod.scheduler_name = codec::kSchedulerName;
 
   if (!cluster.settings.bypass_auth) {
-    give_user(pod, admission, cluster);
-    if (auto refusal = refuse_claim(pod, admission.requester, cluster.settings)) return {.refusal = std::move(refusal)};
+    set_user(pod, admission, cluster);
+    if (auto refusal = refuse_stated_user(pod, admission.requester, cluster.settings))
+      return {.refusal = std::move(refusal)};
   }
 
   if (handed_over && cluster.labels(admission.namespace_name)) {
-    give_application(pod, admission.namespace_name, cluster.settings);
-    give_preemption_terms(pod, cluster);
+    set_application(pod, admission.namespace_name, cluster.settings);
+    set_allow_preemption(pod, cluster);
   } else if (handed_over) {
     pod.annotations[std::string(codec::kIgnoreApplicationKey)] = "true";
   }
@@ -87,7 +88,7 @@ Verdict review_new_pod(const Admission& admission, const ClusterState& cluster) 
 Verdict review_pod_update(const Admission& admission, const ClusterState& cluster) {
   const PodDraft before(admission.old_object);
   const PodDraft after(admission.object);
-  if (make_same_claim(before, after)) return {};
+  if (state_same_user(before, after)) return {};
   if (cluster.settings.bypass_auth && !cluster.processes(admission.namespace_name)) return {};
   if (before.annotation(codec::kUserInfoKey) != after.annotation(codec::kUserInfoKey)) {
     return {.refusal =
@@ -95,7 +96,7 @@ Verdict review_pod_update(const Admission& admission, const ClusterState& cluste
                             codec::kUserInfoKey)};
   }
   if (cluster.settings.bypass_auth) return {};
-  return {.refusal = refuse_claim(after, admission.requester, cluster.settings)};
+  return {.refusal = refuse_stated_user(after, admission.requester, cluster.settings)};
 }
 
 }  // namespace
@@ -116,7 +117,7 @@ Verdict review_pod(const Admission& admission, const ClusterState& cluster) {
 Verdict verify_pod(const Admission& admission, const ClusterState& cluster) {
   if (admission.old_object) return review_pod_update(admission, cluster);
   if (cluster.settings.bypass_auth) return {};
-  return {.refusal = refuse_claim(PodDraft(admission.object), admission.requester, cluster.settings)};
+  return {.refusal = refuse_stated_user(PodDraft(admission.object), admission.requester, cluster.settings)};
 }
 
 }  // namespace alicorn::webhook

@@ -12,16 +12,16 @@ namespace {
 
 // The API server stores the data as it was written, repeated keys and all, and the StatefulSet controller reads its
 // fields in any letter case. So a user counts wherever it is named.
-std::optional<std::string> refuse_claims_within(codec::Json data, const User& requester,
-                                                const AdmissionSettings& settings) {
+std::optional<std::string> refuse_stated_users_within(codec::Json data, const User& requester,
+                                                      const AdmissionSettings& settings) {
   for (const auto [key, value] : data.fields()) {
     std::optional<std::string> refusal;
     if (key == codec::kUserInfoKey || key == codec::kLegacyUserKey) {
       PodDraft pod{codec::Json()};
       (key == codec::kUserInfoKey ? pod.annotations : pod.labels)[std::string(key)] = value.text();
-      refusal = refuse_claim(pod, requester, settings);
+      refusal = refuse_stated_user(pod, requester, settings);
     } else {
-      refusal = refuse_claims_within(value, requester, settings);
+      refusal = refuse_stated_users_within(value, requester, settings);
     }
     if (refusal) return refusal;
   }
@@ -36,7 +36,7 @@ Verdict review_revision(const Admission& admission, const ClusterState& cluster)
   if (admission.old_object || cluster.settings.bypass_auth || may_name_anybody(admission.requester, cluster.settings)) {
     return {};
   }
-  return {.refusal = refuse_claims_within(admission.object["data"], admission.requester, cluster.settings)};
+  return {.refusal = refuse_stated_users_within(admission.object["data"], admission.requester, cluster.settings)};
 }
 
 }  // namespace alicorn::webhook

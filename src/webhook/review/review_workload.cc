@@ -57,8 +57,9 @@ Verdict review_workload(const Admission& admission, const ClusterState& cluster)
   } else if (cluster.processes(admission.namespace_name) && !must_stay_as_written(admission, cluster.settings)) {
     name_requester(pod, admission.requester);
   }
-  if (!make_same_claim(pod, before)) {
-    if (auto refusal = refuse_claim(pod, admission.requester, cluster.settings)) return {.refusal = std::move(refusal)};
+  if (!state_same_user(pod, before)) {
+    if (auto refusal = refuse_stated_user(pod, admission.requester, cluster.settings))
+      return {.refusal = std::move(refusal)};
   }
   return {.patch = pod.patch(kind->template_pointer)};
 }
@@ -67,8 +68,8 @@ Verdict verify_workload(const Admission& admission, const ClusterState& cluster)
   const WorkloadKind* kind = kind_to_review(admission, cluster.settings);
   if (kind == nullptr) return {};
   const PodDraft pod(template_of(admission.object, *kind));
-  if (make_same_claim(pod, PodDraft(template_of(admission.old_object, *kind)))) return {};
-  return {.refusal = refuse_claim(pod, admission.requester, cluster.settings)};
+  if (state_same_user(pod, PodDraft(template_of(admission.old_object, *kind)))) return {};
+  return {.refusal = refuse_stated_user(pod, admission.requester, cluster.settings)};
 }
 
 }  // namespace alicorn::webhook

@@ -19,11 +19,11 @@
 namespace alicorn::http {
 
 // Posts jobs to the I/O thread, for callers that may outlive the server.
-class Doorbell {
+class IoPoster {
  public:
-  explicit Doorbell(asio::io_context& io) : io_(&io) {}
+  explicit IoPoster(asio::io_context& io) : io_(&io) {}
 
-  void ring(std::function<void()> job) {
+  void post(std::function<void()> job) {
     const std::scoped_lock lock(mutex_);
     if (io_ != nullptr) asio::post(*io_, std::move(job));
   }
@@ -40,15 +40,15 @@ class Doorbell {
 
 // Threads that run the handler, and the pool that shares them between callers.
 struct HandlerGroup {
-  explicit HandlerGroup(Bound bound) : turns(bound), threads(std::in_place, bound.in_all) {}
+  explicit HandlerGroup(Bound bound) : slots(bound), threads(std::in_place, bound.in_all) {}
 
-  FairPool turns;
+  FairPool slots;
   std::optional<Workers> threads;  // Unset once the server has stopped.
 };
 
 // What all connections share. The order matters: the queued jobs of `io` and `writers` own connections, and those hold
 // shares of the pools.
-struct Site {
+struct ServerState {
   // Replies under way have threads of their own, so that they never wait for a handler.
   static constexpr std::size_t kWriterThreads = 2;
 
@@ -61,7 +61,7 @@ struct Site {
   FairPool large_replies{options.limits.large_replies};
   std::deque<HandlerGroup> handler_groups;  // One group for each serial kind, and the last for all other requests.
   asio::io_context io{1};
-  std::shared_ptr<Doorbell> doorbell = std::make_shared<Doorbell>(io);
+  std::shared_ptr<IoPoster> io_poster = std::make_shared<IoPoster>(io);
   Workers writers{kWriterThreads};
 };
 

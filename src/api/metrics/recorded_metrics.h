@@ -14,7 +14,7 @@
 namespace alicorn::api {
 
 // The metrics that are recorded as things happen, since no view holds them.
-struct Tally {
+struct RecordedMetrics {
   static constexpr std::array kBindBounds = {0.005, 0.01, 0.025, 0.05, 0.1,  0.25, 0.5,
                                              1.0,   2.5,  5.0,   10.0, 30.0, 120.0};
   static constexpr std::array kPendingBounds = {1.0, 2.0, 5.0, 15.0, 60.0, 300.0, 900.0, 3600.0, 14400.0, 86400.0};

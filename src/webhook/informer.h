@@ -7,35 +7,35 @@
 
 #include "codec/json.h"
 #include "kube/list_watch.h"
-#include "kube/setback.h"
+#include "kube/sync_error.h"
 #include "webhook/review/cluster_state.h"
 
 namespace alicorn::webhook {
 
-struct MirrorHandlers {
+struct InformerHandlers {
   std::function<void()> on_changed;
-  std::function<void(const kube::Setback&)> on_setback;
+  std::function<void(const kube::SyncError&)> on_error;
 };
 
 // Watches a collection, and caches a decoded value for each object that matters. During a relist, the last complete
 // list stays in use.
 template <typename Value>
-class Mirror {
+class Informer {
  public:
   // Returns nullopt for an object that does not matter.
   using Decode = std::optional<Value> (*)(codec::Json object);
 
-  Mirror(kube::Client& client, const kube::Resource& resource, Decode decode, MirrorHandlers handlers)
+  Informer(kube::Client& client, const kube::Resource& resource, Decode decode, InformerHandlers handlers)
       : handlers_(std::move(handlers)),
         watch_(client, {.resource = resource},
                {.on_list_started = [this] { listing_.emplace(); },
                 .on_synced = [this] { finish_list(); },
                 .on_seen = [this, decode](const auto& object) { set(object, decode(codec::Json(object))); },
                 .on_deleted = [this](const auto& object) { set(object, std::nullopt); },
-                .on_setback =
-                    [this, resource](const kube::WatchSetback& setback) {
-                      if (setback.kind != kube::WatchSetback::Kind::Failed) return;
-                      handlers_.on_setback(kube::setback_of(setback.verb, resource, setback.response));
+                .on_error =
+                    [this, resource](const kube::WatchError& error) {
+                      if (error.kind != kube::WatchError::Kind::Failed) return;
+                      handlers_.on_error(kube::sync_error_of(error.verb, resource, error.response));
                     }}) {}
 
   // Returns nullopt until the first list is complete.
@@ -58,7 +58,7 @@ class Mirror {
     if (!listing_) handlers_.on_changed();
   }
 
-  MirrorHandlers handlers_;
+  InformerHandlers handlers_;
   std::optional<ByName<Value>> values_;
   std::optional<ByName<Value>> listing_;
   kube::ListWatch watch_;

@@ -1,17 +1,17 @@
-#include "daemon/failover/yunikorn_lookout.h"
+#include "daemon/failover/yunikorn_detector.h"
 
 #include "codec/decode.h"
 
 namespace alicorn::failover {
 
-kube::WatchHandlers YuniKornLookout::tap(kube::WatchHandlers pods) {
+kube::WatchHandlers YuniKornDetector::wrap_handlers(kube::WatchHandlers pods) {
   pods.on_list_started = [this, next = std::move(pods.on_list_started)] {
     next();
     listed_.clear();
   };
   pods.on_synced = [this, next = std::move(pods.on_synced)] {
     next();
-    has_looked_ = true;
+    has_synced_ = true;
     pods_ = listed_;
     on_change_();
   };

@@ -1,4 +1,4 @@
-#include "api/browse/question.h"
+#include "api/browse/browse_request.h"
 
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
@@ -28,8 +28,8 @@ bool Search::finds(std::initializer_list<std::string_view> texts) const {
   return std::ranges::all_of(words_, [&](const std::string& word) { return all.contains(word); });
 }
 
-Question::Question(const http::Call& call, const Sources& sources, ViewPtr view, const Viewer& viewer,
-                   const VisibleNamespaces& namespaces)
+BrowseRequest::BrowseRequest(const http::Call& call, const Sources& sources, ViewPtr view, const Viewer& viewer,
+                             const VisibleNamespaces& namespaces)
     : call_(call),
       sources_(sources),
       view_(std::move(view)),
@@ -37,11 +37,11 @@ Question::Question(const http::Call& call, const Sources& sources, ViewPtr view,
       namespaces_(namespaces),
       search_(text("search")) {}
 
-std::optional<Record> Question::visible(const Record& record) const {
+std::optional<Record> BrowseRequest::visible(const Record& record) const {
   return visible_form(record, viewer_, namespaces_);
 }
 
-const Search& Question::search() {
+const Search& BrowseRequest::search() {
   if (search_.size() > kMostSearchWords) {
     search_ = Search("");
     refuse(http::Status::BadRequest, fmt::format("The search has more than {} words. Use fewer.", kMostSearchWords));
@@ -49,14 +49,14 @@ const Search& Question::search() {
   return search_;
 }
 
-const std::string& Question::path_value(std::string_view name) const { return path_value_of(call_, name); }
+const std::string& BrowseRequest::path_value(std::string_view name) const { return path_value_of(call_, name); }
 
-std::string_view Question::text(std::string_view key) const {
+std::string_view BrowseRequest::text(std::string_view key) const {
   const std::string* value = find_value(call_.query, key);
   return value == nullptr ? std::string_view() : *value;
 }
 
-std::string_view Question::choice(std::string_view key, std::initializer_list<std::string_view> choices) {
+std::string_view BrowseRequest::choice(std::string_view key, std::initializer_list<std::string_view> choices) {
   const std::string_view given = text(key);
   if (given.empty() || std::ranges::find(choices, given) != choices.end()) return given;
   refuse(http::Status::BadRequest,
@@ -64,7 +64,8 @@ std::string_view Question::choice(std::string_view key, std::initializer_list<st
   return {};
 }
 
-std::uint64_t Question::number(std::string_view key, std::uint64_t if_absent, std::uint64_t least, std::uint64_t most) {
+std::uint64_t BrowseRequest::number(std::string_view key, std::uint64_t if_absent, std::uint64_t least,
+                                    std::uint64_t most) {
   if (text(key).empty()) return if_absent;
   const std::optional<std::uint64_t> given = parse_decimal<std::uint64_t>(text(key));
   if (given && *given >= least && *given <= most) return *given;
@@ -73,20 +74,20 @@ std::uint64_t Question::number(std::string_view key, std::uint64_t if_absent, st
   return if_absent;
 }
 
-std::size_t Question::limit() { return number("limit", kUsualRows, 1, kMostRows); }
+std::size_t BrowseRequest::limit() { return number("limit", kUsualRows, 1, kMostRows); }
 
-json::object Question::page_of(std::size_t total, json::array items) {
+json::object BrowseRequest::page_of(std::size_t total, json::array items) {
   return Fields().always("total", total).always("items", std::move(items)).take();
 }
 
-json::object Question::refuse(http::Status status, std::string message) {
+json::object BrowseRequest::refuse(http::Status status, std::string message) {
   status_ = status;
-  fault_ = std::move(message);
+  error_ = std::move(message);
   return {};
 }
 
-http::Response Question::reply(json::object answer) const {
-  return status_ == http::Status::Ok ? json_response(json::value(std::move(answer))) : error_response(status_, fault_);
+http::Response BrowseRequest::reply(json::object answer) const {
+  return status_ == http::Status::Ok ? json_response(json::value(std::move(answer))) : error_response(status_, error_);
 }
 
 }  // namespace alicorn::api::browse

@@ -32,10 +32,10 @@ class Search {
 
 // One call of a browse route, and the view that answers it. An invalid parameter reads as its default, and records an
 // error that replaces the answer.
-class Question {
+class BrowseRequest {
  public:
-  Question(const http::Call& call, const Sources& sources, ViewPtr view, const Viewer& viewer,
-           const VisibleNamespaces& namespaces);
+  BrowseRequest(const http::Call& call, const Sources& sources, ViewPtr view, const Viewer& viewer,
+                const VisibleNamespaces& namespaces);
 
   const Sources& sources() const { return sources_; }
   const Viewer& viewer() const { return viewer_; }
@@ -83,7 +83,7 @@ class Question {
   const VisibleNamespaces& namespaces_;
   Search search_;
   http::Status status_ = http::Status::Ok;
-  std::string fault_;
+  std::string error_;
 };
 
 }  // namespace alicorn::api::browse

@@ -8,20 +8,20 @@
 #include "config/admission_settings.h"
 #include "http/server.h"
 #include "kube/object_store.h"
-#include "kube/setback.h"
+#include "kube/sync_error.h"
 #include "webhook/address.h"
 
 namespace alicorn::webhook {
 
 // Reconciles three things: the authorities in the Secret, this replica's certificate, and the two registrations. Every
 // replica does so, with no leader. The Secret is the source of truth, and each write is conditional on what was read.
-class Upkeep {
+class Reconciler {
  public:
-  using Outcome = std::expected<void, kube::Setback>;
-  using Present = std::function<Outcome(const http::TlsIdentity&)>;
+  using Outcome = std::expected<void, kube::SyncError>;
+  using Install = std::function<Outcome(const http::TlsIdentity&)>;
 
   // `install` gives the server a certificate. Nothing is registered until it has succeeded once.
-  explicit Upkeep(Present present) : present_(std::move(present)) {}
+  explicit Reconciler(Install install) : install_(std::move(install)) {}
 
   // Reconciles once, and writes nothing if all is up to date. It may take seconds.
   Outcome run(const kube::ObjectStore& store, const Address& address, const AdmissionSettings& settings);
@@ -32,7 +32,7 @@ class Upkeep {
   Outcome attempt(const kube::ObjectStore& store, const Address& address, const AdmissionSettings& settings);
   Outcome renew_certificate(const certificates::Authorities& authorities, const Address& address, Instant now);
 
-  Present present_;
+  Install install_;
   certificates::ServerCertificate certificate_;
   bool warned_of_open_hooks_ = false;
 };

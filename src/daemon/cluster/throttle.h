@@ -18,9 +18,9 @@ struct RateLimit {
 // Decides when the next request may start. The window of requests in flight halves when the server pushes back, and
 // doubles again every few quiet seconds. It grows with time rather than with answers, because finding the server's
 // limit costs a pause of a second or more. A rate limit applies on top, if there is one.
-class Pace {
+class Throttle {
  public:
-  Pace(std::size_t widest, std::optional<RateLimit> limit);
+  Throttle(std::size_t widest, std::optional<RateLimit> limit);
 
   std::size_t window() const { return static_cast<std::size_t>(window_); }
   // Returns the earliest start of a request that has a place in the window.

@@ -9,18 +9,18 @@
 
 namespace alicorn::kube {
 
-struct Setback {
+struct SyncError {
   enum class Kind : std::uint8_t {
-    Raced,    // Another replica wrote first.
-    Passing,  // The API server is busy or failing.
-    Lasting,  // Only an operator can fix it.
+    Conflict,   // Another replica wrote first.
+    Transient,  // The API server is busy or failing.
+    Permanent,  // Only an operator can fix it.
   };
 
-  Kind kind = Kind::Lasting;
+  Kind kind = Kind::Permanent;
   std::string message;  // The cause and the fix.
   bool unanswered = false;
 };
 
-Setback setback_of(std::string_view verb, const Resource& resource, const Response& response);
+SyncError sync_error_of(std::string_view verb, const Resource& resource, const Response& response);
 
 }  // namespace alicorn::kube

@@ -12,11 +12,11 @@ namespace alicorn::http {
 
 // Detects whether a client keeps up with kLeastBytesPerSecond. Only the time that the server waits for it counts, and a
 // fast start earns no more credit than the grace period.
-class Pace {
+class SlowClientDetector {
  public:
   using Clock = std::chrono::steady_clock;
 
-  explicit Pace(Duration grace) : grace_(grace) {}
+  explicit SlowClientDetector(Duration grace) : grace_(grace) {}
 
   void reset() { behind_ = {}; }
   void begin(Clock::time_point now) { waiting_since_ = now; }

@@ -9,7 +9,7 @@
 
 #include "access/principal.h"
 #include "access/reviewer.h"
-#include "access/tls_upkeep.h"
+#include "access/tls_reconciler.h"
 #include "api/permissions/viewer.h"
 #include "http/server.h"
 #include "kube/access.h"
@@ -25,13 +25,13 @@ std::string principal_header_of(const Principal& principal);
 
 // Authenticates and authorizes callers on the TLS port. It has its own connection and threads, so that neither it nor
 // scheduling ever waits for the other. Thread-safe.
-class TlsGate {
+class TlsAuth {
  public:
-  TlsGate(const kube::ClusterAccess& cluster, std::string namespace_name);
-  ~TlsGate();
+  TlsAuth(const kube::ClusterAccess& cluster, std::string namespace_name);
+  ~TlsAuth();
 
   // Keeps the server's certificates current until stop().
-  void keep_certificates(http::Server& server);
+  void start_reconciling_certificates(http::Server& server);
   // Ends every wait for the API server.
   void stop();
 
@@ -48,8 +48,8 @@ class TlsGate {
   std::expected<api::Viewer, http::Response> authorize(const Identity& identity);
 
  private:
-  TlsUpkeep::Outcome install(http::Server& server, const TlsTrust& trust);
-  void run_upkeep(http::Server& server);
+  TlsReconciler::Outcome install(http::Server& server, const TlsTrust& trust);
+  void run_reconciler(http::Server& server);
 
   const std::string namespace_name_;
   std::stop_source stop_;
@@ -62,7 +62,7 @@ class TlsGate {
   kube::Client client_;
   Reviewer reviewer_{client_, stop_.get_token()};
   std::jthread loop_thread_{[this] { loop_.run(); }};
-  std::jthread upkeep_thread_;
+  std::jthread reconciler_thread_;
 };
 
 }  // namespace alicorn::access

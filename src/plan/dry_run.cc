@@ -1,4 +1,4 @@
-#include "plan/rehearsal.h"
+#include "plan/dry_run.h"
 
 #include <fmt/core.h>
 
@@ -40,7 +40,7 @@ Outcome outcome_of(const PodRow& pod, const ClusterView& view) {
 
 }  // namespace
 
-Rehearsal::Rehearsal(const Snapshot& snapshot) : snapshot_(snapshot), now_(snapshot.now), inbox_{StandingBy{}} {
+DryRun::DryRun(const Snapshot& snapshot) : snapshot_(snapshot), now_(snapshot.now), inbox_{StandingBy{}} {
   configure(*snapshot.configuration);
   inbox_.insert(inbox_.end(), snapshot.objects.begin(), snapshot.objects.end());
   end_lists();
@@ -52,19 +52,19 @@ Rehearsal::Rehearsal(const Snapshot& snapshot) : snapshot_(snapshot), now_(snaps
   settle();
 }
 
-void Rehearsal::configure(const Configuration& configuration) {
-  auto patient = std::make_shared<Configuration>(configuration);
+void DryRun::configure(const Configuration& configuration) {
+  auto copy = std::make_shared<Configuration>(configuration);
   // No provisioner runs here. A pod that waits only for one counts as started.
-  patient->settings.volume_bind_timeout = std::chrono::years(30);
-  inbox_.emplace_back(ConfigurationChanged{std::move(patient)});
+  copy->settings.volume_bind_timeout = std::chrono::years(30);
+  inbox_.emplace_back(ConfigurationChanged{std::move(copy)});
   settle();
 }
 
-void Rehearsal::end_lists() {
+void DryRun::end_lists() {
   for (const Source source : kSources) inbox_.emplace_back(Synced{source});
 }
 
-Outcomes Rehearsal::play(Duration horizon) {
+Outcomes DryRun::play(Duration horizon) {
   inbox_.emplace_back(TakingOver{});
   std::ranges::remove_copy_if(snapshot_.objects, std::back_inserter(inbox_), is_ending);
   end_lists();
@@ -73,7 +73,7 @@ Outcomes Rehearsal::play(Duration horizon) {
   return outcomes_at_end();
 }
 
-Instant Rehearsal::settle() {
+Instant DryRun::settle() {
   Instant wake = now_;
   while (wake <= now_ || !inbox_.empty()) {
     inbox_.insert(inbox_.begin(), TimeIs{now_});
@@ -90,7 +90,7 @@ Instant Rehearsal::settle() {
   return wake;
 }
 
-void Rehearsal::carry_out(const Effect& effect) {
+void DryRun::carry_out(const Effect& effect) {
   const auto acknowledge = [this](const auto& write) {
     if constexpr (requires { write.id; }) inbox_.emplace_back(WriteEnded{.id = write.id});
   };
@@ -127,11 +127,11 @@ void Rehearsal::carry_out(const Effect& effect) {
       effect);
 }
 
-void Rehearsal::note_end(const PodSpec& pod, Fate fate, std::string reason) {
+void DryRun::note_end(const PodSpec& pod, Fate fate, std::string reason) {
   ended_[pod.uid] = {.fate = fate, .after = now_ - snapshot_.now, .node = pod.node_name, .reason = std::move(reason)};
 }
 
-Outcomes Rehearsal::outcomes_at_end() {
+Outcomes DryRun::outcomes_at_end() {
   const ClusterView last = view();
   absl::flat_hash_map<std::string_view, const PodRow*> rows;
   for (const PodRow& row : last.pods) rows[row.spec->uid] = &row;

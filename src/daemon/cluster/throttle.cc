@@ -1,28 +1,28 @@
-#include "daemon/cluster/pace.h"
+#include "daemon/cluster/throttle.h"
 
 #include <algorithm>
 #include <cmath>
 
 namespace alicorn::cluster {
 
-Pace::Pace(std::size_t widest, std::optional<RateLimit> limit)
+Throttle::Throttle(std::size_t widest, std::optional<RateLimit> limit)
     : widest_(static_cast<double>(widest)), window_(widest_), window_after_pause_(widest_) {
   if (!limit) return;
   per_token_ = Duration(std::chrono::seconds(1)) / limit->per_second;
   burst_allowance_ = per_token_ * (limit->burst - 1);
 }
 
-kube::Moment Pace::next_start() const { return std::max(paused_until_, bucket_full_at_ - burst_allowance_); }
+kube::Moment Throttle::next_start() const { return std::max(paused_until_, bucket_full_at_ - burst_allowance_); }
 
-void Pace::started(kube::Moment now) { bucket_full_at_ = std::max(bucket_full_at_, now) + per_token_; }
+void Throttle::started(kube::Moment now) { bucket_full_at_ = std::max(bucket_full_at_, now) + per_token_; }
 
-void Pace::answered(kube::Moment now) {
+void Throttle::answered(kube::Moment now) {
   backoff_.reset();
   if (now < paused_until_) return;
   window_ = std::min(widest_, window_after_pause_ * std::exp2((now - paused_until_) / kDoublingTime));
 }
 
-void Pace::pushed_back(kube::Moment now, Duration retry_after, double jitter) {
+void Throttle::pushed_back(kube::Moment now, Duration retry_after, double jitter) {
   if (now < paused_until_) {  // The request was already in flight, and reports the same overload.
     paused_until_ = std::max(paused_until_, now + std::min(retry_after, kube::Backoff::kLongestPause));
     return;

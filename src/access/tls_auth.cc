@@ -1,4 +1,4 @@
-#include "access/tls_gate.h"
+#include "access/tls_auth.h"
 
 #include <absl/strings/escaping.h>
 #include <fmt/core.h>
@@ -23,8 +23,8 @@ constexpr const char* kFrontProxy = "front proxy";
 constexpr std::string_view kUnrestricted = "*";
 
 // A reconciliation is three small reads. Watches would need wider permissions.
-constexpr Duration kUpkeepInterval = std::chrono::seconds(10);
-constexpr Duration kUpkeepRetry = std::chrono::seconds(1);
+constexpr Duration kReconcileInterval = std::chrono::seconds(10);
+constexpr Duration kReconcileRetry = std::chrono::seconds(1);
 
 Principal principal_of(std::optional<Identity> identity) {
   return identity ? Principal(*std::move(identity)) : Anonymous();
@@ -50,70 +50,71 @@ std::string principal_header_of(const Principal& principal) {
   return std::string(std::holds_alternative<Unrestricted>(principal) ? kUnrestricted : "");
 }
 
-TlsGate::TlsGate(const kube::ClusterAccess& cluster, std::string namespace_name)
+TlsAuth::TlsAuth(const kube::ClusterAccess& cluster, std::string namespace_name)
     : namespace_name_(std::move(namespace_name)),
       transport_(kube::make_curl_transport(cluster.endpoint)),
       loop_(*transport_, std::random_device()()),
       client_(loop_, cluster.identity,
               [](const std::string& why) { spdlog::warn("Keeping the last credentials: {}", why); }) {}
 
-TlsGate::~TlsGate() {
+TlsAuth::~TlsAuth() {
   stop();
   loop_.stop();
 }
 
-void TlsGate::keep_certificates(http::Server& server) {
-  upkeep_thread_ = std::jthread([this, &server] { run_upkeep(server); });
+void TlsAuth::start_reconciling_certificates(http::Server& server) {
+  reconciler_thread_ = std::jthread([this, &server] { run_reconciler(server); });
 }
 
-void TlsGate::stop() {
+void TlsAuth::stop() {
   stop_.request_stop();
-  if (upkeep_thread_.joinable()) upkeep_thread_.join();
+  if (reconciler_thread_.joinable()) reconciler_thread_.join();
 }
 
-void TlsGate::run_upkeep(http::Server& server) {
+void TlsAuth::run_reconciler(http::Server& server) {
   const kube::ObjectStore store(client_, stop_.get_token());
-  TlsUpkeep upkeep(namespace_name_, [&](const TlsTrust& trust) { return install(server, trust); });
+  TlsReconciler reconciler(namespace_name_, [&](const TlsTrust& trust) { return install(server, trust); });
   std::mutex mutex;
   std::condition_variable_any never;
-  for (std::string last_trouble; !stop_.stop_requested();) {
-    const TlsUpkeep::Outcome outcome = upkeep.run(store);
-    const bool raced = !outcome && outcome.error().kind == kube::Setback::Kind::Raced;
-    const std::string trouble = outcome || raced || stop_.stop_requested() ? "" : outcome.error().message;
-    if (std::exchange(last_trouble, trouble) != trouble && !trouble.empty()) {
-      spdlog::warn("{} Until then the TLS port may turn callers away. Scheduling goes on.", trouble);
+  for (std::string last_problem; !stop_.stop_requested();) {
+    const TlsReconciler::Outcome outcome = reconciler.run(store);
+    const bool conflict = !outcome && outcome.error().kind == kube::SyncError::Kind::Conflict;
+    const std::string problem = outcome || conflict || stop_.stop_requested() ? "" : outcome.error().message;
+    if (std::exchange(last_problem, problem) != problem && !problem.empty()) {
+      spdlog::warn("{} Until then the TLS port may turn callers away. Scheduling goes on.", problem);
     }
-    if (outcome || (outcome.error().kind == kube::Setback::Kind::Lasting && !outcome.error().unanswered))
+    if (outcome || (outcome.error().kind == kube::SyncError::Kind::Permanent && !outcome.error().unanswered))
       settled_ = true;
     std::unique_lock lock(mutex);
-    never.wait_for(lock, stop_.get_token(), settled_ && !raced ? kUpkeepInterval : kUpkeepRetry, [] { return false; });
+    never.wait_for(lock, stop_.get_token(), settled_ && !conflict ? kReconcileInterval : kReconcileRetry,
+                   [] { return false; });
   }
 }
 
-TlsUpkeep::Outcome TlsGate::install(http::Server& server, const TlsTrust& trust) {
+TlsReconciler::Outcome TlsAuth::install(http::Server& server, const TlsTrust& trust) {
   http::ClientAuthorities authorities = {{kReplicas, trust.own_authorities}};
   if (!trust.front_proxy.authorities.empty()) authorities[kFrontProxy] = trust.front_proxy.authorities;
   trust_ = std::make_shared<const TlsTrust>(trust);
-  const auto shown = server.present(trust.identity, authorities);
+  const auto shown = server.set_certificate(trust.identity, authorities);
   if (shown) return {};
   return std::unexpected(
-      kube::Setback{.message = fmt::format(
-                        "TLS refuses the certificates: {}. Empty the Secret alicorn-api-authorities to get new ones.",
-                        shown.error().message())});
+      kube::SyncError{.message = fmt::format(
+                          "TLS refuses the certificates: {}. Empty the Secret alicorn-api-authorities to get new ones.",
+                          shown.error().message())});
 }
 
-bool TlsGate::is_from_replica(const http::Request& request) {
+bool TlsAuth::is_from_replica(const http::Request& request) {
   return request.certificate && request.certificate->authority == kReplicas;
 }
 
-bool TlsGate::is_from_front_proxy(const http::Request& request) const {
+bool TlsAuth::is_from_front_proxy(const http::Request& request) const {
   if (!request.certificate || request.certificate->authority != kFrontProxy) return false;
   const std::shared_ptr<const TlsTrust> now = trust();
   const std::vector<std::string>& names = now->front_proxy.allowed_names;
   return names.empty() || std::ranges::find(names, request.certificate->common_name) != names.end();
 }
 
-std::expected<Principal, http::Response> TlsGate::authenticate(const http::Request& request) {
+std::expected<Principal, http::Response> TlsAuth::authenticate(const http::Request& request) {
   if (is_from_replica(request)) return principal_from_replica(request.header(kPrincipalHeader));
   if (is_from_front_proxy(request)) {
     return principal_of(identity_from_front_proxy(request, trust()->front_proxy.vouches_for_uid));
@@ -126,7 +127,7 @@ std::expected<Principal, http::Response> TlsGate::authenticate(const http::Reque
   return **std::move(owner);
 }
 
-std::expected<api::Viewer, http::Response> TlsGate::authorize(const Identity& identity) {
+std::expected<api::Viewer, http::Response> TlsAuth::authorize(const Identity& identity) {
   return viewer_for(reviewer_, identity);
 }
 

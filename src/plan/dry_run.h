@@ -25,11 +25,11 @@ struct Outcome {
 using Outcomes = absl::flat_hash_map<std::string, Outcome>;
 
 // Runs an engine of its own on a copy of the cluster, in which every write lands at once and nothing else happens.
-class Rehearsal {
+class DryRun {
  public:
   // The engine reads the cluster as a standby does, so that it decides on no pod before the change. `snapshot` must
   // outlive the dry run.
-  explicit Rehearsal(const Snapshot& snapshot);
+  explicit DryRun(const Snapshot& snapshot);
 
   void configure(const Configuration& configuration);
   ClusterView view() const { return engine_.view(ViewScope::Full); }

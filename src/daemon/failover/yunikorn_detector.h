@@ -11,21 +11,21 @@ namespace alicorn::failover {
 
 // Finds the pods of one namespace that run YuniKorn's scheduler. YuniKorn takes no Lease, and an upgrade or a rollback
 // runs both schedulers for a while.
-class YuniKornLookout {
+class YuniKornDetector {
  public:
-  YuniKornLookout(std::string namespace_name, std::function<void()> on_change)
+  YuniKornDetector(std::string namespace_name, std::function<void()> on_change)
       : namespace_name_(std::move(namespace_name)), on_change_(std::move(on_change)) {}
 
   // Wraps the handlers of the pod watch, so that the detector sees every pod that has not ended.
-  kube::WatchHandlers tap(kube::WatchHandlers pods);
+  kube::WatchHandlers wrap_handlers(kube::WatchHandlers pods);
 
-  bool has_looked() const { return has_looked_; }
+  bool has_synced() const { return has_synced_; }
   const std::set<std::string>& pods() const { return pods_; }
 
  private:
   std::string namespace_name_;
   std::function<void()> on_change_;
-  bool has_looked_ = false;
+  bool has_synced_ = false;
   std::set<std::string> pods_;
   std::set<std::string> listed_;  // The pods seen since the latest list began.
 };

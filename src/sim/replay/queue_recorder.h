@@ -11,12 +11,12 @@
 namespace alicorn::sim {
 
 // Records one queue's outcome. Whatever is recorded counts for the queues above it too.
-class QueueTally {
+class QueueRecorder {
  public:
-  explicit QueueTally(std::string path, QueueTally* parent = nullptr);
+  explicit QueueRecorder(std::string path, QueueRecorder* parent = nullptr);
 
   // Returns the recorder of a queue below this one. It and its ancestors are created if they are new.
-  QueueTally& descendant(const std::string& path);
+  QueueRecorder& descendant(const std::string& path);
   const std::string& path() const { return outcome_.path; }
   void set_guarantee(ResourceMap guaranteed) { outcome_.guaranteed = std::move(guaranteed); }
 
@@ -36,8 +36,8 @@ class QueueTally {
   void advance_to(Duration now);
 
   QueueOutcome outcome_;
-  QueueTally* parent_;
-  std::map<std::string, QueueTally> children_;
+  QueueRecorder* parent_;
+  std::map<std::string, QueueRecorder> children_;
   Duration since_{};
   Gauge waiting_pods_;
   SortedMap<std::int64_t> waiting_for_;  // How many waiting pods ask for each resource, placeholders included.

@@ -1,4 +1,4 @@
-#include "kube/setback.h"
+#include "kube/sync_error.h"
 
 #include <fmt/core.h>
 
@@ -7,13 +7,13 @@
 namespace alicorn::kube {
 namespace {
 
-Setback::Kind kind_of(std::string_view verb, const Response& response) {
+SyncError::Kind kind_of(std::string_view verb, const Response& response) {
   // An update follows a read, so the object was deleted in between.
-  if (response.status == status::kNotFound && verb == "update") return Setback::Kind::Raced;
-  if (response.status == status::kConflict) return Setback::Kind::Raced;
-  const bool passing =
+  if (response.status == status::kNotFound && verb == "update") return SyncError::Kind::Conflict;
+  if (response.status == status::kConflict) return SyncError::Kind::Conflict;
+  const bool transient =
       response.status == status::kTooManyRequests || response.status == status::kGone || response.server_error();
-  return passing ? Setback::Kind::Passing : Setback::Kind::Lasting;
+  return transient ? SyncError::Kind::Transient : SyncError::Kind::Permanent;
 }
 
 std::string_view remedy_for(const Response& response) {
@@ -28,7 +28,7 @@ std::string_view remedy_for(const Response& response) {
 
 }  // namespace
 
-Setback setback_of(std::string_view verb, const Resource& resource, const Response& response) {
+SyncError sync_error_of(std::string_view verb, const Resource& resource, const Response& response) {
   std::string cause = describe(response);
   if (cause.ends_with('.')) cause.pop_back();
   return {.kind = kind_of(verb, response),

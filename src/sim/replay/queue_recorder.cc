@@ -1,4 +1,4 @@
-#include "sim/replay/queue_tally.h"
+#include "sim/replay/queue_recorder.h"
 
 #include <algorithm>
 #include <cstddef>
@@ -22,40 +22,41 @@ void move_to_end(std::vector<Duration>& from, std::vector<Duration>& to) {
 
 }  // namespace
 
-QueueTally::QueueTally(std::string path, QueueTally* parent) : outcome_{.path = std::move(path)}, parent_(parent) {}
+QueueRecorder::QueueRecorder(std::string path, QueueRecorder* parent)
+    : outcome_{.path = std::move(path)}, parent_(parent) {}
 
-QueueTally& QueueTally::descendant(const std::string& path) {
+QueueRecorder& QueueRecorder::descendant(const std::string& path) {
   if (path.size() <= outcome_.path.size()) return *this;
   const std::string level = path.substr(0, path.find('.', outcome_.path.size() + 1));
   return children_.try_emplace(level, level, this).first->second.descendant(path);
 }
 
-void QueueTally::count(std::int64_t QueueOutcome::* counter) {
+void QueueRecorder::count(std::int64_t QueueOutcome::* counter) {
   ++(outcome_.*counter);
   if (parent_ != nullptr) parent_->count(counter);
 }
 
-void QueueTally::change_waiting(const PodSpec& pod, int pods, Duration now) {
+void QueueRecorder::change_waiting(const PodSpec& pod, int pods, Duration now) {
   advance_to(now);
   for (const auto& [resource, amount] : *pod.requests) waiting_for_[resource] += pods;
   if (!pod.membership->placeholder) waiting_pods_.add(pods, now);
   if (parent_ != nullptr) parent_->change_waiting(pod, pods, now);
 }
 
-void QueueTally::change_running(const PodSpec& pod, int pods, Duration now) {
+void QueueRecorder::change_running(const PodSpec& pod, int pods, Duration now) {
   advance_to(now);
   for (const auto& [resource, amount] : *pod.requests) used_[resource].add(Total{amount} * pods, now);
   if (parent_ != nullptr) parent_->change_running(pod, pods, now);
 }
 
-void QueueTally::add_work_lost(const PodSpec& pod, Duration ran_for) {
+void QueueRecorder::add_work_lost(const PodSpec& pod, Duration ran_for) {
   for (const auto& [resource, amount] : *pod.requests) {
     outcome_.work_lost[resource] += static_cast<double>(amount) * seconds_in(ran_for);
   }
   if (parent_ != nullptr) parent_->add_work_lost(pod, ran_for);
 }
 
-void QueueTally::finish(Duration end, std::vector<QueueOutcome>& outcomes) {
+void QueueRecorder::finish(Duration end, std::vector<QueueOutcome>& outcomes) {
   const std::size_t place = outcomes.size();
   outcomes.emplace_back();
   for (auto& [path, child] : children_) {
@@ -78,7 +79,7 @@ void QueueTally::finish(Duration end, std::vector<QueueOutcome>& outcomes) {
 }
 
 // A queue is not below its guarantee once it has reached that of any one resource that it waits for.
-bool QueueTally::waits_below_guarantee() const {
+bool QueueRecorder::waits_below_guarantee() const {
   bool waits = false;
   for (const auto& [resource, guaranteed] : outcome_.guaranteed) {
     const std::int64_t* waiting = find_value(waiting_for_, resource);
@@ -90,7 +91,7 @@ bool QueueTally::waits_below_guarantee() const {
   return waits;
 }
 
-void QueueTally::advance_to(Duration now) {
+void QueueRecorder::advance_to(Duration now) {
   if (now > since_ && waits_below_guarantee()) outcome_.below_guarantee += now - since_;
   since_ = now;
 }

@@ -11,53 +11,53 @@
 
 namespace alicorn::failover {
 
-struct Duty {
+struct RoleState {
   api::Role role = api::Role::Leader;
-  bool warm = true;               // Everything has been listed once.
+  bool synced = true;             // Everything has been listed once.
   kube::ReplicaAddresses leader;  // Empty unless this is a standby that knows the leader.
 
   bool has_leader() const { return leader != kube::ReplicaAddresses(); }
 
-  bool operator==(const Duty&) const = default;
+  bool operator==(const RoleState&) const = default;
 };
 
 // Shares a replica's role, configuration error and liveness with the REST server's threads.
-class NoticeBoard {
+class ReplicaStatus {
  public:
-  void post(Duty duty) {
+  void set_role_state(RoleState state) {
     const std::scoped_lock lock(mutex_);
-    duty_ = std::move(duty);
+    role_state_ = std::move(state);
   }
 
-  Duty read() const {
+  RoleState role_state() const {
     const std::scoped_lock lock(mutex_);
-    return duty_;
+    return role_state_;
   }
 
   // `why` says why the current ConfigMaps are not in force. It is empty if they are.
-  void post_refusal(std::string why) {
+  void set_config_error(std::string why) {
     const std::scoped_lock lock(mutex_);
-    refusal_ = std::move(why);
+    config_error_ = std::move(why);
   }
 
-  std::string refusal() const {
+  std::string config_error() const {
     const std::scoped_lock lock(mutex_);
-    return refusal_;
+    return config_error_;
   }
 
   // The setting alicorn.rest.anonymous.
-  void post_open_port(bool is_open) { port_is_open_ = is_open; }
-  bool port_is_open() const { return port_is_open_; }
+  void set_anonymous_rest(bool is_open) { anonymous_rest_ = is_open; }
+  bool anonymous_rest() const { return anonymous_rest_; }
 
   Liveness& liveness() { return liveness_; }
   const Liveness& liveness() const { return liveness_; }
 
  private:
   Liveness liveness_;
-  std::atomic<bool> port_is_open_ = false;
+  std::atomic<bool> anonymous_rest_ = false;
   mutable std::mutex mutex_;
-  Duty duty_;
-  std::string refusal_;
+  RoleState role_state_;
+  std::string config_error_;
 };
 
 }  // namespace alicorn::failover

@@ -31,20 +31,20 @@ struct TlsTrust {
 
 // Reconciles the authorities in the Secret, this replica's certificate, and the APIService's caBundle. Every replica
 // does so, with no leader. The chart creates the APIService, so that Helm also removes it.
-class TlsUpkeep {
+class TlsReconciler {
  public:
-  using Outcome = std::expected<void, kube::Setback>;
+  using Outcome = std::expected<void, kube::SyncError>;
   using Install = std::function<Outcome(const TlsTrust&)>;
 
   // `install` is called whenever something has changed.
-  TlsUpkeep(std::string namespace_name, Install install);
+  TlsReconciler(std::string namespace_name, Install install);
 
   // Reconciles once, and writes nothing if all is up to date. It may take seconds.
   Outcome run(const kube::ObjectStore& store);
 
  private:
   Outcome install_if_changed(const certificates::Authorities& authorities, FrontProxy front_proxy, Instant now);
-  Outcome keep_api_service(const kube::ObjectStore& store, boost::json::object present) const;
+  Outcome reconcile_api_service(const kube::ObjectStore& store, boost::json::object present) const;
 
   const std::string namespace_name_;
   const Install install_;

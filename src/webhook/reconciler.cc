@@ -1,4 +1,4 @@
-#include "webhook/upkeep.h"
+#include "webhook/reconciler.h"
 
 #include <spdlog/spdlog.h>
 
@@ -13,13 +13,14 @@
 namespace alicorn::webhook {
 namespace {
 
-constexpr int kMostRaces = 10;
+constexpr int kMostConflicts = 10;
 // YuniKorn's webhook uses the same Secret, and each reads what the other wrote.
 constexpr const char* kSecretName = "admission-controller-secrets";
 
 // Returns the object as it is now stored.
-kube::ObjectStore::Outcome keep_registered(const kube::ObjectStore& store, Registration registration,
-                                           const boost::json::object& present, const boost::json::object& wanted) {
+kube::ObjectStore::Outcome reconcile_registration(const kube::ObjectStore& store, Registration registration,
+                                                  const boost::json::object& present,
+                                                  const boost::json::object& wanted) {
   if (wanted == present) return present;
   const kube::Resource resource = resource_of(registration);
   auto stored = present.empty() ? store.create(resource, wanted) : store.update(resource, wanted);
@@ -29,15 +30,17 @@ kube::ObjectStore::Outcome keep_registered(const kube::ObjectStore& store, Regis
 
 }  // namespace
 
-Upkeep::Outcome Upkeep::run(const kube::ObjectStore& store, const Address& address, const AdmissionSettings& settings) {
-  for (int races = 1;; ++races) {
+Reconciler::Outcome Reconciler::run(const kube::ObjectStore& store, const Address& address,
+                                    const AdmissionSettings& settings) {
+  for (int conflicts = 1;; ++conflicts) {
     Outcome outcome = attempt(store, address, settings);
-    if (outcome || outcome.error().kind != kube::Setback::Kind::Raced || races == kMostRaces) return outcome;
+    if (outcome || outcome.error().kind != kube::SyncError::Kind::Conflict || conflicts == kMostConflicts)
+      return outcome;
   }
 }
 
-Upkeep::Outcome Upkeep::attempt(const kube::ObjectStore& store, const Address& address,
-                                const AdmissionSettings& settings) {
+Reconciler::Outcome Reconciler::attempt(const kube::ObjectStore& store, const Address& address,
+                                        const AdmissionSettings& settings) {
   // The registrations are read before the Secret. If another replica then rotates the Secret and registers the result,
   // our write conflicts, and cannot bring the old authorities back.
   std::map<Registration, boost::json::object> registered;
@@ -48,14 +51,15 @@ Upkeep::Outcome Upkeep::attempt(const kube::ObjectStore& store, const Address& a
   }
 
   const Instant now = std::chrono::system_clock::now();
-  const auto authorities = certificates::keep_authorities(
+  const auto authorities = certificates::reconcile_authorities(
       store, {.plural = "secrets", .namespace_name = address.namespace_name, .name = kSecretName}, now);
   if (!authorities) return std::unexpected(authorities.error());
   if (Outcome shown = renew_certificate(*authorities, address, now); !shown) return shown;
 
   const std::string bundle = bundle_of(*authorities);
   const auto repair = [&](Registration registration, const boost::json::object& present) {
-    return keep_registered(store, registration, present, repaired(registration, present, address, settings, bundle));
+    return reconcile_registration(store, registration, present,
+                                  repaired(registration, present, address, settings, bundle));
   };
   for (auto& [registration, present] : registered) {
     auto stored = repair(registration, present);
@@ -74,11 +78,11 @@ Upkeep::Outcome Upkeep::attempt(const kube::ObjectStore& store, const Address& a
   return {};
 }
 
-Upkeep::Outcome Upkeep::renew_certificate(const certificates::Authorities& authorities, const Address& address,
-                                          Instant now) {
+Reconciler::Outcome Reconciler::renew_certificate(const certificates::Authorities& authorities, const Address& address,
+                                                  Instant now) {
   const auto identity = certificate_.renew(authorities, address.hosts(), now);
   if (!identity) return {};
-  Outcome shown = present_(*identity);
+  Outcome shown = install_(*identity);
   if (shown) {
     spdlog::info("Issued a new server certificate.");
   } else {

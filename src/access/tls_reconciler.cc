@@ -1,4 +1,4 @@
-#include "access/tls_upkeep.h"
+#include "access/tls_reconciler.h"
 
 #include <absl/strings/escaping.h>
 #include <fmt/core.h>
@@ -27,7 +27,7 @@ kube::Resource api_service() {
   return {.group = "apiregistration.k8s.io", .plural = "apiservices", .name = std::string(kApiServiceName)};
 }
 
-std::expected<FrontProxy, kube::Setback> read_front_proxy(const kube::ObjectStore& store) {
+std::expected<FrontProxy, kube::SyncError> read_front_proxy(const kube::ObjectStore& store) {
   const auto config_map = store.find(
       {.plural = "configmaps", .namespace_name = "kube-system", .name = "extension-apiserver-authentication"});
   if (!config_map) return std::unexpected(config_map.error());
@@ -46,18 +46,18 @@ std::expected<FrontProxy, kube::Setback> read_front_proxy(const kube::ObjectStor
 
 }  // namespace
 
-TlsUpkeep::TlsUpkeep(std::string namespace_name, Install install)
+TlsReconciler::TlsReconciler(std::string namespace_name, Install install)
     : namespace_name_(std::move(namespace_name)),
       install_(std::move(install)),
       certificate_(certificates::Usage::ServerAndClient, kNoticeOfNewAuthority),
       trust_{.server_name = fmt::format("alicorn-api.{}.svc", namespace_name_)} {}
 
-TlsUpkeep::Outcome TlsUpkeep::run(const kube::ObjectStore& store) {
+TlsReconciler::Outcome TlsReconciler::run(const kube::ObjectStore& store) {
   // The APIService is read before the Secret. If another replica then rotates the Secret and registers the result, our
   // write conflicts, and cannot bring the old authorities back.
   auto registered = store.find(api_service());
   const Instant now = std::chrono::system_clock::now();
-  const auto authorities = certificates::keep_authorities(
+  const auto authorities = certificates::reconcile_authorities(
       store, {.plural = "secrets", .namespace_name = namespace_name_, .name = "alicorn-api-authorities"}, now,
       "ca.crt");
   if (!authorities) return std::unexpected(authorities.error());
@@ -70,11 +70,11 @@ TlsUpkeep::Outcome TlsUpkeep::run(const kube::ObjectStore& store) {
   }
   if (!registered) return std::unexpected(registered.error());
   if (!front_proxy) return std::unexpected(front_proxy.error());
-  return keep_api_service(store, *std::move(registered));
+  return reconcile_api_service(store, *std::move(registered));
 }
 
-TlsUpkeep::Outcome TlsUpkeep::install_if_changed(const certificates::Authorities& authorities, FrontProxy front_proxy,
-                                                 Instant now) {
+TlsReconciler::Outcome TlsReconciler::install_if_changed(const certificates::Authorities& authorities,
+                                                         FrontProxy front_proxy, Instant now) {
   const std::array hosts = {trust_.server_name, trust_.server_name + ".cluster.local",
                             "alicorn-api." + namespace_name_};
   const auto identity = certificate_.renew(authorities, {hosts.begin(), hosts.end()}, now);
@@ -89,7 +89,8 @@ TlsUpkeep::Outcome TlsUpkeep::install_if_changed(const certificates::Authorities
   return installed;
 }
 
-TlsUpkeep::Outcome TlsUpkeep::keep_api_service(const kube::ObjectStore& store, boost::json::object present) const {
+TlsReconciler::Outcome TlsReconciler::reconcile_api_service(const kube::ObjectStore& store,
+                                                            boost::json::object present) const {
   const kube::SmallJson read(boost::json::serialize(present));
   // A missing APIService means that the feature is off. One that points to another namespace is another installation's.
   if (read.text_at("/spec/service/namespace") != namespace_name_) return {};
@@ -101,9 +102,9 @@ TlsUpkeep::Outcome TlsUpkeep::keep_api_service(const kube::ObjectStore& store, b
     spdlog::info("Updated the caBundle of the APIService {}.", kApiServiceName);
   }
   if (!trust_.front_proxy.authorities.empty()) return {};
-  return std::unexpected(
-      kube::Setback{.message = "The API server publishes no requestheader-client-ca-file, so no user can come through "
-                               "the APIService. Configure its aggregation layer."});
+  return std::unexpected(kube::SyncError{
+      .message = "The API server publishes no requestheader-client-ca-file, so no user can come through "
+                 "the APIService. Configure its aggregation layer."});
 }
 
 }  // namespace alicorn::access
