@@ -12,13 +12,14 @@ include(cmake/components.cmake)
 
 alicorn_component(base PUBLIC absl::inlined_vector absl::flat_hash_map absl::node_hash_map absl::btree absl::strings
                               absl::time fmt::fmt Boost::headers)
+alicorn_component(json PUBLIC alicorn_base simdjson::simdjson PRIVATE Boost::json)
 alicorn_component(config PUBLIC alicorn_base PRIVATE PkgConfig::yaml PkgConfig::re2 OpenSSL::Crypto ZLIB::ZLIB)
 alicorn_component(model PUBLIC alicorn_config)
 alicorn_component(constraints PUBLIC alicorn_model)
 alicorn_component(engine PUBLIC alicorn_constraints)
-alicorn_component(codec PUBLIC alicorn_model PRIVATE simdjson::simdjson Boost::json)
+alicorn_component(codec PUBLIC alicorn_model PRIVATE alicorn_json Boost::json)
 alicorn_component(kube PUBLIC alicorn_base
-                       PRIVATE alicorn_config CURL::libcurl simdjson::simdjson Boost::json Threads::Threads)
+                       PRIVATE alicorn_config alicorn_json CURL::libcurl Boost::json Threads::Threads)
 alicorn_component(http PUBLIC alicorn_base PRIVATE Boost::url OpenSSL::SSL ZLIB::ZLIB spdlog::spdlog Threads::Threads)
 alicorn_component(api PUBLIC alicorn_model alicorn_http
                       PRIVATE Boost::json PkgConfig::prometheus PkgConfig::re2 PkgConfig::yaml)
@@ -30,15 +31,16 @@ file(CONFIGURE OUTPUT embedded/openapi.inc CONTENT [[R"yaml(@openapi@)yaml"]] @O
 target_include_directories(alicorn_api PRIVATE "${PROJECT_BINARY_DIR}/embedded")
 alicorn_component(certificates PUBLIC alicorn_kube alicorn_http PRIVATE Boost::json OpenSSL::Crypto spdlog::spdlog)
 alicorn_component(webhook PUBLIC alicorn_codec alicorn_certificates
-                          PRIVATE simdjson::simdjson Boost::json spdlog::spdlog)
+                          PRIVATE alicorn_json Boost::json spdlog::spdlog)
 alicorn_component(sim PUBLIC alicorn_engine PRIVATE alicorn_codec simdjson::simdjson "${CSV_LIBRARY}")
 alicorn_component(plan PUBLIC alicorn_engine alicorn_codec
-                       PRIVATE alicorn_sim PkgConfig::yaml simdjson::simdjson Boost::json)
+                       PRIVATE alicorn_sim alicorn_json PkgConfig::yaml Boost::json)
 include(cmake/web_ui.cmake)
-alicorn_component(access PUBLIC alicorn_api alicorn_certificates PRIVATE Boost::json OpenSSL::Crypto spdlog::spdlog)
+alicorn_component(access PUBLIC alicorn_api alicorn_certificates
+                         PRIVATE alicorn_json Boost::json OpenSSL::Crypto spdlog::spdlog)
 alicorn_component(daemon PUBLIC alicorn_plan alicorn_access alicorn_web alicorn_sim
                          PRIVATE CURL::libcurl PkgConfig::ldap simdjson::simdjson spdlog::spdlog Threads::Threads)
-alicorn_component(cli PUBLIC alicorn_daemon alicorn_webhook PRIVATE CLI11::CLI11 Boost::json spdlog::spdlog)
+alicorn_component(cli PUBLIC alicorn_daemon alicorn_webhook PRIVATE alicorn_json CLI11::CLI11 Boost::json spdlog::spdlog)
 target_compile_definitions(alicorn_cli PRIVATE ALICORN_VERSION="${PROJECT_VERSION}")
 
 add_executable(alicorn src/main.cc)

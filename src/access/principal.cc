@@ -4,21 +4,23 @@
 
 #include <boost/json/serialize.hpp>
 #include <boost/json/value_from.hpp>
-#include <boost/json/value_to.hpp>
 
 #include "api/error_response.h"
 #include "http/loopback.h"
 #include "http/text.h"
-#include "kube/small_json.h"
+#include "json/document.h"
 
 namespace alicorn::access {
 namespace {
 
-template <typename Field>
-void read_field(const boost::json::object& object, std::string_view key, Field& field) {
-  const boost::json::value* value = object.if_contains(key);
-  if (value == nullptr) return;
-  if (auto read = boost::json::try_value_to<Field>(*value)) field = std::move(*read);
+// A map with any value that is not a list of strings is left out whole.
+std::map<std::string, std::vector<std::string>> extra_of(Json map) {
+  std::map<std::string, std::vector<std::string>> extra;
+  for (const auto [key, values] : map.fields()) {
+    if (!values.is_array_of_texts()) return {};
+    extra[std::string(key)] = values.strings();
+  }
+  return extra;
 }
 
 }  // namespace
@@ -55,12 +57,10 @@ std::string to_json(const Identity& identity) {
 }
 
 std::optional<Identity> identity_from_json(std::string_view json) {
-  const boost::json::object object = kube::SmallJson(json).object();
-  Identity identity;
-  read_field(object, "username", identity.user);
-  read_field(object, "uid", identity.uid);
-  read_field(object, "groups", identity.groups);
-  read_field(object, "extra", identity.extra);
+  const JsonDocument user(json);
+  Identity identity = {
+      .user = user["username"].string(), .uid = user["uid"].string(), .extra = extra_of(user["extra"])};
+  if (user["groups"].is_array_of_texts()) identity.groups = user["groups"].strings();
   return identity.user.empty() ? std::nullopt : std::optional(std::move(identity));
 }
 

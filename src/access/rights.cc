@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "access/aggregated_api.h"
-#include "kube/json_fields.h"
-#include "kube/small_json.h"
+#include "json/document.h"
+#include "json/to_value.h"
 
 namespace alicorn::access {
 namespace {
@@ -34,10 +34,9 @@ kube::Request review_request(std::string_view group, std::string_view plural, co
 }
 
 Verdict read_token_review(const std::string& answer) {
-  const kube::SmallJson review(answer);
-  boost::json::object root = review.object();
-  return {.granted = review.bool_at("/status/authenticated").value_or(false),
-          .detail = boost::json::serialize(kube::object_at(kube::object_at(root, "status"), "user"))};
+  const JsonDocument review(answer);
+  return {.granted = review["status"]["authenticated"].is_true(),
+          .detail = boost::json::serialize(to_value(review["status"]["user"]))};
 }
 
 struct Right {
@@ -58,7 +57,7 @@ class Subject {
             .request = [this, right] { return request_for(right); },
             .read =
                 [](const std::string& answer) {
-                  return Verdict{.granted = kube::SmallJson(answer).bool_at("/status/allowed").value_or(false)};
+                  return Verdict{.granted = JsonDocument(answer)["status"]["allowed"].is_true()};
                 }};
   }
 
@@ -94,7 +93,7 @@ Review namespace_exists(const std::string& name) {
               },
           .read =
               [](const std::string& answer) {
-                std::string created(kube::SmallJson(answer).text_at("/items/0/metadata/creationTimestamp"));
+                std::string created(JsonDocument(answer)["items"].first_item()["metadata"]["creationTimestamp"].text());
                 return Verdict{.granted = !created.empty(), .detail = std::move(created)};
               }};
 }

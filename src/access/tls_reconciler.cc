@@ -5,16 +5,14 @@
 #include <spdlog/spdlog.h>
 
 #include <array>
-#include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
-#include <boost/json/value_to.hpp>
 #include <chrono>
 #include <utility>
 
 #include "access/aggregated_api.h"
 #include "certificates/secret.h"
+#include "json/document.h"
 #include "kube/json_fields.h"
-#include "kube/small_json.h"
 
 namespace alicorn::access {
 namespace {
@@ -31,16 +29,16 @@ std::expected<FrontProxy, kube::SyncError> read_front_proxy(const kube::ObjectSt
   const auto config_map = store.find(
       {.plural = "configmaps", .namespace_name = "kube-system", .name = "extension-apiserver-authentication"});
   if (!config_map) return std::unexpected(config_map.error());
-  const kube::SmallJson data(boost::json::serialize(*config_map));
-  FrontProxy proxy = {.authorities = std::string(data.text_at("/data/requestheader-client-ca-file")),
-                      .vouches_for_uid = data.text_at("/data/requestheader-uid-headers").contains("X-Remote-Uid")};
-  const std::string_view names = data.text_at("/data/requestheader-allowed-names");
+  const JsonDocument data(boost::json::serialize(*config_map));
+  FrontProxy proxy = {.authorities = data["data"]["requestheader-client-ca-file"].string(),
+                      .vouches_for_uid = data["data"]["requestheader-uid-headers"].text().contains("X-Remote-Uid")};
+  const std::string_view names = data["data"]["requestheader-allowed-names"].text();
   if (names.empty() || names == "null") return proxy;
 
-  boost::json::error_code ignored;
-  auto allowed = boost::json::try_value_to<std::vector<std::string>>(boost::json::parse(names, ignored));
-  if (!allowed) return FrontProxy();  // A list that cannot be read must not mean "any name".
-  proxy.allowed_names = std::move(*allowed);
+  const JsonDocument allowed(names);
+  // A list that cannot be read must not mean "any name".
+  if (!allowed.root().is_array_of_texts()) return FrontProxy();
+  proxy.allowed_names = allowed.root().strings();
   return proxy;
 }
 
@@ -91,12 +89,12 @@ TlsReconciler::Outcome TlsReconciler::install_if_changed(const certificates::Aut
 
 TlsReconciler::Outcome TlsReconciler::reconcile_api_service(const kube::ObjectStore& store,
                                                             boost::json::object present) const {
-  const kube::SmallJson read(boost::json::serialize(present));
+  const JsonDocument read(boost::json::serialize(present));
   // A missing APIService means that the feature is off. One that points to another namespace is another installation's.
-  if (read.text_at("/spec/service/namespace") != namespace_name_) return {};
+  if (read["spec"]["service"]["namespace"].text() != namespace_name_) return {};
 
   const std::string bundle = absl::Base64Escape(trust_.own_authorities);
-  if (read.text_at("/spec/caBundle") != bundle) {
+  if (read["spec"]["caBundle"].text() != bundle) {
     kube::object_at(present, "spec")["caBundle"] = bundle;
     if (const auto stored = store.update(api_service(), present); !stored) return std::unexpected(stored.error());
     spdlog::info("Updated the caBundle of the APIService {}.", kApiServiceName);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "codec/decode.h"
-#include "codec/json.h"
+#include "json/json.h"
 
 namespace alicorn::codec {
 

@@ -2,10 +2,10 @@
 #include <cstdint>
 
 #include "codec/decode.h"
-#include "codec/json.h"
 #include "codec/keys.h"
 #include "codec/peer_rules.h"
 #include "codec/pod_limits.h"
+#include "json/json.h"
 
 namespace alicorn::codec {
 

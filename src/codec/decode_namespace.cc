@@ -14,10 +14,10 @@
 #include "base/cut_text.h"
 #include "base/limits.h"
 #include "codec/decode.h"
-#include "codec/json.h"
 #include "codec/keys.h"
 #include "codec/resources.h"
 #include "codec/text.h"
+#include "json/json.h"
 
 namespace alicorn::codec {
 namespace {

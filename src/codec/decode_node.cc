@@ -3,10 +3,10 @@
 #include <vector>
 
 #include "codec/decode.h"
-#include "codec/json.h"
 #include "codec/node_features.h"
 #include "codec/node_filter.h"
 #include "codec/resources.h"
+#include "json/json.h"
 
 namespace alicorn::codec {
 namespace {

@@ -11,7 +11,6 @@
 #include "base/limits.h"
 #include "codec/decode.h"
 #include "codec/decoder_cache.h"
-#include "codec/json.h"
 #include "codec/keys.h"
 #include "codec/membership.h"
 #include "codec/node_filter.h"
@@ -19,6 +18,7 @@
 #include "codec/pod_limits.h"
 #include "codec/resources.h"
 #include "codec/volumes.h"
+#include "json/json.h"
 
 namespace alicorn::codec {
 namespace {

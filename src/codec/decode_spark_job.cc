@@ -3,7 +3,7 @@
 #include "base/cut_text.h"
 #include "base/limits.h"
 #include "codec/decode.h"
-#include "codec/json.h"
+#include "json/json.h"
 
 namespace alicorn::codec {
 

@@ -6,13 +6,13 @@
 
 #include "base/check.h"
 #include "codec/decode.h"
-#include "codec/json.h"
 #include "codec/keys.h"
 #include "codec/node_filter.h"
 #include "codec/peer_rules.h"
 #include "codec/pod_limits.h"
 #include "codec/resources.h"
 #include "codec/volumes.h"
+#include "json/json.h"
 #include "model/zone_labels.h"
 
 namespace alicorn::codec {

@@ -1,5 +1,5 @@
 #include "codec/decode.h"
-#include "codec/json.h"
+#include "json/json.h"
 
 namespace alicorn::codec {
 

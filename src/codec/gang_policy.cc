@@ -10,11 +10,11 @@
 #include <cstdint>
 #include <expected>
 
-#include "codec/json.h"
 #include "codec/keys.h"
 #include "codec/text.h"
 #include "config/plain_values.h"
 #include "config/spelling.h"
+#include "json/json.h"
 
 namespace alicorn::codec {
 namespace {

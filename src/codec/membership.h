@@ -1,8 +1,8 @@
 #pragma once
 
 #include "codec/decode.h"
-#include "codec/json.h"
 #include "codec/limit_check.h"
+#include "json/json.h"
 #include "model/pod.h"
 
 namespace alicorn::codec {

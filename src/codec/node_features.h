@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "codec/json.h"
+#include "json/json.h"
 
 // Features that only some kubelets have, which nodes declare from Kubernetes 1.35 on.
 namespace alicorn::codec {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "codec/json.h"
+#include "json/json.h"
 #include "model/node_filter.h"
 
 // What pods ask of nodes, and the taints with which nodes refuse them.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "codec/json.h"
+#include "json/json.h"
 #include "model/peer_rules.h"
 #include "model/pod.h"
 

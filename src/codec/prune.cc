@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
-#include "codec/json.h"
 #include "config/read_settings.h"
+#include "json/json.h"
 
 namespace alicorn::codec {
 namespace {

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "base/resource_map.h"
-#include "codec/json.h"
+#include "json/json.h"
 
 namespace alicorn::codec {
 

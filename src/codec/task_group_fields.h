@@ -3,7 +3,7 @@
 #include <expected>
 #include <string>
 
-#include "codec/json.h"
+#include "json/json.h"
 #include "model/gang.h"
 
 namespace alicorn::codec {

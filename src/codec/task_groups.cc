@@ -9,12 +9,12 @@
 #include <utility>
 #include <vector>
 
-#include "codec/json.h"
 #include "codec/keys.h"
 #include "codec/resources.h"
 #include "codec/task_group_fields.h"
 #include "codec/text.h"
 #include "config/spelling.h"
+#include "json/json.h"
 
 // Each error here is the place, the cause and the fix.
 namespace alicorn::codec {

@@ -5,19 +5,9 @@
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 
-#include "codec/json.h"
+#include "json/json.h"
 
 namespace alicorn::codec {
-namespace {
-
-bool is_list_of_texts(Json list) {
-  for (const Json item : list.items()) {
-    if (!item.is_text()) return false;
-  }
-  return list.is_array();
-}
-
-}  // namespace
 
 // Reads as Go does, so that we see the user whom YuniKorn's webhook saw: keys match in any case, and the last of a
 // repeated key wins.
@@ -28,7 +18,7 @@ std::optional<User> parse_user_info(std::string_view text) {
       if (!value.is_text()) return std::nullopt;
       user.name = value.text();
     } else if (absl::EqualsIgnoreCase({key.data(), key.size()}, "groups")) {
-      if (value && !is_list_of_texts(value)) return std::nullopt;
+      if (value && !value.is_array_of_texts()) return std::nullopt;
       user.groups = value.strings();
     }
   }

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "codec/json.h"
+#include "json/json.h"
 #include "model/pod.h"
 #include "model/volume_needs.h"
 

@@ -5,7 +5,7 @@
 #include <chrono>
 #include <utility>
 
-#include "kube/small_json.h"
+#include "json/document.h"
 
 namespace alicorn::kube {
 namespace {
@@ -53,8 +53,9 @@ void AccessReview::ask() {
 }
 
 void AccessReview::on_answer(Response response) {
-  if (const auto allowed = SmallJson(response.body).bool_at("/status/allowed"); response.ok() && allowed) {
-    if (!*allowed) denied_.push_back(wanted_[answered_]);
+  const JsonDocument review(response.body);
+  if (const Json allowed = review["status"]["allowed"]; response.ok() && allowed.is_bool()) {
+    if (!allowed.is_true()) denied_.push_back(wanted_[answered_]);
     ++answered_;
     server_errors_ = 0;
     backoff_.reset();

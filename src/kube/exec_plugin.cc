@@ -12,7 +12,7 @@
 #include <boost/json/serialize.hpp>
 #include <chrono>
 
-#include "kube/small_json.h"
+#include "json/document.h"
 #include "kube/subprocess.h"
 
 namespace alicorn::kube {
@@ -42,20 +42,23 @@ std::string exec_info(const ExecPlugin& plugin, bool interactive) {
 
 // The error completes the sentence "The exec plugin ...".
 std::expected<IssuedSecrets, std::string> read_exec_credential(const std::string& output, const ExecPlugin& plugin) {
-  const SmallJson json(output);
-  if (json.text_at("/kind") != "ExecCredential") return std::unexpected("did not print an ExecCredential in JSON");
-  if (json.text_at("/apiVersion") != plugin.api_version) {
+  const JsonDocument document(output);
+  const Json credential = document.root();
+  const Json status = credential.last("status");
+  if (credential.last("kind").text() != "ExecCredential")
+    return std::unexpected("did not print an ExecCredential in JSON");
+  if (credential.last("apiVersion").text() != plugin.api_version) {
     return std::unexpected(fmt::format(R"(answered with the apiVersion "{}", but the kubeconfig asks for "{}")",
-                                       json.text_at("/apiVersion"), plugin.api_version));
+                                       credential.last("apiVersion").text(), plugin.api_version));
   }
-  IssuedSecrets secrets = {.token = std::string(json.text_at("/status/token")),
-                           .certificate = std::string(json.text_at("/status/clientCertificateData")),
-                           .key = std::string(json.text_at("/status/clientKeyData"))};
+  IssuedSecrets secrets = {.token = status.last("token").string(),
+                           .certificate = status.last("clientCertificateData").string(),
+                           .key = status.last("clientKeyData").string()};
   if (secrets.certificate.empty() != secrets.key.empty()) {
     return std::unexpected("gave only one of clientCertificateData and clientKeyData");
   }
   if (secrets.token.empty() && secrets.key.empty()) return std::unexpected("gave neither a token nor a certificate");
-  if (const std::string timestamp(json.text_at("/status/expirationTimestamp")); !timestamp.empty()) {
+  if (const std::string timestamp(status.last("expirationTimestamp").text()); !timestamp.empty()) {
     absl::Time expiry;
     if (!absl::ParseTime(absl::RFC3339_full, timestamp, &expiry, nullptr)) {
       return std::unexpected(fmt::format("gave the expirationTimestamp \"{}\", which is not RFC 3339", timestamp));

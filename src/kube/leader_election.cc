@@ -7,7 +7,9 @@
 #include <boost/json/serialize.hpp>
 #include <utility>
 
-#include "kube/small_json.h"
+#include "json/document.h"
+#include "json/to_value.h"
+#include "kube/json_fields.h"
 
 namespace alicorn::kube {
 namespace {
@@ -25,27 +27,23 @@ Resource lease_of(const LeaderElection::Candidate& candidate) {
           .name = candidate.lease};
 }
 
-boost::json::object& object_in(boost::json::object& parent, std::string_view key) {
-  boost::json::value& member = parent[key];
-  return member.is_object() ? member.get_object() : member.emplace_object();
-}
-
 // Edits the Lease that the server sent, so that its resourceVersion and the fields that we do not know are kept.
 std::string lease_held_by(std::string_view holder, const LeaderElection::Candidate& candidate, std::string_view old) {
-  const SmallJson before(old);
-  boost::json::object lease = before.object();
+  const JsonDocument before(old);
+  boost::json::object lease = before.root().is_object() ? to_value(before.root()).as_object() : boost::json::object();
   lease["apiVersion"] = "coordination.k8s.io/v1";
   lease["kind"] = "Lease";
-  boost::json::object& metadata = object_in(lease, "metadata");
+  boost::json::object& metadata = object_at(lease, "metadata");
   metadata["name"] = candidate.lease;
-  object_in(metadata, "annotations")[kAddressKey] = holder.empty() ? "" : candidate.addresses.plain;
-  object_in(metadata, "annotations")[kTlsAddressKey] = holder.empty() ? "" : candidate.addresses.tls;
+  object_at(metadata, "annotations")[kAddressKey] = holder.empty() ? "" : candidate.addresses.plain;
+  object_at(metadata, "annotations")[kTlsAddressKey] = holder.empty() ? "" : candidate.addresses.tls;
 
   const std::string now = absl::FormatTime("%Y-%m-%dT%H:%M:%E6SZ", absl::Now(), absl::UTCTimeZone());
-  boost::json::object& spec = object_in(lease, "spec");
-  if (!holder.empty() && holder != before.text_at("/spec/holderIdentity")) {
+  boost::json::object& spec = object_at(lease, "spec");
+  if (!holder.empty() && holder != before["spec"]["holderIdentity"].text()) {
     spec["acquireTime"] = now;
-    spec["leaseTransitions"] = old.empty() ? 0 : std::int64_t{before.int_at("/spec/leaseTransitions").value_or(0)} + 1;
+    spec["leaseTransitions"] =
+        old.empty() ? 0 : std::int64_t{before["spec"]["leaseTransitions"].int32().value_or(0)} + 1;
   }
   spec["holderIdentity"] = holder;
   spec["leaseDurationSeconds"] = LeaderElection::kLeaseDuration.count();
@@ -174,15 +172,15 @@ void LeaderElection::on_written(const Response& response, Moment sent, Moment co
 }
 
 void LeaderElection::note(std::string json) {
-  const SmallJson lease(json);
-  const std::string_view version = lease.text_at("/metadata/resourceVersion");
+  const JsonDocument lease(json);
+  const std::string_view version = lease["metadata"]["resourceVersion"].text();
   if (version == record_.version) return;
-  const std::chrono::seconds duration(lease.int_at("/spec/leaseDurationSeconds").value_or(kLeaseDuration.count()));
+  const std::chrono::seconds duration(lease["spec"]["leaseDurationSeconds"].int32().value_or(kLeaseDuration.count()));
   record_ = {.json = std::move(json),
              .version = std::string(version),
-             .holder = std::string(lease.text_at("/spec/holderIdentity")),
-             .addresses = {.plain = std::string(lease.text_at("/metadata/annotations/" + std::string(kAddressKey))),
-                           .tls = std::string(lease.text_at("/metadata/annotations/" + std::string(kTlsAddressKey)))},
+             .holder = lease["spec"]["holderIdentity"].string(),
+             .addresses = {.plain = lease["metadata"]["annotations"][kAddressKey].string(),
+                           .tls = lease["metadata"]["annotations"][kTlsAddressKey].string()},
              .expires = client_.loop().now() + duration};
 }
 

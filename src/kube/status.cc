@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <utility>
 
-#include "kube/small_json.h"
+#include "json/document.h"
 
 namespace alicorn::kube {
 namespace {
@@ -27,8 +27,8 @@ std::string_view shorten(std::string_view text) {
 
 std::string describe(const Response& response) {
   if (response.failure != Failure::None) return response.failure_text;
-  const SmallJson json(response.body);
-  const std::string_view message = json.text_at("/message");
+  const JsonDocument json(response.body);
+  const std::string_view message = json["message"].text();
   std::string words(shorten(message.empty() ? response.body : message));
   absl::StripAsciiWhitespace(&words);
   return fmt::format("HTTP {}{}{}", response.status, words.empty() ? "" : ": ", words);
@@ -37,17 +37,19 @@ std::string describe(const Response& response) {
 bool version_is_unusable(const Response& response) {
   if (response.status == status::kGone) return true;
   return response.server_error() &&
-         SmallJson(response.body).text_at("/details/causes/0/reason") == "ResourceVersionTooLarge";
+         JsonDocument(response.body)["details"]["causes"].first_item()["reason"].text() == "ResourceVersionTooLarge";
 }
 
-bool already_exists(const Response& response) { return SmallJson(response.body).text_at("/reason") == "AlreadyExists"; }
+bool already_exists(const Response& response) {
+  return JsonDocument(response.body)["reason"].text() == "AlreadyExists";
+}
 
 Response response_from_status(std::string status_json) {
-  const SmallJson json(status_json);
-  const int code = json.int_at("/code").value_or(0);
+  const JsonDocument json(status_json);
+  const int code = json["code"].int32().value_or(0);
   return {.status = code / 100 == 4 || code / 100 == 5 ? code : kInternalServerError,
           .body = std::move(status_json),
-          .retry_after = std::chrono::seconds(std::max(0, json.int_at("/details/retryAfterSeconds").value_or(0)))};
+          .retry_after = std::chrono::seconds(std::max(0, json["details"]["retryAfterSeconds"].int32().value_or(0)))};
 }
 
 }  // namespace alicorn::kube

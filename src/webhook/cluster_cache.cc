@@ -15,13 +15,13 @@
 namespace alicorn::webhook {
 namespace {
 
-std::optional<ConfigMapData> decode_own_config_map(codec::Json object) {
+std::optional<ConfigMapData> decode_own_config_map(Json object) {
   const std::string_view name = object["metadata"]["name"].text();
   if (name != kDefaultsConfigMap && name != kOverridesConfigMap) return std::nullopt;
   return codec::decode_config_map(object.element());
 }
 
-std::optional<NamespaceChoices> decode_choices(codec::Json object) {
+std::optional<NamespaceChoices> decode_choices(Json object) {
   const auto choice = [annotations = object["metadata"]["annotations"]](std::string_view key) {
     return annotations[key] ? std::optional(annotations[key].text() == "true") : std::nullopt;
   };
@@ -30,7 +30,7 @@ std::optional<NamespaceChoices> decode_choices(codec::Json object) {
   return choices == NamespaceChoices() ? std::nullopt : std::optional(choices);
 }
 
-std::optional<bool> decode_allows_preemption(codec::Json object) {
+std::optional<bool> decode_allows_preemption(Json object) {
   return codec::decode_priority_class(object.element()).allows_preemption;
 }
 

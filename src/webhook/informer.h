@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "codec/json.h"
+#include "json/json.h"
 #include "kube/list_watch.h"
 #include "kube/sync_error.h"
 #include "webhook/review/cluster_state.h"
@@ -23,14 +23,14 @@ template <typename Value>
 class Informer {
  public:
   // Returns nullopt for an object that does not matter.
-  using Decode = std::optional<Value> (*)(codec::Json object);
+  using Decode = std::optional<Value> (*)(Json object);
 
   Informer(kube::Client& client, const kube::Resource& resource, Decode decode, InformerHandlers handlers)
       : handlers_(std::move(handlers)),
         watch_(client, {.resource = resource},
                {.on_list_started = [this] { listing_.emplace(); },
                 .on_synced = [this] { finish_list(); },
-                .on_seen = [this, decode](const auto& object) { set(object, decode(codec::Json(object))); },
+                .on_seen = [this, decode](const auto& object) { set(object, decode(Json(object))); },
                 .on_deleted = [this](const auto& object) { set(object, std::nullopt); },
                 .on_error =
                     [this, resource](const kube::WatchError& error) {
@@ -49,7 +49,7 @@ class Informer {
 
   void set(const simdjson::dom::element& object, std::optional<Value> value) {
     ByName<Value>& values = listing_ ? *listing_ : *values_;
-    const std::string name = codec::Json(object)["metadata"]["name"].string();
+    const std::string name = Json(object)["metadata"]["name"].string();
     if (value) {
       values.insert_or_assign(name, *std::move(value));
     } else if (values.erase(name) == 0) {

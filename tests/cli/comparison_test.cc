@@ -16,13 +16,13 @@ namespace {
 constexpr std::string_view kAgreed = "No differences between a and b.\n";
 
 Reading with_queues(std::string_view children, std::string_view root_max = "{}") {
-  return {.root_queue = Json::parse(fmt::format(
+  return {.root_queue = JsonDocument(fmt::format(
               R"({{"queuename":"root","isManaged":true,"maxResource":{},"children":[{}]}})", root_max, children))};
 }
 
 Reading with_applications(std::string_view list) {
   Reading reading = with_queues("");
-  reading.applications = Json::parse(list);
+  reading.applications = JsonDocument(list);
   return reading;
 }
 
@@ -105,9 +105,9 @@ TEST(Compare, WhatOnlyOneSideHasCountsUnlessItMerelyLingers) {
 
 TEST(Compare, AUserOrGroupThatIsNotListedUsesNothing) {
   Reading first = with_queues("");
-  first.users = Json::parse(R"([{"userName":"idle","queues":{"queuePath":"root","maxApplications":3}}])");
+  first.users = JsonDocument(R"([{"userName":"idle","queues":{"queuePath":"root","maxApplications":3}}])");
   Reading second = with_queues("");
-  second.groups = Json::parse(R"([{"groupName":"ops","queues":{"queuePath":"root","children":[
+  second.groups = JsonDocument(R"([{"groupName":"ops","queues":{"queuePath":"root","children":[
                                      {"queuePath":"root.a","resourceUsage":{"vcore":1000}}]}}])");
   EXPECT_EQ(comparison_json({"a", "b"}, at_rest(first, second)).on_one_line(),
             R"({"first":"a","second":"b","differences":[{"kind":"group","name":"ops","queue":"root.a","field":"used",)"

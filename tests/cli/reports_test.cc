@@ -10,10 +10,13 @@
 #include "cli/reports/applications.h"
 #include "cli/reports/events.h"
 #include "cli/reports/explanation.h"
+#include "cli/reports/json_text.h"
 #include "cli/reports/nodes.h"
 #include "cli/reports/pod_status.h"
 #include "cli/reports/queues.h"
 #include "cli/reports/usage.h"
+#include "json/document.h"
+#include "json/to_value.h"
 
 namespace alicorn::cli {
 namespace {
@@ -25,9 +28,10 @@ using testing::StartsWith;
 constexpr Style kPlainAtTenMinutes = {.now = Instant(std::chrono::minutes(10))};
 
 TEST(Printable, SpellsOutWhatSteersATerminalAndKeepsTheRest) {
-  const Json odd = Json::parse(R"("\u001b[2J\n\u009b\u202e\u2066\u061c\u200f\u007f")");
-  EXPECT_EQ(escape_controls(odd.text()), R"(\x1b[2J\n\u009b\u202e\u2066\u061c\u200f\x7f)");
-  EXPECT_EQ(odd.indented(), std::string(R"("\u001b[2J\n\u009b\u202e\u2066\u061c\u200f\u007f")") + '\n');
+  const JsonDocument odd(R"("\u001b[2J\n\u009b\u202e\u2066\u061c\u200f\u007f")");
+  EXPECT_EQ(escape_controls(odd.root().text()), R"(\x1b[2J\n\u009b\u202e\u2066\u061c\u200f\x7f)");
+  EXPECT_EQ(indented_json(to_value(odd.root())),
+            std::string(R"("\u001b[2J\n\u009b\u202e\u2066\u061c\u200f\u007f")") + '\n');
   EXPECT_EQ(escape_controls("Zoë 数据 🦄"), "Zoë 数据 🦄");
   EXPECT_EQ(escape_controls("\xe2\x1b"), "\xe2\\x1b");
 }
@@ -45,43 +49,44 @@ TEST(Reports, NumbersReadAsPeopleSayThem) {
 }
 
 TEST(Reports, JsonIsIndented) {
-  EXPECT_EQ(Json::parse(R"({"a":[1.5,{}],"b":[]})").indented(),
+  EXPECT_EQ(indented_json(to_value(JsonDocument(R"({"a":[1.5,{}],"b":[]})").root())),
             "{\n  \"a\": [\n    1.5,\n    {}\n  ],\n  \"b\": []\n}\n");
 }
 
 TEST(Reports, AQueueIsMeasuredAgainstTheTightestMaximumAboveIt) {
-  const Json root = Json::parse(R"({"queuename":"root","maxResource":{"vcore":8000,"hugepages-2Mi":0,"pods":110},
+  const JsonDocument tree(R"({"queuename":"root","maxResource":{"vcore":8000,"hugepages-2Mi":0,"pods":110},
     "allocatedResource":{"vcore":2000,"pods":2},"children":[
       {"queuename":"root.a","status":"Draining","maxResource":{"vcore":4000},"childNames":["root.a.x"],
        "allocatedResource":{"vcore":2000,"pods":2},"children":[
         {"queuename":"root.a.x","allocatedResource":{"vcore":2000,"pods":2},"pendingResource":{"pods":3}}]}]})");
-  EXPECT_EQ(queues_report(root, {}),
+  EXPECT_EQ(queues_report(tree.root(), {}),
             R"(QUEUE            USAGE                   USED      GUARANTEED   MAX       RUNNING   WAITING
 root             [###-------]  25% cpu   2 cores   -            8 cores         2         0
   a (draining)   [#####-----]  50% cpu   2 cores   -            4 cores         2         0
     x            [#####-----]  50% cpu   2 cores   -            -               2         3
 )");
-  ASSERT_EQ(draining_queues(root).size(), 1U);
-  EXPECT_EQ(
-      draining_note(draining_queues(root)[0], Json::parse(R"([{"applicationID":"etl"}])"), {}),
-      "root.a is no longer in the queue file, and is kept by 1 application (etl) and 1 queue below it (root.a.x).\n");
+  ASSERT_EQ(draining_queues(tree.root()).size(), 1U);
+  EXPECT_EQ(draining_note(draining_queues(tree.root())[0], JsonDocument(R"([{"applicationID":"etl"}])").root(), {}),
+            "root.a is no longer in the queue file, and is kept by 1 application (etl) and 1 queue below it "
+            "(tree.root().a.x).\n");
 }
 
 TEST(Reports, AQueueFilterTakesWholeNames) {
-  const auto all = Json::parse(R"([{"queueName":"root.a"},{"queueName":"root.ab"},{"queueName":"root.a.x"}])").items();
+  const JsonDocument list(R"([{"queueName":"root.a"},{"queueName":"root.ab"},{"queueName":"root.a.x"}])");
+  const std::vector<Json> all = list.root().item_vector();
   EXPECT_EQ(applications_under("A", all).size(), 2U);
   EXPECT_EQ(applications_under("root", all).size(), 3U);
 }
 
 TEST(Reports, ANodeCountsOtherSchedulersPodsAndIsColouredWhenCordoned) {
-  const Json nodes = Json::parse(R"([{"nodeID":"n1","capacity":{"vcore":4000},"allocated":{"vcore":3000},
+  const JsonDocument nodes(R"([{"nodeID":"n1","capacity":{"vcore":4000},"allocated":{"vcore":3000},
     "occupied":{"vcore":2000},"available":{"vcore":-1000},"allocations":[{}],"foreignAllocations":[{},{}]}])");
-  EXPECT_THAT(nodes_report(nodes.items(), {.colour = true}),
+  EXPECT_THAT(nodes_report(nodes.root().item_vector(), {.colour = true}),
               EndsWith("\n\x1b[33mn1     Cordoned   [##########] 125%   -           1         2   0 cores\x1b[0m\n"));
 }
 
 TEST(Reports, EventsAreInWords) {
-  const auto line = [](const std::string& fields) { return event_line(Json::parse('{' + fields + '}'), {}); };
+  const auto line = [](const std::string& fields) { return event_line(JsonDocument('{' + fields + '}').root(), {}); };
   EXPECT_EQ(line(R"("type":3,"objectID":"n1","eventChangeType":3,"eventChangeDetail":303,"referenceID":"u%1",
                     "timestampNano":60000000000,"resource":{"resources":{"vcore":{"value":500}}})"),
             fmt::format("1970-01-01T00:01:00Z   {:<32}   released pod u%1 (0.5 cores)\n", "node/n1"));
@@ -90,12 +95,12 @@ TEST(Reports, EventsAreInWords) {
 }
 
 TEST(Reports, AnExplanationHasOnlyItsPartsAndEndsWithTheRemedies) {
-  const Json pod = Json::parse(R"({"namespace":"ml","name":"p","application":"job","queue":"root.a","user":"ann",
+  const JsonDocument pod(R"({"namespace":"ml","name":"p","application":"job","queue":"root.a","user":"ann",
     "created":300000000000,"request":{"vcore":3500,"pods":1},"summary":"it is over a limit","podsAhead":2,
     "limit":{"kind":"user","name":"ann","queue":"root.a","resource":"vcore","used":1000,"limit":4000,"asked":3500},
     "holders":[{"application":"old","queue":"root.a","user":"ann","used":{"vcore":1000}}],
     "preemption":{"text":"Not yet.","at":630000000000},"remedies":["Wait.","Ask for less."]})");
-  EXPECT_EQ(pod_report(pod, kPlainAtTenMinutes), R"(it is over a limit
+  EXPECT_EQ(pod_report(pod.root(), kPlainAtTenMinutes), R"(it is over a limit
 
 Application:  job, of ann, in root.a
 Pod:          ml/p, created 5m ago, asks for 3.5 cores
@@ -112,15 +117,16 @@ What would help:
 }
 
 TEST(Reports, OfEachKindOfEventTheLatestCounts) {
-  const Json events = Json::parse(R"([
+  const JsonDocument events(R"([
     {"reason":"FailedScheduling","message":"new","eventTime":"1970-01-01T00:01:00.000000Z",
      "series":{"lastObservedTime":"1970-01-01T00:09:00.000000Z"}},
     {"reason":"FailedScheduling","message":"old","eventTime":"1970-01-01T00:02:00.000000Z"},
     {"reason":"GangScheduling","message":"waits","lastTimestamp":"1970-01-01T00:03:00Z"},
     {"reason":"Pulled","message":"image","lastTimestamp":"1970-01-01T00:04:00Z"}])");
   const auto report = [&](const std::string& pod) {
-    return kubernetes_report(explanation_from_kubernetes(Json::parse(pod), events.items(), "No way."),
-                             kPlainAtTenMinutes);
+    return kubernetes_report(
+        explanation_from_kubernetes(JsonDocument(pod).root(), events.root().item_vector(), "No way."),
+        kPlainAtTenMinutes);
   };
   EXPECT_EQ(report(R"({"spec":{"schedulerName":"yunikorn"}})"), R"(new (1m ago)
 
@@ -133,32 +139,32 @@ This is from the pod's status and events. No way.
               StartsWith("It is bound to node n1, and is Running.\n"));
 }
 
-Json usage_of(const std::string& name) {
-  return Json::parse(R"({"by":"user","from":0,"to":7200000000000,"rows":[{"name":)" +
-                     Json::of_text(name).on_one_line() +
-                     R"(,"resourceSeconds":{"vcore":5.4e6,"memory":7730941132800}}]})");
+JsonDocument usage_of(const std::string& name) {
+  return JsonDocument(R"({"by":"user","from":0,"to":7200000000000,"rows":[{"name":)" +
+                      json_on_one_line(boost::json::string(name)) +
+                      R"(,"resourceSeconds":{"vcore":5.4e6,"memory":7730941132800}}]})");
 }
 
 TEST(Reports, UsageIsInHoursAndStatesItsPeriod) {
-  EXPECT_EQ(usage_report(usage_of("ann"), {}), R"(From 1970-01-01T00:00:00Z to 1970-01-01T02:00:00Z (2h):
+  EXPECT_EQ(usage_report(usage_of("ann").root(), {}), R"(From 1970-01-01T00:00:00Z to 1970-01-01T02:00:00Z (2h):
 
 USER   CORE-HOURS   MEMORY GIB-HOURS
 ann          1.50               2.00
 )");
-  EXPECT_EQ(usage_csv(usage_of("ann")), R"(user,resource,amount,unit,from,to
+  EXPECT_EQ(usage_csv(usage_of("ann").root()), R"(user,resource,amount,unit,from,to
 ann,vcore,1.500000,core-hours,1970-01-01T00:00:00Z,1970-01-01T02:00:00Z
 ann,memory,2.000000,GiB-hours,1970-01-01T00:00:00Z,1970-01-01T02:00:00Z
 )");
 }
 
 TEST(Reports, UsageFromBeforeARestartSaysWhatItLacks) {
-  const Json usage = Json::parse(R"({"from":"1970-01-01T00:00:00Z","started":"1970-01-01T01:00:00.5Z","rows":[{}]})");
-  EXPECT_THAT(usage_report(usage, {}), EndsWith("started, at 1970-01-01T01:00:00Z, are not counted.\n"));
+  const JsonDocument usage(R"({"from":"1970-01-01T00:00:00Z","started":"1970-01-01T01:00:00.5Z","rows":[{}]})");
+  EXPECT_THAT(usage_report(usage.root(), {}), EndsWith("started, at 1970-01-01T01:00:00Z, are not counted.\n"));
 }
 
 TEST(Reports, ANameStaysTextInASpreadsheet) {
   const auto cell = [](const std::string& name) {
-    const std::string csv = usage_csv(usage_of(name));
+    const std::string csv = usage_csv(usage_of(name).root());
     const auto start = csv.find('\n') + 1;
     return csv.substr(start, csv.find(",vcore") - start);
   };

@@ -3,12 +3,12 @@
 #include <chrono>
 #include <string>
 
-#include "cli/reports/json.h"
 #include "cli/simulation/chart.h"
 #include "cli/simulation/report_page.h"
 #include "cli/simulation/results_json.h"
 #include "cli/simulation/summary.h"
 #include "config/review/load_file.h"
+#include "json/document.h"
 #include "sim/replay/replay.h"
 #include "sim/workloads/read_workload.h"
 
@@ -56,13 +56,13 @@ Rejected with capped: k-1: )"));
 }
 
 TEST(SimulationReports, JsonHasSecondsAndShares) {
-  const Json all = Json::parse(simulation_json(open_beside_capped()));
+  const JsonDocument all(simulation_json(open_beside_capped()));
   EXPECT_EQ(all["version"].integer(), 1);
-  const Json capped = all["runs"].items().at(1);
+  const Json capped = all["runs"].item_vector().at(1);
   EXPECT_EQ(capped["makespanSeconds"].integer(), 120);
   EXPECT_DOUBLE_EQ(capped["resources"]["vcore"]["meanUse"].number(), 0.25);
-  EXPECT_EQ(capped["queues"].items().at(1)["waitSeconds"]["max"].integer(), 60);
-  EXPECT_EQ(capped["rejected"].items().at(0)["firstJob"].text(), "k-1");
+  EXPECT_EQ(capped["queues"].item_vector().at(1)["waitSeconds"]["max"].integer(), 60);
+  EXPECT_EQ(capped["rejected"].item_vector().at(0)["firstJob"].text(), "k-1");
 }
 
 TEST(SimulationReports, NamesStayText) {

@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "base/check.h"
-#include "codec/json.h"
 #include "config/read_settings.h"
 #include "fuzz/properties.h"
 #include "fuzz/targets.h"
+#include "json/json.h"
 #include "webhook/review/routes.h"
 
 namespace alicorn::fuzz {
@@ -27,18 +27,18 @@ http::Handler quiet_review_routes() {
 }
 
 bool is_patch(const simdjson::dom::element& root) {
-  for (const codec::Json step : codec::Json(root).items()) {
+  for (const Json step : Json(root).items()) {
     if (!step["path"].text().starts_with('/') || !step["value"]) return false;
   }
   return root.is_array();
 }
 
 // Says whether the write is allowed.
-bool check_verdict(codec::Json verdict, std::string_view asked_uid) {
+bool check_verdict(Json verdict, std::string_view asked_uid) {
   const bool allowed = verdict["allowed"].is_true();
   check(allowed || is_message(verdict["status"]["message"].text()), "a refusal has a message");
   check(!allowed || verdict["uid"].text() == asked_uid, "an answer has its question's UID");
-  if (const codec::Json encoded = verdict["patch"]) {
+  if (const Json encoded = verdict["patch"]) {
     std::string patch;
     check(allowed, "a refusal has no patch");
     check(absl::Base64Unescape(encoded.string(), &patch) && decode_json(patch, is_patch) == true,
@@ -52,7 +52,7 @@ bool check_verdict(codec::Json verdict, std::string_view asked_uid) {
 bool feed_review(std::string_view input) {
   if (input.empty()) return false;  // HTTP refuses it.
   static const http::Handler routes = quiet_review_routes();
-  const std::string uid = codec::Json::embedded(input)["request"]["uid"].string();
+  const std::string uid = Json::embedded(input)["request"]["uid"].string();
   bool allowed = true;
   for (const std::string_view path : {webhook::kMutatePath, webhook::kValidatePath, webhook::kVerifyUserPath}) {
     const http::Response answer = routes({.method = "POST",
@@ -60,7 +60,7 @@ bool feed_review(std::string_view input) {
                                           .headers = {{"Content-Type", "application/json"}},
                                           .body = std::string(input)});
     const auto verdict =
-        decode_json(answer.body, [&](const auto& root) { return check_verdict(codec::Json(root)["response"], uid); });
+        decode_json(answer.body, [&](const auto& root) { return check_verdict(Json(root)["response"], uid); });
     check(verdict.has_value(), "an answer is JSON");
     allowed = allowed && *verdict;
   }

@@ -13,6 +13,7 @@
 #include "cli/command.h"
 #include "cli/reports/comparison.h"
 #include "cli/reports/differences.h"
+#include "cli/reports/json_text.h"
 
 namespace alicorn::cli {
 namespace {
@@ -22,10 +23,11 @@ constexpr int kDifferent = 1;
 constexpr int kError = 2;
 
 // The reply's structure is checked, since any other JSON would read as empty, and two empty replies would agree.
-OrError<Json> read_route(const Scheduler& scheduler, const std::string& route) {
+OrError<JsonDocument> read_route(const Scheduler& scheduler, const std::string& route) {
   const std::string path = in_partition(route);
   auto reply = scheduler.get(path);
-  if (!reply || (route == "/queues" ? (*reply)["queuename"].present() : reply->is_list())) return reply;
+  if (!reply || (route == "/queues" ? static_cast<bool>((*reply)["queuename"]) : reply->root().is_array()))
+    return reply;
   return std::unexpected(fmt::format(
       "{} answered {} with JSON of another shape. Check that this is the REST API of Alicorn or of YuniKorn 1.9.",
       scheduler.address(), path));
@@ -68,7 +70,7 @@ OrError<int> show_comparison(const CompareOptions& options) {
   if (!comparison) return std::unexpected(comparison.error());
 
   const ComparedAddresses addresses = {.first = first->address(), .second = second->address()};
-  out.write(options.output == "json" ? comparison_json(addresses, *comparison).indented()
+  out.write(options.output == "json" ? indented_json(comparison_json(addresses, *comparison))
                                      : comparison_report(addresses, *comparison, Terminal::style()));
   if (const auto written = out.outcome(); !written) return std::unexpected(written.error());
   return comparison->persistent.empty() ? kSame : kDifferent;

@@ -11,7 +11,7 @@ namespace alicorn::cli {
 namespace {
 
 // Whether the error is from one of the scheduler's routes, and not from the API server or some other program.
-bool is_error_of_a_route(const Json& body) { return body["status_code"].present(); }
+bool is_error_of_a_route(Json body) { return static_cast<bool>(body["status_code"]); }
 
 std::string api_service_error(const Remote& api_server, const kube::Response& response) {
   if (is_connection_or_auth_failure(response)) return api_server_error(api_server, response);
@@ -55,13 +55,15 @@ OrError<Scheduler> Scheduler::behind(const std::shared_ptr<Remote>& api_server, 
 
 std::string Scheduler::address() const { return remote_->access().endpoint.server + prefix(); }
 
-OrError<Json> Scheduler::get(const std::string& path, const kube::Query& query) const {
+OrError<JsonDocument> Scheduler::get(const std::string& path, const kube::Query& query) const {
   return body_of(path, remote_->get(prefix() + path, query));
 }
 
-OrError<Json> Scheduler::look_up(const std::string& path) const {
+OrError<JsonDocument> Scheduler::look_up(const std::string& path) const {
   const kube::Response response = remote_->get(prefix() + path);
-  if (response.status == kube::status::kNotFound && is_error_of_a_route(Json::parse(response.body))) return Json();
+  if (response.status == kube::status::kNotFound && is_error_of_a_route(JsonDocument(response.body).root())) {
+    return JsonDocument();
+  }
   return body_of(path, response);
 }
 
@@ -76,18 +78,18 @@ std::string Scheduler::prefix() const {
   return std::string(is_aggregated() ? access::kProxyPath : "");
 }
 
-OrError<Json> Scheduler::body_of(const std::string& path, const kube::Response& response) const {
+OrError<JsonDocument> Scheduler::body_of(const std::string& path, const kube::Response& response) const {
   if (response.ok()) {
-    Json body = Json::parse(response.body);
-    if (body.present()) return body;
+    JsonDocument body(response.body);
+    if (body.root()) return body;
   }
   return std::unexpected(error_of(path, response));
 }
 
 std::string Scheduler::error_of(const std::string& path, const kube::Response& response) const {
-  const Json body = Json::parse(response.body);
-  if (is_error_of_a_route(body)) {
-    if (response.status == kube::status::kForbidden) return body["message"].text();
+  const JsonDocument body(response.body);
+  if (is_error_of_a_route(body.root())) {
+    if (response.status == kube::status::kForbidden) return body["message"].string();
     if (response.status == kube::status::kUnauthorized) {
       return fmt::format("The scheduler at {} does not know who you are. {}", address(),
                          access_path_ == AccessPath::Direct

@@ -7,7 +7,7 @@
 
 #include "cli/client/options.h"
 #include "cli/client/remote.h"
-#include "cli/reports/json.h"
+#include "json/document.h"
 
 namespace alicorn::cli {
 
@@ -32,9 +32,9 @@ class Scheduler {
     return is_aggregated() ? "/api/v1/visible" + list : in_partition(list);
   }
 
-  OrError<Json> get(const std::string& path, const kube::Query& query = {}) const;
+  OrError<JsonDocument> get(const std::string& path, const kube::Query& query = {}) const;
   // The document is empty if the scheduler does not know the object that the path names.
-  OrError<Json> look_up(const std::string& path) const;
+  OrError<JsonDocument> look_up(const std::string& path) const;
   // Returns when the reader or the scheduler ends the stream.
   OrError<void> stream(const std::string& path, const kube::Query& query, const Remote::Reader& reader) const;
 
@@ -44,7 +44,7 @@ class Scheduler {
   Scheduler(std::shared_ptr<Remote> remote, AccessPath access_path, std::string namespace_name = "")
       : remote_(std::move(remote)), access_path_(access_path), namespace_name_(std::move(namespace_name)) {}
 
-  OrError<Json> body_of(const std::string& path, const kube::Response& response) const;
+  OrError<JsonDocument> body_of(const std::string& path, const kube::Response& response) const;
   std::string error_of(const std::string& path, const kube::Response& response) const;
 
   std::shared_ptr<Remote> remote_;

@@ -108,7 +108,7 @@ OrError<void> serve_ui(const ClientOptions& options, Terminal& out) {
         fmt::format("Cannot listen on 127.0.0.1:{}: {}. Choose another port with --port, or leave it out.",
                     options.port, server.error().message()));
   }
-  const std::string user = (*viewer)["user"].text();
+  const std::string user = (*viewer)["user"].string();
   out.write(fmt::format("The web UI{} is at this address until Ctrl-C:\n\n  {}{}/\n",
                         user.empty() ? "" : " for " + escape_controls(user), (*server)->url(), base));
   stop.wait();

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/reports/json.h"
 #include "cli/reports/style.h"
+#include "json/document.h"
 #include "kube/status.h"
 #include "kube/url.h"
 
@@ -24,7 +24,7 @@ constexpr std::string_view kNameThePlace =
 OrError<std::string> choose_among(const std::vector<Json>& services, const Remote& api_server) {
   std::vector<std::string> found;
   found.reserve(services.size());
-  for (const Json& service : services) found.push_back(service["metadata"]["namespace"].text());
+  for (const Json service : services) found.push_back(service["metadata"]["namespace"].string());
   if (found.size() == 1) return found.front();
   if (found.empty()) {
     return std::unexpected(fmt::format(
@@ -51,7 +51,7 @@ OrError<std::string> try_usual_namespaces(Remote& api_server) {
     const kube::Response response = api_server.get(service_proxy_path(candidate) + "/ws/v1/clusters");
     if (response.status == kube::status::kForbidden) {
       forbidden = true;
-    } else if (Json::parse(response.body)["details"]["kind"].text() != "services") {
+    } else if (JsonDocument(response.body)["details"]["kind"].text() != "services") {
       return candidate;
     }
   }
@@ -76,7 +76,7 @@ std::string service_proxy_path(const std::string& namespace_name) {
 OrError<std::string> find_service_namespace(Remote& api_server) {
   const kube::Response listed =
       api_server.get("/api/v1/services", {{"fieldSelector", fmt::format("metadata.name={}", kServiceName)}});
-  if (listed.ok()) return choose_among(Json::parse(listed.body)["items"].items(), api_server);
+  if (listed.ok()) return choose_among(JsonDocument(listed.body)["items"].item_vector(), api_server);
   if (listed.status == kube::status::kForbidden) return try_usual_namespaces(api_server);
   return std::unexpected(api_server_error(api_server, listed));
 }
@@ -90,7 +90,7 @@ std::string service_proxy_error(const Remote& api_server, const std::string& nam
         "services/proxy there.",
         kServiceName, namespace_name);
   }
-  if (Json::parse(response.body)["details"]["kind"].text() == "services") {
+  if (JsonDocument(response.body)["details"]["kind"].text() == "services") {
     return fmt::format("There is no Service {} in {}. {}", kServiceName, namespace_name, kNameThePlace);
   }
   return fmt::format(

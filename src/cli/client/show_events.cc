@@ -15,6 +15,8 @@
 #include "cli/client/scheduler.h"
 #include "cli/client/terminal.h"
 #include "cli/reports/events.h"
+#include "cli/reports/json_text.h"
+#include "json/to_value.h"
 #include "kube/line_splitter.h"
 
 namespace alicorn::cli {
@@ -31,9 +33,9 @@ class EventPrinter {
     if (!begun_ && !json_) out_.write(event_titles(style_));
     begun_ = true;
   }
-  void print(const Json& record) {
+  void print(Json record) {
     begin();
-    out_.write(json_ ? record.on_one_line() : event_line(record, style_));
+    out_.write(json_ ? json_on_one_line(to_value(record)) : event_line(record, style_));
   }
   bool begun() const { return begun_; }
   bool is_open() const { return out_.is_open(); }
@@ -54,8 +56,8 @@ OrError<void> print_latest_events(const Scheduler& scheduler, std::int64_t count
     const auto batch =
         scheduler.get(kEventBatchPath, {{"start", std::to_string(next)}, {"count", std::to_string(end - next)}});
     if (!batch) return std::unexpected(batch.error());
-    const std::vector<Json> records = (*batch)["EventRecords"].items();
-    for (const Json& record : records) printer.print(record);
+    const std::vector<Json> records = (*batch)["EventRecords"].item_vector();
+    for (const Json record : records) printer.print(record);
     const std::int64_t lowest = (*batch)["LowestID"].integer();  // The oldest events may have been dropped meanwhile.
     if (records.empty() && lowest <= next) break;
     next = std::max(next + std::ssize(records), lowest);
@@ -71,9 +73,9 @@ OrError<void> follow_events(const Scheduler& scheduler, std::int64_t past, Event
     lines.append(piece);
     printer.begin();
     while (const auto line = lines.next()) {
-      const Json value = Json::parse(*line);
-      if (value["type"].present()) printer.print(value);
-      if (value["status_code"].present()) end_reason = value["message"].text();
+      const JsonDocument value(*line);
+      if (value["type"]) printer.print(value.root());
+      if (value["status_code"]) end_reason = value["message"].string();
     }
     return printer.is_open() && lines.unread_bytes() < kLongestEventLine;
   };
@@ -91,13 +93,13 @@ OrError<void> print_visible_events(const Scheduler& scheduler, const ClientOptio
   if (!batch) return std::unexpected(batch.error());
   if (options.follow) printer.begin();
   for (;;) {
-    for (const Json& record : (*batch)["records"].items()) printer.print(record);
+    for (const Json record : (*batch)["records"].items()) printer.print(record);
     if (!options.follow || !printer.is_open()) break;
     std::this_thread::sleep_for(kPause);
-    const Json last = *batch;
+    const JsonDocument last = *batch;
     batch = scheduler.get(path, {{"start", std::to_string(last["next"].integer())}});
     if (!batch) return std::unexpected("The stream of events ended. " + batch.error());
-    if ((*batch)["instance"].text() != last["instance"].text() ||
+    if ((*batch)["instance"].text() != last["instance"].string() ||
         (*batch)["lowest"].integer() > last["next"].integer()) {
       return std::unexpected(
           "The stream of events ended: the leader changed, or this reader fell behind. Run the command again.");

@@ -9,7 +9,9 @@
 #include "cli/client/scheduler.h"
 #include "cli/client/terminal.h"
 #include "cli/reports/explanation.h"
+#include "cli/reports/json_text.h"
 #include "cli/reports/pod_status.h"
+#include "json/to_value.h"
 #include "kube/status.h"
 #include "kube/url.h"
 
@@ -21,7 +23,7 @@ struct PodName {
   std::string name;
 };
 
-OrError<Json> ask_scheduler(const OrError<Scheduler>& scheduler, const PodName& pod) {
+OrError<JsonDocument> ask_scheduler(const OrError<Scheduler>& scheduler, const PodName& pod) {
   if (!scheduler) return std::unexpected(scheduler.error());
   return scheduler->look_up(fmt::format("/api/v1/explain/pods/{}/{}", kube::percent_encode(pod.namespace_name),
                                         kube::percent_encode(pod.name)));
@@ -36,7 +38,8 @@ std::string unknown_to_scheduler(const PodName& pod) {
 
 // `scheduler_error` is why the scheduler could not be asked. It is empty if the scheduler answered that it does not
 // know the pod.
-OrError<Json> ask_kubernetes(Remote& api_server, const PodName& name, const std::string& scheduler_error) {
+OrError<KubernetesExplanation> ask_kubernetes(Remote& api_server, const PodName& name,
+                                              const std::string& scheduler_error) {
   const std::string home = "/api/v1/namespaces/" + kube::percent_encode(name.namespace_name);
   const kube::Response found = api_server.get(home + "/pods/" + kube::percent_encode(name.name));
   if (found.status == kube::status::kNotFound) {
@@ -49,18 +52,18 @@ OrError<Json> ask_kubernetes(Remote& api_server, const PodName& name, const std:
     if (scheduler_error.empty()) return std::unexpected(unknown_to_scheduler(name) + ' ' + error);
     return std::unexpected(is_connection_or_auth_failure(found) ? error : scheduler_error + ' ' + error);
   }
-  const Json pod = Json::parse(found.body);
+  const JsonDocument pod(found.body);
   std::string note = scheduler_error;
   if (note.empty()) {
-    note = awaits_our_scheduler(pod)
+    note = awaits_our_scheduler(pod.root())
                ? "The scheduler has not seen it yet: ask again, and check that it serves this cluster."
                : "The scheduler keeps nothing about it.";
   }
   // Events are selected by UID, since an earlier pod of the same name may have left some.
   const kube::Response events =
-      api_server.get(home + "/events", {{"fieldSelector", "involvedObject.uid=" + pod["metadata"]["uid"].text()}});
+      api_server.get(home + "/events", {{"fieldSelector", "involvedObject.uid=" + pod["metadata"]["uid"].string()}});
   if (!events.ok()) note += fmt::format(" Its events could not be read: {}.", kube::describe(events));
-  return explanation_from_kubernetes(pod, Json::parse(events.body)["items"].items(), note);
+  return explanation_from_kubernetes(pod.root(), JsonDocument(events.body)["items"].item_vector(), note);
 }
 
 OrError<void> show_pod_explanation(const ClientOptions& options, Terminal& out) {
@@ -76,8 +79,9 @@ OrError<void> show_pod_explanation(const ClientOptions& options, Terminal& out) 
   const auto answer = ask_scheduler(
       direct ? Scheduler::at_address(options.server) : Scheduler::behind(*api_server, options.scheduler_namespace),
       pod);
-  if (answer && answer->present()) {
-    out.write(options.wants_json() ? answer->indented() : pod_report(*answer, Terminal::style()));
+  if (answer && answer->root()) {
+    out.write(options.wants_json() ? indented_json(to_value(answer->root()))
+                                   : pod_report(answer->root(), Terminal::style()));
     return {};
   }
   if (!answer && direct) return std::unexpected(answer.error());
@@ -85,7 +89,8 @@ OrError<void> show_pod_explanation(const ClientOptions& options, Terminal& out) 
 
   const auto explanation = ask_kubernetes(**api_server, pod, answer ? "" : answer.error());
   if (!explanation) return std::unexpected(explanation.error());
-  out.write(options.wants_json() ? explanation->indented() : kubernetes_report(*explanation, Terminal::style()));
+  out.write(options.wants_json() ? indented_json(kubernetes_json(*explanation))
+                                 : kubernetes_report(*explanation, Terminal::style()));
   return {};
 }
 
@@ -94,11 +99,12 @@ OrError<void> show_application_explanation(const ClientOptions& options, Termina
   if (!scheduler) return std::unexpected(scheduler.error());
   const auto answer = scheduler->look_up("/api/v1/explain/applications/" + kube::percent_encode(options.application));
   if (!answer) return std::unexpected(answer.error());
-  if (!answer->present()) {
+  if (!answer->root()) {
     return std::unexpected(fmt::format("The scheduler knows no application \"{}\". The command `apps` lists their IDs.",
                                        options.application));
   }
-  out.write(options.wants_json() ? answer->indented() : application_report(*answer, Terminal::style()));
+  out.write(options.wants_json() ? indented_json(to_value(answer->root()))
+                                 : application_report(answer->root(), Terminal::style()));
   return {};
 }
 

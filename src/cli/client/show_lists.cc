@@ -5,20 +5,23 @@
 #include <utility>
 #include <vector>
 
+#include "api/json.h"
 #include "base/escape_controls.h"
 #include "cli/client/commands.h"
 #include "cli/client/scheduler.h"
 #include "cli/client/terminal.h"
 #include "cli/reports/applications.h"
+#include "cli/reports/json_text.h"
 #include "cli/reports/nodes.h"
 #include "cli/reports/queues.h"
 #include "cli/reports/usage.h"
+#include "json/to_value.h"
 #include "kube/url.h"
 
 namespace alicorn::cli {
 namespace {
 
-OrError<Json> fetch_list(const ClientOptions& options, const std::string& list) {
+OrError<JsonDocument> fetch_list(const ClientOptions& options, const std::string& list) {
   const auto scheduler = Scheduler::find(options);
   if (!scheduler) return std::unexpected(scheduler.error());
   return scheduler->get(scheduler->list_path(list));
@@ -32,32 +35,32 @@ void say_none_found(const std::string& what) { fmt::print(stderr, "No {} found.\
 OrError<void> show_queues(const ClientOptions& options, Terminal& out) {
   const auto scheduler = Scheduler::find(options);
   if (!scheduler) return std::unexpected(scheduler.error());
-  const auto root = scheduler->get(scheduler->list_path("/queues"));
-  if (!root) return std::unexpected(root.error());
+  const auto tree = scheduler->get(scheduler->list_path("/queues"));
+  if (!tree) return std::unexpected(tree.error());
   if (options.wants_json()) {
-    out.write(root->indented());
+    out.write(indented_json(to_value(tree->root())));
     return {};
   }
   const Style style = Terminal::style();
   std::string notes;
-  for (const Json& queue : draining_queues(*root)) {
+  for (const Json queue : draining_queues(tree->root())) {
     // The route decodes the name twice.
-    const std::string name = kube::percent_encode(kube::percent_encode(queue["queuename"].text()));
+    const std::string name = kube::percent_encode(kube::percent_encode(queue["queuename"].string()));
     const auto applications = scheduler->look_up(scheduler->list_path("/queue/" + name + "/applications"));
     if (!applications) return std::unexpected(applications.error());
-    notes += draining_note(queue, *applications, style);
+    notes += draining_note(queue, applications->root(), style);
   }
-  out.write(queues_report(*root, style) + (notes.empty() ? "" : "\n") + notes);
+  out.write(queues_report(tree->root(), style) + (notes.empty() ? "" : "\n") + notes);
   return {};
 }
 
 OrError<void> show_applications(const ClientOptions& options, Terminal& out) {
   const auto listed = fetch_list(options, "/applications/" + options.state);
   if (!listed) return std::unexpected(listed.error());
-  std::vector<Json> applications = listed->items();
+  std::vector<Json> applications = listed->root().item_vector();
   if (!options.queue.empty()) applications = applications_under(options.queue, std::move(applications));
   if (options.wants_json()) {
-    out.write((options.queue.empty() ? *listed : Json::of_items(applications)).indented());
+    out.write(indented_json(options.queue.empty() ? to_value(listed->root()) : api::each_part(applications, to_value)));
   } else if (applications.empty()) {
     say_none_found(options.state + " applications" + (options.queue.empty() ? "" : " in " + options.queue));
   } else {
@@ -69,9 +72,9 @@ OrError<void> show_applications(const ClientOptions& options, Terminal& out) {
 OrError<void> show_nodes(const ClientOptions& options, Terminal& out) {
   const auto listed = fetch_list(options, "/nodes");
   if (!listed) return std::unexpected(listed.error());
-  const std::vector<Json> nodes = listed->items();
+  const std::vector<Json> nodes = listed->root().item_vector();
   if (options.wants_json()) {
-    out.write(listed->indented());
+    out.write(indented_json(to_value(listed->root())));
   } else if (nodes.empty()) {
     say_none_found("nodes");
   } else {
@@ -86,9 +89,9 @@ OrError<void> show_usage(const ClientOptions& options, Terminal& out) {
   const auto usage = scheduler->get("/api/v1/usage", {{"by", options.by}});
   if (!usage) return std::unexpected(usage.error());
   if (options.wants_json()) {
-    out.write(usage->indented());
+    out.write(indented_json(to_value(usage->root())));
   } else {
-    out.write(options.output == "csv" ? usage_csv(*usage) : usage_report(*usage, Terminal::style()));
+    out.write(options.output == "csv" ? usage_csv(usage->root()) : usage_report(usage->root(), Terminal::style()));
   }
   return {};
 }

@@ -14,9 +14,12 @@
 #include "cli/client/terminal.h"
 #include "cli/command.h"
 #include "cli/reports/change_plan.h"
+#include "cli/reports/json_text.h"
 #include "config/input_limits.h"
 #include "config/review/load_file.h"
 #include "config/review/review.h"
+#include "json/document.h"
+#include "json/to_value.h"
 #include "plan/make_plan.h"
 #include "plan/snapshot/format.h"
 #include "plan/snapshot/read_snapshot.h"
@@ -59,7 +62,7 @@ std::string plan_text(const ChangePlan& plan, const PlanOptions& options) {
   if (!options.client.wants_json()) return change_plan_report(plan, Terminal::style(), options.in_full);
   std::string compact;
   api::append_json(api::change_plan_json(plan), compact);
-  return Json::parse(compact).indented();
+  return indented_json(to_value(JsonDocument(compact).root()));
 }
 
 }  // namespace

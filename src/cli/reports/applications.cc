@@ -12,17 +12,17 @@ namespace {
 
 std::string count_of_pods(const std::vector<Json>& pods, bool placeholders) {
   return std::to_string(
-      std::ranges::count_if(pods, [&](const Json& pod) { return pod["placeholder"].is_true() == placeholders; }));
+      std::ranges::count_if(pods, [&](Json pod) { return pod["placeholder"].is_true() == placeholders; }));
 }
 
-std::string age_of(const Json& application, const Style& style) {
+std::string age_of(Json application, const Style& style) {
   const Json submitted = application["submissionTime"];
-  return submitted.present() ? brief_duration(style.now - instant_of(submitted)) : "-";
+  return submitted ? brief_duration(style.now - instant_of(submitted)) : "-";
 }
 
-Tone tone_of_application(const Json& application) {
+Tone tone_of_application(Json application) {
   if (application["applicationState"].text().starts_with("Fail")) return Tone::Bad;
-  return application["requests"].present() ? Tone::Warning : Tone::Plain;
+  return application["requests"] ? Tone::Warning : Tone::Plain;
 }
 
 }  // namespace
@@ -31,20 +31,20 @@ std::vector<Json> applications_under(const std::string& queue, std::vector<Json>
   std::string prefix = absl::AsciiStrToLower(queue) + '.';
   if (!prefix.starts_with("root.")) prefix = "root." + prefix;
   std::erase_if(applications,
-                [&](const Json& application) { return !(application["queueName"].text() + '.').starts_with(prefix); });
+                [&](Json application) { return !(application["queueName"].string() + '.').starts_with(prefix); });
   return applications;
 }
 
 std::string applications_report(const std::vector<Json>& applications, const Style& style) {
   std::vector<TonedRow> rows;
   rows.reserve(applications.size());
-  for (const Json& application : applications) {
-    const std::vector<Json> placed = application["allocations"].items();
+  for (const Json application : applications) {
+    const std::vector<Json> placed = application["allocations"].item_vector();
     rows.push_back(
-        {{application["applicationID"].text(), or_dash(application["queueName"].text()),
-          or_dash(application["user"].text()), application["applicationState"].text(), count_of_pods(placed, false),
-          count_of_pods(application["requests"].items(), false), count_of_pods(placed, true),
-          describe_resources(application["usedResource"].resources()), age_of(application, style)},
+        {{application["applicationID"].string(), or_dash(application["queueName"].string()),
+          or_dash(application["user"].string()), application["applicationState"].string(), count_of_pods(placed, false),
+          count_of_pods(application["requests"].item_vector(), false), count_of_pods(placed, true),
+          describe_resources(application["usedResource"].integer_map()), age_of(application, style)},
          tone_of_application(application)});
   }
   return toned_table({{"APPLICATION"},
@@ -62,9 +62,9 @@ std::string applications_report(const std::vector<Json>& applications, const Sty
 std::string rejections_report(const std::vector<Json>& applications, const Style& style) {
   std::vector<TonedRow> rows;
   rows.reserve(applications.size());
-  for (const Json& application : applications) {
-    rows.push_back({{application["applicationID"].text(), or_dash(application["user"].text()),
-                     age_of(application, style), application["rejectedMessage"].text()}});
+  for (const Json application : applications) {
+    rows.push_back({{application["applicationID"].string(), or_dash(application["user"].string()),
+                     age_of(application, style), application["rejectedMessage"].string()}});
   }
   return toned_table({{"APPLICATION"}, {"USER"}, {"AGE"}, {"REASON"}}, std::move(rows), style);
 }

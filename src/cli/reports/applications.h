@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/reports/json.h"
 #include "cli/reports/style.h"
+#include "json/json.h"
 
 namespace alicorn::cli {
 

@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "api/json.h"
 #include "base/overloaded.h"
 #include "cli/amounts.h"
 
@@ -60,11 +61,8 @@ std::string table_of_differences(const std::vector<Difference>& differences, con
   return toned_table({{"KIND"}, {"NAME"}, {"FIELD"}, {"FIRST"}, {"SECOND"}}, std::move(rows), style);
 }
 
-Json json_of_value(const FieldValue& value) {
-  return std::visit(Overloaded{[](bool present) { return Json::of_bool(present); },
-                               [](const std::string& text) { return Json::of_text(text); },
-                               [](const ResourceMap& amounts) { return Json::of_resources(amounts); }},
-                    value);
+boost::json::value json_of_value(const FieldValue& value) {
+  return std::visit([](const auto& held) { return api::to_json(held); }, value);
 }
 
 }  // namespace
@@ -81,21 +79,23 @@ std::string comparison_report(const ComparedAddresses& addresses, const Comparis
          style.paint(Tone::Plain, summary) + '\n';
 }
 
-Json comparison_json(const ComparedAddresses& addresses, const Comparison& comparison) {
-  std::vector<Json> differences;
-  differences.reserve(comparison.persistent.size());
-  for (const auto& [subject, field, first, second] : comparison.persistent) {
-    differences.push_back(Json::of_members({{"kind", Json::of_text(name_of_kind(subject.kind))},
-                                            {"name", Json::of_text(subject.name)},
-                                            {"queue", subject.queue.empty() ? Json() : Json::of_text(subject.queue)},
-                                            {"field", Json::of_text(field)},
-                                            {"first", json_of_value(first)},
-                                            {"second", json_of_value(second)}}));
-  }
-  return Json::of_members({{"first", Json::of_text(addresses.first)},
-                           {"second", Json::of_text(addresses.second)},
-                           {"differences", Json::of_items(differences)},
-                           {"changing", Json::of_integer(static_cast<std::int64_t>(comparison.transient))}});
+boost::json::object comparison_json(const ComparedAddresses& addresses, const Comparison& comparison) {
+  const auto difference_json = [](const Difference& difference) {
+    return api::Fields()
+        .always("kind", name_of_kind(difference.subject.kind))
+        .always("name", difference.subject.name)
+        .unless_empty("queue", difference.subject.queue)
+        .always("field", difference.field)
+        .always("first", json_of_value(difference.first))
+        .always("second", json_of_value(difference.second))
+        .take();
+  };
+  return api::Fields()
+      .always("first", addresses.first)
+      .always("second", addresses.second)
+      .always("differences", api::each_part(comparison.persistent, difference_json))
+      .always("changing", comparison.transient)
+      .take();
 }
 
 }  // namespace alicorn::cli

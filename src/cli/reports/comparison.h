@@ -1,9 +1,9 @@
 #pragma once
 
+#include <boost/json/object.hpp>
 #include <string>
 
 #include "cli/reports/differences.h"
-#include "cli/reports/json.h"
 #include "cli/reports/style.h"
 
 namespace alicorn::cli {
@@ -14,6 +14,6 @@ struct ComparedAddresses {
 };
 
 std::string comparison_report(const ComparedAddresses& addresses, const Comparison& comparison, const Style& style);
-Json comparison_json(const ComparedAddresses& addresses, const Comparison& comparison);
+boost::json::object comparison_json(const ComparedAddresses& addresses, const Comparison& comparison);
 
 }  // namespace alicorn::cli

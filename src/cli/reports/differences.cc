@@ -19,27 +19,27 @@ struct Entry {
 
 using Entries = std::map<Subject, Entry>;
 
-ResourceMap amounts_in(const Json& resources) { return without_zeros(resources.resources()); }
+ResourceMap amounts_in(Json resources) { return without_zeros(resources.integer_map()); }
 
-std::string queue_path_in(const Json& path) { return absl::AsciiStrToLower(path.text()); }
+std::string queue_path_in(Json path) { return absl::AsciiStrToLower(path.string()); }
 
-void add_application_entry(const Json& application, Entries& entries) {
+void add_application_entry(Json application, Entries& entries) {
   const ResourceMap used = amounts_in(application["usedResource"]);
   const ResourceMap pending = amounts_in(application["pendingResource"]);
-  entries[{.kind = SubjectKind::Application, .name = application["applicationID"].text()}] = {
+  entries[{.kind = SubjectKind::Application, .name = application["applicationID"].string()}] = {
       .fields = {{"queue", queue_path_in(application["queueName"])},
-                 {"user", application["user"].text()},
-                 {"state", application["applicationState"].text()},
+                 {"user", application["user"].string()},
+                 {"state", application["applicationState"].string()},
                  {"used", used},
                  {"pending", pending}},
       .is_idle = used.empty() && pending.empty() && application["allocations"].items().empty()};
 }
 
-void add_queue_entries(const Json& queue, Entries& entries) {
+void add_queue_entries(Json queue, Entries& entries) {
   const std::string path = queue_path_in(queue["queuename"]);
   // A maximum of zero forbids a resource. But root's maximum is only the sum of the nodes, and a node may list a
   // resource with the amount zero.
-  const ResourceMap max = path == "root" ? amounts_in(queue["maxResource"]) : queue["maxResource"].resources();
+  const ResourceMap max = path == "root" ? amounts_in(queue["maxResource"]) : queue["maxResource"].integer_map();
   const ResourceMap allocated = amounts_in(queue["allocatedResource"]);
   const ResourceMap pending = amounts_in(queue["pendingResource"]);
   const bool configured = queue["isManaged"].is_true() && queue["status"].text() != "Draining";
@@ -49,24 +49,24 @@ void add_queue_entries(const Json& queue, Entries& entries) {
                  {"allocated", allocated},
                  {"pending", pending}},
       .is_idle = !configured && allocated.empty() && pending.empty()};
-  for (const Json& child : queue["children"].items()) add_queue_entries(child, entries);
+  for (const Json child : queue["children"].items()) add_queue_entries(child, entries);
 }
 
-void add_usage_entries(SubjectKind kind, const std::string& name, const Json& usage, Entries& entries) {
+void add_usage_entries(SubjectKind kind, const std::string& name, Json usage, Entries& entries) {
   entries[{.kind = kind, .name = name, .queue = queue_path_in(usage["queuePath"])}] = {
       .fields = {{"used", amounts_in(usage["resourceUsage"])}}};
-  for (const Json& child : usage["children"].items()) add_usage_entries(kind, name, child, entries);
+  for (const Json child : usage["children"].items()) add_usage_entries(kind, name, child, entries);
 }
 
 Entries entries_of(const Reading& reading) {
   Entries entries;
-  for (const Json& application : reading.applications.items()) add_application_entry(application, entries);
-  add_queue_entries(reading.root_queue, entries);
-  for (const Json& user : reading.users.items()) {
-    add_usage_entries(SubjectKind::User, user["userName"].text(), user["queues"], entries);
+  for (const Json application : reading.applications.root().items()) add_application_entry(application, entries);
+  add_queue_entries(reading.root_queue.root(), entries);
+  for (const Json user : reading.users.root().items()) {
+    add_usage_entries(SubjectKind::User, user["userName"].string(), user["queues"], entries);
   }
-  for (const Json& group : reading.groups.items()) {
-    add_usage_entries(SubjectKind::Group, group["groupName"].text(), group["queues"], entries);
+  for (const Json group : reading.groups.root().items()) {
+    add_usage_entries(SubjectKind::Group, group["groupName"].string(), group["queues"], entries);
   }
   return entries;
 }

@@ -9,17 +9,17 @@
 #include <vector>
 
 #include "base/resource_map.h"
-#include "cli/reports/json.h"
+#include "json/document.h"
 
 // Where two schedulers disagree about one cluster. Either may be YuniKorn.
 namespace alicorn::cli {
 
 // One scheduler's replies at about one moment.
 struct Reading {
-  Json root_queue;
-  Json applications;
-  Json users;
-  Json groups;
+  JsonDocument root_queue;
+  JsonDocument applications;
+  JsonDocument users;
+  JsonDocument groups;
 };
 
 enum class SubjectKind : std::uint8_t { Application, Queue, User, Group };

@@ -16,7 +16,7 @@ namespace {
 
 // A number that is out of range reads as one that has no meaning.
 template <typename Enum>
-Enum enum_of(const Json& number) {
+Enum enum_of(Json number) {
   using Number = std::underlying_type_t<Enum>;
   return static_cast<Enum>(std::in_range<Number>(number.integer()) ? number.integer()
                                                                    : std::numeric_limits<Number>::max());
@@ -37,22 +37,22 @@ std::string event_titles(const Style& style) {
   return style.paint(Tone::Strong, in_event_columns("TIME", "OBJECT", "EVENT")) + '\n';
 }
 
-std::string event_line(const Json& record, const Style& style) {
+std::string event_line(Json record, const Style& style) {
   const Record read = {.type = enum_of<RecordType>(record["type"]),
                        .change = enum_of<RecordChange>(record["eventChangeType"]),
                        .detail = enum_of<RecordDetail>(record["eventChangeDetail"]),
-                       .reference = record["referenceID"].text()};
+                       .reference = record["referenceID"].string()};
   std::string words = words_of(read);
 
   ResourceMap size;
-  for (const auto& [resource, amount] : record["resource"]["resources"].members()) {
-    size[resource] = amount["value"].integer();
+  for (const auto [resource, amount] : record["resource"]["resources"].fields()) {
+    size[std::string(resource)] = amount["value"].integer();
   }
   if (const std::string amounts = describe_resources(size); amounts != "-") words += fmt::format(" ({})", amounts);
-  if (const std::string message = record["message"].text(); !message.empty()) words += ": " + message;
+  if (const std::string message = record["message"].string(); !message.empty()) words += ": " + message;
 
   const std::string object = fmt::format("{}/{}", read.type == RecordType::Application ? "app" : kind_of_object(read),
-                                         record["objectID"].text());
+                                         record["objectID"].string());
   return style.paint(tone_of(level_of(read)),
                      in_event_columns(utc_text(instant_of(record["timestampNano"])), object, words)) +
          '\n';

@@ -2,13 +2,13 @@
 
 #include <string>
 
-#include "cli/reports/json.h"
 #include "cli/reports/style.h"
+#include "json/json.h"
 
 namespace alicorn::cli {
 
 // The columns have fixed widths, since a stream's later lines are not known yet.
 std::string event_titles(const Style& style);
-std::string event_line(const Json& record, const Style& style);
+std::string event_line(Json record, const Style& style);
 
 }  // namespace alicorn::cli

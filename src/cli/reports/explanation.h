@@ -2,13 +2,13 @@
 
 #include <string>
 
-#include "cli/reports/json.h"
 #include "cli/reports/style.h"
+#include "json/json.h"
 
 // A report has the summary first, then the parts that the explanation has, and the remedies last.
 namespace alicorn::cli {
 
-std::string pod_report(const Json& explanation, const Style& style);
-std::string application_report(const Json& explanation, const Style& style);
+std::string pod_report(Json explanation, const Style& style);
+std::string application_report(Json explanation, const Style& style);
 
 }  // namespace alicorn::cli

@@ -10,18 +10,18 @@ namespace alicorn::cli {
 namespace {
 
 // Returns the amount that our pods and those of other schedulers take together.
-double taken_on(const Json& node, std::string_view resource) {
+double taken_on(Json node, std::string_view resource) {
   return node["allocated"][resource].number() + node["occupied"][resource].number();
 }
 
-std::string bar_of_node(const Json& node, std::string_view resource) {
+std::string bar_of_node(Json node, std::string_view resource) {
   const double capacity = node["capacity"][resource].number();
   return capacity > 0 ? usage_bar(taken_on(node, resource) / capacity) : "-";
 }
 
-ResourceMap free_on(const Json& node) {
+ResourceMap free_on(Json node) {
   ResourceMap room;
-  for (const auto& [resource, capacity] : node["capacity"].resources()) {
+  for (const auto& [resource, capacity] : node["capacity"].integer_map()) {
     if (capacity > 0) room[resource] = std::max<Amount>(node["available"][resource].integer(), 0);
   }
   return room;
@@ -32,13 +32,14 @@ ResourceMap free_on(const Json& node) {
 std::string nodes_report(const std::vector<Json>& nodes, const Style& style) {
   std::vector<TonedRow> rows;
   rows.reserve(nodes.size());
-  for (const Json& node : nodes) {
+  for (const Json node : nodes) {
     const bool schedulable = node["schedulable"].is_true();
     const std::string status = schedulable ? "Schedulable" : "Cordoned";
     rows.push_back(
-        {{node["nodeID"].text(), status + (node["isReserved"].is_true() ? ",Reserved" : ""), bar_of_node(node, kVcore),
-          bar_of_node(node, kMemory), std::to_string(node["allocations"].items().size()),
-          std::to_string(node["foreignAllocations"].items().size()), describe_resources(free_on(node))},
+        {{node["nodeID"].string(), status + (node["isReserved"].is_true() ? ",Reserved" : ""),
+          bar_of_node(node, kVcore), bar_of_node(node, kMemory),
+          std::to_string(node["allocations"].item_vector().size()),
+          std::to_string(node["foreignAllocations"].item_vector().size()), describe_resources(free_on(node))},
          schedulable ? Tone::Plain : Tone::Warning});
   }
   return toned_table(

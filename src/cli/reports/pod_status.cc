@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <string_view>
 #include <utility>
+
+#include "api/json.h"
 
 namespace alicorn::cli {
 namespace {
@@ -16,93 +19,105 @@ constexpr auto kOtherRelevantReasons = std::to_array<std::string_view>(
     {"GangScheduling", "GangSchedulingFailed", "PlaceholderTimeOut", "Preempted", "ApplicationFailed"});
 
 // Events written through either of the two APIs keep their times in different fields.
-Instant last_seen(const Json& event) {
+Instant last_seen(Json event) {
   return std::max({instant_of(event["series"]["lastObservedTime"]), instant_of(event["eventTime"]),
                    instant_of(event["lastTimestamp"])});
 }
 
 Json latest_event(const std::vector<Json>& events, std::string_view reason) {
   Json latest;
-  for (const Json& event : events) {
+  for (const Json event : events) {
     if (event["reason"].text() == reason && last_seen(event) >= last_seen(latest)) latest = event;
   }
   return latest;
 }
 
-bool has_ended(const Json& pod) {
-  const std::string phase = pod["status"]["phase"].text();
+bool has_ended(Json pod) {
+  const std::string phase = pod["status"]["phase"].string();
   return phase == "Succeeded" || phase == "Failed";
 }
 
-std::string ending_of(const Json& status) {
-  std::string text = "It has ended as " + status["phase"].text();
-  if (status["reason"].present()) text += fmt::format(" ({})", status["reason"].text());
-  return status["message"].present() ? text + ": " + status["message"].text() : text + '.';
+std::string ending_of(Json status) {
+  std::string text = "It has ended as " + status["phase"].string();
+  if (status["reason"]) text += fmt::format(" ({})", status["reason"].string());
+  return status["message"] ? text + ": " + status["message"].string() : text + '.';
 }
 
 // Returns an empty string if the pod waits for our scheduler.
-std::string why_it_does_not_wait(const Json& pod) {
+std::string why_it_does_not_wait(Json pod) {
   if (has_ended(pod)) return ending_of(pod["status"]);
-  if (pod["metadata"]["deletionTimestamp"].present()) return "It is being deleted.";
-  const std::string node = pod["spec"]["nodeName"].text();
-  if (!node.empty()) return fmt::format("It is bound to node {}, and is {}.", node, pod["status"]["phase"].text());
-  const std::string scheduler = pod["spec"]["schedulerName"].text();
+  if (pod["metadata"]["deletionTimestamp"]) return "It is being deleted.";
+  const std::string node = pod["spec"]["nodeName"].string();
+  if (!node.empty()) return fmt::format("It is bound to node {}, and is {}.", node, pod["status"]["phase"].string());
+  const std::string scheduler = pod["spec"]["schedulerName"].string();
   if (scheduler == kOurSchedulerName) return "";
   return fmt::format("It is for the scheduler \"{}\". For Alicorn to place it, create it with schedulerName: {}.",
                      scheduler, kOurSchedulerName);
 }
 
-std::string why_it_waits(const Json& pod, const Json& explanation) {
-  if (explanation.present()) return explanation["message"].text();
-  for (const Json& condition : pod["status"]["conditions"].items()) {
-    if (condition["type"].text() == "PodScheduled" && condition["message"].present())
-      return condition["message"].text();
+std::string why_it_waits(Json pod, Json explanation) {
+  if (explanation) return explanation["message"].string();
+  for (const Json condition : pod["status"]["conditions"].items()) {
+    if (condition["type"].text() == "PodScheduled" && condition["message"]) return condition["message"].string();
   }
   return "It is Pending, and neither its status nor its events say why.";
 }
 
 }  // namespace
 
-bool awaits_our_scheduler(const Json& pod) { return why_it_does_not_wait(pod).empty(); }
+bool awaits_our_scheduler(Json pod) { return why_it_does_not_wait(pod).empty(); }
 
-Json explanation_from_kubernetes(const Json& pod, const std::vector<Json>& events, const std::string& note) {
+KubernetesExplanation explanation_from_kubernetes(Json pod, const std::vector<Json>& events, const std::string& note) {
   const bool waits = awaits_our_scheduler(pod);
-  const Json explanation = waits ? latest_event(events, kExplanationReason) : Json();
-  const auto time_of = [](const Json& event) { return Json::of_text(utc_text(last_seen(event))); };
-  std::vector<Json> relevant;
+  const Json why = waits ? latest_event(events, kExplanationReason) : Json();
+  const auto time_of = [](Json event) -> Instant { return std::chrono::floor<std::chrono::seconds>(last_seen(event)); };
+  KubernetesExplanation explanation = {.namespace_name = pod["metadata"]["namespace"].string(),
+                                       .name = pod["metadata"]["name"].string(),
+                                       .phase = pod["status"]["phase"].string(),
+                                       .node = pod["spec"]["nodeName"].string(),
+                                       .summary = waits ? why_it_waits(pod, why) : why_it_does_not_wait(pod),
+                                       .note = note};
+  if (why) explanation.summary_time = time_of(why);
   for (const std::string_view reason : kOtherRelevantReasons) {
-    const Json event = latest_event(events, reason);
-    if (!event.present()) continue;
-    relevant.push_back(
-        Json::of_members({{"reason", event["reason"]}, {"time", time_of(event)}, {"message", event["message"]}}));
+    if (const Json event = latest_event(events, reason)) {
+      explanation.events.push_back({std::string(reason), time_of(event), event["message"].string()});
+    }
   }
-  return Json::of_members(
-      {{"source", Json::of_text("kubernetes")},
-       {"namespace", pod["metadata"]["namespace"]},
-       {"name", pod["metadata"]["name"]},
-       {"phase", pod["status"]["phase"]},
-       {"node", pod["spec"]["nodeName"]},
-       {"summary", Json::of_text(waits ? why_it_waits(pod, explanation) : why_it_does_not_wait(pod))},
-       {"summaryTime", explanation.present() ? time_of(explanation) : Json()},
-       {"events", Json::of_items(relevant)},
-       {"note", Json::of_text(note)}});
+  return explanation;
 }
 
-std::string kubernetes_report(const Json& explanation, const Style& style) {
-  std::string text = style.paint(Tone::Strong, explanation["summary"].text());
-  if (explanation["summaryTime"].present())
-    text += fmt::format(" ({})", style.relative(instant_of(explanation["summaryTime"])));
+std::string kubernetes_report(const KubernetesExplanation& explanation, const Style& style) {
+  std::string text = style.paint(Tone::Strong, explanation.summary);
+  if (explanation.summary_time) text += fmt::format(" ({})", style.relative(*explanation.summary_time));
   text += "\n\n";
 
-  const std::vector<Json> events = explanation["events"].items();
   std::vector<TonedRow> rows;
-  rows.reserve(events.size());
-  for (const Json& event : events) {
-    rows.push_back({{style.relative(instant_of(event["time"])), event["reason"].text(), event["message"].text()}});
-  }
+  rows.reserve(explanation.events.size());
+  for (const auto& [reason, time, message] : explanation.events)
+    rows.push_back({{style.relative(time), reason, message}});
   if (!rows.empty()) text += toned_table({{"LAST SEEN"}, {"REASON"}, {"MESSAGE"}}, std::move(rows), style) + '\n';
-  return text + style.paint(Tone::Warning, "This is from the pod's status and events. " + explanation["note"].text()) +
-         '\n';
+  return text + style.paint(Tone::Warning, "This is from the pod's status and events. " + explanation.note) + '\n';
+}
+
+boost::json::object kubernetes_json(const KubernetesExplanation& explanation) {
+  const auto event_json = [](const KubernetesExplanation::Event& event) {
+    return api::Fields()
+        .always("reason", event.reason)
+        .always("time", utc_text(event.time))
+        .unless_empty("message", event.message)
+        .take();
+  };
+  return api::Fields()
+      .always("source", "kubernetes")
+      .unless_empty("namespace", explanation.namespace_name)
+      .unless_empty("name", explanation.name)
+      .unless_empty("phase", explanation.phase)
+      .unless_empty("node", explanation.node)
+      .always("summary", explanation.summary)
+      .unless_empty("summaryTime", api::part_if_set(explanation.summary_time, utc_text))
+      .always("events", api::each_part(explanation.events, event_json))
+      .always("note", explanation.note)
+      .take();
 }
 
 }  // namespace alicorn::cli

@@ -28,38 +28,38 @@ Fullest fullest_of(const ResourceMap& used, const ResourceMap& limits) {
   return fullest;
 }
 
-bool is_draining(const Json& queue) { return queue["status"].text() == "Draining"; }
+bool is_draining(Json queue) { return queue["status"].text() == "Draining"; }
 
-void add_subtree_rows(const Json& queue, std::size_t depth, ResourceMap limits, std::vector<TonedRow>& rows) {
-  const ResourceMap max = queue["maxResource"].resources();
+void add_subtree_rows(Json queue, std::size_t depth, ResourceMap limits, std::vector<TonedRow>& rows) {
+  const ResourceMap max = queue["maxResource"].integer_map();
   for (const auto& [resource, amount] : max) {
     const Amount* above = find_value(limits, resource);
     const Amount least = above != nullptr ? std::min(*above, amount) : amount;
     limits[resource] = least;
   }
-  const std::string path = queue["queuename"].text();
-  const ResourceMap used = queue["allocatedResource"].resources();
+  const std::string path = queue["queuename"].string();
+  const ResourceMap used = queue["allocatedResource"].integer_map();
   const Fullest fullest = fullest_of(used, limits);
   const bool draining = is_draining(queue);
   // Root's zeros are hidden: its maximum is the sum of the nodes, and nodes list resources of which they have none.
   rows.push_back({{std::string(2 * depth, ' ') + path.substr(path.rfind('.') + 1) + (draining ? " (draining)" : ""),
                    usage_bar(fullest.fraction) + ' ' + fullest.resource, describe_resources(used),
-                   describe_quota(queue["guaranteedResource"].resources()),
+                   describe_quota(queue["guaranteedResource"].integer_map()),
                    depth == 0 ? describe_resources(without_zeros(max)) : describe_quota(max),
                    std::to_string(queue["allocatedResource"][kPods].integer()),
                    std::to_string(queue["pendingResource"][kPods].integer())},
                   draining || fullest.fraction >= 1 ? Tone::Warning : Tone::Plain});
-  for (const Json& child : queue["children"].items()) add_subtree_rows(child, depth + 1, limits, rows);
+  for (const Json child : queue["children"].items()) add_subtree_rows(child, depth + 1, limits, rows);
 }
 
-void collect_draining(const Json& queue, std::vector<Json>& found) {
+void collect_draining(Json queue, std::vector<Json>& found) {
   if (is_draining(queue)) found.push_back(queue);
-  for (const Json& child : queue["children"].items()) collect_draining(child, found);
+  for (const Json child : queue["children"].items()) collect_draining(child, found);
 }
 
 }  // namespace
 
-std::string queues_report(const Json& root, const Style& style) {
+std::string queues_report(Json root, const Style& style) {
   std::vector<TonedRow> rows;
   add_subtree_rows(root, 0, {}, rows);
   return toned_table(
@@ -67,18 +67,18 @@ std::string queues_report(const Json& root, const Style& style) {
       std::move(rows), style);
 }
 
-std::vector<Json> draining_queues(const Json& root) {
+std::vector<Json> draining_queues(Json root) {
   std::vector<Json> found;
   collect_draining(root, found);
   return found;
 }
 
-std::string draining_note(const Json& queue, const Json& applications, const Style& style) {
-  const std::vector<Json> inside = applications.items();
+std::string draining_note(Json queue, Json applications, const Style& style) {
+  const std::vector<Json> inside = applications.item_vector();
   std::vector<std::string> ids;
   ids.reserve(inside.size());
-  for (const Json& application : inside) ids.push_back(application["applicationID"].text());
-  const std::vector<std::string> children = texts_of(queue["childNames"]);
+  for (const Json application : inside) ids.push_back(application["applicationID"].string());
+  const std::vector<std::string> children = queue["childNames"].strings();
 
   std::string remaining;
   if (!ids.empty()) remaining = fmt::format("{} ({})", counted(std::ssize(ids), "application"), first_few(ids));
@@ -86,12 +86,12 @@ std::string draining_note(const Json& queue, const Json& applications, const Sty
     remaining += fmt::format("{}{} below it ({})", remaining.empty() ? "" : " and ",
                              counted(std::ssize(children), "queue"), first_few(children));
   }
-  if (remaining.empty() && (queue["allocatedResource"].present() || queue["pendingResource"].present())) {
+  if (remaining.empty() && (queue["allocatedResource"] || queue["pendingResource"])) {
     remaining = "applications of other namespaces";
   }
   const std::string state = remaining.empty() ? "and has just become empty" : "and is kept by " + remaining;
   return style.paint(Tone::Plain,
-                     fmt::format("{} is no longer in the queue file, {}.", queue["queuename"].text(), state)) +
+                     fmt::format("{} is no longer in the queue file, {}.", queue["queuename"].string(), state)) +
          '\n';
 }
 

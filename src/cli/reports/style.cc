@@ -60,9 +60,9 @@ std::string usage_bar(double fraction) {
   return fmt::format("[{}{}] {:3.0f}%", std::string(filled, '#'), std::string(kCells - filled, '-'), percent);
 }
 
-Instant instant_of(const Json& time) {
+Instant instant_of(Json time) {
   absl::Time parsed;
-  if (absl::ParseTime(absl::RFC3339_full, time.text(), &parsed, nullptr)) {
+  if (absl::ParseTime(absl::RFC3339_full, time.string(), &parsed, nullptr)) {
     return Instant(Duration(absl::ToUnixNanos(parsed)));
   }
   return Instant(Duration(time.integer()));
@@ -90,14 +90,6 @@ std::string first_few(const std::vector<std::string>& names) {
   std::string text;
   for (std::size_t i = 0; i < std::min(names.size(), kShown); ++i) text += (i == 0 ? "" : ", ") + names[i];
   return names.size() > kShown ? fmt::format("{} and {} more", text, names.size() - kShown) : text;
-}
-
-std::vector<std::string> texts_of(const Json& list) {
-  const std::vector<Json> items = list.items();
-  std::vector<std::string> texts;
-  texts.reserve(items.size());
-  for (const Json& item : items) texts.push_back(item.text());
-  return texts;
 }
 
 std::string or_dash(const std::string& text) { return text.empty() ? "-" : text; }

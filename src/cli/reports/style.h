@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/time.h"
-#include "cli/reports/json.h"
 #include "cli/table.h"
+#include "json/json.h"
 
 // What the reports have in common. Each turns replies into text, and does no I/O.
 namespace alicorn::cli {
@@ -35,7 +35,7 @@ std::string toned_table(const std::vector<Column>& columns, std::vector<TonedRow
 std::string usage_bar(double fraction);
 
 // Reads Unix nanoseconds or RFC 3339. Any other value gives the start of 1970.
-Instant instant_of(const Json& time);
+Instant instant_of(Json time);
 // "2026-03-01T09:30:00Z"
 std::string utc_text(Instant time);
 // "45s", "3m20s", "5h10m", "12d3h".
@@ -43,7 +43,6 @@ std::string brief_duration(Duration duration);
 
 // "a, b, c, d, e and 7 more"
 std::string first_few(const std::vector<std::string>& names);
-std::vector<std::string> texts_of(const Json& list);
 std::string or_dash(const std::string& text);
 
 }  // namespace alicorn::cli

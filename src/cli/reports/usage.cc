@@ -18,7 +18,7 @@ namespace {
 constexpr double kSecondsPerHour = 3600;
 constexpr double kBytesPerGibibyte = 1024.0 * 1024 * 1024;
 
-double hours_of(std::string_view resource, const Json& seconds) {
+double hours_of(std::string_view resource, Json seconds) {
   const double hours = seconds.number() / kSecondsPerHour;
   if (resource == kVcore) return hours / kMillicoresPerCore;
   return is_in_bytes(resource) ? hours / kBytesPerGibibyte : hours;
@@ -38,9 +38,9 @@ std::string title_of_hours(const std::string& resource) {
 
 std::vector<std::string> resources_used_in(const std::vector<Json>& rows) {
   std::vector<std::string> resources = {kVcore, kMemory};
-  for (const Json& row : rows) {
-    for (const auto& [resource, seconds] : row["resourceSeconds"].members()) {
-      if (std::ranges::find(resources, resource) == resources.end()) resources.push_back(resource);
+  for (const Json row : rows) {
+    for (const auto [resource, seconds] : row["resourceSeconds"].fields()) {
+      if (std::ranges::find(resources, resource) == resources.end()) resources.emplace_back(resource);
     }
   }
   return resources;
@@ -48,7 +48,7 @@ std::vector<std::string> resources_used_in(const std::vector<Json>& rows) {
 
 // A spreadsheet would run a cell that starts like a formula, even a quoted one. Some spreadsheets split at semicolons,
 // so the text after each semicolon is guarded too.
-std::string csv_cell(const std::string& text) {
+std::string csv_cell(std::string_view text) {
   constexpr std::string_view kFormulaStarts = "=+-@";
   std::string cell;
   bool at_start = true;
@@ -63,21 +63,21 @@ std::string csv_cell(const std::string& text) {
 
 }  // namespace
 
-std::string usage_report(const Json& usage, const Style& style) {
+std::string usage_report(Json usage, const Style& style) {
   const Instant from = instant_of(usage["from"]);
   const Instant to = instant_of(usage["to"]);
   const std::string period = fmt::format("From {} to {} ({})", utc_text(from), utc_text(to), brief_duration(to - from));
-  const std::vector<Json> entries = usage["rows"].items();
+  const std::vector<Json> entries = usage["rows"].item_vector();
   if (entries.empty()) return period + ", nothing was used.\n";
 
   const std::vector<std::string> resources = resources_used_in(entries);
-  std::vector<Column> columns = {{absl::AsciiStrToUpper(usage["by"].text())}};
+  std::vector<Column> columns = {{absl::AsciiStrToUpper(usage["by"].string())}};
   columns.reserve(resources.size() + 1);
   for (const std::string& resource : resources) columns.push_back({title_of_hours(resource), Align::Right});
   std::vector<TonedRow> rows;
   rows.reserve(entries.size());
-  for (const Json& entry : entries) {
-    Row cells = {entry["name"].text()};
+  for (const Json entry : entries) {
+    Row cells = {entry["name"].string()};
     cells.reserve(columns.size());
     for (const std::string& resource : resources) {
       cells.push_back(fmt::format("{:.2f}", hours_of(resource, entry["resourceSeconds"][resource])));
@@ -91,12 +91,12 @@ std::string usage_report(const Json& usage, const Style& style) {
                      utc_text(started));
 }
 
-std::string usage_csv(const Json& usage) {
+std::string usage_csv(Json usage) {
   const std::string period = utc_text(instant_of(usage["from"])) + ',' + utc_text(instant_of(usage["to"]));
-  std::string csv = csv_cell(usage["by"].text()) + ",resource,amount,unit,from,to\n";
-  for (const Json& entry : usage["rows"].items()) {
-    for (const auto& [resource, seconds] : entry["resourceSeconds"].members()) {
-      csv += fmt::format("{},{},{:.6f},{},{}\n", csv_cell(entry["name"].text()), csv_cell(resource),
+  std::string csv = csv_cell(usage["by"].string()) + ",resource,amount,unit,from,to\n";
+  for (const Json entry : usage["rows"].items()) {
+    for (const auto [resource, seconds] : entry["resourceSeconds"].fields()) {
+      csv += fmt::format("{},{},{:.6f},{},{}\n", csv_cell(entry["name"].string()), csv_cell(resource),
                          hours_of(resource, seconds), unit_of_hours(resource), period);
     }
   }

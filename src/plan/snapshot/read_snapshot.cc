@@ -40,10 +40,10 @@ struct Contents {
   std::map<std::string, ConfigMaps> config_maps;  // By namespace.
   std::string nameless_kind;
 
-  void take(std::string_view kind, codec::Json object) {
-    const codec::Json metadata = object["metadata"];
+  void take(std::string_view kind, Json object) {
+    const Json metadata = object["metadata"];
     const std::string_view name = metadata["name"].text();
-    if (const codec::Json header = object[kHeaderKey]; header && kind == "List") {
+    if (const Json header = object[kHeaderKey]; header && kind == "List") {
       version = header["version"].integer();
       latest = std::max(latest, header["takenAt"].instant().value_or(Instant()));
     }
@@ -126,7 +126,7 @@ std::vector<Fact> decode_objects(const SnapshotText& text, const Settings& setti
   std::set<std::string> pods;
   const codec::PodOptions options = {.generate_unique_app_id = settings.generate_unique_app_id,
                                      .sharing = std::make_shared<codec::DecoderCache>()};
-  text.for_each_object([&](std::string_view kind_name, codec::Json object) {
+  text.for_each_object([&](std::string_view kind_name, Json object) {
     const codec::Kind* kind = codec::kind_named(kind_name);
     if (kind == nullptr) return;
     std::optional<Fact> fact = codec::decode_seen(kind->source, object.element(), options);

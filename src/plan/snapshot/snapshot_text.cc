@@ -10,8 +10,6 @@
 namespace alicorn::plan {
 namespace {
 
-using codec::Json;
-
 // The API server leaves the kind out of a PodList's items, and kubectl puts it in.
 void visit_with_items(Json object, std::string_view implied_kind, const SnapshotText::Visitor& visit) {
   constexpr std::string_view kList = "List";

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "codec/json.h"
 #include "config/problems.h"
+#include "json/json.h"
 
 namespace alicorn::plan {
 
@@ -14,7 +14,7 @@ namespace alicorn::plan {
 class SnapshotText {
  public:
   // A list is visited too, before its items. The object lasts only for the call.
-  using Visitor = std::function<void(std::string_view kind, codec::Json object)>;
+  using Visitor = std::function<void(std::string_view kind, Json object)>;
 
   static std::expected<SnapshotText, ConfigProblem> parse(std::string text);
 
@@ -23,7 +23,7 @@ class SnapshotText {
  private:
   explicit SnapshotText(std::string json);
   // Returns false if the text is not JSON.
-  bool for_each_document(const std::function<void(codec::Json)>& visit) const;
+  bool for_each_document(const std::function<void(Json)>& visit) const;
 
   std::string json_;
 };

@@ -8,9 +8,9 @@
 #include <variant>
 
 #include "base/escape_controls.h"
-#include "codec/json.h"
 #include "codec/prune.h"
 #include "config/read_settings.h"
+#include "json/json.h"
 #include "plan/snapshot/format.h"
 
 namespace alicorn::plan {
@@ -21,9 +21,9 @@ std::optional<std::string> for_each_item(std::string_view page, Visit visit) {
   simdjson::dom::parser parser;
   simdjson::dom::element root;
   if (parser.parse(page.data(), page.size()).get(root) != simdjson::SUCCESS) return std::nullopt;
-  const codec::Json list(root);
+  const Json list(root);
   if (!list["kind"].text().ends_with("List")) return std::nullopt;
-  for (const codec::Json item : list["items"].items()) {
+  for (const Json item : list["items"].items()) {
     if (item.is_object()) visit(item);
   }
   return list["metadata"]["continue"].string();
@@ -38,14 +38,14 @@ SnapshotWriter::SnapshotWriter(Instant now)
                                          absl::UTCTimeZone()))) {}
 
 std::optional<std::string> SnapshotWriter::add_page(const codec::Kind& kind, std::string_view page) {
-  return for_each_item(page, [&](codec::Json object) {
+  return for_each_item(page, [&](Json object) {
     const std::optional<Fact> fact = codec::decode_seen(kind.source, object.element(), {});
     if (fact && !std::holds_alternative<PodGone>(*fact)) add_line(codec::pruned(kind, object.element()));
   });
 }
 
 std::optional<std::string> SnapshotWriter::add_config_maps(std::string_view page) {
-  return for_each_item(page, [this](codec::Json object) {
+  return for_each_item(page, [this](Json object) {
     config_maps_[object["metadata"]["namespace"].string()].push_back(simdjson::minify(object.element()));
   });
 }
@@ -65,8 +65,8 @@ void SnapshotWriter::write_config_maps(const std::vector<std::string>& maps) {
   simdjson::dom::parser parser;
   std::optional<std::string> group;
   for (const std::string& map : maps) {
-    const codec::Json object(parser.parse(map).value());
-    const codec::Json named = object["data"][kPolicyGroupKey];
+    const Json object(parser.parse(map).value());
+    const Json named = object["data"][kPolicyGroupKey];
     if (named && (!group || object["metadata"]["name"].text() == kOverridesConfigMap)) group = named.string();
   }
   const std::string file_key = group.value_or(Settings().policy_group) + ".yaml";

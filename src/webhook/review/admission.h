@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "base/sorted_map.h"
-#include "codec/json.h"
 #include "config/access.h"
+#include "json/json.h"
 
 namespace alicorn::webhook {
 
@@ -17,8 +17,8 @@ struct Admission {
   std::string_view kind;
   std::string_view namespace_name;
   User requester;
-  codec::Json object;
-  codec::Json old_object;  // Missing unless this is an update.
+  Json object;
+  Json old_object;  // Missing unless this is an update.
 };
 
 // An "add" of JSON Patch, which also replaces.

@@ -71,10 +71,10 @@ std::string answer_review(const std::string& body, const Reviewer& review) {
   if (const auto error = parser.parse(body).get(root); error != simdjson::SUCCESS) {
     return refuse_unreadable(body, simdjson::error_message(error));
   }
-  const codec::Json request = codec::Json(root)["request"];
+  const Json request = Json(root)["request"];
   if (!request["object"].is_object()) return refuse_unreadable(body, "It has no request with an object.");
 
-  const codec::Json requester = request["userInfo"];
+  const Json requester = request["userInfo"];
   const Admission admission = {
       .kind = request["kind"]["kind"].text(),
       .namespace_name = request["namespace"].text(),

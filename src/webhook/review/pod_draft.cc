@@ -12,7 +12,7 @@ std::string_view value_in(const StringMap& map, std::string_view key) {
 
 }  // namespace
 
-PodDraft::PodDraft(codec::Json pod)
+PodDraft::PodDraft(Json pod)
     : original(pod),
       labels(pod["metadata"]["labels"].string_map()),
       annotations(pod["metadata"]["annotations"].string_map()),

@@ -5,14 +5,14 @@
 #include <vector>
 
 #include "base/sorted_map.h"
-#include "codec/json.h"
+#include "json/json.h"
 #include "webhook/review/admission.h"
 
 namespace alicorn::webhook {
 
 // The parts of a pod, or of a template, that a review may edit. All edits end in one patch, so none undoes another.
 struct PodDraft {
-  explicit PodDraft(codec::Json pod);
+  explicit PodDraft(Json pod);
 
   // An absent key reads as empty. The scheduler does not tell absent from empty either.
   std::string_view label(std::string_view key) const;
@@ -22,7 +22,7 @@ struct PodDraft {
   // review.
   std::vector<Addition> patch(std::string_view pointer = "") const;
 
-  codec::Json original;
+  Json original;
   StringMap labels;
   StringMap annotations;
   std::string scheduler_name;

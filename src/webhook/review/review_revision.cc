@@ -12,12 +12,12 @@ namespace {
 
 // The API server stores the data as it was written, repeated keys and all, and the StatefulSet controller reads its
 // fields in any letter case. So a user counts wherever it is named.
-std::optional<std::string> refuse_stated_users_within(codec::Json data, const User& requester,
+std::optional<std::string> refuse_stated_users_within(Json data, const User& requester,
                                                       const AdmissionSettings& settings) {
   for (const auto [key, value] : data.fields()) {
     std::optional<std::string> refusal;
     if (key == codec::kUserInfoKey || key == codec::kLegacyUserKey) {
-      PodDraft pod{codec::Json()};
+      PodDraft pod{Json()};
       (key == codec::kUserInfoKey ? pod.annotations : pod.labels)[std::string(key)] = value.text();
       refusal = refuse_stated_user(pod, requester, settings);
     } else {

@@ -20,10 +20,10 @@ const WorkloadKind* kind_to_review(const Admission& admission, const AdmissionSe
   return kind == kWorkloadKinds.end() || settings.bypass_auth ? nullptr : kind;
 }
 
-codec::Json template_of(codec::Json object, const WorkloadKind& kind) {
+Json template_of(Json object, const WorkloadKind& kind) {
   simdjson::dom::element found;
   if (!object || object.element().at_pointer(kind.template_pointer).get(found) != simdjson::SUCCESS) return {};
-  return codec::Json(found);
+  return Json(found);
 }
 
 // The Deployment controller knows its ReplicaSet by the template. If we changed that template, the controller would

@@ -1,4 +1,4 @@
-#include "codec/json.h"
+#include "json/json.h"
 
 #include <absl/strings/match.h>
 #include <absl/time/time.h>
@@ -6,9 +6,11 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
+#include <limits>
 #include <utility>
 
-namespace alicorn::codec {
+namespace alicorn {
 
 Json Json::embedded(std::string_view text) {
   static thread_local simdjson::dom::parser parser;
@@ -17,10 +19,25 @@ Json Json::embedded(std::string_view text) {
   return Json(root);
 }
 
+bool Json::is_array_of_texts() const {
+  for (const Json item : items()) {
+    if (!item.is_text()) return false;
+  }
+  return is_array();
+}
+
 Json Json::operator[](std::string_view key) const {
   simdjson::dom::element value;
   if (!present_ || element_[key].get(value) != simdjson::SUCCESS) return {};
   return Json(value);
+}
+
+Json Json::last(std::string_view key) const {
+  Json found;
+  for (const auto [written, value] : fields()) {
+    if (written == key) found = value;
+  }
+  return found;
 }
 
 Json Json::in_any_case(std::string_view key) const {
@@ -39,6 +56,24 @@ Json::Items Json::items() const {
 Json::Fields Json::fields() const {
   const auto object = as<simdjson::dom::object>();
   return object ? Fields(object->begin(), object->end()) : Fields();
+}
+
+Json Json::first_item() const {
+  const Items all = items();
+  return all.empty() ? Json() : *all.begin();
+}
+
+std::vector<Json> Json::item_vector() const {
+  std::vector<Json> all;
+  for (const Json item : items()) all.push_back(item);
+  return all;
+}
+
+std::optional<std::int32_t> Json::int32() const {
+  using Limits = std::numeric_limits<std::int32_t>;
+  const auto real = as<double>();
+  if (!real || *real != std::trunc(*real) || *real < Limits::min() || *real > Limits::max()) return std::nullopt;
+  return static_cast<std::int32_t>(*real);
 }
 
 std::string Json::number_text() const {
@@ -74,8 +109,14 @@ StringMap Json::string_map() const {
   return sorted_map(std::move(entries));
 }
 
+SortedMap<std::int64_t> Json::integer_map() const {
+  SortedMap<std::int64_t> map;
+  for (const auto [key, value] : fields()) map[std::string(key)] = value.integer();
+  return map;
+}
+
 Duration bounded_seconds(std::int64_t seconds) {
   return std::chrono::seconds(std::clamp<std::int64_t>(seconds, 0, 1'000'000'000));
 }
 
-}  // namespace alicorn::codec
+}  // namespace alicorn
