@@ -85,17 +85,17 @@ class Subject {
 // This uses a list and not a get, since the scheduler may already list namespaces. The verdict's detail is the
 // namespace's creation time.
 Review namespace_exists(const std::string& name) {
-  return {.key = "namespace " + name,
-          .request =
-              [&name] {
-                return kube::Request{.path = "/api/v1/namespaces",
-                                     .query = {{"fieldSelector", "metadata.name=" + name}}};
-              },
-          .read =
-              [](const std::string& answer) {
-                std::string created(JsonDocument(answer)["items"].first_item()["metadata"]["creationTimestamp"].text());
-                return Verdict{.granted = !created.empty(), .detail = std::move(created)};
-              }};
+  return {
+      .key = "namespace " + name,
+      .request =
+          [&name] {
+            return kube::Request{.path = "/api/v1/namespaces", .query = {{"fieldSelector", "metadata.name=" + name}}};
+          },
+      .read =
+          [](const std::string& answer) {
+            std::string created = JsonDocument(answer)["items"].first_item()["metadata"]["creationTimestamp"].string();
+            return Verdict{.granted = !created.empty(), .detail = std::move(created)};
+          }};
 }
 
 api::Viewer::Namespaces namespaces_of(Reviewer& reviewer, const Identity& identity, const api::NamespaceNames& names) {

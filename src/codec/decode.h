@@ -24,8 +24,8 @@ struct PodOptions {
   std::shared_ptr<DecoderCache> sharing;  // May be null. It saves memory where many pods are kept.
 };
 
-// Returns PodSeen, or PodGone if the pod has ended. Returns nullopt for another scheduler's pod that is not bound.
-std::optional<Fact> decode_pod(const simdjson::dom::element& pod, const PodOptions& options);
+// Returns PodSeen, or PodGone if the pod has ended or is another scheduler's and is not bound.
+Fact decode_pod(const simdjson::dom::element& pod, const PodOptions& options);
 NodeSpec decode_node(const simdjson::dom::element& node);
 NamespaceSpec decode_namespace(const simdjson::dom::element& name_space);
 StorageObject decode_storage(Source source, const simdjson::dom::element& element);

@@ -103,7 +103,7 @@ void read_placement_needs(Json spec, PodSpec& pod) {
 
 }  // namespace
 
-std::optional<Fact> decode_pod(const simdjson::dom::element& pod, const PodOptions& options) {
+Fact decode_pod(const simdjson::dom::element& pod, const PodOptions& options) {
   const Json object(pod);
   const Json metadata = object["metadata"];
   const Json spec = object["spec"];
@@ -113,7 +113,7 @@ std::optional<Fact> decode_pod(const simdjson::dom::element& pod, const PodOptio
   if (phase == "Succeeded" || phase == "Failed") return decode_deleted_pod(pod);
   const bool ours = spec["schedulerName"].text() == kSchedulerName;
   const std::string_view node_name = spec["nodeName"].text();
-  if (!ours && node_name.empty()) return std::nullopt;
+  if (!ours && node_name.empty()) return decode_deleted_pod(pod);
 
   PodSpec decoded;
   decoded.ours = ours;

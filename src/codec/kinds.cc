@@ -7,45 +7,136 @@
 namespace alicorn::codec {
 namespace {
 
-template <typename Spec>
-std::shared_ptr<const Spec> shared(Spec spec) {
-  return std::make_shared<const Spec>(std::move(spec));
+using Element = simdjson::dom::element;
+
+constexpr std::string_view kContainerPaths =
+    "name restartPolicy restartPolicyRules.action resources.requests ports.hostPort ports.hostIP ports.protocol";
+constexpr std::string_view kContainerStatusPaths = "name allocatedResources resources.requests";
+constexpr std::string_view kRequiredAffinityPath = "requiredDuringSchedulingIgnoredDuringExecution";
+constexpr std::string_view kMigratedDiskPaths =
+    "awsElasticBlockStore.volumeID gcePersistentDisk.pdName gcePersistentDisk.readOnly azureDisk.diskURI "
+    "cinder.volumeID portworxVolume.volumeID";
+constexpr std::string_view kVolumeTraitPaths = "storageClassName volumeAttributesClassName volumeMode accessModes";
+
+template <typename Seen, auto kDecode>
+Fact seen_as(const Element& object, const PodOptions& /*options*/) {
+  return Seen{std::make_shared<const decltype(kDecode(object))>(kDecode(object))};
 }
 
-template <typename Gone, typename Spec>
-Gone gone_from_namespace(Spec spec) {
-  return {.namespace_name = std::move(spec.namespace_name), .name = std::move(spec.name)};
+template <auto kDecode>
+Fact gone_as(const Element& object) {
+  return kDecode(object);
+}
+
+template <typename Gone, auto kDecode>
+Fact gone_from_namespace(const Element& object) {
+  auto spec = kDecode(object);
+  return Gone{.namespace_name = std::move(spec.namespace_name), .name = std::move(spec.name)};
+}
+
+template <Source kSource>
+Kind storage_kind(std::string_view name, std::string_view plural, std::string_view group, std::vector<KeptPaths> kept) {
+  return {.source = kSource,
+          .name = name,
+          .plural = plural,
+          .group = group,
+          .decode_seen = [](const Element& object, const PodOptions&) -> Fact {
+            return StorageSeen{decode_storage(kSource, object)};
+          },
+          .decode_deleted = [](const Element& object) -> Fact { return decode_deleted_storage(kSource, object); },
+          .kept = std::move(kept)};
 }
 
 }  // namespace
 
+const std::vector<Kind>& watched_kinds() {
+  static const std::vector<Kind> kinds = {
+      {.source = Source::Namespaces,
+       .name = "Namespace",
+       .plural = "namespaces",
+       .decode_seen = seen_as<NamespaceSeen, decode_namespace>,
+       .decode_deleted = gone_as<decode_deleted_namespace>},
+      {.source = Source::Nodes,
+       .name = "Node",
+       .plural = "nodes",
+       .decode_seen = seen_as<NodeSeen, decode_node>,
+       .decode_deleted = gone_as<decode_deleted_node>,
+       .kept = {{"spec", "taints unschedulable"}, {"status", "allocatable declaredFeatures nodeInfo.kubeletVersion"}}},
+      {.source = Source::Pods,
+       .name = "Pod",
+       .plural = "pods",
+       .field_selector = "status.phase!=Succeeded,status.phase!=Failed",
+       .decode_seen = decode_pod,
+       .decode_deleted = gone_as<decode_deleted_pod>,
+       .kept = {{"spec",
+                 "schedulerName nodeName priority priorityClassName preemptionPolicy restartPolicy "
+                 "terminationGracePeriodSeconds overhead resources.requests nodeSelector tolerations "
+                 "topologySpreadConstraints schedulingGates resourceClaims.name imagePullSecrets.name hostNetwork "
+                 "hostUsers"},
+                {"spec.affinity.nodeAffinity", kRequiredAffinityPath},
+                {"spec.affinity.podAffinity", kRequiredAffinityPath},
+                {"spec.affinity.podAntiAffinity", kRequiredAffinityPath},
+                {"spec.containers", kContainerPaths},
+                {"spec.initContainers", kContainerPaths},
+                {"spec.volumes", kMigratedDiskPaths},
+                {"spec.volumes",
+                 "name persistentVolumeClaim.claimName ephemeral.- iscsi.iqn iscsi.readOnly rbd.monitors rbd.pool "
+                 "rbd.image rbd.readOnly"},
+                {"status",
+                 "phase nominatedNodeName resize allocatedResources resources.requests conditions.type "
+                 "conditions.status conditions.reason conditions.lastTransitionTime"},
+                {"status.containerStatuses", kContainerStatusPaths},
+                {"status.initContainerStatuses", kContainerStatusPaths}}},
+      {.source = Source::SparkJobs,
+       .name = "SparkApplication",
+       .plural = "sparkapplications",
+       .group = "sparkoperator.k8s.io",
+       .version = "v1beta2",
+       .optional = true,
+       .decode_seen = seen_as<SparkJobSeen, decode_spark_job>,
+       .decode_deleted = gone_from_namespace<SparkJobGone, decode_spark_job>,
+       .kept = {{"status", "sparkApplicationId applicationState.state"}}},
+      {.source = Source::PriorityClasses,
+       .name = "PriorityClass",
+       .plural = "priorityclasses",
+       .group = "scheduling.k8s.io",
+       .optional = true,
+       .decode_seen = seen_as<PriorityClassSeen, decode_priority_class>,
+       .decode_deleted = [](const Element& object) -> Fact {
+         return PriorityClassGone{decode_priority_class(object).name};
+       }},
+      {.source = Source::DisruptionBudgets,
+       .name = "PodDisruptionBudget",
+       .plural = "poddisruptionbudgets",
+       .group = "policy",
+       .optional = true,
+       .decode_seen = seen_as<DisruptionBudgetSeen, decode_disruption_budget>,
+       .decode_deleted = gone_from_namespace<DisruptionBudgetGone, decode_disruption_budget>,
+       .kept = {{"", "spec.selector status.observedGeneration status.disruptionsAllowed"}}},
+      storage_kind<Source::Claims>(
+          "PersistentVolumeClaim", "persistentvolumeclaims", "",
+          {{"", "spec.resources.requests spec.selector spec.volumeName status.phase"}, {"spec", kVolumeTraitPaths}}),
+      storage_kind<Source::Volumes>(
+          "PersistentVolume", "persistentvolumes", "",
+          {{"", "spec.capacity spec.nodeAffinity spec.csi.driver spec.csi.volumeHandle status.phase"},
+           {"spec.claimRef", "namespace name uid"},
+           {"spec", kVolumeTraitPaths},
+           {"spec", kMigratedDiskPaths}}),
+      storage_kind<Source::StorageClasses>("StorageClass", "storageclasses", "storage.k8s.io",
+                                           {{"", "provisioner volumeBindingMode allowedTopologies"}}),
+      storage_kind<Source::CsiNodes>("CSINode", "csinodes", "storage.k8s.io", {{"spec.drivers", "name allocatable"}}),
+      storage_kind<Source::CsiDrivers>("CSIDriver", "csidrivers", "storage.k8s.io", {{"spec", "storageCapacity"}}),
+      storage_kind<Source::StorageCapacities>("CSIStorageCapacity", "csistoragecapacities", "storage.k8s.io",
+                                              {{"", "storageClassName nodeTopology capacity maximumVolumeSize"}}),
+      storage_kind<Source::Attachments>("VolumeAttachment", "volumeattachments", "storage.k8s.io",
+                                        {{"spec", "nodeName source.persistentVolumeName"}}),
+  };
+  return kinds;
+}
+
 const Kind* kind_named(std::string_view name) {
-  const auto* found = std::ranges::find(kKinds, name, &Kind::name);
-  return found == kKinds.end() ? nullptr : found;
-}
-
-std::optional<Fact> decode_seen(Source source, const simdjson::dom::element& object, const PodOptions& options) {
-  switch (source) {
-    case Source::Namespaces: return NamespaceSeen{shared(decode_namespace(object))};
-    case Source::Nodes: return NodeSeen{shared(decode_node(object))};
-    case Source::Pods: return decode_pod(object, options);
-    case Source::SparkJobs: return SparkJobSeen{shared(decode_spark_job(object))};
-    case Source::PriorityClasses: return PriorityClassSeen{shared(decode_priority_class(object))};
-    case Source::DisruptionBudgets: return DisruptionBudgetSeen{shared(decode_disruption_budget(object))};
-    default: return StorageSeen{decode_storage(source, object)};
-  }
-}
-
-Fact decode_deleted(Source source, const simdjson::dom::element& object) {
-  switch (source) {
-    case Source::Namespaces: return decode_deleted_namespace(object);
-    case Source::Nodes: return decode_deleted_node(object);
-    case Source::Pods: return decode_deleted_pod(object);
-    case Source::SparkJobs: return gone_from_namespace<SparkJobGone>(decode_spark_job(object));
-    case Source::PriorityClasses: return PriorityClassGone{decode_priority_class(object).name};
-    case Source::DisruptionBudgets: return gone_from_namespace<DisruptionBudgetGone>(decode_disruption_budget(object));
-    default: return decode_deleted_storage(source, object);
-  }
+  const auto found = std::ranges::find(watched_kinds(), name, &Kind::name);
+  return found == watched_kinds().end() ? nullptr : &*found;
 }
 
 }  // namespace alicorn::codec

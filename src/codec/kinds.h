@@ -1,8 +1,7 @@
 #pragma once
 
-#include <array>
-#include <optional>
 #include <string_view>
+#include <vector>
 
 #include "codec/decode.h"
 #include "model/facts.h"
@@ -10,7 +9,14 @@
 
 namespace alicorn::codec {
 
-// How Kubernetes names one source of facts.
+// Fields that a snapshot keeps: paths with spaces between them, each relative to `below`. A path passes through lists,
+// and keeps all that is below its end. One that ends in `-` keeps only an empty object.
+struct KeptPaths {
+  std::string_view below;
+  std::string_view paths;
+};
+
+// One kind of object that the engine hears of. Watches and snapshots both follow from this.
 struct Kind {
   Source source;
   std::string_view name;
@@ -19,30 +25,15 @@ struct Kind {
   std::string_view version = "v1";
   std::string_view field_selector;
   bool optional = false;  // Scheduling goes on where it is forbidden or not served.
+
+  Fact (*decode_seen)(const simdjson::dom::element& object, const PodOptions& options) = nullptr;
+  Fact (*decode_deleted)(const simdjson::dom::element& object) = nullptr;
+  std::vector<KeptPaths> kept;  // All that the decoders read, apart from the metadata.
 };
 
-inline constexpr auto kKinds = std::to_array<Kind>({
-    {Source::Namespaces, "Namespace", "namespaces"},
-    {Source::Nodes, "Node", "nodes"},
-    {Source::Pods, "Pod", "pods", "", "v1", "status.phase!=Succeeded,status.phase!=Failed"},
-    {Source::SparkJobs, "SparkApplication", "sparkapplications", "sparkoperator.k8s.io", "v1beta2", "", true},
-    {Source::PriorityClasses, "PriorityClass", "priorityclasses", "scheduling.k8s.io", "v1", "", true},
-    {Source::DisruptionBudgets, "PodDisruptionBudget", "poddisruptionbudgets", "policy", "v1", "", true},
-    {Source::Claims, "PersistentVolumeClaim", "persistentvolumeclaims"},
-    {Source::Volumes, "PersistentVolume", "persistentvolumes"},
-    {Source::StorageClasses, "StorageClass", "storageclasses", "storage.k8s.io"},
-    {Source::CsiNodes, "CSINode", "csinodes", "storage.k8s.io"},
-    {Source::CsiDrivers, "CSIDriver", "csidrivers", "storage.k8s.io"},
-    {Source::StorageCapacities, "CSIStorageCapacity", "csistoragecapacities", "storage.k8s.io"},
-    {Source::Attachments, "VolumeAttachment", "volumeattachments", "storage.k8s.io"},
-});
-static_assert(kKinds.size() == kSources.size());
-
+// One for each Source, in that order.
+const std::vector<Kind>& watched_kinds();
 // Null for a kind that the engine does not hear of.
 const Kind* kind_named(std::string_view name);
-
-// Unset if the object means nothing to the engine.
-std::optional<Fact> decode_seen(Source source, const simdjson::dom::element& object, const PodOptions& options);
-Fact decode_deleted(Source source, const simdjson::dom::element& object);
 
 }  // namespace alicorn::codec

@@ -3,7 +3,6 @@
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
-#include <array>
 #include <boost/json/serialize.hpp>
 #include <functional>
 #include <map>
@@ -16,59 +15,9 @@
 namespace alicorn::codec {
 namespace {
 
-// A path passes through lists, and keeps all that is below its end. One that ends in `-` keeps only an empty object.
 constexpr std::string_view kMetadataPaths =
     "name namespace uid resourceVersion generation creationTimestamp deletionTimestamp deletionGracePeriodSeconds "
     "labels ownerReferences.kind ownerReferences.uid ownerReferences.controller";
-constexpr std::string_view kContainerPaths =
-    "name restartPolicy restartPolicyRules.action resources.requests ports.hostPort ports.hostIP ports.protocol";
-constexpr std::string_view kContainerStatusPaths = "name allocatedResources resources.requests";
-constexpr std::string_view kMigratedDiskPaths =
-    "awsElasticBlockStore.volumeID gcePersistentDisk.pdName gcePersistentDisk.readOnly azureDisk.diskURI "
-    "cinder.volumeID portworxVolume.volumeID";
-constexpr std::string_view kVolumeTraitPaths = "storageClassName volumeAttributesClassName volumeMode accessModes";
-
-struct KeptPaths {
-  Source source;
-  std::string_view below;
-  std::string_view paths;
-};
-
-constexpr auto kKeptPaths = std::to_array<KeptPaths>({
-    {Source::Nodes, "",
-     "spec.taints spec.unschedulable status.allocatable status.declaredFeatures status.nodeInfo.kubeletVersion"},
-    {Source::Pods, "spec",
-     "schedulerName nodeName priority priorityClassName preemptionPolicy terminationGracePeriodSeconds overhead "
-     "resources.requests nodeSelector tolerations topologySpreadConstraints schedulingGates resourceClaims.name "
-     "imagePullSecrets.name hostNetwork hostUsers"},
-    {Source::Pods, "spec.affinity.nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution"},
-    {Source::Pods, "spec.affinity.podAffinity", "requiredDuringSchedulingIgnoredDuringExecution"},
-    {Source::Pods, "spec.affinity.podAntiAffinity", "requiredDuringSchedulingIgnoredDuringExecution"},
-    {Source::Pods, "spec.containers", kContainerPaths},
-    {Source::Pods, "spec.initContainers", kContainerPaths},
-    {Source::Pods, "spec.volumes", kMigratedDiskPaths},
-    {Source::Pods, "spec.volumes",
-     "name persistentVolumeClaim.claimName ephemeral.- iscsi.iqn iscsi.readOnly rbd.monitors rbd.pool rbd.image "
-     "rbd.readOnly"},
-    {Source::Pods, "status",
-     "phase resize allocatedResources resources.requests conditions.type conditions.status conditions.reason "
-     "conditions.lastTransitionTime"},
-    {Source::Pods, "status.containerStatuses", kContainerStatusPaths},
-    {Source::Pods, "status.initContainerStatuses", kContainerStatusPaths},
-    {Source::SparkJobs, "status", "sparkApplicationId applicationState.state"},
-    {Source::DisruptionBudgets, "", "spec.selector status.observedGeneration status.disruptionsAllowed"},
-    {Source::Claims, "", "spec.resources.requests spec.selector spec.volumeName status.phase"},
-    {Source::Claims, "spec", kVolumeTraitPaths},
-    {Source::Volumes, "", "spec.capacity spec.nodeAffinity spec.csi.driver spec.csi.volumeHandle status.phase"},
-    {Source::Volumes, "spec.claimRef", "namespace name uid"},
-    {Source::Volumes, "spec", kVolumeTraitPaths},
-    {Source::Volumes, "spec", kMigratedDiskPaths},
-    {Source::StorageClasses, "", "provisioner volumeBindingMode allowedTopologies"},
-    {Source::CsiNodes, "spec.drivers", "name allocatable"},
-    {Source::CsiDrivers, "spec", "storageCapacity"},
-    {Source::StorageCapacities, "", "storageClassName nodeTopology capacity maximumVolumeSize"},
-    {Source::Attachments, "spec", "nodeName source.persistentVolumeName"},
-});
 
 bool is_scheduling_annotation(std::string_view key) {
   return key.starts_with("yunikorn.apache.org/") || key.starts_with("internal.yunikorn.apache.org/") ||
@@ -140,11 +89,12 @@ std::string filtered_object(std::string_view api_version, std::string_view kind,
 
 std::map<Source, FieldFilter> make_filters() {
   std::map<Source, FieldFilter> filters;
-  for (const Source source : kSources) {
-    filters[source].at("metadata").keep(kMetadataPaths);
-    filters[source].at("metadata.annotations").keeps_key = is_scheduling_annotation;
+  for (const Kind& kind : watched_kinds()) {
+    FieldFilter& filter = filters[kind.source];
+    filter.at("metadata").keep(kMetadataPaths);
+    filter.at("metadata.annotations").keeps_key = is_scheduling_annotation;
+    for (const auto& [below, paths] : kind.kept) filter.at(below).keep(paths);
   }
-  for (const auto& [source, below, paths] : kKeptPaths) filters[source].at(below).keep(paths);
   return filters;
 }
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "cli/reports/differences.h"
+#include "cli/reports/json_text.h"
 
 namespace alicorn::cli {
 namespace {
@@ -109,7 +110,7 @@ TEST(Compare, AUserOrGroupThatIsNotListedUsesNothing) {
   Reading second = with_queues("");
   second.groups = JsonDocument(R"([{"groupName":"ops","queues":{"queuePath":"root","children":[
                                      {"queuePath":"root.a","resourceUsage":{"vcore":1000}}]}}])");
-  EXPECT_EQ(comparison_json({"a", "b"}, at_rest(first, second)).on_one_line(),
+  EXPECT_EQ(json_on_one_line(comparison_json({"a", "b"}, at_rest(first, second))),
             R"({"first":"a","second":"b","differences":[{"kind":"group","name":"ops","queue":"root.a","field":"used",)"
             R"("first":{},"second":{"vcore":1000}}],"changing":0})"
             "\n");

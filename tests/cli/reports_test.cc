@@ -68,7 +68,7 @@ root             [###-------]  25% cpu   2 cores   -            8 cores         
   ASSERT_EQ(draining_queues(tree.root()).size(), 1U);
   EXPECT_EQ(draining_note(draining_queues(tree.root())[0], JsonDocument(R"([{"applicationID":"etl"}])").root(), {}),
             "root.a is no longer in the queue file, and is kept by 1 application (etl) and 1 queue below it "
-            "(tree.root().a.x).\n");
+            "(root.a.x).\n");
 }
 
 TEST(Reports, AQueueFilterTakesWholeNames) {

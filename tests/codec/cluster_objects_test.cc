@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "codec/kinds.h"
 #include "codec/objects.h"
 
 namespace alicorn::codec {
@@ -127,6 +128,10 @@ TEST(Namespace, TheDeprecatedMaximumsCountOnlyWithoutAQuota) {
   const NamespaceSpec useless = annotated({{"namespace.max.cpu", "two"}, {"namespace.max.memory", "0"}});
   EXPECT_EQ(useless.quota, Quota{});
   EXPECT_THAT(useless.warnings, ElementsAre(HasSubstr("max.cpu is ignored"), HasSubstr("max.memory is ignored")));
+}
+
+TEST(WatchedKinds, HaveOneRowForEachSourceInItsOrder) {
+  EXPECT_TRUE(std::ranges::equal(watched_kinds(), kSources, {}, &Kind::source));
 }
 
 }  // namespace

@@ -70,7 +70,7 @@ TEST(EncodePlaceholder, ReadsBackAsItsApplicationsWhateverTheNamesAndTheGroupSay
     const std::string body = encode(placeholder_for(kOverreachingGroup, name, name), {}).body;
     EXPECT_EQ(parse(body).at_pointer("/metadata/labels").as_object().size(), fits_a_label ? 2U : 0U) << name;
     const auto fact = decode_text(body, [](const auto& pod) { return decode_pod(pod, {}); });
-    const Membership& read = std::get<PodSeen>(*fact).spec->membership;
+    const Membership& read = std::get<PodSeen>(fact).spec->membership;
     EXPECT_EQ(read.application_id, name.empty() ? "yunikorn-team-autogen" : name);
     EXPECT_EQ(read.queue, name);
     EXPECT_EQ(read.user.name, "nobody");

@@ -43,10 +43,10 @@ struct TestPod {
   }
 };
 
-inline std::optional<Fact> fact_of(const TestPod& pod) {
+inline Fact fact_of(const TestPod& pod) {
   return decode_text(pod.json(), [&pod](const auto& element) { return decode_pod(element, pod.options); });
 }
 
-inline PodSpec decoded(const TestPod& pod) { return *std::get<PodSeen>(fact_of(pod).value_or(PodGone{})).spec; }
+inline PodSpec decoded(const TestPod& pod) { return *std::get<PodSeen>(fact_of(pod)).spec; }
 
 }  // namespace alicorn::codec

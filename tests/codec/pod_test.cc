@@ -23,7 +23,7 @@ TEST(Pod, SharesWithItsApplicationWhatIsTheSameAndNothingElse) {
     const TestPod pod = {.metadata = R"("labels": {"applicationId": "app", "id": ")" + id + R"("})",
                          .spec = R"("nodeSelector": {"pool": ")" + pool + R"("})",
                          .options = options};
-    return std::get<PodSeen>(fact_of(pod).value()).spec;
+    return std::get<PodSeen>(fact_of(pod)).spec;
   };
   const PodSpecPtr first = executor("1", "a");
   const PodSpecPtr second = executor("2", "a");
@@ -50,7 +50,7 @@ TEST(Pod, ReadsItsIdentity) {
 
 TEST(Pod, IsGoneOnceItHasEndedButNotWhileItIsBeingDeleted) {
   for (const std::string phase : {"Succeeded", "Failed"}) {
-    const Fact fact = fact_of({.status = R"("phase": )" + json_string(phase)}).value_or(PodSeen{});
+    const Fact fact = fact_of({.status = R"("phase": )" + json_string(phase)});
     EXPECT_EQ(std::get<PodGone>(fact).uid, "u-1");
   }
   EXPECT_TRUE(decoded({.metadata = R"("deletionTimestamp": "2024-01-01T00:00:30Z")"}).deleting);
@@ -79,7 +79,7 @@ TEST(Pod, AnAbsurdGracePeriodIsCut) {
 }
 
 TEST(Pod, OfAnotherSchedulerCountsOnlyOnceItIsBound) {
-  EXPECT_FALSE(fact_of({.scheduler = "default-scheduler"}).has_value());
+  EXPECT_TRUE(std::holds_alternative<PodGone>(fact_of({.scheduler = "default-scheduler"})));
   const PodSpec pod = decoded({.spec = R"("nodeName": "n1", "containers": [{"resources": {"requests": {"cpu": "2"}}}])",
                                .scheduler = "default-scheduler"});
   EXPECT_FALSE(pod.ours);

@@ -2,6 +2,7 @@
 
 #include "base/check.h"
 #include "codec/decode.h"
+#include "codec/kinds.h"
 #include "fuzz/properties.h"
 #include "fuzz/targets.h"
 
@@ -12,14 +13,11 @@ namespace {
 NodeSpec decode_as_every_kind(const simdjson::dom::element& object) {
   const NamespaceSpec name_space = codec::decode_namespace(object);
   check(std::ranges::all_of(name_space.warnings, is_message), "a warning has a message");
-  for (const Source source : kSources) {
-    if (!is_storage(source)) continue;
-    codec::decode_storage(source, object);
-    codec::decode_deleted_storage(source, object);
+  for (const codec::Kind& kind : codec::watched_kinds()) {
+    if (kind.source == Source::Pods) continue;
+    kind.decode_seen(object, {});
+    kind.decode_deleted(object);
   }
-  codec::decode_spark_job(object);
-  codec::decode_priority_class(object);
-  codec::decode_disruption_budget(object);
   codec::decode_config_map(object);
   codec::decode_yunikorn_scheduler(object, "yunikorn");
 

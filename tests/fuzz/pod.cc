@@ -17,7 +17,7 @@ namespace {
 
 PodSpecPtr pod_in(std::string_view json) {
   const auto fact = decode_json(json, [](const auto& root) { return codec::decode_pod(root, {}); });
-  const auto* seen = fact && *fact ? std::get_if<PodSeen>(&**fact) : nullptr;
+  const auto* seen = fact ? std::get_if<PodSeen>(&*fact) : nullptr;
   return seen == nullptr ? nullptr : seen->spec;
 }
 

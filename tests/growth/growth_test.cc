@@ -147,7 +147,7 @@ Cost cost_of(const std::string& pod) {
   const std::size_t in_use_before = bytes_in_use();
   Cost cost;
   {
-    const std::vector<Fact> facts = {TimeIs{cluster.now}, codec::decode_pod(parsed, {}).value(), PodSeen{neighbours}};
+    const std::vector<Fact> facts = {TimeIs{cluster.now}, codec::decode_pod(parsed, {}), PodSeen{neighbours}};
     const std::size_t allocated_before = bytes_ever_allocated();
     engine.step(facts);
     engine.view(ViewScope::Full);

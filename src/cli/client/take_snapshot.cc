@@ -50,7 +50,7 @@ OrError<std::string> take_snapshot(const ClientOptions& options) {
   const auto api_server = find_api_server(options);
   if (!api_server) return std::unexpected(api_server.error());
   plan::SnapshotWriter writer(std::chrono::system_clock::now());
-  for (const codec::Kind& kind : codec::kKinds) {
+  for (const codec::Kind& kind : codec::watched_kinds()) {
     const auto read = read_pages(**api_server, cluster::collection_of(kind),
                                  [&](std::string_view page) { return writer.add_page(kind, page); });
     if (!read) return std::unexpected(read.error());

@@ -10,15 +10,12 @@
 namespace alicorn::cluster {
 namespace {
 
-kube::WatchHandlers feeding(FactFeed& facts, Source source, const codec::PodOptions& options) {
+kube::WatchHandlers feeding(FactFeed& facts, const codec::Kind& kind, const codec::PodOptions& options) {
   using Object = simdjson::dom::element;
-  return {.on_list_started = [&facts, source] { facts.add(ListStarted{source}); },
-          .on_synced = [&facts, source] { facts.add(Synced{source}); },
-          .on_seen =
-              [&facts, source, options](const Object& object) {
-                if (auto fact = codec::decode_seen(source, object, options)) facts.add(std::move(*fact));
-              },
-          .on_deleted = [&facts, source](const Object& object) { facts.add(codec::decode_deleted(source, object)); }};
+  return {.on_list_started = [&facts, &kind] { facts.add(ListStarted{kind.source}); },
+          .on_synced = [&facts, &kind] { facts.add(Synced{kind.source}); },
+          .on_seen = [&facts, &kind, options](const Object& object) { facts.add(kind.decode_seen(object, options)); },
+          .on_deleted = [&facts, &kind](const Object& object) { facts.add(kind.decode_deleted(object)); }};
 }
 
 }  // namespace
@@ -35,9 +32,9 @@ std::vector<Watch> watches_for_engine(FactFeed& facts, const Settings& settings)
   const codec::PodOptions options = {.generate_unique_app_id = settings.generate_unique_app_id,
                                      .sharing = std::make_shared<codec::DecoderCache>()};
   std::vector<Watch> watches;
-  watches.reserve(codec::kKinds.size());
-  for (const codec::Kind& kind : codec::kKinds) {
-    watches.push_back({collection_of(kind), feeding(facts, kind.source, options)});
+  watches.reserve(codec::watched_kinds().size());
+  for (const codec::Kind& kind : codec::watched_kinds()) {
+    watches.push_back({collection_of(kind), feeding(facts, kind, options)});
   }
   return watches;
 }

@@ -129,9 +129,9 @@ std::vector<Fact> decode_objects(const SnapshotText& text, const Settings& setti
   text.for_each_object([&](std::string_view kind_name, Json object) {
     const codec::Kind* kind = codec::kind_named(kind_name);
     if (kind == nullptr) return;
-    std::optional<Fact> fact = codec::decode_seen(kind->source, object.element(), options);
-    if (!fact || std::holds_alternative<PodGone>(*fact)) return;
-    if (auto* seen = std::get_if<PodSeen>(&*fact)) {
+    Fact fact = kind->decode_seen(object.element(), options);
+    if (std::holds_alternative<PodGone>(fact)) return;
+    if (auto* seen = std::get_if<PodSeen>(&fact)) {
       if (seen->spec->uid.empty()) {  // A snapshot that was written by hand may lack UIDs.
         auto pod = std::make_shared<PodSpec>(*seen->spec);
         pod->uid = full_name(*pod);
@@ -139,7 +139,7 @@ std::vector<Fact> decode_objects(const SnapshotText& text, const Settings& setti
       }
       if (!pods.insert(seen->spec->uid).second) return;
     }
-    objects.push_back(std::move(*fact));
+    objects.push_back(std::move(fact));
   });
   return objects;
 }

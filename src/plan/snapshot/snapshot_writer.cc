@@ -39,8 +39,8 @@ SnapshotWriter::SnapshotWriter(Instant now)
 
 std::optional<std::string> SnapshotWriter::add_page(const codec::Kind& kind, std::string_view page) {
   return for_each_item(page, [&](Json object) {
-    const std::optional<Fact> fact = codec::decode_seen(kind.source, object.element(), {});
-    if (fact && !std::holds_alternative<PodGone>(*fact)) add_line(codec::pruned(kind, object.element()));
+    const bool matters = !std::holds_alternative<PodGone>(kind.decode_seen(object.element(), {}));
+    if (matters) add_line(codec::pruned(kind, object.element()));
   });
 }
 
