@@ -29,7 +29,9 @@ bool used_placeholder(const PodRow& pod) { return pod.node && pod.took_over; }
 // A member's room was asked for when its placeholder was.
 Instant request_time(const PodRow& pod) { return used_placeholder(pod) ? *pod.took_over : pod.spec->created; }
 
-bool has_nomination(const PodRow& pod, NominationKind kind) { return pod.nomination && pod.nomination->kind == kind; }
+bool has_nomination(const PodRow& pod, NominationKind kind) {
+  return pod.nomination && pod.nomination->node && pod.nomination->kind == kind;
+}
 
 // What requests, allocations and foreign allocations have in common.
 Fields pod_fields(const ClusterView& view, const PodRow& pod) {
@@ -130,7 +132,7 @@ std::vector<std::string> reservations_among(const ClusterView& view, const std::
   std::vector<std::string> keys;
   for (const RowIndex index : pods) {
     const PodRow& pod = view.pods[index];
-    if (has_nomination(pod, NominationKind::Reservation) || has_nomination(pod, NominationKind::Preemption))
+    if (has_nomination(pod, NominationKind::Hold) || has_nomination(pod, NominationKind::Preemption))
       keys.push_back(pod.spec->uid);
   }
   return keys;

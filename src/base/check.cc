@@ -19,8 +19,9 @@ void invariant_broken(std::string_view what, const char* file, int line) {
   std::abort();
 }
 
-void values_differ(std::string_view what, std::int64_t actual, std::int64_t expected, const char* file, int line) {
-  invariant_broken(fmt::format("{}: it is {}, and should be {}", what, actual, expected), file, line);
+void wrong_value(std::string_view what, std::int64_t actual, std::string_view should_be, std::int64_t expected,
+                 const char* file, int line) {
+  invariant_broken(fmt::format("{} is {}, and {} {}", what, actual, should_be, expected), file, line);
 }
 
 }  // namespace alicorn

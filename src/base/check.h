@@ -16,15 +16,20 @@ inline void check(bool holds, std::string_view what, const char* file = __builti
   if (!holds) invariant_broken(what, file, line);
 }
 
-[[noreturn]] void values_differ(std::string_view what, std::int64_t actual, std::int64_t expected, const char* file,
-                                int line);
+[[noreturn]] void wrong_value(std::string_view what, std::int64_t actual, std::string_view should_be,
+                              std::int64_t expected, const char* file, int line);
 
 // The same for two counts or enumerators, both of which it reports.
 template <typename Value>
 void check_equal(Value actual, std::type_identity_t<Value> expected, std::string_view what,
                  const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
   if (actual == expected) return;
-  values_differ(what, static_cast<std::int64_t>(actual), static_cast<std::int64_t>(expected), file, line);
+  wrong_value(what, static_cast<std::int64_t>(actual), "should be", static_cast<std::int64_t>(expected), file, line);
+}
+
+inline void check_at_most(std::int64_t actual, std::int64_t most, std::string_view what,
+                          const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  if (actual > most) wrong_value(what, actual, "should be at most", most, file, line);
 }
 
 }  // namespace alicorn

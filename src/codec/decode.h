@@ -24,7 +24,7 @@ struct PodOptions {
   std::shared_ptr<DecoderCache> sharing;  // May be null. It saves memory where many pods are kept.
 };
 
-// Returns PodSeen, or PodGone if the pod has ended or is another scheduler's and is not bound.
+// Returns PodSeen, or PodGone if the pod has ended or is another scheduler's and is neither bound nor nominated.
 Fact decode_pod(const simdjson::dom::element& pod, const PodOptions& options);
 NodeSpec decode_node(const simdjson::dom::element& node);
 NamespaceSpec decode_namespace(const simdjson::dom::element& name_space);

@@ -113,7 +113,8 @@ Fact decode_pod(const simdjson::dom::element& pod, const PodOptions& options) {
   if (phase == "Succeeded" || phase == "Failed") return decode_deleted_pod(pod);
   const bool ours = spec["schedulerName"].text() == kSchedulerName;
   const std::string_view node_name = spec["nodeName"].text();
-  if (!ours && node_name.empty()) return decode_deleted_pod(pod);
+  const std::string_view nominated_node = node_name.empty() ? status["nominatedNodeName"].text() : "";
+  if (!ours && node_name.empty() && nominated_node.empty()) return decode_deleted_pod(pod);
 
   PodSpec decoded;
   decoded.ours = ours;
@@ -123,6 +124,8 @@ Fact decode_pod(const simdjson::dom::element& pod, const PodOptions& options) {
   read_pod_metadata(metadata, decoded);
   read_deletion(metadata, spec, decoded);
   read_scheduled_condition(status, decoded);
+  if (!nominated_node.empty()) decoded.waiting.edit().nominated_node = cut_to(nominated_node, limits::kNameBytes);
+  decoded.restarts_always = spec["restartPolicy"].text() == "Always";
   decoded.peer_rules = peer_rules_of(spec, decoded);
   decoded.volumes = volume_needs_of(spec, decoded);
   LimitCheck check;

@@ -123,8 +123,12 @@ ApiWrite encode(const SetWaitingCondition& update) {
                             {"reason", update.condition.reason},
                             {"message", update.condition.message}};
   // A new reason for waiting is no transition.
-  if (update.pod->waiting == WaitingCondition{}) condition["lastTransitionTime"] = timestamp(update.now, kToTheSecond);
-  return patch_status(*update.pod, this_version_of(*update.pod), status_with(std::move(condition)));
+  if (update.pod->waiting->reason.empty()) condition["lastTransitionTime"] = timestamp(update.now, kToTheSecond);
+  json::object status = status_with(std::move(condition));
+  if (const std::string& node = update.condition.nominated_node; node != update.pod->waiting->nominated_node) {
+    status["nominatedNodeName"] = node.empty() ? json::value() : json::value(node);
+  }
+  return patch_status(*update.pod, this_version_of(*update.pod), std::move(status));
 }
 
 ApiWrite encode(const FailPod& failure) {

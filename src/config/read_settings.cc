@@ -32,6 +32,8 @@ constexpr std::string_view kBurstKey = "kubernetes.burst";
 constexpr std::string_view kUniqueAppIdKey = "admissionController.filtering.generateUniqueAppId";
 constexpr std::string_view kDaemonSetNamespacesKey = "alicorn.daemonSetNamespaces";
 constexpr std::string_view kMaxGangMembersKey = "alicorn.maxGangMembers";
+constexpr std::string_view kHoldNodesKey = "alicorn.holdMaxNodePercent";
+constexpr std::string_view kHoldStallKey = "alicorn.holdStallTimeout";
 
 template <typename Value>
 struct SettingType {
@@ -76,6 +78,16 @@ std::optional<std::vector<std::string>> parse_namespaces(std::string_view list) 
   return names;
 }
 
+std::optional<std::size_t> parse_percent(std::string_view text) {
+  const std::optional<std::size_t> percent = parse_decimal<std::size_t>(text);
+  return percent <= 100U ? percent : std::nullopt;
+}
+
+std::optional<Duration> parse_stall_timeout(std::string_view text) {
+  const std::optional<Duration> timeout = parse_duration(text);
+  return timeout >= std::chrono::seconds(1) && timeout <= std::chrono::days(365) ? timeout : std::nullopt;
+}
+
 std::optional<std::int64_t> parse_positive_count(std::string_view text) {
   const std::optional<std::int64_t> count = parse_decimal<std::int64_t>(trimmed(text));
   return count > 0 ? count : std::nullopt;
@@ -86,6 +98,10 @@ constexpr SettingType<std::vector<std::string>> kNamespacesSetting = {
     "Write their whole names with commas between, such as kube-system,monitoring."};
 constexpr SettingType<std::int64_t> kPositiveCountSetting = {parse_positive_count, "a count above zero",
                                                              "Write only digits."};
+constexpr SettingType<std::size_t> kPercentSetting = {parse_percent, "a percentage",
+                                                      "Write a whole number from 0 to 100, without a % sign."};
+constexpr SettingType<Duration> kStallSetting = {parse_stall_timeout, "a duration from 1s to 8760h",
+                                                 "Write it with a unit, such as 30m or 4h."};
 constexpr SettingType<bool> kSwitchSetting = {parse_switch, "a boolean", "Write true or false."};
 constexpr SettingType<Duration> kDurationSetting = {parse_duration, "a duration",
                                                     "Write it with a unit, such as 30s or 1h30m."};
@@ -182,7 +198,7 @@ struct SettingsReader {
 
 bool is_scheduling_setting(std::string_view key) {
   return key.starts_with("service.") || key == kUniqueAppIdKey || key == kDaemonSetNamespacesKey ||
-         key == kMaxGangMembersKey;
+         key == kMaxGangMembersKey || key == kHoldNodesKey || key == kHoldStallKey;
 }
 
 std::expected<Settings, ConfigurationError> read_settings(const ConfigEntries& entries,
@@ -199,6 +215,8 @@ std::expected<Settings, ConfigurationError> read_settings(const ConfigEntries& e
   if (const auto label = reader.read_instance_type_label()) settings.instance_type_label = *label;
   if (const auto most = reader.read(kMaxGangMembersKey, kPositiveCountSetting)) settings.max_gang_members = *most;
   if (const auto on = reader.read("alicorn.rest.anonymous", kSwitchSetting)) settings.anonymous_rest = *on;
+  if (const auto most = reader.read(kHoldNodesKey, kPercentSetting)) settings.holds.most_nodes_percent = *most;
+  if (const auto wait = reader.read(kHoldStallKey, kStallSetting)) settings.holds.stall_timeout = *wait;
   settings.daemon_set_namespaces = reader.read(kDaemonSetNamespacesKey, kNamespacesSetting);
   settings.placeholders = reader.read_placeholders();
   settings.events = reader.read_events();

@@ -40,6 +40,12 @@ struct EventSettings {
   std::size_t most_streams_per_host = 15;
 };
 
+// The bounds on the room that is held for waiting pods and gangs.
+struct HoldSettings {
+  std::size_t most_nodes_percent = 10;  // Beyond the largest hold.
+  Duration stall_timeout = std::chrono::hours(1);
+};
+
 // The service settings of the ConfigMaps.
 struct Settings {
   std::string cluster_id = "mycluster";
@@ -53,6 +59,7 @@ struct Settings {
   std::int64_t max_gang_members = limits::kDefaultGangMembers;
   std::string own_namespace;                                      // From the environment.
   std::optional<std::vector<std::string>> daemon_set_namespaces;  // Unset, kube-system and our own.
+  HoldSettings holds;
   PlaceholderSettings placeholders;
   EventSettings events;
   bool anonymous_rest = false;  // The plain ports show everything to everybody.

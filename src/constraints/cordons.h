@@ -7,7 +7,7 @@
 
 namespace alicorn::constraints {
 
-// As in YuniKorn, and unlike kube-scheduler, tolerating a cordon is not enough: only a DaemonSet's pod gets past one.
+// As in kube-scheduler, a pod passes a cordon if it tolerates the taint that stands for one.
 class Cordons {
  public:
   void add(NodeId node, const NodeSpec& spec) {
@@ -16,9 +16,7 @@ class Cordons {
   void remove(NodeId node) { cordoned_.remove(node); }
 
   NodeSet closed_to(const NodeFilterSpec& filter) const {
-    const bool exempt =
-        !filter.required_node.empty() && tolerates(filter.tolerations, {.key = "node.kubernetes.io/unschedulable"});
-    return exempt ? NodeSet() : cordoned_;
+    return tolerates(filter.tolerations, {.key = "node.kubernetes.io/unschedulable"}) ? NodeSet() : cordoned_;
   }
 
  private:

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "constraints/pod_constraints.h"
+#include "constraints/trial.h"
 
 namespace alicorn::constraints {
 
@@ -27,10 +27,10 @@ class NodeItems {
     const auto found = by_node_.find(node);
     const Counts& present = found == by_node_.end() ? none : found->second;
     const auto passes = [&](const auto& counted) { return test(counted.first); };
-    if (!touches(trial, node)) return std::any_of(present.begin(), present.end(), passes);
+    if (trial.on(node).empty()) return std::any_of(present.begin(), present.end(), passes);
     Counts supposed = present;
-    for (const Move& move : trial) {
-      if (move.node == node && kItemsOf(*move.constraints) != nullptr) apply_to(supposed, move);
+    for (const Move& move : trial.on(node)) {
+      if (kItemsOf(*move.constraints) != nullptr) apply_to(supposed, move);
     }
     return std::any_of(supposed.begin(), supposed.end(), passes);
   }

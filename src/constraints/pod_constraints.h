@@ -2,7 +2,6 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -84,17 +83,5 @@ struct PodConstraints {
     return Hash::combine(std::move(hash), v.profile, v.rules, v.volumes);
   }
 };
-
-// A pod that arrives on a node, or leaves it.
-struct Move {
-  const PodConstraints* constraints = nullptr;
-  NodeId node{};
-  int pods = 1;  // Or -1.
-};
-
-// Moves to suppose on top of the present state. Every rule can answer against one.
-using Trial = std::vector<Move>;
-
-inline bool touches(const Trial& trial, NodeId node) { return std::ranges::count(trial, node, &Move::node) != 0; }
 
 }  // namespace alicorn::constraints

@@ -1,5 +1,6 @@
 #include "constraints/rules.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "constraints/peers/pod_affinity.h"
@@ -54,6 +55,13 @@ std::expected<PodChecks, ClaimFault> Rules::prepare(const Candidate& pod, const 
   checks.context_.arrivals = pod.counters.arrivals();
   checks.filter_ = &filters_.evaluate(pod.filter);
   return checks;
+}
+
+bool Rules::has_unbound_claims(const PodConstraints& pod) const {
+  return pod.volumes && std::ranges::any_of(pod.volumes->claims, [&](const ClaimUse& use) {
+           const ClaimSpec* claim = storage_.claims().find(use.key);
+           return claim == nullptr || claim->volume.empty();
+         });
 }
 
 std::vector<VolumeChoice> Rules::choose_volumes(const PodConstraints& pod, NodeId node) const {

@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string_view>
 
 #include "engine/state/accounts.h"
@@ -24,13 +25,17 @@ struct Recount {
   Resources used;
   Resources pending;  // For a node, what foreign pods occupy is counted here.
   Resources nominated;
-  Resources reserved;
   Resources leaving;
   Resources never_ending;
   Priorities priorities;
   std::size_t pods = 0;
-  std::size_t nominations = 0;
-  std::size_t reservations = 0;
+  Priorities running_priorities;
+  std::size_t nominees = 0;
+  std::size_t holders = 0;
+  std::size_t holds = 0;
+  std::size_t held_nodes = 0;
+  std::size_t best_effort = 0;
+  std::size_t terminating = 0;
   std::uint64_t running = 0;
   std::uint64_t applications = 0;
 };
@@ -41,12 +46,15 @@ class Auditor {
 
   std::vector<std::string> run(const Backlog& backlog, const NodeIndex& index, const InternTables& tables) {
     state_.pods().for_each([&](const Pod& pod) { count_pod(pod); });
+    for (const NominationKind kind :
+         {NominationKind::Hold, NominationKind::Preemption, NominationKind::Swap, NominationKind::Foreign}) {
+      for (const Nomination* nomination : state_.nominations().of_kind(kind)) count_nomination(*nomination);
+    }
     for (const Application* application : state_.applications().by_id()) check_application(*application);
     check_queue(state_.queues().root());
     check_nodes();
     same("the backlog", "classes", backlog.class_count(), classes_.size());
-    same("the backlog", "reservers", backlog.reservers().size(),
-         state_.nominations().holders(NominationKind::Reservation).size());
+    same("the nominations", "pods", nominated_pods_, nominees_);
     same("the engine", "sizes", tables.sizes.size(), sizes_.size());
     same("the engine", "shapes", index.shape_count(), shapes_.size());
     rule_parts_.erase(nullptr);
@@ -60,7 +68,10 @@ class Auditor {
   void count_pod(const Pod& pod) {
     const std::string& name = pod.spec->name;
     expect(pod.size->to_map() == pod.spec->requests, name, "has a size other than its requests");
-    expect(!pod.assumed || pod.node != nullptr, name, "is assumed on no node");
+    const bool is_placed = pod.phase == PodPhase::Assumed || pod.phase == PodPhase::Bound;
+    expect(is_placed == (pod.node != nullptr), name, "has a phase that does not go with its node");
+    expect(is_placed || (pod.phase == PodPhase::Unadmitted) == (pod.application == nullptr), name,
+           "has a phase that does not go with its application");
     expect((pod.pod_set != nullptr) == pod.wants_node(), name,
            "is waiting outside the backlog, or in it without waiting");
     sizes_.insert(&*pod.size);
@@ -72,37 +83,67 @@ class Auditor {
       Recount& node = recounts_[pod.node];
       (pod.spec->ours ? node.used : node.pending) += *pod.size;
       if (pod.frees_room()) node.leaving += *pod.size;
-      if (never_ends(pod)) node.never_ending += *pod.size;
+      if (pod.never_ends()) node.never_ending += *pod.size;
+      node.best_effort += is_best_effort(*pod.spec) ? 1 : 0;
       ++node.pods;
     }
-    if (pod.nomination) count_nomination(pod);
+    if (pod.nomination != nullptr) count_nominee(pod);
     expect(pod.deletion != DeletionReason::Replaced || pod.awaited_by != nullptr || pod.application == nullptr, name,
            "is replaced by nobody");
     expect(pod.awaited_by == nullptr || std::ranges::count(pod.awaited_by->victims, &pod) == 1, name,
-           "is missing from the claim that awaits it");
+           "is missing from the nomination that awaits it");
     if (pod.application != nullptr) count_member(pod);
   }
 
-  void count_nomination(const Pod& pod) {
+  void count_nominee(const Pod& pod) {
     const Nomination& nomination = *pod.nomination;
+    const Node* node = pod.nominated_node;
     const std::string& name = pod.spec->name;
-    expect(pod.wants_node() && nomination.node->known(), name, "has a claim without waiting, or on an unknown node");
-    expect(std::ranges::count(nomination.node->nominees, &pod) == 1, name, "is missing from the node that it claims");
+    ++nominees_;
+    const bool is_foreign = nomination.kind == NominationKind::Foreign;
+    expect(is_foreign ? !pod.spec->ours && pod.node == nullptr : pod.wants_node(), name,
+           "is nominated without waiting");
+    if (nomination.is_imminent()) ++recounts_[pod.application].nominees;
+    if (nomination.kind == NominationKind::Preemption) recounts_[pod.application].nominated += *pod.size;
+    expect(node != nullptr || nomination.kind == NominationKind::Hold, name, "is nominated for no node");
+    if (node == nullptr) return;
+    expect(is_foreign || node->known(), name, "is nominated for an unknown node");
+    expect(std::ranges::count(node->nominees, &pod) == 1, name, "is missing from its nominated node");
+    Recount& recount = recounts_[node];
+    ++recount.nominees;
+    recount.holders += nomination.is_imminent() ? 0 : 1;
+    if (nomination.takes_room) recount.nominated += *pod.size;
+  }
+
+  void count_nomination(const Nomination& nomination) {
+    const Pod& first = *nomination.pods.front();
+    Resources size;
+    std::set<const Node*> nodes;
+    for (const Pod* pod : nomination.pods) {
+      expect(pod->nomination == &nomination && pod->application == first.application, pod->spec->name,
+             "is in the wrong nomination");
+      size += *pod->size;
+      if (pod->nominated_node != nullptr && (!pod->trusted_daemon || pod->is_placeholder()))
+        nodes.insert(pod->nominated_node);
+    }
+    nominated_pods_ += nomination.pods.size();
     for (const Pod* victim : nomination.victims) {
       expect(victim->awaited_by == &nomination && victim->deletion != DeletionReason::None, victim->spec->name,
              "is awaited, but stays");
       expect(victim->application != nullptr && victim->node != nullptr, victim->spec->name,
              "is a victim without an allocation");
     }
-    Recount& node = recounts_[nomination.node];
-    ++node.nominations;
-    ++recounts_[pod.application].nominations;
-    if (nomination.holds_room) node.nominated += *pod.size;
-    if (nomination.kind == NominationKind::Preemption) recounts_[pod.application].nominated += *pod.size;
-    if (nomination.kind != NominationKind::Reservation) return;
-    recounts_[pod.application].reserved += *pod.size;
-    ++node.reservations;
-    expect(pod.trusted_daemon || nomination.node->reservations == 1, name, "shares a reserved node");
+    if (nomination.kind != NominationKind::Hold) return;
+    same(first.spec->name, "held room", nomination.hold.size, size);
+    same(first.spec->name, "held nodes", nomination.hold.nodes, nodes.size());
+    ++recounts_[first.application].holds;
+    recounts_[first.application->queue].held_nodes += nodes.size();
+    const auto quotas = quotas_of(*first.application);
+    for (const QuotaUsage* quota : std::span(quotas).first(nomination.hold.quotas)) {
+      expect(std::ranges::count(quota->holds, &nomination) == 1, first.spec->name,
+             "is missing from a quota that it holds");
+      ++holds_by_quota_[quota];
+    }
   }
 
   void count_pod_set(const PodSet& pod_set, const Pod& pod) {
@@ -111,9 +152,10 @@ class Auditor {
     expect(key.queue == application.queue && key.user == accounts::limited_user(application) &&
                key.group == application.group_account && key.slot_need == application.slot_need() &&
                key.priority == pod.spec->priority && key.shape->size == pod.size &&
-               key.shape->constraints == pod.constraints && key.shape->passes_reservations == pod.trusted_daemon &&
+               key.shape->constraints == pod.constraints &&
+               (key.trusted_daemon_of != nullptr) == (pod.trusted_daemon && !pod.is_placeholder()) &&
                *key.shape->filter == pod.spec->node_filter && key.gang == application.gang.get() &&
-               key.task_group == pod.group && (key.nominee != nullptr) == (pod.nomination != nullptr),
+               key.task_group == pod.group && key.nomination == pod.nomination,
            pod.spec->name, "is in the wrong class");
     expect(pod_set.owner->key == sort_key(application), application.id, "is sorted by a stale key");
     classes_.insert(&key);
@@ -127,8 +169,13 @@ class Auditor {
     Recount& application = recounts_[pod.application];
     ++application.pods;
     (pod.node != nullptr ? application.used : application.pending) += *pod.size;
-    if (pod.node != nullptr && pod.frees_room()) application.leaving += *pod.size;
-    if (pod.node != nullptr) return;
+    if (pod.node != nullptr) {
+      if (pod.frees_room()) application.leaving += *pod.size;
+      if (pod.never_ends()) application.never_ending += *pod.size;
+      application.terminating += pod.spec->deleting && !pod.overdue && !pod.is_placeholder() ? 1 : 0;
+      recounts_[pod.application->queue].running_priorities.add(pod.spec->priority);
+      return;
+    }
     application.priorities.add(pod.spec->priority);
     recounts_[pod.application->queue].priorities.add(pod.spec->priority);
   }
@@ -140,10 +187,13 @@ class Auditor {
     same(application.id, "pods", application.pods.size(), recount.pods);
     expect(application.priorities == recount.priorities, application.id, "has the wrong priorities");
     expect(application.queue->applications.contains(application), application.id, "is missing from its queue");
-    same(application.id, "claims", application.nominations, recount.nominations);
+    same(application.id, "nominees", application.nominees, recount.nominees);
+    same(application.id, "holds", application.holds, recount.holds);
+    same(application.id, "pods that never end", application.never_ending, recount.never_ending);
+    same(application.id, "terminating pods", application.terminating, recount.terminating);
     const bool ending =
         application.state == ApplicationState::Completing || application.state == ApplicationState::Failing;
-    const bool holds_room = !recount.used.empty() || recount.nominations != 0;
+    const bool holds_room = !recount.used.empty() || recount.nominees != 0;
     expect(ending != application.has_real_pods(), application.id, "is ending with real pods, or goes on without any");
     expect(application.holds_slot == (application.keeps_slot_without_room() || (holds_room && !ending)), application.id,
            "wrongly holds a slot, or none");
@@ -165,17 +215,13 @@ class Auditor {
       if (pod->node != nullptr) counted.used += *pod->size;
       if (pod->is_leaving()) continue;
       ++recounts_[pod->group].running;
-      counted.holding += pod->node != nullptr || pod->nomination ? 1 : 0;
-      counted.unconfirmed += pod->assumed ? 1 : 0;
+      counted.unconfirmed += pod->is_assumed() ? 1 : 0;
       expect((pod->node != nullptr ? pod->group->placed : pod->group->waiting).contains(pod), pod->spec->name,
              "is missing from its task group");
     }
     same(application.id, "placeholders", gang.placeholders, counted.placeholders);
-    same(application.id, "placeholders that hold room", gang.holding, counted.holding);
     same(application.id, "unconfirmed placeholders", gang.unconfirmed, counted.unconfirmed);
     same(application.id, "room in placeholders", gang.used, counted.used);
-    expect(state_.applications().partly_placed_gangs().contains(application) == gang.is_partly_placed(), application.id,
-           "is wrongly listed as partly placed, or not");
     for (const TaskGroup& group : gang.groups) {
       same(group.spec->name, "outstanding placeholders", group.count - group.replaced - group.timed_out,
            recounts_[&group].pods);
@@ -185,8 +231,9 @@ class Auditor {
 
   void check_quota_usage(std::string_view title, const QuotaUsage& quota, const Recount& recount) {
     same(title, "usage", quota.used, recount.used);
-    same(title, "claims", quota.nominated, recount.nominated);
-    same(title, "reservations", quota.reserved, recount.reserved);
+    same(title, "nominated room", quota.nominated, recount.nominated);
+    same(title, "pods that never end", quota.never_ending, recount.never_ending);
+    same(title, "holds", quota.holds.size(), holds_by_quota_[&quota]);
     same(title, "running applications", quota.running, recount.running);
   }
 
@@ -194,7 +241,7 @@ class Auditor {
     sum.used += application.used;
     sum.pending += application.pending;
     sum.nominated += application.nominated;
-    sum.reserved += application.reserved;
+    sum.never_ending += application.never_ending;
     sum.leaving += application.leaving;
     sum.running += running ? 1 : 0;
     ++sum.applications;
@@ -209,7 +256,9 @@ class Auditor {
     check_quota_usage(queue.path, queue, recount);
     same(queue.path, "leaving pods", queue.leaving, recount.leaving);
     same(queue.path, "demand", queue.pending, recount.pending);
-    expect(queue.priorities == recount.priorities, queue.path, "has the wrong priorities");
+    same(queue.path, "held nodes", queue.held_nodes, recount.held_nodes);
+    expect(queue.priorities == recount.priorities && queue.running_priorities == recount.running_priorities, queue.path,
+           "has the wrong priorities");
     expect(queue.priority.has_value() != recount.pending.empty(), queue.path, "shows a priority without demand");
     const bool wanted = queue.parent == nullptr || (queue.config && !queue.draining) || !queue.children.empty();
     expect(wanted || recount.applications != 0, queue.path, "should have been removed");
@@ -229,16 +278,17 @@ class Auditor {
       free -= recount.used;
       free -= recount.pending;
       free -= recount.nominated;
-      same(node->name, "claimed", node->nominated, recount.nominated);
+      same(node->name, "nominated room", node->nominated, recount.nominated);
       same(node->name, "leaving", node->leaving, recount.leaving);
-      same(node->name, "pinned", node->never_ending, recount.never_ending);
-      same(node->name, "claims", node->nominees.size(), recount.nominations);
-      same(node->name, "reservations", node->reservations, recount.reservations);
+      same(node->name, "pods that never end", node->never_ending, recount.never_ending);
+      same(node->name, "nominees", node->nominees.size(), recount.nominees);
+      same(node->name, "holders", node->holders, recount.holders);
+      same(node->name, "best-effort pods", node->best_effort_pods, recount.best_effort);
       same(node->name, "allocated", node->allocated, recount.used);
       same(node->name, "occupied", node->occupied, recount.pending);
       same(node->name, "free", node->free, free);
       same(node->name, "pods", node->pods.size(), recount.pods);
-      expect(node->known() || recount.pods != 0, node->name, "should have been removed");
+      expect(node->known() || recount.pods + recount.nominees != 0, node->name, "should have been removed");
       capacity += node->capacity;
     }
     same("root", "capacity", state_.queues().root().max, capacity);
@@ -256,6 +306,9 @@ class Auditor {
 
   State& state_;
   std::map<const void*, Recount> recounts_;
+  std::map<const QuotaUsage*, std::size_t> holds_by_quota_;
+  std::size_t nominees_ = 0;
+  std::size_t nominated_pods_ = 0;
   std::set<const void*> classes_;
   std::set<const void*> sizes_;
   std::set<const void*> shapes_;

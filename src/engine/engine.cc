@@ -13,7 +13,7 @@
 
 namespace alicorn {
 
-// Wires the parts together and gives each its turn. It decides nothing itself.
+// Wires the parts together and calls each in order. It decides nothing itself.
 class Engine::Parts {
  public:
   Parts(Probe* probe, WaitStatuses statuses) : probe_(probe), wait_statuses_(statuses) {}
@@ -62,9 +62,9 @@ class Engine::Parts {
   std::vector<std::string> audit() { return engine::audit(state_, backlog_, index_, tables_); }
 
   void forget_refusals() {
-    for (engine::ClassState* pod_class : backlog_.refused()) {
-      pod_class->first_pod_set().pod_class->shape.attached() = {};
-      backlog_.failed_search_of(pod_class->first_pod_set().pod_class) = {};
+    for (engine::ClassState* pod_class : backlog_.refused().all()) {
+      pod_class->first_pod_set().shape().attached() = {};
+      pod_class->memory = {};
       backlog_.reopen(*pod_class);
     }
   }
@@ -128,20 +128,20 @@ class Engine::Parts {
 
   Instant next_deadline() {
     return std::min({next_admission(), binder_.next_retry(), statuses_.next_due(), evictor_.next_due(),
-                     state_.nominations().next_expiry(), backlog_.next_due(), quotas_.next_deadline(),
+                     state_.nominations().next_expiry(), backlog_.refused().next_retry(), quotas_.next_deadline(),
                      wait_events_.next_due(), next_survey()});
   }
 
   // A refusal is a change too: it can come later than the change that caused it, once the bind window has room.
-  std::uint64_t changes() const { return state_.changes() + backlog_.refusals_made(); }
+  std::uint64_t changes() const { return state_.changes() + backlog_.refused().added(); }
 
   Instant next_survey() const {
     if (wait_statuses_ == WaitStatuses::Omitted) return kNever;
-    return backlog_.any_refused() && changes() != changes_surveyed_ ? survey_allowed_at_ : kNever;
+    return !backlog_.refused().empty() && changes() != changes_surveyed_ ? survey_allowed_at_ : kNever;
   }
 
   void survey() {
-    const engine::Demand demand = engine::survey_demand(state_.queues().root(), backlog_);
+    const engine::Demand demand = engine::survey_demand(state_, backlog_);
     for (const auto& [pod, condition] : demand.new_conditions) statuses_.set_condition(*pod, condition);
     wait_events_.survey(demand.pods);
     const auto pods = static_cast<Duration::rep>(demand.pods.size());
@@ -172,8 +172,8 @@ class Engine::Parts {
   engine::Observer observer_{state_, admitter_, binder_, statuses_, evictor_, wait_events_, out_};
   engine::Planner planner_{state_, backlog_, index_, probe_};
   engine::QuotaEnforcer quotas_{state_};
-  engine::Committer committer_{state_, binder_, evictor_, wait_events_, out_};
-  engine::Pass pass_{state_, backlog_, index_.changes(), planner_, committer_, binder_, probe_};
+  engine::Committer committer_{state_, binder_, evictor_, out_};
+  engine::Pass pass_{state_, backlog_, index_.work(), planner_, committer_, binder_, wait_events_, probe_};
   Instant started_;
   Instant survey_allowed_at_;
   std::uint64_t changes_surveyed_ = 0;

@@ -56,12 +56,12 @@ void Observer::apply(const Synced& fact) {
     case Source::PriorityClasses:
     case Source::DisruptionBudgets:
       state_.disruption_budgets().list_ended(fact.source);
-      state_.note_relief();
+      state_.requeue(Requeue::BudgetsListed);
       break;
     default:
       state_.rules().storage().list_ended(fact.source);
       binder_.volumes().all_changed();
-      state_.note_relief();
+      state_.requeue(Requeue::StorageChanged);
   }
 }
 
@@ -98,7 +98,7 @@ void Observer::namespaces_may_have_gone() {
 
 void Observer::namespace_labels_changed() {
   state_.rules().pod_labels().namespaces_changed();
-  state_.note_relief();
+  state_.requeue(Requeue::NamespaceChanged);
 }
 
 void Observer::apply(const NodeSeen& fact) {
@@ -113,7 +113,7 @@ void Observer::apply(const NodeSeen& fact) {
 
 void Observer::count_requests_again() {
   for (const auto& [serial, whole] : std::exchange(partly_counted_, {})) update(*state_.pods().find(whole->uid), whole);
-  state_.note_relief();
+  state_.requeue(Requeue::NodeChanged);
 }
 
 void Observer::update(Pod& pod, const PodSpecPtr& whole) {
@@ -139,14 +139,13 @@ void Observer::drop_unlisted_nodes() {
 
 void Observer::remove(Node& node) {
   for (Pod* pod : node.pods.copy()) {
-    if (pod->assumed) {
+    if (pod->is_assumed()) {
       // Asking again for a node that is gone would doom the pod. If the bind lands after all, the watch will say so.
       binder_.forget(*pod);
-      pod->took_over.reset();
-      state_.move(*pod, nullptr, {});
+      state_.unassume(*pod);
     } else if (pod->application != nullptr) {
       state_.leave(*pod);
-      // Were it spared later, it would belong to no gang, and nothing would ever delete it.
+      // Were the placeholder spared later, it would belong to no gang, and nothing would ever delete it.
       if (pod->is_placeholder() && pod->deletion == DeletionReason::Preempted) evictor_.release(*pod);
     }
   }
@@ -157,7 +156,9 @@ void Observer::remove(Node& node) {
 void Observer::apply(const PodSeen& fact) {
   const PodSpec& spec = *fact.spec;
   Pod* pod = state_.pods().find(spec.uid);
-  if (spec.node_name.empty() && (spec.deleting || !spec.ours)) {  // Nothing of ours will ever bind it.
+  const bool is_foreign_and_unbound = !spec.ours && spec.node_name.empty();
+  const bool wants_no_room = is_foreign_and_unbound && spec.waiting->nominated_node.empty();
+  if (wants_no_room || (spec.node_name.empty() && spec.deleting)) {
     if (pod != nullptr) remove(*pod);
     return;
   }
@@ -173,6 +174,7 @@ void Observer::apply(const PodSeen& fact) {
     follow_binding(*pod);
     pod->kept_names = {};
   }
+  if (is_foreign_and_unbound && pod->node == nullptr) state_.nominations().follow_foreign(*pod);
   statuses_.review(*pod);
   admitter_.consider(*pod);
 }
@@ -199,16 +201,16 @@ Pod& Observer::add(const PodSpecPtr& spec) {
 void Observer::follow_binding(Pod& pod) {
   pod.took_over = pod.is_placeholder() ? std::nullopt : pod.spec->membership->took_over;
   if (pod.node != nullptr && pod.node->name == pod.spec->node_name) {
-    if (pod.assumed) binder_.confirm(pod);
+    if (pod.is_assumed()) binder_.confirm(pod);
     return;
   }
   binder_.forget(pod);
   statuses_.forget(pod);
+  state_.nominations().end_for(pod);
   Node& node = state_.nodes().named(pod.spec->node_name);
   if (!node.known() && pod.application != nullptr) state_.leave(pod);
   if (pod.application != nullptr) admitter_.expect_bound_pod(*pod.application);
-  state_.move(pod, &node, pod.spec->bound_at);
-  if (pod.application != nullptr) state_.note_relief();  // Its queue may now be over its guarantee.
+  state_.follow_others_bind(pod, node);
 }
 
 void Observer::apply(const PodGone& fact) {
@@ -240,13 +242,13 @@ void Observer::remove(Pod& pod) {
 void Observer::apply(const StorageSeen& fact) {
   state_.rules().storage().seen(fact.object);
   binder_.volumes().object_changes(source_of(fact.object), key_of(fact.object));
-  state_.note_relief();
+  state_.requeue(Requeue::StorageChanged);
 }
 
 void Observer::apply(const StorageGone& fact) {
   binder_.volumes().object_changes(fact.source, fact.key);
   state_.rules().storage().gone(fact.source, fact.key);
-  state_.note_relief();
+  state_.requeue(Requeue::StorageChanged);
 }
 
 void Observer::apply(const SparkJobSeen& fact) { state_.applications().spark_job_seen(fact.spec, state_.now()); }

@@ -50,7 +50,8 @@ struct DeletePod {
   PodSpecPtr pod;
 };
 
-// Sets PodScheduled=False. Conditional on the pod's UID and version, so that it cannot land after a bind.
+// Sets PodScheduled=False and nominatedNodeName. Conditional on the pod's UID and version, so that it cannot land after
+// a bind.
 struct SetWaitingCondition {
   WriteId id;
   PodSpecPtr pod;

@@ -84,8 +84,8 @@ struct PodExplanation {
   std::optional<LimitInTheWay> limit;
   std::optional<NodesInTheWay> nodes;
   std::optional<GangRow> gang;
-  std::string turn_of;  // The application whose gang goes first. It is the only holder.
-  // For a pod that its gang holds back: why the placeholders wait, one of each kind.
+  std::string turn_of;  // The application whose hold keeps the gang waiting. It is the only holder.
+  // For a pod that its gang holds back: why the placeholders wait. They wait as one, so it has one at most.
   std::vector<PodExplanation> placeholders;
   Holders holders;
   std::optional<std::size_t> pods_ahead;  // Those that wait in its queue, and are offered room before it.

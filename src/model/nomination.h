@@ -4,11 +4,12 @@
 
 namespace alicorn {
 
-// How a pending pod has come by its right to a node.
+// How a waiting unit has come by its right to room.
 enum class NominationKind : std::uint8_t {
-  Reservation,  // It has waited long. The node takes no other pod.
-  Preemption,   // Pods leave for it. It holds its size on the node and in its quotas.
-  Swap,         // It takes over a placeholder, once that has gone.
+  Hold,        // Smaller pods would starve it, so room is kept for it as that comes free.
+  Preemption,  // Pods leave for it. Its size is charged to its nodes and its quotas.
+  Swap,        // It takes over a placeholder, once that has gone.
+  Foreign,     // Another scheduler has written the node in its pod's nominatedNodeName.
 };
 
 // Why the scheduler deletes a pod.

@@ -51,10 +51,11 @@ struct Membership {
   bool operator==(const Membership&) const = default;
 };
 
-// The condition PodScheduled while it is False. Otherwise both are empty.
+// What an unbound pod's status says: the condition PodScheduled while it is False, and nominatedNodeName.
 struct WaitingCondition {
   std::string reason;
   std::string message;
+  std::string nominated_node;
 
   bool operator==(const WaitingCondition&) const = default;
 };
@@ -69,6 +70,7 @@ struct PodSpec {
   Instant created;
   Shared<StringMap> labels;
   OwnerKind owner = OwnerKind::Other;
+  bool restarts_always = false;  // Its restartPolicy, under which it never ends by itself.
 
   bool ours = true;
   Shared<Membership> membership;

@@ -37,11 +37,16 @@ struct WaitRow {
   bool attempted = false;  // They got past the application counts and the user's limits.
 };
 
+// A pod's part in its unit's nomination.
 struct NominationRow {
-  NominationKind kind = NominationKind::Reservation;
-  RowIndex node = 0;
-  bool holds_room = false;
-  std::vector<PodSpecPtr> victims;  // Those that have yet to go.
+  NominationKind kind = NominationKind::Hold;
+  std::uint64_t serial = 0;         // The same for all pods of the unit. Lower is older.
+  std::optional<RowIndex> node;     // Unset if only quota is held.
+  bool takes_room = false;          // The pod's size is charged to the node.
+  std::vector<PodSpecPtr> victims;  // Those that have yet to go. Of a gang, only the first pod lists them.
+  // Of a hold.
+  std::size_t quotas = 0;  // How many it holds: those of its user and group, and then of its queues from the leaf up.
+  bool stalled = false;
 };
 
 struct PodRow {
@@ -52,7 +57,7 @@ struct PodRow {
   Instant placed_at;
   bool originator = false;
   bool asked_for_nodes = false;
-  bool paused = false;                        // Sitting out the back-off after a refused bind.
+  bool backing_off = false;                   // After a refused bind.
   std::vector<VolumeChoice> awaited_volumes;  // It has a node, and is bound once these are.
   std::optional<NominationRow> nomination;    // Only while it is pending.
   std::optional<Instant> took_over;           // When the placeholder that it replaced was created.
@@ -189,9 +194,10 @@ struct NodeRow {
   std::shared_ptr<const NodeSpec> spec;
   ResourceMap allocated;  // By our pods.
   ResourceMap occupied;   // By those of other schedulers.
-  ResourceMap free;       // May be negative. Claims are not deducted.
+  ResourceMap free;       // May be negative. Nominations are not deducted.
   std::vector<RowIndex> pods;
   std::vector<RowIndex> nominees;
+  std::vector<PodSpecPtr> foreign_nominees;  // Unbound pods that other schedulers have nominated for it.
 };
 
 // Each has all that the one before has. Only a full view costs in proportion to the pods.

@@ -67,7 +67,7 @@ TEST_F(Claims, AMemberThatAwaitsItsSwapIsAPlainRequest) {
 }
 
 TEST_F(Claims, AReservationOrPreemptionShowsOnTheNodeAndTheApplication) {
-  for (const NominationKind kind : {NominationKind::Reservation, NominationKind::Preemption}) {
+  for (const NominationKind kind : {NominationKind::Hold, NominationKind::Preemption}) {
     claim_second_node(kind);
     EXPECT_EQ(get("P/node/n1").at("isReserved"), false);
     EXPECT_EQ(get("P/node/n2").at("isReserved"), true);

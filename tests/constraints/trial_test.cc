@@ -71,29 +71,34 @@ TEST_F(Trials, AnswerAsIfTheMovesHadBeenMadeAndChangeNothing) {
   for (int round = 0; round < 600; ++round) {
     SCOPED_TRACE(round);
     std::deque<PodConstraints> pods;
-    Trial present;
-    Trial trial;
+    std::vector<Move> present;
+    std::vector<Move> moves;
     for (int i = 0; i < 8; ++i) {
       const Move move{.constraints = &pods.emplace_back(random_pod()),
                       .node = static_cast<NodeId>(dice() % kNodeCount)};
-      (i < 6 ? present : trial).push_back(move);
-      if (i < 3) trial.push_back({.constraints = move.constraints, .node = move.node, .pods = -1});
+      (i < 6 ? present : moves).push_back(move);
+      if (i < 3 || (i == 7 && round % 2 == 0)) moves.push_back(move.reversed());
     }
     for (const Move& move : present) rules.apply(move);
 
     const PodConstraints pod = random_pod();
     WatchedCounters counters;
     const auto before = verdicts(pod, counters, {});
+    Trial trial;
+    for (const Move& move : moves) {
+      trial.add(move);
+      verdicts(pod, counters, trial);  // What it works out for the earlier moves must not go stale.
+    }
     const auto supposed = verdicts(pod, counters, trial);
     ASSERT_EQ(verdicts(pod, counters, {}), before);
-    for (const Move& move : trial) rules.apply(move);
+    for (const Move& move : moves) rules.apply(move);
     ASSERT_EQ(verdicts(pod, counters, {}), supposed);
 
     for (std::uint32_t i = 0; i < kNodeCount; ++i) {
       if (before[i] && !supposed[i]) decided_by_trial.insert(*before[i]);
     }
-    present.insert(present.end(), trial.begin(), trial.end());
-    for (const Move& move : std::views::reverse(present)) rules.apply({move.constraints, move.node, -move.pods});
+    present.insert(present.end(), moves.begin(), moves.end());
+    for (const Move& move : std::views::reverse(present)) rules.apply(move.reversed());
   }
   EXPECT_EQ(decided_by_trial,
             (std::set{Reason::HostPort, Reason::DiskInUse, Reason::ClaimInUse, Reason::AttachLimit, Reason::Spread,

@@ -164,6 +164,10 @@ void Scenario::change_setting(const std::string& name, const Words& words) {
     cluster_.settings.daemon_set_namespaces = words;
   } else if (name == "gang-members") {
     cluster_.settings.max_gang_members = std::stol(words.at(0));
+  } else if (name == "hold-percent") {
+    cluster_.settings.holds.most_nodes_percent = std::stoul(words.at(0));
+  } else if (name == "hold-stall") {
+    cluster_.settings.holds.stall_timeout = parse_duration(words.at(0)).value();
   } else {
     throw std::invalid_argument("unknown setting: " + name);
   }

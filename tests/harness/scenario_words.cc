@@ -296,6 +296,9 @@ void edit(PodSpec& pod, const Words& words) {
                      {"owner", [&](const auto& kind) { pod.owner = owners.at(kind); }},
                      {"on", [&](const auto& node) { pod.node_name = node; }},
                      {"foreign", [&](const auto&) { pod.ours = false; }},
+                     {"nominated", [&](const auto& node) { pod.waiting.edit().nominated_node = node; }},
+                     {"restarts-always", [&](const auto&) { pod.restarts_always = true; }},
+                     {"best-effort", [&](const auto&) { pod.requests = ResourceMap{{kPods, 1}}; }},
                      {"deleting", [&](const auto&) { pod.deleting = true; }},
                      {"gates", [&](const auto& list) { pod.gates = items_of(list); }},
                      {"unsupported", [&](const auto& what) { pod.unsupported = what + " is not supported"; }}};

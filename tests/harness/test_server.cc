@@ -30,7 +30,9 @@ std::optional<WriteWords> words_for(const Effect& effect) {
                  [](const MarkVictim& w) -> Found { return {{w.id, "preempt", label_of(*w.pod)}}; },
                  [](const DeletePod& w) -> Found { return {{w.id, "delete", label_of(*w.pod)}}; },
                  [](const SetWaitingCondition& w) -> Found {
-                   return {{w.id, "mark", label_of(*w.pod), "mark " + label_of(*w.pod) + " " + w.condition.reason}};
+                   std::string text = "mark " + label_of(*w.pod) + " " + w.condition.reason;
+                   if (!w.condition.nominated_node.empty()) text += ", nominated for " + w.condition.nominated_node;
+                   return {{w.id, "mark", label_of(*w.pod), text}};
                  },
                  [](const FailPod& w) -> Found {
                    return {{w.id, "fail", w.pod->name, "fail " + w.pod->name + ": " + w.message}};

@@ -15,9 +15,11 @@ std::string describe(const ClusterView& view, const PodRow& pod) {
   std::string text = label_of(*pod.spec);
   if (pod.node)
     text += " is on " + view.nodes[*pod.node].spec->name + (pod.took_over ? ", in a placeholder's stead" : "");
-  if (!pod.nomination) return pod.node ? text : text + " has no claim";
-  const std::array kinds = {" has reserved ", " preempts on ", " swaps on "};
-  text += kinds.at(std::to_underlying(pod.nomination->kind)) + view.nodes[pod.nomination->node].spec->name;
+  if (!pod.nomination) return pod.node ? text : text + " has no nomination";
+  const std::array kinds = {" holds ", " preempts on ", " swaps on "};
+  text += kinds.at(std::to_underlying(pod.nomination->kind));
+  text += pod.nomination->node ? view.nodes[*pod.nomination->node].spec->name : "quota";
+  if (pod.nomination->stalled) text += ", stalled";
   for (const PodSpecPtr& victim : pod.nomination->victims) text += ", awaits " + label_of(*victim);
   return text;
 }

@@ -119,14 +119,14 @@ Outcome replay_gang_behind_a_job(std::string_view gang) {
                                  gang));
 }
 
-TEST(Replay, AGangHoldsRoomUntilItIsWholeAndItsExecutorsFollowTheDriver) {
+TEST(Replay, AGangStartsWholeAndItsExecutorsFollowTheDriver) {
   const Outcome outcome = replay_gang_behind_a_job("gang: hard");
   const QueueOutcome& b = queue_in(outcome, "root.b");
   EXPECT_EQ(std::tie(b.gangs, b.gangs_started, b.gangs_timed_out, b.pods_started, b.preempted_pods),
             std::tuple(1, 1, 0, 4, 0));
   EXPECT_EQ(b.gang_start->max, minutes(9));
   EXPECT_EQ(b.wait->p50, Duration::zero());
-  EXPECT_EQ(cores_in(outcome).held, 2000 * 9 * 60);
+  EXPECT_EQ(cores_in(outcome).held, 0);  // No placeholder is bound before all are.
   EXPECT_EQ(outcome.makespan, minutes(11));
 }
 

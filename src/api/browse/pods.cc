@@ -25,7 +25,7 @@ json::object pod_part(const ClusterView& view, const PodRow& pod) {
   const auto nomination_part = [&view](const NominationRow& nomination) {
     return Fields()
         .always("kind", kNominationKinds.at(std::to_underlying(nomination.kind)))
-        .always("node", view.nodes[nomination.node].spec->name)
+        .always("node", view.nodes[*nomination.node].spec->name)
         .always("victims",
                 each_part(nomination.victims, [](const PodSpecPtr& victim) { return to_json(full_name(*victim)); }))
         .take();
@@ -42,7 +42,8 @@ json::object pod_part(const ClusterView& view, const PodRow& pod) {
       .always("placeholder", spec.membership->placeholder)
       .always("placeholderUsed", pod.node && pod.took_over)
       .unless_empty("exit", kDeletionReasons.at(std::to_underlying(pod.deletion)))
-      .unless_empty("claim", part_if_set(pod.nomination, nomination_part));
+      .unless_empty("claim", part_if_set(pod.nomination && pod.nomination->node ? pod.nomination : std::nullopt,
+                                         nomination_part));
   if (pod.application) fields.always("application", view.applications[*pod.application].id);
   if (pod.node) fields.always("node", view.nodes[*pod.node].spec->name).always("placed", rfc3339(pod.placed_at));
   if (pod.wait) fields.always("reason", view.waits[*pod.wait].message);

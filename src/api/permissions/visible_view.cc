@@ -82,6 +82,7 @@ class VisibleCopier {
     for (NodeRow& node : part_.nodes) {
       node.pods = renumbered(node.pods, pod_rows_);
       node.nominees = renumbered(node.nominees, pod_rows_);
+      node.foreign_nominees.clear();
     }
   }
 
@@ -97,7 +98,7 @@ class VisibleCopier {
     for (RowIndex i = 0; i < part_.pods.size(); ++i) {
       PodRow& pod = part_.pods[i];
       if (pod.node) name(*pod.node)->pods.push_back(i);
-      if (pod.nomination) name(pod.nomination->node);
+      if (pod.nomination && pod.nomination->node) name(*pod.nomination->node);
     }
   }
 

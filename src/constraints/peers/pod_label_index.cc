@@ -10,19 +10,6 @@ namespace {
 
 std::string scoped_key(const std::string& key, const std::string& scope) { return key + " " + scope; }
 
-// The counts are copied only if the trial touches them. `weight` says how often an occupant counts.
-template <typename Weight>
-PodLabelIndex::Counts under(const Trial& trial, const std::shared_ptr<DomainCounts>& counts, Weight weight) {
-  std::shared_ptr<DomainCounts> supposed = counts;
-  for (const Move& move : trial) {
-    const auto times = static_cast<int>(weight(*move.constraints));
-    if (times == 0) continue;
-    if (supposed == counts) supposed = std::make_shared<DomainCounts>(*counts);
-    supposed->add(move.node, times * move.pods);
-  }
-  return supposed;
-}
-
 }  // namespace
 
 PeerRules PodLabelIndex::rules_of(const PodSpec& pod) {
@@ -123,7 +110,8 @@ PodLabelIndex::Counts PodLabelIndex::counts(const DomainCounter& counter, const 
       for (const auto& [node, pods] : profile.pods) state.counts->add(node, pods);
     });
   }
-  return under(trial, state.counts, [&](const PodConstraints& pod) { return counts_in(*counter, *pod.profile); });
+  return trial.applied_to(state.counts,
+                          [&](const PodConstraints& pod) { return counts_in(*counter, *pod.profile) ? 1 : 0; });
 }
 
 std::vector<PodLabelIndex::Counts> PodLabelIndex::repelling(const Profile& profile, const Trial& trial) {
@@ -140,13 +128,13 @@ std::vector<PodLabelIndex::Counts> PodLabelIndex::repelling(const Profile& profi
 
   std::vector<Counts> found;
   for (const auto& [term, anti_affinity] : state.anti_affinity_terms) {
-    if (anti_affinity->pods.empty() && trial.empty()) continue;
+    if (anti_affinity->pods.empty() && trial.moves().empty()) continue;
     if (std::exchange(anti_affinity->epoch, epoch()) != epoch()) {
       anti_affinity->counts = std::make_shared<DomainCounts>(topology_of(term->topology_key));
       for (const auto& [node, pods] : anti_affinity->pods) anti_affinity->counts->add(node, pods);
     }
-    found.push_back(under(trial, anti_affinity->counts, [&own = *term](const PodConstraints& pod) {
-      return pod.rules ? std::ranges::count(pod.rules->anti_affinity, own) : 0;
+    found.push_back(trial.applied_to(anti_affinity->counts, [&own = *term](const PodConstraints& pod) {
+      return pod.rules ? static_cast<int>(std::ranges::count(pod.rules->anti_affinity, own)) : 0;
     }));
   }
   return found;

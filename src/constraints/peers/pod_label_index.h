@@ -11,6 +11,7 @@
 #include "constraints/peers/domain_counts.h"
 #include "constraints/peers/label_index.h"
 #include "constraints/pod_constraints.h"
+#include "constraints/trial.h"
 #include "model/namespace.h"
 #include "model/pod.h"
 

@@ -78,12 +78,13 @@ NodeCheck AttachLimits::prepare(const Candidate& pod, const Trial& trial) {
     const CsiNodeSpec* limits = storage_.csi_nodes().find(nodes_.spec_of(node)->name);
     if (limits == nullptr || limits->attach_limits.empty()) return std::nullopt;
     const auto present = loads_.find(node);
+    const std::span<const Move> moves = trial.on(node);
     Load supposed;
-    if (present != loads_.end() && touches(trial, node)) supposed = present->second;
-    for (const Move& move : trial) {
-      if (move.node == node && move.constraints->volumes) apply_to(supposed, move);
+    if (present != loads_.end() && !moves.empty()) supposed = present->second;
+    for (const Move& move : moves) {
+      if (move.constraints->volumes) apply_to(supposed, move);
     }
-    Load& load = present == loads_.end() || touches(trial, node) ? supposed : present->second;
+    Load& load = present == loads_.end() || !moves.empty() ? supposed : present->second;
     return refuse_if(is_over(*limits, volumes_of(load), wanted), Reason::AttachLimit);
   };
 }

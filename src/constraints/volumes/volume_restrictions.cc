@@ -23,7 +23,7 @@ bool VolumeRestrictions::is_in_use(const std::string& claim, const Trial& trial)
   if (const auto found = users_.find(claim); found != users_.end()) {
     for (const auto& [node, pods] : found->second) users += nodes_.spec_of(node) != nullptr ? pods : 0;
   }
-  for (const Move& move : trial) {
+  for (const Move& move : trial.moves()) {
     if (move.constraints->volumes)
       users += move.pods * std::ranges::count(move.constraints->volumes->claims, claim, &ClaimUse::key);
   }

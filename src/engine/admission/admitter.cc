@@ -12,7 +12,7 @@
 #include "base/limits.h"
 #include "engine/admission/gang_checks.h"
 #include "engine/commit/events.h"
-#include "engine/queueing/refusal.h"
+#include "engine/planning/limits.h"
 
 namespace alicorn::engine {
 namespace {
@@ -36,6 +36,15 @@ bool would_be_replaced(const PodSpec& pod) {
 bool may_resume(const Application& application) {
   const StateChange& before_completing = *(application.history.end() - 2);
   return before_completing.state == ApplicationState::Running && !first_without_free_slot(application);
+}
+
+// A controller that restarts a job replaces all its pods under the same ID. Were they to join the old application, they
+// would start one by one. A member for which a placeholder still has room is merely late.
+bool resubmits_gang(const Pod& pod, const Application& application) {
+  if (!pod.spec->membership->gang || !application.has_only_terminating_pods()) return false;
+  if (!application.gang) return true;
+  const auto group = application.gang->groups_by_name.find(pod.spec->membership->task_group);
+  return group == application.gang->groups_by_name.end() || group->second->placed.empty();
 }
 
 }  // namespace
@@ -122,12 +131,22 @@ void Admitter::admit_real(Pod& pod, const RecoveryHints& hints) {
     if (wants_application(pod)) deferred_.insert(&pod);
   } else if (application->state == ApplicationState::Failing) {
     following_.insert(&pod);  // It starts the next application of that name.
-  } else if (application->state == ApplicationState::Completing && pod.node == nullptr && !may_resume(*application)) {
-    state_.applications().stop_waiting_for_pods(*application, state_.now());
+  } else if (pod.node == nullptr && starts_next_application(pod, *application)) {
+    if (application->state == ApplicationState::Completing) {
+      state_.applications().stop_waiting_for_pods(*application, state_.now());
+    }
     following_.insert(&pod);
   } else {
     join(pod, *application);
   }
+}
+
+bool Admitter::starts_next_application(const Pod& pod, Application& application) {
+  if (application.state == ApplicationState::Accepted && application.pods.empty())
+    return false;  // The pod has just founded it.
+  application.resubmitted |= state_.configuration()->settings.gangs && resubmits_gang(pod, application);
+  if (application.resubmitted && application.has_only_terminating_pods()) return true;
+  return application.state == ApplicationState::Completing && !may_resume(application);
 }
 
 // A placeholder never founds an application: it does not know the user. One that no gang wants is deleted.
@@ -169,6 +188,7 @@ void Admitter::join(Pod& pod, Application& application) {
   statuses_.set_condition(pod, PodCondition::None);
   if (pod.deletion == DeletionReason::None) pod.note = nullptr;
   if (pod.node != nullptr) expect_bound_pod(application);
+  if (pod.node == nullptr && !pod.is_placeholder()) application.resubmitted = false;
   state_.join(pod, application);
   if (pod.node == nullptr && !pod.is_placeholder()) {
     out_.emplace_back(milestone(pod, Milestone::Kind::Queued, state_.now()));

@@ -64,6 +64,8 @@ class Admitter {
   ApplicationIdentity identity_of(const Pod& pod);
   void admit_arrived();
   void admit_real(Pod& pod, const RecoveryHints& hints);
+  // Whether the pod waits for the application to end, and then starts another of that name.
+  bool starts_next_application(const Pod& pod, Application& application);
   void admit_placeholders(const std::vector<Pod*>& placeholders);
   void join(Pod& pod, Application& application);
   Application* create_application(Pod& pod, const RecoveryHints& hints);

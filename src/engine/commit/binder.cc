@@ -22,11 +22,10 @@ void Binder::bind(Pod& pod, Node& node) {
   const Duration waited = std::max(state_.now() - pod.spec->created, Duration());
   state_.journal().report().placements.push_back(
       {.queue = pod.application->queue->shared_path, .last_cause = pod.last_cause, .waited = waited});
-  const bool swaps = pod.nomination && pod.nomination->victims.empty();
+  const bool swaps = pod.is_nominated_for(NominationKind::Swap) && pod.nomination->victims.empty();
   pod.took_over = swaps ? pod.nomination->placeholder_created : std::nullopt;
   pod.application->started_past_limit = false;
-  state_.move(pod, &node, state_.now());
-  state_.set_assumed(pod, true);
+  state_.assume(pod, node);
   pod.condition = PodCondition::None;
   if (!choices.empty()) {
     volumes_.start(pod, std::move(choices));
@@ -86,11 +85,11 @@ void Binder::confirm(Pod& pod) {
   }
   if (pod.application != nullptr) state_.forget_failed_starts(*pod.application);
   state_.journal().report().bind_latencies.push_back(now - pod.placed_at);
+  state_.confirm(pod);
   forget(pod);
 }
 
 void Binder::forget(Pod& pod) {
-  if (pod.assumed) state_.set_assumed(pod, false);
   log_.forget(pod);
   volumes_.forget(pod);
   may_yet_land_.erase(&pod);
@@ -117,10 +116,10 @@ void Binder::retry_due() {
   window_.advance_to(state_.now());
   end_volume_waits();
   while (Pod* pod = log_.take_due(state_.now())) {
-    if (pod->paused) {
-      state_.set_paused(*pod, false);
-    } else {
+    if (pod->is_assumed()) {
       send(*pod, log_.start(*pod));
+    } else if (pod->phase == PodPhase::BackingOff) {
+      state_.end_back_off(*pod);
     }
   }
 }

@@ -32,20 +32,13 @@ void Committer::commit(const Plan& plan) {
   for (const Step& step : plan) std::visit([this](const auto& s) { take(s); }, step);
 }
 
-void Committer::take(const Place& step) {
-  wait_events_.placed(*step.pod);
-  binder_.bind(*step.pod, *step.node);
-}
+void Committer::take(const Place& step) { binder_.bind(*step.pod, *step.node); }
 
 void Committer::take(const Nominate& step) {
-  const Pod& pod = *step.pod;
-  if (step.kind != NominationKind::Swap) {
-    for (Pod* other : std::vector(step.node->nominees)) {
-      if (other->is_reserver() && !other->trusted_daemon) state_.nominations().end(*other);
-    }
+  state_.nominations().make(step.kind, step.placements, step.victims, step.hold);
+  for (Pod* victim : step.victims) {
+    step.kind == NominationKind::Swap ? evictor_.start(*victim) : preempt(*victim, *step.placements.front().pod);
   }
-  state_.nominations().make(*step.pod, step.kind, *step.node, step.victims);
-  for (Pod* victim : step.victims) step.kind == NominationKind::Swap ? evictor_.start(*victim) : preempt(*victim, pod);
 }
 
 // Anybody in the victim's namespace can read its events and conditions, so of another namespace's pod they name only
@@ -71,9 +64,22 @@ void Committer::preempt(Pod& victim, const Pod& nominee) {
 }
 
 void Committer::take(const EndNomination& step) {
-  step.pod->nominates_again_at = state_.now() + kPauseAfterGivingUp;
-  state_.nominations().end(*step.pod);
+  Pod& pod = *step.nomination->pods.front();
+  if (step.nomination->is_imminent()) {
+    State::pause_nominations(pod, state_.now() + kPauseAfterGivingUp);
+  } else if (pod.is_placeholder()) {
+    state_.set_room_since(*pod.application, kNever);  // The gang has no room any more, and starts afresh.
+  }
+  state_.nominations().end(*step.nomination);
 }
+
+void Committer::take(const RecordGain& step) { state_.nominations().record_gain(*step.hold, step.shortfall); }
+
+void Committer::take(const MarkStalled& step) { state_.nominations().mark_stalled(*step.hold); }
+
+void Committer::take(const LetGo& step) { state_.nominations().let_go(*step.hold); }
+
+void Committer::take(const StartTimeOut& step) { state_.set_room_since(*step.gang, state_.now()); }
 
 void Committer::take(const ReleasePlaceholder& step) {
   const Pod& placeholder = *step.placeholder;

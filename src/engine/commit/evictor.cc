@@ -1,7 +1,10 @@
 #include "engine/commit/evictor.h"
 
 #include <algorithm>
+#include <array>
 #include <memory>
+#include <optional>
+#include <ranges>
 #include <utility>
 
 #include "engine/commit/events.h"
@@ -10,9 +13,10 @@ namespace alicorn::engine {
 namespace {
 
 // Half of the room would be of no use. So no victim of a nomination is deleted until all are marked, and until those
-// have been deleted that could not be before.
+// have been deleted that could not be before. Victims are marked in order, so the last is likeliest not to be ready.
 bool co_victims_are_ready(const Pod& victim) {
-  return victim.awaited_by == nullptr || std::ranges::all_of(victim.awaited_by->victims, [&](const Pod* co_victim) {
+  return victim.awaited_by == nullptr ||
+         std::ranges::all_of(std::views::reverse(victim.awaited_by->victims), [&](const Pod* co_victim) {
            const DeletionStep needed =
                co_victim->delete_failed && !victim.delete_failed ? DeletionStep::Deleted : DeletionStep::Marked;
            return co_victim->deletion_step >= needed || co_victim->spec->deleting;
@@ -74,7 +78,7 @@ void Evictor::write_ended(const WriteEnded& fact) {
   } else if (landed && pod->deletion_step == DeletionStep::DeleteSent) {
     pod->deletion_step = DeletionStep::Deleted;
     log_.forget(*pod);
-    wake_co_victims(*pod);
+    if (pod->delete_failed) wake_co_victims(*pod);
   } else if (landed) {
     pod->deletion_step = DeletionStep::Marked;
     log_.schedule(*pod, state_.now());
@@ -88,9 +92,12 @@ void Evictor::write_ended(const WriteEnded& fact) {
 
 void Evictor::wake_co_victims(const Pod& victim) {
   if (victim.awaited_by == nullptr) return;
+  std::array<std::optional<bool>, 2> ready;  // It is the same for all victims that agree in `delete_failed`.
   for (Pod* co_victim : victim.awaited_by->victims) {
-    if (co_victim->deletion_step == DeletionStep::Marked && co_victims_are_ready(*co_victim))
-      log_.schedule(*co_victim, state_.now());
+    if (co_victim->deletion_step != DeletionStep::Marked) continue;
+    std::optional<bool>& is_ready = ready.at(co_victim->delete_failed ? 1 : 0);
+    if (!is_ready) is_ready = co_victims_are_ready(*co_victim);
+    if (*is_ready) log_.schedule(*co_victim, state_.now());
   }
 }
 

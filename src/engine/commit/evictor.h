@@ -10,8 +10,8 @@
 
 namespace alicorn::engine {
 
-// Deletes victims and placeholders. What to write is decided only when its turn comes, so a pod that has been spared
-// meanwhile is left alone.
+// Deletes victims and placeholders. What to write is decided only when the write can be sent, so a pod that has been
+// spared meanwhile is left alone.
 class Evictor {
  public:
   static constexpr std::size_t kWindow = 128;

@@ -18,6 +18,13 @@ WaitingCondition condition_for(const Pod& pod) {
     case PodCondition::NeedsNodes:
       return {.reason = std::string(kUnschedulable),
               .message = "request is waiting for cluster resources become available"};
+    case PodCondition::Nominated:  // Autoscalers pass over a pod that has a nominated node.
+      if (!pod.is_nominated_for(NominationKind::Preemption)) break;
+      return {.reason = std::string(kUnschedulable),
+              .message = "request is waiting for preempted pods to leave",
+              .nominated_node = pod.nominated_node->name};
+    case PodCondition::AwaitsOwnNode:
+      return skipped("request is waiting for room on its own node, so more nodes would not help");
     case PodCondition::OverQuota: return skipped("request is waiting for quota, so more nodes would not help");
     case PodCondition::AwaitsGang:
       return skipped("request is waiting for its gang, whose placeholders ask for any nodes needed");
@@ -41,12 +48,13 @@ bool status_is_behind(const Pod& pod) {
 }  // namespace
 
 bool asks_for_nodes(const Pod& pod) {
-  return pod.condition == PodCondition::None ? pod.spec->waiting->reason == kUnschedulable
-                                             : pod.condition == PodCondition::NeedsNodes;
+  return pod.condition == PodCondition::None
+             ? pod.spec->waiting->reason == kUnschedulable && pod.spec->waiting->nominated_node.empty()
+             : pod.condition == PodCondition::NeedsNodes;
 }
 
 void StatusWriter::set_condition(Pod& pod, PodCondition condition) {
-  if (pod.condition == condition) return;
+  if (pod.condition == condition && condition != PodCondition::Nominated) return;  // Its node may be another.
   pod.condition = condition;
   review(pod);
 }

@@ -9,7 +9,7 @@
 
 namespace alicorn::engine {
 
-// Keeps the status of each unplaced pod in line with its condition. What to write is decided only when its turn comes,
+// Keeps the status of each unplaced pod in line with its condition. What to write is decided only when it can be sent,
 // from the pod as it is then, so a backlog of writes never holds a stale one.
 class StatusWriter {
  public:

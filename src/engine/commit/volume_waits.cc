@@ -26,7 +26,7 @@ void VolumeWaits::forget(Pod& pod) {
   const auto wait = waits_.extract(&pod);
   if (!wait) return;
   state_.rules().storage().withdraw(wait.mapped().choices);
-  state_.note_relief();
+  state_.requeue(Requeue::StorageChanged);
   for (const VolumeChoice& choice : wait.mapped().choices) {
     std::erase(by_claim_[choice.claim], &pod);
     if (by_claim_[choice.claim].empty()) by_claim_.erase(choice.claim);

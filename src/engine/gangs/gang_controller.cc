@@ -19,14 +19,19 @@ std::int64_t placed_in(const Gang& gang) {
   return placed;
 }
 
+std::string why_not_formed(const Gang& gang) {
+  if (!gang.creation.refusal.empty()) return "its placeholders could not be created: " + gang.creation.refusal;
+  if (placed_in(gang) == 0) return fmt::format("there was no room for all {} of its members", gang.spec().members);
+  return fmt::format("only {} of its {} members had room", placed_in(gang), gang.spec().members);
+}
+
 std::optional<std::string> oversize_warning(const Pod& member) {
   for (const auto& [resource, amount] : *member.size) {
     const Total declared = member.group->size[resource];
     if (amount <= declared) continue;
     return fmt::format(
         "The pod asks for {} {}, but the minResource of its task group {} has {}. It cannot take over a placeholder, "
-        "so "
-        "the group's are released. Raise minResource to the pod's requests, overhead included.",
+        "so the group's are released. Raise minResource to the pod's requests, overhead included.",
         format_amount(*resource, saturated(amount)), *resource, in_quotes(member.group->spec->name),
         format_amount(*resource, saturated(declared)));
   }
@@ -67,7 +72,8 @@ void GangController::make_all_due() {
   }
 }
 
-// Only what the pods show. The scheduler at work times the gang by its own clock, and by its own rules.
+// A standby follows only what the pods show. The scheduler at work times the gang by its own clock, and by its own
+// rules.
 void GangController::follow(Application& application) {
   Gang& gang = *application.gang;
   if (gang.phase != GangPhase::Forming || !application.has_real_pods()) return;
@@ -77,7 +83,7 @@ void GangController::follow(Application& application) {
   }
 }
 
-// Any change that it makes brings on another review.
+// Any change that a review makes brings on another review.
 void GangController::review(Application& application) {
   Gang& gang = *application.gang;
   switch (gang.phase) {
@@ -101,6 +107,8 @@ void GangController::review_forming(Application& application) {
   for (TaskGroup& group : gang.groups) release_beyond(group, group.spec->members);
   const std::int64_t placed = placed_in(gang);
   if (placed == 0) gang.first_placed = kNever;
+  // A gang that has preempted must not time out, or its victims would have died for nothing.
+  const bool has_room_for_all = placed + static_cast<std::int64_t>(application.nominees) == gang.spec().members;
 
   if (application.has_placed_real_pods()) {  // It formed before a restart, or somebody else bound a pod.
     state_.set_phase(application, GangPhase::Formed);
@@ -108,10 +116,10 @@ void GangController::review_forming(Application& application) {
     post_event(*application.originator, EventType::Normal, "GangReservationComplete",
                fmt::format("Room is held for all {} members of the gang.", placed));
     state_.set_phase(application, GangPhase::Formed);
-  } else if (gang.deadline() <= state_.now() && placed != gang.spec().members) {
+  } else if (gang.deadline() <= state_.now() && !has_room_for_all) {
     time_out(application);
   } else if (const std::optional<Instant> next = writer_.top_up(application)) {
-    const Instant when = std::min(*next, placed == gang.spec().members ? kNever : gang.deadline());
+    const Instant when = std::min(*next, has_room_for_all ? kNever : gang.deadline());
     if (gang.review_at > when) state_.applications().review_gang_at(application, when);
   } else {
     post_event(*application.originator, EventType::Warning, "GangSchedulingFailed",
@@ -144,10 +152,7 @@ void GangController::review_formed(Application& application) {
 void GangController::time_out(Application& application) {
   const Gang& gang = *application.gang;
   const bool hard = gang.spec().style == GangStyle::Hard;
-  const std::string cause =
-      gang.creation.refusal.empty()
-          ? fmt::format("only {} of its {} members had room", placed_in(gang), gang.spec().members)
-          : "its placeholders could not be created: " + gang.creation.refusal;
+  const std::string cause = why_not_formed(gang);
   const std::string note =
       fmt::format("The gang timed out after {}, and its pods {}: {}", format_duration(gang.spec().timeout),
                   hard ? "fail" : "now run as ordinary ones", cause);
@@ -165,7 +170,7 @@ void GangController::time_out(Application& application) {
   }
 }
 
-// Those without room go first, and the newest of them.
+// Placeholders without room go first, and of those the newest.
 void GangController::release_beyond(TaskGroup& group, std::int64_t kept) {
   while (group.present() > kept) evictor_.release(**(group.waiting.empty() ? group.placed : group.waiting).rbegin());
 }

@@ -60,7 +60,7 @@ std::optional<Instant> PlaceholderWriter::top_up(Application& application) {
   Gang& gang = *application.gang;
   Creation& creation = gang.creation;
   if (std::ranges::all_of(gang.groups, [](const TaskGroup& group) { return group.present() >= group.spec->members; })) {
-    if (!std::exchange(creation.complete, true)) state_.note_relief();
+    if (!std::exchange(creation.complete, true)) state_.requeue(Requeue::GangChanged);
     creation.first_attempt = kNever;
     creation.failures = 0;
     creation.has_lost_some = false;
@@ -69,7 +69,7 @@ std::optional<Instant> PlaceholderWriter::top_up(Application& application) {
   }
   if (std::exchange(creation.complete, false)) {
     creation.not_before = state_.now() + kPauseAfterLoss;
-    state_.note_relief();
+    state_.requeue(Requeue::GangChanged);
   }
   const Pod* owner = owner_of(application);
   if (owner == nullptr) return std::nullopt;

@@ -1,111 +1,164 @@
 #include "engine/planning/nominees.h"
 
-#include <algorithm>
-#include <functional>
+#include <absl/container/flat_hash_map.h>
 
+#include <algorithm>
+
+#include "engine/planning/limits.h"
+#include "engine/planning/placer.h"
 #include "engine/queueing/pod_set.h"
 #include "engine/search/trial.h"
 
 namespace alicorn::engine {
 namespace {
 
-// The state has the pod in its place already, so every check first takes it out.
-class Nominee {
+// The state has the pods in their places already, so every check first takes them out.
+class NominatedUnit {
  public:
-  Nominee(const Pod& pod, const Nominations& nominations, NodeIndex& index)
-      : pod_(pod),
-        nomination_(*pod.nomination),
-        node_(*nomination_.node),
-        shape_(pod.pod_set->pod_class->shape),
-        nominations_(nominations),
-        index_(index) {}
-
-  // A nomination that is served need not leave room for others: theirs is yet to be freed. Nor need one borrower for
-  // another.
-  bool fits_its_node() const {
-    Resources room = node_.free;
-    for (const Pod* other : node_.nominees) {
-      const bool yields =
-          other == &pod_ || nomination_.is_served() || (nomination_.borrows && other->nomination->borrows);
-      if (other->nomination->holds_room && yields) room += *other->size;
+  NominatedUnit(const Nomination& nomination, const Nominations& nominations, NodeIndex& index)
+      : nomination_(nomination), first_(*nomination.pods.front()), nominations_(nominations), index_(index) {
+    for (const Pod* pod : nomination.pods) {
+      size_ += *pod->size;
+      size_by_node_[pod->nominated_node] += *pod->size;
     }
-    return pod_.size->fits_in(room) && rules_allow({}) && meets_pod_affinity();
+  }
+
+  bool fits_its_nodes() const {
+    const auto has_room = [&](const auto& entry) { return entry.second.fits_in(room_now_on(*entry.first)); };
+    return std::ranges::all_of(size_by_node_, has_room) && rules_allow(Room::Free) && meets_pod_affinity();
   }
 
   bool fits_quota(bool before_other_nominations) const {
-    return !quota_refusal(*pod_.application, *pod_.size, [&](const QuotaUsage& quota, const ResourceName& resource) {
+    return !quota_refusal(*first_.application, size_, [&](const QuotaUsage& quota, const ResourceName& resource) {
       return quota.used[resource] + (before_other_nominations ? 0 : quota.nominated[resource] - charged(resource));
     });
   }
 
-  Node* room_now() const {
-    if (fits_quota(nomination_.kind == NominationKind::Preemption && nomination_.is_served()) && fits_its_node())
-      return &node_;
-    if (!fits_quota(/*before_other_nominations=*/false)) return nullptr;
-    const auto other = index_.find(shape_);
-    return other && index_.allows(shape_, **other, {itself()}) ? *other : nullptr;
+  Node* other_node_with_room() const {
+    if (first_.is_placeholder() || !fits_quota(/*before_other_nominations=*/false)) return nullptr;
+    const Shape& shape = first_.pod_set->shape();
+    const auto other = find_free_node(index_, shape);
+    return other && index_.allows(shape, **other, {departure_of(first_, *first_.nominated_node)}) ? *other : nullptr;
   }
 
   bool will_fit() const {
-    const Trial trial;
-    const auto load = [&](const QuotaUsage& quota, const ResourceName& r) {
-      return trial.load_soon(quota, r) - charged(r);
+    const auto load = [&](const QuotaUsage& quota, const ResourceName& resource) {
+      return quota.taken(resource) - quota.leaving[resource] - charged(resource);
     };
-    if (quota_refusal(*pod_.application, *pod_.size, load)) return false;
-    if (std::ranges::any_of(*pod_.size, [&](const auto& e) { return trial.free_soon(node_, e.name) < 0; }))
-      return false;
-    return rules_allow(trial.moves_soon(node_));
+    const Trial trial([this](const Nomination& hold) { return is_more_urgent_foreign(hold); });
+    const auto will_have_room = [&](const auto& entry) {
+      return std::ranges::all_of(entry.second,
+                                 [&](const auto& e) { return trial.room(*entry.first, e.name, Room::Soon) >= 0; });
+    };
+    return !quota_refusal(*first_.application, size_, load) && std::ranges::all_of(size_by_node_, will_have_room) &&
+           rules_allow(Room::Soon);
   }
 
  private:
+  // Its scheduler would only preempt our pod in its turn. A swap adds nothing to its node, so it need not care.
+  bool is_more_urgent_foreign(const Nomination& other) const {
+    return other.kind == NominationKind::Foreign && nomination_.takes_room &&
+           other.pods.front()->spec->priority > first_.spec->priority;
+  }
+
+  // A nomination that is served need not leave room for others, whose room is yet to be freed. A unit that borrows
+  // room need not leave room for other borrowers.
+  Resources room_now_on(const Node& node) const {
+    Resources room = node.free;
+    for (const Pod* nominee : node.nominees) {
+      const Nomination& other = *nominee->nomination;
+      const bool yields = &other == &nomination_ || nomination_.is_served() || (nomination_.borrows && other.borrows);
+      if (other.takes_room && yields) room += *nominee->size;
+      if (is_more_urgent_foreign(other)) room -= *nominee->size;
+    }
+    return room;
+  }
+
   // Nominations count on earlier ones, so none may depend on a later one, or two could wait for each other or end each
   // other for ever. Ports and anti-affinity keep later nominees out of the way by themselves.
-  bool rules_allow(constraints::Trial moves) const {
-    const PeerRulesSpec& rules = pod_.spec->peer_rules;
-    moves.push_back(itself());
-    if (rules.affinity.empty()) {  // Spares a look at every nomination.
-      const bool allowed = index_.allows(shape_, node_, moves);
-      if (allowed || rules.spread.empty()) return allowed;
+  bool rules_allow(Room room) const {
+    const auto any_has = [&](auto rules) {
+      return std::ranges::any_of(nomination_.pods,
+                                 [&](const Pod* pod) { return !((*pod->spec->peer_rules).*rules).empty(); });
+    };
+    if (!any_has(&PeerRulesSpec::affinity)) {  // Spares a look at every nomination.
+      const bool allowed = rules_allow_each(room, {});
+      if (allowed || !any_has(&PeerRulesSpec::spread)) return allowed;
     }
-    for (const Pod* other : nominations_.holders(NominationKind::Preemption)) {
-      if (other->nomination->serial <= nomination_.serial) continue;
-      moves.push_back({.constraints = &other->constraints, .node = other->nomination->node->id, .pods = -1});
+    constraints::Trial without_later;
+    for (const Nomination* other : nominations_.of_kind(NominationKind::Preemption)) {
+      if (other->serial <= nomination_.serial) continue;
+      for (const Pod* pod : other->pods) without_later.add(departure_of(*pod, *pod->nominated_node));
     }
-    return index_.allows(shape_, node_, moves);
+    return rules_allow_each(room, std::move(without_later));
+  }
+
+  // Soon, each pod finds the unit's victims gone, and so too the other pods that are leaving its node.
+  bool rules_allow_each(Room room, constraints::Trial moves) const {
+    const auto goes = [&](const Pod& pod) { return room == Room::Soon && pod.frees_room(); };
+    for (const Pod* pod : nomination_.pods) moves.add(departure_of(*pod, *pod->nominated_node));
+    for (const Pod* victim : nomination_.victims) {
+      if (goes(*victim)) moves.add(departure_of(*victim, *victim->node));
+    }
+    return std::ranges::all_of(nomination_.pods, [&](const Pod* pod) {
+      const Node& node = *pod->nominated_node;
+      const auto move_others = [&](auto move_of) {
+        for (const Pod* other : node.pods) {
+          if (goes(*other) && other->awaited_by != &nomination_) moves.add(move_of(*other, node));
+        }
+      };
+      move_others(departure_of);
+      const bool allowed = pod->spec->unsupported->empty() && index_.allows(pod->pod_set->shape(), node, moves);
+      move_others(arrival_of);
+      moves.add(arrival_of(*pod, node));
+      return allowed;
+    });
   }
 
   bool meets_pod_affinity() const {
-    return index_.meets_pod_affinity(
-        shape_, node_, nomination_.kind == NominationKind::Swap ? constraints::Trial{itself()} : constraints::Trial());
+    constraints::Trial moves;
+    if (nomination_.kind == NominationKind::Swap) moves.add(departure_of(first_, *first_.nominated_node));
+    return std::ranges::all_of(nomination_.pods, [&](const Pod* pod) {
+      const bool met = index_.meets_pod_affinity(pod->pod_set->shape(), *pod->nominated_node, moves);
+      moves.add(arrival_of(*pod, *pod->nominated_node));
+      return met;
+    });
   }
 
-  constraints::Move itself() const { return {.constraints = &pod_.constraints, .node = node_.id, .pods = -1}; }
   Total charged(const ResourceName& resource) const {
-    return nomination_.kind == NominationKind::Preemption ? (*pod_.size)[resource] : 0;
+    return nomination_.kind == NominationKind::Preemption ? size_[resource] : 0;
   }
 
-  const Pod& pod_;
   const Nomination& nomination_;
-  Node& node_;
-  const Shape& shape_;
+  const Pod& first_;
   const Nominations& nominations_;
   NodeIndex& index_;
+  Resources size_;
+  absl::flat_hash_map<const Node*, Resources> size_by_node_;
 };
+
+Plan place_as_nominated(const Nomination& nomination) {
+  Plan plan;
+  for (Pod* pod : nomination.pods) plan.emplace_back(Place{.pod = pod, .node = pod->nominated_node});
+  return plan;
+}
 
 }  // namespace
 
-Decision decide_for_nominee(Pod& pod, const Nominations& nominations, NodeIndex& index) {
-  const Nomination& nomination = *pod.nomination;
-  const Nominee nominee(pod, nominations, index);
+Decision follow_nomination(Nomination& nomination, const Nominations& nominations, NodeIndex& index) {
   const bool is_swap = nomination.kind == NominationKind::Swap;
-  if (is_swap && nomination.victims.empty()) {
-    return nominee.fits_its_node() ? Plan{Place{.pod = &pod, .node = nomination.node}} : Plan{EndNomination{&pod}};
-  }
-  if (is_swap && !nomination.victims.front()->overdue) return wait_for(AwaitsVictims{});
+  if (is_swap && !nomination.victims.empty() && !nomination.victims.front()->overdue)
+    return wait_for(AwaitsPlaceholder{});
 
-  if (Node* node = nominee.room_now()) return Plan{Place{.pod = &pod, .node = node}};
-  if (!is_swap && !nominee.will_fit()) return Plan{EndNomination{&pod}};
-  return std::unexpected(Wait{.refusal = AwaitsVictims{}, .placements_may_help = true});
+  const NominatedUnit unit(nomination, nominations, index);
+  if (is_swap && nomination.victims.empty()) {
+    return unit.fits_its_nodes() ? place_as_nominated(nomination) : Plan{EndNomination{&nomination}};
+  }
+  if (unit.fits_quota(!is_swap && nomination.is_served()) && unit.fits_its_nodes())
+    return place_as_nominated(nomination);
+  if (Node* node = unit.other_node_with_room()) return Plan{Place{.pod = nomination.pods.front(), .node = node}};
+  if (is_swap) return wait_for(AwaitsPlaceholder{}, Requeue::PodPlaced);
+  return unit.will_fit() ? wait_for(AwaitsVictims{}, Requeue::PodPlaced) : Plan{EndNomination{&nomination}};
 }
 
 }  // namespace alicorn::engine

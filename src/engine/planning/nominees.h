@@ -1,13 +1,14 @@
 #pragma once
 
-#include "engine/queueing/decision.h"
+#include "engine/planning/plan.h"
 #include "engine/search/node_index.h"
 #include "engine/state/nominations.h"
 
 namespace alicorn::engine {
 
-// For a pod with a preemption nomination or a swap: it is placed once it fits, on its node or any other. It gives up a
-// nomination that can no longer come true, as when a victim is overdue or the node has changed.
-Decision decide_for_nominee(Pod& pod, const Nominations& nominations, NodeIndex& index);
+// For a unit that has preempted, or that swaps. It is placed once all of it fits on its nodes, and a single pod also
+// once it fits on any other. It gives up a nomination that can no longer come true, as when a victim is overdue or a
+// node has changed.
+Decision follow_nomination(Nomination& nomination, const Nominations& nominations, NodeIndex& index);
 
 }  // namespace alicorn::engine

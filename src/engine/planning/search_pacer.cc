@@ -6,32 +6,36 @@
 namespace alicorn::engine {
 namespace {
 
-constexpr std::size_t kFreeVisits = 1000;
+constexpr std::uint64_t kFreeVisits = 1000;
 constexpr Duration kPausePerVisit = std::chrono::microseconds(2);
 constexpr Duration kQueueCredit = std::chrono::seconds(1);
-// A class that keeps failing doubles its own pause, which leaves turns for the others of its queue.
+// A class that keeps failing doubles its own pause, which leaves time for the others of its queue.
 constexpr Duration kLongestOwnPause = std::chrono::seconds(15);
 
 }  // namespace
 
-bool SearchPacer::run(Queue& leaf, FailedSearch& failed, Wait& wait,
-                      absl::FunctionRef<std::optional<PreemptionStatus>()> search) {
+bool SearchPacer::run(const Queue& leaf, PacedSearch& last, std::uint64_t version, Wait& wait,
+                      absl::FunctionRef<bool()> search) {
+  if (last.version == version) return false;
   const Instant now = state_.now();
-  const Instant allowed_at = std::max(failed.not_before, leaf.searches_paid_until - kQueueCredit);
-  wait.placements_may_help = true;  // One may take another queue over its guarantee.
-  if (failed.changes != state_.changes() && now < allowed_at) {
-    wait.ask_again_at = std::min(wait.ask_again_at, allowed_at);
-  } else if (failed.changes != state_.changes()) {
-    const std::size_t visits_before = visits_;
-    const std::optional<PreemptionStatus> why = search();
-    if (!why) return true;
-    const std::size_t visits = visits_ - visits_before;
-    const Duration cost = visits > kFreeVisits ? kPausePerVisit * static_cast<Duration::rep>(visits) : Duration();
-    const Duration pause = cost == Duration() ? cost : std::min(std::max(cost, 2 * failed.pause), kLongestOwnPause);
-    failed = {.changes = state_.changes(), .pause = pause, .not_before = now + pause, .why = *why};
-    leaf.searches_paid_until = std::max(leaf.searches_paid_until, now) + cost;
+  const auto paid = paid_until_.empty() ? paid_until_.end() : paid_until_.find(leaf.path);
+  const Instant paid_until = paid == paid_until_.end() ? now : std::max(paid->second, now);
+  if (const Instant allowed_at = std::max(last.not_before, paid_until - kQueueCredit); now < allowed_at) {
+    wait.retry_at(allowed_at);
+    return false;
   }
-  wait.preemption = failed.why;
+
+  const WorkBudget free_work(work_, kFreeVisits);
+  if (search()) return true;
+  if (!free_work.is_spent()) {
+    last = {.version = version};
+    return false;
+  }
+  const Duration cost = kPausePerVisit * static_cast<Duration::rep>(free_work.used());
+  const Duration pause = std::min(std::max(cost, 2 * last.pause), kLongestOwnPause);
+  last = {.version = version, .pause = pause, .not_before = now + pause};
+  absl::erase_if(paid_until_, [now](const auto& entry) { return entry.second <= now; });
+  paid_until_[leaf.path] = paid_until + cost;
   return false;
 }
 

@@ -1,30 +1,33 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/functional/function_ref.h>
 
-#include <cstddef>
-#include <optional>
+#include <cstdint>
+#include <string>
 
-#include "engine/queueing/decision.h"
+#include "engine/queueing/search_memory.h"
+#include "engine/queueing/wait.h"
+#include "engine/search/work_budget.h"
 #include "engine/state/state.h"
 
 namespace alicorn::engine {
 
-// A search for victims, or for a whole gang, can look at every pod in the cluster before it fails. Each queue pays for
-// its failures with a pause, so that one tenant's hopeless pods cannot take the scheduler from the others.
+// A search for victims, for a gang's room or for a hold can look at every pod in the cluster before it fails. Each
+// queue pays for its failures with a pause, so that one tenant's hopeless pods cannot take the scheduler from the
+// others.
 class SearchPacer {
  public:
-  explicit SearchPacer(const State& state) : state_(state) {}
+  SearchPacer(const State& state, const WorkMeter& work) : state_(state), work_(work) {}
 
-  // The visits of all searches to nodes and pods, which they count themselves.
-  std::size_t& visits() { return visits_; }
-
-  // Returns whether the search ran and succeeded, and otherwise completes the wait.
-  bool run(Queue& leaf, FailedSearch& failed, Wait& wait, absl::FunctionRef<std::optional<PreemptionStatus>()> search);
+  // Returns whether the search ran and succeeded. It does not run if it last failed at this version of what it reads.
+  // Nor does it during a pause, at whose end the wait is then to be retried.
+  bool run(const Queue& leaf, PacedSearch& last, std::uint64_t version, Wait& wait, absl::FunctionRef<bool()> search);
 
  private:
   const State& state_;
-  std::size_t visits_ = 0;
+  const WorkMeter& work_;
+  absl::flat_hash_map<std::string, Instant> paid_until_;  // By the queue's path.
 };
 
 }  // namespace alicorn::engine

@@ -2,20 +2,21 @@
 
 #include <algorithm>
 
+#include "engine/planning/placer.h"
 #include "engine/queueing/pod_set.h"
+#include "engine/search/trial.h"
 
 namespace alicorn::engine {
 namespace {
 
 bool can_stand_in_for(const Pod& placeholder, const Pod& member, NodeIndex& index) {
-  const Shape& shape = member.pod_set->pod_class->shape;
+  const Shape& shape = member.pod_set->shape();
   const Node& node = *placeholder.node;
   if (!index.admitted(shape).contains(node.id)) return false;
   Resources room = node.free;  // The node may have shrunk, or taken foreign pods, since the placeholder came.
   room += node.nominated;
   room += *placeholder.size;
-  return member.size->fits_in(room) &&
-         index.allows(shape, node, {{.constraints = &placeholder.constraints, .node = node.id, .pods = -1}});
+  return member.size->fits_in(room) && index.allows(shape, node, {departure_of(placeholder, node)});
 }
 
 Plan release_too_small(const Pod& member) {
@@ -34,14 +35,15 @@ bool has_placeholder(const Pod& pod) {
 }
 
 Decision plan_swap(Pod& member, NodeIndex& index) {
-  const Shape& shape = member.pod_set->pod_class->shape;
+  const Shape& shape = member.pod_set->shape();
   const auto swap = [&](Pod* placeholder, Node* node) {
-    return Plan{Nominate{.pod = &member, .node = node, .kind = NominationKind::Swap, .victims = {placeholder}}};
+    return Plan{Nominate{
+        .kind = NominationKind::Swap, .placements = {{.pod = &member, .node = node}}, .victims = {placeholder}}};
   };
-  if (const auto checks = index.checks_for(shape); !checks) return wait_for(checks.error());
+  if (const auto checks = index.checks_for(shape, {}); !checks) return wait_for(UnusableClaim{.fault = checks.error()});
 
-  // It starts where the last search ended, and soon looks elsewhere, so that placeholders on nodes that no member can
-  // use are not visited by every one of them.
+  // The search starts where the last one ended, and soon looks elsewhere, so that placeholders on nodes that no member
+  // can use are not visited by every one of them.
   constexpr std::size_t kFewMisses = 64;
   const auto& placed = member.group->placed;
   Pod cursor{.spec = member.group->last_taken_over};
@@ -52,9 +54,9 @@ Decision plan_swap(Pod& member, NodeIndex& index) {
     if (!member.size->fits_in(*placeholder->size)) return release_too_small(member);
     if (can_stand_in_for(*placeholder, member, index)) return swap(placeholder, placeholder->node);
     if (misses != std::min(kFewMisses, placed.size())) continue;
-    if (const auto node = index.find(shape)) return swap(placeholder, *node);
+    if (const auto node = find_free_node(index, shape)) return swap(placeholder, *node);
   }
-  return std::unexpected(Wait{.refusal = NoNodeForSwap{}, .placements_may_help = true});
+  return wait_for(NoNodeForSwap{}, Requeue::PodPlaced);
 }
 
 }  // namespace alicorn::engine

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/queueing/decision.h"
+#include "engine/planning/plan.h"
 #include "engine/search/node_index.h"
 
 namespace alicorn::engine {

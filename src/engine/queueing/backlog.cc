@@ -11,74 +11,66 @@ namespace alicorn::engine {
 template <typename Edit>
 void Backlog::edit(ClassState& pod_class, Edit edit) {
   PodSet* const before = pod_class.offered;
-  if (before != nullptr) SchedulingOrder::withdraw(*before);
+  const bool was_in_order = before != nullptr && before->pod_class->trusted_daemon_of == nullptr;
+  if (was_in_order) SchedulingOrder::withdraw(*before);
+  if (before != nullptr && !was_in_order) trusted_daemons_.erase(before);
   edit();
   pod_class.offered = pod_class.wait || pod_class.pod_sets.empty() ? nullptr : &pod_class.first_pod_set();
-  if (pod_class.offered != nullptr) {
+  if (pod_class.offered != nullptr && pod_class.offered->pod_class->trusted_daemon_of != nullptr) {
+    trusted_daemons_.insert(pod_class.offered);
+  } else if (pod_class.offered != nullptr) {
     SchedulingOrder::offer(*pod_class.offered);
     order_.file(*pod_class.offered->owner);
   }
-  if (before != nullptr) order_.file(*before->owner);
+  if (was_in_order) order_.file(*before->owner);
 }
 
-void Backlog::refuse(ClassState& pod_class, Wait wait, Instant now) {
-  unlist_refused(pod_class);
-  refused_.add(pod_class);
-  if (pod_class.first_pod_set().pod_class->nominee == nullptr) unclaiming_.add(pod_class);
-  pod_class.alarm_serial = ++refusals_made_;
-  if (const auto* no_node = std::get_if<NoNode>(&wait.refusal); no_node != nullptr && no_node->arrivals)
-    liftable_.add(pod_class);
-  if (Pod& pod = pod_class.first_pod_set().first_pod(); !pod.is_reserver()) {
-    if (wait.placements_may_help) hopeful_.add(pod_class);
-  } else if (wait.only_for_room) {
-    reservers_.put_to_sleep(pod);
-  } else {
-    reservers_.wake(pod);
+void Backlog::refuse(const PodSet& pod_set, Wait wait, const State& state) {
+  const auto is_decided_with_gang = [&](const PodSet& part) {
+    return part.pod_class->placeholder && part.shape()->unsupported.empty() &&
+           part.pod_class->nomination == pod_set.pod_class->nomination;
+  };
+  if (!is_decided_with_gang(pod_set)) {
+    refuse_class(pod_set, std::move(wait), state);
+    return;
   }
-  if (wait.ask_again_at != kNever) alarms_[{wait.ask_again_at, pod_class.alarm_serial}] = &pod_class;
+  for (const PodSet& part : pod_set.owner->pod_sets) {
+    if (is_decided_with_gang(part)) refuse_class(part, wait, state);
+  }
+}
+
+void Backlog::refuse_class(const PodSet& pod_set, Wait wait, const State& state) {
+  ClassState& pod_class = pod_set.state();
+  if (pod_class.wait && pod_class.wait->in_line && !wait.in_line) ++line_changes_;
+  const constraints::WatchedCounters& peers = pod_set.shape().attached().counters;
+  if (peers.arrivals_can_help() && lack_of(wait.refusal) == Lack::Nodes) wait.retry_on(Requeue::PeerArrived);
+  refused_.remove(pod_class);
   edit(pod_class, [&] { pod_class.wait = std::move(wait); });
-  pod_class.last_refused = now;
+  refused_.add(pod_class);
+  pod_class.changes_seen = state.changes() + line_changes_;
+  pod_class.peers_seen = peers.arrivals();
+  pod_class.last_refused = state.now();
   ++pod_class.times_refused;
 }
 
 void Backlog::reopen(ClassState& pod_class) {
-  unlist_refused(pod_class);
+  if (pod_class.wait && pod_class.wait->in_line) ++line_changes_;
+  refused_.remove(pod_class);
   edit(pod_class, [&] { pod_class.wait.reset(); });
 }
 
-void Backlog::reopen_lifted() {
-  for (ClassState* pod_class : liftable_.copy()) {
-    const Shape& shape = pod_class->first_pod_set().pod_class->shape;
-    if (std::get<NoNode>(pod_class->wait->refusal).arrivals != shape.attached().counters.arrivals()) reopen(*pod_class);
-  }
-}
-
 void Backlog::reopen_due(Instant now) {
-  while (next_due() <= now) reopen(*alarms_.begin()->second);
+  while (refused_.next_retry() <= now) reopen(refused_.next_to_retry());
 }
 
-// A newcomer may be older than the pods for which the class set its alarm.
-void Backlog::reopen_if_aging(ClassState& pod_class) {
-  if (pod_class.wait && pod_class.wait->ask_again_at != kNever) reopen(pod_class);
-}
-
-void Backlog::unlist_refused(ClassState& pod_class) {
-  if (!refused_.contains(pod_class)) return;
-  refused_.remove(pod_class);
-  if (unclaiming_.contains(pod_class)) unclaiming_.remove(pod_class);
-  if (liftable_.contains(pod_class)) liftable_.remove(pod_class);
-  if (hopeful_.contains(pod_class)) hopeful_.remove(pod_class);
-  alarms_.erase({pod_class.wait->ask_again_at, pod_class.alarm_serial});
-}
-
-FailedSearch& Backlog::failed_search_of(const PodClass& pod_class) {
-  auto& kin = pod_class.attached().kin;
-  if (!kin) kin = kin_.intern(pod_class->of_kin());
-  return kin.attached();
+// A newcomer may be older than the pods for which the class set its time, and a placeholder changes its gang's unit.
+void Backlog::reopen_for_newcomer(const PodClass& pod_class) {
+  const std::optional<Wait>& wait = pod_class.attached().wait;
+  if (wait && (wait->retry_time != kNever || pod_class->placeholder)) reopen(pod_class.attached());
 }
 
 bool Backlog::any_open_outside(const std::string& namespace_name) const {
-  const auto is_open = [](const PodSet& pod_set) { return !pod_set.pod_class.attached().wait; };
+  const auto is_open = [](const PodSet& pod_set) { return !pod_set.state().wait; };
   return std::ranges::any_of(applications_, [&](const auto& entry) {
     return entry.first->namespace_name() != namespace_name && std::ranges::any_of(entry.second.pod_sets, is_open);
   });
@@ -103,30 +95,30 @@ std::vector<Pod*> Backlog::pods_of(const Application& application) const {
 void Backlog::pod_starts_waiting(Pod& pod) {
   const Application& application = *pod.application;
   WaitingApplication& owner = entry_of(application);
-  const PodClass pod_class = classes_.intern(ClassKey{.queue = application.queue,
-                                                      .user = owner.user,
-                                                      .group = application.group_account,
-                                                      .slot_need = owner.slot_need,
-                                                      .priority = pod.spec->priority,
-                                                      .may_preempt = pod.spec->may_preempt,
-                                                      .shape = index_.shape_of(pod),
-                                                      .gang = application.gang.get(),
-                                                      .task_group = pod.group,
-                                                      .placeholder = pod.is_placeholder(),
-                                                      .nominee = pod.nomination ? &pod : nullptr});
-  reopen_if_aging(pod_class.attached());
+  const PodClass pod_class = classes_.intern(
+      ClassKey{.queue = application.queue,
+               .user = owner.user,
+               .group = application.group_account,
+               .slot_need = owner.slot_need,
+               .priority = pod.spec->priority,
+               .may_preempt = pod.spec->may_preempt,
+               .shape = index_.shape_of(pod),
+               .gang = application.gang.get(),
+               .task_group = pod.group,
+               .placeholder = pod.is_placeholder(),
+               .trusted_daemon_of = pod.trusted_daemon && !pod.is_placeholder() ? &application : nullptr,
+               .nomination = pod.nomination});
+  reopen_for_newcomer(pod_class);
   edit(pod_class.attached(), [&] {
     pod.pod_set = &pod_set_of(owner, pod_class);
     pod.pod_set->pods.insert(pod.pod_set->pods.end(), &pod);
   });
-  if (pod.is_reserver()) reservers_.add(pod);
 }
 
 void Backlog::pod_stops_waiting(Pod& pod) {
-  if (pod.is_reserver()) reservers_.remove(pod);
   PodSet& pod_set = *std::exchange(pod.pod_set, nullptr);
   WaitingApplication& owner = *pod_set.owner;
-  edit(pod_set.pod_class.attached(), [&] {
+  edit(pod_set.state(), [&] {
     pod_set.pods.erase(&pod_set.first_pod() == &pod ? pod_set.pods.begin() : pod_set.pods.find(&pod));
     if (pod_set.pods.empty()) leave_class(pod_set);
   });
@@ -169,18 +161,18 @@ PodSet& Backlog::pod_set_of(WaitingApplication& owner, PodClass pod_class) {
 }
 
 void Backlog::enter_class(PodSet& pod_set) {
-  ClassState& pod_class = pod_set.pod_class.attached();
+  ClassState& pod_class = pod_set.state();
   if (pod_class.pod_sets.size() == 1) pod_class.first_pod_set().owner->shared.add(pod_class.first_pod_set());
   if (!pod_class.pod_sets.empty()) pod_set.owner->shared.add(pod_set);
   pod_class.pod_sets.emplace(pod_set.owner, &pod_set);
 }
 
 void Backlog::leave_class(PodSet& pod_set) {
-  ClassState& pod_class = pod_set.pod_class.attached();
+  ClassState& pod_class = pod_set.state();
   pod_class.pod_sets.erase(pod_set.owner);
   if (!pod_class.pod_sets.empty()) pod_set.owner->shared.remove(pod_set);
   if (pod_class.pod_sets.size() == 1) pod_class.first_pod_set().owner->shared.remove(pod_class.first_pod_set());
-  if (pod_class.pod_sets.empty()) unlist_refused(pod_class);
+  if (pod_class.pod_sets.empty()) refused_.remove(pod_class);
 }
 
 // Under the fair policy this runs at each placement. A class with one pod set has no order to repair, which spares an
@@ -189,12 +181,12 @@ void Backlog::refresh_key(WaitingApplication& owner) {
   ApplicationKey key = sort_key(owner.application());
   if (key == owner.key) return;
   for (PodSet* pod_set : owner.shared) {
-    ClassState& pod_class = pod_set->pod_class.attached();
+    ClassState& pod_class = pod_set->state();
     edit(pod_class, [&] { pod_class.pod_sets.erase(&owner); });
   }
-  reservers_.change_key(owner, [&] { order_.set_key(owner, std::move(key)); });
+  order_.set_key(owner, std::move(key));
   for (PodSet* pod_set : owner.shared) {
-    ClassState& pod_class = pod_set->pod_class.attached();
+    ClassState& pod_class = pod_set->state();
     edit(pod_class, [&] { pod_class.pod_sets.emplace(&owner, pod_set); });
   }
 }
@@ -207,13 +199,12 @@ void Backlog::refresh_classes(WaitingApplication& owner) {
   owner.slot_need = slot_need;
   for (PodSet& pod_set : owner.pod_sets) {
     ClassKey key = *pod_set.pod_class;
-    if (Pod& pod = pod_set.first_pod(); pod.is_reserver()) reservers_.wake(pod);
     key.user = user;
     key.slot_need = slot_need;
-    edit(pod_set.pod_class.attached(), [&] { leave_class(pod_set); });
+    edit(pod_set.state(), [&] { leave_class(pod_set); });
     pod_set.pod_class = classes_.intern(std::move(key));
-    reopen_if_aging(pod_set.pod_class.attached());
-    edit(pod_set.pod_class.attached(), [&] { enter_class(pod_set); });
+    reopen_for_newcomer(pod_set.pod_class);
+    edit(pod_set.state(), [&] { enter_class(pod_set); });
   }
 }
 

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "engine/queueing/pod_set.h"
-#include "engine/queueing/reservers.h"
+#include "engine/queueing/refused_classes.h"
 #include "engine/queueing/scheduling_order.h"
 #include "engine/search/node_index.h"
-#include "engine/state/listeners.h"
+#include "engine/state/state.h"
 
 namespace alicorn::engine {
 
@@ -20,26 +20,18 @@ class Backlog final : public QueueListener {
  public:
   explicit Backlog(NodeIndex& index) : index_(index) {}
 
-  // The pod set of the first pod, in scheduling order, whose class is not refused.
-  PodSet* next() { return order_.next(); }
-  void refuse(ClassState& pod_class, Wait wait, Instant now);
+  // The pod set of the first pod, in scheduling order, whose class is not refused. The pods of trusted DaemonSets come
+  // before all others, so that a new node takes them before it fills.
+  PodSet* next() { return trusted_daemons_.empty() ? order_.next() : *trusted_daemons_.begin(); }
+  // Refuses the class of the pod set, and those of the rest of its unit.
+  void refuse(const PodSet& pod_set, Wait wait, const State& state);
   void reopen(ClassState& pod_class);
-  std::vector<ClassState*> refused() const { return refused_.copy(); }
-  std::vector<ClassState*> refused_without_nominations() const { return unclaiming_.copy(); }
-  // Reopens the classes that the arrival of a pod may have helped.
-  void reopen_lifted();
-  // Those, but for reservers, whose answer any decision may have changed.
-  std::vector<ClassState*> hopeful() const { return hopeful_.copy(); }
   void reopen_due(Instant now);
-  Instant next_due() const { return alarms_.empty() ? kNever : alarms_.begin()->first.first; }
-  // Shared with the class's kin.
-  FailedSearch& failed_search_of(const PodClass& pod_class);
-  Reservers& reservers() { return reservers_; }
-  const Reservers& reservers() const { return reservers_; }
-  bool any_refused() const { return !refused_.empty(); }
+  const RefusedClasses& refused() const { return refused_; }
+  // Counts the times that a class has left the line for nodes, which can happen with no change to the state.
+  std::uint64_t line_changes() const { return line_changes_; }
   // Whether a pod of any other namespace is in a class that is not refused. It visits every application that waits.
   bool any_open_outside(const std::string& namespace_name) const;
-  std::uint64_t refusals_made() const { return refusals_made_; }
 
   // The application's pods in the backlog, most urgent first.
   std::vector<Pod*> pods_of(const Application& application) const;
@@ -60,23 +52,18 @@ class Backlog final : public QueueListener {
   static PodSet& pod_set_of(WaitingApplication& owner, PodClass pod_class);
   static void enter_class(PodSet& pod_set);
   void leave_class(PodSet& pod_set);
-  void reopen_if_aging(ClassState& pod_class);
-  void unlist_refused(ClassState& pod_class);
+  void reopen_for_newcomer(const PodClass& pod_class);
+  void refuse_class(const PodSet& pod_set, Wait wait, const State& state);
   void refresh_key(WaitingApplication& owner);
   void refresh_classes(WaitingApplication& owner);
 
   NodeIndex& index_;
-  Interner<ClassKey, FailedSearch> kin_;
   Interner<ClassKey, ClassState> classes_;
   absl::node_hash_map<const Application*, WaitingApplication> applications_;
-  IndexedSet<ClassState, &ClassState::place_among_refused> refused_;
-  IndexedSet<ClassState, &ClassState::place_among_unclaiming> unclaiming_;
-  IndexedSet<ClassState, &ClassState::place_among_liftable> liftable_;
-  IndexedSet<ClassState, &ClassState::place_among_hopeful> hopeful_;
-  absl::btree_map<std::pair<Instant, std::uint64_t>, ClassState*> alarms_;
-  Reservers reservers_;
+  RefusedClasses refused_;
   SchedulingOrder order_;
-  std::uint64_t refusals_made_ = 0;
+  absl::btree_set<PodSet*, ByFirstPod> trusted_daemons_;  // Those on offer, which `order_` does not have.
+  std::uint64_t line_changes_ = 0;
 };
 
 }  // namespace alicorn::engine

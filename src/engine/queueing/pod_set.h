@@ -7,12 +7,12 @@
 #include <list>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "base/indexed_set.h"
 #include "base/interned.h"
-#include "engine/queueing/decision.h"
+#include "engine/queueing/search_memory.h"
 #include "engine/queueing/sort_keys.h"
+#include "engine/queueing/wait.h"
 #include "engine/search/shape.h"
 
 // Pending pods are filed two ways. By application, which decides their order; and by class, which decides whether
@@ -21,7 +21,6 @@ namespace alicorn::engine {
 
 struct WaitingApplication;
 struct PodSet;
-struct Sleepers;
 
 // Pods with equal keys get the same answer, whichever application they belong to.
 struct ClassKey {
@@ -35,21 +34,14 @@ struct ClassKey {
   const Gang* gang = nullptr;
   const TaskGroup* task_group = nullptr;
   bool placeholder = false;
-  const Pod* nominee = nullptr;  // A pod with a nomination has a class to itself.
-
-  // What the classes that differ only by a nomination have in common.
-  ClassKey of_kin() const {
-    ClassKey key = *this;
-    key.nominee = nullptr;
-    key.slot_need = SlotNeed::None;
-    return key;
-  }
+  const Application* trusted_daemon_of = nullptr;  // Such pods go ahead of the order, an application at a time.
+  const Nomination* nomination = nullptr;          // The pods of a nomination share a class with no others.
 
   bool operator==(const ClassKey&) const = default;
   template <typename Hash>
   friend Hash AbslHashValue(Hash hash, const ClassKey& key) {
     return Hash::combine(std::move(hash), key.queue, key.user, key.group, key.slot_need, key.priority, key.shape,
-                         key.gang, key.task_group, key.nominee);
+                         key.gang, key.task_group, key.nomination);
   }
 };
 
@@ -65,14 +57,18 @@ struct ClassState {
   absl::btree_map<const WaitingApplication*, PodSet*, ByApplicationKey> pod_sets;
   PodSet* offered = nullptr;  // The first pod set, unless the class is refused.
   std::optional<Wait> wait;
-  std::uint64_t alarm_serial = 0;
-  Interned<ClassKey, FailedSearch> kin;
+  std::uint64_t refusal_serial = 0;
+  // The counts of these events when it was refused.
+  std::uint64_t changes_seen = 0;
+  std::uint64_t peers_seen = 0;
+  SearchMemory memory;
   Instant last_refused;
   std::uint64_t times_refused = 0;
   std::uint32_t place_among_refused = 0;
-  std::uint32_t place_among_unclaiming = 0;
-  std::uint32_t place_among_liftable = 0;
-  std::uint32_t place_among_hopeful = 0;
+  std::uint32_t place_in_line = 0;
+  std::uint32_t place_among_awaiting_peers = 0;
+  std::uint32_t place_among_awaiting_placements = 0;
+  std::uint32_t place_among_awaiting_order = 0;
 
   PodSet& first_pod_set() const { return *pod_sets.begin()->second; }
 };
@@ -87,6 +83,8 @@ struct PodSet {
   std::uint32_t place_among_shared = 0;
 
   Pod& first_pod() const { return **pods.begin(); }
+  const Shape& shape() const { return pod_class->shape; }
+  ClassState& state() const { return pod_class.attached(); }
 };
 
 // An application with pods in the backlog.
@@ -99,7 +97,6 @@ struct WaitingApplication {
   std::list<PodSet> pod_sets;
   IndexedSet<PodSet, &PodSet::place_among_shared> shared;  // Those whose class has other pod sets too.
   absl::btree_set<PodSet*, ByFirstPod> offered;
-  std::vector<Sleepers*> sleepers;  // Those that any of its pods is among.
 
   const Application& application() const { return *key.application; }
 };

@@ -1,60 +1,75 @@
 #pragma once
 
-#include <absl/functional/function_ref.h>
-
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <variant>
 
 #include "base/resources.h"
 #include "constraints/reason.h"
-#include "engine/state/application.h"
 #include "engine/state/queue.h"
+#include "model/cause.h"
 
+// Why a pending pod cannot be placed now. This is the one encoding of a reason to wait: whatever depends on the reason
+// visits the variant without a catch-all, so that the compiler lists the places that a new one needs.
 namespace alicorn::engine {
 
-// Why a pending pod cannot be placed now, in the order in which it is checked.
-struct Unsupported {};
-struct AwaitsGang {};
-struct AwaitsTurn {
-  std::string holder;       // The application whose gang is partly placed.
-  std::string public_name;  // What the waiting pod's namespace may be told of it.
-};
-struct AwaitsVictims {};
-struct NoNodeForSwap {};
-struct QueueOutOfSlots {
-  const Queue* queue;
-};
-struct AccountOutOfSlots {
-  const Account* account;
-};
-struct AccountFull {
-  const Account* account;
-  ResourceName resource;
-};
-struct QueueFull {
-  const Queue* queue;
-  ResourceName resource;
-};
-struct NoNode {
-  // For a pod that another's arrival can help, by affinity, spread or a shared volume: its count of those so far.
-  std::optional<std::uint64_t> arrivals;
+template <Cause kValue>
+struct WithCause {
+  static constexpr Cause kCause = kValue;  // What users are told.
 };
 
-using Refusal = std::variant<Unsupported, AwaitsGang, AwaitsTurn, AwaitsVictims, NoNodeForSwap, QueueOutOfSlots,
-                             AccountOutOfSlots, AccountFull, QueueFull, constraints::ClaimFault, NoNode>;
+struct Unsupported : WithCause<Cause::Unsupported> {};
+// A member's gang has not formed, or a placeholder's is not complete.
+struct AwaitsGang : WithCause<Cause::Gang> {};
+struct AwaitsVictims : WithCause<Cause::Victims> {};
+struct AwaitsPlaceholder : WithCause<Cause::Placeholder> {};
+struct NoNodeForSwap : WithCause<Cause::Nodes> {};
 
-// Whether the limits on running applications keep this one from starting.
-std::optional<Refusal> slot_refusal(const Application& application);
-// The same, whatever its state.
-std::optional<Refusal> first_without_free_slot(const Application& application);
-// Whether a user's, group's or queue's limit leaves no room for one more pod of this size.
-std::optional<Refusal> quota_refusal(const Application& application, const Resources& size);
-// The same, with another measure of what each holds.
-using Load = absl::FunctionRef<Total(const QuotaUsage&, const ResourceName&)>;
-std::optional<Refusal> quota_refusal(const Application& application, const Resources& size, Load load);
-// Whether the nodes, taken together, have that much room that our pods do not use.
-bool fits_in_cluster(const Resources& size, const Queue& root);
+template <typename Quota, Cause kValue>
+struct OutOfSlots : WithCause<kValue> {
+  const Quota* quota = nullptr;
+  std::uint64_t held = 0;  // Slots that are kept for applications with holds.
+};
+using QueueOutOfSlots = OutOfSlots<Queue, Cause::QueueApplications>;
+using AccountOutOfSlots = OutOfSlots<Account, Cause::UserApplications>;
+
+template <typename Quota, Cause kValue>
+struct OutOfQuota : WithCause<kValue> {
+  const Quota* quota = nullptr;
+  ResourceName resource;
+  Total asked = 0;  // By the whole unit.
+  Total held = 0;   // For other units.
+};
+using AccountFull = OutOfQuota<Account, Cause::UserQuota>;
+using QueueFull = OutOfQuota<Queue, Cause::QueueQuota>;
+
+struct UnusableClaim : WithCause<Cause::VolumeClaim> {
+  constraints::ClaimFault fault;
+};
+struct NoNode : WithCause<Cause::Nodes> {};
+struct NoRoomForGang : WithCause<Cause::Nodes> {
+  bool even_when_drained = false;
+};
+// The gang has no room either, and nodes that it could use are held for another application.
+struct BehindHold : WithCause<Cause::GangOrder> {
+  std::string holder;
+  std::string public_name;  // What the waiting pod's namespace may be told of the holder.
+};
+
+using Refusal =
+    std::variant<Unsupported, AwaitsGang, AwaitsVictims, AwaitsPlaceholder, NoNodeForSwap, QueueOutOfSlots,
+                 AccountOutOfSlots, AccountFull, QueueFull, UnusableClaim, NoNode, NoRoomForGang, BehindHold>;
+
+inline Cause cause_of(const Refusal& refusal) {
+  return std::visit([](const auto& reason) { return reason.kCause; }, refusal);
+}
+
+// What a refused unit is short of, as far as pods that end could give it.
+enum class Lack : std::uint8_t { Other, Slot, Quota, Nodes };
+Lack lack_of(const Refusal& refusal);
+// The queue or account whose limit refuses the unit. Null, unless it lacks a slot or quota.
+const QuotaUsage* quota_in(const Refusal& refusal);
+// Whether holds on that quota count against the unit.
+bool meets_held_quota(const Refusal& refusal);
 
 }  // namespace alicorn::engine

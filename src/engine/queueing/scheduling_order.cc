@@ -75,7 +75,7 @@ void SchedulingOrder::repair() {
   for (Level* level : stale_) {
     level->stale = false;
     auto& siblings = level->parent->children;
-    // Mostly it has just had its turn, and is still first.
+    // Mostly the queue has just been served, and is still first.
     if (level->listed_in_parent) siblings.erase(*siblings.begin() == level ? siblings.begin() : siblings.find(level));
     level->listed_in_parent = level->applications_below != 0;
     const Queue& queue = *level->key.queue;

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "engine/commit/events.h"
-#include "engine/planning/planner.h"
+#include "engine/planning/preemption/preemptor.h"
 #include "engine/report/waits.h"
 #include "engine/state/nominations.h"
 
@@ -32,7 +32,8 @@ std::string why_not(PreemptionStatus status, const Pod& pod) {
     case PreemptionStatus::NoGuarantee:
       return fmt::format("It will not preempt: {} is guaranteed none of what it asks for.", queue);
     case PreemptionStatus::OverGuarantee:
-      return fmt::format("It will not preempt: it does not fit in what is left of the guarantee of {}.", queue);
+      return fmt::format("It will not preempt: {} does not fit in what is left of the guarantee of {}.",
+                         pod.is_placeholder() ? "its gang" : "it", queue);
     case PreemptionStatus::Fenced: return fmt::format("It will not preempt: {} is a preemption fence.", queue);
     case PreemptionStatus::TooYoung:
       if (pod.failed_starts.any() || pod.application->failed_starts.any()) {
@@ -44,6 +45,8 @@ std::string why_not(PreemptionStatus status, const Pod& pod) {
     case PreemptionStatus::NobodyOverGuarantee:
       return "It may preempt, but no queue in its reach is over its guarantee.";
     case PreemptionStatus::NotEnough:
+      if (pod.is_placeholder())
+        return "It may preempt, but the pods that it may take would not make room for the whole gang.";
       return "It may preempt, but the pods that it may take would not make room for it on any node.";
     case PreemptionStatus::UnderWay: return "It has preempted, and the room is held for it.";
   }
@@ -77,11 +80,11 @@ std::string_view remedy_for(constraints::Reason rule) {
 
 }  // namespace
 
-PreemptionExplanation explain_preemption(const Pod& pod, const Wait& wait, Instant now) {
-  const bool under_way = pod.nomination && pod.nomination->kind == NominationKind::Preemption;
+PreemptionExplanation explain_preemption(Pod& pod, const Wait& wait, Instant now) {
+  const bool under_way = pod.is_nominated_for(NominationKind::Preemption);
   PreemptionExplanation result{.status = under_way ? PreemptionStatus::UnderWay : wait.preemption};
   result.text = why_not(result.status, pod);
-  if (result.status == PreemptionStatus::TooYoung) result.at = std::max(Planner::preempts_from(pod), now);
+  if (result.status == PreemptionStatus::TooYoung) result.at = std::max(preempts_from(Unit(pod)), now);
   if (!under_way) return result;
   for (const Pod* victim : pod.nomination->victims) {
     result.victims.push_back({.namespace_name = victim->spec->namespace_name,
@@ -97,7 +100,8 @@ std::vector<std::string> remedies_for_slots(const LimitInTheWay& limit) {
           fmt::format("Raise maxapplications of {} to {}.", title_of(limit), limit.used + 1)};
 }
 
-std::vector<std::string> remedies_for_quota(const LimitInTheWay& limit, const Application& application) {
+std::vector<std::string> remedies_for_quota(const LimitInTheWay& limit, const Pod& pod) {
+  const Application& application = *pod.application;
   const Queue& leaf = *application.queue;
   const auto spell = [&](Amount amount) {
     return fmt::format("{} {}", format_amount(limit.resource, amount), limit.resource);
@@ -110,8 +114,8 @@ std::vector<std::string> remedies_for_quota(const LimitInTheWay& limit, const Ap
              (is_own ? leaf.quota_namespace : "that has set it");
   }
   return {limit.asked > limit.limit
-              ? fmt::format("Ask for at most {}: the pod alone is over the limit, so waiting will not help.",
-                            spell(limit.limit))
+              ? fmt::format("Ask for at most {}: the {} alone is over the limit, so waiting will not help.",
+                            spell(limit.limit), pod.is_placeholder() ? "gang" : "pod")
               : fmt::format("Wait for pods there to free {}.", spell(needed - limit.limit)),
           raise + "."};
 }

@@ -3,17 +3,17 @@
 #include <string>
 #include <vector>
 
-#include "engine/queueing/decision.h"
+#include "engine/queueing/wait.h"
 #include "engine/report/node_counts.h"
 #include "model/explanation.h"
 
 // What would let a waiting pod run, in sentences for its owner.
 namespace alicorn::engine {
 
-PreemptionExplanation explain_preemption(const Pod& pod, const Wait& wait, Instant now);
+PreemptionExplanation explain_preemption(Pod& pod, const Wait& wait, Instant now);
 
 std::vector<std::string> remedies_for_slots(const LimitInTheWay& limit);
-std::vector<std::string> remedies_for_quota(const LimitInTheWay& limit, const Application& application);
+std::vector<std::string> remedies_for_quota(const LimitInTheWay& limit, const Pod& pod);
 std::vector<std::string> remedies_for_nodes(const NodeCounts& counts, const Pod& pod);
 std::string remedy_for(const constraints::ClaimFault& fault);
 

@@ -4,45 +4,57 @@
 
 #include <algorithm>
 
+#include "base/overloaded.h"
 #include "engine/commit/status_writer.h"
+#include "engine/planning/limits.h"
 #include "engine/planning/swap.h"
 #include "engine/queueing/refusal.h"
 #include "engine/queueing/sort_keys.h"
+#include "engine/queueing/unit.h"
 
 namespace alicorn::engine {
 namespace {
 
-template <typename Kind>
-const Kind* refused_for(const Pod& pod) {
-  const std::optional<Wait>& wait = pod.pod_set->pod_class.attached().wait;
-  return wait ? std::get_if<Kind>(&wait->refusal) : nullptr;
+// What the pass has found that bears on a pod's condition.
+enum class Finding : std::uint8_t {
+  Nothing,  // Its class is open, or it met a limit that the walk judges afresh.
+  NoNode,
+  ClaimMissing,
+};
+
+Finding finding_for(const Pod& pod) {
+  const std::optional<Wait>& wait = pod.pod_set->state().wait;
+  if (!wait) return Finding::Nothing;
+  return std::visit(
+      Overloaded{[](const OneOf<NoNode, NoRoomForGang, BehindHold, NoNodeForSwap> auto&) { return Finding::NoNode; },
+                 // An unbound claim is not missing: its provisioner may be waiting for a first node.
+                 [](const UnusableClaim& claim) {
+                   const bool is_unbound = claim.fault.kind == constraints::ClaimFault::Kind::AwaitsController;
+                   return is_unbound ? Finding::NoNode : Finding::ClaimMissing;
+                 },
+                 [](const OneOf<Unsupported, AwaitsGang, AwaitsVictims, AwaitsPlaceholder, QueueOutOfSlots,
+                                AccountOutOfSlots, QueueFull, AccountFull> auto&) { return Finding::Nothing; }},
+      wait->refusal);
 }
 
-// An unbound claim is not lacking: its provisioner may be waiting for a first node.
-bool lacks_claim(const Pod& pod) {
-  const auto* fault = refused_for<constraints::ClaimFault>(pod);
-  return fault != nullptr && fault->kind != constraints::ClaimFault::Kind::AwaitsController;
-}
-
-// A class that is open, or that was last refused for quota, is only waiting for the bind window.
-bool found_no_node(const Pod& pod) {
-  return refused_for<NoNode>(pod) != nullptr || refused_for<constraints::ClaimFault>(pod) != nullptr ||
-         refused_for<AwaitsTurn>(pod) != nullptr;
-}
-
-// Its placeholders speak for it, and are charged for it.
-bool is_spoken_for(const Pod& pod) {
+// Its placeholders ask for nodes in its stead, and are charged for it.
+bool is_covered_by_placeholders(const Pod& pod) {
   const Gang* gang = pod.application->gang.get();
   if (gang == nullptr || pod.is_placeholder()) return false;
-  return gang->holds_back_pods() || has_placeholder(pod) ||
-         (pod.nomination && pod.nomination->kind == NominationKind::Swap);
+  return gang->holds_back_pods() || has_placeholder(pod) || pod.is_nominated_for(NominationKind::Swap);
 }
 
-bool has_condition(const Pod& pod) { return asks_for_nodes(pod) || !pod.spec->waiting->reason.empty(); }
+bool has_condition(const Pod& pod) { return asks_for_nodes(pod) || pod.spec->waiting != WaitingCondition(); }
+
+// No other node would help a DaemonSet's pod, so it gets no condition, unless a nominated node has to be withdrawn.
+PodCondition condition_without_node(const Pod& pod) {
+  if (!pod.has_required_node()) return PodCondition::NeedsNodes;
+  return pod.spec->waiting->nominated_node.empty() ? pod.condition : PodCondition::AwaitsOwnNode;
+}
 
 class DemandSurvey {
  public:
-  explicit DemandSurvey(const Backlog& backlog) : backlog_(backlog) {}
+  DemandSurvey(const Backlog& backlog, bool any_holds) : backlog_(backlog), any_holds_(any_holds) {}
 
   void visit(const Queue& queue) {
     std::vector<ApplicationKey> applications;
@@ -65,7 +77,7 @@ class DemandSurvey {
  private:
   struct Budget {
     const Resources* max;
-    Resources used;  // With the pods that have fitted so far.
+    Resources used;  // With the units that have fitted so far.
   };
 
   void visit(const Application& application) {
@@ -73,17 +85,27 @@ class DemandSurvey {
     const bool may_start = std::ranges::none_of(slots, [](const std::uint64_t* free) { return *free == 0; });
     const std::vector<Budget*> budgets = budgets_of(application);
     bool starts = false;
+    std::optional<bool> gang_fits;
+    const auto fits = [&](Pod& pod) {
+      if (!pod.is_placeholder()) return may_start && charge(*pod.size, budgets);
+      if (!gang_fits) gang_fits = may_start && charge(Unit(pod).size(), budgets);
+      return *gang_fits;
+    };
     for (Pod* pod : backlog_.pods_of(application)) {
       demand_.pods.push_back(pod);
+      const Finding finding = finding_for(*pod);
       if (!pod->spec->unsupported->empty()) {
         set(*pod, PodCondition::Unsupported);
-      } else if (lacks_claim(*pod)) {
+      } else if (finding == Finding::ClaimMissing) {
         set(*pod, PodCondition::ClaimMissing);
-      } else if (is_spoken_for(*pod)) {
-        if (has_condition(*pod)) set(*pod, PodCondition::AwaitsGang);
-      } else if (may_start && charge(*pod->size, budgets)) {
+      } else if (pod->is_nominated_for(NominationKind::Preemption)) {  // It is charged already.
+        demand_.new_conditions.emplace_back(pod, PodCondition::Nominated);
+      } else if (is_covered_by_placeholders(*pod)) {
+        if (finding == Finding::NoNode) set(*pod, PodCondition::NeedsNodes);  // It cannot go where they are.
+        if (finding != Finding::NoNode && has_condition(*pod)) set(*pod, PodCondition::AwaitsGang);
+      } else if (!lacks_held_quota(*pod) && fits(*pod)) {
         starts = true;
-        if (found_no_node(*pod) && pod->spec->node_filter->required_node.empty()) set(*pod, PodCondition::NeedsNodes);
+        if (finding == Finding::NoNode) set(*pod, condition_without_node(*pod));
       } else if (has_condition(*pod)) {
         set(*pod, PodCondition::OverQuota);  // It needs no condition, but the one that it has is no longer true.
       }
@@ -91,11 +113,22 @@ class DemandSurvey {
     for (std::uint64_t* free : slots) *free -= starts ? 1 : 0;
   }
 
+  // The walk sees a holder only in its place in the order, but its hold may keep out a pod that is ahead of it.
+  bool lacks_held_quota(Pod& pod) {
+    if (!any_holds_) return false;
+    const auto [known, is_new] = lacks_held_quota_.try_emplace(&pod.pod_set->state());
+    if (is_new) {
+      const std::optional<Refusal> refusal = limit_refusal(Unit(pod));
+      known->second = refusal && meets_held_quota(*refusal);
+    }
+    return known->second;
+  }
+
   std::vector<std::uint64_t*> free_slots_of(const Application& application) {
     std::vector<std::uint64_t*> slots;
     const auto add = [&](const auto& holder) {
       const std::uint64_t most = holder.max_applications;
-      if (most == 0 || application.slot_need() != SlotNeed::FreeSlot) return;
+      if (most == 0 || application.holds_slot || application.slot_need() == SlotNeed::None) return;
       slots.push_back(&free_slots_.try_emplace(&holder, most - std::min(most, holder.running)).first->second);
     };
     for (const Account* account : application.accounts) add(*account);
@@ -105,12 +138,15 @@ class DemandSurvey {
 
   std::vector<Budget*> budgets_of(const Application& application) {
     std::vector<Budget*> budgets;
-    const auto add = [&](const Resources& max, const Resources& used) {
-      if (!max.empty()) budgets.push_back(&budgets_.try_emplace(&max, &max, used).first->second);
+    const auto add = [&](const QuotaUsage& quota) {
+      if (quota.max.empty()) return;
+      const auto [budget, is_new] = budgets_.try_emplace(&quota.max, &quota.max, quota.used);
+      if (is_new) budget->second.used += quota.nominated;
+      budgets.push_back(&budget->second);
     };
-    for (const Account* account : application.accounts) add(account->max, account->used);
+    for (const Account* account : application.accounts) add(*account);
     for (const Queue& queue : PathToRoot(*application.queue)) {
-      if (queue.parent != nullptr) add(queue.max, queue.used);
+      if (queue.parent != nullptr) add(queue);
     }
     return budgets;
   }
@@ -127,6 +163,8 @@ class DemandSurvey {
   }
 
   const Backlog& backlog_;
+  bool any_holds_;
+  absl::node_hash_map<const ClassState*, bool> lacks_held_quota_;
   absl::node_hash_map<const Resources*, Budget> budgets_;
   absl::node_hash_map<const void*, std::uint64_t> free_slots_;  // By queue or account.
   Demand demand_;
@@ -134,9 +172,9 @@ class DemandSurvey {
 
 }  // namespace
 
-Demand survey_demand(const Queue& root, const Backlog& backlog) {
-  DemandSurvey survey(backlog);
-  survey.visit(root);
+Demand survey_demand(const State& state, const Backlog& backlog) {
+  DemandSurvey survey(backlog, state.nominations().has(NominationKind::Hold));
+  survey.visit(state.queues().root());
   return survey.take();
 }
 

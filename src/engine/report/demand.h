@@ -4,8 +4,7 @@
 #include <vector>
 
 #include "engine/queueing/backlog.h"
-#include "engine/state/pod.h"
-#include "engine/state/queue.h"
+#include "engine/state/state.h"
 
 namespace alicorn::engine {
 
@@ -16,7 +15,7 @@ struct Demand {
 
 // Tells the pods that more nodes would help from those that they would not, so that an autoscaler buys no node for a
 // pod that its quota keeps out. It walks the backlog in scheduling order, as if the cluster were endless, charging
-// each pod that fits to its queues and accounts.
-Demand survey_demand(const Queue& root, const Backlog& backlog);
+// each unit that fits to its queues and accounts.
+Demand survey_demand(const State& state, const Backlog& backlog);
 
 }  // namespace alicorn::engine

@@ -7,6 +7,7 @@
 #include <ranges>
 #include <utility>
 
+#include "base/overloaded.h"
 #include "config/spelling.h"
 #include "engine/commit/status_writer.h"
 #include "engine/report/advice.h"
@@ -39,6 +40,24 @@ void explain_rejection(const std::string& message, const ApplicationRow* row, Po
   }
 }
 
+const Queue& queue_of(const Queue& queue) { return queue; }
+const Queue& queue_of(const Account& account) { return *account.queue; }
+const Account* account_of(const Queue& /*queue*/) { return nullptr; }
+const Account* account_of(const Account& account) { return &account; }
+
+// What the first line of an explanation adds to the message of a limit.
+std::string with_use_of_limit(const std::string& message, const Refusal& refusal) {
+  const auto with_use = [&](const auto& full) {
+    const LimitInTheWay limit = limit_of(full);
+    return fmt::format("{}: it uses {} of at most {}", message,
+                       format_amount(limit.resource, saturated(limit.used - full.held)),
+                       format_amount(limit.resource, limit.limit));
+  };
+  if (const auto* full = std::get_if<QueueFull>(&refusal)) return "queue " + with_use(*full);
+  if (const auto* full = std::get_if<AccountFull>(&refusal)) return with_use(*full);
+  return std::holds_alternative<QueueOutOfSlots>(refusal) ? "queue " + message : message;
+}
+
 const ApplicationRow* latest_archived(const Applications& applications, const std::string& id) {
   const ApplicationRow* latest = nullptr;
   for (const Archive* archive : {&applications.rejected(), &applications.finished()}) {
@@ -51,19 +70,19 @@ const ApplicationRow* latest_archived(const Applications& applications, const st
 
 }  // namespace
 
-std::vector<const PodSet*> waiting_placeholders(const Application& application, const Backlog& backlog) {
-  std::vector<const PodSet*> pod_sets;
+const PodSet* waiting_placeholders(const Application& application, const Backlog& backlog) {
+  const PodSet* first = nullptr;
   for (const PodSet& pod_set : backlog.pod_sets_of(application)) {
-    if (pod_set.pod_class->placeholder && pod_set.pod_class.attached().wait) pod_sets.push_back(&pod_set);
+    if (!pod_set.pod_class->placeholder || !pod_set.state().wait) continue;
+    if (first == nullptr || ByFirstPod()(&pod_set, first)) first = &pod_set;
   }
-  std::ranges::sort(pod_sets, ByFirstPod());
-  return pod_sets;
+  return first;
 }
 
 std::optional<PodExplanation> Explainer::of_pod(const std::string& namespace_name, const std::string& name) {
   const auto is_named = [&](const PodSpec& pod) { return pod.name == name && pod.namespace_name == namespace_name; };
-  const Pod* found = nullptr;
-  state_.pods().for_each([&](const Pod& pod) {
+  Pod* found = nullptr;
+  state_.pods().for_each([&](Pod& pod) {
     if (pod.spec->ours && is_named(*pod.spec) && (found == nullptr || found->serial < pod.serial)) found = &pod;
   });
   if (found != nullptr) return explain(*found);
@@ -92,12 +111,12 @@ std::optional<ApplicationExplanation> Explainer::of_application(const std::strin
 
   std::vector<Pod*> pods = application->pods.copy();
   std::erase_if(pods, [](const Pod* pod) { return pod->is_placeholder(); });
-  answer.placed_pods = std::erase_if(pods, [](const Pod* pod) { return pod->node != nullptr && !pod->assumed; });
+  answer.placed_pods = std::erase_if(pods, [](const Pod* pod) { return pod->phase == PodPhase::Bound; });
   answer.waiting_pods = pods.size();
   std::ranges::sort(pods, MostUrgentFirst());
   std::map<std::pair<const PodSet*, bool>, std::size_t> kinds;
-  for (const Pod* pod : pods) {
-    const auto [kind, is_new] = kinds.try_emplace({pod->pod_set, pod->assumed}, kinds.size());
+  for (Pod* pod : pods) {
+    const auto [kind, is_new] = kinds.try_emplace({pod->pod_set, pod->is_assumed()}, kinds.size());
     if (kind->second >= kMostKinds) continue;
     if (is_new) answer.waiting.push_back({.first = explain(*pod)});
     ++answer.waiting[kind->second].pods;
@@ -108,8 +127,8 @@ std::optional<ApplicationExplanation> Explainer::of_application(const std::strin
 
 std::optional<ApplicationExplanation> Explainer::of_application_without_queue(const std::string& id) {
   ApplicationExplanation answer{.application = id};
-  const Pod* oldest = nullptr;
-  state_.pods().for_each([&](const Pod& pod) {
+  Pod* oldest = nullptr;
+  state_.pods().for_each([&](Pod& pod) {
     if (!pod.spec->ours || pod.node != nullptr || pod.is_placeholder() || pod.application != nullptr) return;
     const ApplicationRow* rejection = pod.note ? state_.applications().rejection_of(*pod.spec) : nullptr;
     if ((rejection != nullptr ? rejection->id : pod.spec->membership->application_id) != id) return;
@@ -139,7 +158,7 @@ std::optional<ApplicationExplanation> Explainer::of_application_without_queue(co
   return answer;
 }
 
-PodExplanation Explainer::explain(const Pod& pod) {
+PodExplanation Explainer::explain(Pod& pod) {
   PodExplanation answer = identity_of(*pod.spec);
   if (pod.application != nullptr) {
     answer.application = pod.application->id;
@@ -153,7 +172,7 @@ PodExplanation Explainer::explain(const Pod& pod) {
     answer.summary = "no gang wants this placeholder any more, and it is being deleted";
   } else if (pod.application == nullptr) {
     explain_unadmitted(pod, answer);
-  } else if (pod.paused) {
+  } else if (pod.phase == PodPhase::BackingOff) {
     answer.cause = Cause::Bind;
     answer.summary = (pod.note ? *pod.note : "Its bind failed") + ". It will be scheduled afresh.";
   } else {
@@ -183,6 +202,8 @@ void Explainer::explain_unadmitted(const Pod& pod, PodExplanation& answer) {
     answer.summary = "the last application of that name has failed, and its placeholders are being deleted";
   } else if (predecessor != nullptr && predecessor->state == ApplicationState::Completing) {
     answer.summary = "the last application of that name is ending, and its placeholders are being deleted";
+  } else if (predecessor != nullptr && predecessor->resubmitted) {
+    answer.summary = "the gang has been submitted again, and the pods of the last one are still terminating";
   } else if (state_.configuration() && state_.partition().group_resolver != GroupResolver::None) {
     answer.summary = fmt::format("the groups of the user {} are being looked up", printable(answer.user));
   } else {
@@ -199,7 +220,7 @@ void Explainer::explain_placed(const Pod& pod, PodExplanation& answer) const {
         fmt::format("it has room on {}, and waits for the volume of the claim {}", answer.node, volumes.front().claim);
     answer.remedies = {
         remedy_for({.kind = constraints::ClaimFault::Kind::AwaitsController, .claim = volumes.front().claim})};
-  } else if (pod.assumed) {
+  } else if (pod.is_assumed()) {
     answer.cause = Cause::Bind;
     answer.summary = fmt::format("it has room on {}, and the API server has not confirmed the bind yet", answer.node);
   } else {
@@ -208,42 +229,54 @@ void Explainer::explain_placed(const Pod& pod, PodExplanation& answer) const {
   }
 }
 
-void Explainer::explain_wait(const Pod& pod, const Wait& wait, PodExplanation& answer) {
-  const Shape& shape = pod.pod_set->pod_class->shape;
-  answer.cause = cause_of(wait.refusal, pod);
-  answer.summary = summary_of(*pod.pod_set, wait.refusal);
-  answer.limit = limit_of(wait.refusal, *pod.size);
-  answer.holders = holders_of_limit(wait.refusal);
+void Explainer::explain_wait(Pod& pod, const Wait& wait, PodExplanation& answer) {
+  const PodSet& pod_set = *pod.pod_set;
+  answer.cause = cause_of(wait.refusal);
+  answer.summary = summary_of(pod_set, wait.refusal);
   if (pod.application->gang) answer.gang = gang_row(*pod.application->gang);
   if (answer.cause != Cause::Gang) answer.preemption = explain_preemption(pod, wait, state_.now());
 
-  switch (answer.cause) {
-    case Cause::QueueApplications:
-    case Cause::UserApplications: answer.remedies = remedies_for_slots(*answer.limit); break;
-    case Cause::QueueQuota:
-    case Cause::UserQuota: answer.remedies = remedies_for_quota(*answer.limit, *pod.application); break;
-    case Cause::VolumeClaim: answer.remedies = {remedy_for(std::get<constraints::ClaimFault>(wait.refusal))}; break;
-    case Cause::Gang: explain_gang(pod, answer); break;
-    case Cause::GangOrder:
-      answer.turn_of = std::get<AwaitsTurn>(wait.refusal).holder;
-      if (const Application* rival = state_.applications().find(answer.turn_of)) answer.holders = sole_holder(*rival);
-      answer.remedies = {
-          fmt::format("Wait for {} to form or time out.", std::get<AwaitsTurn>(wait.refusal).public_name),
-          "Make room for the whole gang at once."};
-      break;
-    case Cause::Nodes: {
-      const NodeCounts& counts = nodes_against(shape);
-      answer.nodes = counts.nodes;
-      if (pod.nomination) answer.nodes->reserved = pod.nomination->node->name;
-      answer.holders = holders_of_nodes(shape, counts, index_);
-      answer.remedies = remedies_for_nodes(counts, pod);
-      break;
-    }
-    default: break;
-  }
+  std::visit(
+      Overloaded{
+          [](const OneOf<Unsupported, AwaitsVictims, AwaitsPlaceholder> auto&) {},
+          [&](const AwaitsGang&) { explain_gang(pod, answer); },
+          [&](const OneOf<QueueOutOfSlots, AccountOutOfSlots> auto& refusal) {
+            answer.limit = limit_of(refusal);
+            answer.holders = holders_of_slots(queue_of(*refusal.quota), account_of(*refusal.quota));
+            answer.remedies = remedies_for_slots(*answer.limit);
+          },
+          [&](const OneOf<QueueFull, AccountFull> auto& refusal) {
+            answer.limit = limit_of(refusal);
+            answer.holders = holders_of_quota(queue_of(*refusal.quota), account_of(*refusal.quota), refusal.resource);
+            answer.remedies = remedies_for_quota(*answer.limit, pod);
+          },
+          [&](const UnusableClaim& refusal) { answer.remedies = {remedy_for(refusal.fault)}; },
+          [&](const OneOf<NoNode, NoNodeForSwap> auto&) { explain_nodes(pod, nodes_against(pod_set.shape()), answer); },
+          [&](const NoRoomForGang& refusal) {
+            const GangFit& fit = waits_.fit_of_gang(pod_set);
+            explain_nodes(fit.left_out != nullptr ? fit.left_out->first_pod() : pod, fit.counts, answer);
+            const auto is_to_wait = [](const std::string& remedy) { return remedy.starts_with("Wait "); };
+            if (refusal.even_when_drained) std::erase_if(answer.remedies, is_to_wait);
+            if (answer.remedies.empty()) answer.remedies = {"Make room for the whole gang at once."};
+          },
+          [&](const BehindHold& refusal) {
+            answer.turn_of = refusal.holder;
+            if (const Application* holder = state_.applications().find(refusal.holder))
+              answer.holders = sole_holder(*holder);
+            answer.remedies = {fmt::format("Wait for {} to start or time out.", refusal.public_name),
+                               "Make room for the whole gang at once."};
+          }},
+      wait.refusal);
 }
 
-// What keeps its placeholders is what keeps the pod.
+void Explainer::explain_nodes(const Pod& pod, const NodeCounts& counts, PodExplanation& answer) {
+  answer.nodes = counts.nodes;
+  if (pod.nominated_node != nullptr) answer.nodes->reserved = pod.nominated_node->name;
+  answer.holders = holders_of_nodes(pod.pod_set->shape(), counts, index_);
+  answer.remedies = remedies_for_nodes(counts, pod);
+}
+
+// A member waits for whatever its gang's placeholders wait for.
 void Explainer::explain_gang(const Pod& pod, PodExplanation& answer) {
   const Gang& gang = *pod.application->gang;
   if (!gang.creation.refusal.empty() && gang.phase == GangPhase::Forming) {
@@ -251,12 +284,10 @@ void Explainer::explain_gang(const Pod& pod, PodExplanation& answer) {
         "Let the namespace take the placeholders. A ResourceQuota charges them on top of the real pods."};
   }
   if (pod.is_placeholder() || !gang.creation.complete) return;
-  for (const PodSet* pod_set : waiting_placeholders(*pod.application, backlog_) | std::views::take(kMostKinds)) {
-    if (!placeholders_.contains(pod_set)) placeholders_.emplace(pod_set, explain(pod_set->first_pod()));
-    answer.placeholders.push_back(placeholders_.at(pod_set));
-  }
-  if (answer.placeholders.empty()) return;
-  const PodExplanation& first = answer.placeholders.front();
+  const PodSet* pod_set = waiting_placeholders(*pod.application, backlog_);
+  if (pod_set == nullptr) return;
+  if (!placeholders_.contains(pod_set)) placeholders_.emplace(pod_set, explain(pod_set->first_pod()));
+  const PodExplanation& first = answer.placeholders.emplace_back(placeholders_.at(pod_set));
   answer.turn_of = first.turn_of;
   answer.holders = first.holders;
   answer.preemption = first.preemption;
@@ -265,23 +296,15 @@ void Explainer::explain_gang(const Pod& pod, PodExplanation& answer) {
 }
 
 std::string Explainer::summary_of(const PodSet& pod_set, const Refusal& refusal) {
-  std::string summary = waits_.message_of(pod_set, refusal);
+  std::string summary = with_use_of_limit(waits_.message_of(pod_set, refusal), refusal);
   const Pod& pod = pod_set.first_pod();
-  const Cause cause = cause_of(refusal, pod);
-  if (cause == Cause::QueueQuota || cause == Cause::UserQuota) {
-    const LimitInTheWay limit = *limit_of(refusal, *pod.size);
-    summary += fmt::format(": it uses {} of at most {}", format_amount(limit.resource, limit.used),
-                           format_amount(limit.resource, limit.limit));
-  }
-  if (cause == Cause::QueueQuota || cause == Cause::QueueApplications) summary.insert(0, "queue ");
-  if (cause != Cause::Gang || pod.is_placeholder() || !pod.application->gang->creation.complete) return summary;
+  if (cause_of(refusal) != Cause::Gang || pod.is_placeholder() || !pod.application->gang->creation.complete)
+    return summary;
 
-  const std::vector<const PodSet*> pod_sets = waiting_placeholders(*pod.application, backlog_);
-  const std::optional<Wait> behind = pod_sets.empty() ? std::nullopt : wait_of(*pod_sets.front());
-  if (!behind) return summary;
-  const TaskGroup& group = *pod_sets.front()->pod_class->task_group;
-  return fmt::format("{}; {} of the group {} wait: {}", summary, group.waiting.size(), in_quotes(group.spec->name),
-                     summary_of(*pod_sets.front(), behind->refusal));
+  const PodSet* placeholders = waiting_placeholders(*pod.application, backlog_);
+  const std::optional<Wait> behind = placeholders != nullptr ? wait_of(*placeholders) : std::nullopt;
+  if (!behind || cause_of(behind->refusal) == Cause::Gang) return summary;
+  return fmt::format("{}; {}", summary, summary_of(*placeholders, behind->refusal));
 }
 
 }  // namespace alicorn::engine

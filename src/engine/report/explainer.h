@@ -34,10 +34,11 @@ class Explainer {
   const NodeCounts& nodes_against(const Shape& shape) { return waits_.nodes_against(shape); }
 
  private:
-  PodExplanation explain(const Pod& pod);
+  PodExplanation explain(Pod& pod);
   void explain_unadmitted(const Pod& pod, PodExplanation& answer);
   void explain_placed(const Pod& pod, PodExplanation& answer) const;
-  void explain_wait(const Pod& pod, const Wait& wait, PodExplanation& answer);
+  void explain_wait(Pod& pod, const Wait& wait, PodExplanation& answer);
+  void explain_nodes(const Pod& pod, const NodeCounts& counts, PodExplanation& answer);
   void explain_gang(const Pod& pod, PodExplanation& answer);
   std::optional<ApplicationExplanation> of_application_without_queue(const std::string& id);
 
@@ -50,7 +51,7 @@ class Explainer {
   absl::node_hash_map<const PodSet*, PodExplanation> placeholders_;  // Every kind of member asks about the same ones.
 };
 
-// The refused pod sets of a gang's placeholders, most urgent first.
-std::vector<const PodSet*> waiting_placeholders(const Application& application, const Backlog& backlog);
+// A gang's placeholders wait as one, so this pod set speaks for them all. Null if none is refused.
+const PodSet* waiting_placeholders(const Application& application, const Backlog& backlog);
 
 }  // namespace alicorn::engine

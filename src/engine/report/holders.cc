@@ -73,25 +73,28 @@ void add_shares(const Queue& queue, const Account* account, const ResourceName* 
 
 Holders sole_holder(const Application& application) { return holders_among({{&application, &application.used, 1}}); }
 
-Holders holders_of_limit(const Refusal& refusal) {
+Holders holders_of_slots(const Queue& queue, const Account* account) {
   std::vector<Share> shares;
-  if (const auto* r = std::get_if<QueueOutOfSlots>(&refusal)) add_shares(*r->queue, nullptr, nullptr, shares);
-  if (const auto* r = std::get_if<AccountOutOfSlots>(&refusal))
-    add_shares(*r->account->queue, r->account, nullptr, shares);
-  if (const auto* r = std::get_if<QueueFull>(&refusal)) add_shares(*r->queue, nullptr, &r->resource, shares);
-  if (const auto* r = std::get_if<AccountFull>(&refusal))
-    add_shares(*r->account->queue, r->account, &r->resource, shares);
+  add_shares(queue, account, nullptr, shares);
+  return holders_among(std::move(shares));
+}
+
+Holders holders_of_quota(const Queue& queue, const Account* account, const ResourceName& resource) {
+  std::vector<Share> shares;
+  add_shares(queue, account, &resource, shares);
   return holders_among(std::move(shares));
 }
 
 Holders holders_of_nodes(const Shape& shape, const NodeCounts& counts, NodeIndex& index) {
   if (counts.nearest == nullptr || counts.nearest_rule || !shape->size->fits_in(counts.nearest->capacity)) return {};
   const auto* lacking =
-      std::ranges::find_if(*shape->size, [&](const auto& e) { return e.amount > counts.nearest->free[e.name]; });
+      std::ranges::find_if(*shape->size, [&](const auto& e) { return e.amount > counts.nearest_free[e.name]; });
   if (lacking == shape->size->end()) {
-    const auto reserves = [](const Pod* pod) { return pod->is_reserver(); };
-    const auto holder = std::ranges::find_if(counts.nearest->nominees, reserves);
-    return holder == counts.nearest->nominees.end() ? Holders() : sole_holder(*(*holder)->application);
+    const auto holds = [](const Pod* pod) { return !pod->nomination->is_imminent(); };
+    const auto holder = std::ranges::find_if(counts.nearest->nominees, holds);
+    if (holder == counts.nearest->nominees.end()) return {};
+    const Pod& pod = **holder;
+    return pod.application != nullptr ? sole_holder(*pod.application) : holders_among({{nullptr, &*pod.size, 1}});
   }
 
   absl::flat_hash_map<const Application*, Resources> used;

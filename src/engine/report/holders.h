@@ -10,7 +10,9 @@
 namespace alicorn::engine {
 
 Holders sole_holder(const Application& application);
-Holders holders_of_limit(const Refusal& refusal);
+// In the queue's subtree. With an account, only of the applications that are charged to it.
+Holders holders_of_slots(const Queue& queue, const Account* account);
+Holders holders_of_quota(const Queue& queue, const Account* account, const ResourceName& resource);
 // Of what the nearest miss lacks, on all the nodes that the pod's own rules admit.
 Holders holders_of_nodes(const Shape& shape, const NodeCounts& counts, NodeIndex& index);
 

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <utility>
 
+#include "engine/search/node_search.h"
+
 namespace alicorn::engine {
 namespace {
 
@@ -20,75 +22,83 @@ std::string insufficient(std::string_view resource) {
 
 // Room that will come free is nearer than a rule, which somebody has to change, and that is nearer than a larger node.
 // Furthest is a node that the pod itself does not select.
-double distance_to(const Node& node, const Resources& size, bool refused_by_rule, bool is_selected) {
+double distance_to(const Node& node, const Resources& free, const Resources& size, bool refused_by_rule,
+                   bool is_selected) {
   double lacking = 0;
   for (const auto& [resource, amount] : size) {
-    lacking = std::max(
-        lacking, static_cast<double>(amount - std::max<Total>(node.free[resource], 0)) / static_cast<double>(amount));
+    lacking = std::max(lacking,
+                       static_cast<double>(amount - std::max<Total>(free[resource], 0)) / static_cast<double>(amount));
   }
   return lacking + (refused_by_rule ? 2 : 0) + (size.fits_in(node.capacity) ? 0 : 4) + (is_selected ? 0 : 8);
 }
 
-NodesInTheWay::NearestMiss miss_at(const Node& node, const Resources& size, std::optional<constraints::Reason> rule) {
+NodesInTheWay::NearestMiss miss_at(const Node& node, const Resources& free, const Resources& size,
+                                   std::optional<constraints::Reason> rule) {
   NodesInTheWay::NearestMiss miss{.node = node.name};
   for (const auto& [resource, amount] : size) {
-    if (amount > node.free[resource]) miss.lacking[*resource] = saturated(amount - node.free[resource]);
+    if (amount > free[resource]) miss.lacking[*resource] = saturated(amount - free[resource]);
   }
   if (rule) miss.reason = constraints::text_of(*rule);
   if (!rule && miss.lacking.empty()) miss.reason = kReservedForAnother;
   return miss;
 }
 
-struct ReasonTally {
+struct ReasonCounts {
   std::map<constraints::Reason, std::size_t> by_rule;
   std::map<std::string_view, std::size_t> by_resource;
   std::size_t reserved = 0;
 
   // Under the reason that kube-scheduler would give.
-  void add(const Node& node, const Resources& size, std::optional<constraints::Reason> rule) {
-    const bool has_room = size.fits_in(node.free);
+  void add(const Resources& free, const Resources& size, std::optional<constraints::Reason> rule) {
+    const bool has_room = size.fits_in(free);
     if (rule && (is_checked_before_resources(*rule) || has_room)) {
       ++by_rule[*rule];
       return;
     }
     reserved += has_room ? 1 : 0;
     for (const auto& [resource, amount] : size) {
-      if (node.free[resource] < amount) ++by_resource[*resource];
+      if (free[resource] < amount) ++by_resource[*resource];
     }
   }
 };
 
 }  // namespace
 
-NodeCounts count_nodes(const Shape& shape, NodeIndex& index) {
+NodeCounts count_nodes(const Shape& shape, NodeIndex& index, Trial& trial) {
   NodeCounts result;
-  const auto checks = index.checks_for(shape);
+  NodeSearch search(index, shape, trial, Room::Free);
+  const NodeIndex::Checks& checks = search.checks();
   const Resources& size = *shape->size;
-  ReasonTally tally;
+  ReasonCounts reasons;
   double least = 0;
   index.order().first([&](const Node& node) {
     ++result.nodes.total;
+    ++index.work().visits;
     if (!checks) return false;
     const std::optional<constraints::Reason> rule = checks->refusal(node.id);
-    tally.add(node, size, rule);
-    const double distance = distance_to(node, size, rule.has_value(), checks->filter().matching.contains(node.id));
+    const Resources free = trial.free_on(node);
+    reasons.add(free, size, rule);
+    const double distance =
+        distance_to(node, free, size, rule.has_value(), checks->filter().matching.contains(node.id));
     if (result.nearest == nullptr || std::tie(distance, node.name) < std::tie(least, result.nearest->name)) {
       least = distance;
       result.nearest = &node;
       result.nearest_rule = rule;
+      result.nearest_free = free;
     }
     return false;
   });
-  if (result.nearest != nullptr) result.nodes.nearest_miss = miss_at(*result.nearest, size, result.nearest_rule);
+  if (result.nearest != nullptr)
+    result.nodes.nearest_miss = miss_at(*result.nearest, result.nearest_free, size, result.nearest_rule);
 
   std::vector<NodesInTheWay::Count>& counts = result.nodes.counts;
   std::set<std::string> rules;
-  for (const auto& [resource, nodes] : tally.by_resource) counts.push_back({insufficient(resource), nodes});
-  for (const auto& [rule, nodes] : tally.by_rule) {
+  for (const auto& [resource, nodes] : reasons.by_resource) counts.push_back({insufficient(resource), nodes});
+  for (const auto& [rule, nodes] : reasons.by_rule) {
     counts.push_back({std::string(constraints::text_of(rule)), nodes});
     rules.insert(fmt::format("{} ({}x); ", counts.back().reason, nodes));
   }
-  if (tally.reserved != 0) counts.push_back({std::string(kReservedForAnother), tally.reserved});
+  if (reasons.reserved != 0) counts.push_back({std::string(kReservedForAnother), reasons.reserved});
   std::ranges::stable_sort(counts, std::greater(), &NodesInTheWay::Count::nodes);
   for (const std::string& rule : rules) result.by_rules += rule;
   return result;

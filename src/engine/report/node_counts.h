@@ -4,6 +4,7 @@
 #include <string>
 
 #include "engine/search/node_index.h"
+#include "engine/search/trial.h"
 #include "model/explanation.h"
 
 namespace alicorn::engine {
@@ -13,10 +14,12 @@ struct NodeCounts {
   NodesInTheWay nodes;
   const Node* nearest = nullptr;
   std::optional<constraints::Reason> nearest_rule;
+  Resources nearest_free;
   std::string by_rules;  // "<reason> (<n>x); " for each rule that refuses it somewhere, sorted.
 };
 
-NodeCounts count_nodes(const Shape& shape, NodeIndex& index);
+// The trial has the members of its gang that did find room.
+NodeCounts count_nodes(const Shape& shape, NodeIndex& index, Trial& trial);
 
 // "0/300 nodes are available: 280 Insufficient cpu, 20 node(s) had untolerated taint"
 std::string text_of(const NodesInTheWay& nodes);

@@ -10,7 +10,7 @@ namespace {
 
 // A bind that is under way cannot be called back.
 PodSpecPtr as_decided(const Pod& pod) {
-  if (!pod.assumed) return pod.spec;
+  if (!pod.is_assumed()) return pod.spec;
   auto bound = std::make_shared<PodSpec>(*pod.spec);
   bound->node_name = pod.node->name;
   bound->bound_at = pod.placed_at;

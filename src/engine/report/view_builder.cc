@@ -38,7 +38,7 @@ std::vector<Node*> known_nodes(State& state) {
 void add_waiting(const Application& application, const Backlog& backlog, QueueRow& row) {
   for (const PodSet& pod_set : backlog.pod_sets_of(application)) {
     const std::optional<Wait>& wait = pod_set.pod_class.attached().wait;
-    row.waiting_by_cause[wait ? cause_of(wait->refusal, pod_set.first_pod()) : Cause::Order] += pod_set.pods.size();
+    row.waiting_by_cause[wait ? cause_of(wait->refusal) : Cause::Order] += pod_set.pods.size();
     row.oldest_waiting = std::min(row.oldest_waiting.value_or(kNever), pod_set.first_pod().spec->created);
   }
 }
@@ -98,6 +98,9 @@ class ViewBuilder {
     for (const Node* node : nodes_) {
       for (const Pod* pod : node->pods) {
         if (pod->application == nullptr) add_pod(*pod, {});
+      }
+      for (const Pod* pod : node->nominees) {
+        if (!pod->spec->ours) view_.nodes[node_rows_[index_of(node->id)]].foreign_nominees.push_back(pod->spec);
       }
     }
     for (const Queue* queue : state_.queues().all()) add_accounts(*queue);
@@ -162,7 +165,7 @@ class ViewBuilder {
                          .wait = pod->pod_set == nullptr ? std::nullopt : wait_of(*pod->pod_set, waits),
                          .originator = is_originator(*pod),
                          .asked_for_nodes = asks_for_nodes(*pod),
-                         .paused = pod->paused}));
+                         .backing_off = pod->phase == PodPhase::BackingOff}));
     }
   }
 
@@ -172,19 +175,28 @@ class ViewBuilder {
     row.took_over = pod.took_over;
     row.deletion = pod.deletion;
     row.overdue = pod.overdue;
-    if (pod.nomination) {
-      row.nomination = {.kind = pod.nomination->kind,
-                        .node = node_rows_[index_of(pod.nomination->node->id)],
-                        .holds_room = pod.nomination->holds_room};
-      for (const Pod* victim : pod.nomination->victims) row.nomination->victims.push_back(victim->spec);
-      view_.nodes[row.nomination->node].nominees.push_back(static_cast<RowIndex>(view_.pods.size()));
-    }
-    if (pod.assumed) row.awaited_volumes = volumes_.choices_of(pod);
+    if (pod.nomination != nullptr) row.nomination = nomination_of(pod);
+    if (pod.nominated_node != nullptr)
+      view_.nodes[*row.nomination->node].nominees.push_back(static_cast<RowIndex>(view_.pods.size()));
+    if (pod.is_assumed()) row.awaited_volumes = volumes_.choices_of(pod);
     if (pod.node != nullptr) {
       row.node = node_rows_[index_of(pod.node->id)];
       view_.nodes[*row.node].pods.push_back(static_cast<RowIndex>(view_.pods.size()));
     }
     return append(view_.pods, std::move(row));
+  }
+
+  NominationRow nomination_of(const Pod& pod) const {
+    const Nomination& nomination = *pod.nomination;
+    NominationRow row{.kind = nomination.kind,
+                      .serial = nomination.serial,
+                      .takes_room = nomination.takes_room,
+                      .quotas = nomination.hold.quotas,
+                      .stalled = nomination.hold.stalled};
+    if (pod.nominated_node != nullptr) row.node = node_rows_[index_of(pod.nominated_node->id)];
+    if (nomination.pods.front() != &pod) return row;
+    for (const Pod* victim : nomination.victims) row.victims.push_back(victim->spec);
+    return row;
   }
 
   std::optional<RowIndex> wait_of(const PodSet& pod_set, WaitDescriber& waits) {

@@ -7,12 +7,14 @@
 #include <limits>
 #include <string>
 
+#include "base/overloaded.h"
 #include "engine/commit/events.h"
+#include "engine/planning/limits.h"
 
 namespace alicorn::engine {
 namespace {
 
-// In a busy cluster a cause can flip at every turn, so the pause after each event doubles.
+// In a busy cluster a cause can flip all the time, so the pause after each event doubles.
 constexpr Duration kFirstQuiet = std::chrono::seconds(2);
 constexpr int kMostQuietDoublings = 8;
 // Once the burst is spent, events go in batches, so that the engine sleeps in between.
@@ -63,19 +65,21 @@ void WaitEvents::survey(std::span<Pod* const> pods) {
 }
 
 WaitEvents::ReasonKey WaitEvents::reason_key_of(const Pod& pod) {
-  const std::optional<Wait>& wait = pod.pod_set->pod_class.attached().wait;
+  const std::optional<Wait>& wait = pod.pod_set->state().wait;
   if (!wait) return {};
   const std::hash<std::string> hash;
-  ReasonKey reason{.cause = cause_of(wait->refusal, pod)};
-  if (const auto* full = std::get_if<QueueFull>(&wait->refusal))
-    reason.detail = hash(full->queue->path) ^ hash(*full->resource);
-  if (const auto* full = std::get_if<AccountFull>(&wait->refusal))
-    reason.detail = hash(full->account->name) ^ hash(*full->resource);
-  if (reason.cause == Cause::Nodes)
-    reason.detail = pod.pod_set->pod_class->shape->filter.attached().admitted_count == 0 ? 0 : 1;
-  if (const auto* fault = std::get_if<constraints::ClaimFault>(&wait->refusal))
-    reason.detail = hash(fault->claim) + std::to_underlying(fault->kind);
-  return reason;
+  const std::size_t detail = std::visit(
+      Overloaded{
+          [&](const QueueFull& full) { return hash(full.quota->path) ^ hash(*full.resource); },
+          [&](const AccountFull& full) { return hash(full.quota->name) ^ hash(*full.resource); },
+          [&](const UnusableClaim& claim) { return hash(claim.fault.claim) + std::to_underlying(claim.fault.kind); },
+          [&](const OneOf<NoNode, NoNodeForSwap, NoRoomForGang> auto&) -> std::size_t {
+            return pod.pod_set->shape()->filter.attached().admitted_count == 0 ? 0 : 1;
+          },
+          [](const OneOf<Unsupported, AwaitsGang, AwaitsVictims, AwaitsPlaceholder, QueueOutOfSlots, AccountOutOfSlots,
+                         BehindHold> auto&) -> std::size_t { return 0; }},
+      wait->refusal);
+  return {.cause = cause_of(wait->refusal), .detail = detail};
 }
 
 // Nothing is worth telling of a gang that is only busy.
@@ -83,9 +87,9 @@ WaitEvents::ReasonKey WaitEvents::reason_key_of_gang(const Application& applicat
   const Creation& creation = application.gang->creation;
   if (application.gang->phase != GangPhase::Forming) return {};
   if (!creation.complete) return creation.refusal.empty() ? ReasonKey() : ReasonKey{.cause = Cause::Gang};
-  const std::vector<const PodSet*> pod_sets = waiting_placeholders(application, backlog_);
-  if (pod_sets.empty()) return {};
-  const ReasonKey behind = reason_key_of(pod_sets.front()->first_pod());
+  const PodSet* placeholders = waiting_placeholders(application, backlog_);
+  if (placeholders == nullptr) return {};
+  const ReasonKey behind = reason_key_of(placeholders->first_pod());
   return {.cause = Cause::Gang, .detail = behind.detail + std::to_underlying(behind.cause)};
 }
 
@@ -164,7 +168,7 @@ void WaitEvents::post(Pod& pod, Entry& entry, Explainer& explainer) {
   const Instant now = state_.now();
   out_.emplace_back(pod_event(*pod.spec, EventType::Warning, "FailedScheduling",
                               explainer.summary_of(*pod.pod_set, wait->refusal), now));
-  const Cause cause = cause_of(wait->refusal, pod);
+  const Cause cause = cause_of(wait->refusal);
   if (cause != entry.recorded) record_change(pod, std::exchange(entry.recorded, cause), &*wait, &explainer);
 
   paid_until_ += kInterval;
@@ -183,7 +187,7 @@ void WaitEvents::record_change(const Pod& pod, Cause before, const Wait* wait, E
   if (before == Cause::UserQuota) say(fmt::format("Request '{}' fits in the available user quota", key));
   if (wait == nullptr) return;
 
-  const Cause cause = cause_of(wait->refusal, pod);
+  const Cause cause = cause_of(wait->refusal);
   const auto amounts = [&] {
     return fmt::format("(requested {}, available {})", go_map_text(pod.spec->requests),
                        go_map_text(headroom_for(application, cause)));
@@ -195,8 +199,7 @@ void WaitEvents::record_change(const Pod& pod, Cause before, const Wait* wait, E
   if (pod.has_required_node() && wait->preemption == PreemptionStatus::NotEnough) {
     say(fmt::format("Unschedulable request '{}' with required node '{}', no preemption victim found", key,
                     pod.spec->node_filter->required_node));
-  } else if (const std::string& rules = explainer->nodes_against(pod.pod_set->pod_class->shape).by_rules;
-             !rules.empty()) {
+  } else if (const std::string& rules = explainer->nodes_against(pod.pod_set->shape()).by_rules; !rules.empty()) {
     say(fmt::format("Unschedulable request '{}': {}", key, rules));
   }
 }

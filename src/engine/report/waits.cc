@@ -3,9 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <string_view>
 
 #include "base/overloaded.h"
+#include "config/spelling.h"
+#include "engine/planning/gang_search.h"
+#include "engine/planning/precedence.h"
 
 namespace alicorn::engine {
 namespace {
@@ -20,30 +24,38 @@ LimitInTheWay named(const Account& account) {
           .queue = account.queue->path};
 }
 
-LimitInTheWay slots_of(const auto& quota) {
-  LimitInTheWay limit = named(quota);
+LimitInTheWay slot_limit_of(const auto& refusal) {
+  LimitInTheWay limit = named(*refusal.quota);
   limit.resource = kApplications;
-  limit.used = saturated(quota.running);
-  limit.limit = saturated(quota.max_applications);
+  limit.used = saturated(refusal.quota->running + refusal.held);
+  limit.limit = saturated(refusal.quota->max_applications);
   limit.asked = 1;
   return limit;
 }
 
-LimitInTheWay quota_in(const auto& quota, const ResourceName& resource, const Resources& size) {
-  LimitInTheWay limit = named(quota);
-  limit.resource = *resource;
-  limit.used = saturated(quota.taken(resource));
-  limit.limit = saturated(quota.max[resource]);
-  limit.asked = saturated(size[resource]);
+LimitInTheWay quota_limit_of(const auto& refusal) {
+  LimitInTheWay limit = named(*refusal.quota);
+  limit.resource = *refusal.resource;
+  limit.used = saturated(refusal.quota->taken(refusal.resource) + refusal.held);
+  limit.limit = saturated(refusal.quota->max[refusal.resource]);
+  limit.asked = saturated(refusal.asked);
   return limit;
 }
 
-std::string describe_limit(const LimitInTheWay& limit, bool is_of_slots) {
-  if (is_of_slots)
-    return fmt::format("{} runs {} of at most {} applications", title_of(limit), limit.used, limit.limit);
-  return fmt::format("{} has {} {} left, needs {}", title_of(limit),
-                     format_amount(limit.resource, std::max<Amount>(limit.limit - limit.used, 0)), limit.resource,
-                     format_amount(limit.resource, limit.asked));
+std::string describe_slots(const auto& refusal) {
+  const LimitInTheWay limit = limit_of(refusal);
+  const std::string text =
+      fmt::format("{} runs {} of at most {} applications", title_of(limit), refusal.quota->running, limit.limit);
+  return refusal.held == 0 ? text : fmt::format("{}, and keeps {} for those that hold room", text, refusal.held);
+}
+
+std::string describe_quota(const auto& refusal, bool is_for_gang) {
+  const LimitInTheWay limit = limit_of(refusal);
+  const auto spell = [&](Total amount) { return format_amount(limit.resource, saturated(std::max<Total>(amount, 0))); };
+  const std::string beside =
+      refusal.held == 0 ? "" : fmt::format(" beside {} held for other pods", spell(refusal.held));
+  return fmt::format("{} has {} {} left{}, {}needs {}", title_of(limit), spell(Total{limit.limit} - limit.used),
+                     limit.resource, beside, is_for_gang ? "the gang " : "", spell(limit.asked));
 }
 
 std::string describe_gang(const Gang& gang) {
@@ -53,13 +65,8 @@ std::string describe_gang(const Gang& gang) {
   if (!gang.creation.complete) return "the gang's placeholders are being created";
   std::size_t placed = 0;
   for (const TaskGroup& group : gang.groups) placed += group.placed.size();
+  if (placed == 0) return fmt::format("the gang needs room for all {} of its members at once", gang.spec().members);
   return fmt::format("the gang has room for {} of its {} members", placed, gang.spec().members);
-}
-
-std::string describe_nomination(const Nomination& nomination) {
-  if (nomination.kind == NominationKind::Swap)
-    return fmt::format("its placeholder is making way for it on {}", nomination.node->name);
-  return fmt::format("pods are leaving to make room for it on {}", nomination.node->name);
 }
 
 std::string headline_of(Cause cause, PreemptionStatus status, const Pod& pod) {
@@ -72,30 +79,10 @@ std::string headline_of(Cause cause, PreemptionStatus status, const Pod& pod) {
 
 }  // namespace
 
-Cause cause_of(const Refusal& refusal, const Pod& pod) {
-  return std::visit(
-      Overloaded{[](const Unsupported&) { return Cause::Unsupported; }, [](const AwaitsGang&) { return Cause::Gang; },
-                 [](const AwaitsTurn&) { return Cause::GangOrder; },
-                 [&](const AwaitsVictims&) {
-                   return pod.nomination->kind == NominationKind::Swap ? Cause::Placeholder : Cause::Victims;
-                 },
-                 [](const NoNodeForSwap&) { return Cause::Nodes; },
-                 [](const QueueOutOfSlots&) { return Cause::QueueApplications; },
-                 [](const AccountOutOfSlots&) { return Cause::UserApplications; },
-                 [](const AccountFull&) { return Cause::UserQuota; },
-                 [](const QueueFull&) { return Cause::QueueQuota; },
-                 [](const constraints::ClaimFault&) { return Cause::VolumeClaim; },
-                 [](const NoNode&) { return Cause::Nodes; }},
-      refusal);
-}
-
-std::optional<LimitInTheWay> limit_of(const Refusal& refusal, const Resources& size) {
-  if (const auto* r = std::get_if<QueueOutOfSlots>(&refusal)) return slots_of(*r->queue);
-  if (const auto* r = std::get_if<AccountOutOfSlots>(&refusal)) return slots_of(*r->account);
-  if (const auto* r = std::get_if<QueueFull>(&refusal)) return quota_in(*r->queue, r->resource, size);
-  if (const auto* r = std::get_if<AccountFull>(&refusal)) return quota_in(*r->account, r->resource, size);
-  return std::nullopt;
-}
+LimitInTheWay limit_of(const QueueOutOfSlots& refusal) { return slot_limit_of(refusal); }
+LimitInTheWay limit_of(const AccountOutOfSlots& refusal) { return slot_limit_of(refusal); }
+LimitInTheWay limit_of(const QueueFull& refusal) { return quota_limit_of(refusal); }
+LimitInTheWay limit_of(const AccountFull& refusal) { return quota_limit_of(refusal); }
 
 std::string title_of(const LimitInTheWay& limit) {
   return limit.kind == "queue" ? limit.queue : fmt::format("{} {} in {}", limit.kind, limit.name, limit.queue);
@@ -107,46 +94,78 @@ std::string describe_gates(const PodSpec& pod) {
 
 WaitRow WaitDescriber::row_of(const PodSet& pod_set, const Wait& wait) {
   using enum Cause;
-  const Cause cause = cause_of(wait.refusal, pod_set.first_pod());
+  const Cause cause = cause_of(wait.refusal);
   return {
       .headline = headline_of(cause, wait.preemption, pod_set.first_pod()),
       .message = message_of(pod_set, wait.refusal),
-      .last_checked = pod_set.pod_class.attached().last_refused,
-      .checks = pod_set.pod_class.attached().times_refused,
+      .last_checked = pod_set.state().last_refused,
+      .checks = pod_set.state().times_refused,
       .attempted = cause == GangOrder || (cause >= QueueQuota && !std::holds_alternative<NoNodeForSwap>(wait.refusal))};
 }
 
 std::string WaitDescriber::message_of(const PodSet& pod_set, const Refusal& refusal) {
-  const Shape& shape = pod_set.pod_class->shape;
-  const auto describe_slots = [&] { return describe_limit(*limit_of(refusal, *shape->size), /*is_of_slots=*/true); };
-  const auto describe_quota = [&] { return describe_limit(*limit_of(refusal, *shape->size), /*is_of_slots=*/false); };
+  const Shape& shape = pod_set.shape();
+  const Pod& pod = pod_set.first_pod();
   return std::visit(
       Overloaded{[&](const Unsupported&) { return shape->unsupported; },
                  [&](const AwaitsGang&) { return describe_gang(*pod_set.pod_class->gang); },
-                 [&](const AwaitsTurn& r) {
-                   return fmt::format("the gang does not fit whole, and it is the turn of {}, which is partly placed",
-                                      r.public_name);
+                 [&](const AwaitsVictims&) {
+                   return fmt::format("pods are leaving to make room for it on {}", pod.nominated_node->name);
                  },
-                 [&](const AwaitsVictims&) { return describe_nomination(*pod_set.first_pod().nomination); },
+                 [&](const AwaitsPlaceholder&) {
+                   return fmt::format("its placeholder is making way for it on {}", pod.nominated_node->name);
+                 },
                  [&](const NoNodeForSwap&) {
                    return "it cannot go where its placeholders are, and " + text_of(nodes_against(shape).nodes);
                  },
-                 [&](const QueueOutOfSlots&) { return describe_slots(); },
-                 [&](const AccountOutOfSlots&) { return describe_slots(); },
-                 [&](const AccountFull&) { return describe_quota(); },
-                 [&](const QueueFull&) { return describe_quota(); },
-                 [&](const constraints::ClaimFault& fault) {
-                   return fmt::format("0/{} nodes are available: {}", node_count_, constraints::text_of(fault));
+                 [&](const OneOf<QueueOutOfSlots, AccountOutOfSlots> auto& r) { return describe_slots(r); },
+                 [&](const OneOf<QueueFull, AccountFull> auto& r) { return describe_quota(r, pod.is_placeholder()); },
+                 [&](const UnusableClaim& r) {
+                   return fmt::format("0/{} nodes are available: {}", node_count_, constraints::text_of(r.fault));
                  },
-                 [&](const NoNode&) { return text_of(nodes_against(shape).nodes); }},
+                 [&](const NoNode&) { return text_of(nodes_against(shape).nodes); },
+                 [&](const NoRoomForGang& r) {
+                   return (r.even_when_drained ? "waiting will not help: " : "") + describe_gang_without_room(pod_set);
+                 },
+                 [&](const BehindHold& r) {
+                   return fmt::format("the gang does not fit whole, and it is the turn of {}, for which room is held",
+                                      r.public_name);
+                 }},
       refusal);
 }
 
+std::string WaitDescriber::describe_gang_without_room(const PodSet& placeholders) {
+  const GangFit& fit = fit_of_gang(placeholders);
+  const std::int64_t members = placeholders.pod_class->gang->spec().members;
+  if (fit.left_out == nullptr) return fmt::format("no room has been found yet for all {} members of the gang", members);
+  const std::string& unsupported = fit.left_out->shape()->unsupported;
+  const std::string why = !unsupported.empty() ? unsupported
+                          : index_.has_unbound_claims(fit.left_out->shape())
+                              ? "its placeholders have a volume claim that is not bound"
+                              : text_of(fit.counts.nodes);
+  return fmt::format("{} of {} members would fit, and for the next of the group {}, {}", fit.members, members,
+                     in_quotes(fit.left_out->pod_class->task_group->spec->name), why);
+}
+
 const NodeCounts& WaitDescriber::nodes_against(const Shape& shape) {
-  const auto [entry, is_new] = counted_.try_emplace(shape);
-  if (!is_new) return entry->second;
-  const bool affordable = counted_.size() * node_count_ <= kMostNodeVisits;
-  return entry->second = affordable ? count_nodes(shape, index_) : NodeCounts{.nodes = {.total = node_count_}};
+  const auto [entry, is_new] = counted_.try_emplace(shape, NodeCounts{.nodes = {.total = node_count_}});
+  Trial trial;
+  if (is_new && !budget_.is_spent()) entry->second = count_nodes(shape, index_, trial);
+  return entry->second;
+}
+
+const GangFit& WaitDescriber::fit_of_gang(const PodSet& placeholders) {
+  const auto [entry, is_new] = fits_.try_emplace(placeholders.pod_class->gang);
+  GangFit& fit = entry->second;
+  if (!is_new || budget_.is_spent()) return fit;
+  const Unit gang(placeholders.first_pod());
+  Trial trial(std::bind_front(&HoldRights::binds_start, HoldRights(gang)));
+  GangSearch search(gang, index_, trial);
+  fit.left_out = search.run_first_attempt();
+  fit.members = search.placements().size();
+  for (const TaskGroup& group : placeholders.pod_class->gang->groups) fit.members += group.placed.size();
+  if (fit.left_out != nullptr) fit.counts = count_nodes(fit.left_out->shape(), index_, trial);
+  return fit;
 }
 
 }  // namespace alicorn::engine

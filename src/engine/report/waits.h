@@ -6,7 +6,6 @@
 #include <optional>
 #include <string>
 
-#include "engine/queueing/decision.h"
 #include "engine/queueing/pod_set.h"
 #include "engine/report/node_counts.h"
 #include "model/explanation.h"
@@ -14,29 +13,44 @@
 
 namespace alicorn::engine {
 
-Cause cause_of(const Refusal& refusal, const Pod& pod);
-// The limit that the refusal is about, if it is about one.
-std::optional<LimitInTheWay> limit_of(const Refusal& refusal, const Resources& size);
+// What holds keep counts as used.
+LimitInTheWay limit_of(const QueueOutOfSlots& refusal);
+LimitInTheWay limit_of(const AccountOutOfSlots& refusal);
+LimitInTheWay limit_of(const QueueFull& refusal);
+LimitInTheWay limit_of(const AccountFull& refusal);
 // "root.ml", "user ann in root.ml"
 std::string title_of(const LimitInTheWay& limit);
 std::string describe_gates(const PodSpec& pod);
 
+// How far a gang gets in the room that is free now.
+struct GangFit {
+  std::size_t members = 0;           // That have room, or are placed already.
+  const PodSet* left_out = nullptr;  // Null if all have room, or if finding out would cost too much.
+  NodeCounts counts;                 // Against the next of those.
+};
+
 // Puts refusals into words, while the state stands still.
 class WaitDescriber {
  public:
-  WaitDescriber(NodeIndex& index, std::size_t node_count) : index_(index), node_count_(node_count) {}
+  WaitDescriber(NodeIndex& index, std::size_t node_count)
+      : index_(index), node_count_(node_count), budget_(index.work(), kMostVisits) {}
 
   WaitRow row_of(const PodSet& pod_set, const Wait& wait);
   std::string message_of(const PodSet& pod_set, const Refusal& refusal);
   const NodeCounts& nodes_against(const Shape& shape);
+  const GangFit& fit_of_gang(const PodSet& placeholders);
 
  private:
   // Counting takes a look at every node for every shape, on the engine's thread. Past this, it is left out.
-  static constexpr std::size_t kMostNodeVisits = 1'000'000;
+  static constexpr std::uint64_t kMostVisits = 1'000'000;
+
+  std::string describe_gang_without_room(const PodSet& placeholders);
 
   NodeIndex& index_;
   std::size_t node_count_;
+  WorkBudget budget_;
   absl::node_hash_map<Shape, NodeCounts> counted_;
+  absl::node_hash_map<const Gang*, GangFit> fits_;
 };
 
 }  // namespace alicorn::engine

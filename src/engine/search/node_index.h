@@ -5,20 +5,21 @@
 #include <cstddef>
 #include <cstdint>
 #include <expected>
-#include <optional>
 
 #include "constraints/rules.h"
-#include "engine/queueing/refusal.h"
 #include "engine/search/node_log.h"
 #include "engine/search/node_order.h"
 #include "engine/search/shape.h"
+#include "engine/search/work_budget.h"
 #include "engine/state/listeners.h"
 
 namespace alicorn::engine {
 
-// Finds the first node, in policy order, that can take a shape. It looks at as few nodes as it can.
+// What a NodeSearch needs to look at few nodes: their order, their recent changes, and the indexes of the rules.
 class NodeIndex final : public NodeListener {
  public:
+  using Checks = std::expected<constraints::PodChecks, constraints::ClaimFault>;
+
   explicit NodeIndex(constraints::Rules& rules) : rules_(rules) {}
 
   void set_policy(const NodeSortPolicy& policy, ResourceNames& names);
@@ -26,23 +27,29 @@ class NodeIndex final : public NodeListener {
   Shape shape_of(const Pod& pod);
   std::size_t shape_count() const { return shapes_.size(); }
 
-  std::expected<Node*, Refusal> find(const Shape& shape);
-  // The node that the shape should wait for, if there is one that it will fit once the pods there have ended.
-  Node* find_to_reserve(const Shape& shape);
-
-  // The trial must outlive the result.
-  std::expected<constraints::PodChecks, constraints::ClaimFault> checks_for(const Shape& shape,
-                                                                            const constraints::Trial& trial);
-  // For a pod that is to be placed now, so it needs company too.
-  std::expected<constraints::PodChecks, constraints::ClaimFault> checks_for(const Shape& shape);
-  // A pod that waits for its victims keeps others away, but may never come. So affinity must hold without any such pod.
-  bool meets_pod_affinity(const Shape& shape, const Node& node, const constraints::Trial& trial = {});
-  // Whether every hard constraint but resources lets the shape on the node.
+  // Every hard constraint but resources. The trial must outlive the result.
+  Checks checks_for(const Shape& shape, const constraints::Trial& trial);
+  // A pod that waits for its victims keeps others away, but may never come. So a pod that is to start must also meet
+  // its affinity without any such pod.
+  constraints::NodeCheck affinity_without_preemptors(const Shape& shape, const constraints::Trial& trial);
+  // The same two, for one node.
   bool allows(const Shape& shape, const Node& node, const constraints::Trial& trial);
-  const constraints::NodeSet& admitted(const Shape& shape) { return rules_.filters().evaluate(shape->filter).admitted; }
+  bool meets_pod_affinity(const Shape& shape, const Node& node, const constraints::Trial& trial);
+
+  const constraints::FilterResult& filter_of(const Shape& shape) { return rules_.filters().evaluate(shape->filter); }
+  const constraints::NodeSet& admitted(const Shape& shape) { return filter_of(shape).admitted; }
+  bool has_unbound_claims(const Shape& shape) const { return rules_.has_unbound_claims(shape->constraints); }
+
   NodeOrder& order() { return order_; }
-  // To a node, its pods or its nominations.
+  // Every change to a node, its pods or its nominees.
   const NodeLog& changes() const { return changes_; }
+  // The changes after which a node might take a pod that it refused before.
+  const NodeLog& gains() const { return gains_; }
+  // Counts the changes to what the nodes will have once they are drained.
+  std::uint64_t lasting_changes() const { return lasting_changes_; }
+  // The sum of the room that is free on each node. After any change it visits them all.
+  const Resources& free_in_all();
+  WorkMeter& work() { return work_; }
 
   void node_changed(Node& node, const NodeSpec* before) override;
   void pod_arrived(Node& node, const Pod& pod) override;
@@ -51,33 +58,19 @@ class NodeIndex final : public NodeListener {
   void nomination_ended(Node& node, const Pod& pod) override;
 
  private:
-  // Up to this many candidates are compared directly, which beats a walk over the blocks.
-  static constexpr std::size_t kFew = 32;
-
-  struct Search {
-    const Resources& size;
-    const constraints::PodChecks& checks;
-    bool passes_reservations = false;
-
-    bool accepts(const Node& node) const {
-      return (node.reservations == 0 || passes_reservations) && !checks.refusal(node.id);
-    }
-  };
-
-  std::optional<Node*> search_gains_since(std::uint64_t since, const Search& search) const;
-  Node* search_all(const Search& search);
-  Node* better(Node* best, Node& candidate, const Search& search) const;
-  constraints::NodeCheck pod_affinity_check(const Shape& shape, constraints::Trial trial);
   void note_gain(Node& node);
 
   constraints::Rules& rules_;
-  const constraints::Trial no_trial_;
   Interner<ShapeKey, ShapeMemory> shapes_;
   NodeOrder order_;
-  absl::btree_map<std::uint64_t, constraints::Move> preemptors_undone_;  // By the nomination's serial.
+  absl::btree_map<std::uint64_t, constraints::Move> preemptors_undone_;  // By the pod's serial.
 
   NodeLog changes_;
-  NodeLog gains_;  // The changes after which a node might take a pod that it refused before.
+  NodeLog gains_;
+  std::uint64_t lasting_changes_ = 0;
+  Resources free_in_all_;
+  std::uint64_t changes_summed_ = 0;
+  WorkMeter work_;
 };
 
 }  // namespace alicorn::engine

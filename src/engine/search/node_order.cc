@@ -3,13 +3,25 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <string_view>
 
 namespace alicorn::engine {
+namespace {
+
+// Pods without requests would never change a score, and so would all go to one node. The amounts are kube-scheduler's.
+Amount best_effort_use_of(std::string_view resource) {
+  if (resource == kVcore) return 100;
+  return resource == kMemory ? Amount{200} << 20 : 0;
+}
+
+}  // namespace
 
 void NodeOrder::set_policy(const NodeSortPolicy& policy, ResourceNames& names) {
   binpacking_ = policy.type == NodeSort::Binpacking;
   weights_.clear();
-  for (const auto& [name, weight] : policy.weights) weights_.emplace_back(names.intern(name), weight);
+  for (const auto& [name, weight] : policy.weights) {
+    weights_.push_back({.resource = names.intern(name), .weight = weight, .best_effort_use = best_effort_use_of(name)});
+  }
   for (const Rank& rank : ranks_) {
     if (rank.node != nullptr) update(*rank.node);
   }
@@ -42,10 +54,12 @@ void NodeOrder::number_nodes() {
 double NodeOrder::score_of(const Node& node, const Resources& free) const {
   double weighted_use = 0;
   double total_weight = 0;
-  for (const auto& [name, weight] : weights_) {
+  for (const auto& [name, weight, best_effort_use] : weights_) {
     const auto capacity = static_cast<double>(saturated(node.capacity[name]));
     if (capacity == 0) continue;
-    weighted_use += weight * (1 - static_cast<double>(saturated(free[name])) / capacity);
+    weighted_use +=
+        weight *
+        (1 - static_cast<double>(saturated(free[name] - Total{best_effort_use} * node.best_effort_pods)) / capacity);
     total_weight += weight;
   }
   const double ratio = weighted_use / total_weight;

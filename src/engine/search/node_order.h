@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 #include "config/queue_file.h"
@@ -19,6 +18,8 @@ class NodeOrder {
   void update(Node& node);
 
   Node& node(NodeId id) const { return *ranks_[index_of(id)].node; }
+  // Null if no node in the cluster has that ID now.
+  Node* find(NodeId id) const { return ranks_[index_of(id)].node; }
   bool precedes(const Node& a, const Node& b) const { return ranks_[index_of(a.id)] < ranks_[index_of(b.id)]; }
 
   // Lower goes first.
@@ -58,6 +59,11 @@ class NodeOrder {
       return ordinal != 0 && other.ordinal != 0 ? ordinal < other.ordinal : node->name < other.node->name;
     }
   };
+  struct Weight {
+    ResourceName resource;
+    double weight = 0;
+    Amount best_effort_use = 0;  // What a pod counts for that asks for neither CPU nor memory.
+  };
   struct Block {
     std::vector<Rank> ranks;  // Sorted, and never empty.
     Resources most_free;      // At least each node's free room. Lowered only when a search finds it too high.
@@ -72,7 +78,7 @@ class NodeOrder {
   void erase(const Rank& rank);
 
   bool binpacking_ = false;
-  std::vector<std::pair<ResourceName, double>> weights_;
+  std::vector<Weight> weights_;
   std::vector<Block> blocks_;
   std::vector<Rank> ranks_;  // By NodeId: where each node is filed. No node, if it is not.
   std::size_t updates_unnumbered_ = 0;

@@ -7,7 +7,6 @@
 
 #include "base/interned.h"
 #include "constraints/rules.h"
-#include "engine/search/shortlist.h"
 #include "engine/state/pod.h"
 
 namespace alicorn::engine {
@@ -19,7 +18,6 @@ struct ShapeKey {
   constraints::NodeFilter filter;
   constraints::PodConstraints constraints;
   std::string unsupported;
-  bool passes_reservations = false;
 
   bool operator==(const ShapeKey&) const = default;
   template <typename Hash>
@@ -28,15 +26,16 @@ struct ShapeKey {
   }
 };
 
-// A search that found no node. Only one that has gained since can do better.
+// A search that found no node. Only a node that has changed since can do better.
 struct Miss {
-  std::uint64_t gains = 0;                  // How many there had been.
-  constraints::PodChecks::Context context;  // If it has changed, any node may do.
+  std::uint64_t events = 0;  // How many its NodeLog had.
+  // Set if a rule refused some node. If the context has changed, any node may do.
+  std::optional<constraints::PodChecks::Context> context;
+  bool met_holds = false;  // Some node would have had room but for a hold.
 };
 
 struct ShapeMemory {
-  std::optional<Miss> no_room;
-  Shortlist to_reserve;
+  std::optional<Miss> no_room;  // Free now, with every hold respected.
   constraints::WatchedCounters counters;
 };
 

@@ -3,58 +3,120 @@
 #include <algorithm>
 
 namespace alicorn::engine {
+namespace {
 
-void Trial::add(const Pod& pod, const Node& node) {
-  arrivals_.push_back({.constraints = &pod.constraints, .node = node.id, .pods = 1});
-  changes_[&node] += *pod.size;
-  for (const QuotaUsage& queue : PathToRoot(*pod.application->queue)) changes_[&queue] += *pod.size;
-  for (const QuotaUsage* account : pod.application->accounts) changes_[account] += *pod.size;
+// Any pod that joins the node might take the holder's port or repel it, so its size is not enough to hold.
+bool needs_whole_node(const Pod& holder) {
+  const PeerRulesSpec& rules = holder.spec->peer_rules;
+  return !rules.host_ports.empty() || !rules.anti_affinity.empty();
+}
+
+}  // namespace
+
+void Trial::add(const Placement& placement) {
+  moves_.add(arrival_of(*placement.pod, *placement.node));
+  changes_[placement.node] += *placement.pod->size;
+}
+
+void Trial::take_back(const Placement& placement) {
+  moves_.add(departure_of(*placement.pod, *placement.node));
+  changes_[placement.node] -= *placement.pod->size;
 }
 
 void Trial::remove(const Pod& victim) {
   removed_.insert(&victim);
+  moves_.add(departure_of(victim, *victim.node));
   changes_[victim.node] -= *victim.size;
   for (const QuotaUsage& queue : PathToRoot(*victim.application->queue)) changes_[&queue] -= *victim.size;
 }
 
 void Trial::restore(const Pod& victim) {
   removed_.erase(&victim);
+  moves_.add(arrival_of(victim, *victim.node));
   changes_[victim.node] += *victim.size;
   for (const QuotaUsage& queue : PathToRoot(*victim.application->queue)) changes_[&queue] += *victim.size;
 }
 
-Resources Trial::free_now(const Node& node) const {
+bool Trial::will_end(const Pod& pod) const {
+  const bool is_own = own_gang_ != nullptr && pod.application == own_gang_;
+  return pod.is_leaving() || (!pod.never_ends() && !is_own);
+}
+
+Total Trial::room(const Node& node, const ResourceName& resource, Room room) const {
+  return unheld_room(node, resource, room) - (room == Room::Any ? 0 : held(node, resource));
+}
+
+bool Trial::fits(const Resources& size, const Node& node, Room room) const {
+  if (node.holders == 0 || room == Room::Any) return fits_but_for_holds(size, node, room);
+  const auto closes_node = [&](const Pod* nominee) { return needs_whole_node(*nominee) && binds(*nominee); };
+  return std::ranges::all_of(size, [&](const auto& e) { return e.amount <= this->room(node, e.name, room); }) &&
+         std::ranges::none_of(node.nominees, closes_node);
+}
+
+bool Trial::fits_but_for_holds(const Resources& size, const Node& node, Room room) const {
+  const bool is_free_room = room == Room::Free || (room == Room::Soon && node.leaving.empty());
+  if (is_free_room && changes_.empty()) return size.fits_in(node.free);
+  return std::ranges::all_of(size, [&](const auto& e) { return e.amount <= unheld_room(node, e.name, room); });
+}
+
+Resources Trial::free_on(const Node& node) const {
   Resources free = node.free;
   if (const auto change = changes_.find(&node); change != changes_.end()) free -= change->second;
   return free;
 }
 
-Total Trial::load_now(const QuotaUsage& quota, const ResourceName& resource) const {
-  return quota.taken(resource) + change_in(&quota, resource);
+Total Trial::held(const Node& node, const ResourceName& resource) const {
+  if (node.holders == 0) return 0;
+  Total held = 0;
+  for (const Pod* nominee : node.nominees) held += binds(*nominee) ? (*nominee->size)[resource] : 0;
+  return held;
 }
 
-Total Trial::free_soon(const Node& node, const ResourceName& resource) const {
-  return node.free[resource] + node.leaving[resource] - change_in(&node, resource);
-}
-
-bool Trial::fits_soon(const Resources& size, const Node& node) const {
-  return std::ranges::all_of(size, [&](const auto& entry) { return entry.amount <= free_soon(node, entry.name); });
+bool Trial::is_held(const Node& node) const {
+  return node.holders != 0 && std::ranges::any_of(node.nominees, [&](const Pod* nominee) { return binds(*nominee); });
 }
 
 Total Trial::load_soon(const QuotaUsage& quota, const ResourceName& resource) const {
-  return load_now(quota, resource) - quota.leaving[resource];
+  return quota.taken(resource) + change_in(&quota, resource) - quota.leaving[resource];
 }
 
-constraints::Trial Trial::moves_soon(const Node& node) const {
-  constraints::Trial moves = arrivals_;
+bool Trial::once_gone(const Node& node, Room room, absl::FunctionRef<bool()> test) {
+  // The rules never see a placeholder that is being replaced.
+  const auto goes = [&](const Pod& pod) {
+    if (room == Room::Free || pod.deletion == DeletionReason::Replaced) return false;
+    return room == Room::Drained ? will_end(pod) : pod.frees_room();
+  };
   for (const Pod* pod : node.pods) {
-    if (lacks(*pod)) moves.push_back({.constraints = &pod->constraints, .node = node.id, .pods = -1});
+    if (goes(*pod)) moves_.add(departure_of(*pod, node));
   }
-  return moves;
+  const bool passed = test();
+  for (const Pod* pod : node.pods) {
+    if (goes(*pod)) moves_.add(arrival_of(*pod, node));
+  }
+  return passed;
 }
 
-Total Trial::change_in(const void* holder, const ResourceName& resource) const {
-  const auto change = changes_.find(holder);
+bool Trial::binds(const Pod& nominee) const {
+  return !nominee.nomination->is_imminent() && (!binds_ || binds_(*nominee.nomination));
+}
+
+Total Trial::unheld_room(const Node& node, const ResourceName& resource, Room room) const {
+  const Total change = change_in(&node, resource);
+  switch (room) {
+    case Room::Free: return node.free[resource] - change;
+    case Room::Soon: return node.free[resource] + node.leaving[resource] - change;
+    case Room::Any: return node.capacity[resource];
+    case Room::Drained: break;
+  }
+  Total drained = node.capacity[resource] - node.never_ending[resource] - change;
+  if (own_gang_ == nullptr || own_gang_->used.empty()) return drained;
+  for (const Pod* pod : node.pods) drained -= pod->never_ends() || will_end(*pod) ? 0 : (*pod->size)[resource];
+  return drained;
+}
+
+Total Trial::change_in(const void* node_or_quota, const ResourceName& resource) const {
+  if (changes_.empty()) return 0;
+  const auto change = changes_.find(node_or_quota);
   return change == changes_.end() ? 0 : change->second[resource];
 }
 

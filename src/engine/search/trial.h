@@ -2,40 +2,77 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
+#include <absl/functional/function_ref.h>
 
+#include <cstdint>
+#include <functional>
+#include <utility>
+
+#include "constraints/trial.h"
 #include "engine/state/node.h"
 #include "engine/state/queue.h"
 
 namespace alicorn::engine {
 
-// The state with some pods added and removed. It changes nothing.
+// Which of a node's room a search counts on.
+enum class Room : std::uint8_t {
+  Free,     // What is free now.
+  Soon,     // That, and the room of the pods that are leaving.
+  Drained,  // All but the room of the pods that never end.
+  Any,      // Its whole capacity, which victims might free.
+};
+
+// The state as one unit sees it, with some pods added and removed. It changes nothing.
 class Trial {
  public:
-  void add(const Pod& pod, const Node& node);
+  using HoldTest = std::function<bool(const Nomination&)>;
+
+  // `binds` says which holds the unit must leave alone. Without it, all do. The pods of `own_gang` never end.
+  explicit Trial(HoldTest binds = {}, const Application* own_gang = nullptr)
+      : binds_(std::move(binds)), own_gang_(own_gang) {}
+
+  // A unit's quota is checked as a whole, so these two touch only the node.
+  void add(const Placement& placement);
+  void take_back(const Placement& placement);
+  // These two also touch the victim's queues.
   void remove(const Pod& victim);
   void restore(const Pod& victim);
 
-  const constraints::Trial& arrivals() const { return arrivals_; }
-  // Whether it is removed, or will soon have gone anyway.
+  const constraints::Trial& moves() const { return moves_; }
+  // Whether the pod is removed, or will soon have gone anyway.
   bool lacks(const Pod& pod) const { return pod.frees_room() || removed_.contains(&pod); }
+  bool will_end(const Pod& pod) const;
 
-  // At once, with the pods that are leaving still there.
-  Resources free_now(const Node& node) const;
-  Total load_now(const QuotaUsage& quota, const ResourceName& resource) const;
+  // These two leave out the room of the holds that bind, except from Room::Any.
+  Total room(const Node& node, const ResourceName& resource, Room room) const;
+  bool fits(const Resources& size, const Node& node, Room room) const;
+  bool fits_but_for_holds(const Resources& size, const Node& node, Room room) const;
+  Resources free_on(const Node& node) const;  // With no regard for holds.
+  Total held(const Node& node, const ResourceName& resource) const;
+  bool is_held(const Node& node) const;
 
-  // Once they have gone.
-  Total free_soon(const Node& node, const ResourceName& resource) const;
-  bool fits_soon(const Resources& size, const Node& node) const;
+  // Once the pods that are leaving have gone, and those that wait for victims have come.
   Total load_soon(const QuotaUsage& quota, const ResourceName& resource) const;
-  // The arrivals, and the departures from one node.
-  constraints::Trial moves_soon(const Node& node) const;
+
+  // Runs the test with moves() lacking the pods of this node that will have gone when it has that room.
+  bool once_gone(const Node& node, Room room, absl::FunctionRef<bool()> test);
 
  private:
-  Total change_in(const void* holder, const ResourceName& resource) const;
+  bool binds(const Pod& nominee) const;
+  Total unheld_room(const Node& node, const ResourceName& resource, Room room) const;
+  Total change_in(const void* node_or_quota, const ResourceName& resource) const;
 
-  absl::flat_hash_map<const void*, Resources> changes_;  // By node or ledger.
+  HoldTest binds_;
+  const Application* own_gang_;
+  absl::flat_hash_map<const void*, Resources> changes_;  // By node or quota.
   absl::flat_hash_set<const Pod*> removed_;
-  constraints::Trial arrivals_;
+  constraints::Trial moves_;
 };
+
+inline constraints::Move arrival_of(const Pod& pod, const Node& node) {
+  return {.constraints = &pod.constraints, .node = node.id, .pods = 1};
+}
+
+inline constraints::Move departure_of(const Pod& pod, const Node& node) { return arrival_of(pod, node).reversed(); }
 
 }  // namespace alicorn::engine

@@ -37,7 +37,12 @@ struct SparkLink {
 };
 
 // What the limits on running applications ask of one before a pod of it is placed.
-enum class SlotNeed : std::uint8_t { None, FreeSlot, OwnWithinLimits };
+enum class SlotNeed : std::uint8_t {
+  None,
+  FreeSlot,
+  HeldSlot,  // A free slot, but a hold of its own keeps one, so other holds do not count against it.
+  OwnWithinLimits,
+};
 
 struct Application {
   std::string id;  // No other live application has it.
@@ -67,24 +72,29 @@ struct Application {
   Resources used;  // With placeholders.
   Resources peak;
   Resources pending;
-  Priorities priorities;  // Of its pending pods.
-  std::size_t nominations = 0;
+  Priorities priorities;     // Of its pending pods.
+  Resources never_ending;    // The part of `used` that no amount of waiting will free.
+  std::size_t nominees = 0;  // Its pods that preempt or swap.
+  std::size_t holds = 0;
+  std::size_t terminating = 0;  // Its real pods that are being deleted, and are not overdue.
+  // A pod has declared the gang anew. That pod and all after it wait for this application to end, and start the next.
+  bool resubmitted = false;
   ResourceHistory resource_history;
   UsageIntegral* integral = nullptr;          // The meter's, while it has pods on nodes.
   RecordDetail held_by = RecordDetail::None;  // The limit on applications that was last recorded as holding it.
   std::uint32_t place_in_queue = 0;
-  std::uint32_t place_among_partial = 0;
 
   const std::string& namespace_name() const { return originator->namespace_name; }
   SlotNeed slot_need() const {
     if (holds_slot) return started_past_limit ? SlotNeed::OwnWithinLimits : SlotNeed::None;
-    return state == ApplicationState::Accepted || state == ApplicationState::Running ? SlotNeed::FreeSlot
-                                                                                     : SlotNeed::None;
+    if (state != ApplicationState::Accepted && state != ApplicationState::Running) return SlotNeed::None;
+    return holds != 0 ? SlotNeed::HeldSlot : SlotNeed::FreeSlot;
   }
   bool keeps_slot_without_room() const {
     return state == ApplicationState::Running && !failed_starts.any() && !started_past_limit;
   }
   bool has_real_pods() const { return pods.size() > (gang ? gang->placeholders : 0); }
+  bool has_only_terminating_pods() const { return pods.size() == terminating + (gang ? gang->placeholders : 0); }
   bool has_placed_real_pods() const { return gang ? used != gang->used : !used.empty(); }
 };
 
@@ -92,10 +102,12 @@ inline const std::string& application_id_of(const Pod& pod) {
   return pod.application != nullptr ? pod.application->id : pod.spec->membership->application_id;
 }
 
-// When a waiting pod may next preempt or reserve, apart from its age.
+// When a waiting pod may next preempt or hold room, apart from its age. A gang's placeholders answer as one.
 inline Instant nominates_again_at(const Pod& pod) {
-  return std::max({pod.nominates_again_at, pod.failed_starts.nominates_again_at(),
-                   pod.application->failed_starts.nominates_again_at()});
+  const Application& application = *pod.application;
+  const Instant own = pod.is_placeholder() ? application.gang->nominates_again_at
+                                           : std::max(pod.nominates_again_at, pod.failed_starts.nominates_again_at());
+  return std::max(own, application.failed_starts.nominates_again_at());
 }
 
 }  // namespace alicorn::engine

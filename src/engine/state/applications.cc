@@ -151,27 +151,19 @@ void Applications::end_idle_in(const std::function<bool(const std::string&)>& is
 
 void Applications::settle(Application& application, Instant now) {
   const ApplicationState before = application.state;
-  if (!application.used.empty() || application.nominations != 0)
+  if (!application.used.empty() || application.nominees != 0)
     journal_.application_held(application, RecordDetail::None);
   enter(application, due_state(application), now);
   settle_slots(application);
   const bool ending = application.state == ApplicationState::Failing || before == ApplicationState::Completing;
   if (ending) end_at(application, application.pods.empty() ? now : application.ends_at);
 
-  if (!application.gang) return;
-  review_gang_at(application, Instant());
-  if (application.gang->is_partly_placed() == partly_placed_.contains(application)) return;
-  if (application.gang->is_partly_placed()) {
-    partly_placed_.add(application);
-    application.gang->turn = ++turns_;
-  } else {
-    partly_placed_.remove(application);
-  }
+  if (application.gang) review_gang_at(application, Instant());
 }
 
 void Applications::settle_slots(Application& application) {
   using enum ApplicationState;
-  const bool holds_room = !application.used.empty() || application.nominations != 0;
+  const bool holds_room = !application.used.empty() || application.nominees != 0;
   const bool ending = application.state == Completing || application.state == Failing;
   totals::set_holds_slot(application, application.keeps_slot_without_room() || (holds_room && !ending));
 }

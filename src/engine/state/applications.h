@@ -55,7 +55,6 @@ class Applications {
   // After its pods have changed.
   void settle(Application& application, Instant now);
 
-  const auto& partly_placed_gangs() const { return partly_placed_; }
   // Any change to a gang makes its review due at once.
   void review_gang_at(Application& application, Instant when);
   Application* take_gang_due(Instant now);
@@ -83,8 +82,6 @@ class Applications {
   ApplicationIndex live_;
   absl::btree_map<std::pair<Instant, std::string>, Application*> completing_;  // Those without pods, by their end.
   absl::btree_map<std::pair<Instant, std::string>, Application*> gang_reviews_;
-  IndexedSet<Application, &Application::place_among_partial> partly_placed_;
-  std::uint64_t turns_ = 0;
   SparkRuns spark_runs_;
   Archive finished_;  // Keyed by Spark run.
   Archive rejected_;  // Keyed by identity.

@@ -32,8 +32,12 @@ bool DisruptionBudgets::has_opted_out(const PodSpec& pod) const {
   return pod.allows_preemption ? !*pod.allows_preemption : opted_out_classes_.contains(*pod.priority_class);
 }
 
-std::vector<DisruptionBudgets::Budget*> DisruptionBudgets::budgets_over(const PodSpec& pod) {
-  std::vector<Budget*> found;
+void DisruptionBudgets::count_victim(const PodSpec& pod) {
+  for (const Budget* budget : budgets_over(pod)) --budgets_.at({pod.namespace_name, budget->spec->name}).left;
+}
+
+std::vector<const DisruptionBudgets::Budget*> DisruptionBudgets::budgets_over(const PodSpec& pod) const {
+  std::vector<const Budget*> found;
   if (budgets_.empty()) return found;
   auto at = budgets_.lower_bound({pod.namespace_name, ""});
   for (std::size_t read = 0; read < limits::kDisruptionBudgetsPerNamespace; ++read, ++at) {

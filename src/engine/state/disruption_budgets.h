@@ -36,7 +36,8 @@ class DisruptionBudgets {
   const absl::btree_map<NamespacedName, Budget>& budgets() const { return budgets_; }
 
   bool has_opted_out(const PodSpec& pod) const;
-  std::vector<Budget*> budgets_over(const PodSpec& pod);
+  std::vector<const Budget*> budgets_over(const PodSpec& pod) const;
+  void count_victim(const PodSpec& pod);
 
  private:
   absl::flat_hash_set<std::string> opted_out_classes_;

@@ -8,7 +8,7 @@
 namespace alicorn::engine {
 
 // A pod was given a node and lost it again, since its bind was refused or its volumes failed. That may well happen the
-// next time too, so for a long while it takes only room that is free: it neither preempts nor reserves.
+// next time too, so for a long while it takes only room that is free: it neither preempts nor holds room.
 class FailedStarts {
  public:
   static constexpr Duration kFirstPause = std::chrono::minutes(10);

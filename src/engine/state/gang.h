@@ -66,21 +66,22 @@ struct Gang {
   Resources used;
   std::size_t placeholders = 0;  // All of them.
   std::size_t leaving = 0;
-  std::size_t holding = 0;  // Placed or with a nomination, and not leaving.
   std::size_t unconfirmed = 0;
   Instant first_placed = kNever;
 
-  std::uint64_t turn = 0;  // While it is partly placed: lower came first.
+  // When some members first had room and the rest had none, so that YuniKorn would have placed a part of the gang.
+  Instant room_since = kNever;
+  Instant nominates_again_at;  // After a failed start, or a nomination that came to nothing.
   Instant review_at = kNever;
 
   const GangSpec& spec() const { return *declared_by->membership->gang; }
   bool holds_back_pods() const { return phase != GangPhase::Formed && phase != GangPhase::Over; }
-  bool is_partly_placed() const { return phase == GangPhase::Forming && holding != 0; }
 
-  // The time-out runs from the first placement, which a restart reads from the pods, or from the first attempt at
-  // creating placeholders that are refused.
+  // The time-out runs from the first placement, which a restart reads from the pods. Until the gang has formed it also
+  // runs from when there was room for a part, and from the first attempt at creating placeholders that are refused.
   Instant deadline() const {
-    const Instant start = std::min(first_placed, creation.refusal.empty() ? kNever : creation.first_attempt);
+    const Instant start = std::min({first_placed, phase == GangPhase::Forming ? room_since : kNever,
+                                    creation.refusal.empty() ? kNever : creation.first_attempt});
     return start == kNever ? kNever : start + spec().timeout;
   }
 };

@@ -57,7 +57,7 @@ void Journal::pod_departures(const Pod& pod, const PodBefore& before) {
     add_of_pod(type, RecordChange::Remove, detail, object, pod, before.size);
   };
   const bool moved = before.node != nullptr && pod.node != before.node;
-  if (before.reserved != nullptr && !pod.nomination)
+  if (before.reserved != nullptr && pod.nomination == nullptr)
     remove(RecordType::Node, NodeReservation, before.reserved->shared_name);
   if (moved && before.node->known()) remove(RecordType::Node, NodeAllocation, before.node->shared_name);
   if (before.application == nullptr) return;
@@ -87,8 +87,8 @@ void Journal::pod_arrivals(const Pod& pod, const PodBefore& before) {
     add_of_pod(type, RecordChange::Add, detail, object, pod, pod.size);
   };
   const bool moved = pod.node != nullptr && pod.node != before.node;
-  if (before.reserved == nullptr && pod.nomination && pod.nomination->kind != NominationKind::Swap) {
-    arrive(RecordType::Node, NodeReservation, pod.nomination->node->shared_name);
+  if (before.reserved == nullptr && reserved_node_of(pod) != nullptr) {
+    arrive(RecordType::Node, NodeReservation, pod.nominated_node->shared_name);
   }
   if (moved && pod.node->known()) arrive(RecordType::Node, NodeAllocation, pod.node->shared_name);
   if (pod.application == nullptr) return;

@@ -25,6 +25,7 @@ class Journal {
   explicit Journal(const Instant& now) : now_(now) {}
   Report& report() { return report_; }
   ClusterCounters& counters() { return counters_; }
+  const ClusterCounters& counters() const { return counters_; }
 
   // Both follow each change to a pod, with any change of its application's state between them.
   void pod_departures(const Pod& pod, const PodBefore& before);

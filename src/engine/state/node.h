@@ -25,12 +25,13 @@ struct Node {
   Resources capacity;
   Resources allocated;     // The sum of our pods.
   Resources occupied;      // The sum of foreign pods.
-  Resources nominated;     // The sum of the nominations that hold room.
+  Resources nominated;     // The sum of the nominees that take room. Holds are not among them.
   Resources free;          // capacity - allocated - occupied - nominated, which may be negative.
   Resources leaving;       // The part of allocated and occupied that will soon be free.
   Resources never_ending;  // The part that no amount of waiting will free.
   std::vector<Pod*> nominees;
-  std::uint32_t reservations = 0;  // One ordinary pod's, or any number for trusted DaemonSets.
+  std::uint32_t holders = 0;           // The nominees for which room is held, those of other schedulers included.
+  std::uint32_t best_effort_pods = 0;  // Those of ours that ask for neither CPU nor memory.
   IndexedSet<Pod, &Pod::place_on_node> pods;
   std::uint32_t last_list = 0;
 

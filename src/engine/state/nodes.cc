@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/check.h"
+
 namespace alicorn::engine {
 
-bool never_ends(const Pod& pod) {
-  if (pod.is_leaving()) return false;
-  if (pod.spec->owner == OwnerKind::DaemonSet || pod.spec->owner == OwnerKind::Node) return true;
-  return pod.group != nullptr && pod.is_placeholder() && pod.application->gang->phase == GangPhase::Forming;
+const Node* Nodes::find(const std::string& name) const {
+  const auto found = nodes_.find(name);
+  return found == nodes_.end() ? nullptr : &found->second;
 }
 
 Node* Nodes::find(const std::string& name) {
@@ -49,25 +50,28 @@ void Nodes::charge(Pod& pod) {
   (pod.spec->ours ? node.allocated : node.occupied) += *pod.size;
   node.free -= *pod.size;
   if (pod.frees_room()) node.leaving += *pod.size;
-  if (never_ends(pod)) node.never_ending += *pod.size;
+  if (pod.never_ends()) node.never_ending += *pod.size;
+  if (is_best_effort(*pod.spec)) ++node.best_effort_pods;
   listener_.pod_arrived(node, pod);
 }
 
 void Nodes::discharge(Pod& pod) {
   Node& node = *pod.node;
+  check(node.pods.contains(pod), "a pod leaves a node that it is not on");
   node.pods.remove(pod);
   (pod.spec->ours ? node.allocated : node.occupied) -= *pod.size;
   node.free += *pod.size;
   if (pod.frees_room()) node.leaving -= *pod.size;
-  if (never_ends(pod)) node.never_ending -= *pod.size;
+  if (pod.never_ends()) node.never_ending -= *pod.size;
+  if (is_best_effort(*pod.spec)) --node.best_effort_pods;
   listener_.pod_left(node, pod);
 }
 
 void Nodes::add_nomination(Pod& pod) {
-  Node& node = *pod.nomination->node;
+  Node& node = *pod.nominated_node;
   node.nominees.push_back(&pod);
-  if (pod.is_reserver()) ++node.reservations;
-  if (pod.nomination->holds_room) {
+  if (!pod.nomination->is_imminent()) ++node.holders;
+  if (pod.nomination->takes_room) {
     node.nominated += *pod.size;
     node.free -= *pod.size;
   }
@@ -75,10 +79,10 @@ void Nodes::add_nomination(Pod& pod) {
 }
 
 void Nodes::remove_nomination(Pod& pod) {
-  Node& node = *pod.nomination->node;
+  Node& node = *pod.nominated_node;
   std::erase(node.nominees, &pod);
-  if (pod.is_reserver()) --node.reservations;
-  if (pod.nomination->holds_room) {
+  if (!pod.nomination->is_imminent()) --node.holders;
+  if (pod.nomination->takes_room) {
     node.nominated -= *pod.size;
     node.free += *pod.size;
   }
@@ -86,7 +90,7 @@ void Nodes::remove_nomination(Pod& pod) {
 }
 
 void Nodes::drop_if_unused(Node& node) {
-  if (node.known() || !node.pods.empty()) return;
+  if (node.known() || !node.pods.empty() || !node.nominees.empty()) return;
   spare_ids_.push_back(node.id);
   nodes_.erase(nodes_.find(node.name));
 }

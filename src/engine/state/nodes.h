@@ -12,9 +12,9 @@
 
 namespace alicorn::engine {
 
-// Whether a pod that waits for this one's room would wait for ever. The placeholders of a forming gang count, or the
-// gang and a reservation could each wait for the other.
-bool never_ends(const Pod& pod);
+inline bool is_best_effort(const PodSpec& pod) {
+  return pod.ours && !pod.requests->contains(kMemory) && !pod.requests->contains(kVcore);
+}
 
 // The nodes, and what is charged to each.
 class Nodes {
@@ -22,6 +22,7 @@ class Nodes {
   Nodes(ResourceNames& names, NodeListener& listener) : names_(names), listener_(listener) {}
 
   Node* find(const std::string& name);
+  const Node* find(const std::string& name) const;
   // Makes a record if there is none, which then needs a spec or a pod.
   Node& named(const std::string& name);
   std::vector<Node*> by_name();

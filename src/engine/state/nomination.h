@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
+#include "base/resources.h"
 #include "base/time.h"
 #include "model/nomination.h"
 
@@ -12,22 +14,39 @@ namespace alicorn::engine {
 struct Node;
 struct Pod;
 
-// A pending pod's right to a node. A pod has one at most, and a victim belongs to one at most.
-struct Nomination {
-  NominationKind kind = NominationKind::Reservation;
+struct Placement {
+  Pod* pod = nullptr;
   Node* node = nullptr;
+};
+
+// What a nomination of the kind Hold keeps for its unit, and how that is going.
+struct Hold {
+  Resources size;  // Of all its pods.
+  std::int32_t priority = 0;
+  std::size_t quotas = 0;  // How many it holds, from the front of quotas_of().
+  std::size_t nodes = 0;   // That count against the bound. None, for quota alone and for a trusted DaemonSet's pod.
+
+  double least_shortfall = 0;  // The least that it has ever lacked, as a sum of shares of its size.
+  Instant gained_at;           // When that was.
+  bool stalled = false;        // It has gained nothing for too long, so it gives way to whoever needs the room.
+};
+
+// A waiting unit's right to room. A pod is in one at most, and so is a victim.
+struct Nomination {
+  NominationKind kind = NominationKind::Hold;
+  std::uint64_t serial = 0;   // Lower is older. A hold keeps it when it moves.
+  std::vector<Pod*> pods;     // In the order in which they can be placed. Each knows its node.
   std::vector<Pod*> victims;  // Those that have yet to go. For a swap, the placeholder.
-  Instant made;
-  std::uint64_t serial = 0;
-  // Whether the pod's size is set aside on the node. A swap in place needs none: the placeholder holds it.
-  bool holds_room = false;
+  // Whether the pods are charged to their nodes. A swap in place needs no charge: the placeholder has the room.
+  bool takes_room = false;
   bool borrows = false;  // It never had victims of its own, and counts on pods that were leaving anyway.
   std::optional<Instant> placeholder_created;
+  Hold hold;
 
-  // Whether its own victims have all gone, so that the room they left is its.
+  // Whether its own victims have all gone, so that the room which they left is its own.
   bool is_served() const { return victims.empty() && !borrows; }
-  // Whether the rules about other pods count the pod as being on the node already.
-  bool stands_in() const { return kind != NominationKind::Reservation; }
+  // Whether its pods are about to start, so that the rules about other pods count them as being on their nodes.
+  bool is_imminent() const { return kind == NominationKind::Preemption || kind == NominationKind::Swap; }
 };
 
 }  // namespace alicorn::engine

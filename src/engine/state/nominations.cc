@@ -1,9 +1,12 @@
 #include "engine/state/nominations.h"
 
 #include <algorithm>
+#include <array>
 #include <memory>
 
+#include "base/check.h"
 #include "engine/state/state.h"
+#include "engine/state/totals.h"
 
 namespace alicorn::engine {
 
@@ -13,12 +16,12 @@ Instant overdue_at(const Pod& pod) {
   return start + std::min(pod.spec->grace_period, Nominations::kLongestGrace) + Nominations::kPatience;
 }
 
-std::vector<Pod*> Nominations::holders(NominationKind kind) const {
-  std::vector<Pod*> pods;
-  for (auto at = holders_.lower_bound({kind, 0}); at != holders_.end() && at->first.first == kind; ++at) {
-    pods.push_back(at->second);
+std::vector<Nomination*> Nominations::of_kind(NominationKind kind) const {
+  std::vector<Nomination*> found;
+  for (auto at = nominations_.lower_bound({kind, 0}); at != nominations_.end() && at->first.first == kind; ++at) {
+    found.push_back(at->second.get());
   }
-  return pods;
+  return found;
 }
 
 std::vector<Pod*> Nominations::preempted() const {
@@ -28,38 +31,94 @@ std::vector<Pod*> Nominations::preempted() const {
   return pods;
 }
 
-void Nominations::make(Pod& pod, NominationKind kind, Node& node, std::vector<Pod*> victims) {
-  end(pod);
-  Nomination nomination{
-      .kind = kind, .node = &node, .victims = std::move(victims), .made = state_.now(), .serial = ++made_};
-  nomination.holds_room =
-      kind == NominationKind::Preemption || (kind == NominationKind::Swap && nomination.victims[0]->node != &node);
+void Nominations::make(NominationKind kind, std::span<const Placement> placements, std::vector<Pod*> victims,
+                       Hold hold) {
+  const auto& [first_pod, first_node] = placements.front();
+  const bool moves_hold = kind == NominationKind::Hold && first_pod->is_nominated_for(kind);
+  const std::uint64_t serial = moves_hold ? first_pod->nomination->serial : ++made_;
+  for (const Placement& placement : placements) end_for(*placement.pod);
+
+  Nomination& nomination =
+      *(nominations_[{kind, serial}] = std::make_unique<Nomination>(
+            Nomination{.kind = kind, .serial = serial, .victims = std::move(victims), .hold = std::move(hold)}));
+  for (const Placement& placement : placements) nomination.pods.push_back(placement.pod);
   nomination.borrows = nomination.victims.empty();
+  nomination.takes_room = kind == NominationKind::Preemption;
   if (kind == NominationKind::Swap) {
-    nomination.placeholder_created = nomination.victims[0]->spec->created;
-    pod.group->last_taken_over = nomination.victims[0]->spec;
+    const Pod& placeholder = *nomination.victims.front();
+    nomination.takes_room = placeholder.node != first_node;
+    nomination.placeholder_created = placeholder.spec->created;
+    first_pod->group->last_taken_over = placeholder.spec;
   }
-  state_.change(pod, [&] { pod.nomination = std::make_unique<Nomination>(std::move(nomination)); });
-  for (Pod* victim : pod.nomination->victims) {
+  if (kind == NominationKind::Hold) totals::add_hold(nomination);
+
+  for (const Placement& placement : placements) {
+    Pod& pod = *placement.pod;
+    check_equal(pod.phase, kind == NominationKind::Foreign ? PodPhase::Unadmitted : PodPhase::Pending,
+                "the phase of a pod that is nominated");
+    state_.change(pod, [&] {
+      pod.nomination = &nomination;
+      pod.nominated_node = placement.node;
+    });
+  }
+  for (Pod* victim : nomination.victims) {
+    check_equal(victim->deletion, DeletionReason::None, "the deletion reason of a new victim");
     mark_for_deletion(*victim, kind == NominationKind::Swap ? DeletionReason::Replaced : DeletionReason::Preempted);
-    victim->awaited_by = pod.nomination.get();
+    victim->awaited_by = &nomination;
   }
+  state_.requeue(Requeue::PodPlaced);
 }
 
-void Nominations::end(Pod& pod) {
-  if (!pod.nomination) return;
-  const std::vector<Pod*> victims = pod.nomination->victims;
-  for (Pod* victim : victims) victim->awaited_by = nullptr;
-  state_.change(pod, [&] { pod.nomination.reset(); });
-  state_.note_relief();
-  for (Pod* victim : victims) release_victim(*victim);
+void Nominations::end(Nomination& nomination) {
+  const auto ended = nominations_.extract({nomination.kind, nomination.serial});
+  for (Pod* victim : nomination.victims) victim->awaited_by = nullptr;
+  if (nomination.kind == NominationKind::Hold) totals::remove_hold(nomination);
+  for (Pod* pod : nomination.pods) {
+    Node* const node = pod->nominated_node;
+    state_.change(*pod, [&] {
+      pod->nomination = nullptr;
+      pod->nominated_node = nullptr;
+    });
+    if (node != nullptr) state_.nodes().drop_if_unused(*node);
+  }
+  state_.requeue(Requeue::NominationEnded);
+  for (Pod* victim : nomination.victims) release_victim(*victim);
+}
+
+void Nominations::end_for(const Pod& pod) {
+  if (pod.nomination != nullptr) end(*pod.nomination);
+}
+
+void Nominations::record_gain(Nomination& hold, double shortfall) {
+  hold.hold.least_shortfall = shortfall;
+  hold.hold.gained_at = state_.now();
+  if (std::exchange(hold.hold.stalled, false)) state_.requeue(Requeue::OrderChanged);
+}
+
+void Nominations::mark_stalled(Nomination& hold) {
+  hold.hold.stalled = true;
+  state_.requeue(Requeue::HoldStalled);
+}
+
+void Nominations::let_go(Nomination& hold) {
+  const Instant now = state_.now();
+  auto& pauses = hold.pods.front()->application->queue->hold_pauses;
+  std::erase_if(pauses, [&](const auto& pause) { return pause.second <= now || pause.first == hold.hold.size; });
+  pauses.emplace_back(hold.hold.size, now + state_.configuration()->settings.holds.stall_timeout);
+  end(hold);
+}
+
+void Nominations::follow_foreign(Pod& pod) {
+  const std::string& node = pod.spec->waiting->nominated_node;
+  if (pod.nominated_node != nullptr && pod.nominated_node->name == node) return;
+  end_for(pod);
+  make(NominationKind::Foreign, std::array{Placement{.pod = &pod, .node = &state_.nodes().named(node)}}, {});
 }
 
 void Nominations::mark_for_deletion(Pod& pod, DeletionReason deletion) {
-  end(pod);
+  end_for(pod);
   state_.change(pod, [&] { pod.deletion = deletion; });
-  if (deletion != DeletionReason::Preempted) return;
-  for (DisruptionBudgets::Budget* budget : state_.disruption_budgets().budgets_over(*pod.spec)) --budget->left;
+  if (deletion == DeletionReason::Preempted) state_.disruption_budgets().count_victim(*pod.spec);
 }
 
 void Nominations::start_deletion(Pod& pod) {
@@ -74,7 +133,8 @@ void Nominations::expire() {
     Pod& pod = *due_.begin()->second;
     if (pod.deletion == DeletionReason::Preempted && !pod.spec->deleting &&
         pod.deletion_step != DeletionStep::Deleted) {
-      detach(pod);  // It cannot be deleted. Were we to keep trying, it might die long after its room was wanted.
+      detach(
+          pod);  // The victim cannot be deleted. Were we to keep trying, it might die long after its room was wanted.
       cancel_deletion(pod);
     } else {
       state_.change(pod, [&] { pod.overdue = true; });
@@ -84,21 +144,19 @@ void Nominations::expire() {
 }
 
 void Nominations::count(Pod& pod) {
-  if (pod.nomination) holders_[{pod.nomination->kind, pod.nomination->serial}] = &pod;
   if (!pod.is_leaving()) return;
   if (overdue_at(pod) != kNever) due_[{overdue_at(pod), pod.serial}] = &pod;
   if (pod.deletion == DeletionReason::Preempted) preempted_[pod.serial] = &pod;
 }
 
 void Nominations::uncount(const Pod& pod) {
-  if (pod.nomination) holders_.erase({pod.nomination->kind, pod.nomination->serial});
   if (!pod.is_leaving()) return;
   due_.erase({overdue_at(pod), pod.serial});
   preempted_.erase(pod.serial);
 }
 
 void Nominations::detach(Pod& pod) {
-  end(pod);
+  end_for(pod);
   if (pod.awaited_by != nullptr) std::erase(std::exchange(pod.awaited_by, nullptr)->victims, &pod);
 }
 

@@ -3,6 +3,8 @@
 #include <absl/container/btree_map.h>
 
 #include <cstdint>
+#include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -26,17 +28,29 @@ class Nominations {
   explicit Nominations(State& state) : state_(state) {}
 
   // Oldest first.
-  std::vector<Pod*> holders(NominationKind kind) const;
+  std::vector<Nomination*> of_kind(NominationKind kind) const;
   std::vector<Pod*> preempted() const;
+  bool has(NominationKind kind) const {
+    const auto first = nominations_.lower_bound({kind, 0});
+    return first != nominations_.end() && first->first.first == kind;
+  }
 
-  // Replaces any nomination that the pod has.
-  void make(Pod& pod, NominationKind kind, Node& node, std::vector<Pod*> victims);
+  // Replaces any nomination that the pods have. `hold` is read only for that kind.
+  void make(NominationKind kind, std::span<const Placement> placements, std::vector<Pod*> victims, Hold hold = {});
   // Every nomination ends here. Victims whose deletion has not been sent are spared.
-  void end(Pod& pod);
+  void end(Nomination& nomination);
+  // Ends the nomination that the pod is in, if any.
+  void end_for(const Pod& pod);
+  void record_gain(Nomination& hold, double shortfall);
+  void mark_stalled(Nomination& hold);
+  // Ends a stalled hold, and pauses its queue's holds of that size for as long as it took to stall.
+  void let_go(Nomination& hold);
+  // Makes the nomination of another scheduler's pod follow its status.
+  void follow_foreign(Pod& pod);
 
   // Decides that the pod is to be deleted.
   void mark_for_deletion(Pod& pod, DeletionReason deletion);
-  // Starts its clock, once the first write is on its way.
+  // Starts the clock of the deletion, once the first write is on its way.
   void start_deletion(Pod& pod);
 
   void expire();
@@ -49,13 +63,13 @@ class Nominations {
   void uncount(const Pod& pod);
   // Before the pod leaves its application or changes its node.
   void detach(Pod& pod);
-  // Its room is no longer wanted.
+  // The victim's room is no longer wanted.
   void release_victim(Pod& victim);
   void cancel_deletion(Pod& victim);
   void drop_if_overdue(Pod& pod);
 
   State& state_;
-  absl::btree_map<std::pair<NominationKind, std::uint64_t>, Pod*> holders_;
+  absl::btree_map<std::pair<NominationKind, std::uint64_t>, std::unique_ptr<Nomination>> nominations_;
   absl::btree_map<std::pair<Instant, std::uint64_t>, Pod*> due_;  // By when each is overdue, and its serial.
   absl::btree_map<std::uint64_t, Pod*> preempted_;
   std::uint64_t made_ = 0;

@@ -29,6 +29,8 @@ using Size = Interned<Resources, std::shared_ptr<const ResourceMap>>;
 enum class PodCondition : std::uint8_t {
   None,
   NeedsNodes,
+  Nominated,
+  AwaitsOwnNode,
   OverQuota,
   AwaitsGang,
   ClaimMissing,
@@ -49,11 +51,20 @@ struct PodNames {
   static PodNames of(const PodSpec& spec) { return {.uid = spec.uid, .full_name = alicorn::full_name(spec)}; }
 };
 
-// A pod that has not ended. Where it stands follows from two pointers:
+// Where a pod stands. Only State changes it, and aborts on any step that is not drawn here.
 //
-//                     no node                             a node
-//   no application    gated, not admitted yet, rejected   foreign, not admitted yet, or its node is not known
-//   an application    pending                             an allocation
+//   Unadmitted <-> Pending <-> Assumed -> Bound        Somebody else can bind a pod in any phase.
+//       ^             ^           |
+//       +------- BackingOff <-----+
+enum class PodPhase : std::uint8_t {
+  Unadmitted,  // On no node and in no application: gated, rejected, not admitted yet, or another scheduler's.
+  Pending,     // In an application, and waiting for a node.
+  Assumed,     // On a node by our decision, which the API server has not confirmed.
+  BackingOff,  // It lost that node, since its bind was refused or its volumes failed, and sits out a pause.
+  Bound,       // It is in an application only if it is ours, has been admitted, and its node is known.
+};
+
+// A pod that has not ended.
 struct Pod {
   PodSpecPtr spec;
   PodNames kept_names;  // Until it is seen on a node. After that, its records are too few to be worth the memory.
@@ -65,18 +76,18 @@ struct Pod {
   Instant placed_at;
   std::optional<Instant> took_over;         // When the placeholder that it replaced was created.
   Instant metered_until;                    // Its use is counted from here, or from its placement if that is later.
-  std::shared_ptr<const std::string> note;  // Why it is rejected, failed, paused or preempted.
+  std::shared_ptr<const std::string> note;  // Why it is rejected, failed, backing off or preempted.
   PodSet* pod_set = nullptr;                // Its place in the backlog.
 
-  std::unique_ptr<Nomination> nomination;
-  Instant nominates_again_at;  // After a nomination that came to nothing.
+  Nomination* nomination = nullptr;
+  Node* nominated_node = nullptr;  // Null without a nomination, and if only quota is held.
+  Instant nominates_again_at;      // After a nomination that came to nothing.
   FailedStarts failed_starts;
   Nomination* awaited_by = nullptr;
-  // A DaemonSet's pod in a trusted namespace. It preempts at once, passes reservations, and is never a victim.
+  // A DaemonSet's pod in a trusted namespace. It preempts at once, passes holds, and is never a victim.
   bool trusted_daemon = false;
 
-  bool assumed = false;  // On its node by our decision, which the API server has not confirmed.
-  bool paused = false;   // Pending, but sitting out the back-off after a refused bind.
+  PodPhase phase = PodPhase::Unadmitted;
   PodCondition condition = PodCondition::None;
   Cause last_cause = Cause::Order;  // Why it waited, at the latest survey.
   DeletionReason deletion = DeletionReason::None;
@@ -93,12 +104,16 @@ struct Pod {
   PodNames names() const { return kept_names.full_name.empty() ? PodNames::of(*spec) : kept_names; }
   bool is_placeholder() const { return spec->membership->placeholder; }
   bool has_required_node() const { return !spec->node_filter->required_node.empty(); }
-  bool is_reserver() const { return nomination && nomination->kind == NominationKind::Reservation; }
+  bool is_assumed() const { return phase == PodPhase::Assumed; }
+  bool is_nominated_for(NominationKind kind) const { return nomination != nullptr && nomination->kind == kind; }
   bool is_leaving() const { return spec->deleting || deletion != DeletionReason::None; }
-  // Whether preemption may count on its room. That of a replaced placeholder is spoken for.
+  // Whether preemption may count on its room. The room of a replaced placeholder is its member's.
   bool frees_room() const { return is_leaving() && !overdue && deletion != DeletionReason::Replaced; }
-  bool wants_node() const {
-    return application != nullptr && node == nullptr && !paused && deletion == DeletionReason::None;
+  bool wants_node() const { return phase == PodPhase::Pending && deletion == DeletionReason::None; }
+  // Whether a unit that waits for this pod's room would wait for ever.
+  bool never_ends() const {
+    const bool stays_with_node = spec->owner == OwnerKind::DaemonSet || spec->owner == OwnerKind::Node;
+    return (!spec->ours || spec->restarts_always || stays_with_node) && !is_leaving();
   }
 };
 

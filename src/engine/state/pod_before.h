@@ -5,13 +5,16 @@
 
 namespace alicorn::engine {
 
+// The node that YuniKorn's records call reserved for the pod, if any.
+inline const Node* reserved_node_of(const Pod& pod) {
+  const bool reserves = pod.is_nominated_for(NominationKind::Hold) || pod.is_nominated_for(NominationKind::Preemption);
+  return reserves ? pod.nominated_node : nullptr;
+}
+
 // Where a pod was counted, before a change.
 struct PodBefore {
   explicit PodBefore(const Pod& pod)
-      : application(pod.application),
-        node(pod.node),
-        reserved(pod.nomination && pod.nomination->kind != NominationKind::Swap ? pod.nomination->node : nullptr),
-        size(pod.size) {}
+      : application(pod.application), node(pod.node), reserved(reserved_node_of(pod)), size(pod.size) {}
 
   bool is_allocation() const { return application != nullptr && node != nullptr; }
   bool is_same_allocation(const Pod& pod) const { return application == pod.application && node == pod.node; }

@@ -18,6 +18,9 @@ class Priorities {
   std::optional<std::int32_t> highest() const {
     return counts_.empty() ? std::nullopt : std::optional(counts_.rbegin()->first);
   }
+  std::optional<std::int32_t> lowest() const {
+    return counts_.empty() ? std::nullopt : std::optional(counts_.begin()->first);
+  }
   bool operator==(const Priorities& other) const { return counts_ == other.counts_; }
 
  private:

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "base/indexed_set.h"
 #include "base/resources.h"
@@ -26,8 +30,9 @@ struct QuotaUsage {
   std::uint64_t max_applications = 0;
 
   Resources used;
-  Resources nominated;  // By pods that wait for their victims. It counts as used.
-  Resources reserved;   // By pods that hold a reservation. It only limits further reservations.
+  Resources nominated;             // By pods that wait for their victims. It counts as used.
+  Resources never_ending;          // The part of `used` that no amount of waiting will free.
+  std::vector<Nomination*> holds;  // Each counts as used for the units that it binds.
   Resources leaving;  // The part of `used` that will soon be free. Only for queues: nobody preempts for a user's limit.
   std::uint64_t running = 0;  // Applications that hold a slot.
 
@@ -62,12 +67,16 @@ struct Queue : QuotaUsage {
   bool draining = false;
   QueueProperties properties;
   Resources guaranteed;
-  Instant searches_paid_until;  // Failed searches for victims are retried at a bounded rate.
+
+  std::size_t held_nodes = 0;  // By the holds of its own applications.
+  // After a hold has been let go, no unit of that size holds room until then. Otherwise the next would take its place.
+  std::vector<std::pair<Resources, Instant>> hold_pauses;
 
   Counters counters;
 
   Resources pending;
   Priorities priorities;                 // Of its own applications' pending pods, and of its children.
+  Priorities running_priorities;         // Of its own applications' placed pods.
   std::optional<std::int32_t> priority;  // What it shows its parent. Unset while nothing is pending.
 };
 
@@ -82,6 +91,14 @@ inline const Queue& common_ancestor(const Queue& a, const Queue& b) {
 }
 
 inline bool is_within(const Queue& queue, const Queue& subtree) { return &common_ancestor(queue, subtree) == &subtree; }
+
+// A priority in `queue` as `ancestor` sees it, through the offsets and fences between them.
+inline std::int64_t carried_up(std::int64_t priority, const Queue& queue, const Queue* ancestor) {
+  for (const Queue* level = &queue; level != ancestor; level = level->parent) {
+    priority = (level->properties.priority_fence ? 0 : priority) + level->properties.priority_offset;
+  }
+  return priority;
+}
 
 // For `for (Queue& queue : PathToRoot(leaf))`.
 template <typename QueueType>
@@ -101,5 +118,12 @@ class PathToRoot {
  private:
   QueueType* start_;
 };
+
+// The application's accounts, and then its queues from the leaf up. Limits are checked in this order.
+inline absl::InlinedVector<QuotaUsage*, 16> quotas_of(const Application& application) {
+  absl::InlinedVector<QuotaUsage*, 16> quotas(application.accounts.begin(), application.accounts.end());
+  for (Queue& queue : PathToRoot(*application.queue)) quotas.push_back(&queue);
+  return quotas;
+}
 
 }  // namespace alicorn::engine

@@ -44,6 +44,15 @@ Quota quota_under(const NamespaceSpec& space, const Queue& leaf) {
   return overlaid(leaf.made_from ? leaf.made_from->quota : Quota{}, space);
 }
 
+template <typename QueueType>
+std::vector<QueueType*> subtree_of(QueueType& top) {
+  std::vector<QueueType*> queues = {&top};
+  for (std::size_t i = 0; i < queues.size(); ++i) {
+    for (const auto& [path, child] : queues[i]->children) queues.push_back(child.get());
+  }
+  return queues;
+}
+
 }  // namespace
 
 std::shared_ptr<const ChildTemplate> child_template_of(const Queue& parent) {
@@ -75,13 +84,9 @@ ChildTemplate QueueTree::settings_on_entry(std::string_view path, const Namespac
   return settings;
 }
 
-std::vector<Queue*> QueueTree::all() {
-  std::vector<Queue*> queues = {&root_};
-  for (std::size_t i = 0; i < queues.size(); ++i) {
-    for (const auto& [path, child] : queues[i]->children) queues.push_back(child.get());
-  }
-  return queues;
-}
+std::vector<Queue*> QueueTree::all() { return subtree_of(root_); }
+
+std::vector<const Queue*> QueueTree::all() const { return subtree_of(root_); }
 
 void QueueTree::configure(const std::shared_ptr<const QueueFile>& file) {
   const std::vector<Queue*> before = all();

@@ -25,6 +25,7 @@ class QueueTree {
   ChildTemplate settings_on_entry(std::string_view path, const NamespaceSpec& space) const;
   // A parent comes before its children.
   std::vector<Queue*> all();
+  std::vector<const Queue*> all() const;
 
   // Makes the listed queues as the file says. Managed queues that it leaves out drain.
   void configure(const std::shared_ptr<const QueueFile>& file);

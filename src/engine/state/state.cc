@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/check.h"
 #include "engine/state/accounts.h"
 #include "engine/state/totals.h"
 
@@ -15,6 +16,7 @@ bool counts_the_same(const Pod& pod, const PodSpec& next) {
   const PodSpec& spec = *pod.spec;
   if (spec.requests != next.requests || spec.labels != next.labels || spec.deleting != next.deleting) return false;
   if (spec.deleted_at != next.deleted_at || spec.grace_period != next.grace_period) return false;
+  if (spec.restarts_always != next.restarts_always) return false;
   if (spec.owner != next.owner || spec.may_preempt != next.may_preempt) return false;
   if (spec.peer_rules != next.peer_rules || spec.volumes != next.volumes) return false;
   return pod.node != nullptr || (spec.node_filter == next.node_filter && spec.unsupported == next.unsupported);
@@ -35,6 +37,7 @@ void State::configure(std::shared_ptr<const Configuration> configuration) {
   const bool same_queues = configuration_ && configuration_->queues == configuration->queues;
   configuration_ = std::move(configuration);
   refresh_trusted_daemons();
+  requeue(Requeue::ConfigurationChanged);
   if (same_queues) return;
 
   queues_.configure(configuration_->queues);
@@ -43,7 +46,6 @@ void State::configure(std::shared_ptr<const Configuration> configuration) {
   }
   for (Queue* queue : queues_.all()) accounts::refresh_limits(*queue, tables_.resources);
   for (const Application* application : applications_.by_id()) listener_.application_changed(*application);
-  note_relief();
 }
 
 bool State::is_trusted_daemon(const PodSpec& pod) const {
@@ -58,13 +60,15 @@ void State::refresh_trusted_daemons() {
   });
   std::ranges::sort(outdated, OldestFirst());
   for (Pod* pod : outdated) {
-    nominations_.end(*pod);
+    nominations_.end_for(*pod);
     change(*pod, [&] { pod->trusted_daemon = !pod->trusted_daemon; });
-    note_relief();
   }
 }
 
 void State::choose_group_again(Application& application) {
+  for (const Pod* pod : application.pods) {
+    if (pod->is_nominated_for(NominationKind::Hold)) nominations_.end_for(*pod);
+  }
   const bool held_slot = application.holds_slot;
   totals::set_holds_slot(application, false);
   journal_.group_linked(application, RecordChange::Remove);
@@ -78,13 +82,15 @@ void State::choose_group_again(Application& application) {
 }
 
 void State::set_node(Node& node, std::shared_ptr<const NodeSpec> spec) {
-  while (!spec && !node.nominees.empty()) nominations_.end(*node.nominees.back());
+  for (const Pod* nominee : spec ? std::vector<Pod*>() : node.nominees) {
+    if (nominee->spec->ours) nominations_.end_for(*nominee);
+  }
   journal_.node_changed(node.name, node.spec.get(), spec.get());
   if (spec && !node.known()) journal_.node_came_with_pods(node);
   nodes_.set_spec(node, std::move(spec));
   nodes_.drop_if_unused(node);
   queues_.set_capacity(nodes_.capacity());
-  note_relief();
+  requeue(Requeue::NodeChanged);
 }
 
 void State::apply_namespace_quota(const NamespaceSpec& space) {
@@ -95,7 +101,7 @@ void State::apply_namespace_quota(const NamespaceSpec& space) {
       queues_.apply_namespace_quota(*queue, space);
     }
   }
-  note_relief();
+  requeue(Requeue::NamespaceChanged);
 }
 
 Pod& State::add_pod(const PodSpecPtr& spec) {
@@ -111,8 +117,7 @@ void State::update_pod(Pod& pod, PodSpecPtr spec) {
     pod.spec = std::move(spec);
     return;
   }
-  if (pod.nomination && pod.nomination->stands_in() && pod.spec->requests != spec->requests) nominations_.end(pod);
-  if (trusted_daemon != pod.trusted_daemon) nominations_.end(pod);
+  if (pod.spec->requests != spec->requests || trusted_daemon != pod.trusted_daemon) nominations_.end_for(pod);
   change(pod, [&] {
     pod.trusted_daemon = trusted_daemon;
     pod.size = size_of(*spec);
@@ -137,21 +142,26 @@ void State::remove_pod(Pod& pod) {
   change(pod, [&] {
     if (pod.application != nullptr) drop_from_application(pod);
     pod.node = nullptr;
+    pod.phase = PodPhase::Unadmitted;
   });
   uncount(pod);
   pods_.erase(pod);
 }
 
 Application& State::admit(Admission admission) {
-  if (admission.space->quota != Quota{} || !queues_.nearest(admission.queue).quota_namespace.empty()) note_relief();
+  if (admission.space->quota != Quota{} || !queues_.nearest(admission.queue).quota_namespace.empty()) {
+    requeue(Requeue::NamespaceChanged);
+  }
   return applications_.admit(std::move(admission), now_);
 }
 
 void State::join(Pod& pod, Application& application) {
+  check(pod.application == nullptr, "a pod joins a second application");
   applications_.pod_joins(application, *pod.spec, now_);
   change(pod, [&] {
     application.pods.add(pod);
     pod.application = &application;
+    if (pod.phase == PodPhase::Unadmitted) pod.phase = PodPhase::Pending;
     if (!application.gang) return;
     const auto group = application.gang->groups_by_name.find(pod.spec->membership->task_group);
     if (group != application.gang->groups_by_name.end()) pod.group = group->second;
@@ -164,59 +174,96 @@ void State::leave(Pod& pod) {
   change(pod, [&] { drop_from_application(pod); });
 }
 
-void State::move(Pod& pod, Node* node, Instant placed_at) {
-  const bool was_wanted_gone = pod.deletion == DeletionReason::Preempted || pod.deletion == DeletionReason::Replaced;
-  nominations_.detach(pod);
-  change(pod, [&] {
-    pod.node = node;
-    pod.placed_at = placed_at;
-    pod.paused = false;
-  });
-  if (was_wanted_gone) nominations_.release_victim(pod);  // It no longer holds the room that was wanted.
+void State::assume(Pod& pod, Node& node) {
+  check_equal(pod.phase, PodPhase::Pending, "the phase of a pod that is placed");
+  for (const auto& [resource, amount] : *pod.size) {
+    check_at_most(saturated(amount), saturated(node.free[resource] + node.nominated[resource]),
+                  "what a pod asks of the node that it is placed on");
+  }
+  move(pod, PodPhase::Assumed, &node, now_);
+  requeue(Requeue::PodPlaced);
 }
 
-void State::set_paused(Pod& pod, bool paused) {
-  change(pod, [&] { pod.paused = paused; });
-}
-
-void State::fail_start(Pod& pod) {
-  pod.failed_starts.add(now_);
-  if (pod.application != nullptr) pod.application->failed_starts.add(now_);
-  pod.took_over.reset();
-  set_assumed(pod, false);
-  move(pod, nullptr, {});
-  set_paused(pod, true);
-}
-
-void State::forget_failed_starts(Application& application) {
-  if (std::exchange(application.failed_starts, {}).any()) note_relief();
-}
-
-// Not a change that could help any pod, so it spares the pass a recheck for each bind that is confirmed.
-void State::set_assumed(Pod& pod, bool assumed) {
+// A confirmation could help no waiting pod. It passes `change` by, to spare the pass a recheck for each bind.
+void State::confirm(Pod& pod) {
+  check_equal(pod.phase, PodPhase::Assumed, "the phase of a pod whose bind is confirmed");
   const bool in_gang = pod.group != nullptr && pod.is_placeholder();
   if (in_gang) totals::remove_placeholder(pod);
-  pod.assumed = assumed;
+  pod.phase = PodPhase::Bound;
   if (!in_gang) return;
   totals::add_placeholder(pod);
   applications_.review_gang_at(*pod.application, now_);
 }
 
+void State::unassume(Pod& pod) {
+  check_equal(pod.phase, PodPhase::Assumed, "the phase of a pod that loses its node");
+  pod.took_over.reset();
+  move(pod, PodPhase::Pending, nullptr, {});
+}
+
+void State::fail_start(Pod& pod) {
+  check_equal(pod.phase, PodPhase::Assumed, "the phase of a pod that fails to start");
+  pod.failed_starts.add(now_);
+  if (pod.application != nullptr) {
+    pod.application->failed_starts.add(now_);
+    pause_nominations(pod, pod.failed_starts.nominates_again_at());
+  }
+  pod.took_over.reset();
+  move(pod, PodPhase::BackingOff, nullptr, {});
+}
+
+void State::end_back_off(Pod& pod) {
+  check_equal(pod.phase, PodPhase::BackingOff, "the phase of a pod whose back-off ends");
+  change(pod, [&] { pod.phase = PodPhase::Pending; });
+}
+
+void State::follow_others_bind(Pod& pod, Node& node) {
+  move(pod, PodPhase::Bound, &node, pod.spec->bound_at);
+  if (pod.application != nullptr) requeue(Requeue::PodBoundByOthers);  // Its queue may now be over its guarantee.
+}
+
+void State::move(Pod& pod, PodPhase phase, Node* node, Instant placed_at) {
+  const bool was_wanted_gone = pod.deletion == DeletionReason::Preempted || pod.deletion == DeletionReason::Replaced;
+  nominations_.detach(pod);
+  change(pod, [&] {
+    pod.phase = node == nullptr && pod.application == nullptr ? PodPhase::Unadmitted : phase;
+    pod.node = node;
+    pod.placed_at = placed_at;
+  });
+  if (was_wanted_gone) nominations_.release_victim(pod);  // The pod no longer has the room that was wanted.
+}
+
+void State::pause_nominations(Pod& pod, Instant until) {
+  Instant& paused = pod.is_placeholder() ? pod.application->gang->nominates_again_at : pod.nominates_again_at;
+  paused = std::max(paused, until);
+}
+
+void State::forget_failed_starts(Application& application) {
+  if (std::exchange(application.failed_starts, {}).any()) requeue(Requeue::FailedStartsForgotten);
+}
+
 void State::set_phase(Application& application, GangPhase phase) {
   recount(application, [&] { application.gang->phase = phase; });
   settle(application);
-  note_relief();
+  requeue(Requeue::GangChanged);
+}
+
+void State::set_room_since(Application& gang, Instant since) {
+  gang.gang->room_since = since;
+  applications_.review_gang_at(gang, now_);
 }
 
 void State::change(Pod& pod, absl::FunctionRef<void()> edit) {
   const PodBefore before(pod);
   Application* const application_before = pod.application;
   Node* const node_before = pod.node;
+  const std::uint64_t arrivals_before = rules().arrivals();
   uncount(pod);
   edit();
   count(pod);
 
-  ++changes_;
+  requeue(Requeue::OrderChanged);
+  if (rules().arrivals() != arrivals_before) requeue(Requeue::PeerArrived);
   if (configuration_) meter_.pod_changed(pod, before, now_, configuration_->settings.instance_type_label);
   journal_.pod_departures(pod, before);
   if (Application* application = pod.application != nullptr ? pod.application : application_before) {
@@ -225,7 +272,7 @@ void State::change(Pod& pod, absl::FunctionRef<void()> edit) {
   journal_.pod_arrivals(pod, before);
   if (node_before != nullptr) {
     nodes_.drop_if_unused(*node_before);
-    note_relief();
+    requeue(Requeue::PodLeftNode);
   }
 }
 
@@ -243,6 +290,7 @@ void State::drop_from_application(Pod& pod) const {
     ++(swapped || pod.deletion == DeletionReason::Replaced ? pod.group->replaced : pod.group->timed_out);
   }
   pod.application->pods.remove(pod);
+  if (pod.node == nullptr) pod.phase = PodPhase::Unadmitted;
   pod.application = nullptr;
   pod.group = nullptr;
 }
@@ -250,12 +298,13 @@ void State::drop_from_application(Pod& pod) const {
 void State::settle(Application& application) {
   applications_.settle(application, now_);
   listener_.application_changed(application);
-  if (!application.has_real_pods()) note_relief();
+  if (!application.has_real_pods()) requeue(Requeue::ApplicationEnded);
 }
 
 void State::count(Pod& pod) {
   nominations_.count(pod);
   if (pod.node != nullptr) nodes_.charge(pod);
+  if (pod.nominated_node != nullptr) nodes_.add_nomination(pod);
   if (pod.application == nullptr) return;
   if (pod.is_placeholder()) totals::add_placeholder(pod);
   if (pod.node != nullptr) {
@@ -263,16 +312,14 @@ void State::count(Pod& pod) {
     return;
   }
   totals::add_pending(pod);
-  if (pod.nomination) {
-    nodes_.add_nomination(pod);
-    totals::add_nomination(pod);
-  }
+  if (pod.nomination != nullptr && pod.nomination->is_imminent()) totals::add_nominee(pod);
   if (pod.wants_node()) listener_.pod_starts_waiting(pod);
 }
 
 void State::uncount(Pod& pod) {
   nominations_.uncount(pod);
   if (pod.node != nullptr) nodes_.discharge(pod);
+  if (pod.nominated_node != nullptr) nodes_.remove_nomination(pod);
   if (pod.application == nullptr) return;
   if (pod.is_placeholder()) totals::remove_placeholder(pod);
   if (pod.node != nullptr) {
@@ -280,18 +327,15 @@ void State::uncount(Pod& pod) {
     return;
   }
   if (pod.wants_node()) listener_.pod_stops_waiting(pod);
-  if (pod.nomination) {
-    totals::remove_nomination(pod);
-    nodes_.remove_nomination(pod);
-  }
+  if (pod.nomination != nullptr && pod.nomination->is_imminent()) totals::remove_nominee(pod);
   totals::remove_pending(pod);
 }
 
 Size State::size_of(const PodSpec& spec) { return tables_.sizes.intern(Resources(spec.requests, tables_.resources)); }
 
-void State::note_relief() {
+void State::requeue(Requeue event) {
   ++changes_;
-  ++reliefs_;
+  requeues_.add(event);
 }
 
 }  // namespace alicorn::engine

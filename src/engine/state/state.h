@@ -16,6 +16,7 @@
 #include "engine/state/nominations.h"
 #include "engine/state/pods.h"
 #include "engine/state/queue_tree.h"
+#include "engine/state/requeue.h"
 #include "engine/state/usage_meter.h"
 
 namespace alicorn::engine {
@@ -46,14 +47,17 @@ class State {
   Nominations& nominations() { return nominations_; }
   DisruptionBudgets& disruption_budgets() { return disruption_budgets_; }
   Journal& journal() { return journal_; }
+  const Nodes& nodes() const { return nodes_; }
+  const QueueTree& queues() const { return queues_; }
+  const Nominations& nominations() const { return nominations_; }
+  const DisruptionBudgets& disruption_budgets() const { return disruption_budgets_; }
+  const Journal& journal() const { return journal_; }
   const UsageMeter& meter() const { return meter_; }
 
   // Counts the changes to pods, nodes and queues.
   std::uint64_t changes() const { return changes_; }
-  // Counts those that are not certain to leave every waiting pod waiting.
-  std::uint64_t reliefs() const { return reliefs_; }
-
-  void note_relief();
+  const RequeueCounts& requeues() const { return requeues_; }
+  void requeue(Requeue event);
 
   void advance_to(Instant now);
   void set_standing_by(bool standing_by) { standing_by_ = standing_by; }
@@ -70,15 +74,21 @@ class State {
   Application& admit(Admission admission);
   void join(Pod& pod, Application& application);
   void leave(Pod& pod);
-  // A null node makes an application's pod pending again.
-  void move(Pod& pod, Node* node, Instant placed_at);
-  void set_paused(Pod& pod, bool paused);
-  // Takes an assumed pod off its node, and pauses it.
+
+  // The changes of a pod's phase, apart from joining and leaving an application.
+  void assume(Pod& pod, Node& node);
+  void confirm(Pod& pod);
+  void unassume(Pod& pod);
   void fail_start(Pod& pod);
-  // One of its pods has been bound, and still holds its room.
+  void end_back_off(Pod& pod);
+  void follow_others_bind(Pod& pod, Node& node);
+
+  // Keeps the pod's unit from preempting or holding room until then.
+  static void pause_nominations(Pod& pod, Instant until);
+  // One of the application's pods has been bound, and still holds its room.
   void forget_failed_starts(Application& application);
-  void set_assumed(Pod& pod, bool assumed);
   void set_phase(Application& application, GangPhase phase);
+  void set_room_since(Application& gang, Instant since);
 
  private:
   friend class Nominations;
@@ -87,6 +97,7 @@ class State {
   void change(Pod& pod, absl::FunctionRef<void()> edit);
   // The same for all of an application's pods at once.
   void recount(Application& application, absl::FunctionRef<void()> edit);
+  void move(Pod& pod, PodPhase phase, Node* node, Instant placed_at);
   void drop_from_application(Pod& pod) const;
   void settle(Application& application);
   void count(Pod& pod);
@@ -110,7 +121,7 @@ class State {
   Nominations nominations_{*this};
   DisruptionBudgets disruption_budgets_;
   std::uint64_t changes_ = 0;
-  std::uint64_t reliefs_ = 0;
+  RequeueCounts requeues_;
 };
 
 }  // namespace alicorn::engine

@@ -4,6 +4,9 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <span>
+
+#include "base/check.h"
 
 namespace alicorn::engine::totals {
 namespace {
@@ -20,10 +23,17 @@ std::optional<std::int32_t> shown_priority(const Queue& queue) {
 template <typename Change>
 void change_nominated(const Pod& pod, Change change) {
   if (pod.nomination->kind == NominationKind::Swap) return;
-  const auto sum = pod.nomination->kind == NominationKind::Preemption ? &QuotaUsage::nominated : &QuotaUsage::reserved;
-  for (Queue& queue : PathToRoot(*pod.application->queue)) change(queue.*sum);
-  for (Account* account : pod.application->accounts) change(account->*sum);
+  for (QuotaUsage* quota : quotas_of(*pod.application)) change(quota->nominated);
 }
+
+template <typename Change>
+void change_never_ending(const Pod& pod, Change change) {
+  if (!pod.never_ends()) return;
+  change(pod.application->never_ending);
+  for (QuotaUsage* quota : quotas_of(*pod.application)) change(quota->never_ending);
+}
+
+bool is_terminating(const Pod& pod) { return pod.spec->deleting && !pod.overdue && !pod.is_placeholder(); }
 
 void raise_peak(const Pod& pod) {
   Application& application = *pod.application;
@@ -67,6 +77,9 @@ void add_used(const Pod& pod) {
     if (pod.frees_room()) queue.leaving += *pod.size;
   }
   for (Account* account : application.accounts) account->used += *pod.size;
+  change_never_ending(pod, [&](Resources& sum) { sum += *pod.size; });
+  application.queue->running_priorities.add(pod.spec->priority);
+  if (is_terminating(pod)) ++application.terminating;
 }
 
 void remove_used(const Pod& pod) {
@@ -78,16 +91,36 @@ void remove_used(const Pod& pod) {
     if (pod.frees_room()) queue.leaving -= *pod.size;
   }
   for (Account* account : application.accounts) account->used -= *pod.size;
+  change_never_ending(pod, [&](Resources& sum) { sum -= *pod.size; });
+  application.queue->running_priorities.remove(pod.spec->priority);
+  if (is_terminating(pod)) --application.terminating;
 }
 
-void add_nomination(const Pod& pod) {
-  ++pod.application->nominations;
+void add_nominee(const Pod& pod) {
+  ++pod.application->nominees;
   change_nominated(pod, [&](Resources& sum) { sum += *pod.size; });
 }
 
-void remove_nomination(const Pod& pod) {
-  --pod.application->nominations;
+void remove_nominee(const Pod& pod) {
+  --pod.application->nominees;
   change_nominated(pod, [&](Resources& sum) { sum -= *pod.size; });
+}
+
+void add_hold(Nomination& hold) {
+  Application& application = *hold.pods.front()->application;
+  ++application.holds;
+  application.queue->held_nodes += hold.hold.nodes;
+  const auto quotas = quotas_of(application);
+  for (QuotaUsage* quota : std::span(quotas).first(hold.hold.quotas)) quota->holds.push_back(&hold);
+}
+
+void remove_hold(Nomination& hold) {
+  Application& application = *hold.pods.front()->application;
+  --application.holds;
+  application.queue->held_nodes -= hold.hold.nodes;
+  std::size_t erased = 0;
+  for (QuotaUsage* quota : quotas_of(application)) erased += std::erase(quota->holds, &hold);
+  check_equal(erased, hold.hold.quotas, "the number of quotas that list a hold");
 }
 
 void add_placeholder(Pod& pod) {
@@ -98,9 +131,8 @@ void add_placeholder(Pod& pod) {
     return;
   }
   (pod.node != nullptr ? pod.group->placed : pod.group->waiting).insert(&pod);
-  if (pod.node != nullptr || pod.nomination) ++gang.holding;
   if (pod.node != nullptr) gang.first_placed = std::min(gang.first_placed, pod.placed_at);
-  if (pod.assumed) ++gang.unconfirmed;
+  if (pod.is_assumed()) ++gang.unconfirmed;
 }
 
 void remove_placeholder(Pod& pod) {
@@ -111,8 +143,7 @@ void remove_placeholder(Pod& pod) {
     return;
   }
   (pod.node != nullptr ? pod.group->placed : pod.group->waiting).erase(&pod);
-  if (pod.node != nullptr || pod.nomination) --gang.holding;
-  if (pod.assumed) --gang.unconfirmed;
+  if (pod.is_assumed()) --gang.unconfirmed;
 }
 
 void set_holds_slot(Application& application, bool holds) {

@@ -13,8 +13,12 @@ void remove_pending(const Pod& pod);
 void add_used(const Pod& pod);
 void remove_used(const Pod& pod);
 
-void add_nomination(const Pod& pod);
-void remove_nomination(const Pod& pod);
+// For a pod that preempts or swaps.
+void add_nominee(const Pod& pod);
+void remove_nominee(const Pod& pod);
+
+void add_hold(Nomination& hold);
+void remove_hold(Nomination& hold);
 
 void add_placeholder(Pod& pod);
 void remove_placeholder(Pod& pod);

@@ -17,6 +17,7 @@ struct Heard {
   std::set<std::string> nodes;
   std::map<std::string, PodSpecPtr> pods;         // By UID.
   std::map<std::string, std::string> first_pods;  // The name of each application's, by its ID.
+  std::set<std::string> once_victims;             // UIDs. One whose deletion failed is taken last from then on.
   bool standing_by = false;
 
   void note(const Fact& fact);

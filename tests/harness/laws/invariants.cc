@@ -9,6 +9,7 @@
 #include <string_view>
 #include <utility>
 
+#include "harness/laws/naive_room.h"
 #include "harness/laws/violation.h"
 
 namespace alicorn::test {
@@ -16,16 +17,7 @@ namespace {
 
 using PodTest = std::function<bool(const PodRow&)>;
 
-Amount amount_of(const ResourceMap& amounts, const std::string& resource) {
-  const Amount* amount = find_value(amounts, resource);
-  return amount == nullptr ? 0 : *amount;
-}
-
-bool is_leaving(const PodRow& pod) {
-  return (pod.spec->deleting || pod.deletion != DeletionReason::None) && !pod.overdue &&
-         pod.deletion != DeletionReason::Replaced;
-}
-bool preempts(const PodRow& pod) { return pod.nomination && pod.nomination->kind == NominationKind::Preemption; }
+bool preempts(const PodRow& pod) { return is_nominated_for(NominationKind::Preemption, pod); }
 // Once the pods that are leaving have gone, and those that wait for them have come.
 bool will_run(const PodRow& pod) { return pod.node ? !is_leaving(pod) : preempts(pod); }
 
@@ -46,14 +38,12 @@ class Laws {
       if (preempts(pod) && !preempts(was(pod)) && !pod.nomination->victims.empty()) check_preemption(pod);
     }
     for (const ApplicationRow& application : after_.applications) check_start(application);
+    check_bound_on_holds();
   }
 
  private:
   const PodRow& was(const PodRow& pod) const { return *earlier_.at(pod.spec->uid); }
   const ApplicationRow& application_of(const PodRow& pod) const { return after_.applications[*pod.application]; }
-  static bool is_below(const std::string& path, const QueueRow& queue) {
-    return path.starts_with(queue.path) && (path.size() == queue.path.size() || path[queue.path.size()] == '.');
-  }
   bool is_in(const PodRow& pod, const QueueRow& queue) const {
     return pod.application && is_below(application_of(pod).queue, queue);
   }
@@ -75,19 +65,23 @@ class Laws {
 
   // In the resources that the pod asks for.
   bool is_within(const PodRow& pod, const ResourceMap& limit, const PodTest& counts) const {
-    return std::ranges::all_of(*pod.spec->requests, [&](const auto& wanted) {
+    return is_within(*pod.spec->requests, limit, counts);
+  }
+
+  bool is_within(const ResourceMap& asked, const ResourceMap& limit, const PodTest& counts) const {
+    return std::ranges::all_of(asked, [&](const auto& wanted) {
       return !limit.contains(wanted.first) || sum(wanted.first, counts) <= *find_value(limit, wanted.first);
     });
   }
 
-  bool is_sole_decision() const {
-    const auto is_released = [&](const PodRow& pod) {
-      return pod.deletion == DeletionReason::Released && was(pod).deletion != pod.deletion;
+  // Whether the pass placed or nominated no pod outside this one's unit.
+  bool is_sole_decision(const PodRow& pod) const {
+    const auto is_released = [&](const PodRow& other) {
+      return other.deletion == DeletionReason::Released && was(other).deletion != other.deletion;
     };
-    return std::ranges::none_of(after_.pods, is_released) && std::ranges::count_if(records_, [](const Record& r) {
-                                                               return r.type == RecordType::Node &&
-                                                                      r.change == RecordChange::Add;
-                                                             }) == 1;
+    const auto adds = [](const Record& r) { return r.type == RecordType::Node && r.change == RecordChange::Add; };
+    return std::ranges::none_of(after_.pods, is_released) &&
+           std::ranges::count_if(records_, adds) == std::ssize(unit_of(pod, after_));
   }
 
   void check_placement(const PodRow& pod) const {
@@ -98,7 +92,7 @@ class Laws {
             "a pod overfills its node", name);
     require(naively_passes_filter(*pod.spec, node), "a pod is on a node that it may not use", name);
     require(has_no_clash(pod), "a pod clashes with another", name);
-    require(!takes_reserved_node(pod), "a pod takes a reserved node", name);
+    require(!takes_held_room(pod), "a pod takes room that is held", name);
     require(!application.gang || application.gang->phase != GangPhase::Forming || pod.spec->membership->placeholder,
             "a pod runs before its gang has formed", name);
     if (pod.took_over) return;
@@ -137,16 +131,46 @@ class Laws {
     return naively_suits_peers(others, heard_, loner, *others.nodes[*pod.node].spec);
   }
 
-  bool takes_reserved_node(const PodRow& pod) const {
-    const NodeRow& node = before_.nodes[*pod.node];
-    const auto ends_one = [&](const Record& r) {
-      return r.detail == RecordDetail::NodeReservation && r.object == node.spec->name;
+  // Only the plain case: the naive scheduler checks who may pass whose hold.
+  bool takes_held_room(const PodRow& pod) const {
+    if (was(pod).nomination || pod.spec->membership->placeholder || is_trusted_daemon(*pod.spec, after_)) return false;
+    if (!is_sole_decision(pod)) return false;
+    const auto is_there_or_held = [&](const PodRow& other) {
+      const auto holds_node = [&](const PodRow& row) {
+        return is_nominated_for(NominationKind::Hold, row) && row.nomination->node == pod.node &&
+               !row.nomination->stalled;
+      };
+      return other.node == pod.node ||
+             (holds_node(other) && holds_node(was(other)) && other.spec->priority >= pod.spec->priority &&
+              application_of(other).queue == application_of(pod).queue);
     };
-    if (was(pod).nomination || is_trusted_daemon(*pod.spec, after_) || std::ranges::any_of(records_, ends_one))
-      return false;
-    return std::ranges::any_of(node.nominees, [&](RowIndex other) {
-      return before_.pods[other].nomination->kind == NominationKind::Reservation;
-    });
+    return !is_within(pod, after_.nodes[*pod.node].spec->capacity, is_there_or_held);
+  }
+
+  // A cluster that has shrunk, or a lower setting, ends no hold. But no new one may then be added.
+  void check_bound_on_holds() const {
+    std::map<std::uint64_t, std::set<RowIndex>> nodes_by_hold;
+    bool any_new = false;
+    for (const PodRow& pod : after_.pods) {
+      if (!is_nominated_for(NominationKind::Hold, pod) || !pod.nomination->node || is_trusted_daemon(*pod.spec, after_))
+        continue;
+      nodes_by_hold[pod.nomination->serial].insert(*pod.nomination->node);
+      any_new |= !was(pod).nomination;
+    }
+    std::size_t total = 0;
+    std::size_t largest = 0;
+    for (const auto& [serial, nodes] : nodes_by_hold) {
+      total += nodes.size();
+      largest = std::max(largest, nodes.size());
+    }
+    const std::size_t most = after_.nodes.size() * after_.configuration->settings.holds.most_nodes_percent / 100;
+    require(!any_new || total - largest <= most ||
+                !std::ranges::all_of(before_.pods,
+                                     [&](const PodRow& pod) {
+                                       return !pod.nomination ||
+                                              (later_.contains(pod.spec->uid) && later_.at(pod.spec->uid)->nomination);
+                                     }),
+            "holds close too many nodes");
   }
 
   void check_victim(const PodRow& victim) const {
@@ -156,14 +180,21 @@ class Laws {
             spec.name);
   }
 
+  // Whether every node of the unit will have room for its pods there, even if `spared` stays.
+  bool will_have_room(const std::vector<const PodRow*>& unit, const PodRow* spared) const {
+    return std::ranges::all_of(unit, [&](const PodRow* pod) {
+      const RowIndex node = *pod->nomination->node;
+      return is_within(*pod, after_.nodes[node].spec->capacity, [&](const PodRow& other) {
+        return other.node ? other.node == node && (!is_leaving(other) || &other == spared)
+                          : other.nomination && other.nomination->takes_room && other.nomination->node == node;
+      });
+    });
+  }
+
+  // For the pod that lists its unit's victims.
   void check_preemption(const PodRow& pod) const {
-    const auto will_be_there = [&](const PodRow& other) {
-      return other.node
-                 ? other.node == pod.nomination->node && !is_leaving(other)
-                 : other.nomination && other.nomination->holds_room && other.nomination->node == pod.nomination->node;
-    };
-    const ResourceMap& capacity = after_.nodes[pod.nomination->node].spec->capacity;
-    require(is_within(pod, capacity, will_be_there), "the victims make no room", pod.spec->name);
+    const std::vector<const PodRow*> unit = unit_of(pod, after_);
+    require(will_have_room(unit, nullptr), "the victims make no room", pod.spec->name);
     const bool requires_node = !pod.spec->node_filter->required_node.empty();
     const bool is_trusted = is_trusted_daemon(*pod.spec, after_);
     if (!is_trusted) check_right_to_preempt(pod);
@@ -179,11 +210,10 @@ class Laws {
       } else {
         check_reach(pod, victim);
       }
-      if (!is_sole_decision() || !only_lacks_resources(pod)) continue;
-      const bool node_needs = !is_within(pod, capacity, [&](const PodRow& other) {
-        return will_be_there(other) || (&other == &victim && other.node == pod.nomination->node);
-      });
-      require(node_needs || quota_needs(pod, victim), "a victim dies for nothing", spec->name);
+      if (!is_sole_decision(pod) ||
+          !std::ranges::all_of(unit, [&](const PodRow* p) { return only_lacks_resources(*p); }))
+        continue;
+      require(!will_have_room(unit, &victim) || quota_needs(pod, victim), "a victim dies for nothing", spec->name);
     }
   }
 
@@ -200,7 +230,8 @@ class Laws {
       const auto counts = [&](const PodRow& other) {
         return is_in(other, *queue) && (will_run(other) || &other == &victim);
       };
-      return !is_within(pod, queue->quota.max, counts) || !is_within(pod, queue->quota.guaranteed, counts);
+      const ResourceMap size = size_of(unit_of(pod, after_));
+      return !is_within(size, queue->quota.max, counts) || !is_within(size, queue->quota.guaranteed, counts);
     });
   }
 
@@ -231,8 +262,38 @@ class Laws {
       return was(other).node || preempts(was(other)) ||
              (!other.node && is_in(other, *path[0]) && other.spec->node_filter->required_node.empty());
     };
-    require(is_within(pod, (*guarantor)->quota.guaranteed, counts), "a pod preempts past its guarantee",
+    // A guarantee counts in what is short. Without a shortage that it names, it counts in all that it does name.
+    const ResourceMap& guaranteed = (*guarantor)->quota.guaranteed;
+    const ResourceMap shortages = shortages_of(pod);
+    const auto is_named = [&](const auto& entry) { return guaranteed.contains(entry.first); };
+    const ResourceMap size = size_of(unit_of(pod, after_));
+    const bool is_within_some =
+        std::ranges::any_of(size, [&](const auto& entry) { return is_within(ResourceMap{entry}, guaranteed, counts); });
+    const bool is_exact = is_sole_decision(pod) && std::ranges::any_of(shortages, is_named);
+    require(is_exact ? is_within(shortages, guaranteed, counts) : is_within_some, "a pod preempts past its guarantee",
             pod.spec->name);
+  }
+
+  // What the unit would lack on its nodes, or in a maximum, if its victims stayed.
+  ResourceMap shortages_of(const PodRow& pod) const {
+    const auto stays = [&](const PodRow& other) { return will_run(other) || (other.node && !is_leaving(was(other))); };
+    ResourceMap shortages;
+    for (const PodRow* member : unit_of(pod, after_)) {
+      const RowIndex node = *member->nomination->node;
+      const auto is_there = [&](const PodRow& other) {
+        const bool comes = other.nomination && other.nomination->takes_room && other.nomination->node == node;
+        return other.node ? other.node == node && stays(other) : comes;
+      };
+      for (const auto& entry : *member->spec->requests) {
+        bool is_short = !is_within(ResourceMap{entry}, after_.nodes[node].spec->capacity, is_there);
+        for (const QueueRow* queue : path_of(application_of(pod).queue)) {
+          is_short |= !is_within(ResourceMap{entry}, queue->quota.max,
+                                 [&](const PodRow& o) { return is_in(o, *queue) && stays(o); });
+        }
+        if (is_short) shortages.insert(entry);
+      }
+    }
+    return shortages;
   }
 
   void check_reach(const PodRow& pod, const PodRow& victim) const {
@@ -255,32 +316,20 @@ class Laws {
     for (const QueueRow* queue : theirs) {
       lead -= queue->properties.priority_offset;
       priority_fence |= queue->properties.priority_fence;
-      const auto keeps_guarantee = [&](const auto& wanted) {
-        return sum(wanted.first, [&](const PodRow& other) { return is_in(other, *queue) && will_run(other); }) >=
-               amount_of(queue->quota.guaranteed, wanted.first);
-      };
-      const auto is_guaranteed = [&](const auto& wanted) { return queue->quota.guaranteed.contains(wanted.first); };
-      const bool kept = std::ranges::any_of(*pod.spec->requests, [&](const auto& wanted) {
-        return (is_guaranteed(wanted) || theirs.size() > 1) && keeps_guarantee(wanted);
-      });
-      require(kept || queue->quota.guaranteed.empty() || !is_sole_decision(),
-              "a victim's queue falls below its guarantee", name);
+      if (!is_sole_decision(pod)) continue;
+      // It must still have its guarantee in one of the short resources that the guarantee names and the victim has.
+      bool is_protected = false;
+      bool is_over = false;
+      for (const auto& [resource, amount] : shortages_of(pod)) {
+        if (!victim.spec->requests->contains(resource)) continue;
+        const Amount left = sum(resource, [&](const PodRow& other) { return is_in(other, *queue) && will_run(other); });
+        const bool is_named = queue->quota.guaranteed.contains(resource);
+        is_protected |= is_named;
+        is_over |= (is_named || theirs.size() > 1) && left >= amount_of(queue->quota.guaranteed, resource);
+      }
+      require(is_over || !is_protected, "a victim's queue falls below its guarantee", name);
     }
     require(lead >= 0 || priority_fence, "a victim has the higher priority", name);
-  }
-
-  // The placeholders of a forming gang that hold room, or that have none and no promise of any.
-  static std::vector<const PodRow*> placeholders_of(const ClusterView& view, const std::string& id, bool holding) {
-    std::vector<const PodRow*> found;
-    for (const PodRow& pod : view.pods) {
-      if (!pod.application || !pod.spec->membership->placeholder || pod.deletion != DeletionReason::None ||
-          pod.spec->deleting)
-        continue;
-      const ApplicationRow& application = view.applications[*pod.application];
-      if (application.id != id || application.gang->phase != GangPhase::Forming) continue;
-      if (holding ? pod.node || pod.nomination : !pod.node && !preempts(pod)) found.push_back(&pod);
-    }
-    return found;
   }
 
   void check_start(const ApplicationRow& application) const {
@@ -294,21 +343,17 @@ class Laws {
               "a queue runs too many applications", queue->path);
     }
 
-    const std::vector<const PodRow*> holding = placeholders_of(after_, application.id, true);
-    if (holding.empty() || !placeholders_of(before_, application.id, true).empty()) return;
-    if (placeholders_of(after_, application.id, false).empty()) return;
-    if (std::ranges::any_of(holding, [&](const PodRow* pod) { return was(*pod).node.has_value(); })) return;  // Spared.
-    for (const ApplicationRow& other : after_.applications) {
-      const auto is_placed = [](const PodRow* pod) { return pod->node.has_value(); };
-      if (std::ranges::none_of(placeholders_of(before_, other.id, true), is_placed)) continue;
-      if (placeholders_of(after_, other.id, true).empty()) continue;  // It has been preempted.
-      for (const PodRow* wanting : placeholders_of(after_, other.id, false)) {
-        const NodeSpec& node =
-            *after_.nodes[holding[0]->node.value_or(holding[0]->nomination ? holding[0]->nomination->node : 0)].spec;
-        require(wanting->paused || !naively_passes_filter(*wanting->spec, node), "two rival gangs are partly placed",
-                application.id + " and " + other.id);
-      }
+    std::size_t advanced = 0;
+    std::size_t left_behind = 0;
+    for (const RowIndex row : application.pods) {
+      const PodRow& pod = after_.pods[row];
+      if (!pod.spec->membership->placeholder || pod.deletion != DeletionReason::None || was(pod).node) continue;
+      const bool advances = pod.node || (preempts(pod) && !preempts(was(pod)));
+      const bool was_nominated = preempts(was(pod));  // Then a placeholder may have been lost and replaced since.
+      advanced += advances && !was_nominated ? 1 : 0;
+      left_behind += advances || was_nominated ? 0 : 1;
     }
+    require(advanced == 0 || left_behind == 0, "a gang is placed, or preempts, in part", application.id);
   }
 
   const ClusterView& before_;
@@ -328,7 +373,7 @@ std::string story_of(const ClusterView& before, const std::vector<Record>& recor
     if (record.type != RecordType::Node) continue;
     story += fmt::format(
         "; {} {} {} {}", names[record.reference.string()], record.change == RecordChange::Add ? "gets" : "loses",
-        record.detail == RecordDetail::NodeReservation ? "a claim on" : "a place on", record.object.string());
+        record.detail == RecordDetail::NodeReservation ? "a nomination for" : "a place on", record.object.string());
   }
   return story;
 }

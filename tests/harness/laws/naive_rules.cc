@@ -29,13 +29,15 @@ bool is_selected(const NodeFilterSpec& filter, const NodeSpec& node) {
   return any_holds(filter.affinity, node) && (filter.required_node.empty() || filter.required_node == node.name);
 }
 
-bool is_tolerated(const NodeFilterSpec& filter, const NodeSpec& node) {
-  return std::ranges::all_of(node.taints, [&](const Taint& taint) {
-    return std::ranges::any_of(filter.tolerations, [&](const Toleration& t) {
-      return (t.key.empty() || t.key == taint.key) && t.value.value_or(taint.value) == taint.value &&
-             t.effect.value_or(taint.effect) == taint.effect;
-    });
+bool is_tolerated(const NodeFilterSpec& filter, const Taint& taint) {
+  return std::ranges::any_of(filter.tolerations, [&](const Toleration& t) {
+    return (t.key.empty() || t.key == taint.key) && t.value.value_or(taint.value) == taint.value &&
+           t.effect.value_or(taint.effect) == taint.effect;
   });
+}
+
+bool is_tolerated(const NodeFilterSpec& filter, const NodeSpec& node) {
+  return std::ranges::all_of(node.taints, [&](const Taint& taint) { return is_tolerated(filter, taint); });
 }
 
 bool share_domain(const std::string& key, const NodeSpec& a, const NodeSpec& b) {
@@ -137,7 +139,8 @@ bool naively_passes_filter(const PodSpec& pod, const NodeSpec& node) {
   const auto is_declared = [&](const std::string& name) {
     return std::ranges::count(node.declared_features, name) != 0;
   };
-  return (!node.cordoned || !filter.required_node.empty()) && is_tolerated(filter, node) && is_selected(filter, node) &&
+  const bool passes_cordon = !node.cordoned || is_tolerated(filter, Taint{.key = "node.kubernetes.io/unschedulable"});
+  return passes_cordon && is_tolerated(filter, node) && is_selected(filter, node) &&
          std::ranges::all_of(filter.features, is_declared);
 }
 

@@ -5,9 +5,10 @@
 #include <limits>
 #include <map>
 #include <optional>
-#include <set>
 #include <tuple>
 #include <utility>
+
+#include "harness/laws/naive_room.h"
 
 namespace alicorn::test {
 namespace {
@@ -19,13 +20,6 @@ void add_to(Sum& sum, const ResourceMap& amounts) {
 }
 
 Amount amount_in(const Sum& sum, const std::string& name) { return sum.contains(name) ? sum.at(name) : 0; }
-
-bool stays_within(const ResourceMap& request, const Sum& used, const ResourceMap& limit) {
-  return std::ranges::all_of(request, [&](const auto& entry) {
-    const Amount* cap = find_value(limit, entry.first);
-    return cap == nullptr || amount_in(used, entry.first) + entry.second <= *cap;
-  });
-}
 
 template <typename Key>
 std::vector<RowIndex> sorted_by(const std::vector<RowIndex>& rows, Key key) {
@@ -53,8 +47,11 @@ class NaiveCycle {
         queues_(view.queues.size()) {
     for (const PodRow& pod : view.pods) {
       if (pod.node) add_to(nodes_[*pod.node], pod.spec->requests);
+      const bool is_best_effort = !pod.spec->requests->contains(kVcore) && !pod.spec->requests->contains(kMemory);
+      if (pod.node && pod.spec->ours && !pod.nomination && is_best_effort) {
+        add_to(nodes_[*pod.node], {{kMemory, 200 << 20}, {kVcore, 100}});
+      }
       for (const auto& [name, amount] : *pod.spec->requests) resource_names_[name] = 0;
-      if (pod.nomination && pod.nomination->kind == NominationKind::Reservation) reserved_.insert(pod.nomination->node);
     }
     count(0);
     std::vector<RowIndex> nodes(view.nodes.size());
@@ -62,11 +59,24 @@ class NaiveCycle {
     node_order_ = sorted_by(nodes, [&](RowIndex n) { return std::pair(node_score(n), view.nodes[n].spec->name); });
   }
 
+  // The pods of trusted DaemonSets go before all others.
+  std::optional<Choice> choose() const {
+    std::vector<RowIndex> daemons;
+    for (RowIndex pod = 0; pod < view_.pods.size(); ++pod) {
+      if (view_.pods[pod].application && is_trusted_daemon(*view_.pods[pod].spec, view_)) daemons.push_back(pod);
+    }
+    for (const RowIndex pod : sorted_by(daemons, [&](RowIndex p) { return pod_key(p); })) {
+      if (const auto node = node_for(view_.pods[pod])) return Choice{.pod = pod, .node = *node};
+    }
+    return choose(0);
+  }
+
+ private:
   std::optional<Choice> choose(RowIndex queue) const {
     const QueueRow& row = view_.queues[queue];
     for (const RowIndex app : sorted_by(row.applications, [&](RowIndex a) { return application_key(a, row); })) {
       for (const RowIndex pod : sorted_by(view_.applications[app].pods, [&](RowIndex p) { return pod_key(p); })) {
-        if (const auto node = node_for(view_.pods[pod], queue)) return Choice{.pod = pod, .node = *node};
+        if (const auto node = node_for(view_.pods[pod])) return Choice{.pod = pod, .node = *node};
       }
     }
     for (const RowIndex child : sorted_by(row.children, [&](RowIndex q) { return queue_key(q, row); })) {
@@ -75,14 +85,11 @@ class NaiveCycle {
     return std::nullopt;
   }
 
- private:
   static constexpr std::int64_t kIdle = std::numeric_limits<std::int64_t>::min() / 2;
   struct Tally {
     Sum used;
-    Sum claimed;
     Sum pending;
     std::int64_t priority = kIdle;
-    std::vector<RowIndex> applications;
   };
 
   void count(RowIndex queue) {
@@ -92,16 +99,12 @@ class NaiveCycle {
       for (const auto& [name, amount] : part.used) tally.used[name] += amount;
       for (const auto& [name, amount] : part.pending) tally.pending[name] += amount;
       tally.priority = std::max(tally.priority, part.priority);
-      tally.applications.insert(tally.applications.end(), part.applications.begin(), part.applications.end());
     };
     for (const RowIndex index : row.applications) {
       Tally& application = applications_[index];
-      application.applications = {index};
       for (const RowIndex p : view_.applications[index].pods) {
         const PodRow& pod = view_.pods[p];
         add_to(pod.node ? application.used : application.pending, pod.spec->requests);
-        if (pod.nomination && pod.nomination->kind == NominationKind::Preemption)
-          add_to(application.claimed, pod.spec->requests);
         if (!pod.node) application.priority = std::max<std::int64_t>(application.priority, pod.spec->priority);
       }
       include(application);
@@ -175,80 +178,29 @@ class NaiveCycle {
     return {-spec.priority, spec.created, spec.namespace_name, spec.name};
   }
 
-  // Checks one limit against those applications below the queue that `counts` picks.
-  bool limit_allows(const PodRow& pod, RowIndex queue, const ResourceMap& max, std::uint64_t max_applications,
-                    const std::function<bool(const ApplicationRow&)>& counts) const {
-    Sum used;
-    std::uint64_t slots = 0;
-    for (const RowIndex index : queues_[queue].applications) {
-      if (!counts(view_.applications[index])) continue;
-      for (const auto& [name, amount] : applications_[index].used) used[name] += amount;
-      for (const auto& [name, amount] : applications_[index].claimed) used[name] += amount;
-      slots += view_.applications[index].holds_slot && index != *pod.application ? 1 : 0;
-    }
-    const ApplicationRow& own = view_.applications[*pod.application];
-    const bool starts = !own.holds_slot || own.started_past_limit;
-    return stays_within(pod.spec->requests, used, max) &&
-           !(starts && max_applications != 0 && slots >= max_applications);
-  }
-
-  bool quota_allows(const PodRow& pod, RowIndex queue) const {
-    const QueueRow& row = view_.queues[queue];
-    const ApplicationRow& own = view_.applications[*pod.application];
-    const auto account_allows = [&](const std::vector<UsageRow>& accounts, const auto& holder_of) {
-      const auto account = std::ranges::find(accounts, holder_of(own), &UsageRow::name);
-      if (account == accounts.end()) return true;
-      return limit_allows(pod, queue, account->max, account->max_applications,
-                          [&](const ApplicationRow& other) { return holder_of(other) == holder_of(own); });
-    };
-    return limit_allows(pod, queue, row.parent ? row.quota.max : ResourceMap(), row.quota.max_applications,
-                        [](const ApplicationRow&) { return true; }) &&
-           account_allows(row.users, [](const ApplicationRow& a) { return a.user.name; }) &&
-           account_allows(row.groups, [](const ApplicationRow& a) { return a.charged_group; });
-  }
-
-  // A placeholder is an ordinary pod once its gang holds some room, and a member once no placeholder is left for it.
+  // A member is an ordinary pod once its gang has formed and no placeholder is left for it.
   bool is_up_to_gang(const PodRow& pod) const {
     const std::optional<GangRow>& gang = view_.applications[*pod.application].gang;
     if (!gang) return false;
     const Membership& membership = pod.spec->membership;
-    const bool holds_room = std::ranges::any_of(gang->groups, [&](const TaskGroupRow& group) {
-      return group.placed != 0 && (membership.placeholder || group.name == membership.task_group);
+    const bool has_placeholder = std::ranges::any_of(gang->groups, [&](const TaskGroupRow& group) {
+      return group.placed != 0 && group.name == membership.task_group;
     });
-    if (membership.placeholder) return !holds_room;
-    return holds_room || (gang->phase != GangPhase::Formed && gang->phase != GangPhase::Over);
+    return membership.placeholder || has_placeholder ||
+           (gang->phase != GangPhase::Formed && gang->phase != GangPhase::Over);
   }
 
-  // Among the pods that are there, without those that wait for their victims.
-  bool meets_pod_affinity(const PodSpec& pod, const NodeSpec& node) const {
-    const auto stands_in = [](const PodRow& row) {
-      return row.node && row.nomination && row.nomination->kind == NominationKind::Preemption;
-    };
-    if (pod.peer_rules->affinity.empty() || std::ranges::none_of(view_.pods, stands_in)) return true;
-    ClusterView present = view_;
-    for (PodRow& other : present.pods) {
-      if (stands_in(other)) other.node.reset();
-    }
-    PodSpec unspread = pod;
-    unspread.peer_rules.edit().spread.clear();
-    return naively_suits_peers(present, heard_, unspread, node);
-  }
-
-  std::optional<RowIndex> node_for(const PodRow& pod, RowIndex leaf) const {
-    if (pod.node || pod.paused || !pod.spec->unsupported->empty()) return std::nullopt;
+  // Room that is held is taken only if no other would do.
+  std::optional<RowIndex> node_for(const PodRow& pod) const {
+    if (pod.node || pod.backing_off || !pod.spec->unsupported->empty()) return std::nullopt;
     if (pod.nomination || pod.deletion != DeletionReason::None || is_up_to_gang(pod)) return std::nullopt;
-    for (std::optional queue = leaf; queue; queue = view_.queues[*queue].parent) {
-      if (!quota_allows(pod, *queue)) return std::nullopt;
-    }
-    for (const RowIndex node : node_order_) {
-      if (reserved_.contains(node) && !is_trusted_daemon(*pod.spec, view_)) continue;
-      const NodeSpec& spec = *view_.nodes[node].spec;
-      const auto is_listed = [&](const auto& entry) { return spec.capacity.contains(entry.first); };
-      if (std::ranges::all_of(*pod.spec->requests, is_listed) &&
-          stays_within(pod.spec->requests, nodes_[node], spec.capacity) && naively_passes_filter(*pod.spec, spec) &&
-          naive_volumes(view_, heard_.storage, *pod.spec, spec) &&
-          naively_suits_peers(view_, heard_, *pod.spec, spec) && meets_pod_affinity(*pod.spec, spec)) {
-        return node;
+    const HoldTest all = [](const PodSpec&, const PodRow*) { return true; };
+    const HoldTest binding = holds_that_bind(pod, view_);
+    if (!naively_fits_limits(view_, *pod.application, pod.spec->requests, binding)) return std::nullopt;
+    for (const HoldTest* binds : {&all, &binding}) {
+      for (const RowIndex node : node_order_) {
+        const bool is_held = !view_.nodes[node].nominees.empty() || !view_.nodes[node].foreign_nominees.empty();
+        if ((binds == &all || is_held) && naively_fits_node(view_, heard_, *pod.spec, node, *binds)) return node;
       }
     }
     return std::nullopt;
@@ -261,25 +213,7 @@ class NaiveCycle {
   std::vector<Tally> applications_;
   std::vector<Tally> queues_;
   std::vector<RowIndex> node_order_;
-  std::set<RowIndex> reserved_;
 };
-
-// Other pods see a pod that waits for its victims as if it were there already, and no placeholder that it replaces.
-void put_claimants_in_place(ClusterView& view) {
-  for (std::size_t i = view.pods.size(); i-- > 0;) {
-    const PodRow pod = view.pods[i];
-    if (pod.deletion == DeletionReason::Replaced) {
-      view.pods[i].spec = std::make_shared<const PodSpec>(PodSpec{.requests = pod.spec->requests});
-    } else if (pod.nomination && pod.nomination->kind != NominationKind::Reservation) {
-      PodSpec stand_in = *pod.spec;
-      if (!pod.nomination->holds_room) stand_in.requests = {};
-      view.nodes[pod.nomination->node].pods.push_back(static_cast<RowIndex>(view.pods.size()));
-      view.pods.push_back({.spec = std::make_shared<const PodSpec>(std::move(stand_in)),
-                           .node = pod.nomination->node,
-                           .nomination = pod.nomination});
-    }
-  }
-}
 
 }  // namespace
 
@@ -291,9 +225,9 @@ std::string spell_decision(const ClusterView& view, const PodRow& pod) {
 
 std::vector<std::string> naive_decisions(ClusterView view, const Heard& heard, std::size_t limit) {
   std::vector<std::string> decisions;
-  put_claimants_in_place(view);
+  put_nominees_in_place(view);
   while (view.synced && decisions.size() < limit) {
-    const std::optional<Choice> choice = NaiveCycle(view, heard).choose(0);
+    const std::optional<Choice> choice = NaiveCycle(view, heard).choose();
     if (!choice) break;
     PodRow& pod = view.pods[choice->pod];
     pod.awaited_volumes = naive_volumes(view, heard.storage, *pod.spec, *view.nodes[choice->node].spec).value();

@@ -8,6 +8,7 @@
 #include <map>
 #include <optional>
 #include <string_view>
+#include <tuple>
 
 #include "engine/commit/bind_window.h"
 #include "harness/laws/naive_scheduler.h"
@@ -22,9 +23,29 @@ bool is_a_write(const Effect& effect) {
   return std::visit([](const auto& e) { return requires { e.id; }; }, effect);
 }
 
-// The naive scheduler makes no claims, and starts no gangs.
-bool is_beyond_naive(const ClusterView& before, const std::vector<Record>& records) {
+std::map<std::string, std::tuple<std::uint64_t, std::size_t, bool>> nominations_in(const ClusterView& view) {
+  std::map<std::string, std::tuple<std::uint64_t, std::size_t, bool>> holds;
+  for (const PodRow& pod : view.pods) {
+    if (pod.nomination)
+      holds[pod.spec->uid] = {pod.nomination->serial, pod.nomination->quotas, pod.nomination->stalled};
+  }
+  return holds;
+}
+
+// A hold on quota alone leaves no record.
+bool could_hold_quota(const ClusterView& view) {
+  const auto has_max = [](const UsageRow& account) { return !account.max.empty(); };
+  return std::ranges::any_of(view.queues, [&](const QueueRow& queue) {
+    const bool is_limited = (queue.parent && !queue.quota.max.empty()) || std::ranges::any_of(queue.users, has_max) ||
+                            std::ranges::any_of(queue.groups, has_max);
+    return is_limited && !queue.pending.empty();
+  });
+}
+
+// The naive scheduler makes no nominations, and starts no gangs.
+bool is_beyond_naive(const ClusterView& before, const ClusterView& after, const std::vector<Record>& records) {
   return std::ranges::count(records, RecordDetail::NodeReservation, &Record::detail) != 0 ||
+         nominations_in(before) != nominations_in(after) ||
          std::ranges::any_of(before.applications,
                              [](const ApplicationRow& row) { return row.gang && !row.pending.empty(); });
 }
@@ -74,7 +95,7 @@ Referee::Step Referee::step_under_laws(std::span<const Fact> facts) {
   step.effects = engine_.decide();
   const std::vector<Record> decided = engine_.take_report().records;
   // Views are most of the cost of a run, and most steps decide nothing.
-  const bool is_idle = decided.empty() && std::ranges::none_of(step.effects, is_a_write);
+  const bool is_idle = decided.empty() && std::ranges::none_of(step.effects, is_a_write) && !could_hold_quota(before);
   const std::optional<ClusterView> changed = is_idle ? std::nullopt : std::optional(engine_.view(ViewScope::Full));
   const ClusterView& after = is_idle ? before : *changed;
 
@@ -94,8 +115,14 @@ Referee::Step Referee::step_under_laws(std::span<const Fact> facts) {
   writes_.expect_room_kept(after);
   if (heard_.standing_by) return step;
   if (!is_idle) expect_lawful_pass(before, after, decided, heard_);
+  if (!is_idle) OracleLaws::expect_best_decision(before, after, decided, heard_);
+  for (const PodRow& pod : after.pods) {
+    if (pod.deletion == DeletionReason::Preempted) heard_.once_victims.insert(pod.spec->uid);
+  }
   // A scheduler that has just started waits a little for the groups of the users whose pods run.
-  if (!is_beyond_naive(before, decided) && open_lookups_.empty()) expect_as_naive(before, after, step.effects);
+  if (!open_lookups_.empty()) return step;
+  if (!is_beyond_naive(before, after, decided)) expect_as_naive(before, after, step.effects);
+  if (writes_.binds_in_flight() < engine::BindWindow::kSize) oracle_.expect_gangs_that_fit_started(after, heard_);
   return step;
 }
 

@@ -9,6 +9,7 @@
 #include "engine/engine.h"
 #include "harness/laws/heard.h"
 #include "harness/laws/invariants.h"
+#include "harness/laws/oracle_laws.h"
 #include "harness/laws/tenant_laws.h"
 #include "harness/laws/write_laws.h"
 #include "harness/test_cluster.h"
@@ -51,6 +52,7 @@ class Referee {
   Heard heard_;
   WriteLaws writes_;
   TenantLaws tenants_;
+  OracleLaws oracle_;
   LifeCycles life_cycles_;
   std::set<std::string> open_lookups_;
   std::set<std::string> told_why_;  // UIDs.

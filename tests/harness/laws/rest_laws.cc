@@ -65,7 +65,7 @@ void expect_nothing_stuck(const Engine& engine, const ClusterView& view, const T
   for (const PodRow& pod : view.pods) {
     const PodSpec& spec = *pod.spec;
     require(pod.node || pod.wait, "a pod waits for no reason", spec.name);
-    require(!pod.nomination || pod.nomination->kind == NominationKind::Reservation, "a pod waits for victims for ever",
+    require(!pod.nomination || pod.nomination->kind == NominationKind::Hold, "a pod waits for victims for ever",
             spec.name);
     require(pod.deletion == DeletionReason::None, "a pod is leaving for ever", spec.name);
     require(!pod.node || !spec.membership->placeholder, "a placeholder has outlived every time-out", spec.name);

@@ -60,7 +60,7 @@ void expect_no_foreign_name(const std::string& text, const std::string& reader, 
 void TenantLaws::expect_kept_apart(const ClusterView& before, const ClusterView& after, const Effects& effects) {
   expect_own_charges(before);
   expect_slots_for_resumed(before);
-  expect_no_claim_after_failed_start(before, after);
+  expect_no_nomination_after_failed_start(before, after);
   for (const Effect& effect : effects) {
     if (const auto* event = std::get_if<PostEvent>(&effect)) {
       expect_no_foreign_name(event->note, event->regarding.namespace_name, after);
@@ -93,15 +93,15 @@ void TenantLaws::expect_slots_for_resumed(const ClusterView& view) const {
   }
 }
 
-void TenantLaws::expect_no_claim_after_failed_start(const ClusterView& before, const ClusterView& after) {
+void TenantLaws::expect_no_nomination_after_failed_start(const ClusterView& before, const ClusterView& after) {
   for (const PodRow& pod : before.pods) {
-    if (pod.paused) failed_at_.try_emplace(pod.spec->uid, before.now);
+    if (pod.backing_off) failed_at_.try_emplace(pod.spec->uid, before.now);
   }
   for (const PodRow& pod : after.pods) {
     const auto failed = failed_at_.find(pod.spec->uid);
     if (failed == failed_at_.end() || !pod.nomination || pod.nomination->kind == NominationKind::Swap) continue;
     require(failed->second + engine::FailedStarts::kFirstPause <= after.now,
-            "a pod that could not be bound preempts or reserves again", pod.spec->name);
+            "a pod that could not be bound preempts or holds room again", pod.spec->name);
   }
 }
 

@@ -25,7 +25,7 @@ class TenantLaws {
 
  private:
   void expect_slots_for_resumed(const ClusterView& view) const;
-  void expect_no_claim_after_failed_start(const ClusterView& before, const ClusterView& after);
+  void expect_no_nomination_after_failed_start(const ClusterView& before, const ClusterView& after);
 
   // Applications, at the end of the last step.
   std::set<std::string> completing_;

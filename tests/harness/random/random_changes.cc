@@ -18,6 +18,8 @@ Words joined(std::initializer_list<Words> parts) {
 RandomChanges::RandomChanges(Script& script, Dice& dice, const Mix& mix)
     : script_(script), dice_(dice), mix_(mix), queues_(script, dice, mix), hostile_(script, dice, mix) {
   if (!mix.reservations) script_.say({"disable reservations"});
+  if (dice.percent(40)) script_.say({"set hold-percent", dice.pick({"50", "100"})});
+  if (dice.percent(25)) script_.say({"set hold-stall", dice.pick({"5s", "30s"})});
   queues_.write_file();
   for (const char* name : {"default", "y"}) put_namespace(name);
   for (std::size_t i = 0; i < mix.nodes; ++i) put_node("n" + std::to_string(i));
@@ -174,6 +176,7 @@ void RandomChanges::submit_gang() {
   std::string groups = fmt::format("gang=a:1:1:tolerate=,b:{}:", dice_.below(3 + (mix_.nodes / 3)));
   groups += dice_.pick(
       {"1", "1", "1:tolerate=", "2", "500m", "500m:selector=zone:a", "500m:labels=role:q+apart=host/role:In:q"});
+  if (dice_.percent(30)) groups += fmt::format(",c:{}:{}", dice_.between(1, 2), demanding_group());
   const Words shared = joined(
       {membership(application), {groups, dice_.maybe(70, {"timeout=5s", "timeout=20s"}), dice_.maybe(30, {"hard"})}});
   for (std::size_t members = dice_.between(1, 3); members > 0; --members) {
@@ -182,6 +185,14 @@ void RandomChanges::submit_gang() {
                         {dice_.pick({"member=a", "member=b", "member=b", "member=c"}), dice_.maybe(60, {"cpu=500m"})},
                         dice_.percent(30) ? joined({traits(), node_filter(), peer_rules(), volumes()}) : Words()}));
   }
+}
+
+// Which node suits such a group depends on where the others go.
+std::string RandomChanges::demanding_group() {
+  if (dice_.percent(50) || !mix_.peer_rules)
+    return dice_.pick({"500m:memory=3Gi", "1500m", "500m:gpu=1", "1:selector=size:8"});
+  return dice_.pick({"1:labels=role:r+near=zone/role:In:r", "500m:near=host/role:In:q", "500m:port=80",
+                     "500m:labels=role:r+spread=zone/role:In:r"});
 }
 
 Words RandomChanges::membership(const std::string& application) {
@@ -195,7 +206,9 @@ Words RandomChanges::traits() {
   const std::size_t odd = mix_.odd_pods ? 1 : 0;
   return {dice_.maybe(mix_.priorities ? 50 : 0, {"priority=5", "priority=-3", "priority=10"}),
           dice_.maybe(mix_.preemption ? 25 : 0, {"opt-out", "never-preempts", "grace=1s", "priority-class=dear"}),
-          dice_.maybe(15 * odd, {"foreign", "gates=hold", "unsupported=magic", "owner=ReplicaSet"}),
+          dice_.maybe(15 * odd, {"foreign", "gates=hold", "unsupported=magic", "owner=ReplicaSet", "restarts-always",
+                                 "best-effort"}),
+          dice_.percent(4 * odd) ? "foreign nominated=" + any_node() : "",
           dice_.percent(10 * odd) ? "on=" + any_node() : "",
           dice_.percent(mix_.preemption || mix_.odd_pods ? 5 : 0) ? "daemon-on=" + any_node() : ""};
 }
@@ -206,7 +219,8 @@ Words RandomChanges::node_filter() {
           dice_.maybe(15, {"affinity=zone:In:a|c", "affinity=zone:NotIn:a,size:Exists", "affinity=size:Gt:4"}),
           dice_.maybe(8, {"affinity=size:Lt:4", "affinity=size:DoesNotExist", "affinity=metadata.name:NotIn:n0"}),
           dice_.maybe(8, {"needs=f", "needs=f,g"}),
-          dice_.maybe(50, {"tolerate=spot", "tolerate=spot:yes", "tolerate="})};
+          dice_.maybe(
+              50, {"tolerate=spot", "tolerate=spot:yes", "tolerate=", "tolerate=node.kubernetes.io/unschedulable"})};
 }
 
 Words RandomChanges::peer_rules() {

@@ -30,6 +30,7 @@ class RandomChanges {
   void submit();
   void submit_gang();
   void disturb_pod();
+  std::string demanding_group();
   Words membership(const std::string& application);
   Words traits();
   Words node_filter();

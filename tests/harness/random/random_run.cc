@@ -21,6 +21,7 @@ void play_random_run(Script& script, std::uint64_t seed, const std::optional<Mix
     faults.take_step();
     if (mix.standby && step == last_step_of_leader) script.say({"fail-over"});
   }
+  script.say({"set hold-stall 1h"});  // Stalled holds take each other's place for ever, and each time is a step.
   for (const char* line : {"rest", "finish *", "rest"}) script.say({line});
 }
 

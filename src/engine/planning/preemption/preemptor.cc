@@ -1,114 +1,82 @@
 #include "engine/planning/preemption/preemptor.h"
 
 #include <algorithm>
-#include <chrono>
 #include <utility>
 
-#include "engine/planning/preemption/victim_picker.h"
-#include "engine/queueing/pod_set.h"
+#include "engine/planning/eligibility.h"
+#include "engine/planning/precedence.h"
+#include "engine/planning/preemption/victim_search.h"
+#include "engine/planning/timed.h"
 
 namespace alicorn::engine {
 namespace {
 
-constexpr Duration kStaleReservation = std::chrono::minutes(120);
+std::optional<Duration> preemption_delay_of(const Unit& unit) {
+  if (unit.is_trusted_daemon()) return std::nullopt;
+  return std::min(unit.queue().properties.preemption_delay, kLongestDelay);
+}
 
-// Fewer victims, or no first pod among them, is worth a look at some more nodes. Sparing a pod that asked for it, or a
-// budget, is worth a look at all.
-bool is_good_enough(const VictimCost& least, std::size_t nodes_compared) {
-  if (least.failed_deletes != 0 || least.beyond_budgets != 0 || least.opted_out) return false;
-  return nodes_compared >= (least.originator ? 256U : 32U);
+// Victims would free that quota for the holder, and not for the unit.
+bool lacks_held_quota(const Unit& unit) {
+  const HoldRights rights(unit);
+  const auto binds = [&](const Nomination& hold) { return rights.binds_preemptor(hold); };
+  const auto is_short = [&](const QuotaUsage* quota) {
+    Resources held;
+    for (const Nomination* hold : quota->holds) {
+      if (binds(*hold)) held += hold->hold.size;
+    }
+    return std::ranges::any_of(unit.size(), [&](const auto& e) {
+      const std::optional<Total> max = quota->max.find(e.name);
+      return max && held[e.name] != 0 && quota->taken(e.name) + held[e.name] + e.amount > *max;
+    });
+  };
+  auto quotas = quotas_of(unit.application());
+  quotas.pop_back();  // The nodes speak for the root.
+  return std::ranges::any_of(quotas, is_short);
 }
 
 }  // namespace
 
-std::optional<PreemptionStatus> Preemptor::obstacle(const Pod& pod, const Trial& trial) const {
+Instant preempts_from(const Unit& unit) { return eligible_at(unit, preemption_delay_of(unit)); }
+
+std::optional<Plan> Preemptor::plan(const Unit& unit, Wait& wait) {
+  const std::optional<PreemptionStatus> in_the_way = obstacle(unit, wait.refusal);
+  wait.preemption = in_the_way.value_or(PreemptionStatus::TooYoung);
+  Pod* pod = in_the_way ? nullptr : first_eligible(unit, preemption_delay_of(unit), state_.now(), wait);
+  if (pod == nullptr) return std::nullopt;
+
+  std::optional<Plan> plan;
+  const auto run = [&] { return (plan = search(Unit(*pod))).has_value(); };
+  if (unit.is_trusted_daemon()) {  // It looks at one node, and must not wait for its queue's other searches.
+    run();
+  } else {
+    pacer_.run(unit.queue(), unit.memory().for_victims, state_.changes(), wait, run);
+  }
+  wait.preemption = unit.memory().why_no_victims;
+  wait.retry_on(state_.nominations().has(NominationKind::Hold) ? Requeue::OrderChanged : Requeue::PodPlaced);
+  return plan;
+}
+
+std::optional<PreemptionStatus> Preemptor::obstacle(const Unit& unit, const Refusal& refusal) const {
+  const bool lacks_queue_quota = std::holds_alternative<QueueFull>(refusal) && !unit.has_required_node();
+  if (lack_of(refusal) != Lack::Nodes && !lacks_queue_quota) return PreemptionStatus::NoUse;
+  if (unit.is_trusted_daemon()) return std::nullopt;
   if (!state_.partition().preemption) return PreemptionStatus::SwitchedOff;
-  if (!pod.spec->may_preempt) return PreemptionStatus::PodNeverPreempts;
-  return PreemptionScope(pod, trial).obstacle();
+  if (!unit.may_preempt()) return PreemptionStatus::PodNeverPreempts;
+  const Trial none;
+  if (const std::optional<PreemptionStatus> status = PreemptionScope(unit, none).obstacle()) return status;
+  return lacks_queue_quota && lacks_held_quota(unit) ? std::optional(PreemptionStatus::NoUse) : std::nullopt;
 }
 
-Preemptor::Outcome Preemptor::for_guarantee(Pod& pod, Trial& trial) {
-  if (!state_.disruption_budgets().known()) return std::unexpected(PreemptionStatus::NotSearchedYet);
-  const PreemptionScope scope(pod, trial);
-  const bool has_candidates = scope.has_candidates();
-  Node* node = cheapest_node(pod, trial, scope, /*with_victims=*/false);
-  if (node == nullptr && has_candidates) node = cheapest_node(pod, trial, scope, /*with_victims=*/true);
-  Outcome outcome = node != nullptr ? plan_on(*node, pod, trial, scope) : std::unexpected(PreemptionStatus::NotEnough);
-  if (outcome) return outcome;
-  if (!scope.fits_guarantee()) return std::unexpected(PreemptionStatus::OverGuarantee);
-  return std::unexpected(has_candidates ? PreemptionStatus::NotEnough : PreemptionStatus::NobodyOverGuarantee);
-}
-
-Preemptor::Outcome Preemptor::for_guarantee_on(Node& node, Pod& pod, Trial& trial) {
-  if (!state_.disruption_budgets().known()) return std::unexpected(PreemptionStatus::NotSearchedYet);
-  const PreemptionScope scope(pod, trial);
-  if (scope.lacks_quota()) return std::unexpected(PreemptionStatus::NotEnough);
-  return plan_on(node, pod, trial, scope);
-}
-
-Preemptor::Outcome Preemptor::for_required_node(Node& node, Pod& pod) {
-  if (!state_.disruption_budgets().known()) return std::unexpected(PreemptionStatus::NotSearchedYet);
-  Trial trial;
-  const std::optional<PreemptionScope> scope =
-      pod.trusted_daemon ? std::nullopt : std::make_optional<PreemptionScope>(pod, trial);
-  if (scope && (scope->lacks_quota() || !is_open_to(pod, node))) return std::unexpected(PreemptionStatus::NotEnough);
-  visits_ += node.pods.size();
-  VictimPicker picker(state_.disruption_budgets(), index_, trial, pod, node, scope ? &*scope : nullptr);
-  // A tenant's pod has no more right than any other to room that is coming free anyway.
-  if (!picker.clear_node() || (scope && !picker.cost().any_victim)) return std::unexpected(PreemptionStatus::NotEnough);
-  return picker.keep();
-}
-
-// A reservation shields its node only if its own pod is owed the room. Otherwise a queue far over its guarantee could
-// keep all others from theirs by reserving every node.
-bool Preemptor::is_open_to(const Pod& pod, const Node& node) const {
-  if (node.reservations == 0) return true;
-  return std::ranges::none_of(node.nominees, [&](const Pod* holder) {
-    if (holder == &pod || !holder->is_reserver()) return false;
-    if (holder->trusted_daemon) return true;
-    if (holder->spec->priority < pod.spec->priority && holder->spec->created + kStaleReservation < state_.now())
-      return false;
-    const Trial none;
-    return PreemptionScope(*holder, none).fits_guarantee();
+std::optional<Plan> Preemptor::search(const Unit& unit) {
+  unit.memory().why_no_victims = PreemptionStatus::NotSearchedYet;
+  if (!state_.disruption_budgets().known()) return std::nullopt;
+  auto outcome = timed(probe_, Probe::Part::Preemption, [&] {
+    return VictimSearch(unit, state_, index_).run([this]() -> const auto& { return allocations_in_victim_order(); });
   });
-}
-
-// In node order, and no further than the first node that is good enough.
-Node* Preemptor::cheapest_node(Pod& pod, Trial& trial, const PreemptionScope& scope, bool with_victims) {
-  const VictimCost unbeatable = with_victims ? VictimCost{.any_victim = true, .victims = 1} : VictimCost{};
-  const constraints::NodeSet& admitted = index_.admitted(pod.pod_set->pod_class->shape);
-  Node* best = nullptr;
-  VictimCost least;
-  std::size_t compared = 0;
-  index_.order().first([&](Node& node) {
-    ++visits_;
-    if (!admitted.contains(node.id)) return false;
-    if (!(with_victims ? pod.size->fits_in(node.capacity) : trial.fits_soon(*pod.size, node))) return false;
-    if (!is_open_to(pod, node)) return false;
-    visits_ += node.pods.size();
-    VictimPicker picker(state_.disruption_budgets(), index_, trial, pod, node, &scope);
-    if (!picker.clear_node()) return false;
-    VictimCost cost = picker.cost();
-    if (cost.any_victim && !with_victims) return false;
-    cost.ends_reservation = node.reservations != 0 && !(pod.nomination && pod.nomination->node == &node);
-    if (best == nullptr || cost < least) {
-      best = &node;
-      least = cost;
-    }
-    return least <= unbeatable || is_good_enough(least, ++compared);
-  });
-  return best;
-}
-
-Preemptor::Outcome Preemptor::plan_on(Node& node, Pod& pod, Trial& trial, const PreemptionScope& scope) {
-  VictimPicker picker(state_.disruption_budgets(), index_, trial, pod, node, &scope);
-  if (!picker.clear_node()) return std::unexpected(PreemptionStatus::NotEnough);
-  if (!scope.lacks_quota()) return picker.keep();
-
-  const std::vector<Pod*>& candidates = allocations_in_victim_order();
-  if (picker.free_quota(candidates)) return picker.keep();
-  visits_ += candidates.size();
-  return std::unexpected(PreemptionStatus::NotEnough);
+  if (outcome) return Plan{std::move(*outcome)};
+  unit.memory().why_no_victims = outcome.error();
+  return std::nullopt;
 }
 
 // The pods of a burst share one sorting.
@@ -122,7 +90,7 @@ const std::vector<Pod*>& Preemptor::allocations_in_victim_order() {
                          [](const Pod* pod) { return pod->application != nullptr; });
     return false;
   });
-  visits_ += sorted_allocations_.size();
+  index_.work().visits += sorted_allocations_.size();
   sort_for_guarantee(sorted_allocations_, state_.disruption_budgets());
   return sorted_allocations_;
 }

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "engine/planning/preemption/victim_order.h"
-#include "engine/queueing/decision.h"
+#include "engine/queueing/wait.h"
 
 namespace alicorn::engine {
 namespace {

@@ -19,7 +19,7 @@ class QuotaEnforcer {
     std::vector<Pod*> victims;
   };
 
-  explicit QuotaEnforcer(State& state) : state_(state) {}
+  explicit QuotaEnforcer(const State& state) : state_(state) {}
 
   void reconfigure();
   // The next cut that is due, from the root down. Its victims must be marked for deletion before the next call.
@@ -38,7 +38,7 @@ class QuotaEnforcer {
   Instant deadline_of(Watch& watch) const;
   void cut(const Queue& queue, const Resources& target, std::vector<Pod*>& victims) const;
 
-  State& state_;
+  const State& state_;
   absl::btree_map<std::string, Watch> watches_;  // By path, so a parent comes before its children.
   Instant next_deadline_ = kNever;
   std::uint64_t changes_seen_ = 0;

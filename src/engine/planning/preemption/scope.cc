@@ -6,23 +6,27 @@
 
 namespace alicorn::engine {
 
-PreemptionScope::PreemptionScope(const Pod& pod, const Trial& trial)
-    : pod_(pod), leaf_(*pod.application->queue), trial_(trial) {
+PreemptionScope::PreemptionScope(const Unit& unit, const Trial& trial)
+    : unit_(unit), leaf_(unit.queue()), trial_(trial) {
   for (const Queue& queue : PathToRoot(leaf_)) {
     if (queue.parent == nullptr) break;
     add_bounds(queue, queue.max, /*is_guarantee=*/false);
     // A leaf with a guarantee of its own does not draw on its ancestors'.
-    if (queue.guaranteed.empty() || highest_guarantor_ == &leaf_ || pod.has_required_node()) continue;
+    if (queue.guaranteed.empty() || highest_guarantor_ == &leaf_ || unit.has_required_node()) continue;
     add_bounds(queue, queue.guaranteed, /*is_guarantee=*/true);
     highest_guarantor_ = &queue;
+  }
+  for (const Bound& bound : bounds_) {
+    if (!bound.is_guarantee && is_passed(bound)) short_of_quota_.push_back(bound.resource);
   }
   subtree_ = &find_subtree();
 }
 
 void PreemptionScope::add_bounds(const Queue& queue, const Resources& limit, bool is_guarantee) {
-  for (const auto& [resource, amount] : *pod_.size) {
-    if (const std::optional<Total> most = limit.find(resource))
+  for (const auto& [resource, amount] : unit_.size()) {
+    if (const std::optional<Total> most = limit.find(resource)) {
       bounds_.push_back({&queue, resource, *most - amount, is_guarantee});
+    }
   }
 }
 
@@ -41,45 +45,46 @@ const Queue& PreemptionScope::find_subtree() const {
 }
 
 std::optional<PreemptionStatus> PreemptionScope::obstacle() const {
-  if (pod_.has_required_node()) return std::nullopt;
+  if (unit_.has_required_node()) return std::nullopt;
   if (std::ranges::none_of(bounds_, &Bound::is_guarantee)) return PreemptionStatus::NoGuarantee;
-  if (std::ranges::any_of(bounds_, [&](const Bound& b) { return b.queue == &leaf_ && is_passed(b); })) {
-    return PreemptionStatus::OverGuarantee;
-  }
+  const auto is_own_and_passed = [&](const Bound& bound) { return bound.queue == &leaf_ && is_passed(bound); };
+  const bool is_over_maximum =
+      std::ranges::any_of(bounds_, [&](const Bound& b) { return !b.is_guarantee && is_own_and_passed(b); });
+  const bool is_over_in_all =
+      std::ranges::all_of(bounds_, [&](const Bound& b) { return !b.is_guarantee || is_own_and_passed(b); });
+  if (is_over_maximum || is_over_in_all) return PreemptionStatus::OverGuarantee;
   return subtree_ == &leaf_ ? std::optional(PreemptionStatus::Fenced) : std::nullopt;
 }
 
-bool PreemptionScope::fits_guarantee() const {
-  return std::ranges::any_of(bounds_, &Bound::is_guarantee) &&
-         std::ranges::none_of(bounds_, [&](const Bound& bound) { return bound.is_guarantee && is_passed(bound); });
-}
-
-bool PreemptionScope::has_candidates_below(const Queue& queue) const {
-  if (queue.used.empty()) return false;
-  if (!queue.applications.empty() && ceiling_in(queue) && can_spare(queue, nullptr)) return true;
-  return std::ranges::any_of(queue.children, [&](const auto& child) { return has_candidates_below(*child.second); });
+std::optional<VictimPriority> PreemptionScope::lowest_candidate_below(const Queue& queue) const {
+  if (queue.used.empty()) return std::nullopt;
+  std::optional<VictimPriority> lowest;
+  const std::optional<std::int32_t> own = queue.running_priorities.lowest();
+  if (own && ceiling_in(queue) && could_spare_anything(queue)) lowest = victim_priority(*own, queue);
+  for (const auto& [path, child] : queue.children) {
+    const std::optional<VictimPriority> below = lowest_candidate_below(*child);
+    if (below && (!lowest || below < lowest)) lowest = below;
+  }
+  return lowest;
 }
 
 bool PreemptionScope::covers(const Pod& victim) const {
   const Queue& queue = *victim.application->queue;
-  if (pod_.has_required_node()) {
-    if (victim.spec->priority >= pod_.spec->priority) return false;
+  if (unit_.has_required_node()) {
+    if (victim.spec->priority >= unit_.priority()) return false;
     if (&queue == &leaf_) return queue.properties.preemption_policy != PreemptionPolicy::Disabled;
   }
   const auto [known, is_new] = ceilings_.try_emplace(&queue);
-  if (is_new && can_spare(queue, nullptr)) known->second = ceiling_in(queue);
+  if (is_new) known->second = ceiling_in(queue);
   return known->second && victim.spec->priority <= *known->second;
 }
 
-// The pod's priority is carried up to the shared ancestor and down to the victim's queue, through offsets and fences.
+// The unit's priority is carried up to the shared ancestor and down to the victim's queue, through offsets and fences.
 std::optional<std::int64_t> PreemptionScope::ceiling_in(const Queue& queue) const {
   if (&queue == &leaf_ || queue.properties.preemption_policy == PreemptionPolicy::Disabled) return std::nullopt;
   if (!is_within(queue, *subtree_)) return std::nullopt;
   const Queue* shared = &common_ancestor(leaf_, queue);
-  std::int64_t priority = pod_.spec->priority;
-  for (const Queue* up = &leaf_; up != shared; up = up->parent) {
-    priority = (up->properties.priority_fence ? 0 : priority) + up->properties.priority_offset;
-  }
+  std::int64_t priority = carried_up(unit_.priority(), leaf_, shared);
 
   absl::InlinedVector<const QueueProperties*, 4> way_down;
   for (const Queue* down = &queue; down != shared; down = down->parent) way_down.push_back(&down->properties);
@@ -91,36 +96,91 @@ std::optional<std::int64_t> PreemptionScope::ceiling_in(const Queue& queue) cons
   return priority;
 }
 
-// In some resource that the pod asks for, every guarantee between the victim and the shared ancestor must still be met.
-bool PreemptionScope::can_spare(const Queue& queue, const Resources* size) const {
+void PreemptionScope::judge_by(const Shortages& on_nodes) {
+  short_ = short_of_quota_;
+  short_.insert(short_.end(), on_nodes.begin(), on_nodes.end());
+  guarantee_names_shortage_ = std::ranges::any_of(short_, [&](const ResourceName& r) { return is_guaranteed(r); });
+}
+
+bool PreemptionScope::is_short(const ResourceName& resource) const { return std::ranges::count(short_, resource) != 0; }
+
+bool PreemptionScope::is_guaranteed(const ResourceName& resource) const {
+  return std::ranges::any_of(bounds_, [&](const Bound& b) { return b.is_guarantee && b.resource == resource; });
+}
+
+bool PreemptionScope::stands_in_the_way(const Bound& bound) const {
+  const bool counts = !bound.is_guarantee || !guarantee_names_shortage_ || is_short(bound.resource);
+  return counts && is_passed(bound);
+}
+
+bool PreemptionScope::is_entitled() const {
+  return std::ranges::none_of(bounds_, [&](const Bound& b) { return b.queue == &leaf_ && stands_in_the_way(b); });
+}
+
+PreemptionScope::Guarantors PreemptionScope::guarantors_of(const Queue& queue) const {
   const Queue* shared = &common_ancestor(leaf_, queue);
-  absl::InlinedVector<const Queue*, 4> guarantors;
+  Guarantors guarantors;
   for (const Queue* level = &queue; level != shared; level = level->parent) {
     if (!level->guaranteed.empty()) guarantors.push_back(level);
   }
-  // Queues that only share a guarantee would take it from each other in turn.
-  if (guarantors.empty()) return highest_guarantor_ == nullptr || !is_within(queue, *highest_guarantor_);
+  return guarantors;
+}
 
-  return std::ranges::any_of(*pod_.size, [&](const auto& wanted) {
-    const Total loss = size == nullptr ? 1 : (*size)[wanted.name];
-    bool guaranteed = false;
-    for (const Queue* guarantor : guarantors) {
-      const std::optional<Total> floor = guarantor->guaranteed.find(wanted.name);
-      if (floor && trial_.load_soon(*guarantor, wanted.name) - loss < *floor) return false;
-      // It must be one that would keep the victim's successor from preempting in turn.
-      guaranteed |= floor && (guarantor == &queue || queue.guaranteed.empty());
-    }
-    return guaranteed && loss > 0;
+PreemptionScope::Standing PreemptionScope::standing_of(const Guarantors& guarantors, const ResourceName& resource,
+                                                       Total loss) const {
+  Standing standing = Standing::NotNamed;
+  for (const Queue* guarantor : guarantors) {
+    const std::optional<Total> floor = guarantor->guaranteed.find(resource);
+    if (!floor) continue;
+    if (trial_.load_soon(*guarantor, resource) - loss < *floor) return Standing::Within;
+    standing = Standing::Over;
+  }
+  return standing;
+}
+
+// Queues that draw on one guarantee would otherwise take it from each other in turn.
+bool PreemptionScope::only_shares_guarantee(const Queue& queue) const {
+  return highest_guarantor_ != nullptr && is_within(queue, *highest_guarantor_);
+}
+
+bool PreemptionScope::could_spare_anything(const Queue& queue) const {
+  const Guarantors guarantors = guarantors_of(queue);
+  if (guarantors.empty()) return !only_shares_guarantee(queue);
+  return std::ranges::any_of(unit_.size(), [&](const auto& wanted) {
+    const Standing standing = standing_of(guarantors, wanted.name, 1);
+    return standing == Standing::Over ||
+           (standing == Standing::NotNamed && is_guaranteed(wanted.name) && queue.used[wanted.name] > 0);
   });
 }
 
+bool PreemptionScope::can_spare(const Pod& victim) const {
+  const Queue& queue = *victim.application->queue;
+  const Guarantors guarantors = guarantors_of(queue);
+  bool has_named = false;
+  bool has_named_shortage = false;
+  bool has_units_shortage = false;
+  bool is_over_elsewhere = false;
+  for (const auto& [resource, loss] : *victim.size) {
+    const Standing standing = standing_of(guarantors, resource, loss);
+    if (standing == Standing::Over && is_short(resource)) return true;
+    has_named |= standing != Standing::NotNamed;
+    has_named_shortage |= standing != Standing::NotNamed && is_short(resource);
+    has_units_shortage |= is_short(resource) && is_guaranteed(resource);
+    // It must be over a guarantee that would keep the victim's successor from preempting in turn.
+    const bool binds_successor = queue.guaranteed.empty() || queue.guaranteed.find(resource);
+    is_over_elsewhere |= standing == Standing::Over && binds_successor && unit_.size()[resource] > 0;
+  }
+  if (has_named_shortage) return false;
+  return is_over_elsewhere || ((!has_named || has_units_shortage) && !only_shares_guarantee(queue));
+}
+
 bool PreemptionScope::lacks_quota() const {
-  return std::ranges::any_of(bounds_, [&](const Bound& bound) { return is_passed(bound); });
+  return std::ranges::any_of(bounds_, [&](const Bound& bound) { return stands_in_the_way(bound); });
 }
 
 bool PreemptionScope::frees_lacking_quota(const Pod& victim) const {
   return std::ranges::any_of(bounds_, [&](const Bound& bound) {
-    return (*victim.size)[bound.resource] > 0 && is_passed(bound) &&
+    return (*victim.size)[bound.resource] > 0 && stands_in_the_way(bound) &&
            is_within(*victim.application->queue, *bound.queue);
   });
 }

@@ -6,35 +6,44 @@
 #include <cstdint>
 #include <optional>
 
-#include "engine/queueing/decision.h"
+#include "engine/planning/preemption/victim_order.h"
+#include "engine/queueing/unit.h"
 #include "engine/search/trial.h"
 
 namespace alicorn::engine {
 
-// Whom one pod may preempt for its queue's guarantee, and how much quota it needs them to free.
+// The resources that a unit lacks, as opposed to those that it merely asks for.
+using Shortages = absl::InlinedVector<ResourceName, 4>;
+
+// Whom one unit may preempt for its queue's guarantee, and how much quota it needs them to free.
 //
-// A pod preempts only while it fits in its guarantee, and a queue loses pods only while it stays at or above its own.
-// A victim that is created again therefore cannot take the room back. Both count pods that are leaving as gone and
+// A unit preempts only if all of it fits in its guarantee, and a queue loses pods only while it stays at or above its
+// own. A victim that is created again therefore cannot take the room back. Both count pods that are leaving as gone and
 // pods with a nomination as placed, so a burst takes no more than one pod after another would.
+//
+// Both are judged in the resources that are short, and a guarantee protects only those that it names. If the unit's own
+// guarantee names none that is short, each side is judged in all that its guarantee does name.
 //
 // A pod of a tenant's DaemonSet draws on no guarantee. It takes only lower priorities, also in its own queue, and all
 // that protects a victim's queue still holds.
 class PreemptionScope {
  public:
   // It follows the trial as that changes.
-  PreemptionScope(const Pod& pod, const Trial& trial);
+  PreemptionScope(const Unit& unit, const Trial& trial);
 
   // What rules preemption out, whoever runs where.
   std::optional<PreemptionStatus> obstacle() const;
-  bool fits_guarantee() const;
-
-  // Whether any queue in reach has something to spare.
-  bool has_candidates() const { return has_candidates_below(*subtree_); }
+  // The lowest priority that runs in a queue in reach which has something to spare. Unset if no queue has.
+  std::optional<VictimPriority> lowest_candidate() const { return lowest_candidate_below(*subtree_); }
   // By fences, policies and priorities.
   bool covers(const Pod& victim) const;
-  bool can_spare(const Pod& victim) const { return can_spare(*victim.application->queue, &*victim.size); }
 
-  // Whether a maximum or a guarantee above the pod has no room for it, and whether a victim would help with that.
+  // Says what the unit lacks on the nodes in question, for the calls below. What a full queue lacks is always short.
+  void judge_by(const Shortages& on_nodes);
+  // Whether the unit is within its own queue's guarantee. Those of ancestors are part of the quota that it may lack.
+  bool is_entitled() const;
+  bool can_spare(const Pod& victim) const;
+  // Whether a maximum or a guarantee above the unit has no room for it, and whether a victim would help with that.
   bool lacks_quota() const;
   bool frees_lacking_quota(const Pod& victim) const;
 
@@ -42,25 +51,39 @@ class PreemptionScope {
   struct Bound {
     const Queue* queue;
     ResourceName resource;
-    Total most;  // That the queue may hold before the pod joins it.
+    Total most;  // That the queue may hold before the unit joins it.
     bool is_guarantee;
   };
+  using Guarantors = absl::InlinedVector<const Queue*, 4>;
+  enum class Standing : std::uint8_t { NotNamed, Within, Over };
 
   void add_bounds(const Queue& queue, const Resources& limit, bool is_guarantee);
   bool is_passed(const Bound& bound) const { return trial_.load_soon(*bound.queue, bound.resource) > bound.most; }
+  // Whether it is passed in a resource that counts.
+  bool stands_in_the_way(const Bound& bound) const;
+  bool is_short(const ResourceName& resource) const;
+  bool is_guaranteed(const ResourceName& resource) const;
   const Queue& find_subtree() const;
-  bool has_candidates_below(const Queue& queue) const;
+  std::optional<VictimPriority> lowest_candidate_below(const Queue& queue) const;
   // The highest priority that a victim there may have. Unset if none may be taken.
   std::optional<std::int64_t> ceiling_in(const Queue& queue) const;
-  // Without a size: whether it can spare anything at all.
-  bool can_spare(const Queue& queue, const Resources* size) const;
 
-  const Pod& pod_;
+  // The queues with a guarantee from this one up to, but not including, the one that it shares with the unit.
+  Guarantors guarantors_of(const Queue& queue) const;
+  // Where the guarantors would stand in a resource after a loss.
+  Standing standing_of(const Guarantors& guarantors, const ResourceName& resource, Total loss) const;
+  bool only_shares_guarantee(const Queue& queue) const;
+  bool could_spare_anything(const Queue& queue) const;
+
+  const Unit& unit_;
   const Queue& leaf_;
   const Trial& trial_;
   absl::InlinedVector<Bound, 4> bounds_;
-  const Queue* highest_guarantor_ = nullptr;  // Of the queues whose guarantee the pod draws on.
+  const Queue* highest_guarantor_ = nullptr;  // Of the queues whose guarantee the unit draws on.
   const Queue* subtree_ = nullptr;            // Victims come from its subtree.
+  Shortages short_of_quota_;
+  Shortages short_;
+  bool guarantee_names_shortage_ = false;
   mutable absl::flat_hash_map<const Queue*, std::optional<std::int64_t>> ceilings_;
 };
 

@@ -23,8 +23,9 @@ void sort_by(std::vector<Pod*>& pods, KeyOf key_of) {
 }
 
 int standing_of(const Pod& pod, const DisruptionBudgets& disruption_budgets) {
-  if (is_originator(pod)) return 2;
-  return disruption_budgets.has_opted_out(*pod.spec) ? 1 : 0;
+  if (is_originator(pod)) return 3;
+  if (disruption_budgets.has_opted_out(*pod.spec)) return 2;
+  return is_gang_member(pod) ? 1 : 0;
 }
 
 }  // namespace
@@ -33,9 +34,23 @@ bool can_be_victim(const Pod& pod) { return pod.application != nullptr && !pod.i
 
 bool is_originator(const Pod& pod) { return pod.spec->uid == pod.application->originator->uid; }
 
+// A gang that was found running, with no placeholders left, cannot tell which of its pods took one over.
+bool is_gang_member(const Pod& pod) {
+  return pod.group != nullptr && pod.group->spec->members > 0 &&
+         (pod.is_placeholder() || pod.took_over || pod.group->count == 0);
+}
+
+VictimPriority victim_priority(std::int32_t priority, const Queue& queue) {
+  const Queue* root = &queue;
+  while (root->parent != nullptr) root = root->parent;
+  return {carried_up(priority, queue, root), priority};
+}
+
 void sort_for_guarantee(std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets) {
-  sort_by(candidates,
-          [&](const Pod& pod) { return std::pair(disruption_budgets.has_opted_out(*pod.spec), is_originator(pod)); });
+  sort_by(candidates, [&](const Pod& pod) {
+    return std::tuple(disruption_budgets.has_opted_out(*pod.spec), is_gang_member(pod),
+                      victim_priority(pod.spec->priority, *pod.application->queue), is_originator(pod));
+  });
 }
 
 void sort_for_required_node(std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets) {
@@ -64,14 +79,22 @@ void sort_for_quota(std::vector<Pod*>& candidates, const DisruptionBudgets& disr
   });
 }
 
+BudgetTracker BudgetTracker::continued() const {
+  BudgetTracker next = *this;
+  next.cost_ = {};
+  return next;
+}
+
 void BudgetTracker::add(const Pod& victim) {
   cost_.failed_deletes += victim.delete_failed ? 1 : 0;
   cost_.beyond_budgets += is_protected(victim) ? 1 : 0;
-  cost_.opted_out |= disruption_budgets_.has_opted_out(*victim.spec);
+  cost_.opted_out |= disruption_budgets_->has_opted_out(*victim.spec);
   cost_.originator |= is_originator(victim);
-  cost_.any_victim = true;
+  cost_.gang_members += is_gang_member(victim) ? 1 : 0;
+  cost_.highest_priority = std::max(cost_.highest_priority,
+                                    std::optional(victim_priority(victim.spec->priority, *victim.application->queue)));
   ++cost_.victims;
-  for (const DisruptionBudgets::Budget* budget : disruption_budgets_.budgets_over(*victim.spec)) ++taken_[budget];
+  for (const DisruptionBudgets::Budget* budget : disruption_budgets_->budgets_over(*victim.spec)) ++taken_[budget];
 }
 
 void BudgetTracker::offer(std::vector<Pod*> candidates, absl::FunctionRef<bool(Pod&)> takes,
@@ -89,7 +112,7 @@ void BudgetTracker::offer(std::vector<Pod*> candidates, absl::FunctionRef<bool(P
 }
 
 bool BudgetTracker::is_protected(const Pod& pod) {
-  return std::ranges::any_of(disruption_budgets_.budgets_over(*pod.spec),
+  return std::ranges::any_of(disruption_budgets_->budgets_over(*pod.spec),
                              [&](const DisruptionBudgets::Budget* budget) { return taken_[budget] >= budget->left; });
 }
 

@@ -6,6 +6,8 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "engine/state/disruption_budgets.h"
@@ -17,9 +19,18 @@ namespace alicorn::engine {
 bool can_be_victim(const Pod& pod);
 bool is_originator(const Pod& pod);
 
-// For a queue's guarantee: pods that have not opted out, then those that are not originators, then the newest.
+// Whether its gang would lack a member without it. Pods beyond the gang's minimum do not count.
+bool is_gang_member(const Pod& pod);
+
+// A priority as the root sees it through offsets and fences, and then as it is.
+using VictimPriority = std::pair<std::int64_t, std::int32_t>;
+VictimPriority victim_priority(std::int32_t priority, const Queue& queue);
+
+// For a queue's guarantee: pods that have not opted out, then those of no gang, then the lowest priority, then those
+// that are not originators, then the newest.
 void sort_for_guarantee(std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets);
-// For a pod that requires its node: ordinary pods, opted-out ones, originators; then by priority, age and size.
+// For a pod that requires its node: ordinary pods, gangs' members, opted-out pods, originators; then by priority, age
+// and size.
 void sort_for_required_node(std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets);
 // For a lowered quota. `target` is what has to go.
 void sort_for_quota(std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets,
@@ -30,9 +41,10 @@ struct VictimCost {
   std::size_t failed_deletes = 0;
   std::size_t beyond_budgets = 0;
   bool opted_out = false;
+  std::size_t gang_members = 0;
+  std::optional<VictimPriority> highest_priority;  // Unset without victims.
   bool originator = false;
-  bool any_victim = false;
-  bool ends_reservation = false;
+  bool takes_held_node = false;
   std::size_t victims = 0;
 
   auto operator<=>(const VictimCost&) const = default;
@@ -41,7 +53,10 @@ struct VictimCost {
 // Keeps count of what one choice of victims takes from the disruption budgets.
 class BudgetTracker {
  public:
-  explicit BudgetTracker(DisruptionBudgets& disruption_budgets) : disruption_budgets_(disruption_budgets) {}
+  explicit BudgetTracker(const DisruptionBudgets& disruption_budgets) : disruption_budgets_(&disruption_budgets) {}
+
+  // One that goes on from here, but counts the cost of its own victims alone.
+  BudgetTracker continued() const;
 
   void add(const Pod& victim);
   const VictimCost& cost() const { return cost_; }
@@ -53,7 +68,7 @@ class BudgetTracker {
  private:
   bool is_protected(const Pod& pod);
 
-  DisruptionBudgets& disruption_budgets_;
+  const DisruptionBudgets* disruption_budgets_;
   absl::flat_hash_map<const DisruptionBudgets::Budget*, std::int64_t> taken_;
   VictimCost cost_;
 };

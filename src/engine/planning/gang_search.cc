@@ -1,0 +1,249 @@
+#include "engine/planning/gang_search.h"
+
+#include <absl/container/btree_set.h>
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+#include <iterator>
+#include <limits>
+#include <queue>
+#include <ranges>
+#include <string_view>
+#include <tuple>
+
+namespace alicorn::engine {
+
+GangSearch::GangSearch(const Unit& gang, NodeIndex& index, Trial& trial, GangGoal goal)
+    : gang_(gang), index_(index), trial_(trial), goal_(std::move(goal)) {
+  for (const PodSet* pod_set : gang.pod_sets()) {
+    const Shape& shape = pod_set->shape();
+    order_.push_back(&groups_.emplace_back(*pod_set, NodeSearch(index, shape, trial, goal_.room, goal_.mask)));
+    const constraints::PeerRules& rules = shape->constraints.rules;
+    has_peer_rules_ |= rules || shape->constraints.volumes;
+    order_matters_ |= rules && (!rules->affinity.empty() || !rules->spread.empty());
+  }
+}
+
+bool GangSearch::run() {
+  for (Group& group : groups_) {
+    find_candidates(group);
+    if (group.slots < group.pod_set.pods.size()) return false;
+  }
+  share_candidates();
+  sort_most_constrained_first();
+  if (attempt(Packing::ByGoal)) return true;
+  if (groups_.size() == 1 && !has_peer_rules_) return false;  // Equal members that mind nobody fit in any order.
+
+  const WorkBudget budget(index_.work(), kMostVisits);
+  if (attempt_each_order(Packing::ByGoal, budget)) return true;
+  absl::btree_set<std::string> affinity_keys;
+  for (const Group& group : groups_) {
+    for (const AffinityTerm& term : group.pods.front()->spec->peer_rules->affinity)
+      affinity_keys.insert(term.topology_key);
+  }
+  if (std::ranges::any_of(affinity_keys, [&](const std::string& key) { return attempt_each_domain(key, budget); })) {
+    return true;
+  }
+  if (goal_.make_room) return false;  // The other ways ignore the cost, and so find no victims.
+  if (attempt(Packing::Tightest) || attempt_each_order(Packing::Tightest, budget)) return true;
+
+  take_all_back();
+  return gang_.pod_count() <= kMostMembersToBacktrack &&
+         backtrack(0, WorkBudget(index_.work(), kMostVisitsToBacktrack));
+}
+
+const PodSet* GangSearch::run_first_attempt() {
+  for (Group& group : groups_) find_candidates(group);
+  share_candidates();
+  sort_most_constrained_first();
+  if (attempt(Packing::ByGoal)) return nullptr;
+  return &(*std::ranges::find_if_not(order_, &Group::is_placed))->pod_set;
+}
+
+// A gang of n can want only the first n nodes that take a member, unless rules close some of those on the way.
+void GangSearch::find_candidates(Group& group) {
+  const Shape& shape = group.pod_set.shape();
+  if (!shape->unsupported.empty() || index_.has_unbound_claims(shape)) return;
+  const bool rules_are_settled = !has_peer_rules_ && !goal_.make_room;
+  group.search.scan([&](Node& node) {
+    if (rules_are_settled && !group.search.rules_allow(node)) return false;
+    group.nodes.push_back(&node);
+    group.slots += slots_on(node, group);
+    group.is_cut_short = rules_are_settled && !goal_.cost && group.nodes.size() == gang_.pod_count();
+    return group.is_cut_short;
+  });
+}
+
+// A node that one group uses may then come first in the order for another, whose own list stopped short of it.
+void GangSearch::share_candidates() {
+  if (groups_.size() == 1) return;
+  std::vector<Node*> all;
+  constraints::NodeSet listed;
+  for (const Group& group : groups_) {
+    for (Node* node : group.nodes) {
+      if (!listed.contains(node->id)) all.push_back(node);
+      listed.add(node->id);
+    }
+  }
+  for (Group& group : groups_) {
+    if (!group.is_cut_short) continue;
+    const Node& last = *group.nodes.back();
+    std::ranges::copy_if(all, std::back_inserter(group.nodes), [&](const Node* node) {
+      return index_.order().precedes(last, *node) && group.search.accepts(*node);
+    });
+  }
+}
+
+std::size_t GangSearch::slots_on(const Node& node, const Group& group) const {
+  Total slots = gang_.pod_count();
+  for (const auto& [resource, amount] : *group.pod_set.shape()->size) {
+    slots = std::min(slots, trial_.room(node, resource, goal_.room) / amount);
+  }
+  return static_cast<std::size_t>(slots);
+}
+
+// A group with a node for every member of the gang cannot be crowded out. Of such groups the large go first, or the
+// small would leave them only scraps.
+void GangSearch::sort_most_constrained_first() {
+  for (Group& group : groups_) group.pods.assign(group.pod_set.pods.begin(), group.pod_set.pods.end());
+  const auto key = [&](const Group* group) {
+    const auto spare = static_cast<std::int64_t>(group->slots) - std::ssize(group->pods);
+    const bool is_safe = group->nodes.size() >= gang_.pod_count();
+    return std::pair(is_safe ? std::numeric_limits<std::int64_t>::max() : spare,
+                     -shares_of(*group->pods.front()->size, gang_.size()));
+  };
+  std::ranges::sort(order_, [&](const Group* a, const Group* b) {
+    return key(a) != key(b) ? key(a) < key(b) : OldestFirst()(a->pods.front(), b->pods.front());
+  });
+}
+
+// After an attempt that failed. A group that was left without room goes first in the next.
+bool GangSearch::attempt_each_order(Packing packing, const WorkBudget& budget) {
+  for (std::size_t attempts = 1; attempts < groups_.size() && !budget.is_spent(); ++attempts) {
+    const auto left_out = std::find_if_not(order_.begin() + 1, order_.end(), std::mem_fn(&Group::is_placed));
+    if (left_out == order_.end()) return false;
+    std::rotate(order_.begin(), left_out, left_out + 1);
+    if (attempt(packing)) return true;
+  }
+  return false;
+}
+
+// The first member of a gang with affinity may go anywhere, and then ties the others to a domain that may be too small.
+// So each domain is tried by itself. A group that has no node there keeps all of its own.
+bool GangSearch::attempt_each_domain(const std::string& topology_key, const WorkBudget& budget) {
+  using NodesByGroup = std::vector<std::vector<Node*>>;
+  std::vector<NodesByGroup> domains;
+  absl::flat_hash_map<std::string_view, std::size_t> by_value;
+  for (std::size_t i = 0; i < groups_.size(); ++i) {
+    for (Node* node : groups_[i].nodes) {
+      const std::string* value = find_value(node->spec->labels, topology_key);
+      if (value == nullptr) continue;
+      const auto [domain, is_new] = by_value.try_emplace(*value, domains.size());
+      if (is_new) domains.emplace_back(groups_.size());
+      domains[domain->second][i].push_back(node);
+    }
+  }
+  for (NodesByGroup& domain : domains) {
+    if (budget.is_spent()) return false;
+    const auto swap_nodes = [&] {
+      for (std::size_t i = 0; i < groups_.size(); ++i) {
+        if (!domain[i].empty()) groups_[i].nodes.swap(domain[i]);
+      }
+    };
+    swap_nodes();
+    const bool fits = attempt(Packing::ByGoal) || attempt_each_order(Packing::ByGoal, budget) ||
+                      (!goal_.make_room && groups_.size() > 1 && attempt(Packing::Tightest));
+    swap_nodes();
+    if (fits) return true;
+  }
+  return false;
+}
+
+// In rounds, since a node that the rules refuse may open once other members are placed.
+bool GangSearch::attempt(Packing packing) {
+  take_all_back();
+  for (bool progress = true; progress;) {
+    progress = false;
+    for (Group* group : order_) progress |= place_some(*group, packing) && order_matters_;
+  }
+  return placements_.size() == gang_.pod_count();
+}
+
+bool GangSearch::place_some(Group& group, Packing packing) {
+  if (group.is_placed()) return false;
+  using Offer = std::pair<MemberCost, std::size_t>;  // With the node's place in the group's list.
+  std::priority_queue<Offer, std::vector<Offer>, std::greater<>> offers;
+  const auto offer = [&](std::size_t i) {
+    if (const std::optional<MemberCost> cost = cost_of(group, *group.nodes[i], packing)) offers.emplace(*cost, i);
+  };
+  for (std::size_t i = 0; i < group.nodes.size(); ++i) offer(i);
+
+  const std::size_t placed_before = group.placed;
+  while (!group.is_placed() && !offers.empty()) {
+    const auto [cost, i] = offers.top();
+    offers.pop();
+    Node& node = *group.nodes[i];
+    if (!goal_.make_room && !group.search.rules_allow(node)) continue;
+    // Victims elsewhere may have used up what a queue or a disruption budget could spare.
+    if (!goal_.make_room || cost_of(group, node, packing) == cost) place(group, node);
+    if (!group.is_placed()) offer(i);
+  }
+  return group.placed != placed_before;
+}
+
+std::optional<MemberCost> GangSearch::cost_of(Group& group, Node& node, Packing packing) {
+  if (!group.search.has_room(node)) return std::nullopt;
+  if (packing == Packing::ByGoal && goal_.cost) return goal_.cost(*group.pods[group.placed], node);
+  if (packing == Packing::ByGoal) return MemberCost{.score = index_.order().score_of(node, trial_.free_on(node))};
+
+  Resources useful;  // What the node still has of what the gang wants.
+  for (const auto& [resource, total] : gang_.size()) {
+    useful.add(resource, std::clamp<Total>(trial_.room(node, resource, goal_.room), 0, total));
+  }
+  return MemberCost{.score = shares_of(useful, gang_.size())};
+}
+
+// Unless the order matters, groups go one after another, and each member of a group starts at its predecessor's node.
+bool GangSearch::backtrack(std::size_t first_node, const WorkBudget& budget) {
+  if (placements_.size() == gang_.pod_count()) return true;
+  for (Group* group : order_) {
+    if (group->is_placed()) continue;
+    for (std::size_t i = order_matters_ || group->placed == 0 ? 0 : first_node; i < group->nodes.size(); ++i) {
+      if (budget.is_spent()) return false;
+      if (!group->search.accepts(*group->nodes[i])) continue;
+      place(*group, *group->nodes[i]);
+      if ((!order_matters_ || is_new_state()) && backtrack(i, budget)) return true;
+      take_back(*group);
+    }
+    if (!order_matters_) break;
+  }
+  return false;
+}
+
+bool GangSearch::is_new_state() {
+  std::vector<std::pair<const PodSet*, const Node*>> state;
+  state.reserve(placements_.size());
+  for (const auto& [pod, node] : placements_) state.emplace_back(pod->pod_set, node);
+  std::ranges::sort(state);
+  return states_tried_.insert(std::move(state)).second;
+}
+
+void GangSearch::place(Group& group, Node& node) {
+  Pod& pod = *group.pods[group.placed++];
+  if (goal_.make_room) goal_.make_room(pod, node);
+  trial_.add(placements_.emplace_back(&pod, &node));
+}
+
+void GangSearch::take_back(Group& group) {
+  --group.placed;
+  trial_.take_back(placements_.back());
+  placements_.pop_back();
+}
+
+void GangSearch::take_all_back() {
+  for (const Placement& placement : std::exchange(placements_, {})) trial_.take_back(placement);
+  for (Group& group : groups_) group.placed = 0;
+  if (goal_.restore_victims) goal_.restore_victims();
+}
+
+}  // namespace alicorn::engine

@@ -1,0 +1,47 @@
+#include "engine/planning/holds/bound.h"
+
+#include <algorithm>
+
+namespace alicorn::engine {
+namespace {
+
+struct HeldNodes {
+  std::size_t total = 0;
+  std::size_t largest = 0;
+
+  HeldNodes with(std::size_t nodes) const { return {.total = total + nodes, .largest = std::max(largest, nodes)}; }
+  std::size_t beyond_largest() const { return total - largest; }
+};
+
+}  // namespace
+
+std::optional<std::vector<Nomination*>> displaced_by_hold(const Unit& unit, std::size_t nodes, const State& state,
+                                                          HoldBinds binds) {
+  const std::size_t most = state.nodes().known_count() * state.configuration()->settings.holds.most_nodes_percent / 100;
+  HeldNodes in_all = HeldNodes().with(nodes);
+  HeldNodes in_queue = in_all;
+  const auto keep = [&](const Nomination& hold) {
+    const bool is_same_queue = hold.pods.front()->application->queue == &unit.queue();
+    const HeldNodes all = in_all.with(hold.hold.nodes);
+    const HeldNodes queue = in_queue.with(is_same_queue ? hold.hold.nodes : 0);
+    if (all.beyond_largest() > most || queue.beyond_largest() > (most + 1) / 2) return false;
+    in_all = all;
+    in_queue = queue;
+    return true;
+  };
+
+  std::vector<Nomination*> yielding;
+  for (Nomination* hold : state.queues().root().holds) {
+    if (hold == unit.hold() || hold->hold.nodes == 0) continue;
+    if (!binds(*hold)) {
+      yielding.push_back(hold);
+    } else if (!keep(*hold)) {
+      return std::nullopt;
+    }
+  }
+  std::ranges::sort(yielding, {}, [](const Nomination* hold) { return std::pair(hold->hold.stalled, hold->serial); });
+  std::erase_if(yielding, [&](const Nomination* hold) { return keep(*hold); });
+  return yielding;
+}
+
+}  // namespace alicorn::engine

@@ -1,0 +1,266 @@
+#include "engine/planning/holds/hold_planner.h"
+
+#include <absl/container/flat_hash_set.h>
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "engine/planning/eligibility.h"
+#include "engine/planning/holds/bound.h"
+#include "engine/planning/holds/line.h"
+#include "engine/planning/holds/stalled.h"
+#include "engine/planning/precedence.h"
+
+namespace alicorn::engine {
+namespace {
+
+std::size_t count_nodes_of(std::span<const Placement> placements) {
+  absl::flat_hash_set<const Node*> nodes;
+  for (const Placement& placement : placements) nodes.insert(placement.node);
+  return nodes.size();
+}
+
+// A hold on nodes is on every quota too.
+Nominate hold_on_nodes(const Unit& unit, HoldChoice choice, Instant now) {
+  Hold hold{.size = unit.size(),
+            .priority = unit.priority(),
+            .quotas = quotas_of(*choice.placements.front().pod->application).size(),
+            .nodes = unit.is_trusted_daemon() ? 0 : count_nodes_of(choice.placements),
+            .least_shortfall = choice.shortfall,
+            .gained_at = now};
+  return {.kind = NominationKind::Hold, .placements = std::move(choice.placements), .hold = std::move(hold)};
+}
+
+// How a unit stands in the quota that refuses it.
+struct ShortQuota {
+  Total left = 0;
+  double shortfall = 0;
+};
+
+ShortQuota short_quota_in(const Refusal& refusal) {
+  const auto measure = [](const auto& full) {
+    const Total left = full.quota->max[full.resource] - full.quota->taken(full.resource) - full.held;
+    return ShortQuota{.left = left,
+                      .shortfall = static_cast<double>(full.asked - left) / static_cast<double>(full.asked)};
+  };
+  const auto* queue = std::get_if<QueueFull>(&refusal);
+  return queue != nullptr ? measure(*queue) : measure(std::get<AccountFull>(refusal));
+}
+
+// Quotas further up are not held before they are what the unit lacks, or it would keep them from other queues and
+// users.
+std::size_t quotas_to_hold(const Application& application, const Refusal& refusal) {
+  const auto quotas = quotas_of(application);
+  return std::ranges::find(quotas, quota_in(refusal)) - quotas.begin() + 1;
+}
+
+Plan give_up(const Unit& unit) { return {EndNomination{unit.hold()}}; }
+
+}  // namespace
+
+std::optional<Plan> HoldPlanner::plan(const Unit& unit, Wait& wait) {
+  if (unit.is_trusted_daemon()) return plan_for_trusted_daemon(unit, wait);
+  const Lack lack = lack_of(wait.refusal);
+  const bool could_help = lack == Lack::Nodes || lack == Lack::Quota;
+  std::optional<Plan> plan;
+  if (const Nomination* hold = unit.hold()) {
+    if (!could_help || !is_enabled_for(unit) || hold->pods.size() != unit.pod_count()) return give_up(unit);
+    wait.retry_on(Requeue::OrderChanged);
+    plan = hold->hold.nodes != 0 ? review_held_nodes(unit, wait) : review_held_quota(unit, wait);
+  } else if (could_help) {
+    plan = lack == Lack::Nodes ? hold_nodes(unit, wait) : hold_quota(unit, wait);
+  }
+  if (plan || !could_help || !unit.is_gang()) return plan;
+  if (wait.in_line) name_hold_in_the_way(unit, wait);
+  return start_time_out(unit, wait);
+}
+
+// Its hold is on its own node, whoever else holds that. It neither stalls nor counts against the bound.
+std::optional<Plan> HoldPlanner::plan_for_trusted_daemon(const Unit& unit, Wait& wait) {
+  Trial trial = without_holds(unit);
+  const bool lacks_node = lack_of(wait.refusal) == Lack::Nodes;
+  Node* node = lacks_node ? NodeSearch(index_, unit.pod().pod_set->shape(), trial, Room::Drained).first() : nullptr;
+  if (unit.hold() != nullptr) return node == unit.pod().nominated_node ? std::nullopt : std::optional(give_up(unit));
+  Pod* pod = node != nullptr ? first_eligible(unit, std::nullopt, state_.now(), wait) : nullptr;
+  if (pod == nullptr) return std::nullopt;
+  return Plan{hold_on_nodes(unit, {.placements = {{.pod = pod, .node = node}}}, state_.now())};
+}
+
+std::optional<Plan> HoldPlanner::hold_nodes(const Unit& unit, Wait& wait) {
+  const Feasible feasible = feasibility(unit, wait);
+  if (feasible == Feasible::No && unit.is_gang()) wait.refusal = NoRoomForGang{.even_when_drained = true};
+  if (feasible != Feasible::Yes || is_paused(unit, wait)) return std::nullopt;
+  wait.in_line = true;
+  wait.retry_on(Requeue::OrderChanged);
+  Pod* pod = is_enabled_for(unit) ? first_of_age(unit, wait) : nullptr;
+  if (pod == nullptr || !is_near_front_of_queue(*pod, backlog_)) return std::nullopt;
+  std::optional<Plan> plan;
+  pacer_.run(unit.queue(), unit.memory().for_hold, state_.changes() + backlog_.line_changes(), wait, [&] {
+    plan = search_nodes(unit, *pod);
+    return plan.has_value();
+  });
+  return plan;
+}
+
+// The cheap ways to fail come first.
+std::optional<Plan> HoldPlanner::search_nodes(const Unit& unit, Pod& pod) {
+  if (!unit.is_gang()) {
+    Trial trial = without_holds(unit);
+    const auto could_starve = [&](const Node& node) { return could_be_starved_on(node, unit.size(), trial); };
+    NodeSearch search(index_, pod.pod_set->shape(), trial, Room::Drained);
+    if (search.first(unit.memory().no_smaller_pods, could_starve) == nullptr) return std::nullopt;
+  }
+  const HoldRights rights(unit);
+  const Trial::HoldTest binds = std::bind_front(&HoldRights::binds_new_hold, rights);
+  index_.work().visits += state_.queues().root().holds.size();
+  if (!displaced_by_hold(unit, 1, state_, binds)) return std::nullopt;
+  const constraints::NodeSet open = nodes_open_to_hold(unit, pod, backlog_, index_);
+  std::optional<HoldChoice> choice = open.size() != 0 ? closest_nodes(unit, pod, index_, binds, open) : std::nullopt;
+  const auto displaced =
+      choice ? displaced_by_hold(unit, count_nodes_of(choice->placements), state_, binds) : std::nullopt;
+  if (!displaced) return std::nullopt;
+
+  // A hold that is outranked on its nodes finds that out by itself, and then moves or ends.
+  Plan plan;
+  let_go_of_stalled_nodes(unit, choice->placements, plan);
+  for (Nomination* hold : *displaced) {
+    rights.is_only_stalled(*hold) ? let_go(*hold, plan) : plan.push_back(EndNomination{hold});
+  }
+  plan.emplace_back(hold_on_nodes(unit, std::move(*choice), state_.now()));
+  return plan;
+}
+
+// Only once some of the quota is left, which smaller pods would otherwise take. Those ahead have then had their chance.
+std::optional<Plan> HoldPlanner::hold_quota(const Unit& unit, Wait& wait) {
+  const ShortQuota quota = short_quota_in(wait.refusal);
+  if (quota.left <= 0 || !is_enabled_for(unit)) return std::nullopt;
+  if (feasibility(unit, wait) != Feasible::Yes || is_paused(unit, wait)) return std::nullopt;
+  Pod* pod = first_of_age(unit, wait);
+  if (pod == nullptr) return std::nullopt;
+
+  Nominate nominate{.kind = NominationKind::Hold,
+                    .hold = {.size = unit.size(),
+                             .priority = unit.priority(),
+                             .quotas = quotas_to_hold(*pod->application, wait.refusal),
+                             .least_shortfall = quota.shortfall,
+                             .gained_at = state_.now()}};
+  for (Pod* member : Unit(*pod).pods()) nominate.placements.push_back({.pod = member});
+  return Plan{std::move(nominate)};
+}
+
+std::optional<Plan> HoldPlanner::review_held_nodes(const Unit& unit, Wait& wait) {
+  if (lack_of(wait.refusal) == Lack::Quota) return give_up(unit);
+  const std::optional<double> shortfall = shortfall_where_held(unit, index_);
+  if (!shortfall) return give_up(unit);
+  std::optional<HoldChoice> closer = closer_nodes(unit, *shortfall, wait);
+  if (!closer) return note_progress(*unit.hold(), *shortfall, wait);
+
+  Hold hold = unit.hold()->hold;
+  hold.nodes = count_nodes_of(closer->placements);
+  return Plan{
+      Nominate{.kind = NominationKind::Hold, .placements = std::move(closer->placements), .hold = std::move(hold)}};
+}
+
+std::optional<Plan> HoldPlanner::review_held_quota(const Unit& unit, Wait& wait) {
+  if (feasibility(unit, wait) == Feasible::No) return give_up(unit);
+  if (lack_of(wait.refusal) == Lack::Nodes) {
+    std::optional<Plan> plan = hold_nodes(unit, wait);
+    return plan ? plan : note_progress(*unit.hold(), 0, wait);
+  }
+  const std::size_t quotas = quotas_to_hold(unit.application(), wait.refusal);
+  if (quotas < unit.hold()->hold.quotas) return give_up(unit);
+  std::optional<Plan> plan = quotas > unit.hold()->hold.quotas ? hold_quota(unit, wait) : std::nullopt;
+  return plan ? plan : note_progress(*unit.hold(), short_quota_in(wait.refusal).shortfall, wait);
+}
+
+// A hold moves only to nodes that nobody else holds. So a move sets no other unit back, and moves come to an end.
+std::optional<HoldChoice> HoldPlanner::closer_nodes(const Unit& unit, double shortfall, Wait& wait) {
+  const double to_beat = shortfall - kShortfallTolerance;
+  if (to_beat <= 0) return std::nullopt;
+  const Trial::HoldTest binds = [&](const Nomination& hold) { return &hold != unit.hold(); };
+  Trial trial(binds, own_gang_of(unit));
+  SearchMemory& memory = unit.memory();
+  std::optional<HoldChoice> closer;
+
+  if (unit.is_gang()) {
+    const bool found = pacer_.run(unit.queue(), memory.for_hold, state_.changes(), wait, [&] {
+      const auto is_unheld = [&](const Node& node) { return !trial.is_held(node); };
+      closer = closest_nodes(unit, unit.pod(), index_, binds, nodes_with_room_for(unit, index_, is_unheld));
+      return closer && closer->shortfall < to_beat &&
+             displaced_by_hold(unit, count_nodes_of(closer->placements), state_, binds);
+    });
+    return found ? closer : std::nullopt;
+  }
+
+  if (std::exchange(memory.closer_than, shortfall) < shortfall) memory.no_closer_node.reset();
+  Pod& pod = unit.pod();
+  Node* node = NodeSearch(index_, pod.pod_set->shape(), trial, Room::Drained)
+                   .best(memory.no_closer_node, [&](const Node& other) {
+                     const double there = shortfall_on(other, pod, unit, trial);
+                     const bool is_closer =
+                         there < to_beat && other.holders == 0 && could_be_starved_on(other, *pod.size, trial);
+                     return is_closer ? std::optional(there) : std::nullopt;
+                   });
+  if (node != nullptr) closer = HoldChoice{.placements = {{.pod = &pod, .node = node}}};
+  return closer;
+}
+
+std::optional<Plan> HoldPlanner::note_progress(Nomination& hold, double shortfall, Wait& wait) const {
+  if (shortfall < hold.hold.least_shortfall - kShortfallTolerance) return Plan{RecordGain{&hold, shortfall}};
+  if (hold.hold.stalled) return std::nullopt;
+  const Instant stalls_at = hold.hold.gained_at + state_.configuration()->settings.holds.stall_timeout;
+  if (stalls_at <= state_.now()) return Plan{MarkStalled{&hold}};
+  wait.retry_at(stalls_at);
+  return std::nullopt;
+}
+
+// YuniKorn's time-out runs from the first placeholder that it places. Ours are placed all at once, so the time-out
+// starts when one of them has room, in a gang that either gathers room or will never have enough.
+std::optional<Plan> HoldPlanner::start_time_out(const Unit& gang, Wait& wait) {
+  if (gang.application().gang->room_since != kNever) return std::nullopt;
+  if (gang.hold() == nullptr && feasibility(gang, wait) != Feasible::No) return std::nullopt;
+  wait.retry_on(Requeue::OrderChanged);
+  const Trial::HoldTest binds = std::bind_front(&HoldRights::binds_start, HoldRights(gang));
+  Trial trial(binds);
+  const bool one_has_room = std::ranges::any_of(gang.pod_sets(), [&](const PodSet* pod_set) {
+    const Shape& shape = pod_set->shape();
+    return shape->unsupported.empty() && !limit_refusal(gang.application(), *shape->size, binds) &&
+           NodeSearch(index_, shape, trial, Room::Free).first() != nullptr;
+  });
+  return one_has_room ? std::optional(Plan{StartTimeOut{&gang.application()}}) : std::nullopt;
+}
+
+void HoldPlanner::name_hold_in_the_way(const Unit& gang, Wait& wait) {
+  const auto is_in_the_way = [&](const Nomination* hold) {
+    const auto could_use_node = [&](const PodSet* pod_set) {
+      const Node& node = *hold->pods.front()->nominated_node;
+      return index_.admitted(pod_set->shape()).contains(node.id) && pod_set->shape()->size->fits_in(node.capacity);
+    };
+    return hold->hold.nodes != 0 && std::ranges::any_of(gang.pod_sets(), could_use_node) &&
+           HoldRights(gang).binds_new_hold(*hold);
+  };
+  const std::vector<Nomination*>& holds = state_.queues().root().holds;
+  const auto hold = std::ranges::find_if(holds, is_in_the_way);
+  if (hold == holds.end()) return;
+  const Application& holder = *(*hold)->pods.front()->application;
+  const bool is_neighbours = holder.namespace_name() != gang.application().namespace_name();
+  wait.refusal =
+      BehindHold{.holder = holder.id, .public_name = is_neighbours ? "a job in " + holder.queue->path : holder.id};
+}
+
+// After a failed start, and after an equal unit's hold has been let go.
+bool HoldPlanner::is_paused(const Unit& unit, Wait& wait) const {
+  for (const auto& [size, until] : unit.queue().hold_pauses) {
+    if (until <= state_.now() || size != unit.size()) continue;
+    wait.retry_at(until);
+    return true;
+  }
+  return first_eligible(unit, std::nullopt, state_.now(), wait) == nullptr;
+}
+
+Pod* HoldPlanner::first_of_age(const Unit& unit, Wait& wait) const {
+  return first_eligible(unit, unit.is_gang() ? std::nullopt : std::optional(kSinglePodAge), state_.now(), wait);
+}
+
+}  // namespace alicorn::engine

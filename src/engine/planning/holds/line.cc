@@ -1,0 +1,78 @@
+#include "engine/planning/holds/line.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "engine/planning/holds/drained.h"
+#include "engine/planning/precedence.h"
+
+namespace alicorn::engine {
+namespace {
+
+constexpr std::size_t kMostClassesAhead = 32;
+
+bool is_ahead_in_queue(const PodSet& other, const Pod& pod) {
+  const PodSet& own = *pod.pod_set;
+  if (other.pod_class->queue != own.pod_class->queue || other.pod_class == own.pod_class) return false;
+  if (other.owner != own.owner) return other.owner->key < own.owner->key;
+  return !(other.pod_class->placeholder && pod.is_placeholder()) && MostUrgentFirst()(&other.first_pod(), &pod);
+}
+
+// A queue that holds nodes already does not keep other queues from holding some.
+std::vector<const PodSet*> pod_sets_ahead_of(const Unit& unit, const Pod& pod, const Backlog& backlog,
+                                             WorkMeter& work) {
+  absl::flat_hash_map<const Queue*, bool> queues_ahead;
+  const auto is_ahead = [&](const PodSet& other) {
+    const Queue* queue = other.pod_class->queue;
+    if (queue == &unit.queue()) return is_ahead_in_queue(other, pod);
+    const auto [known, is_new] = queues_ahead.try_emplace(queue);
+    if (is_new) known->second = queue->held_nodes == 0 && goes_before(&other.first_pod(), &pod);
+    return known->second;
+  };
+  std::vector<const PodSet*> ahead;
+  for (const ClassState* pod_class : backlog.refused().in_line()) {
+    ++work.visits;
+    const PodSet& other = pod_class->first_pod_set();
+    if (is_ahead(other) && !Rank::of(unit).outranks(Rank::of(Unit(other.first_pod())))) ahead.push_back(&other);
+  }
+  return ahead;
+}
+
+}  // namespace
+
+bool is_near_front_of_queue(const Pod& pod, const Backlog& backlog) {
+  const auto& in_line = backlog.refused().in_line();
+  std::size_t ahead = 0;
+  return in_line.size() < kMostClassesAhead ||
+         std::ranges::none_of(
+             in_line,
+             [&](const ClassState* pod_class) {
+               return is_ahead_in_queue(pod_class->first_pod_set(), pod) && ++ahead == kMostClassesAhead;
+             });
+}
+
+constraints::NodeSet nodes_open_to_hold(const Unit& unit, const Pod& pod, const Backlog& backlog, NodeIndex& index) {
+  const std::vector<const PodSet*> ahead = pod_sets_ahead_of(unit, pod, backlog, index.work());
+  const auto wants_the_same_nodes = [&](const PodSet* other) {
+    const Application& application = other->owner->application();
+    return other->shape() == pod.pod_set->shape() && (!application.gang || application.used.empty());
+  };
+  if (unit.pod_sets().size() == 1 && std::ranges::any_of(ahead, wants_the_same_nodes)) return {};
+
+  constraints::NodeSet open = nodes_with_room_for(unit, index, [](const Node&) { return true; });
+  for (const PodSet* other : ahead) {
+    if (open.size() == 0) break;
+    Trial trial = without_holds(Unit(other->first_pod()));
+    NodeSearch search(index, other->shape(), trial, Room::Drained);
+    constraints::NodeSet wanted;
+    open.for_each([&](NodeId id) {
+      if (search.accepts(index.order().node(id))) wanted.add(id);
+    });
+    open -= wanted;
+  }
+  return open;
+}
+
+}  // namespace alicorn::engine

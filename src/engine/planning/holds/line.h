@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/queueing/backlog.h"
+#include "engine/queueing/unit.h"
+#include "engine/search/node_index.h"
+
+// A hold keeps a unit's place in the order, and must not jump it. So no unit holds a node that a unit ahead of it waits
+// for and could use, until that one has started or holds nodes of its own. `pod` stands for the unit in the order.
+namespace alicorn::engine {
+
+// Only the first few of each queue look for nodes to hold, or every event would cost a search for each waiting class.
+bool is_near_front_of_queue(const Pod& pod, const Backlog& backlog);
+
+// The nodes that the unit could use once they are drained, and that nobody ahead of it waits for.
+constraints::NodeSet nodes_open_to_hold(const Unit& unit, const Pod& pod, const Backlog& backlog, NodeIndex& index);
+
+}  // namespace alicorn::engine

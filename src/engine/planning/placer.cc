@@ -1,0 +1,102 @@
+#include "engine/planning/placer.h"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <span>
+
+#include "engine/planning/gang_search.h"
+#include "engine/planning/holds/stalled.h"
+#include "engine/planning/precedence.h"
+#include "engine/search/node_search.h"
+
+namespace alicorn::engine {
+namespace {
+
+Trial::HoldTest binding_start(const Unit& unit) { return std::bind_front(&HoldRights::binds_start, HoldRights(unit)); }
+
+Plan plan_of(std::span<const Placement> placements) { return {placements.begin(), placements.end()}; }
+
+Plan plan_through_holds(const Unit& unit, std::span<const Placement> placements) {
+  Plan plan;
+  let_go_of_stalled_nodes(unit, placements, plan);
+  plan.insert(plan.end(), placements.begin(), placements.end());
+  return plan;
+}
+
+}  // namespace
+
+std::expected<Node*, Refusal> find_free_node(NodeIndex& index, const Shape& shape) {
+  Trial trial;
+  NodeSearch search(index, shape, trial, Room::Free);
+  if (!search.checks()) return std::unexpected(UnusableClaim{.fault = search.checks().error()});
+  if (Node* node = search.first(shape.attached().no_room, [](const Node&) { return true; })) return node;
+  return std::unexpected(NoNode{});
+}
+
+std::optional<Plan> Placer::place(const Unit& unit, Wait& wait) {
+  std::optional<Plan> plan = place_where_held(unit);
+  if (!plan) plan = unit.is_gang() ? place_gang(unit, wait) : place_pod(unit, wait);
+  if (plan && state_.nominations().has(NominationKind::Hold)) let_go_of_stalled_quota(unit, *plan);
+  return plan;
+}
+
+std::optional<Plan> Placer::place_where_held(const Unit& unit) {
+  if (unit.hold() == nullptr || unit.hold()->pods.size() != unit.pod_count()) return std::nullopt;
+  Trial trial(std::bind_front(&HoldRights::binds_holder, HoldRights(unit)));
+  std::vector<Placement> placements;
+  for (Pod* pod : unit.hold()->pods) {
+    const Shape& shape = pod->pod_set->shape();
+    Node* node = pod->nominated_node;
+    if (node == nullptr || !NodeSearch(index_, shape, trial, Room::Free).accepts(*node)) return std::nullopt;
+    if (unit.is_gang() && (!shape->unsupported.empty() || index_.has_unbound_claims(shape))) return std::nullopt;
+    trial.add(placements.emplace_back(pod, node));
+  }
+  return plan_of(placements);
+}
+
+std::optional<Plan> Placer::place_pod(const Unit& unit, Wait& wait) {
+  const Shape& shape = unit.pod().pod_set->shape();
+  std::expected<Node*, Refusal> node = find_free_node(index_, shape);
+  if (node) return Plan{Place{.pod = &unit.pod(), .node = *node}};
+  wait.refusal = std::move(node.error());
+
+  std::optional<Miss>& miss = shape.attached().no_room;
+  if (lack_of(wait.refusal) != Lack::Nodes || !miss->met_holds) return std::nullopt;
+  Trial trial(binding_start(unit));
+  NodeSearch search(index_, shape, trial, Room::Free);
+  if (Node* held = search.first()) return plan_through_holds(unit, std::array{Placement{&unit.pod(), held}});
+  miss->met_holds = search.met_holds();
+  if (miss->met_holds) wait.retry_on(Requeue::OrderChanged);
+  return std::nullopt;
+}
+
+std::optional<Plan> Placer::place_gang(const Unit& gang, Wait& wait) {
+  wait.refusal = NoRoomForGang{};
+  if (!has_room_in_all(gang.size())) return std::nullopt;
+  const Nominations& nominations = state_.nominations();
+  const bool any_holds = nominations.has(NominationKind::Hold) || nominations.has(NominationKind::Foreign);
+  if (any_holds) wait.retry_on(Requeue::OrderChanged);
+
+  std::optional<Plan> plan;
+  pacer_.run(gang.queue(), gang.memory().for_free_room, state_.changes(), wait, [&] {
+    Trial beside_holds([&](const Nomination& hold) { return &hold != gang.hold(); });
+    if (GangSearch search(gang, index_, beside_holds); search.run()) plan = plan_of(search.placements());
+    if (plan || !any_holds) return plan.has_value();
+
+    Trial through_holds(binding_start(gang));
+    if (GangSearch search(gang, index_, through_holds); search.run())
+      plan = plan_through_holds(gang, search.placements());
+    return plan.has_value();
+  });
+  return plan;
+}
+
+// Sums alone spare most waiting gangs a search. The root's are at hand, but too low if some node is over its capacity.
+bool Placer::has_room_in_all(const Resources& size) {
+  const Queue& root = state_.queues().root();
+  const auto root_has_room = [&](const auto& e) { return root.taken(e.name) + e.amount <= root.max[e.name]; };
+  return std::ranges::all_of(size, root_has_room) || size.fits_in(index_.free_in_all());
+}
+
+}  // namespace alicorn::engine

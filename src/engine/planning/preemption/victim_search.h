@@ -1,0 +1,52 @@
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include <expected>
+#include <optional>
+#include <vector>
+
+#include "engine/planning/gang_search.h"
+#include "engine/planning/plan.h"
+#include "engine/planning/preemption/victim_picker.h"
+#include "engine/state/state.h"
+
+namespace alicorn::engine {
+
+// One search for the victims that let a whole unit start: first on nodes, and then for quota. It finds none if enough
+// pods are leaving already. The nomination then keeps their room for the unit.
+class VictimSearch {
+ public:
+  using Allocations = absl::FunctionRef<const std::vector<Pod*>&()>;
+
+  VictimSearch(const Unit& unit, const State& state, NodeIndex& index);
+
+  // `allocations` gives all placed pods in the order for victims. It is called only if quota is lacking.
+  std::expected<Nominate, PreemptionStatus> run(Allocations allocations);
+
+ private:
+  bool place_pod();
+  bool place_gang();
+  Node* cheapest_node(Room room);
+  bool is_good_enough(const VictimCost& least, std::size_t nodes_compared) const;
+  std::optional<VictimCost> cost_on(const Pod& pod, const Node& node);
+  void make_room(const Pod& pod, const Node& node);
+  void restore_victims();
+  bool free_quota(Allocations allocations);
+  void put_back_unneeded();
+  bool rules_allow_all();
+  PreemptionStatus why_it_failed() const;
+
+  const Unit& unit_;
+  NodeIndex& index_;
+  Trial trial_;
+  std::optional<PreemptionScope> scope_;
+  PickContext context_;
+  std::optional<VictimPriority> lowest_candidate_;
+  bool is_over_guarantee_ = false;  // In what some node lacked.
+  Shortages shortages_;
+  std::vector<Placement> placements_;
+  std::vector<Pod*> victims_;
+};
+
+}  // namespace alicorn::engine

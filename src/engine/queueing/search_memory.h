@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "engine/search/shape.h"
+#include "model/cause.h"
+
+namespace alicorn::engine {
+
+// The latest run of a costly search. The SearchPacer reads it to say when the next may start.
+struct PacedSearch {
+  std::optional<std::uint64_t> version;  // Of what it read. While that is the same, so is its result.
+  Duration pause{};
+  Instant not_before;
+};
+
+// What the searches for a class have found, so that the next need not start from nothing. Dropping it changes no
+// decision, apart from when a paced search runs.
+struct SearchMemory {
+  PacedSearch for_free_room;  // Of a gang.
+  PacedSearch for_victims;
+  PreemptionStatus why_no_victims = PreemptionStatus::NotSearchedYet;
+  PacedSearch for_hold;
+
+  // Whether the unit could start on drained nodes. A gang has the first two, and a single pod the other two.
+  PacedSearch for_drained_room;
+  bool gang_could_start = false;
+  std::optional<NodeId> drained_node;
+  std::optional<Miss> no_drained_node;
+
+  std::optional<Miss> no_smaller_pods;  // On any node that a single pod could hold.
+  std::optional<Miss> no_closer_node;   // Than one that lacks `closer_than`.
+  double closer_than = 0;
+};
+
+}  // namespace alicorn::engine

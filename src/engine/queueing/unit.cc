@@ -1,0 +1,49 @@
+#include "engine/queueing/unit.h"
+
+#include <algorithm>
+
+namespace alicorn::engine {
+
+Unit::Unit(Pod& pod)
+    : pod_(&pod), is_gang_(pod.is_placeholder()), priority_(pod.spec->priority), may_preempt_(pod.spec->may_preempt) {
+  if (!is_gang_) {
+    pod_sets_ = {pod.pod_set};
+    pod_count_ = 1;
+    if (pod.is_nominated_for(NominationKind::Hold)) hold_ = pod.nomination;
+    return;
+  }
+  for (const PodSet& pod_set : pod.pod_set->owner->pod_sets) {
+    if (!pod_set.pod_class->placeholder) continue;
+    const Pod& first = pod_set.first_pod();
+    pod_sets_.push_back(&pod_set);
+    pod_count_ += pod_set.pods.size();
+    gang_size_.add_multiple(*first.size, pod_set.pods.size());
+    priority_ = std::min(priority_, first.spec->priority);
+    may_preempt_ &= first.spec->may_preempt;
+    if (first.is_nominated_for(NominationKind::Hold)) hold_ = first.nomination;
+  }
+}
+
+std::vector<Pod*> Unit::pods() const {
+  if (!is_gang_) return {pod_};
+  std::vector<Pod*> pods;
+  pods.reserve(pod_count_);
+  for (const PodSet* pod_set : pod_sets_) pods.insert(pods.end(), pod_set->pods.begin(), pod_set->pods.end());
+  return pods;
+}
+
+Instant Unit::created() const {
+  if (!is_gang_) return pod_->spec->created;
+  Instant newest;
+  for (const PodSet* pod_set : pod_sets_) newest = std::max(newest, (*pod_set->pods.rbegin())->spec->created);
+  return newest;
+}
+
+double shares_of(const Resources& part, const Resources& size) {
+  double shares = 0;
+  for (const auto& [resource, amount] : size)
+    shares += static_cast<double>(part[resource]) / static_cast<double>(amount);
+  return shares;
+}
+
+}  // namespace alicorn::engine

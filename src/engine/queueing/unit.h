@@ -1,0 +1,59 @@
+#pragma once
+
+#include <absl/container/inlined_vector.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "engine/queueing/pod_set.h"
+
+namespace alicorn::engine {
+
+// What is decided as one: a single pod, or all the placeholders that a gang has yet to place. It is valid until the
+// backlog changes.
+class Unit {
+ public:
+  // The unit of a pod in the backlog. The cost does not grow with the members of a gang.
+  explicit Unit(Pod& pod);
+
+  // Of a gang, any one that waits.
+  Pod& pod() const { return *pod_; }
+  Application& application() const { return *pod_->application; }
+  const Queue& queue() const { return *pod_->application->queue; }
+  bool is_gang() const { return is_gang_; }
+  // Each has pods of one shape. A single pod's has other pods too.
+  std::span<const PodSet* const> pod_sets() const { return pod_sets_; }
+  std::vector<Pod*> pods() const;
+  std::size_t pod_count() const { return pod_count_; }
+
+  const Resources& size() const { return is_gang_ ? gang_size_ : *pod_->size; }
+  // A gang has the least of its placeholders' rights.
+  std::int32_t priority() const { return priority_; }
+  bool may_preempt() const { return may_preempt_; }
+  Instant created() const;  // When its newest pod was.
+  // The only node that it can use, if it is a DaemonSet's pod.
+  bool has_required_node() const { return !is_gang_ && pod_->has_required_node(); }
+  bool is_trusted_daemon() const { return !is_gang_ && pod_->trusted_daemon; }
+  // Whether some of the gang's placeholders have nodes already, as after a restart or a refused bind.
+  bool finishes_gang() const { return is_gang_ && !application().gang->used.empty(); }
+
+  Nomination* hold() const { return hold_; }
+  SearchMemory& memory() const { return pod_sets_.front()->state().memory; }
+
+ private:
+  Pod* pod_;
+  bool is_gang_;
+  absl::InlinedVector<const PodSet*, 2> pod_sets_;
+  std::size_t pod_count_ = 0;
+  Resources gang_size_;
+  std::int32_t priority_;
+  bool may_preempt_;
+  Nomination* hold_ = nullptr;
+};
+
+// The sum, over the resources of a unit's size, of the share of each that `part` has. It makes amounts comparable.
+double shares_of(const Resources& part, const Resources& size);
+
+}  // namespace alicorn::engine

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <algorithm>
+#include <bitset>
+#include <chrono>
+#include <utility>
+
+#include "engine/queueing/refusal.h"
+#include "engine/state/requeue.h"
+
+namespace alicorn::engine {
+
+// A delay in a queue file can be so long that adding it to an instant would overflow.
+constexpr Duration kLongestDelay = std::chrono::years(30);
+
+// Why a class is refused, and when to look at it again, apart from the events that reach every class.
+struct Wait {
+  Refusal refusal;
+  PreemptionStatus preemption = PreemptionStatus::NoUse;
+  Instant retry_time = kNever;
+  std::bitset<kOptInRequeues> retry_events;
+  // It lacks nodes that it could have one day, and holds none. No unit behind it may hold those nodes first.
+  bool in_line = false;
+
+  void retry_at(Instant when) { retry_time = std::min(retry_time, when); }
+  void retry_on(Requeue event) { retry_events.set(std::to_underlying(event)); }
+};
+
+}  // namespace alicorn::engine

@@ -1,0 +1,123 @@
+#include "engine/search/node_search.h"
+
+#include <absl/container/inlined_vector.h>
+
+#include <algorithm>
+
+namespace alicorn::engine {
+
+bool NodeSearch::has_room(const Node& node) {
+  ++index_.work().visits;
+  if (!filter_.admitted.contains(node.id) || (mask_ != nullptr && !mask_->contains(node.id))) return false;
+  if (!trial_.fits_but_for_holds(*shape_->size, node, room_)) return false;
+  if (node.holders == 0 || trial_.fits(*shape_->size, node, room_)) return true;
+  met_holds_ = true;
+  return false;
+}
+
+bool NodeSearch::rules_allow(const Node& node) {
+  const auto allow = [&] { return checks() && !checks()->refusal(node.id); };
+  bool allowed = allow();
+  // A pod that leaves may be what is in the way, or what the shape's affinity needs. A drained node is far off, so
+  // there the rules as they stand are enough.
+  const bool may_differ = room_ == Room::Drained ? !allowed : room_ != Room::Free && !node.leaving.empty();
+  if (may_differ && checks() && !checks()->is_filter_alone()) {
+    index_.work().visits += node.pods.size();
+    allowed = trial_.once_gone(node, room_, allow);
+  }
+  met_rules_ |= !allowed;
+  return allowed;
+}
+
+const NodeIndex::Checks& NodeSearch::checks() {
+  const constraints::Trial& moves = trial_.moves();
+  if (checks_ && moves_checked_ == moves.moves().size()) return *checks_;
+  moves_checked_ = moves.moves().size();
+  checks_ = index_.checks_for(shape_, moves);
+  if (*checks_) (*checks_)->add(index_.affinity_without_preemptors(shape_, moves));
+  return *checks_;
+}
+
+Node* NodeSearch::scan(Test stop) {
+  const auto stops = [&](Node& node) { return has_room(node) && stop(node); };
+  NodeOrder& order = index_.order();
+  if (filter_.admitted_count > kFew)
+    return room_ == Room::Free ? order.first(*shape_->size, stops) : order.first(stops);
+
+  absl::InlinedVector<Node*, kFew> few;
+  filter_.admitted.for_each([&](NodeId id) { few.push_back(&order.node(id)); });
+  if (room_ == Room::Free) {
+    const auto is_full = [&](const Node* node) { return !shape_->size->fits_in(node->free); };
+    few.erase(std::remove_if(few.begin(), few.end(), is_full), few.end());
+  }
+  std::ranges::sort(few, [&](const Node* a, const Node* b) { return order.precedes(*a, *b); });
+  const auto* found = std::ranges::find_if(few, [&](Node* node) { return stops(*node); });
+  return found == few.end() ? nullptr : *found;
+}
+
+Node* NodeSearch::first() {
+  return first_of_all([](const Node&) { return true; });
+}
+
+Node* NodeSearch::best(Score score) {
+  Best best;
+  filter_.admitted.for_each([&](NodeId id) { consider(index_.order().node(id), score, best); });
+  return best.node;
+}
+
+Node* NodeSearch::first(std::optional<Miss>& miss, Test also) {
+  bool builds_on_miss = is_current(miss);
+  Best best;
+  if (builds_on_miss) {
+    std::size_t looked_at = 0;
+    for (Node* node : log().since(miss->events)) {
+      builds_on_miss = ++looked_at <= kFew;
+      if (!builds_on_miss) break;
+      consider(*node, [&](const Node&) { return also(*node) ? std::optional(0.0) : std::nullopt; }, best);
+    }
+  }
+  if (!builds_on_miss) best.node = first_of_all(also);
+  if (best.node == nullptr) remember(miss, builds_on_miss);
+  return best.node;
+}
+
+Node* NodeSearch::best(std::optional<Miss>& miss, Score score) {
+  const bool builds_on_miss = is_current(miss);
+  Best found;
+  if (builds_on_miss) {
+    for (Node* node : log().since(miss->events)) consider(*node, score, found);
+  } else {
+    found.node = best(score);
+  }
+  if (found.node == nullptr) remember(miss, builds_on_miss);
+  return found.node;
+}
+
+bool NodeSearch::is_current(const std::optional<Miss>& miss) {
+  return miss && (!miss->context || (checks() && checks()->context() == *miss->context));
+}
+
+void NodeSearch::remember(std::optional<Miss>& miss, bool builds_on_it) {
+  if (!builds_on_it) miss.emplace();
+  miss->events = log().count();
+  miss->met_holds |= met_holds_;
+  if (met_rules_ && checks()) miss->context = checks()->context();
+  if (met_rules_ && !checks()) miss.reset();
+}
+
+void NodeSearch::consider(Node& node, Score score, Best& best) {
+  if (!has_room(node)) return;
+  const std::optional<double> value = score(node);
+  if (!value) return;
+  if (best.node != nullptr &&
+      (*value != best.score ? *value > best.score : index_.order().precedes(*best.node, node))) {
+    return;
+  }
+  if (rules_allow(node)) best = {.node = &node, .score = *value};
+}
+
+Node* NodeSearch::first_of_all(Test also) {
+  return scan([&](Node& node) { return also(node) && rules_allow(node); });
+}
+
+}  // namespace alicorn::engine

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include <cstddef>
+#include <optional>
+
+#include "engine/search/node_index.h"
+#include "engine/search/trial.h"
+
+namespace alicorn::engine {
+
+// The one way to choose a node for a shape: filter, then score. Placing, holding, preempting and swapping differ only
+// in the room that they count on, and in their score. It follows the trial as that changes.
+class NodeSearch {
+ public:
+  using Test = absl::FunctionRef<bool(Node&)>;
+  // Lower is better. Unset rules the node out.
+  using Score = absl::FunctionRef<std::optional<double>(const Node&)>;
+
+  // With a mask, only the nodes in it are considered.
+  NodeSearch(NodeIndex& index, const Shape& shape, Trial& trial, Room room, const constraints::NodeSet* mask = nullptr)
+      : index_(index), shape_(shape), trial_(trial), room_(room), mask_(mask), filter_(index.filter_of(shape)) {}
+
+  // The filter, and its two halves.
+  bool accepts(const Node& node) { return has_room(node) && rules_allow(node); }
+  bool has_room(const Node& node);
+  bool rules_allow(const Node& node);
+  // Its error is a claim that keeps the shape off every node.
+  const NodeIndex::Checks& checks();
+
+  // Offers `stop` each node that has room, in the order of the node sort policy, and returns the one that it stops at.
+  Node* scan(Test stop);
+  // The first node in that order that is accepted.
+  Node* first();
+  // The accepted node with the lowest score. Of equals, the first.
+  Node* best(Score score);
+
+  // These look only at the nodes that have changed since `miss`, if they can, and then bring `miss` up to date.
+  // `first` also needs `also` to agree. It and the score must depend on nothing but the node.
+  Node* first(std::optional<Miss>& miss, Test also);
+  Node* best(std::optional<Miss>& miss, Score score);
+
+  // Whether some node so far would have had room but for a hold.
+  bool met_holds() const { return met_holds_; }
+
+ private:
+  // Up to this many candidates are compared directly, which beats a walk over the blocks.
+  static constexpr std::size_t kFew = 32;
+
+  struct Best {
+    Node* node = nullptr;
+    double score = 0;
+  };
+
+  const NodeLog& log() const { return room_ == Room::Free ? index_.gains() : index_.changes(); }
+  bool is_current(const std::optional<Miss>& miss);
+  void remember(std::optional<Miss>& miss, bool builds_on_it);
+  void consider(Node& node, Score score, Best& best);
+  Node* first_of_all(Test also);
+
+  NodeIndex& index_;
+  const Shape& shape_;
+  Trial& trial_;
+  Room room_;
+  const constraints::NodeSet* mask_;
+  const constraints::FilterResult& filter_;
+  std::optional<NodeIndex::Checks> checks_;  // Prepared only once a node has room.
+  std::size_t moves_checked_ = 0;            // How many the trial had then.
+  bool met_holds_ = false;
+  bool met_rules_ = false;
+};
+
+}  // namespace alicorn::engine
