@@ -23,14 +23,11 @@ struct SearchMemory {
   PreemptionStatus why_no_victims = PreemptionStatus::NotSearchedYet;
   PacedSearch for_hold;
 
-  // Whether the unit could start on drained nodes. A gang has the first two, and a single pod the other two.
-  PacedSearch for_drained_room;
+  PacedSearch for_drained_room;  // Of a gang.
   bool gang_could_start = false;
-  std::optional<NodeId> drained_node;
-  std::optional<Miss> no_drained_node;
+  DrainedMemory drained;  // Of a single pod in a gang's application. Other pods use that of their shape.
 
-  std::optional<Miss> no_smaller_pods;  // On any node that a single pod could hold.
-  std::optional<Miss> no_closer_node;   // Than one that lacks `closer_than`.
+  std::optional<Miss> no_closer_node;  // Than one that lacks `closer_than`.
   double closer_than = 0;
 };
 

@@ -5,7 +5,10 @@
 namespace alicorn::engine {
 
 Unit::Unit(Pod& pod)
-    : pod_(&pod), is_gang_(pod.is_placeholder()), priority_(pod.spec->priority), may_preempt_(pod.spec->may_preempt) {
+    : pod_(&pod),
+      is_gang_(pod.pod_set->pod_class->placeholder),
+      priority_(pod.spec->priority),
+      may_preempt_(pod.spec->may_preempt) {
   if (!is_gang_) {
     pod_sets_ = {pod.pod_set};
     pod_count_ = 1;

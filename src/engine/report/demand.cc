@@ -87,14 +87,14 @@ class DemandSurvey {
     bool starts = false;
     std::optional<bool> gang_fits;
     const auto fits = [&](Pod& pod) {
-      if (!pod.is_placeholder()) return may_start && charge(*pod.size, budgets);
+      if (!pod.pod_set->pod_class->placeholder) return may_start && charge(*pod.size, budgets);
       if (!gang_fits) gang_fits = may_start && charge(Unit(pod).size(), budgets);
       return *gang_fits;
     };
     for (Pod* pod : backlog_.pods_of(application)) {
       demand_.pods.push_back(pod);
       const Finding finding = finding_for(*pod);
-      if (!pod->spec->unsupported->empty()) {
+      if (!pod->pod_set->shape()->unsupported.empty()) {
         set(*pod, PodCondition::Unsupported);
       } else if (finding == Finding::ClaimMissing) {
         set(*pod, PodCondition::ClaimMissing);

@@ -47,6 +47,8 @@ void WaitEvents::survey(std::span<Pod* const> pods) {
   absl::flat_hash_map<std::string, std::size_t> applications_by_namespace;
   std::size_t applications_before = 0;  // In the same namespace.
   std::size_t pods_before = 0;
+  const PodSet* pod_set = nullptr;
+  ReasonKey reason;
   ReasonKey of_gang;
   for (Pod* pod : pods) {
     if (pod->application != application) {
@@ -56,10 +58,10 @@ void WaitEvents::survey(std::span<Pod* const> pods) {
       if (application->gang) of_gang = reason_key_of_gang(*application);
       note_slots(*pod->application);
     }
-    const ReasonKey reason = reason_key_of(*pod);
+    if (std::exchange(pod_set, pod->pod_set) != pod->pod_set) reason = reason_key_of(*pod);
     if (reason.cause != Cause::Order) pod->last_cause = reason.cause;
     // A gang's real pods speak for its placeholders.
-    if (!pod->is_placeholder())
+    if (!pod_set->pod_class->placeholder)
       want(*pod, reason.cause == Cause::Gang ? of_gang : reason, applications_before + pods_before++);
   }
 }

@@ -76,7 +76,7 @@ void NodeOrder::insert(const Rank& rank) {
   if (blocks_.empty()) blocks_.emplace_back();
   const auto block = block_for(rank);
   block->ranks.insert(std::lower_bound(block->ranks.begin(), block->ranks.end(), rank), rank);
-  block->most_free.raise_to(rank.node->free);
+  block->cover(*rank.node);
   if (block->ranks.size() <= kMaxBlockSize) return;
 
   const auto middle = block->ranks.begin() + (kMaxBlockSize / 2);
@@ -101,9 +101,17 @@ void NodeOrder::erase(const Rank& rank) {
   }
 }
 
+void NodeOrder::Block::cover(const Node& node) {
+  most_free.raise_to(node.free);
+  if (node.leaving.empty()) return;
+  Resources soon = node.free;
+  soon += node.leaving;
+  most_free.raise_to(soon);
+}
+
 void NodeOrder::Block::tighten() {
   most_free = {};
-  for (const Rank& rank : ranks) most_free.raise_to(rank.node->free);
+  for (const Rank& rank : ranks) cover(*rank.node);
   tight = true;
 }
 

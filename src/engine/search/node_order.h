@@ -31,16 +31,16 @@ class NodeOrder {
     return first(Resources(), accepts);
   }
 
-  // The first node that has room for `size` and that `accepts` agrees to.
+  // The first node that `accepts` agrees to, of those that have room for `size` or have pods leaving.
   template <typename Accepts>
   Node* first(const Resources& size, Accepts accepts) {
     for (Block& block : blocks_) {
       if (!size.fits_in(block.most_free)) continue;
       bool any_had_room = false;
       for (const Rank& rank : block.ranks) {
-        if (!size.fits_in(rank.node->free)) continue;
-        if (accepts(*rank.node)) return rank.node;
-        any_had_room = true;
+        const bool has_room = size.fits_in(rank.node->free);
+        if ((has_room || !rank.node->leaving.empty()) && accepts(*rank.node)) return rank.node;
+        any_had_room |= has_room;
       }
       if (!any_had_room && !block.tight) block.tighten();
     }
@@ -66,8 +66,10 @@ class NodeOrder {
   };
   struct Block {
     std::vector<Rank> ranks;  // Sorted, and never empty.
-    Resources most_free;      // At least each node's free room. Lowered only when a search finds it too high.
+    Resources most_free;  // At least each node's room once its leaving pods have gone. Lowered only when a search finds
+                          // it too high.
     bool tight = false;
+    void cover(const Node& node);
     void tighten();
   };
   static constexpr std::size_t kMaxBlockSize = 64;

@@ -41,12 +41,12 @@ const NodeIndex::Checks& NodeSearch::checks() {
 Node* NodeSearch::scan(Test stop) {
   const auto stops = [&](Node& node) { return has_room(node) && stop(node); };
   NodeOrder& order = index_.order();
-  if (filter_.admitted_count > kFew)
-    return room_ == Room::Free ? order.first(*shape_->size, stops) : order.first(stops);
+  const bool skips_full_nodes = (room_ == Room::Free || room_ == Room::Soon) && !trial_.has_victims();
+  if (filter_.admitted_count > kFew) return skips_full_nodes ? order.first(*shape_->size, stops) : order.first(stops);
 
   absl::InlinedVector<Node*, kFew> few;
   filter_.admitted.for_each([&](NodeId id) { few.push_back(&order.node(id)); });
-  if (room_ == Room::Free) {
+  if (room_ == Room::Free && skips_full_nodes) {
     const auto is_full = [&](const Node* node) { return !shape_->size->fits_in(node->free); };
     few.erase(std::remove_if(few.begin(), few.end(), is_full), few.end());
   }
@@ -71,7 +71,7 @@ Node* NodeSearch::first(std::optional<Miss>& miss, Test also) {
   if (builds_on_miss) {
     std::size_t looked_at = 0;
     for (Node* node : log().since(miss->events)) {
-      builds_on_miss = ++looked_at <= kFew;
+      builds_on_miss = ++looked_at <= kFew || room_ != Room::Free;
       if (!builds_on_miss) break;
       consider(*node, [&](const Node&) { return also(*node) ? std::optional(0.0) : std::nullopt; }, best);
     }

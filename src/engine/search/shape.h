@@ -34,7 +34,15 @@ struct Miss {
   bool met_holds = false;  // Some node would have had room but for a hold.
 };
 
+// What is known of drained nodes for a single pod, with no regard for holds.
+struct DrainedMemory {
+  std::optional<NodeId> node;  // One that had room at the last look.
+  std::optional<Miss> no_node;
+  std::optional<Miss> no_smaller_pods;  // On any node that has room.
+};
+
 struct ShapeMemory {
+  DrainedMemory drained;
   std::optional<Miss> no_room;  // Free now, with every hold respected.
   constraints::WatchedCounters counters;
 };

@@ -41,6 +41,7 @@ class Trial {
   const constraints::Trial& moves() const { return moves_; }
   // Whether the pod is removed, or will soon have gone anyway.
   bool lacks(const Pod& pod) const { return pod.frees_room() || removed_.contains(&pod); }
+  bool has_victims() const { return !removed_.empty(); }
   bool will_end(const Pod& pod) const;
 
   // These two leave out the room of the holds that bind, except from Room::Any.

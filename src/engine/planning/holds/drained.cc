@@ -18,14 +18,18 @@ bool quotas_could_ever_fit(const Unit& unit) {
   });
 }
 
+DrainedMemory& drained_memory_of(const Unit& unit) {
+  return own_gang_of(unit) != nullptr ? unit.memory().drained : unit.pod().pod_set->shape().attached().drained;
+}
+
 bool pod_could_ever_fit(const Unit& unit, NodeIndex& index) {
-  SearchMemory& memory = unit.memory();
+  DrainedMemory& memory = drained_memory_of(unit);
   Trial trial = without_holds(unit);
   NodeSearch search(index, unit.pod().pod_set->shape(), trial, Room::Drained);
-  const Node* node = memory.drained_node ? index.order().find(*memory.drained_node) : nullptr;
+  const Node* node = memory.node ? index.order().find(*memory.node) : nullptr;
   if (node != nullptr && search.accepts(*node)) return true;
-  node = search.first(memory.no_drained_node, [](const Node&) { return true; });
-  memory.drained_node = node != nullptr ? std::optional(node->id) : std::nullopt;
+  node = search.first(memory.no_node, [](const Node&) { return true; });
+  memory.node = node != nullptr ? std::optional(node->id) : std::nullopt;
   return node != nullptr;
 }
 
@@ -77,6 +81,13 @@ bool could_be_starved_on(const Node& node, const Resources& size, const Trial& t
     const auto has_less = [&](const Resources::Entry* entry) { return (*pod->size)[entry->name] < entry->amount; };
     return std::ranges::any_of(lacking, has_less) && std::ranges::any_of(lacking, has_some) && trial.will_end(*pod);
   });
+}
+
+bool could_be_starved(const Unit& unit, NodeIndex& index) {
+  Trial trial = without_holds(unit);
+  const auto is_starving = [&](const Node& node) { return could_be_starved_on(node, unit.size(), trial); };
+  NodeSearch search(index, unit.pod().pod_set->shape(), trial, Room::Drained);
+  return search.first(drained_memory_of(unit).no_smaller_pods, is_starving) != nullptr;
 }
 
 double shortfall_on(const Node& node, const Pod& pod, const Unit& unit, const Trial& trial) {

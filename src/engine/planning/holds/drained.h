@@ -32,6 +32,8 @@ Feasible could_ever_start(const Unit& unit, const State& state, NodeIndex& index
 // Whether pods could end on the node one by one, and each leave too little room for this size, so that smaller pods
 // take it. Where that cannot happen the order alone serves the unit, and it needs no hold.
 bool could_be_starved_on(const Node& node, const Resources& size, const Trial& trial);
+// Whether that is so on any node that a single pod could use.
+bool could_be_starved(const Unit& unit, NodeIndex& index);
 
 // How much of the pod the node still lacks once the pods that are leaving have gone, in shares of the unit's size.
 double shortfall_on(const Node& node, const Pod& pod, const Unit& unit, const Trial& trial);

@@ -105,12 +105,7 @@ std::optional<Plan> HoldPlanner::hold_nodes(const Unit& unit, Wait& wait) {
 
 // The cheap ways to fail come first.
 std::optional<Plan> HoldPlanner::search_nodes(const Unit& unit, Pod& pod) {
-  if (!unit.is_gang()) {
-    Trial trial = without_holds(unit);
-    const auto could_starve = [&](const Node& node) { return could_be_starved_on(node, unit.size(), trial); };
-    NodeSearch search(index_, pod.pod_set->shape(), trial, Room::Drained);
-    if (search.first(unit.memory().no_smaller_pods, could_starve) == nullptr) return std::nullopt;
-  }
+  if (!unit.is_gang() && !could_be_starved(unit, index_)) return std::nullopt;
   const HoldRights rights(unit);
   const Trial::HoldTest binds = std::bind_front(&HoldRights::binds_new_hold, rights);
   index_.work().visits += state_.queues().root().holds.size();
