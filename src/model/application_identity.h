@@ -10,7 +10,7 @@ namespace alicorn {
 
 // What makes pods one application. The namespace is part of it, since any tenant can write any ID on a pod. Pods that
 // name no application have not asked to be together, so they are together only if they have one user and one queue.
-// It refers to the pod that it was made from.
+// An identity refers to the pod that it was made from.
 struct ApplicationIdentity {
   std::string_view namespace_name;
   std::string_view id;

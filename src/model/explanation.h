@@ -97,7 +97,7 @@ struct PodExplanation {
 struct ApplicationExplanation {
   struct Waiting {
     std::size_t pods = 0;
-    PodExplanation first;  // It stands for them all.
+    PodExplanation first;  // The first pod stands for them all.
   };
 
   std::string application;

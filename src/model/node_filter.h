@@ -54,7 +54,7 @@ struct NodeFilterSpec {
   StringMap selector;
   std::optional<std::vector<NodeSelectorTerm>> affinity;  // One term must hold. Unset asks nothing.
   std::vector<Toleration> tolerations;
-  std::string required_node;  // Only for a DaemonSet's pod, which may go to its node even when that is cordoned.
+  std::string required_node;          // Only a DaemonSet's pod has one.
   std::vector<std::string> features;  // The node must declare all of these.
 
   bool operator==(const NodeFilterSpec&) const = default;

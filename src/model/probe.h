@@ -8,8 +8,8 @@ namespace alicorn {
 class Probe {
  public:
   enum class Part : std::uint8_t {
-    Ordering,    // Finding whose turn it is.
-    Decision,    // One verdict, fruitless or not. The two below lie within it.
+    Ordering,    // Finding the next unit in the order.
+    Decision,    // One decision, fruitless or not. The two below lie within it.
     NodeSearch,  // Fruitful if a node was found.
     Preemption,
   };

@@ -34,7 +34,7 @@ struct WaitRow {
   std::string message;   // The cause, with its numbers.
   Instant last_checked;
   std::uint64_t checks = 0;
-  bool attempted = false;  // They got past the application counts and the user's limits.
+  bool attempted = false;  // The pods got past the application counts and the user's limits.
 };
 
 // A pod's part in its unit's nomination.
@@ -58,11 +58,11 @@ struct PodRow {
   bool originator = false;
   bool asked_for_nodes = false;
   bool backing_off = false;                   // After a refused bind.
-  std::vector<VolumeChoice> awaited_volumes;  // It has a node, and is bound once these are.
+  std::vector<VolumeChoice> awaited_volumes;  // The pod has a node, and is bound once these are.
   std::optional<NominationRow> nomination;    // Only while it is pending.
   std::optional<Instant> took_over;           // When the placeholder that it replaced was created.
   DeletionReason deletion = DeletionReason::None;
-  bool overdue = false;  // It should have gone by now, so nothing counts on its room.
+  bool overdue = false;  // The pod should have gone by now, so nothing counts on its room.
 };
 
 struct TaskGroupRow {
@@ -115,7 +115,7 @@ struct ApplicationRow {
   std::optional<Instant> started;  // When it last became Running.
   std::optional<Instant> finished;
   std::optional<GangRow> gang;
-  bool holds_slot = false;          // It counts against the limits on running applications.
+  bool holds_slot = false;          // Whether it counts against the limits on running applications.
   bool started_past_limit = false;  // By a pod that somebody else bound. Those limits still hold its others.
   ResourceMap used;                 // Without placeholders.
   ResourceMap peak;                 // Of its real pods or of its placeholders, whichever was higher.

@@ -85,6 +85,16 @@ TEST(Encode, ANewReasonKeepsTheTransitionTime) {
   EXPECT_THAT(write.body, testing::Not(testing::HasSubstr("lastTransitionTime")));
 }
 
+TEST(Encode, ANominatedNodeIsSetAndWithdrawn) {
+  const auto written = [](WaitingCondition before, WaitingCondition after) {
+    const ApiWrite write =
+        encode(SetWaitingCondition{.pod = pod_to_write(std::move(before)), .condition = std::move(after)});
+    return parse(write.body).at_pointer("/status/nominatedNodeName");
+  };
+  EXPECT_EQ(written({}, {.nominated_node = "n1"}), "n1");
+  EXPECT_TRUE(written({.nominated_node = "n1"}, {}).is_null());
+}
+
 TEST(Encode, AFailureHitsOneVersionOfThePod) {
   const ApiWrite write = encode(FailPod{.pod = pod_to_write(), .reason = "ApplicationRejected", .message = "a: b"});
   EXPECT_EQ(write.path, "/api/v1/namespaces/team/pods/p/status");

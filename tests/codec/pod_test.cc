@@ -78,13 +78,25 @@ TEST(Pod, AnAbsurdGracePeriodIsCut) {
   EXPECT_EQ(decoded({.spec = R"("terminationGracePeriodSeconds": -1)"}).grace_period, seconds(0));
 }
 
-TEST(Pod, OfAnotherSchedulerCountsOnlyOnceItIsBound) {
+TEST(Pod, OfAnotherSchedulerCountsOnlyOnceItHasANode) {
   EXPECT_TRUE(std::holds_alternative<PodGone>(fact_of({.scheduler = "default-scheduler"})));
   const PodSpec pod = decoded({.spec = R"("nodeName": "n1", "containers": [{"resources": {"requests": {"cpu": "2"}}}])",
                                .scheduler = "default-scheduler"});
   EXPECT_FALSE(pod.ours);
   EXPECT_EQ(pod.node_name, "n1");
   EXPECT_EQ(pod.requests, (ResourceMap{{"pods", 1}, {"vcore", 2000}}));
+}
+
+TEST(Pod, HasANominatedNodeOnlyWhileItIsUnbound) {
+  const std::string status = R"("nominatedNodeName": "n1")";
+  EXPECT_EQ(decoded({.status = status, .scheduler = "default-scheduler"}).waiting->nominated_node, "n1");
+  EXPECT_EQ(decoded({.spec = R"("nodeName": "n2")", .status = status}).waiting->nominated_node, "");
+}
+
+TEST(Pod, NeverEndsOnlyIfItAlwaysRestarts) {
+  EXPECT_TRUE(decoded({.spec = R"("restartPolicy": "Always")"}).restarts_always);
+  EXPECT_FALSE(decoded({.spec = R"("restartPolicy": "OnFailure")"}).restarts_always);
+  EXPECT_FALSE(decoded({}).restarts_always);  // The API server fills it in, but older snapshots lack it.
 }
 
 TEST(Pod, KnowsItsKindOfOwner) {

@@ -120,6 +120,13 @@ TEST(Configuration, ABadSettingOfOursIsRefusedWithItsFix) {
   EXPECT_THAT(refusal("alicorn.daemonSetNamespaces", "kube-*"), HasSubstr("Write their whole names"));
   EXPECT_THAT(refusal("alicorn.maxGangMembers", "0"), HasSubstr("is not a count above zero"));
   EXPECT_EQ(started({{{"alicorn.maxGangMembers", "50000"}}}).configuration->settings.max_gang_members, 50'000);
+  EXPECT_THAT(refusal("alicorn.holdMaxNodePercent", "101"), HasSubstr("from 0 to 100"));
+  EXPECT_THAT(refusal("alicorn.holdMaxNodePercent", "10%"), HasSubstr("without a % sign"));
+  EXPECT_THAT(refusal("alicorn.holdStallTimeout", "0s"), HasSubstr("from 1s to 8760h"));
+  const HoldSettings holds = started({{{"alicorn.holdMaxNodePercent", "0"}, {"alicorn.holdStallTimeout", "4h"}}})
+                                 .configuration->settings.holds;
+  EXPECT_EQ(holds.most_nodes_percent, 0U);
+  EXPECT_EQ(holds.stall_timeout, std::chrono::hours(4));
 }
 
 TEST(Reload, GangSettingsAreReadOnlyAtStart) {

@@ -9,7 +9,7 @@ import pytest
 
 from kit import objects
 from kit.cluster import queues
-from kit.objects import gang, named, user
+from kit.objects import YK, gang, named, user
 from kit.process import eventually
 
 BY_NAMESPACE = "placementrules: [{name: tag, value: namespace, create: true}]"
@@ -204,3 +204,38 @@ def test_a_gang_whose_placeholders_would_fill_etcd_is_rejected(cluster):
     assert cluster.placed("job") is None
     assert "the most for 1000 members is 81920" in cluster.apps("rejected")[0]["rejectedMessage"]
     assert cluster.pods("tg-") == []
+
+
+@pytest.mark.parametrize("policy", ["Always", "Never"], ids=["services", "jobs"])
+def test_node_sized_pods_do_not_close_an_idle_cluster(cluster, neighbour, policy):
+    for n in range(3):
+        cluster.add_node(f"n{n}", "10")
+        cluster.submit(f"lasting-{n}", "lasting", cpu="100m", nodeName=f"n{n}", restartPolicy=policy)
+    cluster.start()
+    for n in range(3):
+        neighbour(f"whole-{n}", f"whole-{n}", cpu="10")
+    time.sleep(5)
+    cluster.submit("small", "small")
+    cluster.node_of("small", 8)
+
+
+def test_a_gang_that_can_never_form_holds_up_no_other(cluster, neighbour):
+    cluster.add_node("n1", "4")
+    cluster.start()
+    cluster.submit_many("old", 3)
+    cluster.settles_at("old", 3)
+    groups = [
+        {"name": "driver", "minMember": 1, "minResource": {"cpu": "1m"}},
+        {"name": "worker", "minMember": 1, "minResource": {"cpu": "1m"}, "nodeSelector": {"pool": "mistyped"}},
+    ]
+    neighbour(
+        "typo", "typo", cpu="1m", annotations={YK + "task-group-name": "driver", YK + "task-groups": json.dumps(groups)}
+    )
+    time.sleep(2)
+    cluster.submit_many("ours", 3, annotations=gang("all", {"all": (3, "900m")}), cpu="900m")
+    time.sleep(3)
+    cluster.submit_many("later", 6, cpu="500m")
+    for n in range(3):
+        cluster.finish(f"old-{n}")
+        time.sleep(1)
+    cluster.settles_at("ours", 3, 10)

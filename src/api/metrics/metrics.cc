@@ -103,6 +103,7 @@ void Metrics::add(const Report& report) {
         .try_emplace(cause, RecordedMetrics::kPendingBounds)
         .first->second.observe(waited);
   }
+  for (const auto& application : report.finished) recorded.finished.add(*application);
   for (const Duration latency : report.bind_latencies) recorded.binds.observe(latency);
 }
 
@@ -141,6 +142,7 @@ std::string Metrics::text(const ClusterView* totals, UserLabels users) const {
     expose_cluster(*totals, users, out);
     series_->queues.expose(*totals, out);
     expose_past_waits(recorded, *totals, out);
+    recorded.finished.expose(*totals, out);
   }
   ++series_->scrapes_ended;
   return std::move(out).text();

@@ -6,6 +6,7 @@
 #include <string>
 #include <tuple>
 
+#include "api/metrics/finished_applications.h"
 #include "api/metrics/histogram.h"
 #include "api/metrics/stopwatch.h"
 #include "api/role.h"
@@ -23,6 +24,7 @@ struct RecordedMetrics {
   Histogram binds{kBindBounds};
   std::map<std::string, std::map<Cause, Histogram>> waits_by_queue;
   std::map<std::tuple<std::string, std::string, int>, std::uint64_t> api_errors;  // By verb, resource and status.
+  FinishedApplications finished;
   std::uint64_t loads_accepted = 0;
   std::uint64_t loads_refused = 0;
   bool configuration_refused = false;

@@ -26,7 +26,7 @@ std::shared_ptr<const Topology> Topologies::of(const std::string& key, const Nod
 void Topologies::drop_outdated_and_unused() {
   constexpr std::size_t kSpare = 16;
   if (std::exchange(nodes_version_, known_.version()) != known_.version()) kept_.clear();
-  // Only as the table doubles, or a pod with many keys would cost their square.
+  // Unused ones are dropped only as the table doubles, or a pod with many keys would cost their square.
   if (kept_.size() < (2 * last_in_use_) + kSpare) return;
   absl::erase_if(kept_, [](const auto& entry) { return entry.second.use_count() == 1; });
   last_in_use_ = kept_.size();

@@ -12,7 +12,7 @@ namespace {
 
 struct SkewLimit {
   PodLabelIndex::Counts counts;
-  std::int64_t most = 0;  // That a domain may hold before this pod joins it.
+  std::int64_t most = 0;  // How many pods a domain may hold before this one joins it.
 };
 
 // A node counts only if it has the keys of all the constraints. One that a policy leaves out could not take the pod

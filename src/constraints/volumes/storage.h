@@ -35,7 +35,7 @@ class Storage {
   const auto& capacities() const { return capacities_; }
   const auto& attachments() const { return attachments_; }
 
-  // These two count promises in.
+  // These two also count the volumes that have been promised.
   const std::string& selected_node(const ClaimSpec& claim) const;
   std::vector<const VolumeSpec*> unreserved_volumes() const;
   // The claim that a volume has been promised to, and the reverse. Null if there is none.

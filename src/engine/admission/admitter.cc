@@ -63,7 +63,7 @@ void Admitter::forget(Pod& pod) {
 
 void Admitter::apply(const GroupsLookedUp& fact) {
   groups_.looked_up(fact.user, fact.groups, state_.now());
-  // Only this user's pods, or a thousand answers would each try every pod that waits for another.
+  // Only this user's pods are tried, or a thousand answers would each try every pod that waits for another.
   absl::erase_if(deferred_, [&](Pod* pod) {
     return pod->spec->membership->user.name == fact.user && arrived_.insert(pod).second;
   });
@@ -130,7 +130,7 @@ void Admitter::admit_real(Pod& pod, const RecoveryHints& hints) {
   if (application == nullptr) {
     if (wants_application(pod)) deferred_.insert(&pod);
   } else if (application->state == ApplicationState::Failing) {
-    following_.insert(&pod);  // It starts the next application of that name.
+    following_.insert(&pod);  // The pod starts the next application of that name.
   } else if (pod.node == nullptr && starts_next_application(pod, *application)) {
     if (application->state == ApplicationState::Completing) {
       state_.applications().stop_waiting_for_pods(*application, state_.now());

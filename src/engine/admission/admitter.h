@@ -83,7 +83,7 @@ class Admitter {
   UserGroups groups_;
   PodsByAge arrived_;
   PodsByAge deferred_;
-  // They wait for another pod to be admitted, or for an application to end, and are tried at each run.
+  // These pods wait for another to be admitted, or for an application to end, and are tried at each run.
   PodsByAge following_;
   Instant recovering_until_ = kNever;
 };

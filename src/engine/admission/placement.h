@@ -17,7 +17,7 @@ struct Applicant {
   const PodSpec& first_pod;
   const User& user;
   const NamespaceSpec& space;
-  bool forced = false;  // It has running pods.
+  bool forced = false;  // The application has running pods.
 };
 
 // The path of the leaf that the applicant belongs in, which may have yet to be created; or why it is rejected. What

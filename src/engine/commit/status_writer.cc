@@ -54,7 +54,7 @@ bool asks_for_nodes(const Pod& pod) {
 }
 
 void StatusWriter::set_condition(Pod& pod, PodCondition condition) {
-  if (pod.condition == condition && condition != PodCondition::Nominated) return;  // Its node may be another.
+  if (pod.condition == condition && condition != PodCondition::Nominated) return;  // The node may differ.
   pod.condition = condition;
   review(pod);
 }

@@ -34,7 +34,7 @@ class StatusWriter {
   Effects& out_;
 };
 
-// Whether it is to be given the phase Failed.
+// Whether the pod is to be given the phase Failed.
 inline bool is_to_fail(const Pod& pod) {
   return pod.condition == PodCondition::Failed || pod.condition == PodCondition::GangFailed;
 }

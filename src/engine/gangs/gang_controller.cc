@@ -110,7 +110,7 @@ void GangController::review_forming(Application& application) {
   // A gang that has preempted must not time out, or its victims would have died for nothing.
   const bool has_room_for_all = placed + static_cast<std::int64_t>(application.nominees) == gang.spec().members;
 
-  if (application.has_placed_real_pods()) {  // It formed before a restart, or somebody else bound a pod.
+  if (application.has_placed_real_pods()) {  // The gang formed before a restart, or others bound a pod.
     state_.set_phase(application, GangPhase::Formed);
   } else if (placed == gang.spec().members && gang.unconfirmed == 0) {
     post_event(*application.originator, EventType::Normal, "GangReservationComplete",

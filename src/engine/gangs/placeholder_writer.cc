@@ -13,7 +13,7 @@
 namespace alicorn::engine {
 namespace {
 
-// One that is created and deleted during a relist is never seen.
+// A placeholder that is created and deleted during a relist is never seen.
 constexpr Duration kWatchPatience = std::chrono::minutes(2);
 constexpr std::size_t kMostUnseen = 256;
 // Whatever deletes placeholders may delete the next one too.

@@ -55,7 +55,7 @@ class NominatedUnit {
   }
 
  private:
-  // Its scheduler would only preempt our pod in its turn. A swap adds nothing to its node, so it need not care.
+  // The other scheduler would only preempt our pod. A swap adds nothing to its node, so it need not care.
   bool is_more_urgent_foreign(const Nomination& other) const {
     return other.kind == NominationKind::Foreign && nomination_.takes_room &&
            other.pods.front()->spec->priority > first_.spec->priority;

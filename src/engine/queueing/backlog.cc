@@ -135,7 +135,7 @@ void Backlog::application_changed(const Application& application) {
 }
 
 void Backlog::queue_changed(const Queue& queue) {
-  order_.all_queues_changed();  // Its maximum may be what any queue below measures its share against.
+  order_.all_queues_changed();  // The queue's maximum may be what any queue below measures its share against.
   for (const Application* application : queue.applications) application_changed(*application);
 }
 

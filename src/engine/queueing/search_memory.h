@@ -10,7 +10,7 @@ namespace alicorn::engine {
 
 // The latest run of a costly search. The SearchPacer reads it to say when the next may start.
 struct PacedSearch {
-  std::optional<std::uint64_t> version;  // Of what it read. While that is the same, so is its result.
+  std::optional<std::uint64_t> version;  // Of what the search read. While that is the same, so is the result.
   Duration pause{};
   Instant not_before;
 };

@@ -19,7 +19,7 @@ struct Wait {
   PreemptionStatus preemption = PreemptionStatus::NoUse;
   Instant retry_time = kNever;
   std::bitset<kOptInRequeues> retry_events;
-  // It lacks nodes that it could have one day, and holds none. No unit behind it may hold those nodes first.
+  // The unit lacks nodes that it could have one day, and holds none. No unit behind it may hold those nodes first.
   bool in_line = false;
 
   void retry_at(Instant when) { retry_time = std::min(retry_time, when); }

@@ -37,7 +37,7 @@ Finding finding_for(const Pod& pod) {
       wait->refusal);
 }
 
-// Its placeholders ask for nodes in its stead, and are charged for it.
+// A member's placeholders ask for nodes in its stead, and are charged for it.
 bool is_covered_by_placeholders(const Pod& pod) {
   const Gang* gang = pod.application->gang.get();
   if (gang == nullptr || pod.is_placeholder()) return false;
@@ -98,16 +98,16 @@ class DemandSurvey {
         set(*pod, PodCondition::Unsupported);
       } else if (finding == Finding::ClaimMissing) {
         set(*pod, PodCondition::ClaimMissing);
-      } else if (pod->is_nominated_for(NominationKind::Preemption)) {  // It is charged already.
+      } else if (pod->is_nominated_for(NominationKind::Preemption)) {  // The nomination is charged already.
         demand_.new_conditions.emplace_back(pod, PodCondition::Nominated);
       } else if (is_covered_by_placeholders(*pod)) {
-        if (finding == Finding::NoNode) set(*pod, PodCondition::NeedsNodes);  // It cannot go where they are.
+        if (finding == Finding::NoNode) set(*pod, PodCondition::NeedsNodes);  // The member cannot go where they are.
         if (finding != Finding::NoNode && has_condition(*pod)) set(*pod, PodCondition::AwaitsGang);
       } else if (!lacks_held_quota(*pod) && fits(*pod)) {
         starts = true;
         if (finding == Finding::NoNode) set(*pod, condition_without_node(*pod));
       } else if (has_condition(*pod)) {
-        set(*pod, PodCondition::OverQuota);  // It needs no condition, but the one that it has is no longer true.
+        set(*pod, PodCondition::OverQuota);  // The condition that the pod has is no longer true.
       }
     }
     for (std::uint64_t* free : slots) *free -= starts ? 1 : 0;

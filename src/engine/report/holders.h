@@ -13,7 +13,7 @@ Holders sole_holder(const Application& application);
 // In the queue's subtree. With an account, only of the applications that are charged to it.
 Holders holders_of_slots(const Queue& queue, const Account* account);
 Holders holders_of_quota(const Queue& queue, const Account* account, const ResourceName& resource);
-// Of what the nearest miss lacks, on all the nodes that the pod's own rules admit.
+// The holders of what the nearest miss lacks, on all the nodes that the pod's own rules admit.
 Holders holders_of_nodes(const Shape& shape, const NodeCounts& counts, NodeIndex& index);
 
 std::size_t pods_ahead_of(const Pod& pod, const Backlog& backlog);

@@ -24,7 +24,7 @@ std::string describe_gates(const PodSpec& pod);
 
 // How far a gang gets in the room that is free now.
 struct GangFit {
-  std::size_t members = 0;           // That have room, or are placed already.
+  std::size_t members = 0;           // Those that have room, or are placed already.
   const PodSet* left_out = nullptr;  // Null if all have room, or if finding out would cost too much.
   NodeCounts counts;                 // Against the next of those.
 };

@@ -26,7 +26,7 @@ class NodeSearch {
   bool accepts(const Node& node) { return has_room(node) && rules_allow(node); }
   bool has_room(const Node& node);
   bool rules_allow(const Node& node);
-  // Its error is a claim that keeps the shape off every node.
+  // The error is a claim that keeps the shape off every node.
   const NodeIndex::Checks& checks();
 
   // Offers `stop` each node that has room, in the order of the node sort policy, and returns the one that it stops at.

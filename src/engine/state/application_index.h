@@ -26,7 +26,7 @@ class ApplicationIndex {
   // The ID that the pods give or, if that is taken, the same with a suffix.
   std::string unused_id(const ApplicationIdentity& identity, absl::FunctionRef<bool(const std::string&)> is_taken);
 
-  // It gets an ID, its first pod and its gang.
+  // The new application gets an ID, its first pod and its gang.
   Application& add(const PodSpecPtr& originator, std::unique_ptr<Gang> gang, bool is_recovered);
   void erase(const Application& application);
 

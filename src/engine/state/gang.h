@@ -20,7 +20,7 @@ struct TaskGroup {
   const TaskGroupSpec* spec = nullptr;
   Resources size;
 
-  // Its placeholders, but for those that are leaving.
+  // The group's placeholders, but for those that are leaving.
   absl::btree_set<Pod*, OldestFirst> waiting;
   absl::btree_set<Pod*, OldestFirst> placed;
   std::int64_t requested = 0;  // Asked of the API server, and not seen yet.
@@ -50,7 +50,7 @@ struct Creation {
   Instant first_attempt = kNever;  // Since it was last complete.
   Instant not_before;
   int failures = 0;
-  bool has_lost_some = false;  // They were created, and never seen.
+  bool has_lost_some = false;  // Some placeholders were created, and never seen.
   std::string refusal;         // The API server's words, until an attempt succeeds.
 };
 
@@ -62,7 +62,7 @@ struct Gang {
   absl::flat_hash_map<std::string, TaskGroup*> groups_by_name;
   Creation creation;
 
-  // Of its placeholders.
+  // These count only the gang's placeholders.
   Resources used;
   std::size_t placeholders = 0;  // All of them.
   std::size_t leaving = 0;

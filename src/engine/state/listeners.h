@@ -13,9 +13,9 @@ class QueueListener {
   virtual ~QueueListener() = default;
   virtual void pod_starts_waiting(Pod& pod) = 0;
   virtual void pod_stops_waiting(Pod& pod) = 0;
-  // Its totals, limits or state, and with them those of its queues.
+  // The application's totals, limits or state have changed, and with them those of its queues.
   virtual void application_changed(const Application& application) = 0;
-  // Its quota or properties.
+  // The queue's quota or properties have changed.
   virtual void queue_changed(const Queue& queue) = 0;
   virtual void removing_queue(const Queue& queue) = 0;
 };
@@ -23,7 +23,7 @@ class QueueListener {
 class NodeListener {
  public:
   virtual ~NodeListener() = default;
-  // It appeared, changed or left the cluster. `before` is null in the first case.
+  // The node appeared, changed or left the cluster. `before` is null in the first case.
   virtual void node_changed(Node& node, const NodeSpec* before) = 0;
   virtual void pod_arrived(Node& node, const Pod& pod) = 0;
   virtual void pod_left(Node& node, const Pod& pod) = 0;

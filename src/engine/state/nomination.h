@@ -24,11 +24,11 @@ struct Hold {
   Resources size;  // Of all its pods.
   std::int32_t priority = 0;
   std::size_t quotas = 0;  // How many it holds, from the front of quotas_of().
-  std::size_t nodes = 0;   // That count against the bound. None, for quota alone and for a trusted DaemonSet's pod.
+  std::size_t nodes = 0;   // How many count against the bound: none for a trusted DaemonSet's pod.
 
   double least_shortfall = 0;  // The least that it has ever lacked, as a sum of shares of its size.
   Instant gained_at;           // When that was.
-  bool stalled = false;        // It has gained nothing for too long, so it gives way to whoever needs the room.
+  bool stalled = false;        // The hold has gained nothing for too long, and gives way to others.
 };
 
 // A waiting unit's right to room. A pod is in one at most, and so is a victim.
@@ -39,7 +39,7 @@ struct Nomination {
   std::vector<Pod*> victims;  // Those that have yet to go. For a swap, the placeholder.
   // Whether the pods are charged to their nodes. A swap in place needs no charge: the placeholder has the room.
   bool takes_room = false;
-  bool borrows = false;  // It never had victims of its own, and counts on pods that were leaving anyway.
+  bool borrows = false;  // The unit never had victims of its own, and counts on pods that were leaving anyway.
   std::optional<Instant> placeholder_created;
   Hold hold;
 

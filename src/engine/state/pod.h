@@ -22,7 +22,7 @@ struct PodSet;
 struct Node;
 struct TaskGroup;
 
-// With the same amounts as a map, which all records of such pods share.
+// A pod's requests. Attached are the same amounts as a map, which all records of such pods share.
 using Size = Interned<Resources, std::shared_ptr<const ResourceMap>>;
 
 // What an unplaced pod's status should tell its owner, and the autoscaler.
@@ -92,7 +92,7 @@ struct Pod {
   Cause last_cause = Cause::Order;  // Why it waited, at the latest survey.
   DeletionReason deletion = DeletionReason::None;
   DeletionStep deletion_step = DeletionStep::Decided;
-  bool overdue = false;               // It is leaving, but should have gone by now.
+  bool overdue = false;               // The pod is leaving, but should have gone by now.
   bool delete_failed = false;         // A write to preempt it has failed.
   Instant deletion_started = kNever;  // When the first write for its deletion was sent.
 

@@ -39,7 +39,7 @@ struct QuotaUsage {
   Total taken(const ResourceName& resource) const { return used[resource] + nominated[resource]; }
 };
 
-// It lasts while an application is charged to it.
+// One user's or group's part in a queue. It lasts while an application is charged to it.
 struct Account : QuotaUsage {
   Queue* queue = nullptr;
   AccountKind holder = AccountKind::User;

@@ -219,7 +219,7 @@ void State::end_back_off(Pod& pod) {
 
 void State::follow_others_bind(Pod& pod, Node& node) {
   move(pod, PodPhase::Bound, &node, pod.spec->bound_at);
-  if (pod.application != nullptr) requeue(Requeue::PodBoundByOthers);  // Its queue may now be over its guarantee.
+  if (pod.application != nullptr) requeue(Requeue::PodBoundByOthers);  // Its queue may be over its guarantee.
 }
 
 void State::move(Pod& pod, PodPhase phase, Node* node, Instant placed_at) {

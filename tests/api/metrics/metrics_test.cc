@@ -55,6 +55,21 @@ TEST_F(MetricsTest, AmountsAreWholeNumbersUnderSortedLabels) {
   EXPECT_THAT(samples(R"(yunikorn_queue_resource{queue="root.etl",resource="vcore",state="max")"), IsEmpty());
 }
 
+TEST_F(MetricsTest, FinishedApplicationsOutliveTheirQueueUpToALimit) {
+  const auto finish = [&](const std::string& queue, ApplicationState state) {
+    metrics.add({.finished = {std::make_shared<const ApplicationRow>(ApplicationRow{.queue = queue, .state = state})}});
+  };
+  add_queue("root.idle");
+  finish("root.gone", ApplicationState::Failed);
+  EXPECT_THAT(samples("yunikorn_queue_app_total{"),
+              testing::UnorderedElementsAre(
+                  R"(queue="root.gone",state="completed"} 0)", R"(queue="root.gone",state="failed"} 1)",
+                  R"(queue="root.idle",state="completed"} 0)", R"(queue="root.idle",state="failed"} 0)"));
+  for (int i = 0; i < 5000; ++i) finish("root.q" + std::to_string(i), ApplicationState::Completed);
+  EXPECT_THAT(samples(R"(yunikorn_queue_app_total{queue="root.gone")"), IsEmpty());
+  EXPECT_THAT(samples(R"(yunikorn_queue_app_total{queue="root.q0",state="completed"} )"), ElementsAre("1"));
+}
+
 TEST_F(MetricsTest, AnAmountFallsToZeroAndGoesWithItsQueue) {
   const std::string gpus = R"(yunikorn_queue_resource{queue="root.a",resource="gpu",)";
   add_queue("root.a").used = {{"gpu", 2}};

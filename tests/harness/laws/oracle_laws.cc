@@ -68,12 +68,12 @@ bool is_in_gang(const PodRow& pod, const ClusterView& view) {
 }
 
 // Which other pods the preemptor may take is plain only where its victims' queue has no guarantee at all.
-std::vector<RowIndex> cheaper_candidates(const ClusterView& view, const Heard& heard, const PodRow& dearest,
+std::vector<RowIndex> cheaper_candidates(const ClusterView& view, const Heard& heard, const PodRow& victim,
                                          RowIndex node) {
-  const ApplicationRow& application = view.applications[*dearest.application];
+  const ApplicationRow& application = view.applications[*victim.application];
   const auto has_guarantee = [](const QueueRow* queue) { return !queue->quota.guaranteed.empty(); };
   if (std::ranges::any_of(path_of(view, application), has_guarantee)) return {};
-  const bool is_member = dearest.spec->membership->placeholder || dearest.took_over;
+  const bool is_member = victim.spec->membership->placeholder || victim.took_over;
   std::vector<RowIndex> candidates;
   for (const RowIndex row : view.nodes[node].pods) {
     const PodRow& pod = view.pods[row];
@@ -81,8 +81,7 @@ std::vector<RowIndex> cheaper_candidates(const ClusterView& view, const Heard& h
     if (!pod.application || view.applications[*pod.application].queue != application.queue) continue;
     const bool may_be_protected = !spec.labels->empty() || spec.allows_preemption || !spec.priority_class->empty() ||
                                   heard.once_victims.contains(spec.uid) || is_trusted_daemon(spec, view);
-    const bool is_cheaper =
-        is_member ? spec.priority <= dearest.spec->priority : spec.priority < dearest.spec->priority;
+    const bool is_cheaper = is_member ? spec.priority <= victim.spec->priority : spec.priority < victim.spec->priority;
     if (is_cheaper && !may_be_protected && !is_in_gang(pod, view) && !spec.deleting &&
         pod.deletion == DeletionReason::None) {
       candidates.push_back(row);

@@ -76,7 +76,7 @@ std::optional<Plan> HoldPlanner::plan(const Unit& unit, Wait& wait) {
   return start_time_out(unit, wait);
 }
 
-// Its hold is on its own node, whoever else holds that. It neither stalls nor counts against the bound.
+// Such a pod holds its own node, whoever else holds that. The hold neither stalls nor counts against the bound.
 std::optional<Plan> HoldPlanner::plan_for_trusted_daemon(const Unit& unit, Wait& wait) {
   Trial trial = without_holds(unit);
   const bool lacks_node = lack_of(wait.refusal) == Lack::Nodes;
@@ -126,7 +126,7 @@ std::optional<Plan> HoldPlanner::search_nodes(const Unit& unit, Pod& pod) {
   return plan;
 }
 
-// Only once some of the quota is left, which smaller pods would otherwise take. Those ahead have then had their chance.
+// Quota is held only once some is left, which smaller pods would take. The units ahead have then had their chance.
 std::optional<Plan> HoldPlanner::hold_quota(const Unit& unit, Wait& wait) {
   const ShortQuota quota = short_quota_in(wait.refusal);
   if (quota.left <= 0 || !is_enabled_for(unit)) return std::nullopt;

@@ -47,7 +47,7 @@ std::optional<Plan> Preemptor::plan(const Unit& unit, Wait& wait) {
 
   std::optional<Plan> plan;
   const auto run = [&] { return (plan = search(Unit(*pod))).has_value(); };
-  if (unit.is_trusted_daemon()) {  // It looks at one node, and must not wait for its queue's other searches.
+  if (unit.is_trusted_daemon()) {  // Its search is of one node, and must not wait for its queue's other searches.
     run();
   } else {
     pacer_.run(unit.queue(), unit.memory().for_victims, state_.changes(), wait, run);

@@ -39,15 +39,15 @@ Total weight_of(const Queue& child, const ResourceName& resource) {
 }  // namespace
 
 void QuotaEnforcer::reconfigure() {
-  absl::btree_map<std::string, Watch> before = std::exchange(watches_, {});
+  absl::btree_map<std::string, LimitedQueue> before = std::exchange(limited_queues_, {});
   next_deadline_ = kNever;
   changes_seen_ = 0;
   if (!state_.partition().quota_preemption) return;
   for (const Queue* queue : state_.queues().all()) {
     const bool listed = queue->config && !queue->draining && queue->parent != nullptr;
     if (!listed || queue->max.empty() || queue->properties.quota_preemption_delay <= Duration::zero()) continue;
-    watches_[queue->path] = std::move(before[queue->path]);
-    watches_[queue->path].queue = queue;
+    limited_queues_[queue->path] = std::move(before[queue->path]);
+    limited_queues_[queue->path].queue = queue;
   }
 }
 
@@ -56,32 +56,32 @@ std::optional<QuotaEnforcer::Cut> QuotaEnforcer::next_cut() {
   next_deadline_ = kNever;
   changes_seen_ = state_.changes();
   if (!state_.disruption_budgets().known()) return std::nullopt;
-  for (auto& [path, watch] : watches_) {
-    const Instant deadline = deadline_of(watch);
+  for (auto& [path, limited] : limited_queues_) {
+    const Instant deadline = deadline_of(limited);
     next_deadline_ = std::min(next_deadline_, deadline);
     if (deadline > state_.now()) continue;
 
-    Cut due{.queue = watch.queue};
-    cut(*watch.queue, target_of(*watch.queue), due.victims);
-    watch = {.queue = watch.queue,
-             .enforced_max = watch.queue->max,
-             .excess_left = excess_over(watch.queue->max, *watch.queue)};
-    for (const Pod* victim : due.victims) watch.excess_left -= *victim->size;
+    Cut due{.queue = limited.queue};
+    cut(*limited.queue, target_of(*limited.queue), due.victims);
+    limited = {.queue = limited.queue,
+               .enforced_max = limited.queue->max,
+               .excess_left = excess_over(limited.queue->max, *limited.queue)};
+    for (const Pod* victim : due.victims) limited.excess_left -= *victim->size;
     return due;
   }
   return std::nullopt;
 }
 
-Instant QuotaEnforcer::deadline_of(Watch& watch) const {
-  const Queue& queue = *watch.queue;
+Instant QuotaEnforcer::deadline_of(LimitedQueue& limited) const {
+  const Queue& queue = *limited.queue;
   Resources excess = excess_over(queue.max, queue);
-  if (excess.empty() || (watch.enforced_max == queue.max && excess.fits_in(watch.excess_left))) {
-    watch.over_since = kNever;
-    watch.excess_left = std::move(excess);
+  if (excess.empty() || (limited.enforced_max == queue.max && excess.fits_in(limited.excess_left))) {
+    limited.over_since = kNever;
+    limited.excess_left = std::move(excess);
     return kNever;
   }
-  watch.over_since = std::min(watch.over_since, state_.now());
-  return watch.over_since + std::min(queue.properties.quota_preemption_delay, kLongestDelay);
+  limited.over_since = std::min(limited.over_since, state_.now());
+  return limited.over_since + std::min(queue.properties.quota_preemption_delay, kLongestDelay);
 }
 
 // A parent shares its target among its children by how far each is over its guarantee.

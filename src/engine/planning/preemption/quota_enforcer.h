@@ -27,7 +27,7 @@ class QuotaEnforcer {
   Instant next_deadline() const { return next_deadline_; }
 
  private:
-  struct Watch {
+  struct LimitedQueue {
     const Queue* queue = nullptr;
     Instant over_since = kNever;
     // After a cut: it is not repeated unless the maximum changes or the excess grows.
@@ -35,11 +35,11 @@ class QuotaEnforcer {
     Resources excess_left;
   };
 
-  Instant deadline_of(Watch& watch) const;
+  Instant deadline_of(LimitedQueue& limited) const;
   void cut(const Queue& queue, const Resources& target, std::vector<Pod*>& victims) const;
 
   const State& state_;
-  absl::btree_map<std::string, Watch> watches_;  // By path, so a parent comes before its children.
+  absl::btree_map<std::string, LimitedQueue> limited_queues_;  // By path, so a parent comes before its children.
   Instant next_deadline_ = kNever;
   std::uint64_t changes_seen_ = 0;
 };

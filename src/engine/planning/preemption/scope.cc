@@ -166,7 +166,7 @@ bool PreemptionScope::can_spare(const Pod& victim) const {
     has_named |= standing != Standing::NotNamed;
     has_named_shortage |= standing != Standing::NotNamed && is_short(resource);
     has_units_shortage |= is_short(resource) && is_guaranteed(resource);
-    // It must be over a guarantee that would keep the victim's successor from preempting in turn.
+    // The queue must be over a guarantee that would keep the victim's successor from preempting in turn.
     const bool binds_successor = queue.guaranteed.empty() || queue.guaranteed.find(resource);
     is_over_elsewhere |= standing == Standing::Over && binds_successor && unit_.size()[resource] > 0;
   }

@@ -28,12 +28,12 @@ using Shortages = absl::InlinedVector<ResourceName, 4>;
 // that protects a victim's queue still holds.
 class PreemptionScope {
  public:
-  // It follows the trial as that changes.
+  // The scope follows the trial as that changes.
   PreemptionScope(const Unit& unit, const Trial& trial);
 
   // What rules preemption out, whoever runs where.
   std::optional<PreemptionStatus> obstacle() const;
-  // The lowest priority that runs in a queue in reach which has something to spare. Unset if no queue has.
+  // The lowest priority that runs in a queue in scope which has something to spare. Unset if no queue has.
   std::optional<VictimPriority> lowest_candidate() const { return lowest_candidate_below(*subtree_); }
   // By fences, policies and priorities.
   bool covers(const Pod& victim) const;
@@ -51,7 +51,7 @@ class PreemptionScope {
   struct Bound {
     const Queue* queue;
     ResourceName resource;
-    Total most;  // That the queue may hold before the unit joins it.
+    Total most;  // What the queue may hold before the unit joins it.
     bool is_guarantee;
   };
   using Guarantors = absl::InlinedVector<const Queue*, 4>;
@@ -59,7 +59,7 @@ class PreemptionScope {
 
   void add_bounds(const Queue& queue, const Resources& limit, bool is_guarantee);
   bool is_passed(const Bound& bound) const { return trial_.load_soon(*bound.queue, bound.resource) > bound.most; }
-  // Whether it is passed in a resource that counts.
+  // Whether the bound is passed in a resource that counts.
   bool stands_in_the_way(const Bound& bound) const;
   bool is_short(const ResourceName& resource) const;
   bool is_guaranteed(const ResourceName& resource) const;

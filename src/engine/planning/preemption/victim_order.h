@@ -19,7 +19,7 @@ namespace alicorn::engine {
 bool can_be_victim(const Pod& pod);
 bool is_originator(const Pod& pod);
 
-// Whether its gang would lack a member without it. Pods beyond the gang's minimum do not count.
+// Whether the pod's gang would lack a member without it. Pods beyond the gang's minimum do not count.
 bool is_gang_member(const Pod& pod);
 
 // A priority as the root sees it through offsets and fences, and then as it is.
@@ -55,7 +55,7 @@ class BudgetTracker {
  public:
   explicit BudgetTracker(const DisruptionBudgets& disruption_budgets) : disruption_budgets_(&disruption_budgets) {}
 
-  // One that goes on from here, but counts the cost of its own victims alone.
+  // A tracker that goes on from here, but counts the cost of its own victims alone.
   BudgetTracker continued() const;
 
   void add(const Pod& victim);

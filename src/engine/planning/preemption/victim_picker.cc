@@ -42,7 +42,7 @@ bool VictimPicker::may_take(const Pod& candidate) const {
 
 bool VictimPicker::clear_node() {
   shortages_ = shortages_in(Room::Soon);
-  if (shortages_.empty()) shortages_ = shortages_in(Room::Free);  // It counts on pods that are leaving anyway.
+  if (shortages_.empty()) shortages_ = shortages_in(Room::Free);  // The pod counts on others that are leaving anyway.
   const bool needs_no_victims = has_room() && rules_allow();
   if (needs_no_victims && shortages_.empty()) return true;
   PreemptionScope* scope = context_.scope;
@@ -133,7 +133,7 @@ bool VictimPicker::rules_allow() {
   return std::ranges::all_of(node_.nominees, keeps_affinity) && search_.rules_allow(node_);
 }
 
-// A later, larger pick can make earlier ones needless. The dearest are offered their place back first.
+// A later, larger pick can make earlier ones needless. The costliest victims are offered their place back first.
 void VictimPicker::put_back_unneeded() {
   for (std::size_t i = picks_.size(); i-- > 0;) {
     trial_.restore(*picks_[i]);

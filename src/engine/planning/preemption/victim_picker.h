@@ -32,7 +32,7 @@ class VictimPicker {
 
   // What the pod lacked on the node.
   const Shortages& shortages() const { return shortages_; }
-  // Whether it failed since the unit is over its guarantee in one of those.
+  // Whether clear_node() failed since the unit is over its guarantee in one of those.
   bool is_over_guarantee() const { return is_over_guarantee_; }
   VictimCost cost() const { return tracker_with_picks().cost(); }
   std::vector<Pod*> keep() { return std::exchange(picks_, {}); }

@@ -145,7 +145,7 @@ bool VictimSearch::free_quota(Allocations allocations) {
   return !scope_->lacks_quota();
 }
 
-// The dearest victims are offered their place back first.
+// The costliest victims are offered their place back first.
 void VictimSearch::put_back_unneeded() {
   absl::flat_hash_map<const Node*, Resources> asked;
   for (const auto& [pod, node] : placements_) asked[node] += *pod->size;
