@@ -153,7 +153,8 @@ class Auditor {
                key.group == application.group_account && key.slot_need == application.slot_need() &&
                key.priority == pod.spec->priority && key.shape->size == pod.size &&
                key.shape->constraints == pod.constraints &&
-               (key.trusted_daemon_of != nullptr) == (pod.trusted_daemon && !pod.is_placeholder()) &&
+               (key.daemon_of != nullptr) == (pod.has_required_node() && !pod.is_placeholder()) &&
+               key.trusted_daemon == (pod.trusted_daemon && !pod.is_placeholder()) &&
                *key.shape->filter == pod.spec->node_filter && key.gang == application.gang.get() &&
                key.task_group == pod.group && key.nomination == pod.nomination,
            pod.spec->name, "is in the wrong class");

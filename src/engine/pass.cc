@@ -21,7 +21,7 @@ Pass::End Pass::run() {
     const bool decides = pod_set != nullptr && !can_put_off(pod_set->first_pod());
     if (!decides && !recheck_after_any_event()) return pod_set == nullptr ? End::AtRest : End::WindowFull;
     if (!binder_.has_room()) return End::WindowFull;
-    if (decides) decide(*pod_set);
+    if (decides) decide_in_order(*pod_set);
   }
   return End::Yielded;
 }
@@ -38,8 +38,24 @@ Decision Pass::plan_for(const PodSet& pod_set) {
   return timed(probe_, Probe::Part::Decision, [&] { return planner_.decide(pod_set); });
 }
 
-void Pass::decide(const PodSet& pod_set) {
+// A plan that a DaemonSet's pod has gone before is dropped. Its class stays open, so it is made again.
+void Pass::decide_in_order(const PodSet& pod_set) {
   Decision decision = plan_for(pod_set);
+  if (!decision || !decide_daemons_ahead_of(*decision)) carry_out(pod_set, std::move(decision));
+}
+
+bool Pass::decide_daemons_ahead_of(const Plan& plan) {
+  bool any = false;
+  for (const Step& step : plan) {
+    const auto* place = std::get_if<Place>(&step);
+    const PodSet* daemon = place == nullptr ? nullptr : backlog_.daemons().first_ahead_of(*place->pod, *place->node);
+    if (daemon != nullptr) decide(*daemon);
+    any |= daemon != nullptr;
+  }
+  return any;
+}
+
+void Pass::carry_out(const PodSet& pod_set, Decision decision) {
   if (!decision) {
     backlog_.refuse(pod_set, std::move(decision.error()), state_);
     return;

@@ -91,9 +91,7 @@ def meddle(site):
     cluster.submit("preemptor", "preemptor", "root.owed", annotations=user("ann"), **SLOT, priorityClassName="higher")
     cluster.stays_pending("preemptor", "victims", seconds=0)
     submit_bobs(site, "zq-member", "zq-gang", "root.greedy", gang("zq-role", {"zq-role": (2, "6")}))
-    eventually(
-        lambda: any(pod.get("placeholder") for pod in cluster.app("zq-gang").get("allocations", [])), "it has begun"
-    )
+    eventually(lambda: cluster.app("zq-gang").get("hasReserved"), "Bob's gang holds room")
     cluster.submit("member", "gang", "root.greedy", annotations={**user("ann"), **gang("all", {"all": (2, "3")})})
     eventually(lambda: cluster.explain("member").get("turnOf") == "zq-gang", "Ann's gang waits for Bob's")
 

@@ -103,8 +103,9 @@ def test_a_partial_gang_of_yunikorns_is_completed(cluster):
     kept = {leave_placeholder(cluster, driver, "executor", 0, nodeName="n1")}
     kept.add(leave_placeholder(cluster, driver, "executor", 1))
     cluster.start()
-    cluster.settles_at("tg-", 3)
-    assert len(cluster.pods("tg-")) == 4
+    eventually(lambda: len(cluster.pods("tg-")) == 4, "the missing placeholder is created")
+    # One more would fit, but the two that wait are placed together.
+    cluster.settles_at("tg-", 2)
     assert cluster.bound("driver") == []
     cluster.add_node("n2", "1")
     cluster.node_of("driver")
@@ -131,11 +132,11 @@ def test_a_placeholder_that_is_deleted_while_the_gang_forms_is_replaced(cluster)
     cluster.add_node("n1", "3")
     cluster.start()
     cluster.submit("driver", "job", annotations=gang("driver", SPARK))
-    eventually(lambda: len(cluster.bound("tg-")) == 3, "the node is full")
+    eventually(lambda: len(cluster.pods("tg-")) == 4, "the placeholders are created")
     before = placeholder_uids(cluster)
-    cluster.delete(cluster.bound("tg-")[0])
+    cluster.delete(cluster.pods("tg-")[0]["metadata"]["name"])
     eventually(lambda: len(placeholder_uids(cluster) - before) == 1, "another takes its place")
-    cluster.settles_at("tg-", 3)
+    cluster.settles_at("tg-", 0)
     assert len(cluster.pods("tg-")) == 4
     assert cluster.bound("driver") == []
     cluster.add_node("n2", "1")

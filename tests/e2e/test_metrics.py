@@ -155,7 +155,7 @@ def test_odd_names_stay_text_and_spoil_no_scrape(cluster, tmp_path):
     assert not [line for line in checked.stderr.splitlines() if not line.startswith("yunikorn_")]
 
 
-def test_a_removed_queue_takes_its_series_but_not_its_usage(cluster):
+def test_a_removed_queue_takes_its_series_but_not_its_totals(cluster):
     def about_etl():
         return {series.partition("{")[0] for series in scrape(cluster) if re.search("root.etl", series)}
 
@@ -165,7 +165,8 @@ def test_a_removed_queue_takes_its_series_but_not_its_usage(cluster):
     eventually(lambda: {"alicorn_pod_pending_duration_seconds_sum", "yunikorn_queue_app"} <= about_etl(), "it shows")
     cluster.finish("p")
     cluster.reload(queues("[{name: other}]"))
-    eventually(lambda: about_etl() == {"alicorn_resource_seconds_total"}, "only the usage is left", 60)
+    totals = {"alicorn_resource_seconds_total", "yunikorn_queue_app_total"}
+    eventually(lambda: about_etl() == totals, "only the usage and the count of finished applications are left", 60)
 
 
 def test_usage_counts_from_the_bind_after_a_restart(cluster):

@@ -102,9 +102,9 @@ def test_room_that_another_scheduler_has_preempted_for_is_left_alone(cluster):
     cluster.submit("theirs", cpu="2", schedulerName="default-scheduler", priorityClassName="critical")
     cluster.api.patch(cluster.pod_path("theirs") + "/status", {"status": {"nominatedNodeName": "n1"}})
     cluster.submit("batch-1", "batch", cpu="2")
-    cluster.stays_pending("batch-1", 1)
+    cluster.stays_pending("batch-1", "nodes", seconds=1)
     cluster.delete("batch-0")
-    cluster.stays_pending("batch-1", 3)
+    cluster.stays_pending("batch-1", "nodes", seconds=3)
 
 
 @pytest.mark.parametrize("idle_node", [False, True], ids=["as_reported", "beside_an_idle_tainted_node"])
@@ -119,9 +119,9 @@ def test_freed_room_goes_to_the_higher_priority(cluster, idle_node):
     cluster.submit("first", "first", cpu="2")
     cluster.node_of("first")
     cluster.submit("regular", "regular", cpu="2")
-    cluster.stays_pending("regular", 4)
+    cluster.stays_pending("regular", "nodes", seconds=4)
     cluster.submit("urgent", "urgent", cpu="2", priorityClassName="urgent")
-    cluster.stays_pending("urgent", 4)
+    cluster.stays_pending("urgent", "nodes", seconds=4)
     cluster.finish("first")
     assert eventually(cluster.bound, "one is bound") == ["urgent"]
 
@@ -136,7 +136,7 @@ def test_small_jobs_do_not_starve_an_urgent_large_one_of_quota(cluster):
         cluster.submit(f"small-{n}", f"small-{n}", "root.q")
     cluster.settles_at("small", 3)
     cluster.submit("large", "large", "root.q", cpu="2", priorityClassName="urgent")
-    cluster.stays_pending("large", 3)
+    cluster.stays_pending("large", "queue-quota", seconds=3)
     for n in range(3, 12):
         cluster.submit(f"small-{n}", f"small-{n}", "root.q")
     for _ in range(6):
@@ -155,7 +155,7 @@ def test_an_empty_node_is_not_kept_for_a_pod_that_is_out_of_quota(cluster):
     cluster.submit("old", "old", "root.b", nodeSelector={"pool": "x"})
     cluster.node_of("old")
     cluster.submit("large", "large", "root.a", cpu="4", nodeSelector={"pool": "x"})
-    cluster.stays_pending("large", 4)
+    cluster.stays_pending("large", "nodes", seconds=4)
     cluster.submit("service", "service", "root.a", nodeSelector={"pool": "y"})
     time.sleep(1)
     cluster.finish("old")
@@ -201,7 +201,7 @@ def test_a_new_node_takes_its_waiting_daemonset_pod_first(cluster):
     cluster.submit_many("job", 6)
     time.sleep(1.5)
     cluster.submit("agent", "agent", owner="DaemonSet", affinity=objects.on_node("n1"))
-    cluster.stays_pending("agent", 2)
+    cluster.stays_pending("agent", "nodes", seconds=2)
     cluster.api.patch("/api/v1/nodes/n1", {"spec": {"taints": None}})
     cluster.node_of("agent", 10)
     cluster.settles_at("job", 3)

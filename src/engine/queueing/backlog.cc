@@ -11,16 +11,16 @@ namespace alicorn::engine {
 template <typename Edit>
 void Backlog::edit(ClassState& pod_class, Edit edit) {
   PodSet* const before = pod_class.offered;
-  const bool was_in_order = before != nullptr && before->pod_class->trusted_daemon_of == nullptr;
+  const bool was_in_order = before != nullptr && !before->pod_class->trusted_daemon;
   if (was_in_order) SchedulingOrder::withdraw(*before);
-  if (before != nullptr && !was_in_order) trusted_daemons_.erase(before);
+  if (before != nullptr && before->pod_class->daemon_of != nullptr) daemons_.remove(*before);
   edit();
-  pod_class.offered = pod_class.wait || pod_class.pod_sets.empty() ? nullptr : &pod_class.first_pod_set();
-  if (pod_class.offered != nullptr && pod_class.offered->pod_class->trusted_daemon_of != nullptr) {
-    trusted_daemons_.insert(pod_class.offered);
-  } else if (pod_class.offered != nullptr) {
-    SchedulingOrder::offer(*pod_class.offered);
-    order_.file(*pod_class.offered->owner);
+  PodSet* const after = pod_class.wait || pod_class.pod_sets.empty() ? nullptr : &pod_class.first_pod_set();
+  pod_class.offered = after;
+  if (after != nullptr && after->pod_class->daemon_of != nullptr) daemons_.add(*after);
+  if (after != nullptr && !after->pod_class->trusted_daemon) {
+    SchedulingOrder::offer(*after);
+    order_.file(*after->owner);
   }
   if (was_in_order) order_.file(*before->owner);
 }
@@ -95,19 +95,20 @@ std::vector<Pod*> Backlog::pods_of(const Application& application) const {
 void Backlog::pod_starts_waiting(Pod& pod) {
   const Application& application = *pod.application;
   WaitingApplication& owner = entry_of(application);
-  const PodClass pod_class = classes_.intern(
-      ClassKey{.queue = application.queue,
-               .user = owner.user,
-               .group = application.group_account,
-               .slot_need = owner.slot_need,
-               .priority = pod.spec->priority,
-               .may_preempt = pod.spec->may_preempt,
-               .shape = index_.shape_of(pod),
-               .gang = application.gang.get(),
-               .task_group = pod.group,
-               .placeholder = pod.is_placeholder(),
-               .trusted_daemon_of = pod.trusted_daemon && !pod.is_placeholder() ? &application : nullptr,
-               .nomination = pod.nomination});
+  const bool is_daemon = pod.has_required_node() && !pod.is_placeholder();
+  const PodClass pod_class = classes_.intern(ClassKey{.queue = application.queue,
+                                                      .user = owner.user,
+                                                      .group = application.group_account,
+                                                      .slot_need = owner.slot_need,
+                                                      .priority = pod.spec->priority,
+                                                      .may_preempt = pod.spec->may_preempt,
+                                                      .shape = index_.shape_of(pod),
+                                                      .gang = application.gang.get(),
+                                                      .task_group = pod.group,
+                                                      .placeholder = pod.is_placeholder(),
+                                                      .daemon_of = is_daemon ? &application : nullptr,
+                                                      .trusted_daemon = is_daemon && pod.trusted_daemon,
+                                                      .nomination = pod.nomination});
   reopen_for_newcomer(pod_class);
   edit(pod_class.attached(), [&] {
     pod.pod_set = &pod_set_of(owner, pod_class);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/queueing/daemon_pods.h"
 #include "engine/queueing/pod_set.h"
 #include "engine/queueing/refused_classes.h"
 #include "engine/queueing/scheduling_order.h"
@@ -22,7 +23,11 @@ class Backlog final : public QueueListener {
 
   // The pod set of the first pod, in scheduling order, whose class is not refused. The pods of trusted DaemonSets come
   // before all others, so that a new node takes them before it fills.
-  PodSet* next() { return trusted_daemons_.empty() ? order_.next() : *trusted_daemons_.begin(); }
+  PodSet* next() {
+    PodSet* const daemon = daemons_.first_trusted();
+    return daemon != nullptr ? daemon : order_.next();
+  }
+  const DaemonPods& daemons() const { return daemons_; }
   // Refuses the class of the pod set, and those of the rest of its unit.
   void refuse(const PodSet& pod_set, Wait wait, const State& state);
   void reopen(ClassState& pod_class);
@@ -62,7 +67,7 @@ class Backlog final : public QueueListener {
   absl::node_hash_map<const Application*, WaitingApplication> applications_;
   RefusedClasses refused_;
   SchedulingOrder order_;
-  absl::btree_set<PodSet*, ByFirstPod> trusted_daemons_;  // Those on offer, which `order_` does not have.
+  DaemonPods daemons_;  // The tenants' are in `order_` too.
   std::uint64_t line_changes_ = 0;
 };
 

@@ -34,8 +34,9 @@ struct ClassKey {
   const Gang* gang = nullptr;
   const TaskGroup* task_group = nullptr;
   bool placeholder = false;
-  const Application* trusted_daemon_of = nullptr;  // Such pods go ahead of the order, an application at a time.
-  const Nomination* nomination = nullptr;          // The pods of a nomination share a class with no others.
+  const Application* daemon_of = nullptr;  // A DaemonSet's pods can pass the order, an application at a time.
+  bool trusted_daemon = false;
+  const Nomination* nomination = nullptr;  // The pods of a nomination share a class with no others.
 
   bool operator==(const ClassKey&) const = default;
   template <typename Hash>

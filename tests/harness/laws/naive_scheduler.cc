@@ -59,19 +59,33 @@ class NaiveCycle {
     node_order_ = sorted_by(nodes, [&](RowIndex n) { return std::pair(node_score(n), view.nodes[n].spec->name); });
   }
 
-  // The pods of trusted DaemonSets go before all others.
+  // The pods of trusted DaemonSets go before all others. A tenant's go before its own on their node.
   std::optional<Choice> choose() const {
-    std::vector<RowIndex> daemons;
-    for (RowIndex pod = 0; pod < view_.pods.size(); ++pod) {
-      if (view_.pods[pod].application && is_trusted_daemon(*view_.pods[pod].spec, view_)) daemons.push_back(pod);
-    }
-    for (const RowIndex pod : sorted_by(daemons, [&](RowIndex p) { return pod_key(p); })) {
-      if (const auto node = node_for(view_.pods[pod])) return Choice{.pod = pod, .node = *node};
-    }
-    return choose(0);
+    if (const auto daemon = first_of([&](const PodRow& pod) { return is_trusted_daemon(*pod.spec, view_); }))
+      return daemon;
+    const std::optional<Choice> next = choose(0);
+    if (!next || !view_.pods[next->pod].spec->node_filter->required_node.empty()) return next;
+    const auto is_ahead = [&, &other = view_.pods[next->pod]](const PodRow& pod) {
+      return pod.spec->node_filter->required_node == view_.nodes[next->node].spec->name &&
+             pod.spec->namespace_name == other.spec->namespace_name &&
+             view_.applications[*pod.application].queue == view_.applications[*other.application].queue;
+    };
+    return first_of(is_ahead).value_or(*next);
   }
 
  private:
+  template <typename Test>
+  std::optional<Choice> first_of(Test test) const {
+    std::vector<RowIndex> pods;
+    for (RowIndex pod = 0; pod < view_.pods.size(); ++pod) {
+      if (view_.pods[pod].application && test(view_.pods[pod])) pods.push_back(pod);
+    }
+    for (const RowIndex pod : sorted_by(pods, [&](RowIndex p) { return pod_key(p); })) {
+      if (const auto node = node_for(view_.pods[pod])) return Choice{.pod = pod, .node = *node};
+    }
+    return std::nullopt;
+  }
+
   std::optional<Choice> choose(RowIndex queue) const {
     const QueueRow& row = view_.queues[queue];
     for (const RowIndex app : sorted_by(row.applications, [&](RowIndex a) { return application_key(a, row); })) {
