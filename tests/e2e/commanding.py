@@ -25,7 +25,7 @@ class Cli:
 
     def __call__(self, *arguments):
         code, output, errors = self.run(*arguments)
-        assert (code, errors) == (0, "")
+        assert (code, errors) == (0, ""), f"exit code {code}: {errors}"
         return output
 
     def error(self, *arguments, code=1):
