@@ -10,7 +10,7 @@ namespace alicorn {
 SharedText::SharedText(std::string_view text) {
   if (text.empty()) return;
   check(std::in_range<std::uint32_t>(text.size()), "no input is as long as 4 GiB");
-  block_ = ::new (operator new(sizeof(Block) + text.size())) Block;
+  block_ = ::new (Block::operator new(sizeof(Block) + text.size())) Block;
   block_->size = static_cast<std::uint32_t>(text.size());
   text.copy(block_->text(), text.size());
 }

@@ -28,6 +28,7 @@ class SharedText {
     std::uint32_t size = 0;
 
     char* text() { return reinterpret_cast<char*>(this + 1); }
+    static void* operator new(std::size_t bytes) { return ::operator new(bytes); }
     // The default would report the wrong size to the allocator.
     static void operator delete(void* block) { ::operator delete(block); }
   };

@@ -35,7 +35,8 @@ Fact gone_from_namespace(const Element& object) {
 }
 
 template <Source kSource>
-Kind storage_kind(std::string_view name, std::string_view plural, std::string_view group, std::vector<KeptPaths> kept) {
+Kind storage_kind(std::string_view name, std::string_view plural, std::string_view group,
+                  const std::vector<KeptPaths>& kept) {
   return {.source = kSource,
           .name = name,
           .plural = plural,
@@ -44,7 +45,7 @@ Kind storage_kind(std::string_view name, std::string_view plural, std::string_vi
             return StorageSeen{decode_storage(kSource, object)};
           },
           .decode_deleted = [](const Element& object) -> Fact { return decode_deleted_storage(kSource, object); },
-          .kept = std::move(kept)};
+          .kept = kept};
 }
 
 }  // namespace

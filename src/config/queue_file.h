@@ -62,7 +62,7 @@ struct QueueConfig {
   Acl admin_acl;
   QueueProperties properties;
   std::shared_ptr<const ChildTemplate> child_template;  // The nearest template. Null on a leaf, or if no queue has one.
-  std::vector<Limit> user_limits;  // One limit for each name, in file order.
+  std::vector<Limit> user_limits;                       // One limit for each name, in file order.
   std::vector<Limit> group_limits;
   std::vector<QueueConfig> children;
 };

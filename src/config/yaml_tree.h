@@ -27,7 +27,7 @@ enum class YamlKind : std::uint8_t { Null, Scalar, List, Mapping };
 // A node is kept small, since a file may have one for every two bytes.
 struct YamlNode {
   YamlKind kind = YamlKind::Null;
-  bool plain = false;  // The scalar is not quoted, so it may be a number or a boolean.
+  bool plain = false;    // The scalar is not quoted, so it may be a number or a boolean.
   bool literal = false;  // The scalar follows a |, so its text is the file's own from the next line on.
   int line = 1;
   const void* content = nullptr;  // `size` characters, items or entries, by its kind. The document owns them.

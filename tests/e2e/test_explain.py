@@ -28,7 +28,10 @@ def test_the_file_is_served_and_lists_every_cause_and_outlook(cluster):
     cluster.start()
     assert cluster.http("/api/v1/openapi.yaml") == (200, OPENAPI.read_text())
     schemas, source = DOCUMENT["components"]["schemas"], (ROOT / "src/model/cause.cc").read_text()
-    for kind, schema in (("Cause", schemas["Cause"]), ("PreemptionStatus", schemas["Preemption"]["properties"]["outlook"])):
+    for kind, schema in (
+        ("Cause", schemas["Cause"]),
+        ("PreemptionStatus", schemas["Preemption"]["properties"]["outlook"]),
+    ):
         names = re.findall(rf'case {kind}::\w+: return "(.*)";', source)
         assert schema["enum"] == names
 

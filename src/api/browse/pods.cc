@@ -50,32 +50,32 @@ json::object pod_part(const ClusterView& view, const PodRow& pod) {
   return fields.take();
 }
 
-json::object list_pods(BrowseRequest& question) {
-  const ClusterView& view = question.view();
-  const std::string_view id = question.text("application");
-  const std::string_view node_name = question.text("node");
+json::object list_pods(BrowseRequest& request) {
+  const ClusterView& view = request.view();
+  const std::string_view id = request.text("application");
+  const std::string_view node_name = request.text("node");
   if (id.empty() == node_name.empty())
-    return question.refuse(http::Status::BadRequest, "Give either application or node.");
+    return request.refuse(http::Status::BadRequest, "Give either application or node.");
   std::vector<RowIndex> rows;
   if (id.empty()) {
     const NodeRow* node = find_node(view, node_name);
-    if (node == nullptr) return refuse_node(question, node_name);
+    if (node == nullptr) return refuse_node(request, node_name);
     rows = node->pods;
     std::ranges::sort(rows);
   } else {
     const ApplicationRow* application = find_application(view, id);
-    if (application == nullptr) return refuse_application(question, id);
+    if (application == nullptr) return refuse_application(request, id);
     rows = application->pods;
   }
 
-  const std::string_view state = question.choice("state", {"waiting", "running", "leaving"});
+  const std::string_view state = request.choice("state", {"waiting", "running", "leaving"});
   std::erase_if(rows, [&](RowIndex row) {
     const PodSpec& pod = *view.pods[row].spec;
     return (!state.empty() && state_of(view.pods[row]) != state) ||
-           !question.search().finds({pod.namespace_name, pod.name, pod.node_name, pod.membership->task_group});
+           !request.search().finds({pod.namespace_name, pod.name, pod.node_name, pod.membership->task_group});
   });
   std::ranges::stable_partition(rows, [&view](RowIndex row) { return !view.pods[row].node; });
-  return question.page(std::move(rows), [&view](RowIndex row) { return pod_part(view, view.pods[row]); });
+  return request.page(std::move(rows), [&view](RowIndex row) { return pod_part(view, view.pods[row]); });
 }
 
 }  // namespace alicorn::api::browse

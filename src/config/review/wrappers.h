@@ -19,7 +19,7 @@ struct WrappedMap {
 
   ConfigMapData content;
   SortedMap<Place> places;  // By key. An entry of binaryData is there with and without its .gz.
-  bool given = false;  // The file describes this ConfigMap, even if only as empty.
+  bool given = false;       // The file describes this ConfigMap, even if only as empty.
 };
 
 struct WrappedMaps {

@@ -93,24 +93,31 @@ class DemandSurvey {
     };
     for (Pod* pod : backlog_.pods_of(application)) {
       demand_.pods.push_back(pod);
-      const Finding finding = finding_for(*pod);
-      if (!pod->pod_set->shape()->unsupported.empty()) {
-        set(*pod, PodCondition::Unsupported);
-      } else if (finding == Finding::ClaimMissing) {
-        set(*pod, PodCondition::ClaimMissing);
-      } else if (pod->is_nominated_for(NominationKind::Preemption)) {  // The nomination is charged already.
-        demand_.new_conditions.emplace_back(pod, PodCondition::Nominated);
-      } else if (is_covered_by_placeholders(*pod)) {
-        if (finding == Finding::NoNode) set(*pod, PodCondition::NeedsNodes);  // The member cannot go where they are.
-        if (finding != Finding::NoNode && has_condition(*pod)) set(*pod, PodCondition::AwaitsGang);
-      } else if (!lacks_held_quota(*pod) && fits(*pod)) {
-        starts = true;
-        if (finding == Finding::NoNode) set(*pod, condition_without_node(*pod));
-      } else if (has_condition(*pod)) {
-        set(*pod, PodCondition::OverQuota);  // The condition that the pod has is no longer true.
-      }
+      starts |= visit(*pod, fits);
     }
     for (std::uint64_t* free : slots) *free -= starts ? 1 : 0;
+  }
+
+  // Returns whether the pod would start. `fits` charges it to its quotas if they have room.
+  template <typename Fits>
+  bool visit(Pod& pod, Fits fits) {
+    const Finding finding = finding_for(pod);
+    if (!pod.pod_set->shape()->unsupported.empty()) {
+      set(pod, PodCondition::Unsupported);
+    } else if (finding == Finding::ClaimMissing) {
+      set(pod, PodCondition::ClaimMissing);
+    } else if (pod.is_nominated_for(NominationKind::Preemption)) {  // The nomination is charged already.
+      demand_.new_conditions.emplace_back(&pod, PodCondition::Nominated);
+    } else if (is_covered_by_placeholders(pod)) {
+      if (finding == Finding::NoNode) set(pod, PodCondition::NeedsNodes);  // The member cannot go where they are.
+      if (finding != Finding::NoNode && has_condition(pod)) set(pod, PodCondition::AwaitsGang);
+    } else if (!lacks_held_quota(pod) && fits(pod)) {
+      if (finding == Finding::NoNode) set(pod, condition_without_node(pod));
+      return true;
+    } else if (has_condition(pod)) {
+      set(pod, PodCondition::OverQuota);  // The condition that the pod has is no longer true.
+    }
+    return false;
   }
 
   // The walk sees a holder only in its place in the order, but its hold may keep out a pod that is ahead of it.

@@ -40,10 +40,10 @@ void explain_rejection(const std::string& message, const ApplicationRow* row, Po
   }
 }
 
-const Queue& queue_of(const Queue& queue) { return queue; }
-const Queue& queue_of(const Account& account) { return *account.queue; }
-const Account* account_of(const Queue& /*queue*/) { return nullptr; }
-const Account* account_of(const Account& account) { return &account; }
+const Queue& queue_of(const Queue* queue) { return *queue; }
+const Queue& queue_of(const Account* account) { return *account->queue; }
+const Account* account_of(const Queue* /*queue*/) { return nullptr; }
+const Account* account_of(const Account* account) { return account; }
 
 // What the first line of an explanation adds to the message of a limit.
 std::string with_use_of_limit(const std::string& message, const Refusal& refusal) {
@@ -242,12 +242,12 @@ void Explainer::explain_wait(Pod& pod, const Wait& wait, PodExplanation& answer)
           [&](const AwaitsGang&) { explain_gang(pod, answer); },
           [&](const OneOf<QueueOutOfSlots, AccountOutOfSlots> auto& refusal) {
             answer.limit = limit_of(refusal);
-            answer.holders = holders_of_slots(queue_of(*refusal.quota), account_of(*refusal.quota));
+            answer.holders = holders_of_slots(queue_of(refusal.quota), account_of(refusal.quota));
             answer.remedies = remedies_for_slots(*answer.limit);
           },
           [&](const OneOf<QueueFull, AccountFull> auto& refusal) {
             answer.limit = limit_of(refusal);
-            answer.holders = holders_of_quota(queue_of(*refusal.quota), account_of(*refusal.quota), refusal.resource);
+            answer.holders = holders_of_quota(queue_of(refusal.quota), account_of(refusal.quota), refusal.resource);
             answer.remedies = remedies_for_quota(*answer.limit, pod);
           },
           [&](const UnusableClaim& refusal) { answer.remedies = {remedy_for(refusal.fault)}; },

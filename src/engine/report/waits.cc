@@ -138,11 +138,11 @@ std::string WaitDescriber::describe_gang_without_room(const PodSet& placeholders
   const GangFit& fit = fit_of_gang(placeholders);
   const std::int64_t members = placeholders.pod_class->gang->spec().members;
   if (fit.left_out == nullptr) return fmt::format("no room has been found yet for all {} members of the gang", members);
-  const std::string& unsupported = fit.left_out->shape()->unsupported;
-  const std::string why = !unsupported.empty() ? unsupported
-                          : index_.has_unbound_claims(fit.left_out->shape())
-                              ? "its placeholders have a volume claim that is not bound"
-                              : text_of(fit.counts.nodes);
+  const Shape& shape = fit.left_out->shape();
+  std::string why = shape->unsupported;
+  if (why.empty())
+    why = index_.has_unbound_claims(shape) ? "its placeholders have a volume claim that is not bound"
+                                           : text_of(fit.counts.nodes);
   return fmt::format("{} of {} members would fit, and for the next of the group {}, {}", fit.members, members,
                      in_quotes(fit.left_out->pod_class->task_group->spec->name), why);
 }

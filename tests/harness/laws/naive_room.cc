@@ -22,6 +22,7 @@ struct NaiveLimit {
 std::vector<NaiveLimit> limits_of(const ClusterView& view, const ApplicationRow& application) {
   const std::vector<const QueueRow*> path = path_of(view, application);
   std::vector<NaiveLimit> limits;
+  limits.reserve(3 * path.size());
   for (const QueueRow* queue : path) {
     limits.push_back({queue, &*std::ranges::find(queue->users, application.user.name, &UsageRow::name), nullptr});
   }
@@ -42,12 +43,16 @@ void add_amounts(ResourceMap& sum, const ResourceMap& amounts) {
   for (const auto& [name, amount] : amounts) sum[name] += amount;
 }
 
+// Root's maximum is the nodes', which are checked on their own.
+ResourceMap max_of(const NaiveLimit& limit) {
+  if (const UsageRow* account = limit.account()) return account->max;
+  return limit.queue->parent ? limit.queue->quota.max : ResourceMap();
+}
+
 bool limit_allows(const ClusterView& view, const NaiveLimit& limit, RowIndex own, const ResourceMap& size,
                   const HoldTest& binds) {
   const UsageRow* account = limit.account();
-  const ResourceMap max = account != nullptr    ? account->max
-                          : limit.queue->parent ? limit.queue->quota.max
-                                                : ResourceMap();
+  const ResourceMap max = max_of(limit);
   const std::uint64_t max_applications =
       account != nullptr ? account->max_applications : limit.queue->quota.max_applications;
   if (max.empty() && max_applications == 0) return true;
