@@ -43,6 +43,7 @@ std::optional<Plan> Placer::place(const Unit& unit, Wait& wait) {
 
 std::optional<Plan> Placer::place_where_held(const Unit& unit) {
   if (unit.hold() == nullptr || unit.hold()->pods.size() != unit.pod_count()) return std::nullopt;
+  if (unit.is_gang() && !has_room_in_all(unit.size())) return std::nullopt;
   Trial trial(std::bind_front(&HoldRights::binds_holder, HoldRights(unit)));
   std::vector<Placement> placements;
   for (Pod* pod : unit.hold()->pods) {

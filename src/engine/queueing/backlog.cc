@@ -41,7 +41,7 @@ void Backlog::refuse(const PodSet& pod_set, Wait wait, const State& state) {
 
 void Backlog::refuse_class(const PodSet& pod_set, Wait wait, const State& state) {
   ClassState& pod_class = pod_set.state();
-  if (pod_class.wait && pod_class.wait->in_line && !wait.in_line) ++line_changes_;
+  if (std::exchange(pod_class.last_in_line, wait.in_line) && !wait.in_line) ++line_changes_;
   const constraints::WatchedCounters& peers = pod_set.shape().attached().counters;
   if (peers.arrivals_can_help() && lack_of(wait.refusal) == Lack::Nodes) wait.retry_on(Requeue::PeerArrived);
   refused_.remove(pod_class);
@@ -54,7 +54,6 @@ void Backlog::refuse_class(const PodSet& pod_set, Wait wait, const State& state)
 }
 
 void Backlog::reopen(ClassState& pod_class) {
-  if (pod_class.wait && pod_class.wait->in_line) ++line_changes_;
   refused_.remove(pod_class);
   edit(pod_class, [&] { pod_class.wait.reset(); });
 }
@@ -173,7 +172,9 @@ void Backlog::leave_class(PodSet& pod_set) {
   pod_class.pod_sets.erase(pod_set.owner);
   if (!pod_class.pod_sets.empty()) pod_set.owner->shared.remove(pod_set);
   if (pod_class.pod_sets.size() == 1) pod_class.first_pod_set().owner->shared.remove(pod_class.first_pod_set());
-  if (pod_class.pod_sets.empty()) refused_.remove(pod_class);
+  if (!pod_class.pod_sets.empty()) return;
+  refused_.remove(pod_class);
+  if (pod_class.last_in_line) ++line_changes_;
 }
 
 // Under the fair policy this runs at each placement. A class with one pod set has no order to repair, which spares an

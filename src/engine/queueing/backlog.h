@@ -33,7 +33,8 @@ class Backlog final : public QueueListener {
   void reopen(ClassState& pod_class);
   void reopen_due(Instant now);
   const RefusedClasses& refused() const { return refused_; }
-  // Counts the times that a class has left the line for nodes, which can happen with no change to the state.
+  // Counts the times that a class has left the line for nodes, which can happen with no change to the state. A class
+  // that is reopened and then refused as before has not left.
   std::uint64_t line_changes() const { return line_changes_; }
   // Whether a pod of any other namespace is in a class that is not refused. It visits every application that waits.
   bool any_open_outside(const std::string& namespace_name) const;

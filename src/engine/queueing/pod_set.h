@@ -58,6 +58,7 @@ struct ClassState {
   absl::btree_map<const WaitingApplication*, PodSet*, ByApplicationKey> pod_sets;
   PodSet* offered = nullptr;  // The first pod set, unless the class is refused.
   std::optional<Wait> wait;
+  bool last_in_line = false;  // By its latest wait, even if it has been reopened since.
   std::uint64_t refusal_serial = 0;
   // The counts of these events when it was refused.
   std::uint64_t changes_seen = 0;

@@ -22,6 +22,8 @@ struct SearchMemory {
   PacedSearch for_victims;
   PreemptionStatus why_no_victims = PreemptionStatus::NotSearchedYet;
   PacedSearch for_hold;
+  Instant hold_reviewed_at;
+  std::optional<std::uint64_t> far_back_in_line_at;  // Too far back to look for a hold, at this count of line changes.
 
   PacedSearch for_drained_room;  // Of a gang.
   bool gang_could_start = false;

@@ -28,6 +28,7 @@ struct Hold {
 
   double least_shortfall = 0;  // The least that it has ever lacked, as a sum of shares of its size.
   Instant gained_at;           // When that was.
+  Instant chosen_at;           // When it got its present nodes.
   bool stalled = false;        // The hold has gained nothing for too long, and gives way to others.
 };
 

@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
+#include <chrono>
 #include <functional>
 #include <utility>
 
@@ -14,6 +15,9 @@
 
 namespace alicorn::engine {
 namespace {
+
+constexpr std::size_t kMostMembersReviewedAtOnce = 64;
+constexpr Duration kReviewPausePerMember = std::chrono::milliseconds(3);
 
 std::size_t count_nodes_of(std::span<const Placement> placements) {
   absl::flat_hash_set<const Node*> nodes;
@@ -28,7 +32,8 @@ Nominate hold_on_nodes(const Unit& unit, HoldChoice choice, Instant now) {
             .quotas = quotas_of(*choice.placements.front().pod->application).size(),
             .nodes = unit.is_trusted_daemon() ? 0 : count_nodes_of(choice.placements),
             .least_shortfall = choice.shortfall,
-            .gained_at = now};
+            .gained_at = now,
+            .chosen_at = now};
   return {.kind = NominationKind::Hold, .placements = std::move(choice.placements), .hold = std::move(hold)};
 }
 
@@ -93,8 +98,14 @@ std::optional<Plan> HoldPlanner::hold_nodes(const Unit& unit, Wait& wait) {
   if (feasible != Feasible::Yes || is_paused(unit, wait)) return std::nullopt;
   wait.in_line = true;
   wait.retry_on(Requeue::OrderChanged);
+  std::optional<std::uint64_t>& far_back_at = unit.memory().far_back_in_line_at;
+  if (far_back_at == backlog_.line_changes()) return std::nullopt;
   Pod* pod = is_enabled_for(unit) ? first_of_age(unit, wait) : nullptr;
-  if (pod == nullptr || !is_near_front_of_queue(*pod, backlog_)) return std::nullopt;
+  if (pod == nullptr) return std::nullopt;
+  if (!is_near_front_of_queue(*pod, backlog_)) {
+    far_back_at = backlog_.line_changes();
+    return std::nullopt;
+  }
   std::optional<Plan> plan;
   pacer_.run(unit.queue(), unit.memory().for_hold, state_.changes() + backlog_.line_changes(), wait, [&] {
     plan = search_nodes(unit, *pod);
@@ -146,6 +157,7 @@ std::optional<Plan> HoldPlanner::hold_quota(const Unit& unit, Wait& wait) {
 
 std::optional<Plan> HoldPlanner::review_held_nodes(const Unit& unit, Wait& wait) {
   if (lack_of(wait.refusal) == Lack::Quota) return give_up(unit);
+  if (!is_review_due(unit, wait)) return std::nullopt;
   const std::optional<double> shortfall = shortfall_where_held(unit, index_);
   if (!shortfall) return give_up(unit);
   std::optional<HoldChoice> closer = closer_nodes(unit, *shortfall, wait);
@@ -153,8 +165,24 @@ std::optional<Plan> HoldPlanner::review_held_nodes(const Unit& unit, Wait& wait)
 
   Hold hold = unit.hold()->hold;
   hold.nodes = count_nodes_of(closer->placements);
+  hold.chosen_at = state_.now();
   return Plan{
       Nominate{.kind = NominationKind::Hold, .placements = std::move(closer->placements), .hold = std::move(hold)}};
+}
+
+// A review visits every member, so a large gang cannot have one for each pod that ends. The Placer does not wait for
+// it.
+bool HoldPlanner::is_review_due(const Unit& unit, Wait& wait) const {
+  if (unit.pod_count() <= kMostMembersReviewedAtOnce) return true;
+  Instant& reviewed_at = unit.memory().hold_reviewed_at;
+  const Instant last = std::max(reviewed_at, unit.hold()->hold.chosen_at);
+  const Instant due = last + (kReviewPausePerMember * static_cast<Duration::rep>(unit.pod_count()));
+  if (last < state_.now() && state_.now() < due) {
+    wait.retry_at(due);
+    return false;
+  }
+  reviewed_at = state_.now();
+  return true;
 }
 
 std::optional<Plan> HoldPlanner::review_held_quota(const Unit& unit, Wait& wait) {

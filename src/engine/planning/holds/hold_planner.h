@@ -28,6 +28,7 @@ class HoldPlanner {
   std::optional<Plan> search_nodes(const Unit& unit, Pod& pod);
   std::optional<Plan> hold_quota(const Unit& unit, Wait& wait);
   std::optional<Plan> review_held_nodes(const Unit& unit, Wait& wait);
+  bool is_review_due(const Unit& unit, Wait& wait) const;
   std::optional<Plan> review_held_quota(const Unit& unit, Wait& wait);
   std::optional<HoldChoice> closer_nodes(const Unit& unit, double shortfall, Wait& wait);
   std::optional<Plan> note_progress(Nomination& hold, double shortfall, Wait& wait) const;
