@@ -23,7 +23,10 @@ Pod* first_eligible(const Unit& unit, std::optional<Duration> age, Instant now, 
       const bool all_are_paused = owner->application().failed_starts.nominates_again_at() > now;
       for (Pod* pod : pod_set->pods) {
         const Instant from = eligible_at(*pod, pod->spec->created, age);
-        if (from <= now) return pod;
+        if (from <= now) {
+          wait.retry_at(earliest);  // The pods ahead of it may do better.
+          return pod;
+        }
         earliest = std::min(earliest, from);
         // The later pods are younger, and matter only if this one is held back by a failed start of its own.
         if (all_are_paused || pod->failed_starts.nominates_again_at() <= now) break;

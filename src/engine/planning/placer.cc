@@ -67,8 +67,8 @@ std::optional<Plan> Placer::place_pod(const Unit& unit, Wait& wait) {
   Trial trial(binding_start(unit));
   NodeSearch search(index_, shape, trial, Room::Free);
   if (Node* held = search.first()) return plan_through_holds(unit, std::array{Placement{&unit.pod(), held}});
-  miss->met_holds = search.met_holds();
-  if (miss->met_holds) wait.retry_on(Requeue::OrderChanged);
+  search.revise(miss);
+  if (search.met_holds()) wait.retry_on(Requeue::OrderChanged);
   return std::nullopt;
 }
 

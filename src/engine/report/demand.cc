@@ -104,7 +104,7 @@ class DemandSurvey {
     const Finding finding = finding_for(pod);
     if (!pod.pod_set->shape()->unsupported.empty()) {
       set(pod, PodCondition::Unsupported);
-    } else if (finding == Finding::ClaimMissing) {
+    } else if (finding == Finding::ClaimMissing && !limit_refusal(Unit(pod))) {
       set(pod, PodCondition::ClaimMissing);
     } else if (pod.is_nominated_for(NominationKind::Preemption)) {  // The nomination is charged already.
       demand_.new_conditions.emplace_back(&pod, PodCondition::Nominated);

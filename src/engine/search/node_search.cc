@@ -93,6 +93,11 @@ Node* NodeSearch::best(std::optional<Miss>& miss, Score score) {
   return found.node;
 }
 
+void NodeSearch::revise(std::optional<Miss>& miss) {
+  miss->met_holds = false;
+  remember(miss, /*builds_on_it=*/true);
+}
+
 bool NodeSearch::is_current(const std::optional<Miss>& miss) {
   return miss && (!miss->context || (checks() && checks()->context() == *miss->context));
 }

@@ -43,6 +43,8 @@ class NodeSearch {
 
   // Whether some node so far would have had room but for a hold.
   bool met_holds() const { return met_holds_; }
+  // After a search past some holds has failed too. A rule that refused a held node then bears on the miss.
+  void revise(std::optional<Miss>& miss);
 
  private:
   // Up to this many candidates are compared directly, which beats a walk over the blocks.

@@ -42,6 +42,11 @@ bool could_hold_quota(const ClusterView& view) {
   });
 }
 
+// Nor does a gain by a stalled hold.
+bool has_stalled_hold(const ClusterView& view) {
+  return std::ranges::any_of(view.pods, [](const PodRow& pod) { return pod.nomination && pod.nomination->stalled; });
+}
+
 // The naive scheduler makes no nominations, and starts no gangs.
 bool is_beyond_naive(const ClusterView& before, const ClusterView& after, const std::vector<Record>& records) {
   return std::ranges::count(records, RecordDetail::NodeReservation, &Record::detail) != 0 ||
@@ -95,7 +100,8 @@ Referee::Step Referee::step_under_laws(std::span<const Fact> facts) {
   step.effects = engine_.decide();
   const std::vector<Record> decided = engine_.take_report().records;
   // Views are most of the cost of a run, and most steps decide nothing.
-  const bool is_idle = decided.empty() && std::ranges::none_of(step.effects, is_a_write) && !could_hold_quota(before);
+  const bool is_idle = decided.empty() && std::ranges::none_of(step.effects, is_a_write) && !could_hold_quota(before) &&
+                       !has_stalled_hold(before);
   const std::optional<ClusterView> changed = is_idle ? std::nullopt : std::optional(engine_.view(ViewScope::Full));
   const ClusterView& after = is_idle ? before : *changed;
 

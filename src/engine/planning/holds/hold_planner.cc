@@ -111,6 +111,7 @@ std::optional<Plan> HoldPlanner::hold_nodes(const Unit& unit, Wait& wait) {
     plan = search_nodes(unit, *pod);
     return plan.has_value();
   });
+  if (pod != &unit.pod()) unit.memory().for_hold.version.reset();  // Its place in line is not that of its class.
   return plan;
 }
 
