@@ -154,7 +154,12 @@ void OracleLaws::expect_best_decision(const ClusterView& before, const ClusterVi
   const auto is_placed_with_first = [&](const PodRow* pod) {
     return pod->node && pod->application == first.application && pod->spec->membership->placeholder;
   };
-  if (std::ranges::all_of(changed, is_placed_with_first)) expect_valid_placements(before, changed, heard);
+  // A gang may turn to pods that are leaving, and start within the same pass. It then need not count other such units.
+  const bool was_nominated = std::ranges::any_of(records, [](const Record& record) {
+    return record.detail == RecordDetail::NodeReservation && record.change == RecordChange::Add;
+  });
+  if (!was_nominated && std::ranges::all_of(changed, is_placed_with_first))
+    expect_valid_placements(before, changed, heard);
   if (changed.size() == 1 && is_nominated_for(NominationKind::Preemption, first))
     expect_cheapest_victims(before, first, heard);
 }

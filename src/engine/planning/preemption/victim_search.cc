@@ -51,7 +51,10 @@ bool VictimSearch::place_pod() {
 bool VictimSearch::place_gang() {
   const auto cost = [&](const Pod& pod, const Node& node) -> std::optional<MemberCost> {
     const std::optional<VictimCost> victims = cost_on(pod, node);
-    return victims ? std::optional(MemberCost{.victims = *victims}) : std::nullopt;
+    if (!victims) return std::nullopt;
+    const auto is_new = [&](const ResourceName& resource) { return std::ranges::count(shortages_, resource) == 0; };
+    const auto new_shortages = std::ranges::count_if(owed_to_victims(pod, node), is_new);
+    return MemberCost{.victims = *victims, .score = static_cast<double>(new_shortages)};
   };
   GangSearch search(unit_, index_, trial_,
                     {.room = lowest_candidate_ ? Room::Any : Room::Soon,
@@ -104,21 +107,36 @@ std::optional<VictimCost> VictimSearch::cost_on(const Pod& pod, const Node& node
 }
 
 void VictimSearch::make_room(const Pod& pod, const Node& node) {
+  const auto note_shortage = [&](const ResourceName& resource) {
+    if (std::ranges::count(shortages_, resource) == 0) shortages_.push_back(resource);
+  };
+  std::ranges::for_each(owed_to_victims(pod, node), note_shortage);
   VictimPicker picker(context_, pod, node);
   check(picker.clear_node(), "a node that had a cost cannot be cleared");
-  for (const ResourceName& resource : picker.shortages()) {
-    if (std::ranges::count(shortages_, resource) == 0) shortages_.push_back(resource);
-  }
+  std::ranges::for_each(picker.shortages(), note_shortage);
   for (Pod* victim : picker.keep()) {
     context_.budgets.add(*victim);
     victims_.push_back(victim);
+    freed_on_[victim->node] += *victim->size;
   }
+}
+
+// What a member would lack on the node but for earlier members' victims. The gang is short of that too.
+std::vector<ResourceName> VictimSearch::owed_to_victims(const Pod& pod, const Node& node) const {
+  std::vector<ResourceName> resources;
+  const auto freed = freed_on_.find(&node);
+  if (freed == freed_on_.end()) return resources;
+  for (const auto& [resource, amount] : *pod.size) {
+    if (trial_.room(node, resource, Room::Soon) - freed->second[resource] < amount) resources.push_back(resource);
+  }
+  return resources;
 }
 
 void VictimSearch::restore_victims() {
   for (const Pod* victim : std::exchange(victims_, {})) trial_.restore(*victim);
   context_.budgets = BudgetTracker(context_.disruption_budgets);
   shortages_.clear();
+  freed_on_.clear();
 }
 
 bool VictimSearch::free_quota(Allocations allocations) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/functional/function_ref.h>
 
 #include <expected>
@@ -31,6 +32,7 @@ class VictimSearch {
   bool is_good_enough(const VictimCost& least, std::size_t nodes_compared) const;
   std::optional<VictimCost> cost_on(const Pod& pod, const Node& node);
   void make_room(const Pod& pod, const Node& node);
+  std::vector<ResourceName> owed_to_victims(const Pod& pod, const Node& node) const;
   void restore_victims();
   bool free_quota(Allocations allocations);
   void put_back_unneeded();
@@ -45,6 +47,7 @@ class VictimSearch {
   std::optional<VictimPriority> lowest_candidate_;
   bool is_over_guarantee_ = false;  // In what some node lacked.
   Shortages shortages_;
+  absl::flat_hash_map<const Node*, Resources> freed_on_;  // By the victims so far.
   std::vector<Placement> placements_;
   std::vector<Pod*> victims_;
 };
