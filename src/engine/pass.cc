@@ -3,8 +3,18 @@
 #include <utility>
 
 #include "engine/planning/timed.h"
+#include "engine/search/trial.h"
 
 namespace alicorn::engine {
+namespace {
+
+bool passes_hold(const Plan& plan) {
+  const auto* place = plan.size() == 1 ? std::get_if<Place>(&plan.front()) : nullptr;
+  return place != nullptr && place->node->holders != 0 && place->pod->nomination == nullptr &&
+         !Trial().fits(*place->pod->size, *place->node, Room::Free);
+}
+
+}  // namespace
 
 Pass::End Pass::run() {
   backlog_.reopen_due(state_.now());
@@ -34,14 +44,22 @@ bool Pass::can_put_off(const Pod& pod) {
   return !neighbour_waits_;
 }
 
+void Pass::decide(const PodSet& pod_set) {
+  Decision decision = plan_for(pod_set);
+  carry_out(pod_set, decision);
+}
+
 Decision Pass::plan_for(const PodSet& pod_set) {
   return timed(probe_, Probe::Part::Decision, [&] { return planner_.decide(pod_set); });
 }
 
-// A plan that a DaemonSet's pod has gone before is dropped. Its class stays open, so it is made again.
+// A plan that others may have to go before is dropped. Its class stays open, so it is made again. The pass's own
+// decisions can make a hold give way, and then the refused classes that are ahead have the first claim on its room.
 void Pass::decide_in_order(const PodSet& pod_set) {
   Decision decision = plan_for(pod_set);
-  if (!decision || !decide_daemons_ahead_of(*decision)) carry_out(pod_set, std::move(decision));
+  if (decision && passes_hold(*decision) && recheck_awaiting(Requeue::OrderChanged)) return;
+  if (decision && decide_daemons_ahead_of(*decision)) return;
+  carry_out(pod_set, decision);
 }
 
 bool Pass::decide_daemons_ahead_of(const Plan& plan) {
@@ -55,7 +73,7 @@ bool Pass::decide_daemons_ahead_of(const Plan& plan) {
   return any;
 }
 
-void Pass::carry_out(const PodSet& pod_set, Decision decision) {
+void Pass::carry_out(const PodSet& pod_set, Decision& decision) {
   if (!decision) {
     backlog_.refuse(pod_set, std::move(decision.error()), state_);
     return;

@@ -36,10 +36,10 @@ class Pass {
 
   bool can_put_off(const Pod& pod);
   Decision plan_for(const PodSet& pod_set);
-  void decide(const PodSet& pod_set) { carry_out(pod_set, plan_for(pod_set)); }
+  void decide(const PodSet& pod_set);
   void decide_in_order(const PodSet& pod_set);
   bool decide_daemons_ahead_of(const Plan& plan);  // Returns whether there were any.
-  void carry_out(const PodSet& pod_set, Decision decision);
+  void carry_out(const PodSet& pod_set, Decision& decision);
   // Reopens the class if there is a plan for it now. It is then decided in its place in the order.
   void recheck(ClassState& pod_class);
 
