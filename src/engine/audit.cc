@@ -31,7 +31,7 @@ struct Recount {
   std::size_t pods = 0;
   Priorities running_priorities;
   std::size_t nominees = 0;
-  std::size_t holders = 0;
+  std::map<const Nomination*, HoldOnNode> on_node;
   std::size_t holds = 0;
   std::size_t held_nodes = 0;
   std::size_t best_effort = 0;
@@ -111,8 +111,12 @@ class Auditor {
     expect(std::ranges::count(node->nominees, &pod) == 1, name, "is missing from its nominated node");
     Recount& recount = recounts_[node];
     ++recount.nominees;
-    recount.holders += nomination.is_imminent() ? 0 : 1;
     if (nomination.takes_room) recount.nominated += *pod.size;
+    if (nomination.is_imminent()) return;
+    HoldOnNode& hold = recount.on_node[&nomination];
+    hold.size += *pod.size;
+    ++hold.pods;
+    hold.pods_needing_whole_node += pod.needs_whole_node() ? 1 : 0;
   }
 
   void count_nomination(const Nomination& nomination) {
@@ -152,8 +156,7 @@ class Auditor {
     expect(key.queue == application.queue && key.user == accounts::limited_user(application) &&
                key.group == application.group_account && key.slot_need == application.slot_need() &&
                key.priority == pod.spec->priority && key.shape->size == pod.size &&
-               key.shape->constraints == pod.constraints &&
-               (key.daemon_of != nullptr) == (pod.has_required_node() && !pod.is_placeholder()) &&
+               key.shape->constraints == pod.constraints && (key.daemon_of != nullptr) == pod.is_daemon() &&
                key.trusted_daemon == (pod.trusted_daemon && !pod.is_placeholder()) &&
                *key.shape->filter == pod.spec->node_filter && key.gang == application.gang.get() &&
                key.task_group == pod.group && key.nomination == pod.nomination,
@@ -194,16 +197,16 @@ class Auditor {
     same(application.id, "terminating pods", application.terminating, recount.terminating);
     const bool ending =
         application.state == ApplicationState::Completing || application.state == ApplicationState::Failing;
-    const bool holds_room = !recount.used.empty() || recount.nominees != 0;
+    const bool has_room = !recount.used.empty() || recount.nominees != 0;
     expect(ending != application.has_real_pods(), application.id, "is ending with real pods, or goes on without any");
-    expect(application.holds_slot == (application.keeps_slot_without_room() || (holds_room && !ending)), application.id,
+    expect(application.has_slot == (application.keeps_slot_without_room() || (has_room && !ending)), application.id,
            "wrongly holds a slot, or none");
     const auto is_at_home = [&](const Pod* pod) { return pod->spec->namespace_name == application.namespace_name(); };
     expect(std::ranges::all_of(application.pods, is_at_home), application.id, "has a pod of another namespace");
     if (application.gang) check_gang(application);
 
-    for (const Queue& queue : PathToRoot(*application.queue)) add(recounts_[&queue], recount, application.holds_slot);
-    for (const Account* account : application.accounts) add(recounts_[account], recount, application.holds_slot);
+    for (const Queue& queue : PathToRoot(*application.queue)) add(recounts_[&queue], recount, application.has_slot);
+    for (const Account* account : application.accounts) add(recounts_[account], recount, application.has_slot);
   }
 
   void check_gang(const Application& application) {
@@ -273,7 +276,7 @@ class Auditor {
   void check_nodes() {
     Resources capacity;
     for (const Node* node : state_.nodes().by_name()) {
-      const Recount& recount = recounts_[node];
+      Recount& recount = recounts_[node];
       Resources free;
       free += node->capacity;
       free -= recount.used;
@@ -283,7 +286,13 @@ class Auditor {
       same(node->name, "leaving", node->leaving, recount.leaving);
       same(node->name, "pods that never end", node->never_ending, recount.never_ending);
       same(node->name, "nominees", node->nominees.size(), recount.nominees);
-      same(node->name, "holders", node->holders, recount.holders);
+      same(node->name, "holds", node->holds.size(), recount.on_node.size());
+      for (const HoldOnNode& hold : node->holds) {
+        const HoldOnNode& counted = recount.on_node[hold.nomination];
+        same(node->name, "held room", hold.size, counted.size);
+        same(node->name, "pods of a hold", hold.pods, counted.pods);
+        same(node->name, "pods that hold it whole", hold.pods_needing_whole_node, counted.pods_needing_whole_node);
+      }
       same(node->name, "best-effort pods", node->best_effort_pods, recount.best_effort);
       same(node->name, "allocated", node->allocated, recount.used);
       same(node->name, "occupied", node->occupied, recount.pending);

@@ -64,7 +64,7 @@ class Engine::Parts {
   void forget_refusals() {
     for (engine::ClassState* pod_class : backlog_.refused().all()) {
       pod_class->first_pod_set().shape().attached() = {};
-      pod_class->memory = {};
+      pod_class->memory.reset();
       backlog_.reopen(*pod_class);
     }
   }

@@ -1,5 +1,7 @@
 #include "engine/pass.h"
 
+#include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "engine/planning/timed.h"
@@ -8,10 +10,20 @@
 namespace alicorn::engine {
 namespace {
 
+// Whether the plan starts a unit in room that is held for another.
 bool passes_hold(const Plan& plan) {
-  const auto* place = plan.size() == 1 ? std::get_if<Place>(&plan.front()) : nullptr;
-  return place != nullptr && place->node->holders != 0 && place->pod->nomination == nullptr &&
-         !Trial().fits(*place->pod->size, *place->node, Room::Free);
+  const auto is_on_held_node = [](const Step& step) {
+    const auto* place = std::get_if<Place>(&step);
+    return place != nullptr && !place->node->holds.empty() && place->pod->nomination == nullptr;
+  };
+  if (std::ranges::none_of(plan, is_on_held_node)) return false;
+  Trial trial;
+  for (const Step& step : plan | std::views::filter(is_on_held_node)) {
+    const auto& place = std::get<Place>(step);
+    if (!trial.fits(*place.pod->size, *place.node, Room::Free)) return true;
+    trial.add(place);
+  }
+  return false;
 }
 
 }  // namespace
@@ -54,7 +66,7 @@ Decision Pass::plan_for(const PodSet& pod_set) {
 }
 
 // A plan that others may have to go before is dropped. Its class stays open, so it is made again. The pass's own
-// decisions can make a hold give way, and then the refused classes that are ahead have the first claim on its room.
+// decisions can make a hold give way, and then the refused classes that are ahead get its room first.
 void Pass::decide_in_order(const PodSet& pod_set) {
   Decision decision = plan_for(pod_set);
   if (decision && passes_hold(*decision) && recheck_awaiting(Requeue::OrderChanged)) return;

@@ -115,7 +115,7 @@ struct ApplicationRow {
   std::optional<Instant> started;  // When it last became Running.
   std::optional<Instant> finished;
   std::optional<GangRow> gang;
-  bool holds_slot = false;          // Whether it counts against the limits on running applications.
+  bool has_slot = false;            // Whether it counts against the limits on running applications.
   bool started_past_limit = false;  // By a pod that somebody else bound. Those limits still hold its others.
   ResourceMap used;                 // Without placeholders.
   ResourceMap peak;                 // Of its real pods or of its placeholders, whichever was higher.

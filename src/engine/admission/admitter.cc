@@ -180,7 +180,7 @@ void Admitter::admit_placeholders(const std::vector<Pod*>& placeholders) {
 
 // What runs at a start or a takeover, or under a standby's eyes, was most likely placed by a scheduler.
 void Admitter::expect_bound_pod(Application& application) {
-  if (recovering() || state_.standing_by() || application.holds_slot) return;
+  if (recovering() || state_.standing_by() || application.has_slot) return;
   application.started_past_limit = first_without_free_slot(application).has_value();
 }
 

@@ -63,9 +63,9 @@ std::optional<std::string> gang_past_limits(const GangSpec& gang, std::int64_t m
 }
 
 std::optional<std::string> gang_fault(const PodSpec& pod, const std::string& path, const NamespaceSpec& space,
-                                      const QueueTree& queues, bool holds_room) {
+                                      const QueueTree& queues, bool has_room) {
   const ChildTemplate leaf = queues.settings_on_entry(path, space);
-  if (auto fault = gang_in_fair_queue(pod, path, leaf); fault && !holds_room) return fault;
+  if (auto fault = gang_in_fair_queue(pod, path, leaf); fault && !has_room) return fault;
   return gang_past_maximum(pod, path, leaf, queues);
 }
 

@@ -14,6 +14,6 @@ std::optional<std::string> gang_past_limits(const GangSpec& gang, std::int64_t m
 // Why the pod's gang could never form in that queue, which need not exist yet. One that already holds room goes on
 // under any sort policy.
 std::optional<std::string> gang_fault(const PodSpec& pod, const std::string& path, const NamespaceSpec& space,
-                                      const QueueTree& queues, bool holds_room);
+                                      const QueueTree& queues, bool has_room);
 
 }  // namespace alicorn::engine

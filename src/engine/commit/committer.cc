@@ -73,6 +73,8 @@ void Committer::take(const EndNomination& step) {
   state_.nominations().end(*step.nomination);
 }
 
+void Committer::take(const MoveHold& step) { state_.nominations().move_hold(*step.hold, step.placements, step.nodes); }
+
 void Committer::take(const RecordGain& step) { state_.nominations().record_gain(*step.hold, step.shortfall); }
 
 void Committer::take(const MarkStalled& step) { state_.nominations().mark_stalled(*step.hold); }

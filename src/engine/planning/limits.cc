@@ -23,7 +23,7 @@ std::uint64_t held_slots(const QuotaUsage& quota, HoldBinds binds) {
 
 template <typename Full, typename Quota>
 std::optional<Refusal> slot_refusal_by(const Quota& quota, const Application& application, HoldBinds binds) {
-  const std::uint64_t others = quota.running - (application.holds_slot ? 1 : 0);
+  const std::uint64_t others = quota.running - (application.has_slot ? 1 : 0);
   if (quota.max_applications == 0 || others + quota.holds.size() < quota.max_applications) return std::nullopt;
   const std::uint64_t held = application.slot_need() == SlotNeed::FreeSlot ? held_slots(quota, binds) : 0;
   if (others + held < quota.max_applications) return std::nullopt;

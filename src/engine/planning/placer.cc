@@ -93,11 +93,12 @@ std::optional<Plan> Placer::place_gang(const Unit& gang, Wait& wait) {
   return plan;
 }
 
-// Sums alone spare most waiting gangs a search. The root's are at hand, but too low if some node is over its capacity.
+// Sums alone spare most waiting gangs a search. What one node is over its capacity takes no room from the others.
 bool Placer::has_room_in_all(const Resources& size) {
   const Queue& root = state_.queues().root();
-  const auto root_has_room = [&](const auto& e) { return root.taken(e.name) + e.amount <= root.max[e.name]; };
-  return std::ranges::all_of(size, root_has_room) || size.fits_in(index_.free_in_all());
+  const Resources overcommitment = index_.overcommitment();
+  return std::ranges::all_of(
+      size, [&](const auto& e) { return root.taken(e.name) + e.amount <= root.max[e.name] + overcommitment[e.name]; });
 }
 
 }  // namespace alicorn::engine

@@ -2,6 +2,7 @@
 
 #include <absl/container/inlined_vector.h>
 
+#include <cstddef>
 #include <expected>
 #include <utility>
 #include <variant>
@@ -25,6 +26,12 @@ struct Nominate {
 struct EndNomination {
   Nomination* nomination;
 };
+// The hold keeps its age, and the pods that stay on their nodes are left alone.
+struct MoveHold {
+  Nomination* hold;
+  std::vector<Placement> placements;
+  std::size_t nodes;
+};
 // The hold lacks less than it ever has.
 struct RecordGain {
   Nomination* hold;
@@ -44,8 +51,8 @@ struct ReleasePlaceholder {
   Pod* placeholder;
   const Pod* outgrown_by;
 };
-using Step =
-    std::variant<Place, Nominate, EndNomination, RecordGain, MarkStalled, LetGo, StartTimeOut, ReleasePlaceholder>;
+using Step = std::variant<Place, Nominate, EndNomination, MoveHold, RecordGain, MarkStalled, LetGo, StartTimeOut,
+                          ReleasePlaceholder>;
 
 // All of its steps are taken, or none.
 using Plan = absl::InlinedVector<Step, 1>;

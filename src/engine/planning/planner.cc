@@ -31,7 +31,7 @@ std::optional<Refusal> not_ready(const Unit& unit) {
   const Gang& gang = *application.gang;
   const bool waits = unit.is_gang()
                          ? lacks_placeholders(unit) || application.nominees != 0
-                         : gang.holds_back_pods() || (has_placeholder(pod) && gang.leaving >= kMostSwapsAtOnce);
+                         : gang.keeps_pods_waiting() || (has_placeholder(pod) && gang.leaving >= kMostSwapsAtOnce);
   return waits ? std::optional<Refusal>(AwaitsGang{}) : std::nullopt;
 }
 

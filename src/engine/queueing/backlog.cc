@@ -94,7 +94,6 @@ std::vector<Pod*> Backlog::pods_of(const Application& application) const {
 void Backlog::pod_starts_waiting(Pod& pod) {
   const Application& application = *pod.application;
   WaitingApplication& owner = entry_of(application);
-  const bool is_daemon = pod.has_required_node() && !pod.is_placeholder();
   const PodClass pod_class = classes_.intern(ClassKey{.queue = application.queue,
                                                       .user = owner.user,
                                                       .group = application.group_account,
@@ -105,8 +104,8 @@ void Backlog::pod_starts_waiting(Pod& pod) {
                                                       .gang = application.gang.get(),
                                                       .task_group = pod.group,
                                                       .placeholder = pod.is_placeholder(),
-                                                      .daemon_of = is_daemon ? &application : nullptr,
-                                                      .trusted_daemon = is_daemon && pod.trusted_daemon,
+                                                      .daemon_of = pod.is_daemon() ? &application : nullptr,
+                                                      .trusted_daemon = pod.is_daemon() && pod.trusted_daemon,
                                                       .nomination = pod.nomination});
   reopen_for_newcomer(pod_class);
   edit(pod_class.attached(), [&] {

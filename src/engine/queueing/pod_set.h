@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <list>
+#include <memory>
 #include <optional>
 #include <utility>
 
@@ -63,7 +64,7 @@ struct ClassState {
   // The counts of these events when it was refused.
   std::uint64_t changes_seen = 0;
   std::uint64_t peers_seen = 0;
-  SearchMemory memory;
+  std::unique_ptr<SearchMemory> memory;  // Null until a search needs it. Most classes are placed without.
   Instant last_refused;
   std::uint64_t times_refused = 0;
   std::uint32_t place_among_refused = 0;

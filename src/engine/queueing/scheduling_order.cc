@@ -4,6 +4,17 @@
 
 namespace alicorn::engine {
 
+// Mostly a new pod set is the last of its application, and the one that is withdrawn is the first.
+void SchedulingOrder::offer(PodSet& pod_set) {
+  auto& offered = pod_set.owner->offered;
+  offered.insert(offered.end(), &pod_set);
+}
+
+void SchedulingOrder::withdraw(PodSet& pod_set) {
+  auto& offered = pod_set.owner->offered;
+  offered.erase(*offered.begin() == &pod_set ? offered.begin() : offered.find(&pod_set));
+}
+
 void SchedulingOrder::file(WaitingApplication& owner) {
   if (owner.listed != owner.offered.empty()) return;
   owner.listed = !owner.listed;

@@ -17,8 +17,8 @@ namespace alicorn::engine {
 class SchedulingOrder {
  public:
   // While a pod set is on offer, its first pod must not change. After either, its application must be filed.
-  static void offer(PodSet& pod_set) { pod_set.owner->offered.insert(&pod_set); }
-  static void withdraw(PodSet& pod_set) { pod_set.owner->offered.erase(&pod_set); }
+  static void offer(PodSet& pod_set);
+  static void withdraw(PodSet& pod_set);
   // Lists the application if it has a pod set on offer, and otherwise not. Most edits put back the pod set that they
   // took.
   void file(WaitingApplication& owner);

@@ -1,6 +1,7 @@
 #include "engine/queueing/unit.h"
 
 #include <algorithm>
+#include <memory>
 
 namespace alicorn::engine {
 
@@ -40,6 +41,12 @@ Instant Unit::created() const {
   Instant newest;
   for (const PodSet* pod_set : pod_sets_) newest = std::max(newest, (*pod_set->pods.rbegin())->spec->created);
   return newest;
+}
+
+SearchMemory& Unit::memory() const {
+  std::unique_ptr<SearchMemory>& memory = pod_sets_.front()->state().memory;
+  if (!memory) memory = std::make_unique<SearchMemory>();
+  return *memory;
 }
 
 double shares_of(const Resources& part, const Resources& size) {

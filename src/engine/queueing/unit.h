@@ -33,14 +33,13 @@ class Unit {
   std::int32_t priority() const { return priority_; }
   bool may_preempt() const { return may_preempt_; }
   Instant created() const;  // When its newest pod was.
-  // The only node that it can use, if it is a DaemonSet's pod.
-  bool has_required_node() const { return !is_gang_ && pod_->has_required_node(); }
+  bool is_daemon() const { return pod_->is_daemon(); }
   bool is_trusted_daemon() const { return !is_gang_ && pod_->trusted_daemon; }
   // Whether some of the gang's placeholders have nodes already, as after a restart or a refused bind.
   bool finishes_gang() const { return is_gang_ && !application().gang->used.empty(); }
 
   Nomination* hold() const { return hold_; }
-  SearchMemory& memory() const { return pod_sets_.front()->state().memory; }
+  SearchMemory& memory() const;
 
  private:
   Pod* pod_;

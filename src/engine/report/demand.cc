@@ -41,7 +41,7 @@ Finding finding_for(const Pod& pod) {
 bool is_covered_by_placeholders(const Pod& pod) {
   const Gang* gang = pod.application->gang.get();
   if (gang == nullptr || pod.is_placeholder()) return false;
-  return gang->holds_back_pods() || has_placeholder(pod) || pod.is_nominated_for(NominationKind::Swap);
+  return gang->keeps_pods_waiting() || has_placeholder(pod) || pod.is_nominated_for(NominationKind::Swap);
 }
 
 bool has_condition(const Pod& pod) { return asks_for_nodes(pod) || pod.spec->waiting != WaitingCondition(); }
@@ -135,7 +135,7 @@ class DemandSurvey {
     std::vector<std::uint64_t*> slots;
     const auto add = [&](const auto& holder) {
       const std::uint64_t most = holder.max_applications;
-      if (most == 0 || application.holds_slot || application.slot_need() == SlotNeed::None) return;
+      if (most == 0 || application.has_slot || application.slot_need() == SlotNeed::None) return;
       slots.push_back(&free_slots_.try_emplace(&holder, most - std::min(most, holder.running)).first->second);
     };
     for (const Account* account : application.accounts) add(*account);

@@ -62,8 +62,7 @@ void add_shares(const Queue& queue, const Account* account, const ResourceName* 
   for (const Application* application : queue.applications) {
     if (account != nullptr && std::ranges::find(application->accounts, account) == application->accounts.end())
       continue;
-    const Total weight =
-        resource != nullptr ? application->used[*resource] : static_cast<Total>(application->holds_slot);
+    const Total weight = resource != nullptr ? application->used[*resource] : static_cast<Total>(application->has_slot);
     if (weight > 0) shares.push_back({application, &application->used, weight});
   }
   for (const auto& [path, child] : queue.children) add_shares(*child, account, resource, shares);

@@ -66,7 +66,7 @@ class ViewBuilder {
       if (row.parent) view_.queues[*row.parent].children.push_back(static_cast<RowIndex>(view_.queues.size()));
       queue_rows_[queue] = append(view_.queues, std::move(row));
       for (const Application* application : queue->applications) {
-        if (application->holds_slot && application->state != ApplicationState::Running) add_starting(*application);
+        if (application->has_slot && application->state != ApplicationState::Running) add_starting(*application);
       }
     }
     for (QueueRow& row : view_.queues) std::ranges::sort(row.starting_applications);
@@ -154,7 +154,7 @@ class ViewBuilder {
     for (const Account* account : application.accounts) {
       QueueRow& queue = view_.queues[queue_rows_[account->queue]];
       UsageRow& usage = (account->holder == AccountKind::User ? queue.users : queue.groups)[account_rows_[account]];
-      if (application.holds_slot) usage.running_applications.push_back(index);
+      if (application.has_slot) usage.running_applications.push_back(index);
     }
 
     std::vector<Pod*> pods = application.pods.copy();

@@ -96,11 +96,12 @@ WaitEvents::ReasonKey WaitEvents::reason_key_of_gang(const Application& applicat
 }
 
 void WaitEvents::note_slots(Application& application) {
-  RecordDetail held_by = RecordDetail::None;
+  RecordDetail limited_by = RecordDetail::None;
   if (const std::optional<Refusal> refusal = slot_refusal(application)) {
-    held_by = std::holds_alternative<QueueOutOfSlots>(*refusal) ? RecordDetail::HeldByQueue : RecordDetail::HeldByLimit;
+    limited_by =
+        std::holds_alternative<QueueOutOfSlots>(*refusal) ? RecordDetail::HeldByQueue : RecordDetail::HeldByLimit;
   }
-  state_.journal().application_held(application, held_by);
+  state_.journal().application_limited(application, limited_by);
 }
 
 void WaitEvents::want(Pod& pod, const ReasonKey& reason, std::size_t rank) {

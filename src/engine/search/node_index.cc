@@ -1,5 +1,6 @@
 #include "engine/search/node_index.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "constraints/peers/pod_affinity.h"
@@ -45,21 +46,29 @@ bool NodeIndex::allows(const Shape& shape, const Node& node, const constraints::
   return checks && !checks->refusal(node.id);
 }
 
+bool NodeIndex::minds_other_pods(const Shape& shape, const constraints::Trial& trial) {
+  const Checks checks = checks_for(shape, trial);
+  return !checks || !checks->is_filter_alone();
+}
+
 bool NodeIndex::meets_pod_affinity(const Shape& shape, const Node& node, const constraints::Trial& trial) {
   const constraints::NodeCheck refusal = affinity_without_preemptors(shape, trial);
   return !refusal || !refusal(node.id);
 }
 
-const Resources& NodeIndex::free_in_all() {
-  if (std::exchange(changes_summed_, changes_.count()) == changes_.count()) return free_in_all_;
-  free_in_all_ = {};
-  order_.first([this](const Node& node) {
-    for (const auto& [resource, free] : node.free) {
-      if (free > 0) free_in_all_.add(resource, free);
-    }
-    return false;
-  });
-  return free_in_all_;
+Resources NodeIndex::overcommitment() {
+  const auto is_overcommitted = [](const Node* node) {
+    return node != nullptr && std::ranges::any_of(node->free, [](const auto& free) { return free.amount < 0; });
+  };
+  for (const Node* node : changes_.since(std::exchange(overcommitted_as_of_, changes_.count()))) {
+    if (is_overcommitted(node)) overcommitted_.insert(node->id);
+  }
+  absl::erase_if(overcommitted_, [&](NodeId id) { return !is_overcommitted(order_.find(id)); });
+  Resources excess;
+  for (const NodeId id : overcommitted_) {
+    for (const auto& [resource, free] : order_.node(id).free) excess.add(resource, std::max<Total>(-free, 0));
+  }
+  return excess;
 }
 
 void NodeIndex::node_changed(Node& node, const NodeSpec* before) {

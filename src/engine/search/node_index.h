@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/btree_map.h>
+#include <absl/container/btree_set.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -35,6 +36,8 @@ class NodeIndex final : public NodeListener {
   // The same two, for one node.
   bool allows(const Shape& shape, const Node& node, const constraints::Trial& trial);
   bool meets_pod_affinity(const Shape& shape, const Node& node, const constraints::Trial& trial);
+  // Whether the rules read more than the node's own properties.
+  bool minds_other_pods(const Shape& shape, const constraints::Trial& trial);
 
   const constraints::FilterResult& filter_of(const Shape& shape) { return rules_.filters().evaluate(shape->filter); }
   const constraints::NodeSet& admitted(const Shape& shape) { return filter_of(shape).admitted; }
@@ -47,8 +50,8 @@ class NodeIndex final : public NodeListener {
   const NodeLog& gains() const { return gains_; }
   // Counts the changes to what the nodes will have once they are drained.
   std::uint64_t lasting_changes() const { return lasting_changes_; }
-  // The sum of the room that is free on each node. After any change it visits them all.
-  const Resources& free_in_all();
+  // By how much the nodes that are over their capacity exceed it, in all.
+  Resources overcommitment();
   WorkMeter& work() { return work_; }
 
   void node_changed(Node& node, const NodeSpec* before) override;
@@ -68,8 +71,8 @@ class NodeIndex final : public NodeListener {
   NodeLog changes_;
   NodeLog gains_;
   std::uint64_t lasting_changes_ = 0;
-  Resources free_in_all_;
-  std::uint64_t changes_summed_ = 0;
+  absl::btree_set<NodeId> overcommitted_;
+  std::uint64_t overcommitted_as_of_ = 0;  // A count of `changes_`.
   WorkMeter work_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -42,8 +43,8 @@ struct DrainedMemory {
 };
 
 struct ShapeMemory {
-  DrainedMemory drained;
-  std::optional<Miss> no_room;  // Free now, with every hold respected.
+  std::unique_ptr<DrainedMemory> drained;  // Null until a pod of the shape finds no room.
+  std::optional<Miss> no_room;             // Free now, with every hold respected.
   constraints::WatchedCounters counters;
 };
 

@@ -3,15 +3,6 @@
 #include <algorithm>
 
 namespace alicorn::engine {
-namespace {
-
-// Any pod that joins the node might take the holder's port or repel it, so its size is not enough to hold.
-bool needs_whole_node(const Pod& holder) {
-  const PeerRulesSpec& rules = holder.spec->peer_rules;
-  return !rules.host_ports.empty() || !rules.anti_affinity.empty();
-}
-
-}  // namespace
 
 void Trial::add(const Placement& placement) {
   moves_.add(arrival_of(*placement.pod, *placement.node));
@@ -47,10 +38,10 @@ Total Trial::room(const Node& node, const ResourceName& resource, Room room) con
 }
 
 bool Trial::fits(const Resources& size, const Node& node, Room room) const {
-  if (node.holders == 0 || room == Room::Any) return fits_but_for_holds(size, node, room);
-  const auto closes_node = [&](const Pod* nominee) { return needs_whole_node(*nominee) && binds(*nominee); };
+  if (node.holds.empty() || room == Room::Any) return fits_but_for_holds(size, node, room);
+  const auto closes_node = [&](const HoldOnNode& hold) { return hold.pods_needing_whole_node != 0 && binds(hold); };
   return std::ranges::all_of(size, [&](const auto& e) { return e.amount <= this->room(node, e.name, room); }) &&
-         std::ranges::none_of(node.nominees, closes_node);
+         std::ranges::none_of(node.holds, closes_node);
 }
 
 bool Trial::fits_but_for_holds(const Resources& size, const Node& node, Room room) const {
@@ -66,14 +57,13 @@ Resources Trial::free_on(const Node& node) const {
 }
 
 Total Trial::held(const Node& node, const ResourceName& resource) const {
-  if (node.holders == 0) return 0;
   Total held = 0;
-  for (const Pod* nominee : node.nominees) held += binds(*nominee) ? (*nominee->size)[resource] : 0;
+  for (const HoldOnNode& hold : node.holds) held += binds(hold) ? hold.size[resource] : 0;
   return held;
 }
 
 bool Trial::is_held(const Node& node) const {
-  return node.holders != 0 && std::ranges::any_of(node.nominees, [&](const Pod* nominee) { return binds(*nominee); });
+  return std::ranges::any_of(node.holds, [&](const HoldOnNode& hold) { return binds(hold); });
 }
 
 Total Trial::load_soon(const QuotaUsage& quota, const ResourceName& resource) const {
@@ -94,10 +84,6 @@ bool Trial::once_gone(const Node& node, Room room, absl::FunctionRef<bool()> tes
     if (goes(*pod)) moves_.add(arrival_of(*pod, node));
   }
   return passed;
-}
-
-bool Trial::binds(const Pod& nominee) const {
-  return !nominee.nomination->is_imminent() && (!binds_ || binds_(*nominee.nomination));
 }
 
 Total Trial::unheld_room(const Node& node, const ResourceName& resource, Room room) const {

@@ -59,7 +59,7 @@ class Trial {
   bool once_gone(const Node& node, Room room, absl::FunctionRef<bool()> test);
 
  private:
-  bool binds(const Pod& nominee) const;
+  bool binds(const HoldOnNode& hold) const { return !binds_ || binds_(*hold.nomination); }
   Total unheld_room(const Node& node, const ResourceName& resource, Room room) const;
   Total change_in(const void* node_or_quota, const ResourceName& resource) const;
 

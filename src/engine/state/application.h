@@ -60,7 +60,7 @@ struct Application {
   FailedStarts failed_starts;  // Since the last of its pods that was bound.
   // While it is Running. Before that, after a failed start, or if it started past a limit, only while it holds any
   // room.
-  bool holds_slot = false;
+  bool has_slot = false;
   // Somebody else bound a pod of it while no slot was free. It stays held to the limits until the scheduler binds one.
   bool started_past_limit = false;
 
@@ -80,13 +80,13 @@ struct Application {
   // A pod has declared the gang anew. That pod and all after it wait for this application to end, and start the next.
   bool resubmitted = false;
   ResourceHistory resource_history;
-  UsageIntegral* integral = nullptr;          // The meter's, while it has pods on nodes.
-  RecordDetail held_by = RecordDetail::None;  // The limit on applications that was last recorded as holding it.
+  UsageIntegral* integral = nullptr;             // The meter's, while it has pods on nodes.
+  RecordDetail limited_by = RecordDetail::None;  // The limit on applications that was last recorded as holding it.
   std::uint32_t place_in_queue = 0;
 
   const std::string& namespace_name() const { return originator->namespace_name; }
   SlotNeed slot_need() const {
-    if (holds_slot) return started_past_limit ? SlotNeed::OwnWithinLimits : SlotNeed::None;
+    if (has_slot) return started_past_limit ? SlotNeed::OwnWithinLimits : SlotNeed::None;
     if (state != ApplicationState::Accepted && state != ApplicationState::Running) return SlotNeed::None;
     return holds != 0 ? SlotNeed::HeldSlot : SlotNeed::FreeSlot;
   }

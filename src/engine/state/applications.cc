@@ -152,7 +152,7 @@ void Applications::end_idle_in(const std::function<bool(const std::string&)>& is
 void Applications::settle(Application& application, Instant now) {
   const ApplicationState before = application.state;
   if (!application.used.empty() || application.nominees != 0)
-    journal_.application_held(application, RecordDetail::None);
+    journal_.application_limited(application, RecordDetail::None);
   enter(application, due_state(application), now);
   settle_slots(application);
   const bool ending = application.state == ApplicationState::Failing || before == ApplicationState::Completing;
@@ -163,9 +163,9 @@ void Applications::settle(Application& application, Instant now) {
 
 void Applications::settle_slots(Application& application) {
   using enum ApplicationState;
-  const bool holds_room = !application.used.empty() || application.nominees != 0;
+  const bool has_room = !application.used.empty() || application.nominees != 0;
   const bool ending = application.state == Completing || application.state == Failing;
-  totals::set_holds_slot(application, application.keeps_slot_without_room() || (holds_room && !ending));
+  totals::set_has_slot(application, application.keeps_slot_without_room() || (has_room && !ending));
 }
 
 void Applications::open_accounts(Application& application) {

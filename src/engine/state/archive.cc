@@ -69,7 +69,7 @@ ApplicationRow row_of(const Application& application) {
                      .history = application.history,
                      .created = application.originator->created,
                      .submitted = application.submitted,
-                     .holds_slot = application.holds_slot,
+                     .has_slot = application.has_slot,
                      .started_past_limit = application.started_past_limit,
                      .used = used.to_map(),
                      .peak = application.peak.to_map(),

@@ -75,7 +75,7 @@ struct Gang {
   Instant review_at = kNever;
 
   const GangSpec& spec() const { return *declared_by->membership->gang; }
-  bool holds_back_pods() const { return phase != GangPhase::Formed && phase != GangPhase::Over; }
+  bool keeps_pods_waiting() const { return phase != GangPhase::Formed && phase != GangPhase::Over; }
 
   // The time-out runs from the first placement, which a restart reads from the pods. Until the gang has formed it also
   // runs from when there was room for a part, and from the first attempt at creating placeholders that are refused.

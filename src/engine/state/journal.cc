@@ -57,7 +57,7 @@ void Journal::pod_departures(const Pod& pod, const PodBefore& before) {
     add_of_pod(type, RecordChange::Remove, detail, object, pod, before.size);
   };
   const bool moved = before.node != nullptr && pod.node != before.node;
-  if (before.reserved != nullptr && pod.nomination == nullptr)
+  if (before.reserved != nullptr && before.reserved != reserved_node_of(pod))
     remove(RecordType::Node, NodeReservation, before.reserved->shared_name);
   if (moved && before.node->known()) remove(RecordType::Node, NodeAllocation, before.node->shared_name);
   if (before.application == nullptr) return;
@@ -87,8 +87,8 @@ void Journal::pod_arrivals(const Pod& pod, const PodBefore& before) {
     add_of_pod(type, RecordChange::Add, detail, object, pod, pod.size);
   };
   const bool moved = pod.node != nullptr && pod.node != before.node;
-  if (before.reserved == nullptr && reserved_node_of(pod) != nullptr) {
-    arrive(RecordType::Node, NodeReservation, pod.nominated_node->shared_name);
+  if (const Node* reserved = reserved_node_of(pod); reserved != nullptr && reserved != before.reserved) {
+    arrive(RecordType::Node, NodeReservation, reserved->shared_name);
   }
   if (moved && pod.node->known()) arrive(RecordType::Node, NodeAllocation, pod.node->shared_name);
   if (pod.application == nullptr) return;
@@ -148,13 +148,13 @@ void Journal::application_queued(const Application& application, RecordChange ch
   if (change == RecordChange::Remove) add_of_application(change, RecordDetail::None, application);
 }
 
-void Journal::application_held(Application& application, RecordDetail held_by) {
+void Journal::application_limited(Application& application, RecordDetail limited_by) {
   using enum RecordDetail;
-  const RecordDetail before = std::exchange(application.held_by, held_by);
-  if (before == held_by) return;
+  const RecordDetail before = std::exchange(application.limited_by, limited_by);
+  if (before == limited_by) return;
   if (before != None)
     add_of_application(RecordChange::None, before == HeldByQueue ? FreedByQueue : FreedByLimit, application);
-  if (held_by != None) add_of_application(RecordChange::None, held_by, application);
+  if (limited_by != None) add_of_application(RecordChange::None, limited_by, application);
 }
 
 void Journal::application_finished(const Application& application, std::shared_ptr<const ApplicationRow> row) {

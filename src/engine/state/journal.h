@@ -37,7 +37,7 @@ class Journal {
   void application_entered(const Application& application, ApplicationState state, SharedText cause = {});
   void application_queued(const Application& application, RecordChange change);
   // By a limit on applications, or with None by none. A repeat records nothing.
-  void application_held(Application& application, RecordDetail held_by);
+  void application_limited(Application& application, RecordDetail limited_by);
   void application_finished(const Application& application, std::shared_ptr<const ApplicationRow> row);
   void group_linked(const Application& application, RecordChange change);
 

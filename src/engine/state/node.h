@@ -15,6 +15,14 @@ namespace alicorn::engine {
 
 using constraints::NodeId;
 
+// What one hold, or one nomination of another scheduler, keeps on a node.
+struct HoldOnNode {
+  Nomination* nomination = nullptr;
+  Resources size;
+  std::uint32_t pods = 0;
+  std::uint32_t pods_needing_whole_node = 0;
+};
+
 // The record lasts while the node is in the cluster or any pod names it. So pods that are seen before their node, or
 // that outlive it, are charged to it whenever it appears.
 struct Node {
@@ -30,7 +38,7 @@ struct Node {
   Resources leaving;       // The part of allocated and occupied that will soon be free.
   Resources never_ending;  // The part that no amount of waiting will free.
   std::vector<Pod*> nominees;
-  std::uint32_t holders = 0;           // The nominees for which room is held, those of other schedulers included.
+  std::vector<HoldOnNode> holds;       // The nominees that are not imminent, summed by their nomination.
   std::uint32_t best_effort_pods = 0;  // Those of ours that ask for neither CPU nor memory.
   IndexedSet<Pod, &Pod::place_on_node> pods;
   std::uint32_t last_list = 0;

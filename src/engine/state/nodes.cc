@@ -6,6 +6,25 @@
 #include "base/check.h"
 
 namespace alicorn::engine {
+namespace {
+
+void add_to_hold(Node& node, const Pod& pod) {
+  auto hold = std::ranges::find(node.holds, pod.nomination, &HoldOnNode::nomination);
+  if (hold == node.holds.end()) hold = node.holds.insert(hold, {.nomination = pod.nomination});
+  hold->size += *pod.size;
+  ++hold->pods;
+  if (pod.needs_whole_node()) ++hold->pods_needing_whole_node;
+}
+
+void remove_from_hold(Node& node, const Pod& pod) {
+  const auto hold = std::ranges::find(node.holds, pod.nomination, &HoldOnNode::nomination);
+  check(hold != node.holds.end(), "a pod gives up a node that it does not hold");
+  hold->size -= *pod.size;
+  if (pod.needs_whole_node()) --hold->pods_needing_whole_node;
+  if (--hold->pods == 0) node.holds.erase(hold);
+}
+
+}  // namespace
 
 const Node* Nodes::find(const std::string& name) const {
   const auto found = nodes_.find(name);
@@ -70,7 +89,7 @@ void Nodes::discharge(Pod& pod) {
 void Nodes::add_nomination(Pod& pod) {
   Node& node = *pod.nominated_node;
   node.nominees.push_back(&pod);
-  if (!pod.nomination->is_imminent()) ++node.holders;
+  if (!pod.nomination->is_imminent()) add_to_hold(node, pod);
   if (pod.nomination->takes_room) {
     node.nominated += *pod.size;
     node.free -= *pod.size;
@@ -81,7 +100,7 @@ void Nodes::add_nomination(Pod& pod) {
 void Nodes::remove_nomination(Pod& pod) {
   Node& node = *pod.nominated_node;
   std::erase(node.nominees, &pod);
-  if (!pod.nomination->is_imminent()) --node.holders;
+  if (!pod.nomination->is_imminent()) remove_from_hold(node, pod);
   if (pod.nomination->takes_room) {
     node.nominated -= *pod.size;
     node.free += *pod.size;

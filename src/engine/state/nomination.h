@@ -35,7 +35,7 @@ struct Hold {
 // A waiting unit's right to room. A pod is in one at most, and so is a victim.
 struct Nomination {
   NominationKind kind = NominationKind::Hold;
-  std::uint64_t serial = 0;   // Lower is older. A hold keeps it when it moves.
+  std::uint64_t serial = 0;   // Lower is older. A hold keeps it when it comes to hold more.
   std::vector<Pod*> pods;     // In the order in which they can be placed. Each knows its node.
   std::vector<Pod*> victims;  // Those that have yet to go. For a swap, the placeholder.
   // Whether the pods are charged to their nodes. A swap in place needs no charge: the placeholder has the room.

@@ -34,8 +34,8 @@ std::vector<Pod*> Nominations::preempted() const {
 void Nominations::make(NominationKind kind, std::span<const Placement> placements, std::vector<Pod*> victims,
                        Hold hold) {
   const auto& [first_pod, first_node] = placements.front();
-  const bool moves_hold = kind == NominationKind::Hold && first_pod->is_nominated_for(kind);
-  const std::uint64_t serial = moves_hold ? first_pod->nomination->serial : ++made_;
+  const bool widens_hold = kind == NominationKind::Hold && first_pod->is_nominated_for(kind);
+  const std::uint64_t serial = widens_hold ? first_pod->nomination->serial : ++made_;
   for (const Placement& placement : placements) end_for(*placement.pod);
 
   Nomination& nomination =
@@ -87,6 +87,20 @@ void Nominations::end(Nomination& nomination) {
 
 void Nominations::end_for(const Pod& pod) {
   if (pod.nomination != nullptr) end(*pod.nomination);
+}
+
+void Nominations::move_hold(Nomination& hold, std::span<const Placement> placements, std::size_t nodes) {
+  check_equal(placements.size(), hold.pods.size(), "the number of pods with which a hold moves");
+  totals::remove_hold(hold);
+  hold.hold.nodes = nodes;
+  hold.hold.chosen_at = state_.now();
+  std::ranges::transform(placements, hold.pods.begin(), &Placement::pod);
+  totals::add_hold(hold);
+  for (const Placement& placement : placements) {
+    Pod& pod = *placement.pod;
+    if (pod.nominated_node != placement.node) state_.change(pod, [&] { pod.nominated_node = placement.node; });
+  }
+  state_.requeue(Requeue::HoldMoved);
 }
 
 void Nominations::record_gain(Nomination& hold, double shortfall) {

@@ -41,6 +41,8 @@ class Nominations {
   void end(Nomination& nomination);
   // Ends the nomination that the pod is in, if any.
   void end_for(const Pod& pod);
+  // The placements are of the pods that the hold has.
+  void move_hold(Nomination& hold, std::span<const Placement> placements, std::size_t nodes);
   void record_gain(Nomination& hold, double shortfall);
   void mark_stalled(Nomination& hold);
   // Ends a stalled hold, and pauses its queue's holds of that size for as long as it took to stall.

@@ -104,6 +104,12 @@ struct Pod {
   PodNames names() const { return kept_names.full_name.empty() ? PodNames::of(*spec) : kept_names; }
   bool is_placeholder() const { return spec->membership->placeholder; }
   bool has_required_node() const { return !spec->node_filter->required_node.empty(); }
+  // A DaemonSet's pod. A placeholder is always decided with its gang, whatever it claims to be.
+  bool is_daemon() const { return has_required_node() && !is_placeholder(); }
+  // Any pod that joins a held node might take this pod's port or repel it, so its size is not enough to hold.
+  bool needs_whole_node() const {
+    return !spec->peer_rules->host_ports.empty() || !spec->peer_rules->anti_affinity.empty();
+  }
   bool is_assumed() const { return phase == PodPhase::Assumed; }
   bool is_nominated_for(NominationKind kind) const { return nomination != nullptr && nomination->kind == kind; }
   bool is_leaving() const { return spec->deleting || deletion != DeletionReason::None; }

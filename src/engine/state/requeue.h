@@ -18,6 +18,7 @@ enum class Requeue : std::uint8_t {
   PodLeftNode,  // Or changed while it was there.
   PodBoundByOthers,
   NominationEnded,
+  HoldMoved,
   HoldStalled,
   NodeChanged,
   ConfigurationChanged,

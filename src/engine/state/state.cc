@@ -69,15 +69,15 @@ void State::choose_group_again(Application& application) {
   for (const Pod* pod : application.pods) {
     if (pod->is_nominated_for(NominationKind::Hold)) nominations_.end_for(*pod);
   }
-  const bool held_slot = application.holds_slot;
-  totals::set_holds_slot(application, false);
+  const bool had_slot = application.has_slot;
+  totals::set_has_slot(application, false);
   journal_.group_linked(application, RecordChange::Remove);
   recount(application, [&] {
     accounts::close(application);
     accounts::open(application, tables_.resources);
   });
   journal_.group_linked(application, RecordChange::Set);
-  totals::set_holds_slot(application, held_slot);
+  totals::set_has_slot(application, had_slot);
   listener_.application_changed(application);
 }
 

@@ -146,9 +146,9 @@ void remove_placeholder(Pod& pod) {
   if (pod.is_assumed()) --gang.unconfirmed;
 }
 
-void set_holds_slot(Application& application, bool holds) {
-  if (application.holds_slot == holds) return;
-  application.holds_slot = holds;
+void set_has_slot(Application& application, bool holds) {
+  if (application.has_slot == holds) return;
+  application.has_slot = holds;
   for (Queue& queue : PathToRoot(*application.queue)) queue.running += holds ? 1 : -1;
   for (Account* account : application.accounts) account->running += holds ? 1 : -1;
 }

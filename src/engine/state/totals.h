@@ -23,7 +23,7 @@ void remove_hold(Nomination& hold);
 void add_placeholder(Pod& pod);
 void remove_placeholder(Pod& pod);
 
-void set_holds_slot(Application& application, bool holds);
+void set_has_slot(Application& application, bool holds);
 
 // After a change to the queue's priorities, offset or fence.
 void refresh_priority(Queue& start);

@@ -335,9 +335,9 @@ class Laws {
   void check_start(const ApplicationRow& application) const {
     const auto earlier = std::ranges::find(before_.applications, application.id, &ApplicationRow::id);
     for (const QueueRow* queue : path_of(application.queue)) {
-      if (earlier->holds_slot || !application.holds_slot || queue->quota.max_applications == 0) continue;
+      if (earlier->has_slot || !application.has_slot || queue->quota.max_applications == 0) continue;
       const auto holds_one = [&](const ApplicationRow& other) {
-        return other.holds_slot && is_below(other.queue, *queue);
+        return other.has_slot && is_below(other.queue, *queue);
       };
       require(std::cmp_less_equal(std::ranges::count_if(after_.applications, holds_one), queue->quota.max_applications),
               "a queue runs too many applications", queue->path);

@@ -65,20 +65,20 @@ bool limit_allows(const ClusterView& view, const NaiveLimit& limit, RowIndex own
     const std::vector<NaiveLimit> limits = limits_of(view, application);
     const auto place = static_cast<std::size_t>(std::ranges::find(limits, limit) - limits.begin());
     if (place == limits.size()) continue;
-    if (application.holds_slot && index != own) running.insert(index);
+    if (application.has_slot && index != own) running.insert(index);
     for (const RowIndex row : application.pods) {
       const PodRow& pod = view.pods[row];
       const bool is_held =
           is_nominated_for(NominationKind::Hold, pod) && place < pod.nomination->quotas && binds(*pod.spec, &pod);
       if (pod.node || is_held || is_nominated_for(NominationKind::Preemption, pod))
         add_amounts(used, pod.spec->requests);
-      if (is_held && !application.holds_slot) holding.insert(index);
+      if (is_held && !application.has_slot) holding.insert(index);
     }
   }
   const ApplicationRow& application = view.applications[own];
   const auto holds = [&](RowIndex row) { return is_nominated_for(NominationKind::Hold, view.pods[row]); };
-  if (application.holds_slot || std::ranges::any_of(application.pods, holds)) holding.clear();
-  const bool starts = !application.holds_slot || application.started_past_limit;
+  if (application.has_slot || std::ranges::any_of(application.pods, holds)) holding.clear();
+  const bool starts = !application.has_slot || application.started_past_limit;
   return stays_within(size, used, max) &&
          !(starts && max_applications != 0 && running.size() + holding.size() >= max_applications);
 }

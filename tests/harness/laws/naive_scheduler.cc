@@ -248,7 +248,7 @@ std::vector<std::string> naive_decisions(ClusterView view, const Heard& heard, s
     pod.node = choice->node;
     view.nodes[choice->node].pods.push_back(choice->pod);
     view.applications[*pod.application].state = ApplicationState::Running;
-    view.applications[*pod.application].holds_slot = true;
+    view.applications[*pod.application].has_slot = true;
     view.applications[*pod.application].started_past_limit = false;
     decisions.push_back(spell_decision(view, pod));
   }

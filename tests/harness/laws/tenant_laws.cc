@@ -72,7 +72,7 @@ void TenantLaws::expect_kept_apart(const ClusterView& before, const ClusterView&
   held_slots_.clear();
   for (const ApplicationRow& application : after.applications) {
     if (application.state == ApplicationState::Completing) completing_.insert(application.id);
-    if (application.holds_slot) held_slots_.insert(application.id);
+    if (application.has_slot) held_slots_.insert(application.id);
   }
 }
 
@@ -84,9 +84,9 @@ void TenantLaws::expect_slots_for_resumed(const ClusterView& view) const {
     std::size_t holding = 0;
     for (const RowIndex index : queue.applications) {
       const ApplicationRow& application = view.applications[index];
-      const bool resumes = application.holds_slot && completing_.contains(application.id) && !runs_pods(application);
+      const bool resumes = application.has_slot && completing_.contains(application.id) && !runs_pods(application);
       resumed += resumes ? 1 : 0;
-      holding += resumes || (application.holds_slot && held_slots_.contains(application.id)) ? 1 : 0;
+      holding += resumes || (application.has_slot && held_slots_.contains(application.id)) ? 1 : 0;
     }
     require(resumed == 0 || queue.quota.max_applications == 0 || holding <= queue.quota.max_applications,
             "an application resumes without a slot", queue.path);

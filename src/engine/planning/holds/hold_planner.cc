@@ -8,9 +8,10 @@
 #include <utility>
 
 #include "engine/planning/eligibility.h"
-#include "engine/planning/holds/bound.h"
 #include "engine/planning/holds/line.h"
+#include "engine/planning/holds/node_share.h"
 #include "engine/planning/holds/stalled.h"
+#include "engine/planning/holds/waiting_gang.h"
 #include "engine/planning/precedence.h"
 
 namespace alicorn::engine {
@@ -60,6 +61,27 @@ std::size_t quotas_to_hold(const Application& application, const Refusal& refusa
   return std::ranges::find(quotas, quota_in(refusal)) - quotas.begin() + 1;
 }
 
+// A review visits every member, so a large gang cannot have one for each pod that ends. The Placer does not wait for
+// one.
+Instant next_review(const Unit& unit) {
+  if (unit.pod_count() <= kMostMembersReviewedAtOnce) return {};
+  const Hold& hold = unit.hold()->hold;
+  const Instant last = std::max({unit.memory().hold_reviewed_at, hold.chosen_at, hold.gained_at});
+  return last + (kReviewPausePerMember * static_cast<Duration::rep>(unit.pod_count()));
+}
+
+bool is_gain(const Nomination& hold, double shortfall) {
+  return shortfall < hold.hold.least_shortfall - kShortfallTolerance;
+}
+
+Plan move_to(Nomination& hold, HoldChoice choice) {
+  keep_members_in_place(choice.placements);
+  const std::size_t nodes = count_nodes_of(choice.placements);
+  Plan plan{MoveHold{.hold = &hold, .placements = std::move(choice.placements), .nodes = nodes}};
+  if (is_gain(hold, choice.shortfall)) plan.emplace_back(RecordGain{&hold, choice.shortfall});
+  return plan;
+}
+
 Plan give_up(const Unit& unit) { return {EndNomination{unit.hold()}}; }
 
 }  // namespace
@@ -77,8 +99,10 @@ std::optional<Plan> HoldPlanner::plan(const Unit& unit, Wait& wait) {
     plan = lack == Lack::Nodes ? hold_nodes(unit, wait) : hold_quota(unit, wait);
   }
   if (plan || !could_help || !unit.is_gang()) return plan;
-  if (wait.in_line) name_hold_in_the_way(unit, wait);
-  return start_time_out(unit, wait);
+  if (wait.in_line) name_hold_in_the_way(unit, state_, index_, wait);
+  const bool may_time_out = unit.application().gang->room_since == kNever &&
+                            (unit.hold() != nullptr || feasibility(unit, wait) == Feasible::No);
+  return may_time_out ? start_time_out(unit, index_, wait) : std::nullopt;
 }
 
 // Such a pod holds its own node, whoever else holds that. The hold neither stalls nor counts against the bound.
@@ -158,32 +182,17 @@ std::optional<Plan> HoldPlanner::hold_quota(const Unit& unit, Wait& wait) {
 
 std::optional<Plan> HoldPlanner::review_held_nodes(const Unit& unit, Wait& wait) {
   if (lack_of(wait.refusal) == Lack::Quota) return give_up(unit);
-  if (!is_review_due(unit, wait)) return std::nullopt;
+  if (const Instant due = next_review(unit); state_.now() < due) {
+    wait.retry_at(due);
+    return std::nullopt;
+  }
   const std::optional<double> shortfall = shortfall_where_held(unit, index_);
   if (!shortfall) return give_up(unit);
   std::optional<HoldChoice> closer = closer_nodes(unit, *shortfall, wait);
-  if (!closer) return note_progress(*unit.hold(), *shortfall, wait);
-
-  Hold hold = unit.hold()->hold;
-  hold.nodes = count_nodes_of(closer->placements);
-  hold.chosen_at = state_.now();
-  return Plan{
-      Nominate{.kind = NominationKind::Hold, .placements = std::move(closer->placements), .hold = std::move(hold)}};
-}
-
-// A review visits every member, so a large gang cannot have one for each pod that ends. The Placer does not wait for
-// it.
-bool HoldPlanner::is_review_due(const Unit& unit, Wait& wait) const {
-  if (unit.pod_count() <= kMostMembersReviewedAtOnce) return true;
-  Instant& reviewed_at = unit.memory().hold_reviewed_at;
-  const Instant last = std::max(reviewed_at, unit.hold()->hold.chosen_at);
-  const Instant due = last + (kReviewPausePerMember * static_cast<Duration::rep>(unit.pod_count()));
-  if (last < state_.now() && state_.now() < due) {
-    wait.retry_at(due);
-    return false;
-  }
-  reviewed_at = state_.now();
-  return true;
+  std::optional<Plan> plan =
+      closer ? move_to(*unit.hold(), std::move(*closer)) : note_progress(*unit.hold(), *shortfall, wait);
+  if (!plan) unit.memory().hold_reviewed_at = state_.now();
+  return plan;
 }
 
 std::optional<Plan> HoldPlanner::review_held_quota(const Unit& unit, Wait& wait) {
@@ -223,54 +232,22 @@ std::optional<HoldChoice> HoldPlanner::closer_nodes(const Unit& unit, double sho
                    .best(memory.no_closer_node, [&](const Node& other) {
                      const double there = shortfall_on(other, pod, unit, trial);
                      const bool is_closer =
-                         there < to_beat && other.holders == 0 && could_be_starved_on(other, *pod.size, trial);
+                         there < to_beat && other.holds.empty() && could_be_starved_on(other, *pod.size, trial);
                      return is_closer ? std::optional(there) : std::nullopt;
                    });
-  if (node != nullptr) closer = HoldChoice{.placements = {{.pod = &pod, .node = node}}};
+  if (node != nullptr)
+    closer =
+        HoldChoice{.placements = {{.pod = &pod, .node = node}}, .shortfall = shortfall_on(*node, pod, unit, trial)};
   return closer;
 }
 
 std::optional<Plan> HoldPlanner::note_progress(Nomination& hold, double shortfall, Wait& wait) const {
-  if (shortfall < hold.hold.least_shortfall - kShortfallTolerance) return Plan{RecordGain{&hold, shortfall}};
+  if (is_gain(hold, shortfall)) return Plan{RecordGain{&hold, shortfall}};
   if (hold.hold.stalled) return std::nullopt;
   const Instant stalls_at = hold.hold.gained_at + state_.configuration()->settings.holds.stall_timeout;
   if (stalls_at <= state_.now()) return Plan{MarkStalled{&hold}};
   wait.retry_at(stalls_at);
   return std::nullopt;
-}
-
-// YuniKorn's time-out runs from the first placeholder that it places. Ours are placed all at once, so the time-out
-// starts when one of them has room, in a gang that either gathers room or will never have enough.
-std::optional<Plan> HoldPlanner::start_time_out(const Unit& gang, Wait& wait) {
-  if (gang.application().gang->room_since != kNever) return std::nullopt;
-  if (gang.hold() == nullptr && feasibility(gang, wait) != Feasible::No) return std::nullopt;
-  wait.retry_on(Requeue::OrderChanged);
-  const Trial::HoldTest binds = std::bind_front(&HoldRights::binds_start, HoldRights(gang));
-  Trial trial(binds);
-  const bool one_has_room = std::ranges::any_of(gang.pod_sets(), [&](const PodSet* pod_set) {
-    const Shape& shape = pod_set->shape();
-    return shape->unsupported.empty() && !limit_refusal(gang.application(), *shape->size, binds) &&
-           NodeSearch(index_, shape, trial, Room::Free).first() != nullptr;
-  });
-  return one_has_room ? std::optional(Plan{StartTimeOut{&gang.application()}}) : std::nullopt;
-}
-
-void HoldPlanner::name_hold_in_the_way(const Unit& gang, Wait& wait) {
-  const auto is_in_the_way = [&](const Nomination* hold) {
-    const auto could_use_node = [&](const PodSet* pod_set) {
-      const Node& node = *hold->pods.front()->nominated_node;
-      return index_.admitted(pod_set->shape()).contains(node.id) && pod_set->shape()->size->fits_in(node.capacity);
-    };
-    return hold->hold.nodes != 0 && std::ranges::any_of(gang.pod_sets(), could_use_node) &&
-           HoldRights(gang).binds_new_hold(*hold);
-  };
-  const std::vector<Nomination*>& holds = state_.queues().root().holds;
-  const auto hold = std::ranges::find_if(holds, is_in_the_way);
-  if (hold == holds.end()) return;
-  const Application& holder = *(*hold)->pods.front()->application;
-  const bool is_neighbours = holder.namespace_name() != gang.application().namespace_name();
-  wait.refusal =
-      BehindHold{.holder = holder.id, .public_name = is_neighbours ? "a job in " + holder.queue->path : holder.id};
 }
 
 // After a failed start, and after an equal unit's hold has been let go.

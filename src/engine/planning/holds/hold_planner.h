@@ -3,7 +3,8 @@
 #include <chrono>
 #include <optional>
 
-#include "engine/planning/holds/drained.h"
+#include "engine/planning/holds/closest_nodes.h"
+#include "engine/planning/holds/feasibility.h"
 #include "engine/planning/plan.h"
 #include "engine/queueing/backlog.h"
 #include "engine/queueing/unit.h"
@@ -28,12 +29,9 @@ class HoldPlanner {
   std::optional<Plan> search_nodes(const Unit& unit, Pod& pod);
   std::optional<Plan> hold_quota(const Unit& unit, Wait& wait);
   std::optional<Plan> review_held_nodes(const Unit& unit, Wait& wait);
-  bool is_review_due(const Unit& unit, Wait& wait) const;
   std::optional<Plan> review_held_quota(const Unit& unit, Wait& wait);
   std::optional<HoldChoice> closer_nodes(const Unit& unit, double shortfall, Wait& wait);
   std::optional<Plan> note_progress(Nomination& hold, double shortfall, Wait& wait) const;
-  std::optional<Plan> start_time_out(const Unit& gang, Wait& wait);
-  void name_hold_in_the_way(const Unit& gang, Wait& wait);
 
   bool is_enabled_for(const Unit& unit) const {
     return unit.is_gang() || state_.configuration()->settings.reservations;

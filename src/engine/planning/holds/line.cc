@@ -1,11 +1,12 @@
 #include "engine/planning/holds/line.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/functional/function_ref.h>
 
 #include <algorithm>
 #include <vector>
 
-#include "engine/planning/holds/drained.h"
+#include "engine/planning/holds/closest_nodes.h"
 #include "engine/planning/precedence.h"
 
 namespace alicorn::engine {
@@ -20,9 +21,10 @@ bool is_ahead_in_queue(const PodSet& other, const Pod& pod) {
   return !(other.pod_class->placeholder && pod.is_placeholder()) && MostUrgentFirst()(&other.first_pod(), &pod);
 }
 
-// A queue that holds nodes already does not keep other queues from holding some.
-std::vector<const PodSet*> pod_sets_ahead_of(const Unit& unit, const Pod& pod, const Backlog& backlog,
-                                             WorkMeter& work) {
+// Offers `stop` each class that is ahead, and returns whether it stopped. A queue that holds nodes already does not
+// keep other queues from holding some.
+bool any_ahead_of(const Unit& unit, const Pod& pod, const Backlog& backlog, WorkMeter& work,
+                  absl::FunctionRef<bool(const PodSet&)> stop) {
   absl::flat_hash_map<const Queue*, bool> queues_ahead;
   const auto is_ahead = [&](const PodSet& other) {
     const Queue* queue = other.pod_class->queue;
@@ -31,13 +33,11 @@ std::vector<const PodSet*> pod_sets_ahead_of(const Unit& unit, const Pod& pod, c
     if (is_new) known->second = queue->held_nodes == 0 && goes_before(&other.first_pod(), &pod);
     return known->second;
   };
-  std::vector<const PodSet*> ahead;
-  for (const ClassState* pod_class : backlog.refused().in_line()) {
+  return std::ranges::any_of(backlog.refused().in_line(), [&](const ClassState* pod_class) {
     ++work.visits;
     const PodSet& other = pod_class->first_pod_set();
-    if (is_ahead(other) && !Rank::of(unit).outranks(Rank::of(Unit(other.first_pod())))) ahead.push_back(&other);
-  }
-  return ahead;
+    return is_ahead(other) && !Rank::of(unit).outranks(Rank::of(Unit(other.first_pod()))) && stop(other);
+  });
 }
 
 }  // namespace
@@ -54,12 +54,14 @@ bool is_near_front_of_queue(const Pod& pod, const Backlog& backlog) {
 }
 
 constraints::NodeSet nodes_open_to_hold(const Unit& unit, const Pod& pod, const Backlog& backlog, NodeIndex& index) {
-  const std::vector<const PodSet*> ahead = pod_sets_ahead_of(unit, pod, backlog, index.work());
-  const auto wants_the_same_nodes = [&](const PodSet* other) {
-    const Application& application = other->owner->application();
-    return other->shape() == pod.pod_set->shape() && (!application.gang || application.used.empty());
+  std::vector<const PodSet*> ahead;
+  const auto wants_the_same_nodes = [&](const PodSet& other) {
+    ahead.push_back(&other);
+    const Application& application = other.owner->application();
+    return unit.pod_sets().size() == 1 && other.shape() == pod.pod_set->shape() &&
+           (!application.gang || application.used.empty());
   };
-  if (unit.pod_sets().size() == 1 && std::ranges::any_of(ahead, wants_the_same_nodes)) return {};
+  if (any_ahead_of(unit, pod, backlog, index.work(), wants_the_same_nodes)) return {};
 
   constraints::NodeSet open = nodes_with_room_for(unit, index, [](const Node&) { return true; });
   for (const PodSet* other : ahead) {

@@ -10,8 +10,8 @@ namespace alicorn::engine {
 void let_go_of_stalled_nodes(const Unit& unit, std::span<const Placement> placements, Plan& plan) {
   const HoldRights rights(unit);
   for (const Placement& placement : placements) {
-    for (const Pod* nominee : placement.node->nominees) {
-      if (rights.is_only_stalled(*nominee->nomination)) let_go(*nominee->nomination, plan);
+    for (const HoldOnNode& hold : placement.node->holds) {
+      if (rights.is_only_stalled(*hold.nomination)) let_go(*hold.nomination, plan);
     }
   }
 }

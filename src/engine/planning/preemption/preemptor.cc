@@ -58,7 +58,7 @@ std::optional<Plan> Preemptor::plan(const Unit& unit, Wait& wait) {
 }
 
 std::optional<PreemptionStatus> Preemptor::obstacle(const Unit& unit, const Refusal& refusal) const {
-  const bool lacks_queue_quota = std::holds_alternative<QueueFull>(refusal) && !unit.has_required_node();
+  const bool lacks_queue_quota = std::holds_alternative<QueueFull>(refusal) && !unit.is_daemon();
   if (lack_of(refusal) != Lack::Nodes && !lacks_queue_quota) return PreemptionStatus::NoUse;
   if (unit.is_trusted_daemon()) return std::nullopt;
   if (!state_.partition().preemption) return PreemptionStatus::SwitchedOff;

@@ -12,7 +12,7 @@ PreemptionScope::PreemptionScope(const Unit& unit, const Trial& trial)
     if (queue.parent == nullptr) break;
     add_bounds(queue, queue.max, /*is_guarantee=*/false);
     // A leaf with a guarantee of its own does not draw on its ancestors'.
-    if (queue.guaranteed.empty() || highest_guarantor_ == &leaf_ || unit.has_required_node()) continue;
+    if (queue.guaranteed.empty() || highest_guarantor_ == &leaf_ || unit.is_daemon()) continue;
     add_bounds(queue, queue.guaranteed, /*is_guarantee=*/true);
     highest_guarantor_ = &queue;
   }
@@ -45,7 +45,7 @@ const Queue& PreemptionScope::find_subtree() const {
 }
 
 std::optional<PreemptionStatus> PreemptionScope::obstacle() const {
-  if (unit_.has_required_node()) return std::nullopt;
+  if (unit_.is_daemon()) return std::nullopt;
   if (std::ranges::none_of(bounds_, &Bound::is_guarantee)) return PreemptionStatus::NoGuarantee;
   const auto is_own_and_passed = [&](const Bound& bound) { return bound.queue == &leaf_ && is_passed(bound); };
   const bool is_over_maximum =
@@ -70,7 +70,7 @@ std::optional<VictimPriority> PreemptionScope::lowest_candidate_below(const Queu
 
 bool PreemptionScope::covers(const Pod& victim) const {
   const Queue& queue = *victim.application->queue;
-  if (unit_.has_required_node()) {
+  if (unit_.is_daemon()) {
     if (victim.spec->priority >= unit_.priority()) return false;
     if (&queue == &leaf_) return queue.properties.preemption_policy != PreemptionPolicy::Disabled;
   }

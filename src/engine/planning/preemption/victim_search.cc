@@ -28,7 +28,7 @@ std::expected<Nominate, PreemptionStatus> VictimSearch::run(Allocations allocati
   const std::size_t victims_on_nodes = victims_.size();
   if (scope_ && !free_quota(allocations)) return std::unexpected(why_it_failed());
   // A tenant's DaemonSet has no more right than any other pod to room that is coming free anyway.
-  if (scope_ && unit_.has_required_node() && victims_.empty()) return std::unexpected(PreemptionStatus::NotEnough);
+  if (scope_ && unit_.is_daemon() && victims_.empty()) return std::unexpected(PreemptionStatus::NotEnough);
 
   // Each pick was judged by itself. Later ones may have made it needless, or taken pods that its rules counted on.
   if (unit_.is_gang() || victims_.size() != victims_on_nodes) {
@@ -41,7 +41,7 @@ std::expected<Nominate, PreemptionStatus> VictimSearch::run(Allocations allocati
 
 bool VictimSearch::place_pod() {
   Node* node = cheapest_node(Room::Soon);
-  if (node == nullptr && (lowest_candidate_ || unit_.has_required_node())) node = cheapest_node(Room::Any);
+  if (node == nullptr && (lowest_candidate_ || unit_.is_daemon())) node = cheapest_node(Room::Any);
   if (node == nullptr) return false;
   make_room(unit_.pod(), *node);
   trial_.add(placements_.emplace_back(&unit_.pod(), node));
@@ -53,7 +53,7 @@ bool VictimSearch::place_gang() {
     const std::optional<VictimCost> victims = cost_on(pod, node);
     if (!victims) return std::nullopt;
     const auto is_new = [&](const ResourceName& resource) { return std::ranges::count(shortages_, resource) == 0; };
-    const auto new_shortages = std::ranges::count_if(owed_to_victims(pod, node), is_new);
+    const auto new_shortages = std::ranges::count_if(short_but_for_victims(pod, node), is_new);
     return MemberCost{.victims = *victims, .score = static_cast<double>(new_shortages)};
   };
   GangSearch search(unit_, index_, trial_,
@@ -100,9 +100,8 @@ std::optional<VictimCost> VictimSearch::cost_on(const Pod& pod, const Node& node
   is_over_guarantee_ |= picker.is_over_guarantee();
   if (!is_cleared) return std::nullopt;
   VictimCost cost = picker.cost();
-  cost.takes_held_node = node.holders != 0 && std::ranges::any_of(node.nominees, [&](const Pod* nominee) {
-                           return !nominee->nomination->is_imminent() && nominee->nomination != unit_.hold();
-                         });
+  cost.takes_held_node =
+      std::ranges::any_of(node.holds, [&](const HoldOnNode& hold) { return hold.nomination != unit_.hold(); });
   return cost;
 }
 
@@ -110,7 +109,7 @@ void VictimSearch::make_room(const Pod& pod, const Node& node) {
   const auto note_shortage = [&](const ResourceName& resource) {
     if (std::ranges::count(shortages_, resource) == 0) shortages_.push_back(resource);
   };
-  std::ranges::for_each(owed_to_victims(pod, node), note_shortage);
+  std::ranges::for_each(short_but_for_victims(pod, node), note_shortage);
   VictimPicker picker(context_, pod, node);
   check(picker.clear_node(), "a node that had a cost cannot be cleared");
   std::ranges::for_each(picker.shortages(), note_shortage);
@@ -122,7 +121,7 @@ void VictimSearch::make_room(const Pod& pod, const Node& node) {
 }
 
 // What a member would lack on the node but for earlier members' victims. The gang is short of that too.
-std::vector<ResourceName> VictimSearch::owed_to_victims(const Pod& pod, const Node& node) const {
+std::vector<ResourceName> VictimSearch::short_but_for_victims(const Pod& pod, const Node& node) const {
   std::vector<ResourceName> resources;
   const auto freed = freed_on_.find(&node);
   if (freed == freed_on_.end()) return resources;
@@ -143,7 +142,7 @@ bool VictimSearch::free_quota(Allocations allocations) {
   scope_->judge_by(shortages_);
   is_over_guarantee_ = !scope_->is_entitled();
   if (!scope_->lacks_quota()) return true;
-  if (is_over_guarantee_ || unit_.has_required_node()) return false;
+  if (is_over_guarantee_ || unit_.is_daemon()) return false;
 
   const auto takes = [&](Pod& victim) {
     ++index_.work().visits;
@@ -163,8 +162,9 @@ bool VictimSearch::free_quota(Allocations allocations) {
   return !scope_->lacks_quota();
 }
 
-// The costliest victims are offered their place back first.
+// The costliest victims are offered their place back first. Where rules are in play each offer visits every member.
 void VictimSearch::put_back_unneeded() {
+  const WorkBudget budget(index_.work(), kMostVisitsToPutBack);
   absl::flat_hash_map<const Node*, Resources> asked;
   for (const auto& [pod, node] : placements_) asked[node] += *pod->size;
   const auto has_room = [&](const Node& node) {
@@ -175,6 +175,7 @@ void VictimSearch::put_back_unneeded() {
   };
   if (!victims_.empty()) sort_for_guarantee(victims_, context_.disruption_budgets);
   for (Pod*& victim : std::views::reverse(victims_)) {
+    if (budget.is_spent()) break;
     trial_.restore(*victim);
     if (has_room(*victim->node) && !scope_->lacks_quota() && rules_allow_all()) {
       victim = nullptr;
@@ -187,10 +188,10 @@ void VictimSearch::put_back_unneeded() {
 
 bool VictimSearch::rules_allow_all() {
   const auto minds_other_pods = [&](const PodSet* pod_set) {
-    const NodeIndex::Checks checks = index_.checks_for(pod_set->shape(), trial_.moves());
-    return !checks || !checks->is_filter_alone();
+    return index_.minds_other_pods(pod_set->shape(), trial_.moves());
   };
   if (std::ranges::none_of(unit_.pod_sets(), minds_other_pods)) return true;
+  index_.work().visits += placements_.size();
   for (const Placement& placement : placements_) trial_.take_back(placement);
   bool allowed = true;
   for (const Placement& placement : placements_) {
@@ -202,7 +203,7 @@ bool VictimSearch::rules_allow_all() {
 }
 
 PreemptionStatus VictimSearch::why_it_failed() const {
-  if (unit_.has_required_node()) return PreemptionStatus::NotEnough;
+  if (unit_.is_daemon()) return PreemptionStatus::NotEnough;
   const bool draws_on_ancestors = unit_.queue().guaranteed.empty();
   if (is_over_guarantee_ || (draws_on_ancestors && !fits_guarantee(unit_.queue(), unit_.size()))) {
     return PreemptionStatus::OverGuarantee;

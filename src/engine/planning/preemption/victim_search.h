@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/functional/function_ref.h>
 
+#include <cstdint>
 #include <expected>
 #include <optional>
 #include <vector>
@@ -26,13 +27,15 @@ class VictimSearch {
   std::expected<Nominate, PreemptionStatus> run(Allocations allocations);
 
  private:
+  static constexpr std::uint64_t kMostVisitsToPutBack = 1'000'000;
+
   bool place_pod();
   bool place_gang();
   Node* cheapest_node(Room room);
   bool is_good_enough(const VictimCost& least, std::size_t nodes_compared) const;
   std::optional<VictimCost> cost_on(const Pod& pod, const Node& node);
   void make_room(const Pod& pod, const Node& node);
-  std::vector<ResourceName> owed_to_victims(const Pod& pod, const Node& node) const;
+  std::vector<ResourceName> short_but_for_victims(const Pod& pod, const Node& node) const;
   void restore_victims();
   bool free_quota(Allocations allocations);
   void put_back_unneeded();

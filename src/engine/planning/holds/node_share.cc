@@ -1,4 +1,4 @@
-#include "engine/planning/holds/bound.h"
+#include "engine/planning/holds/node_share.h"
 
 #include <algorithm>
 

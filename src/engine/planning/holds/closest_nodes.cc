@@ -1,0 +1,111 @@
+#include "engine/planning/holds/closest_nodes.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+#include <functional>
+#include <span>
+#include <utility>
+
+#include "engine/planning/gang_search.h"
+#include "engine/planning/precedence.h"
+
+namespace alicorn::engine {
+namespace {
+
+double shortfall_of(std::span<const Placement> placements, const Unit& unit, const Trial::HoldTest& binds) {
+  Trial trial(binds);
+  double shortfall = 0;
+  for (const Placement& placement : placements) {
+    shortfall += shortfall_on(*placement.node, *placement.pod, unit, trial);
+    trial.add(placement);
+  }
+  return shortfall;
+}
+
+}  // namespace
+
+double shortfall_on(const Node& node, const Pod& pod, const Unit& unit, const Trial& trial) {
+  double shortfall = 0;
+  for (const auto& [resource, amount] : *pod.size) {
+    const Total lacking = std::clamp<Total>(amount - trial.room(node, resource, Room::Soon), 0, amount);
+    shortfall += static_cast<double>(lacking) / static_cast<double>(unit.size()[resource]);
+  }
+  return shortfall;
+}
+
+std::optional<HoldChoice> closest_nodes(const Unit& unit, Pod& pod, NodeIndex& index, const Trial::HoldTest& binds,
+                                        const constraints::NodeSet& mask) {
+  Trial trial(binds, own_gang_of(unit));
+  // Of equally close nodes, one that the unit has already is best, and one that others hold is worst.
+  const auto score = [&](const Pod& member, const Node& node) {
+    const int sharing = (trial.moves().on(node.id).empty() ? 0 : -1) + (trial.is_held(node) ? 2 : 0);
+    return shortfall_on(node, member, unit, trial) + (sharing * kShortfallTolerance);
+  };
+  HoldChoice choice;
+  if (unit.is_gang()) {
+    const auto cost = [&](const Pod& member, const Node& node) { return MemberCost{.score = score(member, node)}; };
+    GangSearch search(unit, index, trial, {.room = Room::Drained, .mask = &mask, .cost = cost});
+    if (!search.run()) return std::nullopt;
+    choice.placements = search.placements();
+  } else {
+    Node* node = NodeSearch(index, pod.pod_set->shape(), trial, Room::Drained, &mask).best([&](const Node& candidate) {
+      return could_be_starved_on(candidate, *pod.size, trial) ? std::optional(score(pod, candidate)) : std::nullopt;
+    });
+    if (node == nullptr) return std::nullopt;
+    choice.placements = {{.pod = &pod, .node = node}};
+  }
+  choice.shortfall = shortfall_of(choice.placements, unit, binds);
+  return choice;
+}
+
+void keep_members_in_place(std::vector<Placement>& placements) {
+  absl::flat_hash_map<std::pair<const PodSet*, const Node*>, std::vector<std::size_t>> places;
+  for (std::size_t i = 0; i < placements.size(); ++i)
+    places[{placements[i].pod->pod_set, placements[i].node}].push_back(i);
+
+  std::vector<Pod*> stays_in(placements.size());
+  absl::flat_hash_map<const PodSet*, std::vector<Pod*>> movers;
+  for (const auto& [pod, node] : placements) {
+    std::vector<std::size_t>& on_own_node = places[{pod->pod_set, pod->nominated_node}];
+    if (on_own_node.empty()) {
+      movers[pod->pod_set].push_back(pod);
+    } else {
+      stays_in[on_own_node.back()] = pod;
+      on_own_node.pop_back();
+    }
+  }
+  for (std::size_t i = 0; i < placements.size(); ++i) {
+    std::vector<Pod*>& of_group = movers[placements[i].pod->pod_set];
+    placements[i].pod = stays_in[i] != nullptr ? stays_in[i] : of_group.back();
+    if (stays_in[i] == nullptr) of_group.pop_back();
+  }
+}
+
+std::optional<double> shortfall_where_held(const Unit& unit, NodeIndex& index) {
+  Trial trial(std::bind_front(&HoldRights::binds_holder, HoldRights(unit)), own_gang_of(unit));
+  double shortfall = 0;
+  for (Pod* pod : unit.hold()->pods) {
+    const Shape& shape = pod->pod_set->shape();
+    Node& node = *pod->nominated_node;
+    if (!shape->unsupported.empty() || !NodeSearch(index, shape, trial, Room::Drained).accepts(node))
+      return std::nullopt;
+    shortfall += shortfall_on(node, *pod, unit, trial);
+    if (unit.is_gang()) trial.add({.pod = pod, .node = &node});
+  }
+  return shortfall;
+}
+
+constraints::NodeSet nodes_with_room_for(const Unit& unit, NodeIndex& index, NodeSearch::Test wanted) {
+  Trial trial = without_holds(unit);
+  constraints::NodeSet nodes;
+  for (const PodSet* pod_set : unit.pod_sets()) {
+    NodeSearch(index, pod_set->shape(), trial, Room::Drained).scan([&](Node& node) {
+      if (wanted(node)) nodes.add(node.id);
+      return false;
+    });
+  }
+  return nodes;
+}
+
+}  // namespace alicorn::engine

@@ -1,0 +1,58 @@
+#include "engine/planning/holds/feasibility.h"
+
+#include <algorithm>
+
+#include "engine/planning/gang_search.h"
+#include "engine/planning/holds/drained.h"
+#include "engine/planning/limits.h"
+
+namespace alicorn::engine {
+namespace {
+
+bool quotas_could_ever_fit(const Unit& unit) {
+  const Application* gang = own_gang_of(unit);
+  return !quota_refusal(unit.application(), unit.size(), [&](const QuotaUsage& quota, const ResourceName& resource) {
+    const Total own = gang != nullptr ? gang->used[resource] - gang->never_ending[resource] : 0;
+    return std::min(quota.never_ending[resource] + own, quota.used[resource]);
+  });
+}
+
+bool pod_could_ever_fit(const Unit& unit, NodeIndex& index) {
+  DrainedMemory& memory = drained_memory_of(unit);
+  Trial trial = without_holds(unit);
+  NodeSearch search(index, unit.pod().pod_set->shape(), trial, Room::Drained);
+  const Node* node = memory.node ? index.order().find(*memory.node) : nullptr;
+  if (node != nullptr && search.accepts(*node)) return true;
+  node = search.first(memory.no_node, [](const Node&) { return true; });
+  memory.node = node != nullptr ? std::optional(node->id) : std::nullopt;
+  return node != nullptr;
+}
+
+Feasible gang_could_ever_fit(const Unit& gang, const State& state, NodeIndex& index, SearchPacer& pacer, Wait& wait) {
+  const auto minds_other_pods = [&](const PodSet* pod_set) {
+    return pod_set->shape()->constraints.rules || index.minds_other_pods(pod_set->shape(), {});
+  };
+  // Most gangs depend only on the nodes and on the pods that never end, which seldom change.
+  const bool reads_all = gang.finishes_gang() || std::ranges::any_of(gang.pod_sets(), minds_other_pods);
+  // The lowest bit keeps the two counts apart.
+  const std::uint64_t version = reads_all ? 2 * state.changes() : (2 * index.lasting_changes()) + 1;
+
+  SearchMemory& memory = gang.memory();
+  pacer.run(gang.queue(), memory.for_drained_room, version, wait, [&] {
+    Trial trial = without_holds(gang);
+    memory.gang_could_start = GangSearch(gang, index, trial, {.room = Room::Drained}).run();
+    return false;  // Either answer is remembered, and paid for.
+  });
+  if (memory.gang_could_start) return Feasible::Yes;
+  return memory.for_drained_room.version == version ? Feasible::No : Feasible::NotKnownYet;
+}
+
+}  // namespace
+
+Feasible could_ever_start(const Unit& unit, const State& state, NodeIndex& index, SearchPacer& pacer, Wait& wait) {
+  if (lack_of(wait.refusal) == Lack::Quota && !quotas_could_ever_fit(unit)) return Feasible::No;
+  if (unit.is_gang()) return gang_could_ever_fit(unit, state, index, pacer, wait);
+  return pod_could_ever_fit(unit, index) ? Feasible::Yes : Feasible::No;
+}
+
+}  // namespace alicorn::engine
