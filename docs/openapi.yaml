@@ -404,7 +404,7 @@ components:
       properties:
         outlook:
           enum: [no-use, switched-off, pod-never-preempts, no-guarantee, over-guarantee, fenced, too-young,
-                 not-searched-yet, nobody-over-guarantee, not-enough, under-way]
+                 not-searched-yet, member-cannot-start, nobody-over-guarantee, not-enough, under-way]
         text: {type: string}
         at: {$ref: "#/components/schemas/Time", description: "The next try, or when the victims must have gone."}
         victims:

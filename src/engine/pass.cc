@@ -30,7 +30,7 @@ bool passes_hold(const Plan& plan) {
 
 Pass::End Pass::run() {
   backlog_.reopen_due(state_.now());
-  serve_nominations();
+  decide_nominations();
   if (!binder_.has_room()) return End::WindowFull;
   recheck_all();
   recheck_awaiting(Requeue::OrderChanged);
@@ -105,8 +105,8 @@ void Pass::recheck(ClassState& pod_class) {
   }
 }
 
-bool Pass::serve_nominations() {
-  if (std::exchange(served_, state_.requeues().general()) == state_.requeues().general()) return false;
+bool Pass::decide_nominations() {
+  if (std::exchange(nominations_decided_, state_.requeues().general()) == state_.requeues().general()) return false;
   for (const Nomination* swap : state_.nominations().of_kind(NominationKind::Swap)) {
     if (swap->victims.empty() || swap->victims.front()->overdue) decide(*swap->pods.front()->pod_set);
   }
@@ -121,9 +121,9 @@ bool Pass::recheck_all() {
   const std::uint64_t refused_so_far = backlog_.refused().added();
   for (ClassState* pod_class : backlog_.refused().all()) {
     const Nomination* nomination = pod_class->first_pod_set().pod_class->nomination;
-    const bool is_served = nomination != nullptr && nomination->is_imminent();
+    const bool is_decided_first = nomination != nullptr && nomination->is_imminent();
     const bool was_refused_with_its_gang = pod_class->refusal_serial > refused_so_far;
-    if (!is_served && !was_refused_with_its_gang) recheck(*pod_class);
+    if (!is_decided_first && !was_refused_with_its_gang) recheck(*pod_class);
   }
   return true;
 }
@@ -144,7 +144,7 @@ bool Pass::recheck_awaiting(Requeue event) {
 
 // The pass's own decisions may have given a refused class another chance.
 bool Pass::recheck_after_any_event() {
-  bool any = serve_nominations();
+  bool any = decide_nominations();
   any |= recheck_all();
   any |= recheck_awaiting(Requeue::PodPlaced);
   any |= recheck_awaiting(Requeue::OrderChanged);

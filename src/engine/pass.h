@@ -44,7 +44,7 @@ class Pass {
   void recheck(ClassState& pod_class);
 
   // Each returns whether its events had happened since it was last called.
-  bool serve_nominations();
+  bool decide_nominations();
   bool recheck_all();
   bool recheck_awaiting(Requeue event);
   bool recheck_after_any_event();
@@ -59,7 +59,7 @@ class Pass {
   Probe* probe_;
   bool neighbour_waits_ = false;  // Once found, it holds for the rest of a run.
   // The counts of the events that have been acted on.
-  std::uint64_t served_ = 0;
+  std::uint64_t nominations_decided_ = 0;
   std::uint64_t rechecked_ = 0;
   std::array<std::uint64_t, kOptInRequeues> rechecked_awaiting_{};
 };

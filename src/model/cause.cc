@@ -38,6 +38,7 @@ std::string_view name_of(PreemptionStatus status) {
     case PreemptionStatus::Fenced: return "fenced";
     case PreemptionStatus::TooYoung: return "too-young";
     case PreemptionStatus::NotSearchedYet: return "not-searched-yet";
+    case PreemptionStatus::MemberCannotStart: return "member-cannot-start";
     case PreemptionStatus::NobodyOverGuarantee: return "nobody-over-guarantee";
     case PreemptionStatus::NotEnough: return "not-enough";
     case PreemptionStatus::UnderWay: return "under-way";

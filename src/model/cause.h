@@ -37,6 +37,7 @@ enum class PreemptionStatus : std::uint8_t {
   Fenced,
   TooYoung,
   NotSearchedYet,  // The disruption budgets are being listed, or its queue's searches are being paced.
+  MemberCannotStart,
   NobodyOverGuarantee,
   NotEnough,
   UnderWay,

@@ -117,7 +117,7 @@ std::string pod_parts(Json pod, const Style& style) {
     text += labelled("Placeholder:", {placeholder["name"].string() + ": " + placeholder["summary"].string()}, style);
     text += obstacle_parts(placeholder, style);
   }
-  text += labelled("Turn of:", line_if_set(pod["turnOf"].string()), style);
+  text += labelled("Behind:", line_if_set(pod["turnOf"].string()), style);
   const auto holding = [](Json holder) {
     // Holders in other namespaces are summed up by queue.
     return (holder["application"] ? application_line(holder) : holder["queue"].string()) + ": " +

@@ -18,7 +18,7 @@ class CountedResources {
   // Returns whether the node is the first to list some name.
   bool add_names_of(const NodeSpec& node);
 
-  // The same pod, if all that it asks for is counted. Otherwise a copy without the rest, which is held if it waits.
+  // The same pod, if all that it asks for is counted. Otherwise a copy without the rest, which is refused if it waits.
   PodSpecPtr limited(const PodSpecPtr& pod);
 
  private:

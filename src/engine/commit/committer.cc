@@ -73,7 +73,7 @@ void Committer::take(const EndNomination& step) {
   state_.nominations().end(*step.nomination);
 }
 
-void Committer::take(const MoveHold& step) { state_.nominations().move_hold(*step.hold, step.placements, step.nodes); }
+void Committer::take(const MoveHold& step) { state_.nominations().move_hold(*step.hold, step.placements); }
 
 void Committer::take(const RecordGain& step) { state_.nominations().record_gain(*step.hold, step.shortfall); }
 

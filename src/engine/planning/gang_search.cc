@@ -1,6 +1,5 @@
 #include "engine/planning/gang_search.h"
 
-#include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
@@ -10,6 +9,8 @@
 #include <ranges>
 #include <string_view>
 #include <tuple>
+
+#include "base/check.h"
 
 namespace alicorn::engine {
 
@@ -31,17 +32,19 @@ bool GangSearch::run() {
   }
   share_candidates();
   sort_most_constrained_first();
-  if (attempt(Packing::ByGoal)) return true;
+  const absl::btree_set<std::string> keys = affinity_keys();
+  const bool compares_domains = goal_.cost && !keys.empty();
+  if (attempt(Packing::ByGoal) && !compares_domains) return true;
   if (groups_.size() == 1 && !has_peer_rules_) return false;  // Equal members that mind nobody fit in any order.
 
   const WorkBudget budget(index_.work(), kMostVisits);
-  if (attempt_each_order(Packing::ByGoal, budget)) return true;
-  absl::btree_set<std::string> affinity_keys;
-  for (const Group& group : groups_) {
-    for (const AffinityTerm& term : group.pods.front()->spec->peer_rules->affinity)
-      affinity_keys.insert(term.topology_key);
+  if (is_complete() || attempt_each_order(Packing::ByGoal, budget)) {
+    if (!compares_domains) return true;
+    keep_if_cheapest();
   }
-  if (std::ranges::any_of(affinity_keys, [&](const std::string& key) { return attempt_each_domain(key, budget); })) {
+  if (std::ranges::any_of(keys, [&](const std::string& key) { return attempt_each_domain(key, budget); })) return true;
+  if (cheapest_) {
+    repeat(cheapest_->steps);
     return true;
   }
   if (goal_.make_room) return false;  // The other ways ignore the cost, and so find no victims.
@@ -128,8 +131,17 @@ bool GangSearch::attempt_each_order(Packing packing, const WorkBudget& budget) {
   return false;
 }
 
+absl::btree_set<std::string> GangSearch::affinity_keys() const {
+  absl::btree_set<std::string> keys;
+  for (const Group& group : groups_) {
+    for (const AffinityTerm& term : group.pods.front()->spec->peer_rules->affinity) keys.insert(term.topology_key);
+  }
+  return keys;
+}
+
 // The first member of a gang with affinity may go anywhere, and then ties the others to a domain that may be too small.
-// So each domain is tried by itself. A group that has no node there keeps all of its own.
+// So each domain is tried by itself. A group that has no node there keeps all of its own. For a goal with a
+// cost it goes on past a domain that fits, and keeps the cheapest.
 bool GangSearch::attempt_each_domain(const std::string& topology_key, const WorkBudget& budget) {
   using NodesByGroup = std::vector<std::vector<Node*>>;
   std::vector<NodesByGroup> domains;
@@ -154,9 +166,34 @@ bool GangSearch::attempt_each_domain(const std::string& topology_key, const Work
     const bool fits = attempt(Packing::ByGoal) || attempt_each_order(Packing::ByGoal, budget) ||
                       (!goal_.make_room && groups_.size() > 1 && attempt(Packing::Tightest));
     swap_nodes();
-    if (fits) return true;
+    if (fits && !goal_.cost) return true;
+    if (fits) keep_if_cheapest();
   }
   return false;
+}
+
+void GangSearch::keep_if_cheapest() {
+  Attempt attempt;
+  for (const auto& [pod, node] : placements_) {
+    const auto is_own = [&](const Group& group) { return &group.pod_set == pod->pod_set; };
+    attempt.steps.emplace_back(&*std::ranges::find_if(groups_, is_own), node);
+  }
+  attempt.cost = repeat(attempt.steps);
+  if (!cheapest_ || attempt.cost < cheapest_->cost) cheapest_ = std::move(attempt);
+}
+
+// The same steps pick the same victims.
+MemberCost GangSearch::repeat(const Steps& steps) {
+  take_all_back();
+  MemberCost total;
+  for (const auto& [group, node] : steps) {
+    const std::optional<MemberCost> cost = goal_.cost(*group->pods[group->placed], *node);
+    check(cost.has_value(), "a gang's placement cannot be repeated");
+    total.victims += cost->victims;
+    total.score += cost->score;
+    place(*group, *node);
+  }
+  return total;
 }
 
 // In rounds, since a node that the rules refuse may open once other members are placed.
@@ -166,7 +203,7 @@ bool GangSearch::attempt(Packing packing) {
     progress = false;
     for (Group* group : order_) progress |= place_some(*group, packing) && order_matters_;
   }
-  return placements_.size() == gang_.pod_count();
+  return is_complete();
 }
 
 bool GangSearch::place_some(Group& group, Packing packing) {
@@ -176,8 +213,13 @@ bool GangSearch::place_some(Group& group, Packing packing) {
   const auto offer = [&](std::size_t i) {
     if (const std::optional<MemberCost> cost = cost_of(group, *group.nodes[i], packing)) offers.emplace(*cost, i);
   };
-  for (std::size_t i = 0; i < group.nodes.size(); ++i) offer(i);
+  const auto offer_all = [&] {
+    offers = {};
+    for (std::size_t i = 0; i < group.nodes.size(); ++i) offer(i);
+  };
+  offer_all();
 
+  const WorkBudget budget(index_.work(), kMostVisits);
   const std::size_t placed_before = group.placed;
   while (!group.is_placed() && !offers.empty()) {
     const auto [cost, i] = offers.top();
@@ -185,8 +227,11 @@ bool GangSearch::place_some(Group& group, Packing packing) {
     Node& node = *group.nodes[i];
     if (!goal_.make_room && !group.search.rules_allow(node)) continue;
     // Victims elsewhere may have used up what a queue or a disruption budget could spare.
-    if (!goal_.make_room || cost_of(group, node, packing) == cost) place(group, node);
-    if (!group.is_placed()) offer(i);
+    const bool places = !goal_.make_room || cost_of(group, node, packing) == cost;
+    if (places) place(group, node);
+    if (group.is_placed()) break;
+    // Once a running gang has lost a member, its members on other nodes cost less.
+    places&& cost.victims.gangs != 0 && !budget.is_spent() ? offer_all() : offer(i);
   }
   return group.placed != placed_before;
 }
@@ -205,7 +250,7 @@ std::optional<MemberCost> GangSearch::cost_of(Group& group, Node& node, Packing 
 
 // Unless the order matters, groups go one after another, and each member of a group starts at its predecessor's node.
 bool GangSearch::backtrack(std::size_t first_node, const WorkBudget& budget) {
-  if (placements_.size() == gang_.pod_count()) return true;
+  if (is_complete()) return true;
   for (Group* group : order_) {
     if (group->is_placed()) continue;
     for (std::size_t i = order_matters_ || group->placed == 0 ? 0 : first_node; i < group->nodes.size(); ++i) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_set.h>
 
 #include <cstddef>
@@ -67,6 +68,11 @@ class GangSearch {
     bool is_placed() const { return placed == pods.size(); }
   };
   enum class Packing : std::uint8_t { ByGoal, Tightest };
+  using Steps = std::vector<std::pair<Group*, Node*>>;  // Each places the group's next member.
+  struct Attempt {
+    Steps steps;
+    MemberCost cost;
+  };
 
   void find_candidates(Group& group);
   void share_candidates();
@@ -74,13 +80,17 @@ class GangSearch {
   void sort_most_constrained_first();
 
   bool attempt_each_order(Packing packing, const WorkBudget& budget);
+  absl::btree_set<std::string> affinity_keys() const;
   bool attempt_each_domain(const std::string& topology_key, const WorkBudget& budget);
+  void keep_if_cheapest();
+  MemberCost repeat(const Steps& steps);
   bool attempt(Packing packing);
   bool place_some(Group& group, Packing packing);
   std::optional<MemberCost> cost_of(Group& group, Node& node, Packing packing);
   bool backtrack(std::size_t first_node, const WorkBudget& budget);
   bool is_new_state();
 
+  bool is_complete() const { return placements_.size() == gang_.pod_count(); }
   void place(Group& group, Node& node);
   void take_back(Group& group);
   void take_all_back();
@@ -94,6 +104,7 @@ class GangSearch {
   bool has_peer_rules_ = false;
   bool order_matters_ = false;  // Affinity and spread can refuse a member that a later one would let in.
   std::vector<Placement> placements_;
+  std::optional<Attempt> cheapest_;  // Of the complete ones, while domains are compared.
   absl::flat_hash_set<std::vector<std::pair<const PodSet*, const Node*>>> states_tried_;
 };
 

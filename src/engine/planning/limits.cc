@@ -61,8 +61,8 @@ std::optional<Refusal> first_out_of_quota(const Application& application, const 
     if (auto refusal = quota_refusal_by<AccountFull>(*account, size, load, binds)) return refusal;
   }
   for (const Queue& queue : PathToRoot(*application.queue)) {
-    // The nodes speak for the root. Counting its usage against their sum would let one pod that was bound beyond its
-    // node's capacity close all the others.
+    // The root is checked node by node. Counting its usage against their sum would let one pod that was bound beyond
+    // its node's capacity close all the others.
     if (queue.parent == nullptr || queue.max.empty()) continue;
     if (auto refusal = quota_refusal_by<QueueFull>(queue, size, load, binds)) return refusal;
   }

@@ -25,7 +25,8 @@ class NominatedUnit {
 
   bool fits_its_nodes() const {
     const auto has_room = [&](const auto& entry) { return entry.second.fits_in(room_now_on(*entry.first)); };
-    return std::ranges::all_of(size_by_node_, has_room) && rules_allow(Room::Free) && meets_pod_affinity();
+    return std::ranges::all_of(size_by_node_, has_room) && !awaits_victim_on_held_node() && rules_allow(Room::Free) &&
+           meets_pod_affinity();
   }
 
   bool fits_quota(bool before_other_nominations) const {
@@ -55,19 +56,27 @@ class NominatedUnit {
   }
 
  private:
+  // The free room of a held node may be the holder's.
+  bool awaits_victim_on_held_node() const {
+    return std::ranges::any_of(nomination_.victims, [&](const Pod* victim) {
+      return !victim->node->holds.empty() && victim->frees_room() && size_by_node_.contains(victim->node);
+    });
+  }
+
   // The other scheduler would only preempt our pod. A swap adds nothing to its node, so it need not care.
   bool is_more_urgent_foreign(const Nomination& other) const {
     return other.kind == NominationKind::Foreign && nomination_.takes_room &&
            other.pods.front()->spec->priority > first_.spec->priority;
   }
 
-  // A nomination that is served need not leave room for others, whose room is yet to be freed. A unit that borrows
-  // room need not leave room for other borrowers.
+  // A unit whose victims have gone need not leave room for others, whose room is yet to be freed. A unit without
+  // victims need not leave room for others without victims.
   Resources room_now_on(const Node& node) const {
     Resources room = node.free;
     for (const Pod* nominee : node.nominees) {
       const Nomination& other = *nominee->nomination;
-      const bool yields = &other == &nomination_ || nomination_.is_served() || (nomination_.borrows && other.borrows);
+      const bool yields = &other == &nomination_ || nomination_.victims_have_gone() ||
+                          (nomination_.without_victims && other.without_victims);
       if (other.takes_room && yields) room += *nominee->size;
       if (is_more_urgent_foreign(other)) room -= *nominee->size;
     }
@@ -93,7 +102,7 @@ class NominatedUnit {
     return rules_allow_each(room, std::move(without_later));
   }
 
-  // Soon, each pod finds the unit's victims gone, and so too the other pods that are leaving its node.
+  // With Room::Soon, each pod is judged without the unit's victims and the other pods that are leaving its node.
   bool rules_allow_each(Room room, constraints::Trial moves) const {
     const auto goes = [&](const Pod& pod) { return room == Room::Soon && pod.frees_room(); };
     for (const Pod* pod : nomination_.pods) moves.add(departure_of(*pod, *pod->nominated_node));
@@ -154,7 +163,7 @@ Decision follow_nomination(Nomination& nomination, const Nominations& nomination
   if (is_swap && nomination.victims.empty()) {
     return unit.fits_its_nodes() ? place_as_nominated(nomination) : Plan{EndNomination{&nomination}};
   }
-  if (unit.fits_quota(!is_swap && nomination.is_served()) && unit.fits_its_nodes())
+  if (unit.fits_quota(!is_swap && nomination.victims_have_gone()) && unit.fits_its_nodes())
     return place_as_nominated(nomination);
   if (Node* node = unit.other_node_with_room()) return Plan{Place{.pod = nomination.pods.front(), .node = node}};
   if (is_swap) return wait_for(AwaitsPlaceholder{}, Requeue::PodPlaced);

@@ -2,7 +2,6 @@
 
 #include <absl/container/inlined_vector.h>
 
-#include <cstddef>
 #include <expected>
 #include <utility>
 #include <variant>
@@ -26,11 +25,10 @@ struct Nominate {
 struct EndNomination {
   Nomination* nomination;
 };
-// The hold keeps its age, and the pods that stay on their nodes are left alone.
+// For some of the hold's pods, or for all of them in a new order. Those that stay on their nodes are left alone.
 struct MoveHold {
   Nomination* hold;
   std::vector<Placement> placements;
-  std::size_t nodes;
 };
 // The hold lacks less than it ever has.
 struct RecordGain {

@@ -34,14 +34,15 @@ class HoldRights {
  public:
   explicit HoldRights(const Unit& unit) : unit_(unit) {}
 
-  // When it starts. A gang that is partly bound passes all of ours, or it and a hold could wait for each other.
+  // For a unit that starts. A gang that is partly bound passes all of ours, or it and a hold could wait for each other.
   bool binds_start(const Nomination& hold) const;
-  // When it keeps a hold of its own. Of two holds of which neither outranks the other, the older goes first.
+  // For a unit that keeps a hold of its own. Of two holds of which neither outranks the other, the older goes first.
   bool binds_holder(const Nomination& hold) const;
-  // When it makes a hold. A stalled hold gives way, but not to an equal unit of its queue, which would fare no better.
+  // For a unit that makes a hold. A stalled hold gives way, but not to an equal unit of its queue, which would fare no
+  // better.
   bool binds_new_hold(const Nomination& hold) const;
-  // When it preempts. Another queue's hold binds only if it is owed its room, or a queue that is far over its guarantee
-  // could keep others from theirs.
+  // For a unit that preempts. Another queue's hold binds only if it is owed its room, or a queue that is far over its
+  // guarantee could keep others from theirs.
   bool binds_preemptor(const Nomination& hold) const;
 
   // Whether the hold would bind the unit, had it not stalled.

@@ -20,8 +20,8 @@ class SearchPacer {
  public:
   SearchPacer(const State& state, const WorkMeter& work) : state_(state), work_(work) {}
 
-  // Returns whether the search ran and succeeded. It does not run if it last failed at this version of what it reads.
-  // Nor does it during a pause, at whose end the wait is then to be retried.
+  // Returns whether the search ran and succeeded. The search is skipped if it last failed at this version of what it
+  // reads. It is also skipped during a pause, and the wait is then retried when the pause ends.
   bool run(const Queue& leaf, PacedSearch& last, std::uint64_t version, Wait& wait, absl::FunctionRef<bool()> search);
 
  private:

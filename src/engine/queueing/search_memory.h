@@ -23,11 +23,13 @@ struct SearchMemory {
   PreemptionStatus why_no_victims = PreemptionStatus::NotSearchedYet;
   PacedSearch for_hold;
   Instant hold_reviewed_at;
+  std::uint64_t gains_seen = 0;                      // By a gang that holds nodes. None of them gave room to a member.
   std::optional<std::uint64_t> far_back_in_line_at;  // Too far back to look for a hold, at this count of line changes.
 
-  PacedSearch for_drained_room;  // Of a gang.
-  bool gang_could_start = false;
-  DrainedMemory drained;  // Of a single pod in a gang's application. Other pods use that of their shape.
+  PacedSearch for_drained_room;   // Of a gang.
+  bool gang_could_start = false;  // On nodes that it could hold.
+  bool gang_is_hopeless = false;  // Even once the pods on all other nodes have ended too.
+  DrainedMemory drained;          // Of a single pod in a gang's application. Other pods use that of their shape.
 
   std::optional<Miss> no_closer_node;  // Than one that lacks `closer_than`.
   double closer_than = 0;

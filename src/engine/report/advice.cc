@@ -42,6 +42,9 @@ std::string why_not(PreemptionStatus status, const Pod& pod) {
       return fmt::format("It will look for victims once it has waited for the preemption delay of {}.",
                          format_duration(pod.application->queue->properties.preemption_delay));
     case PreemptionStatus::NotSearchedYet: return "It may preempt, and the search for victims has yet to run.";
+    case PreemptionStatus::MemberCannotStart:
+      return "It will not preempt: a member of its gang could not start even on an empty node. Check the members' "
+             "requests, selectors and volume claims.";
     case PreemptionStatus::NobodyOverGuarantee:
       return "It may preempt, but no queue in its reach is over its guarantee.";
     case PreemptionStatus::NotEnough:

@@ -44,6 +44,11 @@ bool is_covered_by_placeholders(const Pod& pod) {
   return gang->keeps_pods_waiting() || has_placeholder(pod) || pod.is_nominated_for(NominationKind::Swap);
 }
 
+bool is_placeable(const Pod& pod) {
+  const std::optional<Wait>& wait = pod.pod_set->state().wait;
+  return !wait || !wait->needs_other_nodes;
+}
+
 bool has_condition(const Pod& pod) { return asks_for_nodes(pod) || pod.spec->waiting != WaitingCondition(); }
 
 // No other node would help a DaemonSet's pod, so it gets no condition, unless a nominated node has to be withdrawn.
@@ -75,27 +80,50 @@ class DemandSurvey {
   Demand take() { return std::move(demand_); }
 
  private:
+  // A pod with a mistyped selector looks like one whose pool is scaled to zero. Both ask for nodes, but neither keeps
+  // the units that could use today's nodes from asking too. So each limit is counted twice.
+  template <typename Sum>
+  struct Taken {
+    Sum by_all;        // With the units that have fitted so far.
+    Sum by_placeable;  // Without those that need other nodes.
+
+    const Sum& against(bool is_placeable) const { return is_placeable ? by_placeable : by_all; }
+    void add(const Sum& amount, bool is_placeable) {
+      by_all += amount;
+      if (is_placeable) by_placeable += amount;
+    }
+  };
   struct Budget {
     const Resources* max;
-    Resources used;  // With the units that have fitted so far.
+    Taken<Resources> used;
+  };
+  struct Slots {
+    std::uint64_t max;
+    Taken<std::uint64_t> used;
   };
 
   void visit(const Application& application) {
-    const std::vector<std::uint64_t*> slots = free_slots_of(application);
-    const bool may_start = std::ranges::none_of(slots, [](const std::uint64_t* free) { return *free == 0; });
+    const std::vector<Slots*> slots = slots_of(application);
     const std::vector<Budget*> budgets = budgets_of(application);
-    bool starts = false;
+    const auto charge_unit = [&](const Pod& pod, const Resources& size) {
+      const auto is_full = [&](const Slots* limit) { return limit->used.against(is_placeable(pod)) >= limit->max; };
+      return std::ranges::none_of(slots, is_full) && charge(size, budgets, is_placeable(pod));
+    };
     std::optional<bool> gang_fits;
     const auto fits = [&](Pod& pod) {
-      if (!pod.pod_set->pod_class->placeholder) return may_start && charge(*pod.size, budgets);
-      if (!gang_fits) gang_fits = may_start && charge(Unit(pod).size(), budgets);
+      if (!pod.pod_set->pod_class->placeholder) return charge_unit(pod, *pod.size);
+      if (!gang_fits) gang_fits = charge_unit(pod, Unit(pod).size());
       return *gang_fits;
     };
+    bool starts = false;
+    bool starts_on_todays_nodes = false;
     for (Pod* pod : backlog_.pods_of(application)) {
       demand_.pods.push_back(pod);
-      starts |= visit(*pod, fits);
+      if (!visit(*pod, fits)) continue;
+      starts = true;
+      starts_on_todays_nodes |= is_placeable(*pod);
     }
-    for (std::uint64_t* free : slots) *free -= starts ? 1 : 0;
+    for (Slots* limit : slots) limit->used.add(starts ? 1 : 0, starts_on_todays_nodes);
   }
 
   // Returns whether the pod would start. `fits` charges it to its quotas if they have room.
@@ -131,12 +159,12 @@ class DemandSurvey {
     return known->second;
   }
 
-  std::vector<std::uint64_t*> free_slots_of(const Application& application) {
-    std::vector<std::uint64_t*> slots;
-    const auto add = [&](const auto& holder) {
-      const std::uint64_t most = holder.max_applications;
-      if (most == 0 || application.has_slot || application.slot_need() == SlotNeed::None) return;
-      slots.push_back(&free_slots_.try_emplace(&holder, most - std::min(most, holder.running)).first->second);
+  std::vector<Slots*> slots_of(const Application& application) {
+    std::vector<Slots*> slots;
+    const auto add = [&](const QuotaUsage& quota) {
+      if (quota.max_applications == 0 || application.has_slot || application.slot_need() == SlotNeed::None) return;
+      const Slots now{.max = quota.max_applications, .used = {quota.running, quota.running}};
+      slots.push_back(&slots_.try_emplace(&quota, now).first->second);
     };
     for (const Account* account : application.accounts) add(*account);
     for (const Queue& queue : PathToRoot(*application.queue)) add(queue);
@@ -147,8 +175,11 @@ class DemandSurvey {
     std::vector<Budget*> budgets;
     const auto add = [&](const QuotaUsage& quota) {
       if (quota.max.empty()) return;
-      const auto [budget, is_new] = budgets_.try_emplace(&quota.max, &quota.max, quota.used);
-      if (is_new) budget->second.used += quota.nominated;
+      const auto [budget, is_new] = budgets_.try_emplace(&quota, &quota.max);
+      if (is_new) {
+        budget->second.used.add(quota.used, /*is_placeable=*/true);
+        budget->second.used.add(quota.nominated, /*is_placeable=*/true);
+      }
       budgets.push_back(&budget->second);
     };
     for (const Account* account : application.accounts) add(*account);
@@ -158,10 +189,12 @@ class DemandSurvey {
     return budgets;
   }
 
-  static bool charge(const Resources& size, const std::vector<Budget*>& budgets) {
-    const auto is_short = [&](const Budget* budget) { return size.first_past(*budget->max, budget->used) != nullptr; };
+  static bool charge(const Resources& size, const std::vector<Budget*>& budgets, bool is_placeable) {
+    const auto is_short = [&](const Budget* budget) {
+      return size.first_past(*budget->max, budget->used.against(is_placeable)) != nullptr;
+    };
     if (std::ranges::any_of(budgets, is_short)) return false;
-    for (Budget* budget : budgets) budget->used += size;
+    for (Budget* budget : budgets) budget->used.add(size, is_placeable);
     return true;
   }
 
@@ -172,8 +205,8 @@ class DemandSurvey {
   const Backlog& backlog_;
   bool any_holds_;
   absl::node_hash_map<const ClassState*, bool> lacks_held_quota_;
-  absl::node_hash_map<const Resources*, Budget> budgets_;
-  absl::node_hash_map<const void*, std::uint64_t> free_slots_;  // By queue or account.
+  absl::node_hash_map<const QuotaUsage*, Budget> budgets_;
+  absl::node_hash_map<const QuotaUsage*, Slots> slots_;
   Demand demand_;
 };
 

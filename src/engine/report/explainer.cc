@@ -178,7 +178,7 @@ PodExplanation Explainer::explain(Pod& pod) {
   } else {
     answer.pods_ahead = pods_ahead_of(pod, backlog_);
     answer.cause = Cause::Order;
-    answer.summary = "nothing refuses it, and it waits for its turn to be bound";
+    answer.summary = "nothing refuses it, and other pods are being bound first";
     if (const std::optional<Wait> wait = wait_of(*pod.pod_set)) explain_wait(pod, *wait, answer);
   }
   return answer;

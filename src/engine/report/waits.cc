@@ -128,7 +128,7 @@ std::string WaitDescriber::message_of(const PodSet& pod_set, const Refusal& refu
                    return (r.even_when_drained ? "waiting will not help: " : "") + describe_gang_without_room(pod_set);
                  },
                  [&](const BehindHold& r) {
-                   return fmt::format("the gang does not fit whole, and it is the turn of {}, for which room is held",
+                   return fmt::format("the gang does not fit whole, and waits behind {}, for which room is held",
                                       r.public_name);
                  }},
       refusal);

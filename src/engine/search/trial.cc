@@ -57,9 +57,13 @@ Resources Trial::free_on(const Node& node) const {
 }
 
 Total Trial::held(const Node& node, const ResourceName& resource) const {
-  Total held = 0;
-  for (const HoldOnNode& hold : node.holds) held += binds(hold) ? hold.size[resource] : 0;
-  return held;
+  Total foreign = 0;
+  Total ours = 0;
+  for (const HoldOnNode& hold : node.holds) {
+    if (binds(hold)) (hold.nomination->kind == NominationKind::Foreign ? foreign : ours) += hold.size[resource];
+  }
+  if (!holds_only_gathered_room_ || ours == 0) return foreign + ours;
+  return foreign + std::clamp<Total>(node.free[resource] + node.leaving[resource] - foreign, 0, ours);
 }
 
 bool Trial::is_held(const Node& node) const {
@@ -71,19 +75,24 @@ Total Trial::load_soon(const QuotaUsage& quota, const ResourceName& resource) co
 }
 
 bool Trial::once_gone(const Node& node, Room room, absl::FunctionRef<bool()> test) {
-  // The rules never see a placeholder that is being replaced.
-  const auto goes = [&](const Pod& pod) {
-    if (room == Room::Free || pod.deletion == DeletionReason::Replaced) return false;
-    return room == Room::Drained ? will_end(pod) : pod.frees_room();
-  };
-  for (const Pod* pod : node.pods) {
-    if (goes(*pod)) moves_.add(departure_of(*pod, node));
-  }
+  if (drained_.contains(node.id)) return test();
+  move_those_that_go(node, room, departure_of);
   const bool passed = test();
-  for (const Pod* pod : node.pods) {
-    if (goes(*pod)) moves_.add(arrival_of(*pod, node));
-  }
+  move_those_that_go(node, room, arrival_of);
   return passed;
+}
+
+void Trial::drain(const Node& node) {
+  move_those_that_go(node, Room::Drained, departure_of);
+  drained_.add(node.id);
+}
+
+void Trial::move_those_that_go(const Node& node, Room room, constraints::Move (*move_of)(const Pod&, const Node&)) {
+  if (room == Room::Free) return;
+  for (const Pod* pod : node.pods) {
+    if (pod->deletion == DeletionReason::Replaced) continue;  // The rules never see such a placeholder.
+    if (room == Room::Drained ? will_end(*pod) : pod->frees_room()) moves_.add(move_of(*pod, node));
+  }
 }
 
 Total Trial::unheld_room(const Node& node, const ResourceName& resource, Room room) const {

@@ -31,6 +31,14 @@ class Trial {
   explicit Trial(HoldTest binds = {}, const Application* own_gang = nullptr)
       : binds_(std::move(binds)), own_gang_(own_gang) {}
 
+  // From now on a hold of ours keeps only the room that is free or coming free, so the room of victims is the unit's.
+  // Another scheduler's nominee still keeps its whole size, as it would against kube-scheduler's preemption.
+  void hold_only_gathered_room() { holds_only_gathered_room_ = true; }
+
+  // From now on the rules see none of the node's pods that will end. Room::Drained alone hides only those on the node
+  // that is asked about.
+  void drain(const Node& node);
+
   // A unit's quota is checked as a whole, so these two touch only the node.
   void add(const Placement& placement);
   void take_back(const Placement& placement);
@@ -60,11 +68,14 @@ class Trial {
 
  private:
   bool binds(const HoldOnNode& hold) const { return !binds_ || binds_(*hold.nomination); }
+  void move_those_that_go(const Node& node, Room room, constraints::Move (*move_of)(const Pod&, const Node&));
   Total unheld_room(const Node& node, const ResourceName& resource, Room room) const;
   Total change_in(const void* node_or_quota, const ResourceName& resource) const;
 
   HoldTest binds_;
   const Application* own_gang_;
+  bool holds_only_gathered_room_ = false;
+  constraints::NodeSet drained_;
   absl::flat_hash_map<const void*, Resources> changes_;  // By node or quota.
   absl::flat_hash_set<const Pod*> removed_;
   constraints::Trial moves_;

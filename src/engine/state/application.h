@@ -61,7 +61,7 @@ struct Application {
   // While it is Running. Before that, after a failed start, or if it started past a limit, only while it holds any
   // room.
   bool has_slot = false;
-  // Somebody else bound a pod of it while no slot was free. It stays held to the limits until the scheduler binds one.
+  // Somebody else bound a pod of it while no slot was free. The limits still apply to it until the scheduler binds one.
   bool started_past_limit = false;
 
   // The user's accounts from its queue up to the root, then those of the one group that it is charged to, if any.
@@ -81,7 +81,7 @@ struct Application {
   bool resubmitted = false;
   ResourceHistory resource_history;
   UsageIntegral* integral = nullptr;             // The meter's, while it has pods on nodes.
-  RecordDetail limited_by = RecordDetail::None;  // The limit on applications that was last recorded as holding it.
+  RecordDetail limited_by = RecordDetail::None;  // The limit on applications that was last recorded as stopping it.
   std::uint32_t place_in_queue = 0;
 
   const std::string& namespace_name() const { return originator->namespace_name; }
@@ -100,6 +100,11 @@ struct Application {
 
 inline const std::string& application_id_of(const Pod& pod) {
   return pod.application != nullptr ? pod.application->id : pod.spec->membership->application_id;
+}
+
+// How often a stalled hold of the pod's unit has been let go.
+inline std::uint8_t& holds_let_go(Pod& pod) {
+  return pod.is_placeholder() ? pod.application->gang->holds_let_go : pod.holds_let_go;
 }
 
 // When a waiting pod may next preempt or hold room, apart from its age. A gang's placeholders answer as one.

@@ -72,6 +72,7 @@ struct Gang {
   // When some members first had room and the rest had none, so that YuniKorn would have placed a part of the gang.
   Instant room_since = kNever;
   Instant nominates_again_at;  // After a failed start, or a nomination that came to nothing.
+  std::uint8_t holds_let_go = 0;
   Instant review_at = kNever;
 
   const GangSpec& spec() const { return *declared_by->membership->gang; }

@@ -28,7 +28,7 @@ struct Hold {
 
   double least_shortfall = 0;  // The least that it has ever lacked, as a sum of shares of its size.
   Instant gained_at;           // When that was.
-  Instant chosen_at;           // When it got its present nodes.
+  Instant chosen_at;           // When all its nodes were last chosen.
   bool stalled = false;        // The hold has gained nothing for too long, and gives way to others.
 };
 
@@ -40,12 +40,12 @@ struct Nomination {
   std::vector<Pod*> victims;  // Those that have yet to go. For a swap, the placeholder.
   // Whether the pods are charged to their nodes. A swap in place needs no charge: the placeholder has the room.
   bool takes_room = false;
-  bool borrows = false;  // The unit never had victims of its own, and counts on pods that were leaving anyway.
+  bool without_victims = false;  // The unit never had victims of its own, and counts on pods that were leaving anyway.
   std::optional<Instant> placeholder_created;
   Hold hold;
 
   // Whether its own victims have all gone, so that the room which they left is its own.
-  bool is_served() const { return victims.empty() && !borrows; }
+  bool victims_have_gone() const { return victims.empty() && !without_victims; }
   // Whether its pods are about to start, so that the rules about other pods count them as being on their nodes.
   bool is_imminent() const { return kind == NominationKind::Preemption || kind == NominationKind::Swap; }
 };

@@ -1,5 +1,7 @@
 #include "engine/state/nominations.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
 #include <array>
 #include <memory>
@@ -14,6 +16,24 @@ Instant overdue_at(const Pod& pod) {
   const Instant start = pod.spec->deleting ? pod.spec->deleted_at : pod.deletion_started;
   if (start == kNever || pod.overdue) return kNever;
   return start + std::min(pod.spec->grace_period, Nominations::kLongestGrace) + Nominations::kPatience;
+}
+
+std::size_t count_nodes_after(const Nomination& hold, std::span<const Placement> moves) {
+  absl::flat_hash_map<const Node*, std::int64_t> arrivals;
+  for (const auto& [pod, node] : moves) {
+    --arrivals[pod->nominated_node];
+    ++arrivals[node];
+  }
+  std::size_t nodes = hold.hold.nodes;
+  for (const auto& [node, arriving] : arrivals) {
+    const auto there = std::ranges::find(node->holds, &hold, &HoldOnNode::nomination);
+    if (there == node->holds.end()) {
+      ++nodes;
+    } else if (there->pods + arriving == 0) {
+      --nodes;
+    }
+  }
+  return nodes;
 }
 
 std::vector<Nomination*> Nominations::of_kind(NominationKind kind) const {
@@ -42,7 +62,7 @@ void Nominations::make(NominationKind kind, std::span<const Placement> placement
       *(nominations_[{kind, serial}] = std::make_unique<Nomination>(
             Nomination{.kind = kind, .serial = serial, .victims = std::move(victims), .hold = std::move(hold)}));
   for (const Placement& placement : placements) nomination.pods.push_back(placement.pod);
-  nomination.borrows = nomination.victims.empty();
+  nomination.without_victims = nomination.victims.empty();
   nomination.takes_room = kind == NominationKind::Preemption;
   if (kind == NominationKind::Swap) {
     const Pod& placeholder = *nomination.victims.front();
@@ -89,12 +109,13 @@ void Nominations::end_for(const Pod& pod) {
   if (pod.nomination != nullptr) end(*pod.nomination);
 }
 
-void Nominations::move_hold(Nomination& hold, std::span<const Placement> placements, std::size_t nodes) {
-  check_equal(placements.size(), hold.pods.size(), "the number of pods with which a hold moves");
+void Nominations::move_hold(Nomination& hold, std::span<const Placement> placements) {
   totals::remove_hold(hold);
-  hold.hold.nodes = nodes;
-  hold.hold.chosen_at = state_.now();
-  std::ranges::transform(placements, hold.pods.begin(), &Placement::pod);
+  hold.hold.nodes = count_nodes_after(hold, placements);
+  if (placements.size() == hold.pods.size()) {
+    hold.hold.chosen_at = state_.now();
+    std::ranges::transform(placements, hold.pods.begin(), &Placement::pod);
+  }
   totals::add_hold(hold);
   for (const Placement& placement : placements) {
     Pod& pod = *placement.pod;
@@ -119,7 +140,17 @@ void Nominations::let_go(Nomination& hold) {
   auto& pauses = hold.pods.front()->application->queue->hold_pauses;
   std::erase_if(pauses, [&](const auto& pause) { return pause.second <= now || pause.first == hold.hold.size; });
   pauses.emplace_back(hold.hold.size, now + state_.configuration()->settings.holds.stall_timeout);
+  std::uint8_t& times = holds_let_go(*hold.pods.front());
+  if (times < kMostHoldsLetGo) ++times;
   end(hold);
+}
+
+void Nominations::abandon_hold_of(const Pod& pod) {
+  if (!pod.is_nominated_for(NominationKind::Hold)) return;
+  const Duration stall_timeout = state_.configuration()->settings.holds.stall_timeout;
+  const Duration without_gain = std::min(state_.now() - pod.nomination->hold.gained_at, stall_timeout);
+  Instant& until = pod.application->queue->held_in_vain_until;
+  until = std::max(until, state_.now() + without_gain);
 }
 
 void Nominations::follow_foreign(Pod& pod) {
@@ -130,6 +161,7 @@ void Nominations::follow_foreign(Pod& pod) {
 }
 
 void Nominations::mark_for_deletion(Pod& pod, DeletionReason deletion) {
+  abandon_hold_of(pod);
   end_for(pod);
   state_.change(pod, [&] { pod.deletion = deletion; });
   if (deletion == DeletionReason::Preempted) state_.disruption_budgets().count_victim(*pod.spec);

@@ -17,6 +17,9 @@ class State;
 // When a pod that is leaving should have gone. Never, if its deletion has not started or it is overdue already.
 Instant overdue_at(const Pod& pod);
 
+// How many nodes the hold would be on after these moves of its pods.
+std::size_t count_nodes_after(const Nomination& hold, std::span<const Placement> moves);
+
 // The life of nominations, and of the departures that they wait for.
 class Nominations {
  public:
@@ -24,6 +27,7 @@ class Nominations {
   // hour.
   static constexpr Duration kPatience = std::chrono::seconds(30);
   static constexpr Duration kLongestGrace = std::chrono::hours(1);
+  static constexpr std::uint8_t kMostHoldsLetGo = 6;  // That are counted for one unit.
 
   explicit Nominations(State& state) : state_(state) {}
 
@@ -41,11 +45,10 @@ class Nominations {
   void end(Nomination& nomination);
   // Ends the nomination that the pod is in, if any.
   void end_for(const Pod& pod);
-  // The placements are of the pods that the hold has.
-  void move_hold(Nomination& hold, std::span<const Placement> placements, std::size_t nodes);
+  void move_hold(Nomination& hold, std::span<const Placement> placements);
   void record_gain(Nomination& hold, double shortfall);
   void mark_stalled(Nomination& hold);
-  // Ends a stalled hold, and pauses its queue's holds of that size for as long as it took to stall.
+  // Ends a stalled hold, and pauses its queue's holds of that size for the stall time-out.
   void let_go(Nomination& hold);
   // Makes the nomination of another scheduler's pod follow its status.
   void follow_foreign(Pod& pod);
@@ -65,6 +68,8 @@ class Nominations {
   void uncount(const Pod& pod);
   // Before the pod leaves its application or changes its node.
   void detach(Pod& pod);
+  // Before a pod that may be in a hold goes without having started.
+  void abandon_hold_of(const Pod& pod);
   // The victim's room is no longer wanted.
   void release_victim(Pod& victim);
   void cancel_deletion(Pod& victim);

@@ -86,6 +86,7 @@ struct Pod {
   Nomination* awaited_by = nullptr;
   // A DaemonSet's pod in a trusted namespace. It preempts at once, passes holds, and is never a victim.
   bool trusted_daemon = false;
+  std::uint8_t holds_let_go = 0;
 
   PodPhase phase = PodPhase::Unadmitted;
   PodCondition condition = PodCondition::None;

@@ -71,6 +71,9 @@ struct Queue : QuotaUsage {
   std::size_t held_nodes = 0;  // By the holds of its own applications.
   // After a hold has been let go, no unit of that size holds room until then. Otherwise the next would take its place.
   std::vector<std::pair<Resources, Instant>> hold_pauses;
+  // Lies as far ahead as a hold whose unit went had gained nothing. A new hold has that much less time before it
+  // stalls, or gangs that time out one after another could keep the room for ever.
+  Instant held_in_vain_until;
 
   Counters counters;
 

@@ -138,6 +138,7 @@ void State::refresh_profiles() {
 }
 
 void State::remove_pod(Pod& pod) {
+  nominations_.abandon_hold_of(pod);
   nominations_.detach(pod);
   change(pod, [&] {
     if (pod.application != nullptr) drop_from_application(pod);
@@ -170,6 +171,7 @@ void State::join(Pod& pod, Application& application) {
 }
 
 void State::leave(Pod& pod) {
+  nominations_.abandon_hold_of(pod);
   nominations_.detach(pod);
   change(pod, [&] { drop_from_application(pod); });
 }

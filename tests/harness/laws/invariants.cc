@@ -180,11 +180,30 @@ class Laws {
             spec.name);
   }
 
-  // Whether every node of the unit will have room for its pods there, even if `spared` stays.
+  // The node's capacity, less what other units and other schedulers' pods held there before or after the pass.
+  ResourceMap unheld_capacity(RowIndex node, const PodRow& pod) const {
+    ResourceMap capacity = after_.nodes[node].spec->capacity;
+    const auto subtract = [&](const PodSpec& holder) {
+      for (const auto& [resource, amount] : *holder.requests) capacity[resource] -= amount;
+    };
+    for (const PodSpecPtr& foreign : after_.nodes[node].foreign_nominees) subtract(*foreign);
+    for (const PodRow& other : after_.pods) {
+      const auto holds_node = [&](const PodRow& row) {
+        return is_nominated_for(NominationKind::Hold, row) && row.nomination->node == node;
+      };
+      const bool is_own = other.spec == pod.spec || (other.application == pod.application && preempts(other));
+      if (!is_own && (holds_node(other) || holds_node(was(other)))) subtract(*other.spec);
+    }
+    return capacity;
+  }
+
+  // Whether every node of the unit will have room for its pods there. With `spared`, whether that is so beside all
+  // holds even if that pod stays.
   bool will_have_room(const std::vector<const PodRow*>& unit, const PodRow* spared) const {
     return std::ranges::all_of(unit, [&](const PodRow* pod) {
       const RowIndex node = *pod->nomination->node;
-      return is_within(*pod, after_.nodes[node].spec->capacity, [&](const PodRow& other) {
+      const ResourceMap room = spared != nullptr ? unheld_capacity(node, *pod) : after_.nodes[node].spec->capacity;
+      return is_within(*pod, room, [&](const PodRow& other) {
         return other.node ? other.node == node && (!is_leaving(other) || &other == spared)
                           : other.nomination && other.nomination->takes_room && other.nomination->node == node;
       });
@@ -275,7 +294,7 @@ class Laws {
   }
 
   // What the unit would lack on its nodes, or in a maximum, if its victims stayed.
-  ResourceMap shortages_of(const PodRow& pod) const {
+  ResourceMap shortages_of(const PodRow& pod, bool beside_holds = false) const {
     const auto stays = [&](const PodRow& other) { return will_run(other) || (other.node && !is_leaving(was(other))); };
     ResourceMap shortages;
     for (const PodRow* member : unit_of(pod, after_)) {
@@ -284,8 +303,9 @@ class Laws {
         const bool comes = other.nomination && other.nomination->takes_room && other.nomination->node == node;
         return other.node ? other.node == node && stays(other) : comes;
       };
+      const ResourceMap room = beside_holds ? unheld_capacity(node, *member) : after_.nodes[node].spec->capacity;
       for (const auto& entry : *member->spec->requests) {
-        bool is_short = !is_within(ResourceMap{entry}, after_.nodes[node].spec->capacity, is_there);
+        bool is_short = !is_within(ResourceMap{entry}, room, is_there);
         for (const QueueRow* queue : path_of(application_of(pod).queue)) {
           is_short |= !is_within(ResourceMap{entry}, queue->quota.max,
                                  [&](const PodRow& o) { return is_in(o, *queue) && stays(o); });
@@ -320,11 +340,11 @@ class Laws {
       // It must still have its guarantee in one of the short resources that the guarantee names and the victim has.
       bool is_protected = false;
       bool is_over = false;
-      for (const auto& [resource, amount] : shortages_of(pod)) {
+      for (const auto& [resource, amount] : shortages_of(pod, /*beside_holds=*/true)) {
         if (!victim.spec->requests->contains(resource)) continue;
         const Amount left = sum(resource, [&](const PodRow& other) { return is_in(other, *queue) && will_run(other); });
         const bool is_named = queue->quota.guaranteed.contains(resource);
-        is_protected |= is_named;
+        is_protected |= is_named && shortages_of(pod).contains(resource);
         is_over |= (is_named || theirs.size() > 1) && left >= amount_of(queue->quota.guaranteed, resource);
       }
       require(is_over || !is_protected, "a victim's queue falls below its guarantee", name);

@@ -64,7 +64,7 @@ void expect_valid_placements(const ClusterView& before, const std::vector<const 
 }
 
 bool is_in_gang(const PodRow& pod, const ClusterView& view) {
-  return view.applications[*pod.application].gang && !pod.spec->membership->task_group.empty();
+  return pod.took_over || (view.applications[*pod.application].gang && !pod.spec->membership->task_group.empty());
 }
 
 // Which other pods the preemptor may take is plain only where its victims' queue has no guarantee at all.

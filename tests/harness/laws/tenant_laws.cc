@@ -44,7 +44,7 @@ void expect_own_charges(const ClusterView& view) {
 
 // The sentences that name a pod or an application put a space on either side of it, or a comma after it.
 void expect_no_foreign_name(const std::string& text, const std::string& reader, const ClusterView& view) {
-  if (!text.starts_with("Preempted by") && !text.contains("the turn of")) return;
+  if (!text.starts_with("Preempted by") && !text.contains("for which room is held")) return;
   std::set<std::string> foreign;
   for (const PodRow& pod : view.pods) {
     if (pod.spec->namespace_name != reader) foreign.insert({full_name(*pod.spec) + " ", pod.spec->uid + " "});

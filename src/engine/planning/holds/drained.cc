@@ -5,6 +5,12 @@
 
 namespace alicorn::engine {
 
+bool minds_other_pods(const Unit& unit, NodeIndex& index) {
+  return std::ranges::any_of(unit.pod_sets(), [&](const PodSet* pod_set) {
+    return pod_set->shape()->constraints.rules || index.minds_other_pods(pod_set->shape(), {});
+  });
+}
+
 DrainedMemory& drained_memory_of(const Unit& unit) {
   if (own_gang_of(unit) != nullptr) return unit.memory().drained;
   std::unique_ptr<DrainedMemory>& shared = unit.pod().pod_set->shape().attached().drained;

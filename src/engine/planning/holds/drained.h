@@ -15,6 +15,9 @@ inline Trial without_holds(const Unit& unit) {
   return Trial([](const Nomination&) { return false; }, own_gang_of(unit));
 }
 
+// Whether where some pod of the unit can go depends on where other pods are.
+bool minds_other_pods(const Unit& unit, NodeIndex& index);
+
 DrainedMemory& drained_memory_of(const Unit& unit);
 
 // Whether pods could end on the node one by one, and each leave too little room for this size, so that smaller pods

@@ -28,12 +28,19 @@ bool pod_could_ever_fit(const Unit& unit, NodeIndex& index) {
   return node != nullptr;
 }
 
+bool fits_once_all_have_ended(const Unit& gang, NodeIndex& index) {
+  Trial trial = without_holds(gang);
+  index.order().first([&](const Node& node) {
+    index.work().visits += node.pods.size();
+    trial.drain(node);
+    return false;
+  });
+  return GangSearch(gang, index, trial, {.room = Room::Drained}).run();
+}
+
 Feasible gang_could_ever_fit(const Unit& gang, const State& state, NodeIndex& index, SearchPacer& pacer, Wait& wait) {
-  const auto minds_other_pods = [&](const PodSet* pod_set) {
-    return pod_set->shape()->constraints.rules || index.minds_other_pods(pod_set->shape(), {});
-  };
   // Most gangs depend only on the nodes and on the pods that never end, which seldom change.
-  const bool reads_all = gang.finishes_gang() || std::ranges::any_of(gang.pod_sets(), minds_other_pods);
+  const bool reads_all = gang.finishes_gang() || minds_other_pods(gang, index);
   // The lowest bit keeps the two counts apart.
   const std::uint64_t version = reads_all ? 2 * state.changes() : (2 * index.lasting_changes()) + 1;
 
@@ -41,6 +48,8 @@ Feasible gang_could_ever_fit(const Unit& gang, const State& state, NodeIndex& in
   pacer.run(gang.queue(), memory.for_drained_room, version, wait, [&] {
     Trial trial = without_holds(gang);
     memory.gang_could_start = GangSearch(gang, index, trial, {.room = Room::Drained}).run();
+    memory.gang_is_hopeless =
+        !memory.gang_could_start && !(minds_other_pods(gang, index) && fits_once_all_have_ended(gang, index));
     return false;  // Either answer is remembered, and paid for.
   });
   if (memory.gang_could_start) return Feasible::Yes;

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "engine/planning/eligibility.h"
+#include "engine/planning/holds/freed_room.h"
 #include "engine/planning/holds/line.h"
 #include "engine/planning/holds/node_share.h"
 #include "engine/planning/holds/stalled.h"
@@ -18,7 +19,7 @@ namespace alicorn::engine {
 namespace {
 
 constexpr std::size_t kMostMembersReviewedAtOnce = 64;
-constexpr Duration kReviewPausePerMember = std::chrono::milliseconds(3);
+constexpr Duration kReviewPausePerMember = std::chrono::milliseconds(10);
 
 std::size_t count_nodes_of(std::span<const Placement> placements) {
   absl::flat_hash_set<const Node*> nodes;
@@ -33,7 +34,7 @@ Nominate hold_on_nodes(const Unit& unit, HoldChoice choice, Instant now) {
             .quotas = quotas_of(*choice.placements.front().pod->application).size(),
             .nodes = unit.is_trusted_daemon() ? 0 : count_nodes_of(choice.placements),
             .least_shortfall = choice.shortfall,
-            .gained_at = now,
+            .gained_at = first_gain_of(unit, now),
             .chosen_at = now};
   return {.kind = NominationKind::Hold, .placements = std::move(choice.placements), .hold = std::move(hold)};
 }
@@ -76,8 +77,7 @@ bool is_gain(const Nomination& hold, double shortfall) {
 
 Plan move_to(Nomination& hold, HoldChoice choice) {
   keep_members_in_place(choice.placements);
-  const std::size_t nodes = count_nodes_of(choice.placements);
-  Plan plan{MoveHold{.hold = &hold, .placements = std::move(choice.placements), .nodes = nodes}};
+  Plan plan{MoveHold{.hold = &hold, .placements = std::move(choice.placements)}};
   if (is_gain(hold, choice.shortfall)) plan.emplace_back(RecordGain{&hold, choice.shortfall});
   return plan;
 }
@@ -118,7 +118,9 @@ std::optional<Plan> HoldPlanner::plan_for_trusted_daemon(const Unit& unit, Wait&
 
 std::optional<Plan> HoldPlanner::hold_nodes(const Unit& unit, Wait& wait) {
   const Feasible feasible = feasibility(unit, wait);
-  if (feasible == Feasible::No && unit.is_gang()) wait.refusal = NoRoomForGang{.even_when_drained = true};
+  wait.needs_other_nodes = feasible == Feasible::No;
+  if (wait.needs_other_nodes && unit.is_gang())
+    wait.refusal = NoRoomForGang{.even_when_drained = unit.memory().gang_is_hopeless};
   if (feasible != Feasible::Yes || is_paused(unit, wait)) return std::nullopt;
   wait.in_line = true;
   wait.retry_on(Requeue::OrderChanged);
@@ -175,13 +177,14 @@ std::optional<Plan> HoldPlanner::hold_quota(const Unit& unit, Wait& wait) {
                              .priority = unit.priority(),
                              .quotas = quotas_to_hold(*pod->application, wait.refusal),
                              .least_shortfall = quota.shortfall,
-                             .gained_at = state_.now()}};
+                             .gained_at = first_gain_of(unit, state_.now())}};
   for (Pod* member : Unit(*pod).pods()) nominate.placements.push_back({.pod = member});
   return Plan{std::move(nominate)};
 }
 
 std::optional<Plan> HoldPlanner::review_held_nodes(const Unit& unit, Wait& wait) {
   if (lack_of(wait.refusal) == Lack::Quota) return give_up(unit);
+  if (std::optional<Plan> plan = unit.is_gang() ? take_freed_room(unit) : std::nullopt) return plan;
   if (const Instant due = next_review(unit); state_.now() < due) {
     wait.retry_at(due);
     return std::nullopt;
@@ -193,6 +196,16 @@ std::optional<Plan> HoldPlanner::review_held_nodes(const Unit& unit, Wait& wait)
       closer ? move_to(*unit.hold(), std::move(*closer)) : note_progress(*unit.hold(), *shortfall, wait);
   if (!plan) unit.memory().hold_reviewed_at = state_.now();
   return plan;
+}
+
+std::optional<Plan> HoldPlanner::take_freed_room(const Unit& gang) {
+  std::vector<Placement> moves = moves_to_freed_room(gang, index_);
+  const auto is_other = [&](const Nomination& hold) { return &hold != gang.hold(); };
+  if (!moves.empty() && displaced_by_hold(gang, count_nodes_after(*gang.hold(), moves), state_, is_other)) {
+    return Plan{MoveHold{.hold = gang.hold(), .placements = std::move(moves)}};
+  }
+  gang.memory().gains_seen = index_.gains().count();
+  return std::nullopt;
 }
 
 std::optional<Plan> HoldPlanner::review_held_quota(const Unit& unit, Wait& wait) {
@@ -244,9 +257,9 @@ std::optional<HoldChoice> HoldPlanner::closer_nodes(const Unit& unit, double sho
 std::optional<Plan> HoldPlanner::note_progress(Nomination& hold, double shortfall, Wait& wait) const {
   if (is_gain(hold, shortfall)) return Plan{RecordGain{&hold, shortfall}};
   if (hold.hold.stalled) return std::nullopt;
-  const Instant stalls_at = hold.hold.gained_at + state_.configuration()->settings.holds.stall_timeout;
-  if (stalls_at <= state_.now()) return Plan{MarkStalled{&hold}};
-  wait.retry_at(stalls_at);
+  const Instant when = stalls_at(hold, state_);
+  if (when <= state_.now()) return Plan{MarkStalled{&hold}};
+  wait.retry_at(when);
   return std::nullopt;
 }
 

@@ -29,6 +29,7 @@ class HoldPlanner {
   std::optional<Plan> search_nodes(const Unit& unit, Pod& pod);
   std::optional<Plan> hold_quota(const Unit& unit, Wait& wait);
   std::optional<Plan> review_held_nodes(const Unit& unit, Wait& wait);
+  std::optional<Plan> take_freed_room(const Unit& gang);
   std::optional<Plan> review_held_quota(const Unit& unit, Wait& wait);
   std::optional<HoldChoice> closer_nodes(const Unit& unit, double shortfall, Wait& wait);
   std::optional<Plan> note_progress(Nomination& hold, double shortfall, Wait& wait) const;

@@ -1,11 +1,36 @@
 #include "engine/planning/holds/stalled.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "engine/planning/limits.h"
 #include "engine/planning/precedence.h"
 
 namespace alicorn::engine {
+namespace {
+
+// How many such holds the nodes would have room for, or else the widest quota that it is on.
+Total times_it_fits(const Nomination& hold, const State& state) {
+  if (hold.hold.nodes != 0) return state.nodes().known_count() / hold.hold.nodes;
+  const Resources& max = quotas_of(*hold.pods.front()->application)[hold.hold.quotas - 1]->max;
+  Total times = std::numeric_limits<Amount>::max();
+  for (const auto& [resource, amount] : hold.hold.size) {
+    if (const std::optional<Total> most = max.find(resource)) times = std::min(times, *most / amount);
+  }
+  return times;
+}
+
+}  // namespace
+
+Instant first_gain_of(const Unit& unit, Instant now) {
+  return now - std::max(unit.queue().held_in_vain_until - now, Duration());
+}
+
+Instant stalls_at(const Nomination& hold, const State& state) {
+  const Total doubled = Total{1} << holds_let_go(*hold.pods.front());
+  const Total factor = doubled == 1 ? 1 : std::clamp<Total>(times_it_fits(hold, state), 1, doubled);
+  return hold.hold.gained_at + (state.configuration()->settings.holds.stall_timeout * saturated(factor));
+}
 
 void let_go_of_stalled_nodes(const Unit& unit, std::span<const Placement> placements, Plan& plan) {
   const HoldRights rights(unit);

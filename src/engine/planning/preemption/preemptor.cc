@@ -1,5 +1,7 @@
 #include "engine/planning/preemption/preemptor.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -16,8 +18,8 @@ std::optional<Duration> preemption_delay_of(const Unit& unit) {
   return std::min(unit.queue().properties.preemption_delay, kLongestDelay);
 }
 
-// Victims would free that quota for the holder, and not for the unit.
-bool lacks_held_quota(const Unit& unit) {
+// That quota would go to the holder, and not to the unit.
+bool victims_would_free_held_quota(const Unit& unit) {
   const HoldRights rights(unit);
   const auto binds = [&](const Nomination& hold) { return rights.binds_preemptor(hold); };
   const auto is_short = [&](const QuotaUsage* quota) {
@@ -31,8 +33,34 @@ bool lacks_held_quota(const Unit& unit) {
     });
   };
   auto quotas = quotas_of(unit.application());
-  quotas.pop_back();  // The nodes speak for the root.
+  quotas.pop_back();  // The root's maximum is the nodes' capacity.
   return std::ranges::any_of(quotas, is_short);
+}
+
+// Whether no amount of room would let the pods start.
+bool can_never_start(const Shape& shape, NodeIndex& index) {
+  Trial trial;
+  NodeSearch search(index, shape, trial, Room::Any);
+  return !shape->unsupported.empty() || !search.checks() || search.scan([](Node&) { return true; }) == nullptr;
+}
+
+// Placeholders do not show what is wrong with the members that they stand for.
+bool has_too_few_viable_members(const Unit& gang, NodeIndex& index) {
+  struct Members {
+    std::int64_t viable = 0;
+    bool any_not_viable = false;
+  };
+  absl::flat_hash_map<const TaskGroup*, Members> groups;
+  for (const PodSet& pod_set : gang.pod().pod_set->owner->pod_sets) {
+    const TaskGroup* group = pod_set.pod_class->task_group;
+    if (group == nullptr || pod_set.pod_class->placeholder) continue;
+    const bool is_viable = !can_never_start(pod_set.shape(), index);
+    groups[group].viable += is_viable ? std::ssize(pod_set.pods) : 0;
+    groups[group].any_not_viable |= !is_viable;
+  }
+  return std::ranges::any_of(groups, [](const auto& entry) {
+    return entry.second.any_not_viable && entry.second.viable < entry.first->spec->members;
+  });
 }
 
 }  // namespace
@@ -53,7 +81,9 @@ std::optional<Plan> Preemptor::plan(const Unit& unit, Wait& wait) {
     pacer_.run(unit.queue(), unit.memory().for_victims, state_.changes(), wait, run);
   }
   wait.preemption = unit.memory().why_no_victims;
-  wait.retry_on(state_.nominations().has(NominationKind::Hold) ? Requeue::OrderChanged : Requeue::PodPlaced);
+  const bool any_change_helps =
+      state_.nominations().has(NominationKind::Hold) || wait.preemption == PreemptionStatus::MemberCannotStart;
+  wait.retry_on(any_change_helps ? Requeue::OrderChanged : Requeue::PodPlaced);
   return plan;
 }
 
@@ -65,18 +95,31 @@ std::optional<PreemptionStatus> Preemptor::obstacle(const Unit& unit, const Refu
   if (!unit.may_preempt()) return PreemptionStatus::PodNeverPreempts;
   const Trial none;
   if (const std::optional<PreemptionStatus> status = PreemptionScope(unit, none).obstacle()) return status;
-  return lacks_queue_quota && lacks_held_quota(unit) ? std::optional(PreemptionStatus::NoUse) : std::nullopt;
+  return lacks_queue_quota && victims_would_free_held_quota(unit) ? std::optional(PreemptionStatus::NoUse)
+                                                                  : std::nullopt;
 }
 
 std::optional<Plan> Preemptor::search(const Unit& unit) {
   unit.memory().why_no_victims = PreemptionStatus::NotSearchedYet;
   if (!state_.disruption_budgets().known()) return std::nullopt;
-  auto outcome = timed(probe_, Probe::Part::Preemption, [&] {
-    return VictimSearch(unit, state_, index_).run([this]() -> const auto& { return allocations_in_victim_order(); });
-  });
+  if (unit.is_gang() && has_too_few_viable_members(unit, index_)) {
+    unit.memory().why_no_victims = PreemptionStatus::MemberCannotStart;
+    return std::nullopt;
+  }
+  auto outcome = timed(probe_, Probe::Part::Preemption, [&] { return find_victims(unit); });
   if (outcome) return Plan{std::move(*outcome)};
   unit.memory().why_no_victims = outcome.error();
   return std::nullopt;
+}
+
+// A queue that is within its guarantee of some short resource loses a pod only if nothing else would do. Never to take
+// one would let a small guarantee of GPUs shield any amount of CPU.
+std::expected<Nominate, PreemptionStatus> Preemptor::find_victims(const Unit& unit) {
+  const auto allocations = [this]() -> const auto& { return allocations_in_victim_order(); };
+  VictimSearch search(unit, state_, index_, Sparing::WithinAnyShortage);
+  auto outcome = search.run(allocations);
+  if (outcome || !search.could_spare_less()) return outcome;
+  return VictimSearch(unit, state_, index_, Sparing::WithinAllShortages).run(allocations);
 }
 
 // The pods of a burst share one sorting.

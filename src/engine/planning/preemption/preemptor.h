@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <expected>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -30,6 +31,7 @@ class Preemptor {
 
  private:
   std::optional<Plan> search(const Unit& unit);
+  std::expected<Nominate, PreemptionStatus> find_victims(const Unit& unit);
   const std::vector<Pod*>& allocations_in_victim_order();
 
   const State& state_;

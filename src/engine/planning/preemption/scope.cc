@@ -6,26 +6,26 @@
 
 namespace alicorn::engine {
 
-PreemptionScope::PreemptionScope(const Unit& unit, const Trial& trial)
-    : unit_(unit), leaf_(unit.queue()), trial_(trial) {
+PreemptionScope::PreemptionScope(const Unit& unit, const Trial& trial, Sparing sparing)
+    : unit_(unit), leaf_(unit.queue()), trial_(trial), sparing_(sparing) {
   for (const Queue& queue : PathToRoot(leaf_)) {
     if (queue.parent == nullptr) break;
-    add_bounds(queue, queue.max, /*is_guarantee=*/false);
+    add_caps(queue, queue.max, /*is_guarantee=*/false);
     // A leaf with a guarantee of its own does not draw on its ancestors'.
     if (queue.guaranteed.empty() || highest_guarantor_ == &leaf_ || unit.is_daemon()) continue;
-    add_bounds(queue, queue.guaranteed, /*is_guarantee=*/true);
+    add_caps(queue, queue.guaranteed, /*is_guarantee=*/true);
     highest_guarantor_ = &queue;
   }
-  for (const Bound& bound : bounds_) {
-    if (!bound.is_guarantee && is_passed(bound)) short_of_quota_.push_back(bound.resource);
+  for (const Cap& cap : caps_) {
+    if (!cap.is_guarantee && is_passed(cap)) short_of_quota_.push_back(cap.resource);
   }
   subtree_ = &find_subtree();
 }
 
-void PreemptionScope::add_bounds(const Queue& queue, const Resources& limit, bool is_guarantee) {
+void PreemptionScope::add_caps(const Queue& queue, const Resources& limit, bool is_guarantee) {
   for (const auto& [resource, amount] : unit_.size()) {
     if (const std::optional<Total> most = limit.find(resource)) {
-      bounds_.push_back({&queue, resource, *most - amount, is_guarantee});
+      caps_.push_back({&queue, resource, *most - amount, is_guarantee});
     }
   }
 }
@@ -33,8 +33,8 @@ void PreemptionScope::add_bounds(const Queue& queue, const Resources& limit, boo
 // A full queue is a fence too: victims outside it would free none of its quota.
 const Queue& PreemptionScope::find_subtree() const {
   const auto is_full = [&](const Queue* queue) {
-    return std::ranges::any_of(bounds_,
-                               [&](const Bound& b) { return b.queue == queue && !b.is_guarantee && is_passed(b); });
+    return std::ranges::any_of(
+        caps_, [&](const Cap& cap) { return cap.queue == queue && !cap.is_guarantee && is_passed(cap); });
   };
   const Queue* queue = &leaf_;
   while (queue->parent != nullptr && queue->properties.preemption_policy != PreemptionPolicy::Fence &&
@@ -46,12 +46,12 @@ const Queue& PreemptionScope::find_subtree() const {
 
 std::optional<PreemptionStatus> PreemptionScope::obstacle() const {
   if (unit_.is_daemon()) return std::nullopt;
-  if (std::ranges::none_of(bounds_, &Bound::is_guarantee)) return PreemptionStatus::NoGuarantee;
-  const auto is_own_and_passed = [&](const Bound& bound) { return bound.queue == &leaf_ && is_passed(bound); };
+  if (std::ranges::none_of(caps_, &Cap::is_guarantee)) return PreemptionStatus::NoGuarantee;
+  const auto is_own_and_passed = [&](const Cap& cap) { return cap.queue == &leaf_ && is_passed(cap); };
   const bool is_over_maximum =
-      std::ranges::any_of(bounds_, [&](const Bound& b) { return !b.is_guarantee && is_own_and_passed(b); });
+      std::ranges::any_of(caps_, [&](const Cap& cap) { return !cap.is_guarantee && is_own_and_passed(cap); });
   const bool is_over_in_all =
-      std::ranges::all_of(bounds_, [&](const Bound& b) { return !b.is_guarantee || is_own_and_passed(b); });
+      std::ranges::all_of(caps_, [&](const Cap& cap) { return !cap.is_guarantee || is_own_and_passed(cap); });
   if (is_over_maximum || is_over_in_all) return PreemptionStatus::OverGuarantee;
   return subtree_ == &leaf_ ? std::optional(PreemptionStatus::Fenced) : std::nullopt;
 }
@@ -105,16 +105,16 @@ void PreemptionScope::judge_by(const Shortages& on_nodes) {
 bool PreemptionScope::is_short(const ResourceName& resource) const { return std::ranges::count(short_, resource) != 0; }
 
 bool PreemptionScope::is_guaranteed(const ResourceName& resource) const {
-  return std::ranges::any_of(bounds_, [&](const Bound& b) { return b.is_guarantee && b.resource == resource; });
+  return std::ranges::any_of(caps_, [&](const Cap& cap) { return cap.is_guarantee && cap.resource == resource; });
 }
 
-bool PreemptionScope::stands_in_the_way(const Bound& bound) const {
-  const bool counts = !bound.is_guarantee || !guarantee_names_shortage_ || is_short(bound.resource);
-  return counts && is_passed(bound);
+bool PreemptionScope::stands_in_the_way(const Cap& cap) const {
+  const bool counts = !cap.is_guarantee || !guarantee_names_shortage_ || is_short(cap.resource);
+  return counts && is_passed(cap);
 }
 
 bool PreemptionScope::is_entitled() const {
-  return std::ranges::none_of(bounds_, [&](const Bound& b) { return b.queue == &leaf_ && stands_in_the_way(b); });
+  return std::ranges::none_of(caps_, [&](const Cap& cap) { return cap.queue == &leaf_ && stands_in_the_way(cap); });
 }
 
 PreemptionScope::Guarantors PreemptionScope::guarantors_of(const Queue& queue) const {
@@ -154,34 +154,43 @@ bool PreemptionScope::could_spare_anything(const Queue& queue) const {
 }
 
 bool PreemptionScope::can_spare(const Pod& victim) const {
+  const Guarantors guarantors = guarantors_of(*victim.application->queue);
+  bool is_over = false;
+  bool is_within = false;
+  for (const auto& [resource, loss] : *victim.size) {
+    const Standing standing = is_short(resource) ? standing_of(guarantors, resource, loss) : Standing::NotNamed;
+    is_over |= standing == Standing::Over;
+    is_within |= standing == Standing::Within;
+  }
+  if (!is_within) return is_over || can_spare_without_shortage(victim, guarantors);
+  has_spared_for_one_shortage_ |= is_over;
+  return is_over && sparing_ == Sparing::WithinAllShortages;
+}
+
+// The victim's guarantees name none of the short resources that it has.
+bool PreemptionScope::can_spare_without_shortage(const Pod& victim, const Guarantors& guarantors) const {
   const Queue& queue = *victim.application->queue;
-  const Guarantors guarantors = guarantors_of(queue);
-  bool has_named = false;
-  bool has_named_shortage = false;
-  bool has_units_shortage = false;
-  bool is_over_elsewhere = false;
+  bool is_guaranteed_some = false;
+  bool has_what_unit_is_owed = false;
   for (const auto& [resource, loss] : *victim.size) {
     const Standing standing = standing_of(guarantors, resource, loss);
-    if (standing == Standing::Over && is_short(resource)) return true;
-    has_named |= standing != Standing::NotNamed;
-    has_named_shortage |= standing != Standing::NotNamed && is_short(resource);
-    has_units_shortage |= is_short(resource) && is_guaranteed(resource);
     // The queue must be over a guarantee that would keep the victim's successor from preempting in turn.
     const bool binds_successor = queue.guaranteed.empty() || queue.guaranteed.find(resource);
-    is_over_elsewhere |= standing == Standing::Over && binds_successor && unit_.size()[resource] > 0;
+    if (standing == Standing::Over && binds_successor && unit_.size()[resource] > 0) return true;
+    is_guaranteed_some |= standing != Standing::NotNamed;
+    has_what_unit_is_owed |= is_short(resource) && is_guaranteed(resource);
   }
-  if (has_named_shortage) return false;
-  return is_over_elsewhere || ((!has_named || has_units_shortage) && !only_shares_guarantee(queue));
+  return (!is_guaranteed_some || has_what_unit_is_owed) && !only_shares_guarantee(queue);
 }
 
 bool PreemptionScope::lacks_quota() const {
-  return std::ranges::any_of(bounds_, [&](const Bound& bound) { return stands_in_the_way(bound); });
+  return std::ranges::any_of(caps_, [&](const Cap& cap) { return stands_in_the_way(cap); });
 }
 
 bool PreemptionScope::frees_lacking_quota(const Pod& victim) const {
-  return std::ranges::any_of(bounds_, [&](const Bound& bound) {
-    return (*victim.size)[bound.resource] > 0 && stands_in_the_way(bound) &&
-           is_within(*victim.application->queue, *bound.queue);
+  return std::ranges::any_of(caps_, [&](const Cap& cap) {
+    return (*victim.size)[cap.resource] > 0 && stands_in_the_way(cap) &&
+           is_within(*victim.application->queue, *cap.queue);
   });
 }
 

@@ -15,6 +15,9 @@ namespace alicorn::engine {
 // The resources that a unit lacks, as opposed to those that it merely asks for.
 using Shortages = absl::InlinedVector<ResourceName, 4>;
 
+// What becomes of a pod whose queue is over its guarantee in one short resource, and within it in another.
+enum class Sparing : std::uint8_t { WithinAnyShortage, WithinAllShortages };
+
 // Whom one unit may preempt for its queue's guarantee, and how much quota it needs them to free.
 //
 // A unit preempts only if all of it fits in its guarantee, and a queue loses pods only while it stays at or above its
@@ -29,7 +32,7 @@ using Shortages = absl::InlinedVector<ResourceName, 4>;
 class PreemptionScope {
  public:
   // The scope follows the trial as that changes.
-  PreemptionScope(const Unit& unit, const Trial& trial);
+  PreemptionScope(const Unit& unit, const Trial& trial, Sparing sparing = Sparing::WithinAnyShortage);
 
   // What rules preemption out, whoever runs where.
   std::optional<PreemptionStatus> obstacle() const;
@@ -43,12 +46,15 @@ class PreemptionScope {
   // Whether the unit is within its own queue's guarantee. Those of ancestors are part of the quota that it may lack.
   bool is_entitled() const;
   bool can_spare(const Pod& victim) const;
+  // Whether can_spare() has refused a pod that Sparing::WithinAllShortages would have given up.
+  bool has_spared_for_one_shortage() const { return has_spared_for_one_shortage_; }
   // Whether a maximum or a guarantee above the unit has no room for it, and whether a victim would help with that.
   bool lacks_quota() const;
   bool frees_lacking_quota(const Pod& victim) const;
 
  private:
-  struct Bound {
+  // A maximum or a guarantee on the unit's path, in one resource.
+  struct Cap {
     const Queue* queue;
     ResourceName resource;
     Total most;  // What the queue may hold before the unit joins it.
@@ -57,10 +63,10 @@ class PreemptionScope {
   using Guarantors = absl::InlinedVector<const Queue*, 4>;
   enum class Standing : std::uint8_t { NotNamed, Within, Over };
 
-  void add_bounds(const Queue& queue, const Resources& limit, bool is_guarantee);
-  bool is_passed(const Bound& bound) const { return trial_.load_soon(*bound.queue, bound.resource) > bound.most; }
-  // Whether the bound is passed in a resource that counts.
-  bool stands_in_the_way(const Bound& bound) const;
+  void add_caps(const Queue& queue, const Resources& limit, bool is_guarantee);
+  bool is_passed(const Cap& cap) const { return trial_.load_soon(*cap.queue, cap.resource) > cap.most; }
+  // Whether the cap is passed in a resource that counts.
+  bool stands_in_the_way(const Cap& cap) const;
   bool is_short(const ResourceName& resource) const;
   bool is_guaranteed(const ResourceName& resource) const;
   const Queue& find_subtree() const;
@@ -73,12 +79,15 @@ class PreemptionScope {
   // Where the guarantors would stand in a resource after a loss.
   Standing standing_of(const Guarantors& guarantors, const ResourceName& resource, Total loss) const;
   bool only_shares_guarantee(const Queue& queue) const;
+  bool can_spare_without_shortage(const Pod& victim, const Guarantors& guarantors) const;
   bool could_spare_anything(const Queue& queue) const;
 
   const Unit& unit_;
   const Queue& leaf_;
   const Trial& trial_;
-  absl::InlinedVector<Bound, 4> bounds_;
+  Sparing sparing_;
+  mutable bool has_spared_for_one_shortage_ = false;
+  absl::InlinedVector<Cap, 4> caps_;
   const Queue* highest_guarantor_ = nullptr;  // Of the queues whose guarantee the unit draws on.
   const Queue* subtree_ = nullptr;            // Victims come from its subtree.
   Shortages short_of_quota_;

@@ -22,7 +22,7 @@ void sort_by(std::vector<Pod*>& pods, KeyOf key_of) {
   for (std::size_t i = 0; i < pods.size(); ++i) pods[i] = keyed[i].second;
 }
 
-int standing_of(const Pod& pod, const DisruptionBudgets& disruption_budgets) {
+int protection_of(const Pod& pod, const DisruptionBudgets& disruption_budgets) {
   if (is_originator(pod)) return 3;
   if (disruption_budgets.has_opted_out(*pod.spec)) return 2;
   return is_gang_member(pod) ? 1 : 0;
@@ -34,10 +34,11 @@ bool can_be_victim(const Pod& pod) { return pod.application != nullptr && !pod.i
 
 bool is_originator(const Pod& pod) { return pod.spec->uid == pod.application->originator->uid; }
 
-// A gang that was found running, with no placeholders left, cannot tell which of its pods took one over.
+// A gang that was found running, with no placeholders left, cannot tell which of its pods took one over. One in the
+// recovery queue has no groups.
 bool is_gang_member(const Pod& pod) {
-  return pod.group != nullptr && pod.group->spec->members > 0 &&
-         (pod.is_placeholder() || pod.took_over || pod.group->count == 0);
+  if (pod.group == nullptr) return pod.took_over.has_value();
+  return pod.group->spec->members > 0 && (pod.is_placeholder() || pod.took_over || pod.group->count == 0);
 }
 
 VictimPriority victim_priority(std::int32_t priority, const Queue& queue) {
@@ -46,16 +47,19 @@ VictimPriority victim_priority(std::int32_t priority, const Queue& queue) {
   return {carried_up(priority, queue, root), priority};
 }
 
-void sort_for_guarantee(std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets) {
+void sort_for_guarantee(std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets,
+                        const BrokenGangs& broken) {
   sort_by(candidates, [&](const Pod& pod) {
-    return std::tuple(disruption_budgets.has_opted_out(*pod.spec), is_gang_member(pod),
+    const bool is_member = is_gang_member(pod);
+    return std::tuple(disruption_budgets.has_opted_out(*pod.spec), is_member,
+                      is_member && !broken.contains(pod.application),
                       victim_priority(pod.spec->priority, *pod.application->queue), is_originator(pod));
   });
 }
 
 void sort_for_required_node(std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets) {
   sort_by(candidates, [&](const Pod& pod) {
-    return std::tuple(standing_of(pod, disruption_budgets), pod.spec->priority, -pod.spec->created.time_since_epoch(),
+    return std::tuple(protection_of(pod, disruption_budgets), pod.spec->priority, -pod.spec->created.time_since_epoch(),
                       *pod.size);
   });
 }
@@ -74,9 +78,23 @@ void sort_for_quota(std::vector<Pod*>& candidates, const DisruptionBudgets& disr
           static_cast<double>(amount) / static_cast<double>(std::max<Total>(pod.application->queue->max[resource], 1));
     }
     const auto hour = std::chrono::floor<std::chrono::hours>(pod.spec->created.time_since_epoch());
-    return std::tuple(standing_of(pod, disruption_budgets), -(100 * wanted_kinds / kinds), pod.spec->priority, -hour,
+    return std::tuple(protection_of(pod, disruption_budgets), -(100 * wanted_kinds / kinds), pod.spec->priority, -hour,
                       share);
   });
+}
+
+VictimCost& VictimCost::operator+=(const VictimCost& more) {
+  delayed_holds += more.delayed_holds;
+  failed_deletes += more.failed_deletes;
+  beyond_budgets += more.beyond_budgets;
+  opted_out |= more.opted_out;
+  gangs += more.gangs;
+  gang_members += more.gang_members;
+  highest_priority = std::max(highest_priority, more.highest_priority);
+  originator |= more.originator;
+  takes_held_node |= more.takes_held_node;
+  victims += more.victims;
+  return *this;
 }
 
 BudgetTracker BudgetTracker::continued() const {
@@ -90,7 +108,10 @@ void BudgetTracker::add(const Pod& victim) {
   cost_.beyond_budgets += is_protected(victim) ? 1 : 0;
   cost_.opted_out |= disruption_budgets_->has_opted_out(*victim.spec);
   cost_.originator |= is_originator(victim);
-  cost_.gang_members += is_gang_member(victim) ? 1 : 0;
+  if (is_gang_member(victim)) {
+    cost_.gangs += broken_gangs_.insert(victim.application).second ? 1 : 0;
+    ++cost_.gang_members;
+  }
   cost_.highest_priority = std::max(cost_.highest_priority,
                                     std::optional(victim_priority(victim.spec->priority, *victim.application->queue)));
   ++cost_.victims;

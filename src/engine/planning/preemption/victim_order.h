@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 #include <absl/functional/function_ref.h>
 
 #include <compare>
@@ -26,9 +27,13 @@ bool is_gang_member(const Pod& pod);
 using VictimPriority = std::pair<std::int64_t, std::int32_t>;
 VictimPriority victim_priority(std::int32_t priority, const Queue& queue);
 
-// For a queue's guarantee: pods that have not opted out, then those of no gang, then the lowest priority, then those
-// that are not originators, then the newest.
-void sort_for_guarantee(std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets);
+// The applications whose gangs lose a member anyway.
+using BrokenGangs = absl::flat_hash_set<const Application*>;
+
+// For a queue's guarantee: pods that have not opted out, then those of no gang, then those of a broken one, then the
+// lowest priority, then those that are not originators, then the newest.
+void sort_for_guarantee(std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets,
+                        const BrokenGangs& broken = {});
 // For a pod that requires its node: ordinary pods, gangs' members, opted-out pods, originators; then by priority, age
 // and size.
 void sort_for_required_node(std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets);
@@ -38,19 +43,23 @@ void sort_for_quota(std::vector<Pod*>& candidates, const DisruptionBudgets& disr
 
 // What a set of victims costs. Less is better.
 struct VictimCost {
+  std::size_t delayed_holds =
+      0;  // Nodes with a hold that binds the unit, and that the victims' room would have gone to.
   std::size_t failed_deletes = 0;
   std::size_t beyond_budgets = 0;
   bool opted_out = false;
+  std::size_t gangs = 0;  // That lose their first member.
   std::size_t gang_members = 0;
   std::optional<VictimPriority> highest_priority;  // Unset without victims.
   bool originator = false;
   bool takes_held_node = false;
   std::size_t victims = 0;
 
+  VictimCost& operator+=(const VictimCost& more);
   auto operator<=>(const VictimCost&) const = default;
 };
 
-// Keeps count of what one choice of victims takes from the disruption budgets.
+// Keeps count of what one choice of victims takes from the disruption budgets and from gangs.
 class BudgetTracker {
  public:
   explicit BudgetTracker(const DisruptionBudgets& disruption_budgets) : disruption_budgets_(&disruption_budgets) {}
@@ -60,6 +69,7 @@ class BudgetTracker {
 
   void add(const Pod& victim);
   const VictimCost& cost() const { return cost_; }
+  const BrokenGangs& broken_gangs() const { return broken_gangs_; }
 
   // Offers the candidates to `takes` in their order, until `is_enough`. Those that a budget protects come after all
   // others, and last come those that could not be deleted before.
@@ -70,6 +80,7 @@ class BudgetTracker {
 
   const DisruptionBudgets* disruption_budgets_;
   absl::flat_hash_map<const DisruptionBudgets::Budget*, std::int64_t> taken_;
+  BrokenGangs broken_gangs_;
   VictimCost cost_;
 };
 

@@ -56,7 +56,11 @@ bool VictimPicker::clear_node() {
     if (may_take(*pod)) candidates.push_back(pod);
   }
   if (candidates.empty()) return false;
-  (scope != nullptr ? sort_for_guarantee : sort_for_required_node)(candidates, context_.disruption_budgets);
+  if (scope != nullptr) {
+    sort_for_guarantee(candidates, context_.disruption_budgets, context_.budgets.broken_gangs());
+  } else {
+    sort_for_required_node(candidates, context_.disruption_budgets);
+  }
   if (clear_node_from(candidates)) return true;
   if (scope == nullptr || picks_.empty()) return false;
 

@@ -12,16 +12,18 @@
 
 namespace alicorn::engine {
 
-VictimSearch::VictimSearch(const Unit& unit, const State& state, NodeIndex& index)
+VictimSearch::VictimSearch(const Unit& unit, const State& state, NodeIndex& index, Sparing sparing)
     : unit_(unit),
       index_(index),
       trial_(std::bind_front(&HoldRights::binds_preemptor, HoldRights(unit))),
       context_{.disruption_budgets = state.disruption_budgets(),
                .index = index,
                .trial = trial_,
-               .scope = unit.is_trusted_daemon() ? nullptr : &scope_.emplace(unit, trial_),
+               .scope = unit.is_trusted_daemon() ? nullptr : &scope_.emplace(unit, trial_, sparing),
                .budgets = BudgetTracker(state.disruption_budgets())},
-      lowest_candidate_(scope_ ? scope_->lowest_candidate() : std::nullopt) {}
+      lowest_candidate_(scope_ ? scope_->lowest_candidate() : std::nullopt) {
+  trial_.hold_only_gathered_room();
+}
 
 std::expected<Nominate, PreemptionStatus> VictimSearch::run(Allocations allocations) {
   if (!(unit_.is_gang() ? place_gang() : place_pod())) return std::unexpected(why_it_failed());
@@ -88,18 +90,19 @@ Node* VictimSearch::cheapest_node(Room room) {
 
 // Fewer victims, or no originator among them, is worth a look at some more nodes. Anything else is worth a look at all.
 bool VictimSearch::is_good_enough(const VictimCost& least, std::size_t nodes_compared) const {
-  if (least.failed_deletes != 0 || least.beyond_budgets != 0 || least.opted_out || least.gang_members != 0)
+  if (least.delayed_holds != 0 || least.failed_deletes != 0 || least.beyond_budgets != 0 || least.opted_out ||
+      least.gang_members != 0)
     return false;
   return least.highest_priority <= lowest_candidate_ && nodes_compared >= (least.originator ? 256U : 32U);
 }
 
 std::optional<VictimCost> VictimSearch::cost_on(const Pod& pod, const Node& node) {
-  if (trial_.is_held(node)) return std::nullopt;
   VictimPicker picker(context_, pod, node);
   const bool is_cleared = picker.clear_node();
   is_over_guarantee_ |= picker.is_over_guarantee();
   if (!is_cleared) return std::nullopt;
   VictimCost cost = picker.cost();
+  cost.delayed_holds = cost.victims != 0 && trial_.is_held(node) ? 1 : 0;
   cost.takes_held_node =
       std::ranges::any_of(node.holds, [&](const HoldOnNode& hold) { return hold.nomination != unit_.hold(); });
   return cost;

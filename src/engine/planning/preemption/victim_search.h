@@ -21,10 +21,12 @@ class VictimSearch {
  public:
   using Allocations = absl::FunctionRef<const std::vector<Pod*>&()>;
 
-  VictimSearch(const Unit& unit, const State& state, NodeIndex& index);
+  VictimSearch(const Unit& unit, const State& state, NodeIndex& index, Sparing sparing);
 
   // `allocations` gives all placed pods in the order for victims. It is called only if quota is lacking.
   std::expected<Nominate, PreemptionStatus> run(Allocations allocations);
+  // After a failure: whether a search that spares less could find other victims.
+  bool could_spare_less() const { return scope_ && scope_->has_spared_for_one_shortage(); }
 
  private:
   static constexpr std::uint64_t kMostVisitsToPutBack = 1'000'000;

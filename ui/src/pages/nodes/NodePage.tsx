@@ -20,7 +20,7 @@ function Taints({ taints }: { taints: string[] }) {
   );
 }
 
-function Node({ detail: { node, labels, taints, claimants } }: { detail: Api["NodeDetail"] }) {
+function Node({ detail: { node, labels, taints, nominees } }: { detail: Api["NodeDetail"] }) {
   const resources = resourcesIn(node.capacity, node.used, node.foreign);
   return (
     <>
@@ -28,9 +28,9 @@ function Node({ detail: { node, labels, taints, claimants } }: { detail: Api["No
       <Columns
         main={
           <>
-            {claimants.length > 0 && (
-              <Panel title="Claims" aside={<span className="faint">Waiting pods with a right to this node</span>}>
-                <PodTable label="Claims" of="node" pods={claimants} />
+            {nominees.length > 0 && (
+              <Panel title="Nominated pods" aside={<span className="faint">Waiting pods with a right to this node</span>}>
+                <PodTable label="Nominated pods" of="node" pods={nominees} />
               </Panel>
             )}
             <PodList node={node.name} />

@@ -20,7 +20,7 @@ export function NodeTags({ node }: { node: Node }) {
   return (
     <>
       {node.cordoned && <Tag>cordoned</Tag>}
-      {node.claims > 0 && <Tag tone="waiting">{counted(node.claims, "claim")}</Tag>}
+      {node.claims > 0 && <Tag tone="waiting">{counted(node.claims, "nominated pod")}</Tag>}
     </>
   );
 }

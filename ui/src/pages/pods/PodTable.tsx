@@ -13,16 +13,16 @@ type Pod = Api["Pod"];
 
 const fullName = ({ namespace, name }: Pod) => `${namespace}/${name}`;
 
-const CLAIMS: Record<Api["Claim"]["kind"], string> = {
+const NOMINATIONS: Record<Api["Claim"]["kind"], string> = {
   reservation: "has reserved",
   preemption: "is preempting on",
   swap: "replaces a placeholder on",
 };
 
-function Claim({ claim: { kind, node, victims } }: { claim: Api["Claim"] }) {
+function Nomination({ of: { kind, node, victims } }: { of: Api["Claim"] }) {
   return (
     <small title={victims.join(", ")}>
-      It {CLAIMS[kind]} <NodeLink name={node} />
+      It {NOMINATIONS[kind]} <NodeLink name={node} />
       {victims.length > 0 && `, and waits for ${counted(victims.length, "pod")} to go`}
     </small>
   );
@@ -37,7 +37,7 @@ function Name({ pod }: { pod: Pod }) {
       {pod.taskGroup && <Tag>{pod.taskGroup}</Tag>}
       {pod.foreign && <Tag>foreign</Tag>}
       {pod.claim ? (
-        <Claim claim={pod.claim} />
+        <Nomination of={pod.claim} />
       ) : (
         pod.reason && <small title={pod.reason}>{capitalised(pod.reason)}</small>
       )}
