@@ -106,6 +106,7 @@ class DemandSurvey {
     const std::vector<Slots*> slots = slots_of(application);
     const std::vector<Budget*> budgets = budgets_of(application);
     const auto charge_unit = [&](const Pod& pod, const Resources& size) {
+      if (slots.empty() && budgets.empty()) return true;
       const auto is_full = [&](const Slots* limit) { return limit->used.against(is_placeable(pod)) >= limit->max; };
       return std::ranges::none_of(slots, is_full) && charge(size, budgets, is_placeable(pod));
     };
@@ -119,7 +120,7 @@ class DemandSurvey {
     bool starts_on_todays_nodes = false;
     for (Pod* pod : backlog_.pods_of(application)) {
       demand_.pods.push_back(pod);
-      if (!visit(*pod, fits)) continue;
+      if (!visit(*pod, fits) || slots.empty()) continue;
       starts = true;
       starts_on_todays_nodes |= is_placeable(*pod);
     }

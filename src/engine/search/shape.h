@@ -37,6 +37,9 @@ struct Miss {
 
 // What is known of drained nodes for a single pod, with no regard for holds.
 struct DrainedMemory {
+  // The answers as of these counts of the state's changes. Many classes share a shape, and all ask after each event.
+  std::optional<std::uint64_t> fits_as_of;
+  std::optional<std::uint64_t> not_starved_as_of;
   std::optional<NodeId> node;  // One that had room at the last look.
   std::optional<Miss> no_node;
   std::optional<Miss> no_smaller_pods;  // On any node that has room.

@@ -30,18 +30,18 @@ struct Node {
   SharedText shared_name = name;
   std::shared_ptr<const NodeSpec> spec;  // Null while the node is not in the cluster.
   NodeId id{};
+  std::uint32_t last_list = 0;
+  std::uint32_t best_effort_pods = 0;  // Those of ours that ask for neither CPU nor memory.
+  IndexedSet<Pod, &Pod::place_on_node> pods;
+  std::vector<HoldOnNode> holds;  // The nominees that are not imminent, summed by their nomination.
+  Resources free;                 // capacity - allocated - occupied - nominated, which may be negative.
+  Resources leaving;              // The part of allocated and occupied that will soon be free.
   Resources capacity;
   Resources allocated;     // The sum of our pods.
   Resources occupied;      // The sum of foreign pods.
   Resources nominated;     // The sum of the nominees that take room. Holds are not among them.
-  Resources free;          // capacity - allocated - occupied - nominated, which may be negative.
-  Resources leaving;       // The part of allocated and occupied that will soon be free.
   Resources never_ending;  // The part that no amount of waiting will free.
   std::vector<Pod*> nominees;
-  std::vector<HoldOnNode> holds;       // The nominees that are not imminent, summed by their nomination.
-  std::uint32_t best_effort_pods = 0;  // Those of ours that ask for neither CPU nor memory.
-  IndexedSet<Pod, &Pod::place_on_node> pods;
-  std::uint32_t last_list = 0;
 
   bool known() const { return spec != nullptr; }
 };

@@ -70,7 +70,7 @@ void Nodes::charge(Pod& pod) {
   node.free -= *pod.size;
   if (pod.frees_room()) node.leaving += *pod.size;
   if (pod.never_ends()) node.never_ending += *pod.size;
-  if (is_best_effort(*pod.spec)) ++node.best_effort_pods;
+  if (pod.best_effort) ++node.best_effort_pods;
   listener_.pod_arrived(node, pod);
 }
 
@@ -82,7 +82,7 @@ void Nodes::discharge(Pod& pod) {
   node.free += *pod.size;
   if (pod.frees_room()) node.leaving -= *pod.size;
   if (pod.never_ends()) node.never_ending -= *pod.size;
-  if (is_best_effort(*pod.spec)) --node.best_effort_pods;
+  if (pod.best_effort) --node.best_effort_pods;
   listener_.pod_left(node, pod);
 }
 

@@ -64,34 +64,36 @@ enum class PodPhase : std::uint8_t {
   Bound,       // It is in an application only if it is ours, has been admitted, and its node is known.
 };
 
-// A pod that has not ended.
+// A pod that has not ended. Its first fields are all that a survey of the waiting pods reads, and share a cache line.
 struct Pod {
   PodSpecPtr spec;
-  PodNames kept_names;  // Until it is seen on a node. After that, its records are too few to be worth the memory.
   Size size;
-  constraints::PodConstraints constraints;
   Application* application = nullptr;
+  PodSet* pod_set = nullptr;  // Its place in the backlog.
+  Nomination* nomination = nullptr;
+  PodPhase phase = PodPhase::Unadmitted;
+  PodCondition condition = PodCondition::None;
+  Cause last_cause = Cause::Order;  // Why it waited, at the latest survey.
+  // A DaemonSet's pod in a trusted namespace. It preempts at once, passes holds, and is never a victim.
+  bool trusted_daemon = false;
+  bool best_effort = false;  // It asks for neither CPU nor memory.
+  DeletionReason deletion = DeletionReason::None;
+
+  PodNames kept_names;  // Until it is seen on a node. After that, its records are too few to be worth the memory.
+  constraints::PodConstraints constraints;
   TaskGroup* group = nullptr;  // Of its application's gang.
   Node* node = nullptr;
   Instant placed_at;
   std::optional<Instant> took_over;         // When the placeholder that it replaced was created.
   Instant metered_until;                    // Its use is counted from here, or from its placement if that is later.
   std::shared_ptr<const std::string> note;  // Why it is rejected, failed, backing off or preempted.
-  PodSet* pod_set = nullptr;                // Its place in the backlog.
 
-  Nomination* nomination = nullptr;
   Node* nominated_node = nullptr;  // Null without a nomination, and if only quota is held.
   Instant nominates_again_at;      // After a nomination that came to nothing.
   FailedStarts failed_starts;
   Nomination* awaited_by = nullptr;
-  // A DaemonSet's pod in a trusted namespace. It preempts at once, passes holds, and is never a victim.
-  bool trusted_daemon = false;
   std::uint8_t holds_let_go = 0;
 
-  PodPhase phase = PodPhase::Unadmitted;
-  PodCondition condition = PodCondition::None;
-  Cause last_cause = Cause::Order;  // Why it waited, at the latest survey.
-  DeletionReason deletion = DeletionReason::None;
   DeletionStep deletion_step = DeletionStep::Decided;
   bool overdue = false;               // The pod is leaving, but should have gone by now.
   bool delete_failed = false;         // A write to preempt it has failed.

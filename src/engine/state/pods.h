@@ -23,8 +23,8 @@ class Pods {
 
   Pod& add(const PodSpecPtr& spec, Size size, constraints::PodConstraints constraints) {
     Pod pod = {.spec = spec,
-               .kept_names = PodNames::of(*spec),
                .size = std::move(size),
+               .kept_names = PodNames::of(*spec),
                .constraints = std::move(constraints),
                .serial = ++added_};
     return pods_.insert(Entry{Key(spec->uid).hash, std::move(pod)}).first->pod;

@@ -26,15 +26,15 @@ enum class AccountKind : std::uint8_t { User, Group };
 
 // What a queue's subtree, or one user or group in it, holds and may hold.
 struct QuotaUsage {
-  Resources max;  // For the root, the capacity of all nodes.
   std::uint64_t max_applications = 0;
+  std::uint64_t running = 0;       // Applications that have a slot.
+  std::vector<Nomination*> holds;  // Each counts as used for the units that it binds.
+  Resources max;                   // For the root, the capacity of all nodes.
 
   Resources used;
-  Resources nominated;             // By pods that wait for their victims. It counts as used.
-  Resources never_ending;          // The part of `used` that no amount of waiting will free.
-  std::vector<Nomination*> holds;  // Each counts as used for the units that it binds.
+  Resources nominated;     // By pods that wait for their victims. It counts as used.
+  Resources never_ending;  // The part of `used` that no amount of waiting will free.
   Resources leaving;  // The part of `used` that will soon be free. Only for queues: nobody preempts for a user's limit.
-  std::uint64_t running = 0;  // Applications that hold a slot.
 
   Total taken(const ResourceName& resource) const { return used[resource] + nominated[resource]; }
 };

@@ -107,6 +107,7 @@ void State::apply_namespace_quota(const NamespaceSpec& space) {
 Pod& State::add_pod(const PodSpecPtr& spec) {
   Pod& pod = pods_.add(spec, size_of(*spec), rules().constraints_of(*spec));
   pod.trusted_daemon = is_trusted_daemon(*spec);
+  pod.best_effort = is_best_effort(*spec);
   count(pod);
   return pod;
 }
@@ -120,6 +121,7 @@ void State::update_pod(Pod& pod, PodSpecPtr spec) {
   if (pod.spec->requests != spec->requests || trusted_daemon != pod.trusted_daemon) nominations_.end_for(pod);
   change(pod, [&] {
     pod.trusted_daemon = trusted_daemon;
+    pod.best_effort = is_best_effort(*spec);
     pod.size = size_of(*spec);
     pod.constraints = rules().constraints_of(*spec);
     pod.spec = std::move(spec);

@@ -1,6 +1,7 @@
 #include "engine/planning/holds/feasibility.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/planning/gang_search.h"
 #include "engine/planning/holds/drained.h"
@@ -17,8 +18,9 @@ bool quotas_could_ever_fit(const Unit& unit) {
   });
 }
 
-bool pod_could_ever_fit(const Unit& unit, NodeIndex& index) {
+bool pod_could_ever_fit(const Unit& unit, const State& state, NodeIndex& index) {
   DrainedMemory& memory = drained_memory_of(unit);
+  if (std::exchange(memory.fits_as_of, state.changes()) == state.changes()) return memory.node.has_value();
   Trial trial = without_holds(unit);
   NodeSearch search(index, unit.pod().pod_set->shape(), trial, Room::Drained);
   const Node* node = memory.node ? index.order().find(*memory.node) : nullptr;
@@ -61,7 +63,7 @@ Feasible gang_could_ever_fit(const Unit& gang, const State& state, NodeIndex& in
 Feasible could_ever_start(const Unit& unit, const State& state, NodeIndex& index, SearchPacer& pacer, Wait& wait) {
   if (lack_of(wait.refusal) == Lack::Quota && !quotas_could_ever_fit(unit)) return Feasible::No;
   if (unit.is_gang()) return gang_could_ever_fit(unit, state, index, pacer, wait);
-  return pod_could_ever_fit(unit, index) ? Feasible::Yes : Feasible::No;
+  return pod_could_ever_fit(unit, state, index) ? Feasible::Yes : Feasible::No;
 }
 
 }  // namespace alicorn::engine

@@ -124,6 +124,7 @@ std::optional<Plan> HoldPlanner::hold_nodes(const Unit& unit, Wait& wait) {
   if (feasible != Feasible::Yes || is_paused(unit, wait)) return std::nullopt;
   wait.in_line = true;
   wait.retry_on(Requeue::OrderChanged);
+  if (!unit.is_gang() && drained_memory_of(unit).not_starved_as_of == state_.changes()) return std::nullopt;
   std::optional<std::uint64_t>& far_back_at = unit.memory().far_back_in_line_at;
   if (far_back_at == backlog_.line_changes()) return std::nullopt;
   Pod* pod = is_enabled_for(unit) ? first_of_age(unit, wait) : nullptr;
@@ -143,7 +144,10 @@ std::optional<Plan> HoldPlanner::hold_nodes(const Unit& unit, Wait& wait) {
 
 // The cheap ways to fail come first.
 std::optional<Plan> HoldPlanner::search_nodes(const Unit& unit, Pod& pod) {
-  if (!unit.is_gang() && !could_be_starved(unit, index_)) return std::nullopt;
+  if (!unit.is_gang() && !could_be_starved(unit, index_)) {
+    drained_memory_of(unit).not_starved_as_of = state_.changes();
+    return std::nullopt;
+  }
   const HoldRights rights(unit);
   const Trial::HoldTest binds = std::bind_front(&HoldRights::binds_new_hold, rights);
   index_.work().visits += state_.queues().root().holds.size();
