@@ -138,6 +138,7 @@ class Auditor {
              "is a victim without an allocation");
     }
     if (nomination.kind != NominationKind::Hold) return;
+    expect(nomination.hold.queue == first.application->queue, first.spec->name, "holds room for another queue");
     same(first.spec->name, "held room", nomination.hold.size, size);
     same(first.spec->name, "held nodes", nomination.hold.nodes, nodes.size());
     ++recounts_[first.application].holds;

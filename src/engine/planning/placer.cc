@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <limits>
 #include <span>
 
 #include "engine/planning/gang_search.h"
@@ -62,13 +63,29 @@ std::optional<Plan> Placer::place_pod(const Unit& unit, Wait& wait) {
   if (node) return Plan{Place{.pod = &unit.pod(), .node = *node}};
   wait.refusal = std::move(node.error());
 
-  std::optional<Miss>& miss = shape.attached().no_room;
-  if (lack_of(wait.refusal) != Lack::Nodes || !miss->met_holds) return std::nullopt;
+  const bool met_holds = lack_of(wait.refusal) == Lack::Nodes && shape.attached().no_room->met_holds;
+  return met_holds ? place_past_holds(unit, wait) : std::nullopt;
+}
+
+std::optional<Plan> Placer::place_past_holds(const Unit& unit, Wait& wait) {
+  const Shape& shape = unit.pod().pod_set->shape();
   Trial trial(binding_start(unit));
   NodeSearch search(index_, shape, trial, Room::Free);
-  if (Node* held = search.first()) return plan_through_holds(unit, std::array{Placement{&unit.pod(), held}});
-  search.revise(miss);
-  if (search.met_holds()) wait.retry_on(Requeue::OrderChanged);
+  const MissPastHolds own{
+      .state_changes = state_.changes(),
+      .queue = &unit.queue(),
+      .priority = unit.priority(),
+      .hold_serial = unit.hold() != nullptr ? unit.hold()->serial : std::numeric_limits<std::uint64_t>::max()};
+  MissPastHolds& known = shape.attached().no_room_past_holds;
+  // Without this, each holder would look at every other holder's node after each event.
+  const bool would_miss = !unit.is_trusted_daemon() && known.covers(own);
+
+  Node* node = would_miss ? unit.pod().nominated_node : search.first();
+  if (would_miss && node != nullptr && !search.accepts(*node)) node = nullptr;
+  if (node != nullptr) return plan_through_holds(unit, std::array{Placement{&unit.pod(), node}});
+  if (!would_miss) search.revise(shape.attached().no_room);
+  if (!would_miss && !unit.is_trusted_daemon()) known = own;
+  if (would_miss || search.met_holds()) wait.retry_on(Requeue::OrderChanged);
   return std::nullopt;
 }
 

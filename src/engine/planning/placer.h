@@ -26,6 +26,7 @@ class Placer {
  private:
   std::optional<Plan> place_where_held(const Unit& unit);
   std::optional<Plan> place_pod(const Unit& unit, Wait& wait);
+  std::optional<Plan> place_past_holds(const Unit& unit, Wait& wait);
   std::optional<Plan> place_gang(const Unit& gang, Wait& wait);
   bool has_room_in_all(const Resources& size);
 

@@ -5,7 +5,7 @@ namespace {
 
 // Nothing about a unit of ours lets it pass these, apart from its priority and being a trusted DaemonSet's.
 bool is_unconditional(const Nomination& hold) {
-  return hold.kind == NominationKind::Foreign || hold.pods.front()->trusted_daemon;
+  return hold.kind == NominationKind::Foreign || hold.hold.trusted_daemon;
 }
 
 }  // namespace

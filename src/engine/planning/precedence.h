@@ -18,9 +18,7 @@ struct Rank {
   std::int32_t priority;
 
   static Rank of(const Unit& unit) { return {unit.queue(), unit.size(), unit.priority()}; }
-  static Rank of(const Nomination& hold) {
-    return {*hold.pods.front()->application->queue, hold.hold.size, hold.hold.priority};
-  }
+  static Rank of(const Nomination& hold) { return {*hold.hold.queue, hold.hold.size, hold.hold.priority}; }
 
   // Only a queue's most urgent units are owed its guarantee. Otherwise ranks could form a cycle.
   bool is_owed() const { return queue.priorities.highest() <= priority && fits_guarantee(queue, size); }

@@ -30,9 +30,6 @@ struct SearchMemory {
   bool gang_could_start = false;  // On nodes that it could hold.
   bool gang_is_hopeless = false;  // Even once the pods on all other nodes have ended too.
   DrainedMemory drained;          // Of a single pod in a gang's application. Other pods use that of their shape.
-
-  std::optional<Miss> no_closer_node;  // Than one that lacks `closer_than`.
-  double closer_than = 0;
 };
 
 }  // namespace alicorn::engine

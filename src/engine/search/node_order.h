@@ -47,6 +47,17 @@ class NodeOrder {
     return nullptr;
   }
 
+  // Visits the nodes in order, but for the blocks that `is_promising` rejects by the most room that a node of theirs
+  // has once its leaving pods have gone.
+  template <typename IsPromising, typename Visit>
+  void for_each_promising(IsPromising is_promising, Visit visit) {
+    for (Block& block : blocks_) {
+      if (!block.tight && is_promising(block.most_free)) block.tighten();
+      if (!is_promising(block.most_free)) continue;
+      for (const Rank& rank : block.ranks) visit(*rank.node);
+    }
+  }
+
  private:
   struct Rank {
     double score = 0;

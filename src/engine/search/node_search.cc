@@ -59,9 +59,18 @@ Node* NodeSearch::first() {
   return first_of_all([](const Node&) { return true; });
 }
 
-Node* NodeSearch::best(Score score) {
+Node* NodeSearch::best(Score score, LowestScore lowest, Test also) {
   Best best;
-  filter_.admitted.for_each([&](NodeId id) { consider(index_.order().node(id), score, best); });
+  const auto visit = [&](Node& node) {
+    ++index_.work().visits;
+    consider(node, score, also, best);
+  };
+  if (filter_.admitted_count <= kFew) {
+    filter_.admitted.for_each([&](NodeId id) { visit(index_.order().node(id)); });
+  } else {
+    const auto is_promising = [&](const Resources& room) { return best.node == nullptr || lowest(room) < best.score; };
+    index_.order().for_each_promising(is_promising, visit);
+  }
   return best.node;
 }
 
@@ -73,7 +82,7 @@ Node* NodeSearch::first(std::optional<Miss>& miss, Test also) {
     for (Node* node : log().since(miss->events)) {
       builds_on_miss = ++looked_at <= kFew || room_ != Room::Free;
       if (!builds_on_miss) break;
-      consider(*node, [&](const Node&) { return also(*node) ? std::optional(0.0) : std::nullopt; }, best);
+      consider(*node, [](const Node&) { return 0.0; }, also, best);
     }
   }
   if (!builds_on_miss) best.node = first_of_all(also);
@@ -81,16 +90,13 @@ Node* NodeSearch::first(std::optional<Miss>& miss, Test also) {
   return best.node;
 }
 
-Node* NodeSearch::best(std::optional<Miss>& miss, Score score) {
-  const bool builds_on_miss = is_current(miss);
-  Best found;
-  if (builds_on_miss) {
-    for (Node* node : log().since(miss->events)) consider(*node, score, found);
-  } else {
-    found.node = best(score);
+bool NodeSearch::still_misses(std::optional<Miss>& miss, Test also) {
+  if (!is_current(miss)) return false;
+  for (Node* node : log().since(miss->events)) {
+    if (also(*node) && accepts(*node)) return false;
   }
-  if (found.node == nullptr) remember(miss, builds_on_miss);
-  return found.node;
+  remember(miss, /*builds_on_it=*/true);
+  return true;
 }
 
 void NodeSearch::revise(std::optional<Miss>& miss) {
@@ -110,15 +116,12 @@ void NodeSearch::remember(std::optional<Miss>& miss, bool builds_on_it) {
   if (met_rules_ && !checks()) miss.reset();
 }
 
-void NodeSearch::consider(Node& node, Score score, Best& best) {
-  if (!has_room(node)) return;
-  const std::optional<double> value = score(node);
-  if (!value) return;
-  if (best.node != nullptr &&
-      (*value != best.score ? *value > best.score : index_.order().precedes(*best.node, node))) {
-    return;
-  }
-  if (rules_allow(node)) best = {.node = &node, .score = *value};
+void NodeSearch::consider(Node& node, Score score, Test also, Best& best) {
+  const double value = score(node);
+  if (value == kRuledOut) return;
+  const bool is_better =
+      best.node == nullptr || (value != best.score ? value < best.score : index_.order().precedes(node, *best.node));
+  if (is_better && has_room(node) && also(node) && rules_allow(node)) best = {.node = &node, .score = value};
 }
 
 Node* NodeSearch::first_of_all(Test also) {

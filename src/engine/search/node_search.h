@@ -3,6 +3,7 @@
 #include <absl/functional/function_ref.h>
 
 #include <cstddef>
+#include <limits>
 #include <optional>
 
 #include "engine/search/node_index.h"
@@ -15,8 +16,11 @@ namespace alicorn::engine {
 class NodeSearch {
  public:
   using Test = absl::FunctionRef<bool(Node&)>;
-  // Lower is better. Unset rules the node out.
-  using Score = absl::FunctionRef<std::optional<double>(const Node&)>;
+  static constexpr double kRuledOut = std::numeric_limits<double>::infinity();
+  // Lower is better.
+  using Score = absl::FunctionRef<double(const Node&)>;
+  // The lowest score that a node can have, if it has at most this much room once its leaving pods have gone.
+  using LowestScore = absl::FunctionRef<double(const Resources&)>;
 
   // With a mask, only the nodes in it are considered.
   NodeSearch(NodeIndex& index, const Shape& shape, Trial& trial, Room room, const constraints::NodeSet* mask = nullptr)
@@ -33,13 +37,16 @@ class NodeSearch {
   Node* scan(Test stop);
   // The first node in that order that is accepted.
   Node* first();
-  // The accepted node with the lowest score. Of equals, the first.
-  Node* best(Score score);
+  // The node with the lowest score, of those that are accepted and that `also` agrees to. Of equals, the first.
+  Node* best(Score score, LowestScore lowest, Test also);
 
-  // These look only at the nodes that have changed since `miss`, if they can, and then bring `miss` up to date.
-  // `first` also needs `also` to agree. It and the score must depend on nothing but the node.
+  // These two look only at the nodes that have changed since `miss`, if they can, and then bring `miss` up to date.
+  // `also` must agree too, and must depend on nothing but the node.
   Node* first(std::optional<Miss>& miss, Test also);
-  Node* best(std::optional<Miss>& miss, Score score);
+  // Whether the miss is known to stand. It never looks at all nodes.
+  bool still_misses(std::optional<Miss>& miss, Test also);
+  // After a search of all nodes.
+  void remember(std::optional<Miss>& miss) { remember(miss, /*builds_on_it=*/false); }
 
   // Whether some node so far would have had room but for a hold.
   bool met_holds() const { return met_holds_; }
@@ -58,7 +65,7 @@ class NodeSearch {
   const NodeLog& log() const { return room_ == Room::Free ? index_.gains() : index_.changes(); }
   bool is_current(const std::optional<Miss>& miss);
   void remember(std::optional<Miss>& miss, bool builds_on_it);
-  void consider(Node& node, Score score, Best& best);
+  void consider(Node& node, Score score, Test also, Best& best);
   Node* first_of_all(Test also);
 
   NodeIndex& index_;

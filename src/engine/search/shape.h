@@ -12,6 +12,8 @@
 
 namespace alicorn::engine {
 
+struct Queue;
+
 // All that decides which nodes can take a pod. The executors of a job share one, and so share the work of a search.
 // A pod with a claim of its own has a shape of its own, so that its volume holds up no other pod.
 struct ShapeKey {
@@ -43,11 +45,28 @@ struct DrainedMemory {
   std::optional<NodeId> node;  // One that had room at the last look.
   std::optional<Miss> no_node;
   std::optional<Miss> no_smaller_pods;  // On any node that has room.
+  std::optional<Miss> no_closer_node;   // That nobody holds, than one on which the pod lacks `least_shortfall`.
+  double least_shortfall = 0;
+};
+
+// The oldest hold whose pod has found no room past the holds that do not bind it. A younger one, or a pod without a
+// hold, is bound by all the same holds if it has the same queue and priority.
+struct MissPastHolds {
+  std::uint64_t state_changes = 0;
+  const Queue* queue = nullptr;
+  std::int32_t priority = 0;
+  std::uint64_t hold_serial = 0;
+
+  bool covers(const MissPastHolds& other) const {
+    return state_changes == other.state_changes && queue == other.queue && priority == other.priority &&
+           hold_serial <= other.hold_serial;
+  }
 };
 
 struct ShapeMemory {
   std::unique_ptr<DrainedMemory> drained;  // Null until a pod of the shape finds no room.
   std::optional<Miss> no_room;             // Free now, with every hold respected.
+  MissPastHolds no_room_past_holds;
   constraints::WatchedCounters counters;
 };
 

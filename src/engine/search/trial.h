@@ -67,12 +67,13 @@ class Trial {
   bool once_gone(const Node& node, Room room, absl::FunctionRef<bool()> test);
 
  private:
-  bool binds(const HoldOnNode& hold) const { return !binds_ || binds_(*hold.nomination); }
+  bool binds(const HoldOnNode& hold) const;
   void move_those_that_go(const Node& node, Room room, constraints::Move (*move_of)(const Pod&, const Node&));
   Total unheld_room(const Node& node, const ResourceName& resource, Room room) const;
   Total change_in(const void* node_or_quota, const ResourceName& resource) const;
 
   HoldTest binds_;
+  mutable std::pair<const Nomination*, bool> last_binds_;  // Each resource of a node asks about the same hold.
   const Application* own_gang_;
   bool holds_only_gathered_room_ = false;
   constraints::NodeSet drained_;

@@ -13,6 +13,7 @@ namespace alicorn::engine {
 
 struct Node;
 struct Pod;
+struct Queue;
 
 struct Placement {
   Pod* pod = nullptr;
@@ -21,15 +22,17 @@ struct Placement {
 
 // What a nomination of the kind Hold keeps for its unit, and how that is going.
 struct Hold {
-  Resources size;  // Of all its pods.
+  const Queue* queue = nullptr;
   std::int32_t priority = 0;
+  bool trusted_daemon = false;
+  bool stalled = false;    // The hold has gained nothing for too long, and gives way to others.
   std::size_t quotas = 0;  // How many it holds, from the front of quotas_of().
   std::size_t nodes = 0;   // How many count against the bound: none for a trusted DaemonSet's pod.
+  Resources size;          // Of all its pods.
 
   double least_shortfall = 0;  // The least that it has ever lacked, as a sum of shares of its size.
   Instant gained_at;           // When that was.
   Instant chosen_at;           // When all its nodes were last chosen.
-  bool stalled = false;        // The hold has gained nothing for too long, and gives way to others.
 };
 
 // A waiting unit's right to room. A pod is in one at most, and so is a victim.

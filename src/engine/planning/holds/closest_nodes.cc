@@ -13,6 +13,21 @@
 namespace alicorn::engine {
 namespace {
 
+double shortfall_with(const Pod& pod, const Unit& unit, const auto& room_in) {
+  double shortfall = 0;
+  for (const auto& [resource, amount] : *pod.size) {
+    const Total lacking = std::clamp<Total>(amount - room_in(resource), 0, amount);
+    if (lacking != 0) shortfall += static_cast<double>(lacking) / static_cast<double>(unit.size()[resource]);
+  }
+  return shortfall;
+}
+
+auto lowest_shortfall_of(const Unit& single_pod) {
+  return [&](const Resources& room) {
+    return shortfall_with(single_pod.pod(), single_pod, [&](const ResourceName& resource) { return room[resource]; });
+  };
+}
+
 double shortfall_of(std::span<const Placement> placements, const Unit& unit, const Trial::HoldTest& binds) {
   Trial trial(binds);
   double shortfall = 0;
@@ -26,12 +41,8 @@ double shortfall_of(std::span<const Placement> placements, const Unit& unit, con
 }  // namespace
 
 double shortfall_on(const Node& node, const Pod& pod, const Unit& unit, const Trial& trial) {
-  double shortfall = 0;
-  for (const auto& [resource, amount] : *pod.size) {
-    const Total lacking = std::clamp<Total>(amount - trial.room(node, resource, Room::Soon), 0, amount);
-    shortfall += static_cast<double>(lacking) / static_cast<double>(unit.size()[resource]);
-  }
-  return shortfall;
+  return shortfall_with(pod, unit,
+                        [&](const ResourceName& resource) { return trial.room(node, resource, Room::Soon); });
 }
 
 std::optional<HoldChoice> closest_nodes(const Unit& unit, Pod& pod, NodeIndex& index, const Trial::HoldTest& binds,
@@ -49,14 +60,36 @@ std::optional<HoldChoice> closest_nodes(const Unit& unit, Pod& pod, NodeIndex& i
     if (!search.run()) return std::nullopt;
     choice.placements = search.placements();
   } else {
-    Node* node = NodeSearch(index, pod.pod_set->shape(), trial, Room::Drained, &mask).best([&](const Node& candidate) {
-      return could_be_starved_on(candidate, *pod.size, trial) ? std::optional(score(pod, candidate)) : std::nullopt;
-    });
+    Node* node = NodeSearch(index, pod.pod_set->shape(), trial, Room::Drained, &mask)
+                     .best(std::bind_front(score, std::cref(pod)), lowest_shortfall_of(unit),
+                           [&](const Node& candidate) { return could_be_starved_on(candidate, *pod.size, trial); });
     if (node == nullptr) return std::nullopt;
     choice.placements = {{.pod = &pod, .node = node}};
   }
   choice.shortfall = shortfall_of(choice.placements, unit, binds);
   return choice;
+}
+
+// All holds of one shape ask this after each event, so they share what is known of the closest such node.
+std::optional<HoldChoice> closer_unheld_node(const Unit& single_pod, double to_beat, NodeIndex& index) {
+  Pod& pod = single_pod.pod();
+  DrainedMemory& memory = drained_memory_of(single_pod);
+  Trial trial = without_holds(single_pod);
+  NodeSearch search(index, pod.pod_set->shape(), trial, Room::Drained);
+  const auto shortfall = [&](const Node& node) {
+    return node.holds.empty() ? shortfall_on(node, pod, single_pod, trial) : NodeSearch::kRuledOut;
+  };
+  const auto is_worth_holding = [&](const Node& node) { return could_be_starved_on(node, *pod.size, trial); };
+  const auto is_closer = [&](const Node& node) {
+    return shortfall(node) < memory.least_shortfall && is_worth_holding(node);
+  };
+  if (to_beat <= memory.least_shortfall && search.still_misses(memory.no_closer_node, is_closer)) return std::nullopt;
+
+  Node* node = search.best(shortfall, lowest_shortfall_of(single_pod), is_worth_holding);
+  memory.least_shortfall = node != nullptr ? shortfall(*node) : NodeSearch::kRuledOut;
+  search.remember(memory.no_closer_node);
+  if (to_beat <= memory.least_shortfall) return std::nullopt;
+  return HoldChoice{.placements = {{.pod = &pod, .node = node}}, .shortfall = memory.least_shortfall};
 }
 
 void keep_members_in_place(std::vector<Placement>& placements) {

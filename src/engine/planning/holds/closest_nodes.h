@@ -22,6 +22,8 @@ struct HoldChoice {
 // The drained nodes on which the unit lacks least now. `pod` stands for a unit that is no gang.
 std::optional<HoldChoice> closest_nodes(const Unit& unit, Pod& pod, NodeIndex& index, const Trial::HoldTest& binds,
                                         const constraints::NodeSet& mask);
+// The node that nobody holds on which the pod lacks least, if that is less than `to_beat`.
+std::optional<HoldChoice> closer_unheld_node(const Unit& single_pod, double to_beat, NodeIndex& index);
 // The members of a group are alike. This deals out the chosen nodes so that few of them have to leave the one they
 // hold.
 void keep_members_in_place(std::vector<Placement>& placements);

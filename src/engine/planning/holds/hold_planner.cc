@@ -29,10 +29,12 @@ std::size_t count_nodes_of(std::span<const Placement> placements) {
 
 // A hold on nodes is on every quota too.
 Nominate hold_on_nodes(const Unit& unit, HoldChoice choice, Instant now) {
-  Hold hold{.size = unit.size(),
+  Hold hold{.queue = &unit.queue(),
             .priority = unit.priority(),
+            .trusted_daemon = unit.is_trusted_daemon(),
             .quotas = quotas_of(*choice.placements.front().pod->application).size(),
             .nodes = unit.is_trusted_daemon() ? 0 : count_nodes_of(choice.placements),
+            .size = unit.size(),
             .least_shortfall = choice.shortfall,
             .gained_at = first_gain_of(unit, now),
             .chosen_at = now};
@@ -177,9 +179,10 @@ std::optional<Plan> HoldPlanner::hold_quota(const Unit& unit, Wait& wait) {
   if (pod == nullptr) return std::nullopt;
 
   Nominate nominate{.kind = NominationKind::Hold,
-                    .hold = {.size = unit.size(),
+                    .hold = {.queue = &unit.queue(),
                              .priority = unit.priority(),
                              .quotas = quotas_to_hold(*pod->application, wait.refusal),
+                             .size = unit.size(),
                              .least_shortfall = quota.shortfall,
                              .gained_at = first_gain_of(unit, state_.now())}};
   for (Pod* member : Unit(*pod).pods()) nominate.placements.push_back({.pod = member});
@@ -228,34 +231,18 @@ std::optional<Plan> HoldPlanner::review_held_quota(const Unit& unit, Wait& wait)
 std::optional<HoldChoice> HoldPlanner::closer_nodes(const Unit& unit, double shortfall, Wait& wait) {
   const double to_beat = shortfall - kShortfallTolerance;
   if (to_beat <= 0) return std::nullopt;
+  if (!unit.is_gang()) return closer_unheld_node(unit, to_beat, index_);
+
   const Trial::HoldTest binds = [&](const Nomination& hold) { return &hold != unit.hold(); };
-  Trial trial(binds, own_gang_of(unit));
-  SearchMemory& memory = unit.memory();
+  const Trial trial(binds);
   std::optional<HoldChoice> closer;
-
-  if (unit.is_gang()) {
-    const bool found = pacer_.run(unit.queue(), memory.for_hold, state_.changes(), wait, [&] {
-      const auto is_unheld = [&](const Node& node) { return !trial.is_held(node); };
-      closer = closest_nodes(unit, unit.pod(), index_, binds, nodes_with_room_for(unit, index_, is_unheld));
-      return closer && closer->shortfall < to_beat &&
-             displaced_by_hold(unit, count_nodes_of(closer->placements), state_, binds);
-    });
-    return found ? closer : std::nullopt;
-  }
-
-  if (std::exchange(memory.closer_than, shortfall) < shortfall) memory.no_closer_node.reset();
-  Pod& pod = unit.pod();
-  Node* node = NodeSearch(index_, pod.pod_set->shape(), trial, Room::Drained)
-                   .best(memory.no_closer_node, [&](const Node& other) {
-                     const double there = shortfall_on(other, pod, unit, trial);
-                     const bool is_closer =
-                         there < to_beat && other.holds.empty() && could_be_starved_on(other, *pod.size, trial);
-                     return is_closer ? std::optional(there) : std::nullopt;
-                   });
-  if (node != nullptr)
-    closer =
-        HoldChoice{.placements = {{.pod = &pod, .node = node}}, .shortfall = shortfall_on(*node, pod, unit, trial)};
-  return closer;
+  const bool found = pacer_.run(unit.queue(), unit.memory().for_hold, state_.changes(), wait, [&] {
+    const auto is_unheld = [&](const Node& node) { return !trial.is_held(node); };
+    closer = closest_nodes(unit, unit.pod(), index_, binds, nodes_with_room_for(unit, index_, is_unheld));
+    return closer && closer->shortfall < to_beat &&
+           displaced_by_hold(unit, count_nodes_of(closer->placements), state_, binds);
+  });
+  return found ? closer : std::nullopt;
 }
 
 std::optional<Plan> HoldPlanner::note_progress(Nomination& hold, double shortfall, Wait& wait) const {

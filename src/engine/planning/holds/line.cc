@@ -63,6 +63,7 @@ constraints::NodeSet nodes_open_to_hold(const Unit& unit, const Pod& pod, const 
   };
   if (any_ahead_of(unit, pod, backlog, index.work(), wants_the_same_nodes)) return {};
 
+  if (ahead.empty() && !unit.is_gang()) return index.admitted(pod.pod_set->shape());
   constraints::NodeSet open = nodes_with_room_for(unit, index, [](const Node&) { return true; });
   for (const PodSet* other : ahead) {
     if (open.size() == 0) break;

@@ -11,7 +11,7 @@ namespace alicorn::engine {
 // Only the first few of each queue look for nodes to hold, or every event would cost a search for each waiting class.
 bool is_near_front_of_queue(const Pod& pod, const Backlog& backlog);
 
-// The nodes that the unit could use once they are drained, and that nobody ahead of it waits for.
+// The nodes that nobody ahead of the unit waits for. Some that it could not use, even when drained, may be left out.
 constraints::NodeSet nodes_open_to_hold(const Unit& unit, const Pod& pod, const Backlog& backlog, NodeIndex& index);
 
 }  // namespace alicorn::engine

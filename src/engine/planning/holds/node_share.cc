@@ -21,7 +21,7 @@ std::optional<std::vector<Nomination*>> displaced_by_hold(const Unit& unit, std:
   HeldNodes in_all = HeldNodes().with(nodes);
   HeldNodes in_queue = in_all;
   const auto keep = [&](const Nomination& hold) {
-    const bool is_same_queue = hold.pods.front()->application->queue == &unit.queue();
+    const bool is_same_queue = hold.hold.queue == &unit.queue();
     const HeldNodes all = in_all.with(hold.hold.nodes);
     const HeldNodes queue = in_queue.with(is_same_queue ? hold.hold.nodes : 0);
     if (all.beyond_largest() > most || queue.beyond_largest() > (most + 1) / 2) return false;
