@@ -147,6 +147,7 @@ struct ClusterCounters : Counters {
   std::uint64_t pods_rejected = 0;
   std::uint64_t binds_refused = 0;
   std::uint64_t nodes_removed = 0;
+  std::uint64_t nominations_made = 0;
 };
 
 // What one user's pods of one namespace have held in one queue, those that still run included. The sums by queue, and

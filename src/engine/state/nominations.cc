@@ -55,7 +55,8 @@ void Nominations::make(NominationKind kind, std::span<const Placement> placement
                        Hold hold) {
   const auto& [first_pod, first_node] = placements.front();
   const bool widens_hold = kind == NominationKind::Hold && first_pod->is_nominated_for(kind);
-  const std::uint64_t serial = widens_hold ? first_pod->nomination->serial : ++made_;
+  const std::uint64_t serial =
+      widens_hold ? first_pod->nomination->serial : ++state_.journal().counters().nominations_made;
   for (const Placement& placement : placements) end_for(*placement.pod);
 
   Nomination& nomination =

@@ -79,7 +79,6 @@ class Nominations {
   absl::btree_map<std::pair<NominationKind, std::uint64_t>, std::unique_ptr<Nomination>> nominations_;
   absl::btree_map<std::pair<Instant, std::uint64_t>, Pod*> due_;  // By when each is overdue, and its serial.
   absl::btree_map<std::uint64_t, Pod*> preempted_;
-  std::uint64_t made_ = 0;
 };
 
 }  // namespace alicorn::engine

@@ -50,6 +50,7 @@ bool has_stalled_hold(const ClusterView& view) {
 // The naive scheduler makes no nominations, and starts no gangs.
 bool is_beyond_naive(const ClusterView& before, const ClusterView& after, const std::vector<Record>& records) {
   return std::ranges::count(records, RecordDetail::NodeReservation, &Record::detail) != 0 ||
+         before.counters.nominations_made != after.counters.nominations_made ||
          nominations_in(before) != nominations_in(after) ||
          std::ranges::any_of(before.applications,
                              [](const ApplicationRow& row) { return row.gang && !row.pending.empty(); });
