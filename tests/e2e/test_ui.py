@@ -357,7 +357,9 @@ def test_a_preemption_shows_on_the_node_and_on_both_sides(page, cluster, visit):
     cluster.node_of("victim")
     visit("nodes/n1")
     cluster.submit("claimant", "owed", "root.owed")
-    expect(rows(page, "Nominated pods", "claimant")).to_contain_text("It is preempting on n1, and waits for 1 pod to go")
+    expect(rows(page, "Nominated pods", "claimant")).to_contain_text(
+        "It is preempting on n1, and waits for 1 pod to go"
+    )
     expect(rows(page, "Pods", "/victim")).to_contain_text("Preempted")
     for application in ("greedy", "owed"):
         visit(f"applications/{application}")

@@ -20,7 +20,7 @@ function Taints({ taints }: { taints: string[] }) {
   );
 }
 
-function Node({ detail: { node, labels, taints, nominees } }: { detail: Api["NodeDetail"] }) {
+function Node({ detail: { node, labels, taints, claimants: nominees } }: { detail: Api["NodeDetail"] }) {
   const resources = resourcesIn(node.capacity, node.used, node.foreign);
   return (
     <>
@@ -29,7 +29,10 @@ function Node({ detail: { node, labels, taints, nominees } }: { detail: Api["Nod
         main={
           <>
             {nominees.length > 0 && (
-              <Panel title="Nominated pods" aside={<span className="faint">Waiting pods with a right to this node</span>}>
+              <Panel
+                title="Nominated pods"
+                aside={<span className="faint">Waiting pods with a right to this node</span>}
+              >
                 <PodTable label="Nominated pods" of="node" pods={nominees} />
               </Panel>
             )}
