@@ -139,11 +139,7 @@ absl::btree_set<std::string> GangSearch::affinity_keys() const {
   return keys;
 }
 
-// The first member of a gang with affinity may go anywhere, and then ties the others to a domain that may be too small.
-// So each domain is tried by itself. A group that has no node there keeps all of its own. For a goal with a
-// cost it goes on past a domain that fits, and keeps the cheapest.
-bool GangSearch::attempt_each_domain(const std::string& topology_key, const WorkBudget& budget) {
-  using NodesByGroup = std::vector<std::vector<Node*>>;
+std::vector<GangSearch::NodesByGroup> GangSearch::domains_of(const std::string& topology_key) const {
   std::vector<NodesByGroup> domains;
   absl::flat_hash_map<std::string_view, std::size_t> by_value;
   for (std::size_t i = 0; i < groups_.size(); ++i) {
@@ -155,7 +151,14 @@ bool GangSearch::attempt_each_domain(const std::string& topology_key, const Work
       domains[domain->second][i].push_back(node);
     }
   }
-  for (NodesByGroup& domain : domains) {
+  return domains;
+}
+
+// The first member of a gang with affinity may go anywhere, and then ties the others to a domain that may be too small.
+// So each domain is tried by itself. A group that has no node there keeps all of its own. For a goal with a
+// cost it goes on past a domain that fits, and keeps the cheapest.
+bool GangSearch::attempt_each_domain(const std::string& topology_key, const WorkBudget& budget) {
+  for (NodesByGroup& domain : domains_of(topology_key)) {
     if (budget.is_spent()) return false;
     const auto swap_nodes = [&] {
       for (std::size_t i = 0; i < groups_.size(); ++i) {

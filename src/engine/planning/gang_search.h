@@ -68,6 +68,7 @@ class GangSearch {
     bool is_placed() const { return placed == pods.size(); }
   };
   enum class Packing : std::uint8_t { ByGoal, Tightest };
+  using NodesByGroup = std::vector<std::vector<Node*>>;
   using Steps = std::vector<std::pair<Group*, Node*>>;  // Each places the group's next member.
   struct Attempt {
     Steps steps;
@@ -81,6 +82,7 @@ class GangSearch {
 
   bool attempt_each_order(Packing packing, const WorkBudget& budget);
   absl::btree_set<std::string> affinity_keys() const;
+  std::vector<NodesByGroup> domains_of(const std::string& topology_key) const;
   bool attempt_each_domain(const std::string& topology_key, const WorkBudget& budget);
   void keep_if_cheapest();
   MemberCost repeat(const Steps& steps);
