@@ -75,6 +75,8 @@ void Committer::take(const EndNomination& step) {
 
 void Committer::take(const MoveHold& step) { state_.nominations().move_hold(*step.hold, step.placements); }
 
+void Committer::take(const ReplanHold& step) { state_.nominations().replan_hold(*step.hold, step.placements); }
+
 void Committer::take(const RecordGain& step) { state_.nominations().record_gain(*step.hold, step.shortfall); }
 
 void Committer::take(const MarkStalled& step) { state_.nominations().mark_stalled(*step.hold); }

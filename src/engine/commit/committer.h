@@ -23,6 +23,7 @@ class Committer {
   void preempt(Pod& victim, const Pod& nominee);
   void take(const EndNomination& step);
   void take(const MoveHold& step);
+  void take(const ReplanHold& step);
   void take(const RecordGain& step);
   void take(const MarkStalled& step);
   void take(const LetGo& step);

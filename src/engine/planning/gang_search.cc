@@ -234,7 +234,11 @@ bool GangSearch::place_some(Group& group, Packing packing) {
     if (places) place(group, node);
     if (group.is_placed()) break;
     // Once a running gang has lost a member, its members on other nodes cost less.
-    places&& cost.victims.gangs != 0 && !budget.is_spent() ? offer_all() : offer(i);
+    if (places && cost.victims.gangs != 0 && !budget.is_spent()) {
+      offer_all();
+    } else {
+      offer(i);
+    }
   }
   return group.placed != placed_before;
 }

@@ -25,8 +25,13 @@ struct Nominate {
 struct EndNomination {
   Nomination* nomination;
 };
-// For some of the hold's pods, or for all of them in a new order. Those that stay on their nodes are left alone.
+// Moves some of the hold's pods to other nodes.
 struct MoveHold {
+  Nomination* hold;
+  std::vector<Placement> placements;
+};
+// A search has chosen anew for all of the hold's pods, in this order. Those that stay on their nodes are left alone.
+struct ReplanHold {
   Nomination* hold;
   std::vector<Placement> placements;
 };
@@ -49,8 +54,8 @@ struct ReleasePlaceholder {
   Pod* placeholder;
   const Pod* outgrown_by;
 };
-using Step = std::variant<Place, Nominate, EndNomination, MoveHold, RecordGain, MarkStalled, LetGo, StartTimeOut,
-                          ReleasePlaceholder>;
+using Step = std::variant<Place, Nominate, EndNomination, MoveHold, ReplanHold, RecordGain, MarkStalled, LetGo,
+                          StartTimeOut, ReleasePlaceholder>;
 
 // All of its steps are taken, or none.
 using Plan = absl::InlinedVector<Step, 1>;

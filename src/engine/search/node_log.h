@@ -1,8 +1,7 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
-#include <list>
-#include <optional>
 #include <ranges>
 #include <vector>
 
@@ -14,36 +13,34 @@ namespace alicorn::engine {
 class NodeLog {
  public:
   void note(Node& node) {
-    if (index_of(node.id) >= entries_.size()) entries_.resize(index_of(node.id) + 1);
-    Entry& entry = entries_[index_of(node.id)];
-    entry.latest = ++count_;
-    if (entry.place && node.known()) {
-      newest_first_.splice(newest_first_.begin(), newest_first_, *entry.place);
-    } else if (node.known()) {
-      entry.place = newest_first_.insert(newest_first_.begin(), &node);
-    } else if (entry.place) {
-      newest_first_.erase(*entry.place);
-      entry.place.reset();
-    }
+    if (index_of(node.id) >= latest_.size()) latest_.resize(index_of(node.id) + 1);
+    latest_[index_of(node.id)] = ++count_;
+    if (!events_.empty() && events_.back().id == node.id) events_.pop_back();
+    if (node.known()) events_.push_back({.number = count_, .id = node.id, .node = &node});
+    if (events_.size() > 2 * latest_.size()) std::erase_if(events_, [this](const Event& e) { return !is_latest(e); });
   }
 
   std::uint64_t count() const { return count_; }
-  // Of a node that has been noted. It may have gone since.
-  std::uint64_t latest(NodeId node) const { return entries_[index_of(node)].latest; }
   // The known nodes that have had an event since there were so many, the most recent first.
   auto since(std::uint64_t count) const {
-    return newest_first_ | std::views::take_while([this, count](const Node* node) { return latest(node->id) > count; });
+    return events_ | std::views::reverse |
+           std::views::take_while([count](const Event& event) { return event.number > count; }) |
+           std::views::filter([this](const Event& event) { return is_latest(event); }) |
+           std::views::transform(&Event::node);
   }
 
  private:
-  struct Entry {
-    std::uint64_t latest = 0;
-    std::optional<std::list<Node*>::iterator> place;
+  struct Event {
+    std::uint64_t number = 0;
+    NodeId id{};
+    Node* node = nullptr;  // It may have gone, unless this is its latest event.
   };
 
+  bool is_latest(const Event& event) const { return latest_[index_of(event.id)] == event.number; }
+
   std::uint64_t count_ = 0;
-  std::vector<Entry> entries_;  // By NodeId.
-  std::list<Node*> newest_first_;
+  std::vector<std::uint64_t> latest_;  // By NodeId.
+  std::vector<Event> events_;          // Oldest first.
 };
 
 }  // namespace alicorn::engine

@@ -113,16 +113,19 @@ void Nominations::end_for(const Pod& pod) {
 void Nominations::move_hold(Nomination& hold, std::span<const Placement> placements) {
   totals::remove_hold(hold);
   hold.hold.nodes = count_nodes_after(hold, placements);
-  if (placements.size() == hold.pods.size()) {
-    hold.hold.chosen_at = state_.now();
-    std::ranges::transform(placements, hold.pods.begin(), &Placement::pod);
-  }
   totals::add_hold(hold);
   for (const Placement& placement : placements) {
     Pod& pod = *placement.pod;
     if (pod.nominated_node != placement.node) state_.change(pod, [&] { pod.nominated_node = placement.node; });
   }
   state_.requeue(Requeue::HoldMoved);
+}
+
+void Nominations::replan_hold(Nomination& hold, std::span<const Placement> all_placements) {
+  check_equal(all_placements.size(), hold.pods.size(), "the number of pods in a hold's new plan");
+  move_hold(hold, all_placements);
+  hold.hold.chosen_at = state_.now();
+  std::ranges::transform(all_placements, hold.pods.begin(), &Placement::pod);
 }
 
 void Nominations::record_gain(Nomination& hold, double shortfall) {
@@ -180,8 +183,8 @@ void Nominations::expire() {
     Pod& pod = *due_.begin()->second;
     if (pod.deletion == DeletionReason::Preempted && !pod.spec->deleting &&
         pod.deletion_step != DeletionStep::Deleted) {
-      detach(
-          pod);  // The victim cannot be deleted. Were we to keep trying, it might die long after its room was wanted.
+      // The victim cannot be deleted. Were we to keep trying, it might die long after its room was wanted.
+      detach(pod);
       cancel_deletion(pod);
     } else {
       state_.change(pod, [&] { pod.overdue = true; });

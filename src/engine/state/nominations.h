@@ -46,6 +46,7 @@ class Nominations {
   // Ends the nomination that the pod is in, if any.
   void end_for(const Pod& pod);
   void move_hold(Nomination& hold, std::span<const Placement> placements);
+  void replan_hold(Nomination& hold, std::span<const Placement> all_placements);
   void record_gain(Nomination& hold, double shortfall);
   void mark_stalled(Nomination& hold);
   // Ends a stalled hold, and pauses its queue's holds of that size for the stall time-out.

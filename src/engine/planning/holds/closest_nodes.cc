@@ -13,15 +13,6 @@
 namespace alicorn::engine {
 namespace {
 
-double shortfall_with(const Pod& pod, const Unit& unit, const auto& room_in) {
-  double shortfall = 0;
-  for (const auto& [resource, amount] : *pod.size) {
-    const Total lacking = std::clamp<Total>(amount - room_in(resource), 0, amount);
-    if (lacking != 0) shortfall += static_cast<double>(lacking) / static_cast<double>(unit.size()[resource]);
-  }
-  return shortfall;
-}
-
 auto lowest_shortfall_of(const Unit& single_pod) {
   return [&](const Resources& room) {
     return shortfall_with(single_pod.pod(), single_pod, [&](const ResourceName& resource) { return room[resource]; });

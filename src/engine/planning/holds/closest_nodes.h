@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -11,7 +12,16 @@ namespace alicorn::engine {
 // Two shortfalls that differ by less than this are equal.
 constexpr double kShortfallTolerance = 1e-9;
 
-// How much of the pod the node still lacks once the pods that are leaving have gone, in shares of the unit's size.
+// How much of the pod is lacking where `room_in` gives the room in each resource, in shares of the unit's size.
+double shortfall_with(const Pod& pod, const Unit& unit, const auto& room_in) {
+  double shortfall = 0;
+  for (const auto& [resource, amount] : *pod.size) {
+    const Total lacking = std::clamp<Total>(amount - room_in(resource), 0, amount);
+    if (lacking != 0) shortfall += static_cast<double>(lacking) / static_cast<double>(unit.size()[resource]);
+  }
+  return shortfall;
+}
+// The same for a node, once the pods that are leaving it have gone.
 double shortfall_on(const Node& node, const Pod& pod, const Unit& unit, const Trial& trial);
 
 struct HoldChoice {

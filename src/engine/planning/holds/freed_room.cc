@@ -5,6 +5,7 @@
 #include <queue>
 #include <utility>
 
+#include "engine/planning/holds/closest_nodes.h"
 #include "engine/planning/holds/drained.h"
 
 namespace alicorn::engine {
@@ -42,12 +43,9 @@ class MembersByShortfall {
 
   // The trial has the member's own room taken out already.
   double shortfall_of(const Pod& member) const {
-    double shortfall = 0;
-    for (const auto& [resource, amount] : *member.size) {
-      const Total lacking = std::clamp<Total>(-trial_.room(*member.nominated_node, resource, Room::Soon), 0, amount);
-      if (lacking != 0) shortfall += static_cast<double>(lacking) / static_cast<double>(gang_.size()[resource]);
-    }
-    return shortfall;
+    return shortfall_with(member, gang_, [&](const ResourceName& resource) {
+      return trial_.room(*member.nominated_node, resource, Room::Soon) + (*member.size)[resource];
+    });
   }
 
   const Unit& gang_;

@@ -79,7 +79,7 @@ bool is_gain(const Nomination& hold, double shortfall) {
 
 Plan move_to(Nomination& hold, HoldChoice choice) {
   keep_members_in_place(choice.placements);
-  Plan plan{MoveHold{.hold = &hold, .placements = std::move(choice.placements)}};
+  Plan plan{ReplanHold{.hold = &hold, .placements = std::move(choice.placements)}};
   if (is_gain(hold, choice.shortfall)) plan.emplace_back(RecordGain{&hold, choice.shortfall});
   return plan;
 }
@@ -240,7 +240,7 @@ std::optional<HoldChoice> HoldPlanner::closer_nodes(const Unit& unit, double sho
     const auto is_unheld = [&](const Node& node) { return !trial.is_held(node); };
     closer = closest_nodes(unit, unit.pod(), index_, binds, nodes_with_room_for(unit, index_, is_unheld));
     return closer && closer->shortfall < to_beat &&
-           displaced_by_hold(unit, count_nodes_of(closer->placements), state_, binds);
+           displaced_by_hold(unit, count_nodes_after(*unit.hold(), closer->placements), state_, binds);
   });
   return found ? closer : std::nullopt;
 }

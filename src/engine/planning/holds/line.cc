@@ -1,9 +1,9 @@
 #include "engine/planning/holds/line.h"
 
 #include <absl/container/flat_hash_map.h>
-#include <absl/functional/function_ref.h>
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "engine/planning/holds/closest_nodes.h"
@@ -21,10 +21,16 @@ bool is_ahead_in_queue(const PodSet& other, const Pod& pod) {
   return !(other.pod_class->placeholder && pod.is_placeholder()) && MostUrgentFirst()(&other.first_pod(), &pod);
 }
 
-// Offers `stop` each class that is ahead, and returns whether it stopped. A queue that holds nodes already does not
-// keep other queues from holding some.
-bool any_ahead_of(const Unit& unit, const Pod& pod, const Backlog& backlog, WorkMeter& work,
-                  absl::FunctionRef<bool(const PodSet&)> stop) {
+bool wants_the_same_nodes(const PodSet& other, const Unit& unit) {
+  const Application& application = other.owner->application();
+  return unit.pod_sets().size() == 1 && other.shape() == unit.pod().pod_set->shape() &&
+         (!application.gang || application.used.empty());
+}
+
+// The classes in line that are ahead of the pod. Unset if one of them wants the very same nodes, which leaves none. A
+// queue that holds nodes already does not keep other queues from holding some.
+std::optional<std::vector<const PodSet*>> classes_ahead_of(const Unit& unit, const Pod& pod, const Backlog& backlog,
+                                                           WorkMeter& work) {
   absl::flat_hash_map<const Queue*, bool> queues_ahead;
   const auto is_ahead = [&](const PodSet& other) {
     const Queue* queue = other.pod_class->queue;
@@ -33,11 +39,15 @@ bool any_ahead_of(const Unit& unit, const Pod& pod, const Backlog& backlog, Work
     if (is_new) known->second = queue->held_nodes == 0 && goes_before(&other.first_pod(), &pod);
     return known->second;
   };
-  return std::ranges::any_of(backlog.refused().in_line(), [&](const ClassState* pod_class) {
+  std::vector<const PodSet*> ahead;
+  for (const ClassState* pod_class : backlog.refused().in_line()) {
     ++work.visits;
     const PodSet& other = pod_class->first_pod_set();
-    return is_ahead(other) && !Rank::of(unit).outranks(Rank::of(Unit(other.first_pod()))) && stop(other);
-  });
+    if (!is_ahead(other) || Rank::of(unit).outranks(Rank::of(Unit(other.first_pod())))) continue;
+    if (wants_the_same_nodes(other, unit)) return std::nullopt;
+    ahead.push_back(&other);
+  }
+  return ahead;
 }
 
 }  // namespace
@@ -54,18 +64,11 @@ bool is_near_front_of_queue(const Pod& pod, const Backlog& backlog) {
 }
 
 constraints::NodeSet nodes_open_to_hold(const Unit& unit, const Pod& pod, const Backlog& backlog, NodeIndex& index) {
-  std::vector<const PodSet*> ahead;
-  const auto wants_the_same_nodes = [&](const PodSet& other) {
-    ahead.push_back(&other);
-    const Application& application = other.owner->application();
-    return unit.pod_sets().size() == 1 && other.shape() == pod.pod_set->shape() &&
-           (!application.gang || application.used.empty());
-  };
-  if (any_ahead_of(unit, pod, backlog, index.work(), wants_the_same_nodes)) return {};
-
-  if (ahead.empty() && !unit.is_gang()) return index.admitted(pod.pod_set->shape());
+  const auto ahead = classes_ahead_of(unit, pod, backlog, index.work());
+  if (!ahead) return {};
+  if (ahead->empty() && !unit.is_gang()) return index.admitted(pod.pod_set->shape());
   constraints::NodeSet open = nodes_with_room_for(unit, index, [](const Node&) { return true; });
-  for (const PodSet* other : ahead) {
+  for (const PodSet* other : *ahead) {
     if (open.size() == 0) break;
     Trial trial = without_holds(Unit(other->first_pod()));
     NodeSearch search(index, other->shape(), trial, Room::Drained);

@@ -43,8 +43,8 @@ void sort_for_quota(std::vector<Pod*>& candidates, const DisruptionBudgets& disr
 
 // What a set of victims costs. Less is better.
 struct VictimCost {
-  std::size_t delayed_holds =
-      0;  // Nodes with a hold that binds the unit, and that the victims' room would have gone to.
+  // Nodes with a hold that binds the unit, and that the victims' room would have gone to.
+  std::size_t delayed_holds = 0;
   std::size_t failed_deletes = 0;
   std::size_t beyond_budgets = 0;
   bool opted_out = false;
