@@ -71,15 +71,6 @@ void Resources::raise_to(const Resources& other) {
   merge(other, [](Total ours, Total theirs) { return std::max(ours, theirs); });
 }
 
-bool Resources::fits_in(const Resources& free) const {
-  const auto* room = free.begin();
-  for (const auto& [name, amount] : entries_) {
-    while (room != free.end() && room->name != name) ++room;
-    if (room == free.end() || room->amount < amount) return false;
-  }
-  return true;
-}
-
 const ResourceName* Resources::first_past(const Resources& limit, const Resources& used) const {
   for (const auto& [name, amount] : entries_) {
     const std::optional<Total> cap = limit.find(name);

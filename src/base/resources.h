@@ -55,13 +55,22 @@ class Resources {
   // Makes each amount at least the other's.
   void raise_to(const Resources& other);
 
-  // For a request. What a node does not list, it lacks.
-  bool fits_in(const Resources& free) const;
+  // For a request. What a node does not list, it lacks. Inline, since it is the inner loop of every node search.
+  bool fits_in(const Resources& free) const {
+    const Entry* room = free.begin();
+    const Entry* const last = free.end();
+    for (const auto& [name, amount] : entries_) {
+      while (room != last && room->name != name) ++room;
+      if (room == last || room->amount < amount) return false;
+      ++room;
+    }
+    return true;
+  }
   // The first resource in which this request would take `used` past `limit`. What a limit does not list is uncapped.
   const ResourceName* first_past(const Resources& limit, const Resources& used) const;
 
-  auto begin() const { return entries_.begin(); }
-  auto end() const { return entries_.end(); }
+  const Entry* begin() const { return entries_.begin(); }
+  const Entry* end() const { return entries_.end(); }
   bool empty() const { return entries_.empty(); }
 
   bool operator==(const Resources& other) const { return entries_ == other.entries_; }

@@ -89,9 +89,12 @@ void SchedulingOrder::repair() {
     // Mostly the queue has just been served, and is still first.
     if (level->listed_in_parent) siblings.erase(*siblings.begin() == level ? siblings.begin() : siblings.find(level));
     level->listed_in_parent = level->applications_below != 0;
-    const Queue& queue = *level->key.queue;
-    level->key = level->listed_in_parent ? sort_key(queue) : QueueKey{.queue = &queue};
-    if (level->listed_in_parent) siblings.insert(level);
+    if (level->listed_in_parent) {
+      level->key.refresh();
+      siblings.insert(level);
+    } else {
+      level->key = {.queue = level->key.queue};
+    }
   }
   stale_.clear();
 }

@@ -31,12 +31,16 @@ double dominant_share(const Queue& queue) {
 }  // namespace
 
 QueueKey sort_key(const Queue& queue) {
-  const std::int32_t priority = queue.priority.value_or(0);
-  return {.leading_priority = queue.parent->properties.priority_first ? priority : 0,
-          .share = dominant_share(queue),
-          .priority = priority,
-          .pending = queue.pending,
-          .queue = &queue};
+  QueueKey key{.queue = &queue};
+  key.refresh();
+  return key;
+}
+
+void QueueKey::refresh() {
+  priority = queue->priority.value_or(0);
+  leading_priority = queue->parent->properties.priority_first ? priority : 0;
+  share = dominant_share(*queue);
+  pending = queue->pending;
 }
 
 bool QueueKey::operator<(const QueueKey& other) const {

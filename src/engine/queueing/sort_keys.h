@@ -19,6 +19,8 @@ struct QueueKey {
   Resources pending;
   const Queue* queue = nullptr;
 
+  // Reads the queue again, in place: this runs for every level at each placement.
+  void refresh();
   bool operator<(const QueueKey& other) const;
 };
 

@@ -31,8 +31,14 @@ void NodeOrder::update(Node& node) {
   if (index_of(node.id) >= ranks_.size()) ranks_.resize(index_of(node.id) + 1);
   Rank& rank = ranks_[index_of(node.id)];
   if (rank.node != nullptr) erase(rank);
-  rank = node.known() ? Rank{.score = score_of(node, node.free), .node = &node, .ordinal = rank.ordinal} : Rank{};
-  if (rank.node == nullptr) return;
+  if (!node.known()) {
+    rank = {};
+    return;
+  }
+  rank = {.score = score_of(node, node.free),
+          .node = &node,
+          .ordinal = rank.ordinal,
+          .has_pods_leaving = !node.leaving.empty()};
   insert(rank);
   // Rarely enough to cost no more than the comparisons of names that have led to it.
   if (rank.ordinal == 0 && ++updates_unnumbered_ > ranks_.size() / 4) number_nodes();
@@ -76,7 +82,7 @@ void NodeOrder::insert(const Rank& rank) {
   if (blocks_.empty()) blocks_.emplace_back();
   const auto block = block_for(rank);
   block->ranks.insert(std::lower_bound(block->ranks.begin(), block->ranks.end(), rank), rank);
-  block->cover(*rank.node);
+  block->cover(rank);
   if (block->ranks.size() <= kMaxBlockSize) return;
 
   const auto middle = block->ranks.begin() + (kMaxBlockSize / 2);
@@ -101,17 +107,17 @@ void NodeOrder::erase(const Rank& rank) {
   }
 }
 
-void NodeOrder::Block::cover(const Node& node) {
-  most_free.raise_to(node.free);
-  if (node.leaving.empty()) return;
-  Resources soon = node.free;
-  soon += node.leaving;
+void NodeOrder::Block::cover(const Rank& rank) {
+  most_free.raise_to(rank.node->free);
+  if (!rank.has_pods_leaving) return;
+  Resources soon = rank.node->free;
+  soon += rank.node->leaving;
   most_free.raise_to(soon);
 }
 
 void NodeOrder::Block::tighten() {
   most_free = {};
-  for (const Rank& rank : ranks) cover(*rank.node);
+  for (const Rank& rank : ranks) cover(rank);
   tight = true;
 }
 

@@ -39,7 +39,7 @@ class NodeOrder {
       bool any_had_room = false;
       for (const Rank& rank : block.ranks) {
         const bool has_room = size.fits_in(rank.node->free);
-        if ((has_room || !rank.node->leaving.empty()) && accepts(*rank.node)) return rank.node;
+        if ((has_room || rank.has_pods_leaving) && accepts(*rank.node)) return rank.node;
         any_had_room |= has_room;
       }
       if (!any_had_room && !block.tight) block.tighten();
@@ -64,6 +64,7 @@ class NodeOrder {
     Node* node = nullptr;
     // Most scores tie, and this spares reading the names. It rises with the name, but is 0 for a recent node.
     std::uint32_t ordinal = 0;
+    bool has_pods_leaving = false;  // A copy, which spares a search a cache miss for each full node.
 
     bool operator<(const Rank& other) const {
       if (score != other.score) return score < other.score;
@@ -80,7 +81,7 @@ class NodeOrder {
     Resources most_free;  // At least each node's room once its leaving pods have gone. Lowered only when a search finds
                           // it too high.
     bool tight = false;
-    void cover(const Node& node);
+    void cover(const Rank& rank);
     void tighten();
   };
   static constexpr std::size_t kMaxBlockSize = 64;
