@@ -141,7 +141,7 @@ class Laws {
                !row.nomination->stalled;
       };
       return other.node == pod.node ||
-             (holds_node(other) && holds_node(was(other)) && other.spec->priority >= pod.spec->priority &&
+             (holds_node(other) && holds_node(was(other)) && priority_of_unit(other, after_) >= pod.spec->priority &&
               application_of(other).queue == application_of(pod).queue);
     };
     return !is_within(pod, after_.nodes[*pod.node].spec->capacity, is_there_or_held);

@@ -94,7 +94,7 @@ std::int64_t highest_pending_in(const ClusterView& view, const std::string& queu
 
 bool is_owed(const PodRow& pod, const ClusterView& view) {
   const ApplicationRow& application = view.applications[*pod.application];
-  if (pod.spec->priority < highest_pending_in(view, application.queue)) return false;
+  if (priority_of_unit(pod, view) < highest_pending_in(view, application.queue)) return false;
   const ResourceMap size = size_of(unit_of(pod, view));
   bool is_guaranteed = false;
   for (const QueueRow* queue : path_of(view, application)) {
@@ -117,7 +117,7 @@ bool is_owed(const PodRow& pod, const ClusterView& view) {
 bool outranks(const PodRow& pod, const PodRow& holder, const ClusterView& view) {
   std::vector<const QueueRow*> ours = path_of(view, view.applications[*pod.application]);
   std::vector<const QueueRow*> theirs = path_of(view, view.applications[*holder.application]);
-  if (ours == theirs) return pod.spec->priority > holder.spec->priority;
+  if (ours == theirs) return pod.spec->priority > priority_of_unit(holder, view);
   if (is_owed(pod, view) != is_owed(holder, view)) return is_owed(pod, view);
 
   const QueueRow* shared = nullptr;
@@ -131,7 +131,7 @@ bool outranks(const PodRow& pod, const PodRow& holder, const ClusterView& view) 
     return priority;
   };
   return shared != nullptr && shared->properties.priority_first &&
-         carried(pod.spec->priority, ours) > carried(holder.spec->priority, theirs);
+         carried(pod.spec->priority, ours) > carried(priority_of_unit(holder, view), theirs);
 }
 
 // Among the pods that are there, without those that wait for their victims.
@@ -183,6 +183,12 @@ std::vector<const PodRow*> unit_of(const PodRow& pod, const ClusterView& view) {
     if (other.nomination && other.nomination->serial == pod.nomination->serial) unit.push_back(&other);
   }
   return unit;
+}
+
+std::int32_t priority_of_unit(const PodRow& pod, const ClusterView& view) {
+  std::int32_t lowest = pod.spec->priority;
+  for (const PodRow* member : unit_of(pod, view)) lowest = std::min(lowest, member->spec->priority);
+  return lowest;
 }
 
 ResourceMap size_of(const std::vector<const PodRow*>& pods) {

@@ -20,6 +20,8 @@ bool is_leaving(const PodRow& pod);
 bool is_nominated_for(NominationKind kind, const PodRow& pod);
 // The pods that share the pod's nomination. Without one, the pod alone.
 std::vector<const PodRow*> unit_of(const PodRow& pod, const ClusterView& view);
+// The lowest among those pods.
+std::int32_t priority_of_unit(const PodRow& pod, const ClusterView& view);
 ResourceMap size_of(const std::vector<const PodRow*>& pods);
 
 // Other pods see a pod that waits for its victims as if it were there already, and no placeholder that it replaces.
