@@ -77,15 +77,20 @@ std::optional<Plan> Placer::place_past_holds(const Unit& unit, Wait& wait) {
       .priority = unit.priority(),
       .hold_serial = unit.hold() != nullptr ? unit.hold()->serial : std::numeric_limits<std::uint64_t>::max()};
   MissPastHolds& known = shape.attached().no_room_past_holds;
-  // Without this, each holder would look at every other holder's node after each event.
-  const bool would_miss = !unit.is_trusted_daemon() && known.covers(own);
+  const auto place_on = [&](Node* node) { return plan_through_holds(unit, std::array{Placement{&unit.pod(), node}}); };
 
-  Node* node = would_miss ? unit.pod().nominated_node : search.first();
-  if (would_miss && node != nullptr && !search.accepts(*node)) node = nullptr;
-  if (node != nullptr) return plan_through_holds(unit, std::array{Placement{&unit.pod(), node}});
-  if (!would_miss) search.revise(shape.attached().no_room);
-  if (!would_miss && !unit.is_trusted_daemon()) known = own;
-  if (would_miss || search.met_holds()) wait.retry_on(Requeue::OrderChanged);
+  // Without this, each holder would look at every other holder's node after each event.
+  if (!unit.is_trusted_daemon() && known.covers(own)) {
+    Node* held = unit.pod().nominated_node;
+    if (held != nullptr && search.accepts(*held)) return place_on(held);
+    wait.retry_on(Requeue::OrderChanged);
+    return std::nullopt;
+  }
+
+  if (Node* node = search.first()) return place_on(node);
+  search.revise(shape.attached().no_room);
+  if (!unit.is_trusted_daemon()) known = own;
+  if (search.met_holds()) wait.retry_on(Requeue::OrderChanged);
   return std::nullopt;
 }
 

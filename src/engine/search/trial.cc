@@ -96,8 +96,9 @@ void Trial::move_those_that_go(const Node& node, Room room, constraints::Move (*
 }
 
 bool Trial::binds(const HoldOnNode& hold) const {
-  if (binds_ && last_binds_.first != hold.nomination) last_binds_ = {hold.nomination, binds_(*hold.nomination)};
-  return !binds_ || last_binds_.second;
+  if (!binds_) return true;
+  if (last_binds_.first != hold.nomination) last_binds_ = {hold.nomination, binds_(*hold.nomination)};
+  return last_binds_.second;
 }
 
 Total Trial::unheld_room(const Node& node, const ResourceName& resource, Room room) const {

@@ -234,9 +234,9 @@ std::optional<HoldChoice> HoldPlanner::closer_nodes(const Unit& unit, double sho
   if (!unit.is_gang()) return closer_unheld_node(unit, to_beat, index_);
 
   const Trial::HoldTest binds = [&](const Nomination& hold) { return &hold != unit.hold(); };
-  const Trial trial(binds);
   std::optional<HoldChoice> closer;
   const bool found = pacer_.run(unit.queue(), unit.memory().for_hold, state_.changes(), wait, [&] {
+    const Trial trial(binds);
     const auto is_unheld = [&](const Node& node) { return !trial.is_held(node); };
     closer = closest_nodes(unit, unit.pod(), index_, binds, nodes_with_room_for(unit, index_, is_unheld));
     return closer && closer->shortfall < to_beat &&
