@@ -10,12 +10,15 @@ import pytest
 import yaml
 
 from kit import objects
+from kit.api import ApiError
 from kit.chart_pods import is_ready
 from kit.cluster import queues
 from kit.control_plane import program
 from kit.controllers import controllers
-from kit.helm import CHART, CommandError, await_roles
+from kit.groups import CHART_KEYS, Groups, crd_path, is_served, remove_crd
+from kit.helm import CHART, CommandError, await_roles, kubectl
 from kit.kubelet import SLOW_EXIT
+from kit.objects import COSCHEDULING, VOLCANO
 from kit.process import Process, consistently, eventually
 from releasing import SCHEDULER, STAND_IN, WEBHOOK, Release, container_of
 
@@ -30,6 +33,7 @@ OLD_VALUES = {
     "serviceAccount": "yunikorn-admin",
     "goMemoryLimitPercentage": 80,
 }
+BOTH_CRDS = {"alicorn": {"podGroupCRDs": {"coscheduling": True, "volcano": True}}}
 # A release keeps the way of applying that installed it, and Helm 3 knew only the client's.
 SERVER_SIDE, CLIENT_SIDE = "--server-side=true", "--server-side=false"
 
@@ -167,6 +171,12 @@ def test_the_accounts_have_no_more_than_they_need(cluster, release):
     assert not may(ALICORN, "create", "apiservices", "", group="apiregistration.k8s.io")
     assert not may(ALICORN, "update", "apiservices", "", name="v1.apps", group="apiregistration.k8s.io")
     assert not may(ALICORN, "patch", "pods", "default")
+    assert may(ALICORN, "patch", "podgroups", "default", group="scheduling.volcano.sh")
+    assert not may(ALICORN, "delete", "podgroups", "default", group="scheduling.volcano.sh")
+    assert may(ALICORN, "watch", "podgroups", "", group="scheduling.x-k8s.io")
+    assert not may(ALICORN, "patch", "podgroups", "default", group="scheduling.x-k8s.io")
+    assert may(ALICORN, "watch", "jobs", "", group="batch")
+    assert not may(ALICORN, "patch", "jobs", "default", group="batch")
     assert may(OUR_WEBHOOK, "update", "secrets", name=SECRET)
     assert not may(OUR_WEBHOOK, "get", "secrets", name="another")
     assert not may(OUR_WEBHOOK, "update", "mutatingwebhookconfigurations", "", name="another", **hooks)
@@ -229,6 +239,117 @@ def test_one_image_serves_both_deployments(release, tag):
     rendered = release.render({"alicorn": {"image": {"repository": "mirror:5000/alicorn", "tag": tag}}})
     for name in (SCHEDULER, WEBHOOK):
         assert pod_spec(rendered, name)["containers"][0]["image"] == f"mirror:5000/alicorn:{tag}"
+
+
+# The PodGroup CRDs
+
+
+@pytest.fixture
+def no_crds(cluster):
+    for api in CHART_KEYS:
+        remove_crd(cluster.plane, api)
+    yield
+    for api in CHART_KEYS:
+        remove_crd(cluster.plane, api)
+
+
+def await_served(cluster, *apis):
+    eventually(lambda: all(is_served(cluster.plane, api) for api in apis), f"{apis} are served")
+
+
+def test_each_crd_is_installed_only_when_asked_for_and_also_by_an_upgrade(cluster, no_crds, release):
+    def installed():
+        return [api for api in CHART_KEYS if cluster.api.answers("GET", crd_path(api))]
+
+    release.install(chart=STAND_IN)
+    release.upgrade("--reuse-values")
+    assert installed() == []
+    release.upgrade("--reuse-values", "--set=alicorn.podGroupCRDs.volcano=true")
+    assert installed() == [VOLCANO]
+    assert "belongs to something else" not in release.upgrade(values=BOTH_CRDS)
+    assert installed() == [COSCHEDULING, VOLCANO]
+
+
+def test_the_crds_have_the_defaults_and_the_status_that_operators_expect(cluster, no_crds, release):
+    def create(api, minimum, **spec):
+        group = objects.pod_group(api, cluster.namespace, "job", minimum, **spec)
+        return cluster.api.create({**group, "status": {"phase": "Pending"}})
+
+    release.install(values=BOTH_CRDS)
+    await_served(cluster, COSCHEDULING, VOLCANO)
+    spec = {"minResources": {"cpu": 2, "memory": "1Gi"}, "laterField": {"kept": True}}
+    made = create(VOLCANO, 0, networkTopology={"highestTierAllowed": 1}, subGroupPolicy=[{"name": "a"}], **spec)
+    assert made["status"] == {"phase": "Pending"}
+    assert made["spec"] == {
+        **spec,
+        "minMember": 0,
+        "queue": "default",
+        "networkTopology": {"highestTierAllowed": 1, "mode": "hard"},
+        "subGroupPolicy": [{"name": "a", "subGroupSize": 1}],
+    }
+
+    with pytest.raises(ApiError, match="minMember"):
+        create(COSCHEDULING, 0)
+    made = create(COSCHEDULING, 1, scheduleTimeoutSeconds=0, **spec)
+    assert made["spec"] == {**spec, "minMember": 1, "scheduleTimeoutSeconds": 0}
+    path = Groups(cluster, COSCHEDULING).path("job")
+    assert cluster.api.patch(f"{path}/status", {"status": {"running": 1}})["status"] == {"running": 1}
+
+
+@pytest.mark.parametrize("applying", [SERVER_SIDE, CLIENT_SIDE])
+def test_pod_groups_outlive_every_change_to_the_release(cluster, no_crds, release, applying):
+    release.install(applying, values=BOTH_CRDS)
+    await_served(cluster, COSCHEDULING, VOLCANO)
+    made = {api: Groups(cluster, api).declare("job", 2) for api in CHART_KEYS}
+    for change in (
+        lambda: release.upgrade("--reuse-values"),
+        lambda: release.upgrade("--reset-values"),
+        lambda: release.upgrade(values=BOTH_CRDS),
+        lambda: release.helm("uninstall", "yk"),
+        lambda: release.install(applying, values=BOTH_CRDS),
+    ):
+        assert "belongs to something else" not in change()
+        for api, group in made.items():
+            assert "deletionTimestamp" not in cluster.api.get(crd_path(api))["metadata"]
+            assert cluster.api.get(Groups(cluster, api).path("job")) == group
+
+
+def test_a_crd_from_elsewhere_is_left_as_it_is(cluster, no_crds, release):
+    cluster.define(*VOLCANO.split("/"), "PodGroup")
+    theirs = cluster.api.get(crd_path(VOLCANO))
+    notes = release.install(values=BOTH_CRDS)
+    assert "podgroups.scheduling.volcano.sh belongs to something else" in notes
+    assert "podgroups.scheduling.x-k8s.io" not in notes
+    await_served(cluster, COSCHEDULING)
+    release.upgrade(values=BOTH_CRDS)
+    release.helm("uninstall", "yk")
+    assert cluster.api.get(crd_path(VOLCANO)) == theirs
+
+
+@pytest.mark.parametrize("applying", [SERVER_SIDE, CLIENT_SIDE])
+def test_a_crd_that_is_applied_over_the_charts_stays_as_applied(cluster, no_crds, release, applying):
+    release.install(applying, values=BOTH_CRDS)
+    another = objects.definition(*VOLCANO.split("/"), "PodGroup")
+    kubectl(cluster.plane, "apply", "--filename=-", given=json.dumps(another))
+    theirs = cluster.api.get(crd_path(VOLCANO))["spec"]
+    assert "podgroups.scheduling.volcano.sh belongs to something else" in release.upgrade(values=BOTH_CRDS)
+    assert cluster.api.get(crd_path(VOLCANO))["spec"] == theirs
+
+
+def test_an_upgrade_that_would_delete_the_crd_that_replaced_the_charts_is_refused(cluster, no_crds, release):
+    release.install(values=BOTH_CRDS)
+    remove_crd(cluster.plane, VOLCANO)
+    cluster.define(*VOLCANO.split("/"), "PodGroup")
+    groups = Groups(cluster, VOLCANO)
+    group = groups.declare("job", 2)
+    advice = "annotate crd podgroups.scheduling.volcano.sh helm.sh/resource-policy=keep"
+    for values in (BOTH_CRDS, {"alicorn": {"replicas": 1}}):
+        with pytest.raises(CommandError, match=f"would delete the CRD .* kubectl {advice}"):
+            release.upgrade(values=values)
+    kubectl(cluster.plane, *advice.split())
+    release.upgrade(values=BOTH_CRDS)
+    assert "deletionTimestamp" not in cluster.api.get(crd_path(VOLCANO))["metadata"]
+    assert cluster.api.get(groups.path("job")) == group
 
 
 # YuniKorn's values

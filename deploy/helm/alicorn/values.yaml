@@ -15,6 +15,10 @@ alicorn:
   ldapSecret: ""
   # Gives the scheduler's requests the API server's priority levels that kube-scheduler has.
   flowSchema: false
+  # Installs the CRD of that PodGroup API, unless the cluster has it from elsewhere. An uninstall keeps it.
+  podGroupCRDs:
+    coscheduling: false
+    volcano: false
   # Lets people use the command line and the web UI with their kubeconfigs. The API server must reach port 9088.
   apiService:
     enabled: true

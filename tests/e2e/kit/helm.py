@@ -1,4 +1,4 @@
-"""The real helm, on the test API server."""
+"""The real helm and kubectl, on the test API server."""
 
 import os
 import subprocess
@@ -29,10 +29,14 @@ def helm(plane: ControlPlane, namespace: str, *arguments: str | Path) -> str:
     return _run(plane, "helm", f"--namespace={namespace}", *arguments)
 
 
+def kubectl(plane: ControlPlane, *arguments: str | Path, given: str = "") -> str:
+    return _run(plane, "kubectl", *arguments, given=given)
+
+
 def chart_account(plane: ControlPlane, component: str, namespace: str = "default") -> Path:
     """Installs only the account and roles of the chart's "scheduler" or "webhook", and returns its kubeconfig."""
     manifests = helm(plane, namespace, "template", CHART, f"--show-only=templates/{component}-rbac.yaml")
-    _run(plane, "kubectl", "apply", "--validate=false", "--filename=-", given=manifests)
+    kubectl(plane, "apply", "--validate=false", "--filename=-", given=manifests)
     await_roles(plane, namespace, f"alicorn-{component}")
     return plane.kubeconfig_of(namespace, f"alicorn-{component}")
 
