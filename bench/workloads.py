@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kit.api import Json
-from kit.objects import container, gang, named, node, pod
+from kit.groups import GROUP_LABEL, RANK
+from kit.objects import COSCHEDULING, YK, container, gang, named, node, pod, pod_group
 
 QUEUES = """
 partitions:
@@ -22,6 +23,7 @@ class Workload:
     nodes: list[Json]
     pods: list[Json]  # all of these can be bound
     other: list[Json] = field(default_factory=list)  # created first
+    group_api: str | None = None  # the PodGroup API whose CRD the objects need
 
 
 def executor(index: int, app: int, prefix: str = "pod", **fields: Any) -> Json:
@@ -84,6 +86,19 @@ def gangs(nodes: int, pods: int) -> Workload:
     return Workload(plain(nodes, 0).nodes, [executor(i, i // 50, annotations=members) for i in range(pods - pods % 50)])
 
 
+def podgroups(nodes: int, pods: int) -> Workload:
+    """Coscheduling PodGroups of 50 members each."""
+    count = pods // 50
+    members = [
+        executor(i, i // 50, labels={GROUP_LABEL: f"job-{i // 50}", RANK: str(i % 50)}) for i in range(50 * count)
+    ]
+    for made in members:
+        del made["metadata"]["labels"][YK + "app-id"]  # Training operators set none.
+    groups = [pod_group(COSCHEDULING, "default", f"job-{n}", 50, minResources={"cpu": "50"}) for n in range(count)]
+    return Workload(plain(nodes, 0).nodes, members, groups, COSCHEDULING)
+
+
 WORKLOADS: dict[str, Callable[[int, int], Workload]] = {
-    make.__name__.replace("_", "-"): make for make in (plain, many_apps, taints, anti_affinity, backlog, gangs)
+    make.__name__.replace("_", "-"): make
+    for make in (plain, many_apps, taints, anti_affinity, backlog, gangs, podgroups)
 }
