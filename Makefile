@@ -21,7 +21,7 @@ THREADED_E2E := access api_faults browse demo failover goaway groups metrics rel
 CXX_FILES = $(shell find src tests bench -name '*.h' -o -name '*.cc' -o -name '*.cpp')
 
 .PHONY: build install package image run help programs lint format fuzz soak
-.PHONY: test test-unit test-sanitize test-ui test-e2e test-node test-threads
+.PHONY: test test-unit test-sanitize test-ui test-e2e test-node test-operators test-threads
 .PHONY: bench bench-e2e bench-dump bench-failover bench-ui
 .NOTPARALLEL:
 
@@ -80,6 +80,11 @@ test-node: image programs $(VENV)/.installed-node ## As root, run the chart and 
 	@$(FIND_PROGRAMS) kubelet containerd containerd-shim-runc-v2 ctr runc host-local busybox
 	PATH="$(PROGRAMS):$$PATH" $(VENV)/python tests/node/enclose.py env $(PYTEST) tests/node --verbose $(ARGS)
 
+test-operators: build programs $(VENV)/.installed ## Run examples/training under the real operators; ARGS go to pytest
+	@scripts/install-packages.sh operators
+	@scripts/build-operators.sh build/operators
+	scripts/without-network.sh env $(PYTEST) tests/operators --verbose $(ARGS)
+
 test-threads: programs $(VENV)/.installed ## Run the tests that start threads under ThreadSanitizer; ARGS go to pytest
 	@scripts/install-packages.sh build test sanitizers
 	cmake --preset threads --log-level=WARNING
@@ -132,7 +137,7 @@ else
 	$(BENCH) bench/throughput.py --repeat 5 --workload plain --workload backlog --afterwards \
 	  --chart build/throughput.svg $(ALICORN) kube-scheduler $(CEILING)
 	$(BENCH) bench/throughput.py --repeat 5 --workload many-apps --workload taints --workload anti-affinity \
-	  $(ALICORN) $(CEILING)
+	  --workload podgroups $(ALICORN) $(CEILING)
 	$(BENCH) bench/startup.py $(ALICORN) kube-scheduler
 	$(BENCH) bench/wire_formats.py build/bench/bind_only
 endif

@@ -7,6 +7,7 @@ source "$(dirname "$0")/common.sh"
 
 readonly version=${KUBERNETES:-1.34.3}
 readonly helm_version=4.2.0
+readonly go_version=1.26.8
 readonly cache=${XDG_CACHE_HOME:-$HOME/.cache}/alicorn
 readonly links=$1
 shift
@@ -58,6 +59,11 @@ download_helm() {
   tar --extract --file "$1/helm.tar.gz" --directory "$1" --strip-components 1
 }
 
+download_go() {
+  download "https://dl.google.com/go/go$go_version.linux-$(dpkg --print-architecture).tar.gz" "$1/go.tar.gz"
+  tar --extract --file "$1/go.tar.gz" --directory "$1" --strip-components 1
+}
+
 # Has a function fill a folder of the cache, unless an earlier run got to the end of that.
 fill_once() {
   local folder=$cache/$1 fill=$2
@@ -73,6 +79,7 @@ may_be_any() {
   case $1 in
     kube*) [[ -z ${KUBERNETES:-} ]] ;;
     containerd* | ctr | runc | host-local | busybox) false ;;
+    go) [[ $(go env GOVERSION 2> /dev/null) =~ ^go1\.([0-9]+) ]] && ((BASH_REMATCH[1] >= 25)) ;;
     *) true ;;
   esac
 }
@@ -92,6 +99,12 @@ for program in "$@"; do
   elif [[ $program == helm ]]; then
     fill_once "helm-$helm_version" download_helm
     path=$cache/helm-$helm_version/helm
+  elif [[ $program == go && -n $conda ]]; then
+    packages="go-nocgo=${go_version%.*}" fill_once "go-nocgo-${go_version%.*}" install_from_conda_forge
+    path=$cache/go-nocgo-${go_version%.*}/env/bin/go
+  elif [[ $program == go ]]; then
+    fill_once "go-$go_version" download_go
+    path=$cache/go-$go_version/bin/go
   elif [[ -n $conda ]]; then
     packages="kubernetes-server=$version kubernetes-client=$version" \
       fill_once "kubernetes-$version" install_from_conda_forge

@@ -20,6 +20,7 @@ declare -A groups=(
   [image]="umoci ca-certificates"
   # For the tests on a real node. The libraries are runc's and containerd's.
   [kubelet]="iproute2 util-linux mount libseccomp2 openjdk-17-jre-headless"
+  [operators]="iproute2 util-linux"
   [lint]="clang-22 clang-format-22 clang-tidy-22"
   # llvm-22 has the symbolizer, which puts names and lines into a stack trace.
   [sanitizers]="clang-22 libclang-rt-22-dev llvm-22"
