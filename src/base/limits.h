@@ -20,8 +20,13 @@ constexpr std::size_t kSelectorValues = 1024;   // Keys, values and namespaces i
 constexpr std::size_t kPortsAndVolumes = 1024;
 constexpr std::size_t kSchedulingGates = 64;
 constexpr std::size_t kUserGroups = 1024;
-constexpr std::size_t kTaskGroups = 64;
+constexpr std::size_t kTaskGroups = 64;  // Also the roles and the sub-group policies of a PodGroup.
 constexpr std::int64_t kDefaultGangMembers = 10'000;
+
+// Of topology.
+constexpr std::size_t kTopologyLevels = 16;
+constexpr std::size_t kSliceLayers = 3;
+constexpr std::size_t kSubGroupLabelKeys = 16;
 
 // The texts of one pod, in bytes.
 constexpr std::size_t kNameBytes = 1024;  // Any name, key or value that has no limit of its own.

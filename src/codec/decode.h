@@ -21,10 +21,16 @@ struct DecoderCache;
 
 struct PodOptions {
   bool generate_unique_app_id = false;
+  SchedulerNames scheduler_names;
+  bool reads_groups = true;
   std::shared_ptr<DecoderCache> sharing;  // May be null. It saves memory where many pods are kept.
 };
 
-// Returns PodSeen, or PodGone if the pod has ended or is another scheduler's and is neither bound nor nominated.
+// With a new cache.
+PodOptions pod_options_for(const Settings& settings);
+
+// Returns PodSeen; PodGone if the pod has ended, or is another scheduler's and is neither bound nor nominated; or
+// MemberSucceeded.
 Fact decode_pod(const simdjson::dom::element& pod, const PodOptions& options);
 NodeSpec decode_node(const simdjson::dom::element& node);
 NamespaceSpec decode_namespace(const simdjson::dom::element& name_space);
@@ -32,15 +38,21 @@ StorageObject decode_storage(Source source, const simdjson::dom::element& elemen
 SparkJobSpec decode_spark_job(const simdjson::dom::element& spark_application);
 PriorityClassSpec decode_priority_class(const simdjson::dom::element& priority_class);
 DisruptionBudgetSpec decode_disruption_budget(const simdjson::dom::element& budget);
+PodGroupSpec decode_pod_group(PodGroupApi api, const simdjson::dom::element& pod_group);
+// Returns GroupJobSeen or GroupJobGone.
+Fact decode_job(const simdjson::dom::element& job);
 ConfigMapData decode_config_map(const simdjson::dom::element& config_map);
 
 // Returns the pod's name if it is a bound pod of YuniKorn's scheduler in that namespace.
 std::optional<std::string> decode_yunikorn_scheduler(const simdjson::dom::element& pod,
                                                      std::string_view namespace_name);
 
+bool has_succeeded(const simdjson::dom::element& pod);
+
 // These decode the last state of an object that a watch reports as deleted.
 PodGone decode_deleted_pod(const simdjson::dom::element& pod);
 StorageGone decode_deleted_storage(Source source, const simdjson::dom::element& element);
+GroupJobGone decode_deleted_job(const simdjson::dom::element& job);
 NodeGone decode_deleted_node(const simdjson::dom::element& node);
 NamespaceGone decode_deleted_namespace(const simdjson::dom::element& name_space);
 

@@ -1,4 +1,6 @@
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
@@ -15,8 +17,10 @@
 #include "codec/membership.h"
 #include "codec/node_filter.h"
 #include "codec/peer_rules.h"
+#include "codec/pod_group_link.h"
 #include "codec/pod_limits.h"
 #include "codec/resources.h"
+#include "codec/topology_request.h"
 #include "codec/volumes.h"
 #include "json/json.h"
 
@@ -87,6 +91,14 @@ void read_scheduled_condition(Json status, PodSpec& pod) {
 }
 
 std::string what_is_unsupported(Json spec, LimitCheck& check) {
+  for (const std::string_view field : {"schedulingGroup", "workloadRef"}) {
+    if (!spec[field]) continue;
+    return fmt::format(
+        "The pod has spec.{}, and Alicorn does not read Kubernetes' own groups yet. Declare the gang with a PodGroup "
+        "of "
+        "scheduling.x-k8s.io instead, or use another schedulerName.",
+        field);
+  }
   if (spec["resourceClaims"].items().empty()) return check.take_refusal();
   return "The pod has resourceClaims, and Alicorn does not allocate devices yet. Ask for an extended resource "
          "instead, or use another schedulerName.";
@@ -101,7 +113,29 @@ void read_placement_needs(Json spec, PodSpec& pod) {
   if (pod.owner == OwnerKind::DaemonSet) pod.node_filter.edit().required_node = pinned_node(spec);
 }
 
+// A pod that is deleted and then exits with 0 has not done its work.
+Fact decode_succeeded_pod(const simdjson::dom::element& pod, bool may_have_group) {
+  const Json metadata = Json(pod)["metadata"];
+  const bool counts = may_have_group && !metadata["deletionTimestamp"];
+  std::optional<PodGroupKey> group = counts ? group_named_in(metadata, metadata["namespace"].text()) : std::nullopt;
+  if (!group) return decode_deleted_pod(pod);
+  return MemberSucceeded{.uid = metadata["uid"].string(),
+                         .group = std::make_shared<const PodGroupKey>(*std::move(group))};
+}
+
+void read_rank(Json annotations, PodSpec& pod) {
+  if (!pod.membership->pod_group && pod.membership->task_group.empty()) return;
+  pod.rank = rank_of(pod.labels, [&](std::string_view key) { return annotations[key].text(); });
+}
+
 }  // namespace
+
+PodOptions pod_options_for(const Settings& settings) {
+  return {.generate_unique_app_id = settings.generate_unique_app_id,
+          .scheduler_names = settings.scheduler_names,
+          .reads_groups = settings.gangs,
+          .sharing = std::make_shared<DecoderCache>()};
+}
 
 Fact decode_pod(const simdjson::dom::element& pod, const PodOptions& options) {
   const Json object(pod);
@@ -110,8 +144,9 @@ Fact decode_pod(const simdjson::dom::element& pod, const PodOptions& options) {
   const Json status = object["status"];
 
   const std::string_view phase = status["phase"].text();
-  if (phase == "Succeeded" || phase == "Failed") return decode_deleted_pod(pod);
-  const bool ours = spec["schedulerName"].text() == kSchedulerName;
+  const bool ours = options.scheduler_names.contains(spec["schedulerName"].text());
+  if (phase == "Succeeded") return decode_succeeded_pod(pod, ours && options.reads_groups);
+  if (phase == "Failed") return decode_deleted_pod(pod);
   const std::string_view node_name = spec["nodeName"].text();
   const std::string_view nominated_node = node_name.empty() ? status["nominatedNodeName"].text() : "";
   if (!ours && node_name.empty() && nominated_node.empty()) return decode_deleted_pod(pod);
@@ -131,6 +166,7 @@ Fact decode_pod(const simdjson::dom::element& pod, const PodOptions& options) {
   LimitCheck check;
   if (ours) {
     decoded.membership = membership_of(decoded, metadata, spec, options, check);
+    read_rank(metadata["annotations"], decoded);
     read_preemption_terms(metadata["annotations"], spec, decoded);
     read_placement_needs(spec, decoded);
   }
@@ -139,6 +175,8 @@ Fact decode_pod(const simdjson::dom::element& pod, const PodOptions& options) {
   return PodSeen{options.sharing ? options.sharing->parts.share(std::move(decoded))
                                  : std::make_shared<const PodSpec>(std::move(decoded))};
 }
+
+bool has_succeeded(const simdjson::dom::element& pod) { return Json(pod)["status"]["phase"].text() == "Succeeded"; }
 
 PodGone decode_deleted_pod(const simdjson::dom::element& pod) { return {.uid = Json(pod)["metadata"]["uid"].string()}; }
 

@@ -159,6 +159,17 @@ ApiWrite encode(const SelectNode& selection) {
   return merge_patch(fmt::format("/api/v1/namespaces/{}/persistentvolumeclaims/{}", namespace_name, name), body);
 }
 
+// Volcano's CRD has no status subresource.
+ApiWrite encode(const SetGroupPhase& update) {
+  const PodGroupKey& key = update.group->key;
+  json::object body;
+  body["metadata"].emplace_object()["uid"] = update.group->uid;
+  body["status"].emplace_object()["phase"] = update.phase;
+  return merge_patch(
+      fmt::format("/apis/scheduling.volcano.sh/v1beta1/namespaces/{}/podgroups/{}", key.namespace_name, key.name),
+      body);
+}
+
 ApiWrite encode(const PostEvent& event, const EventDelivery& delivery) {
   const ObjectReference& about = event.regarding;
   // The API server takes events about objects outside any namespace only in "default" and "kube-system".

@@ -32,6 +32,7 @@ ApiWrite encode(const SetWaitingCondition& update);
 ApiWrite encode(const FailPod& failure);
 ApiWrite encode(const ReserveVolume& reservation);
 ApiWrite encode(const SelectNode& selection);
+ApiWrite encode(const SetGroupPhase& update);
 ApiWrite encode(const PostEvent& event, const EventDelivery& delivery);
 
 }  // namespace alicorn::codec

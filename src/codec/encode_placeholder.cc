@@ -92,7 +92,7 @@ json::object pause_container(const TaskGroupSpec& group, const PlaceholderSettin
 
 json::object placeholder_spec(const PodSpec& owner, const TaskGroupSpec& group, const PlaceholderSettings& settings) {
   json::object spec = group.placement.empty() ? json::object() : json::parse(group.placement).as_object();
-  spec["schedulerName"] = kSchedulerName;
+  spec["schedulerName"] = settings.scheduler_name;
   spec["restartPolicy"] = "Never";
   spec["terminationGracePeriodSeconds"] = 0;
   spec["securityContext"] = placeholder_security(settings);

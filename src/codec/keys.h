@@ -27,6 +27,18 @@ constexpr std::string_view kAllowPreemptionKey = "yunikorn.apache.org/allow-pree
 constexpr std::string_view kIgnoreApplicationKey = "yunikorn.apache.org/ignore-application";
 constexpr std::string_view kPlaceholderUsedKey = "alicorn.placeholder-used.v1";  // Alicorn's own annotation.
 
+// What links a pod to its group.
+constexpr std::string_view kCoschedulingGroupKey = "scheduling.x-k8s.io/pod-group";
+constexpr std::string_view kVolcanoGroupKey = "scheduling.k8s.io/group-name";
+constexpr std::string_view kKueueGroupKey = "kueue.x-k8s.io/pod-group-name";
+constexpr std::string_view kKueueTotalCountKey = "kueue.x-k8s.io/pod-group-total-count";
+
+// What operators write on the members.
+constexpr std::string_view kVolcanoTaskKey = "volcano.sh/task-spec";
+constexpr std::string_view kReplicatedJobKey = "jobset.sigs.k8s.io/replicatedjob-name";
+constexpr std::string_view kJobSetExclusiveKey = "alpha.jobset.sigs.k8s.io/exclusive-topology";
+constexpr std::string_view kLeaderWorkerExclusiveKey = "leaderworkerset.sigs.k8s.io/exclusive-topology";
+
 // Tags of a membership.
 constexpr std::string_view kPolicyParametersTag = "yunikorn.apache.org/schedulingpolicyparameters";
 constexpr std::string_view kPullSecretsTag = "imagepullsecrets";

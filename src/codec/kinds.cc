@@ -48,6 +48,23 @@ Kind storage_kind(std::string_view name, std::string_view plural, std::string_vi
           .kept = kept};
 }
 
+template <PodGroupApi kApi>
+Kind pod_group_kind(Source source, std::string_view group, std::string_view version,
+                    const std::vector<KeptPaths>& kept) {
+  return {
+      .source = source,
+      .name = "PodGroup",
+      .plural = "podgroups",
+      .group = group,
+      .version = version,
+      .optional = true,
+      .decode_seen = [](const Element& object, const PodOptions&) -> Fact {
+        return PodGroupSeen{std::make_shared<const PodGroupSpec>(decode_pod_group(kApi, object))};
+      },
+      .decode_deleted = [](const Element& object) -> Fact { return PodGroupGone{decode_pod_group(kApi, object).key}; },
+      .kept = kept};
+}
+
 }  // namespace
 
 const std::vector<Kind>& watched_kinds() {
@@ -66,14 +83,14 @@ const std::vector<Kind>& watched_kinds() {
       {.source = Source::Pods,
        .name = "Pod",
        .plural = "pods",
-       .field_selector = "status.phase!=Succeeded,status.phase!=Failed",
+       .field_selector = "status.phase!=Failed",  // A member that succeeds must not look like one that is lost.
        .decode_seen = decode_pod,
        .decode_deleted = gone_as<decode_deleted_pod>,
        .kept = {{"spec",
                  "schedulerName nodeName priority priorityClassName preemptionPolicy restartPolicy "
                  "terminationGracePeriodSeconds overhead resources.requests nodeSelector tolerations "
                  "topologySpreadConstraints schedulingGates resourceClaims.name imagePullSecrets.name hostNetwork "
-                 "hostUsers"},
+                 "hostUsers schedulingGroup.- workloadRef.-"},
                 {"spec.affinity.nodeAffinity", kRequiredAffinityPath},
                 {"spec.affinity.podAffinity", kRequiredAffinityPath},
                 {"spec.affinity.podAntiAffinity", kRequiredAffinityPath},
@@ -114,6 +131,20 @@ const std::vector<Kind>& watched_kinds() {
        .decode_seen = seen_as<DisruptionBudgetSeen, decode_disruption_budget>,
        .decode_deleted = gone_from_namespace<DisruptionBudgetGone, decode_disruption_budget>,
        .kept = {{"", "spec.selector status.observedGeneration status.disruptionsAllowed"}}},
+      pod_group_kind<PodGroupApi::Coscheduling>(Source::CoschedulingGroups, "scheduling.x-k8s.io", "v1alpha1",
+                                                {{"spec", "minMember minResources"}}),
+      pod_group_kind<PodGroupApi::Volcano>(
+          Source::VolcanoGroups, "scheduling.volcano.sh", "v1beta1",
+          {{"spec", "minMember minResources minTaskMember queue networkTopology subGroupPolicy"}, {"status", "phase"}}),
+      {.source = Source::Jobs,
+       .name = "Job",
+       .plural = "jobs",
+       .group = "batch",
+       .optional = true,
+       .decode_seen = [](const Element& object, const PodOptions&) { return decode_job(object); },
+       .decode_deleted = gone_as<decode_deleted_job>,
+       .kept = {{"spec", "suspend parallelism completions template.metadata.labels"},
+                {"status", "succeeded conditions.type conditions.status"}}},
       storage_kind<Source::Claims>(
           "PersistentVolumeClaim", "persistentvolumeclaims", "",
           {{"", "spec.resources.requests spec.selector spec.volumeName status.phase"}, {"spec", kVolumeTraitPaths}}),
@@ -135,8 +166,11 @@ const std::vector<Kind>& watched_kinds() {
   return kinds;
 }
 
-const Kind* kind_named(std::string_view name) {
-  const auto found = std::ranges::find(watched_kinds(), name, &Kind::name);
+const Kind* kind_of(std::string_view name, std::string_view api_version) {
+  const std::size_t slash = api_version.find('/');
+  const std::string_view group = slash == std::string_view::npos ? "" : api_version.substr(0, slash);
+  const auto found = std::ranges::find_if(
+      watched_kinds(), [&](const Kind& kind) { return kind.name == name && (group.empty() || kind.group == group); });
   return found == watched_kinds().end() ? nullptr : &*found;
 }
 

@@ -33,7 +33,12 @@ struct Kind {
 
 // One for each Source, in that order.
 const std::vector<Kind>& watched_kinds();
-// Null for a kind that the engine does not hear of.
-const Kind* kind_named(std::string_view name);
+// Whether an object that exists decodes to this, since scheduling does not depend on it.
+inline bool is_of_no_interest(const Fact& fact) {
+  return std::holds_alternative<PodGone>(fact) || std::holds_alternative<GroupJobGone>(fact);
+}
+
+// Null for a kind that the engine does not hear of. Without an API group, the name alone decides.
+const Kind* kind_of(std::string_view name, std::string_view api_version);
 
 }  // namespace alicorn::codec

@@ -18,6 +18,11 @@ class LimitCheck {
   // Returns as much of the text as its limit allows.
   std::string_view cut(std::string_view text, std::size_t most, std::string_view what);
 
+  // For a part that is malformed.
+  void refuse(std::string why) {
+    if (refusal_.empty()) refusal_ = std::move(why);
+  }
+
   // Returns a sentence for the pod's owner, or an empty string if every part was within its limit.
   std::string take_refusal() { return std::move(refusal_); }
 

@@ -19,7 +19,9 @@
 #include "codec/gang_policy.h"
 #include "codec/gang_reader.h"
 #include "codec/keys.h"
+#include "codec/pod_group_link.h"
 #include "codec/text.h"
+#include "codec/topology_request.h"
 #include "codec/user_info.h"
 #include "config/plain_values.h"
 
@@ -141,6 +143,26 @@ void read_gang_annotations(std::string_view task_groups, std::string_view policy
   }
 }
 
+// The group's name replaces any application ID: the replicas of one template share that, and each is a gang.
+void read_pod_group(const PodSpec& pod, Json pod_metadata, Membership& membership, LimitCheck& check) {
+  std::optional<PodGroupKey> group = group_named_in(pod_metadata, pod.namespace_name);
+  if (!group) return;
+  membership.application_id = std::move(group->name);
+  membership.shares_generated_id = false;
+  membership.pod_group = link_of(group->api, pod.labels, pod_metadata["annotations"], check);
+}
+
+void read_topology(const Metadata& metadata, Membership& membership, LimitCheck& check) {
+  if (!membership.pod_group && membership.task_group.empty() && !membership.gang) return;
+  auto request =
+      topology_request_of(*metadata.labels, [&](std::string_view key) { return metadata.annotations[key].text(); });
+  if (request) {
+    membership.topology = *std::move(request);
+  } else {
+    check.refuse(std::move(request.error()));
+  }
+}
+
 }  // namespace
 
 Membership membership_of(const PodSpec& pod, Json pod_metadata, Json spec, const PodOptions& options,
@@ -171,6 +193,10 @@ Membership membership_of(const PodSpec& pod, Json pod_metadata, Json spec, const
   GangReader unshared;
   read_gang_annotations(annotations[kTaskGroupsKey].text(), policy_parameters,
                         options.sharing ? options.sharing->gangs : unshared, membership, check);
+  if (options.reads_groups) {
+    read_pod_group(pod, pod_metadata, membership, check);
+    read_topology(metadata, membership, check);
+  }
   membership.placeholder = !membership.task_group.empty() && is_placeholder(metadata);
   if (membership.placeholder) {
     membership.placeholder_owner = owning_pod(pod_metadata["ownerReferences"]);

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "codec/keys.h"
 #include "config/read_settings.h"
 #include "json/json.h"
 
@@ -21,8 +22,10 @@ constexpr std::string_view kMetadataPaths =
 
 bool is_scheduling_annotation(std::string_view key) {
   return key.starts_with("yunikorn.apache.org/") || key.starts_with("internal.yunikorn.apache.org/") ||
-         key.starts_with("alicorn.") || key == "volume.kubernetes.io/selected-node" ||
-         key == "volume.beta.kubernetes.io/storage-class" || key == "pv.kubernetes.io/bind-completed";
+         key.starts_with("alicorn.") || key.starts_with("kueue.x-k8s.io/pod") || key == kVolcanoGroupKey ||
+         key == kVolcanoTaskKey || key == kJobSetExclusiveKey || key == kLeaderWorkerExclusiveKey ||
+         key == "volume.kubernetes.io/selected-node" || key == "volume.beta.kubernetes.io/storage-class" ||
+         key == "pv.kubernetes.io/bind-completed";
 }
 
 // Which fields of a value stay. With neither `fields` nor `keeps_key`, all do.
@@ -95,6 +98,7 @@ std::map<Source, FieldFilter> make_filters() {
     filter.at("metadata.annotations").keeps_key = is_scheduling_annotation;
     for (const auto& [below, paths] : kind.kept) filter.at(below).keep(paths);
   }
+  filters[Source::Jobs].at("spec.template.metadata.annotations").keeps_key = is_scheduling_annotation;
   return filters;
 }
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "codec/text.h"
+#include "codec/topology_request.h"
 
 // A task group's keys may be in any case, at any depth, but the API server drops keys in the wrong case. So what goes
 // into a placeholder is copied field by field.
@@ -165,6 +166,10 @@ std::expected<void, std::string> read_placeholder_fields(Json entry, TaskGroupSp
   if (!placement) return std::unexpected(placement.error());
   group.labels = *std::move(labels);
   group.annotations = *std::move(annotations);
+  // A malformed request is reported on the placeholders, which get the annotations.
+  group.topology = topology_request_of(group.labels, [&](std::string_view key) {
+                     return label_value(group.annotations, key);
+                   }).value_or(TopologyRequest());
   group.placement = boost::json::serialize(*placement);
   return {};
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "config/access.h"
+#include "config/settings.h"
 
 namespace alicorn {
 
@@ -30,6 +31,7 @@ struct NamespaceFilter {
 // The settings whose keys start with "admissionController.".
 struct AdmissionSettings {
   std::string service_name;
+  SchedulerNames scheduler_names;
   NamespaceFilter processed;
   NamespaceFilter labelled;
   bool generate_unique_app_id = false;

@@ -34,6 +34,9 @@ constexpr std::string_view kDaemonSetNamespacesKey = "alicorn.daemonSetNamespace
 constexpr std::string_view kMaxGangMembersKey = "alicorn.maxGangMembers";
 constexpr std::string_view kHoldNodesKey = "alicorn.holdMaxNodePercent";
 constexpr std::string_view kHoldStallKey = "alicorn.holdStallTimeout";
+constexpr std::string_view kTopologyLevelsKey = "alicorn.topology.levels";
+constexpr std::string_view kGroupStartKey = "alicorn.groupStartTimeout";
+constexpr std::string_view kGroupRecoveryKey = "alicorn.groupRecoveryTimeout";
 
 template <typename Value>
 struct SettingType {
@@ -62,20 +65,36 @@ std::optional<Expressions> parse_expressions(std::string_view list) {
   return expressions;
 }
 
-std::optional<std::string> parse_dns_label(std::string_view text) {
+const RE2& dns_label_pattern() {
   static const RE2 pattern("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
-  return RE2::FullMatch(text, pattern) ? std::optional<std::string>(text) : std::nullopt;
+  return pattern;
 }
 
-std::optional<std::vector<std::string>> parse_namespaces(std::string_view list) {
+std::optional<std::string> parse_dns_label(std::string_view text) {
+  return RE2::FullMatch(text, dns_label_pattern()) ? std::optional<std::string>(text) : std::nullopt;
+}
+
+std::optional<std::vector<std::string>> parse_names(std::string_view list, const RE2& pattern) {
   std::vector<std::string> names;
   for (const auto item : std::views::split(list, ',')) {
     const std::string_view name = trimmed({item.begin(), item.end()});
     if (name.empty()) continue;
-    if (!parse_dns_label(name)) return std::nullopt;
+    if (!RE2::FullMatch(name, pattern)) return std::nullopt;
     names.emplace_back(name);
   }
   return names;
+}
+
+std::optional<std::vector<std::string>> parse_namespaces(std::string_view list) {
+  return parse_names(list, dns_label_pattern());
+}
+
+std::optional<std::vector<std::string>> parse_topology_levels(std::string_view list) {
+  static const RE2 pattern("([-.a-z0-9]{1,253}/)?[[:alnum:]]([-_.[:alnum:]]{0,61}[[:alnum:]])?");
+  auto levels = parse_names(list, pattern);
+  if (!levels || levels->size() > limits::kTopologyLevels) return std::nullopt;
+  const auto is_repeated = [&](const std::string& level) { return std::ranges::count(*levels, level) > 1; };
+  return std::ranges::any_of(*levels, is_repeated) ? std::nullopt : levels;
 }
 
 std::optional<std::size_t> parse_percent(std::string_view text) {
@@ -83,7 +102,7 @@ std::optional<std::size_t> parse_percent(std::string_view text) {
   return percent <= 100U ? percent : std::nullopt;
 }
 
-std::optional<Duration> parse_stall_timeout(std::string_view text) {
+std::optional<Duration> parse_timeout(std::string_view text) {
   const std::optional<Duration> timeout = parse_duration(text);
   return timeout >= std::chrono::seconds(1) && timeout <= std::chrono::days(365) ? timeout : std::nullopt;
 }
@@ -96,12 +115,19 @@ std::optional<std::int64_t> parse_positive_count(std::string_view text) {
 constexpr SettingType<std::vector<std::string>> kNamespacesSetting = {
     parse_namespaces, "a list of namespaces",
     "Write their whole names with commas between, such as kube-system,monitoring."};
+constexpr SettingType<SchedulerNames> kSchedulerNamesSetting = {
+    parse_scheduler_names, "a list of scheduler names",
+    "Write at least one, with commas between, such as yunikorn,volcano."};
+constexpr SettingType<std::vector<std::string>> kLevelsSetting = {
+    parse_topology_levels, "a list of node labels",
+    "Write up to 16 different label keys, widest first, with commas between, such as "
+    "example.com/block,example.com/rack."};
 constexpr SettingType<std::int64_t> kPositiveCountSetting = {parse_positive_count, "a count above zero",
                                                              "Write only digits."};
 constexpr SettingType<std::size_t> kPercentSetting = {parse_percent, "a percentage",
                                                       "Write a whole number from 0 to 100, without a % sign."};
-constexpr SettingType<Duration> kStallSetting = {parse_stall_timeout, "a duration from 1s to 8760h",
-                                                 "Write it with a unit, such as 30m or 4h."};
+constexpr SettingType<Duration> kTimeoutSetting = {parse_timeout, "a duration from 1s to 8760h",
+                                                   "Write it with a unit, such as 30m or 4h."};
 constexpr SettingType<bool> kSwitchSetting = {parse_switch, "a boolean", "Write true or false."};
 constexpr SettingType<Duration> kDurationSetting = {parse_duration, "a duration",
                                                     "Write it with a unit, such as 30s or 1h30m."};
@@ -152,6 +178,13 @@ struct SettingsReader {
     return placeholders;
   }
 
+  PodGroupSettings read_pod_groups() {
+    PodGroupSettings groups;
+    if (const auto wait = read(kGroupStartKey, kTimeoutSetting)) groups.start_timeout = *wait;
+    if (const auto wait = read(kGroupRecoveryKey, kTimeoutSetting)) groups.recovery_timeout = *wait;
+    return groups;
+  }
+
   // YuniKorn's source and its manual spell the key differently. The source's spelling wins.
   std::optional<std::string> read_instance_type_label() const {
     for (const std::string_view key : {kInstanceTypeKey, kDocumentedInstanceTypeKey}) {
@@ -196,9 +229,16 @@ struct SettingsReader {
 
 }  // namespace
 
+std::optional<SchedulerNames> parse_scheduler_names(std::string_view list) {
+  static const RE2 pattern("[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?");
+  const auto names = parse_names(list, pattern);
+  return names && !names->empty() ? std::optional(SchedulerNames{*names}) : std::nullopt;
+}
+
 bool is_scheduling_setting(std::string_view key) {
   return key.starts_with("service.") || key == kUniqueAppIdKey || key == kDaemonSetNamespacesKey ||
-         key == kMaxGangMembersKey || key == kHoldNodesKey || key == kHoldStallKey;
+         key == kMaxGangMembersKey || key == kHoldNodesKey || key == kHoldStallKey || key == kSchedulerNamesKey ||
+         key == kTopologyLevelsKey || key == kGroupStartKey || key == kGroupRecoveryKey;
 }
 
 std::expected<Settings, ConfigurationError> read_settings(const ConfigEntries& entries,
@@ -216,9 +256,13 @@ std::expected<Settings, ConfigurationError> read_settings(const ConfigEntries& e
   if (const auto most = reader.read(kMaxGangMembersKey, kPositiveCountSetting)) settings.max_gang_members = *most;
   if (const auto on = reader.read("alicorn.rest.anonymous", kSwitchSetting)) settings.anonymous_rest = *on;
   if (const auto most = reader.read(kHoldNodesKey, kPercentSetting)) settings.holds.most_nodes_percent = *most;
-  if (const auto wait = reader.read(kHoldStallKey, kStallSetting)) settings.holds.stall_timeout = *wait;
+  if (const auto wait = reader.read(kHoldStallKey, kTimeoutSetting)) settings.holds.stall_timeout = *wait;
   settings.daemon_set_namespaces = reader.read(kDaemonSetNamespacesKey, kNamespacesSetting);
+  settings.scheduler_names = reader.read(kSchedulerNamesKey, kSchedulerNamesSetting).value_or(SchedulerNames());
+  if (auto levels = reader.read(kTopologyLevelsKey, kLevelsSetting)) settings.topology_levels = *std::move(levels);
+  settings.pod_groups = reader.read_pod_groups();
   settings.placeholders = reader.read_placeholders();
+  settings.placeholders.scheduler_name = settings.scheduler_names.own();
   settings.events = reader.read_events();
   settings.qps = reader.read_rate(kQpsKey);
   settings.burst = reader.read_rate(kBurstKey);
@@ -234,6 +278,7 @@ AdmissionSettings read_admission_settings(const ConfigEntries& entries, std::vec
     return reader.read(fmt::format("admissionController.{}", key), type).value_or(*type.parse(fallback));
   };
   return {.service_name = read("webHook.amServiceName", kServiceNameSetting, "yunikorn-admission-controller-service"),
+          .scheduler_names = reader.read(kSchedulerNamesKey, kSchedulerNamesSetting).value_or(SchedulerNames()),
           .processed = {.wanted = read("filtering.processNamespaces", kExpressionsSetting),
                         .excepted = read("filtering.bypassNamespaces", kExpressionsSetting, "^kube-system$")},
           .labelled = {.wanted = read("filtering.labelNamespaces", kExpressionsSetting),
@@ -261,6 +306,8 @@ void keep_restart_only_settings(Settings& settings, const Settings& running, std
   keep(kPlaceholderGroupKey, settings.placeholders.run_as_group, running.placeholders.run_as_group);
   keep(kPlaceholderFsGroupKey, settings.placeholders.fs_group, running.placeholders.fs_group);
   keep(kInstanceTypeKey, settings.instance_type_label, running.instance_type_label);
+  keep(kSchedulerNamesKey, settings.scheduler_names, running.scheduler_names);
+  settings.placeholders.scheduler_name = running.placeholders.scheduler_name;
   keep(kQpsKey, settings.qps, running.qps);
   keep(kBurstKey, settings.burst, running.burst);
   keep(kUniqueAppIdKey, settings.generate_unique_app_id, running.generate_unique_app_id);

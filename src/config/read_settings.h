@@ -1,6 +1,7 @@
 #pragma once
 
 #include <expected>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,7 +12,10 @@
 namespace alicorn {
 
 constexpr std::string_view kPolicyGroupKey = "service.policyGroup";
+constexpr std::string_view kSchedulerNamesKey = "alicorn.schedulerNames";
 constexpr std::string_view kHotRefreshKey = "service.enableConfigHotRefresh";
+
+std::optional<SchedulerNames> parse_scheduler_names(std::string_view list);
 
 // Whether the setting affects scheduling, and not just the webhook, the log, the event routes or the client.
 bool is_scheduling_setting(std::string_view key);

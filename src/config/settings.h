@@ -23,7 +23,20 @@ struct LogLevels {
   LogLevel of(std::string_view subsystem) const;
 };
 
+constexpr std::string_view kDefaultSchedulerName = "yunikorn";
+
+// The values of spec.schedulerName that we serve. Never empty.
+struct SchedulerNames {
+  std::vector<std::string> all = {std::string(kDefaultSchedulerName)};
+
+  bool contains(std::string_view name) const;
+  // The one that we write on pods.
+  std::string_view own() const { return contains(kDefaultSchedulerName) ? kDefaultSchedulerName : all.front(); }
+  bool operator==(const SchedulerNames&) const = default;
+};
+
 struct PlaceholderSettings {
+  std::string scheduler_name = std::string(kDefaultSchedulerName);
   std::string image = "registry.k8s.io/pause:3.7";
   std::int64_t run_as_user = 0;  // For each of the three, 0 sets nothing.
   std::int64_t run_as_group = 0;
@@ -46,6 +59,11 @@ struct HoldSettings {
   Duration stall_timeout = std::chrono::hours(1);
 };
 
+struct PodGroupSettings {
+  Duration start_timeout = std::chrono::minutes(10);     // How long the rest of minResources is kept.
+  Duration recovery_timeout = std::chrono::minutes(30);  // How long a gang may stay below its minimum.
+};
+
 // The service settings of the ConfigMaps.
 struct Settings {
   std::string cluster_id = "mycluster";
@@ -59,6 +77,9 @@ struct Settings {
   std::int64_t max_gang_members = limits::kDefaultGangMembers;
   std::string own_namespace;                                      // From the environment.
   std::optional<std::vector<std::string>> daemon_set_namespaces;  // Unset, kube-system and our own.
+  SchedulerNames scheduler_names;
+  std::vector<std::string> topology_levels;  // Node labels, widest first.
+  PodGroupSettings pod_groups;
   HoldSettings holds;
   PlaceholderSettings placeholders;
   EventSettings events;

@@ -41,8 +41,8 @@ std::expected<PodChecks, ClaimFault> Rules::prepare(const Candidate& pod, const 
     checks.add(restrictions_.prepare(needs, storage_, trial));
     checks.add(attach_limits_.prepare(pod, trial));
     // Matching looks at every free volume, so it waits for the first node that passes all else so far.
-    checks.add([this, &needs, binding = std::optional<VolumeBinding>()](NodeId node) mutable {
-      if (!binding) binding.emplace(needs, storage_, filters_);
+    checks.add([this, &needs, &trial, binding = std::optional<VolumeBinding>()](NodeId node) mutable {
+      if (!binding) binding.emplace(needs, storage_, volumes_promised_in(trial), filters_);
       const auto choices = binding->choose(node);
       return choices ? std::nullopt : std::optional(choices.error());
     });
@@ -57,16 +57,30 @@ std::expected<PodChecks, ClaimFault> Rules::prepare(const Candidate& pod, const 
   return checks;
 }
 
-bool Rules::has_unbound_claims(const PodConstraints& pod) const {
-  return pod.volumes && std::ranges::any_of(pod.volumes->claims, [&](const ClaimUse& use) {
-           const ClaimSpec* claim = storage_.claims().find(use.key);
-           return claim == nullptr || claim->volume.empty();
-         });
+bool Rules::has_unbound_claims(const VolumeNeeds& needs) const {
+  return std::ranges::any_of(needs.claims, [&](const ClaimUse& use) {
+    const ClaimSpec* claim = storage_.claims().find(use.key);
+    return claim != nullptr && !claim->bound;
+  });
 }
 
-std::vector<VolumeChoice> Rules::choose_volumes(const PodConstraints& pod, NodeId node) const {
-  return pod.volumes ? VolumeBinding(*pod.volumes, storage_, filters_).choose(node).value()
-                     : std::vector<VolumeChoice>();
+// The pods choose in the order of their arrival, as they will when they are placed.
+const TrialVolumes& Rules::volumes_promised_in(const Trial& trial) const {
+  TrialVolumes& promised = trial.volumes();
+  for (; promised.moves_applied < trial.moves().size(); ++promised.moves_applied) {
+    const auto& [pod, node, pods] = trial.moves()[promised.moves_applied];
+    if (!pod->volumes || !has_unbound_claims(*pod->volumes)) continue;
+    promised.withdraw(*pod);
+    if (pods < 0 || find_claim_fault(*pod->volumes, storage_)) continue;
+    auto choices = VolumeBinding(*pod->volumes, storage_, promised, filters_).choose(node);
+    if (choices) promised.promise(*pod, node, *std::move(choices));
+  }
+  return promised;
+}
+
+std::vector<VolumeChoice> Rules::choose_volumes(const PodConstraints& pod, NodeId node, const Trial& trial) const {
+  if (!pod.volumes) return {};
+  return VolumeBinding(*pod.volumes, storage_, volumes_promised_in(trial), filters_).choose(node).value();
 }
 
 }  // namespace alicorn::constraints

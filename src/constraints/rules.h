@@ -70,12 +70,13 @@ class Rules {
 
   // The trial must outlive the result.
   std::expected<PodChecks, ClaimFault> prepare(const Candidate& pod, const Trial& trial);
-  // Whether placing the pod would choose a volume, which a trial cannot promise to one pod alone.
-  bool has_unbound_claims(const PodConstraints& pod) const;
-  // For a node that the checks accept.
-  std::vector<VolumeChoice> choose_volumes(const PodConstraints& pod, NodeId node) const;
+  // For a node that the checks accept in that trial.
+  std::vector<VolumeChoice> choose_volumes(const PodConstraints& pod, NodeId node, const Trial& trial) const;
 
  private:
+  bool has_unbound_claims(const VolumeNeeds& needs) const;
+  const TrialVolumes& volumes_promised_in(const Trial& trial) const;
+
   NodeFilters filters_;
   PodLabelIndex pod_labels_;
   HostPorts host_ports_;

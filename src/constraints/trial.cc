@@ -10,7 +10,8 @@ Trial::Trial(std::initializer_list<Move> moves) {
   for (const Move& move : moves) add(move);
 }
 
-Trial::Trial(const Trial& other) : moves_(other.moves_), by_node_(other.by_node_), supposed_(other.supposed_) {
+Trial::Trial(const Trial& other)
+    : moves_(other.moves_), by_node_(other.by_node_), supposed_(other.supposed_), volumes_(other.volumes_) {
   for (auto& [present, supposed] : supposed_) {
     if (supposed.counts) supposed.counts = std::make_shared<DomainCounts>(*supposed.counts);
   }

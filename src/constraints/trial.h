@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "constraints/pod_constraints.h"
+#include "constraints/volumes/trial_volumes.h"
 
 namespace alicorn::constraints {
 
@@ -48,6 +49,9 @@ class Trial {
   std::shared_ptr<const DomainCounts> applied_to(const std::shared_ptr<DomainCounts>& present,
                                                  absl::FunctionRef<int(const PodConstraints&)> weight) const;
 
+  // Only Rules brings these up to date with the moves.
+  TrialVolumes& volumes() const { return volumes_; }
+
  private:
   struct Supposed {
     std::shared_ptr<DomainCounts> counts;  // Null until a move touches them.
@@ -57,6 +61,7 @@ class Trial {
   std::vector<Move> moves_;
   absl::flat_hash_map<NodeId, absl::InlinedVector<Move, 2>> by_node_;
   mutable absl::flat_hash_map<std::shared_ptr<DomainCounts>, Supposed> supposed_;
+  mutable TrialVolumes volumes_;
 };
 
 }  // namespace alicorn::constraints

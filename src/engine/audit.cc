@@ -9,6 +9,7 @@
 #include <set>
 #include <span>
 #include <string_view>
+#include <tuple>
 
 #include "engine/state/accounts.h"
 
@@ -119,7 +120,23 @@ class Auditor {
     hold.pods_needing_whole_node += pod.needs_whole_node() ? 1 : 0;
   }
 
+  void count_kept_room(const Nomination& kept) {
+    const Application& application = *kept.application;
+    expect(application.pod_group->kept == &kept && application.pod_group->placed != 0, application.id,
+           "keeps room that it should not");
+    ++recounts_[&application].holds;
+    for (const QuotaUsage* quota : quotas_of(application)) ++holds_by_quota_[quota];
+    for (const auto& [node, size] : kept.hold.kept) {
+      expect(node->known(), application.id, "keeps room on an unknown node");
+      recounts_[node].on_node[&kept].size += size;
+    }
+  }
+
   void count_nomination(const Nomination& nomination) {
+    if (nomination.is_kept_room()) {
+      count_kept_room(nomination);
+      return;
+    }
     const Pod& first = *nomination.pods.front();
     Resources size;
     std::set<const Node*> nodes;
@@ -139,6 +156,8 @@ class Auditor {
     }
     if (nomination.kind != NominationKind::Hold) return;
     expect(nomination.hold.queue == first.application->queue, first.spec->name, "holds room for another queue");
+    if (first.in_minimum && first.application->pod_group->placed == 0)
+      size.raise_to(first.application->pod_group->min_resources);
     same(first.spec->name, "held room", nomination.hold.size, size);
     same(first.spec->name, "held nodes", nomination.hold.nodes, nodes.size());
     ++recounts_[first.application].holds;
@@ -160,7 +179,9 @@ class Auditor {
                key.shape->constraints == pod.constraints && (key.daemon_of != nullptr) == pod.is_daemon() &&
                key.trusted_daemon == (pod.trusted_daemon && !pod.is_placeholder()) &&
                *key.shape->filter == pod.spec->node_filter && key.gang == application.gang.get() &&
-               key.task_group == pod.group && key.nomination == pod.nomination,
+               key.task_group == pod.group && key.with_gang == pod.is_placed_with_gang() &&
+               key.finishes_group == pod.finishes_group && key.topology == topology_class_of(pod) &&
+               key.nomination == pod.nomination,
            pod.spec->name, "is in the wrong class");
     expect(pod_set.owner->key == sort_key(application), application.id, "is sorted by a stale key");
     classes_.insert(&key);
@@ -205,6 +226,7 @@ class Auditor {
     const auto is_at_home = [&](const Pod* pod) { return pod->spec->namespace_name == application.namespace_name(); };
     expect(std::ranges::all_of(application.pods, is_at_home), application.id, "has a pod of another namespace");
     if (application.gang) check_gang(application);
+    if (application.pod_group) check_pod_group(application);
 
     for (const Queue& queue : PathToRoot(*application.queue)) add(recounts_[&queue], recount, application.has_slot);
     for (const Account* account : application.accounts) add(recounts_[account], recount, application.has_slot);
@@ -232,6 +254,17 @@ class Auditor {
            recounts_[&group].pods);
       same(group.spec->name, "present placeholders", group.present(), recounts_[&group].running);
     }
+  }
+
+  void check_pod_group(const Application& application) {
+    const PodGroup& kept = *application.pod_group;
+    PodGroup counted;
+    for (Pod* pod : application.pods) counted.add_member(*pod);
+    const auto totals = [](const PodGroup& g) {
+      return std::tie(g.waiting, g.waiting_minimum, g.unsupported, g.backing_off, g.placed, g.unconfirmed,
+                      g.placed_size, g.placed_by_role, g.total_counts);
+    };
+    expect(totals(kept) == totals(counted), application.id, "has the wrong totals of its members");
   }
 
   void check_quota_usage(std::string_view title, const QuotaUsage& quota, const Recount& recount) {

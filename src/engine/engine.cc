@@ -5,6 +5,7 @@
 
 #include "engine/admission/admitter.h"
 #include "engine/audit.h"
+#include "engine/gangs/pod_group_controller.h"
 #include "engine/observer.h"
 #include "engine/pass.h"
 #include "engine/report/demand.h"
@@ -39,6 +40,7 @@ class Engine::Parts {
       if (wait_events_.next_due() <= state_.now()) post_wait_events();
       evictor_.send_due();
       placeholders_.send_due();
+      group_phases_.send_due();
       statuses_.send_due();
       wake_at(yielded ? state_.now() : next_deadline());
     }
@@ -79,6 +81,7 @@ class Engine::Parts {
   void admit() {
     admitter_.run();
     gangs_.review_due();
+    pod_groups_.review_due();
   }
 
   engine::Pass::End schedule() {
@@ -95,7 +98,9 @@ class Engine::Parts {
   void apply(const ConfigurationChanged& fact) {
     state_.configure(fact.configuration);
     index_.set_policy(state_.partition().node_sort, tables_.resources);
+    index_.set_topology_levels(fact.configuration->settings.topology_levels);
     quotas_.reconfigure();
+    gangs_.make_all_due();
     admitter_.reconsider_deferred();
   }
 
@@ -114,6 +119,7 @@ class Engine::Parts {
     if (statuses_.awaits(fact.id)) statuses_.write_ended(fact);
     if (evictor_.awaits(fact.id)) evictor_.write_ended(fact);
     if (placeholders_.awaits(fact.id)) placeholders_.write_ended(fact);
+    if (group_phases_.awaits(fact.id)) group_phases_.write_ended(fact);
   }
 
   void apply(const GroupsLookedUp& fact) { admitter_.apply(fact); }
@@ -128,8 +134,8 @@ class Engine::Parts {
 
   Instant next_deadline() {
     return std::min({next_admission(), binder_.next_retry(), statuses_.next_due(), evictor_.next_due(),
-                     state_.nominations().next_expiry(), backlog_.refused().next_retry(), quotas_.next_deadline(),
-                     wait_events_.next_due(), next_survey()});
+                     group_phases_.next_due(), state_.nominations().next_expiry(), backlog_.refused().next_retry(),
+                     quotas_.next_deadline(), wait_events_.next_due(), next_survey()});
   }
 
   // A refusal is a change too: it can come later than the change that caused it, once the bind window has room.
@@ -167,13 +173,15 @@ class Engine::Parts {
   engine::Evictor evictor_{state_, write_ids_, out_};
   engine::PlaceholderWriter placeholders_{state_, write_ids_, out_};
   engine::GangController gangs_{state_, placeholders_, evictor_, statuses_, out_};
+  engine::GroupPhaseWriter group_phases_{state_, write_ids_, out_};
+  engine::PodGroupController pod_groups_{state_, evictor_, group_phases_, out_};
   engine::Admitter admitter_{state_, statuses_, gangs_, evictor_, out_};
   engine::WaitEvents wait_events_{state_, backlog_, out_};
-  engine::Observer observer_{state_, admitter_, binder_, statuses_, evictor_, wait_events_, out_};
+  engine::Observer observer_{state_, admitter_, binder_, statuses_, evictor_, pod_groups_, wait_events_, out_};
   engine::Planner planner_{state_, backlog_, index_, probe_};
   engine::QuotaEnforcer quotas_{state_};
   engine::Committer committer_{state_, binder_, evictor_, out_};
-  engine::Pass pass_{state_, backlog_, index_.work(), planner_, committer_, binder_, wait_events_, probe_};
+  engine::Pass pass_{state_, backlog_, index_.work(), planner_, committer_, binder_, pod_groups_, wait_events_, probe_};
   Instant started_;
   Instant survey_allowed_at_;
   std::uint64_t changes_surveyed_ = 0;

@@ -18,10 +18,19 @@ PodSpecPtr with_first_role(const PodSpecPtr& next, const Membership& first) {
     return std::tie(membership.application_id, membership.shares_generated_id, membership.task_group,
                     membership.placeholder);
   };
-  if (role(*next->membership) == role(first)) return next;
+  const auto api = [](const Membership& membership) {
+    return membership.pod_group ? std::optional(membership.pod_group->api) : std::nullopt;
+  };
+  if (role(*next->membership) == role(first) && api(next->membership) == api(first)) return next;
   auto copy = std::make_shared<PodSpec>(*next);
   role(copy->membership.edit()) = role(first);
+  copy->membership.edit().pod_group = first.pod_group;
   return copy;
+}
+
+bool awaits_other_group(const Pod& pod, const PodSpec& next) {
+  if (pod.application != nullptr || pod.condition != PodCondition::AwaitsGroup) return false;
+  return !next.membership->pod_group || group_key_of(next) != group_key_of(*pod.spec);
 }
 
 bool orders_victims(Source source) { return source == Source::PriorityClasses || source == Source::DisruptionBudgets; }
@@ -30,7 +39,7 @@ bool orders_victims(Source source) { return source == Source::PriorityClasses ||
 
 bool Observer::synced() const {
   return std::ranges::all_of(kSources, [&](Source source) {
-    return source == Source::SparkJobs || orders_victims(source) ||
+    return source == Source::SparkJobs || orders_victims(source) || describes_pod_groups(source) ||
            listings_.at(static_cast<std::size_t>(source)).complete;
   });
 }
@@ -41,6 +50,7 @@ void Observer::apply(const ListStarted& fact) {
   if (is_storage(fact.source)) state_.rules().storage().list_started(fact.source);
   if (orders_victims(fact.source)) state_.disruption_budgets().list_started(fact.source);
   if (fact.source == Source::SparkJobs) state_.applications().spark_jobs().list_started();
+  state_.group_objects().list_started(fact.source);
 }
 
 void Observer::apply(const Synced& fact) {
@@ -51,7 +61,13 @@ void Observer::apply(const Synced& fact) {
       namespaces_may_have_gone();
       break;
     case Source::Nodes: drop_unlisted_nodes(); break;
-    case Source::Pods: drop_unlisted_pods(); break;
+    case Source::Pods:
+      drop_unlisted_pods();
+      groups_changed(state_.group_objects().list_ended(fact.source));
+      break;
+    case Source::CoschedulingGroups:
+    case Source::VolcanoGroups: admitter_.reconsider_all_members(); [[fallthrough]];
+    case Source::Jobs: groups_changed(state_.group_objects().list_ended(fact.source)); break;
     case Source::SparkJobs: state_.applications().spark_jobs().list_ended(); break;
     case Source::PriorityClasses:
     case Source::DisruptionBudgets:
@@ -165,6 +181,11 @@ void Observer::apply(const PodSeen& fact) {
 
   if (pod == nullptr) {
     pod = &add(fact.spec);
+  } else if (awaits_other_group(*pod, spec)) {
+    admitter_.forget(*pod);  // It counts nowhere yet, so a mistyped group can be corrected.
+    statuses_.forget(*pod);
+    pod->note = nullptr;
+    update(*pod, fact.spec);
   } else {
     update(*pod, with_first_role(fact.spec, pod->spec->membership));
   }
@@ -215,6 +236,21 @@ void Observer::follow_binding(Pod& pod) {
 
 void Observer::apply(const PodGone& fact) {
   if (Pod* pod = state_.pods().find(fact.uid)) remove(*pod);
+  groups_changed(state_.group_objects().apply(fact));
+}
+
+void Observer::apply(const MemberSucceeded& fact) {
+  if (Pod* pod = state_.pods().find(fact.uid)) remove(*pod, PodEnd::Succeeded);
+  groups_changed(state_.group_objects().apply(fact));
+}
+
+void Observer::apply(const PodGroupSeen& fact) {
+  groups_changed(state_.group_objects().apply(fact));
+  admitter_.reconsider_members_of(fact.spec->key);
+}
+
+void Observer::groups_changed(const GroupObjects::Keys& keys) {
+  for (const PodGroupKey& key : keys) pod_groups_.objects_changed(key);
 }
 
 void Observer::drop_unlisted_pods() {
@@ -223,10 +259,11 @@ void Observer::drop_unlisted_pods() {
     if (pod.last_list != listing(Source::Pods).number) gone.push_back(&pod);
   });
   std::ranges::sort(gone, OldestFirst());
-  for (Pod* pod : gone) remove(*pod);
+  for (Pod* pod : gone) remove(*pod, PodEnd::Unseen);
 }
 
-void Observer::remove(Pod& pod) {
+void Observer::remove(Pod& pod, PodEnd end) {
+  pod.end = end;
   if (pod.application != nullptr && !pod.is_placeholder()) {
     out_.emplace_back(milestone(pod, Milestone::Kind::Ended, state_.now()));
   }

@@ -10,6 +10,7 @@
 #include "engine/commit/binder.h"
 #include "engine/commit/evictor.h"
 #include "engine/commit/status_writer.h"
+#include "engine/gangs/pod_group_controller.h"
 #include "engine/report/wait_events.h"
 #include "engine/state/state.h"
 #include "model/effects.h"
@@ -22,12 +23,13 @@ namespace alicorn::engine {
 class Observer {
  public:
   Observer(State& state, Admitter& admitter, Binder& binder, StatusWriter& statuses, Evictor& evictor,
-           WaitEvents& wait_events, Effects& out)
+           PodGroupController& pod_groups, WaitEvents& wait_events, Effects& out)
       : state_(state),
         admitter_(admitter),
         binder_(binder),
         statuses_(statuses),
         evictor_(evictor),
+        pod_groups_(pod_groups),
         wait_events_(wait_events),
         out_(out) {}
 
@@ -41,6 +43,11 @@ class Observer {
   void apply(const NodeGone& fact);
   void apply(const PodSeen& fact);
   void apply(const PodGone& fact);
+  void apply(const MemberSucceeded& fact);
+  void apply(const PodGroupSeen& fact);
+  void apply(const PodGroupGone& fact) { groups_changed(state_.group_objects().apply(fact)); }
+  void apply(const GroupJobSeen& fact) { groups_changed(state_.group_objects().apply(fact)); }
+  void apply(const GroupJobGone& fact) { groups_changed(state_.group_objects().apply(fact)); }
   void apply(const StorageSeen& fact);
   void apply(const StorageGone& fact);
   void apply(const SparkJobSeen& fact);
@@ -68,13 +75,15 @@ class Observer {
   void update(Pod& pod, const PodSpecPtr& whole);
   void count_requests_again();
   void follow_binding(Pod& pod);
-  void remove(Pod& pod);
+  void remove(Pod& pod, PodEnd end = PodEnd::Other);
+  void groups_changed(const GroupObjects::Keys& keys);
 
   State& state_;
   Admitter& admitter_;
   Binder& binder_;
   StatusWriter& statuses_;
   Evictor& evictor_;
+  PodGroupController& pod_groups_;
   WaitEvents& wait_events_;
   Effects& out_;
   std::array<Listing, kSources.size()> listings_;

@@ -29,6 +29,7 @@ bool passes_hold(const Plan& plan) {
 }  // namespace
 
 Pass::End Pass::run() {
+  pod_groups_.review_due();
   backlog_.reopen_due(state_.now());
   decide_nominations();
   if (!binder_.has_room()) return End::WindowFull;
@@ -38,6 +39,7 @@ Pass::End Pass::run() {
   const WorkBudget budget(work_, kVisitsPerStep);
   neighbour_waits_ = false;
   for (int decisions = 0; decisions < kDecisionsPerStep && !budget.is_spent(); ++decisions) {
+    pod_groups_.review_due();
     recheck_awaiting(Requeue::PeerArrived);
     const PodSet* pod_set = timed(probe_, Probe::Part::Ordering, [&] { return backlog_.next(); });
     const bool decides = pod_set != nullptr && !can_put_off(pod_set->first_pod());
@@ -113,6 +115,7 @@ bool Pass::decide_nominations() {
   for (const Nomination* preemption : state_.nominations().of_kind(NominationKind::Preemption)) {
     decide(*preemption->pods.front()->pod_set);
   }
+  pod_groups_.review_due();
   return true;
 }
 

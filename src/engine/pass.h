@@ -5,6 +5,7 @@
 
 #include "engine/commit/binder.h"
 #include "engine/commit/committer.h"
+#include "engine/gangs/pod_group_controller.h"
 #include "engine/planning/planner.h"
 #include "engine/queueing/backlog.h"
 #include "engine/report/wait_events.h"
@@ -17,13 +18,14 @@ namespace alicorn::engine {
 class Pass {
  public:
   Pass(const State& state, Backlog& backlog, const WorkMeter& work, Planner& planner, Committer& committer,
-       const Binder& binder, WaitEvents& wait_events, Probe* probe)
+       const Binder& binder, PodGroupController& pod_groups, WaitEvents& wait_events, Probe* probe)
       : state_(state),
         backlog_(backlog),
         work_(work),
         planner_(planner),
         committer_(committer),
         binder_(binder),
+        pod_groups_(pod_groups),
         wait_events_(wait_events),
         probe_(probe) {}
 
@@ -55,6 +57,7 @@ class Pass {
   Planner& planner_;
   Committer& committer_;
   const Binder& binder_;
+  PodGroupController& pod_groups_;
   WaitEvents& wait_events_;
   Probe* probe_;
   bool neighbour_waits_ = false;  // Once found, it holds for the rest of a run.

@@ -13,6 +13,7 @@ std::string_view name_of(Cause cause) {
     case Cause::Unsupported: return "unsupported";
     case Cause::Gang: return "gang";
     case Cause::GangOrder: return "gang-turn";
+    case Cause::PodGroup: return "pod-group";
     case Cause::QueueApplications: return "queue-applications";
     case Cause::UserApplications: return "user-applications";
     case Cause::UserQuota: return "user-quota";
@@ -33,6 +34,7 @@ std::string_view name_of(PreemptionStatus status) {
     case PreemptionStatus::NoUse: return "no-use";
     case PreemptionStatus::SwitchedOff: return "switched-off";
     case PreemptionStatus::PodNeverPreempts: return "pod-never-preempts";
+    case PreemptionStatus::BeyondMinimum: return "beyond-minimum";
     case PreemptionStatus::NoGuarantee: return "no-guarantee";
     case PreemptionStatus::OverGuarantee: return "over-guarantee";
     case PreemptionStatus::Fenced: return "fenced";

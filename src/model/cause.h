@@ -14,6 +14,8 @@ enum class Cause : std::uint8_t {
   Unsupported,
   Gang,
   GangOrder,
+  PodGroup,  // Its group is missing or malformed, or lacks members; or the pod is beyond a minimum that has yet to
+             // start.
   QueueApplications,
   UserApplications,  // Its user's or its group's, here and below.
   UserQuota,
@@ -32,6 +34,7 @@ enum class PreemptionStatus : std::uint8_t {
   NoUse,  // It waits for something that victims would not give it.
   SwitchedOff,
   PodNeverPreempts,
+  BeyondMinimum,
   NoGuarantee,
   OverGuarantee,
   Fenced,

@@ -81,6 +81,13 @@ struct SelectNode {
   std::string node;
 };
 
+// Sets status.phase of one of Volcano's PodGroups. Conditional on its UID.
+struct SetGroupPhase {
+  WriteId id;
+  std::shared_ptr<const PodGroupSpec> group;
+  std::string phase;
+};
+
 struct ObjectReference {
   std::string kind;  // Of the core API group: Pod, Namespace, ConfigMap.
   std::string namespace_name;
@@ -124,7 +131,7 @@ struct WakeAt {
 };
 
 using Effect = std::variant<Bind, CreatePlaceholder, MarkVictim, DeletePod, SetWaitingCondition, FailPod, ReserveVolume,
-                            SelectNode, PostEvent, Milestone, LookUpGroups, WakeAt>;
+                            SelectNode, SetGroupPhase, PostEvent, Milestone, LookUpGroups, WakeAt>;
 using Effects = std::vector<Effect>;
 
 inline bool is_event(const Effect& effect) {

@@ -39,6 +39,17 @@ struct NodesInTheWay {
   std::string reserved;  // The node that is kept for the pod, if any.
 };
 
+// No domain of a required level has room for the members that must share one.
+struct DomainInTheWay {
+  std::string level;  // A node label.
+  std::size_t members = 0;
+  // The domain that comes closest, as the values of the levels down to its own. Empty if no node has the label.
+  std::string closest;
+  bool has_other_members = false;  // Members run there, so no other domain would do.
+  std::size_t members_with_room = 0;
+  ResourceMap lacking;  // What the other members ask for.
+};
+
 // An application that has what the pod needs. Without a name, it is a sum of several.
 struct HeldBy {
   std::string application;
@@ -83,7 +94,9 @@ struct PodExplanation {
   std::string summary;  // One line, which is also its event.
   std::optional<LimitInTheWay> limit;
   std::optional<NodesInTheWay> nodes;
+  std::optional<DomainInTheWay> domain;
   std::optional<GangRow> gang;
+  std::optional<PodGroupRow> pod_group;
   std::string turn_of;  // The application whose hold keeps the gang waiting. It is the only holder.
   // For a pod that its gang holds back: why the placeholders wait. They wait as one, so it has one at most.
   std::vector<PodExplanation> placeholders;

@@ -13,6 +13,7 @@
 #include "model/namespace.h"
 #include "model/node.h"
 #include "model/pod.h"
+#include "model/pod_group.h"
 #include "model/source.h"
 #include "model/spark_job.h"
 #include "model/storage.h"
@@ -36,8 +37,9 @@ struct StandingBy {};
 // The other scheduler has stopped. Its last writes may not have been seen, so every source must be listed again.
 struct TakingOver {};
 
-// A full list begins, or begins again. Nothing is placed until it is Synced, but placing does not need Spark jobs, and
-// only preemption needs priority classes and disruption budgets. A source that is not available is Synced as empty.
+// A full list begins, or begins again. Nothing is placed until it is Synced, but placing does not need Spark jobs,
+// only preemption needs priority classes and disruption budgets, and only a group's members need groups and Jobs. A
+// source that is not available is Synced as empty.
 struct ListStarted {
   Source source;
 };
@@ -70,6 +72,28 @@ struct PodSeen {
 // Deleted, Succeeded or Failed.
 struct PodGone {
   std::string uid;
+};
+// In place of PodGone for a member of a pod group, whose success counts towards the minimum. PodGone follows once the
+// pod is deleted.
+struct MemberSucceeded {
+  std::string uid;
+  std::shared_ptr<const PodGroupKey> group;
+};
+
+struct PodGroupSeen {
+  std::shared_ptr<const PodGroupSpec> spec;
+};
+struct PodGroupGone {
+  PodGroupKey key;
+};
+
+struct GroupJobSeen {
+  std::shared_ptr<const GroupJobSpec> spec;
+};
+// Also for a Job whose pods belong to no group.
+struct GroupJobGone {
+  std::string namespace_name;
+  std::string name;
 };
 
 struct StorageSeen {
@@ -121,9 +145,10 @@ struct WriteEnded {
   std::string detail;      // The server's words, or the transport's.
 };
 
-using Fact = std::variant<TimeIs, ConfigurationChanged, StandingBy, TakingOver, ListStarted, Synced, NamespaceSeen,
-                          NamespaceGone, NodeSeen, NodeGone, PodSeen, PodGone, StorageSeen, StorageGone, SparkJobSeen,
-                          SparkJobGone, PriorityClassSeen, PriorityClassGone, DisruptionBudgetSeen,
-                          DisruptionBudgetGone, GroupsLookedUp, WriteEnded>;
+using Fact =
+    std::variant<TimeIs, ConfigurationChanged, StandingBy, TakingOver, ListStarted, Synced, NamespaceSeen,
+                 NamespaceGone, NodeSeen, NodeGone, PodSeen, PodGone, MemberSucceeded, PodGroupSeen, PodGroupGone,
+                 GroupJobSeen, GroupJobGone, StorageSeen, StorageGone, SparkJobSeen, SparkJobGone, PriorityClassSeen,
+                 PriorityClassGone, DisruptionBudgetSeen, DisruptionBudgetGone, GroupsLookedUp, WriteEnded>;
 
 }  // namespace alicorn

@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "base/resource_map.h"
+#include "base/shared.h"
 #include "base/time.h"
+#include "model/topology.h"
 
 namespace alicorn {
 
@@ -14,6 +16,8 @@ struct TaskGroupSpec {
   std::string name;
   std::int64_t members = 0;  // The least that must have room. It may be 0.
   ResourceMap size;          // Of one member: all positive, and with pods: 1.
+
+  Shared<TopologyRequest> topology;  // As its annotations ask.
 
   // For its placeholder pods, as the owner wrote them.
   StringMap labels;

@@ -14,6 +14,8 @@
 #include "model/gang.h"
 #include "model/node_filter.h"
 #include "model/peer_rules.h"
+#include "model/pod_group.h"
+#include "model/topology.h"
 #include "model/volume_needs.h"
 
 namespace alicorn {
@@ -43,6 +45,8 @@ struct Membership {
   std::string placeholder_owner;         // The UID of the pod that a placeholder belongs to.
   // When the placeholder that this pod took over was created, as our bind wrote it on the pod.
   std::optional<Instant> took_over;
+  std::optional<PodGroupLink> pod_group;  // Never with a task group.
+  Shared<TopologyRequest> topology;       // Only with a task group or a pod group.
 
   // For the pod's owner: conflicting or malformed labels and annotations. A placeholder has none.
   std::vector<std::string> warnings;
@@ -74,6 +78,7 @@ struct PodSpec {
 
   bool ours = true;
   Shared<Membership> membership;
+  MemberRank rank;
   Shared<ResourceMap> requests;  // All positive, and with pods: 1.
   Shared<std::string> priority_class;
   std::int32_t priority = 0;
@@ -95,6 +100,12 @@ struct PodSpec {
 };
 
 inline std::string full_name(const PodSpec& pod) { return pod.namespace_name + "/" + pod.name; }
+
+// For a pod that has a group.
+inline PodGroupKey group_key_of(const PodSpec& pod) {
+  const Membership& membership = pod.membership;
+  return {.api = membership.pod_group->api, .namespace_name = pod.namespace_name, .name = membership.application_id};
+}
 
 using PodSpecPtr = std::shared_ptr<const PodSpec>;
 

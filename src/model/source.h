@@ -13,6 +13,9 @@ enum class Source : std::uint8_t {
   SparkJobs,
   PriorityClasses,
   DisruptionBudgets,
+  CoschedulingGroups,
+  VolcanoGroups,
+  Jobs,
   Claims,
   Volumes,
   StorageClasses,
@@ -22,12 +25,26 @@ enum class Source : std::uint8_t {
   Attachments,
 };
 
-inline constexpr std::array kSources = {Source::Namespaces, Source::Nodes,           Source::Pods,
-                                        Source::SparkJobs,  Source::PriorityClasses, Source::DisruptionBudgets,
-                                        Source::Claims,     Source::Volumes,         Source::StorageClasses,
-                                        Source::CsiNodes,   Source::CsiDrivers,      Source::StorageCapacities,
+inline constexpr std::array kSources = {Source::Namespaces,
+                                        Source::Nodes,
+                                        Source::Pods,
+                                        Source::SparkJobs,
+                                        Source::PriorityClasses,
+                                        Source::DisruptionBudgets,
+                                        Source::CoschedulingGroups,
+                                        Source::VolcanoGroups,
+                                        Source::Jobs,
+                                        Source::Claims,
+                                        Source::Volumes,
+                                        Source::StorageClasses,
+                                        Source::CsiNodes,
+                                        Source::CsiDrivers,
+                                        Source::StorageCapacities,
                                         Source::Attachments};
 
 constexpr bool is_storage(Source source) { return source >= Source::Claims; }
+constexpr bool describes_pod_groups(Source source) {
+  return source == Source::CoschedulingGroups || source == Source::VolcanoGroups || source == Source::Jobs;
+}
 
 }  // namespace alicorn

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/resource_map.h"
@@ -56,6 +57,7 @@ struct PodRow {
   std::optional<RowIndex> wait;
   Instant placed_at;
   bool originator = false;
+  bool in_minimum = false;  // It waits, and is placed together with the rest of its pod group's minimum.
   bool asked_for_nodes = false;
   bool backing_off = false;                   // After a refused bind.
   std::vector<VolumeChoice> awaited_volumes;  // The pod has a node, and is bound once these are.
@@ -81,6 +83,41 @@ struct GangRow {
   GangStyle style = GangStyle::Soft;
   std::optional<Instant> deadline;
   std::vector<TaskGroupRow> groups;
+};
+
+enum class PodGroupPhase : std::uint8_t {
+  Invalid,     // Its object is missing or malformed.
+  Incomplete,  // Too few of its members exist.
+  Waiting,     // Its minimum exists, and waits for room.
+  Starting,    // Some members have nodes, and the rest of the minimum is being bound or is yet to be created.
+  Running,
+  Degraded,  // It has lost a member of its minimum.
+  Ended,     // No member runs or waits.
+};
+
+// For the API and for metric labels.
+std::string_view name_of(PodGroupPhase phase);
+
+// Room on a node that is kept for a lost member's replacement.
+struct KeptRoomRow {
+  std::string node;
+  ResourceMap size;
+};
+
+struct PodGroupRow {
+  PodGroupApi api = PodGroupApi::Coscheduling;
+  std::string name;
+  PodGroupPhase phase = PodGroupPhase::Ended;
+  std::string fault;  // While it is Invalid.
+  std::int64_t minimum = 0;
+  ResourceMap min_resources;
+  // Members, but for those that are terminating.
+  std::int64_t placed = 0;
+  std::int64_t waiting = 0;
+  std::int64_t succeeded = 0;  // Those that count towards the minimum.
+  std::vector<KeptRoomRow> kept_room;
+  ResourceMap kept_quota;             // For replacements, and for the rest of `min_resources`.
+  std::optional<Instant> release_at;  // When its members are deleted, unless it is whole by then.
 };
 
 // Resource units times whole seconds, by the instance type of the nodes. An allocation is added when it ends.
@@ -115,6 +152,7 @@ struct ApplicationRow {
   std::optional<Instant> started;  // When it last became Running.
   std::optional<Instant> finished;
   std::optional<GangRow> gang;
+  std::optional<PodGroupRow> pod_group;
   bool has_slot = false;            // Whether it counts against the limits on running applications.
   bool started_past_limit = false;  // By a pod that somebody else bound. Those limits still hold its others.
   ResourceMap used;                 // Without placeholders.
@@ -148,6 +186,10 @@ struct ClusterCounters : Counters {
   std::uint64_t binds_refused = 0;
   std::uint64_t nodes_removed = 0;
   std::uint64_t nominations_made = 0;
+  // Pod groups whose members were all deleted.
+  std::uint64_t groups_preempted = 0;
+  std::uint64_t groups_timed_out = 0;
+  std::uint64_t groups_rolled_back = 0;
 };
 
 // What one user's pods of one namespace have held in one queue, those that still run included. The sums by queue, and
@@ -179,9 +221,10 @@ struct QueueRow {
   std::uint64_t running_applications = 0;
   std::vector<std::string> starting_applications;  // Not yet Running, but they hold a slot. Sorted.
 
-  // Not in a view of queues alone. These four leave out the queues below.
+  // Not in a view of queues alone. These five leave out the queues below.
   Counters counters;
   std::map<ApplicationState, std::size_t> applications_by_state;  // Live ones; no zeros.
+  std::map<PodGroupPhase, std::size_t> pod_groups_by_phase;       // No zeros.
   std::map<Cause, std::size_t> waiting_by_cause;                  // Pods; no zeros.
   std::optional<Instant> oldest_waiting;                          // When that pod was created.
 

@@ -57,7 +57,8 @@ struct VolumeNeeds {
 // How an unbound claim is to be served on the node chosen for its pod.
 struct VolumeChoice {
   std::string claim;
-  std::string volume;  // Empty if one is to be provisioned.
+  std::string volume;    // Empty if one is to be provisioned.
+  bool follows = false;  // Another member of the gang has it provisioned, and this pod only waits.
 };
 
 }  // namespace alicorn

@@ -96,34 +96,42 @@ void DryRun::carry_out(const Effect& effect) {
   };
   std::visit(acknowledge, effect);
   std::visit(
-      Overloaded{
-          [this](const Bind& bind) {
-            inbox_.emplace_back(edited(*bind.pod, [&](PodSpec& pod) {
-              pod.node_name = bind.node;
-              pod.bound_at = now_;
-              pod.waiting = {};
-              pod.membership.edit().took_over = bind.took_over;
-            }));
-          },
-          [this](const SetWaitingCondition& set) {
-            inbox_.emplace_back(edited(*set.pod, [&](PodSpec& pod) { pod.waiting = set.condition; }));
-          },
-          [this](const CreatePlaceholder& create) {
-            inbox_.emplace_back(PodSeen{std::make_shared<const PodSpec>(
-                sim::stored_placeholder(create, fmt::format("rehearsed-{}", ++placeholders_made_), now_))});
-          },
-          [this](const MarkVictim& mark) { note_end(*mark.pod, Fate::Preempted, why_preempted_[mark.pod->uid]); },
-          [this](const DeletePod& deletion) { inbox_.emplace_back(PodGone{deletion.pod->uid}); },
-          [this](const FailPod& failure) {
-            note_end(*failure.pod, Fate::Fails, failure.message);
-            inbox_.emplace_back(PodGone{failure.pod->uid});
-          },
-          [this](const LookUpGroups& lookup) {
-            const std::vector<std::string>* known = find_value(snapshot_.groups, lookup.user);
-            if (known == nullptr) unresolved_users_.insert(lookup.user);
-            inbox_.emplace_back(GroupsLookedUp{lookup.user, known != nullptr ? *known : std::vector{lookup.user}});
-          },
-          [](const auto& /*leaves_the_pods_alone*/) {}},
+      Overloaded{[this](const Bind& bind) {
+                   inbox_.emplace_back(edited(*bind.pod, [&](PodSpec& pod) {
+                     pod.node_name = bind.node;
+                     pod.bound_at = now_;
+                     pod.waiting = {};
+                     pod.membership.edit().took_over = bind.took_over;
+                   }));
+                 },
+                 [this](const SetWaitingCondition& set) {
+                   inbox_.emplace_back(edited(*set.pod, [&](PodSpec& pod) { pod.waiting = set.condition; }));
+                 },
+                 [this](const CreatePlaceholder& create) {
+                   inbox_.emplace_back(PodSeen{std::make_shared<const PodSpec>(
+                       sim::stored_placeholder(create, fmt::format("rehearsed-{}", ++placeholders_made_), now_))});
+                 },
+                 [this](const MarkVictim& mark) {
+                   const auto why = why_preempted_.find(mark.pod->uid);
+                   note_end(*mark.pod, Fate::Preempted, why != why_preempted_.end() ? why->second : mark.message);
+                 },
+                 [this](const DeletePod& deletion) { inbox_.emplace_back(PodGone{deletion.pod->uid}); },
+                 [this](const FailPod& failure) {
+                   note_end(*failure.pod, Fate::Fails, failure.message);
+                   inbox_.emplace_back(PodGone{failure.pod->uid});
+                 },
+                 [this](const SetGroupPhase& set) {
+                   auto group = std::make_shared<PodGroupSpec>(*set.group);
+                   group->phase = set.phase;
+                   inbox_.emplace_back(PodGroupSeen{std::move(group)});
+                 },
+                 [this](const LookUpGroups& lookup) {
+                   const std::vector<std::string>* known = find_value(snapshot_.groups, lookup.user);
+                   if (known == nullptr) unresolved_users_.insert(lookup.user);
+                   inbox_.emplace_back(
+                       GroupsLookedUp{lookup.user, known != nullptr ? *known : std::vector{lookup.user}});
+                 },
+                 [](const auto& /*leaves_the_pods_alone*/) {}},
       effect);
 }
 

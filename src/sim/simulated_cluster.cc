@@ -51,6 +51,9 @@ void SimulatedCluster::carry_out(const Effects& effects, Instant now) {
         Overloaded{[&](const Bind& bind) { answer(bind.id, write(bind, now)); },
                    [&](const SetWaitingCondition& condition) { answer(condition.id, write(condition)); },
                    [&](const FailPod& failure) { answer(failure.id, write(failure, now)); },
+                   [&](const SetGroupPhase& update) {
+                     answer(update.id, WriteOutcome::Refused);
+                   },  // No simulated group is Volcano's.
                    [&](const MarkVictim& mark) { answer(mark.id, write(mark)); },
                    [&](const DeletePod& deletion) { answer(deletion.id, write(deletion, now)); },
                    [&](const CreatePlaceholder& create) { answer(create.id, write(create, now)); },

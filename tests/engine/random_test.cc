@@ -34,7 +34,12 @@ class RandomRuns : public testing::TestWithParam<std::uint64_t> {
 };
 
 TEST_P(RandomRuns, DecideAsTheNaiveSchedulerDoesAndLeaveNoPodStuck) {
-  Mix mix{.nodes = few_nodes(), .gangs = false, .preemption = false, .reservations = false, .lookups = false};
+  Mix mix{.nodes = few_nodes(),
+          .gangs = false,
+          .pod_groups = false,
+          .preemption = false,
+          .reservations = false,
+          .lookups = false};
   if (GetParam() % 4 == 0) {  // Several blocks of nodes. The naive scheduler is slow there.
     mix.nodes = 70 + (8 * GetParam());
     mix.steps = 40;

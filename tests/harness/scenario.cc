@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "harness/explanation_text.h"
+#include "harness/group_words.h"
 #include "harness/laws/violation.h"
 #include "harness/streams.h"
 #include "harness/view_text.h"
@@ -129,11 +130,10 @@ bool Scenario::change_cluster(const std::string& command, const std::string& sub
       {"node", [&] { put_node(subject, rest); }},
       {"pod", [&] { put_pod(subject, rest); }},
       {"finish", [&] { finish(subject, rest); }},
-      {"remove",
-       [&] {
-         rest.empty() ? cluster_.remove_node(subject)
-                      : cluster_.remove_storage(storage_source(subject), storage_key(subject, rest[0]));
-       }},
+      {"succeed", [&] { cluster_.succeed(subject); }},
+      {"group", [&] { put_group(subject, rest); }},
+      {"job", [&] { put_job(subject, rest); }},
+      {"remove", [&] { remove(subject, rest); }},
       {"budget",
        [&] {
          DisruptionBudgetSpec budget{.namespace_name = "default", .name = subject};
@@ -159,6 +159,32 @@ bool Scenario::change_cluster(const std::string& command, const std::string& sub
   return run_one_of(commands, command);
 }
 
+void Scenario::remove(const std::string& subject, const Words& words) {
+  if (words.empty()) {
+    cluster_.remove_node(subject);
+  } else if (subject == "group") {
+    cluster_.remove_group(words[0]);
+  } else if (subject == "job") {
+    cluster_.remove_job(words[0]);
+  } else {
+    cluster_.remove_storage(storage_source(subject), storage_key(subject, words[0]));
+  }
+}
+
+void Scenario::put_group(const std::string& name, const Words& words) {
+  PodGroupSpec group{.key = {.namespace_name = "default", .name = name}};
+  if (cluster_.groups().contains(name)) group = *cluster_.groups().at(name);
+  edit(group, words);
+  cluster_.put(std::move(group));
+}
+
+void Scenario::put_job(const std::string& name, const Words& words) {
+  GroupJobSpec job{.name = name, .group = {.namespace_name = "default", .name = name.substr(0, name.find('-'))}};
+  if (cluster_.groups().contains(job.group.name)) job.group = cluster_.groups().at(job.group.name)->key;
+  edit(job, words);
+  cluster_.put(std::move(job));
+}
+
 void Scenario::change_setting(const std::string& name, const Words& words) {
   if (name == "daemon-namespaces") {
     cluster_.settings.daemon_set_namespaces = words;
@@ -168,6 +194,14 @@ void Scenario::change_setting(const std::string& name, const Words& words) {
     cluster_.settings.holds.most_nodes_percent = std::stoul(words.at(0));
   } else if (name == "hold-stall") {
     cluster_.settings.holds.stall_timeout = parse_duration(words.at(0)).value();
+  } else if (name == "levels") {
+    cluster_.settings.topology_levels = words;
+  } else if (name == "scheduler-names") {
+    cluster_.settings.scheduler_names.all = words;
+  } else if (name == "group-start") {
+    cluster_.settings.pod_groups.start_timeout = parse_duration(words.at(0)).value();
+  } else if (name == "group-recovery") {
+    cluster_.settings.pod_groups.recovery_timeout = parse_duration(words.at(0)).value();
   } else {
     throw std::invalid_argument("unknown setting: " + name);
   }
@@ -193,6 +227,7 @@ void Scenario::put_pod(const std::string& name, const Words& words) {
 }
 
 void Scenario::finish(const std::string& name, const Words& words) {
+  if (cluster_.succeeded().contains(name)) cluster_.remove_pod(name);
   if (name != "*") {
     server_.end_pod(real_name(name, words == Words{"terminating"}));
     return;

@@ -38,6 +38,9 @@ class Scenario {
   void change_setting(const std::string& name, const Words& words);
   void put_node(const std::string& name, const Words& words);
   void put_pod(const std::string& name, const Words& words);
+  void put_group(const std::string& name, const Words& words);
+  void put_job(const std::string& name, const Words& words);
+  void remove(const std::string& subject, const Words& words);
   void finish(const std::string& name, const Words& words);
   std::string real_name(const std::string& name, bool terminating) const;
   void report_spark_job(const std::string& name, const Words& words);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/setters.h"
 #include "harness/test_cluster.h"
 #include "model/namespace.h"
 #include "model/node.h"
@@ -11,8 +12,6 @@
 
 // Turns the words of a scenario line into specs. A word that it does not know throws, and so fails the test.
 namespace alicorn::test {
-
-using Words = std::vector<std::string>;
 
 // Each changes only what the words name.
 void edit(NodeSpec& node, const Words& words);

@@ -13,11 +13,15 @@ namespace alicorn::test {
 namespace {
 
 constexpr std::array<std::string_view, kSources.size()> kWatchStreams = {
-    "namespaces", "nodes",   "pods",     "spark-jobs", "priority-classes", "budgets",    "claims",
-    "volumes",    "classes", "csinodes", "csidrivers", "capacities",       "attachments"};
+    "namespaces", "nodes",  "pods",    "spark-jobs", "priority-classes", "budgets",    "pod-groups", "volcano-groups",
+    "jobs",       "claims", "volumes", "classes",    "csinodes",         "csidrivers", "capacities", "attachments"};
 
 template <typename Type, typename... Choices>
 concept OneOf = (std::same_as<Type, Choices> || ...);
+
+Source source_of(PodGroupApi api) {
+  return api == PodGroupApi::Volcano ? Source::VolcanoGroups : Source::CoschedulingGroups;
+}
 
 }  // namespace
 
@@ -31,10 +35,13 @@ std::string_view stream_of(const Fact& fact) {
           [](const ConfigurationChanged&) { return std::string_view("queues"); },
           [](const OneOf<WriteEnded, GroupsLookedUp> auto&) { return kAnswerStream; },
           [](const OneOf<ListStarted, Synced, StorageGone> auto& about) { return stream_of(about.source); },
-          [](const StorageSeen& seen) { return stream_of(source_of(seen.object)); },
+          [](const StorageSeen& seen) { return stream_of(alicorn::source_of(seen.object)); },
           [](const OneOf<NamespaceSeen, NamespaceGone> auto&) { return stream_of(Namespaces); },
           [](const OneOf<NodeSeen, NodeGone> auto&) { return stream_of(Nodes); },
-          [](const OneOf<PodSeen, PodGone> auto&) { return stream_of(Pods); },
+          [](const OneOf<PodSeen, PodGone, MemberSucceeded> auto&) { return stream_of(Pods); },
+          [](const PodGroupSeen& seen) { return stream_of(source_of(seen.spec->key.api)); },
+          [](const PodGroupGone& gone) { return stream_of(source_of(gone.key.api)); },
+          [](const OneOf<GroupJobSeen, GroupJobGone> auto&) { return stream_of(Jobs); },
           [](const OneOf<SparkJobSeen, SparkJobGone> auto&) { return stream_of(SparkJobs); },
           [](const OneOf<PriorityClassSeen, PriorityClassGone> auto&) { return stream_of(PriorityClasses); },
           [](const OneOf<DisruptionBudgetSeen, DisruptionBudgetGone> auto&) { return stream_of(DisruptionBudgets); }},

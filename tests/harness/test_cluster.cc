@@ -34,12 +34,53 @@ void TestCluster::put(NodeSpec node) {
 
 void TestCluster::put(PriorityClassSpec priority_class) {
   const auto spec = std::make_shared<const PriorityClassSpec>(std::move(priority_class));
-  unheard.push_back(protections_["class " + spec->name] = PriorityClassSeen{spec});
+  unheard.push_back(other_objects_["class " + spec->name] = PriorityClassSeen{spec});
 }
 
 void TestCluster::put(DisruptionBudgetSpec budget) {
   const auto spec = std::make_shared<const DisruptionBudgetSpec>(std::move(budget));
-  unheard.push_back(protections_["budget " + spec->namespace_name + "/" + spec->name] = DisruptionBudgetSeen{spec});
+  unheard.push_back(other_objects_["budget " + spec->namespace_name + "/" + spec->name] = DisruptionBudgetSeen{spec});
+}
+
+void TestCluster::put(PodGroupSpec group) {
+  if (group.uid.empty()) group.uid = "group-" + std::to_string(++version_);
+  const auto spec = std::make_shared<const PodGroupSpec>(std::move(group));
+  groups_[spec->key.name] = spec;
+  unheard.emplace_back(PodGroupSeen{spec});
+}
+
+void TestCluster::put(GroupJobSpec job) {
+  const auto spec = std::make_shared<const GroupJobSpec>(std::move(job));
+  unheard.push_back(other_objects_["job " + spec->name] = GroupJobSeen{spec});
+}
+
+void TestCluster::remove_group(const std::string& name) {
+  if (const auto group = groups_.extract(name)) unheard.emplace_back(PodGroupGone{group.mapped()->key});
+}
+
+void TestCluster::remove_job(const std::string& name) {
+  const auto job = other_objects_.extract("job " + name);
+  if (job) unheard.emplace_back(GroupJobGone{std::get<GroupJobSeen>(job.mapped()).spec->group.namespace_name, name});
+}
+
+WriteOutcome TestCluster::carry_out(const SetGroupPhase& write) {
+  const auto found = groups_.find(write.group->key.name);
+  if (found == groups_.end() || found->second->uid != write.group->uid) return WriteOutcome::Overtaken;
+  PodGroupSpec group = *found->second;
+  group.phase = write.phase;
+  put(std::move(group));
+  return WriteOutcome::Landed;
+}
+
+void TestCluster::succeed(const std::string& name) {
+  const auto found = pods_.find(name);
+  if (found == pods_.end() || !found->second->membership->pod_group || found->second->deleting) {
+    remove_pod(name);
+    return;
+  }
+  const PodSpecPtr pod = pods_.extract(found).mapped();
+  unheard.emplace_back(
+      succeeded_[name] = {.uid = pod->uid, .group = std::make_shared<const PodGroupKey>(group_key_of(*pod))});
 }
 
 void TestCluster::put(PodSpec pod) {
@@ -62,6 +103,7 @@ void TestCluster::remove_node(const std::string& name) {
 
 void TestCluster::remove_pod(const std::string& name) {
   if (const auto pod = pods_.extract(name)) unheard.emplace_back(PodGone{pod.mapped()->uid});
+  if (const auto pod = succeeded_.extract(name)) unheard.emplace_back(PodGone{pod.mapped().uid});
 }
 
 void TestCluster::remove_storage(Source source, const std::string& key) {
@@ -204,15 +246,19 @@ void TestCluster::relist() {
 void TestCluster::list_objects(Source source) {
   if (source == Source::Pods) {
     for (const auto& [name, spec] : pods_) unheard.emplace_back(PodSeen{spec});
+    for (const auto& [name, success] : succeeded_) unheard.emplace_back(success);
   } else if (source == Source::Nodes) {
     for (const auto& [name, spec] : nodes_) unheard.emplace_back(NodeSeen{spec});
   } else if (source == Source::Namespaces) {
     for (const auto& [name, spec] : namespaces_) unheard.emplace_back(NamespaceSeen{spec});
   }
+  for (const auto& [name, group] : groups_) {
+    if (stream_of(PodGroupSeen{group}) == stream_of(source)) unheard.emplace_back(PodGroupSeen{group});
+  }
   for (const auto& [key, object] : storage_.entries()) {
     if (key.first == source) unheard.emplace_back(StorageSeen{object});
   }
-  for (const auto& [key, fact] : protections_) {
+  for (const auto& [key, fact] : other_objects_) {
     if (stream_of(fact) == stream_of(source)) unheard.push_back(fact);
   }
 }

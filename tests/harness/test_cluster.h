@@ -26,6 +26,8 @@ class TestCluster {
   void put(NodeSpec node);
   void put(PriorityClassSpec priority_class);
   void put(DisruptionBudgetSpec budget);
+  void put(PodGroupSpec group);
+  void put(GroupJobSpec job);
   // A pod without a UID is a new one.
   void put(PodSpec pod);
   template <typename Spec>
@@ -41,6 +43,10 @@ class TestCluster {
   bool serve_claim(const std::string& key);
   void remove_node(const std::string& name);
   void remove_pod(const std::string& name);
+  // A member of a pod group stays as a succeeded pod, until it is removed.
+  void succeed(const std::string& name);
+  void remove_group(const std::string& name);
+  void remove_job(const std::string& name);
 
   // Carries a write out, under the preconditions that the effect promises.
   WriteOutcome carry_out(const Bind& bind);
@@ -53,6 +59,7 @@ class TestCluster {
   WriteOutcome carry_out(const FailPod& write);
   WriteOutcome carry_out(const ReserveVolume& write);
   WriteOutcome carry_out(const SelectNode& write);
+  WriteOutcome carry_out(const SetGroupPhase& write);
 
   // Drops the unheard facts about that source's objects, and lists them afresh.
   void relist(Source source);
@@ -60,6 +67,8 @@ class TestCluster {
 
   const std::map<std::string, std::shared_ptr<const NodeSpec>>& nodes() const { return nodes_; }
   const std::map<std::string, PodSpecPtr>& pods() const { return pods_; }
+  const std::map<std::string, std::shared_ptr<const PodGroupSpec>>& groups() const { return groups_; }
+  const std::map<std::string, MemberSucceeded>& succeeded() const { return succeeded_; }
   bool is_marked(const PodSpec& pod) const { return marked_.contains(pod.uid); }
   const StorageObjects& storage() const { return storage_; }
 
@@ -73,7 +82,9 @@ class TestCluster {
   std::map<std::string, std::shared_ptr<const NodeSpec>> nodes_;
   std::map<std::string, PodSpecPtr> pods_;
   std::set<std::string> marked_;
-  std::map<std::string, Fact> protections_;
+  std::map<std::string, std::shared_ptr<const PodGroupSpec>> groups_;
+  std::map<std::string, MemberSucceeded> succeeded_;  // By the pod's name.
+  std::map<std::string, Fact> other_objects_;
   StorageObjects storage_;
   int version_ = 0;
 };

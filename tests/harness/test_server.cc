@@ -43,6 +43,9 @@ std::optional<WriteWords> words_for(const Effect& effect) {
                  [](const SelectNode& w) -> Found {
                    return {{w.id, "select", w.claim->key, "select " + w.node + " for " + w.claim->key}};
                  },
+                 [](const SetGroupPhase& w) -> Found {
+                   return {{w.id, "phase", w.group->key.name, "phase " + w.group->key.name + " " + w.phase}};
+                 },
                  [](const auto&) -> Found { return std::nullopt; }},
       effect);
 }

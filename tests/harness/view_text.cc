@@ -62,6 +62,15 @@ std::string describe(const ApplicationRow& application) {
   return text;
 }
 
+std::string describe(const PodGroupRow& group, Instant now) {
+  std::string text = fmt::format("{} is {}: minimum {}, {} placed, {} waiting", group.name, name_of(group.phase),
+                                 group.minimum, group.placed, group.waiting);
+  if (group.succeeded != 0) text += fmt::format(", {} succeeded", group.succeeded);
+  if (!group.kept_quota.empty()) text += "; keeps quota " + spell(group.kept_quota);
+  for (const auto& [node, size] : group.kept_room) text += fmt::format("; keeps {} on {}", spell(size), node);
+  return group.release_at ? text + "; released in " + format_duration(*group.release_at - now) : text;
+}
+
 std::vector<std::pair<std::string, std::string>> waits_in(const ClusterView& view) {
   std::vector<std::pair<std::string, std::string>> waits;
   for (const PodRow& pod : view.pods) {
@@ -88,6 +97,10 @@ void describe_each(const std::string& kind, const ClusterView& view,
     for (const ApplicationRow& application : view.applications) add(application.id, describe(application));
     for (const auto& application : view.finished) add(application->id, describe(*application));
     for (const auto& application : view.rejected) add(application->id, describe(*application));
+  } else if (kind == "groups") {
+    for (const ApplicationRow& application : view.applications) {
+      if (application.pod_group) add(application.id, describe(*application.pod_group, view.now));
+    }
   } else if (kind == "nodes") {
     for (const NodeRow& node : view.nodes) add(node.spec->name, node.spec->name + " has free " + spell(node.free));
   } else if (kind == "waits") {

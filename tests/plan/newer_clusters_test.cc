@@ -65,7 +65,7 @@ TEST(NewerClusters, APodGoesOnlyWhereTheFeatureThatItNeedsIsDeclared) {
 
 TEST(NewerClusters, ASnapshotKeepsTheFeaturesThatANodeDeclaresOrItsVersionImplies) {
   SnapshotWriter writer{Instant()};
-  writer.add_page(*codec::kind_named("Node"), R"({"kind": "NodeList", "items": [{"metadata": {"name": "n1"},
+  writer.add_page(*codec::kind_of("Node", ""), R"({"kind": "NodeList", "items": [{"metadata": {"name": "n1"},
       "status": {"declaredFeatures": ["RestartAllContainersOnContainerExits"],
                  "nodeInfo": {"kubeletVersion": "v1.35.2"}}}]})");
   const Snapshot kept = read_snapshot(std::move(writer).finish()).value();

@@ -95,7 +95,7 @@ TEST(Snapshot, OneThatLacksWhatAPlanNeedsIsRefused) {
   EXPECT_THAT(fault_of(node_text("n1", 1), {.current = "partitions: 1"}), HasSubstr("--current is not valid"));
   EXPECT_THAT(fault_of(node_text("n1", 1) + config_map_text("partitions: 1")), HasSubstr("kept an earlier"));
   EXPECT_THAT(fault_of("kind: Pod"), HasSubstr("A Pod has no metadata.name."));
-  EXPECT_THAT(fault_of("{kind: List, alicorn: {version: 2}}"), HasSubstr("format version 2"));
+  EXPECT_THAT(fault_of("{kind: List, alicorn: {version: 3}}"), HasSubstr("format version 3"));
 }
 
 TEST(Snapshot, ATenantsConfigMapIsNotTakenForTheSchedulers) {
@@ -156,7 +156,7 @@ constexpr const char* kBusyPodList = R"({"kind": "PodList", "metadata": {"contin
 
 TEST(SnapshotWriter, KeepsAllThatSchedulingReadsAndNothingElse) {
   SnapshotWriter writer{Instant()};
-  EXPECT_EQ(writer.add_page(*codec::kind_named("Pod"), kBusyPodList), "next");
+  EXPECT_EQ(writer.add_page(*codec::kind_of("Pod", ""), kBusyPodList), "next");
   EXPECT_EQ(
       writer.add_config_maps(
           R"({"kind": "ConfigMapList", "items": [{"metadata": {"name": "yunikorn-configs", "namespace": "yunikorn"},

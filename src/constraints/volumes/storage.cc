@@ -51,7 +51,7 @@ void Storage::list_ended(Source source) {
 }
 
 void Storage::promise(const std::vector<VolumeChoice>& choices, const std::string& node) {
-  for (const auto& [claim, volume] : choices) {
+  for (const auto& [claim, volume, follows] : choices) {
     Promise& promise = promises_[claim];
     if (promise.pods++ != 0) continue;
     promise.volume = volume;

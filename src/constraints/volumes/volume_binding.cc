@@ -43,12 +43,13 @@ NodeSet reach_of(const VolumeSpec& volume, const NodeFilters& nodes) {
   return volume.node_affinity ? nodes.labels().matching_any(*volume.node_affinity) : nodes.labels().all();
 }
 
-VolumeBinding::VolumeBinding(const VolumeNeeds& needs, const Storage& storage, const NodeFilters& nodes)
+VolumeBinding::VolumeBinding(const VolumeNeeds& needs, const Storage& storage, const TrialVolumes& trial,
+                             const NodeFilters& nodes)
     : storage_(storage), nodes_(nodes), reachable_(nodes.labels().all()) {
   for (const ClaimUse& use : needs.claims) {
     const ClaimSpec& claim = *storage.claims().find(use.key);
     if (!claim.bound) {
-      unbound_.push_back(study(claim));
+      unbound_.push_back(study(claim, trial));
     } else if (const VolumeSpec* volume = storage.volumes().find(claim.volume)) {
       reachable_ &= reach_of(*volume, nodes);
     } else {
@@ -58,14 +59,15 @@ VolumeBinding::VolumeBinding(const VolumeNeeds& needs, const Storage& storage, c
   std::ranges::stable_sort(unbound_, {}, [](const Unbound& unbound) { return unbound.claim->wanted.bytes; });
 }
 
-std::vector<VolumeBinding::Offer> VolumeBinding::offers_for(const ClaimSpec& claim) const {
+std::vector<VolumeBinding::Offer> VolumeBinding::offers_for(const ClaimSpec& claim, const TrialVolumes& trial) const {
   for (const VolumeSpec* volume : storage_.volumes().in_group(claim.key)) {
     const bool reserved = volume->claim_uid.empty() || volume->claim_uid == claim.uid;
     if (reserved && could_serve(*volume, claim.wanted)) return {{.volume = volume, .reach = reach_of(*volume, nodes_)}};
   }
   std::vector<Offer> offers;
   for (const VolumeSpec* volume : storage_.unreserved_volumes()) {
-    if (could_serve(*volume, claim.wanted) && matches(claim.volume_labels, volume->labels) &&
+    if (!trial.has_promised(volume->key) && could_serve(*volume, claim.wanted) &&
+        matches(claim.volume_labels, volume->labels) &&
         std::ranges::includes(volume->offered.access_modes, claim.wanted.access_modes)) {
       offers.push_back({.volume = volume, .reach = reach_of(*volume, nodes_)});
     }
@@ -74,7 +76,21 @@ std::vector<VolumeBinding::Offer> VolumeBinding::offers_for(const ClaimSpec& cla
   return offers;
 }
 
-VolumeBinding::Unbound VolumeBinding::study(const ClaimSpec& claim) const {
+// A volume that many nodes may share serves the whole gang, or no member could start before the first had.
+void VolumeBinding::follow(const TrialVolumes::Promise& promise, Unbound& unbound) const {
+  if (const VolumeSpec* volume = storage_.volumes().find(promise.volume)) {
+    unbound.offers = {{.volume = volume, .reach = reach_of(*volume, nodes_)}};
+    unbound.provisionable = {};
+    return;
+  }
+  const auto is_for_many = [](const std::string& mode) { return mode.ends_with("Many"); };
+  unbound.follows = true;
+  if (std::ranges::none_of(unbound.claim->wanted.access_modes, is_for_many)) {
+    unbound.provisionable &= nodes_.labels().named(nodes_.spec_of(promise.node)->name);
+  }
+}
+
+VolumeBinding::Unbound VolumeBinding::study(const ClaimSpec& claim, const TrialVolumes& trial) const {
   const NodeAffinity& labels = nodes_.labels();
   const StorageClassSpec& storage_class = *storage_.classes().find(claim.wanted.storage_class);
   Unbound unbound{.claim = &claim, .with_capacity = labels.all()};
@@ -87,8 +103,10 @@ VolumeBinding::Unbound VolumeBinding::study(const ClaimSpec& claim) const {
     unbound.provisionable = {};
   } else if (const std::string& selected = storage_.selected_node(claim); !selected.empty()) {
     unbound.provisionable &= labels.named(selected);
+  } else if (const TrialVolumes::Promise* promise = trial.promise_for(claim.key)) {
+    follow(*promise, unbound);
   } else {
-    unbound.offers = offers_for(claim);
+    unbound.offers = offers_for(claim, trial);
   }
 
   const CsiDriverSpec* driver = storage_.drivers().find(storage_class.driver);
@@ -113,7 +131,8 @@ std::expected<std::vector<VolumeChoice>, Reason> VolumeBinding::choose(NodeId no
     const bool matched = offer != unbound.offers.end();
     if (!matched && !unbound.provisionable.contains(node)) return std::unexpected(Reason::NoVolumeToBind);
     if (!matched && !unbound.with_capacity.contains(node)) return std::unexpected(Reason::NoStorageCapacity);
-    choices.push_back({.claim = unbound.claim->key, .volume = matched ? offer->volume->key : ""});
+    choices.push_back(
+        {.claim = unbound.claim->key, .volume = matched ? offer->volume->key : "", .follows = unbound.follows});
   }
   return choices;
 }

@@ -8,6 +8,7 @@
 #include "constraints/node_filters.h"
 #include "constraints/reason.h"
 #include "constraints/volumes/storage.h"
+#include "constraints/volumes/trial_volumes.h"
 
 namespace alicorn::constraints {
 
@@ -18,10 +19,10 @@ std::optional<ClaimFault> find_claim_fault(const VolumeNeeds& needs, const Stora
 NodeSet reach_of(const VolumeSpec& volume, const NodeFilters& nodes);
 
 // Whether a node can reach a pod's bound volumes, and can have a volume for each claim that waits for its first pod.
-// A trial changes nothing here: pods that leave free no volume, and those supposed to arrive have been promised none.
+
 class VolumeBinding {
  public:
-  VolumeBinding(const VolumeNeeds& needs, const Storage& storage, const NodeFilters& nodes);
+  VolumeBinding(const VolumeNeeds& needs, const Storage& storage, const TrialVolumes& trial, const NodeFilters& nodes);
 
   std::expected<std::vector<VolumeChoice>, Reason> choose(NodeId node) const;
 
@@ -35,10 +36,12 @@ class VolumeBinding {
     std::vector<Offer> offers;  // Smallest first.
     NodeSet provisionable;
     NodeSet with_capacity;
+    bool follows = false;  // A pod of the trial has the volume provisioned.
   };
 
-  std::vector<Offer> offers_for(const ClaimSpec& claim) const;
-  Unbound study(const ClaimSpec& claim) const;
+  std::vector<Offer> offers_for(const ClaimSpec& claim, const TrialVolumes& trial) const;
+  Unbound study(const ClaimSpec& claim, const TrialVolumes& trial) const;
+  void follow(const TrialVolumes::Promise& promise, Unbound& unbound) const;
 
   const Storage& storage_;
   const NodeFilters& nodes_;

@@ -46,6 +46,10 @@ std::string purpose_of(const Write& write) {
             return fmt::format("reserve the volume {} for {}", r.volume->key, r.claim->key);
           },
           [](const SelectNode& s) { return fmt::format("select the node {} for the claim {}", s.node, s.claim->key); },
+          [](const SetGroupPhase& update) {
+            return fmt::format("set the phase of the PodGroup {}/{}", update.group->key.namespace_name,
+                               update.group->key.name);
+          },
           [](const MergedEvent& merged) {
             const ObjectReference& about = merged.event.regarding;
             return fmt::format("post the event {} on the {} {}", merged.event.reason, about.kind, about.name);
@@ -68,6 +72,7 @@ ApiAction action_of(const Write& write) {
                                [](const FailPod&) { return ApiAction{"patch", "pods/status"}; },
                                [](const ReserveVolume&) { return ApiAction{"patch", "persistentvolumes"}; },
                                [](const SelectNode&) { return ApiAction{"patch", "persistentvolumeclaims"}; },
+                               [](const SetGroupPhase&) { return ApiAction{"patch", "podgroups"}; },
                                [](const MergedEvent&) { return ApiAction{"create", "events"}; }},
                     write);
 }

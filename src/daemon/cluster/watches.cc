@@ -4,7 +4,6 @@
 #include <string>
 #include <utility>
 
-#include "codec/decoder_cache.h"
 #include "model/facts.h"
 
 namespace alicorn::cluster {
@@ -29,8 +28,7 @@ kube::Collection collection_of(const codec::Kind& kind) {
 }
 
 std::vector<Watch> watches_for_engine(FactFeed& facts, const Settings& settings) {
-  const codec::PodOptions options = {.generate_unique_app_id = settings.generate_unique_app_id,
-                                     .sharing = std::make_shared<codec::DecoderCache>()};
+  const codec::PodOptions options = codec::pod_options_for(settings);
   std::vector<Watch> watches;
   watches.reserve(codec::watched_kinds().size());
   for (const codec::Kind& kind : codec::watched_kinds()) {

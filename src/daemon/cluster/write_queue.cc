@@ -29,6 +29,7 @@ std::string_view namespace_of(const Write& write) {
   return std::visit(Overloaded{[](const CreatePlaceholder& create) -> Name { return create.owner->namespace_name; },
                                [&](const ReserveVolume& reserve) { return of_claim(*reserve.claim); },
                                [&](const SelectNode& select) { return of_claim(*select.claim); },
+                               [](const SetGroupPhase& update) -> Name { return update.group->key.namespace_name; },
                                [](const MergedEvent& merged) -> Name { return merged.event.regarding.namespace_name; },
                                [](const auto& of_pod) -> Name { return of_pod.pod->namespace_name; }},
                     write);

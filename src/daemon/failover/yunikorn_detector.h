@@ -23,6 +23,8 @@ class YuniKornDetector {
   const std::set<std::string>& pods() const { return pods_; }
 
  private:
+  void forget(const std::string& pod_name);
+
   std::string namespace_name_;
   std::function<void()> on_change_;
   bool has_synced_ = false;

@@ -12,6 +12,7 @@
 #include "base/limits.h"
 #include "engine/admission/gang_checks.h"
 #include "engine/commit/events.h"
+#include "engine/gangs/pod_group_controller.h"
 #include "engine/planning/limits.h"
 
 namespace alicorn::engine {
@@ -59,6 +60,18 @@ void Admitter::forget(Pod& pod) {
   arrived_.erase(&pod);
   deferred_.erase(&pod);
   following_.erase(&pod);
+  if (!pod.spec->membership->pod_group) return;
+  const auto members = undeclared_.find(group_key_of(*pod.spec));
+  if (members != undeclared_.end() && members->second.erase(&pod) != 0 && members->second.empty())
+    undeclared_.erase(members);
+}
+
+void Admitter::reconsider_members_of(const PodGroupKey& key) {
+  if (auto members = undeclared_.extract(key)) arrived_.merge(members.mapped());
+}
+
+void Admitter::reconsider_all_members() {
+  for (auto& [key, members] : std::exchange(undeclared_, {})) arrived_.merge(members);
 }
 
 void Admitter::apply(const GroupsLookedUp& fact) {
@@ -73,9 +86,11 @@ void Admitter::run() {
   if (groups_.expire(state_.now())) reconsider_deferred();
   admit_arrived();
   if (!recovering()) return;
-  const bool uncounted = std::ranges::any_of(deferred_, [&](const Pod* pod) {
+  const auto awaits_lookup = [&](const Pod* pod) {
     return pod->node != nullptr && state_.namespaces().find(pod->spec->namespace_name) != nullptr;
-  });
+  };
+  const auto awaits_group = [](const Pod* pod) { return pod->node != nullptr && pod->spec->membership->pod_group; };
+  const bool uncounted = std::ranges::any_of(deferred_, awaits_lookup) || std::ranges::any_of(following_, awaits_group);
   recovering_until_ = uncounted ? std::min(recovering_until_, state_.now() + kLongestRecovery) : state_.now();
 }
 
@@ -124,7 +139,34 @@ void Admitter::admit_arrived() {
   admit_placeholders(placeholders);
 }
 
+bool Admitter::awaits_pod_group(Pod& pod) {
+  if (!pod.spec->membership->pod_group) return false;
+  const PodGroupKey key = group_key_of(*pod.spec);
+  if (key.api == PodGroupApi::Kueue || state_.group_objects().spec_of(key)) return false;
+  const bool is_listed = state_.group_objects().is_listed(key.api);
+  if (pod.node != nullptr) {  // A running pod must be counted somewhere, and soon.
+    if (!is_listed && recovering()) following_.insert(&pod);
+    return !is_listed && recovering();
+  }
+  undeclared_[key].insert(&pod);
+  if (!is_listed || pod.condition == PodCondition::AwaitsGroup) return true;
+  pod.note = std::make_shared<const std::string>(why_undeclared(key));
+  out_.emplace_back(pod_event(*pod.spec, EventType::Warning, "FailedScheduling", *pod.note, state_.now()));
+  statuses_.set_condition(pod, PodCondition::AwaitsGroup);
+  return true;
+}
+
+PodSpecPtr Admitter::with_queue_of_group(const Pod& pod) const {
+  const auto group =
+      pod.spec->membership->pod_group ? state_.group_objects().spec_of(group_key_of(*pod.spec)) : nullptr;
+  if (!group || group->queue.empty()) return pod.spec;
+  auto copy = std::make_shared<PodSpec>(*pod.spec);
+  copy->membership.edit().queue = group->queue;
+  return copy;
+}
+
 void Admitter::admit_real(Pod& pod, const RecoveryHints& hints) {
+  if (awaits_pod_group(pod)) return;
   Application* application = state_.applications().live().of(identity_of(pod));
   if (application == nullptr) application = create_application(pod, hints);
   if (application == nullptr) {
@@ -145,6 +187,9 @@ bool Admitter::starts_next_application(const Pod& pod, Application& application)
   if (application.state == ApplicationState::Accepted && application.pods.empty())
     return false;  // The pod has just founded it.
   application.resubmitted |= state_.configuration()->settings.gangs && resubmits_gang(pod, application);
+  // A group of the same name may have been created for another queue.
+  application.resubmitted |= application.pod_group && application.has_only_terminating_pods() &&
+                             with_queue_of_group(pod)->membership->queue != application.originator->membership->queue;
   if (application.resubmitted && application.has_only_terminating_pods()) return true;
   return application.state == ApplicationState::Completing && !may_resume(application);
 }
@@ -180,6 +225,7 @@ void Admitter::admit_placeholders(const std::vector<Pod*>& placeholders) {
 
 // What runs at a start or a takeover, or under a standby's eyes, was most likely placed by a scheduler.
 void Admitter::expect_bound_pod(Application& application) {
+  if (application.pod_group) application.pod_group->run.was_found_running |= recovering() || state_.standing_by();
   if (recovering() || state_.standing_by() || application.has_slot) return;
   application.started_past_limit = first_without_free_slot(application).has_value();
 }
@@ -205,14 +251,15 @@ Application* Admitter::create_application(Pod& pod, const RecoveryHints& hints) 
   std::optional<User> user = identify(pod, forced);
   if (!user) return nullptr;
 
-  const Applicant applicant{.first_pod = *pod.spec, .user = *user, .space = *space, .forced = forced};
+  const PodSpecPtr first_pod = with_queue_of_group(pod);
+  const Applicant applicant{.first_pod = *first_pod, .user = *user, .space = *space, .forced = forced};
   std::vector<RuleOutcome> outcomes;
   auto queue = place(applicant, state_.partition(), state_.queues(), outcomes);
   if (!queue && pod.node != nullptr) {
     // A running pod must be counted somewhere. The recovery queue has no quota, so it takes no pod that waits.
     if (recovered != nullptr) return recovered;
     return &state_.admit(
-        {.originator = pod.spec, .user = std::move(*user), .queue = std::string(kRecoveryQueue), .space = space});
+        {.originator = first_pod, .user = std::move(*user), .queue = std::string(kRecoveryQueue), .space = space});
   }
 
   const auto declares_gang = queue ? gang_to_admit(pod, hints, *queue, *space) : std::unexpected(queue.error());
@@ -223,7 +270,7 @@ Application* Admitter::create_application(Pod& pod, const RecoveryHints& hints) 
                  .has_running_pods = has_running_pods});
     return nullptr;
   }
-  return &state_.admit({.originator = pod.spec,
+  return &state_.admit({.originator = first_pod,
                         .user = std::move(*user),
                         .queue = std::move(*queue),
                         .space = space,

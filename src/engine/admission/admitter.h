@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/btree_set.h>
+#include <absl/container/flat_hash_map.h>
 
 #include <cstdint>
 #include <expected>
@@ -31,6 +32,9 @@ class Admitter {
   void reconsider_deferred() { arrived_.merge(deferred_); }
 
   void apply(const GroupsLookedUp& fact);
+  // Call after a change to that PodGroup, and for all once those of an API have been listed.
+  void reconsider_members_of(const PodGroupKey& key);
+  void reconsider_all_members();
 
   void run();
   Instant next_deadline() const;
@@ -64,6 +68,9 @@ class Admitter {
   ApplicationIdentity identity_of(const Pod& pod);
   void admit_arrived();
   void admit_real(Pod& pod, const RecoveryHints& hints);
+  // Puts the pod off if it cannot be admitted before its PodGroup is known, which names the queue.
+  bool awaits_pod_group(Pod& pod);
+  PodSpecPtr with_queue_of_group(const Pod& pod) const;
   // Whether the pod waits for the application to end, and then starts another of that name.
   bool starts_next_application(const Pod& pod, Application& application);
   void admit_placeholders(const std::vector<Pod*>& placeholders);
@@ -85,6 +92,7 @@ class Admitter {
   PodsByAge deferred_;
   // These pods wait for another to be admitted, or for an application to end, and are tried at each run.
   PodsByAge following_;
+  absl::flat_hash_map<PodGroupKey, PodsByAge> undeclared_;  // Pods whose PodGroup has not been seen.
   Instant recovering_until_ = kNever;
 };
 

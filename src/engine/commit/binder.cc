@@ -17,8 +17,32 @@ bool Binder::is_backed_up(const Pod& pod) const {
   return slow != 0 && (slow >= BindWindow::kSize || !log_.has_place_for(pod)) && !log_.would_pass_another(pod);
 }
 
-void Binder::bind(Pod& pod, Node& node) {
-  std::vector<VolumeChoice> choices = state_.rules().choose_volumes(pod.constraints, node.id);
+void Binder::bind(std::span<const Placement> unit) {
+  // All choose before any is promised its volumes, as they did in the search.
+  std::vector<std::vector<VolumeChoice>> choices;
+  if (std::ranges::any_of(unit, [](const Placement& member) { return bool(member.pod->constraints.volumes); })) {
+    constraints::Trial trial;
+    for (const auto& [pod, node] : unit) {
+      choices.push_back(state_.rules().choose_volumes(pod->constraints, node->id, trial));
+      trial.add({.constraints = &pod->constraints, .node = node->id});
+    }
+  }
+  std::vector<GroupStarts::Member> members;
+  for (std::size_t i = 0; const auto& [pod, node] : unit) {
+    const bool awaits_volumes = !choices.empty() && !choices[i].empty();
+    assume(*pod, *node);
+    if (awaits_volumes) volumes_.start(*pod, std::move(choices[i]));
+    if (pod->application->pod_group) {
+      members.push_back({pod, awaits_volumes});
+    } else if (!awaits_volumes) {
+      send_or_enqueue(*pod, pod->application->gang ? pod->application->gang->unconfirmed : 0);
+    }
+    ++i;
+  }
+  if (!members.empty()) send_all(starts_.begin(members));
+}
+
+void Binder::assume(Pod& pod, Node& node) {
   const Duration waited = std::max(state_.now() - pod.spec->created, Duration());
   state_.journal().report().placements.push_back(
       {.queue = pod.application->queue->shared_path, .last_cause = pod.last_cause, .waited = waited});
@@ -27,14 +51,20 @@ void Binder::bind(Pod& pod, Node& node) {
   pod.application->started_past_limit = false;
   state_.assume(pod, node);
   pod.condition = PodCondition::None;
-  if (!choices.empty()) {
-    volumes_.start(pod, std::move(choices));
-  } else if (has_room() && !window_.is_slow(*pod.spec)) {
+}
+
+// One gang's binds go before the next one's, so that few gangs are half bound at a time.
+void Binder::send_all(const GroupStarts::Pods& members) {
+  for (Pod* member : members) send_or_enqueue(*member, 0);
+}
+
+void Binder::send_or_enqueue(Pod& pod, std::size_t rank) {
+  if (has_room() && !window_.is_slow(*pod.spec)) {
     send(pod, log_.start_outside_window(pod));
   } else if (has_room() && log_.has_place_for(pod)) {
     send(pod, log_.start(pod));
   } else {
-    log_.enqueue(pod, pod.application->gang ? pod.application->gang->unconfirmed : 0, pod.spec->priority);
+    log_.enqueue(pod, rank, pod.spec->priority);
   }
 }
 
@@ -70,7 +100,25 @@ void Binder::write_ended(const WriteEnded& fact) {
 void Binder::release(Pod& pod, std::string reason, std::string note) {
   out_.emplace_back(pod_event(*pod.spec, EventType::Warning, std::move(reason), note, state_.now()));
   if (pod.deletion == DeletionReason::None) pod.note = std::make_shared<const std::string>(std::move(note));
+  abandon_start_of(pod);
   state_.fail_start(pod);
+}
+
+// The other members lose their nodes only later, since the caller may be walking a node's pods.
+void Binder::abandon_start_of(const Pod& pod) {
+  for (Pod* member : starts_.abandon(pod)) {
+    if (log_.is_in_flight(*member) || may_yet_land_.contains(member)) continue;
+    log_.forget(*member);
+    abandoned_.insert(member);
+  }
+}
+
+void Binder::withdraw_abandoned() {
+  while (!abandoned_.empty()) {
+    Pod& pod = **abandoned_.begin();
+    forget(pod);
+    state_.unassume(pod);
+  }
 }
 
 void Binder::confirm(Pod& pod) {
@@ -86,10 +134,15 @@ void Binder::confirm(Pod& pod) {
   if (pod.application != nullptr) state_.forget_failed_starts(*pod.application);
   state_.journal().report().bind_latencies.push_back(now - pod.placed_at);
   state_.confirm(pod);
+  if (volumes_.has(pod)) abandon_start_of(pod);  // Somebody else has bound it.
+  const GroupStarts::Pods next = starts_.bound(pod);
   forget(pod);
+  send_all(next);
 }
 
 void Binder::forget(Pod& pod) {
+  abandon_start_of(pod);
+  abandoned_.erase(&pod);
   log_.forget(pod);
   volumes_.forget(pod);
   may_yet_land_.erase(&pod);
@@ -97,11 +150,14 @@ void Binder::forget(Pod& pod) {
 
 void Binder::end_volume_waits() {
   for (const auto& [pod, failure] : volumes_.advance()) {
+    if (abandoned_.contains(pod)) continue;
     volumes_.forget(*pod);
     if (failure) {
       release(*pod, "PodVolumesBindFailure",
               fmt::format("The volumes could not be bound for node {}: {}", pod->node->name, *failure));
       log_.back_off(*pod, state_.now(), {});
+    } else if (starts_.has(*pod)) {
+      send_all(starts_.volumes_bound(*pod));
     } else {
       log_.schedule(*pod, state_.now());
     }
@@ -114,7 +170,9 @@ Instant Binder::next_retry() const {
 
 void Binder::retry_due() {
   window_.advance_to(state_.now());
+  withdraw_abandoned();
   end_volume_waits();
+  withdraw_abandoned();
   while (Pod* pod = log_.take_due(state_.now())) {
     if (pod->is_assumed()) {
       send(*pod, log_.start(*pod));

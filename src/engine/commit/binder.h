@@ -1,11 +1,14 @@
 #pragma once
 
+#include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_set.h>
 
 #include <cstddef>
+#include <span>
 #include <string>
 
 #include "engine/commit/bind_window.h"
+#include "engine/commit/group_starts.h"
 #include "engine/commit/volume_waits.h"
 #include "engine/commit/write_log.h"
 #include "engine/state/state.h"
@@ -24,7 +27,8 @@ class Binder {
   // Whether so many binds of the pod's namespace are slow that its own would only wait behind them all.
   bool is_backed_up(const Pod& pod) const;
   // A pod with unbound claims first waits for those, outside the window. So does any pod while it is full.
-  void bind(Pod& pod, Node& node);
+  // Members of a pod group also wait for each other.
+  void bind(std::span<const Placement> unit);
 
   VolumeWaits& volumes() { return volumes_; }
   void write_ended(const WriteEnded& fact);
@@ -40,7 +44,12 @@ class Binder {
   // For retries and for binds that had to wait. It is half, so that writes which keep failing do not starve the others.
   static constexpr std::size_t kRetryWindow = BindWindow::kSize / 2;
 
+  void assume(Pod& pod, Node& node);
+  void send_or_enqueue(Pod& pod, std::size_t rank);
+  void send_all(const GroupStarts::Pods& members);
   void send(Pod& pod, WriteId id);
+  void abandon_start_of(const Pod& pod);
+  void withdraw_abandoned();
   void release(Pod& pod, std::string reason, std::string note);
   void end_volume_waits();
 
@@ -48,6 +57,8 @@ class Binder {
   BindWindow window_;
   WriteLog log_;
   VolumeWaits volumes_;
+  GroupStarts starts_;
+  absl::btree_set<Pod*, OldestFirst> abandoned_;  // Their binds have not been sent, and now will not be.
   Effects& out_;
   absl::flat_hash_set<const Pod*> may_yet_land_;
 };

@@ -1,11 +1,13 @@
 #include "engine/commit/committer.h"
 
+#include <absl/container/flat_hash_map.h>
 #include <fmt/core.h>
 
 #include <chrono>
 #include <memory>
 #include <string>
 
+#include "base/overloaded.h"
 #include "engine/commit/events.h"
 
 namespace alicorn::engine {
@@ -23,21 +25,35 @@ std::string why_preempted(const Pod& victim, const Pod& nominee, const std::stri
       nominee.has_required_node()
           ? fmt::format("that DaemonSet pod can run only on node {}", nominee.spec->node_filter->required_node)
           : fmt::format("that queue is below its guarantee, and {} is not", victim.application->queue->path);
-  return fmt::format("Preempted by {}: {}.", by_whom, cause);
+  const PodGroup* group = victim.application->pod_group.get();
+  const bool goes_whole = group != nullptr && group->placed == 0 && victim.application->pods.size() > 1;
+  return fmt::format("Preempted by {}: {}.{}", by_whom, cause, goes_whole ? " Its whole gang goes." : "");
 }
 
 }  // namespace
 
 void Committer::commit(const Plan& plan) {
-  for (const Step& step : plan) std::visit([this](const auto& s) { take(s); }, step);
+  absl::InlinedVector<Place, 1> unit;
+  for (const Step& step : plan) {
+    std::visit(Overloaded{[&](const Place& place) { unit.push_back(place); }, [this](const auto& s) { take(s); }},
+               step);
+  }
+  if (!unit.empty()) binder_.bind(unit);
 }
-
-void Committer::take(const Place& step) { binder_.bind(*step.pod, *step.node); }
 
 void Committer::take(const Nominate& step) {
   state_.nominations().make(step.kind, step.placements, step.victims, step.hold);
   for (Pod* victim : step.victims) {
     step.kind == NominationKind::Swap ? evictor_.start(*victim) : preempt(*victim, *step.placements.front().pod);
+  }
+  count_whole_groups(step.victims);
+}
+
+void Committer::count_whole_groups(std::span<Pod* const> victims) {
+  absl::flat_hash_map<const PodGroup*, int> members;
+  for (const Pod* victim : victims) {
+    const PodGroup* group = victim->application->pod_group.get();
+    if (group != nullptr && group->placed == 0 && ++members[group] == 2) ++state_.journal().counters().groups_preempted;
   }
 }
 
@@ -109,6 +125,7 @@ void Committer::commit(const QuotaEnforcer::Cut& cut) {
     inform(*victim, message, state_, out_).preemption = std::make_shared<const PreemptionNote>(
         PreemptionNote{.victim_application = victim->application->id, .why = why});
   }
+  count_whole_groups(cut.victims);
   state_.journal().queue_set(*cut.queue, RecordDetail::QueuePreemption, cut.queue->max,
                              fmt::format("Quota Preemption results summary: {} victims free {}", cut.victims.size(),
                                          go_map_text(freed.to_map())));

@@ -18,9 +18,9 @@ class Committer {
   void commit(const QuotaEnforcer::Cut& cut);
 
  private:
-  void take(const Place& step);
   void take(const Nominate& step);
   void preempt(Pod& victim, const Pod& nominee);
+  void count_whole_groups(std::span<Pod* const> victims);
   void take(const EndNomination& step);
   void take(const MoveHold& step);
   void take(const ReplanHold& step);

@@ -35,9 +35,9 @@ void Evictor::start(Pod& pod, std::string message) {
   }
 }
 
-void Evictor::release(Pod& placeholder) {
-  state_.nominations().mark_for_deletion(placeholder, DeletionReason::Released);
-  start(placeholder);
+void Evictor::release(Pod& pod, std::string message) {
+  state_.nominations().mark_for_deletion(pod, DeletionReason::Released);
+  start(pod, std::move(message));
 }
 
 void Evictor::send_due() {
@@ -54,7 +54,8 @@ void Evictor::send_due() {
 
 void Evictor::send(Pod& pod) {
   const bool preempted = pod.deletion == DeletionReason::Preempted;
-  if (preempted && pod.deletion_step == DeletionStep::Decided) {
+  // The mark tells a Job's podFailurePolicy that the pod is not to blame.
+  if ((preempted || !pod.is_placeholder()) && pod.deletion_step == DeletionStep::Decided) {
     out_.emplace_back(MarkVictim{.id = log_.start(pod), .pod = pod.spec, .message = *pod.note, .now = state_.now()});
     return;
   }
@@ -66,6 +67,9 @@ void Evictor::send(Pod& pod) {
     out_.emplace_back(pod_event(*pod.spec, EventType::Warning, "Preempted", *pod.note, state_.now()));
   }
   pod.deletion_step = DeletionStep::DeleteSent;
+  if (pod.application != nullptr && pod.application->pod_group && pod.application->pod_group->placed == 0) {
+    pod.application->pod_group->is_being_deleted = true;
+  }
   out_.emplace_back(DeletePod{.id = log_.start(pod), .pod = pod.spec});
 }
 

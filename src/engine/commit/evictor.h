@@ -20,7 +20,8 @@ class Evictor {
 
   // For a pod that the state has marked for deletion. The message is for the owner of a victim.
   void start(Pod& pod, std::string message = {});
-  void release(Pod& placeholder);
+  // A placeholder that is not wanted, or a member of a broken gang. Only the member needs a message.
+  void release(Pod& pod, std::string message = {});
   void forget(const Pod& pod) { log_.forget(pod); }
 
   bool awaits(WriteId id) const { return log_.awaits(id); }

@@ -13,6 +13,12 @@ constexpr std::string_view kUnschedulable = "Unschedulable";
 
 WaitingCondition skipped(std::string message) { return {.reason = "SchedulingSkipped", .message = std::move(message)}; }
 
+std::string why_group_waits(const Pod& pod) {
+  if (pod.application == nullptr) return *pod.note;
+  const std::string& fault = pod.application->pod_group->fault;
+  return fault.empty() ? "request is waiting for the rest of its gang, so more nodes would not help" : fault;
+}
+
 WaitingCondition condition_for(const Pod& pod) {
   switch (pod.condition) {
     case PodCondition::NeedsNodes:
@@ -28,6 +34,7 @@ WaitingCondition condition_for(const Pod& pod) {
     case PodCondition::OverQuota: return skipped("request is waiting for quota, so more nodes would not help");
     case PodCondition::AwaitsGang:
       return skipped("request is waiting for its gang, whose placeholders ask for any nodes needed");
+    case PodCondition::AwaitsGroup: return skipped(why_group_waits(pod));
     case PodCondition::ClaimMissing:  // No condition, unless one has to be withdrawn.
       if (pod.spec->waiting->reason != kUnschedulable) break;
       return skipped("request is waiting for a volume claim, so more nodes would not help");
@@ -54,7 +61,8 @@ bool asks_for_nodes(const Pod& pod) {
 }
 
 void StatusWriter::set_condition(Pod& pod, PodCondition condition) {
-  if (pod.condition == condition && condition != PodCondition::Nominated) return;  // The node may differ.
+  const bool has_detail = condition == PodCondition::Nominated || condition == PodCondition::AwaitsGroup;
+  if (pod.condition == condition && !has_detail) return;
   pod.condition = condition;
   review(pod);
 }

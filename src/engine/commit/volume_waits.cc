@@ -113,6 +113,7 @@ VolumeWaits::Outcome VolumeWaits::progress_of(const VolumeChoice& choice, Step& 
     return failure("was bound to a volume that the node cannot reach");
   }
 
+  if (choice.follows) return Progress::Waiting;
   const bool provisions = choice.volume.empty();
   const VolumeSpec* volume = storage.volumes().find(choice.volume);
   if (!provisions && volume == nullptr) return failure("lost its volume");

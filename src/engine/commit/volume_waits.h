@@ -34,6 +34,7 @@ class VolumeWaits {
 
   void start(Pod& pod, std::vector<VolumeChoice> choices);
   void forget(Pod& pod);
+  bool has(const Pod& pod) const { return waits_.contains(&pod); }
   std::vector<VolumeChoice> choices_of(const Pod& pod) const;
 
   // Call while the storage has the object.

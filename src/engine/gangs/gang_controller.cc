@@ -47,6 +47,7 @@ void GangController::pod_joined(const Pod& pod) {
   if (pod.is_placeholder() || pod.node != nullptr || group.empty() || !state_.configuration()->settings.gangs) return;
 
   if (pod.group != nullptr) {
+    if (pod.spec->membership->topology->is_set() && !pod.group->topology->is_set()) state_.adopt_topology_of(pod);
     post_event(*pod.spec, EventType::Normal, "TaskGroupMatch",
                "The pod is queued as a member of the task group " + in_quotes(group));
     const std::optional<std::string> warning = pod.group->spec->members > 0 ? oversize_warning(pod) : std::nullopt;
@@ -68,7 +69,7 @@ void GangController::review_due() {
 
 void GangController::make_all_due() {
   for (Application* application : state_.applications().by_id()) {
-    if (application->gang) state_.applications().review_gang_at(*application, state_.now());
+    if (application->has_gang()) state_.applications().review_gang_at(*application, state_.now());
   }
 }
 
@@ -120,7 +121,7 @@ void GangController::review_forming(Application& application) {
     time_out(application);
   } else if (const std::optional<Instant> next = writer_.top_up(application)) {
     const Instant when = std::min(*next, has_room_for_all ? kNever : gang.deadline());
-    if (gang.review_at > when) state_.applications().review_gang_at(application, when);
+    if (application.review_at > when) state_.applications().review_gang_at(application, when);
   } else {
     post_event(*application.originator, EventType::Warning, "GangSchedulingFailed",
                "No pod of the application is left to own its placeholders, so it runs without a gang.");
@@ -138,7 +139,7 @@ void GangController::review_formed(Application& application) {
   const bool completing = application.state == ApplicationState::Completing;
   const Instant end = std::min(gang.deadline(), completing ? application.ends_at : kNever);
   if (end > state_.now()) {
-    if (gang.review_at > end) state_.applications().review_gang_at(application, end);
+    if (application.review_at > end) state_.applications().review_gang_at(application, end);
     return;
   }
   if (const std::int64_t unused = placed_in(gang); unused != 0 && !completing) {

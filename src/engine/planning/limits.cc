@@ -15,8 +15,7 @@ bool no_hold_binds(const Nomination& /*hold*/) { return false; }
 std::uint64_t held_slots(const QuotaUsage& quota, HoldBinds binds) {
   absl::flat_hash_set<const Application*> holders;
   for (const Nomination* hold : quota.holds) {
-    const Application* holder = hold->pods.front()->application;
-    if (holder->slot_need() == SlotNeed::HeldSlot && binds(*hold)) holders.insert(holder);
+    if (hold->application->slot_need() == SlotNeed::HeldSlot && binds(*hold)) holders.insert(hold->application);
   }
   return holders.size();
 }
@@ -41,12 +40,14 @@ std::optional<Refusal> first_out_of_slots(const Application& application, HoldBi
 }
 
 template <typename Full, typename Quota>
-std::optional<Refusal> quota_refusal_by(const Quota& quota, const Resources& size, Load load, HoldBinds binds) {
+std::optional<Refusal> quota_refusal_by(const Quota& quota, const Resources& size, const Resources& kept, Load load,
+                                        HoldBinds binds) {
   for (const auto& [resource, amount] : size) {
     const std::optional<Total> max = quota.max.find(resource);
     if (!max) continue;
     Total held = 0;
     for (const Nomination* hold : quota.holds) held += binds(*hold) ? hold->hold.size[resource] : 0;
+    if (amount <= kept[resource]) held = 0;  // Those who hold quota wait for this unit's group to be done with its own.
     if (load(quota, resource) + held + amount > *max) {
       return Full{.quota = &quota, .resource = resource, .asked = amount, .held = held};
     }
@@ -56,15 +57,36 @@ std::optional<Refusal> quota_refusal_by(const Quota& quota, const Resources& siz
 
 std::optional<Refusal> first_out_of_quota(const Application& application, const Resources& size, Load load,
                                           HoldBinds binds) {
+  static const Resources nothing;
+  const bool keeps_quota = application.pod_group && application.pod_group->kept != nullptr;
+  const Resources& kept = keeps_quota ? application.pod_group->kept->hold.size : nothing;
   for (const Account* account : application.accounts) {
     if (account->max.empty()) continue;
-    if (auto refusal = quota_refusal_by<AccountFull>(*account, size, load, binds)) return refusal;
+    if (auto refusal = quota_refusal_by<AccountFull>(*account, size, kept, load, binds)) return refusal;
   }
   for (const Queue& queue : PathToRoot(*application.queue)) {
     // The root is checked node by node. Counting its usage against their sum would let one pod that was bound beyond
     // its node's capacity close all the others.
     if (queue.parent == nullptr || queue.max.empty()) continue;
-    if (auto refusal = quota_refusal_by<QueueFull>(queue, size, load, binds)) return refusal;
+    if (auto refusal = quota_refusal_by<QueueFull>(queue, size, kept, load, binds)) return refusal;
+  }
+  return std::nullopt;
+}
+
+// Leaders must not fill the cluster either. But one must be let in whatever room there is, since only its members can
+// ask the autoscaler. So a leader waits only for the others of its queue, which also keeps tenants out of each other's
+// way.
+std::optional<Refusal> cluster_refusal(const Unit& leader, HoldBinds binds) {
+  const Queue* root = &leader.queue();
+  while (root->parent != nullptr) root = root->parent;
+  for (const auto& [resource, amount] : leader.quota_size()) {
+    Total held = 0;
+    for (const Nomination* hold : leader.queue().holds) {
+      if (hold->is_kept_room() && binds(*hold)) held += hold->hold.size[resource];
+    }
+    if (held != 0 && root->taken(resource) + held + amount > root->max[resource]) {
+      return QueueFull{.quota = root, .resource = resource, .asked = amount, .held = held};
+    }
   }
   return std::nullopt;
 }
@@ -80,8 +102,9 @@ std::optional<Refusal> limit_refusal(const Application& application, const Resou
 
 std::optional<Refusal> limit_refusal(const Unit& unit) {
   const HoldRights rights(unit);
-  return limit_refusal(unit.application(), unit.size(),
-                       [&](const Nomination& hold) { return rights.binds_start(hold); });
+  const auto binds = [&](const Nomination& hold) { return rights.binds_start(hold); };
+  std::optional<Refusal> refusal = limit_refusal(unit.application(), unit.quota_size(), binds);
+  return refusal || !unit.awaits_members() ? refusal : cluster_refusal(unit, binds);
 }
 
 std::optional<Refusal> slot_refusal(const Application& application) {

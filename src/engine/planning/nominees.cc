@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/planning/gang_search/gang_search.h"
 #include "engine/planning/limits.h"
 #include "engine/planning/placer.h"
 #include "engine/queueing/pod_set.h"
@@ -16,7 +17,11 @@ namespace {
 class NominatedUnit {
  public:
   NominatedUnit(const Nomination& nomination, const Nominations& nominations, NodeIndex& index)
-      : nomination_(nomination), first_(*nomination.pods.front()), nominations_(nominations), index_(index) {
+      : nomination_(nomination),
+        first_(*nomination.pods.front()),
+        unit_(*nomination.pods.front()),
+        nominations_(nominations),
+        index_(index) {
     for (const Pod* pod : nomination.pods) {
       size_ += *pod->size;
       size_by_node_[pod->nominated_node] += *pod->size;
@@ -36,7 +41,7 @@ class NominatedUnit {
   }
 
   Node* other_node_with_room() const {
-    if (first_.is_placeholder() || !fits_quota(/*before_other_nominations=*/false)) return nullptr;
+    if (unit_.is_gang() || !fits_quota(/*before_other_nominations=*/false)) return nullptr;
     const Shape& shape = first_.pod_set->shape();
     const auto other = find_free_node(index_, shape);
     return other && index_.allows(shape, **other, {departure_of(first_, *first_.nominated_node)}) ? *other : nullptr;
@@ -86,6 +91,7 @@ class NominatedUnit {
   // Nominations count on earlier ones, so none may depend on a later one, or two could wait for each other or end each
   // other for ever. Ports and anti-affinity keep later nominees out of the way by themselves.
   bool rules_allow(Room room) const {
+    if (nomination_.kind != NominationKind::Swap && !still_meets_topology(unit_, nomination_, index_)) return false;
     const auto any_has = [&](auto rules) {
       return std::ranges::any_of(nomination_.pods,
                                  [&](const Pod* pod) { return !((*pod->spec->peer_rules).*rules).empty(); });
@@ -140,6 +146,7 @@ class NominatedUnit {
 
   const Nomination& nomination_;
   const Pod& first_;
+  Unit unit_;
   const Nominations& nominations_;
   NodeIndex& index_;
   Resources size_;

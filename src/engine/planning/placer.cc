@@ -6,7 +6,7 @@
 #include <limits>
 #include <span>
 
-#include "engine/planning/gang_search.h"
+#include "engine/planning/gang_search/gang_search.h"
 #include "engine/planning/holds/stalled.h"
 #include "engine/planning/precedence.h"
 #include "engine/search/node_search.h"
@@ -44,14 +44,15 @@ std::optional<Plan> Placer::place(const Unit& unit, Wait& wait) {
 
 std::optional<Plan> Placer::place_where_held(const Unit& unit) {
   if (unit.hold() == nullptr || unit.hold()->pods.size() != unit.pod_count()) return std::nullopt;
-  if (unit.is_gang() && !has_room_in_all(unit.size())) return std::nullopt;
+  if (unit.is_gang() && (!has_room_in_all(unit.size()) || !still_meets_topology(unit, *unit.hold(), index_)))
+    return std::nullopt;
   Trial trial(std::bind_front(&HoldRights::binds_holder, HoldRights(unit)));
   std::vector<Placement> placements;
   for (Pod* pod : unit.hold()->pods) {
     const Shape& shape = pod->pod_set->shape();
     Node* node = pod->nominated_node;
     if (node == nullptr || !NodeSearch(index_, shape, trial, Room::Free).accepts(*node)) return std::nullopt;
-    if (unit.is_gang() && (!shape->unsupported.empty() || index_.has_unbound_claims(shape))) return std::nullopt;
+    if (!shape->unsupported.empty()) return std::nullopt;
     trial.add(placements.emplace_back(pod, node));
   }
   return plan_of(placements);
@@ -103,7 +104,10 @@ std::optional<Plan> Placer::place_gang(const Unit& gang, Wait& wait) {
 
   std::optional<Plan> plan;
   pacer_.run(gang.queue(), gang.memory().for_free_room, state_.changes(), wait, [&] {
-    Trial beside_holds([&](const Nomination& hold) { return &hold != gang.hold(); });
+    const auto is_anothers = [&](const Nomination& hold) { return !is_held_for(hold, gang); };
+    plan = place_in_kept_room(gang, is_anothers);
+    if (plan) return true;
+    Trial beside_holds(is_anothers);
     if (GangSearch search(gang, index_, beside_holds); search.run()) plan = plan_of(search.placements());
     if (plan || !any_holds) return plan.has_value();
 
@@ -113,6 +117,16 @@ std::optional<Plan> Placer::place_gang(const Unit& gang, Wait& wait) {
     return plan.has_value();
   });
   return plan;
+}
+
+std::optional<Plan> Placer::place_in_kept_room(const Unit& gang, const Trial::HoldTest& binds) {
+  const PodGroup* group = gang.application().pod_group.get();
+  if (group == nullptr || group->kept == nullptr || group->kept->hold.kept.empty()) return std::nullopt;
+  constraints::NodeSet nodes;
+  for (const KeptRoom& room : group->kept->hold.kept) nodes.add(room.node->id);
+  Trial trial(binds);
+  GangSearch search(gang, index_, trial, {.mask = &nodes});
+  return search.run() ? std::optional(plan_of(search.placements())) : std::nullopt;
 }
 
 // Sums alone spare most waiting gangs a search. What one node is over its capacity takes no room from the others.

@@ -28,6 +28,7 @@ class Placer {
   std::optional<Plan> place_pod(const Unit& unit, Wait& wait);
   std::optional<Plan> place_past_holds(const Unit& unit, Wait& wait);
   std::optional<Plan> place_gang(const Unit& gang, Wait& wait);
+  std::optional<Plan> place_in_kept_room(const Unit& gang, const Trial::HoldTest& binds);
   bool has_room_in_all(const Resources& size);
 
   const State& state_;

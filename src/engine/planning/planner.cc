@@ -27,9 +27,10 @@ std::optional<Refusal> not_ready(const Unit& unit) {
   const Pod& pod = unit.pod();
   const Application& application = unit.application();
   if (!pod.spec->unsupported->empty()) return Unsupported{};
+  if (application.pod_group && !pod.in_minimum && !application.pod_group->admits_surplus) return AwaitsGroup{};
   if (!application.gang || (pod.nomination != nullptr && pod.nomination->is_imminent())) return std::nullopt;
   const Gang& gang = *application.gang;
-  const bool waits = unit.is_gang()
+  const bool waits = pod.is_placeholder()
                          ? lacks_placeholders(unit) || application.nominees != 0
                          : gang.keeps_pods_waiting() || (has_placeholder(pod) && gang.leaving >= kMostSwapsAtOnce);
   return waits ? std::optional<Refusal>(AwaitsGang{}) : std::nullopt;
@@ -68,7 +69,7 @@ std::optional<Wait> Planner::current_wait(const PodSet& pod_set) {
   if (state_.standing_by()) {  // No pass has asked.
     const bool awaits_swap = has_placeholder(unit.pod());
     const Refusal no_room = unit.is_gang() ? Refusal(NoRoomForGang{}) : Refusal(NoNode{});
-    const std::optional<Refusal> refusal = unit.is_gang() ? std::nullopt : not_ready(unit);
+    const std::optional<Refusal> refusal = unit.pod().is_placeholder() ? std::nullopt : not_ready(unit);
     wait = Wait{.refusal = refusal.value_or(awaits_swap ? Refusal(AwaitsGang{}) : no_room),
                 .preemption = PreemptionStatus::NotSearchedYet};
   }
@@ -78,7 +79,7 @@ std::optional<Wait> Planner::current_wait(const PodSet& pod_set) {
     // A limit that the unit alone is over matters more than one that waiting would clear.
     const auto nothing = [](const QuotaUsage&, const ResourceName&) { return Total{0}; };
     const auto too_large =
-        lack_of(*refusal) == Lack::Quota ? quota_refusal(unit.application(), unit.size(), nothing) : std::nullopt;
+        lack_of(*refusal) == Lack::Quota ? quota_refusal(unit.application(), unit.quota_size(), nothing) : std::nullopt;
     wait->refusal = too_large.value_or(std::move(*refusal));
   } else if (!unit.is_gang()) {
     if (placer_.place(unit, *wait)) return std::nullopt;

@@ -33,18 +33,19 @@ bool Rank::outranks(const Rank& other) const {
 }
 
 bool HoldRights::binds_start(const Nomination& hold) const {
-  return (is_unconditional(hold) || (!hold.hold.stalled && !unit_.finishes_gang())) && binds_holder(hold);
+  return (is_unconditional(hold) || hold.is_kept_room() || (!hold.hold.stalled && !unit_.finishes_gang())) &&
+         binds_holder(hold);
 }
 
 bool HoldRights::binds_holder(const Nomination& hold) const {
   if (!binds_by_rank(hold)) return false;
   const bool is_older = unit_.hold() != nullptr && unit_.hold()->serial < hold.serial;
-  return !is_older || is_unconditional(hold) || Rank::of(hold).outranks(Rank::of(unit_));
+  return !is_older || is_unconditional(hold) || hold.is_kept_room() || Rank::of(hold).outranks(Rank::of(unit_));
 }
 
 bool HoldRights::binds_new_hold(const Nomination& hold) const {
   const bool gives_way =
-      hold.hold.stalled && (&Rank::of(hold).queue != &unit_.queue() || hold.hold.size != unit_.size());
+      hold.hold.stalled && (&Rank::of(hold).queue != &unit_.queue() || hold.hold.size != unit_.quota_size());
   return !gives_way && binds_by_rank(hold);
 }
 
@@ -55,7 +56,7 @@ bool HoldRights::binds_preemptor(const Nomination& hold) const {
 
 bool HoldRights::binds_by_rank(const Nomination& hold) const {
   if (hold.kind == NominationKind::Foreign) return hold.pods.front()->spec->priority >= unit_.priority();
-  if (&hold == unit_.hold() || unit_.is_trusted_daemon()) return false;
+  if (is_held_for(hold, unit_) || unit_.is_trusted_daemon()) return false;
   return is_unconditional(hold) || !Rank::of(unit_).outranks(Rank::of(hold));
 }
 

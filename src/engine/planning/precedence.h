@@ -11,13 +11,18 @@ namespace alicorn::engine {
 // none. Pods that are leaving count as gone, and those that wait for victims as placed.
 bool fits_guarantee(const Queue& leaf, const Resources& size);
 
+// Whether the hold is the unit's own, or keeps room for its pod group.
+inline bool is_held_for(const Nomination& hold, const Unit& unit) {
+  return &hold == unit.hold() || (hold.is_kept_room() && hold.application == &unit.application());
+}
+
 // What decides between two units, whether they hold room or not. The queues' shares play no part, since they shift.
 struct Rank {
   const Queue& queue;
   const Resources& size;
   std::int32_t priority;
 
-  static Rank of(const Unit& unit) { return {unit.queue(), unit.size(), unit.priority()}; }
+  static Rank of(const Unit& unit) { return {unit.queue(), unit.quota_size(), unit.priority()}; }
   static Rank of(const Nomination& hold) { return {*hold.hold.queue, hold.hold.size, hold.hold.priority}; }
 
   // Only a queue's most urgent units are owed its guarantee. Otherwise ranks could form a cycle.
@@ -32,7 +37,8 @@ class HoldRights {
  public:
   explicit HoldRights(const Unit& unit) : unit_(unit) {}
 
-  // For a unit that starts. A gang that is partly bound passes all of ours, or it and a hold could wait for each other.
+  // For a unit that starts. A gang that is partly bound passes all of ours but kept room, or it and a hold could wait
+  // for each other.
   bool binds_start(const Nomination& hold) const;
   // For a unit that keeps a hold of its own. Of two holds of which neither outranks the other, the older goes first.
   bool binds_holder(const Nomination& hold) const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/planning/gang_search/gang_search.h"
 #include "engine/planning/placer.h"
 #include "engine/queueing/pod_set.h"
 #include "engine/search/trial.h"
@@ -28,6 +29,22 @@ Plan release_too_small(const Pod& member) {
   return plan;
 }
 
+// With topology, the placeholders were laid out for the ranks in order.
+PodSpecPtr first_to_try(const Pod& member) {
+  const std::vector<PodSpecPtr>& by_rank = member.group->by_rank;
+  const MemberRank& rank = member.spec->rank;
+  const bool has_own = rank.is_set() && rank.job == 0 && rank.index < std::ssize(by_rank);
+  return has_own ? by_rank[static_cast<std::size_t>(rank.index)] : member.group->last_taken_over;
+}
+
+Node* other_free_node(Pod& member, NodeIndex& index) {
+  const Unit unit(member);
+  if (!unit.has_topology()) return find_free_node(index, member.pod_set->shape()).value_or(nullptr);
+  Trial trial;
+  GangSearch search(unit, index, trial);
+  return search.run() ? search.placements().front().node : nullptr;
+}
+
 }  // namespace
 
 bool has_placeholder(const Pod& pod) {
@@ -46,7 +63,7 @@ Decision plan_swap(Pod& member, NodeIndex& index) {
   // can use are not visited by every one of them.
   constexpr std::size_t kFewMisses = 64;
   const auto& placed = member.group->placed;
-  Pod cursor{.spec = member.group->last_taken_over};
+  Pod cursor{.spec = first_to_try(member)};
   auto at = cursor.spec ? placed.lower_bound(&cursor) : placed.begin();
   for (std::size_t misses = 1; misses <= placed.size(); ++misses, ++at) {
     if (at == placed.end()) at = placed.begin();
@@ -54,7 +71,7 @@ Decision plan_swap(Pod& member, NodeIndex& index) {
     if (!member.size->fits_in(*placeholder->size)) return release_too_small(member);
     if (can_stand_in_for(*placeholder, member, index)) return swap(placeholder, placeholder->node);
     if (misses != std::min(kFewMisses, placed.size())) continue;
-    if (const auto node = find_free_node(index, shape)) return swap(placeholder, *node);
+    if (Node* node = other_free_node(member, index)) return swap(placeholder, node);
   }
   return wait_for(NoNodeForSwap{}, Requeue::PodPlaced);
 }

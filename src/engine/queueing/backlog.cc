@@ -11,14 +11,16 @@ namespace alicorn::engine {
 template <typename Edit>
 void Backlog::edit(ClassState& pod_class, Edit edit) {
   PodSet* const before = pod_class.offered;
-  const bool was_in_order = before != nullptr && !before->pod_class->trusted_daemon;
+  const bool was_in_order = before != nullptr && !before->pod_class->passes_order();
   if (was_in_order) SchedulingOrder::withdraw(*before);
   if (before != nullptr && before->pod_class->daemon_of != nullptr) daemons_.remove(*before);
+  if (before != nullptr && before->pod_class->finishes_group) finishing_.erase(before);
   edit();
   PodSet* const after = pod_class.wait || pod_class.pod_sets.empty() ? nullptr : &pod_class.first_pod_set();
   pod_class.offered = after;
   if (after != nullptr && after->pod_class->daemon_of != nullptr) daemons_.add(*after);
-  if (after != nullptr && !after->pod_class->trusted_daemon) {
+  if (after != nullptr && after->pod_class->finishes_group) finishing_.insert(after);
+  if (after != nullptr && !after->pod_class->passes_order()) {
     SchedulingOrder::offer(*after);
     order_.file(*after->owner);
   }
@@ -27,7 +29,7 @@ void Backlog::edit(ClassState& pod_class, Edit edit) {
 
 void Backlog::refuse(const PodSet& pod_set, Wait wait, const State& state) {
   const auto is_decided_with_gang = [&](const PodSet& part) {
-    return part.pod_class->placeholder && part.shape()->unsupported.empty() &&
+    return part.pod_class->with_gang && part.shape()->unsupported.empty() &&
            part.pod_class->nomination == pod_set.pod_class->nomination;
   };
   if (!is_decided_with_gang(pod_set)) {
@@ -62,10 +64,10 @@ void Backlog::reopen_due(Instant now) {
   while (refused_.next_retry() <= now) reopen(refused_.next_to_retry());
 }
 
-// A newcomer may be older than the pods for which the class set its time, and a placeholder changes its gang's unit.
+// A newcomer may be older than the pods for which the class set its time, and a member changes its gang's unit.
 void Backlog::reopen_for_newcomer(const PodClass& pod_class) {
   const std::optional<Wait>& wait = pod_class.attached().wait;
-  if (wait && (wait->retry_time != kNever || pod_class->placeholder)) reopen(pod_class.attached());
+  if (wait && (wait->retry_time != kNever || pod_class->with_gang)) reopen(pod_class.attached());
 }
 
 bool Backlog::any_open_outside(const std::string& namespace_name) const {
@@ -103,7 +105,10 @@ void Backlog::pod_starts_waiting(Pod& pod) {
                                                       .shape = index_.shape_of(pod),
                                                       .gang = application.gang.get(),
                                                       .task_group = pod.group,
-                                                      .placeholder = pod.is_placeholder(),
+                                                      .pod_group = application.pod_group.get(),
+                                                      .with_gang = pod.is_placed_with_gang(),
+                                                      .finishes_group = pod.finishes_group,
+                                                      .topology = topology_class_of(pod),
                                                       .daemon_of = pod.is_daemon() ? &application : nullptr,
                                                       .trusted_daemon = pod.is_daemon() && pod.trusted_daemon,
                                                       .nomination = pod.nomination});
@@ -130,6 +135,13 @@ void Backlog::application_changed(const Application& application) {
   if (const auto found = applications_.find(&application); found != applications_.end()) {
     refresh_key(found->second);
     refresh_classes(found->second);
+  }
+}
+
+void Backlog::gang_changed(const Application& application) {
+  for (const PodSet& pod_set : pod_sets_of(application)) {
+    pod_set.state().memory.reset();
+    reopen(pod_set.state());
   }
 }
 

@@ -22,10 +22,11 @@ class Backlog final : public QueueListener {
   explicit Backlog(NodeIndex& index) : index_(index) {}
 
   // The pod set of the first pod, in scheduling order, whose class is not refused. The pods of trusted DaemonSets come
-  // before all others, so that a new node takes them before it fills.
+  // before all others, so that a new node takes them before it fills. Then come the members that a running gang lacks.
   PodSet* next() {
     PodSet* const daemon = daemons_.first_trusted();
-    return daemon != nullptr ? daemon : order_.next();
+    if (daemon != nullptr) return daemon;
+    return finishing_.empty() ? order_.next() : *finishing_.begin();
   }
   const DaemonPods& daemons() const { return daemons_; }
   // Refuses the class of the pod set, and those of the rest of its unit.
@@ -47,6 +48,7 @@ class Backlog final : public QueueListener {
   void pod_starts_waiting(Pod& pod) override;
   void pod_stops_waiting(Pod& pod) override;
   void application_changed(const Application& application) override;
+  void gang_changed(const Application& application) override;
   void queue_changed(const Queue& queue) override;
   void removing_queue(const Queue& queue) override { order_.forget(queue); }
 
@@ -69,6 +71,7 @@ class Backlog final : public QueueListener {
   RefusedClasses refused_;
   SchedulingOrder order_;
   DaemonPods daemons_;  // The tenants' are in `order_` too.
+  absl::btree_set<PodSet*, ByFirstPod> finishing_;
   std::uint64_t line_changes_ = 0;
 };
 

@@ -34,16 +34,21 @@ struct ClassKey {
   Shape shape;
   const Gang* gang = nullptr;
   const TaskGroup* task_group = nullptr;
-  bool placeholder = false;
+  const PodGroup* pod_group = nullptr;
+  bool with_gang = false;  // Placeholders, or the minimum of a pod group.
+  bool finishes_group = false;
+  std::size_t topology = 0;                // From topology_class_of().
   const Application* daemon_of = nullptr;  // A DaemonSet's pods can pass the order, an application at a time.
   bool trusted_daemon = false;
   const Nomination* nomination = nullptr;  // The pods of a nomination share a class with no others.
+
+  bool passes_order() const { return trusted_daemon || finishes_group; }
 
   bool operator==(const ClassKey&) const = default;
   template <typename Hash>
   friend Hash AbslHashValue(Hash hash, const ClassKey& key) {
     return Hash::combine(std::move(hash), key.queue, key.user, key.group, key.slot_need, key.priority, key.shape,
-                         key.gang, key.task_group, key.nomination);
+                         key.gang, key.task_group, key.pod_group, key.topology, key.nomination);
   }
 };
 

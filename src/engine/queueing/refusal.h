@@ -21,6 +21,8 @@ struct WithCause {
 struct Unsupported : WithCause<Cause::Unsupported> {};
 // A member's gang has not formed, or a placeholder's is not complete.
 struct AwaitsGang : WithCause<Cause::Gang> {};
+// Its pod group is invalid or lacks members, or it is beyond a minimum that has yet to start.
+struct AwaitsGroup : WithCause<Cause::PodGroup> {};
 struct AwaitsVictims : WithCause<Cause::Victims> {};
 struct AwaitsPlaceholder : WithCause<Cause::Placeholder> {};
 struct NoNodeForSwap : WithCause<Cause::Nodes> {};
@@ -57,7 +59,7 @@ struct BehindHold : WithCause<Cause::GangOrder> {
 };
 
 using Refusal =
-    std::variant<Unsupported, AwaitsGang, AwaitsVictims, AwaitsPlaceholder, NoNodeForSwap, QueueOutOfSlots,
+    std::variant<Unsupported, AwaitsGang, AwaitsGroup, AwaitsVictims, AwaitsPlaceholder, NoNodeForSwap, QueueOutOfSlots,
                  AccountOutOfSlots, AccountFull, QueueFull, UnusableClaim, NoNode, NoRoomForGang, BehindHold>;
 
 inline Cause cause_of(const Refusal& refusal) {

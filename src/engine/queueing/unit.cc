@@ -7,17 +7,20 @@ namespace alicorn::engine {
 
 Unit::Unit(Pod& pod)
     : pod_(&pod),
-      is_gang_(pod.pod_set->pod_class->placeholder),
+      has_topology_(pod.pod_set->pod_class->topology != 0),
+      is_gang_(has_topology_ || pod.pod_set->pod_class->with_gang),
       priority_(pod.spec->priority),
       may_preempt_(pod.spec->may_preempt) {
-  if (!is_gang_) {
+  if (!pod.pod_set->pod_class->with_gang) {
+    if (is_gang_) gang_size_ = *pod.size;
     pod_sets_ = {pod.pod_set};
     pod_count_ = 1;
     if (pod.is_nominated_for(NominationKind::Hold)) hold_ = pod.nomination;
     return;
   }
   for (const PodSet& pod_set : pod.pod_set->owner->pod_sets) {
-    if (!pod_set.pod_class->placeholder) continue;
+    if (!pod_set.pod_class->with_gang) continue;
+    has_topology_ |= pod_set.pod_class->topology != 0;
     const Pod& first = pod_set.first_pod();
     pod_sets_.push_back(&pod_set);
     pod_count_ += pod_set.pods.size();
@@ -26,10 +29,14 @@ Unit::Unit(Pod& pod)
     may_preempt_ &= first.spec->may_preempt;
     if (first.is_nominated_for(NominationKind::Hold)) hold_ = first.nomination;
   }
+  const PodGroup* group = pod.application->pod_group.get();
+  if (group == nullptr || group->placed != 0 || group->min_resources.fits_in(gang_size_)) return;
+  quota_size_ = gang_size_;
+  quota_size_.raise_to(group->min_resources);
 }
 
 std::vector<Pod*> Unit::pods() const {
-  if (!is_gang_) return {pod_};
+  if (!pod_->is_placed_with_gang()) return {pod_};
   std::vector<Pod*> pods;
   pods.reserve(pod_count_);
   for (const PodSet* pod_set : pod_sets_) pods.insert(pods.end(), pod_set->pods.begin(), pod_set->pods.end());
@@ -37,7 +44,7 @@ std::vector<Pod*> Unit::pods() const {
 }
 
 Instant Unit::created() const {
-  if (!is_gang_) return pod_->spec->created;
+  if (!pod_->is_placed_with_gang()) return pod_->spec->created;
   Instant newest;
   for (const PodSet* pod_set : pod_sets_) newest = std::max(newest, (*pod_set->pods.rbegin())->spec->created);
   return newest;

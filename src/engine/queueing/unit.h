@@ -11,8 +11,8 @@
 
 namespace alicorn::engine {
 
-// What is decided as one: a single pod, or all the placeholders that a gang has yet to place. It is valid until the
-// backlog changes.
+// What is decided as one: a single pod, all the placeholders that a gang has yet to place, or the waiting part of a pod
+// group's minimum. It is valid until the backlog changes.
 class Unit {
  public:
   // The unit of a pod in the backlog. The cost does not grow with the members of a gang.
@@ -22,31 +22,40 @@ class Unit {
   Pod& pod() const { return *pod_; }
   Application& application() const { return *pod_->application; }
   const Queue& queue() const { return *pod_->application->queue; }
+  // A single member that asks for topology is a gang of one, since its place depends on the other members'.
   bool is_gang() const { return is_gang_; }
+  bool has_topology() const { return has_topology_; }
   // Each has pods of one shape. A single pod's has other pods too.
   std::span<const PodSet* const> pod_sets() const { return pod_sets_; }
   std::vector<Pod*> pods() const;
   std::size_t pod_count() const { return pod_count_; }
 
   const Resources& size() const { return is_gang_ ? gang_size_ : *pod_->size; }
-  // A gang has the least of its placeholders' rights.
+  // What its quotas must have room for. The first members of a pod group stand for all of its minResources.
+  const Resources& quota_size() const { return awaits_members() ? quota_size_ : size(); }
+  bool awaits_members() const { return !quota_size_.empty(); }
+  // A gang has the least of its members' rights.
   std::int32_t priority() const { return priority_; }
   bool may_preempt() const { return may_preempt_; }
   Instant created() const;  // When its newest pod was.
   bool is_daemon() const { return pod_->is_daemon(); }
   bool is_trusted_daemon() const { return !is_gang_ && pod_->trusted_daemon; }
-  // Whether some of the gang's placeholders have nodes already, as after a restart or a refused bind.
-  bool finishes_gang() const { return is_gang_ && !application().gang->used.empty(); }
+  // Whether the rest of the gang has nodes already, as after a restart, a refused bind or the loss of a member.
+  bool finishes_gang() const {
+    return pod_->finishes_group || (pod_->is_placeholder() && !application().gang->used.empty());
+  }
 
   Nomination* hold() const { return hold_; }
   SearchMemory& memory() const;
 
  private:
   Pod* pod_;
+  bool has_topology_;
   bool is_gang_;
   absl::InlinedVector<const PodSet*, 2> pod_sets_;
   std::size_t pod_count_ = 0;
   Resources gang_size_;
+  Resources quota_size_;  // Empty if it is the same.
   std::int32_t priority_;
   bool may_preempt_;
   Nomination* hold_ = nullptr;

@@ -13,27 +13,18 @@
 namespace alicorn::engine {
 namespace {
 
-// "4Gi memory, 2 vcore". The count of pods is left out, unless it is all there is.
-std::string spell_out(const ResourceMap& resources) {
-  std::vector<std::string> parts;
-  for (const auto& [name, amount] : resources) {
-    if (name != kPods || resources.size() == 1)
-      parts.push_back(fmt::format("{} {}", format_amount(name, amount), name));
-  }
-  return fmt::to_string(fmt::join(parts, ", "));
-}
-
 std::string why_not(PreemptionStatus status, const Pod& pod) {
   const std::string& queue = pod.application->queue->path;
   switch (status) {
     case PreemptionStatus::NoUse: return "Preemption would not help with this.";
     case PreemptionStatus::SwitchedOff: return "Preemption is switched off for the partition.";
     case PreemptionStatus::PodNeverPreempts: return "It will not preempt: its preemptionPolicy is Never.";
+    case PreemptionStatus::BeyondMinimum: return "It will not preempt: its gang has its minimum without it.";
     case PreemptionStatus::NoGuarantee:
       return fmt::format("It will not preempt: {} is guaranteed none of what it asks for.", queue);
     case PreemptionStatus::OverGuarantee:
       return fmt::format("It will not preempt: {} does not fit in what is left of the guarantee of {}.",
-                         pod.is_placeholder() ? "its gang" : "it", queue);
+                         pod.is_placed_with_gang() ? "its gang" : "it", queue);
     case PreemptionStatus::Fenced: return fmt::format("It will not preempt: {} is a preemption fence.", queue);
     case PreemptionStatus::TooYoung:
       if (pod.failed_starts.any() || pod.application->failed_starts.any()) {
@@ -48,7 +39,7 @@ std::string why_not(PreemptionStatus status, const Pod& pod) {
     case PreemptionStatus::NobodyOverGuarantee:
       return "It may preempt, but no queue in its reach is over its guarantee.";
     case PreemptionStatus::NotEnough:
-      if (pod.is_placeholder())
+      if (pod.is_placed_with_gang())
         return "It may preempt, but the pods that it may take would not make room for the whole gang.";
       return "It may preempt, but the pods that it may take would not make room for it on any node.";
     case PreemptionStatus::UnderWay: return "It has preempted, and the room is held for it.";
@@ -83,6 +74,15 @@ std::string_view remedy_for(constraints::Reason rule) {
 
 }  // namespace
 
+std::string spell_out(const ResourceMap& resources) {
+  std::vector<std::string> parts;
+  for (const auto& [name, amount] : resources) {
+    if (name != kPods || resources.size() == 1)
+      parts.push_back(fmt::format("{} {}", format_amount(name, amount), name));
+  }
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
 PreemptionExplanation explain_preemption(Pod& pod, const Wait& wait, Instant now) {
   const bool under_way = pod.is_nominated_for(NominationKind::Preemption);
   PreemptionExplanation result{.status = under_way ? PreemptionStatus::UnderWay : wait.preemption};
@@ -111,6 +111,9 @@ std::vector<std::string> remedies_for_quota(const LimitInTheWay& limit, const Po
   };
   const Amount needed = saturating_add(limit.used, limit.asked);
   std::string raise = fmt::format("Raise the maximum of {} to {}", title_of(limit), spell(needed));
+  if (limit.kind == "queue" && limit.queue == kRootQueue) {
+    return {"Wait for the other gangs of its queue to get the rest of their minResources.", "Add nodes."};
+  }
   if (limit.kind == "queue" && limit.queue == leaf.path && !leaf.quota_namespace.empty()) {
     const bool is_own = leaf.quota_namespace == application.namespace_name();
     raise += ", in the annotation yunikorn.apache.org/namespace.quota of the namespace " +
@@ -118,7 +121,7 @@ std::vector<std::string> remedies_for_quota(const LimitInTheWay& limit, const Po
   }
   return {limit.asked > limit.limit
               ? fmt::format("Ask for at most {}: the {} alone is over the limit, so waiting will not help.",
-                            spell(limit.limit), pod.is_placeholder() ? "gang" : "pod")
+                            spell(limit.limit), pod.is_placed_with_gang() ? "gang" : "pod")
               : fmt::format("Wait for pods there to free {}.", spell(needed - limit.limit)),
           raise + "."};
 }

@@ -10,6 +10,9 @@
 // What would let a waiting pod run, in sentences for its owner.
 namespace alicorn::engine {
 
+// "4Gi memory, 2 vcore". The count of pods is left out, unless it is all there is.
+std::string spell_out(const ResourceMap& resources);
+
 PreemptionExplanation explain_preemption(Pod& pod, const Wait& wait, Instant now);
 
 std::vector<std::string> remedies_for_slots(const LimitInTheWay& limit);

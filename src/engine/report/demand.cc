@@ -32,7 +32,7 @@ Finding finding_for(const Pod& pod) {
                    const bool is_unbound = claim.fault.kind == constraints::ClaimFault::Kind::AwaitsController;
                    return is_unbound ? Finding::NoNode : Finding::ClaimMissing;
                  },
-                 [](const OneOf<Unsupported, AwaitsGang, AwaitsVictims, AwaitsPlaceholder, QueueOutOfSlots,
+                 [](const OneOf<Unsupported, AwaitsGang, AwaitsGroup, AwaitsVictims, AwaitsPlaceholder, QueueOutOfSlots,
                                 AccountOutOfSlots, QueueFull, AccountFull> auto&) { return Finding::Nothing; }},
       wait->refusal);
 }
@@ -44,8 +44,14 @@ bool is_covered_by_placeholders(const Pod& pod) {
   return gang->keeps_pods_waiting() || has_placeholder(pod) || pod.is_nominated_for(NominationKind::Swap);
 }
 
+bool awaits_its_group(const Pod& pod) {
+  return pod.application->pod_group && !pod.in_minimum && !pod.application->pod_group->admits_surplus;
+}
+
 bool is_placeable(const Pod& pod) {
-  const std::optional<Wait>& wait = pod.pod_set->state().wait;
+  const PodGroup* group = pod.application->pod_group.get();
+  const Pod& first = group != nullptr && !group->waiting_minimum.empty() ? **group->waiting_minimum.begin() : pod;
+  const std::optional<Wait>& wait = first.pod_set->state().wait;
   return !wait || !wait->needs_other_nodes;
 }
 
@@ -112,13 +118,15 @@ class DemandSurvey {
     };
     std::optional<bool> gang_fits;
     const auto fits = [&](Pod& pod) {
-      if (!pod.pod_set->pod_class->placeholder) return charge_unit(pod, *pod.size);
-      if (!gang_fits) gang_fits = charge_unit(pod, Unit(pod).size());
+      if (!pod.is_placed_with_gang()) return charge_unit(pod, *pod.size);
+      if (!gang_fits) gang_fits = charge_unit(pod, Unit(pod).quota_size());
       return *gang_fits;
     };
     bool starts = false;
     bool starts_on_todays_nodes = false;
-    for (Pod* pod : backlog_.pods_of(application)) {
+    std::vector<Pod*> pods = backlog_.pods_of(application);
+    if (application.pod_group) std::ranges::stable_partition(pods, &Pod::in_minimum);
+    for (Pod* pod : pods) {
       demand_.pods.push_back(pod);
       if (!visit(*pod, fits) || slots.empty()) continue;
       starts = true;
@@ -137,6 +145,8 @@ class DemandSurvey {
       set(pod, PodCondition::ClaimMissing);
     } else if (pod.is_nominated_for(NominationKind::Preemption)) {  // The nomination is charged already.
       demand_.new_conditions.emplace_back(&pod, PodCondition::Nominated);
+    } else if (awaits_its_group(pod)) {
+      return visit_beyond_minimum(pod, fits);
     } else if (is_covered_by_placeholders(pod)) {
       if (finding == Finding::NoNode) set(pod, PodCondition::NeedsNodes);  // The member cannot go where they are.
       if (finding != Finding::NoNode && has_condition(pod)) set(pod, PodCondition::AwaitsGang);
@@ -145,6 +155,20 @@ class DemandSurvey {
       return true;
     } else if (has_condition(pod)) {
       set(pod, PodCondition::OverQuota);  // The condition that the pod has is no longer true.
+    }
+    return false;
+  }
+
+  // An autoscaler first packs the pods that ask onto the free room. So all members ask, or it would buy too little.
+  template <typename Fits>
+  bool visit_beyond_minimum(Pod& pod, Fits fits) {
+    const PodGroup& group = *pod.application->pod_group;
+    Pod* needed = group.waiting_minimum.empty() ? nullptr : *group.waiting_minimum.begin();
+    if (needed != nullptr && finding_for(*needed) == Finding::NoNode && !lacks_held_quota(*needed) && fits(*needed) &&
+        fits(pod)) {
+      set(pod, PodCondition::NeedsNodes);
+    } else if (has_condition(pod) || !group.fault.empty()) {
+      demand_.new_conditions.emplace_back(&pod, PodCondition::AwaitsGroup);
     }
     return false;
   }

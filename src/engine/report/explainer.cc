@@ -12,6 +12,7 @@
 #include "engine/commit/status_writer.h"
 #include "engine/report/advice.h"
 #include "engine/report/holders.h"
+#include "engine/report/pod_group_waits.h"
 
 namespace alicorn::engine {
 namespace {
@@ -73,7 +74,7 @@ const ApplicationRow* latest_archived(const Applications& applications, const st
 const PodSet* waiting_placeholders(const Application& application, const Backlog& backlog) {
   const PodSet* first = nullptr;
   for (const PodSet& pod_set : backlog.pod_sets_of(application)) {
-    if (!pod_set.pod_class->placeholder || !pod_set.state().wait) continue;
+    if (!pod_set.first_pod().is_placeholder() || !pod_set.state().wait) continue;
     if (first == nullptr || ByFirstPod()(&pod_set, first)) first = &pod_set;
   }
   return first;
@@ -164,12 +165,14 @@ PodExplanation Explainer::explain(Pod& pod) {
     answer.application = pod.application->id;
     answer.queue = pod.application->queue->path;
     answer.user = pod.application->user.name;
+    if (pod.application->pod_group) answer.pod_group = pod_group_row(*pod.application->pod_group);
   }
   if (pod.node != nullptr) {
     explain_placed(pod, answer);
   } else if (pod.deletion != DeletionReason::None) {
     answer.cause = Cause::Gang;
-    answer.summary = "no gang wants this placeholder any more, and it is being deleted";
+    answer.summary = pod.is_placeholder() ? "no gang wants this placeholder any more, and it is being deleted"
+                                          : "it is being deleted with the rest of its gang";
   } else if (pod.application == nullptr) {
     explain_unadmitted(pod, answer);
   } else if (pod.phase == PodPhase::BackingOff) {
@@ -194,6 +197,9 @@ void Explainer::explain_unadmitted(const Pod& pod, PodExplanation& answer) {
   } else if (pod.condition == PodCondition::GangFailed) {
     answer.cause = Cause::Gang;
     answer.summary = "its gang has timed out, and it is being failed";
+  } else if (pod.condition == PodCondition::AwaitsGroup) {
+    answer.cause = Cause::PodGroup;
+    answer.summary = *pod.note;
   } else if (pod.note) {
     explain_rejection(*pod.note, state_.applications().rejection_of(*pod.spec), answer);
   } else if (state_.namespaces().find(answer.namespace_name) == nullptr) {
@@ -225,7 +231,7 @@ void Explainer::explain_placed(const Pod& pod, PodExplanation& answer) const {
     answer.summary = fmt::format("it has room on {}, and the API server has not confirmed the bind yet", answer.node);
   } else {
     answer.summary = fmt::format("it is bound to {}", answer.node);
-    if (pod.deletion == DeletionReason::Preempted) answer.summary += ". " + *pod.note;
+    if (pod.deletion != DeletionReason::None && pod.note) answer.summary += ". " + *pod.note;
   }
 }
 
@@ -234,12 +240,14 @@ void Explainer::explain_wait(Pod& pod, const Wait& wait, PodExplanation& answer)
   answer.cause = cause_of(wait.refusal);
   answer.summary = summary_of(pod_set, wait.refusal);
   if (pod.application->gang) answer.gang = gang_row(*pod.application->gang);
-  if (answer.cause != Cause::Gang) answer.preemption = explain_preemption(pod, wait, state_.now());
+  if (answer.cause != Cause::Gang && answer.cause != Cause::PodGroup)
+    answer.preemption = explain_preemption(pod, wait, state_.now());
 
   std::visit(
       Overloaded{
           [](const OneOf<Unsupported, AwaitsVictims, AwaitsPlaceholder> auto&) {},
           [&](const AwaitsGang&) { explain_gang(pod, answer); },
+          [&](const AwaitsGroup&) { answer.remedies = remedies_for_pod_group(*pod.application->pod_group); },
           [&](const OneOf<QueueOutOfSlots, AccountOutOfSlots> auto& refusal) {
             answer.limit = limit_of(refusal);
             answer.holders = holders_of_slots(queue_of(refusal.quota), account_of(refusal.quota));
@@ -252,21 +260,29 @@ void Explainer::explain_wait(Pod& pod, const Wait& wait, PodExplanation& answer)
           },
           [&](const UnusableClaim& refusal) { answer.remedies = {remedy_for(refusal.fault)}; },
           [&](const OneOf<NoNode, NoNodeForSwap> auto&) { explain_nodes(pod, nodes_against(pod_set.shape()), answer); },
-          [&](const NoRoomForGang& refusal) {
-            const GangFit& fit = waits_.fit_of_gang(pod_set);
-            explain_nodes(fit.left_out != nullptr ? fit.left_out->first_pod() : pod, fit.counts, answer);
-            const auto is_to_wait = [](const std::string& remedy) { return remedy.starts_with("Wait "); };
-            if (refusal.even_when_drained) std::erase_if(answer.remedies, is_to_wait);
-            if (answer.remedies.empty()) answer.remedies = {"Make room for the whole gang at once."};
-          },
+          [&](const NoRoomForGang& refusal) { explain_gang_without_room(pod, refusal, answer); },
           [&](const BehindHold& refusal) {
             answer.turn_of = refusal.holder;
+            answer.domain = waits_.fit_of_gang(pod_set).domain;
             if (const Application* holder = state_.applications().find(refusal.holder))
               answer.holders = sole_holder(*holder);
             answer.remedies = {fmt::format("Wait for {} to start or time out.", refusal.public_name),
                                "Make room for the whole gang at once."};
           }},
       wait.refusal);
+}
+
+void Explainer::explain_gang_without_room(const Pod& pod, const NoRoomForGang& refusal, PodExplanation& answer) {
+  const GangFit& fit = waits_.fit_of_gang(*pod.pod_set);
+  answer.domain = fit.domain;
+  if (fit.domain) {
+    answer.remedies = remedies_for_domain(*fit.domain);
+  } else {
+    explain_nodes(fit.left_out != nullptr ? fit.left_out->first_pod() : pod, fit.counts, answer);
+  }
+  const auto is_to_wait = [](const std::string& remedy) { return remedy.starts_with("Wait "); };
+  if (refusal.even_when_drained) std::erase_if(answer.remedies, is_to_wait);
+  if (answer.remedies.empty()) answer.remedies = {"Make room for the whole gang at once."};
 }
 
 void Explainer::explain_nodes(const Pod& pod, const NodeCounts& counts, PodExplanation& answer) {
@@ -289,6 +305,7 @@ void Explainer::explain_gang(const Pod& pod, PodExplanation& answer) {
   if (!placeholders_.contains(pod_set)) placeholders_.emplace(pod_set, explain(pod_set->first_pod()));
   const PodExplanation& first = answer.placeholders.emplace_back(placeholders_.at(pod_set));
   answer.turn_of = first.turn_of;
+  answer.domain = first.domain;
   answer.holders = first.holders;
   answer.preemption = first.preemption;
   answer.remedies = first.remedies;

@@ -39,6 +39,7 @@ class Explainer {
   void explain_placed(const Pod& pod, PodExplanation& answer) const;
   void explain_wait(Pod& pod, const Wait& wait, PodExplanation& answer);
   void explain_nodes(const Pod& pod, const NodeCounts& counts, PodExplanation& answer);
+  void explain_gang_without_room(const Pod& pod, const NoRoomForGang& refusal, PodExplanation& answer);
   void explain_gang(const Pod& pod, PodExplanation& answer);
   std::optional<ApplicationExplanation> of_application_without_queue(const std::string& id);
 

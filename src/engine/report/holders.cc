@@ -89,11 +89,10 @@ Holders holders_of_nodes(const Shape& shape, const NodeCounts& counts, NodeIndex
   const auto* lacking =
       std::ranges::find_if(*shape->size, [&](const auto& e) { return e.amount > counts.nearest_free[e.name]; });
   if (lacking == shape->size->end()) {
-    const auto holds = [](const Pod* pod) { return !pod->nomination->is_imminent(); };
-    const auto holder = std::ranges::find_if(counts.nearest->nominees, holds);
-    if (holder == counts.nearest->nominees.end()) return {};
-    const Pod& pod = **holder;
-    return pod.application != nullptr ? sole_holder(*pod.application) : holders_among({{nullptr, &*pod.size, 1}});
+    if (counts.nearest->holds.empty()) return {};
+    const HoldOnNode& hold = counts.nearest->holds.front();
+    const Application* holder = hold.nomination->application;
+    return holder != nullptr ? sole_holder(*holder) : holders_among({{nullptr, &hold.size, 1}});
   }
 
   absl::flat_hash_map<const Application*, Resources> used;
@@ -114,7 +113,7 @@ std::size_t pods_ahead_of(const Pod& pod, const Backlog& backlog) {
     for (const PodSet& pod_set : backlog.pod_sets_of(*application)) {
       if (application != pod.application) {
         ahead += pod_set.owner->key < own ? pod_set.pods.size() : 0;
-      } else if (pod_set.pod_class->placeholder == pod.is_placeholder()) {
+      } else if (pod_set.pod_class->with_gang == pod.is_placed_with_gang()) {
         ahead += std::ranges::count_if(pod_set.pods, [&](const Pod* other) { return MostUrgentFirst()(other, &pod); });
       }
     }

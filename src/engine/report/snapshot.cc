@@ -46,6 +46,7 @@ Snapshot snapshot(State& state) {
   }
   add_storage(state.rules().storage(), objects);
   add_disruption_budgets(state.disruption_budgets(), objects);
+  state.group_objects().append_to(objects);
   objects.reserve(objects.size() + state.pods().size());
   state.pods().for_each([&](const Pod& pod) { objects.emplace_back(PodSeen{as_decided(pod)}); });
 

@@ -88,6 +88,7 @@ class ViewBuilder {
       row.counters = queue->counters;
       for (const Application* application : queue->applications) {
         ++row.applications_by_state[application->state];
+        if (application->pod_group) ++row.pod_groups_by_phase[application->pod_group->phase()];
         add_waiting(*application, backlog, row);
       }
     }
@@ -164,6 +165,7 @@ class ViewBuilder {
           add_pod(*pod, {.application = index,
                          .wait = pod->pod_set == nullptr ? std::nullopt : wait_of(*pod->pod_set, waits),
                          .originator = is_originator(*pod),
+                         .in_minimum = pod->in_minimum,
                          .asked_for_nodes = asks_for_nodes(*pod),
                          .backing_off = pod->phase == PodPhase::BackingOff}));
     }

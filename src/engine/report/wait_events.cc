@@ -61,7 +61,7 @@ void WaitEvents::survey(std::span<Pod* const> pods) {
     if (std::exchange(pod_set, pod->pod_set) != pod->pod_set) reason = reason_key_of(*pod);
     if (reason.cause != Cause::Order) pod->last_cause = reason.cause;
     // A gang's real pods speak for its placeholders.
-    if (!pod_set->pod_class->placeholder)
+    if (!pod->is_placeholder())
       want(*pod, reason.cause == Cause::Gang ? of_gang : reason, applications_before + pods_before++);
   }
 }
@@ -78,6 +78,7 @@ WaitEvents::ReasonKey WaitEvents::reason_key_of(const Pod& pod) {
           [&](const OneOf<NoNode, NoNodeForSwap, NoRoomForGang> auto&) -> std::size_t {
             return pod.pod_set->shape()->filter.attached().admitted_count == 0 ? 0 : 1;
           },
+          [&](const AwaitsGroup&) { return hash(pod.application->pod_group->fault); },
           [](const OneOf<Unsupported, AwaitsGang, AwaitsVictims, AwaitsPlaceholder, QueueOutOfSlots, AccountOutOfSlots,
                          BehindHold> auto&) -> std::size_t { return 0; }},
       wait->refusal);

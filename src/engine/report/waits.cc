@@ -8,8 +8,9 @@
 
 #include "base/overloaded.h"
 #include "config/spelling.h"
-#include "engine/planning/gang_search.h"
+#include "engine/planning/gang_search/gang_search.h"
 #include "engine/planning/precedence.h"
+#include "engine/report/pod_group_waits.h"
 
 namespace alicorn::engine {
 namespace {
@@ -107,44 +108,52 @@ std::string WaitDescriber::message_of(const PodSet& pod_set, const Refusal& refu
   const Shape& shape = pod_set.shape();
   const Pod& pod = pod_set.first_pod();
   return std::visit(
-      Overloaded{[&](const Unsupported&) { return shape->unsupported; },
-                 [&](const AwaitsGang&) { return describe_gang(*pod_set.pod_class->gang); },
-                 [&](const AwaitsVictims&) {
-                   return fmt::format("pods are leaving to make room for it on {}", pod.nominated_node->name);
-                 },
-                 [&](const AwaitsPlaceholder&) {
-                   return fmt::format("its placeholder is making way for it on {}", pod.nominated_node->name);
-                 },
-                 [&](const NoNodeForSwap&) {
-                   return "it cannot go where its placeholders are, and " + text_of(nodes_against(shape).nodes);
-                 },
-                 [&](const OneOf<QueueOutOfSlots, AccountOutOfSlots> auto& r) { return describe_slots(r); },
-                 [&](const OneOf<QueueFull, AccountFull> auto& r) { return describe_quota(r, pod.is_placeholder()); },
-                 [&](const UnusableClaim& r) {
-                   return fmt::format("0/{} nodes are available: {}", node_count_, constraints::text_of(r.fault));
-                 },
-                 [&](const NoNode&) { return text_of(nodes_against(shape).nodes); },
-                 [&](const NoRoomForGang& r) {
-                   return (r.even_when_drained ? "waiting will not help: " : "") + describe_gang_without_room(pod_set);
-                 },
-                 [&](const BehindHold& r) {
-                   return fmt::format("the gang does not fit whole, and waits behind {}, for which room is held",
-                                      r.public_name);
-                 }},
+      Overloaded{
+          [&](const Unsupported&) { return shape->unsupported; },
+          [&](const AwaitsGang&) { return describe_gang(*pod_set.pod_class->gang); },
+          [&](const AwaitsGroup&) { return describe_pod_group(*pod_set.pod_class->pod_group); },
+          [&](const AwaitsVictims&) {
+            return fmt::format("pods are leaving to make room for it on {}", pod.nominated_node->name);
+          },
+          [&](const AwaitsPlaceholder&) {
+            return fmt::format("its placeholder is making way for it on {}", pod.nominated_node->name);
+          },
+          [&](const NoNodeForSwap&) {
+            return "it cannot go where its placeholders are, and " + text_of(nodes_against(shape).nodes);
+          },
+          [&](const OneOf<QueueOutOfSlots, AccountOutOfSlots> auto& r) { return describe_slots(r); },
+          [&](const OneOf<QueueFull, AccountFull> auto& r) { return describe_quota(r, pod.is_placed_with_gang()); },
+          [&](const UnusableClaim& r) {
+            return fmt::format("0/{} nodes are available: {}", node_count_, constraints::text_of(r.fault));
+          },
+          [&](const NoNode&) { return text_of(nodes_against(shape).nodes); },
+          [&](const NoRoomForGang& r) {
+            return (r.even_when_drained ? "waiting will not help: " : "") + describe_gang_without_room(pod_set);
+          },
+          [&](const BehindHold& r) {
+            return fmt::format("the gang does not fit whole, and waits behind {}, for which room is held",
+                               r.public_name);
+          }},
       refusal);
 }
 
-std::string WaitDescriber::describe_gang_without_room(const PodSet& placeholders) {
-  const GangFit& fit = fit_of_gang(placeholders);
-  const std::int64_t members = placeholders.pod_class->gang->spec().members;
-  if (fit.left_out == nullptr) return fmt::format("no room has been found yet for all {} members of the gang", members);
+std::string WaitDescriber::describe_gang_without_room(const PodSet& members) {
+  const GangFit& fit = fit_of_gang(members);
+  if (fit.domain) return describe_domain(*fit.domain);
+  const Unit gang(members.first_pod());
+  const std::int64_t count =
+      gang.pod().is_placeholder() ? members.pod_class->gang->spec().members : std::int64_t(gang.pod_count());
+  if (fit.left_out == nullptr) return fmt::format("no room has been found yet for all {} members of the gang", count);
   const Shape& shape = fit.left_out->shape();
   std::string why = shape->unsupported;
-  if (why.empty())
-    why = index_.has_unbound_claims(shape) ? "its placeholders have a volume claim that is not bound"
-                                           : text_of(fit.counts.nodes);
-  return fmt::format("{} of {} members would fit, and for the next of the group {}, {}", fit.members, members,
-                     in_quotes(fit.left_out->pod_class->task_group->spec->name), why);
+  if (const auto checks = index_.checks_for(shape, {}); !checks && why.empty())
+    why = constraints::text_of(checks.error());
+  if (why.empty()) why = text_of(fit.counts.nodes);
+  if (gang.pod().is_placeholder()) {
+    return fmt::format("{} of {} members would fit, and for the next of the group {}, {}", fit.members, count,
+                       in_quotes(fit.left_out->pod_class->task_group->spec->name), why);
+  }
+  return count == 1 ? why : fmt::format("{} of {} members would fit, and for the next, {}", fit.members, count, why);
 }
 
 const NodeCounts& WaitDescriber::nodes_against(const Shape& shape) {
@@ -154,16 +163,20 @@ const NodeCounts& WaitDescriber::nodes_against(const Shape& shape) {
   return entry->second;
 }
 
-const GangFit& WaitDescriber::fit_of_gang(const PodSet& placeholders) {
-  const auto [entry, is_new] = fits_.try_emplace(placeholders.pod_class->gang);
+const GangFit& WaitDescriber::fit_of_gang(const PodSet& members) {
+  const Unit gang(members.first_pod());
+  const auto [entry, is_new] = fits_.try_emplace(gang.pod_sets().front());
   GangFit& fit = entry->second;
   if (!is_new || budget_.is_spent()) return fit;
-  const Unit gang(placeholders.first_pod());
   Trial trial(std::bind_front(&HoldRights::binds_start, HoldRights(gang)));
   GangSearch search(gang, index_, trial);
+  fit.domain = search.closest_domain();
+  if (fit.domain) return fit;
   fit.left_out = search.run_first_attempt();
   fit.members = search.placements().size();
-  for (const TaskGroup& group : placeholders.pod_class->gang->groups) fit.members += group.placed.size();
+  if (gang.pod().is_placeholder()) {
+    for (const TaskGroup& group : members.pod_class->gang->groups) fit.members += group.placed.size();
+  }
   if (fit.left_out != nullptr) fit.counts = count_nodes(fit.left_out->shape(), index_, trial);
   return fit;
 }

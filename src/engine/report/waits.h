@@ -24,9 +24,10 @@ std::string describe_gates(const PodSpec& pod);
 
 // How far a gang gets in the room that is free now.
 struct GangFit {
-  std::size_t members = 0;           // Those that have room, or are placed already.
-  const PodSet* left_out = nullptr;  // Null if all have room, or if finding out would cost too much.
-  NodeCounts counts;                 // Against the next of those.
+  std::size_t members = 0;               // Those that have room, or are placed already.
+  const PodSet* left_out = nullptr;      // Null if all have room, or if finding out would cost too much.
+  NodeCounts counts;                     // Against the next of those.
+  std::optional<DomainInTheWay> domain;  // In place of the others, if a required level is what keeps the gang out.
 };
 
 // Puts refusals into words, while the state stands still.
@@ -38,19 +39,19 @@ class WaitDescriber {
   WaitRow row_of(const PodSet& pod_set, const Wait& wait);
   std::string message_of(const PodSet& pod_set, const Refusal& refusal);
   const NodeCounts& nodes_against(const Shape& shape);
-  const GangFit& fit_of_gang(const PodSet& placeholders);
+  const GangFit& fit_of_gang(const PodSet& members);
 
  private:
   // Counting takes a look at every node for every shape, on the engine's thread. Past this, it is left out.
   static constexpr std::uint64_t kMostVisits = 1'000'000;
 
-  std::string describe_gang_without_room(const PodSet& placeholders);
+  std::string describe_gang_without_room(const PodSet& members);
 
   NodeIndex& index_;
   std::size_t node_count_;
   WorkBudget budget_;
   absl::node_hash_map<Shape, NodeCounts> counted_;
-  absl::node_hash_map<const Gang*, GangFit> fits_;
+  absl::node_hash_map<const PodSet*, GangFit> fits_;  // By the unit's first.
 };
 
 }  // namespace alicorn::engine

@@ -6,8 +6,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <expected>
+#include <utility>
 
 #include "constraints/rules.h"
+#include "engine/search/member_sets.h"
 #include "engine/search/node_log.h"
 #include "engine/search/node_order.h"
 #include "engine/search/shape.h"
@@ -25,6 +27,11 @@ class NodeIndex final : public NodeListener {
 
   void set_policy(const NodeSortPolicy& policy, ResourceNames& names);
 
+  void set_topology_levels(const TopologyLevels& levels) {
+    if (std::exchange(levels_, levels) != levels) ++lasting_changes_;
+  }
+  const TopologyLevels& topology_levels() const { return levels_; }
+
   Shape shape_of(const Pod& pod);
   std::size_t shape_count() const { return shapes_.size(); }
 
@@ -41,7 +48,6 @@ class NodeIndex final : public NodeListener {
 
   const constraints::FilterResult& filter_of(const Shape& shape) { return rules_.filters().evaluate(shape->filter); }
   const constraints::NodeSet& admitted(const Shape& shape) { return filter_of(shape).admitted; }
-  bool has_unbound_claims(const Shape& shape) const { return rules_.has_unbound_claims(shape->constraints); }
 
   NodeOrder& order() { return order_; }
   // Every change to a node, its pods or its nominees.
@@ -59,6 +65,7 @@ class NodeIndex final : public NodeListener {
   void pod_left(Node& node, const Pod& pod) override;
   void nomination_made(Node& node, const Pod& pod) override;
   void nomination_ended(Node& node, const Pod& pod) override;
+  void kept_room_changed(Node& node) override { note_gain(node); }
 
  private:
   void note_gain(Node& node);
@@ -66,6 +73,7 @@ class NodeIndex final : public NodeListener {
   constraints::Rules& rules_;
   Interner<ShapeKey, ShapeMemory> shapes_;
   NodeOrder order_;
+  TopologyLevels levels_;
   absl::btree_map<std::uint64_t, constraints::Move> preemptors_undone_;  // By the pod's serial.
 
   NodeLog changes_;

@@ -18,14 +18,32 @@ void Trial::remove(const Pod& victim) {
   removed_.insert(&victim);
   moves_.add(departure_of(victim, *victim.node));
   changes_[victim.node] -= *victim.size;
-  for (const QuotaUsage& queue : PathToRoot(*victim.application->queue)) changes_[&queue] -= *victim.size;
+  remove_load(*victim.application->queue, *victim.size);
+  if (victim.application->pod_group) removed_by_group_[victim.application].add(victim, 1);
 }
 
 void Trial::restore(const Pod& victim) {
   removed_.erase(&victim);
   moves_.add(arrival_of(victim, *victim.node));
   changes_[victim.node] += *victim.size;
-  for (const QuotaUsage& queue : PathToRoot(*victim.application->queue)) changes_[&queue] += *victim.size;
+  remove_load(*victim.application->queue, *victim.size, -1);
+  if (victim.application->pod_group) removed_by_group_[victim.application].add(victim, -1);
+}
+
+void Trial::remove_load(const Queue& leaf, const Resources& size, int sign) {
+  for (const QuotaUsage& queue : PathToRoot(leaf)) changes_[&queue].add_multiple(size, -sign);
+}
+
+void Trial::Removed::add(const Pod& member, int sign) {
+  members += sign;
+  size.add_multiple(*member.size, sign);
+  by_role[member.spec->membership->pod_group->role] += sign;
+}
+
+const Trial::Removed& Trial::removed_from(const Application& group) const {
+  static const Removed none;
+  const auto found = removed_by_group_.find(&group);
+  return found == removed_by_group_.end() ? none : found->second;
 }
 
 bool Trial::will_end(const Pod& pod) const {

@@ -46,9 +46,21 @@ class Trial {
   void remove(const Pod& victim);
   void restore(const Pod& victim);
 
+  // For victims that need not be removed one by one. A sign of -1 puts them back.
+  void remove_load(const Queue& leaf, const Resources& size, int sign = 1);
+
   const constraints::Trial& moves() const { return moves_; }
   // Whether the pod is removed, or will soon have gone anyway.
   bool lacks(const Pod& pod) const { return pod.frees_room() || removed_.contains(&pod); }
+  // The members of a pod group that have been removed.
+  struct Removed {
+    std::int64_t members = 0;
+    Resources size;
+    SortedMap<std::int64_t> by_role;
+
+    void add(const Pod& member, int sign);
+  };
+  const Removed& removed_from(const Application& group) const;
   bool has_victims() const { return !removed_.empty(); }
   bool will_end(const Pod& pod) const;
 
@@ -79,6 +91,7 @@ class Trial {
   constraints::NodeSet drained_;
   absl::flat_hash_map<const void*, Resources> changes_;  // By node or quota.
   absl::flat_hash_set<const Pod*> removed_;
+  absl::flat_hash_map<const Application*, Removed> removed_by_group_;
   constraints::Trial moves_;
 };
 

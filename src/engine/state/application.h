@@ -15,6 +15,7 @@
 #include "config/access.h"
 #include "engine/state/gang.h"
 #include "engine/state/pod.h"
+#include "engine/state/pod_group.h"
 #include "engine/state/priorities.h"
 #include "model/application_state.h"
 #include "model/record.h"
@@ -57,6 +58,11 @@ struct Application {
   Instant ends_at;  // While it is Completing.
   std::optional<SparkLink> spark;
   std::unique_ptr<Gang> gang;
+  std::unique_ptr<PodGroup> pod_group;  // Never with `gang`.
+  Instant review_at = kNever;           // Of either.
+  // These two stand for all the pods that are placed together.
+  Instant gang_nominates_again_at;  // After a failed start, or a nomination that came to nothing.
+  std::uint8_t gang_holds_let_go = 0;
   FailedStarts failed_starts;  // Since the last of its pods that was bound.
   // While it is Running. Before that, after a failed start, or if it started past a limit, only while it holds any
   // room.
@@ -85,6 +91,7 @@ struct Application {
   std::uint32_t place_in_queue = 0;
 
   const std::string& namespace_name() const { return originator->namespace_name; }
+  bool has_gang() const { return gang || pod_group; }
   SlotNeed slot_need() const {
     if (has_slot) return started_past_limit ? SlotNeed::OwnWithinLimits : SlotNeed::None;
     if (state != ApplicationState::Accepted && state != ApplicationState::Running) return SlotNeed::None;
@@ -104,14 +111,15 @@ inline const std::string& application_id_of(const Pod& pod) {
 
 // How often a stalled hold of the pod's unit has been let go.
 inline std::uint8_t& holds_let_go(Pod& pod) {
-  return pod.is_placeholder() ? pod.application->gang->holds_let_go : pod.holds_let_go;
+  return pod.is_placed_with_gang() ? pod.application->gang_holds_let_go : pod.holds_let_go;
 }
 
-// When a waiting pod may next preempt or hold room, apart from its age. A gang's placeholders answer as one.
+// When a waiting pod may next preempt or hold room, apart from its age. Pods that are placed together answer as one.
 inline Instant nominates_again_at(const Pod& pod) {
   const Application& application = *pod.application;
-  const Instant own = pod.is_placeholder() ? application.gang->nominates_again_at
-                                           : std::max(pod.nominates_again_at, pod.failed_starts.nominates_again_at());
+  const Instant own = pod.is_placed_with_gang()
+                          ? application.gang_nominates_again_at
+                          : std::max(pod.nominates_again_at, pod.failed_starts.nominates_again_at());
   return std::max(own, application.failed_starts.nominates_again_at());
 }
 

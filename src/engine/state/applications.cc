@@ -23,15 +23,18 @@ std::unique_ptr<Gang> make_gang(const PodSpecPtr& declared_by, ResourceNames& na
   gang->declared_by = declared_by;
   gang->total = Resources(gang->spec().total, names);
   for (const TaskGroupSpec& group : gang->spec().groups) {
-    gang->groups.push_back({.spec = &group, .size = Resources(group.size, names)});
+    gang->groups.push_back({.spec = &group,
+                            .size = Resources(group.size, names),
+                            .topology = group.topology->is_set() ? group.topology : declared_by->membership->topology});
   }
   for (TaskGroup& group : gang->groups) gang->groups_by_name[group.spec->name] = &group;
   return gang;
 }
 
 NamespacedName rejection_key(const PodSpec& pod) {
-  const auto [namespace_name, id, queue, user] = ApplicationIdentity::of(pod);
-  return {std::string(namespace_name), fmt::format("{:?} {:?} {:?}", id, queue, user)};
+  const auto [namespace_name, id, queue, user, pod_group] = ApplicationIdentity::of(pod);
+  return {std::string(namespace_name),
+          fmt::format("{:?} {:?} {:?} {}", id, queue, user, pod_group ? name_of(*pod_group) : "")};
 }
 
 // All that an explanation needs. The rest of a pod can be large, and its row outlasts it by days.
@@ -80,6 +83,10 @@ Application& Applications::admit(Admission admission, Instant now) {
   std::unique_ptr<Gang> gang = admission.declares_gang ? make_gang(admission.declares_gang, names_) : nullptr;
   Application& application = live_.add(admission.originator, std::move(gang), queue.path == kRecoveryQueue);
   application.queue = &queue;
+  if (admission.originator->membership->pod_group) {
+    application.pod_group = std::make_unique<PodGroup>();
+    application.pod_group->key = group_key_of(*admission.originator);
+  }
   application.user = std::move(admission.user);
   application.submitted = now;
   queue.applications.add(application);
@@ -158,7 +165,7 @@ void Applications::settle(Application& application, Instant now) {
   const bool ending = application.state == ApplicationState::Failing || before == ApplicationState::Completing;
   if (ending) end_at(application, application.pods.empty() ? now : application.ends_at);
 
-  if (application.gang) review_gang_at(application, Instant());
+  if (application.has_gang()) review_gang_at(application, Instant());
 }
 
 void Applications::settle_slots(Application& application) {
@@ -179,16 +186,19 @@ void Applications::close_accounts(Application& application) {
 }
 
 void Applications::review_gang_at(Application& application, Instant when) {
-  Instant& review_at = application.gang->review_at;
-  if (review_at == when) return;
-  gang_reviews_.erase({review_at, application.id});
-  review_at = when;
-  if (when != kNever) gang_reviews_[{when, application.id}] = &application;
+  if (application.review_at == when) return;
+  Reviews& reviews = application.gang ? gang_reviews_ : pod_group_reviews_;
+  reviews.erase({application.review_at, application.id});
+  application.review_at = when;
+  if (when != kNever) reviews[{when, application.id}] = &application;
 }
 
-Application* Applications::take_gang_due(Instant now) {
-  if (gang_reviews_.empty() || gang_reviews_.begin()->first.first > now) return nullptr;
-  Application* application = gang_reviews_.begin()->second;
+Application* Applications::take_gang_due(Instant now) { return take_due(gang_reviews_, now); }
+Application* Applications::take_pod_group_due(Instant now) { return take_due(pod_group_reviews_, now); }
+
+Application* Applications::take_due(const Reviews& reviews, Instant now) {
+  if (reviews.empty() || reviews.begin()->first.first > now) return nullptr;
+  Application* application = reviews.begin()->second;
   review_gang_at(*application, kNever);
   return application;
 }
@@ -225,9 +235,9 @@ bool Applications::expire(Instant now) {
 }
 
 Instant Applications::next_expiry() const {
-  const Instant completion = completing_.empty() ? kNever : completing_.begin()->first.first;
-  const Instant review = gang_reviews_.empty() ? kNever : gang_reviews_.begin()->first.first;
-  return std::min({completion, review, finished_.next_expiry(), rejected_.next_expiry()});
+  const auto first_of = [](const auto& by_time) { return by_time.empty() ? kNever : by_time.begin()->first.first; };
+  return std::min({first_of(completing_), first_of(gang_reviews_), first_of(pod_group_reviews_),
+                   finished_.next_expiry(), rejected_.next_expiry()});
 }
 
 void Applications::enter(Application& application, ApplicationState state, Instant now) {
@@ -253,7 +263,7 @@ void Applications::end_at(Application& application, Instant when) {
 void Applications::finish(Application& application, Instant now) {
   using enum ApplicationState;
   completing_.erase({application.ends_at, application.id});
-  if (application.gang) review_gang_at(application, kNever);
+  if (application.has_gang()) review_gang_at(application, kNever);
   enter(application, application.state == Failing ? Failed : verdict_on(application).value_or(Completed), now);
   const auto run = application.spark ? std::optional(application.spark->run) : std::nullopt;
   journal_.application_finished(application, finished_.add(row_of(application), run));

@@ -58,6 +58,7 @@ class Applications {
   // Any change to a gang makes its review due at once.
   void review_gang_at(Application& application, Instant when);
   Application* take_gang_due(Instant now);
+  Application* take_pod_group_due(Instant now);
 
   void spark_job_seen(const std::shared_ptr<const SparkJobSpec>& job, Instant now);
   Listed<NamespacedName, SparkJobSpec>& spark_jobs() { return spark_runs_.jobs(); }
@@ -67,6 +68,9 @@ class Applications {
   Instant next_expiry() const;
 
  private:
+  using Reviews = absl::btree_map<std::pair<Instant, std::string>, Application*>;
+
+  Application* take_due(const Reviews& reviews, Instant now);
   void enter(Application& application, ApplicationState state, Instant now);
   std::string id_for_rejection(const PodSpec& pod);
   static void settle_slots(Application& application);
@@ -81,7 +85,8 @@ class Applications {
   Journal& journal_;
   ApplicationIndex live_;
   absl::btree_map<std::pair<Instant, std::string>, Application*> completing_;  // Those without pods, by their end.
-  absl::btree_map<std::pair<Instant, std::string>, Application*> gang_reviews_;
+  Reviews gang_reviews_;
+  Reviews pod_group_reviews_;
   SparkRuns spark_runs_;
   Archive finished_;  // Keyed by Spark run.
   Archive rejected_;  // Keyed by identity.

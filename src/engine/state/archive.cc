@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "engine/state/node.h"
 #include "engine/state/queue.h"
 
 namespace alicorn::engine {
@@ -33,6 +34,7 @@ std::size_t bytes_of(const ApplicationRow& row) {
     for (const TaskGroupRow& group : row.gang->groups)
       bytes += sizeof(group) + group.name.size() + bytes_of(group.size);
   }
+  if (row.pod_group) add(row.pod_group->name, row.pod_group->min_resources);
   if (const PodSpecPtr& pod = row.rejected_pod) {
     bytes += sizeof(PodSpec) + sizeof(Membership);
     add(pod->name, pod->membership->application_id, pod->membership->user.name, *pod->requests);
@@ -58,6 +60,23 @@ GangRow gang_row(const Gang& gang) {
   return row;
 }
 
+PodGroupRow pod_group_row(const PodGroup& group) {
+  PodGroupRow row{.api = group.key.api,
+                  .name = group.key.name,
+                  .phase = group.phase(),
+                  .minimum = group.minimum,
+                  .min_resources = group.min_resources.to_map(),
+                  .placed = group.placed,
+                  .waiting = std::ssize(group.waiting) + group.unsupported + group.backing_off,
+                  .succeeded = group.finished()};
+  if (row.phase == PodGroupPhase::Invalid) row.fault = group.fault;
+  if (group.release_at != kNever) row.release_at = group.release_at;
+  if (group.kept == nullptr) return row;
+  row.kept_quota = group.kept->hold.size.to_map();
+  for (const auto& [node, size] : group.kept->hold.kept) row.kept_room.push_back({node->name, size.to_map()});
+  return row;
+}
+
 ApplicationRow row_of(const Application& application) {
   Resources used = application.used;
   if (application.gang) used -= application.gang->used;
@@ -77,6 +96,7 @@ ApplicationRow row_of(const Application& application) {
                      .priority = application.priorities.highest().value_or(kNoPriority)};
   row.resource_history = application.resource_history;
   if (application.gang) row.gang = gang_row(*application.gang);
+  if (application.pod_group) row.pod_group = pod_group_row(*application.pod_group);
   if (application.group_account != nullptr) row.charged_group = application.group_account->name;
   for (const auto& [at, state] : application.history) {
     if (state == ApplicationState::Running) row.started = at;

@@ -17,6 +17,7 @@
 namespace alicorn::engine {
 
 GangRow gang_row(const Gang& gang);
+PodGroupRow pod_group_row(const PodGroup& group);
 // All of the row but its pods.
 ApplicationRow row_of(const Application& application);
 

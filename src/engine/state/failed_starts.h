@@ -14,11 +14,13 @@ class FailedStarts {
   static constexpr Duration kFirstPause = std::chrono::minutes(10);
 
   bool any() const { return pauses_ != 0; }
+  int count() const { return count_; }
   Instant nominates_again_at() const { return nominates_again_at_; }
 
   // A failure within a pause starts that pause anew. One after it starts a pause of twice the length.
   void add(Instant now) {
     constexpr int kMostPauses = 10;
+    ++count_;
     if (nominates_again_at_ <= now) pauses_ = std::min(pauses_ + 1, kMostPauses);
     nominates_again_at_ = now + kFirstPause * (1 << (pauses_ - 1));
   }
@@ -26,6 +28,7 @@ class FailedStarts {
  private:
   Instant nominates_again_at_;
   int pauses_ = 0;
+  int count_ = 0;
 };
 
 }  // namespace alicorn::engine

@@ -30,7 +30,9 @@ struct TaskGroup {
   std::int64_t replaced = 0;
   std::int64_t timed_out = 0;
 
-  PodSpecPtr last_taken_over;  // The next search goes on from here.
+  PodSpecPtr last_taken_over;        // The next search goes on from here.
+  std::vector<PodSpecPtr> by_rank;   // With topology: the placeholders as they were laid out when the gang formed.
+  Shared<TopologyRequest> topology;  // Its own, or else the declaring pod's, or else its first member's that has one.
 
   std::int64_t present() const { return static_cast<std::int64_t>(waiting.size() + placed.size()); }
 };
@@ -71,9 +73,6 @@ struct Gang {
 
   // When some members first had room and the rest had none, so that YuniKorn would have placed a part of the gang.
   Instant room_since = kNever;
-  Instant nominates_again_at;  // After a failed start, or a nomination that came to nothing.
-  std::uint8_t holds_let_go = 0;
-  Instant review_at = kNever;
 
   const GangSpec& spec() const { return *declared_by->membership->gang; }
   bool keeps_pods_waiting() const { return phase != GangPhase::Formed && phase != GangPhase::Over; }

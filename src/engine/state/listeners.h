@@ -15,6 +15,8 @@ class QueueListener {
   virtual void pod_stops_waiting(Pod& pod) = 0;
   // The application's totals, limits or state have changed, and with them those of its queues.
   virtual void application_changed(const Application& application) = 0;
+  // Whatever was found out about the application's waiting pods no longer holds.
+  virtual void gang_changed(const Application& application) = 0;
   // The queue's quota or properties have changed.
   virtual void queue_changed(const Queue& queue) = 0;
   virtual void removing_queue(const Queue& queue) = 0;
@@ -29,6 +31,7 @@ class NodeListener {
   virtual void pod_left(Node& node, const Pod& pod) = 0;
   virtual void nomination_made(Node& node, const Pod& pod) = 0;
   virtual void nomination_ended(Node& node, const Pod& pod) = 0;
+  virtual void kept_room_changed(Node& node) = 0;
 };
 
 }  // namespace alicorn::engine

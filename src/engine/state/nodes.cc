@@ -8,12 +8,16 @@
 namespace alicorn::engine {
 namespace {
 
+HoldOnNode& hold_on(Node& node, Nomination* nomination) {
+  const auto hold = std::ranges::find(node.holds, nomination, &HoldOnNode::nomination);
+  return hold != node.holds.end() ? *hold : node.holds.emplace_back(HoldOnNode{.nomination = nomination});
+}
+
 void add_to_hold(Node& node, const Pod& pod) {
-  auto hold = std::ranges::find(node.holds, pod.nomination, &HoldOnNode::nomination);
-  if (hold == node.holds.end()) hold = node.holds.insert(hold, {.nomination = pod.nomination});
-  hold->size += *pod.size;
-  ++hold->pods;
-  if (pod.needs_whole_node()) ++hold->pods_needing_whole_node;
+  HoldOnNode& hold = hold_on(node, pod.nomination);
+  hold.size += *pod.size;
+  ++hold.pods;
+  if (pod.needs_whole_node()) ++hold.pods_needing_whole_node;
 }
 
 void remove_from_hold(Node& node, const Pod& pod) {
@@ -106,6 +110,20 @@ void Nodes::remove_nomination(Pod& pod) {
     node.free += *pod.size;
   }
   listener_.nomination_ended(node, pod);
+}
+
+void Nodes::add_kept_room(Nomination& hold) {
+  for (const auto& [node, size] : hold.hold.kept) {
+    hold_on(*node, &hold).size += size;
+    listener_.kept_room_changed(*node);
+  }
+}
+
+void Nodes::remove_kept_room(const Nomination& hold) {
+  for (const KeptRoom& room : hold.hold.kept) {
+    std::erase_if(room.node->holds, [&](const HoldOnNode& there) { return there.nomination == &hold; });
+    listener_.kept_room_changed(*room.node);
+  }
 }
 
 void Nodes::drop_if_unused(Node& node) {

@@ -35,6 +35,8 @@ class Nodes {
   void discharge(Pod& pod);
   void add_nomination(Pod& pod);
   void remove_nomination(Pod& pod);
+  void add_kept_room(Nomination& hold);
+  void remove_kept_room(const Nomination& hold);
   void drop_if_unused(Node& node);
 
  private:

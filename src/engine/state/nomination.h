@@ -11,6 +11,7 @@
 
 namespace alicorn::engine {
 
+struct Application;
 struct Node;
 struct Pod;
 struct Queue;
@@ -18,6 +19,14 @@ struct Queue;
 struct Placement {
   Pod* pod = nullptr;
   Node* node = nullptr;
+};
+
+// Room on a node for a member that does not exist yet.
+struct KeptRoom {
+  Node* node = nullptr;
+  Resources size;
+
+  bool operator==(const KeptRoom&) const = default;
 };
 
 // What a nomination of the kind Hold keeps for its unit, and how that is going.
@@ -28,25 +37,29 @@ struct Hold {
   bool stalled = false;    // The hold has gained nothing for too long, and gives way to others.
   std::size_t quotas = 0;  // How many it holds, from the front of quotas_of().
   std::size_t nodes = 0;   // How many count against the bound: none for a trusted DaemonSet's pod.
-  Resources size;          // Of all its pods.
+  Resources size;          // What it holds of each quota.
+  std::vector<KeptRoom> kept;
 
   double least_shortfall = 0;  // The least that it has ever lacked, as a sum of shares of its size.
   Instant gained_at;           // When that was.
   Instant chosen_at;           // When all its nodes were last chosen.
 };
 
-// A waiting unit's right to room. A pod is in one at most, and so is a victim.
+// A waiting unit's right to room. A pod is in one at most, and so is a victim. A hold without pods is kept room: that
+// of a pod group's members to come.
 struct Nomination {
   NominationKind kind = NominationKind::Hold;
-  std::uint64_t serial = 0;   // Lower is older. A hold keeps it when it comes to hold more.
-  std::vector<Pod*> pods;     // In the order in which they can be placed. Each knows its node.
-  std::vector<Pod*> victims;  // Those that have yet to go. For a swap, the placeholder.
+  std::uint64_t serial = 0;            // Lower is older. A hold keeps it when it comes to hold more.
+  Application* application = nullptr;  // Null for another scheduler's pod.
+  std::vector<Pod*> pods;              // In the order in which they can be placed. Each knows its node.
+  std::vector<Pod*> victims;           // Those that have yet to go. For a swap, the placeholder.
   // Whether the pods are charged to their nodes. A swap in place needs no charge: the placeholder has the room.
   bool takes_room = false;
   bool without_victims = false;  // The unit never had victims of its own, and counts on pods that were leaving anyway.
   std::optional<Instant> placeholder_created;
   Hold hold;
 
+  bool is_kept_room() const { return pods.empty(); }
   // Whether its own victims have all gone, so that the room which they left is its own.
   bool victims_have_gone() const { return victims.empty() && !without_victims; }
   // Whether its pods are about to start, so that the rules about other pods count them as being on their nodes.

@@ -60,8 +60,11 @@ void Nominations::make(NominationKind kind, std::span<const Placement> placement
   for (const Placement& placement : placements) end_for(*placement.pod);
 
   Nomination& nomination =
-      *(nominations_[{kind, serial}] = std::make_unique<Nomination>(
-            Nomination{.kind = kind, .serial = serial, .victims = std::move(victims), .hold = std::move(hold)}));
+      *(nominations_[{kind, serial}] = std::make_unique<Nomination>(Nomination{.kind = kind,
+                                                                               .serial = serial,
+                                                                               .application = first_pod->application,
+                                                                               .victims = std::move(victims),
+                                                                               .hold = std::move(hold)}));
   for (const Placement& placement : placements) nomination.pods.push_back(placement.pod);
   nomination.without_victims = nomination.victims.empty();
   nomination.takes_room = kind == NominationKind::Preemption;
@@ -103,7 +106,36 @@ void Nominations::end(Nomination& nomination) {
     if (node != nullptr) state_.nodes().drop_if_unused(*node);
   }
   state_.requeue(Requeue::NominationEnded);
-  for (Pod* victim : nomination.victims) release_victim(*victim);
+  for (Pod* victim : nomination.victims) {
+    const PodGroup* group = victim->application->pod_group.get();
+    if (group == nullptr || !group->is_being_deleted) release_victim(*victim);  // Half a gang is of no use.
+  }
+}
+
+void Nominations::keep_room(Application& group, Resources quota, std::vector<KeptRoom> on_nodes) {
+  Nomination*& kept = group.pod_group->kept;
+  const bool keeps_any = !quota.empty() || !on_nodes.empty();
+  if (kept != nullptr && keeps_any && kept->hold.kept == on_nodes) {
+    if (std::exchange(kept->hold.size, quota) != quota) state_.requeue(Requeue::OrderChanged);
+    return;
+  }
+  if (kept != nullptr) {
+    state_.nodes().remove_kept_room(*kept);
+    end(*std::exchange(kept, nullptr));
+  }
+  if (!keeps_any) return;
+  const std::uint64_t serial = ++state_.journal().counters().nominations_made;
+  Hold hold{.queue = group.queue,
+            .priority = group.originator->priority,
+            .quotas = quotas_of(group).size(),
+            .size = std::move(quota),
+            .kept = std::move(on_nodes)};
+  kept = (nominations_[{NominationKind::Hold, serial}] = std::make_unique<Nomination>(
+              Nomination{.serial = serial, .application = &group, .hold = std::move(hold)}))
+             .get();
+  totals::add_hold(*kept);
+  state_.nodes().add_kept_room(*kept);
+  state_.requeue(Requeue::OrderChanged);
 }
 
 void Nominations::end_for(const Pod& pod) {
@@ -141,7 +173,7 @@ void Nominations::mark_stalled(Nomination& hold) {
 
 void Nominations::let_go(Nomination& hold) {
   const Instant now = state_.now();
-  auto& pauses = hold.pods.front()->application->queue->hold_pauses;
+  auto& pauses = hold.application->queue->hold_pauses;
   std::erase_if(pauses, [&](const auto& pause) { return pause.second <= now || pause.first == hold.hold.size; });
   pauses.emplace_back(hold.hold.size, now + state_.configuration()->settings.holds.stall_timeout);
   std::uint8_t& times = holds_let_go(*hold.pods.front());

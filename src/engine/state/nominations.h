@@ -45,6 +45,8 @@ class Nominations {
   void end(Nomination& nomination);
   // Ends the nomination that the pod is in, if any.
   void end_for(const Pod& pod);
+  // Replaces the pod group's kept room. By default it keeps nothing.
+  void keep_room(Application& group, Resources quota = {}, std::vector<KeptRoom> on_nodes = {});
   void move_hold(Nomination& hold, std::span<const Placement> placements);
   void replan_hold(Nomination& hold, std::span<const Placement> all_placements);
   void record_gain(Nomination& hold, double shortfall);

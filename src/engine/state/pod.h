@@ -33,12 +33,16 @@ enum class PodCondition : std::uint8_t {
   AwaitsOwnNode,
   OverQuota,
   AwaitsGang,
+  AwaitsGroup,
   ClaimMissing,
   Unsupported,
   Rejected,
   Failed,
   GangFailed,
 };
+
+// How a pod has ended. Unseen is for one that a new list lacks.
+enum class PodEnd : std::uint8_t { Other, Succeeded, Unseen };
 
 // How far the deletion of a pod has come.
 enum class DeletionStep : std::uint8_t { Decided, Marked, DeleteSent, Deleted };
@@ -78,6 +82,9 @@ struct Pod {
   bool trusted_daemon = false;
   bool best_effort = false;  // It asks for neither CPU nor memory.
   DeletionReason deletion = DeletionReason::None;
+  // While it waits: it is one of the members of its pod group that are placed together.
+  bool in_minimum = false;
+  bool finishes_group = false;  // The same, and they go before all other units, since the rest of their gang idles.
 
   PodNames kept_names;  // Until it is seen on a node. After that, its records are too few to be worth the memory.
   constraints::PodConstraints constraints;
@@ -93,6 +100,7 @@ struct Pod {
   FailedStarts failed_starts;
   Nomination* awaited_by = nullptr;
   std::uint8_t holds_let_go = 0;
+  PodEnd end = PodEnd::Other;
 
   DeletionStep deletion_step = DeletionStep::Decided;
   bool overdue = false;               // The pod is leaving, but should have gone by now.
@@ -106,9 +114,10 @@ struct Pod {
 
   PodNames names() const { return kept_names.full_name.empty() ? PodNames::of(*spec) : kept_names; }
   bool is_placeholder() const { return spec->membership->placeholder; }
+  bool is_placed_with_gang() const { return in_minimum || is_placeholder(); }
   bool has_required_node() const { return !spec->node_filter->required_node.empty(); }
-  // A DaemonSet's pod. A placeholder is always decided with its gang, whatever it claims to be.
-  bool is_daemon() const { return has_required_node() && !is_placeholder(); }
+  // A DaemonSet's pod. A placeholder or a member of a pod group is decided with its gang, whatever it claims to be.
+  bool is_daemon() const { return has_required_node() && !is_placeholder() && !spec->membership->pod_group; }
   // Any pod that joins a held node might take this pod's port or repel it, so its size is not enough to hold.
   bool needs_whole_node() const {
     return !spec->peer_rules->host_ports.empty() || !spec->peer_rules->anti_affinity.empty();

@@ -14,7 +14,12 @@ inline const Node* reserved_node_of(const Pod& pod) {
 // Where a pod was counted, before a change.
 struct PodBefore {
   explicit PodBefore(const Pod& pod)
-      : application(pod.application), node(pod.node), reserved(reserved_node_of(pod)), size(pod.size) {}
+      : application(pod.application),
+        node(pod.node),
+        reserved(reserved_node_of(pod)),
+        size(pod.size),
+        was_leaving(pod.is_leaving()),
+        was_in_minimum(pod.in_minimum) {}
 
   bool is_allocation() const { return application != nullptr && node != nullptr; }
   bool is_same_allocation(const Pod& pod) const { return application == pod.application && node == pod.node; }
@@ -23,6 +28,8 @@ struct PodBefore {
   const Node* node;
   const Node* reserved;
   Size size;
+  bool was_leaving;
+  bool was_in_minimum;
 };
 
 }  // namespace alicorn::engine

@@ -18,6 +18,8 @@ bool counts_the_same(const Pod& pod, const PodSpec& next) {
   if (spec.deleted_at != next.deleted_at || spec.grace_period != next.grace_period) return false;
   if (spec.restarts_always != next.restarts_always) return false;
   if (spec.owner != next.owner || spec.may_preempt != next.may_preempt) return false;
+  if (spec.membership->pod_group != next.membership->pod_group || spec.rank != next.rank) return false;
+  if (spec.membership->topology != next.membership->topology) return false;
   if (spec.peer_rules != next.peer_rules || spec.volumes != next.volumes) return false;
   return pod.node != nullptr || (spec.node_filter == next.node_filter && spec.unsupported == next.unsupported);
 }
@@ -49,7 +51,7 @@ void State::configure(std::shared_ptr<const Configuration> configuration) {
 }
 
 bool State::is_trusted_daemon(const PodSpec& pod) const {
-  return !pod.node_filter->required_node.empty() && configuration_ &&
+  return !pod.node_filter->required_node.empty() && !pod.membership->pod_group && configuration_ &&
          configuration_->settings.trusts_daemon_sets_in(pod.namespace_name);
 }
 
@@ -69,6 +71,7 @@ void State::choose_group_again(Application& application) {
   for (const Pod* pod : application.pods) {
     if (pod->is_nominated_for(NominationKind::Hold)) nominations_.end_for(*pod);
   }
+  if (application.pod_group) drop_kept_room(application);
   const bool had_slot = application.has_slot;
   totals::set_has_slot(application, false);
   journal_.group_linked(application, RecordChange::Remove);
@@ -84,6 +87,9 @@ void State::choose_group_again(Application& application) {
 void State::set_node(Node& node, std::shared_ptr<const NodeSpec> spec) {
   for (const Pod* nominee : spec ? std::vector<Pod*>() : node.nominees) {
     if (nominee->spec->ours) nominations_.end_for(*nominee);
+  }
+  for (const HoldOnNode& hold : spec ? std::vector<HoldOnNode>() : node.holds) {
+    if (hold.nomination->is_kept_room()) drop_kept_room(*hold.nomination->application);
   }
   journal_.node_changed(node.name, node.spec.get(), spec.get());
   if (spec && !node.known()) journal_.node_came_with_pods(node);
@@ -118,13 +124,16 @@ void State::update_pod(Pod& pod, PodSpecPtr spec) {
     pod.spec = std::move(spec);
     return;
   }
-  if (pod.spec->requests != spec->requests || trusted_daemon != pod.trusted_daemon) nominations_.end_for(pod);
+  const bool leaves_minimum = pod.in_minimum && !spec->unsupported->empty();
+  if (pod.spec->requests != spec->requests || trusted_daemon != pod.trusted_daemon || leaves_minimum)
+    nominations_.end_for(pod);
   change(pod, [&] {
     pod.trusted_daemon = trusted_daemon;
     pod.best_effort = is_best_effort(*spec);
     pod.size = size_of(*spec);
     pod.constraints = rules().constraints_of(*spec);
     pod.spec = std::move(spec);
+    if (leaves_minimum) pod.in_minimum = pod.finishes_group = false;
   });
 }
 
@@ -191,6 +200,10 @@ void State::assume(Pod& pod, Node& node) {
 // A confirmation could help no waiting pod. It passes `change` by, to spare the pass a recheck for each bind.
 void State::confirm(Pod& pod) {
   check_equal(pod.phase, PodPhase::Assumed, "the phase of a pod whose bind is confirmed");
+  if (Application* group = pod.application; group != nullptr && group->pod_group && !pod.is_leaving()) {
+    --group->pod_group->unconfirmed;
+    if (!group->pod_group->admits_surplus) applications_.review_gang_at(*group, now_);
+  }
   const bool in_gang = pod.group != nullptr && pod.is_placeholder();
   if (in_gang) totals::remove_placeholder(pod);
   pod.phase = PodPhase::Bound;
@@ -211,6 +224,7 @@ void State::fail_start(Pod& pod) {
   if (pod.application != nullptr) {
     pod.application->failed_starts.add(now_);
     pause_nominations(pod, pod.failed_starts.nominates_again_at());
+    if (pod.application->pod_group) pod.application->pod_group->start_failed(pod);
   }
   pod.took_over.reset();
   move(pod, PodPhase::BackingOff, nullptr, {});
@@ -233,12 +247,13 @@ void State::move(Pod& pod, PodPhase phase, Node* node, Instant placed_at) {
     pod.phase = node == nullptr && pod.application == nullptr ? PodPhase::Unadmitted : phase;
     pod.node = node;
     pod.placed_at = placed_at;
+    pod.in_minimum = pod.finishes_group = false;
   });
   if (was_wanted_gone) nominations_.release_victim(pod);  // The pod no longer has the room that was wanted.
 }
 
 void State::pause_nominations(Pod& pod, Instant until) {
-  Instant& paused = pod.is_placeholder() ? pod.application->gang->nominates_again_at : pod.nominates_again_at;
+  Instant& paused = pod.is_placed_with_gang() ? pod.application->gang_nominates_again_at : pod.nominates_again_at;
   paused = std::max(paused, until);
 }
 
@@ -248,6 +263,11 @@ void State::forget_failed_starts(Application& application) {
 
 void State::set_phase(Application& application, GangPhase phase) {
   recount(application, [&] { application.gang->phase = phase; });
+  for (TaskGroup& group : application.gang->groups) {
+    group.by_rank.clear();
+    if (phase != GangPhase::Formed || !group.topology->is_set()) continue;
+    for (const Pod* placeholder : group.placed) group.by_rank.push_back(placeholder->spec);
+  }
   settle(application);
   requeue(Requeue::GangChanged);
 }
@@ -255,6 +275,69 @@ void State::set_phase(Application& application, GangPhase phase) {
 void State::set_room_since(Application& gang, Instant since) {
   gang.gang->room_since = since;
   applications_.review_gang_at(gang, now_);
+}
+
+void State::adopt_topology_of(const Pod& member) {
+  if (member.application->gang->phase == GangPhase::Forming) end_nominations_of(*member.application);
+  recount(*member.application, [&] { member.group->topology = member.spec->membership->topology; });
+  listener_.gang_changed(*member.application);
+}
+
+void State::redeclare(Application& group, std::shared_ptr<const PodGroupSpec> spec) {
+  PodGroup& record = *group.pod_group;
+  const PodGroupSpec none;
+  const PodGroupSpec& before = record.spec ? *record.spec : none;
+  const bool is_placed_alike = before.topology == spec->topology && before.sub_groups == spec->sub_groups &&
+                               before.min_resources == spec->min_resources;
+  if (is_placed_alike) {
+    record.spec = std::move(spec);
+    return;
+  }
+  end_nominations_of(group);
+  record.min_resources = Resources(spec->min_resources, tables_.resources);
+  recount(group, [&] { record.spec = std::move(spec); });
+  listener_.gang_changed(group);
+}
+
+void State::set_waiting_minimum(Application& group, std::span<Pod* const> members, bool finishes_group) {
+  const auto set = [&](Pod& pod, bool in_minimum) {
+    nominations_.end_for(pod);
+    if (pod.in_minimum == in_minimum && pod.finishes_group == (in_minimum && finishes_group)) return;
+    change(pod, [&] {
+      pod.in_minimum = in_minimum;
+      pod.finishes_group = in_minimum && finishes_group;
+    });
+  };
+  for (Pod* pod : PodGroup::Members(group.pod_group->waiting_minimum)) {
+    if (!std::ranges::binary_search(members, pod, MostNeededFirst())) set(*pod, /*in_minimum=*/false);
+  }
+  for (Pod* pod : members) {
+    set(*pod, /*in_minimum=*/true);
+    pause_nominations(*pod, pod->failed_starts.nominates_again_at());
+  }
+  group.pod_group->minimum_has_shrunk = false;
+  listener_.gang_changed(group);
+}
+
+void State::set_admits_surplus(Application& group, bool admits) {
+  if (std::exchange(group.pod_group->admits_surplus, admits) == admits) return;
+  listener_.gang_changed(group);
+  requeue(Requeue::OrderChanged);
+}
+
+void State::end_nominations_of(const Application& application) {
+  for (const Pod* pod : application.pods) nominations_.end_for(*pod);
+}
+
+void State::member_changed(Application& group, const Pod& pod, const PodBefore& before) {
+  group.pod_group->member_changed(pod, before, now_);
+  if (group.pod_group->placed == 0) nominations_.keep_room(group);  // At once, since the application may be ending.
+}
+
+// The next review keeps what it still can.
+void State::drop_kept_room(Application& group) {
+  nominations_.keep_room(group);
+  applications_.review_gang_at(group, now_);
 }
 
 void State::change(Pod& pod, absl::FunctionRef<void()> edit) {
@@ -271,6 +354,7 @@ void State::change(Pod& pod, absl::FunctionRef<void()> edit) {
   if (configuration_) meter_.pod_changed(pod, before, now_, configuration_->settings.instance_type_label);
   journal_.pod_departures(pod, before);
   if (Application* application = pod.application != nullptr ? pod.application : application_before) {
+    if (application->pod_group) member_changed(*application, pod, before);
     settle(*application);
   }
   journal_.pod_arrivals(pod, before);
@@ -284,6 +368,7 @@ void State::recount(Application& application, absl::FunctionRef<void()> edit) {
   for (Pod* pod : application.pods) uncount(*pod);
   edit();
   for (Pod* pod : application.pods) count(*pod);
+  listener_.application_changed(application);
 }
 
 void State::drop_from_application(Pod& pod) const {
@@ -297,6 +382,7 @@ void State::drop_from_application(Pod& pod) const {
   if (pod.node == nullptr) pod.phase = PodPhase::Unadmitted;
   pod.application = nullptr;
   pod.group = nullptr;
+  pod.in_minimum = pod.finishes_group = false;
 }
 
 void State::settle(Application& application) {
@@ -311,6 +397,7 @@ void State::count(Pod& pod) {
   if (pod.nominated_node != nullptr) nodes_.add_nomination(pod);
   if (pod.application == nullptr) return;
   if (pod.is_placeholder()) totals::add_placeholder(pod);
+  if (pod.application->pod_group) pod.application->pod_group->add_member(pod);
   if (pod.node != nullptr) {
     totals::add_used(pod);
     return;
@@ -326,6 +413,7 @@ void State::uncount(Pod& pod) {
   if (pod.nominated_node != nullptr) nodes_.remove_nomination(pod);
   if (pod.application == nullptr) return;
   if (pod.is_placeholder()) totals::remove_placeholder(pod);
+  if (pod.application->pod_group) pod.application->pod_group->remove_member(pod);
   if (pod.node != nullptr) {
     totals::remove_used(pod);
     return;

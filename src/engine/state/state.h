@@ -4,12 +4,14 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "config/configuration.h"
 #include "constraints/rules.h"
 #include "engine/state/applications.h"
 #include "engine/state/disruption_budgets.h"
+#include "engine/state/group_objects.h"
 #include "engine/state/journal.h"
 #include "engine/state/listeners.h"
 #include "engine/state/nodes.h"
@@ -46,12 +48,14 @@ class State {
   Applications& applications() { return applications_; }
   Nominations& nominations() { return nominations_; }
   DisruptionBudgets& disruption_budgets() { return disruption_budgets_; }
+  GroupObjects& group_objects() { return group_objects_; }
   Journal& journal() { return journal_; }
   const Nodes& nodes() const { return nodes_; }
   const QueueTree& queues() const { return queues_; }
   const Nominations& nominations() const { return nominations_; }
   const DisruptionBudgets& disruption_budgets() const { return disruption_budgets_; }
   const Journal& journal() const { return journal_; }
+  const GroupObjects& group_objects() const { return group_objects_; }
   const UsageMeter& meter() const { return meter_; }
 
   // Counts the changes to pods, nodes and queues.
@@ -89,6 +93,13 @@ class State {
   void forget_failed_starts(Application& application);
   void set_phase(Application& application, GangPhase phase);
   void set_room_since(Application& gang, Instant since);
+  // Gives the member's task group the member's topology request.
+  void adopt_topology_of(const Pod& member);
+
+  // The changes of a pod group.
+  void redeclare(Application& group, std::shared_ptr<const PodGroupSpec> spec);
+  void set_waiting_minimum(Application& group, std::span<Pod* const> members, bool finishes_group);
+  void set_admits_surplus(Application& group, bool admits);
 
  private:
   friend class Nominations;
@@ -99,6 +110,9 @@ class State {
   void recount(Application& application, absl::FunctionRef<void()> edit);
   void move(Pod& pod, PodPhase phase, Node* node, Instant placed_at);
   void drop_from_application(Pod& pod) const;
+  void end_nominations_of(const Application& application);
+  void member_changed(Application& group, const Pod& pod, const PodBefore& before);
+  void drop_kept_room(Application& group);
   void settle(Application& application);
   void count(Pod& pod);
   void uncount(Pod& pod);
@@ -120,6 +134,7 @@ class State {
   Applications applications_;
   Nominations nominations_{*this};
   DisruptionBudgets disruption_budgets_;
+  GroupObjects group_objects_;
   std::uint64_t changes_ = 0;
   RequeueCounts requeues_;
 };

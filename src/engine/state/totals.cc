@@ -107,7 +107,7 @@ void remove_nominee(const Pod& pod) {
 }
 
 void add_hold(Nomination& hold) {
-  Application& application = *hold.pods.front()->application;
+  Application& application = *hold.application;
   ++application.holds;
   application.queue->held_nodes += hold.hold.nodes;
   const auto quotas = quotas_of(application);
@@ -115,7 +115,7 @@ void add_hold(Nomination& hold) {
 }
 
 void remove_hold(Nomination& hold) {
-  Application& application = *hold.pods.front()->application;
+  Application& application = *hold.application;
   --application.holds;
   application.queue->held_nodes -= hold.hold.nodes;
   std::size_t erased = 0;

@@ -15,7 +15,6 @@
 #include <vector>
 
 #include "codec/decode.h"
-#include "codec/decoder_cache.h"
 #include "codec/kinds.h"
 #include "config/review/load_file.h"
 #include "config/spelling.h"
@@ -40,7 +39,7 @@ struct Contents {
   std::map<std::string, ConfigMaps> config_maps;  // By namespace.
   std::string nameless_kind;
 
-  void take(std::string_view kind, Json object) {
+  void take(std::string_view kind, std::string_view api_version, Json object) {
     const Json metadata = object["metadata"];
     const std::string_view name = metadata["name"].text();
     if (const Json header = object[kHeaderKey]; header && kind == "List") {
@@ -50,7 +49,7 @@ struct Contents {
     kinds.emplace(kind);
     // creationTimestamp is the only time on an object that its owner cannot set.
     latest = std::max(latest, metadata["creationTimestamp"].instant().value_or(Instant()));
-    if (name.empty() && codec::kind_named(kind) != nullptr) nameless_kind = kind;
+    if (name.empty() && codec::kind_of(kind, api_version) != nullptr) nameless_kind = kind;
     if (kind == "ConfigMap" && (name == kDefaultsConfigMap || name == kOverridesConfigMap)) {
       ConfigMaps& maps = config_maps[metadata["namespace"].string()];
       (name == kDefaultsConfigMap ? maps.defaults : maps.overrides) = codec::decode_config_map(object.element());
@@ -59,8 +58,8 @@ struct Contents {
 };
 
 std::expected<void, ConfigProblem> check_contents(const Contents& contents, const SnapshotOptions& options) {
-  if (contents.version && contents.version != kSnapshotVersion) {
-    return snapshot_fault(fmt::format("This snapshot has the format version {}, and this Alicorn reads only {}.",
+  if (contents.version && (contents.version < kVersionWithoutGroups || contents.version > kSnapshotVersion)) {
+    return snapshot_fault(fmt::format("This snapshot has the format version {}, and this Alicorn reads only 1 to {}.",
                                       *contents.version, kSnapshotVersion),
                           "Use the Alicorn that wrote it, or a later one.");
   }
@@ -121,16 +120,14 @@ void note_origin_of_queues(const Contents& contents, const SnapshotOptions& opti
   }
 }
 
-std::vector<Fact> decode_objects(const SnapshotText& text, const Settings& settings) {
+std::vector<Fact> decode_objects(const SnapshotText& text, const codec::PodOptions& options) {
   std::vector<Fact> objects;
   std::set<std::string> pods;
-  const codec::PodOptions options = {.generate_unique_app_id = settings.generate_unique_app_id,
-                                     .sharing = std::make_shared<codec::DecoderCache>()};
-  text.for_each_object([&](std::string_view kind_name, Json object) {
-    const codec::Kind* kind = codec::kind_named(kind_name);
+  text.for_each_object([&](std::string_view kind_name, std::string_view api_version, Json object) {
+    const codec::Kind* kind = codec::kind_of(kind_name, api_version);
     if (kind == nullptr) return;
     Fact fact = kind->decode_seen(object.element(), options);
-    if (std::holds_alternative<PodGone>(fact)) return;
+    if (codec::is_of_no_interest(fact)) return;
     if (auto* seen = std::get_if<PodSeen>(&fact)) {
       if (seen->spec->uid.empty()) {  // A snapshot that was written by hand may lack UIDs.
         auto pod = std::make_shared<PodSpec>(*seen->spec);
@@ -163,6 +160,15 @@ void supply_missing_namespaces(Snapshot& snapshot) {
   }
 }
 
+bool has_members_of_pod_groups(const Snapshot& snapshot) {
+  return std::ranges::any_of(snapshot.objects, [](const Fact& object) {
+    const auto* pod = std::get_if<PodSeen>(&object);
+    if (pod == nullptr || !pod->spec->node_name.empty()) return false;
+    const std::optional<PodGroupLink>& link = pod->spec->membership->pod_group;
+    return link && link->api != PodGroupApi::Kueue;
+  });
+}
+
 bool has_pods_with_claims(const Snapshot& snapshot) {
   return std::ranges::any_of(snapshot.objects, [](const Fact& object) {
     const auto* pod = std::get_if<PodSeen>(&object);
@@ -186,13 +192,17 @@ std::expected<Snapshot, ConfigProblem> read_snapshot(std::string text, const Sna
   auto complete = std::make_shared<Configuration>(**configuration);
   complete->settings.own_namespace = scheduler_namespace(contents, options.scheduler_namespace);
 
-  Snapshot snapshot{.now = contents.latest,
-                    .configuration = std::move(complete),
-                    .objects = decode_objects(*parsed, (*configuration)->settings)};
+  codec::PodOptions pod_options = codec::pod_options_for(complete->settings);
+  pod_options.reads_groups &= contents.version != kVersionWithoutGroups;
+  Snapshot snapshot{
+      .now = contents.latest, .configuration = std::move(complete), .objects = decode_objects(*parsed, pod_options)};
   if (!options.current) note_origin_of_queues(contents, options, snapshot.notes);
   supply_missing_namespaces(snapshot);
   if (!contents.version && !contents.kinds.contains("PersistentVolumeClaim") && has_pods_with_claims(snapshot)) {
     snapshot.notes.emplace_back("The snapshot has no volume claims, so the pods that use one stay pending.");
+  }
+  if (!contents.version && !contents.kinds.contains("PodGroup") && has_members_of_pod_groups(snapshot)) {
+    snapshot.notes.emplace_back("The snapshot has no PodGroups, so the pods that name one stay pending.");
   }
   return snapshot;
 }

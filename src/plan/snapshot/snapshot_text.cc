@@ -11,13 +11,15 @@ namespace alicorn::plan {
 namespace {
 
 // The API server leaves the kind out of a PodList's items, and kubectl puts it in.
-void visit_with_items(Json object, std::string_view implied_kind, const SnapshotText::Visitor& visit) {
+void visit_with_items(Json object, std::string_view implied_kind, std::string_view implied_version,
+                      const SnapshotText::Visitor& visit) {
   constexpr std::string_view kList = "List";
   const std::string_view kind = object["kind"] ? object["kind"].text() : implied_kind;
-  if (object.is_object()) visit(kind, object);
+  const std::string_view api_version = object["apiVersion"] ? object["apiVersion"].text() : implied_version;
+  if (object.is_object()) visit(kind, api_version, object);
   const bool is_list = kind.ends_with(kList);
   for (const Json item : (is_list ? object["items"] : object).items()) {
-    visit_with_items(item, is_list ? kind.substr(0, kind.size() - kList.size()) : "", visit);
+    visit_with_items(item, is_list ? kind.substr(0, kind.size() - kList.size()) : "", api_version, visit);
   }
 }
 
@@ -56,7 +58,7 @@ bool SnapshotText::for_each_document(const std::function<void(Json)>& visit) con
 }
 
 void SnapshotText::for_each_object(const Visitor& visit) const {
-  for_each_document([&](Json document) { visit_with_items(document, "", visit); });
+  for_each_document([&](Json document) { visit_with_items(document, "", "", visit); });
 }
 
 }  // namespace alicorn::plan

@@ -14,7 +14,7 @@ namespace alicorn::plan {
 class SnapshotText {
  public:
   // A list is visited too, before its items. The object lasts only for the call.
-  using Visitor = std::function<void(std::string_view kind, Json object)>;
+  using Visitor = std::function<void(std::string_view kind, std::string_view api_version, Json object)>;
 
   static std::expected<SnapshotText, ConfigProblem> parse(std::string text);
 

@@ -39,8 +39,14 @@ SnapshotWriter::SnapshotWriter(Instant now)
 
 std::optional<std::string> SnapshotWriter::add_page(const codec::Kind& kind, std::string_view page) {
   return for_each_item(page, [&](Json object) {
-    const bool matters = !std::holds_alternative<PodGone>(kind.decode_seen(object.element(), {}));
-    if (matters) add_line(codec::pruned(kind, object.element()));
+    const std::string scheduler = object["spec"]["schedulerName"].string();
+    if (codec::is_of_no_interest(kind.decode_seen(object.element(), {.scheduler_names = {{scheduler}}}))) return;
+    std::string line = codec::pruned(kind, object.element());
+    if (codec::is_of_no_interest(kind.decode_seen(object.element(), {}))) {
+      by_scheduler_[scheduler].push_back(std::move(line));
+    } else {
+      add_line(line);
+    }
   });
 }
 
@@ -63,13 +69,21 @@ void SnapshotWriter::add_line(const std::string& object) {
 
 void SnapshotWriter::write_config_maps(const std::vector<std::string>& maps) {
   simdjson::dom::parser parser;
-  std::optional<std::string> group;
-  for (const std::string& map : maps) {
-    const Json object(parser.parse(map).value());
-    const Json named = object["data"][kPolicyGroupKey];
-    if (named && (!group || object["metadata"]["name"].text() == kOverridesConfigMap)) group = named.string();
+  const auto setting = [&](std::string_view key) {
+    std::optional<std::string> value;
+    for (const std::string& map : maps) {
+      const Json object(parser.parse(map).value());
+      const Json entry = object["data"][key];
+      if (entry && (!value || object["metadata"]["name"].text() == kOverridesConfigMap)) value = entry.string();
+    }
+    return value;
+  };
+  const SchedulerNames served =
+      parse_scheduler_names(setting(kSchedulerNamesKey).value_or("")).value_or(SchedulerNames());
+  for (const std::string& name : served.all) {
+    for (const std::string& pod : std::exchange(by_scheduler_[name], {})) add_line(pod);
   }
-  const std::string file_key = group.value_or(Settings().policy_group) + ".yaml";
+  const std::string file_key = setting(kPolicyGroupKey).value_or(Settings().policy_group) + ".yaml";
   for (const std::string& map : maps) add_line(codec::pruned_config_map(parser.parse(map).value(), file_key));
 }
 

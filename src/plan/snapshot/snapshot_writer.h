@@ -31,6 +31,8 @@ class SnapshotWriter {
   // The unpruned ConfigMaps by namespace, until it is known which are the scheduler's, and which entry is the queue
   // file.
   std::map<std::string, std::vector<std::string>> config_maps_;
+  // The pods that matter only if we serve their scheduler name, until that is known.
+  std::map<std::string, std::vector<std::string>> by_scheduler_;
 };
 
 }  // namespace alicorn::plan

@@ -33,7 +33,8 @@ void set_user(PodDraft& pod, const Admission& admission, const ClusterState& clu
     // from the task group is removed.
     pod.labels.erase(std::string(codec::kLegacyUserKey));
     pod.annotations.erase(std::string(codec::kUserInfoKey));
-  } else if (cluster.processes(admission.namespace_name) && pod.scheduler_name == codec::kSchedulerName) {
+  } else if (cluster.processes(admission.namespace_name) &&
+             cluster.settings.scheduler_names.contains(pod.scheduler_name)) {
     name_requester(pod, admission.requester);
   }
 }
@@ -68,7 +69,8 @@ Verdict review_new_pod(const Admission& admission, const ClusterState& cluster) 
   PodDraft pod(admission.object);
   const bool handed_over =
       cluster.processes(admission.namespace_name) && !is_part_of_scheduler(pod, admission.namespace_name, cluster);
-  if (handed_over) pod.scheduler_name = codec::kSchedulerName;
+  const SchedulerNames& served = cluster.settings.scheduler_names;
+  if (handed_over) pod.scheduler_name = served.own();
 
   if (!cluster.settings.bypass_auth) {
     set_user(pod, admission, cluster);

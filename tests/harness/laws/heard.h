@@ -18,16 +18,25 @@ struct Heard {
   std::map<std::string, PodSpecPtr> pods;         // By UID.
   std::map<std::string, std::string> first_pods;  // The name of each application's, by its ID.
   std::set<std::string> once_victims;             // UIDs. One whose deletion failed is taken last from then on.
+  std::map<std::string, PodGroupKey> succeeded;   // By UID.
+  std::set<Source> listed;                        // At any time since the start.
+  std::set<std::string> asks_for_topology;        // The application IDs of all pods and groups that ever have.
   bool standing_by = false;
 
+  bool has_listed_groups() const {
+    return listed.contains(Source::CoschedulingGroups) && listed.contains(Source::VolcanoGroups);
+  }
   void note(const Fact& fact);
   void note_first_pods(const ClusterView& view);
 };
 
+inline bool is_daemon(const PodSpec& pod) {
+  return !pod.node_filter->required_node.empty() && !pod.membership->pod_group;
+}
+
 // Whether the pod has the special rights of a DaemonSet's.
 inline bool is_trusted_daemon(const PodSpec& pod, const ClusterView& view) {
-  return !pod.node_filter->required_node.empty() &&
-         view.configuration->settings.trusts_daemon_sets_in(pod.namespace_name);
+  return is_daemon(pod) && view.configuration->settings.trusts_daemon_sets_in(pod.namespace_name);
 }
 
 }  // namespace alicorn::test

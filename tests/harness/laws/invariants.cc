@@ -9,6 +9,7 @@
 #include <string_view>
 #include <utility>
 
+#include "harness/laws/group_laws.h"
 #include "harness/laws/naive_room.h"
 #include "harness/laws/violation.h"
 
@@ -39,6 +40,7 @@ class Laws {
     }
     for (const ApplicationRow& application : after_.applications) check_start(application);
     check_bound_on_holds();
+    expect_lawful_groups(before_, after_, heard_);
   }
 
  private:
@@ -133,7 +135,9 @@ class Laws {
 
   // Only the plain case: the naive scheduler checks who may pass whose hold.
   bool takes_held_room(const PodRow& pod) const {
-    if (was(pod).nomination || pod.spec->membership->placeholder || is_trusted_daemon(*pod.spec, after_)) return false;
+    if (was(pod).nomination || pod.spec->membership->placeholder || was(pod).in_minimum ||
+        is_trusted_daemon(*pod.spec, after_))
+      return false;
     if (!is_sole_decision(pod)) return false;
     const auto is_there_or_held = [&](const PodRow& other) {
       const auto holds_node = [&](const PodRow& row) {
@@ -214,7 +218,7 @@ class Laws {
   void check_preemption(const PodRow& pod) const {
     const std::vector<const PodRow*> unit = unit_of(pod, after_);
     require(will_have_room(unit, nullptr), "the victims make no room", pod.spec->name);
-    const bool requires_node = !pod.spec->node_filter->required_node.empty();
+    const bool requires_node = is_daemon(*pod.spec);
     const bool is_trusted = is_trusted_daemon(*pod.spec, after_);
     if (!is_trusted) check_right_to_preempt(pod);
     if (!requires_node) check_guarantee(pod);
@@ -222,14 +226,15 @@ class Laws {
     for (const PodSpecPtr& spec : pod.nomination->victims) {
       const PodRow& victim = *later_.at(spec->uid);
       if (is_trusted) {
-        require(victim.node == pod.nomination->node && spec->priority <= pod.spec->priority,
-                "a victim is beyond a DaemonSet pod's reach", spec->name);
+        require(
+            (victim.node == pod.nomination->node || goes_whole(victim, after_)) && spec->priority <= pod.spec->priority,
+            "a victim is beyond a DaemonSet pod's reach", spec->name);
       } else if (requires_node) {
         check_reach_of_tenants_daemon(pod, victim);
       } else {
         check_reach(pod, victim);
       }
-      if (!is_sole_decision(pod) ||
+      if (goes_whole(victim, after_) || has_kept_room(before_) || !is_sole_decision(pod) ||
           !std::ranges::all_of(unit, [&](const PodRow* p) { return only_lacks_resources(*p); }))
         continue;
       require(!will_have_room(unit, &victim) || quota_needs(pod, victim), "a victim dies for nothing", spec->name);
@@ -244,7 +249,14 @@ class Laws {
     return !has_rules(pod) && std::ranges::none_of(after_.pods, repels);
   }
 
+  // The first members of a group ask their quotas for all of its minResources.
+  bool awaits_members(const PodRow& pod) const {
+    const std::optional<PodGroupRow>& group = application_of(pod).pod_group;
+    return pod.in_minimum && group->placed == 0 && !group->min_resources.empty();
+  }
+
   bool quota_needs(const PodRow& pod, const PodRow& victim) const {
+    if (awaits_members(pod)) return true;
     return std::ranges::any_of(path_of(application_of(pod).queue), [&](const QueueRow* queue) {
       const auto counts = [&](const PodRow& other) {
         return is_in(other, *queue) && (will_run(other) || &other == &victim);
@@ -262,7 +274,8 @@ class Laws {
   }
 
   void check_reach_of_tenants_daemon(const PodRow& pod, const PodRow& victim) const {
-    require(victim.node == pod.nomination->node && victim.spec->priority < pod.spec->priority,
+    require((victim.node == pod.nomination->node || goes_whole(victim, after_)) &&
+                victim.spec->priority < pod.spec->priority,
             "a victim is beyond a DaemonSet pod's reach", victim.spec->name);
     const std::string& queue = application_of(victim).queue;
     if (queue != application_of(pod).queue) check_reach(pod, victim);
@@ -279,7 +292,7 @@ class Laws {
     const auto counts = [&](const PodRow& other) {
       if (!is_in(other, **guarantor) || !will_run(other)) return false;
       return was(other).node || preempts(was(other)) ||
-             (!other.node && is_in(other, *path[0]) && other.spec->node_filter->required_node.empty());
+             (!other.node && is_in(other, *path[0]) && !is_daemon(*other.spec));
     };
     // A guarantee counts in what is short. Without a shortage that it names, it counts in all that it does name.
     const ResourceMap& guaranteed = (*guarantor)->quota.guaranteed;
@@ -336,7 +349,10 @@ class Laws {
     for (const QueueRow* queue : theirs) {
       lead -= queue->properties.priority_offset;
       priority_fence |= queue->properties.priority_fence;
-      if (!is_sole_decision(pod)) continue;
+      // The rest of a gang may take its queue below the guarantee.
+      const auto takes_gang = [&](const PodSpecPtr& other) { return goes_whole(*later_.at(other->uid), after_); };
+      if (!is_sole_decision(pod) || awaits_members(pod) || std::ranges::any_of(pod.nomination->victims, takes_gang))
+        continue;
       // It must still have its guarantee in one of the short resources that the guarantee names and the victim has.
       bool is_protected = false;
       bool is_over = false;

@@ -192,15 +192,20 @@ class NaiveCycle {
     return {-spec.priority, spec.created, spec.namespace_name, spec.name};
   }
 
-  // A member is an ordinary pod once its gang has formed and no placeholder is left for it.
+  // A member is an ordinary pod once its gang has formed and no placeholder is left for it, or its group runs.
+  // The naive scheduler knows no topology.
   bool is_up_to_gang(const PodRow& pod) const {
+    if (const std::optional<PodGroupRow>& group = view_.applications[*pod.application].pod_group) {
+      return group->phase != PodGroupPhase::Running || heard_.asks_for_topology.contains(group->name) ||
+             !pod.spec->node_filter->required_node.empty();
+    }
     const std::optional<GangRow>& gang = view_.applications[*pod.application].gang;
     if (!gang) return false;
     const Membership& membership = pod.spec->membership;
     const bool has_placeholder = std::ranges::any_of(gang->groups, [&](const TaskGroupRow& group) {
       return group.placed != 0 && group.name == membership.task_group;
     });
-    return membership.placeholder || has_placeholder ||
+    return membership.placeholder || has_placeholder || heard_.asks_for_topology.contains(membership.application_id) ||
            (gang->phase != GangPhase::Formed && gang->phase != GangPhase::Over);
   }
 
@@ -233,7 +238,8 @@ class NaiveCycle {
 
 std::string spell_decision(const ClusterView& view, const PodRow& pod) {
   std::string text = pod.spec->name + " " + view.nodes[*pod.node].spec->name;
-  for (const auto& [claim, volume] : pod.awaited_volumes) text.append(" ").append(claim).append("=").append(volume);
+  for (const auto& [claim, volume, follows] : pod.awaited_volumes)
+    text.append(" ").append(claim).append("=").append(volume);
   return text;
 }
 

@@ -100,7 +100,7 @@ struct NaiveVolumes {
   std::optional<std::string> choose(const ClaimSpec& claim, std::set<std::string> taken) const {
     std::string selected = claim.selected_node;
     for (const PodRow& row : view.pods) {
-      for (const auto& [other, volume] : row.awaited_volumes) {
+      for (const auto& [other, volume, follows] : row.awaited_volumes) {
         taken.insert(volume);
         if (other != claim.key) continue;
         if (const auto* promised = storage.find<VolumeSpec>(volume)) {

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <utility>
 
+#include "harness/laws/group_laws.h"
 #include "harness/laws/oracle.h"
 #include "harness/laws/violation.h"
 
@@ -31,6 +32,17 @@ std::vector<RowIndex> unplaced_placeholders(const ClusterView& view, const Appli
   return std::ssize(unplaced) == lacking ? unplaced : std::vector<RowIndex>();
 }
 
+// Empty unless the minimum waits for nothing but room and quota of its own size.
+std::vector<RowIndex> waiting_minimum(const ClusterView& view, const ApplicationRow& application) {
+  const PodGroupRow& group = *application.pod_group;
+  std::vector<RowIndex> members;
+  for (const RowIndex row : application.pods) {
+    if (is_nominated_for(NominationKind::Preemption, view.pods[row])) return {};
+    if (view.pods[row].in_minimum) members.push_back(row);
+  }
+  return group.min_resources.empty() ? members : std::vector<RowIndex>();
+}
+
 bool gang_could_start(ClusterView view, const Heard& heard, RowIndex application, const std::vector<RowIndex>& pods) {
   put_nominees_in_place(view);
   const HoldTest all_but_own = [&](const PodSpec&, const PodRow* row) {
@@ -41,6 +53,32 @@ bool gang_could_start(ClusterView view, const Heard& heard, RowIndex application
   for (const RowIndex pod : pods) rows.push_back(&view.pods[pod]);
   return naively_fits_limits(view, application, size_of(rows), all_but_own) &&
          all_can_start(view, heard, pods, all_but_own);
+}
+
+// It knows only the plain case of topology: a new group whose members all require the same level.
+bool could_start_in_a_domain(const ClusterView& view, const Heard& heard, RowIndex index,
+                             const std::vector<RowIndex>& pods) {
+  const ApplicationRow& application = view.applications[index];
+  const Membership& first = view.pods[pods.front()].spec->membership;
+  if (!heard.asks_for_topology.contains(first.application_id)) return gang_could_start(view, heard, index, pods);
+  const std::string& level = first.topology->required.label;
+  const auto asks_the_same = [&](RowIndex pod) { return view.pods[pod].spec->membership->topology == first.topology; };
+  if (!application.pod_group || application.pod_group->placed != 0 || level.empty() ||
+      !first.topology->slices.empty() || !std::ranges::all_of(pods, asks_the_same) ||
+      !view.configuration->settings.topology_levels.empty()) {
+    return false;
+  }
+  return std::ranges::any_of(view.nodes, [&](const NodeRow& node) {
+    const std::string* domain = find_value(node.spec->labels, level);
+    if (domain == nullptr) return false;
+    ClusterView confined = view;
+    for (const RowIndex pod : pods) {
+      auto spec = std::make_shared<PodSpec>(*view.pods[pod].spec);
+      if (spec->node_filter.edit().selector.try_emplace(level, *domain).first->second != *domain) return false;
+      confined.pods[pod].spec = spec;
+    }
+    return gang_could_start(std::move(confined), heard, index, pods);
+  });
 }
 
 RowIndex row_of(const PodSpec& pod, const ClusterView& view) {
@@ -64,7 +102,8 @@ void expect_valid_placements(const ClusterView& before, const std::vector<const 
 }
 
 bool is_in_gang(const PodRow& pod, const ClusterView& view) {
-  return pod.took_over || (view.applications[*pod.application].gang && !pod.spec->membership->task_group.empty());
+  return pod.took_over || pod.spec->membership->pod_group ||
+         (view.applications[*pod.application].gang && !pod.spec->membership->task_group.empty());
 }
 
 // Which other pods the preemptor may take is plain only where its victims' queue has no guarantee at all.
@@ -93,6 +132,8 @@ std::vector<RowIndex> cheaper_candidates(const ClusterView& view, const Heard& h
 // For a pod that asks for CPU alone. With more, what is short differs by node, and so does its right to preempt.
 void expect_cheapest_victims(const ClusterView& before, const PodRow& pod, const Heard& heard) {
   if (pod.spec->requests->size() != 2 || !pod.spec->node_filter->required_node.empty()) return;
+  if (heard.asks_for_topology.contains(pod.spec->membership->application_id) || has_kept_room(before)) return;
+  if (pod.in_minimum && !before.applications[*pod.application].pod_group->min_resources.empty()) return;
   ClusterView view = before;
   const RowIndex own = row_of(*pod.spec, view);
   if (view.pods[own].nomination && !is_nominated_for(NominationKind::Hold, view.pods[own])) return;
@@ -119,11 +160,14 @@ void expect_cheapest_victims(const ClusterView& before, const PodRow& pod, const
 
 void OracleLaws::expect_gangs_that_fit_started(const ClusterView& after, const Heard& heard) {
   std::map<std::string, Instant> earlier = std::exchange(could_start_since_, {});
-  if (after.nodes.size() > kMostNodesForOracle) return;
+  if (after.nodes.size() > kMostNodesForOracle || has_kept_room(after)) return;
   for (RowIndex index = 0; index < after.applications.size(); ++index) {
     const std::string& id = after.applications[index].id;
-    const std::vector<RowIndex> pods = unplaced_placeholders(after, after.applications[index]);
-    if (pods.empty() || pods.size() > kMostPodsForOracle || !gang_could_start(after, heard, index, pods)) continue;
+    const ApplicationRow& application = after.applications[index];
+    const std::vector<RowIndex> pods =
+        application.pod_group ? waiting_minimum(after, application) : unplaced_placeholders(after, application);
+    if (pods.empty() || pods.size() > kMostPodsForOracle || !could_start_in_a_domain(after, heard, index, pods))
+      continue;
     const bool order_matters = std::ranges::any_of(pods, [&](RowIndex pod) {
       const PeerRulesSpec& rules = after.pods[pod].spec->peer_rules;
       return !rules.affinity.empty() || !rules.spread.empty();

@@ -11,6 +11,7 @@
 #include <tuple>
 
 #include "engine/commit/bind_window.h"
+#include "harness/laws/group_laws.h"
 #include "harness/laws/naive_scheduler.h"
 #include "harness/laws/rest_laws.h"
 #include "harness/laws/violation.h"
@@ -52,8 +53,10 @@ bool is_beyond_naive(const ClusterView& before, const ClusterView& after, const 
   return std::ranges::count(records, RecordDetail::NodeReservation, &Record::detail) != 0 ||
          before.counters.nominations_made != after.counters.nominations_made ||
          nominations_in(before) != nominations_in(after) ||
-         std::ranges::any_of(before.applications,
-                             [](const ApplicationRow& row) { return row.gang && !row.pending.empty(); });
+         std::ranges::any_of(
+             before.applications,
+             [](const ApplicationRow& row) { return (row.gang || row.pod_group) && !row.pending.empty(); }) ||
+         has_kept_room(before);
 }
 
 // Binds in their order, and then, sorted, the pods that await volumes: not each of those causes a write.
@@ -126,8 +129,9 @@ Referee::Step Referee::step_under_laws(std::span<const Fact> facts) {
   for (const PodRow& pod : after.pods) {
     if (pod.deletion == DeletionReason::Preempted) heard_.once_victims.insert(pod.spec->uid);
   }
-  // A scheduler that has just started waits a little for the groups of the users whose pods run.
+  // A scheduler that has just started waits a little for the groups of the users whose pods run, and for PodGroups.
   if (!open_lookups_.empty()) return step;
+  if (!heard_.has_listed_groups()) return step;
   if (!is_beyond_naive(before, after, decided)) expect_as_naive(before, after, step.effects);
   if (writes_.binds_in_flight() < engine::BindWindow::kSize) oracle_.expect_gangs_that_fit_started(after, heard_);
   return step;

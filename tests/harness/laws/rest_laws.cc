@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "harness/laws/group_laws.h"
 #include "harness/laws/tenant_laws.h"
 #include "harness/laws/violation.h"
 
@@ -13,8 +14,9 @@ namespace {
 void expect_explained(const Engine& engine, const PodSpec& pod, const WaitRow& wait, bool told) {
   const PodExplanation explanation = engine.explain_pod(pod.namespace_name, pod.name).value();
   require(explanation.summary.contains(wait.message), "an explanation differs from the view", explanation.summary);
-  require(!explanation.remedies.empty() || explanation.cause == Cause::Unsupported, "an explanation has no remedy",
-          explanation.summary);
+  require(!explanation.remedies.empty() || explanation.cause == Cause::Unsupported ||
+              explanation.pod_group.value_or(PodGroupRow()).phase == PodGroupPhase::Invalid,
+          "an explanation has no remedy", explanation.summary);
   require(told || pod.membership->placeholder, "no event says why a pod waits", pod.name);
   require(!told || !pod.membership->placeholder, "an event says why a placeholder waits", pod.name);
 }
@@ -24,7 +26,8 @@ void expect_pods_as_in(const TestCluster& cluster, const ClusterView& view) {
   for (const PodRow& pod : view.pods) seen[pod.spec->name] = pod.node ? view.nodes[*pod.node].spec->name : "";
   for (const auto& [name, pod] : cluster.pods()) {
     const bool rejected = pod->waiting->message.starts_with("application rejected") && !seen.contains(name);
-    const bool pending = pod->ours && !pod->deleting && pod->gates->empty() && !rejected;
+    const bool undeclared = pod->waiting->message.contains("does not exist. Create it") && !seen.contains(name);
+    const bool pending = pod->ours && !pod->deleting && pod->gates->empty() && !rejected && !undeclared;
     if (pod->node_name.empty() ? !pending : !cluster.nodes().contains(pod->node_name)) continue;
     const auto row = seen.extract(name);
     require(!row.empty(), "the engine has lost sight of a pod", name);
@@ -74,6 +77,7 @@ void expect_nothing_stuck(const Engine& engine, const ClusterView& view, const T
   for (const ApplicationRow& application : view.applications) {
     require(!application.pods.empty(), "an application without pods does not end", application.id);
     if (application.gang) expect_gang_at_rest(view, application);
+    if (application.pod_group) expect_group_at_rest(view, application);
   }
 }
 

@@ -12,20 +12,22 @@ void WriteLaws::note(const Fact& fact, const Heard& heard) {
     std::erase_if(binds_, [&](const auto& entry) { return is_settled(entry.second); });
   };
   std::visit(
-      Overloaded{[&](const WriteEnded& answer) { note_answer(answer); },
-                 [&](const PodSeen& seen) {
-                   if (seen.spec->node_name.empty() && !seen.spec->deleting) return;
-                   settle([&](const Attempt& bind) { return bind.pod == seen.spec->uid; });
-                 },
-                 [&](const PodGone& gone) { settle([&](const Attempt& bind) { return bind.pod == gone.uid; }); },
-                 [&](const NodeGone& gone) { settle([&](const Attempt& bind) { return bind.node == gone.name; }); },
-                 [&](const Synced& list) {
-                   settle([&](const Attempt& bind) {
-                     return (list.source == Source::Nodes && !heard.nodes.contains(bind.node)) ||
-                            (list.source == Source::Pods && !heard.pods.contains(bind.pod));
-                   });
-                 },
-                 [](const auto&) {}},
+      Overloaded{
+          [&](const WriteEnded& answer) { note_answer(answer); },
+          [&](const PodSeen& seen) {
+            if (seen.spec->node_name.empty() && !seen.spec->deleting) return;
+            settle([&](const Attempt& bind) { return bind.pod == seen.spec->uid; });
+          },
+          [&](const PodGone& gone) { settle([&](const Attempt& bind) { return bind.pod == gone.uid; }); },
+          [&](const MemberSucceeded& gone) { settle([&](const Attempt& bind) { return bind.pod == gone.uid; }); },
+          [&](const NodeGone& gone) { settle([&](const Attempt& bind) { return bind.node == gone.name; }); },
+          [&](const Synced& list) {
+            settle([&](const Attempt& bind) {
+              return (list.source == Source::Nodes && !heard.nodes.contains(bind.node)) ||
+                     (list.source == Source::Pods && !heard.pods.contains(bind.pod));
+            });
+          },
+          [](const auto&) {}},
       fact);
 }
 

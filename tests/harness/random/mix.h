@@ -14,11 +14,13 @@ struct Mix {
   std::size_t gang_share = 16;
   std::size_t reload_share = 4;
 
-  // Without these three, the naive scheduler can check nearly every pass.
+  // Without these four, the naive scheduler can check nearly every pass.
   bool gangs = true;
+  bool pod_groups = true;
   bool preemption = true;
   bool reservations = true;
 
+  bool topology = true;
   bool limits = true;
   bool priorities = true;
   bool node_filters = true;

@@ -16,7 +16,12 @@ Words joined(std::initializer_list<Words> parts) {
 }  // namespace
 
 RandomChanges::RandomChanges(Script& script, Dice& dice, const Mix& mix)
-    : script_(script), dice_(dice), mix_(mix), queues_(script, dice, mix), hostile_(script, dice, mix) {
+    : script_(script),
+      dice_(dice),
+      mix_(mix),
+      queues_(script, dice, mix),
+      hostile_(script, dice, mix),
+      pod_groups_(script, dice, mix) {
   if (!mix.reservations) script_.say({"disable reservations"});
   if (dice.percent(40)) script_.say({"set hold-percent", dice.pick({"50", "100"})});
   if (dice.percent(25)) script_.say({"set hold-stall", dice.pick({"5s", "30s"})});
@@ -43,6 +48,9 @@ void RandomChanges::make_one() {
     hostile_.submit(queues_.any_queue());
   } else if (falls_on(mix_.gangs, mix_.gang_share)) {
     submit_gang();
+  } else if (falls_on(mix_.pod_groups, mix_.gang_share)) {
+    pod_groups_.make_one(queues_.any_queue(),
+                         [&] { return joined({traits(), node_filter(), peer_rules(), volumes()}); });
   } else if (falls_on(mix_.volumes, 18)) {
     change_storage();
   } else if (falls_on(mix_.node_loss, 9)) {
@@ -177,8 +185,9 @@ void RandomChanges::submit_gang() {
   groups += dice_.pick(
       {"1", "1", "1:tolerate=", "2", "500m", "500m:selector=zone:a", "500m:labels=role:q+apart=host/role:In:q"});
   if (dice_.percent(30)) groups += fmt::format(",c:{}:{}", dice_.between(1, 2), demanding_group());
-  const Words shared = joined(
-      {membership(application), {groups, dice_.maybe(70, {"timeout=5s", "timeout=20s"}), dice_.maybe(30, {"hard"})}});
+  const Words shared = joined({membership(application),
+                               dice_.percent(50) ? pod_groups_.topology() : Words(),
+                               {groups, dice_.maybe(70, {"timeout=5s", "timeout=20s"}), dice_.maybe(30, {"hard"})}});
   for (std::size_t members = dice_.between(1, 3); members > 0; --members) {
     script_.say({"pod", fmt::format("{}-{}", application, ++objects_made_)},
                 joined({shared,

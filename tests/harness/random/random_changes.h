@@ -5,6 +5,7 @@
 
 #include "harness/random/hostile_tenant.h"
 #include "harness/random/mix.h"
+#include "harness/random/random_pod_groups.h"
 #include "harness/random/random_queues.h"
 #include "harness/random/script.h"
 
@@ -43,6 +44,7 @@ class RandomChanges {
   const Mix& mix_;
   RandomQueues queues_;
   HostileTenant hostile_;
+  RandomPodGroups pod_groups_;
   int objects_made_ = 0;
 };
 

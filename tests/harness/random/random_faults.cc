@@ -33,7 +33,8 @@ void RandomFaults::pass_time() {
 void RandomFaults::interrupt() {
   if (mix_.restarts && dice_.percent(4)) script_.say({"restart"});
   if (mix_.late_watches && dice_.percent(5)) {
-    script_.say({"relist", dice_.maybe(75, {"pods", "pods", "nodes", "namespaces", "budgets", "claims", "volumes"})});
+    script_.say({"relist", dice_.maybe(75, {"pods", "pods", "nodes", "namespaces", "budgets", "claims", "volumes",
+                                            "pod-groups"})});
   }
 }
 
@@ -42,7 +43,7 @@ void RandomFaults::toggle_refusal() {
     if (dice_.percent(12)) script_.say({"end", std::exchange(refusal_, "")});
   } else if (dice_.percent(4)) {
     refusal_ = dice_.pick({"refuse-", "refuse-", "misroute-"});
-    refusal_ += dice_.pick({"bind", "create", "preempt", "delete", "delete", "mark", "fail", "select"});
+    refusal_ += dice_.pick({"bind", "create", "preempt", "delete", "delete", "mark", "fail", "select", "phase"});
     script_.say({"mode", refusal_});
   }
 }
@@ -80,9 +81,9 @@ void RandomFaults::disturb(const TestServer::OpenWrite& write) {
 
 Words RandomFaults::order_of_streams() {
   const auto any_stream = [&] {
-    return dice_.percent(mix_.volumes ? 25 : 0)
-               ? dice_.pick({"claims", "volumes"})
-               : dice_.pick({"pods", "pods", "pods", "nodes", "nodes", "answers", "answers", "namespaces", "queues"});
+    return dice_.percent(mix_.volumes ? 25 : 0) ? dice_.pick({"claims", "volumes"})
+                                                : dice_.pick({"pods", "pods", "pods", "nodes", "nodes", "answers",
+                                                              "answers", "namespaces", "queues", "pod-groups"});
   };
   if (dice_.percent(20)) {
     const std::string stream = any_stream();

@@ -7,7 +7,7 @@
 #include <span>
 #include <utility>
 
-#include "engine/planning/gang_search.h"
+#include "engine/planning/gang_search/gang_search.h"
 #include "engine/planning/precedence.h"
 
 namespace alicorn::engine {
@@ -107,6 +107,7 @@ void keep_members_in_place(std::vector<Placement>& placements) {
 }
 
 std::optional<double> shortfall_where_held(const Unit& unit, NodeIndex& index) {
+  if (!still_meets_topology(unit, *unit.hold(), index)) return std::nullopt;
   Trial trial(std::bind_front(&HoldRights::binds_holder, HoldRights(unit)), own_gang_of(unit));
   double shortfall = 0;
   for (Pod* pod : unit.hold()->pods) {

@@ -8,7 +8,7 @@ namespace alicorn::engine {
 
 // For a Trial: a gang's pods never end while another of its pods waits for them.
 inline const Application* own_gang_of(const Unit& unit) {
-  return unit.application().gang ? &unit.application() : nullptr;
+  return unit.application().has_gang() ? &unit.application() : nullptr;
 }
 
 inline Trial without_holds(const Unit& unit) {

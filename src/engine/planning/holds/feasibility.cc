@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/planning/gang_search.h"
+#include "engine/planning/gang_search/gang_search.h"
 #include "engine/planning/holds/drained.h"
 #include "engine/planning/limits.h"
 
@@ -12,10 +12,11 @@ namespace {
 
 bool quotas_could_ever_fit(const Unit& unit) {
   const Application* gang = own_gang_of(unit);
-  return !quota_refusal(unit.application(), unit.size(), [&](const QuotaUsage& quota, const ResourceName& resource) {
-    const Total own = gang != nullptr ? gang->used[resource] - gang->never_ending[resource] : 0;
-    return std::min(quota.never_ending[resource] + own, quota.used[resource]);
-  });
+  return !quota_refusal(unit.application(), unit.quota_size(),
+                        [&](const QuotaUsage& quota, const ResourceName& resource) {
+                          const Total own = gang != nullptr ? gang->used[resource] - gang->never_ending[resource] : 0;
+                          return std::min(quota.never_ending[resource] + own, quota.used[resource]);
+                        });
 }
 
 bool pod_could_ever_fit(const Unit& unit, const State& state, NodeIndex& index) {
@@ -42,7 +43,7 @@ bool fits_once_all_have_ended(const Unit& gang, NodeIndex& index) {
 
 Feasible gang_could_ever_fit(const Unit& gang, const State& state, NodeIndex& index, SearchPacer& pacer, Wait& wait) {
   // Most gangs depend only on the nodes and on the pods that never end, which seldom change.
-  const bool reads_all = gang.finishes_gang() || minds_other_pods(gang, index);
+  const bool reads_all = !gang.application().used.empty() || minds_other_pods(gang, index);
   // The lowest bit keeps the two counts apart.
   const std::uint64_t version = reads_all ? 2 * state.changes() : (2 * index.lasting_changes()) + 1;
 

@@ -58,7 +58,7 @@ class MembersByShortfall {
 
 std::vector<Placement> moves_to_freed_room(const Unit& gang, NodeIndex& index) {
   std::vector<Placement> moves;
-  if (minds_other_pods(gang, index)) return moves;
+  if (gang.has_topology() || minds_other_pods(gang, index)) return moves;
   const auto is_own = [&](const HoldOnNode& hold) { return hold.nomination == gang.hold(); };
   Trial trial;
   for (const PodSet* group : gang.pod_sets()) {

@@ -34,7 +34,7 @@ Nominate hold_on_nodes(const Unit& unit, HoldChoice choice, Instant now) {
             .trusted_daemon = unit.is_trusted_daemon(),
             .quotas = quotas_of(*choice.placements.front().pod->application).size(),
             .nodes = unit.is_trusted_daemon() ? 0 : count_nodes_of(choice.placements),
-            .size = unit.size(),
+            .size = unit.quota_size(),
             .least_shortfall = choice.shortfall,
             .gained_at = first_gain_of(unit, now),
             .chosen_at = now};
@@ -77,8 +77,9 @@ bool is_gain(const Nomination& hold, double shortfall) {
   return shortfall < hold.hold.least_shortfall - kShortfallTolerance;
 }
 
-Plan move_to(Nomination& hold, HoldChoice choice) {
-  keep_members_in_place(choice.placements);
+Plan move_to(const Unit& unit, HoldChoice choice) {
+  Nomination& hold = *unit.hold();
+  if (!unit.has_topology()) keep_members_in_place(choice.placements);  // With topology, each rank has its own place.
   Plan plan{ReplanHold{.hold = &hold, .placements = std::move(choice.placements)}};
   if (is_gain(hold, choice.shortfall)) plan.emplace_back(RecordGain{&hold, choice.shortfall});
   return plan;
@@ -102,7 +103,7 @@ std::optional<Plan> HoldPlanner::plan(const Unit& unit, Wait& wait) {
   }
   if (plan || !could_help || !unit.is_gang()) return plan;
   if (wait.in_line) name_hold_in_the_way(unit, state_, index_, wait);
-  const bool may_time_out = unit.application().gang->room_since == kNever &&
+  const bool may_time_out = unit.pod().is_placeholder() && unit.application().gang->room_since == kNever &&
                             (unit.hold() != nullptr || feasibility(unit, wait) == Feasible::No);
   return may_time_out ? start_time_out(unit, index_, wait) : std::nullopt;
 }
@@ -182,7 +183,7 @@ std::optional<Plan> HoldPlanner::hold_quota(const Unit& unit, Wait& wait) {
                     .hold = {.queue = &unit.queue(),
                              .priority = unit.priority(),
                              .quotas = quotas_to_hold(*pod->application, wait.refusal),
-                             .size = unit.size(),
+                             .size = unit.quota_size(),
                              .least_shortfall = quota.shortfall,
                              .gained_at = first_gain_of(unit, state_.now())}};
   for (Pod* member : Unit(*pod).pods()) nominate.placements.push_back({.pod = member});
@@ -199,8 +200,7 @@ std::optional<Plan> HoldPlanner::review_held_nodes(const Unit& unit, Wait& wait)
   const std::optional<double> shortfall = shortfall_where_held(unit, index_);
   if (!shortfall) return give_up(unit);
   std::optional<HoldChoice> closer = closer_nodes(unit, *shortfall, wait);
-  std::optional<Plan> plan =
-      closer ? move_to(*unit.hold(), std::move(*closer)) : note_progress(*unit.hold(), *shortfall, wait);
+  std::optional<Plan> plan = closer ? move_to(unit, std::move(*closer)) : note_progress(*unit.hold(), *shortfall, wait);
   if (!plan) unit.memory().hold_reviewed_at = state_.now();
   return plan;
 }
@@ -233,7 +233,7 @@ std::optional<HoldChoice> HoldPlanner::closer_nodes(const Unit& unit, double sho
   if (to_beat <= 0) return std::nullopt;
   if (!unit.is_gang()) return closer_unheld_node(unit, to_beat, index_);
 
-  const Trial::HoldTest binds = [&](const Nomination& hold) { return &hold != unit.hold(); };
+  const Trial::HoldTest binds = [&](const Nomination& hold) { return !is_held_for(hold, unit); };
   std::optional<HoldChoice> closer;
   const bool found = pacer_.run(unit.queue(), unit.memory().for_hold, state_.changes(), wait, [&] {
     const Trial trial(binds);
@@ -257,7 +257,7 @@ std::optional<Plan> HoldPlanner::note_progress(Nomination& hold, double shortfal
 // After a failed start, and after an equal unit's hold has been let go.
 bool HoldPlanner::is_paused(const Unit& unit, Wait& wait) const {
   for (const auto& [size, until] : unit.queue().hold_pauses) {
-    if (until <= state_.now() || size != unit.size()) continue;
+    if (until <= state_.now() || size != unit.quota_size()) continue;
     wait.retry_at(until);
     return true;
   }

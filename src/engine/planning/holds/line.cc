@@ -18,13 +18,13 @@ bool is_ahead_in_queue(const PodSet& other, const Pod& pod) {
   const PodSet& own = *pod.pod_set;
   if (other.pod_class->queue != own.pod_class->queue || other.pod_class == own.pod_class) return false;
   if (other.owner != own.owner) return other.owner->key < own.owner->key;
-  return !(other.pod_class->placeholder && pod.is_placeholder()) && MostUrgentFirst()(&other.first_pod(), &pod);
+  return !(other.pod_class->with_gang && pod.is_placed_with_gang()) && MostUrgentFirst()(&other.first_pod(), &pod);
 }
 
 bool wants_the_same_nodes(const PodSet& other, const Unit& unit) {
   const Application& application = other.owner->application();
   return unit.pod_sets().size() == 1 && other.shape() == unit.pod().pod_set->shape() &&
-         (!application.gang || application.used.empty());
+         (!application.has_gang() || application.used.empty());
 }
 
 // The classes in line that are ahead of the pod. Unset if one of them wants the very same nodes, which leaves none. A

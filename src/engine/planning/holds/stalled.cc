@@ -12,7 +12,7 @@ namespace {
 // How many such holds the nodes would have room for, or else the widest quota that it is on.
 Total times_it_fits(const Nomination& hold, const State& state) {
   if (hold.hold.nodes != 0) return state.nodes().known_count() / hold.hold.nodes;
-  const Resources& max = quotas_of(*hold.pods.front()->application)[hold.hold.quotas - 1]->max;
+  const Resources& max = quotas_of(*hold.application)[hold.hold.quotas - 1]->max;
   Total times = std::numeric_limits<Amount>::max();
   for (const auto& [resource, amount] : hold.hold.size) {
     if (const std::optional<Total> most = max.find(resource)) times = std::min(times, *most / amount);
@@ -46,7 +46,7 @@ void let_go_of_stalled_quota(const Unit& unit, Plan& plan) {
   const auto would_bind = [&](const Nomination& hold) {
     return hold.hold.stalled ? rights.binds_holder(hold) : rights.binds_start(hold);
   };
-  const std::optional<Refusal> refusal = limit_refusal(unit.application(), unit.size(), would_bind);
+  const std::optional<Refusal> refusal = limit_refusal(unit.application(), unit.quota_size(), would_bind);
   if (!refusal) return;
   for (Nomination* hold : quota_in(*refusal)->holds) {
     if (hold->hold.stalled && would_bind(*hold)) let_go(*hold, plan);

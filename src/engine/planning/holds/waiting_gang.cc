@@ -33,7 +33,7 @@ void name_hold_in_the_way(const Unit& gang, const State& state, NodeIndex& index
   const std::vector<Nomination*>& holds = state.queues().root().holds;
   const auto hold = std::ranges::find_if(holds, is_in_the_way);
   if (hold == holds.end()) return;
-  const Application& holder = *(*hold)->pods.front()->application;
+  const Application& holder = *(*hold)->application;
   const bool is_neighbours = holder.namespace_name() != gang.application().namespace_name();
   wait.refusal =
       BehindHold{.holder = holder.id, .public_name = is_neighbours ? "a job in " + holder.queue->path : holder.id};

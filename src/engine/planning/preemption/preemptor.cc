@@ -27,7 +27,7 @@ bool victims_would_free_held_quota(const Unit& unit) {
     for (const Nomination* hold : quota->holds) {
       if (binds(*hold)) held += hold->hold.size;
     }
-    return std::ranges::any_of(unit.size(), [&](const auto& e) {
+    return std::ranges::any_of(unit.quota_size(), [&](const auto& e) {
       const std::optional<Total> max = quota->max.find(e.name);
       return max && held[e.name] != 0 && quota->taken(e.name) + held[e.name] + e.amount > *max;
     });
@@ -35,6 +35,18 @@ bool victims_would_free_held_quota(const Unit& unit) {
   auto quotas = quotas_of(unit.application());
   quotas.pop_back();  // The root's maximum is the nodes' capacity.
   return std::ranges::any_of(quotas, is_short);
+}
+
+// Members within minResources are part of the minimum too: Spark's is only the driver.
+bool is_beyond_minimum(const Unit& unit) {
+  const PodGroup* group = unit.application().pod_group.get();
+  if (group == nullptr || unit.pod().in_minimum) return false;
+  Resources with_unit = group->placed_size;
+  for (const PodSet& pod_set : unit.pod().pod_set->owner->pod_sets) {
+    if (pod_set.first_pod().is_nominated_for(NominationKind::Preemption)) with_unit += *pod_set.shape()->size;
+  }
+  const auto is_owed = [&](const auto& e) { return with_unit[e.name] < group->min_resources[e.name]; };
+  return std::ranges::none_of(unit.size(), is_owed);
 }
 
 // Whether no amount of room would let the pods start.
@@ -53,7 +65,7 @@ bool has_too_few_viable_members(const Unit& gang, NodeIndex& index) {
   absl::flat_hash_map<const TaskGroup*, Members> groups;
   for (const PodSet& pod_set : gang.pod().pod_set->owner->pod_sets) {
     const TaskGroup* group = pod_set.pod_class->task_group;
-    if (group == nullptr || pod_set.pod_class->placeholder) continue;
+    if (group == nullptr || pod_set.pod_class->with_gang) continue;
     const bool is_viable = !can_never_start(pod_set.shape(), index);
     groups[group].viable += is_viable ? std::ssize(pod_set.pods) : 0;
     groups[group].any_not_viable |= !is_viable;
@@ -88,11 +100,13 @@ std::optional<Plan> Preemptor::plan(const Unit& unit, Wait& wait) {
 }
 
 std::optional<PreemptionStatus> Preemptor::obstacle(const Unit& unit, const Refusal& refusal) const {
-  const bool lacks_queue_quota = std::holds_alternative<QueueFull>(refusal) && !unit.is_daemon();
+  const auto* full = std::get_if<QueueFull>(&refusal);
+  const bool lacks_queue_quota = full != nullptr && full->quota->parent != nullptr && !unit.is_daemon();
   if (lack_of(refusal) != Lack::Nodes && !lacks_queue_quota) return PreemptionStatus::NoUse;
   if (unit.is_trusted_daemon()) return std::nullopt;
   if (!state_.partition().preemption) return PreemptionStatus::SwitchedOff;
   if (!unit.may_preempt()) return PreemptionStatus::PodNeverPreempts;
+  if (is_beyond_minimum(unit)) return PreemptionStatus::BeyondMinimum;
   const Trial none;
   if (const std::optional<PreemptionStatus> status = PreemptionScope(unit, none).obstacle()) return status;
   return lacks_queue_quota && victims_would_free_held_quota(unit) ? std::optional(PreemptionStatus::NoUse)
@@ -102,7 +116,7 @@ std::optional<PreemptionStatus> Preemptor::obstacle(const Unit& unit, const Refu
 std::optional<Plan> Preemptor::search(const Unit& unit) {
   unit.memory().why_no_victims = PreemptionStatus::NotSearchedYet;
   if (!state_.disruption_budgets().known()) return std::nullopt;
-  if (unit.is_gang() && has_too_few_viable_members(unit, index_)) {
+  if (unit.pod().is_placeholder() && has_too_few_viable_members(unit, index_)) {
     unit.memory().why_no_victims = PreemptionStatus::MemberCannotStart;
     return std::nullopt;
   }
@@ -115,11 +129,25 @@ std::optional<Plan> Preemptor::search(const Unit& unit) {
 // A queue that is within its guarantee of some short resource loses a pod only if nothing else would do. Never to take
 // one would let a small guarantee of GPUs shield any amount of CPU.
 std::expected<Nominate, PreemptionStatus> Preemptor::find_victims(const Unit& unit) {
+  bool could_spare_less = false;
+  auto outcome = find_victims(unit, Sparing::WithinAnyShortage, could_spare_less);
+  return outcome || !could_spare_less ? outcome : find_victims(unit, Sparing::WithinAllShortages, could_spare_less);
+}
+
+// Members take the cheapest victims one by one, and may come to a whole gang only at the end. Its room may then make
+// earlier victims needless, so a second search starts from there.
+std::expected<Nominate, PreemptionStatus> Preemptor::find_victims(const Unit& unit, Sparing sparing,
+                                                                  bool& could_spare_less) {
   const auto allocations = [this]() -> const auto& { return allocations_in_victim_order(); };
-  VictimSearch search(unit, state_, index_, Sparing::WithinAnyShortage);
-  auto outcome = search.run(allocations);
-  if (outcome || !search.could_spare_less()) return outcome;
-  return VictimSearch(unit, state_, index_, Sparing::WithinAllShortages).run(allocations);
+  VictimSearch first(unit, state_, index_, sparing);
+  auto outcome = first.run(allocations);
+  could_spare_less = first.could_spare_less();
+  if (!outcome || unit.pod_count() == 1) return outcome;
+  const std::vector<const Application*> doomed = first.groups_with_room_to_spare();
+  if (doomed.empty()) return outcome;
+  VictimSearch second(unit, state_, index_, sparing);
+  auto cheaper = second.run(allocations, doomed);
+  return cheaper && second.cost() < first.cost() ? cheaper : outcome;
 }
 
 // The pods of a burst share one sorting.

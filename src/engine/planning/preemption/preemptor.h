@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/planning/plan.h"
+#include "engine/planning/preemption/scope.h"
 #include "engine/planning/search_pacer.h"
 #include "engine/queueing/unit.h"
 #include "engine/search/node_index.h"
@@ -32,6 +33,7 @@ class Preemptor {
  private:
   std::optional<Plan> search(const Unit& unit);
   std::expected<Nominate, PreemptionStatus> find_victims(const Unit& unit);
+  std::expected<Nominate, PreemptionStatus> find_victims(const Unit& unit, Sparing sparing, bool& could_spare_less);
   const std::vector<Pod*>& allocations_in_victim_order();
 
   const State& state_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/planning/preemption/group_victims.h"
 #include "engine/planning/preemption/victim_order.h"
 #include "engine/queueing/wait.h"
 
@@ -107,11 +108,19 @@ void QuotaEnforcer::cut(const Queue& queue, const Resources& target, std::vector
     });
   }
   sort_for_quota(candidates, state_.disruption_budgets(), target);
+  Trial trial;
+  GroupVictims groups(state_, trial, can_be_victim);
+  groups.put_whole_groups_last(candidates);
   Resources taken;
   const auto takes = [&](Pod& pod) {
-    if (pod.size->first_past(target, taken) != nullptr) return false;
-    taken += *pod.size;
-    victims.push_back(&pod);
+    if (trial.lacks(pod)) return false;
+    std::vector<Pod*> pods = groups.goes_singly(pod) ? std::vector{&pod} : groups.whole(*pod.application)->members;
+    std::erase_if(pods, [&](const Pod* member) { return trial.lacks(*member); });
+    Resources size;
+    for (const Pod* victim : pods) size += *victim->size;
+    if (size.first_past(target, taken) != nullptr) return false;
+    taken += size;
+    for (Pod* victim : pods) trial.remove(*victims.emplace_back(victim));
     return true;
   };
   BudgetTracker(state_.disruption_budgets()).offer(std::move(candidates), takes, [&] { return target.fits_in(taken); });

@@ -23,7 +23,7 @@ PreemptionScope::PreemptionScope(const Unit& unit, const Trial& trial, Sparing s
 }
 
 void PreemptionScope::add_caps(const Queue& queue, const Resources& limit, bool is_guarantee) {
-  for (const auto& [resource, amount] : unit_.size()) {
+  for (const auto& [resource, amount] : unit_.quota_size()) {
     if (const std::optional<Total> most = limit.find(resource)) {
       caps_.push_back({&queue, resource, *most - amount, is_guarantee});
     }
@@ -146,7 +146,7 @@ bool PreemptionScope::only_shares_guarantee(const Queue& queue) const {
 bool PreemptionScope::could_spare_anything(const Queue& queue) const {
   const Guarantors guarantors = guarantors_of(queue);
   if (guarantors.empty()) return !only_shares_guarantee(queue);
-  return std::ranges::any_of(unit_.size(), [&](const auto& wanted) {
+  return std::ranges::any_of(unit_.quota_size(), [&](const auto& wanted) {
     const Standing standing = standing_of(guarantors, wanted.name, 1);
     return standing == Standing::Over ||
            (standing == Standing::NotNamed && is_guaranteed(wanted.name) && queue.used[wanted.name] > 0);
@@ -176,7 +176,7 @@ bool PreemptionScope::can_spare_without_shortage(const Pod& victim, const Guaran
     const Standing standing = standing_of(guarantors, resource, loss);
     // The queue must be over a guarantee that would keep the victim's successor from preempting in turn.
     const bool binds_successor = queue.guaranteed.empty() || queue.guaranteed.find(resource);
-    if (standing == Standing::Over && binds_successor && unit_.size()[resource] > 0) return true;
+    if (standing == Standing::Over && binds_successor && unit_.quota_size()[resource] > 0) return true;
     is_guaranteed_some |= standing != Standing::NotNamed;
     has_what_unit_is_owed |= is_short(resource) && is_guaranteed(resource);
   }

@@ -48,11 +48,10 @@ VictimPriority victim_priority(std::int32_t priority, const Queue& queue) {
 }
 
 void sort_for_guarantee(std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets,
-                        const BrokenGangs& broken) {
+                        IsBroken is_broken) {
   sort_by(candidates, [&](const Pod& pod) {
     const bool is_member = is_gang_member(pod);
-    return std::tuple(disruption_budgets.has_opted_out(*pod.spec), is_member,
-                      is_member && !broken.contains(pod.application),
+    return std::tuple(disruption_budgets.has_opted_out(*pod.spec), is_member, is_member && !is_broken(*pod.application),
                       victim_priority(pod.spec->priority, *pod.application->queue), is_originator(pod));
   });
 }
@@ -88,6 +87,8 @@ VictimCost& VictimCost::operator+=(const VictimCost& more) {
   failed_deletes += more.failed_deletes;
   beyond_budgets += more.beyond_budgets;
   opted_out |= more.opted_out;
+  highest_group_priority = std::max(highest_group_priority, more.highest_group_priority);
+  lost_work += more.lost_work;
   gangs += more.gangs;
   gang_members += more.gang_members;
   highest_priority = std::max(highest_priority, more.highest_priority);
@@ -98,8 +99,8 @@ VictimCost& VictimCost::operator+=(const VictimCost& more) {
 }
 
 BudgetTracker BudgetTracker::continued() const {
-  BudgetTracker next = *this;
-  next.cost_ = {};
+  BudgetTracker next(*disruption_budgets_);
+  next.earlier_ = this;
   return next;
 }
 
@@ -109,14 +110,27 @@ void BudgetTracker::add(const Pod& victim) {
   cost_.opted_out |= disruption_budgets_->has_opted_out(*victim.spec);
   cost_.originator |= is_originator(victim);
   if (is_gang_member(victim)) {
-    cost_.gangs += broken_gangs_.insert(victim.application).second ? 1 : 0;
+    cost_.gangs += has_broken(*victim.application) ? 0 : 1;
     ++cost_.gang_members;
   }
   cost_.highest_priority = std::max(cost_.highest_priority,
                                     std::optional(victim_priority(victim.spec->priority, *victim.application->queue)));
   ++cost_.victims;
-  for (const DisruptionBudgets::Budget* budget : disruption_budgets_->budgets_over(*victim.spec)) ++taken_[budget];
+  count(victim, 1);
 }
+
+void BudgetTracker::count(const Pod& victim, int sign) {
+  if (is_gang_member(victim)) taken_[victim.application] += sign;
+  for (const DisruptionBudgets::Budget* budget : disruption_budgets_->budgets_over(*victim.spec))
+    taken_[budget] += sign;
+}
+
+std::int64_t BudgetTracker::taken_from(const void* budget_or_gang) const {
+  const auto own = taken_.find(budget_or_gang);
+  return (own != taken_.end() ? own->second : 0) + (earlier_ != nullptr ? earlier_->taken_from(budget_or_gang) : 0);
+}
+
+bool BudgetTracker::has_broken(const Application& gang) const { return taken_from(&gang) != 0; }
 
 void BudgetTracker::offer(std::vector<Pod*> candidates, absl::FunctionRef<bool(Pod&)> takes,
                           absl::FunctionRef<bool()> is_enough) {
@@ -132,9 +146,10 @@ void BudgetTracker::offer(std::vector<Pod*> candidates, absl::FunctionRef<bool(P
   }
 }
 
-bool BudgetTracker::is_protected(const Pod& pod) {
-  return std::ranges::any_of(disruption_budgets_->budgets_over(*pod.spec),
-                             [&](const DisruptionBudgets::Budget* budget) { return taken_[budget] >= budget->left; });
+bool BudgetTracker::is_protected(const Pod& pod) const {
+  return std::ranges::any_of(
+      disruption_budgets_->budgets_over(*pod.spec),
+      [&](const DisruptionBudgets::Budget* budget) { return taken_from(budget) >= budget->left; });
 }
 
 }  // namespace alicorn::engine

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
-#include <absl/container/flat_hash_set.h>
 #include <absl/functional/function_ref.h>
 
 #include <compare>
@@ -27,13 +26,14 @@ bool is_gang_member(const Pod& pod);
 using VictimPriority = std::pair<std::int64_t, std::int32_t>;
 VictimPriority victim_priority(std::int32_t priority, const Queue& queue);
 
-// The applications whose gangs lose a member anyway.
-using BrokenGangs = absl::flat_hash_set<const Application*>;
+// Whether the application's gang loses a member anyway.
+using IsBroken = absl::FunctionRef<bool(const Application&)>;
 
 // For a queue's guarantee: pods that have not opted out, then those of no gang, then those of a broken one, then the
 // lowest priority, then those that are not originators, then the newest.
-void sort_for_guarantee(std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets,
-                        const BrokenGangs& broken = {});
+void sort_for_guarantee(
+    std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets,
+    IsBroken is_broken = [](const Application&) { return false; });
 // For a pod that requires its node: ordinary pods, gangs' members, opted-out pods, originators; then by priority, age
 // and size.
 void sort_for_required_node(std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets);
@@ -48,6 +48,9 @@ struct VictimCost {
   std::size_t failed_deletes = 0;
   std::size_t beyond_budgets = 0;
   bool opted_out = false;
+  // Of the pod groups that go whole. Their work is in shares of the cluster times seconds.
+  std::optional<VictimPriority> highest_group_priority;
+  double lost_work = 0;
   std::size_t gangs = 0;  // That lose their first member.
   std::size_t gang_members = 0;
   std::optional<VictimPriority> highest_priority;  // Unset without victims.
@@ -64,23 +67,27 @@ class BudgetTracker {
  public:
   explicit BudgetTracker(const DisruptionBudgets& disruption_budgets) : disruption_budgets_(&disruption_budgets) {}
 
-  // A tracker that goes on from here, but counts the cost of its own victims alone.
+  // A tracker that goes on from here, but counts the cost of its own victims alone. This one must outlive it.
   BudgetTracker continued() const;
 
   void add(const Pod& victim);
+  // Leaves the cost as it is.
+  void remove(const Pod& victim) { count(victim, -1); }
   const VictimCost& cost() const { return cost_; }
-  const BrokenGangs& broken_gangs() const { return broken_gangs_; }
+  bool has_broken(const Application& gang) const;
 
   // Offers the candidates to `takes` in their order, until `is_enough`. Those that a budget protects come after all
   // others, and last come those that could not be deleted before.
   void offer(std::vector<Pod*> candidates, absl::FunctionRef<bool(Pod&)> takes, absl::FunctionRef<bool()> is_enough);
 
  private:
-  bool is_protected(const Pod& pod);
+  void count(const Pod& victim, int sign);
+  std::int64_t taken_from(const void* budget_or_gang) const;
+  bool is_protected(const Pod& pod) const;
 
   const DisruptionBudgets* disruption_budgets_;
-  absl::flat_hash_map<const DisruptionBudgets::Budget*, std::int64_t> taken_;
-  BrokenGangs broken_gangs_;
+  const BudgetTracker* earlier_ = nullptr;
+  absl::flat_hash_map<const void*, std::int64_t> taken_;  // By budget or gang.
   VictimCost cost_;
 };
 

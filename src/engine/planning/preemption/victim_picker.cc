@@ -1,6 +1,7 @@
 #include "engine/planning/preemption/victim_picker.h"
 
 #include <algorithm>
+#include <functional>
 #include <ranges>
 #include <utility>
 
@@ -15,6 +16,10 @@ bool is_preemptor_with_affinity(const Pod* nominee) {
 }
 
 }  // namespace
+
+bool is_within_reach(const Pod& victim, const PreemptionScope* scope, std::int32_t priority) {
+  return can_be_victim(victim) && (scope != nullptr ? scope->covers(victim) : victim.spec->priority <= priority);
+}
 
 VictimPicker::VictimPicker(PickContext& context, const Pod& pod, const Node& node)
     : context_(context),
@@ -34,10 +39,9 @@ Shortages VictimPicker::shortages_in(Room room) const {
 }
 
 bool VictimPicker::may_take(const Pod& candidate) const {
-  if (!can_be_victim(candidate) || trial_.lacks(candidate)) return false;
   const PreemptionScope* scope = context_.scope;
-  return scope != nullptr ? scope->covers(candidate) && scope->can_spare(candidate)
-                          : candidate.spec->priority <= pod_.spec->priority;
+  return is_within_reach(candidate, scope, pod_.spec->priority) && !trial_.lacks(candidate) &&
+         (scope == nullptr || scope->can_spare(candidate));
 }
 
 bool VictimPicker::clear_node() {
@@ -57,10 +61,12 @@ bool VictimPicker::clear_node() {
   }
   if (candidates.empty()) return false;
   if (scope != nullptr) {
-    sort_for_guarantee(candidates, context_.disruption_budgets, context_.budgets.broken_gangs());
+    sort_for_guarantee(candidates, context_.disruption_budgets,
+                       std::bind_front(&BudgetTracker::has_broken, &context_.budgets));
   } else {
     sort_for_required_node(candidates, context_.disruption_budgets);
   }
+  context_.groups.put_whole_groups_last(candidates);
   if (clear_node_from(candidates)) return true;
   if (scope == nullptr || picks_.empty()) return false;
 
@@ -102,23 +108,43 @@ bool VictimPicker::take_those_in_the_way(const std::vector<Pod*>& candidates) {
   }
   for (const Pod* victim : needed) trial_.restore(*victim);
   for (Pod* victim : std::views::reverse(needed)) {
-    if (context_.scope != nullptr && !context_.scope->can_spare(*victim)) return false;
-    trial_.remove(*victim);
-    picks_.push_back(victim);
+    if (!trial_.lacks(*victim) && !take(*victim)) return false;
   }
   return possible;
 }
 
-// A victim is not taken if its queue would fall below its guarantee, nor if the pod's affinity needs it.
+// A victim is not taken if the pod's affinity needs it.
 bool VictimPicker::take_if_harmless(Pod& victim) {
-  if (trial_.lacks(victim) || (context_.scope != nullptr && !context_.scope->can_spare(victim))) return false;
-  trial_.remove(victim);
-  if (!rules_allow()) {
-    trial_.restore(victim);
-    return false;
+  const std::size_t picks = picks_.size();
+  const std::size_t whole_groups = whole_picks_.size();
+  if (trial_.lacks(victim) || !take(victim)) return false;
+  if (rules_allow()) return true;
+  put_back_from(picks, whole_groups);
+  return false;
+}
+
+// A victim is not taken if its queue would fall below its guarantee. The rest of its gang may take the queue there, or
+// one large gang would shield any amount beyond a small guarantee.
+bool VictimPicker::take(Pod& victim) {
+  if (context_.scope != nullptr && !context_.scope->can_spare(victim)) return false;
+  if (context_.groups.goes_singly(victim)) {
+    trial_.remove(*picks_.emplace_back(&victim));
+    return true;
   }
-  picks_.push_back(&victim);
+  const Application& group = *victim.application;
+  if (context_.groups.whole(group) == nullptr) return false;
+  for (Pod* pod : node_.pods) {
+    if (pod->application == &group && !pod->is_leaving() && !trial_.lacks(*pod))
+      trial_.remove(*picks_.emplace_back(pod));
+  }
+  WholePick& pick = whole_picks_.emplace_back(WholePick{.group = &group, .elsewhere = group.pod_group->placed_size});
+  pick.elsewhere -= trial_.removed_from(group).size;
+  trial_.remove_load(*group.queue, pick.elsewhere);
   return true;
+}
+
+bool VictimPicker::goes_whole(const Pod& pick) const {
+  return std::ranges::count(whole_picks_, pick.application, &WholePick::group) != 0;
 }
 
 bool VictimPicker::eases_node(const Pod& victim) const {
@@ -139,7 +165,9 @@ bool VictimPicker::rules_allow() {
 
 // A later, larger pick can make earlier ones needless. The costliest victims are offered their place back first.
 void VictimPicker::put_back_unneeded() {
+  for (std::size_t i = whole_picks_.size(); i-- > 0;) put_back_group_if_unneeded(i);
   for (std::size_t i = picks_.size(); i-- > 0;) {
+    if (goes_whole(*picks_[i])) continue;
     trial_.restore(*picks_[i]);
     if (has_room() && rules_allow()) {
       picks_.erase(picks_.begin() + static_cast<std::ptrdiff_t>(i));
@@ -149,8 +177,46 @@ void VictimPicker::put_back_unneeded() {
   }
 }
 
-void VictimPicker::put_all_back() {
-  for (const Pod* pick : std::exchange(picks_, {})) trial_.restore(*pick);
+void VictimPicker::put_back_group_if_unneeded(std::size_t index) {
+  const WholePick& pick = whole_picks_[index];
+  const auto is_member = [&](const Pod* pod) { return pod->application == pick.group; };
+  for (const Pod* member : picks_ | std::views::filter(is_member)) trial_.restore(*member);
+  if (!has_room() || !rules_allow()) {
+    for (const Pod* member : picks_ | std::views::filter(is_member)) trial_.remove(*member);
+    return;
+  }
+  trial_.remove_load(*pick.group->queue, pick.elsewhere, -1);
+  std::erase_if(picks_, is_member);
+  whole_picks_.erase(whole_picks_.begin() + static_cast<std::ptrdiff_t>(index));
+}
+
+void VictimPicker::put_back_from(std::size_t picks, std::size_t whole_groups) {
+  for (; picks_.size() > picks; picks_.pop_back()) trial_.restore(*picks_.back());
+  for (; whole_picks_.size() > whole_groups; whole_picks_.pop_back()) {
+    trial_.remove_load(*whole_picks_.back().group->queue, whole_picks_.back().elsewhere, -1);
+  }
+}
+
+VictimCost VictimPicker::cost() const {
+  BudgetTracker tracker = context_.budgets.continued();
+  for (const Pod* pick : picks_) {
+    if (!goes_whole(*pick)) tracker.add(*pick);
+  }
+  VictimCost cost = tracker.cost();
+  for (const WholePick& pick : whole_picks_) cost += context_.groups.whole(*pick.group)->cost;
+  return cost;
+}
+
+VictimPicker::Picks VictimPicker::keep() {
+  Picks kept{.victims = std::exchange(picks_, {})};
+  for (const auto& [group, elsewhere] : std::exchange(whole_picks_, {})) {
+    trial_.remove_load(*group->queue, elsewhere, -1);
+    kept.whole_groups.push_back(group);
+    for (Pod* member : context_.groups.whole(*group)->members) {
+      if (!trial_.lacks(*member)) trial_.remove(*kept.victims.emplace_back(member));
+    }
+  }
+  return kept;
 }
 
 BudgetTracker VictimPicker::tracker_with_picks() const {

@@ -1,9 +1,11 @@
 #include "engine/planning/preemption/victim_search.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <ranges>
 #include <utility>
 
@@ -16,16 +18,20 @@ VictimSearch::VictimSearch(const Unit& unit, const State& state, NodeIndex& inde
     : unit_(unit),
       index_(index),
       trial_(std::bind_front(&HoldRights::binds_preemptor, HoldRights(unit))),
+      groups_(state, trial_, [this](const Pod& pod) { return is_within_reach(pod, context_.scope, unit_.priority()); }),
       context_{.disruption_budgets = state.disruption_budgets(),
                .index = index,
                .trial = trial_,
                .scope = unit.is_trusted_daemon() ? nullptr : &scope_.emplace(unit, trial_, sparing),
-               .budgets = BudgetTracker(state.disruption_budgets())},
+               .budgets = BudgetTracker(state.disruption_budgets()),
+               .groups = groups_},
       lowest_candidate_(scope_ ? scope_->lowest_candidate() : std::nullopt) {
   trial_.hold_only_gathered_room();
 }
 
-std::expected<Nominate, PreemptionStatus> VictimSearch::run(Allocations allocations) {
+std::expected<Nominate, PreemptionStatus> VictimSearch::run(Allocations allocations,
+                                                            std::span<const Application* const> doomed) {
+  for (const Application* group : doomed) remove_whole(*group);
   if (!(unit_.is_gang() ? place_gang() : place_pod())) return std::unexpected(why_it_failed());
   const std::size_t victims_on_nodes = victims_.size();
   if (scope_ && !free_quota(allocations)) return std::unexpected(why_it_failed());
@@ -33,12 +39,37 @@ std::expected<Nominate, PreemptionStatus> VictimSearch::run(Allocations allocati
   if (scope_ && unit_.is_daemon() && victims_.empty()) return std::unexpected(PreemptionStatus::NotEnough);
 
   // Each pick was judged by itself. Later ones may have made it needless, or taken pods that its rules counted on.
-  if (unit_.is_gang() || victims_.size() != victims_on_nodes) {
+  if (unit_.is_gang() || victims_.size() != victims_on_nodes || !whole_groups_.empty()) {
     if (!rules_allow_all()) return std::unexpected(PreemptionStatus::NotEnough);
     put_back_unneeded();
   }
-  return Nominate{
-      .kind = NominationKind::Preemption, .placements = std::move(placements_), .victims = std::move(victims_)};
+  return Nominate{.kind = NominationKind::Preemption, .placements = placements_, .victims = victims_};
+}
+
+VictimCost VictimSearch::cost() {
+  const absl::flat_hash_set<const Application*> whole(whole_groups_.begin(), whole_groups_.end());
+  BudgetTracker tracker(context_.disruption_budgets);
+  for (const Pod* victim : victims_) {
+    if (!whole.contains(victim->application)) tracker.add(*victim);
+  }
+  VictimCost cost = tracker.cost();
+  for (const Application* group : whole_groups_) cost += groups_.whole(*group)->cost;
+  return cost;
+}
+
+std::vector<const Application*> VictimSearch::groups_with_room_to_spare() const {
+  const auto has_room_to_spare = [&](const Application* group) {
+    return std::ranges::any_of(group->pods, [&](const Pod* member) {
+      return member->node != nullptr && std::ranges::any_of(unit_.pod_sets(), [&](const PodSet* pod_set) {
+               return trial_.fits(*pod_set->shape()->size, *member->node, Room::Soon);
+             });
+    });
+  };
+  std::vector<const Application*> groups;
+  std::ranges::copy_if(whole_groups_, std::back_inserter(groups), has_room_to_spare);
+  const auto is_theirs = [&](const Pod* victim) { return std::ranges::count(groups, victim->application) != 0; };
+  if (groups.size() == 1 && std::ranges::all_of(victims_, is_theirs)) return {};  // Nobody else could be spared.
+  return groups;
 }
 
 bool VictimSearch::place_pod() {
@@ -62,7 +93,7 @@ bool VictimSearch::place_gang() {
                     {.room = lowest_candidate_ ? Room::Any : Room::Soon,
                      .cost = cost,
                      .make_room = std::bind_front(&VictimSearch::make_room, this),
-                     .restore_victims = std::bind_front(&VictimSearch::restore_victims, this)});
+                     .undo_room = std::bind_front(&VictimSearch::undo_room, this)});
   if (!search.run()) return false;
   placements_ = search.placements();
   return true;
@@ -108,7 +139,8 @@ std::optional<VictimCost> VictimSearch::cost_on(const Pod& pod, const Node& node
   return cost;
 }
 
-void VictimSearch::make_room(const Pod& pod, const Node& node) {
+NewlyBroken VictimSearch::make_room(const Pod& pod, const Node& node) {
+  marks_.push_back({victims_.size(), whole_groups_.size(), shortages_.size()});
   const auto note_shortage = [&](const ResourceName& resource) {
     if (std::ranges::count(shortages_, resource) == 0) shortages_.push_back(resource);
   };
@@ -116,11 +148,40 @@ void VictimSearch::make_room(const Pod& pod, const Node& node) {
   VictimPicker picker(context_, pod, node);
   check(picker.clear_node(), "a node that had a cost cannot be cleared");
   std::ranges::for_each(picker.shortages(), note_shortage);
-  for (Pod* victim : picker.keep()) {
-    context_.budgets.add(*victim);
-    victims_.push_back(victim);
-    freed_on_[victim->node] += *victim->size;
+  auto [victims, broken] = picker.keep();
+  whole_groups_.insert(whole_groups_.end(), broken.begin(), broken.end());
+  for (Pod* victim : victims) {
+    if (is_gang_member(*victim) && !context_.budgets.has_broken(*victim->application))
+      broken.push_back(victim->application);
+    add_victim(*victim);
   }
+  return std::move(broken);
+}
+
+// For one that the trial lacks already.
+void VictimSearch::add_victim(Pod& victim) {
+  context_.budgets.add(victim);
+  victims_.push_back(&victim);
+  freed_on_[victim.node] += *victim.size;
+}
+
+void VictimSearch::remove_whole(const Application& group) {
+  whole_groups_.push_back(&group);
+  for (Pod* member : groups_.whole(group)->members) {
+    if (trial_.lacks(*member)) continue;
+    trial_.remove(*member);
+    add_victim(*member);
+  }
+}
+
+void VictimSearch::restore_victims_from(std::size_t victims, std::size_t whole_groups) {
+  for (; victims_.size() > victims; victims_.pop_back()) {
+    const Pod& victim = *victims_.back();
+    trial_.restore(victim);
+    context_.budgets.remove(victim);
+    if ((freed_on_[victim.node] -= *victim.size).empty()) freed_on_.erase(victim.node);
+  }
+  whole_groups_.resize(whole_groups);
 }
 
 // What a member would lack on the node but for earlier members' victims. The gang is short of that too.
@@ -134,11 +195,11 @@ std::vector<ResourceName> VictimSearch::short_but_for_victims(const Pod& pod, co
   return resources;
 }
 
-void VictimSearch::restore_victims() {
-  for (const Pod* victim : std::exchange(victims_, {})) trial_.restore(*victim);
-  context_.budgets = BudgetTracker(context_.disruption_budgets);
-  shortages_.clear();
-  freed_on_.clear();
+void VictimSearch::undo_room() {
+  const Mark mark = marks_.back();
+  marks_.pop_back();
+  restore_victims_from(mark.victims, mark.whole_groups);
+  shortages_.resize(mark.shortages);
 }
 
 bool VictimSearch::free_quota(Allocations allocations) {
@@ -147,22 +208,34 @@ bool VictimSearch::free_quota(Allocations allocations) {
   if (!scope_->lacks_quota()) return true;
   if (is_over_guarantee_ || unit_.is_daemon()) return false;
 
-  const auto takes = [&](Pod& victim) {
-    ++index_.work().visits;
-    if (!can_be_victim(victim) || trial_.lacks(victim) || !scope_->frees_lacking_quota(victim)) return false;
-    if (!scope_->covers(victim) || !scope_->can_spare(victim)) return false;
-    trial_.remove(victim);
-    // A pod on one of the unit's own nodes may well be what its affinity needs.
-    const bool is_neighbour = std::ranges::count(placements_, victim.node, &Placement::node) != 0;
-    if (is_neighbour && !rules_allow_all()) {
-      trial_.restore(victim);
-      return false;
-    }
-    victims_.push_back(&victim);
-    return true;
-  };
-  context_.budgets.offer(allocations(), takes, [&] { return !scope_->lacks_quota(); });
+  std::vector<Pod*> candidates = allocations();
+  groups_.put_whole_groups_last(candidates);
+  // The tracker that offers counts each victim, and so must be another than the one that add_victim() counts in.
+  BudgetTracker budgets(context_.disruption_budgets);
+  for (const Pod* victim : victims_) budgets.add(*victim);
+  budgets.offer(std::move(candidates), std::bind_front(&VictimSearch::take_for_quota, this),
+                [&] { return !scope_->lacks_quota(); });
   return !scope_->lacks_quota();
+}
+
+bool VictimSearch::take_for_quota(Pod& victim) {
+  ++index_.work().visits;
+  if (!can_be_victim(victim) || trial_.lacks(victim) || !scope_->frees_lacking_quota(victim)) return false;
+  if (!scope_->covers(victim) || !scope_->can_spare(victim)) return false;
+  const bool goes_singly = groups_.goes_singly(victim);
+  if (!goes_singly && groups_.whole(*victim.application) == nullptr) return false;
+  const Mark before{.victims = victims_.size(), .whole_groups = whole_groups_.size()};
+  if (goes_singly) {
+    trial_.remove(victim);
+    add_victim(victim);
+  } else {
+    remove_whole(*victim.application);
+  }
+  // A pod on one of the unit's own nodes may well be what its affinity needs.
+  const bool is_neighbour = std::ranges::count(placements_, victim.node, &Placement::node) != 0;
+  if ((goes_singly && !is_neighbour) || rules_allow_all()) return true;
+  restore_victims_from(before.victims, before.whole_groups);
+  return false;
 }
 
 // The costliest victims are offered their place back first. Where rules are in play each offer visits every member.
@@ -176,17 +249,25 @@ void VictimSearch::put_back_unneeded() {
              return trial_.room(node, e.name, Room::Soon) >= 0;
            });
   };
+  absl::flat_hash_set<const Pod*> spared;
+  const auto spare_if_unneeded = [&](std::span<Pod* const> pods) {
+    if (budget.is_spent()) return false;
+    for (const Pod* pod : pods) trial_.restore(*pod);
+    const bool is_unneeded = std::ranges::all_of(pods, [&](const Pod* pod) { return has_room(*pod->node); }) &&
+                             (!scope_ || !scope_->lacks_quota()) && rules_allow_all();
+    for (const Pod* pod : pods) is_unneeded ? void(spared.insert(pod)) : trial_.remove(*pod);
+    return is_unneeded;
+  };
+  std::ranges::stable_sort(whole_groups_, std::greater(),
+                           [&](const Application* group) { return groups_.whole(*group)->cost; });
+  const absl::flat_hash_set<const Application*> whole(whole_groups_.begin(), whole_groups_.end());
+  std::erase_if(whole_groups_,
+                [&](const Application* group) { return spare_if_unneeded(groups_.whole(*group)->members); });
   if (!victims_.empty()) sort_for_guarantee(victims_, context_.disruption_budgets);
-  for (Pod*& victim : std::views::reverse(victims_)) {
-    if (budget.is_spent()) break;
-    trial_.restore(*victim);
-    if (has_room(*victim->node) && !scope_->lacks_quota() && rules_allow_all()) {
-      victim = nullptr;
-    } else {
-      trial_.remove(*victim);
-    }
+  for (Pod* victim : std::views::reverse(victims_)) {
+    if (!whole.contains(victim->application)) spare_if_unneeded({&victim, 1});
   }
-  std::erase(victims_, nullptr);
+  std::erase_if(victims_, [&](const Pod* victim) { return spared.contains(victim); });
 }
 
 bool VictimSearch::rules_allow_all() {
@@ -208,7 +289,7 @@ bool VictimSearch::rules_allow_all() {
 PreemptionStatus VictimSearch::why_it_failed() const {
   if (unit_.is_daemon()) return PreemptionStatus::NotEnough;
   const bool draws_on_ancestors = unit_.queue().guaranteed.empty();
-  if (is_over_guarantee_ || (draws_on_ancestors && !fits_guarantee(unit_.queue(), unit_.size()))) {
+  if (is_over_guarantee_ || (draws_on_ancestors && !fits_guarantee(unit_.queue(), unit_.quota_size()))) {
     return PreemptionStatus::OverGuarantee;
   }
   return lowest_candidate_ ? PreemptionStatus::NotEnough : PreemptionStatus::NobodyOverGuarantee;

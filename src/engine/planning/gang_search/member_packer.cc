@@ -1,4 +1,4 @@
-#include "engine/planning/gang_search.h"
+#include "engine/planning/gang_search/member_packer.h"
 
 #include <absl/container/flat_hash_map.h>
 
@@ -10,25 +10,45 @@
 #include <string_view>
 #include <tuple>
 
-#include "base/check.h"
-
 namespace alicorn::engine {
 
-GangSearch::GangSearch(const Unit& gang, NodeIndex& index, Trial& trial, GangGoal goal)
-    : gang_(gang), index_(index), trial_(trial), goal_(std::move(goal)) {
-  for (const PodSet* pod_set : gang.pod_sets()) {
-    const Shape& shape = pod_set->shape();
-    order_.push_back(&groups_.emplace_back(*pod_set, NodeSearch(index, shape, trial, goal_.room, goal_.mask)));
+MemberPacker::MemberPacker(std::span<Pod* const> members, NodeIndex& index, GangTrial& placed,
+                           std::optional<std::span<Node* const>> nodes)
+    : index_(index),
+      placed_(placed),
+      trial_(placed.trial()),
+      goal_(placed.goal()),
+      nodes_(nodes),
+      first_(placed.size()),
+      member_count_(members.size()) {
+  absl::flat_hash_map<const PodSet*, Group*> groups;
+  for (Pod* member : members) {
+    Group*& group = groups[member->pod_set];
+    if (group == nullptr) {
+      const NodeSearch search(index, member->pod_set->shape(), trial_, goal_.room, goal_.mask);
+      group = order_.emplace_back(&groups_.emplace_back(*member->pod_set, search));
+    }
+    group->pods.push_back(member);
+  }
+  for (const Group& group : groups_) {
+    const Shape& shape = group.pod_set.shape();
     const constraints::PeerRules& rules = shape->constraints.rules;
+    size_.add_multiple(*shape->size, group.pods.size());
     has_peer_rules_ |= rules || shape->constraints.volumes;
     order_matters_ |= rules && (!rules->affinity.empty() || !rules->spread.empty());
   }
 }
 
-bool GangSearch::run() {
+bool MemberPacker::run() {
+  if (search()) return true;
+  take_all_back();
+  return false;
+}
+
+bool MemberPacker::search() {
   for (Group& group : groups_) {
     find_candidates(group);
-    if (group.slots < group.pod_set.pods.size()) return false;
+    if (group.slots < group.pods.size()) return false;
   }
   share_candidates();
   sort_most_constrained_first();
@@ -44,18 +64,19 @@ bool GangSearch::run() {
   }
   if (std::ranges::any_of(keys, [&](const std::string& key) { return attempt_each_domain(key, budget); })) return true;
   if (cheapest_) {
-    repeat(cheapest_->steps);
+    take_all_back();
+    for (const auto& [group, node, cost] : cheapest_->steps)
+      place(*group, *node, cost);  // That picks the same victims.
     return true;
   }
   if (goal_.make_room) return false;  // The other ways ignore the cost, and so find no victims.
   if (attempt(Packing::Tightest) || attempt_each_order(Packing::Tightest, budget)) return true;
 
   take_all_back();
-  return gang_.pod_count() <= kMostMembersToBacktrack &&
-         backtrack(0, WorkBudget(index_.work(), kMostVisitsToBacktrack));
+  return member_count_ <= kMostMembersToBacktrack && backtrack(0, WorkBudget(index_.work(), kMostVisitsToBacktrack));
 }
 
-const PodSet* GangSearch::run_first_attempt() {
+const PodSet* MemberPacker::run_first_attempt() {
   for (Group& group : groups_) find_candidates(group);
   share_candidates();
   sort_most_constrained_first();
@@ -64,21 +85,25 @@ const PodSet* GangSearch::run_first_attempt() {
 }
 
 // A gang of n can want only the first n nodes that take a member, unless rules close some of those on the way.
-void GangSearch::find_candidates(Group& group) {
+void MemberPacker::find_candidates(Group& group) {
   const Shape& shape = group.pod_set.shape();
-  if (!shape->unsupported.empty() || index_.has_unbound_claims(shape)) return;
+  if (!shape->unsupported.empty()) return;
   const bool rules_are_settled = !has_peer_rules_ && !goal_.make_room;
-  group.search.scan([&](Node& node) {
+  const auto add = [&](Node& node) {
     if (rules_are_settled && !group.search.rules_allow(node)) return false;
     group.nodes.push_back(&node);
     group.slots += slots_on(node, group);
-    group.is_cut_short = rules_are_settled && !goal_.cost && group.nodes.size() == gang_.pod_count();
+    group.is_cut_short = rules_are_settled && !goal_.cost && !nodes_ && group.nodes.size() == member_count_;
     return group.is_cut_short;
-  });
+  };
+  if (!nodes_) group.search.scan(add);
+  for (Node* node : nodes_.value_or(std::span<Node* const>())) {
+    if (group.search.has_room(*node)) add(*node);
+  }
 }
 
 // A node that one group uses may then come first in the order for another, whose own list stopped short of it.
-void GangSearch::share_candidates() {
+void MemberPacker::share_candidates() {
   if (groups_.size() == 1) return;
   std::vector<Node*> all;
   constraints::NodeSet listed;
@@ -97,8 +122,8 @@ void GangSearch::share_candidates() {
   }
 }
 
-std::size_t GangSearch::slots_on(const Node& node, const Group& group) const {
-  Total slots = gang_.pod_count();
+std::size_t MemberPacker::slots_on(const Node& node, const Group& group) const {
+  Total slots = member_count_;
   for (const auto& [resource, amount] : *group.pod_set.shape()->size) {
     slots = std::min(slots, trial_.room(node, resource, goal_.room) / amount);
   }
@@ -107,13 +132,13 @@ std::size_t GangSearch::slots_on(const Node& node, const Group& group) const {
 
 // A group with a node for every member of the gang cannot be crowded out. Of such groups the large go first, or the
 // small would leave them only scraps.
-void GangSearch::sort_most_constrained_first() {
-  for (Group& group : groups_) group.pods.assign(group.pod_set.pods.begin(), group.pod_set.pods.end());
+void MemberPacker::sort_most_constrained_first() {
   const auto key = [&](const Group* group) {
     const auto spare = static_cast<std::int64_t>(group->slots) - std::ssize(group->pods);
-    const bool is_safe = group->nodes.size() >= gang_.pod_count();
-    return std::pair(is_safe ? std::numeric_limits<std::int64_t>::max() : spare,
-                     -shares_of(*group->pods.front()->size, gang_.size()));
+    const bool is_safe = group->nodes.size() >= member_count_;
+    const Pod& first = *group->pods.front();
+    return std::tuple(is_safe ? std::numeric_limits<std::int64_t>::max() : spare, -shares_of(*first.size, size_),
+                      first.spec->rank);
   };
   std::ranges::sort(order_, [&](const Group* a, const Group* b) {
     return key(a) != key(b) ? key(a) < key(b) : OldestFirst()(a->pods.front(), b->pods.front());
@@ -121,7 +146,7 @@ void GangSearch::sort_most_constrained_first() {
 }
 
 // After an attempt that failed. A group that was left without room goes first in the next.
-bool GangSearch::attempt_each_order(Packing packing, const WorkBudget& budget) {
+bool MemberPacker::attempt_each_order(Packing packing, const WorkBudget& budget) {
   for (std::size_t attempts = 1; attempts < groups_.size() && !budget.is_spent(); ++attempts) {
     const auto left_out = std::find_if_not(order_.begin() + 1, order_.end(), std::mem_fn(&Group::is_placed));
     if (left_out == order_.end()) return false;
@@ -131,7 +156,7 @@ bool GangSearch::attempt_each_order(Packing packing, const WorkBudget& budget) {
   return false;
 }
 
-absl::btree_set<std::string> GangSearch::affinity_keys() const {
+absl::btree_set<std::string> MemberPacker::affinity_keys() const {
   absl::btree_set<std::string> keys;
   for (const Group& group : groups_) {
     for (const AffinityTerm& term : group.pods.front()->spec->peer_rules->affinity) keys.insert(term.topology_key);
@@ -139,7 +164,7 @@ absl::btree_set<std::string> GangSearch::affinity_keys() const {
   return keys;
 }
 
-std::vector<GangSearch::NodesByGroup> GangSearch::domains_of(const std::string& topology_key) const {
+std::vector<MemberPacker::NodesByGroup> MemberPacker::domains_of(const std::string& topology_key) const {
   std::vector<NodesByGroup> domains;
   absl::flat_hash_map<std::string_view, std::size_t> by_value;
   for (std::size_t i = 0; i < groups_.size(); ++i) {
@@ -157,7 +182,7 @@ std::vector<GangSearch::NodesByGroup> GangSearch::domains_of(const std::string& 
 // The first member of a gang with affinity may go anywhere, and then ties the others to a domain that may be too small.
 // So each domain is tried by itself. A group that has no node there keeps all of its own. For a goal with a
 // cost it goes on past a domain that fits, and keeps the cheapest.
-bool GangSearch::attempt_each_domain(const std::string& topology_key, const WorkBudget& budget) {
+bool MemberPacker::attempt_each_domain(const std::string& topology_key, const WorkBudget& budget) {
   for (NodesByGroup& domain : domains_of(topology_key)) {
     if (budget.is_spent()) return false;
     const auto swap_nodes = [&] {
@@ -175,32 +200,18 @@ bool GangSearch::attempt_each_domain(const std::string& topology_key, const Work
   return false;
 }
 
-void GangSearch::keep_if_cheapest() {
-  Attempt attempt;
-  for (const auto& [pod, node] : placements_) {
+void MemberPacker::keep_if_cheapest() {
+  Attempt attempt{.cost = placed_.cost_from(first_)};
+  if (cheapest_ && cheapest_->cost <= attempt.cost) return;
+  for (std::size_t i = first_; const auto& [pod, node] : placements()) {
     const auto is_own = [&](const Group& group) { return &group.pod_set == pod->pod_set; };
-    attempt.steps.emplace_back(&*std::ranges::find_if(groups_, is_own), node);
+    attempt.steps.push_back({&*std::ranges::find_if(groups_, is_own), node, placed_.cost_of(i++)});
   }
-  attempt.cost = repeat(attempt.steps);
-  if (!cheapest_ || attempt.cost < cheapest_->cost) cheapest_ = std::move(attempt);
-}
-
-// The same steps pick the same victims.
-MemberCost GangSearch::repeat(const Steps& steps) {
-  take_all_back();
-  MemberCost total;
-  for (const auto& [group, node] : steps) {
-    const std::optional<MemberCost> cost = goal_.cost(*group->pods[group->placed], *node);
-    check(cost.has_value(), "a gang's placement cannot be repeated");
-    total.victims += cost->victims;
-    total.score += cost->score;
-    place(*group, *node);
-  }
-  return total;
+  cheapest_ = std::move(attempt);
 }
 
 // In rounds, since a node that the rules refuse may open once other members are placed.
-bool GangSearch::attempt(Packing packing) {
+bool MemberPacker::attempt(Packing packing) {
   take_all_back();
   for (bool progress = true; progress;) {
     progress = false;
@@ -209,18 +220,14 @@ bool GangSearch::attempt(Packing packing) {
   return is_complete();
 }
 
-bool GangSearch::place_some(Group& group, Packing packing) {
+bool MemberPacker::place_some(Group& group, Packing packing) {
   if (group.is_placed()) return false;
   using Offer = std::pair<MemberCost, std::size_t>;  // With the node's place in the group's list.
   std::priority_queue<Offer, std::vector<Offer>, std::greater<>> offers;
   const auto offer = [&](std::size_t i) {
     if (const std::optional<MemberCost> cost = cost_of(group, *group.nodes[i], packing)) offers.emplace(*cost, i);
   };
-  const auto offer_all = [&] {
-    offers = {};
-    for (std::size_t i = 0; i < group.nodes.size(); ++i) offer(i);
-  };
-  offer_all();
+  for (std::size_t i = 0; i < group.nodes.size(); ++i) offer(i);
 
   const WorkBudget budget(index_.work(), kMostVisits);
   const std::size_t placed_before = group.placed;
@@ -231,32 +238,45 @@ bool GangSearch::place_some(Group& group, Packing packing) {
     if (!goal_.make_room && !group.search.rules_allow(node)) continue;
     // Victims elsewhere may have used up what a queue or a disruption budget could spare.
     const bool places = !goal_.make_room || cost_of(group, node, packing) == cost;
-    if (places) place(group, node);
+    const NewlyBroken broken =
+        places ? place(group, node, packing == Packing::ByGoal ? std::optional(cost) : std::nullopt) : NewlyBroken();
     if (group.is_placed()) break;
+    offer(i);
     // Once a running gang has lost a member, its members on other nodes cost less.
-    if (places && cost.victims.gangs != 0 && !budget.is_spent()) {
-      offer_all();
-    } else {
-      offer(i);
-    }
+    if (!broken.empty() && !budget.is_spent()) std::ranges::for_each(places_used_by(broken, group), offer);
   }
   return group.placed != placed_before;
 }
 
-std::optional<MemberCost> GangSearch::cost_of(Group& group, Node& node, Packing packing) {
+std::vector<std::size_t> MemberPacker::places_used_by(const NewlyBroken& gangs, const Group& group) {
+  constraints::NodeSet used;
+  for (const Application* gang : gangs) {
+    for (const Pod* pod : gang->pods) {
+      if (pod->node != nullptr) used.add(pod->node->id);
+    }
+  }
+  std::vector<std::size_t> places;
+  for (std::size_t i = 0; i < group.nodes.size(); ++i) {
+    if (used.contains(group.nodes[i]->id)) places.push_back(i);
+  }
+  return places;
+}
+
+std::optional<MemberCost> MemberPacker::cost_of(Group& group, Node& node, Packing packing) {
   if (!group.search.has_room(node)) return std::nullopt;
   if (packing == Packing::ByGoal && goal_.cost) return goal_.cost(*group.pods[group.placed], node);
+  if (packing == Packing::ByGoal && nodes_) return MemberCost();
   if (packing == Packing::ByGoal) return MemberCost{.score = index_.order().score_of(node, trial_.free_on(node))};
 
   Resources useful;  // What the node still has of what the gang wants.
-  for (const auto& [resource, total] : gang_.size()) {
+  for (const auto& [resource, total] : size_) {
     useful.add(resource, std::clamp<Total>(trial_.room(node, resource, goal_.room), 0, total));
   }
-  return MemberCost{.score = shares_of(useful, gang_.size())};
+  return MemberCost{.score = shares_of(useful, size_)};
 }
 
 // Unless the order matters, groups go one after another, and each member of a group starts at its predecessor's node.
-bool GangSearch::backtrack(std::size_t first_node, const WorkBudget& budget) {
+bool MemberPacker::backtrack(std::size_t first_node, const WorkBudget& budget) {
   if (is_complete()) return true;
   for (Group* group : order_) {
     if (group->is_placed()) continue;
@@ -272,30 +292,28 @@ bool GangSearch::backtrack(std::size_t first_node, const WorkBudget& budget) {
   return false;
 }
 
-bool GangSearch::is_new_state() {
+bool MemberPacker::is_new_state() {
   std::vector<std::pair<const PodSet*, const Node*>> state;
-  state.reserve(placements_.size());
-  for (const auto& [pod, node] : placements_) state.emplace_back(pod->pod_set, node);
+  state.reserve(placements().size());
+  for (const auto& [pod, node] : placements()) state.emplace_back(pod->pod_set, node);
   std::ranges::sort(state);
   return states_tried_.insert(std::move(state)).second;
 }
 
-void GangSearch::place(Group& group, Node& node) {
+NewlyBroken MemberPacker::place(Group& group, Node& node, std::optional<MemberCost> cost) {
   Pod& pod = *group.pods[group.placed++];
-  if (goal_.make_room) goal_.make_room(pod, node);
-  trial_.add(placements_.emplace_back(&pod, &node));
+  if (!cost && goal_.cost) cost = goal_.cost(pod, node);
+  return placed_.place(pod, node, cost.value_or(MemberCost()));
 }
 
-void GangSearch::take_back(Group& group) {
+void MemberPacker::take_back(Group& group) {
   --group.placed;
-  trial_.take_back(placements_.back());
-  placements_.pop_back();
+  placed_.take_back_to(placed_.size() - 1);
 }
 
-void GangSearch::take_all_back() {
-  for (const Placement& placement : std::exchange(placements_, {})) trial_.take_back(placement);
+void MemberPacker::take_all_back() {
+  placed_.take_back_to(first_);
   for (Group& group : groups_) group.placed = 0;
-  if (goal_.restore_victims) goal_.restore_victims();
 }
 
 }  // namespace alicorn::engine

@@ -1,53 +1,35 @@
 #pragma once
 
 #include <absl/container/btree_set.h>
+#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
 #include <cstddef>
 #include <deque>
-#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "engine/planning/preemption/victim_order.h"
+#include "engine/planning/gang_search/gang_trial.h"
 #include "engine/queueing/unit.h"
 #include "engine/search/node_search.h"
 
 namespace alicorn::engine {
 
-// What it costs to put one member on one node. Lower is better.
-struct MemberCost {
-  VictimCost victims;
-  double score = 0;
-
-  auto operator<=>(const MemberCost&) const = default;
-};
-
-// What a GangSearch is for. By default, to start the gang in free room by the node sort policy.
-struct GangGoal {
-  Room room = Room::Free;
-  const constraints::NodeSet* mask = nullptr;
-  // With a cost, every node is compared. Unset rules the node out.
-  std::function<std::optional<MemberCost>(Pod&, Node&)> cost;
-  // For preemption: removes the victims that `cost` counted from the trial, and restores them all.
-  std::function<void(Pod&, Node&)> make_room;
-  std::function<void()> restore_victims;
-};
-
-// Finds a node for every member of a gang. That is bin packing, so it tries a few greedy orders, which serve nearly all
-// gangs, and then backtracks over a small one, within a budget. The placements stay in the trial.
-class GangSearch {
+// Finds a node for each of some members of a gang. That is bin packing, so it tries a few greedy orders, which serve
+// nearly all gangs, and then backtracks over a small one, within a budget. The placements stay in the trial.
+class MemberPacker {
  public:
-  GangSearch(const Unit& gang, NodeIndex& index, Trial& trial, GangGoal goal = {});
+  // With `nodes` it uses only those, and for a goal without a cost it fills them in their order. Otherwise that goal
+  // follows the node sort policy.
+  MemberPacker(std::span<Pod* const> members, NodeIndex& index, GangTrial& placed,
+               std::optional<std::span<Node* const>> nodes = std::nullopt);
 
   bool run();
-  // The first greedy attempt alone, to show how far the gang gets. Returns the pods of which some found no node.
+  // The first greedy attempt alone, to show how far the members get. Returns the pods of which some found no node.
   const PodSet* run_first_attempt();
-
-  // In an order in which the rules allow each after those before it.
-  const std::vector<Placement>& placements() const { return placements_; }
 
  private:
   // For all attempts after the first.
@@ -69,9 +51,14 @@ class GangSearch {
   };
   enum class Packing : std::uint8_t { ByGoal, Tightest };
   using NodesByGroup = std::vector<std::vector<Node*>>;
-  using Steps = std::vector<std::pair<Group*, Node*>>;  // Each places the group's next member.
+  // Places the group's next member.
+  struct Step {
+    Group* group;
+    Node* node;
+    MemberCost cost;
+  };
   struct Attempt {
-    Steps steps;
+    std::vector<Step> steps;
     MemberCost cost;
   };
 
@@ -85,27 +72,33 @@ class GangSearch {
   std::vector<NodesByGroup> domains_of(const std::string& topology_key) const;
   bool attempt_each_domain(const std::string& topology_key, const WorkBudget& budget);
   void keep_if_cheapest();
-  MemberCost repeat(const Steps& steps);
+  bool search();
   bool attempt(Packing packing);
   bool place_some(Group& group, Packing packing);
+  static std::vector<std::size_t> places_used_by(const NewlyBroken& gangs, const Group& group);
   std::optional<MemberCost> cost_of(Group& group, Node& node, Packing packing);
   bool backtrack(std::size_t first_node, const WorkBudget& budget);
   bool is_new_state();
 
-  bool is_complete() const { return placements_.size() == gang_.pod_count(); }
-  void place(Group& group, Node& node);
+  std::span<const Placement> placements() const { return std::span(placed_.placements()).subspan(first_); }
+  bool is_complete() const { return placements().size() == member_count_; }
+  NewlyBroken place(Group& group, Node& node, std::optional<MemberCost> cost = std::nullopt);
   void take_back(Group& group);
   void take_all_back();
 
-  const Unit& gang_;
   NodeIndex& index_;
+  GangTrial& placed_;
   Trial& trial_;
-  GangGoal goal_;
+  const GangGoal& goal_;
+  std::optional<std::span<Node* const>> nodes_;
+  std::size_t first_;  // Of its own placements.
+  std::size_t member_count_;
+  Resources size_;
   std::deque<Group> groups_;
   std::vector<Group*> order_;
   bool has_peer_rules_ = false;
   bool order_matters_ = false;  // Affinity and spread can refuse a member that a later one would let in.
-  std::vector<Placement> placements_;
+
   std::optional<Attempt> cheapest_;  // Of the complete ones, while domains are compared.
   absl::flat_hash_set<std::vector<std::pair<const PodSet*, const Node*>>> states_tried_;
 };
