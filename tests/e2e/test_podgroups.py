@@ -307,11 +307,11 @@ def test_volcanos_hard_tier_is_a_required_level(cluster, tier):
 @pytest.mark.parametrize("topology", [{"highestTierAllowed": 2}, {"mode": "soft"}], ids=["second-tier", "soft"])
 def test_volcanos_wider_tier_or_soft_mode_spans_the_racks_of_one_block(cluster, topology):
     groups = installed(cluster, VOLCANO)
-    add_racks(cluster, a=2, b=2, c=3)
+    add_racks(cluster, a=3, c=2, d=2)
     cluster.start(queues("[{name: default}]"), LEVELS)
     groups.submit("job", 4, spec={"networkTopology": topology})
     cluster.settles_at("job", 4)
-    assert groups.racks("job") in ("aabb", "bbaa")
+    assert groups.racks("job") in ("ccdd", "ddcc")
 
 
 # Preemption
