@@ -26,8 +26,9 @@ Seconds processor_time_of(const Activity& activity) {
 
 }  // namespace
 
-Stage::Stage(const std::string& queue_file, const std::vector<NodeSpec>& nodes) {
-  const auto loaded = load_configuration({}, {.data = {{"queues.yaml", queue_file}}}, nullptr);
+Stage::Stage(const std::string& queue_file, const std::vector<NodeSpec>& nodes, StringMap settings) {
+  settings["queues.yaml"] = queue_file;
+  const auto loaded = load_configuration({}, {.data = std::move(settings)}, nullptr);
   check(loaded.has_value(), "a benchmark's queue file is not valid");
   events_.configure(loaded->configuration->settings.events);
   facts_.emplace_back(ConfigurationChanged{loaded->configuration});

@@ -20,7 +20,7 @@ constexpr Instant kStart(std::chrono::years(50));
 // An engine whose writes all land at once. Only the engine's side is timed: its steps, and the logging of its records.
 class Stage {
  public:
-  Stage(const std::string& queue_file, const std::vector<NodeSpec>& nodes);
+  Stage(const std::string& queue_file, const std::vector<NodeSpec>& nodes, StringMap settings = {});
 
   void add(PodSpec pod);
   // Of those that the engine has placed.

@@ -96,6 +96,10 @@ void Evictor::write_ended(const WriteEnded& fact) {
 
 void Evictor::wake_co_victims(const Pod& victim) {
   if (victim.awaited_by == nullptr) return;
+  const auto is_unmarked = [](const Pod* pod) {
+    return pod->deletion_step == DeletionStep::Decided && !pod->spec->deleting;
+  };
+  if (std::ranges::any_of(std::views::reverse(victim.awaited_by->victims), is_unmarked)) return;
   std::array<std::optional<bool>, 2> ready;  // It is the same for all victims that agree in `delete_failed`.
   for (Pod* co_victim : victim.awaited_by->victims) {
     if (co_victim->deletion_step != DeletionStep::Marked) continue;

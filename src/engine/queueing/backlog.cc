@@ -36,8 +36,12 @@ void Backlog::refuse(const PodSet& pod_set, Wait wait, const State& state) {
     refuse_class(pod_set, std::move(wait), state);
     return;
   }
-  for (const PodSet& part : pod_set.owner->pod_sets) {
-    if (is_decided_with_gang(part)) refuse_class(part, wait, state);
+  // A few of a group's shapes keep its place in line. It may have one for each member.
+  constexpr std::size_t kMostShapesInLine = 8;
+  for (std::size_t shapes = 0; const PodSet& part : pod_set.owner->pod_sets) {
+    if (!is_decided_with_gang(part)) continue;
+    wait.in_line &= part.pod_class->pod_group == nullptr || ++shapes <= kMostShapesInLine;
+    refuse_class(part, wait, state);
   }
 }
 

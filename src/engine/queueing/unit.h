@@ -61,6 +61,13 @@ class Unit {
   Nomination* hold_ = nullptr;
 };
 
+// The class that stands for all whose pods wait with this one's. A pod group's minimum may have one for each member.
+inline const ClassState& waiting_as_one(const PodSet& pod_set) {
+  const ClassKey& key = *pod_set.pod_class;
+  return key.pod_group != nullptr && key.with_gang ? (*key.pod_group->waiting_minimum.begin())->pod_set->state()
+                                                   : pod_set.state();
+}
+
 // The sum, over the resources of a unit's size, of the share of each that `part` has. It makes amounts comparable.
 double shares_of(const Resources& part, const Resources& size);
 

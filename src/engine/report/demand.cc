@@ -176,7 +176,7 @@ class DemandSurvey {
   // The walk sees a holder only in its place in the order, but its hold may keep out a pod that is ahead of it.
   bool lacks_held_quota(Pod& pod) {
     if (!any_holds_) return false;
-    const auto [known, is_new] = lacks_held_quota_.try_emplace(&pod.pod_set->state());
+    const auto [known, is_new] = lacks_held_quota_.try_emplace(&waiting_as_one(*pod.pod_set));
     if (is_new) {
       const std::optional<Refusal> refusal = limit_refusal(Unit(pod));
       known->second = refusal && meets_held_quota(*refusal);

@@ -202,7 +202,7 @@ class ViewBuilder {
   }
 
   std::optional<RowIndex> wait_of(const PodSet& pod_set, WaitDescriber& waits) {
-    const auto [entry, is_new] = wait_rows_.try_emplace(pod_set.pod_class);
+    const auto [entry, is_new] = wait_rows_.try_emplace(&waiting_as_one(pod_set));
     if (!is_new) return entry->second;
     if (const std::optional<Wait> wait = planner_.current_wait(pod_set))
       entry->second = append(view_.waits, waits.row_of(pod_set, *wait));
@@ -215,7 +215,7 @@ class ViewBuilder {
   ClusterView& view_;
   absl::flat_hash_map<const Queue*, RowIndex> queue_rows_;
   absl::flat_hash_map<const Account*, RowIndex> account_rows_;
-  absl::flat_hash_map<PodClass, std::optional<RowIndex>> wait_rows_;
+  absl::flat_hash_map<const ClassState*, std::optional<RowIndex>> wait_rows_;
   std::vector<Node*> nodes_;
   std::vector<RowIndex> node_rows_;  // By NodeId.
 };

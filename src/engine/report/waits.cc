@@ -131,8 +131,10 @@ std::string WaitDescriber::message_of(const PodSet& pod_set, const Refusal& refu
             return (r.even_when_drained ? "waiting will not help: " : "") + describe_gang_without_room(pod_set);
           },
           [&](const BehindHold& r) {
-            return fmt::format("the gang does not fit whole, and waits behind {}, for which room is held",
-                               r.public_name);
+            const std::optional<DomainInTheWay> domain =
+                pod_set.pod_class->topology != 0 ? fit_of_gang(pod_set).domain : std::nullopt;
+            return fmt::format("the gang does not fit whole, and waits behind {}, for which room is held{}",
+                               r.public_name, domain ? "; " + describe_domain(*domain) : "");
           }},
       refusal);
 }

@@ -43,6 +43,15 @@ void add_amounts(ResourceMap& sum, const ResourceMap& amounts) {
   for (const auto& [name, amount] : amounts) sum[name] += amount;
 }
 
+// The first members of a group stand for all of its minResources.
+ResourceMap quota_size_of(const PodRow& pod, const ClusterView& view) {
+  ResourceMap size = size_of(unit_of(pod, view));
+  const std::optional<PodGroupRow>& group = view.applications[*pod.application].pod_group;
+  if (!pod.in_minimum || group->placed != 0) return size;
+  for (const auto& [name, amount] : group->min_resources) size[name] = std::max(size[name], amount);
+  return size;
+}
+
 // Root's maximum is the nodes', which are checked on their own.
 ResourceMap max_of(const NaiveLimit& limit) {
   if (const UsageRow* account = limit.account()) return account->max;
@@ -70,8 +79,8 @@ bool limit_allows(const ClusterView& view, const NaiveLimit& limit, RowIndex own
       const PodRow& pod = view.pods[row];
       const bool is_held =
           is_nominated_for(NominationKind::Hold, pod) && place < pod.nomination->quotas && binds(*pod.spec, &pod);
-      if (pod.node || is_held || is_nominated_for(NominationKind::Preemption, pod))
-        add_amounts(used, pod.spec->requests);
+      if (pod.node || is_nominated_for(NominationKind::Preemption, pod)) add_amounts(used, pod.spec->requests);
+      if (is_held && unit_of(pod, view).front() == &pod) add_amounts(used, quota_size_of(pod, view));
       if (is_held && !application.has_slot) holding.insert(index);
     }
   }
@@ -95,7 +104,7 @@ std::int64_t highest_pending_in(const ClusterView& view, const std::string& queu
 bool is_owed(const PodRow& pod, const ClusterView& view) {
   const ApplicationRow& application = view.applications[*pod.application];
   if (priority_of_unit(pod, view) < highest_pending_in(view, application.queue)) return false;
-  const ResourceMap size = size_of(unit_of(pod, view));
+  const ResourceMap size = quota_size_of(pod, view);
   bool is_guaranteed = false;
   for (const QueueRow* queue : path_of(view, application)) {
     const ResourceMap& guaranteed = queue->quota.guaranteed;

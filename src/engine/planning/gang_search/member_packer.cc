@@ -21,22 +21,32 @@ MemberPacker::MemberPacker(std::span<Pod* const> members, NodeIndex& index, Gang
       nodes_(nodes),
       first_(placed.size()),
       member_count_(members.size()) {
-  absl::flat_hash_map<const PodSet*, Group*> groups;
+  for (const Pod* member : members) groups_by_pod_set_[member->pod_set] = nullptr;
+  const bool mixes_shapes = groups_by_pod_set_.size() > kMostShapesApart;
+  absl::flat_hash_map<std::pair<const void*, const void*>, Group*> groups;
   for (Pod* member : members) {
-    Group*& group = groups[member->pod_set];
+    Group*& group = groups_by_pod_set_[member->pod_set];
     if (group == nullptr) {
-      const NodeSearch search(index, member->pod_set->shape(), trial_, goal_.room, goal_.mask);
-      group = order_.emplace_back(&groups_.emplace_back(*member->pod_set, search));
+      const Shape& shape = member->pod_set->shape();
+      const constraints::PeerRules& rules = shape->constraints.rules;
+      has_peer_rules_ |= rules || shape->constraints.volumes || mixes_shapes;
+      order_matters_ |= rules && (!rules->affinity.empty() || !rules->spread.empty());
+      const bool mixes = mixes_shapes && shape->unsupported.empty();
+      Group*& alike = groups[{mixes ? static_cast<const void*>(&*shape->size) : member->pod_set, &*shape->filter}];
+      if (alike != nullptr) alike->is_mixed = true;
+      if (alike == nullptr) alike = order_.emplace_back(&groups_.emplace_back());
+      group = alike;
     }
     group->pods.push_back(member);
+    size_ += *member->size;
   }
-  for (const Group& group : groups_) {
-    const Shape& shape = group.pod_set.shape();
-    const constraints::PeerRules& rules = shape->constraints.rules;
-    size_.add_multiple(*shape->size, group.pods.size());
-    has_peer_rules_ |= rules || shape->constraints.volumes;
-    order_matters_ |= rules && (!rules->affinity.empty() || !rules->spread.empty());
-  }
+}
+
+NodeSearch& MemberPacker::search_for_next(Group& group) {
+  const PodSet* next = group.pods[std::min(group.placed, group.pods.size() - 1)]->pod_set;
+  if (std::exchange(group.pod_set, next) != next)
+    group.search.emplace(index_, next->shape(), trial_, goal_.room, goal_.mask);
+  return *group.search;
 }
 
 bool MemberPacker::run() {
@@ -81,30 +91,30 @@ const PodSet* MemberPacker::run_first_attempt() {
   share_candidates();
   sort_most_constrained_first();
   if (attempt(Packing::ByGoal)) return nullptr;
-  return &(*std::ranges::find_if_not(order_, &Group::is_placed))->pod_set;
+  const Group& left_out = **std::ranges::find_if_not(order_, &Group::is_placed);
+  return left_out.pods[left_out.placed]->pod_set;
 }
 
 // A gang of n can want only the first n nodes that take a member, unless rules close some of those on the way.
 void MemberPacker::find_candidates(Group& group) {
-  const Shape& shape = group.pod_set.shape();
-  if (!shape->unsupported.empty()) return;
+  if (!group.pods.front()->spec->unsupported->empty()) return;
   const bool rules_are_settled = !has_peer_rules_ && !goal_.make_room;
   const auto add = [&](Node& node) {
-    if (rules_are_settled && !group.search.rules_allow(node)) return false;
+    if (rules_are_settled && !search_for_next(group).rules_allow(node)) return false;
     group.nodes.push_back(&node);
     group.slots += slots_on(node, group);
     group.is_cut_short = rules_are_settled && !goal_.cost && !nodes_ && group.nodes.size() == member_count_;
-    return group.is_cut_short;
+    return group.is_cut_short || group.nodes.size() >= kMostCandidates / groups_.size();
   };
-  if (!nodes_) group.search.scan(add);
+  if (!nodes_) search_for_next(group).scan(add);
   for (Node* node : nodes_.value_or(std::span<Node* const>())) {
-    if (group.search.has_room(*node)) add(*node);
+    if (search_for_next(group).has_room(*node) && add(*node)) break;
   }
 }
 
 // A node that one group uses may then come first in the order for another, whose own list stopped short of it.
 void MemberPacker::share_candidates() {
-  if (groups_.size() == 1) return;
+  if (groups_.size() == 1 || std::ranges::none_of(groups_, &Group::is_cut_short)) return;
   std::vector<Node*> all;
   constraints::NodeSet listed;
   for (const Group& group : groups_) {
@@ -117,14 +127,14 @@ void MemberPacker::share_candidates() {
     if (!group.is_cut_short) continue;
     const Node& last = *group.nodes.back();
     std::ranges::copy_if(all, std::back_inserter(group.nodes), [&](const Node* node) {
-      return index_.order().precedes(last, *node) && group.search.accepts(*node);
+      return index_.order().precedes(last, *node) && search_for_next(group).accepts(*node);
     });
   }
 }
 
 std::size_t MemberPacker::slots_on(const Node& node, const Group& group) const {
   Total slots = member_count_;
-  for (const auto& [resource, amount] : *group.pod_set.shape()->size) {
+  for (const auto& [resource, amount] : *group.pods.front()->size) {
     slots = std::min(slots, trial_.room(node, resource, goal_.room) / amount);
   }
   return static_cast<std::size_t>(slots);
@@ -204,8 +214,7 @@ void MemberPacker::keep_if_cheapest() {
   Attempt attempt{.cost = placed_.cost_from(first_)};
   if (cheapest_ && cheapest_->cost <= attempt.cost) return;
   for (std::size_t i = first_; const auto& [pod, node] : placements()) {
-    const auto is_own = [&](const Group& group) { return &group.pod_set == pod->pod_set; };
-    attempt.steps.push_back({&*std::ranges::find_if(groups_, is_own), node, placed_.cost_of(i++)});
+    attempt.steps.push_back({groups_by_pod_set_.at(pod->pod_set), node, placed_.cost_of(i++)});
   }
   cheapest_ = std::move(attempt);
 }
@@ -231,17 +240,22 @@ bool MemberPacker::place_some(Group& group, Packing packing) {
 
   const WorkBudget budget(index_.work(), kMostVisits);
   const std::size_t placed_before = group.placed;
+  std::vector<std::size_t> refused;  // For the next member. Those after it have other rules.
   while (!group.is_placed() && !offers.empty()) {
     const auto [cost, i] = offers.top();
     offers.pop();
     Node& node = *group.nodes[i];
-    if (!goal_.make_room && !group.search.rules_allow(node)) continue;
+    if (!goal_.make_room && !search_for_next(group).rules_allow(node)) {
+      if (group.is_mixed) refused.push_back(i);
+      continue;
+    }
     // Victims elsewhere may have used up what a queue or a disruption budget could spare.
     const bool places = !goal_.make_room || cost_of(group, node, packing) == cost;
     const NewlyBroken broken =
         places ? place(group, node, packing == Packing::ByGoal ? std::optional(cost) : std::nullopt) : NewlyBroken();
     if (group.is_placed()) break;
     offer(i);
+    std::ranges::for_each(std::exchange(refused, {}), offer);
     // Once a running gang has lost a member, its members on other nodes cost less.
     if (!broken.empty() && !budget.is_spent()) std::ranges::for_each(places_used_by(broken, group), offer);
   }
@@ -263,7 +277,7 @@ std::vector<std::size_t> MemberPacker::places_used_by(const NewlyBroken& gangs, 
 }
 
 std::optional<MemberCost> MemberPacker::cost_of(Group& group, Node& node, Packing packing) {
-  if (!group.search.has_room(node)) return std::nullopt;
+  if (!search_for_next(group).has_room(node)) return std::nullopt;
   if (packing == Packing::ByGoal && goal_.cost) return goal_.cost(*group.pods[group.placed], node);
   if (packing == Packing::ByGoal && nodes_) return MemberCost();
   if (packing == Packing::ByGoal) return MemberCost{.score = index_.order().score_of(node, trial_.free_on(node))};
@@ -282,7 +296,7 @@ bool MemberPacker::backtrack(std::size_t first_node, const WorkBudget& budget) {
     if (group->is_placed()) continue;
     for (std::size_t i = order_matters_ || group->placed == 0 ? 0 : first_node; i < group->nodes.size(); ++i) {
       if (budget.is_spent()) return false;
-      if (!group->search.accepts(*group->nodes[i])) continue;
+      if (!search_for_next(*group).accepts(*group->nodes[i])) continue;
       place(*group, *group->nodes[i]);
       if ((!order_matters_ || is_new_state()) && backtrack(i, budget)) return true;
       take_back(*group);

@@ -37,15 +37,21 @@ class MemberPacker {
   static constexpr std::size_t kMostMembersToBacktrack = 32;
   static constexpr std::uint64_t kMostVisitsToBacktrack = 50'000;
 
-  // The members of one shape.
+  // With more shapes than this, as when each member has a claim of its own, members of one size and node filter share
+  // their list of nodes.
+  static constexpr std::size_t kMostShapesApart = 64;
+  static constexpr std::size_t kMostCandidates = 2'000'000;  // In the lists of all groups together.
+
+  // The members of one shape, or of several that differ only in their rules.
   struct Group {
-    const PodSet& pod_set;
-    NodeSearch search;
+    const PodSet* pod_set = nullptr;  // Of the member that `search` is for.
+    std::optional<NodeSearch> search;
     std::vector<Pod*> pods;
     std::vector<Node*> nodes;   // Those that had room at the start, in the order of the node sort policy.
     std::size_t slots = 0;      // How many members those have room for, but for the rules and the other groups.
     bool is_cut_short = false;  // More nodes may have room.
     std::size_t placed = 0;
+    bool is_mixed = false;
 
     bool is_placed() const { return placed == pods.size(); }
   };
@@ -62,6 +68,7 @@ class MemberPacker {
     MemberCost cost;
   };
 
+  NodeSearch& search_for_next(Group& group);
   void find_candidates(Group& group);
   void share_candidates();
   std::size_t slots_on(const Node& node, const Group& group) const;
@@ -95,6 +102,7 @@ class MemberPacker {
   std::size_t member_count_;
   Resources size_;
   std::deque<Group> groups_;
+  absl::flat_hash_map<const PodSet*, Group*> groups_by_pod_set_;
   std::vector<Group*> order_;
   bool has_peer_rules_ = false;
   bool order_matters_ = false;  // Affinity and spread can refuse a member that a later one would let in.

@@ -113,6 +113,7 @@ bool TopologySearch::place_subsets(const MemberSet& set, Nodes nodes) {
   Shortlist shortlist;
   for (const MemberSet& subset : set.subsets) {
     if (shortlist.serves(subset) && place(subset, shortlist)) continue;
+    if (budget_.is_spent()) return false;
     shortlist = shortlist_for(subset, nodes, /*is_outermost=*/&set == &all_);
     if (!place(subset, shortlist)) return false;
   }
@@ -156,9 +157,7 @@ bool TopologySearch::place_in(const MemberSet& set, const DomainTree::Domain& do
 }
 
 bool TopologySearch::place_in_first(const MemberSet& set, Shortlist& shortlist) {
-  // A set that merely prefers a level always starts with that level's domains.
-  const std::size_t start = set.preferred.empty() ? shortlist.last_used : 0;
-  for (std::size_t i = start; i < shortlist.domains.size() && !budget_.is_spent(); ++i) {
+  for (std::size_t i = shortlist.last_used; i < shortlist.domains.size() && !budget_.is_spent(); ++i) {
     shortlist.last_used = i;
     if (place_in(set, *shortlist.domains[i], shortlist)) return true;
   }

@@ -28,7 +28,7 @@ class TopologySearch {
 
  private:
   // Past this, the best domain so far is taken.
-  static constexpr std::uint64_t kMostVisits = 20'000'000;
+  static constexpr std::uint64_t kMostVisits = 5'000'000;
 
   using Nodes = std::span<Node* const>;
   // What sibling sets that ask for the same levels have found out about the domains.
