@@ -129,6 +129,32 @@ TEST(Configuration, ABadSettingOfOursIsRefusedWithItsFix) {
   EXPECT_EQ(holds.stall_timeout, std::chrono::hours(4));
 }
 
+TEST(Configuration, GroupsHaveLevelsAndTimeOuts) {
+  const Settings settings = started({{{"alicorn.topology.levels", " example.com/block,\r\n rack,"},
+                                      {"alicorn.groupStartTimeout", "90s"},
+                                      {"alicorn.groupRecoveryTimeout", "2h"}}})
+                                .configuration->settings;
+  EXPECT_THAT(settings.topology_levels, ElementsAre("example.com/block", "rack"));
+  EXPECT_EQ(settings.pod_groups.start_timeout, std::chrono::seconds(90));
+  EXPECT_EQ(settings.pod_groups.recovery_timeout, std::chrono::hours(2));
+  for (const std::string levels : {"rack,rack", "[block, rack]", "a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q"}) {
+    EXPECT_THAT(refusal_of({{{"alicorn.topology.levels", levels}}}), HasSubstr("widest first"));
+  }
+  EXPECT_THAT(refusal_of({{{"alicorn.groupRecoveryTimeout", "30"}}}), HasSubstr("with a unit"));
+}
+
+TEST(Reload, SchedulerNamesAreReadOnlyAtStart) {
+  const auto running = started({{{"alicorn.schedulerNames", "volcano, scheduler-plugins-scheduler"}}});
+  const auto result = reloaded(running, {});
+  EXPECT_THAT(result.configuration->settings.scheduler_names.all,
+              ElementsAre("volcano", "scheduler-plugins-scheduler"));
+  EXPECT_EQ(result.configuration->settings.placeholders.scheduler_name, "volcano");
+  EXPECT_THAT(result.warnings, ElementsAre(StartsWith("alicorn.schedulerNames has changed")));
+  EXPECT_EQ(started({{{"alicorn.schedulerNames", "volcano,yunikorn"}}}).configuration->settings.scheduler_names.own(),
+            "yunikorn");
+  EXPECT_THAT(refusal_of({{{"alicorn.schedulerNames", ","}}}), HasSubstr("at least one"));
+}
+
 TEST(Reload, GangSettingsAreReadOnlyAtStart) {
   const auto running = started({{{"service.disableGangScheduling", "true"},
                                  {"service.placeholderImage", "mine\n"},

@@ -16,6 +16,11 @@ inline std::string queue_file(std::string_view children, std::string_view partit
                      partition);
 }
 
+// The queue `a`, with a maximum.
+inline std::string capped(int cores, std::string_view more = "") {
+  return fmt::format("{{name: a, resources: {{max: {{vcore: {}}}}}, {}}}", cores, more);
+}
+
 inline std::string config_map_text(std::string_view file, std::string_view namespace_name = "yunikorn") {
   return fmt::format(
       "---\n{{kind: ConfigMap, metadata: {{name: yunikorn-configs, namespace: {}}}, data: {{queues.yaml: {}}}}}\n",

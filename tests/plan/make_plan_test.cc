@@ -39,10 +39,6 @@ std::vector<std::string> pods_with(Fate fate, const ChangePlan& plan) {
   return names;
 }
 
-std::string capped(int cores, std::string_view more = "") {
-  return fmt::format("{{name: a, resources: {{max: {{vcore: {}}}}}, {}}}", cores, more);
-}
-
 TEST(Plan, AFileThatMeansTheSameChangesNothing) {
   const ChangePlan plan = plan_for(queue_file("{name: a, resources: {max: {vcore: 2, memory: 1Gi}}}, {name: b}"),
                                    queue_file("{name: B}, {name: a, resources: {max: {memory: 1024Mi, vcore: 2000m}}}"),

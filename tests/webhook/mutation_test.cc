@@ -102,6 +102,14 @@ Lines admitted_with(Lines lines) {
   return lines;
 }
 
+TEST(NewPod, IsHandedToANameThatWeServe) {
+  ClusterState cluster = cluster_with(kNoLabels);
+  cluster.settings.scheduler_names = {{"volcano"}};
+  const json::value pod = pod_of({"spec schedulerName=default-scheduler"});
+  const http::Response response = post(cluster, kMutatePath, review_of("Pod", "team", kAnn, json::serialize(pod), ""));
+  EXPECT_EQ(patched(pod, verdict_in(response)).at_pointer("/spec/schedulerName"), "volcano");
+}
+
 TEST(NewPod, GetsAnApplication) {
   const std::string long_space = std::string(53, 'n') + "-x";
   expect_cases(
