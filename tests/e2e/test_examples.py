@@ -51,6 +51,19 @@ def test_the_ray_gang(cluster):
     assert cluster.pods("tg-") == []
 
 
+@pytest.mark.beyond
+def test_the_indexed_job(cluster):
+    cluster.add_node("small", "700m")
+    cluster.start()
+    with controllers(cluster.plane, "job"):
+        apply(cluster, "gangs/indexed-job.yaml")
+        eventually(lambda: len(cluster.pods("shards-")) == 4, "all pods exist")
+        consistently(lambda: cluster.bound("shards-") == [], "no part of the group runs", 2)
+        cluster.add_node("large", "800m")
+        eventually(lambda: len(cluster.bound("shards-")) == 4, "the group runs")
+    assert {pod["spec"]["nodeName"] for pod in cluster.pods("shards-")} == {"large"}
+
+
 def test_the_queues_are_valid(request):
     binary = shlex.split(request.config.getoption("--scheduler"))[0]
     path = EXAMPLES / "preemption/queues.yaml"
