@@ -69,6 +69,13 @@ TEST(PlanOfGroups, KubectlsOutputWithoutPodGroupsIsNoted) {
   EXPECT_THAT(read_snapshot(cluster("") + kGroupOfFour + members()).value().notes, Not(is_noted));
 }
 
+TEST(PlanOfGroups, AMalformedGroupIsNoted) {
+  const std::string group = R"(---
+{apiVersion: scheduling.x-k8s.io/v1alpha1, kind: PodGroup, metadata: {name: job, namespace: team}, spec: {minMember: "4"}})";
+  EXPECT_THAT(read_snapshot(cluster("") + group).value().notes,
+              ElementsAre(HasSubstr("spec.minMember is not a count")));
+}
+
 TEST(SnapshotOfGroups, KeepsBothKindsTheirJobsAndThePodsOfEveryServedName) {
   constexpr const char* kGroups =
       R"({"kind": "List", "items": [{"metadata": {"name": "job", "namespace": "team", "uid": "g"},

@@ -169,6 +169,16 @@ bool has_members_of_pod_groups(const Snapshot& snapshot) {
   });
 }
 
+void note_malformed_group(Snapshot& snapshot) {
+  for (const Fact& object : snapshot.objects) {
+    const auto* group = std::get_if<PodGroupSeen>(&object);
+    if (group == nullptr || group->spec->fault.empty()) continue;
+    snapshot.notes.push_back(fmt::format("The pods of a malformed group stay pending, as in the namespace {}. {}",
+                                         in_quotes(group->spec->key.namespace_name), group->spec->fault));
+    return;
+  }
+}
+
 bool has_pods_with_claims(const Snapshot& snapshot) {
   return std::ranges::any_of(snapshot.objects, [](const Fact& object) {
     const auto* pod = std::get_if<PodSeen>(&object);
@@ -204,6 +214,7 @@ std::expected<Snapshot, ConfigProblem> read_snapshot(std::string text, const Sna
   if (!contents.version && !contents.kinds.contains("PodGroup") && has_members_of_pod_groups(snapshot)) {
     snapshot.notes.emplace_back("The snapshot has no PodGroups, so the pods that name one stay pending.");
   }
+  note_malformed_group(snapshot);
   return snapshot;
 }
 
