@@ -34,6 +34,7 @@ struct Hold {
   const Queue* queue = nullptr;
   std::int32_t priority = 0;
   bool trusted_daemon = false;
+  bool has_topology = false;
   bool stalled = false;    // The hold has gained nothing for too long, and gives way to others.
   std::size_t quotas = 0;  // How many it holds, from the front of quotas_of().
   std::size_t nodes = 0;   // How many count against the bound: none for a trusted DaemonSet's pod.

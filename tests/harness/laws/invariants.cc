@@ -154,11 +154,14 @@ class Laws {
   // A cluster that has shrunk, or a lower setting, ends no hold. But no new one may then be added.
   void check_bound_on_holds() const {
     std::map<std::uint64_t, std::set<RowIndex>> nodes_by_hold;
+    std::set<std::uint64_t> with_topology;
     bool any_new = false;
     for (const PodRow& pod : after_.pods) {
       if (!is_nominated_for(NominationKind::Hold, pod) || !pod.nomination->node || is_trusted_daemon(*pod.spec, after_))
         continue;
       nodes_by_hold[pod.nomination->serial].insert(*pod.nomination->node);
+      if (may_ask_for_topology(after_.applications[*pod.application], after_))
+        with_topology.insert(pod.nomination->serial);
       any_new |= !was(pod).nomination;
     }
     std::size_t total = 0;
@@ -166,6 +169,10 @@ class Laws {
     for (const auto& [serial, nodes] : nodes_by_hold) {
       total += nodes.size();
       largest = std::max(largest, nodes.size());
+      for (const std::uint64_t other : with_topology) {
+        if (other != serial && with_topology.contains(serial))
+          largest = std::max(largest, nodes.size() + nodes_by_hold.at(other).size());
+      }
     }
     const std::size_t most = after_.nodes.size() * after_.configuration->settings.holds.most_nodes_percent / 100;
     require(!any_new || total - largest <= most ||

@@ -32,6 +32,7 @@ Nominate hold_on_nodes(const Unit& unit, HoldChoice choice, Instant now) {
   Hold hold{.queue = &unit.queue(),
             .priority = unit.priority(),
             .trusted_daemon = unit.is_trusted_daemon(),
+            .has_topology = unit.has_topology(),
             .quotas = quotas_of(*choice.placements.front().pod->application).size(),
             .nodes = unit.is_trusted_daemon() ? 0 : count_nodes_of(choice.placements),
             .size = unit.quota_size(),

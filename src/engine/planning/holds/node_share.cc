@@ -7,10 +7,15 @@ namespace {
 
 struct HeldNodes {
   std::size_t total = 0;
-  std::size_t largest = 0;
+  std::size_t exempt = 0;
+  std::size_t largest_with_topology = 0;
 
-  HeldNodes with(std::size_t nodes) const { return {.total = total + nodes, .largest = std::max(largest, nodes)}; }
-  std::size_t beyond_largest() const { return total - largest; }
+  HeldNodes with(std::size_t nodes, bool has_topology) const {
+    return {.total = total + nodes,
+            .exempt = std::max(exempt, nodes + (has_topology ? largest_with_topology : 0)),
+            .largest_with_topology = std::max(largest_with_topology, has_topology ? nodes : 0)};
+  }
+  std::size_t bounded() const { return total - exempt; }
 };
 
 }  // namespace
@@ -18,13 +23,13 @@ struct HeldNodes {
 std::optional<std::vector<Nomination*>> displaced_by_hold(const Unit& unit, std::size_t nodes, const State& state,
                                                           HoldBinds binds) {
   const std::size_t most = state.nodes().known_count() * state.configuration()->settings.holds.most_nodes_percent / 100;
-  HeldNodes in_all = HeldNodes().with(nodes);
+  HeldNodes in_all = HeldNodes().with(nodes, unit.has_topology());
   HeldNodes in_queue = in_all;
   const auto keep = [&](const Nomination& hold) {
     const bool is_same_queue = hold.hold.queue == &unit.queue();
-    const HeldNodes all = in_all.with(hold.hold.nodes);
-    const HeldNodes queue = in_queue.with(is_same_queue ? hold.hold.nodes : 0);
-    if (all.beyond_largest() > most || queue.beyond_largest() > (most + 1) / 2) return false;
+    const HeldNodes all = in_all.with(hold.hold.nodes, hold.hold.has_topology);
+    const HeldNodes queue = in_queue.with(is_same_queue ? hold.hold.nodes : 0, hold.hold.has_topology);
+    if (all.bounded() > most || queue.bounded() > (most + 1) / 2) return false;
     in_all = all;
     in_queue = queue;
     return true;
