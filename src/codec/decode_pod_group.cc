@@ -103,7 +103,8 @@ class PodGroupReader {
   void read_sub_group(Json policy) {
     constexpr std::string_view kField = "spec.subGroupPolicy";
     if (!policy["networkTopology"] || !has_room_for_more(group_.sub_groups.size(), limits::kTaskGroups, kField)) return;
-    SubGroupPolicy read{.topology = topology_in(policy["networkTopology"], "a networkTopology of spec.subGroupPolicy")};
+    SubGroupPolicy read{.size = std::max(policy["subGroupSize"].int32().value_or(1), 1),
+                        .topology = topology_in(policy["networkTopology"], "a networkTopology of spec.subGroupPolicy")};
     if (policy["labelSelector"]) read.selector = within_limits(label_selector_of(policy["labelSelector"]));
     for (const Json key : policy["matchLabelKeys"].items()) {
       if (!has_room_for_more(read.label_keys.size(), limits::kSubGroupLabelKeys, "a list of matchLabelKeys")) break;
@@ -137,7 +138,8 @@ PodGroupSpec decode_pod_group(PodGroupApi api, const simdjson::dom::element& pod
   const Json metadata = object["metadata"];
   PodGroupSpec group{
       .key = {.api = api, .namespace_name = metadata["namespace"].string(), .name = metadata["name"].string()},
-      .uid = metadata["uid"].string()};
+      .uid = metadata["uid"].string(),
+      .was_edited = metadata["generation"].integer() > 1};
   PodGroupReader reader(group);
   reader.read_minimum(object["spec"]);
   if (api != PodGroupApi::Volcano) return group;

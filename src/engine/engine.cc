@@ -174,7 +174,7 @@ class Engine::Parts {
   engine::PlaceholderWriter placeholders_{state_, write_ids_, out_};
   engine::GangController gangs_{state_, placeholders_, evictor_, statuses_, out_};
   engine::GroupPhaseWriter group_phases_{state_, write_ids_, out_};
-  engine::PodGroupController pod_groups_{state_, evictor_, group_phases_, out_};
+  engine::PodGroupController pod_groups_{state_, index_, evictor_, group_phases_, out_};
   engine::Admitter admitter_{state_, statuses_, gangs_, evictor_, out_};
   engine::WaitEvents wait_events_{state_, backlog_, out_};
   engine::Observer observer_{state_, admitter_, binder_, statuses_, evictor_, pod_groups_, wait_events_, out_};

@@ -37,6 +37,7 @@ struct PodGroupKey {
 struct PodGroupSpec {
   PodGroupKey key;
   std::string uid;
+  bool was_edited = false;
   std::int64_t minimum = 0;
   SortedMap<std::int64_t> minimum_by_role;  // Their sum is within the minimum.
   ResourceMap min_resources;                // All positive. It may count members beyond the minimum.

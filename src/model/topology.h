@@ -41,6 +41,7 @@ struct TopologyRequest {
 struct SubGroupPolicy {
   LabelSelector selector;
   std::vector<std::string> label_keys;
+  std::int64_t size = 1;
   TopologyRequest topology;  // Without slices.
 
   bool operator==(const SubGroupPolicy&) const = default;

@@ -181,12 +181,19 @@ TEST(PodGroup, WhatVolcanoFillsInSaysNothing) {
   EXPECT_TRUE(group_of(R"("minMember": 2, "minTaskMember": {"worker": 8})").minimum_by_role.empty());
 }
 
+TEST(PodGroup, ItsGenerationTellsWhetherItWasEdited) {
+  const auto decode = [](const auto& object) { return decode_pod_group(PodGroupApi::Coscheduling, object); };
+  EXPECT_FALSE(decode_text(R"({"metadata": {"generation": 1}})", decode).was_edited);
+  EXPECT_TRUE(decode_text(R"({"metadata": {"generation": 2}})", decode).was_edited);
+}
+
 TEST(PodGroup, ATierIsANumberOrALabel) {
   EXPECT_EQ(group_of(R"("networkTopology": {"mode": "soft"})").topology, TopologyRequest{.preferred = {.tier = 1}});
   const PodGroupSpec group = group_of(R"("subGroupPolicy": [{"name": "unplaced"},
-      {"matchLabelKeys": ["replica"], "networkTopology": {"highestTierName": "rack"}}])");
-  EXPECT_THAT(group.sub_groups,
-              ElementsAre(SubGroupPolicy{.label_keys = {"replica"}, .topology = {.required = {.label = "rack"}}}));
+      {"matchLabelKeys": ["replica"], "subGroupSize": 4, "networkTopology": {"highestTierName": "rack"}}])");
+  EXPECT_THAT(
+      group.sub_groups,
+      ElementsAre(SubGroupPolicy{.label_keys = {"replica"}, .size = 4, .topology = {.required = {.label = "rack"}}}));
 }
 
 TEST(PodGroup, AFaultNamesTheGroupTheFieldAndTheFix) {

@@ -173,7 +173,10 @@ void Scenario::remove(const std::string& subject, const Words& words) {
 
 void Scenario::put_group(const std::string& name, const Words& words) {
   PodGroupSpec group{.key = {.namespace_name = "default", .name = name}};
-  if (cluster_.groups().contains(name)) group = *cluster_.groups().at(name);
+  if (cluster_.groups().contains(name)) {
+    group = *cluster_.groups().at(name);
+    group.was_edited = true;
+  }
   edit(group, words);
   cluster_.put(std::move(group));
 }

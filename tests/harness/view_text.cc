@@ -79,6 +79,12 @@ std::vector<std::pair<std::string, std::string>> waits_in(const ClusterView& vie
   return waits;
 }
 
+void describe_groups(const ClusterView& view, const std::function<void(const std::string&, std::string)>& add) {
+  for (const ApplicationRow& application : view.applications) {
+    if (application.pod_group) add(application.id, describe(*application.pod_group, view.now));
+  }
+}
+
 }  // namespace
 
 std::string describe_record(const Record& record) {
@@ -98,9 +104,7 @@ void describe_each(const std::string& kind, const ClusterView& view,
     for (const auto& application : view.finished) add(application->id, describe(*application));
     for (const auto& application : view.rejected) add(application->id, describe(*application));
   } else if (kind == "groups") {
-    for (const ApplicationRow& application : view.applications) {
-      if (application.pod_group) add(application.id, describe(*application.pod_group, view.now));
-    }
+    describe_groups(view, add);
   } else if (kind == "nodes") {
     for (const NodeRow& node : view.nodes) add(node.spec->name, node.spec->name + " has free " + spell(node.free));
   } else if (kind == "waits") {

@@ -20,7 +20,8 @@ bool Binder::is_backed_up(const Pod& pod) const {
 void Binder::bind(std::span<const Placement> unit) {
   // All choose before any is promised its volumes, as they did in the search.
   std::vector<std::vector<VolumeChoice>> choices;
-  if (std::ranges::any_of(unit, [](const Placement& member) { return bool(member.pod->constraints.volumes); })) {
+  if (std::ranges::any_of(unit,
+                          [](const Placement& member) { return static_cast<bool>(member.pod->constraints.volumes); })) {
     constraints::Trial trial;
     for (const auto& [pod, node] : unit) {
       choices.push_back(state_.rules().choose_volumes(pod->constraints, node->id, trial));

@@ -1,6 +1,5 @@
 #include "engine/gangs/group_minimum.h"
 
-#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
@@ -44,38 +43,26 @@ bool is_whole_stage(const Application& application, const GroupProgress& progres
   return job_set_awaits_jobs(application, progress);
 }
 
-// So many of the waiting members, with those first that the roles lack.
-std::vector<Pod*> most_needed(const PodGroup& group, std::int64_t count) {
-  const bool has_roles = group.spec && !group.spec->minimum_by_role.empty();
-  absl::flat_hash_map<std::string, std::int64_t> lacking;
-  std::int64_t others = count;
-  for (const auto& [role, wanted] : has_roles ? group.spec->minimum_by_role : SortedMap<std::int64_t>()) {
-    others -= lacking[role] = group.missing_in_role(role);
-  }
-  std::vector<Pod*> members;
-  for (auto pod = group.waiting.begin(); pod != group.waiting.end() && std::ssize(members) < count; ++pod) {
-    const auto role = lacking.find(link_in(**pod).role);
-    if ((role != lacking.end() && role->second-- > 0) || others-- > 0) members.push_back(*pod);
-  }
-  return members;
-}
-
 // Going first must not be a way to jump the order with a large job. So it is only for room that the gang has had, and
 // once for a last stage that is no larger than the gang so far.
 bool may_go_first(const PodGroup& group, const std::vector<Pod*>& members) {
   if (group.placed == 0 || members.empty()) return false;
-  if (group.run.unexplained != 0 && std::ssize(members) <= group.run.unexplained + std::ssize(group.run.vacancies))
-    return true;
+  const auto was_left_unbound = [&](const Pod* pod) { return pod->spec->created <= group.run.started_at; };
+  const bool is_unexplained =
+      group.run.unexplained != 0 && std::ssize(members) <= group.run.unexplained + std::ssize(group.run.vacancies);
+  if (is_unexplained && std::ranges::all_of(members, was_left_unbound)) return true;
   Resources allowed;
   for (const Vacancy& vacancy : group.run.vacancies) allowed += vacancy.size;
-  if (!group.run.has_been_whole && std::ssize(members) == group.missing()) allowed += group.placed_size;
+  if (is_unexplained || (!group.run.has_been_whole && std::ssize(members) == group.missing()))
+    allowed += group.placed_size;
   Resources asked;
   for (const Pod* pod : members) asked += *pod->size;
   return asked.fits_in(allowed);
 }
 
 // Those of the waiting members that may go although the minimum is not complete.
-WaitingMinimum part_of_minimum(const Application& application, const GroupProgress& progress, Instant now) {
+WaitingMinimum part_of_minimum(const Application& application, const GroupProgress& progress, MemberChoice& choice,
+                               Instant now) {
   const PodGroup& group = *application.pod_group;
   const std::int64_t waiting = std::ssize(group.waiting);
   WaitingMinimum part;
@@ -90,19 +77,20 @@ WaitingMinimum part_of_minimum(const Application& application, const GroupProgre
   // A lost member comes back alone, and needs no new quorum.
   const bool jobs_are_behind = group.placed + waiting < progress.pods_wanted;
   const std::int64_t replacements = std::ssize(group.run.vacancies) + (jobs_are_behind ? 0 : group.run.unexplained);
-  part.members = most_needed(group, std::min(waiting, replacements));
+  part.members = choice.most_needed(std::min(waiting, replacements));
   return part;
 }
 
 }  // namespace
 
-WaitingMinimum waiting_minimum_of(const Application& application, const GroupProgress& progress, Instant now) {
+WaitingMinimum waiting_minimum_of(const Application& application, const GroupProgress& progress, MemberChoice& choice,
+                                  Instant now) {
   const PodGroup& group = *application.pod_group;
   const std::int64_t missing = group.missing();
   if (!group.fault.empty() || missing == 0 || group.waiting.empty()) return {};
   WaitingMinimum minimum;
-  if (std::ssize(group.waiting) >= missing) minimum.members = most_needed(group, missing);
-  if (std::ssize(minimum.members) < missing) minimum = part_of_minimum(application, progress, now);
+  if (std::ssize(group.waiting) >= missing) minimum.members = choice.most_needed(missing);
+  if (std::ssize(minimum.members) < missing) minimum = part_of_minimum(application, progress, choice, now);
   minimum.finishes_group = may_go_first(group, minimum.members);
   return minimum;
 }

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <vector>
 
+#include "engine/gangs/member_choice.h"
 #include "engine/state/application.h"
 #include "engine/state/group_objects.h"
 
@@ -18,6 +19,7 @@ struct WaitingMinimum {
 };
 
 // Which of a pod group's waiting members are to be placed together now.
-WaitingMinimum waiting_minimum_of(const Application& application, const GroupProgress& progress, Instant now);
+WaitingMinimum waiting_minimum_of(const Application& application, const GroupProgress& progress, MemberChoice& choice,
+                                  Instant now);
 
 }  // namespace alicorn::engine

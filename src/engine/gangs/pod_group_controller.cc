@@ -47,19 +47,39 @@ void count_absent(PodGroup& group, const GroupProgress& progress) {
                                                  run.finished_before.value_or(progress.successes()));
   const std::int64_t missing = group.missing();
   if (const std::int64_t filled = std::ssize(run.vacancies) - missing; filled > 0) {
+    std::ranges::stable_partition(run.vacancies,
+                                  [&](const Vacancy& vacancy) { return !vacancy.leads || !run.lacks_leader; });
     run.vacancies.erase(run.vacancies.begin(), run.vacancies.begin() + filled);
   }
   const std::int64_t others = missing - std::ssize(run.vacancies);
   run.unexplained = std::exchange(run.was_found_running, false) ? others : std::min(run.unexplained, others);
   run.has_been_whole |= group.is_whole();
+  run.is_half_deleted &= !group.is_whole();
+}
+
+// After a restart, members that wait for a raised minimum look like replacements. They are new, and take no old rank.
+bool may_have_grown(const Application& application) {
+  const PodGroup& group = *application.pod_group;
+  if (!group.spec || !group.spec->was_edited || group.run.unexplained == 0 || group.waiting_minimum.empty())
+    return false;
+  MemberRank highest;
+  for (const Pod* pod : application.pods) {
+    if (pod->node != nullptr) highest = std::max(highest, pod->spec->rank);
+  }
+  return std::ranges::all_of(group.waiting_minimum, [&](const Pod* pod) {
+    const PodSpec& spec = *pod->spec;
+    return spec.created > group.run.started_at && !spec.membership->pod_group->leads && spec.rank >= highest;
+  });
 }
 
 // A gang that merely awaits a later stage, or the members for a minimum that was raised, does its work meanwhile.
-bool is_broken(const PodGroup& group) {
+bool is_broken(const Application& application) {
+  const PodGroup& group = *application.pod_group;
   if (group.placed == group.unconfirmed || group.is_whole() || !group.fault.empty()) return false;
   const bool has_members_without_room = !group.waiting_minimum.empty() || group.unconfirmed + group.backing_off != 0;
   const bool owes_members = !group.run.has_been_whole || group.run.unexplained != 0 || group.run.broken_since != kNever;
-  return !group.run.vacancies.empty() || (owes_members && has_members_without_room);
+  if (!group.run.vacancies.empty() || group.run.is_half_deleted) return true;
+  return owes_members && has_members_without_room && !may_have_grown(application);
 }
 
 }  // namespace
@@ -77,6 +97,9 @@ void PodGroupController::objects_changed(const PodGroupKey& key) {
 }
 
 void PodGroupController::review_due() {
+  if (std::exchange(nodes_as_of_, index_.lasting_changes()) != index_.lasting_changes()) {
+    for (const PodGroupKey& key : std::exchange(chosen_by_nodes_, {})) objects_changed(key);
+  }
   while (Application* application = state_.applications().take_pod_group_due(state_.now())) review(*application);
 }
 
@@ -107,8 +130,10 @@ void PodGroupController::follow_declaration(Application& application) {
 
 Instant PodGroupController::choose_minimum(Application& application, const GroupProgress& progress) {
   const PodGroup::Members& before = application.pod_group->waiting_minimum;
-  const WaitingMinimum minimum = waiting_minimum_of(application, progress, state_.now());
-  if (before.size() == minimum.members.size() && !application.pod_group->minimum_has_shrunk) {
+  MemberChoice choice(*application.pod_group, index_);
+  const WaitingMinimum minimum = waiting_minimum_of(application, progress, choice, state_.now());
+  if (choice.depends_on_nodes()) chosen_by_nodes_.insert(application.pod_group->key);
+  if (before.size() == minimum.members.size() && !application.pod_group->minimum_has_changed) {
     if (before.empty()) return minimum.changes_at;
     const Pod& first = **before.begin();
     // Victims must not have died for nothing, just because a member with a lower rank has turned up.
@@ -124,7 +149,7 @@ Instant PodGroupController::release_if_broken(Application& application) {
   PodGroup& group = *application.pod_group;
   GroupRun& run = group.run;
   const Duration timeout = state_.configuration()->settings.pod_groups.recovery_timeout;
-  run.broken_since = is_broken(group) ? std::min(run.broken_since, state_.now()) : kNever;
+  run.broken_since = is_broken(application) ? std::min(run.broken_since, state_.now()) : kNever;
   group.release_at = run.broken_since == kNever ? kNever : run.broken_since + timeout;
   if (run.broken_since == kNever) return kNever;
   const bool has_shrunk = application.originator->membership->pod_group->may_shrink && group.waiting.empty();
@@ -135,6 +160,7 @@ Instant PodGroupController::release_if_broken(Application& application) {
     return std::exchange(group.release_at, has_shrunk ? kNever : group.release_at);
   } else if (has_shrunk) {
     run.finished += std::ssize(std::exchange(run.vacancies, {}));
+    run.lacks_leader = false;
     run.broken_since = kNever;
   } else {
     ++state_.journal().counters().groups_timed_out;

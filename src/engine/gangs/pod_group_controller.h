@@ -1,9 +1,12 @@
 #pragma once
 
+#include <cstdint>
+#include <set>
 #include <string>
 
 #include "engine/commit/evictor.h"
 #include "engine/gangs/group_phase_writer.h"
+#include "engine/search/node_index.h"
 #include "engine/state/state.h"
 
 namespace alicorn::engine {
@@ -15,8 +18,8 @@ std::string why_undeclared(const PodGroupKey& key);
 // cannot be made whole. Like a GangController it looks only at the group as it is.
 class PodGroupController {
  public:
-  PodGroupController(State& state, Evictor& evictor, GroupPhaseWriter& phases, Effects& out)
-      : state_(state), evictor_(evictor), phases_(phases), out_(out) {}
+  PodGroupController(State& state, NodeIndex& index, Evictor& evictor, GroupPhaseWriter& phases, Effects& out)
+      : state_(state), index_(index), evictor_(evictor), phases_(phases), out_(out) {}
 
   // Call after any change to the objects that describe the group.
   void objects_changed(const PodGroupKey& key);
@@ -33,9 +36,12 @@ class PodGroupController {
   void release(Application& application, const std::string& why);
 
   State& state_;
+  NodeIndex& index_;
   Evictor& evictor_;
   GroupPhaseWriter& phases_;
   Effects& out_;
+  std::set<PodGroupKey> chosen_by_nodes_;  // Groups whose minimum is chosen anew when the nodes change.
+  std::uint64_t nodes_as_of_ = 0;
 };
 
 }  // namespace alicorn::engine

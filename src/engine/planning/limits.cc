@@ -74,15 +74,17 @@ std::optional<Refusal> first_out_of_quota(const Application& application, const 
 }
 
 // Leaders must not fill the cluster either. But one must be let in whatever room there is, since only its members can
-// ask the autoscaler. So a leader waits only for the others of its queue, which also keeps tenants out of each other's
-// way.
+// ask the autoscaler. So a leader waits only for the others of its queue and namespace, which also keeps tenants out of
+// each other's way.
 std::optional<Refusal> cluster_refusal(const Unit& leader, HoldBinds binds) {
   const Queue* root = &leader.queue();
   while (root->parent != nullptr) root = root->parent;
   for (const auto& [resource, amount] : leader.quota_size()) {
     Total held = 0;
     for (const Nomination* hold : leader.queue().holds) {
-      if (hold->is_kept_room() && binds(*hold)) held += hold->hold.size[resource];
+      const bool is_own =
+          hold->is_kept_room() && hold->application->pod_group->key.namespace_name == leader.pod().spec->namespace_name;
+      if (is_own && binds(*hold)) held += hold->hold.size[resource];
     }
     if (held != 0 && root->taken(resource) + held + amount > root->max[resource]) {
       return QueueFull{.quota = root, .resource = resource, .asked = amount, .held = held};

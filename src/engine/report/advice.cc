@@ -119,6 +119,13 @@ std::vector<std::string> remedies_for_quota(const LimitInTheWay& limit, const Po
     raise += ", in the annotation yunikorn.apache.org/namespace.quota of the namespace " +
              (is_own ? leaf.quota_namespace : "that has set it");
   }
+  const PodGroup* group = application.pod_group.get();
+  const bool counts_all = group != nullptr && group->spec && group->placed == 0;
+  const Amount* declared = counts_all ? find_value(group->spec->min_resources, limit.resource) : nullptr;
+  if (declared != nullptr && *declared > limit.limit) {
+    return {fmt::format("Lower minResources in the PodGroup to at most {}: waiting will not help.", spell(limit.limit)),
+            raise + "."};
+  }
   return {limit.asked > limit.limit
               ? fmt::format("Ask for at most {}: the {} alone is over the limit, so waiting will not help.",
                             spell(limit.limit), pod.is_placed_with_gang() ? "gang" : "pod")

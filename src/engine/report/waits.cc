@@ -143,8 +143,8 @@ std::string WaitDescriber::describe_gang_without_room(const PodSet& members) {
   const GangFit& fit = fit_of_gang(members);
   if (fit.domain) return describe_domain(*fit.domain);
   const Unit gang(members.first_pod());
-  const std::int64_t count =
-      gang.pod().is_placeholder() ? members.pod_class->gang->spec().members : std::int64_t(gang.pod_count());
+  const std::int64_t count = gang.pod().is_placeholder() ? members.pod_class->gang->spec().members
+                                                         : static_cast<std::int64_t>(gang.pod_count());
   if (fit.left_out == nullptr) return fmt::format("no room has been found yet for all {} members of the gang", count);
   const Shape& shape = fit.left_out->shape();
   std::string why = shape->unsupported;

@@ -101,6 +101,7 @@ void DomainTree::append_in_fill_order(const Domain& domain, std::int64_t members
     return;
   }
   std::vector<const Domain*> parts;
+  parts.reserve(domain.children.size());
   for (const Domain& child : domain.children) parts.push_back(&child);
   const auto shares = sort_for_best_fit(parts, members, [](const Domain* part) { return part->slots; });
   for (std::size_t i = 0; i < parts.size(); ++i) append_in_fill_order(*parts[i], shares[i], order);

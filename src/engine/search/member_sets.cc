@@ -86,7 +86,11 @@ void divide_by_sub_group(MemberSet& set, const TopologyLevels& levels) {
     }
     return key;
   };
-  divide(set, key_of, [&](const Pod& pod) { return set_for(sub_group_of(pod)->topology, levels); });
+  divide(set, key_of, [&](const Pod& pod) {
+    MemberSet subset = set_for(sub_group_of(pod)->topology, levels);
+    subset.full_size = sub_group_of(pod)->size;
+    return subset;
+  });
   for (MemberSet& subset : set.subsets) subset.rest = subset.waiting;
 }
 
@@ -125,7 +129,7 @@ void divide_into_slices(MemberSet& set, std::span<const TopologySlice> layers, c
   }
   const TopologySlice& slice = layers.front();
   for (std::int64_t position = 0; Pod* pod : refill_slices(set, slice, levels)) {
-    if (position++ % slice.size == 0) set.subsets.push_back({.required = slice.label});
+    if (position++ % slice.size == 0) set.subsets.push_back({.required = slice.label, .full_size = slice.size});
     set.subsets.back().waiting.push_back(pod);
   }
   for (MemberSet& subset : set.subsets) divide_into_slices(subset, layers.subspan(1), levels);
@@ -156,8 +160,17 @@ std::size_t topology_class_of(const Pod& pod) {
   if (!asks_for_topology(pod)) return 0;
   if (pod.is_placed_with_gang()) return 1;
   const TopologyRequest& request = request_of(pod);
-  if (!request.slices.empty() || sub_group_of(pod) != nullptr) return pod.serial + 1;
-  const std::string text = fmt::format("{} {} {}", request.required.label, request.preferred.label, request.pod_set);
+  std::string text = fmt::format("{} {} {}", request.required.label, request.preferred.label, request.pod_set);
+  for (const TopologySlice& slice : request.slices) {
+    text += fmt::format(" {} {} {} {}", slice.label, slice.size, pod.spec->rank.job, pod.spec->rank.index / slice.size);
+  }
+  if (const SubGroupPolicy* policy = sub_group_of(pod)) {
+    text += fmt::format(" {}", policy - pod.application->pod_group->spec->sub_groups.data());
+    for (const std::string& key : policy->label_keys) {
+      const std::string* value = find_value(*pod.spec->labels, key);
+      text += value != nullptr ? " =" + *value : " ";
+    }
+  }
   return std::hash<std::string>()(text) | 1U;
 }
 

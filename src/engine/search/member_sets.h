@@ -27,6 +27,7 @@ std::string domain_name(const Node& node, std::string_view level, const Topology
 struct MemberSet {
   std::string_view required;  // Node labels. Either may be empty.
   std::string_view preferred;
+  std::int64_t full_size = 0;      // Of a new slice or sub-group, some of whose members may come later.
   std::vector<Pod*> waiting;       // By rank.
   std::vector<const Pod*> placed;  // With those that are about to be.
   // Each waiting member is also in one of these two.

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "engine/state/node.h"
+#include "engine/state/pod_before.h"
 
 namespace alicorn::engine {
 
@@ -21,7 +23,7 @@ std::int64_t PodGroup::missing() const {
   if (spec) {
     for (const auto& [role, count] : spec->minimum_by_role) in_roles += missing_in_role(role);
   }
-  return std::max(minimum - placed - finished(), in_roles);
+  return std::max({minimum - placed - finished(), in_roles, std::int64_t{run.lacks_leader ? 1 : 0}});
 }
 
 // The roles of members that have finished are not known, so from the first of those on only the total counts.
@@ -46,9 +48,11 @@ void PodGroup::count_member(Pod& pod, int sign) {
   sign > 0 ? total_counts.add(link.total_count) : total_counts.remove(link.total_count);
   if (pod.node != nullptr) {
     placed += sign;
+    placed_leaders += link.leads ? sign : 0;
     unconfirmed += pod.is_assumed() ? sign : 0;
     placed_size.add_multiple(*pod.size, sign);
-    if ((placed_by_role[link.role] += sign) == 0) placed_by_role.erase(link.role);
+    placed_by_role[link.role] += sign;
+    if (placed_by_role[link.role] == 0) placed_by_role.erase(link.role);
   } else if (pod.phase == PodPhase::BackingOff) {
     backing_off += sign;
   } else if (!pod.spec->unsupported->empty()) {
@@ -69,18 +73,23 @@ void PodGroup::start_failed(const Pod& pod) {
 
 void PodGroup::member_changed(const Pod& pod, const PodBefore& before, Instant now) {
   if (before.application == nullptr) last_arrival = now;
-  minimum_has_shrunk |= before.was_in_minimum && (!pod.in_minimum || pod.is_leaving());
+  minimum_has_changed |= before.was_in_minimum && (!pod.in_minimum || pod.is_leaving());
   const bool was_placed = before.is_allocation() && !before.was_leaving;
   const bool is_placed = pod.application != nullptr && pod.node != nullptr && !pod.is_leaving();
   if (is_placed && !was_placed) member_placed(pod);
   if (was_placed && !is_placed) member_went(pod, before);
+  // Only a group's first members need quota for all of its minResources.
+  const bool is_first_or_last = is_placed != was_placed && placed == (is_placed ? 1 : 0);
+  minimum_has_changed |= is_first_or_last && !min_resources.empty();
 }
 
 void PodGroup::member_placed(const Pod& pod) {
-  is_being_deleted = false;
+  run.is_half_deleted |= std::exchange(is_being_deleted, false) && pod.delete_failed;
+  const bool leads = pod.spec->membership->pod_group->leads;
+  run.lacks_leader &= !leads;
   run.started_at = std::min(run.started_at, pod.placed_at);
   const auto likeness = [&](const Vacancy& vacancy) {
-    return std::pair(vacancy.size == *pod.size, vacancy.node == pod.node->name);
+    return std::tuple(vacancy.leads == leads, vacancy.size == *pod.size, vacancy.node == pod.node->name);
   };
   if (!run.vacancies.empty()) run.vacancies.erase(std::ranges::max_element(run.vacancies, {}, likeness));
 }
@@ -94,7 +103,10 @@ void PodGroup::member_went(const Pod& pod, const PodBefore& before) {
   } else if (pod.end == PodEnd::Unseen) {
     ++run.unexplained;
   } else if (pod.deletion == DeletionReason::None) {
-    run.vacancies.push_back({.pod_uid = pod.spec->uid, .node = before.node->name, .size = *before.size});
+    const bool leads = pod.spec->membership->pod_group->leads;
+    run.lacks_leader |= leads && placed_leaders == 0;
+    run.vacancies.push_back(
+        {.pod_uid = pod.spec->uid, .node = before.node->name, .size = *before.size, .leads = leads});
   }
 }
 

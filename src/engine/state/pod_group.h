@@ -10,12 +10,13 @@
 #include "base/resources.h"
 #include "base/time.h"
 #include "engine/state/pod.h"
-#include "engine/state/pod_before.h"
 #include "engine/state/priorities.h"
 #include "model/pod_group.h"
 #include "model/view.h"
 
 namespace alicorn::engine {
+
+struct PodBefore;
 
 // Which of a group's waiting members make up its minimum.
 struct MostNeededFirst {
@@ -27,6 +28,7 @@ struct Vacancy {
   std::string pod_uid;  // The pod may still be terminating there.
   std::string node;
   Resources size;
+  bool leads = false;
 };
 
 // What is known of a group from when a first member has a node until none has.
@@ -40,12 +42,14 @@ struct GroupRun {
   std::optional<std::int64_t> finished_before;  // Before the run was first seen. Unset until it has been reviewed.
 
   std::vector<Vacancy> vacancies;
+  bool lacks_leader = false;  // Its last one was lost, and no surplus member makes up for that.
   // Members that went, or were never bound, while nobody watched. That may have been a success, so it breaks nothing.
   std::int64_t unexplained = 0;
   bool was_found_running = false;  // Until the next review.
 
   Instant broken_since = kNever;
-  bool is_refused = false;  // The bind of one member keeps failing.
+  bool is_refused = false;       // The bind of one member keeps failing.
+  bool is_half_deleted = false;  // It was to go whole, and some member could not be deleted.
 };
 
 // An application whose members are bound all at once. Terminating members count for nothing here.
@@ -64,16 +68,17 @@ struct PodGroup {
   std::int64_t backing_off = 0;
   std::int64_t placed = 0;
   std::int64_t unconfirmed = 0;  // Of the placed ones.
+  std::int64_t placed_leaders = 0;
   Resources placed_size;
   SortedMap<std::int64_t> placed_by_role;
   Priorities total_counts;  // Kueue's minimum, as each member gives it.
   Instant last_arrival;
 
   GroupRun run;
-  bool minimum_has_shrunk = false;  // A member has left `waiting_minimum`, so what was found for it is outdated.
-  bool admits_surplus = false;      // As of the latest review.
-  bool is_being_deleted = false;    // It was preempted whole, and it is too late to spare it.
-  Nomination* kept = nullptr;       // Room for members that do not exist yet.
+  bool minimum_has_changed = false;  // In its members or its need of quota, so what was found for it is outdated.
+  bool admits_surplus = false;       // As of the latest review.
+  bool is_being_deleted = false;     // It was preempted whole, and it is too late to spare it.
+  Nomination* kept = nullptr;        // Room for members that do not exist yet.
   Instant release_at = kNever;
 
   std::int64_t finished() const { return run.finished + run.finished_before.value_or(0); }

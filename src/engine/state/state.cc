@@ -315,7 +315,7 @@ void State::set_waiting_minimum(Application& group, std::span<Pod* const> member
     set(*pod, /*in_minimum=*/true);
     pause_nominations(*pod, pod->failed_starts.nominates_again_at());
   }
-  group.pod_group->minimum_has_shrunk = false;
+  group.pod_group->minimum_has_changed = false;
   listener_.gang_changed(group);
 }
 

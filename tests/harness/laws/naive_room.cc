@@ -58,6 +58,11 @@ ResourceMap max_of(const NaiveLimit& limit) {
   return limit.queue->parent ? limit.queue->quota.max : ResourceMap();
 }
 
+ResourceMap quota_taken_by(const PodRow& pod, bool is_held, const ClusterView& view) {
+  if (pod.node || is_nominated_for(NominationKind::Preemption, pod)) return pod.spec->requests;
+  return is_held && unit_of(pod, view).front() == &pod ? quota_size_of(pod, view) : ResourceMap();
+}
+
 bool limit_allows(const ClusterView& view, const NaiveLimit& limit, RowIndex own, const ResourceMap& size,
                   const HoldTest& binds) {
   const UsageRow* account = limit.account();
@@ -79,8 +84,7 @@ bool limit_allows(const ClusterView& view, const NaiveLimit& limit, RowIndex own
       const PodRow& pod = view.pods[row];
       const bool is_held =
           is_nominated_for(NominationKind::Hold, pod) && place < pod.nomination->quotas && binds(*pod.spec, &pod);
-      if (pod.node || is_nominated_for(NominationKind::Preemption, pod)) add_amounts(used, pod.spec->requests);
-      if (is_held && unit_of(pod, view).front() == &pod) add_amounts(used, quota_size_of(pod, view));
+      add_amounts(used, quota_taken_by(pod, is_held, view));
       if (is_held && !application.has_slot) holding.insert(index);
     }
   }

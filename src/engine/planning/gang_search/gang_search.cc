@@ -1,13 +1,32 @@
 #include "engine/planning/gang_search/gang_search.h"
 
+#include <absl/container/flat_hash_set.h>
+
 #include "engine/planning/gang_search/member_packer.h"
 #include "engine/planning/gang_search/topology_search.h"
 
 namespace alicorn::engine {
 
 bool GangSearch::run() {
-  if (gang_.has_topology()) return TopologySearch(gang_, index_, placed_).run();
-  return MemberPacker(gang_.pods(), index_, placed_).run();
+  if (!gang_.has_topology()) return MemberPacker(gang_.pods(), index_, placed_).run();
+  const std::vector<Node*> nodes = nodes_with_room();
+  return !nodes.empty() && TopologySearch(gang_, index_, placed_).run(nodes);
+}
+
+std::vector<Node*> GangSearch::nodes_with_room() const {
+  std::vector<Node*> nodes;
+  constraints::NodeSet listed;
+  absl::flat_hash_set<std::pair<const void*, const void*>> scanned;
+  for (const PodSet* pod_set : gang_.pod_sets()) {
+    const Shape& shape = pod_set->shape();
+    if (!scanned.emplace(&*shape->size, &*shape->filter).second) continue;
+    NodeSearch(index_, shape, placed_.trial(), placed_.goal().room, placed_.goal().mask).scan([&](Node& node) {
+      if (!listed.contains(node.id)) nodes.push_back(&node);
+      listed.add(node.id);
+      return false;
+    });
+  }
+  return nodes;
 }
 
 const PodSet* GangSearch::run_first_attempt() {

@@ -26,6 +26,8 @@ class GangSearch {
   std::optional<DomainInTheWay> closest_domain();
 
  private:
+  std::vector<Node*> nodes_with_room() const;
+
   const Unit& gang_;
   NodeIndex& index_;
   GangTrial placed_;

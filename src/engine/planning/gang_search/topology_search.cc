@@ -1,11 +1,11 @@
 #include "engine/planning/gang_search/topology_search.h"
 
 #include <absl/container/flat_hash_map.h>
-#include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <numeric>
 #include <queue>
@@ -21,6 +21,17 @@ MemberCost rounded(MemberCost cost) {
   constexpr double kSteps = 1e6;
   cost.score = std::round(cost.score * kSteps);
   return cost;
+}
+
+bool is_partial(const MemberSet& set) { return set.placed.empty() && std::ssize(set.waiting) < set.full_size; }
+
+bool has_partial_slice(const MemberSet& set) {
+  return is_partial(set) || std::ranges::any_of(set.subsets, has_partial_slice);
+}
+
+// The pods that wait in the class of a surplus member are those of its slice.
+std::int64_t others_of_slice(const Unit& unit) {
+  return unit.pod().is_placed_with_gang() ? 0 : std::ssize(unit.pod().pod_set->pods) - 1;
 }
 
 // Within each shape, the lowest rank gets the first of the nodes that were chosen. The members are by rank.
@@ -59,8 +70,8 @@ struct TopologySearch::Shortlist {
   std::priority_queue<Offer, std::vector<Offer>, std::greater<>> offers;
 
   bool serves(const MemberSet& set) const {
-    return keeps_node_order && set.placed.empty() && set.required == made_for->required &&
-           set.preferred == made_for->preferred;
+    return keeps_node_order && set.placed.empty() && !is_partial(set) && !is_partial(*made_for) &&
+           set.required == made_for->required && set.preferred == made_for->preferred;
   }
 };
 
@@ -69,6 +80,7 @@ TopologySearch::TopologySearch(const Unit& gang, NodeIndex& index, GangTrial& pl
       index_(index),
       placed_(placed),
       all_(member_sets_of(gang.pods(), index.topology_levels())),
+      members_to_come_(others_of_slice(gang)),
       budget_(index.work(), kMostVisits) {
   index.work().visits += gang.application().pods.size();
   // Sets with running members have no choice, and large ones have least.
@@ -76,22 +88,21 @@ TopologySearch::TopologySearch(const Unit& gang, NodeIndex& index, GangTrial& pl
                            [](const MemberSet& set) { return std::pair(!set.placed.empty(), set.waiting.size()); });
 }
 
-bool TopologySearch::run() { return place_content(all_, nodes_with_room()); }
-
-std::vector<Node*> TopologySearch::nodes_with_room() const {
-  std::vector<Node*> nodes;
-  constraints::NodeSet listed;
-  absl::flat_hash_set<std::pair<const void*, const void*>> scanned;
-  for (const PodSet* pod_set : gang_.pod_sets()) {
-    const Shape& shape = pod_set->shape();
-    if (!scanned.emplace(&*shape->size, &*shape->filter).second) continue;
-    NodeSearch(index_, shape, placed_.trial(), placed_.goal().room, placed_.goal().mask).scan([&](Node& node) {
-      if (!listed.contains(node.id)) nodes.push_back(&node);
-      listed.add(node.id);
-      return false;
-    });
+// Members that come later must join their slice, so it should begin only where there is room for them too. A surplus
+// member is in no hurry, and begins none that those who wait could not complete.
+bool TopologySearch::run(Nodes nodes) {
+  if (!placed_.goal().cost && has_partial_slice(all_)) {
+    const std::int64_t waiting = std::exchange(members_to_come_, std::numeric_limits<std::int32_t>::max());
+    const bool fits = place_content(all_, nodes);
+    members_to_come_ = waiting;
+    if (fits) return true;
   }
-  return nodes;
+  return place_content(all_, nodes);
+}
+
+std::int64_t TopologySearch::slots_needed(const MemberSet& set) const {
+  return is_partial(set) && members_to_come_ != 0 ? std::min(set.full_size, std::ssize(set.waiting) + members_to_come_)
+                                                  : 0;
 }
 
 bool TopologySearch::place_content(const MemberSet& set, Nodes nodes) {
@@ -129,26 +140,39 @@ TopologySearch::Shortlist TopologySearch::shortlist_for(const MemberSet& set, No
     shortlist.domains = choices.in_order();
     shortlist.keeps_node_order = true;
   } else {
-    shortlist.domains =
-        placed_.goal().cost ? choices.least_room_first() : choices.tightest_first(members_wanted(set, choices));
+    shortlist.domains = placed_.goal().cost ? choices.least_room_first() : tightest_for(set, choices);
   }
+  std::erase_if(shortlist.domains, [&](const DomainTree::Domain* domain) { return domain->slots < slots_needed(set); });
   if (!placed_.goal().cost) return shortlist;
   for (std::size_t i = 0; i < shortlist.domains.size(); ++i) shortlist.offers.emplace(MemberCost(), i);
   return shortlist;
 }
 
-// The first members choose the domain for those beyond the minimum too, whether those exist or only minResources tells
-// of them.
-std::int64_t TopologySearch::members_wanted(const MemberSet& set, const DomainChoices& choices) const {
+// The first members choose the domain for the later ones too: those that wait, that were lost, or of which only
+// minResources tells.
+DomainChoices::Domains TopologySearch::tightest_for(const MemberSet& set, const DomainChoices& choices) const {
   const Application& application = gang_.application();
-  Resources own;
-  for (const Pod* pod : set.waiting) own += *pod->size;
-  if (!application.pod_group || all_.subsets.size() != 1) return choices.members_in(own);
-  Resources others = application.pending;
-  others.raise_to(application.pod_group->min_resources);
-  others -= gang_.size();
-  own += others;
-  return choices.members_in(own);
+  Resources wanted;
+  for (const Pod* pod : set.waiting) wanted += *pod->size;
+  if (!application.pod_group || all_.subsets.size() != 1) return choices.tightest_first(choices.members_in(wanted));
+  const PodGroup& group = *application.pod_group;
+  Resources later;
+  for (const Vacancy& vacancy : group.run.vacancies) later += vacancy.size;
+  later.raise_to(application.pending);
+  if (group.placed == 0) later.raise_to(group.min_resources);
+  later -= gang_.size();
+  wanted += later;
+  DomainChoices::Domains domains = choices.tightest_first(choices.members_in(wanted));
+  // A launcher is too small to count as a member, and still needs its room.
+  const auto has_room_for_all = [&](const DomainTree::Domain* domain) {
+    return std::ranges::all_of(wanted, [&](const auto& entry) {
+      Total room = 0;
+      for (const Node* node : domain->nodes) room += placed_.trial().room(*node, entry.name, placed_.goal().room);
+      return room >= entry.amount;
+    });
+  };
+  if (!later.empty()) std::ranges::stable_partition(domains, has_room_for_all);
+  return domains;
 }
 
 bool TopologySearch::place_in(const MemberSet& set, const DomainTree::Domain& domain, const Shortlist& shortlist) {
@@ -218,7 +242,13 @@ DomainInTheWay TopologySearch::closest_for(const MemberSet& set, Nodes nodes) {
       .level = std::string(set.required), .members = set.waiting.size(), .has_other_members = !own.empty()};
   Resources lacking;
   for (const Pod* pod : set.waiting) lacking += *pod->size;
-  if (domain != nullptr) {
+  if (domain != nullptr && domain->slots < slots_needed(set)) {
+    closest.closest = domain_name(*domain->nodes.front(), set.required, index_.topology_levels());
+    closest.members = static_cast<std::size_t>(slots_needed(set));
+    closest.members_with_room = static_cast<std::size_t>(domain->slots);
+    lacking = {};
+    lacking.add_multiple(*set.waiting.front()->size, slots_needed(set) - domain->slots);
+  } else if (domain != nullptr) {
     const std::size_t before = placed_.size();
     const std::vector<Node*> in_order = choices.tree().fill_order(*domain, std::ssize(set.waiting));
     if (place_subsets(set, in_order) && !set.rest.empty())

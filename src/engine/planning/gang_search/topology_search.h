@@ -20,9 +20,12 @@ namespace alicorn::engine {
 // Members that run already pin their set to their domain.
 class TopologySearch {
  public:
+  using Nodes = std::span<Node* const>;
+
   TopologySearch(const Unit& gang, NodeIndex& index, GangTrial& placed);
 
-  bool run();
+  // `nodes` are those that have room for some member.
+  bool run(Nodes nodes);
   // Unset if no required level is what keeps the gang out.
   std::optional<DomainInTheWay> closest_domain();
 
@@ -30,11 +33,9 @@ class TopologySearch {
   // Past this, the best domain so far is taken.
   static constexpr std::uint64_t kMostVisits = 5'000'000;
 
-  using Nodes = std::span<Node* const>;
   // What sibling sets that ask for the same levels have found out about the domains.
   struct Shortlist;
 
-  std::vector<Node*> nodes_with_room() const;
   // Each of these places all that it is given, or nothing.
   bool place_content(const MemberSet& set, Nodes nodes);
   bool place_subsets(const MemberSet& set, Nodes nodes);
@@ -44,7 +45,9 @@ class TopologySearch {
   bool pack(std::span<Pod* const> members, Nodes nodes);
 
   Shortlist shortlist_for(const MemberSet& set, Nodes nodes, bool is_outermost) const;
-  std::int64_t members_wanted(const MemberSet& set, const DomainChoices& choices) const;
+  DomainChoices::Domains tightest_for(const MemberSet& set, const DomainChoices& choices) const;
+  // By a slice of which only some members are placed now.
+  std::int64_t slots_needed(const MemberSet& set) const;
   std::optional<DomainInTheWay> closest_for_subsets(const MemberSet& set, Nodes nodes);
   DomainInTheWay closest_for(const MemberSet& set, Nodes nodes);
 
@@ -52,6 +55,7 @@ class TopologySearch {
   NodeIndex& index_;
   GangTrial& placed_;
   MemberSet all_;
+  std::int64_t members_to_come_;  // For whom such a slice must leave room.
   WorkBudget budget_;
 };
 

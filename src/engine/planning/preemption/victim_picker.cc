@@ -67,11 +67,31 @@ bool VictimPicker::clear_node() {
     sort_for_required_node(candidates, context_.disruption_budgets);
   }
   context_.groups.put_whole_groups_last(candidates);
-  if (clear_node_from(candidates)) return true;
+  if (clear_node_from(candidates)) return spare_groups_if_possible(candidates);
   if (scope == nullptr || picks_.empty()) return false;
 
   // Small victims may have used up what their queue can spare, where one large one would have done.
   put_all_back();
+  return clear_node_from(most_useful_first(std::move(candidates)));
+}
+
+// Small members may likewise have used up their group's surplus.
+bool VictimPicker::spare_groups_if_possible(const std::vector<Pod*>& candidates) {
+  const auto has_surplus = [](const WholePick& pick) {
+    const PodGroup& group = *pick.group->pod_group;
+    return group.placed + group.finished() > group.minimum;
+  };
+  if (std::ranges::none_of(whole_picks_, has_surplus)) return true;
+  const VictimCost with_whole_groups = cost();
+  put_all_back();
+  std::vector<Pod*> reordered = most_useful_first(candidates);
+  context_.groups.put_whole_groups_last(reordered);
+  if (clear_node_from(reordered) && cost() < with_whole_groups) return true;
+  put_all_back();
+  return clear_node_from(candidates);
+}
+
+std::vector<Pod*> VictimPicker::most_useful_first(std::vector<Pod*> candidates) const {
   const auto shortfall_met = [&](const Pod* victim) {
     double share = 0;
     for (const auto& [resource, amount] : *pod_.size) {
@@ -82,7 +102,7 @@ bool VictimPicker::clear_node() {
     return share;
   };
   std::ranges::stable_sort(candidates, std::greater(), shortfall_met);
-  return clear_node_from(candidates);
+  return candidates;
 }
 
 bool VictimPicker::clear_node_from(const std::vector<Pod*>& candidates) {

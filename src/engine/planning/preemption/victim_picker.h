@@ -58,6 +58,8 @@ class VictimPicker {
   bool has_room() const { return trial_.fits(*pod_.size, node_, Room::Soon); }
   bool may_take(const Pod& candidate) const;
   bool clear_node_from(const std::vector<Pod*>& candidates);
+  bool spare_groups_if_possible(const std::vector<Pod*>& candidates);
+  std::vector<Pod*> most_useful_first(std::vector<Pod*> candidates) const;
   bool take_those_in_the_way(const std::vector<Pod*>& candidates);
   bool take_if_harmless(Pod& victim);
   bool take(Pod& victim);

@@ -179,7 +179,8 @@ void VictimSearch::restore_victims_from(std::size_t victims, std::size_t whole_g
     const Pod& victim = *victims_.back();
     trial_.restore(victim);
     context_.budgets.remove(victim);
-    if ((freed_on_[victim.node] -= *victim.size).empty()) freed_on_.erase(victim.node);
+    freed_on_[victim.node] -= *victim.size;
+    if (freed_on_[victim.node].empty()) freed_on_.erase(victim.node);
   }
   whole_groups_.resize(whole_groups);
 }
