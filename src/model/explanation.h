@@ -45,6 +45,8 @@ struct DomainInTheWay {
   std::size_t members = 0;
   // The domain that comes closest, as the values of the levels down to its own. Empty if no node has the label.
   std::string closest;
+  bool is_named_by_node =
+      false;  // As "the rack of n1". Tenants may not read the values of other labels than the levels.
   bool has_other_members = false;  // Members run there, so no other domain would do.
   std::size_t members_with_room = 0;
   ResourceMap lacking;  // What the other members ask for.

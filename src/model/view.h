@@ -47,6 +47,7 @@ struct NominationRow {
   std::vector<PodSpecPtr> victims;  // Those that have yet to go. Of a gang, only the first pod lists them.
   // Of a hold.
   std::size_t quotas = 0;  // How many it holds: those of its user and group, and then of its queues from the leaf up.
+  bool has_topology = false;
   bool stalled = false;
 };
 

@@ -263,7 +263,7 @@ void Explainer::explain_wait(Pod& pod, const Wait& wait, PodExplanation& answer)
           [&](const NoRoomForGang& refusal) { explain_gang_without_room(pod, refusal, answer); },
           [&](const BehindHold& refusal) {
             answer.turn_of = refusal.holder;
-            if (pod_set.pod_class->topology != 0) answer.domain = waits_.fit_of_gang(pod_set).domain;
+            if (Unit(pod_set.first_pod()).has_topology()) answer.domain = waits_.fit_of_gang(pod_set).domain;
             if (const Application* holder = state_.applications().find(refusal.holder))
               answer.holders = sole_holder(*holder);
             answer.remedies = {fmt::format("Wait for {} to start or time out.", refusal.public_name),

@@ -60,8 +60,9 @@ std::string describe_domain(const DomainInTheWay& domain) {
                                 ? "lacks " + spell_out(domain.lacking)
                                 : fmt::format("has room for {} of the {} members and lacks {}",
                                               domain.members_with_room, domain.members, spell_out(domain.lacking));
-  if (domain.has_other_members)
-    return fmt::format("it must join its gang in {} {}, which {}", domain.level, domain.closest, state);
+  const std::string name =
+      domain.is_named_by_node ? domain.closest : fmt::format("{} {}", domain.level, domain.closest);
+  if (domain.has_other_members) return fmt::format("it must join its gang in {}, which {}", name, state);
   return fmt::format("it fits in no one {}: the closest, {}, {}", domain.level, domain.closest, state);
 }
 

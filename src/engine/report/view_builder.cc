@@ -194,6 +194,7 @@ class ViewBuilder {
                       .serial = nomination.serial,
                       .takes_room = nomination.takes_room,
                       .quotas = nomination.hold.quotas,
+                      .has_topology = nomination.hold.has_topology,
                       .stalled = nomination.hold.stalled};
     if (pod.nominated_node != nullptr) row.node = node_rows_[index_of(pod.nominated_node->id)];
     if (nomination.pods.front() != &pod) return row;

@@ -132,7 +132,7 @@ std::string WaitDescriber::message_of(const PodSet& pod_set, const Refusal& refu
           },
           [&](const BehindHold& r) {
             const std::optional<DomainInTheWay> domain =
-                pod_set.pod_class->topology != 0 ? fit_of_gang(pod_set).domain : std::nullopt;
+                Unit(pod_set.first_pod()).has_topology() ? fit_of_gang(pod_set).domain : std::nullopt;
             return fmt::format("the gang does not fit whole, and waits behind {}, for which room is held{}",
                                r.public_name, domain ? "; " + describe_domain(*domain) : "");
           }},

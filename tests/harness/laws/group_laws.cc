@@ -110,12 +110,6 @@ bool goes_whole(const PodRow& victim, const ClusterView& view) {
          std::ranges::none_of(application.pods, is_older_and_stays);
 }
 
-bool may_ask_for_topology(const ApplicationRow& application, const ClusterView& view) {
-  const auto asks = [&](RowIndex row) { return view.pods[row].spec->membership->topology->is_set(); };
-  return (application.pod_group && application.pod_group->api == PodGroupApi::Volcano) ||
-         std::ranges::any_of(application.pods, asks);
-}
-
 bool has_kept_room(const ClusterView& view) {
   return std::ranges::any_of(view.applications, [](const ApplicationRow& row) {
     return row.pod_group && (!row.pod_group->kept_quota.empty() || !row.pod_group->kept_room.empty());

@@ -13,7 +13,5 @@ void expect_group_at_rest(const ClusterView& view, const ApplicationRow& applica
 // Whether the pod is a victim whose whole group goes.
 bool goes_whole(const PodRow& victim, const ClusterView& view);
 bool has_kept_room(const ClusterView& view);
-// A view does not show what Volcano's PodGroup asks for.
-bool may_ask_for_topology(const ApplicationRow& application, const ClusterView& view);
 
 }  // namespace alicorn::test

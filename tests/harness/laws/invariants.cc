@@ -160,8 +160,7 @@ class Laws {
       if (!is_nominated_for(NominationKind::Hold, pod) || !pod.nomination->node || is_trusted_daemon(*pod.spec, after_))
         continue;
       nodes_by_hold[pod.nomination->serial].insert(*pod.nomination->node);
-      if (may_ask_for_topology(after_.applications[*pod.application], after_))
-        with_topology.insert(pod.nomination->serial);
+      if (pod.nomination->has_topology) with_topology.insert(pod.nomination->serial);
       any_new |= !was(pod).nomination;
     }
     std::size_t total = 0;

@@ -122,9 +122,17 @@ DomainChoices::Domains DomainChoices::around(const Node& anchor) const {
   return choices;
 }
 
-const DomainTree::Domain* DomainChoices::roomiest() const {
+// Of domains that are equally full, one whose nodes do not suit the members will never come closer.
+const DomainTree::Domain* DomainChoices::roomiest(NodeIndex& index) const {
+  const constraints::NodeSet& admitted = index.admitted(typical_.pod_set->shape());
+  const auto suits = [&](const Node* node) {
+    return admitted.contains(node->id) && typical_.size->fits_in(node->capacity);
+  };
+  const auto room = [&](const DomainTree::Domain* domain) {
+    return std::pair(domain->slots, std::ranges::count_if(domain->nodes, suits));
+  };
   const Domains level = tree_.at_depth(required_depth_);
-  return level.empty() ? nullptr : *std::ranges::max_element(level, {}, &DomainTree::Domain::slots);
+  return level.empty() ? nullptr : *std::ranges::max_element(level, {}, room);
 }
 
 std::int64_t DomainChoices::members_in(const Resources& resources) const {

@@ -30,7 +30,7 @@ class DomainChoices {
   // Those that hold the node, from the narrowest to the widest that is allowed.
   Domains around(const Node& anchor) const;
   // Of the required level. Null if no node has its label.
-  const DomainTree::Domain* roomiest() const;
+  const DomainTree::Domain* roomiest(NodeIndex& index) const;
 
   // What so many resources come to in members of the set's commonest size.
   std::int64_t members_in(const Resources& resources) const;

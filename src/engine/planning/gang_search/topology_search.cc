@@ -1,6 +1,7 @@
 #include "engine/planning/gang_search/topology_search.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
@@ -32,6 +33,13 @@ bool has_partial_slice(const MemberSet& set) {
 // The pods that wait in the class of a surplus member are those of its slice.
 std::int64_t others_of_slice(const Unit& unit) {
   return unit.pod().is_placed_with_gang() ? 0 : std::ssize(unit.pod().pod_set->pods) - 1;
+}
+
+void name_domain(const DomainTree::Domain& domain, const TopologyLevels& levels, DomainInTheWay& closest) {
+  const Node& node = **std::ranges::min_element(domain.nodes, {}, &Node::name);
+  closest.is_named_by_node = std::ranges::count(levels, closest.level) == 0;
+  closest.closest = closest.is_named_by_node ? fmt::format("the {} of {}", closest.level, node.name)
+                                             : domain_name(node, closest.level, levels);
 }
 
 // Within each shape, the lowest rank gets the first of the nodes that were chosen. The members are by rank.
@@ -237,13 +245,13 @@ DomainInTheWay TopologySearch::closest_for(const MemberSet& set, Nodes nodes) {
   const DomainChoices choices(set, nodes, index_, placed_);
   const Node* anchor = set.anchor();
   const DomainChoices::Domains own = anchor != nullptr ? choices.around(*anchor) : DomainChoices::Domains();
-  const DomainTree::Domain* domain = own.empty() ? choices.roomiest() : own.back();
+  const DomainTree::Domain* domain = own.empty() ? choices.roomiest(index_) : own.back();
   DomainInTheWay closest{
       .level = std::string(set.required), .members = set.waiting.size(), .has_other_members = !own.empty()};
   Resources lacking;
   for (const Pod* pod : set.waiting) lacking += *pod->size;
+  if (domain != nullptr) name_domain(*domain, index_.topology_levels(), closest);
   if (domain != nullptr && domain->slots < slots_needed(set)) {
-    closest.closest = domain_name(*domain->nodes.front(), set.required, index_.topology_levels());
     closest.members = static_cast<std::size_t>(slots_needed(set));
     closest.members_with_room = static_cast<std::size_t>(domain->slots);
     lacking = {};
@@ -254,7 +262,7 @@ DomainInTheWay TopologySearch::closest_for(const MemberSet& set, Nodes nodes) {
     if (place_subsets(set, in_order) && !set.rest.empty())
       MemberPacker(set.rest, index_, placed_, in_order).run_first_attempt();
     for (const Placement& placement : std::span(placed_.placements()).subspan(before)) lacking -= *placement.pod->size;
-    closest.closest = domain_name(*domain->nodes.front(), set.required, index_.topology_levels());
+
     closest.members_with_room = placed_.size() - before;
   }
   closest.lacking = lacking.to_map();
