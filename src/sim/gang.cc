@@ -29,6 +29,7 @@ std::shared_ptr<const GangSpec> gang_of(const Job& job) {
   GangSpec gang = {.timeout = job.gang->timeout, .style = job.gang->style};
   if (job.driver) add_task_group(gang, kDriverGroup, 1, *job.driver);
   add_task_group(gang, kWorkerGroup, job.workers, job.worker);
+  gang.groups.back().topology = job.topology;
   return std::make_shared<const GangSpec>(std::move(gang));
 }
 

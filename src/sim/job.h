@@ -1,15 +1,19 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 
 #include "base/resource_map.h"
+#include "base/shared.h"
 #include "base/time.h"
 #include "config/access.h"
 #include "model/gang.h"
 #include "model/node_filter.h"
+#include "model/topology.h"
 
 namespace alicorn::sim {
 
@@ -23,7 +27,12 @@ struct GangPolicy {
   Duration timeout = std::chrono::minutes(15);
 };
 
-// One application. A driver, as in Spark, creates the workers once it runs, and ends with the last of them.
+struct PodGroupPolicy {
+  int min_workers = std::numeric_limits<int>::max();  // A job with fewer needs all that it has.
+};
+
+// One application. A driver ends with the last of the workers. As in Spark, it creates them once it runs, but in a pod
+// group it is the leader, and is created with them.
 struct Job {
   std::string id;  // Unique among the jobs that have not ended.
   std::string namespace_name;
@@ -34,7 +43,14 @@ struct Job {
   int workers = 1;  // At least one.
   Duration worker_runs_for{};
   std::int32_t priority = 0;
-  std::optional<GangPolicy> gang;  // The gang is the driver and all workers.
+  std::optional<GangPolicy> gang;           // With placeholders for the driver and all workers.
+  std::optional<PodGroupPolicy> pod_group;  // Never with `gang`.
+  Shared<TopologyRequest> topology;         // Of the workers of either kind of gang.
+
+  bool is_gang() const { return gang || pod_group; }
+  int min_workers() const { return pod_group ? std::min(workers, pod_group->min_workers) : workers; }
+  // The members that a gang cannot do without.
+  int minimum() const { return min_workers() + (driver ? 1 : 0); }
 };
 
 }  // namespace alicorn::sim

@@ -10,6 +10,7 @@
 #include "base/check.h"
 #include "base/overloaded.h"
 #include "sim/gang.h"
+#include "sim/job_objects.h"
 #include "sim/placeholder.h"
 
 namespace alicorn::sim {
@@ -37,11 +38,9 @@ void SimulatedCluster::submit(Job job, Instant now) {
   LiveJob& live = *owned;
   jobs_.emplace(live.job.id, std::move(owned));
   live.gang = gang_of(live.job);
-  if (live.job.driver) {
-    create_pod(live, Role::Driver, now);
-  } else {
-    create_workers(live, now);
-  }
+  if (listener_ != nullptr) listener_->job_submitted(live.job, now);
+  if (live.job.pod_group) facts_.emplace_back(PodGroupSeen{pod_group_of(live.job)});
+  start_run(live, now);
 }
 
 void SimulatedCluster::carry_out(const Effects& effects, Instant now) {
@@ -65,6 +64,10 @@ void SimulatedCluster::carry_out(const Effects& effects, Instant now) {
                    [](const SelectNode&) { check(false, "no simulated pod has a claim"); }},
         effect);
   }
+  // Only now, so that each victim of a gang that is preempted whole counts as one.
+  for (const std::string& id : std::exchange(disrupted_gangs_, {})) {
+    if (const auto found = jobs_.find(id); found != jobs_.end()) recover_gang(*found->second, now);
+  }
   drop_void_ends();
 }
 
@@ -73,7 +76,11 @@ void SimulatedCluster::end_pods_due(Instant now) {
     const auto [at, number] = *worker_ends_.begin();
     LiveJob& live = *pods_.at(number).job;
     remove_pod(number, PodEnd::Finished, at);
-    if (++live.workers_finished == live.job.workers) remove_job(live, PodEnd::Finished, at);
+    if (++live.run.workers_finished == live.job.workers) {
+      remove_job(live, PodEnd::Finished, at);
+    } else if (live.job.pod_group) {
+      facts_.emplace_back(GroupJobSeen{batch_job_of(live.job, live.run.workers_finished)});
+    }
     drop_void_ends();
   }
 }
@@ -97,33 +104,24 @@ SimulatedCluster::PodNumber SimulatedCluster::number_of(const PodSpec& pod) {
 std::string SimulatedCluster::next_uid() const { return fmt::format("{}{:012x}", kUidStem, next_pod_); }
 
 void SimulatedCluster::add_pod(LiveJob& live, Role role, PodSpec spec) {
-  live.pods.push_back(next_pod_);
+  live.run.pods.push_back(next_pod_);
   LivePod& pod = pods_[next_pod_++] = {.job = &live, .role = role};
   publish(pod, std::move(spec));
   if (listener_ != nullptr) listener_->pod_created(pod.spec, pod.spec->created);
 }
 
-void SimulatedCluster::create_pod(LiveJob& live, Role role, Instant now) {
-  const Job& job = live.job;
-  const bool is_driver = role == Role::Driver;
-  const PodTemplate& pod = is_driver ? *job.driver : job.worker;
-  PodSpec spec = {
-      .uid = next_uid(),
-      .namespace_name = job.namespace_name,
-      .name = is_driver ? job.id + "-driver" : fmt::format("{}-worker-{}", job.id, ++live.workers_created),
-      .created = now,
-      .membership = Membership{.application_id = job.id, .queue = job.queue, .user = job.user, .gang = live.gang},
-      .requests = pod.requests,
-      .priority = job.priority,
-      .node_filter = pod.node_filter,
-      .bound_at = now};
-  if (live.gang) spec.membership.edit().task_group = is_driver ? kDriverGroup : kWorkerGroup;
-  spec.requests.edit()[kPods] = 1;
+void SimulatedCluster::create_pod(LiveJob& live, Role role, PodSpec spec, Instant now) {
+  spec.uid = next_uid();
+  spec.created = spec.bound_at = now;
   add_pod(live, role, std::move(spec));
 }
 
+void SimulatedCluster::create_worker(LiveJob& live, int rank, Instant now) {
+  create_pod(live, Role::Worker, worker_of(live.job, live.gang, ++live.workers_created, rank), now);
+}
+
 void SimulatedCluster::create_workers(LiveJob& live, Instant now) {
-  for (int i = 0; i < live.job.workers; ++i) create_pod(live, Role::Worker, now);
+  for (int rank = 0; rank < live.job.workers; ++rank) create_worker(live, rank, now);
 }
 
 void SimulatedCluster::publish(LivePod& pod, PodSpec spec) {
@@ -135,17 +133,53 @@ void SimulatedCluster::publish(LivePod& pod, PodSpec spec) {
 void SimulatedCluster::remove_pod(PodNumber number, PodEnd end, Instant now) {
   const auto removed = pods_.extract(number);
   if (!removed) return;
-  const PodSpec& pod = *removed.mapped().spec;
-  if (listener_ != nullptr) listener_->pod_ended(pod, end, now);
-  facts_.emplace_back(PodGone{pod.uid});
+  const auto& [pod, live, role] = removed.mapped();
+  if (listener_ != nullptr) listener_->pod_ended(*pod, end, now);
+  if (role == Role::Worker && !pod->node_name.empty()) --live->run.workers_running;
+  const bool has_succeeded = end == PodEnd::Finished && live->run.is_gang && role != Role::Placeholder;
+  if (has_succeeded) live->run.succeeded.push_back(pod);
+  if (has_succeeded && live->job.pod_group) {
+    facts_.emplace_back(MemberSucceeded{pod->uid, std::make_shared<const PodGroupKey>(pod_group_key_of(live->job))});
+  } else {
+    facts_.emplace_back(PodGone{pod->uid});
+  }
+}
+
+void SimulatedCluster::start_run(LiveJob& live, Instant now) {
+  const Job& job = live.job;
+  live.run = {.is_gang = job.pod_group.has_value()};
+  if (job.pod_group) facts_.emplace_back(GroupJobSeen{batch_job_of(job, 0)});
+  if (job.driver) create_pod(live, Role::Driver, driver_of(job, live.gang), now);
+  if (!job.driver || job.pod_group) create_workers(live, now);
 }
 
 // The garbage collector takes its placeholders, and the first pod, which owns them, goes last.
-void SimulatedCluster::remove_job(const LiveJob& live, PodEnd end, Instant now) {
-  for (std::size_t i = 1; i <= live.pods.size(); ++i) remove_pod(live.pods[i % live.pods.size()], end, now);
+void SimulatedCluster::end_run(LiveJob& live, PodEnd end, Instant now) {
+  const Run& run = live.run;
+  for (std::size_t i = 1; i <= run.pods.size(); ++i) remove_pod(run.pods[i % run.pods.size()], end, now);
+  if (!live.job.pod_group) return;
+  for (const PodSpecPtr& member : run.succeeded) facts_.emplace_back(PodGone{member->uid});
+  facts_.emplace_back(GroupJobGone{live.job.namespace_name, live.job.id});
+}
+
+void SimulatedCluster::remove_job(LiveJob& live, PodEnd end, Instant now) {
+  end_run(live, end, now);
+  if (live.job.pod_group) facts_.emplace_back(PodGroupGone{pod_group_key_of(live.job)});
   if (listener_ != nullptr) listener_->job_ended(live.job.id, end == PodEnd::Finished);
   --jobs_by_namespace_[live.job.namespace_name];
   jobs_.erase(jobs_.find(live.job.id));
+}
+
+// A gang that still has its minimum replaces what it has lost. Any other is broken, and starts over.
+void SimulatedCluster::recover_gang(LiveJob& live, Instant now) {
+  Run& run = live.run;
+  if (!run.lost_driver && run.workers_running + run.workers_finished >= live.job.min_workers()) {
+    for (const int rank : std::exchange(run.lost_ranks, {})) create_worker(live, rank, now);
+    return;
+  }
+  end_run(live, PodEnd::Abandoned, now);
+  if (listener_ != nullptr) listener_->gang_broken(live.job, run.succeeded);
+  start_run(live, now);
 }
 
 void SimulatedCluster::drop_void_ends() {
@@ -164,10 +198,13 @@ WriteOutcome SimulatedCluster::write(const Bind& bind, Instant now) {
   if (listener_ != nullptr) listener_->pod_started(bound, now);
   publish(*pod, std::move(bound));
 
+  LiveJob& live = *pod->job;
+  live.run.is_gang |= bind.took_over.has_value();
   if (pod->role == Role::Worker) {
-    worker_ends_.emplace(now + pod->job->job.worker_runs_for, number_of(*bind.pod));
-  } else if (pod->role == Role::Driver) {
-    create_workers(*pod->job, now);
+    ++live.run.workers_running;
+    worker_ends_.emplace(now + live.job.worker_runs_for, number_of(*bind.pod));
+  } else if (pod->role == Role::Driver && !live.job.pod_group) {
+    create_workers(live, now);
   }
   return WriteOutcome::Landed;
 }
@@ -209,15 +246,23 @@ WriteOutcome SimulatedCluster::write(const MarkVictim& mark) {
   return WriteOutcome::Landed;
 }
 
-// The pod exits at once. Its job replaces a worker, but cannot go on without its driver.
+// The pod exits at once. A job that is no gang replaces a worker, but cannot go on without its driver.
 WriteOutcome SimulatedCluster::write(const DeletePod& deletion, Instant now) {
   const LivePod* pod = find(*deletion.pod);
   if (pod == nullptr) return WriteOutcome::Overtaken;
   LiveJob& live = *pod->job;
   const Role role = pod->role;
   remove_pod(number_of(*deletion.pod), PodEnd::Deleted, now);
-  if (role == Role::Driver) remove_job(live, PodEnd::Abandoned, now);
-  if (role == Role::Worker) create_pod(live, Role::Worker, now);
+  if (role == Role::Placeholder) return WriteOutcome::Landed;
+  if (Run& run = live.run; run.is_gang) {
+    if (!run.lost_driver && run.lost_ranks.empty()) disrupted_gangs_.push_back(live.job.id);
+    run.lost_driver |= role == Role::Driver;
+    if (role == Role::Worker) run.lost_ranks.push_back(deletion.pod->rank.index);
+  } else if (role == Role::Driver) {
+    remove_job(live, PodEnd::Abandoned, now);
+  } else {
+    create_worker(live, deletion.pod->rank.index, now);
+  }
   return WriteOutcome::Landed;
 }
 

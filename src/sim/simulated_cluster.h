@@ -43,12 +43,23 @@ class SimulatedCluster {
   using PodNumber = std::uint64_t;
   enum class Role : std::uint8_t { Driver, Worker, Placeholder };
 
+  // One attempt at a job. A broken gang begins another.
+  struct Run {
+    std::vector<PodNumber> pods;        // May include pods that have gone.
+    std::vector<PodSpecPtr> succeeded;  // Only of a gang.
+    int workers_running = 0;
+    int workers_finished = 0;
+    bool is_gang = false;  // A soft gang that times out never is.
+    // The members that the current effects have deleted.
+    bool lost_driver = false;
+    std::vector<int> lost_ranks;
+  };
+
   struct LiveJob {
     Job job;
     std::shared_ptr<const GangSpec> gang;
-    std::vector<PodNumber> pods;  // May include pods that have gone.
     int workers_created = 0;
-    int workers_finished = 0;
+    Run run;
   };
 
   struct LivePod {
@@ -60,11 +71,15 @@ class SimulatedCluster {
   static PodNumber number_of(const PodSpec& pod);
   std::string next_uid() const;
   void add_pod(LiveJob& live, Role role, PodSpec spec);
-  void create_pod(LiveJob& live, Role role, Instant now);
+  void create_pod(LiveJob& live, Role role, PodSpec spec, Instant now);
+  void create_worker(LiveJob& live, int rank, Instant now);
   void create_workers(LiveJob& live, Instant now);
   void publish(LivePod& pod, PodSpec spec);
   void remove_pod(PodNumber number, PodEnd end, Instant now);
-  void remove_job(const LiveJob& live, PodEnd end, Instant now);
+  void start_run(LiveJob& live, Instant now);
+  void end_run(LiveJob& live, PodEnd end, Instant now);
+  void remove_job(LiveJob& live, PodEnd end, Instant now);
+  void recover_gang(LiveJob& live, Instant now);
   void drop_void_ends();
 
   WriteOutcome write(const Bind& bind, Instant now);
@@ -83,6 +98,7 @@ class SimulatedCluster {
   absl::flat_hash_map<PodNumber, LivePod> pods_;
   // All entries but the first may be of workers that have already gone.
   absl::btree_multimap<Instant, PodNumber> worker_ends_;
+  std::vector<std::string> disrupted_gangs_;  // The jobs of which the current effects have deleted a member.
   PodNumber next_pod_ = 0;
   std::uint64_t revision_ = 0;
   std::vector<Fact> facts_;

@@ -106,7 +106,7 @@ TEST(ReadWorkload, AStreamDependsOnTheSeedAndOnNoOtherStream) {
 TEST(ReadWorkload, AFaultHasItsLineAndCause) {
   const std::vector<std::tuple<std::string, std::string, std::string>> cases = {
       {"version: 1\n", "", "f:1: The file has no version"},
-      {"version: 1", "version: 2", "f:1: The version \"2\" is not known"},
+      {"version: 1", "version: 3", "f:1: The version \"3\" is not known"},
       {"workers:", "worker:", "f:7: \"worker\" is not a key of a job"},
       {"duration: 5m, ", "", "f:7: The key duration is missing"},
       {"5m", "5", "f:7: The value of duration cannot be \"5\""},

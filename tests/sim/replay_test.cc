@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include <algorithm>
 #include <chrono>
 #include <string>
 #include <tuple>
 
 #include "base/read_file.h"
 #include "config/review/load_file.h"
+#include "sim/audited_replay.h"
 #include "sim/workloads/read_workload.h"
 
 namespace alicorn::sim {
@@ -20,11 +20,6 @@ using std::chrono::seconds;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-Outcome audited_replay(std::string_view workload, std::string_view queue_file, ReplayOptions options = {}) {
-  options.after_step = [](const Engine& engine, Duration, const JobCounts&) { ASSERT_THAT(engine.audit(), IsEmpty()); };
-  return replay(read_workload(workload).value(), load_file(queue_file).value().configuration, options);
-}
-
 // On one node of four cores. `queues` are the children of the root.
 Outcome replay_jobs(std::string_view jobs, std::string_view queues = "{name: a}, {name: b}",
                     ReplayOptions options = {}) {
@@ -34,15 +29,7 @@ Outcome replay_jobs(std::string_view jobs, std::string_view queues = "{name: a},
       std::move(options));
 }
 
-const QueueOutcome& queue_in(const Outcome& outcome, const std::string& path) {
-  return outcome.queues.at(std::ranges::find(outcome.queues, path, &QueueOutcome::path) - outcome.queues.begin());
-}
-
 const ResourceOutcome& cores_in(const Outcome& outcome) { return outcome.resources.back(); }
-
-auto fates_in(const Outcome& outcome) {
-  return std::tuple(outcome.jobs.finished, outcome.jobs.failed, outcome.jobs.rejected, outcome.jobs.unfinished());
-}
 
 constexpr std::string_view kTenInTurn = R"(
   - {name: j, count: 10, every: 1h, arrivals: regular, queue: a, workers: {duration: 1m, resources: {cpu: 3}}})";

@@ -17,13 +17,10 @@ using std::chrono::seconds;
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-class SparkJob : public testing::Test {
+class OneJob : public testing::Test {
  protected:
-  void SetUp() override {
-    cluster_.submit(
-        {.id = "j", .namespace_name = "etl", .driver = PodTemplate{}, .workers = 2, .worker_runs_for = seconds(10)},
-        at(0));
-    ASSERT_THAT(news(), ElementsAre("j-driver waits"));
+  static Job driver_and_two_workers() {
+    return {.id = "j", .namespace_name = "etl", .driver = PodTemplate{}, .workers = 2, .worker_runs_for = seconds(10)};
   }
 
   static Instant at(int second) { return Instant(seconds(second)); }
@@ -47,6 +44,9 @@ class SparkJob : public testing::Test {
           lines.push_back(seen.spec->name + (seen.spec->node_name.empty() ? " waits" : " runs"));
         },
         [&](const PodGone& gone) { lines.push_back(names_.at(gone.uid) + " gone"); },
+        [&](const MemberSucceeded& member) { lines.push_back(names_.at(member.uid) + " succeeded"); },
+        [&](const PodGroupSeen& group) { lines.push_back("minimum " + std::to_string(group.spec->minimum)); },
+        [&](const PodGroupGone& /*group*/) { lines.emplace_back("group gone"); },
         [&](const WriteEnded& write) { lines.emplace_back(write.outcome == WriteOutcome::Landed ? "landed" : "lost"); },
         [](const auto& /*other*/) {}};
     for (const Fact& fact : cluster_.take_facts()) std::visit(describe, fact);
@@ -56,6 +56,14 @@ class SparkJob : public testing::Test {
   SimulatedCluster cluster_{{{.name = "n1"}}};
   std::map<std::string, PodSpecPtr> pods_;
   std::map<std::string, std::string> names_;
+};
+
+class SparkJob : public OneJob {
+ protected:
+  void SetUp() override {
+    cluster_.submit(driver_and_two_workers(), at(0));
+    ASSERT_THAT(news(), ElementsAre("j-driver waits"));
+  }
 };
 
 TEST_F(SparkJob, TheDriverStartsItsWorkersAndEndsWithTheLast) {
@@ -105,6 +113,34 @@ TEST_F(SparkJob, AFailedPodEndsTheJob) {
   cluster_.carry_out({FailPod{.pod = pods_.at("j-worker-2")}}, at(2));
   EXPECT_THAT(news(), ElementsAre("j-worker-1 gone", "j-worker-2 gone", "j-driver gone", "landed"));
   EXPECT_THAT(news_at(100), IsEmpty());
+}
+
+class ElasticPodGroup : public OneJob {
+ protected:
+  void SetUp() override {
+    Job job = driver_and_two_workers();
+    job.pod_group = {.min_workers = 1};
+    cluster_.submit(job, at(0));
+    ASSERT_THAT(news(), ElementsAre("minimum 2", "j-driver waits", "j-worker-1 waits", "j-worker-2 waits"));
+    bind("j-driver", 0);
+    bind("j-worker-1", 0);
+    bind("j-worker-2", 5);
+  }
+};
+
+TEST_F(ElasticPodGroup, MembersSucceedAndAreDeletedWithTheJob) {
+  EXPECT_TRUE(pods_.at("j-driver")->membership->pod_group->leads);
+  EXPECT_FALSE(pods_.at("j-worker-1")->membership->pod_group->leads);
+  EXPECT_THAT(news_at(10), ElementsAre("j-worker-1 succeeded"));
+  EXPECT_THAT(news_at(15), ElementsAre("j-worker-2 succeeded", "j-driver succeeded", "j-worker-1 gone",
+                                       "j-worker-2 gone", "j-driver gone", "group gone"));
+}
+
+TEST_F(ElasticPodGroup, AReplacementHasTheRankOfTheSurplusMemberThatWent) {
+  cluster_.carry_out({DeletePod{.pod = pods_.at("j-worker-2")}}, at(6));
+  EXPECT_THAT(news(), ElementsAre("j-worker-2 gone", "landed", "j-worker-3 waits"));
+  EXPECT_EQ(pods_.at("j-worker-1")->rank.index, 0);
+  EXPECT_EQ(pods_.at("j-worker-3")->rank.index, 1);
 }
 
 }  // namespace

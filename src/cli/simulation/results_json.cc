@@ -43,6 +43,7 @@ boost::json::object queue_json(const sim::QueueOutcome& queue) {
       .always("gangs", queue.gangs)
       .always("gangsStarted", queue.gangs_started)
       .always("gangsTimedOut", queue.gangs_timed_out)
+      .always("gangRestarts", queue.gang_restarts)
       .unless_empty("gangStartSeconds", api::part_if_set(queue.gang_start, percentiles_json))
       .take();
 }

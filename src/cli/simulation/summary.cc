@@ -116,7 +116,7 @@ SummaryTable waits_table(const SimulationResults& results, const std::vector<Que
 
 SummaryTable gangs_table(const SimulationResults& results, const std::vector<QueueAcrossRuns>& queues) {
   using sim::Percentiles;
-  ComparingTable table(results, "QUEUE", {"GANGS", "STARTED", "TIMED OUT", "START P50", "P90", "MAX"});
+  ComparingTable table(results, "QUEUE", {"GANGS", "STARTED", "TIMED OUT", "RESTARTS", "START P50", "P90", "MAX"});
   for (const auto& [path, in_run] : queues) {
     for (std::size_t run = 0; run < in_run.size(); ++run) {
       if (in_run[run] == nullptr || in_run[run]->gangs == 0 || !in_run[run]->is_leaf) continue;
@@ -124,8 +124,8 @@ SummaryTable gangs_table(const SimulationResults& results, const std::vector<Que
       table.add(
           path, run,
           {std::to_string(queue.gangs), std::to_string(queue.gangs_started), std::to_string(queue.gangs_timed_out),
-           percentile_text(queue.gang_start, &Percentiles::p50), percentile_text(queue.gang_start, &Percentiles::p90),
-           percentile_text(queue.gang_start, &Percentiles::max)});
+           std::to_string(queue.gang_restarts), percentile_text(queue.gang_start, &Percentiles::p50),
+           percentile_text(queue.gang_start, &Percentiles::p90), percentile_text(queue.gang_start, &Percentiles::max)});
     }
   }
   return table.take();

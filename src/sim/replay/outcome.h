@@ -37,6 +37,7 @@ struct QueueOutcome {
   std::int64_t gangs = 0;
   std::int64_t gangs_started = 0;
   std::int64_t gangs_timed_out = 0;
+  std::int64_t gang_restarts = 0;
   std::optional<Percentiles> gang_start;
 
   Series waiting_pods;

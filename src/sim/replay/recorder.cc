@@ -31,11 +31,14 @@ std::map<std::string, double> capacity_of(const std::vector<NodeSpec>& nodes) {
 
 }  // namespace
 
+void Recorder::job_submitted(const Job& job, Instant now) {
+  ++jobs_.submitted;
+  live_[job.id] = {.submitted = changed_at(now), .gang_members_to_start = job.is_gang() ? job.minimum() : 0};
+}
+
 void Recorder::pod_created(const PodSpecPtr& pod, Instant now) {
-  const auto [entry, is_new] =
-      live_.try_emplace(pod->membership->application_id, LiveJob{.submitted = changed_at(now)});
-  LiveJob& job = entry->second;
-  if (is_new) ++jobs_.submitted;
+  changed_at(now);
+  LiveJob& job = live_.at(pod->membership->application_id);
   if (job.queue == nullptr) {
     job.unqueued.push_back(pod);
   } else {
@@ -72,6 +75,13 @@ void Recorder::pod_ended(const PodSpec& pod, PodEnd end, Instant now) {
     if (end == PodEnd::Deleted) queue->count(&QueueOutcome::preempted_pods);
     queue->add_work_lost(pod, now - pod.bound_at);
   }
+}
+
+void Recorder::gang_broken(const Job& job, std::span<const PodSpecPtr> finished) {
+  LiveJob& live = live_.at(job.id);
+  live.queue->count(&QueueOutcome::gang_restarts);
+  for (const PodSpecPtr& worker : finished) live.queue->add_work_lost(*worker, job.worker_runs_for);
+  if (live.gang_members_to_start > 0) live.gang_members_to_start = job.minimum();
 }
 
 void Recorder::job_ended(const std::string& id, bool succeeded) {
@@ -130,10 +140,7 @@ void Recorder::enqueue(LiveJob& job, QueueRecorder& queue, Duration now) {
   if (job.queue != nullptr) return;
   job.queue = &queue;
   queue.count(&QueueOutcome::jobs);
-  if (const auto& gang = job.unqueued.front()->membership->gang) {
-    job.gang_members_to_start = gang->members;
-    queue.count(&QueueOutcome::gangs);
-  }
+  if (job.gang_members_to_start > 0) queue.count(&QueueOutcome::gangs);
   for (const PodSpecPtr& pod : std::exchange(job.unqueued, {})) queue.change_waiting(*pod, 1, now);
 }
 

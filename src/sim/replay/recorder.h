@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,9 +21,11 @@ class Recorder final : public ClusterListener {
  public:
   explicit Recorder(Instant start) : start_(start) {}
 
+  void job_submitted(const Job& job, Instant now) override;
   void pod_created(const PodSpecPtr& pod, Instant now) override;
   void pod_started(const PodSpec& pod, Instant now) override;
   void pod_ended(const PodSpec& pod, PodEnd end, Instant now) override;
+  void gang_broken(const Job& job, std::span<const PodSpecPtr> finished) override;
   void job_ended(const std::string& id, bool succeeded) override;
   // A step's records must come before its effects are carried out.
   void note(const Record& record);
@@ -39,8 +42,8 @@ class Recorder final : public ClusterListener {
   struct LiveJob {
     Duration submitted{};
     QueueRecorder* queue = nullptr;
-    std::vector<PodSpecPtr> unqueued;  // The job's pods, until it has a queue.
-    std::int64_t gang_members_to_start = 0;
+    std::vector<PodSpecPtr> unqueued;        // The job's pods, until it has a queue.
+    std::int64_t gang_members_to_start = 0;  // Positive only until a gang has first started.
     bool rejected = false;
   };
 

@@ -104,6 +104,11 @@ class Replay {
 
 Outcome replay(const Workload& workload, std::shared_ptr<const Configuration> configuration,
                const ReplayOptions& options) {
+  if (!workload.levels.empty()) {
+    auto with_levels = std::make_shared<Configuration>(*configuration);
+    with_levels->settings.topology_levels = workload.levels;
+    configuration = std::move(with_levels);
+  }
   return Replay(workload, options).run(std::move(configuration));
 }
 

@@ -18,6 +18,7 @@ struct ReplayOptions {
 };
 
 // Runs the engine against a simulated cluster, in which writes take no time, until nothing more can happen.
+// The workload's levels, if it has any, replace those of the configuration.
 Outcome replay(const Workload& workload, std::shared_ptr<const Configuration> configuration,
                const ReplayOptions& options = {});
 

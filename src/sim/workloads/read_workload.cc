@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 #include <set>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,12 +14,13 @@
 #include "config/yaml_tree.h"
 #include "model/pod.h"
 #include "sim/workloads/job_stream.h"
+#include "sim/workloads/workload_topology.h"
 #include "sim/workloads/workload_values.h"
 
 namespace alicorn::sim {
 namespace {
 
-constexpr std::string_view kWorkloadVersion = "1";
+constexpr std::string_view kPodGroupStyle = "pod-group";
 constexpr Range kWorkersOfOneJob = {1, 100'000};
 constexpr Range kPriorities = {std::numeric_limits<std::int32_t>::min(), std::numeric_limits<std::int32_t>::max()};
 // These limits bound what is copied to every node and pod.
@@ -64,16 +66,35 @@ class WorkloadReader {
     if (version == nullptr) {
       problems_.add(
           root.line, "The file has no version, so it may not be a workload.",
-          "Start it with \"version: 1\". Queue files go after --queues, and CSV files after --nodes and --pods.");
-    } else if (version->value->text() != kWorkloadVersion) {
-      problems_.add(version->line, fmt::format("The version {} is not known.", in_quotes(version->value->text())),
-                    "Write \"version: 1\", or use a newer Alicorn.");
+          "Start it with \"version: 2\". Queue files go after --queues, and CSV files after --nodes and --pods.");
+      return false;
     }
-    return version != nullptr && version->value->text() == kWorkloadVersion;
+    is_version_1_ = version->value->text() == "1";
+    const bool is_known = is_version_1_ || version->value->text() == "2";
+    if (!is_known) {
+      problems_.add(version->line, fmt::format("The version {} is not known.", in_quotes(version->value->text())),
+                    "Write \"version: 2\", or use a newer Alicorn.");
+    }
+    return is_known;
+  }
+
+  void require_version_2(int line, std::string_view subject) {
+    if (!is_version_1_) return;
+    problems_.add(line, fmt::format("{} needs version 2 of the format, and this file has version 1.", subject),
+                  "Write \"version: 2\". All else keeps its meaning.");
+  }
+
+  void keys_require_version_2(const YamlNode& node, YamlFields::Keys keys) {
+    for (const std::string_view key : keys) {
+      if (const YamlEntry* entry = node.find(key)) require_version_2(entry->line, fmt::format("The key {}", key));
+    }
   }
 
   void read_root(const YamlNode& root, std::optional<std::uint64_t> seed) {
-    const WorkloadValues values(root, "a workload", {"version", "seed", "nodes", "jobs"}, problems_);
+    const WorkloadValues values(root, "a workload", {"version", "seed", "levels", "nodes", "jobs"}, problems_);
+    keys_require_version_2(root, {"levels"});
+    topology_.read_levels(values);
+    workload_.levels = topology_.levels();
     const std::int64_t own_seed = values.integer("seed", {0, std::numeric_limits<std::int64_t>::max()}, 1);
     for (const YamlNode* pool : values.mappings("nodes")) read_pool(*pool);
     std::vector<Written<JobStream>> streams;
@@ -104,7 +125,9 @@ class WorkloadReader {
   }
 
   void read_pool(const YamlNode& pool) {
-    const WorkloadValues values(pool, "a node pool", {"name", "count", "resources", "labels", "taints"}, problems_);
+    const WorkloadValues values(pool, "a node pool", {"name", "count", "resources", "labels", "taints", "nodesPer"},
+                                problems_);
+    keys_require_version_2(pool, {"nodesPer"});
     const std::string name = read_name(pool, values, pool_names_);
     values.require("resources", "{cpu: 32, memory: 128Gi}");
     NodeSpec node = {.labels = values.labels("labels"), .capacity = values.resources("resources")};
@@ -115,17 +138,20 @@ class WorkloadReader {
     if (std::ssize(workload_.nodes) + count > kMostNodes) {
       problems_.add(pool.line, fmt::format("This makes more than {} nodes.", kMostNodes), "Lower the counts.");
     }
+    const std::size_t first = workload_.nodes.size();
     for (std::int64_t number = 1; number <= count && problems_.count() == 0; ++number) {
       node.name = fmt::format("{}-{}", name, number);
       workload_.nodes.push_back(node);
     }
+    topology_.read_domains(values, std::span(workload_.nodes).subspan(first));
   }
 
   JobStream read_stream(const YamlNode& node) {
     const WorkloadValues values(node, "a job",
                                 {"name", "count", "start", "every", "arrivals", "queue", "namespace", "user", "groups",
-                                 "priority", "driver", "workers", "gang", "gangTimeout"},
+                                 "priority", "driver", "workers", "gang", "gangTimeout", "minWorkers", "topology"},
                                 problems_);
+    keys_require_version_2(node, {"minWorkers", "topology"});
     JobStream stream = {.job = read_job(node, values),
                         .count = values.integer("count", {0, kMostPods}, 1),
                         .start = values.duration("start"),
@@ -140,6 +166,7 @@ class WorkloadReader {
       stream.workers = workers.integers("count", kWorkersOfOneJob);
       stream.run_seconds = workers.seconds("duration");
     }
+    read_gang(values, stream);
     const std::int64_t before =
         std::exchange(most_pods_, most_pods_ + stream.count * (stream.workers.most + (stream.job.driver ? 1 : 0)));
     if (before <= kMostPods && most_pods_ > kMostPods) {
@@ -160,16 +187,53 @@ class WorkloadReader {
     if (const YamlNode* driver = values.mapping("driver")) {
       job.driver = read_pod_template({*driver, "a driver", {"resources", "nodeSelector", "tolerations"}, problems_});
     }
-    if (values.has("gangTimeout")) values.require("gang", "soft");
-    if (const std::string_view style = values.choice("gang", {"soft", "hard"}); !style.empty()) {
-      job.gang = {.style = style == "hard" ? GangStyle::Hard : GangStyle::Soft,
-                  .timeout = values.duration("gangTimeout", GangPolicy().timeout)};
-      if (job.gang->timeout == Duration::zero()) job.gang->timeout = GangPolicy().timeout;
-    }
     return job;
   }
 
+  void read_gang(const WorkloadValues& values, JobStream& stream) {
+    Job& job = stream.job;
+    if (values.has("minWorkers") || values.has("topology")) {
+      values.require("gang", kPodGroupStyle);
+    } else if (values.has("gangTimeout")) {
+      values.require("gang", "soft");
+    }
+    if (const YamlNode* topology = values.mapping("topology")) job.topology = topology_.read_request(*topology);
+    const std::string_view style = values.choice("gang", {"soft", "hard", kPodGroupStyle});
+    if (style == kPodGroupStyle) {
+      require_version_2(values.text("gang").line, "A pod group");
+      job.pod_group = read_pod_group(values, stream.workers);
+    } else if (!style.empty()) {
+      job.gang = read_placeholder_gang(values, style == "hard" ? GangStyle::Hard : GangStyle::Soft);
+    }
+  }
+
+  PodGroupPolicy read_pod_group(const WorkloadValues& values, Range workers) {
+    if (const WrittenText timeout = values.text("gangTimeout"); timeout.is_set()) {
+      problems_.add(timeout.line, "A pod group has no placeholders that could time out.",
+                    "Remove gangTimeout, or make the gang soft or hard.");
+    }
+    if (!values.has("minWorkers")) return {};
+    const std::int64_t minimum = values.integer("minWorkers", kWorkersOfOneJob, 1);
+    if (workers.least > 0 && minimum > workers.least) {
+      problems_.add(values.text("minWorkers").line,
+                    fmt::format("minWorkers is {}, but a job may have only {}.", minimum, workers.least),
+                    "Lower it, or raise the count of workers.");
+    }
+    return {.min_workers = static_cast<int>(minimum)};
+  }
+
+  GangPolicy read_placeholder_gang(const WorkloadValues& values, GangStyle style) {
+    if (const WrittenText minimum = values.text("minWorkers"); minimum.is_set()) {
+      problems_.add(minimum.line, "A soft or hard gang needs all of its workers.",
+                    "Remove minWorkers, or write \"gang: pod-group\".");
+    }
+    const Duration timeout = values.duration("gangTimeout");
+    return {.style = style, .timeout = timeout == Duration::zero() ? GangPolicy().timeout : timeout};
+  }
+
   Problems problems_;
+  WorkloadTopology topology_{problems_};
+  bool is_version_1_ = false;
   Workload workload_;
   std::set<std::string> pool_names_;
   std::set<std::string> job_names_;

@@ -37,6 +37,7 @@ struct Jobs {
 struct Workload {
   std::vector<NodeSpec> nodes;
   Jobs jobs;
+  std::vector<std::string> levels;  // Node labels, widest first.
 };
 
 // The value that a reader made of a text, or the text's problems in line order.

@@ -18,6 +18,7 @@ class WorkloadValues : public YamlFields {
   void require(std::string_view key, std::string_view example) const;
 
   std::int64_t integer(std::string_view key, Range allowed, std::int64_t unset) const;
+  std::int64_t integer_in(const WrittenText& written, std::string_view key, Range allowed) const;
   // Reads "4" or "4..8". The default is 1.
   Range integers(std::string_view key, Range allowed) const;
   Duration duration(std::string_view key, Duration unset = {}) const;
@@ -30,7 +31,6 @@ class WorkloadValues : public YamlFields {
   ResourceMap resources(std::string_view key) const;
 
  private:
-  std::int64_t integer_in(const WrittenText& written, std::string_view key, Range allowed) const;
   Duration duration_in(const WrittenText& written, std::string_view key) const;
   template <typename ReadEnd>
   Range range(const WrittenText& written, std::string_view key, ReadEnd read_end) const;
