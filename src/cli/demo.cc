@@ -43,7 +43,8 @@ void print_outcome(const ClusterView& view) {
 
 {}
 RUNNING and WAITING count pods. The ETL jobs are Spark gangs. Experiments borrow the GPUs that training
-will take back. One researcher is at a limit, and another's pod fits no node.
+will take back. Each training job is a pod group that requires one rack, and one is larger than any.
+One researcher is at a limit, and another's pod fits no node.
 )",
              view.node_count, format_queue_table(view));
 }

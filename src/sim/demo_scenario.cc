@@ -65,8 +65,11 @@ constexpr const char* kDemoQueues = R"(partitions:
 )";
 
 constexpr const char* kGpu = "nvidia.com/gpu";
-constexpr int kGeneralNodes = 8;
-constexpr int kGpuNodes = 2;
+constexpr const char* kZoneLabel = "topology.kubernetes.io/zone";
+constexpr const char* kRackLabel = "rack";
+constexpr int kGeneralNodes = 6;
+constexpr int kGpuNodes = 4;
+constexpr std::size_t kNodesPerRack = 2;
 constexpr Amount kPodsPerNode = 110;
 
 ResourceMap sized(double cores, Amount gibibytes) {
@@ -77,15 +80,18 @@ std::vector<NodeSpec> demo_nodes(int scale) {
   std::vector<NodeSpec> nodes;
   const auto add = [&nodes, scale](const std::string& pool, int count, const NodeSpec& model) {
     for (int i = 1; i <= count * scale; ++i) {
+      const std::size_t rack = nodes.size() / kNodesPerRack;
       NodeSpec& node = nodes.emplace_back(model);
       node.name = fmt::format("{}-{:0{}}", pool, i, std::to_string(count * scale).size());
-      node.labels = {{"pool", pool}, {"topology.kubernetes.io/zone", fmt::format("zone-{}", 1 + (i % 3))}};
+      node.labels = {{"pool", pool},
+                     {kZoneLabel, fmt::format("zone-{}", 1 + (rack % 3))},
+                     {kRackLabel, fmt::format("rack-{}", 1 + rack)}};
       node.capacity[kPods] = kPodsPerNode;
     }
   };
-  add("general", kGeneralNodes, {.capacity = sized(16, 64)});
-  NodeSpec with_gpus = {.taints = {{.key = kGpu}}, .capacity = sized(20, 128)};
-  with_gpus.capacity[kGpu] = 4;
+  add("general", kGeneralNodes, {.capacity = sized(20, 80)});
+  NodeSpec with_gpus = {.taints = {{.key = kGpu}}, .capacity = sized(10, 64)};
+  with_gpus.capacity[kGpu] = 2;
   add("gpu", kGpuNodes, with_gpus);
   return nodes;
 }
@@ -126,6 +132,14 @@ Job gpu_job(const std::string& name, std::string user, int workers, Duration run
   return job;
 }
 
+Job training_job(const std::string& name, int workers) {
+  Job job = gpu_job(name, "trainer", workers, seconds(25));
+  job.queue = "root.ml.training";
+  job.pod_group = PodGroupPolicy();
+  job.topology = TopologyRequest{.required = {.label = kRackLabel}};
+  return job;
+}
+
 Job research_job(const std::string& name, std::string user, ResourceMap size, int workers) {
   Job job = job_of(name, "root.research", {std::move(user), {"science"}});
   job.worker = {std::move(size)};
@@ -151,7 +165,9 @@ std::vector<Tenant> demo_tenants(int scale) {
       {spark_job("backfill", "root.etl.nightly", "pipelines", 100 * scale), 1, hours(1), 1},
       // Experiments borrow every idle GPU, and training takes its own back whenever it has work.
       {gpu_job("experiments", "researcher", 4, minutes(3)), 3, seconds(20), 4},
-      {gpu_job("training", "trainer", 4, seconds(25)), 0, seconds(40), 2},
+      {training_job("training", 3), 0, seconds(40), 2},
+      // This pod group requires one rack too, and is larger than any.
+      {training_job("pretraining", 10), 1, hours(1), 1},
       // One user is held at a limit, and another asks for more memory than any node has.
       {research_job("sweep", "statistician", sized(0.25, 1), 80), 3, seconds(30), 3},
       {research_job("genome", "biologist", sized(8, 512), 1), 1, hours(1), 1},
@@ -180,7 +196,10 @@ std::shared_ptr<const Configuration> demo_configuration(int scale) {
   for (std::size_t open = file.find('<'); open != std::string::npos; open = file.find('<')) {
     file.replace(open, file.find('>') + 1 - open, std::to_string(scale * std::stoi(file.substr(open + 1))));
   }
-  const auto loaded = load_configuration({}, {.data = {{"queues.yaml", file}, {"service.clusterId", "demo"}}}, nullptr);
+  const StringMap entries = {{"queues.yaml", file},
+                             {"service.clusterId", "demo"},
+                             {"alicorn.topology.levels", fmt::format("{},{}", kZoneLabel, kRackLabel)}};
+  const auto loaded = load_configuration({}, {.data = entries}, nullptr);
   check(loaded.has_value(), "the demo's queue file is not valid");
   return loaded->configuration;
 }

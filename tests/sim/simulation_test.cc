@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -102,6 +103,27 @@ TEST(Simulation, TheDemosTrainingTakesItsGpusBack) {
   EXPECT_TRUE(std::ranges::any_of(run.view().applications, [](const ApplicationRow& job) {
     return job.queue == "root.ml.experiments" && !job.resource_history.preempted.empty();
   }));
+}
+
+TEST(Simulation, TheDemosPodGroupsRunInOneRackOrWaitForOne) {
+  DemoRun run(1);
+  std::size_t seen_running = 0;
+  for (int second = 0; second <= 120; second += 10) {
+    run.run_until(kStart + std::chrono::seconds(second));
+    const ClusterView view = run.view();
+    for (const ApplicationRow& job : view.applications) {
+      if (job.id.starts_with("pretraining")) {
+        EXPECT_EQ(job.pod_group.value().phase, PodGroupPhase::Waiting);
+      }
+      if (!job.pod_group || job.pod_group->phase != PodGroupPhase::Running) continue;
+      std::set<std::string> racks;
+      for (const RowIndex pod : job.pods)
+        racks.insert(*find_value(view.nodes[view.pods[pod].node.value()].spec->labels, "rack"));
+      EXPECT_EQ(racks.size(), 1);
+      ++seen_running;
+    }
+  }
+  EXPECT_GT(seen_running, 0);
 }
 
 TEST(Simulation, JobsKeepFinishingAndNeverPileUp) {
