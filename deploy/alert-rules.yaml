@@ -76,6 +76,21 @@ groups:
           summary: The queue {{ $labels.queue }} has less {{ $labels.resource }} than its guarantee, and waits for nodes.
           description: Run `alicorn explain` on one of its pods, to see why preemption does not help.
 
+      - alert: AlicornPodGroupDegraded
+        expr: max by (queue) (alicorn_pod_groups{phase="Degraded"}) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: For 15 minutes, a pod group in {{ $labels.queue }} has been below its minimum.
+          description: Its other members still hold their nodes. Find it with `alicorn apps`, and run `alicorn explain --app` on it.
+
+      - alert: AlicornPodGroupsRolledBack
+        expr: sum(increase(alicorn_pod_groups_evicted_total{reason="rolled-back"}[15m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: A pod group was rolled back, since one of its members could not be bound.
+          description: That member's events have the API server's words. Look for an admission policy or a failing volume.
+
       - alert: AlicornApplicationsRejected
         expr: sum(increase(yunikorn_scheduler_application_submission_total{result="rejected"}[15m])) > 10
         labels: {severity: warning}

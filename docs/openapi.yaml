@@ -106,6 +106,7 @@ paths:
         - {$ref: "#/components/parameters/Offset"}
         - {$ref: "#/components/parameters/Limit"}
         - {name: status, in: query, schema: {enum: [live, waiting, finished, failed, rejected]}}
+        - {name: kind, in: query, schema: {enum: [pod-group]}}
         - {name: queue, in: query, schema: {type: string}, description: "Only those in this queue or below it."}
         - {name: user, in: query, schema: {type: string}}
         - {name: group, in: query, schema: {type: string}}
@@ -303,8 +304,8 @@ components:
       additionalProperties: {type: integer}
     Cause:
       description: The one thing that keeps a pod from running; none once it is bound.
-      enum: [none, gates, admission, rejected, unsupported, gang, gang-turn, queue-applications, user-applications,
-             user-quota, queue-quota, volume-claim, nodes, victims, placeholder, turn, volumes, bind]
+      enum: [none, gates, admission, rejected, unsupported, gang, gang-turn, pod-group, queue-applications,
+             user-applications, user-quota, queue-quota, volume-claim, nodes, victims, placeholder, turn, volumes, bind]
     ApplicationState: {enum: [New, Accepted, Resuming, Running, Completing, Completed, Failing, Failed, Rejected]}
     PodExplanation:
       type: object
@@ -322,7 +323,9 @@ components:
         summary: {type: string, description: "One line for people, which is also the pod's event."}
         limit: {$ref: "#/components/schemas/Limit"}
         nodes: {$ref: "#/components/schemas/Nodes"}
+        domain: {$ref: "#/components/schemas/Domain"}
         gang: {$ref: "#/components/schemas/Gang"}
+        podGroup: {$ref: "#/components/schemas/PodGroup"}
         turnOf: {type: string, description: The application whose gang goes first.}
         placeholders:
           type: array
@@ -370,6 +373,49 @@ components:
             reason: {type: string, description: The rule that refuses the pod there.}
             lacking: {$ref: "#/components/schemas/Resources"}
         reserved: {type: string, description: The node that is kept for the pod.}
+    Domain:
+      type: object
+      description: No domain of a required level has room for the members that must share one.
+      required: [level, members, hasOtherMembers, membersWithRoom]
+      properties:
+        level: {type: string, description: A node label.}
+        members: {type: integer, description: "Those that must share a domain: of the gang, or of one slice."}
+        closest:
+          type: string
+          description: The values of the levels down to its own, joined by slashes. Absent if no node has the label.
+        hasOtherMembers: {type: boolean, description: "Members run in the closest, so no other would do."}
+        membersWithRoom: {type: integer, description: In the closest.}
+        lacking: {$ref: "#/components/schemas/Resources", description: What the others ask for.}
+    PodGroupPhase: {enum: [Invalid, Incomplete, Waiting, Starting, Running, Degraded, Ended]}
+    PodGroup:
+      type: object
+      description: A gang without placeholders. Members that are terminating are not counted.
+      required: [api, name, phase, minimum, placed, waiting, succeeded]
+      properties:
+        api: {enum: [coscheduling, volcano, kueue]}
+        name: {type: string}
+        phase: {$ref: "#/components/schemas/PodGroupPhase"}
+        fault: {type: string, description: Why it is Invalid.}
+        minimum: {type: integer}
+        minResources: {$ref: "#/components/schemas/Resources"}
+        placed: {type: integer}
+        waiting: {type: integer}
+        succeeded: {type: integer, description: Those that count towards the minimum.}
+        keptQuota:
+          $ref: "#/components/schemas/Resources"
+          description: For replacements, and for the rest of minResources.
+        releaseAt:
+          $ref: "#/components/schemas/Time"
+          description: When its members are deleted, unless it has its minimum by then.
+        keptRoom:
+          type: array
+          description: For each lost member's replacement, on the node that the member had.
+          items:
+            type: object
+            required: [node, size]
+            properties:
+              node: {type: string}
+              size: {$ref: "#/components/schemas/Resources"}
     Gang:
       type: object
       required: [phase, style]
@@ -403,8 +449,8 @@ components:
       required: [outlook, text]
       properties:
         outlook:
-          enum: [no-use, switched-off, pod-never-preempts, no-guarantee, over-guarantee, fenced, too-young,
-                 not-searched-yet, member-cannot-start, nobody-over-guarantee, not-enough, under-way]
+          enum: [no-use, switched-off, pod-never-preempts, beyond-minimum, no-guarantee, over-guarantee, fenced,
+                 too-young, not-searched-yet, member-cannot-start, nobody-over-guarantee, not-enough, under-way]
         text: {type: string}
         at: {$ref: "#/components/schemas/Time", description: "The next try, or when the victims must have gone."}
         victims:
@@ -631,7 +677,7 @@ components:
         items: {type: array, items: {$ref: "#/components/schemas/Queue"}}
     QueueDetail:
       type: object
-      description: Only an administrator gets the properties, the ACLs and the limits.
+      description: Only an administrator gets the properties, the ACLs, the limits and the pod groups.
       required: [queue, waiting]
       properties:
         queue: {$ref: "#/components/schemas/Queue"}
@@ -639,6 +685,10 @@ components:
         submitAcl: {type: string}
         adminAcl: {type: string}
         limits: {type: array, items: {$ref: "#/components/schemas/QueueLimit"}}
+        podGroups:
+          type: object
+          description: Live ones by phase, with those of the queues below.
+          additionalProperties: {type: integer}
         waiting: {type: array, items: {$ref: "#/components/schemas/WaitingReason"}}
     QueueLimit:
       type: object
@@ -665,6 +715,7 @@ components:
         waitingPods: {type: integer}
         placeholders: {type: integer, description: Those that hold room.}
         gangPhase: {enum: [forming, formed, resuming, failing, over]}
+        podGroup: {$ref: "#/components/schemas/PodGroup", description: Without keptRoom.}
         reason: {type: string, description: "Why its oldest waiting pod waits, or why it was rejected."}
     ApplicationPage:
       type: object
@@ -681,6 +732,7 @@ components:
         peak: {$ref: "#/components/schemas/Resources", description: The most that it has held.}
         timeline: {type: array, items: {$ref: "#/components/schemas/StateChange"}}
         gang: {$ref: "#/components/schemas/Gang"}
+        podGroup: {$ref: "#/components/schemas/PodGroup"}
         placement: {$ref: "#/components/schemas/Placement"}
         preemptions:
           type: array

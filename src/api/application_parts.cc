@@ -15,6 +15,26 @@ json::object task_group_part(const TaskGroupRow& group) {
       .take();
 }
 
+json::object kept_room_part(const KeptRoomRow& room) {
+  return Fields().always("node", room.node).always("size", room.size).take();
+}
+
+Fields pod_group_fields(const PodGroupRow& group) {
+  Fields fields;
+  fields.always("api", name_of(group.api))
+      .always("name", group.name)
+      .always("phase", name_of(group.phase))
+      .unless_empty("fault", group.fault)
+      .always("minimum", group.minimum)
+      .unless_empty("minResources", group.min_resources)
+      .always("placed", group.placed)
+      .always("waiting", group.waiting)
+      .always("succeeded", group.succeeded)
+      .unless_empty("keptQuota", group.kept_quota)
+      .unless_empty("releaseAt", part_if_set(group.release_at, rfc3339));
+  return fields;
+}
+
 }  // namespace
 
 std::string_view gang_phase_name(GangPhase phase) {
@@ -36,6 +56,12 @@ json::object gang_part(const GangRow& gang) {
       .unless_empty("groups", each_part(gang.groups, task_group_part))
       .take();
 }
+
+json::object pod_group_part(const PodGroupRow& group) {
+  return pod_group_fields(group).unless_empty("keptRoom", each_part(group.kept_room, kept_room_part)).take();
+}
+
+json::object brief_pod_group_part(const PodGroupRow& group) { return pod_group_fields(group).take(); }
 
 json::object rule_outcome_part(const RuleOutcome& step) {
   return Fields().always("rule", step.rule).always("outcome", step.outcome).take();

@@ -49,6 +49,17 @@ json::object nodes_part(const NodesInTheWay& nodes) {
       .take();
 }
 
+json::object domain_part(const DomainInTheWay& domain) {
+  return Fields()
+      .always("level", domain.level)
+      .always("members", domain.members)
+      .unless_empty("closest", domain.closest)
+      .always("hasOtherMembers", domain.has_other_members)
+      .always("membersWithRoom", domain.members_with_room)
+      .unless_empty("lacking", domain.lacking)
+      .take();
+}
+
 json::object holder_part(const HeldBy& holder) {
   return Fields()
       .unless_empty("application", holder.application)
@@ -82,7 +93,9 @@ json::object pod_explanation_json(const PodExplanation& pod) {
       .always("summary", pod.summary)
       .unless_empty("limit", part_if_set(pod.limit, limit_part))
       .unless_empty("nodes", part_if_set(pod.nodes, nodes_part))
+      .unless_empty("domain", part_if_set(pod.domain, domain_part))
       .unless_empty("gang", part_if_set(pod.gang, gang_part))
+      .unless_empty("podGroup", part_if_set(pod.pod_group, pod_group_part))
       .unless_empty("turnOf", pod.turn_of)
       .unless_empty("placeholders", each_part(pod.placeholders, pod_explanation_json))
       .unless_empty("holders", each_part(pod.holders.largest, holder_part));

@@ -72,3 +72,20 @@ tests:
             exp_annotations:
               summary: A pod has waited 1h 30m 0s in root.a.
               description: Run `alicorn explain` on it.
+
+  - name: a pod group that stays degraded, one that recovers, and a roll-back
+    interval: 1m
+    input_series:
+      - *at_work
+      - {series: 'alicorn_pod_groups{phase="Degraded",queue="root.stays"}', values: 1x60}
+      - {series: 'alicorn_pod_groups{phase="Degraded",queue="root.recovers"}', values: 1x10 stale}
+      - {series: 'alicorn_pod_groups{phase="Waiting",queue="root.waits"}', values: 1x60}
+      - {series: 'alicorn_pod_groups_evicted_total{reason="preempted"}', values: 0+1x60}
+      - {series: 'alicorn_pod_groups_evicted_total{reason="rolled-back"}', values: 0x15 1x45}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 12m, exp_samples: []}
+      - expr: *names
+        eval_time: 20m
+        exp_samples:
+          - {labels: '{alertname="AlicornPodGroupDegraded",queue="root.stays"}', value: 1}
+          - {labels: '{alertname="AlicornPodGroupsRolledBack"}', value: 1}

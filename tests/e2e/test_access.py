@@ -20,6 +20,7 @@ from kit.browser import chromium
 from kit.cluster import queues
 from kit.control_plane import make_certificate, make_client_certificate
 from kit.fault_proxy import FaultProxy, cut, refuse
+from kit.groups import KUEUE
 from kit.kubelet import SLOW_EXIT
 from kit.objects import gang, user
 from kit.process import consistently, eventually
@@ -75,9 +76,11 @@ def share_a_queue(site):
 
 
 def meddle(site):
-    """Each preempts the other, and Ann's gang waits for Bob's. He also has a rejection and a foreign pod."""
+    """Each preempts the other, and Ann's gang waits for Bob's. He has a rejection, a pod group and a foreign pod."""
     cluster, slow = site.cluster, {SLOW_EXIT: "yes"}
     submit_bobs(site, "zq-lost", "zq-rejected", "root.nowhere")
+    in_ring = {"labels": {KUEUE + "pod-group-name": "zq-ring"}, "annotations": {KUEUE + "pod-group-total-count": "2"}}
+    submit_bobs(site, "zq-ring-0", None, "root.greedy", **in_ring)
     submit_bobs(site, "zq-foreign", None, None, schedulerName="other", nodeName="n1")
     cluster.submit("victim", "victim", "root.greedy", annotations=user("ann"), **SLOT, labels=slow)
     cluster.node_of("victim")
@@ -126,7 +129,7 @@ def paths_of(route, site):
         "/api/v1/pods": ["?application=job", "?application=preemptor", "?node=n1"],
         "/api/v1/usage": ["?by=queue", "?by=user"],
         "/api/v1/events": ["?limit=1000", "?search=zq", "?kind=user"],
-        "/api/v1/applications": ["", "?search=zq", "?user=zq-bob", "?group=zq-group"],
+        "/api/v1/applications": ["", "?search=zq", "?user=zq-bob", "?group=zq-group", "?kind=pod-group"],
     }
     paths = [pattern + query for query in queries.get(pattern, [""])]
     for key in re.findall(r"\{(\w+)\}", pattern):

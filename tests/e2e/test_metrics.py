@@ -12,6 +12,7 @@ import pytest
 from kit import objects
 from kit.cluster import queues
 from kit.control_plane import program
+from kit.groups import KUEUE
 from kit.process import eventually
 from kit.prometheus import Prometheus
 
@@ -62,11 +63,20 @@ def test_the_alert_rules_are_valid_and_fire_when_they_should():
         assert result.returncode == 0, result.stdout + result.stderr
 
 
+def degrade_a_group(cluster):
+    keys = {"labels": {KUEUE + "pod-group-name": "ring"}, "annotations": {KUEUE + "pod-group-total-count": "2"}}
+    for name in ("ring-0", "ring-1"):
+        cluster.submit(name, None, "root.a_b", cpu="10m", **keys)
+    cluster.settles_at("ring", 2)
+    cluster.delete("ring-1")
+
+
 def test_the_dashboard_and_the_alerts_read_only_what_is_exported(cluster, tmp_path):
     cluster.add_node("n1")
     cluster.start(QUEUES)
     with Prometheus(tmp_path, cluster.port, RULES) as prometheus:
         set_scene(cluster)
+        degrade_a_group(cluster)
         fail_binds(cluster, prometheus)
 
         dashboard = json.loads(DASHBOARD.read_text())
@@ -88,7 +98,7 @@ def test_the_dashboard_and_the_alerts_read_only_what_is_exported(cluster, tmp_pa
                 # The scene has only one kind of API error.
                 selector = name if name == "alicorn_api_errors_total" else name + matchers
                 assert prometheus.query(selector), f"nothing matches {selector}"
-        for alert in ("AlicornQueueHeldAtItsMaximum", "AlicornBindsFailing"):
+        for alert in ("AlicornQueueHeldAtItsMaximum", "AlicornBindsFailing", "AlicornPodGroupDegraded"):
             eventually(lambda a=alert: prometheus.query(f'ALERTS{{alertname="{a}"}}'), f"{alert} is on its way")
 
 

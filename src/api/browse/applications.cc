@@ -77,6 +77,7 @@ json::object application_part(const ClusterView& view, const ApplicationRow& app
       .always("waitingPods", amount_in(application.pending, kPods))
       .always("placeholders", count_pods(/*placeholder=*/true, /*placed=*/true))
       .unless_empty("gangPhase", application.gang ? gang_phase_name(application.gang->phase) : "")
+      .unless_empty("podGroup", part_if_set(application.pod_group, brief_pod_group_part))
       .unless_empty("reason", reason_of(view, application))
       .take();
 }
@@ -106,6 +107,7 @@ json::object list_applications(BrowseRequest& request) {
   const ClusterView& view = request.view();
   const std::string_view status = request.choice("status", {"live", "waiting", "finished", "failed", "rejected"});
   const std::string_view sort = request.choice("sort", {"newest", "oldest", "id", "waiting", "running"});
+  const bool only_pod_groups = !request.choice("kind", {"pod-group"}).empty();
   const std::string queue = lower_case(request.text("queue"));
   const std::string_view user = request.text("user");
   const std::string_view group = request.text("group");
@@ -114,8 +116,9 @@ json::object list_applications(BrowseRequest& request) {
   std::erase_if(rows, [&](const ApplicationRow* row) {
     const std::vector<std::string>& groups = row->user.groups;
     const bool in_group = row->charged_group == group || std::ranges::find(groups, group) != groups.end();
-    return !has_status(*row, status) || (!queue.empty() && !is_within(row->queue, queue)) ||
-           (!user.empty() && row->user.name != user) || (!group.empty() && !in_group) ||
+    return !has_status(*row, status) || (only_pod_groups && !row->pod_group) ||
+           (!queue.empty() && !is_within(row->queue, queue)) || (!user.empty() && row->user.name != user) ||
+           (!group.empty() && !in_group) ||
            !request.search().finds({row->id, row->queue, row->user.name, name_of(row->state)});
   });
   const auto key = [sort](const ApplicationRow* row) {
@@ -136,6 +139,7 @@ json::object show_application(BrowseRequest& request) {
       .always("peak", application->peak)
       .always("timeline", each_part(application->history, state_change_part))
       .unless_empty("gang", part_if_set(application->gang, gang_part))
+      .unless_empty("podGroup", part_if_set(application->pod_group, pod_group_part))
       .unless_empty("placement", each_part(application->placement, rule_outcome_part))
       .always("preemptions", preemptions_part(request, id))
       .take();

@@ -93,6 +93,15 @@ json::object waiting_reason_part(WaitingReason reason) {
       .take();
 }
 
+SortedMap<std::size_t> pod_groups_within(const ClusterView& view, std::string_view queue) {
+  SortedMap<std::size_t> by_phase;
+  for (const QueueRow& row : view.queues) {
+    if (!is_within(row.path, queue)) continue;
+    for (const auto& [phase, count] : row.pod_groups_by_phase) by_phase[std::string(name_of(phase))] += count;
+  }
+  return by_phase;
+}
+
 }  // namespace
 
 bool is_within(std::string_view queue, std::string_view ancestor) {
@@ -145,6 +154,7 @@ json::object show_queue(BrowseRequest& request) {
       .always("submitAcl", acl_text(config.submit_acl))
       .always("adminAcl", acl_text(config.admin_acl))
       .always("limits", queue_limits_part(config))
+      .unless_empty("podGroups", pod_groups_within(view, path))
       .take();
 }
 

@@ -29,6 +29,13 @@ void expose_pods(const ClusterCounters& counters, Exposition& out) {
   pods.add({{"state", "error"}}, counters.binds_refused);
 }
 
+void expose_evicted_groups(const ClusterCounters& counters, Exposition& out) {
+  auto& groups = out.counter("alicorn_pod_groups_evicted_total", "Pod groups whose placed members were all deleted.");
+  groups.add({{"reason", "preempted"}}, counters.groups_preempted);
+  groups.add({{"reason", "timed-out"}}, counters.groups_timed_out);
+  groups.add({{"reason", "rolled-back"}}, counters.groups_rolled_back);
+}
+
 void expose_applications(const ClusterView& view, Exposition& out) {
   auto& submitted = out.counter("yunikorn_scheduler_application_submission_total", "Applications, by result.");
   // An application always comes with a pod, so every new one that gets a queue is also accepted.
@@ -96,6 +103,7 @@ void expose_meters(const ClusterView& view, UserLabels users, Exposition& out) {
 
 void expose_cluster(const ClusterView& view, UserLabels users, Exposition& out) {
   expose_pods(view.counters, out);
+  expose_evicted_groups(view.counters, out);
   expose_applications(view, out);
   expose_nodes(view, out);
   expose_node_usage(view, out);

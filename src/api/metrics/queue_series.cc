@@ -34,6 +34,13 @@ void expose_waiting(const QueueRow& queue, Instant now, Exposition& out) {
       .add({{"queue", queue.path}}, seconds_in(age));
 }
 
+void expose_pod_groups(const QueueRow& queue, Exposition& out) {
+  auto& groups = out.gauge("alicorn_pod_groups", "A queue's own pod groups, by phase.");
+  for (const auto& [phase, count] : queue.pod_groups_by_phase) {
+    groups.add({{"phase", name_of(phase)}, {"queue", queue.path}}, count);
+  }
+}
+
 }  // namespace
 
 void QueueSeries::expose(const ClusterView& view, Exposition& out) {
@@ -47,6 +54,7 @@ void QueueSeries::expose(const ClusterView& view, Exposition& out) {
     if (queue.is_leaf || queue.counters.allocated > 0 || !queue.applications_by_state.empty()) {
       expose_work(queue, out);
       expose_waiting(queue, view.now, out);
+      expose_pod_groups(queue, out);
     }
   }
 }

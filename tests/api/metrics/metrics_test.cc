@@ -82,6 +82,17 @@ TEST_F(MetricsTest, AnAmountFallsToZeroAndGoesWithItsQueue) {
   EXPECT_THAT(samples(gpus), IsEmpty());
 }
 
+TEST_F(MetricsTest, PodGroupsAreCountedByPhaseAndByWhyTheyWereEvicted) {
+  add_queue("root.ml").pod_groups_by_phase = {{PodGroupPhase::Waiting, 2}, {PodGroupPhase::Degraded, 1}};
+  add_queue("root.idle");
+  view.counters.groups_preempted = 3;
+  view.counters.groups_timed_out = 2;
+  EXPECT_THAT(samples("alicorn_pod_groups{"),
+              ElementsAre(R"(phase="Degraded",queue="root.ml"} 1)", R"(phase="Waiting",queue="root.ml"} 2)"));
+  EXPECT_THAT(samples("alicorn_pod_groups_evicted_total{reason="),
+              ElementsAre(R"("preempted"} 3)", R"("rolled-back"} 0)", R"("timed-out"} 2)"));
+}
+
 TEST_F(MetricsTest, InventedResourcesDoNotPileUp) {
   QueueRow& queue = add_queue("root.a");
   for (int round = 0; round < 3; ++round) {

@@ -8,6 +8,7 @@ const CAUSES: Record<Api["Cause"], string> = {
   unsupported: "Needs an unsupported feature",
   gang: "Gang is still forming",
   "gang-turn": "Another gang goes first",
+  "pod-group": "Pod group is not ready",
   "queue-applications": "Queue is at its application limit",
   "user-applications": "User or group is at an application limit",
   "user-quota": "User or group is at a limit",
