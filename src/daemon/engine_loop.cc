@@ -9,6 +9,12 @@
 #include "daemon/logging.h"
 
 namespace alicorn {
+namespace {
+
+// Pauses are in real time. The engine's clock may jump, or stand still as the demo's does, and they would never end.
+Instant pacing_time() { return Instant(std::chrono::steady_clock::now().time_since_epoch()); }
+
+}  // namespace
 
 EngineLoop::EngineLoop(EffectSink sink, std::shared_ptr<api::Metrics> metrics, Duration history_period,
                        std::function<Instant()> clock)
@@ -147,7 +153,7 @@ void EngineLoop::run() {
     busy_since_ = std::chrono::steady_clock::now();
     if (work->facts.size() > 1 || wake_at_ <= now_()) {
       step(std::move(work->facts));
-      for (RequestPacer* pacer : {&cheap_pacer_, &costly_pacer_}) pacer->stepped(now_());
+      for (RequestPacer* pacer : {&cheap_pacer_, &costly_pacer_}) pacer->stepped(pacing_time());
     } else if (!work->cheap.empty() || !work->costly.empty()) {
       catch_up();
     }
@@ -165,15 +171,16 @@ std::optional<EngineLoop::Work> EngineLoop::wait_for_work() {
     const bool must_step = inbox_.facts.size() > 1 || wake_at_ <= now;
     const Instant cheap_at = inbox_.cheap.empty() ? kNever : cheap_pacer_.due(must_step);
     const Instant costly_at = inbox_.costly.empty() ? kNever : costly_pacer_.due(must_step);
-    const Instant next = std::min({wake_at_, sample_at_, cheap_at, costly_at});
-    if (must_step || next <= now) {
+    const Instant real_now = pacing_time();
+    const Duration wait = std::min(std::min(wake_at_, sample_at_) - now, std::min(cheap_at, costly_at) - real_now);
+    if (must_step || wait <= Duration::zero()) {
       Work work = std::exchange(inbox_, {});
-      if (cheap_at > now) inbox_.cheap.swap(work.cheap);
-      if (costly_at > now) inbox_.costly.swap(work.costly);
+      if (cheap_at > real_now) inbox_.cheap.swap(work.cheap);
+      if (costly_at > real_now) inbox_.costly.swap(work.costly);
       has_room_.notify_all();
       return work;
     }
-    has_work_.wait_for(lock, next - now);
+    has_work_.wait_for(lock, wait);
   }
   return std::nullopt;
 }
@@ -226,9 +233,10 @@ void EngineLoop::sample_history() {
 // No caller is released before all jobs have run, so that they share one view.
 void EngineLoop::serve(std::vector<Request>& requests, RequestPacer& pacer) {
   if (requests.empty()) return;
-  const auto start = std::chrono::steady_clock::now();  // Steady, since the engine's clock may jump.
+  const Instant start = pacing_time();
   for (const Request& request : requests) request.job();
-  pacer.served(std::chrono::steady_clock::now() - start, now_());
+  const Instant end = pacing_time();
+  pacer.served(end - start, end);
   for (Request& request : requests) request.over.set_value();
 }
 

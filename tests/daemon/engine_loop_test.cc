@@ -204,6 +204,17 @@ TEST(EngineLoop, AClockThatJumpsDuringARequestDelaysNoLaterOne) {
   loop.stop();
 }
 
+TEST(EngineLoop, APauseEndsThoughTheClockStandsStill) {
+  EngineLoop loop(ignore_effects, std::make_shared<api::Metrics>(), api::History::kPeriod,
+                  [] { return Instant(std::chrono::hours(1)); });
+  // A request that costs more than the pacer's credit covers.
+  loop.reset_engine([] { std::this_thread::sleep_for(RequestPacer::kCredit / (RequestPacer::kPausePerCost - 1)); });
+  loop.post(empty_cluster());
+  const auto view = std::async(std::launch::async, [&] { return loop.view(ViewScope::Queues); });
+  EXPECT_EQ(view.wait_for(kLoopPatience), std::future_status::ready);
+  loop.stop();
+}
+
 TEST(EngineLoop, ANewViewWaitsWhileTooManyOldOnesAreHeld) {
   EngineLoop loop(ignore_effects);
   loop.post(empty_cluster());
