@@ -103,8 +103,16 @@ OrError<void> show_application_explanation(const ClientOptions& options, Termina
     return std::unexpected(fmt::format("The scheduler knows no application \"{}\". The command `apps` lists their IDs.",
                                        options.application));
   }
-  out.write(options.wants_json() ? indented_json(to_value(answer->root()))
-                                 : application_report(answer->root(), Terminal::style()));
+  if (options.wants_json()) {
+    out.write(indented_json(to_value(answer->root())));
+  } else if (const Json first = answer->root()["waiting"].first_item()["first"]) {
+    out.write(application_report(answer->root(), first["podGroup"], Terminal::style()));
+  } else {
+    // An explanation has the group only with a waiting pod, but a group that has lost a member may have none.
+    const auto detail = scheduler->look_up("/api/v1/applications/" + kube::percent_encode(options.application));
+    if (!detail) return std::unexpected(detail.error());
+    out.write(application_report(answer->root(), detail->root()["podGroup"], Terminal::style()));
+  }
   return {};
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <cstdint>
 #include <cstdio>
 #include <string>
 #include <utility>
@@ -13,6 +14,7 @@
 #include "cli/reports/applications.h"
 #include "cli/reports/json_text.h"
 #include "cli/reports/nodes.h"
+#include "cli/reports/pod_groups.h"
 #include "cli/reports/queues.h"
 #include "cli/reports/usage.h"
 #include "json/to_value.h"
@@ -21,10 +23,22 @@
 namespace alicorn::cli {
 namespace {
 
-OrError<JsonDocument> fetch_list(const ClientOptions& options, const std::string& list) {
-  const auto scheduler = Scheduler::find(options);
-  if (!scheduler) return std::unexpected(scheduler.error());
-  return scheduler->get(scheduler->list_path(list));
+// YuniKorn's list has no field for pod groups. YuniKorn itself lacks this route, so an error only leaves them out.
+PodGroupCells fetch_pod_groups(const Scheduler& scheduler) {
+  constexpr std::int64_t kPageRows = 1000;
+  PodGroupCells cells;
+  for (std::int64_t offset = 0;; offset += kPageRows) {
+    const auto page = scheduler.get("/api/v1/applications", {{"kind", "pod-group"},
+                                                             {"status", "live"},
+                                                             {"sort", "id"},
+                                                             {"offset", std::to_string(offset)},
+                                                             {"limit", std::to_string(kPageRows)}});
+    if (!page) return cells;
+    for (const Json application : page->root()["items"].items()) {
+      if (const Json group = application["podGroup"]) cells[application["id"].string()] = pod_group_cell(group);
+    }
+    if (offset + kPageRows >= page->root()["total"].integer()) return cells;
+  }
 }
 
 // As in kubectl, the message goes to standard error, so that a script that counts lines counts none.
@@ -55,7 +69,9 @@ OrError<void> show_queues(const ClientOptions& options, Terminal& out) {
 }
 
 OrError<void> show_applications(const ClientOptions& options, Terminal& out) {
-  const auto listed = fetch_list(options, "/applications/" + options.state);
+  const auto scheduler = Scheduler::find(options);
+  if (!scheduler) return std::unexpected(scheduler.error());
+  const auto listed = scheduler->get(scheduler->list_path("/applications/" + options.state));
   if (!listed) return std::unexpected(listed.error());
   std::vector<Json> applications = listed->root().item_vector();
   if (!options.queue.empty()) applications = applications_under(options.queue, std::move(applications));
@@ -63,14 +79,19 @@ OrError<void> show_applications(const ClientOptions& options, Terminal& out) {
     out.write(indented_json(options.queue.empty() ? to_value(listed->root()) : api::each_part(applications, to_value)));
   } else if (applications.empty()) {
     say_none_found(options.state + " applications" + (options.queue.empty() ? "" : " in " + options.queue));
+  } else if (options.state == "rejected") {
+    out.write(rejections_report(applications, Terminal::style()));
   } else {
-    out.write((options.state == "rejected" ? rejections_report : applications_report)(applications, Terminal::style()));
+    const PodGroupCells pod_groups = options.state == "active" ? fetch_pod_groups(*scheduler) : PodGroupCells();
+    out.write(applications_report(applications, pod_groups, Terminal::style()));
   }
   return {};
 }
 
 OrError<void> show_nodes(const ClientOptions& options, Terminal& out) {
-  const auto listed = fetch_list(options, "/nodes");
+  const auto scheduler = Scheduler::find(options);
+  if (!scheduler) return std::unexpected(scheduler.error());
+  const auto listed = scheduler->get(scheduler->list_path("/nodes"));
   if (!listed) return std::unexpected(listed.error());
   const std::vector<Json> nodes = listed->root().item_vector();
   if (options.wants_json()) {

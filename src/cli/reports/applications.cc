@@ -35,7 +35,10 @@ std::vector<Json> applications_under(const std::string& queue, std::vector<Json>
   return applications;
 }
 
-std::string applications_report(const std::vector<Json>& applications, const Style& style) {
+std::string applications_report(const std::vector<Json>& applications, const PodGroupCells& pod_groups,
+                                const Style& style) {
+  const bool has_pod_groups = std::ranges::any_of(
+      applications, [&](Json application) { return pod_groups.contains(application["applicationID"].string()); });
   std::vector<TonedRow> rows;
   rows.reserve(applications.size());
   for (const Json application : applications) {
@@ -46,17 +49,21 @@ std::string applications_report(const std::vector<Json>& applications, const Sty
           count_of_pods(application["requests"].item_vector(), false), count_of_pods(placed, true),
           describe_resources(application["usedResource"].integer_map()), age_of(application, style)},
          tone_of_application(application)});
+    if (!has_pod_groups) continue;
+    const auto group = pod_groups.find(application["applicationID"].string());
+    rows.back().cells.push_back(group == pod_groups.end() ? "-" : group->second);
   }
-  return toned_table({{"APPLICATION"},
-                      {"QUEUE"},
-                      {"USER"},
-                      {"STATE"},
-                      {"RUNNING", Align::Right},
-                      {"WAITING", Align::Right},
-                      {"PLACEHOLDERS", Align::Right},
-                      {"USED"},
-                      {"AGE"}},
-                     std::move(rows), style);
+  std::vector<Column> columns = {{"APPLICATION"},
+                                 {"QUEUE"},
+                                 {"USER"},
+                                 {"STATE"},
+                                 {"RUNNING", Align::Right},
+                                 {"WAITING", Align::Right},
+                                 {"PLACEHOLDERS", Align::Right},
+                                 {"USED"},
+                                 {"AGE"}};
+  if (has_pod_groups) columns.push_back({"POD GROUP"});
+  return toned_table(columns, std::move(rows), style);
 }
 
 std::string rejections_report(const std::vector<Json>& applications, const Style& style) {

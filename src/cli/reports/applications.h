@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,12 @@ namespace alicorn::cli {
 // "root.".
 std::vector<Json> applications_under(const std::string& queue, std::vector<Json> applications);
 
-std::string applications_report(const std::vector<Json>& applications, const Style& style);
+// The pod_group_cell() of each application that is a pod group, by its ID.
+using PodGroupCells = std::map<std::string, std::string>;
+
+// It has a column for pod groups only if it lists one.
+std::string applications_report(const std::vector<Json>& applications, const PodGroupCells& pod_groups,
+                                const Style& style);
 std::string rejections_report(const std::vector<Json>& applications, const Style& style);
 
 }  // namespace alicorn::cli

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/amounts.h"
+#include "cli/reports/pod_groups.h"
 
 namespace alicorn::cli {
 namespace {
@@ -112,6 +113,8 @@ std::string pod_parts(Json pod, const Style& style) {
                {fmt::format("{}, created {}, asks for {}", full_name_of(pod),
                             style.relative(instant_of(pod["created"])), request == "-" ? "no resources" : request)},
                style);
+  // A placeholder's domain is also that of the pod that waits for it, so it is shown only here.
+  text += labelled("Topology:", domain_lines(pod["domain"]), style);
   text += obstacle_parts(pod, style) + labelled("Gang:", gang_lines(pod["gang"], style), style);
   for (const Json placeholder : pod["placeholders"].items()) {
     text += labelled("Placeholder:", {placeholder["name"].string() + ": " + placeholder["summary"].string()}, style);
@@ -143,16 +146,18 @@ std::string headline(Json explanation, const Style& style) {
 
 std::string pod_report(Json explanation, const Style& style) {
   return headline(explanation, style) + labelled("Application:", {application_line(explanation)}, style) +
+         labelled("Pod group:", pod_group_lines(explanation["podGroup"], style), style) +
          pod_parts(explanation, style) + labelled("Placement:", placement_lines(explanation["placement"]), style) +
          remedy_part(explanation, style);
 }
 
-std::string application_report(Json explanation, const Style& style) {
+std::string application_report(Json explanation, Json pod_group, const Style& style) {
   const std::string state =
       fmt::format("{}, with {} placed and {} waiting", explanation["state"].string(),
                   counted(explanation["placedPods"].integer(), "pod"), explanation["waitingPods"].integer());
   std::string text = headline(explanation, style) + labelled("Application:", {application_line(explanation)}, style) +
                      labelled("State:", {state}, style) +
+                     labelled("Pod group:", pod_group_lines(pod_group, style), style) +
                      labelled("Placement:", placement_lines(explanation["placement"]), style);
   for (const Json kind : explanation["waiting"].items()) {
     const Json pod = kind["first"];

@@ -9,6 +9,7 @@
 namespace alicorn::cli {
 
 std::string pod_report(Json explanation, const Style& style);
-std::string application_report(Json explanation, const Style& style);
+// `pod_group` is the application's, if it is one.
+std::string application_report(Json explanation, Json pod_group, const Style& style);
 
 }  // namespace alicorn::cli

@@ -11,18 +11,21 @@ import { Duration } from "../../components/Time";
 import { counted, describeResources } from "../../format/amounts";
 import { capitalised } from "../../format/causes";
 import { useChoice, useListQuery, useParameter } from "../../routing/navigation";
+import { PodGroupTag } from "./PodGroupPanel";
 import { ApplicationState } from "./states";
 
 type Application = Api["Application"];
 
 const STATUSES = { live: "Live", waiting: "Waiting", finished: "Finished", failed: "Failed", rejected: "Rejected" };
+const KINDS = { "pod-group": "Pod groups" };
 const ORDERS = { oldest: "Oldest first", id: "By ID", waiting: "Most pods waiting", running: "Most pods running" };
 
 const COLUMNS = [
-  column<Application>("Application", "name", ({ id, gangPhase, placeholders, reason }) => (
+  column<Application>("Application", "name", ({ id, gangPhase, podGroup, placeholders, reason }) => (
     <>
       <ApplicationLink id={id} />
       {gangPhase && <Tag>{gangPhase === "forming" ? "gang forming" : "gang"}</Tag>}
+      {podGroup && <PodGroupTag group={podGroup} />}
       {placeholders > 0 && <Tag>{counted(placeholders, "placeholder")}</Tag>}
       {reason && <small title={reason}>{capitalised(reason)}</small>}
     </>
@@ -40,6 +43,7 @@ const COLUMNS = [
 export function ApplicationList({ title, queue }: { title?: string; queue?: string }) {
   const filters = {
     status: useChoice("status", STATUSES),
+    kind: useChoice("kind", KINDS),
     queue: useParameter("queue"),
     user: useParameter("user"),
     group: useParameter("group"),
@@ -55,6 +59,7 @@ export function ApplicationList({ title, queue }: { title?: string; queue?: stri
         <Filter parameter="queue" />
         <Filter parameter="user" />
         <Filter parameter="group" />
+        <Select parameter="kind" label="Kind" otherwise="All kinds" choices={KINDS} />
         <Select parameter="sort" label="Order" otherwise="Newest first" choices={ORDERS} />
       </Toolbar>
       <Paged

@@ -11,6 +11,7 @@ import { EventTable } from "../events/EventTable";
 import { Explanation, Placement } from "../pods/Explanation";
 import { PodList } from "../pods/PodList";
 import { GangPanel } from "./GangPanel";
+import { PodGroupPanel } from "./PodGroupPanel";
 import { ApplicationState } from "./states";
 
 type Detail = Api["ApplicationDetail"];
@@ -71,7 +72,7 @@ function Timeline({ detail: { application, timeline } }: { detail: Detail }) {
   );
 }
 
-function Story({ detail: { application, gang, placement, preemptions } }: { detail: Detail }) {
+function Story({ detail: { application, gang, podGroup, placement, preemptions } }: { detail: Detail }) {
   const { id, state, waitingPods, finished } = application;
   return (
     <>
@@ -82,6 +83,7 @@ function Story({ detail: { application, gang, placement, preemptions } }: { deta
       )}
       {waitingPods > 0 && state !== "Rejected" && <WhyItWaits id={id} />}
       {gang && <GangPanel gang={gang} />}
+      {podGroup && <PodGroupPanel group={podGroup} />}
       {finished ? (
         <Panel title="Pods">
           <Empty title="It has no pods here now">Pods are listed only while their application is live.</Empty>

@@ -1,11 +1,12 @@
 import type { Api } from "../../api/types";
 import { Count } from "../../components/Count";
 import { Panel } from "../../components/layout";
+import { Members } from "../../components/Members";
 import { Key } from "../../components/meters";
 import { Status, type Tone } from "../../components/status";
 import { column, Table } from "../../components/Table";
 import { Duration } from "../../components/Time";
-import { describeResources, number } from "../../format/amounts";
+import { describeResources } from "../../format/amounts";
 
 type Gang = Api["Gang"];
 type Group = NonNullable<Gang["groups"]>[number];
@@ -18,28 +19,16 @@ const PHASES: Record<Gang["phase"], { tone: Tone; text: string }> = {
   over: { tone: "neutral", text: "No placeholders left" },
 };
 
-/** Beyond this, a member is too thin to be drawn by itself. */
-const MOST_SLOTS = 40;
-
 function Progress({ group: { members, replaced, placed } }: { group: Group }) {
-  const slots = Math.min(members, MOST_SLOTS);
-  const partOf = (slot: number) => {
-    const member = ((slot + 1) * members) / slots;
-    if (member <= replaced) return "used";
-    return member <= replaced + placed ? "borrowed" : undefined;
-  };
   return (
-    <div className="meter-cell">
-      <div>
-        {number(Math.min(members, replaced + placed))}
-        <span className="faint"> / {number(members)}</span>
-      </div>
-      <div className="slots" aria-hidden>
-        {Array.from({ length: slots }, (_, slot) => (
-          <i key={slot} className={partOf(slot)} />
-        ))}
-      </div>
-    </div>
+    <Members
+      has={Math.min(members, replaced + placed)}
+      needs={members}
+      parts={[
+        ["used", replaced],
+        ["borrowed", placed],
+      ]}
+    />
   );
 }
 

@@ -3,7 +3,7 @@ import { Fact, Facts } from "../../components/layout";
 import { ApplicationLink, NodeLink, QueueLink } from "../../components/links";
 import { Meter } from "../../components/meters";
 import { Duration, Time } from "../../components/Time";
-import { counted, describeAmount, describeQuota, describeResources, number } from "../../format/amounts";
+import { counted, describeAmount, describeQuota, describeResources, number, resourcesIn } from "../../format/amounts";
 import { capitalised, describeCause } from "../../format/causes";
 
 export function Placement({ steps }: { steps: Api["Placement"] }) {
@@ -57,6 +57,26 @@ function Nodes({ nodes: { total, counts = [], nearestMiss, reserved } }: { nodes
   );
 }
 
+function Domain({ domain }: { domain: Api["Domain"] }) {
+  const { level, members, closest, hasOtherMembers, membersWithRoom, lacking } = domain;
+  return (
+    <>
+      <Fact name="Topology">
+        One <code>{level}</code> for {counted(members, "member")}
+        {!closest && ". No node has that label."}
+      </Fact>
+      {closest && (
+        <Fact name={hasOtherMembers ? "Its gang is in" : "Closest domain"}>
+          <code>{closest}</code> has room for {number(membersWithRoom)}
+          {lacking &&
+            resourcesIn(lacking).some((name) => name !== "pods") &&
+            `, and lacks ${describeResources(lacking)}`}
+        </Fact>
+      )}
+    </>
+  );
+}
+
 function Holders({ holders }: { holders: Api["Holder"][] }) {
   return holders.map(({ application, queue, used }) => (
     <div key={`${application} ${queue}`}>
@@ -87,7 +107,7 @@ function Preemption({ preemption: { outlook, text, at, victims } }: { preemption
 /** Why a pod waits. It stands for `pods` of its kind, if that is given. */
 export function Explanation({ explanation, pods }: { explanation: Api["PodExplanation"]; pods?: number }) {
   const { name, created, request, cause, summary, limit, nodes, turnOf, holders, podsAhead } = explanation;
-  const { preemption, remedies, placement, placeholders } = explanation;
+  const { preemption, remedies, placement, placeholders, domain } = explanation;
   return (
     <article className="explanation">
       <header>
@@ -100,6 +120,7 @@ export function Explanation({ explanation, pods }: { explanation: Api["PodExplan
       <p>{capitalised(summary)}</p>
       <Facts>
         <Fact name="Limit">{limit && <Limit limit={limit} />}</Fact>
+        {domain && <Domain domain={domain} />}
         {nodes && <Nodes nodes={nodes} />}
         <Fact name="Goes first">{turnOf && <ApplicationLink id={turnOf} />}</Fact>
         <Fact name="Held by">{holders && <Holders holders={holders} />}</Fact>

@@ -39,7 +39,7 @@ function Subtree({ path }: { path: string }) {
   );
 }
 
-function Settings({ detail: { queue, submitAcl, adminAcl } }: { detail: Api["QueueDetail"] }) {
+function Settings({ detail: { queue, submitAcl, adminAcl, podGroups = {} } }: { detail: Api["QueueDetail"] }) {
   const acl = (text?: string) => text !== undefined && (text.trim() ? <code className="verbatim">{text}</code> : "–");
   return (
     <Panel title={submitAcl === undefined ? "Quota" : "Quota and access"}>
@@ -52,6 +52,11 @@ function Settings({ detail: { queue, submitAcl, adminAcl } }: { detail: Api["Que
         <Fact name="Applications">
           {number(queue.runningApplications)} running
           {queue.maxApplications !== undefined && `, of at most ${number(queue.maxApplications)}`}
+        </Fact>
+        <Fact name="Pod groups">
+          {Object.entries(podGroups)
+            .map(([phase, count]) => `${number(count)} ${phase.toLowerCase()}`)
+            .join(", ")}
         </Fact>
         <Fact name="Submit ACL">{acl(submitAcl)}</Fact>
         <Fact name="Admin ACL">{acl(adminAcl)}</Fact>
