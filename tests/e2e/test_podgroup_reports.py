@@ -1,7 +1,6 @@
 """What the REST API, the metrics, the command line and the web UI say of pod groups."""
 
 import re
-from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
@@ -83,7 +82,7 @@ def test_the_command_line_lists_and_explains_them(cli, cluster, lost_node):
 
 def test_the_web_ui_shows_them_and_a_fault_stays_text(cluster, lost_node):
     groups = installed(cluster, VOLCANO)
-    groups.join(MARKUP, 0, name="marked")
+    groups.submit("marked", 1, spec={"minResources": {MARKUP: "lots"}})
     with chromium() as browser:
         page = browser.new_page()
         group = page.get_by_role("region", name="Pod group", exact=True)
@@ -102,6 +101,6 @@ def test_the_web_ui_shows_them_and_a_fault_stays_text(cluster, lost_node):
         page.goto(f"http://127.0.0.1:{cluster.port}/#/applications/wide")
         expect(page.get_by_role("article")).to_contain_text("Closest domainx/b has room for 3, and lacks 1 core")
 
-        page.goto(f"http://127.0.0.1:{cluster.port}/#/applications/{quote(MARKUP)}")
+        page.goto(f"http://127.0.0.1:{cluster.port}/#/applications/marked")
         expect(group).to_contain_text("<img src=x")
         expect(page.locator("main img")).to_have_count(0)
