@@ -382,7 +382,9 @@ components:
         members: {type: integer, description: "Those that must share a domain: of the gang, or of one slice."}
         closest:
           type: string
-          description: The values of the levels down to its own, joined by slashes. Absent if no node has the label.
+          description: >-
+            The values of the levels down to its own, joined by slashes. For a label that is no configured level, words
+            such as "the rack of n1". Absent if no node has the label.
         hasOtherMembers: {type: boolean, description: "Members run in the closest, so no other would do."}
         membersWithRoom: {type: integer, description: In the closest.}
         lacking: {$ref: "#/components/schemas/Resources", description: What the others ask for.}
