@@ -103,7 +103,7 @@ class EngineLoop {
   void step(std::vector<Fact> facts);
   void publish_report(const std::vector<Fact>& facts);
   void sample_history();
-  void serve(std::vector<Request>& requests, RequestPacer& pacer);
+  static void serve(std::vector<Request>& requests, RequestPacer& pacer);
   // Returns null if too many views of that scope are held.
   ViewPtr current_view(ViewScope scope);
 

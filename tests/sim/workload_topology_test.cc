@@ -72,7 +72,7 @@ TEST(WorkloadTopology, AFaultHasItsLineAndCause) {
       {"{rack: 8}", "{rack: 0}", "f:5: The value of rack cannot be \"0\""},
       {"{rack: 8}", "8", "f:5: The value of nodesPer must be a mapping"},
       {"{rack: 8}", "{example.com/block: 8}", "f:5: The level \"example.com/block\" is in both labels and nodesPer"},
-      {"block: 4", "block: 5", "f:4: In nodesPer, \"example.com/block: 5\" is not a multiple of \"rack: 2\""},
+      {"block: 4", "block: 5", R"(f:4: In nodesPer, "example.com/block: 5" is not a multiple of "rack: 2")"},
       {"    gang: pod-group\n", "", "f:7: The key gang is missing"},
       {"gang: pod-group", "gang: podGroup", "f:8: \"podGroup\" is not a value of gang"},
       {"gang: pod-group", "gang: hard", "f:9: A soft or hard gang needs all of its workers"},
@@ -82,7 +82,7 @@ TEST(WorkloadTopology, AFaultHasItsLineAndCause) {
       {"preferred: rack", "preferred: row", "f:10: \"row\" is not one of the workload's levels"},
       {"preferred: rack", "prefered: rack", "f:10: \"prefered\" is not a key of a topology"},
       {"preferred: rack", "preferred: example.com/block", "f:10: The level \"example.com/block\" is not narrower"},
-      {"host: 1", "host: 4", "f:10: In slices, \"rack: 2\" is not a multiple of \"host: 4\""}};
+      {"host: 1", "host: 4", R"(f:10: In slices, "rack: 2" is not a multiple of "host: 4")"}};
   for (const auto& [old, replacement, fault] : cases) {
     EXPECT_THAT(faults_with(old, replacement), ElementsAre(HasSubstr(fault)));
   }

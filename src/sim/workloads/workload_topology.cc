@@ -92,11 +92,10 @@ std::vector<WorkloadTopology::LevelSize> WorkloadTopology::read_sizes(const Work
   for (std::size_t i = 1; i < sizes.size() && problems_.count() == problems_before; ++i) {
     const LevelSize& wider = sizes[i - 1];
     if (wider.size % sizes[i].size == 0) continue;
-    problems_.add(
-        sizes[i].line,
-        fmt::format("In {}, \"{}: {}\" is not a multiple of \"{}: {}\".", key, printable(levels_[wider.level]),
-                    wider.size, printable(levels_[sizes[i].level]), sizes[i].size),
-        "Change one of the two, and check that levels lists the widest first.");
+    problems_.add(sizes[i].line,
+                  fmt::format(R"(In {}, "{}: {}" is not a multiple of "{}: {}".)", key, printable(levels_[wider.level]),
+                              wider.size, printable(levels_[sizes[i].level]), sizes[i].size),
+                  "Change one of the two, and check that levels lists the widest first.");
   }
   return sizes;
 }
