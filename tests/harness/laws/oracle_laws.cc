@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <set>
+#include <string>
 #include <utility>
 
 #include "harness/laws/group_laws.h"
@@ -12,6 +14,18 @@ namespace alicorn::test {
 namespace {
 
 constexpr std::size_t kMostNodesForOracle = 5;
+
+// The oracle judges each member's volumes alone, and an unbound claim is provisioned for only one node.
+bool members_share_a_claim(const std::vector<RowIndex>& pods, const ClusterView& view) {
+  std::set<std::string> claims;
+  for (const RowIndex pod : pods) {
+    for (const ClaimUse& claim : view.pods[pod].spec->volumes->claims) {
+      if (!claims.insert(claim.key).second) return true;
+    }
+  }
+  return false;
+}
+
 constexpr std::size_t kMostPodsForOracle = 6;
 // A search that had to try many orders may be repeated only after a pause.
 constexpr Duration kLongestSearchPause = std::chrono::seconds(15);
@@ -166,6 +180,7 @@ void OracleLaws::expect_gangs_that_fit_started(const ClusterView& after, const H
     const ApplicationRow& application = after.applications[index];
     const std::vector<RowIndex> pods =
         application.pod_group ? waiting_minimum(after, application) : unplaced_placeholders(after, application);
+    if (members_share_a_claim(pods, after)) continue;
     if (pods.empty() || pods.size() > kMostPodsForOracle || !could_start_in_a_domain(after, heard, index, pods))
       continue;
     const bool order_matters = std::ranges::any_of(pods, [&](RowIndex pod) {

@@ -31,6 +31,7 @@ bool wants_the_same_nodes(const PodSet& other, const Unit& unit) {
 // queue that holds nodes already does not keep other queues from holding some.
 std::optional<std::vector<const PodSet*>> classes_ahead_of(const Unit& unit, const Pod& pod, const Backlog& backlog,
                                                            WorkMeter& work) {
+  if (pod.finishes_group) return std::vector<const PodSet*>();  // It passes the order.
   absl::flat_hash_map<const Queue*, bool> queues_ahead;
   const auto is_ahead = [&](const PodSet& other) {
     const Queue* queue = other.pod_class->queue;
