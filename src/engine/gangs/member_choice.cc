@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include "engine/queueing/pod_set.h"
 
 namespace alicorn::engine {
 
 std::vector<Pod*> MemberChoice::most_needed(std::int64_t count) {
+  if (count == 0) return {};
   std::int64_t leaders = group_.run.lacks_leader ? 1 : 0;
   std::int64_t in_roles = 0;
   absl::flat_hash_map<std::string, std::int64_t> lacking;
@@ -17,7 +19,7 @@ std::vector<Pod*> MemberChoice::most_needed(std::int64_t count) {
   std::int64_t others = group_.missing() - std::max(in_roles, leaders);
 
   std::vector<Pod*> members;
-  const bool has_choice = std::ssize(group_.waiting) > count && count != 0;
+  const bool has_choice = std::ssize(group_.waiting) > count;
   for (Pod* pod : has_choice ? in_order_of_need() : std::vector(group_.waiting.begin(), group_.waiting.end())) {
     if (std::ssize(members) == count) break;
     const PodGroupLink& link = *pod->spec->membership->pod_group;
@@ -63,13 +65,11 @@ std::vector<Pod*> MemberChoice::in_order_of_need() {
 bool MemberChoice::fits_a_node(const Pod& member) {
   if (member.pod_set == nullptr) return true;
   const Shape& shape = member.pod_set->shape();
-  const std::pair<const void*, const void*> key(&*shape->size, &*shape->filter);
+  const SizeAndFilter key = size_and_filter_of(shape);
   if (const auto known = fits_a_node_.find(key); known != fits_a_node_.end()) return known->second;
   if (fits_a_node_.size() == kMostSizes) return true;
-  const constraints::NodeSet& admitted = index_.admitted(shape);
-  const auto could_take = [&](const Node& node) {
-    return admitted.contains(node.id) && member.size->fits_in(node.capacity);
-  };
+
+  const auto could_take = [&](const Node& node) { return index_.fits_when_empty(shape, node); };
   return fits_a_node_[key] = index_.order().first(could_take) != nullptr;
 }
 

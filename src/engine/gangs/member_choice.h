@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 #include "engine/search/node_index.h"
@@ -31,7 +30,7 @@ class MemberChoice {
 
   const PodGroup& group_;
   NodeIndex& index_;
-  absl::flat_hash_map<std::pair<const void*, const void*>, bool> fits_a_node_;  // By size and node filter.
+  absl::flat_hash_map<SizeAndFilter, bool> fits_a_node_;
 };
 
 }  // namespace alicorn::engine

@@ -49,6 +49,11 @@ class NodeIndex final : public NodeListener {
   const constraints::FilterResult& filter_of(const Shape& shape) { return rules_.filters().evaluate(shape->filter); }
   const constraints::NodeSet& admitted(const Shape& shape) { return filter_of(shape).admitted; }
 
+  // Whatever runs there now, and whatever the rules about other pods say.
+  bool fits_when_empty(const Shape& shape, const Node& node) {
+    return admitted(shape).contains(node.id) && shape->size->fits_in(node.capacity);
+  }
+
   NodeOrder& order() { return order_; }
   // Every change to a node, its pods or its nominees.
   const NodeLog& changes() const { return changes_; }

@@ -72,4 +72,8 @@ struct ShapeMemory {
 
 using Shape = Interned<ShapeKey, ShapeMemory>;
 
+// Shapes that agree in this compete for the same room, whatever their other rules. Both parts are interned.
+using SizeAndFilter = std::pair<const void*, const void*>;
+inline SizeAndFilter size_and_filter_of(const Shape& shape) { return {&*shape->size, &*shape->filter}; }
+
 }  // namespace alicorn::engine

@@ -16,10 +16,10 @@ namespace {
 
 // Members with claims of their own differ in shape, and still compete for the same room.
 const Pod& typical_of(const MemberSet& set, std::int64_t& count) {
-  absl::flat_hash_map<std::pair<const void*, const void*>, std::int64_t> counts;
+  absl::flat_hash_map<SizeAndFilter, std::int64_t> counts;
   const Pod* typical = set.waiting.front();
   for (const Pod* pod : set.waiting) {
-    const std::int64_t alike = ++counts[{&*pod->size, &*pod->pod_set->shape()->filter}];
+    const std::int64_t alike = ++counts[size_and_filter_of(pod->pod_set->shape())];
     if (alike <= count) continue;
     count = alike;
     typical = pod;
@@ -124,10 +124,7 @@ DomainChoices::Domains DomainChoices::around(const Node& anchor) const {
 
 // Of domains that are equally full, one whose nodes do not suit the members will never come closer.
 const DomainTree::Domain* DomainChoices::roomiest(NodeIndex& index) const {
-  const constraints::NodeSet& admitted = index.admitted(typical_.pod_set->shape());
-  const auto suits = [&](const Node* node) {
-    return admitted.contains(node->id) && typical_.size->fits_in(node->capacity);
-  };
+  const auto suits = [&](const Node* node) { return index.fits_when_empty(typical_.pod_set->shape(), *node); };
   const auto room = [&](const DomainTree::Domain* domain) {
     return std::pair(domain->slots, std::ranges::count_if(domain->nodes, suits));
   };

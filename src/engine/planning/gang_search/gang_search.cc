@@ -16,10 +16,10 @@ bool GangSearch::run() {
 std::vector<Node*> GangSearch::nodes_with_room() const {
   std::vector<Node*> nodes;
   constraints::NodeSet listed;
-  absl::flat_hash_set<std::pair<const void*, const void*>> scanned;
+  absl::flat_hash_set<SizeAndFilter> scanned;
   for (const PodSet* pod_set : gang_.pod_sets()) {
     const Shape& shape = pod_set->shape();
-    if (!scanned.emplace(&*shape->size, &*shape->filter).second) continue;
+    if (!scanned.insert(size_and_filter_of(shape)).second) continue;
     NodeSearch(index_, shape, placed_.trial(), placed_.goal().room, placed_.goal().mask).scan([&](Node& node) {
       if (!listed.contains(node.id)) nodes.push_back(&node);
       listed.add(node.id);

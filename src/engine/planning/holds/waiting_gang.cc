@@ -25,7 +25,7 @@ void name_hold_in_the_way(const Unit& gang, const State& state, NodeIndex& index
   const auto is_in_the_way = [&](const Nomination* hold) {
     const auto could_use_node = [&](const PodSet* pod_set) {
       const Node& node = *hold->pods.front()->nominated_node;
-      return index.admitted(pod_set->shape()).contains(node.id) && pod_set->shape()->size->fits_in(node.capacity);
+      return index.fits_when_empty(pod_set->shape(), node);
     };
     return hold->hold.nodes != 0 && std::ranges::any_of(gang.pod_sets(), could_use_node) &&
            HoldRights(gang).binds_new_hold(*hold);
