@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 
@@ -43,6 +44,12 @@ constexpr std::size_t kUnlistedResources = 1024;
 constexpr std::size_t kUnlistedResourcesAssured = 8;  // To each namespace, whatever the others have asked for.
 
 constexpr std::size_t kDisruptionBudgetsPerNamespace = 1000;
+
+// A longer limit on a pod's run time counts as none.
+constexpr std::chrono::days kLongestRunLimit{90};
+// The users and kinds of job whose run times are remembered.
+constexpr std::size_t kRecentRunsPerNamespace = 1000;
+constexpr std::size_t kRecentRuns = 20'000;
 
 // Of the finished applications, and again of the rejected ones.
 constexpr std::size_t kArchiveRows = 10'000;

@@ -39,7 +39,7 @@ SparkJobSpec decode_spark_job(const simdjson::dom::element& spark_application);
 PriorityClassSpec decode_priority_class(const simdjson::dom::element& priority_class);
 DisruptionBudgetSpec decode_disruption_budget(const simdjson::dom::element& budget);
 PodGroupSpec decode_pod_group(PodGroupApi api, const simdjson::dom::element& pod_group);
-// Returns GroupJobSeen or GroupJobGone.
+// Returns JobSeen or JobGone.
 Fact decode_job(const simdjson::dom::element& job);
 ConfigMapData decode_config_map(const simdjson::dom::element& config_map);
 
@@ -52,7 +52,7 @@ bool has_succeeded(const simdjson::dom::element& pod);
 // These decode the last state of an object that a watch reports as deleted.
 PodGone decode_deleted_pod(const simdjson::dom::element& pod);
 StorageGone decode_deleted_storage(Source source, const simdjson::dom::element& element);
-GroupJobGone decode_deleted_job(const simdjson::dom::element& job);
+JobGone decode_deleted_job(const simdjson::dom::element& job);
 NodeGone decode_deleted_node(const simdjson::dom::element& node);
 NamespaceGone decode_deleted_namespace(const simdjson::dom::element& name_space);
 

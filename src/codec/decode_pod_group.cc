@@ -11,6 +11,7 @@
 #include "codec/pod_group_link.h"
 #include "codec/pod_limits.h"
 #include "codec/resources.h"
+#include "codec/run_limit.h"
 #include "codec/text.h"
 #include "json/json.h"
 
@@ -153,15 +154,23 @@ Fact decode_job(const simdjson::dom::element& job) {
   const Json metadata = object["metadata"];
   std::optional<PodGroupKey> group =
       group_named_in(object["spec"]["template"]["metadata"], metadata["namespace"].text());
-  if (!group) return decode_deleted_job(job);
-  return GroupJobSeen{std::make_shared<const GroupJobSpec>(
-      GroupJobSpec{.name = metadata["name"].string(),
-                   .group = *std::move(group),
-                   .wanted = pods_wanted_by(object),
-                   .succeeded = std::max(object["status"]["succeeded"].int32().value_or(0), 0)})};
+  std::vector<std::string> warnings;  // We post no events on Jobs.
+  const std::optional<Duration> run_limit = run_limit_of(metadata, object["spec"], warnings);
+  if (!group && !run_limit) return decode_deleted_job(job);
+
+  const std::optional<Duration> active_deadline = active_deadline_of(object["spec"]);
+  const std::optional<Instant> started = object["status"]["startTime"].instant();
+  return JobSeen{std::make_shared<const JobSpec>(
+      JobSpec{.namespace_name = metadata["namespace"].string(),
+              .name = metadata["name"].string(),
+              .group = std::move(group),
+              .wanted = pods_wanted_by(object),
+              .succeeded = std::max(object["status"]["succeeded"].int32().value_or(0), 0),
+              .run_limit = run_limit,
+              .deadline = active_deadline && started ? *started + *active_deadline : kNever})};
 }
 
-GroupJobGone decode_deleted_job(const simdjson::dom::element& job) {
+JobGone decode_deleted_job(const simdjson::dom::element& job) {
   const Json metadata = Json(job)["metadata"];
   return {.namespace_name = metadata["namespace"].string(), .name = metadata["name"].string()};
 }

@@ -86,10 +86,13 @@ ApiWrite encode(const Bind& bind) {
   const PodSpec& pod = *bind.pod;
   json::object metadata = {{"namespace", pod.namespace_name}, {"name", pod.name}, {"uid", pod.uid}};
   // The API server copies these to the pod. It removes none, so one that came with a copied manifest is blanked.
-  if (bind.took_over || pod.membership->took_over) {
-    metadata["annotations"].emplace_object()[kPlaceholderUsedKey] =
-        bind.took_over ? timestamp(*bind.took_over, kExactly) : "";
-  }
+  json::object annotations;
+  const auto annotate = [&](std::string_view key, std::optional<Instant> wanted, std::optional<Instant> present) {
+    if (wanted || present) annotations[key] = wanted ? timestamp(*wanted, kExactly) : "";
+  };
+  annotate(kPlaceholderUsedKey, bind.took_over, pod.membership->took_over);
+  annotate(kBorrowedUntilKey, bind.borrowed_until, pod.membership->borrowed_until);
+  if (!annotations.empty()) metadata["annotations"] = std::move(annotations);
   return post(pod_path(pod) + "/binding", {{"apiVersion", "v1"},
                                            {"kind", "Binding"},
                                            {"metadata", std::move(metadata)},
@@ -111,6 +114,8 @@ ApiWrite encode(const MarkVictim& mark) {
 ApiWrite encode(const DeletePod& deletion) {
   json::object options = {{"apiVersion", "v1"}, {"kind", "DeleteOptions"}};
   options["preconditions"].emplace_object()["uid"] = deletion.pod->uid;
+  if (deletion.grace_period)
+    options["gracePeriodSeconds"] = std::chrono::ceil<std::chrono::seconds>(*deletion.grace_period).count();
   return {.method = "DELETE",
           .path = pod_path(*deletion.pod),
           .content_type = "application/json",

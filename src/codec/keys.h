@@ -25,7 +25,14 @@ constexpr std::string_view kPolicyParametersKey = "yunikorn.apache.org/schedulin
 // Also an annotation of priority classes.
 constexpr std::string_view kAllowPreemptionKey = "yunikorn.apache.org/allow-preemption";
 constexpr std::string_view kIgnoreApplicationKey = "yunikorn.apache.org/ignore-application";
-constexpr std::string_view kPlaceholderUsedKey = "alicorn.placeholder-used.v1";  // Alicorn's own annotation.
+
+// The annotations that Alicorn writes with a bind.
+constexpr std::string_view kPlaceholderUsedKey = "alicorn.placeholder-used.v1";
+constexpr std::string_view kBorrowedUntilKey = "alicorn.borrowed-until.v1";
+
+// What limits the run time of a pod, on itself or its Job.
+constexpr std::string_view kRunTimeKey = "alicorn.runtime";
+constexpr std::string_view kKueueRunTimeKey = "kueue.x-k8s.io/max-exec-time-seconds";
 
 // What links a pod to its group.
 constexpr std::string_view kCoschedulingGroupKey = "scheduling.x-k8s.io/pod-group";

@@ -86,25 +86,26 @@ const std::vector<Kind>& watched_kinds() {
        .field_selector = "status.phase!=Failed",  // A member that succeeds must not look like one that is lost.
        .decode_seen = decode_pod,
        .decode_deleted = gone_as<decode_deleted_pod>,
-       .kept = {{"spec",
-                 "schedulerName nodeName priority priorityClassName preemptionPolicy restartPolicy "
-                 "terminationGracePeriodSeconds overhead resources.requests nodeSelector tolerations "
-                 "topologySpreadConstraints schedulingGates resourceClaims.name imagePullSecrets.name hostNetwork "
-                 "hostUsers schedulingGroup.- workloadRef.-"},
-                {"spec.affinity.nodeAffinity", kRequiredAffinityPath},
-                {"spec.affinity.podAffinity", kRequiredAffinityPath},
-                {"spec.affinity.podAntiAffinity", kRequiredAffinityPath},
-                {"spec.containers", kContainerPaths},
-                {"spec.initContainers", kContainerPaths},
-                {"spec.volumes", kMigratedDiskPaths},
-                {"spec.volumes",
-                 "name persistentVolumeClaim.claimName ephemeral.- iscsi.iqn iscsi.readOnly rbd.monitors rbd.pool "
-                 "rbd.image rbd.readOnly"},
-                {"status",
-                 "phase nominatedNodeName resize allocatedResources resources.requests conditions.type "
-                 "conditions.status conditions.reason conditions.lastTransitionTime"},
-                {"status.containerStatuses", kContainerStatusPaths},
-                {"status.initContainerStatuses", kContainerStatusPaths}}},
+       .kept =
+           {{"spec",
+             "schedulerName nodeName priority priorityClassName preemptionPolicy restartPolicy "
+             "activeDeadlineSeconds terminationGracePeriodSeconds overhead resources.requests nodeSelector tolerations "
+             "topologySpreadConstraints schedulingGates resourceClaims.name imagePullSecrets.name hostNetwork "
+             "hostUsers schedulingGroup.- workloadRef.-"},
+            {"spec.affinity.nodeAffinity", kRequiredAffinityPath},
+            {"spec.affinity.podAffinity", kRequiredAffinityPath},
+            {"spec.affinity.podAntiAffinity", kRequiredAffinityPath},
+            {"spec.containers", kContainerPaths},
+            {"spec.initContainers", kContainerPaths},
+            {"spec.volumes", kMigratedDiskPaths},
+            {"spec.volumes",
+             "name persistentVolumeClaim.claimName ephemeral.- iscsi.iqn iscsi.readOnly rbd.monitors rbd.pool "
+             "rbd.image rbd.readOnly"},
+            {"status",
+             "phase nominatedNodeName resize allocatedResources resources.requests conditions.type "
+             "conditions.status conditions.reason conditions.lastTransitionTime"},
+            {"status.containerStatuses", kContainerStatusPaths},
+            {"status.initContainerStatuses", kContainerStatusPaths}}},
       {.source = Source::SparkJobs,
        .name = "SparkApplication",
        .plural = "sparkapplications",
@@ -143,8 +144,8 @@ const std::vector<Kind>& watched_kinds() {
        .optional = true,
        .decode_seen = [](const Element& object, const PodOptions&) { return decode_job(object); },
        .decode_deleted = gone_as<decode_deleted_job>,
-       .kept = {{"spec", "suspend parallelism completions template.metadata.labels"},
-                {"status", "succeeded conditions.type conditions.status"}}},
+       .kept = {{"spec", "activeDeadlineSeconds suspend parallelism completions template.metadata.labels"},
+                {"status", "startTime succeeded conditions.type conditions.status"}}},
       storage_kind<Source::Claims>(
           "PersistentVolumeClaim", "persistentvolumeclaims", "",
           {{"", "spec.resources.requests spec.selector spec.volumeName status.phase"}, {"spec", kVolumeTraitPaths}}),

@@ -35,7 +35,7 @@ struct Kind {
 const std::vector<Kind>& watched_kinds();
 // Whether an object that exists decodes to this, since scheduling does not depend on it.
 inline bool is_of_no_interest(const Fact& fact) {
-  return std::holds_alternative<PodGone>(fact) || std::holds_alternative<GroupJobGone>(fact);
+  return std::holds_alternative<PodGone>(fact) || std::holds_alternative<JobGone>(fact);
 }
 
 // Null for a kind that the engine does not hear of. Without an API group, the name alone decides.

@@ -20,6 +20,7 @@
 #include "codec/gang_reader.h"
 #include "codec/keys.h"
 #include "codec/pod_group_link.h"
+#include "codec/run_limit.h"
 #include "codec/text.h"
 #include "codec/topology_request.h"
 #include "codec/user_info.h"
@@ -104,9 +105,10 @@ bool is_placeholder(const Metadata& metadata) {
   return parse_switch(flag).value_or(false);
 }
 
-std::string owning_pod(Json references) {
-  for (const Json reference : references.items()) {
-    if (reference["kind"].text() == "Pod") return std::string(cut_to(reference["uid"].text(), limits::kNameBytes));
+// A field of the first owner of that kind.
+std::string owners_field(Json metadata, std::string_view kind, std::string_view field) {
+  for (const Json reference : metadata["ownerReferences"].items()) {
+    if (reference["kind"].text() == kind) return std::string(cut_to(reference[field].text(), limits::kNameBytes));
   }
   return "";
 }
@@ -190,6 +192,9 @@ Membership membership_of(const PodSpec& pod, Json pod_metadata, Json spec, const
   membership.task_group =
       check.cut(annotations[kTaskGroupNameKey].text(), limits::kNameBytes, "The annotation task-group-name");
   membership.took_over = annotations[kPlaceholderUsedKey].instant();
+  membership.borrowed_until = annotations[kBorrowedUntilKey].instant();
+  membership.run_limit = run_limit_of(pod_metadata, spec, membership.warnings);
+  membership.job = owners_field(pod_metadata, "Job", "name");
   GangReader unshared;
   read_gang_annotations(annotations[kTaskGroupsKey].text(), policy_parameters,
                         options.sharing ? options.sharing->gangs : unshared, membership, check);
@@ -199,7 +204,7 @@ Membership membership_of(const PodSpec& pod, Json pod_metadata, Json spec, const
   }
   membership.placeholder = !membership.task_group.empty() && is_placeholder(metadata);
   if (membership.placeholder) {
-    membership.placeholder_owner = owning_pod(pod_metadata["ownerReferences"]);
+    membership.placeholder_owner = owners_field(pod_metadata, "Pod", "uid");
     // A placeholder only repeats what a real pod says, and that pod has had the warnings.
     membership.warnings.clear();
     membership.gang_warnings.clear();

@@ -30,6 +30,15 @@ struct QueueProperties {
   PreemptionPolicy preemption_policy = PreemptionPolicy::Default;
   Duration preemption_delay = std::chrono::seconds(30);
   Duration quota_preemption_delay{};
+
+  // Alicorn's own.
+  bool smallest_first = false;
+  bool lends_on_guesses = false;
+  bool preempts_within_queue = false;
+  bool paused = false;
+  Duration half_life{};    // Of past use. Zero for no memory at all.
+  Duration min_runtime{};  // Before which no job is a victim.
+
   StringMap text;  // All properties as REST reports them, including inherited and unknown ones.
 };
 

@@ -42,6 +42,7 @@ QueueProperties parse_queue_properties(StringMap text) {
     const std::string* value = find_value(text, name);
     return value == nullptr ? std::string_view() : std::string_view(*value);
   };
+  const auto is_on = [&](std::string_view name) { return parse_switch(value_of(name)).value_or(false); };
   const QueueProperties defaults;
   return {
       .application_sort = value_of("application.sort.policy") == "fair" ? ApplicationSort::Fair : ApplicationSort::Fifo,
@@ -52,6 +53,12 @@ QueueProperties parse_queue_properties(StringMap text) {
       .preemption_delay = positive_duration_or(value_of("preemption.delay"), defaults.preemption_delay),
       .quota_preemption_delay =
           positive_duration_or(value_of("quota.preemption.delay"), defaults.quota_preemption_delay),
+      .smallest_first = lower_case(value_of("alicorn.order")) == "smallest",
+      .lends_on_guesses = is_on("alicorn.backfill.guesses"),
+      .preempts_within_queue = is_on("alicorn.preemption.withinQueue"),
+      .paused = is_on("alicorn.paused"),
+      .half_life = positive_duration_or(value_of("alicorn.fairshare.halfLife"), {}),
+      .min_runtime = positive_duration_or(value_of("alicorn.preemption.minRuntime"), {}),
       .text = std::move(text)};
 }
 

@@ -11,6 +11,7 @@
 #include "engine/report/demand.h"
 #include "engine/report/snapshot.h"
 #include "engine/report/view_builder.h"
+#include "engine/state/pod_times.h"
 
 namespace alicorn {
 
@@ -61,6 +62,12 @@ class Engine::Parts {
 
   Snapshot snapshot() { return engine::snapshot(state_); }
 
+  History history() const { return {.as_of = state_.now(), .runs = state_.run_times().rows()}; }
+  std::optional<ExpectedEnd> expected_end(const std::string& pod_uid) {
+    const engine::Pod* pod = state_.pods().find(pod_uid);
+    if (pod == nullptr || pod->node == nullptr) return std::nullopt;
+    return engine::expected_end_of(*pod, state_.run_times(), state_.now());
+  }
   std::vector<std::string> audit() { return engine::audit(state_, backlog_, index_, tables_); }
 
   void forget_refusals() {
@@ -122,6 +129,8 @@ class Engine::Parts {
     if (group_phases_.awaits(fact.id)) group_phases_.write_ended(fact);
   }
 
+  void apply(const HistoryLoaded& fact) { state_.run_times().load(fact.history->runs); }
+  void apply(const PlansHandedOver& /*fact*/) {}
   void apply(const GroupsLookedUp& fact) { admitter_.apply(fact); }
 
   void apply(const auto& fact_about_objects) { observer_.apply(fact_about_objects); }
@@ -210,6 +219,10 @@ ClusterView Engine::view(ViewScope scope) const { return parts_->view(scope); }
 
 Snapshot Engine::snapshot() const { return parts_->snapshot(); }
 
+History Engine::history() const { return parts_->history(); }
+std::optional<ExpectedEnd> Engine::expected_end(const std::string& pod_uid) const {
+  return parts_->expected_end(pod_uid);
+}
 std::vector<std::string> Engine::audit() const { return parts_->audit(); }
 
 void Engine::forget_refusals() { parts_->forget_refusals(); }

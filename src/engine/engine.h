@@ -8,8 +8,10 @@
 #include <vector>
 
 #include "model/effects.h"
+#include "model/expected_end.h"
 #include "model/explanation.h"
 #include "model/facts.h"
+#include "model/history.h"
 #include "model/probe.h"
 #include "model/report.h"
 #include "model/snapshot.h"
@@ -52,6 +54,11 @@ class Engine {
   // much as a full view at worst.
   std::optional<PodExplanation> explain_pod(const std::string& namespace_name, const std::string& name) const;
   std::optional<ApplicationExplanation> explain_application(const std::string& id) const;
+
+  // What is worth keeping across a restart. The fact HistoryLoaded brings it back.
+  History history() const;
+  // When a pod that has a node should end: by its limit, or else by a guess. Unset if there is no telling.
+  std::optional<ExpectedEnd> expected_end(const std::string& pod_uid) const;
 
   // Recounts every total and index from scratch, slowly. Returns a line for each one that is wrong.
   std::vector<std::string> audit() const;

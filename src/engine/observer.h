@@ -46,8 +46,8 @@ class Observer {
   void apply(const MemberSucceeded& fact);
   void apply(const PodGroupSeen& fact);
   void apply(const PodGroupGone& fact) { groups_changed(state_.group_objects().apply(fact)); }
-  void apply(const GroupJobSeen& fact) { groups_changed(state_.group_objects().apply(fact)); }
-  void apply(const GroupJobGone& fact) { groups_changed(state_.group_objects().apply(fact)); }
+  void apply(const JobSeen& fact) { groups_changed(state_.group_objects().apply(fact)); }
+  void apply(const JobGone& fact) { groups_changed(state_.group_objects().apply(fact)); }
   void apply(const StorageSeen& fact);
   void apply(const StorageGone& fact);
   void apply(const SparkJobSeen& fact);

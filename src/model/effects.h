@@ -23,7 +23,8 @@ struct Bind {
   WriteId id;
   PodSpecPtr pod;
   std::string node;
-  std::optional<Instant> took_over;  // For Membership::took_over. If unset, any that the pod has is blanked.
+  std::optional<Instant> took_over;       // For Membership::took_over. If unset, any that the pod has is blanked.
+  std::optional<Instant> borrowed_until;  // The same, for Membership::borrowed_until.
 };
 
 // Creates one placeholder pod in its owner's namespace.
@@ -44,10 +45,11 @@ struct MarkVictim {
   Instant now;
 };
 
-// With the pod's own grace period. Conditional on its UID.
+// Conditional on the pod's UID.
 struct DeletePod {
   WriteId id;
   PodSpecPtr pod;
+  std::optional<Duration> grace_period;  // By default, its own.
 };
 
 // Sets PodScheduled=False and nominatedNodeName. Conditional on the pod's UID and version, so that it cannot land after

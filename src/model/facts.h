@@ -10,6 +10,7 @@
 #include "base/time.h"
 #include "config/configuration.h"
 #include "model/disruption.h"
+#include "model/job.h"
 #include "model/namespace.h"
 #include "model/node.h"
 #include "model/pod.h"
@@ -87,11 +88,11 @@ struct PodGroupGone {
   PodGroupKey key;
 };
 
-struct GroupJobSeen {
-  std::shared_ptr<const GroupJobSpec> spec;
+struct JobSeen {
+  std::shared_ptr<const JobSpec> spec;
 };
-// Also for a Job whose pods belong to no group.
-struct GroupJobGone {
+// Also for a Job that is of no interest.
+struct JobGone {
   std::string namespace_name;
   std::string name;
 };
@@ -131,6 +132,19 @@ struct DisruptionBudgetGone {
   std::string name;
 };
 
+struct History;
+struct WaitingPlans;
+
+// What an earlier engine had learnt. Where this one knows something more recent, that stays.
+struct HistoryLoaded {
+  std::shared_ptr<const History> history;
+};
+
+// Only in the snapshot of an engine, so that another goes on as that one would have. It waits for the lists.
+struct PlansHandedOver {
+  std::shared_ptr<const WaitingPlans> plans;
+};
+
 // Every LookUpGroups must be answered by exactly one of these, within a time-out.
 struct GroupsLookedUp {
   std::string user;
@@ -145,10 +159,10 @@ struct WriteEnded {
   std::string detail;      // The server's words, or the transport's.
 };
 
-using Fact =
-    std::variant<TimeIs, ConfigurationChanged, StandingBy, TakingOver, ListStarted, Synced, NamespaceSeen,
-                 NamespaceGone, NodeSeen, NodeGone, PodSeen, PodGone, MemberSucceeded, PodGroupSeen, PodGroupGone,
-                 GroupJobSeen, GroupJobGone, StorageSeen, StorageGone, SparkJobSeen, SparkJobGone, PriorityClassSeen,
-                 PriorityClassGone, DisruptionBudgetSeen, DisruptionBudgetGone, GroupsLookedUp, WriteEnded>;
+using Fact = std::variant<TimeIs, ConfigurationChanged, StandingBy, TakingOver, ListStarted, Synced, NamespaceSeen,
+                          NamespaceGone, NodeSeen, NodeGone, PodSeen, PodGone, MemberSucceeded, PodGroupSeen,
+                          PodGroupGone, JobSeen, JobGone, StorageSeen, StorageGone, SparkJobSeen, SparkJobGone,
+                          PriorityClassSeen, PriorityClassGone, DisruptionBudgetSeen, DisruptionBudgetGone,
+                          HistoryLoaded, PlansHandedOver, GroupsLookedUp, WriteEnded>;
 
 }  // namespace alicorn

@@ -29,7 +29,7 @@ enum class OwnerKind : std::uint8_t {
   Controller,  // Any other. It creates a failed pod again, without end.
 };
 
-// What a pod says about its application. Only the first pod of an application is listened to.
+// What a pod says about its application and its part in that. On the application, only its first pod is listened to.
 struct Membership {
   std::string application_id;        // Never empty: generated if the pod gives none.
   bool shares_generated_id = false;  // The ID is the one for all of its namespace's pods that give none.
@@ -45,6 +45,11 @@ struct Membership {
   std::string placeholder_owner;         // The UID of the pod that a placeholder belongs to.
   // When the placeholder that this pod took over was created, as our bind wrote it on the pod.
   std::optional<Instant> took_over;
+
+  std::optional<Duration> run_limit;  // The shortest that the pod itself declares.
+  std::string job;                    // The name of the batch Job that owns it, which may declare one too.
+  // When the loan of held room ends under which this pod started, as our bind wrote it on the pod.
+  std::optional<Instant> borrowed_until;
   std::optional<PodGroupLink> pod_group;  // Never with a task group.
   Shared<TopologyRequest> topology;       // Only with a task group or a pod group.
 

@@ -71,14 +71,4 @@ struct PodGroupLink {
   bool operator==(const PodGroupLink&) const = default;
 };
 
-// A batch Job whose pods belong to a group. It tells how many of them are still to come.
-struct GroupJobSpec {
-  std::string name;
-  PodGroupKey group;
-  std::int64_t wanted = 0;  // The pods that it runs at once from now on.
-  std::int64_t succeeded = 0;
-
-  bool operator==(const GroupJobSpec&) const = default;
-};
-
 }  // namespace alicorn

@@ -15,6 +15,7 @@
 #include "config/configuration.h"
 #include "model/application_state.h"
 #include "model/cause.h"
+#include "model/expected_end.h"
 #include "model/gang.h"
 #include "model/node.h"
 #include "model/nomination.h"
@@ -49,6 +50,7 @@ struct NominationRow {
   std::size_t quotas = 0;  // How many it holds: those of its user and group, and then of its queues from the leaf up.
   bool has_topology = false;
   bool stalled = false;
+  std::optional<ExpectedEnd> planned_start;  // When the last pod in its way ends.
 };
 
 struct PodRow {
@@ -64,6 +66,8 @@ struct PodRow {
   std::vector<VolumeChoice> awaited_volumes;  // The pod has a node, and is bound once these are.
   std::optional<NominationRow> nomination;    // Only while it is pending.
   std::optional<Instant> took_over;           // When the placeholder that it replaced was created.
+  std::optional<Duration> run_limit;          // Its own, or its Job's.
+  std::optional<Instant> borrowed_until;      // It started in room that was held for another.
   DeletionReason deletion = DeletionReason::None;
   bool overdue = false;  // The pod should have gone by now, so nothing counts on its room.
 };
@@ -221,6 +225,7 @@ struct QueueRow {
   std::int32_t priority = kNoPriority;
   std::uint64_t running_applications = 0;
   std::vector<std::string> starting_applications;  // Not yet Running, but they hold a slot. Sorted.
+  std::optional<double> decayed_share;             // Only if that orders it among its siblings.
 
   // Not in a view of queues alone. These five leave out the queues below.
   Counters counters;

@@ -102,6 +102,7 @@ void DryRun::carry_out(const Effect& effect) {
                      pod.bound_at = now_;
                      pod.waiting = {};
                      pod.membership.edit().took_over = bind.took_over;
+                     pod.membership.edit().borrowed_until = bind.borrowed_until;
                    }));
                  },
                  [this](const SetWaitingCondition& set) {

@@ -49,11 +49,12 @@ std::shared_ptr<const PodGroupSpec> pod_group_of(const Job& job) {
       PodGroupSpec{.key = pod_group_key_of(job), .uid = "group-" + job.id, .minimum = job.minimum()});
 }
 
-std::shared_ptr<const GroupJobSpec> batch_job_of(const Job& job, int workers_finished) {
-  return std::make_shared<const GroupJobSpec>(GroupJobSpec{.name = job.id,
-                                                           .group = pod_group_key_of(job),
-                                                           .wanted = job.workers - workers_finished,
-                                                           .succeeded = workers_finished});
+std::shared_ptr<const JobSpec> batch_job_of(const Job& job, int workers_finished) {
+  return std::make_shared<const JobSpec>(JobSpec{.namespace_name = job.namespace_name,
+                                                 .name = job.id,
+                                                 .group = pod_group_key_of(job),
+                                                 .wanted = job.workers - workers_finished,
+                                                 .succeeded = workers_finished});
 }
 
 }  // namespace alicorn::sim

@@ -20,6 +20,6 @@ PodSpec worker_of(const Job& job, const std::shared_ptr<const GangSpec>& gang, i
 PodGroupKey pod_group_key_of(const Job& job);
 std::shared_ptr<const PodGroupSpec> pod_group_of(const Job& job);
 // The batch Job that runs the workers. It tells the scheduler when the last of them are fewer than the minimum.
-std::shared_ptr<const GroupJobSpec> batch_job_of(const Job& job, int workers_finished);
+std::shared_ptr<const JobSpec> batch_job_of(const Job& job, int workers_finished);
 
 }  // namespace alicorn::sim

@@ -79,7 +79,7 @@ void SimulatedCluster::end_pods_due(Instant now) {
     if (++live.run.workers_finished == live.job.workers) {
       remove_job(live, PodEnd::Finished, at);
     } else if (live.job.pod_group) {
-      facts_.emplace_back(GroupJobSeen{batch_job_of(live.job, live.run.workers_finished)});
+      facts_.emplace_back(JobSeen{batch_job_of(live.job, live.run.workers_finished)});
     }
     drop_void_ends();
   }
@@ -148,7 +148,7 @@ void SimulatedCluster::remove_pod(PodNumber number, PodEnd end, Instant now) {
 void SimulatedCluster::start_run(LiveJob& live, Instant now) {
   const Job& job = live.job;
   live.run = {.is_gang = job.pod_group.has_value()};
-  if (job.pod_group) facts_.emplace_back(GroupJobSeen{batch_job_of(job, 0)});
+  if (job.pod_group) facts_.emplace_back(JobSeen{batch_job_of(job, 0)});
   if (job.driver) create_pod(live, Role::Driver, driver_of(job, live.gang), now);
   if (!job.driver || job.pod_group) create_workers(live, now);
 }
@@ -159,7 +159,7 @@ void SimulatedCluster::end_run(LiveJob& live, PodEnd end, Instant now) {
   for (std::size_t i = 1; i <= run.pods.size(); ++i) remove_pod(run.pods[i % run.pods.size()], end, now);
   if (!live.job.pod_group) return;
   for (const PodSpecPtr& member : run.succeeded) facts_.emplace_back(PodGone{member->uid});
-  facts_.emplace_back(GroupJobGone{live.job.namespace_name, live.job.id});
+  facts_.emplace_back(JobGone{live.job.namespace_name, live.job.id});
 }
 
 void SimulatedCluster::remove_job(LiveJob& live, PodEnd end, Instant now) {
@@ -195,6 +195,7 @@ WriteOutcome SimulatedCluster::write(const Bind& bind, Instant now) {
   bound.bound_at = now;
   bound.waiting = {};
   if (bind.took_over) bound.membership.edit().took_over = bind.took_over;
+  if (bind.borrowed_until) bound.membership.edit().borrowed_until = bind.borrowed_until;
   if (listener_ != nullptr) listener_->pod_started(bound, now);
   publish(*pod, std::move(bound));
 

@@ -223,7 +223,7 @@ TEST(PodGroup, ItsPhaseIsPatchedOnlyIfItIsStillTheSameObject) {
             boost::json::parse(R"({"metadata": {"uid": "g-1"}, "status": {"phase": "Inqueue"}})"));
 }
 
-TEST(GroupJob, TellsHowManyPodsItWillRunAtOnce) {
+TEST(Job, TellsHowManyPodsItWillRunAtOnce) {
   const auto fact_for = [](const std::string& labels, const std::string& spec, const std::string& status) {
     return decode_text(fmt::format(R"({{"metadata": {{"name": "j", "namespace": "team"}}, "status": {{{}}},
                                         "spec": {{{} "template": {{"metadata": {{"labels": {{{}}}}}}}}}}})",
@@ -231,14 +231,14 @@ TEST(GroupJob, TellsHowManyPodsItWillRunAtOnce) {
                        decode_job);
   };
   const auto wanted = [&](const std::string& spec, const std::string& status = "") {
-    return std::get<GroupJobSeen>(fact_for(kLinked, spec, status)).spec->wanted;
+    return std::get<JobSeen>(fact_for(kLinked, spec, status)).spec->wanted;
   };
   EXPECT_EQ(wanted(""), 1);
   EXPECT_EQ(wanted(R"("parallelism": 4, "completions": 10,)"), 4);
   EXPECT_EQ(wanted(R"("parallelism": 4, "completions": 10,)", R"("succeeded": 8)"), 2);
   EXPECT_EQ(wanted(R"("parallelism": 4, "suspend": true,)"), 0);
   EXPECT_EQ(wanted(R"("parallelism": 4,)", R"("conditions": [{"type": "Failed", "status": "True"}])"), 0);
-  EXPECT_TRUE(std::holds_alternative<GroupJobGone>(fact_for("", "", "")));
+  EXPECT_TRUE(std::holds_alternative<JobGone>(fact_for("", "", "")));
 }
 
 }  // namespace

@@ -99,30 +99,56 @@ TEST(QueueFile, AnAllZeroMapSetsNothing) {
   EXPECT_EQ(queue_a("resources: {max: {vcore: 0, pods: 1}}").quota.max, (ResourceMap{{"vcore", 0}, {"pods", 1}}));
 }
 
+// The properties that YuniKorn has too.
+auto yunikorns(const QueueProperties& p) {
+  return std::tuple(p.application_sort, p.priority_first, p.priority_fence, p.priority_offset, p.preemption_policy,
+                    p.preemption_delay, p.quota_preemption_delay, p.text);
+}
+
 TEST(QueueFile, PropertiesAreInheritedButForFencesAndOffsets) {
   const QueueConfig parent = queue_a(R"(queues: [{name: b, properties: {preemption.delay: 1m}}], properties: {
       application.sort.policy: fair, application.sort.priority: DISABLED, priority.policy: Fence, priority.offset: -7,
       preemption.policy: fence, preemption.delay: 45s, quota.preemption.delay: 1h, team: ml})");
   using testing::FieldsAre;
-  EXPECT_THAT(parent.properties,
+  EXPECT_THAT(yunikorns(parent.properties),
               FieldsAre(ApplicationSort::Fair, false, true, -7, PreemptionPolicy::Fence, 45s, 1h, testing::SizeIs(8)));
   const StringMap text = {{"application.sort.policy", "fair"}, {"application.sort.priority", "DISABLED"},
                           {"priority.policy", "default"},      {"priority.offset", "0"},
                           {"preemption.policy", "default"},    {"preemption.delay", "1m"},
                           {"quota.preemption.delay", "1h"},    {"team", "ml"}};
-  EXPECT_THAT(parent.children.at(0).properties,
+  EXPECT_THAT(yunikorns(parent.children.at(0).properties),
               FieldsAre(ApplicationSort::Fair, false, false, 0, PreemptionPolicy::Default, 1min, 1h, text));
 
   const QueueConfig disabled = queue_a("properties: {preemption.policy: Disabled}, queues: [{name: b}]");
   EXPECT_EQ(disabled.children.at(0).properties.preemption_policy, PreemptionPolicy::Disabled);
 }
 
+TEST(QueueFile, PoliciesAreOffUntilSetAndAChildCanTurnThemOffAgain) {
+  const auto policies = [](const QueueConfig& queue) {
+    const QueueProperties& p = queue.properties;
+    return std::tuple(p.smallest_first, p.lends_on_guesses, p.preempts_within_queue, p.paused, p.half_life,
+                      p.min_runtime);
+  };
+  const QueueConfig parent = queue_a(R"(properties: {
+      alicorn.order: Smallest, alicorn.backfill.guesses: "true", alicorn.preemption.withinQueue: "True",
+      alicorn.paused: "true", alicorn.fairshare.halfLife: 168h, alicorn.preemption.minRuntime: 30m},
+    queues: [{name: heir}, {name: other, properties: {
+      alicorn.order: default, alicorn.backfill.guesses: "false", alicorn.preemption.withinQueue: "false",
+      alicorn.paused: "false", alicorn.fairshare.halfLife: 0s, alicorn.preemption.minRuntime: 0s}}])");
+  const auto on = testing::FieldsAre(true, true, true, true, 168h, 30min);
+  const auto off = testing::FieldsAre(false, false, false, false, 0s, 0s);
+  EXPECT_THAT(policies(queue_a("properties: {}")), off);
+  EXPECT_THAT(policies(parent), on);
+  EXPECT_THAT(policies(parent.children.at(0)), on);
+  EXPECT_THAT(policies(parent.children.at(1)), off);
+}
+
 TEST(QueueFile, ABadPropertyGivesTheDefault) {
   const QueueConfig queue = queue_a(R"(properties: {application.sort.policy: Fair, application.sort.priority: no,
       priority.policy: , priority.offset: 2147483648, preemption.policy: off, preemption.delay: 0s,
       quota.preemption.delay: -1s})");
-  EXPECT_THAT(queue.properties, testing::FieldsAre(ApplicationSort::Fifo, true, false, 0, PreemptionPolicy::Default,
-                                                   30s, 0s, testing::SizeIs(7)));
+  EXPECT_THAT(yunikorns(queue.properties), testing::FieldsAre(ApplicationSort::Fifo, true, false, 0,
+                                                              PreemptionPolicy::Default, 30s, 0s, testing::SizeIs(7)));
 }
 
 TEST(QueueFile, TheNearestTemplateAppliesWhole) {

@@ -44,7 +44,7 @@ void edit(PodGroupSpec& group, const Words& words) {
   apply_words(setters, words);
 }
 
-void edit(GroupJobSpec& job, const Words& words) {
+void edit(JobSpec& job, const Words& words) {
   apply_words({{"wants", [&](const auto& number) { job.wanted = std::stol(number); }},
                {"succeeded", [&](const auto& number) { job.succeeded = std::stol(number); }}},
               words);

@@ -182,8 +182,10 @@ void Scenario::put_group(const std::string& name, const Words& words) {
 }
 
 void Scenario::put_job(const std::string& name, const Words& words) {
-  GroupJobSpec job{.name = name, .group = {.namespace_name = "default", .name = name.substr(0, name.find('-'))}};
-  if (cluster_.groups().contains(job.group.name)) job.group = cluster_.groups().at(job.group.name)->key;
+  JobSpec job{.namespace_name = "default",
+              .name = name,
+              .group = PodGroupKey{.namespace_name = "default", .name = name.substr(0, name.find('-'))}};
+  if (cluster_.groups().contains(job.group->name)) job.group = cluster_.groups().at(job.group->name)->key;
   edit(job, words);
   cluster_.put(std::move(job));
 }

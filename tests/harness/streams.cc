@@ -31,7 +31,9 @@ std::string_view stream_of(const Fact& fact) {
   using enum Source;
   return std::visit(
       Overloaded{
-          [](const OneOf<TimeIs, StandingBy, TakingOver> auto&) { return std::string_view(); },
+          [](const OneOf<TimeIs, StandingBy, TakingOver, HistoryLoaded, PlansHandedOver> auto&) {
+            return std::string_view();
+          },
           [](const ConfigurationChanged&) { return std::string_view("queues"); },
           [](const OneOf<WriteEnded, GroupsLookedUp> auto&) { return kAnswerStream; },
           [](const OneOf<ListStarted, Synced, StorageGone> auto& about) { return stream_of(about.source); },
@@ -41,7 +43,7 @@ std::string_view stream_of(const Fact& fact) {
           [](const OneOf<PodSeen, PodGone, MemberSucceeded> auto&) { return stream_of(Pods); },
           [](const PodGroupSeen& seen) { return stream_of(source_of(seen.spec->key.api)); },
           [](const PodGroupGone& gone) { return stream_of(source_of(gone.key.api)); },
-          [](const OneOf<GroupJobSeen, GroupJobGone> auto&) { return stream_of(Jobs); },
+          [](const OneOf<JobSeen, JobGone> auto&) { return stream_of(Jobs); },
           [](const OneOf<SparkJobSeen, SparkJobGone> auto&) { return stream_of(SparkJobs); },
           [](const OneOf<PriorityClassSeen, PriorityClassGone> auto&) { return stream_of(PriorityClasses); },
           [](const OneOf<DisruptionBudgetSeen, DisruptionBudgetGone> auto&) { return stream_of(DisruptionBudgets); }},

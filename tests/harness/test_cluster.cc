@@ -49,9 +49,9 @@ void TestCluster::put(PodGroupSpec group) {
   unheard.emplace_back(PodGroupSeen{spec});
 }
 
-void TestCluster::put(GroupJobSpec job) {
-  const auto spec = std::make_shared<const GroupJobSpec>(std::move(job));
-  unheard.push_back(other_objects_["job " + spec->name] = GroupJobSeen{spec});
+void TestCluster::put(JobSpec job) {
+  const auto spec = std::make_shared<const JobSpec>(std::move(job));
+  unheard.push_back(other_objects_["job " + spec->name] = JobSeen{spec});
 }
 
 void TestCluster::remove_group(const std::string& name) {
@@ -60,7 +60,7 @@ void TestCluster::remove_group(const std::string& name) {
 
 void TestCluster::remove_job(const std::string& name) {
   const auto job = other_objects_.extract("job " + name);
-  if (job) unheard.emplace_back(GroupJobGone{std::get<GroupJobSeen>(job.mapped()).spec->group.namespace_name, name});
+  if (job) unheard.emplace_back(JobGone{std::get<JobSeen>(job.mapped()).spec->namespace_name, name});
 }
 
 WriteOutcome TestCluster::carry_out(const SetGroupPhase& write) {

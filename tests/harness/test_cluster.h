@@ -27,7 +27,7 @@ class TestCluster {
   void put(PriorityClassSpec priority_class);
   void put(DisruptionBudgetSpec budget);
   void put(PodGroupSpec group);
-  void put(GroupJobSpec job);
+  void put(JobSpec job);
   // A pod without a UID is a new one.
   void put(PodSpec pod);
   template <typename Spec>

@@ -108,7 +108,7 @@ TEST(SnapshotOfGroups, KeepsBothKindsTheirJobsAndThePodsOfEveryServedName) {
   const simdjson::dom::element group = parser.parse(std::string(kGroups))["items"].at(0).value();
   EXPECT_EQ(*std::get<PodGroupSeen>(objects[1]).spec, codec::decode_pod_group(PodGroupApi::Coscheduling, group));
   EXPECT_EQ(*std::get<PodGroupSeen>(objects[2]).spec, codec::decode_pod_group(PodGroupApi::Volcano, group));
-  EXPECT_EQ(std::get<GroupJobSeen>(objects[3]).spec->wanted, 2);
+  EXPECT_EQ(std::get<JobSeen>(objects[3]).spec->wanted, 2);
   const Membership& membership = std::get<PodSeen>(objects[4]).spec->membership;
   EXPECT_EQ(membership.pod_group.value().role, "ps");
   EXPECT_EQ(membership.topology->required.label, "rack");

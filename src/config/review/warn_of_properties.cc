@@ -25,6 +25,8 @@ Fix unless_duration(const std::string& value, Duration least) {
   return parse_duration(value) >= least ? Fix() : "Write a positive duration with a unit, such as 45s or 1h30m.";
 }
 
+Fix unless_switch(const std::string& value) { return parse_switch(value) ? Fix() : R"(Write "true" or "false".)"; }
+
 template <typename Integer>
 Fix unless_integer(const std::string& value) {
   return parse_decimal<Integer>(value) ? Fix() : "Write a whole number, in digits.";
@@ -47,6 +49,12 @@ constexpr auto kKnownProperties = std::to_array<KnownProperty>({
     {"quota.preemption.delay", [](const std::string& v) { return unless_duration(v, Duration(0)); }},
     {"application.unschedasks.backoff", unless_integer<std::uint64_t>},
     {"application.unschedasks.backoff.delay", [](const std::string& v) { return unless_duration(v, Duration(1)); }},
+    {"alicorn.order", [](const std::string& v) { return unless_one_of(lower_case(v), {"default", "smallest"}); }},
+    {"alicorn.backfill.guesses", unless_switch},
+    {"alicorn.fairshare.halfLife", [](const std::string& v) { return unless_duration(v, Duration(0)); }},
+    {"alicorn.preemption.withinQueue", unless_switch},
+    {"alicorn.preemption.minRuntime", [](const std::string& v) { return unless_duration(v, Duration(0)); }},
+    {"alicorn.paused", unless_switch},
 });
 
 void warn_of_property(const std::string& name, const WrittenText& written, Problems& warnings) {

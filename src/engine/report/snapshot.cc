@@ -15,6 +15,7 @@ PodSpecPtr as_decided(const Pod& pod) {
   bound->node_name = pod.node->name;
   bound->bound_at = pod.placed_at;
   bound->membership.edit().took_over = pod.took_over;
+  if (pod.borrowed_until != kNever) bound->membership.edit().borrowed_until = pod.borrowed_until;
   return bound;
 }
 
@@ -47,6 +48,8 @@ Snapshot snapshot(State& state) {
   add_storage(state.rules().storage(), objects);
   add_disruption_budgets(state.disruption_budgets(), objects);
   state.group_objects().append_to(objects);
+  objects.emplace_back(
+      HistoryLoaded{std::make_shared<const History>(History{.as_of = state.now(), .runs = state.run_times().rows()})});
   objects.reserve(objects.size() + state.pods().size());
   state.pods().for_each([&](const Pod& pod) { objects.emplace_back(PodSeen{as_decided(pod)}); });
 

@@ -5,7 +5,7 @@
 namespace alicorn::engine {
 namespace {
 
-GroupProgress progress_in(const GroupJobSpec& job) {
+GroupProgress progress_in(const JobSpec& job) {
   return {
       .jobs = 1, .unfinished_jobs = job.wanted != 0 ? 1 : 0, .pods_wanted = job.wanted, .job_successes = job.succeeded};
 }
@@ -25,7 +25,7 @@ GroupObjects::Keys GroupObjects::list_ended(Source source) {
   if (source == Source::Pods) {
     for (const std::string& uid : successes_.unlisted()) drop(PodGone{uid});
   } else if (source == Source::Jobs) {
-    for (const auto& [namespace_name, name] : jobs_.unlisted()) drop(GroupJobGone{namespace_name, name});
+    for (const auto& [namespace_name, name] : jobs_.unlisted()) drop(JobGone{namespace_name, name});
   } else {
     OfApi& groups = source == Source::VolcanoGroups ? volcano_ : coscheduling_;
     for (const PodGroupKey& key : groups.specs.unlisted()) drop(PodGroupGone{key});
@@ -45,20 +45,21 @@ GroupObjects::Keys GroupObjects::apply(const PodGroupGone& fact) {
   return {fact.key};
 }
 
-GroupObjects::Keys GroupObjects::apply(const GroupJobSeen& fact) {
-  const GroupJobSpec& job = *fact.spec;
-  Keys changed = apply(GroupJobGone{job.group.namespace_name, job.name});
-  jobs_.seen({job.group.namespace_name, job.name}, fact.spec);
-  add_progress(job.group, progress_in(job), 1);
-  changed.push_back(job.group);
+GroupObjects::Keys GroupObjects::apply(const JobSeen& fact) {
+  const JobSpec& job = *fact.spec;
+  Keys changed = apply(JobGone{job.namespace_name, job.name});
+  jobs_.seen({job.namespace_name, job.name}, fact.spec);
+  if (!job.group) return changed;
+  add_progress(*job.group, progress_in(job), 1);
+  changed.push_back(*job.group);
   return changed;
 }
 
-GroupObjects::Keys GroupObjects::apply(const GroupJobGone& fact) {
-  const GroupJobSpec* job = jobs_.find({fact.namespace_name, fact.name});
+GroupObjects::Keys GroupObjects::apply(const JobGone& fact) {
+  const JobSpec* job = jobs_.find({fact.namespace_name, fact.name});
   if (job == nullptr) return {};
-  Keys changed = {job->group};
-  add_progress(job->group, progress_in(*job), -1);
+  Keys changed;
+  if (job->group) add_progress(changed.emplace_back(*job->group), progress_in(*job), -1);
   jobs_.gone({fact.namespace_name, fact.name});
   return changed;
 }
@@ -104,7 +105,7 @@ void GroupObjects::append_to(std::vector<Fact>& objects) const {
   for (const OfApi* groups : {&coscheduling_, &volcano_}) {
     groups->specs.for_each([&](const auto& spec) { objects.emplace_back(PodGroupSeen{spec}); });
   }
-  jobs_.for_each([&](const auto& spec) { objects.emplace_back(GroupJobSeen{spec}); });
+  jobs_.for_each([&](const auto& spec) { objects.emplace_back(JobSeen{spec}); });
   successes_.for_each([&](const auto& fact) { objects.emplace_back(*fact); });
 }
 

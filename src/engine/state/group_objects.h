@@ -41,8 +41,8 @@ class GroupObjects {
 
   Keys apply(const PodGroupSeen& fact);
   Keys apply(const PodGroupGone& fact);
-  Keys apply(const GroupJobSeen& fact);
-  Keys apply(const GroupJobGone& fact);
+  Keys apply(const JobSeen& fact);
+  Keys apply(const JobGone& fact);
   Keys apply(const MemberSucceeded& fact);
   Keys apply(const PodGone& fact);
 
@@ -63,7 +63,7 @@ class GroupObjects {
 
   OfApi coscheduling_;
   OfApi volcano_;
-  Listed<std::pair<std::string, std::string>, GroupJobSpec> jobs_;
+  Listed<std::pair<std::string, std::string>, JobSpec> jobs_;
   Listed<std::string, MemberSucceeded> successes_;  // By the pod's UID.
   absl::flat_hash_map<PodGroupKey, GroupProgress> progress_;
 };

@@ -68,6 +68,8 @@ enum class PodPhase : std::uint8_t {
   Bound,       // It is in an application only if it is ours, has been admitted, and its node is known.
 };
 
+constexpr Duration kNoLimit = Duration::max();
+
 // A pod that has not ended. Its first fields are all that a survey of the waiting pods reads, and share a cache line.
 struct Pod {
   PodSpecPtr spec;
@@ -94,6 +96,10 @@ struct Pod {
   std::optional<Instant> took_over;         // When the placeholder that it replaced was created.
   Instant metered_until;                    // Its use is counted from here, or from its placement if that is later.
   std::shared_ptr<const std::string> note;  // Why it is rejected, failed, backing off or preempted.
+
+  Duration run_limit = kNoLimit;  // The shortest that it or its Job declares.
+  Instant job_deadline = kNever;
+  Instant borrowed_until = kNever;  // It started in held room. No edit of its limit changes this.
 
   Node* nominated_node = nullptr;  // Null without a nomination, and if only quota is held.
   Instant nominates_again_at;      // After a nomination that came to nothing.

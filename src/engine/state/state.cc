@@ -6,6 +6,7 @@
 
 #include "base/check.h"
 #include "engine/state/accounts.h"
+#include "engine/state/pod_times.h"
 #include "engine/state/totals.h"
 
 namespace alicorn::engine {
@@ -17,6 +18,7 @@ bool counts_the_same(const Pod& pod, const PodSpec& next) {
   if (spec.requests != next.requests || spec.labels != next.labels || spec.deleting != next.deleting) return false;
   if (spec.deleted_at != next.deleted_at || spec.grace_period != next.grace_period) return false;
   if (spec.restarts_always != next.restarts_always) return false;
+  if (spec.membership->run_limit != next.membership->run_limit) return false;
   if (spec.owner != next.owner || spec.may_preempt != next.may_preempt) return false;
   if (spec.membership->pod_group != next.membership->pod_group || spec.rank != next.rank) return false;
   if (spec.membership->topology != next.membership->topology) return false;
@@ -114,6 +116,7 @@ Pod& State::add_pod(const PodSpecPtr& spec) {
   Pod& pod = pods_.add(spec, size_of(*spec), rules().constraints_of(*spec));
   pod.trusted_daemon = is_trusted_daemon(*spec);
   pod.best_effort = is_best_effort(*spec);
+  pod.run_limit = spec->membership->run_limit.value_or(kNoLimit);
   count(pod);
   return pod;
 }
@@ -131,6 +134,7 @@ void State::update_pod(Pod& pod, PodSpecPtr spec) {
     pod.trusted_daemon = trusted_daemon;
     pod.best_effort = is_best_effort(*spec);
     pod.size = size_of(*spec);
+    pod.run_limit = spec->membership->run_limit.value_or(kNoLimit);
     pod.constraints = rules().constraints_of(*spec);
     pod.spec = std::move(spec);
     if (leaves_minimum) pod.in_minimum = pod.finishes_group = false;
@@ -149,6 +153,9 @@ void State::refresh_profiles() {
 }
 
 void State::remove_pod(Pod& pod) {
+  const bool has_run = pod.application != nullptr && pod.phase == PodPhase::Bound && !pod.is_placeholder();
+  if (has_run && pod.end != PodEnd::Unseen && (pod.deletion == DeletionReason::None || outstays_loan(pod, now_)))
+    run_times_.learn(pod, now_);
   nominations_.abandon_hold_of(pod);
   nominations_.detach(pod);
   change(pod, [&] {

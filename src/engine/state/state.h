@@ -19,6 +19,7 @@
 #include "engine/state/pods.h"
 #include "engine/state/queue_tree.h"
 #include "engine/state/requeue.h"
+#include "engine/state/run_times.h"
 #include "engine/state/usage_meter.h"
 
 namespace alicorn::engine {
@@ -50,6 +51,7 @@ class State {
   DisruptionBudgets& disruption_budgets() { return disruption_budgets_; }
   GroupObjects& group_objects() { return group_objects_; }
   Journal& journal() { return journal_; }
+  RunTimes& run_times() { return run_times_; }
   const Nodes& nodes() const { return nodes_; }
   const QueueTree& queues() const { return queues_; }
   const Nominations& nominations() const { return nominations_; }
@@ -57,6 +59,7 @@ class State {
   const Journal& journal() const { return journal_; }
   const GroupObjects& group_objects() const { return group_objects_; }
   const UsageMeter& meter() const { return meter_; }
+  const RunTimes& run_times() const { return run_times_; }
 
   // Counts the changes to pods, nodes and queues.
   std::uint64_t changes() const { return changes_; }
@@ -128,6 +131,7 @@ class State {
   std::shared_ptr<const Configuration> configuration_;
   Journal journal_{now_};
   UsageMeter meter_;
+  RunTimes run_times_;
   Pods pods_;
   Nodes nodes_;
   QueueTree queues_;
