@@ -42,6 +42,7 @@ struct Job {
   PodTemplate worker;
   int workers = 1;  // At least one.
   Duration worker_runs_for{};
+  Duration limit{};  // What its workers declare. Zero for none.
   std::int32_t priority = 0;
   std::optional<GangPolicy> gang;           // With placeholders for the driver and all workers.
   std::optional<PodGroupPolicy> pod_group;  // Never with `gang`.

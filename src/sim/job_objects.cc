@@ -18,11 +18,15 @@ PodSpec pod_in_role(const Job& job, const std::shared_ptr<const GangSpec>& gang,
   if (gang) membership.task_group = role;
   if (job.pod_group) membership.pod_group = {.role = std::string(role), .leads = is_driver};
   if (!is_driver) membership.topology = job.topology;
+  // A driver outlasts the limit unless all the workers start with it.
+  const bool keeps_to_limit = !is_driver || (job.is_gang() && job.min_workers() == job.workers);
+  if (job.limit > Duration::zero() && keeps_to_limit) membership.run_limit = job.limit;
   PodSpec spec = {.namespace_name = job.namespace_name,
                   .membership = std::move(membership),
                   .requests = pod.requests,
                   .priority = job.priority,
-                  .node_filter = pod.node_filter};
+                  .node_filter = pod.node_filter,
+                  .grace_period = Duration::zero()};
   spec.requests.edit()[kPods] = 1;
   return spec;
 }

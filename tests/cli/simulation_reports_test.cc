@@ -41,6 +41,10 @@ QUEUE FILE   MAKESPAN   FINISHED   FAILED   REJECTED   UNFINISHED
 open               1m          2        0          0            0
 capped             2m          1        0          1            0
 
+QUEUE FILE   MEAN BOUNDED SLOWDOWN   LONGEST WAIT
+open                           1.0             0s
+capped                         2.0             0s
+
 RESOURCE   QUEUE FILE   MEAN USE   PEAK USE   PLACEHOLDERS   WORK LOST
 vcore      open            75.0%      75.0%           0.0%        0.0%
            capped          25.0%      25.0%           0.0%        0.0%

@@ -1,5 +1,6 @@
 """`alicorn simulate` as a user runs it, and the output that its page shows. None of this needs Kubernetes."""
 
+import gzip
 import json
 import os
 import pty
@@ -108,3 +109,32 @@ def test_a_long_run_shows_progress_on_a_terminal(command):
         finally:
             process.kill()
             os.close(ours)
+
+
+SWF = "; MaxProcs: 2\n1 0 0 100 2 -1 -1 2 600 -1 1 1 1 -1 -1 -1 -1 -1\n2 5 0 20 1 -1 -1 1 60 -1 1 2 1 -1 -1 -1 -1 -1\n"
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_an_swf_log_gives_each_jobs_times(simulate, pack):
+    Path("log").write_bytes(pack(SWF.encode()))
+    [run] = json.loads(simulate("--swf", "log", "--jobs-out", "jobs.csv", "-o", "json").stdout)["runs"]
+    assert Path("jobs.csv").read_text() == "job,submit,start,end\n1,0,0,100\n2,5,100,120\n"
+    assert (run["meanBoundedSlowdown"], run["longestWaitSeconds"]) == ((1 + 115 / 20) / 2, 95)
+
+
+def test_a_log_is_neither_half_read_nor_replaced(simulate):
+    Path("log.gz").write_bytes(gzip.compress(SWF.encode())[:-9])
+    assert "damaged or cut short" in simulate("--swf", "log.gz", code=1).stderr
+    Path("log").write_text(SWF)
+    assert "one of the inputs" in simulate("--swf", "log", "--jobs-out", "./log", code=1).stderr
+    assert "the same file" in simulate("--swf", "log", "--jobs-out", "out", "--report", "out", code=1).stderr
+    assert "--queues once" in simulate("--swf", "log", "--jobs-out", "out", *["--queues", "q"] * 2, code=2).stderr
+    assert Path("log").read_text() == SWF
+
+
+def test_slurms_history_runs_on_the_given_nodes_and_its_names_stay_text(simulate):
+    Path("few.csv").write_text("name,cpu\nn1,4\n")
+    Path("log").write_text("JobID|Submit|Elapsed|AllocTRES\n=1+1|100|01:00|cpu=4,mem=8G\n2|100|01:00|cpu=5\n")
+    done = simulate("--nodes", "few.csv", "--sacct", "log", "--jobs-out", "jobs.csv")
+    assert "No node has memory" in done.stderr
+    assert Path("jobs.csv").read_text() == "job,submit,start,end\n'=1+1,0,0,60\n2,0,,\n"

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <expected>
 #include <filesystem>
 #include <optional>
 #include <string_view>
@@ -12,9 +14,12 @@
 #include "base/read_file.h"
 #include "cli/amounts.h"
 #include "cli/reports/style.h"
+#include "config/gunzip.h"
 #include "config/input_limits.h"
 #include "config/review/load_file.h"
 #include "sim/replay/replay.h"
+#include "sim/workloads/read_sacct.h"
+#include "sim/workloads/read_swf.h"
 #include "sim/workloads/read_trace.h"
 #include "sim/workloads/read_workload.h"
 
@@ -30,12 +35,32 @@ std::string short_name(const std::string& path, const std::vector<std::string>& 
   return std::ranges::count(all, name_of(path), name_of) == 1 ? name_of(path) : path;
 }
 
+std::expected<std::string, std::string> read_unpacked(const std::string& path, std::size_t most_mebibytes) {
+  constexpr std::string_view kGzipMagic = "\x1f\x8b";
+  auto text = read_file(path, most_mebibytes);
+  if (!text || !text->starts_with(kGzipMagic)) return text;
+  auto unpacked = gunzip(*text, most_mebibytes * kMebibyte);
+  if (unpacked) return std::move(*unpacked);
+  return std::unexpected(unpacked.error() == GunzipError::TooLarge
+                             ? fmt::format("cannot read {}: unpacked, it is larger than {} MiB", path, most_mebibytes)
+                             : fmt::format("cannot read {}: its gzip data is damaged or cut short", path));
+}
+
 class InputReader {
  public:
   explicit InputReader(const SimulateOptions& options) : options_(options) {}
 
   SimulationInputs read() {
-    options_.pods.empty() ? read_yaml_workload() : read_csv_workload();
+    if (!options_.nodes.empty()) read_nodes();
+    if (!options_.pods.empty()) {
+      read_pods();
+    } else if (!options_.sacct.empty()) {
+      read_sacct_log();
+    } else if (!options_.swf.empty()) {
+      read_swf_log();
+    } else {
+      read_yaml_workload();
+    }
     for (const std::string& path : options_.queues) read_queues(path);
     if (options_.queues.empty()) inputs_.queues.push_back({"no limits", sim::open_queues()});
     return std::move(inputs_);
@@ -45,7 +70,7 @@ class InputReader {
   template <typename Parse>
   auto parsed(const std::string& path, std::size_t most_mebibytes, Parse parse)
       -> std::optional<typename decltype(parse(""))::value_type> {
-    const auto text = read_file(path, most_mebibytes);
+    const auto text = read_unpacked(path, most_mebibytes);
     if (!text) {
       inputs_.errors.push_back(text.error());
       return std::nullopt;
@@ -61,11 +86,49 @@ class InputReader {
     if (auto workload = parsed(options_.workload, kMostYamlMebibytes, parse)) inputs_.workload = std::move(*workload);
   }
 
-  void read_csv_workload() {
+  void read_nodes() {
     if (auto nodes = parsed(options_.nodes, kMostCsvMebibytes, sim::read_nodes_csv)) {
       note_unread(options_.nodes, nodes->unread_columns);
       inputs_.workload.nodes = std::move(nodes->nodes);
     }
+  }
+
+  void read_swf_log() {
+    auto log = parsed(options_.swf, kMostCsvMebibytes, sim::read_swf);
+    if (!log) return;
+    note_left_out(options_.swf, log->left_out, "with no run time or no size");
+    inputs_.workload = std::move(log->workload);
+  }
+
+  void read_sacct_log() {
+    auto log = parsed(options_.sacct, kMostCsvMebibytes, sim::read_sacct);
+    if (!log) return;
+    note_unread(options_.sacct, log->unread_columns);
+    note_left_out(options_.sacct, log->left_out, "with no run time");
+    if (log->components > 0) {
+      inputs_.notes.push_back(fmt::format("{}: Each component of a heterogeneous job starts by itself ({} in all).",
+                                          options_.sacct, log->components));
+    }
+    inputs_.workload.jobs = std::move(log->jobs);
+    for (const char* resource : {kMemory, sim::kGpuResource}) drop_unless_on_nodes(resource);
+  }
+
+  // Slurm lists a job's memory whether or not the site schedules by it.
+  void drop_unless_on_nodes(const std::string& resource) {
+    const auto has_it = [&](const NodeSpec& node) { return node.capacity.contains(resource); };
+    if (std::ranges::any_of(inputs_.workload.nodes, has_it)) return;
+    std::size_t dropped = 0;
+    for (sim::Job& job : inputs_.workload.jobs.templates) dropped += job.worker.requests.erase(resource);
+    if (dropped == 0) return;
+    inputs_.notes.push_back(
+        fmt::format("{}: No node has {}, so what jobs ask of it is ignored.", options_.nodes, resource));
+  }
+
+  void note_left_out(const std::string& path, std::int64_t jobs, std::string_view which) {
+    if (jobs > 0) inputs_.notes.push_back(fmt::format("{}: Left out {} {}.", path, counted(jobs, "job"), which));
+  }
+
+  void read_pods() {
     const auto parse = [&](std::string_view text) { return sim::read_pods_csv(text, options_.default_duration); };
     auto pods = parsed(options_.pods, kMostCsvMebibytes, parse);
     if (!pods) return;

@@ -80,6 +80,8 @@ boost::json::object run_json(const SimulationRun& run) {
       .always("makespanSeconds", rounded_seconds(outcome.makespan))
       .always("cutShort", outcome.cut_short)
       .always("jobs", job_counts_json(outcome.jobs))
+      .always("meanBoundedSlowdown", api::part_if_set(outcome.mean_bounded_slowdown, rounded))
+      .always("longestWaitSeconds", api::part_if_set(outcome.longest_wait, rounded_seconds))
       .always("resources", resources_json(outcome))
       .always("queues", api::each_part(outcome.queues, queue_json))
       .always("rejected", api::each_part(outcome.rejections, job_problem_json))

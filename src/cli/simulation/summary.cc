@@ -78,6 +78,17 @@ SummaryTable jobs_table(const SimulationResults& results) {
   return table;
 }
 
+SummaryTable job_waits_table(const SimulationResults& results) {
+  SummaryTable table = {.columns = {{"QUEUE FILE"}}};
+  for (const char* title : {"MEAN BOUNDED SLOWDOWN", "LONGEST WAIT"}) table.columns.push_back({title, Align::Right});
+  for (const auto& [name, outcome] : results.runs) {
+    table.rows.push_back({name,
+                          outcome.mean_bounded_slowdown ? fmt::format("{:.1f}", *outcome.mean_bounded_slowdown) : "-",
+                          outcome.longest_wait ? time_text(*outcome.longest_wait) : "-"});
+  }
+  return table;
+}
+
 SummaryTable resources_table(const SimulationResults& results) {
   ComparingTable table(results, "RESOURCE", {"MEAN USE", "PEAK USE", "PLACEHOLDERS", "WORK LOST"});
   for (std::size_t i = 0; i < results.runs.front().outcome.resources.size(); ++i) {
@@ -155,7 +166,7 @@ SimulationSummary summarise(const SimulationResults& results) {
   SimulationSummary summary = {
       .headline = fmt::format("Replayed {} on {}{}.", counted(results.jobs, "job"), counted(results.nodes, "node"),
                               results.all_at_once ? ", all at once" : ""),
-      .tables = {jobs_table(results), resources_table(results), waits_table(results, queues),
+      .tables = {jobs_table(results), job_waits_table(results), resources_table(results), waits_table(results, queues),
                  gangs_table(results, queues)},
       .remarks = remarks_on(results)};
   std::erase_if(summary.tables, [](const SummaryTable& table) { return table.rows.empty(); });

@@ -68,14 +68,25 @@ struct JobCounts {
   std::int64_t unfinished() const { return submitted - finished - failed - rejected; }
 };
 
+// A gang starts with the last pod of its minimum, and any other job with its first pod.
+struct JobTimes {
+  std::string id;
+  Duration submit{};
+  std::optional<Duration> start;  // The first, if it had to start over.
+  std::optional<Duration> end;    // Only if it finished.
+};
+
 struct Outcome {
   Duration makespan{};
   bool cut_short = false;  // The replay was stopped before its end.
   JobCounts jobs;
-  std::vector<ResourceOutcome> resources;  // The resources that nodes have, sorted by name.
-  std::vector<QueueOutcome> queues;        // The root and the queues that had jobs, each just before its subtree.
-  std::vector<JobProblem> rejections;      // Grouped by requested queue. Only the few largest groups are kept.
-  std::vector<JobProblem> stuck;           // Grouped by queue in the same way. Empty if the replay was cut short.
+  std::optional<double> mean_bounded_slowdown;  // Of the jobs that finished.
+  std::optional<Duration> longest_wait;         // Of the jobs that started.
+  std::vector<JobTimes> job_times;              // In the order of submission. Empty unless they were asked for.
+  std::vector<ResourceOutcome> resources;       // The resources that nodes have, sorted by name.
+  std::vector<QueueOutcome> queues;             // The root and the queues that had jobs, each just before its subtree.
+  std::vector<JobProblem> rejections;           // Grouped by requested queue. Only the few largest groups are kept.
+  std::vector<JobProblem> stuck;                // Grouped by queue in the same way. Empty if the replay was cut short.
 
   // Returns the share of a resource's capacity over the whole run. `work` is in units times seconds.
   double share_of(const ResourceOutcome& resource, double work) const {

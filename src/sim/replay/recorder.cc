@@ -33,7 +33,8 @@ std::map<std::string, double> capacity_of(const std::vector<NodeSpec>& nodes) {
 
 void Recorder::job_submitted(const Job& job, Instant now) {
   ++jobs_.submitted;
-  live_[job.id] = {.submitted = changed_at(now), .gang_members_to_start = job.is_gang() ? job.minimum() : 0};
+  live_[job.id] = {.ticket = job_times_.submitted(job, changed_at(now)),
+                   .gang_members_to_start = job.is_gang() ? job.minimum() : 0};
 }
 
 void Recorder::pod_created(const PodSpecPtr& pod, Instant now) {
@@ -56,7 +57,8 @@ void Recorder::pod_started(const PodSpec& pod, Instant now) {
     return;
   }
   job.queue->add_wait(now - pod.created);
-  if (--job.gang_members_to_start == 0) job.queue->add_gang_start(at - job.submitted);
+  if (--job.gang_members_to_start == 0) job.queue->add_gang_start(at - job.ticket.submit);
+  if (job.gang_members_to_start <= 0 && !std::exchange(job.started, true)) job_times_.started(job.ticket, at);
 }
 
 void Recorder::pod_ended(const PodSpec& pod, PodEnd end, Instant now) {
@@ -85,7 +87,10 @@ void Recorder::gang_broken(const Job& job, std::span<const PodSpecPtr> finished)
 }
 
 void Recorder::job_ended(const std::string& id, bool succeeded) {
-  if (!live_.extract(id).mapped().rejected) ++(succeeded ? jobs_.finished : jobs_.failed);
+  const auto ended = live_.extract(id);
+  if (ended.mapped().rejected) return;
+  ++(succeeded ? jobs_.finished : jobs_.failed);
+  if (succeeded) job_times_.finished(ended.mapped().ticket, last_change_);
 }
 
 void Recorder::note(const Record& record) {
@@ -113,8 +118,9 @@ std::vector<JobProblem> Recorder::unfinished() const {
   std::map<std::string, JobProblem> by_queue;
   for (const auto& [id, job] : live_) {
     JobProblem& problem = by_queue[job.queue == nullptr ? "" : job.queue->path()];
-    const bool is_first = problem.jobs++ == 0 || std::tie(job.submitted, id) <
-                                                     std::tie(live_.at(problem.first_job).submitted, problem.first_job);
+    const bool is_first =
+        problem.jobs++ == 0 ||
+        std::tie(job.ticket.submit, id) < std::tie(live_.at(problem.first_job).ticket.submit, problem.first_job);
     if (is_first) problem.first_job = id;
   }
   return commonest(by_queue);
@@ -122,6 +128,7 @@ std::vector<JobProblem> Recorder::unfinished() const {
 
 Outcome Recorder::finish(const std::vector<NodeSpec>& nodes, Instant end) {
   Outcome outcome = {.makespan = end - start_, .jobs = jobs_, .rejections = commonest(rejections_)};
+  job_times_.finish(outcome);
   root_.finish(outcome.makespan, outcome.queues);
   const QueueOutcome& root = outcome.queues.front();
   for (const auto& [resource, capacity] : capacity_of(nodes)) {

@@ -11,6 +11,7 @@
 #include "model/node.h"
 #include "model/record.h"
 #include "sim/cluster_listener.h"
+#include "sim/replay/job_recorder.h"
 #include "sim/replay/outcome.h"
 #include "sim/replay/queue_recorder.h"
 
@@ -19,7 +20,7 @@ namespace alicorn::sim {
 // Measures a replay. The cluster tells it of pods, and the engine's records say what became of each job.
 class Recorder final : public ClusterListener {
  public:
-  explicit Recorder(Instant start) : start_(start) {}
+  Recorder(Instant start, bool keeps_job_times) : start_(start), job_times_(keeps_job_times) {}
 
   void job_submitted(const Job& job, Instant now) override;
   void pod_created(const PodSpecPtr& pod, Instant now) override;
@@ -40,10 +41,11 @@ class Recorder final : public ClusterListener {
 
  private:
   struct LiveJob {
-    Duration submitted{};
+    JobRecorder::Ticket ticket;
     QueueRecorder* queue = nullptr;
     std::vector<PodSpecPtr> unqueued;        // The job's pods, until it has a queue.
     std::int64_t gang_members_to_start = 0;  // Positive only until a gang has first started.
+    bool started = false;
     bool rejected = false;
   };
 
@@ -54,6 +56,7 @@ class Recorder final : public ClusterListener {
   Instant start_;
   Duration last_change_{};
   JobCounts jobs_;
+  JobRecorder job_times_;
   absl::flat_hash_map<std::string, LiveJob> live_;
   QueueRecorder root_{"root"};
   SortedMap<Gauge> held_;                         // The amounts that placeholders hold.

@@ -69,6 +69,7 @@ class Replay {
     job.id = submission.id;
     job.workers = submission.workers;
     job.worker_runs_for = submission.worker_runs_for;
+    if (!options_.ignores_limits) job.limit = submission.limit;
     cluster_.submit(std::move(job), now_);
   }
 
@@ -96,7 +97,7 @@ class Replay {
   std::span<const Submission> to_submit_;
   Instant now_ = kReplayStart;
   Instant wake_at_ = kNever;
-  Recorder recorder_{kReplayStart};
+  Recorder recorder_{kReplayStart, options_.keeps_job_times};
   SimulatedCluster cluster_{workload_.nodes, &recorder_};
   Engine engine_{nullptr, WaitStatuses::Omitted};
 };

@@ -12,6 +12,8 @@ namespace alicorn::sim {
 
 struct ReplayOptions {
   bool all_at_once = false;
+  bool ignores_limits = false;
+  bool keeps_job_times = false;
   Duration until = kLongestTime;  // It must not exceed kLongestTime.
   // Called after each step of the engine.
   std::function<void(const Engine& engine, Duration now, const JobCounts& jobs)> after_step;

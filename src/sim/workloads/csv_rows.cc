@@ -38,12 +38,13 @@ void collect_row(int terminator, void* context) {
 
 }  // namespace
 
-int for_each_csv_row(std::string_view text, char separator, const std::function<bool(const CsvRow&)>& take) {
+int for_each_csv_row(std::string_view text, CsvDialect dialect, const std::function<bool(const CsvRow&)>& take) {
   constexpr std::size_t kChunkBytes = 1 << 16;
   csv_parser parser{};
   check(csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL) == 0, "libcsv did not start");
   const std::unique_ptr<csv_parser, decltype(&csv_free)> owner(&parser, csv_free);
-  csv_set_delim(&parser, separator);
+  csv_set_delim(&parser, dialect.separator);
+  csv_set_quote(&parser, dialect.quote);
   csv_set_blk_size(&parser, kChunkBytes);
 
   RowCollector collector = {take};

@@ -17,9 +17,7 @@
 namespace alicorn::sim {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr int kLastHeaderRow = 50;
-constexpr std::size_t kMostFaultsShown = 10;
 constexpr std::size_t kLongestCell = 4096;
 
 // 1.234 and 1,234 are a fraction in one country and a thousand in the next.
@@ -39,13 +37,14 @@ std::optional<double> plain_number(const std::string& text) {
 
 }  // namespace
 
-CsvTable::CsvTable(std::string_view text, Titles known_titles, Problems& problems)
+CsvTable::CsvTable(std::string_view text, Titles known_titles, Problems& problems, CsvDialect usual)
     : text_(text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0)), problems_(problems) {
   if (text_.contains('\0') || !simdjson::validate_utf8(text_.data(), text_.size())) {
     problems.add(0, "The file is not UTF-8 text: it may be in another encoding, or a workbook.",
                  "Save it as \"CSV UTF-8\".");
-  } else if (std::ranges::none_of(std::string_view(",;\t|"),
-                                  [&](char mark) { return find_header(mark, known_titles); })) {
+  } else if (!find_header(usual, known_titles) && std::ranges::none_of(std::string_view(",;\t|"), [&](char mark) {
+               return find_header({.separator = mark}, known_titles);
+             })) {
     problems.add(0,
                  fmt::format("None of the first {} rows is a header with a column {}.", kLastHeaderRow,
                              fmt::join(known_titles, " or ")),
@@ -53,15 +52,15 @@ CsvTable::CsvTable(std::string_view text, Titles known_titles, Problems& problem
   }
 }
 
-bool CsvTable::find_header(char separator, Titles known_titles) {
-  for_each_csv_row(text_, separator, [&](CsvRow row) {
+bool CsvTable::find_header(CsvDialect dialect, Titles known_titles) {
+  for_each_csv_row(text_, dialect, [&](CsvRow row) {
     for (std::string& cell : row.cells) cell = absl::StrReplaceAll(lower_case(cell), {{" ", "_"}, {"-", "_"}});
     if (row.number > kLastHeaderRow) return false;
     if (std::ranges::find_first_of(row.cells, known_titles) == row.cells.end()) return true;
     header_ = std::move(row);
     return false;
   });
-  separator_ = separator;
+  dialect_ = dialect;
   asked_for_.resize(header_.cells.size());
   return header_.number != 0;
 }
@@ -91,14 +90,15 @@ std::vector<std::string> CsvTable::unread_titles() const {
 void CsvTable::for_each_row(std::int64_t most_rows, const std::function<void()>& read) {
   if (problems_.count() > 0) return;
   std::int64_t rows = 0;
-  const int misquoted = for_each_csv_row(text_, separator_, [&](const CsvRow& row) {
+  const int misquoted = for_each_csv_row(text_, dialect_, [&](const CsvRow& row) {
     if (row.number <= header_.number) return true;
     row_ = &row;
     if (++rows > most_rows) {
       report(fmt::format("The file has more than {} rows.", most_rows), "Use a part of it.");
     } else if (row.cells.size() > header_.cells.size()) {
       report(fmt::format("The row has {} cells, but the header has {}.", row.cells.size(), header_.cells.size()),
-             "Put quotes around a cell that holds the separator.");
+             dialect_.quote == 0 ? "Leave out the column that holds the separator."
+                                 : "Put quotes around a cell that holds the separator.");
     } else if (std::ranges::any_of(row.cells, [](const std::string& cell) { return cell.size() > kLongestCell; })) {
       report(fmt::format("A cell is longer than {} bytes.", kLongestCell), "Shorten it, or close its quotes.");
     } else {
@@ -132,33 +132,39 @@ std::optional<std::int64_t> CsvTable::integer(Column column, std::int64_t least,
       *number <= static_cast<double>(most) && !may_be_grouped(text(column))) {
     return static_cast<std::int64_t>(*number);
   }
-  return refuse(column, fmt::format("a whole number from {} to {}", least, most));
+  return refuse_number(column, fmt::format("a whole number from {} to {}", least, most));
 }
 
 std::optional<Amount> CsvTable::quantity(Column column, Unit unit) {
   if (text(column).empty()) return std::nullopt;
   const Amount amount = parse_quantity(decimal(column), unit).value_or(-1);
   if (amount >= 0 && amount < std::numeric_limits<Amount>::max()) return amount;
-  return refuse(column, "a Kubernetes quantity, such as 4, 500m or 8Gi");
+  return refuse_number(column, "a Kubernetes quantity, such as 4, 500m or 8Gi");
 }
 
 std::optional<Duration> CsvTable::seconds(Column column) {
   if (text(column).empty()) return std::nullopt;
   const std::chrono::duration<double> time(plain_number(decimal(column)).value_or(-1));
   if (time.count() >= 0 && time <= kLongestTime) return std::chrono::round<std::chrono::milliseconds>(time);
-  return refuse(column, "a number of seconds, of up to 100 years");
+  return refuse_number(column, "a number of seconds, of up to 100 years");
 }
 
 std::string CsvTable::decimal(Column column) const {
   std::string number(text(column));
   // Where commas separate the cells, the point is the decimal mark.
-  if (separator_ == ',') return number;
+  if (dialect_.separator == ',') return number;
   if (may_be_grouped(number)) return {};
   std::ranges::replace(number, ',', '.');
   return number;
 }
 
 std::nullopt_t CsvTable::refuse(Column column, std::string_view wanted) {
+  report(fmt::format("The cell of {} is {}.", header_.cells[*column], in_quotes(text(column))),
+         fmt::format("Write {}.", wanted));
+  return std::nullopt;
+}
+
+std::nullopt_t CsvTable::refuse_number(Column column, std::string_view wanted) {
   const std::string_view cell = text(column);
   report(fmt::format("The cell of {} is {}{}.", header_.cells[*column], in_quotes(cell),
                      may_be_grouped(cell) ? ", which may be a fraction or thousands" : ""),

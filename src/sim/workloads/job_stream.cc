@@ -36,6 +36,8 @@ class RandomSource {
 
 bool draw_jobs(const JobStream& stream, std::uint64_t seed, Jobs& jobs) {
   RandomSource random(seed, stream.job.id);
+  // Limits have a source of their own, so that adding them changes nothing else.
+  RandomSource random_limits(~seed, stream.job.id);
   const auto job_template = static_cast<std::uint32_t>(jobs.templates.size());
   jobs.templates.push_back(stream.job);
   std::chrono::duration<double, std::milli> at = stream.start;
@@ -44,6 +46,7 @@ bool draw_jobs(const JobStream& stream, std::uint64_t seed, Jobs& jobs) {
     jobs.submissions.push_back({.id = fmt::format("{}-{}", stream.job.id, number),
                                 .at = std::chrono::floor<std::chrono::seconds>(at),
                                 .worker_runs_for = std::chrono::seconds(random.within(stream.run_seconds)),
+                                .limit = std::chrono::seconds(random_limits.within(stream.limit_seconds)),
                                 .job_template = job_template,
                                 .workers = static_cast<int>(random.within(stream.workers))});
     const double gap = random.exponential();

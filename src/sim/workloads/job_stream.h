@@ -21,6 +21,7 @@ struct JobStream {
   bool regular = false;  // If false, `every` is the mean interval of a Poisson process.
   Range workers;
   Range run_seconds;
+  Range limit_seconds;  // Zero for none.
 };
 
 // Appends the stream's jobs, which depend on nothing but the stream and the seed. Returns false if they go on past

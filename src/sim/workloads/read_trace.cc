@@ -19,7 +19,6 @@ namespace {
 
 using Column = CsvTable::Column;
 
-constexpr std::string_view kGpuResource = "nvidia.com/gpu";
 constexpr const char* kGpuModelLabel = "nvidia.com/gpu.product";
 constexpr std::int64_t kLargestCount = 1'000'000'000'000;  // So many mebibytes still fit an Amount.
 

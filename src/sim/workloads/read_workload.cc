@@ -21,7 +21,7 @@ namespace alicorn::sim {
 namespace {
 
 constexpr std::string_view kPodGroupStyle = "pod-group";
-constexpr Range kWorkersOfOneJob = {1, 100'000};
+constexpr Range kWorkersOfOneJob = {1, kMostWorkers};
 constexpr Range kPriorities = {std::numeric_limits<std::int32_t>::min(), std::numeric_limits<std::int32_t>::max()};
 // These limits bound what is copied to every node and pod.
 constexpr std::size_t kLongestName = 253;
@@ -159,12 +159,14 @@ class WorkloadReader {
                         .regular = values.choice("arrivals", {"random", "regular"}) == "regular"};
     values.require("workers", "{count: 4, duration: 10m, resources: {cpu: 1}}");
     if (const YamlNode* section = values.mapping("workers")) {
-      const WorkloadValues workers(*section, "workers",
-                                   {"count", "duration", "resources", "nodeSelector", "tolerations"}, problems_);
+      const WorkloadValues workers(
+          *section, "workers", {"count", "duration", "limit", "resources", "nodeSelector", "tolerations"}, problems_);
       workers.require("duration", "5m..20m");
       stream.job.worker = read_pod_template(workers);
       stream.workers = workers.integers("count", kWorkersOfOneJob);
       stream.run_seconds = workers.seconds("duration");
+      keys_require_version_2(*section, {"limit"});
+      stream.limit_seconds = read_limit(workers);
     }
     read_gang(values, stream);
     const std::int64_t before =
@@ -173,6 +175,15 @@ class WorkloadReader {
       problems_.add(node.line, fmt::format("This may make more than {} pods.", kMostPods), "Lower the counts.");
     }
     return stream;
+  }
+
+  Range read_limit(const WorkloadValues& workers) {
+    const std::size_t problems_before = problems_.count();
+    const Range seconds = workers.seconds("limit");
+    if (workers.has("limit") && seconds.least == 0 && problems_.count() == problems_before) {
+      problems_.add(workers.text("limit").line, "A limit cannot be zero.", "Write at least 1s, or leave it out.");
+    }
+    return seconds;
   }
 
   Job read_job(const YamlNode& node, const WorkloadValues& values) {

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace alicorn::cli {
+
+// Quotes a user's text for a CSV file, so that it stays text in a spreadsheet.
+std::string csv_cell(std::string_view text);
+
+}  // namespace alicorn::cli
