@@ -110,7 +110,7 @@ paths:
         - {name: queue, in: query, schema: {type: string}, description: "Only those in this queue or below it."}
         - {name: user, in: query, schema: {type: string}}
         - {name: group, in: query, schema: {type: string}}
-        - {name: sort, in: query, schema: {enum: [newest, oldest, id, waiting, running], default: newest}}
+        - {name: sort, in: query, schema: {enum: [newest, oldest, id, waiting, running, start], default: newest}}
       responses:
         "200":
           description: OK
@@ -337,9 +337,25 @@ components:
           maxItems: 5
           items: {$ref: "#/components/schemas/Holder"}
         podsAhead: {type: integer, minimum: 0, description: Pods of its queue that are offered room before it.}
+        estimate: {$ref: "#/components/schemas/Estimate"}
         preemption: {$ref: "#/components/schemas/Preemption"}
         remedies: {type: array, items: {type: string}, description: Changes that would each remove the cause.}
         placement: {$ref: "#/components/schemas/Placement"}
+    Estimate:
+      type: object
+      description: >-
+        When a waiting pod should start, or the first of an application's waiting pods. It has either `start` and
+        `basis`, or `whyNot`.
+      required: [text, place, inLine]
+      additionalProperties: false
+      properties:
+        start: {type: string, format: date-time}
+        basis: {enum: [limits, guesses]}
+        whyNot: {enum: [paused, not-yet, gang-times-out, too-far, unknown-run-times, too-much-work, never-fits]}
+        text: {type: string, description: The same in one line.}
+        place: {type: integer, minimum: 1, description: Among the waiting applications of its queue.}
+        inLine: {type: integer, minimum: 1, description: How many applications wait in its queue.}
+        asOf: {type: string, format: date-time, description: When the latest forecast began.}
     Limit:
       type: object
       required: [kind, name, resource, used, limit, asked]
@@ -477,6 +493,7 @@ components:
         user: {type: string}
         state: {$ref: "#/components/schemas/ApplicationState"}
         summary: {type: string}
+        estimate: {$ref: "#/components/schemas/Estimate"}
         placedPods: {type: integer}
         waitingPods: {type: integer}
         waiting:
@@ -716,6 +733,7 @@ components:
         runningPods: {type: integer}
         waitingPods: {type: integer}
         placeholders: {type: integer, description: Those that hold room.}
+        estimate: {$ref: "#/components/schemas/Estimate"}
         gangPhase: {enum: [forming, formed, resuming, failing, over]}
         podGroup: {$ref: "#/components/schemas/PodGroup", description: Without keptRoom.}
         reason: {type: string, description: "Why its oldest waiting pod waits, or why it was rejected."}

@@ -63,6 +63,20 @@ json::object pod_group_part(const PodGroupRow& group) {
 
 json::object brief_pod_group_part(const PodGroupRow& group) { return pod_group_fields(group).take(); }
 
+json::object estimate_part(const StartEstimate& estimate) {
+  Fields fields;
+  if (estimate.start) {
+    fields.always("start", rfc3339(estimate.start->at)).always("basis", name_of(estimate.start->basis));
+  } else {
+    fields.always("whyNot", name_of(estimate.start.error()));
+  }
+  return fields.always("text", describe(estimate.start))
+      .always("place", estimate.place)
+      .always("inLine", estimate.in_line)
+      .unless_empty("asOf", part_if_set(estimate.as_of, rfc3339))
+      .take();
+}
+
 json::object rule_outcome_part(const RuleOutcome& step) {
   return Fields().always("rule", step.rule).always("outcome", step.outcome).take();
 }

@@ -96,6 +96,7 @@ json::object pod_explanation_json(const PodExplanation& pod) {
       .unless_empty("domain", part_if_set(pod.domain, domain_part))
       .unless_empty("gang", part_if_set(pod.gang, gang_part))
       .unless_empty("podGroup", part_if_set(pod.pod_group, pod_group_part))
+      .unless_empty("estimate", part_if_set(pod.estimate, estimate_part))
       .unless_empty("turnOf", pod.turn_of)
       .unless_empty("placeholders", each_part(pod.placeholders, pod_explanation_json))
       .unless_empty("holders", each_part(pod.holders.largest, holder_part));
@@ -119,6 +120,7 @@ json::object application_explanation_json(const ApplicationExplanation& applicat
       .always("summary", application.summary)
       .always("placedPods", application.placed_pods)
       .always("waitingPods", application.waiting_pods)
+      .unless_empty("estimate", part_if_set(application.estimate, estimate_part))
       .unless_empty("waiting", each_part(application.waiting, waiting_part))
       .unless_empty("placement", each_part(application.placement, rule_outcome_part))
       .take();

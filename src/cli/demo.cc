@@ -13,6 +13,7 @@
 #include <string>
 
 #include "cli/queue_table.h"
+#include "daemon/forecaster.h"
 #include "daemon/live_simulation.h"
 #include "daemon/logging.h"
 #include "daemon/rest/rest_server.h"
@@ -74,6 +75,7 @@ int run_demo(const DemoOptions& options) {
   if (!options.serve && isatty(STDOUT_FILENO) == 0) return EXIT_SUCCESS;
 
   simulation.catch_up();
+  const Forecaster forecaster(simulation.loop());
   const auto replica_status = std::make_shared<failover::ReplicaStatus>();
   replica_status->set_anonymous_rest(options.anonymous);
   const auto server = RestServer::start({options.listen}, simulation.loop(), replica_status);

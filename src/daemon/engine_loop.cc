@@ -101,6 +101,13 @@ std::optional<std::vector<std::string>> EngineLoop::audit() {
   return faults;
 }
 
+void EngineLoop::on_change_while_pods_wait(std::function<void()> notify) {
+  ask(Cost::Cheap, [&] {
+    on_change_ = std::move(notify);
+    notify_of_changes();
+  });
+}
+
 void EngineLoop::reset_engine(const std::function<void()>& between) {
   ask(Cost::Cheap, [&] {
     between();
@@ -198,6 +205,7 @@ void EngineLoop::step(std::vector<Fact> facts) {
   Effects effects = engine_.step(facts);
   metrics_->step_took(std::chrono::steady_clock::now() - start);
   publish_report(facts);
+  notify_of_changes();
   views_ = {};
 
   wake_at_ = kNever;
@@ -206,6 +214,12 @@ void EngineLoop::step(std::vector<Fact> facts) {
   }
   std::erase_if(effects, [](const Effect& effect) { return std::holds_alternative<WakeAt>(effect); });
   if (!effects.empty()) sink_(std::move(effects));
+}
+
+void EngineLoop::notify_of_changes() {
+  if (!on_change_) return;
+  const std::optional<std::uint64_t> changes = engine_.changes_while_pods_wait();
+  if (std::exchange(changes_notified_, changes) != changes && changes) on_change_();
 }
 
 void EngineLoop::publish_report(const std::vector<Fact>& facts) {

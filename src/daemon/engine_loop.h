@@ -57,6 +57,9 @@ class EngineLoop {
   // other requests.
   std::shared_ptr<const ClusterView> recent_view(ViewScope scope);
 
+  // From now on `notify` runs on the engine thread whenever pods wait and the state has changed. It must be quick.
+  void on_change_while_pods_wait(std::function<void()> notify);
+
   // Replaces the engine with an empty one. Once this returns, the sink gets no more effects of the old engine.
   // `between` runs on the engine thread between the two, which is the only moment at which the clock may be set back.
   void reset_engine(const std::function<void()>& between = [] {});
@@ -101,6 +104,7 @@ class EngineLoop {
   std::optional<Work> wait_for_work();
   void catch_up();
   void step(std::vector<Fact> facts);
+  void notify_of_changes();
   void publish_report(const std::vector<Fact>& facts);
   void sample_history();
   static void serve(std::vector<Request>& requests, RequestPacer& pacer);
@@ -120,6 +124,8 @@ class EngineLoop {
   std::function<Instant()> now_;
   RequestPacer cheap_pacer_;  // Separate, so that a state dump never delays a scrape.
   RequestPacer costly_pacer_;
+  std::function<void()> on_change_;
+  std::optional<std::uint64_t> changes_notified_;
   Instant stepped_at_;
   Instant wake_at_ = kNever;
   Duration history_period_;

@@ -9,6 +9,7 @@
 #include "engine/observer.h"
 #include "engine/pass.h"
 #include "engine/report/demand.h"
+#include "engine/report/estimate_events.h"
 #include "engine/report/snapshot.h"
 #include "engine/report/view_builder.h"
 #include "engine/state/pod_times.h"
@@ -39,6 +40,7 @@ class Engine::Parts {
       const bool yielded = !admitter_.recovering() && schedule() == engine::Pass::End::Yielded;
       if (!yielded && next_survey() <= state_.now()) survey();
       if (wait_events_.next_due() <= state_.now()) post_wait_events();
+      if (estimate_events_.next_due() <= state_.now()) estimate_events_.post_due(estimator());
       evictor_.send_due();
       placeholders_.send_due();
       group_phases_.send_due();
@@ -50,10 +52,13 @@ class Engine::Parts {
 
   Report take_report() { return std::exchange(state_.journal().report(), {}); }
 
-  engine::Explainer explainer() { return {state_, backlog_, planner_, index_, binder_.volumes()}; }
+  engine::Estimator estimator() const { return {state_, forecast_.get()}; }
+  engine::Explainer explainer() { return {state_, backlog_, planner_, index_, binder_.volumes(), estimator()}; }
 
   ClusterView view(ViewScope scope) {
     ClusterView view = engine::build_view(state_, backlog_, planner_, index_, binder_.volumes(), scope);
+    engine::Estimator estimates = estimator();
+    for (ApplicationRow& row : view.applications) row.estimate = estimates.of(*state_.applications().find(row.id));
     view.started = started_;
     view.now = state_.now();
     view.synced = ready();
@@ -61,6 +66,9 @@ class Engine::Parts {
   }
 
   Snapshot snapshot() { return engine::snapshot(state_); }
+  std::optional<std::uint64_t> changes_while_pods_wait() const {
+    return ready() && !state_.standing_by() && !backlog_.refused().empty() ? std::optional(changes()) : std::nullopt;
+  }
 
   History history() const { return {.as_of = state_.now(), .runs = state_.run_times().rows()}; }
   std::optional<ExpectedEnd> expected_end(const std::string& pod_uid) {
@@ -131,6 +139,10 @@ class Engine::Parts {
 
   void apply(const HistoryLoaded& fact) { state_.run_times().load(fact.history->runs); }
   void apply(const PlansHandedOver& /*fact*/) {}
+  void apply(const ForecastMade& fact) {
+    forecast_ = fact.forecast;
+    estimate_events_.forecast_changed();
+  }
   void apply(const GroupsLookedUp& fact) { admitter_.apply(fact); }
 
   void apply(const auto& fact_about_objects) { observer_.apply(fact_about_objects); }
@@ -144,7 +156,7 @@ class Engine::Parts {
   Instant next_deadline() {
     return std::min({next_admission(), binder_.next_retry(), statuses_.next_due(), evictor_.next_due(),
                      group_phases_.next_due(), state_.nominations().next_expiry(), backlog_.refused().next_retry(),
-                     quotas_.next_deadline(), wait_events_.next_due(), next_survey()});
+                     quotas_.next_deadline(), wait_events_.next_due(), estimate_events_.next_due(), next_survey()});
   }
 
   // A refusal is a change too: it can come later than the change that caused it, once the bind window has room.
@@ -186,11 +198,13 @@ class Engine::Parts {
   engine::PodGroupController pod_groups_{state_, index_, evictor_, group_phases_, out_};
   engine::Admitter admitter_{state_, statuses_, gangs_, evictor_, out_};
   engine::WaitEvents wait_events_{state_, backlog_, out_};
+  engine::EstimateEvents estimate_events_{state_, out_};
   engine::Observer observer_{state_, admitter_, binder_, statuses_, evictor_, pod_groups_, wait_events_, out_};
   engine::Planner planner_{state_, backlog_, index_, probe_};
   engine::QuotaEnforcer quotas_{state_};
   engine::Committer committer_{state_, binder_, evictor_, out_};
   engine::Pass pass_{state_, backlog_, index_.work(), planner_, committer_, binder_, pod_groups_, wait_events_, probe_};
+  std::shared_ptr<const Forecast> forecast_;
   Instant started_;
   Instant survey_allowed_at_;
   std::uint64_t changes_surveyed_ = 0;
@@ -218,6 +232,8 @@ std::optional<ApplicationExplanation> Engine::explain_application(const std::str
 ClusterView Engine::view(ViewScope scope) const { return parts_->view(scope); }
 
 Snapshot Engine::snapshot() const { return parts_->snapshot(); }
+
+std::optional<std::uint64_t> Engine::changes_while_pods_wait() const { return parts_->changes_while_pods_wait(); }
 
 History Engine::history() const { return parts_->history(); }
 std::optional<ExpectedEnd> Engine::expected_end(const std::string& pod_uid) const {

@@ -50,6 +50,9 @@ class Engine {
   // The objects that it knows, for another engine to take in. It copies only pointers.
   Snapshot snapshot() const;
 
+  // A count that grows whenever a forecast may have become outdated. Unset while none is needed.
+  std::optional<std::uint64_t> changes_while_pods_wait() const;
+
   // From the refusal that the pass remembers. Unset for a name that the engine does not know. Either costs about as
   // much as a full view at worst.
   std::optional<PodExplanation> explain_pod(const std::string& namespace_name, const std::string& name) const;

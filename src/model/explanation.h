@@ -104,6 +104,7 @@ struct PodExplanation {
   std::vector<PodExplanation> placeholders;
   Holders holders;
   std::optional<std::size_t> pods_ahead;  // Those that wait in its queue, and are offered room before it.
+  std::optional<StartEstimate> estimate;
   std::optional<PreemptionExplanation> preemption;
   std::vector<std::string> remedies;  // Sentences: each a change that would remove the cause.
   std::vector<RuleOutcome> placement;
@@ -124,6 +125,7 @@ struct ApplicationExplanation {
   std::string summary;
   std::size_t placed_pods = 0;
   std::size_t waiting_pods = 0;
+  std::optional<StartEstimate> estimate;
   std::vector<Waiting> waiting;  // Most urgent first, ten kinds at most.
   std::vector<RuleOutcome> placement;
 };

@@ -132,6 +132,7 @@ struct DisruptionBudgetGone {
   std::string name;
 };
 
+struct Forecast;
 struct History;
 struct WaitingPlans;
 
@@ -143,6 +144,11 @@ struct HistoryLoaded {
 // Only in the snapshot of an engine, so that another goes on as that one would have. It waits for the lists.
 struct PlansHandedOver {
   std::shared_ptr<const WaitingPlans> plans;
+};
+
+// For explanations, views and events. No decision depends on it.
+struct ForecastMade {
+  std::shared_ptr<const Forecast> forecast;
 };
 
 // Every LookUpGroups must be answered by exactly one of these, within a time-out.
@@ -163,6 +169,6 @@ using Fact = std::variant<TimeIs, ConfigurationChanged, StandingBy, TakingOver, 
                           NamespaceGone, NodeSeen, NodeGone, PodSeen, PodGone, MemberSucceeded, PodGroupSeen,
                           PodGroupGone, JobSeen, JobGone, StorageSeen, StorageGone, SparkJobSeen, SparkJobGone,
                           PriorityClassSeen, PriorityClassGone, DisruptionBudgetSeen, DisruptionBudgetGone,
-                          HistoryLoaded, PlansHandedOver, GroupsLookedUp, WriteEnded>;
+                          HistoryLoaded, PlansHandedOver, ForecastMade, GroupsLookedUp, WriteEnded>;
 
 }  // namespace alicorn

@@ -20,6 +20,7 @@
 #include "model/node.h"
 #include "model/nomination.h"
 #include "model/pod.h"
+#include "model/start_estimate.h"
 
 // A copy of the engine's state that any thread may read. Rows refer to each other by their index in the view.
 // Totals leave out the resources that are at zero.
@@ -164,7 +165,8 @@ struct ApplicationRow {
   ResourceMap peak;                 // Of its real pods or of its placeholders, whichever was higher.
   ResourceMap pending;
   std::int32_t priority = kNoPriority;
-  std::vector<RowIndex> pods;  // Pending and placed, oldest first.
+  std::vector<RowIndex> pods;             // Pending and placed, oldest first.
+  std::optional<StartEstimate> estimate;  // While a pod of it waits.
 };
 
 // What one user or group holds in a queue's subtree.

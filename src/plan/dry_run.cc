@@ -1,26 +1,13 @@
 #include "plan/dry_run.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <chrono>
 #include <iterator>
 #include <string_view>
 #include <utility>
 #include <variant>
 
-#include "base/overloaded.h"
-#include "sim/placeholder.h"
-
 namespace alicorn::plan {
 namespace {
-
-template <typename Edit>
-PodSeen edited(const PodSpec& pod, Edit edit) {
-  auto copy = std::make_shared<PodSpec>(pod);
-  edit(*copy);
-  return {std::move(copy)};
-}
 
 bool is_ending(const Fact& object) {
   const auto* pod = std::get_if<PodSeen>(&object);
@@ -53,10 +40,7 @@ DryRun::DryRun(const Snapshot& snapshot) : snapshot_(snapshot), now_(snapshot.no
 }
 
 void DryRun::configure(const Configuration& configuration) {
-  auto copy = std::make_shared<Configuration>(configuration);
-  // No provisioner runs here. A pod that waits only for one counts as started.
-  copy->settings.volume_bind_timeout = std::chrono::years(30);
-  inbox_.emplace_back(ConfigurationChanged{std::move(copy)});
+  inbox_.emplace_back(sim::without_volume_timeout(configuration));
   settle();
 }
 
@@ -91,49 +75,13 @@ Instant DryRun::settle() {
 }
 
 void DryRun::carry_out(const Effect& effect) {
-  const auto acknowledge = [this](const auto& write) {
-    if constexpr (requires { write.id; }) inbox_.emplace_back(WriteEnded{.id = write.id});
-  };
-  std::visit(acknowledge, effect);
-  std::visit(
-      Overloaded{[this](const Bind& bind) {
-                   inbox_.emplace_back(edited(*bind.pod, [&](PodSpec& pod) {
-                     pod.node_name = bind.node;
-                     pod.bound_at = now_;
-                     pod.waiting = {};
-                     pod.membership.edit().took_over = bind.took_over;
-                     pod.membership.edit().borrowed_until = bind.borrowed_until;
-                   }));
-                 },
-                 [this](const SetWaitingCondition& set) {
-                   inbox_.emplace_back(edited(*set.pod, [&](PodSpec& pod) { pod.waiting = set.condition; }));
-                 },
-                 [this](const CreatePlaceholder& create) {
-                   inbox_.emplace_back(PodSeen{std::make_shared<const PodSpec>(
-                       sim::stored_placeholder(create, fmt::format("rehearsed-{}", ++placeholders_made_), now_))});
-                 },
-                 [this](const MarkVictim& mark) {
-                   const auto why = why_preempted_.find(mark.pod->uid);
-                   note_end(*mark.pod, Fate::Preempted, why != why_preempted_.end() ? why->second : mark.message);
-                 },
-                 [this](const DeletePod& deletion) { inbox_.emplace_back(PodGone{deletion.pod->uid}); },
-                 [this](const FailPod& failure) {
-                   note_end(*failure.pod, Fate::Fails, failure.message);
-                   inbox_.emplace_back(PodGone{failure.pod->uid});
-                 },
-                 [this](const SetGroupPhase& set) {
-                   auto group = std::make_shared<PodGroupSpec>(*set.group);
-                   group->phase = set.phase;
-                   inbox_.emplace_back(PodGroupSeen{std::move(group)});
-                 },
-                 [this](const LookUpGroups& lookup) {
-                   const std::vector<std::string>* known = find_value(snapshot_.groups, lookup.user);
-                   if (known == nullptr) unresolved_users_.insert(lookup.user);
-                   inbox_.emplace_back(
-                       GroupsLookedUp{lookup.user, known != nullptr ? *known : std::vector{lookup.user}});
-                 },
-                 [](const auto& /*leaves_the_pods_alone*/) {}},
-      effect);
+  writes_.carry_out(effect, now_, inbox_);
+  if (const auto* mark = std::get_if<MarkVictim>(&effect)) {
+    const auto why = why_preempted_.find(mark->pod->uid);
+    note_end(*mark->pod, Fate::Preempted, why != why_preempted_.end() ? why->second : mark->message);
+  } else if (const auto* failure = std::get_if<FailPod>(&effect)) {
+    note_end(*failure->pod, Fate::Fails, failure->message);
+  }
 }
 
 void DryRun::note_end(const PodSpec& pod, Fate fate, std::string reason) {

@@ -2,7 +2,6 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include <cstdint>
 #include <memory>
 #include <set>
 #include <string>
@@ -11,6 +10,7 @@
 #include "engine/engine.h"
 #include "model/change_plan.h"
 #include "model/snapshot.h"
+#include "sim/instant_writes.h"
 
 namespace alicorn::plan {
 
@@ -37,8 +37,7 @@ class DryRun {
   // Lets the engine take over. Call it once.
   Outcomes play(Duration horizon);
 
-  // The users whose groups only the cluster's resolver knows. Each is assumed to be in the group of its own name.
-  const std::set<std::string>& unresolved_users() const { return unresolved_users_; }
+  const std::set<std::string>& unresolved_users() const { return writes_.unresolved_users(); }
 
  private:
   void end_lists();
@@ -52,12 +51,11 @@ class DryRun {
   Engine engine_{nullptr, WaitStatuses::Omitted};
   Instant now_;
   std::vector<Fact> inbox_;
-  std::uint64_t placeholders_made_ = 0;
+  sim::InstantWrites writes_{snapshot_};
   Outcomes ended_;
   // The full reason for each preemption, by the victim's UID. The condition on a victim leaves out other namespaces'
   // names, but whoever plans can list every pod.
   absl::flat_hash_map<std::string, std::string> why_preempted_;
-  std::set<std::string> unresolved_users_;
 };
 
 }  // namespace alicorn::plan

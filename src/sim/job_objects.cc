@@ -17,6 +17,7 @@ PodSpec pod_in_role(const Job& job, const std::shared_ptr<const GangSpec>& gang,
   Membership membership = {.application_id = job.id, .queue = job.queue, .user = job.user, .gang = gang};
   if (gang) membership.task_group = role;
   if (job.pod_group) membership.pod_group = {.role = std::string(role), .leads = is_driver};
+  if (job.pod_group && !is_driver) membership.job = job.id;
   if (!is_driver) membership.topology = job.topology;
   // A driver outlasts the limit unless all the workers start with it.
   const bool keeps_to_limit = !is_driver || (job.is_gang() && job.min_workers() == job.workers);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <absl/container/btree_map.h>
+#include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_map.h>
 
 #include <cstddef>
@@ -97,7 +97,7 @@ class SimulatedCluster {
   absl::flat_hash_map<std::string_view, std::unique_ptr<LiveJob>> jobs_;  // The key points into the value.
   absl::flat_hash_map<PodNumber, LivePod> pods_;
   // All entries but the first may be of workers that have already gone.
-  absl::btree_multimap<Instant, PodNumber> worker_ends_;
+  absl::btree_set<std::pair<Instant, PodNumber>> worker_ends_;
   std::vector<std::string> disrupted_gangs_;  // The jobs of which the current effects have deleted a member.
   PodNumber next_pod_ = 0;
   std::uint64_t revision_ = 0;

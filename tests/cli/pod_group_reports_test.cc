@@ -46,7 +46,7 @@ TEST(PodGroupReports, ALevelThatNoNodeHasHasNoClosestDomain) {
 TEST(PodGroupReports, TheListHasTheirColumnOnlyIfItShowsOne) {
   const JsonDocument list(R"([{"applicationID":"a"},{"applicationID":"b"}])");
   const auto report = [&](const std::string& id) {
-    return applications_report(list.root().item_vector(), {{id, "Waiting 0/4"}}, {});
+    return applications_report(list.root().item_vector(), {{id, "Waiting 0/4"}}, {}, {});
   };
   EXPECT_THAT(report("b"), testing::MatchesRegex("APPLICATION.* POD GROUP\na .* -\nb .* Waiting 0/4\n"));
   EXPECT_THAT(report("elsewhere"), Not(HasSubstr("POD GROUP")));

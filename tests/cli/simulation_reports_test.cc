@@ -41,9 +41,9 @@ QUEUE FILE   MAKESPAN   FINISHED   FAILED   REJECTED   UNFINISHED
 open               1m          2        0          0            0
 capped             2m          1        0          1            0
 
-QUEUE FILE   MEAN BOUNDED SLOWDOWN   LONGEST WAIT
-open                           1.0             0s
-capped                         2.0             0s
+QUEUE FILE   MEAN BOUNDED SLOWDOWN   LONGEST WAIT   ESTIMATES   ERROR P50   P90
+open                           1.0             0s      0 of 0           -     -
+capped                         2.0             0s      0 of 0           -     -
 
 RESOURCE   QUEUE FILE   MEAN USE   PEAK USE   PLACEHOLDERS   WORK LOST
 vcore      open            75.0%      75.0%           0.0%        0.0%

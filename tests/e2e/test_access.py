@@ -226,6 +226,8 @@ def test_the_command_line_works_with_a_tenants_kubeconfig(cli, site, leader):
     assert re.search(r"Held by: +root.shared: 3 cores, 192Mi.*\n +job, of ann, in root.shared: 1 core", text)
     assert "Held by:      root.shared: 3 cores" in cli("explain", "--app", "job")
     assert list(cli.table("apps")) == ["job"]
+    eventually(lambda: cli.table("apps")["job"]["START"] == "unknown (unknown-run-times)", "a tenant has estimates")
+    assert MARK not in cli("apps") + cli("explain", "--app", "job")
     assert cli.table("queues")["shared"]["RUNNING"] == "4"
     assert "\nroot.shared " in cli("usage")
     assert [row["name"] for row in json.loads(cli("usage", "--by", "user", "-o", "json"))["rows"]] == ["ann"]

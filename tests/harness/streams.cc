@@ -31,7 +31,7 @@ std::string_view stream_of(const Fact& fact) {
   using enum Source;
   return std::visit(
       Overloaded{
-          [](const OneOf<TimeIs, StandingBy, TakingOver, HistoryLoaded, PlansHandedOver> auto&) {
+          [](const OneOf<TimeIs, StandingBy, TakingOver, HistoryLoaded, PlansHandedOver, ForecastMade> auto&) {
             return std::string_view();
           },
           [](const ConfigurationChanged&) { return std::string_view("queues"); },

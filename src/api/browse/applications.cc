@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -44,6 +46,10 @@ bool has_status(const ApplicationRow& application, std::string_view status) {
 // Applications of lower rank come first.
 std::int64_t rank_of(const ApplicationRow& application, std::string_view sort) {
   if (sort == "id") return 0;
+  if (sort == "start") {
+    const auto& estimate = application.estimate;
+    return (estimate && estimate->start ? estimate->start->at : kNever).time_since_epoch().count();
+  }
   if (sort == "waiting") return -amount_in(application.pending, kPods);
   if (sort == "running") return -amount_in(application.used, kPods);
   const std::int64_t submitted = application.submitted.time_since_epoch().count();
@@ -78,6 +84,7 @@ json::object application_part(const ClusterView& view, const ApplicationRow& app
       .always("placeholders", count_pods(/*placeholder=*/true, /*placed=*/true))
       .unless_empty("gangPhase", application.gang ? gang_phase_name(application.gang->phase) : "")
       .unless_empty("podGroup", part_if_set(application.pod_group, brief_pod_group_part))
+      .unless_empty("estimate", part_if_set(application.estimate, estimate_part))
       .unless_empty("reason", reason_of(view, application))
       .take();
 }
@@ -106,7 +113,7 @@ json::object refuse_application(BrowseRequest& request, std::string_view id) {
 json::object list_applications(BrowseRequest& request) {
   const ClusterView& view = request.view();
   const std::string_view status = request.choice("status", {"live", "waiting", "finished", "failed", "rejected"});
-  const std::string_view sort = request.choice("sort", {"newest", "oldest", "id", "waiting", "running"});
+  const std::string_view sort = request.choice("sort", {"newest", "oldest", "id", "waiting", "running", "start"});
   const bool only_pod_groups = !request.choice("kind", {"pod-group"}).empty();
   const std::string queue = lower_case(request.text("queue"));
   const std::string_view user = request.text("user");
@@ -122,7 +129,8 @@ json::object list_applications(BrowseRequest& request) {
            !request.search().finds({row->id, row->queue, row->user.name, name_of(row->state)});
   });
   const auto key = [sort](const ApplicationRow* row) {
-    return std::pair(rank_of(*row, sort), std::string_view(row->id));
+    const std::size_t place = row->estimate ? row->estimate->place : std::numeric_limits<std::size_t>::max();
+    return std::tuple(rank_of(*row, sort), sort == "start" ? place : 0, std::string_view(row->id));
   };
   return request.sorted_page(
       std::move(rows), [&key](const auto* a, const auto* b) { return key(a) < key(b); },

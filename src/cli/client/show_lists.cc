@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "cli/client/scheduler.h"
 #include "cli/client/terminal.h"
 #include "cli/reports/applications.h"
+#include "cli/reports/estimates.h"
 #include "cli/reports/json_text.h"
 #include "cli/reports/nodes.h"
 #include "cli/reports/pod_groups.h"
@@ -23,22 +25,36 @@
 namespace alicorn::cli {
 namespace {
 
-// YuniKorn's list has no field for pod groups. YuniKorn itself lacks this route, so an error only leaves them out.
-PodGroupCells fetch_pod_groups(const Scheduler& scheduler) {
+// YuniKorn's list has no field for pod groups or estimates. YuniKorn itself lacks this route, so an error only leaves
+// them out.
+void for_each_application(const Scheduler& scheduler, const kube::Query& filter,
+                          const std::function<void(Json)>& take) {
   constexpr std::int64_t kPageRows = 1000;
-  PodGroupCells cells;
   for (std::int64_t offset = 0;; offset += kPageRows) {
-    const auto page = scheduler.get("/api/v1/applications", {{"kind", "pod-group"},
-                                                             {"status", "live"},
-                                                             {"sort", "id"},
-                                                             {"offset", std::to_string(offset)},
-                                                             {"limit", std::to_string(kPageRows)}});
-    if (!page) return cells;
-    for (const Json application : page->root()["items"].items()) {
-      if (const Json group = application["podGroup"]) cells[application["id"].string()] = pod_group_cell(group);
-    }
-    if (offset + kPageRows >= page->root()["total"].integer()) return cells;
+    kube::Query query = filter;
+    query.insert(query.end(), {{"offset", std::to_string(offset)}, {"limit", std::to_string(kPageRows)}});
+    const auto page = scheduler.get("/api/v1/applications", query);
+    if (!page) return;
+    for (const Json application : page->root()["items"].items()) take(application);
+    if (offset + kPageRows >= page->root()["total"].integer()) return;
   }
+}
+
+std::string active_applications_report(const Scheduler& scheduler, std::vector<Json> applications) {
+  const Style style = Terminal::style();
+  PodGroupCells pod_groups;
+  for_each_application(scheduler, {{"kind", "pod-group"}, {"status", "live"}, {"sort", "id"}}, [&](Json application) {
+    if (const Json group = application["podGroup"]) pod_groups[application["id"].string()] = pod_group_cell(group);
+  });
+  WaitingCells waiting;
+  for_each_application(scheduler, {{"status", "waiting"}, {"sort", "start"}}, [&](Json application) {
+    const Json estimate = application["estimate"];
+    if (!estimate) return;
+    waiting.emplace(application["id"].string(), WaitingCell{.rank = waiting.size() + 1,
+                                                            .place = std::to_string(estimate["place"].integer()),
+                                                            .start = start_cell(estimate, style)});
+  });
+  return applications_report(std::move(applications), pod_groups, waiting, style);
 }
 
 // As in kubectl, the message goes to standard error, so that a script that counts lines counts none.
@@ -81,9 +97,10 @@ OrError<void> show_applications(const ClientOptions& options, Terminal& out) {
     say_none_found(options.state + " applications" + (options.queue.empty() ? "" : " in " + options.queue));
   } else if (options.state == "rejected") {
     out.write(rejections_report(applications, Terminal::style()));
+  } else if (options.state == "active") {
+    out.write(active_applications_report(*scheduler, std::move(applications)));
   } else {
-    const PodGroupCells pod_groups = options.state == "active" ? fetch_pod_groups(*scheduler) : PodGroupCells();
-    out.write(applications_report(applications, pod_groups, Terminal::style()));
+    out.write(applications_report(std::move(applications), {}, {}, Terminal::style()));
   }
   return {};
 }

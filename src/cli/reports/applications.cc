@@ -35,8 +35,14 @@ std::vector<Json> applications_under(const std::string& queue, std::vector<Json>
   return applications;
 }
 
-std::string applications_report(const std::vector<Json>& applications, const PodGroupCells& pod_groups,
-                                const Style& style) {
+std::string applications_report(std::vector<Json> applications, const PodGroupCells& pod_groups,
+                                const WaitingCells& waiting, const Style& style) {
+  const auto rank_of = [&](Json application) {
+    const auto found = waiting.find(application["applicationID"].string());
+    return found == waiting.end() ? 0 : found->second.rank;
+  };
+  std::ranges::stable_sort(applications, {}, rank_of);
+  const bool any_waits = !applications.empty() && rank_of(applications.back()) != 0;
   const bool has_pod_groups = std::ranges::any_of(
       applications, [&](Json application) { return pod_groups.contains(application["applicationID"].string()); });
   std::vector<TonedRow> rows;
@@ -49,6 +55,11 @@ std::string applications_report(const std::vector<Json>& applications, const Pod
           count_of_pods(application["requests"].item_vector(), false), count_of_pods(placed, true),
           describe_resources(application["usedResource"].integer_map()), age_of(application, style)},
          tone_of_application(application)});
+    if (any_waits) {
+      const auto found = waiting.find(application["applicationID"].string());
+      rows.back().cells.push_back(found == waiting.end() ? "-" : found->second.place);
+      rows.back().cells.push_back(found == waiting.end() ? "-" : found->second.start);
+    }
     if (!has_pod_groups) continue;
     const auto group = pod_groups.find(application["applicationID"].string());
     rows.back().cells.push_back(group == pod_groups.end() ? "-" : group->second);
@@ -62,6 +73,7 @@ std::string applications_report(const std::vector<Json>& applications, const Pod
                                  {"PLACEHOLDERS", Align::Right},
                                  {"USED"},
                                  {"AGE"}};
+  if (any_waits) columns.insert(columns.end(), {{"PLACE", Align::Right}, {"START"}});
   if (has_pod_groups) columns.push_back({"POD GROUP"});
   return toned_table(columns, std::move(rows), style);
 }

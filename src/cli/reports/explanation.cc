@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/amounts.h"
+#include "cli/reports/estimates.h"
 #include "cli/reports/pod_groups.h"
 
 namespace alicorn::cli {
@@ -138,6 +139,10 @@ std::string remedy_part(Json pod, const Style& style) {
   return text.empty() ? "" : '\n' + style.paint(Tone::Strong, "What would help:") + '\n' + text;
 }
 
+std::string estimate_parts(Json estimate, const Style& style) {
+  return labelled("Start:", start_lines(estimate, style), style) + labelled("In line:", place_lines(estimate), style);
+}
+
 std::string headline(Json explanation, const Style& style) {
   return style.paint(Tone::Strong, explanation["summary"].string()) + "\n\n";
 }
@@ -146,6 +151,7 @@ std::string headline(Json explanation, const Style& style) {
 
 std::string pod_report(Json explanation, const Style& style) {
   return headline(explanation, style) + labelled("Application:", {application_line(explanation)}, style) +
+         estimate_parts(explanation["estimate"], style) +
          labelled("Pod group:", pod_group_lines(explanation["podGroup"], style), style) +
          pod_parts(explanation, style) + labelled("Placement:", placement_lines(explanation["placement"]), style) +
          remedy_part(explanation, style);
@@ -156,7 +162,7 @@ std::string application_report(Json explanation, Json pod_group, const Style& st
       fmt::format("{}, with {} placed and {} waiting", explanation["state"].string(),
                   counted(explanation["placedPods"].integer(), "pod"), explanation["waitingPods"].integer());
   std::string text = headline(explanation, style) + labelled("Application:", {application_line(explanation)}, style) +
-                     labelled("State:", {state}, style) +
+                     labelled("State:", {state}, style) + estimate_parts(explanation["estimate"], style) +
                      labelled("Pod group:", pod_group_lines(pod_group, style), style) +
                      labelled("Placement:", placement_lines(explanation["placement"]), style);
   for (const Json kind : explanation["waiting"].items()) {

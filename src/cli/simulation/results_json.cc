@@ -73,6 +73,15 @@ boost::json::object job_counts_json(const sim::JobCounts& jobs) {
           {"unfinished", jobs.unfinished()}};
 }
 
+boost::json::object estimates_json(const sim::EstimateOutcome& estimates) {
+  return api::Fields()
+      .always("jobsThatWaited", estimates.jobs_that_waited)
+      .always("sampled", estimates.sampled)
+      .always("estimated", estimates.estimated)
+      .unless_empty("errorSeconds", api::part_if_set(estimates.error, percentiles_json))
+      .take();
+}
+
 boost::json::object run_json(const SimulationRun& run) {
   const sim::Outcome& outcome = run.outcome;
   return api::Fields()
@@ -82,6 +91,7 @@ boost::json::object run_json(const SimulationRun& run) {
       .always("jobs", job_counts_json(outcome.jobs))
       .always("meanBoundedSlowdown", api::part_if_set(outcome.mean_bounded_slowdown, rounded))
       .always("longestWaitSeconds", api::part_if_set(outcome.longest_wait, rounded_seconds))
+      .always("estimates", estimates_json(outcome.estimates))
       .always("resources", resources_json(outcome))
       .always("queues", api::each_part(outcome.queues, queue_json))
       .always("rejected", api::each_part(outcome.rejections, job_problem_json))

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -30,6 +31,9 @@
 namespace alicorn::cli {
 namespace {
 
+// A few seconds.
+constexpr std::int64_t kEstimateWork = 400'000;
+
 SimulationResults replay_all(const SimulationInputs& inputs, const SimulateOptions& options) {
   SimulationResults results = {.nodes = std::ssize(inputs.workload.nodes),
                                .jobs = std::ssize(inputs.workload.jobs.submissions),
@@ -47,6 +51,7 @@ SimulationResults replay_all(const SimulationInputs& inputs, const SimulateOptio
                                                .ignores_limits = options.ignore_limits,
                                                .keeps_job_times = !options.jobs_out.empty(),
                                                .until = options.until,
+                                               .estimate_work = kEstimateWork,
                                                .after_step = show_progress})});
   }
   return results;

@@ -80,11 +80,15 @@ SummaryTable jobs_table(const SimulationResults& results) {
 
 SummaryTable job_waits_table(const SimulationResults& results) {
   SummaryTable table = {.columns = {{"QUEUE FILE"}}};
-  for (const char* title : {"MEAN BOUNDED SLOWDOWN", "LONGEST WAIT"}) table.columns.push_back({title, Align::Right});
+  for (const char* title : {"MEAN BOUNDED SLOWDOWN", "LONGEST WAIT", "ESTIMATES", "ERROR P50", "P90"})
+    table.columns.push_back({title, Align::Right});
   for (const auto& [name, outcome] : results.runs) {
     table.rows.push_back({name,
                           outcome.mean_bounded_slowdown ? fmt::format("{:.1f}", *outcome.mean_bounded_slowdown) : "-",
-                          outcome.longest_wait ? time_text(*outcome.longest_wait) : "-"});
+                          outcome.longest_wait ? time_text(*outcome.longest_wait) : "-",
+                          fmt::format("{} of {}", outcome.estimates.estimated, outcome.estimates.sampled),
+                          percentile_text(outcome.estimates.error, &sim::Percentiles::p50),
+                          percentile_text(outcome.estimates.error, &sim::Percentiles::p90)});
   }
   return table;
 }
@@ -152,6 +156,10 @@ std::vector<std::string> remarks_on(const SimulationResults& results) {
     };
     for (const sim::JobProblem& problem : run.outcome.rejections) add("Rejected", problem);
     for (const sim::JobProblem& problem : run.outcome.stuck) add("Stuck", problem);
+    if (const sim::EstimateOutcome& estimates = run.outcome.estimates; estimates.sampled < estimates.jobs_that_waited) {
+      remarks.push_back(fmt::format("Estimates{} are for a sample: {} of the {} jobs that had to wait.", place,
+                                    estimates.sampled, estimates.jobs_that_waited));
+    }
     if (!run.outcome.cut_short) continue;
     remarks.push_back(fmt::format("Stopped{} at {}, with {} still to come.", place, time_text(run.outcome.makespan),
                                   counted(results.jobs - run.outcome.jobs.submitted, "job")));

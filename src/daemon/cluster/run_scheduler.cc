@@ -14,6 +14,7 @@
 
 #include "daemon/cluster/cluster_link.h"
 #include "daemon/engine_loop.h"
+#include "daemon/forecaster.h"
 #include "daemon/host_name.h"
 #include "daemon/logging.h"
 #include "daemon/rest/rest_server.h"
@@ -127,6 +128,7 @@ class LiveScheduler {
   kube::EventLoop io_;
   ClusterLink link_;
   EngineLoop engine_;
+  Forecaster forecaster_{engine_};
   std::unique_ptr<RestServer> server_;
 };
 

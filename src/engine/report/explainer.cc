@@ -108,7 +108,8 @@ std::optional<ApplicationExplanation> Explainer::of_application(const std::strin
                                 .queue = application->queue->path,
                                 .user = application->user.name,
                                 .state = application->state,
-                                .created = application->originator->created};
+                                .created = application->originator->created,
+                                .estimate = estimator_.of(*application)};
 
   std::vector<Pod*> pods = application->pods.copy();
   std::erase_if(pods, [](const Pod* pod) { return pod->is_placeholder(); });
@@ -165,6 +166,7 @@ PodExplanation Explainer::explain(Pod& pod) {
     answer.application = pod.application->id;
     answer.queue = pod.application->queue->path;
     answer.user = pod.application->user.name;
+    answer.estimate = estimator_.of(pod);
     if (pod.application->pod_group) answer.pod_group = pod_group_row(*pod.application->pod_group);
   }
   if (pod.node != nullptr) {

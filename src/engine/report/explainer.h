@@ -4,10 +4,12 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "engine/commit/volume_waits.h"
 #include "engine/planning/planner.h"
+#include "engine/report/estimator.h"
 #include "engine/report/waits.h"
 #include "engine/state/state.h"
 #include "model/explanation.h"
@@ -17,12 +19,14 @@ namespace alicorn::engine {
 // Says why a pod waits, from the refusal that the pass remembers for its class. Valid while the state stands still.
 class Explainer {
  public:
-  Explainer(State& state, const Backlog& backlog, Planner& planner, NodeIndex& index, const VolumeWaits& volumes)
+  Explainer(State& state, const Backlog& backlog, Planner& planner, NodeIndex& index, const VolumeWaits& volumes,
+            Estimator estimator)
       : state_(state),
         backlog_(backlog),
         planner_(planner),
         index_(index),
         volumes_(volumes),
+        estimator_(std::move(estimator)),
         waits_(index, state.nodes().known_count()) {}
 
   std::optional<PodExplanation> of_pod(const std::string& namespace_name, const std::string& name);
@@ -48,6 +52,7 @@ class Explainer {
   Planner& planner_;
   NodeIndex& index_;
   const VolumeWaits& volumes_;
+  Estimator estimator_;
   WaitDescriber waits_;
   absl::node_hash_map<const PodSet*, PodExplanation> placeholders_;  // Every kind of member asks about the same ones.
 };

@@ -20,6 +20,9 @@ struct Percentiles {
   Duration max{};
 };
 
+// Sorts the times. Unset if there are none.
+std::optional<Percentiles> percentiles_of(std::vector<Duration>& times);
+
 // A queue's outcome includes the queues below it. Placeholders count only in `used`.
 struct QueueOutcome {
   std::string path;
@@ -76,6 +79,14 @@ struct JobTimes {
   std::optional<Duration> end;    // Only if it finished.
 };
 
+// How the estimates for a sample of the jobs that had to wait compare with their first pod's start.
+struct EstimateOutcome {
+  std::int64_t jobs_that_waited = 0;
+  std::int64_t sampled = 0;
+  std::int64_t estimated = 0;        // For the others there was no telling.
+  std::optional<Percentiles> error;  // Early or late, of the estimated jobs that started.
+};
+
 struct Outcome {
   Duration makespan{};
   bool cut_short = false;  // The replay was stopped before its end.
@@ -83,10 +94,11 @@ struct Outcome {
   std::optional<double> mean_bounded_slowdown;  // Of the jobs that finished.
   std::optional<Duration> longest_wait;         // Of the jobs that started.
   std::vector<JobTimes> job_times;              // In the order of submission. Empty unless they were asked for.
-  std::vector<ResourceOutcome> resources;       // The resources that nodes have, sorted by name.
-  std::vector<QueueOutcome> queues;             // The root and the queues that had jobs, each just before its subtree.
-  std::vector<JobProblem> rejections;           // Grouped by requested queue. Only the few largest groups are kept.
-  std::vector<JobProblem> stuck;                // Grouped by queue in the same way. Empty if the replay was cut short.
+  EstimateOutcome estimates;
+  std::vector<ResourceOutcome> resources;  // The resources that nodes have, sorted by name.
+  std::vector<QueueOutcome> queues;        // The root and the queues that had jobs, each just before its subtree.
+  std::vector<JobProblem> rejections;      // Grouped by requested queue. Only the few largest groups are kept.
+  std::vector<JobProblem> stuck;           // Grouped by queue in the same way. Empty if the replay was cut short.
 
   // Returns the share of a resource's capacity over the whole run. `work` is in units times seconds.
   double share_of(const ResourceOutcome& resource, double work) const {

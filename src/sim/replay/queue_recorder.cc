@@ -8,13 +8,6 @@
 namespace alicorn::sim {
 namespace {
 
-std::optional<Percentiles> percentiles_of(std::vector<Duration>& times) {
-  if (times.empty()) return std::nullopt;
-  std::ranges::sort(times);
-  const auto at = [&](std::size_t percent) { return times[(times.size() * percent - 1) / 100]; };
-  return Percentiles{.p50 = at(50), .p90 = at(90), .p99 = at(99), .max = times.back()};
-}
-
 void move_to_end(std::vector<Duration>& from, std::vector<Duration>& to) {
   const std::vector<Duration> moved = std::exchange(from, {});
   to.insert(to.end(), moved.begin(), moved.end());

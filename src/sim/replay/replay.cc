@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/check.h"
+#include "sim/replay/estimate_sampler.h"
 #include "sim/replay/recorder.h"
 #include "sim/simulated_cluster.h"
 
@@ -46,11 +47,14 @@ class Replay {
       cluster_.end_pods_due(now_);
       while (next_submission() <= now_) submit_next();
       settle();
+      estimates_.sample(engine_);
+      if (options_.at_rest) options_.at_rest(engine_);
     }
 
     const bool cut_short = now_ != kNever && (!to_submit_.empty() || recorder_.jobs().unfinished() > 0);
     Outcome outcome = recorder_.finish(workload_.nodes, cut_short ? limit : recorder_.last_change());
     outcome.cut_short = cut_short;
+    outcome.estimates = estimates_.finish();
     if (!cut_short) outcome.stuck = recorder_.unfinished();
     for (JobProblem& problem : outcome.stuck) problem.cause = why_stuck(engine_, problem.first_job);
     return outcome;
@@ -70,6 +74,7 @@ class Replay {
     job.workers = submission.workers;
     job.worker_runs_for = submission.worker_runs_for;
     if (!options_.ignores_limits) job.limit = submission.limit;
+    estimates_.job_submitted(job.id);
     cluster_.submit(std::move(job), now_);
   }
 
@@ -87,6 +92,9 @@ class Replay {
     wake_at_ = kNever;
     for (const Effect& effect : effects) {
       if (const auto* wake = std::get_if<WakeAt>(&effect)) wake_at_ = wake->when;
+      if (const auto* bind = std::get_if<Bind>(&effect)) estimates_.pod_bound(*bind->pod, now_);
+      if (const auto* failure = std::get_if<FailPod>(&effect))
+        estimates_.job_failed(failure->pod->membership->application_id);
     }
     cluster_.carry_out(effects, now_);
     if (options_.after_step) options_.after_step(engine_, now_ - kReplayStart, recorder_.jobs());
@@ -98,6 +106,7 @@ class Replay {
   Instant now_ = kReplayStart;
   Instant wake_at_ = kNever;
   Recorder recorder_{kReplayStart, options_.keeps_job_times};
+  EstimateSampler estimates_{options_.estimate_work, std::ssize(to_submit_)};
   SimulatedCluster cluster_{workload_.nodes, &recorder_};
   Engine engine_{nullptr, WaitStatuses::Omitted};
 };

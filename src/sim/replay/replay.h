@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 
@@ -14,9 +15,12 @@ struct ReplayOptions {
   bool all_at_once = false;
   bool ignores_limits = false;
   bool keeps_job_times = false;
-  Duration until = kLongestTime;  // It must not exceed kLongestTime.
+  Duration until = kLongestTime;   // It must not exceed kLongestTime.
+  std::int64_t estimate_work = 0;  // What all forecasts together may take, in facts and decisions.
   // Called after each step of the engine.
   std::function<void(const Engine& engine, Duration now, const JobCounts& jobs)> after_step;
+  // Called once the engine has done all that it can at one moment.
+  std::function<void(const Engine& engine)> at_rest;
 };
 
 // Runs the engine against a simulated cluster, in which writes take no time, until nothing more can happen.
