@@ -21,7 +21,8 @@ alicorn_component(codec PUBLIC alicorn_model PRIVATE alicorn_json Boost::json)
 alicorn_component(kube PUBLIC alicorn_base
                        PRIVATE alicorn_config alicorn_json CURL::libcurl Boost::json Threads::Threads)
 alicorn_component(http PUBLIC alicorn_base PRIVATE Boost::url OpenSSL::SSL ZLIB::ZLIB spdlog::spdlog Threads::Threads)
-alicorn_component(api PUBLIC alicorn_model alicorn_http
+alicorn_component(usage PUBLIC alicorn_model PRIVATE alicorn_json Boost::json ZLIB::ZLIB Threads::Threads)
+alicorn_component(api PUBLIC alicorn_usage alicorn_http
                       PRIVATE Boost::json PkgConfig::prometheus PkgConfig::re2 PkgConfig::yaml)
 target_compile_definitions(alicorn_api PRIVATE ALICORN_VERSION="${PROJECT_VERSION}")
 # The OpenAPI file is served from the binary, as a raw string literal.
@@ -39,7 +40,7 @@ include(cmake/web_ui.cmake)
 alicorn_component(access PUBLIC alicorn_api alicorn_certificates
                          PRIVATE alicorn_json Boost::json OpenSSL::Crypto spdlog::spdlog)
 alicorn_component(daemon PUBLIC alicorn_plan alicorn_access alicorn_web alicorn_sim
-                         PRIVATE CURL::libcurl PkgConfig::ldap simdjson::simdjson spdlog::spdlog Threads::Threads)
+                         PRIVATE alicorn_json Boost::json CURL::libcurl PkgConfig::ldap spdlog::spdlog Threads::Threads)
 alicorn_component(cli PUBLIC alicorn_daemon alicorn_webhook PRIVATE alicorn_json CLI11::CLI11 Boost::json spdlog::spdlog)
 target_compile_definitions(alicorn_cli PRIVATE ALICORN_VERSION="${PROJECT_VERSION}")
 

@@ -36,9 +36,11 @@ paths:
   /api/v1/usage:
     get:
       operationId: getUsage
-      summary: Resource-seconds by queue or by user, running pods included
+      summary: Resource-seconds by queue, namespace or user, running pods included
       parameters:
-        - {name: by, in: query, schema: {enum: [queue, user], default: queue}}
+        - {name: by, in: query, schema: {enum: [queue, namespace, user], default: queue}}
+        - {name: from, in: query, schema: {type: string, format: date}, description: "The first day, in UTC."}
+        - {name: to, in: query, schema: {type: string, format: date}, description: "The day after the last."}
       responses:
         "200":
           description: The usage, and the period that it covers.
@@ -509,26 +511,39 @@ components:
         placement: {$ref: "#/components/schemas/Placement"}
     Usage:
       type: object
-      required: [by, from, to, started, rows]
+      required: [by, from, to, started, store, missing, rows]
       properties:
-        by: {enum: [queue, user]}
-        from: {$ref: "#/components/schemas/Time", description: "The earliest bind that counts, or else started."}
-        to: {$ref: "#/components/schemas/Time"}
-        started:
-          $ref: "#/components/schemas/Time"
-          description: When the scheduler started. Pods that had ended by then are not counted.
-        rows:
+        by: {enum: [queue, namespace, user]}
+        from: {$ref: "#/components/schemas/Time", description: "As asked, or else the earliest time that counts."}
+        to: {$ref: "#/components/schemas/Time", description: "As asked, but no later than now."}
+        started: {$ref: "#/components/schemas/Time", description: "When the scheduler started."}
+        store:
+          enum: [none, loading, working, failing, forbidden, newer]
+          description: Whether this replica stores usage. A standby, a shadow and the demo have none.
+        storedThrough: {$ref: "#/components/schemas/Time", description: "Usage up to here outlasts a crash."}
+        missing:
           type: array
-          description: By name. A queue's row leaves out the queues below it.
+          description: The spans of the period that are not fully counted, in order.
           items:
             type: object
-            required: [name, resourceSeconds]
+            required: [from, to, lacks]
+            properties:
+              from: {$ref: "#/components/schemas/Time"}
+              to: {$ref: "#/components/schemas/Time"}
+              lacks: {enum: [ended-pods, everything]}
+        rows:
+          type: array
+          description: By name. A queue's row leaves out the queues below it. Merged names show as "(other)".
+          items:
+            type: object
+            required: [name, resourceSeconds, placeholderSeconds]
             properties:
               name: {type: string}
               resourceSeconds:
                 type: object
-                description: Seconds times the amount, in the units of Resources.
+                description: Seconds times the amount, in the units of Resources. Placeholders are left out.
                 additionalProperties: {type: number}
+              placeholderSeconds: {type: object, additionalProperties: {type: number}}
     ChangePlan:
       type: object
       description: Also what `alicorn plan -o json` prints.

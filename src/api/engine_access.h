@@ -7,6 +7,7 @@
 
 #include "api/view_source.h"
 #include "model/explanation.h"
+#include "usage/reading.h"
 
 namespace alicorn::api {
 
@@ -17,6 +18,7 @@ struct EngineAccess {
   std::function<std::optional<ApplicationExplanation>(const std::string& id)> explain_application;
   std::function<std::optional<std::vector<std::string>>()> audit;
   ViewSource recent_view;  // The view may be slightly stale, and costs nothing while it is shared.
+  std::function<usage::Reading()> usage;
 };
 
 }  // namespace alicorn::api

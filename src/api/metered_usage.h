@@ -1,10 +1,14 @@
 #pragma once
 
-#include "api/query.h"
+#include "api/engine_access.h"
+#include "api/permissions/viewer.h"
+#include "http/router.h"
+#include "http/workers.h"
 
 namespace alicorn::api {
 
-// Resource-seconds by queue or by user.
-http::Response get_metered_usage(const Query& query);
+// Resource-seconds by queue, namespace or user, over whole days. Days are unpacked on `thread`.
+http::Response get_metered_usage(const EngineAccess& engine, http::Workers& thread, const http::Call& call,
+                                 const Viewer& viewer);
 
 }  // namespace alicorn::api

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -34,6 +35,9 @@ class Metrics {
   void configuration_loaded(bool accepted);
   // Counts a failed request to the API server. The status is 0 if no answer came.
   void api_failed(std::string_view verb, std::string_view resource, int status);
+  // How far usage is stored. Unset if this replica stores none.
+  void set_usage_stored(std::optional<Instant> through);
+  void usage_store_failed();
 
   // One scrape, in Prometheus's text format. `totals` is a view of at least ViewScope::Totals, or null.
   std::string text(const ClusterView* totals, UserLabels users = UserLabels::SummedUp) const;

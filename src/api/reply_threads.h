@@ -11,6 +11,7 @@ struct ReplyThreads {
   http::Workers views{http::kViewReplyThreads};
   http::Workers metrics{1};  // A thread of its own, so that a scrape waits for no other route.
   http::Workers files{1};
+  http::Workers usage{1};  // A year of usage takes long to unpack.
 };
 
 }  // namespace alicorn::api

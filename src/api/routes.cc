@@ -54,7 +54,6 @@ constexpr auto kViewRoutes = std::to_array<ViewRoute>({
     {"/ws/v1/partition/{ignored}/usage/group/{group}", ViewScope::Full, get_group},
     {"/ws/v1/scheduler/node-utilizations", ViewScope::Totals, get_node_utilizations},
     {kStateDumpPath, ViewScope::Full, get_state_dump},
-    {"/api/v1/usage", ViewScope::Totals, get_metered_usage},
     {"/api/v1/visible/queues", ViewScope::Queues, get_queue_tree},
     {"/api/v1/visible/queue/{queue}/applications", ViewScope::Full, get_queue_applications},
     {"/api/v1/visible/applications/{state}", ViewScope::Full, get_applications},
@@ -111,7 +110,7 @@ RouteHandler view_handler(const ViewRoute& route, const EngineAccess& engine,
   return [=, &events, &history](const http::Call& call, const Viewer& viewer) {
     const ViewSource& views = viewer.is_administrator() ? engine.view : engine.recent_view;
     // No view is held while we wait for the API server, since only a few views may exist at once.
-    const auto visible = viewer.visible_among([&] { return namespaces_in(views(route.scope), route.scope); });
+    const auto visible = viewer.visible_among([&] { return namespaces_in(views(route.scope)); });
     if (!visible) return visible.error();
     const ViewPtr view = views(route.scope);
     if (auto refusal = refusal_unless_ready(view)) return std::move(*refusal);
@@ -160,6 +159,9 @@ GuardedRouter routes(const EngineAccess& engine, EventLog& events, const History
 
   get("/api/v1/explain/pods/{namespace}/{name}", std::bind_front(get_pod_explanation, engine));
   get("/api/v1/explain/applications/{id...}", std::bind_front(get_application_explanation, engine));
+  get("/api/v1/usage", [engine, threads](const http::Call& call, const Viewer& viewer) {
+    return get_metered_usage(engine, threads->usage, call, viewer);
+  });
   get("/api/v1/visible/events", std::bind_front(get_visible_events, std::cref(events)));
   get("/api/v1/viewer", get_viewer);
   get("/api/v1/routes", get_route_table);

@@ -41,8 +41,11 @@ Examples:
   alicorn nodes
   alicorn nodes --context staging -o json)";
 
-constexpr const char* kUsageNotes = R"(Examples:
+constexpr const char* kUsageNotes = R"(Days are UTC. The period ends where the day of --to begins.
+
+Examples:
   alicorn usage
+  alicorn usage --from 2026-11-01 --to 2026-12-01
   alicorn usage --by user -o csv > usage.csv)";
 
 constexpr const char* kEventsNotes = R"(Examples:
@@ -160,8 +163,10 @@ Action declare_nodes(CLI::App& command) {
 }
 
 Action declare_usage(CLI::App& command) {
-  const auto options = start_command(command, "Show the resource-hours of each queue or user", kUsageNotes);
-  add_choice(command, "--by", options->by, {"queue", "user"}, "What a row stands for");
+  const auto options = start_command(command, "Show the resource-hours of each queue, namespace or user", kUsageNotes);
+  add_choice(command, "--by", options->by, {"queue", "namespace", "user"}, "What a row stands for");
+  add_text_option(command, "--from", options->from, "YYYY-MM-DD", "The first day (default: the first on record)");
+  add_text_option(command, "--to", options->to, "YYYY-MM-DD", "The day after the last (default: up to now)");
   return finish_command(command, options, show_usage, {"text", "json", "csv"});
 }
 

@@ -108,10 +108,26 @@ void EngineLoop::on_change_while_pods_wait(std::function<void()> notify) {
   });
 }
 
+std::optional<History> EngineLoop::learnt_history() {
+  std::optional<History> history;
+  ask(Cost::Costly, [&] { history = engine_.history(); });
+  return history;
+}
+
+void EngineLoop::update_usage() {
+  ask(Cost::Cheap, [] {});
+}
+
+void EngineLoop::restore_usage(usage::Book stored) {
+  ask(Cost::Cheap, [&] { usage_.restore(std::move(stored), engine_.running_usage()); });
+}
+
 void EngineLoop::reset_engine(const std::function<void()>& between) {
   ask(Cost::Cheap, [&] {
     between();
     engine_ = Engine(&metrics_->probe());
+    engine_.take_usage();  // It keeps changes only from the first call on.
+    usage_.reset();
     wake_at_ = kNever;
     views_ = {};
     cheap_pacer_ = costly_pacer_ = {};
@@ -156,6 +172,7 @@ void EngineLoop::run() {
     const std::scoped_lock lock(mutex_);
     engine_thread_ = std::this_thread::get_id();
   }
+  engine_.take_usage();  // It keeps changes only from the first call on.
   while (std::optional<Work> work = wait_for_work()) {
     busy_since_ = std::chrono::steady_clock::now();
     if (work->facts.size() > 1 || wake_at_ <= now_()) {
@@ -229,6 +246,7 @@ void EngineLoop::publish_report(const std::vector<Fact>& facts) {
       events_.configure(configuration_->settings.events);
     }
   }
+  usage_.add(facts, engine_.take_usage(), stepped_at_);
   Report report = engine_.take_report();
   metrics_->add(report);
   for (const auto& application : report.finished) log_summary(*application, *configuration_);

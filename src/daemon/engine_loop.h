@@ -22,6 +22,7 @@
 #include "daemon/request_pacer.h"
 #include "daemon/view_count.h"
 #include "engine/engine.h"
+#include "usage/recorder.h"
 
 namespace alicorn {
 
@@ -52,6 +53,12 @@ class EngineLoop {
   std::optional<PodExplanation> explain_pod(const std::string& namespace_name, const std::string& name);
   std::optional<ApplicationExplanation> explain_application(const std::string& id);
   std::optional<std::vector<std::string>> audit();
+  std::optional<History> learnt_history();
+
+  // Brings usage() up to the present.
+  void update_usage();
+  // Has usage() go on with a stored book.
+  void restore_usage(usage::Book stored);
 
   // Like view(), but a full view is reused for twice the pause that building it causes, so that polling leaves time for
   // other requests.
@@ -69,6 +76,7 @@ class EngineLoop {
 
   // These record what the engine has done. A step shows in them before its effects are carried out.
   api::EventLog& events() { return events_; }
+  usage::Recorder& usage() { return usage_; }
   const api::Metrics& metrics() const { return *metrics_; }
 
   const api::History& history() const { return history_; }
@@ -114,6 +122,7 @@ class EngineLoop {
   std::shared_ptr<api::Metrics> metrics_;
   api::EventLog events_;
   api::History history_;
+  usage::Recorder usage_;
   const std::array<std::shared_ptr<ViewCount>, 3> view_counts_ = {
       std::make_shared<ViewCount>(), std::make_shared<ViewCount>(), std::make_shared<ViewCount>()};  // By scope.
 

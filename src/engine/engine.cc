@@ -52,6 +52,14 @@ class Engine::Parts {
 
   Report take_report() { return std::exchange(state_.journal().report(), {}); }
 
+  UsageChanges take_usage() { return {state_.meter().take_changes(), ready(), state_.standing_by()}; }
+
+  std::vector<UsageChange> running_usage() {
+    std::vector<UsageChange> changes;
+    state_.pods().for_each([&](const engine::Pod& pod) { engine::UsageMeter::add_beginning(pod, changes); });
+    return changes;
+  }
+
   engine::Estimator estimator() const { return {state_, forecast_.get()}; }
   engine::Explainer explainer() { return {state_, backlog_, planner_, index_, binder_.volumes(), estimator()}; }
 
@@ -220,6 +228,10 @@ void Engine::observe(std::span<const Fact> facts) { parts_->observe(facts); }
 Effects Engine::decide() { return parts_->decide(); }
 
 Report Engine::take_report() { return parts_->take_report(); }
+
+UsageChanges Engine::take_usage() { return parts_->take_usage(); }
+
+std::vector<UsageChange> Engine::running_usage() const { return parts_->running_usage(); }
 
 std::optional<PodExplanation> Engine::explain_pod(const std::string& namespace_name, const std::string& name) const {
   return parts_->explainer().of_pod(namespace_name, name);

@@ -15,6 +15,7 @@
 #include "model/probe.h"
 #include "model/report.h"
 #include "model/snapshot.h"
+#include "model/usage_change.h"
 #include "model/view.h"
 
 namespace alicorn {
@@ -44,6 +45,11 @@ class Engine {
 
   // What happened in the latest step. The next one drops it, if it was not taken.
   Report take_report();
+
+  // The pods that have begun or stopped to hold room since the last call. Nothing is kept before the first call.
+  UsageChanges take_usage();
+  // The beginnings of all pods that hold room now, in no order.
+  std::vector<UsageChange> running_usage() const;
 
   ClusterView view(ViewScope scope) const;
 

@@ -78,6 +78,7 @@ Request ListWatch::request_with(Query query) const {
   std::string selector = collection_.field_selector;
   if (!resource.name.empty()) selector += (selector.empty() ? "metadata.name=" : ",metadata.name=") + resource.name;
   if (!selector.empty()) query.emplace_back("fieldSelector", std::move(selector));
+  if (!collection_.label_selector.empty()) query.emplace_back("labelSelector", collection_.label_selector);
   return {.connection = resource.label(), .path = resource.collection_path(), .query = std::move(query)};
 }
 

@@ -29,6 +29,7 @@ struct Collection {
   std::string field_selector;
   // An optional collection that is forbidden or not served reads as empty until that changes.
   bool optional = false;
+  std::string label_selector;
 };
 
 struct WatchError {

@@ -207,7 +207,6 @@ struct MeterRow {
   Instant since;     // The earliest bind that counts. For a pod found running, that is before the start.
   SortedMap<double> resource_seconds;  // In the resources' own units: millicores, bytes.
   std::string namespace_name;          // Empty for namespaces that have been forgotten.
-  Instant latest_created;              // Of the newest application that counts.
 };
 
 struct QueueRow {

@@ -11,6 +11,7 @@
 #include "config/config_entries.h"
 #include "config/plain_values.h"
 #include "config/read_settings.h"
+#include "usage/store_label.h"
 
 namespace alicorn::webhook {
 namespace {
@@ -46,7 +47,8 @@ ClusterCache::ClusterCache(kube::Client& client, std::string own_namespace, Hand
                           publish();
                           handlers_.on_settings_changed();
                         },
-                    .on_error = handlers_.on_error}),
+                    .on_error = handlers_.on_error},
+                   std::string("!") + usage::kStoreLabel),
       namespaces_(client, {.plural = "namespaces"}, decode_choices,
                   {.on_changed = [this] { publish(); }, .on_error = handlers_.on_error}),
       priority_classes_(client, {.group = "scheduling.k8s.io", .plural = "priorityclasses"}, decode_allows_preemption,

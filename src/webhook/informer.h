@@ -25,9 +25,10 @@ class Informer {
   // Returns nullopt for an object that does not matter.
   using Decode = std::optional<Value> (*)(Json object);
 
-  Informer(kube::Client& client, const kube::Resource& resource, Decode decode, InformerHandlers handlers)
+  Informer(kube::Client& client, const kube::Resource& resource, Decode decode, InformerHandlers handlers,
+           std::string label_selector = {})
       : handlers_(std::move(handlers)),
-        watch_(client, {.resource = resource},
+        watch_(client, {.resource = resource, .label_selector = std::move(label_selector)},
                {.on_list_started = [this] { listing_.emplace(); },
                 .on_synced = [this] { finish_list(); },
                 .on_seen = [this, decode](const auto& object) { set(object, decode(Json(object))); },

@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 
 #include <boost/json.hpp>
-#include <chrono>
 #include <memory>
 
 #include "api/scene.h"
@@ -32,22 +31,6 @@ TEST_F(OverTime, AFinishedApplicationKeepsItsResourceHistory) {
   view_.finished = {std::make_shared<const ApplicationRow>(ApplicationRow{.id = "old", .resource_history = history})};
   EXPECT_EQ(get("P/applications/completed").at_pointer("/0/resourceHistory"),
             parsed(R"({"resourceUsage": {"m5": {"vcore": 3000}}, "placeholderResource": {"UNKNOWN": {"pods": 2}}})"));
-}
-
-TEST_F(OverTime, UsageIsSummedByQueueOrUserFromTheEarliestBind) {
-  using std::chrono::milliseconds;
-  view_.now = Instant(milliseconds(60'500));
-  EXPECT_EQ(get("/api/v1/usage"), parsed(R"({"by": "queue", "from": "1970-01-01T00:00:01Z",
-    "to": "1970-01-01T00:01:00.5Z", "started": "1970-01-01T00:00:01Z", "rows": []})"));
-  view_.meters = {{"root.a", "ann", Instant(milliseconds(9000)), {{"vcore", 1.5}}},
-                  {"root.a", "bob", Instant(milliseconds(7000)), {{"vcore", 2.0}}},
-                  {"root.b", "ann", Instant(milliseconds(8000)), {{"vcore", 4.0}}}};
-  EXPECT_EQ(get("/api/v1/usage").at("from"), "1970-01-01T00:00:07Z");
-  EXPECT_EQ(get("/api/v1/usage?by=queue").at_pointer("/rows/0"),
-            parsed(R"({"name": "root.a", "resourceSeconds": {"vcore": 3.5}})"));
-  EXPECT_EQ(get("/api/v1/usage?by=user").at_pointer("/rows/0"),
-            parsed(R"({"name": "ann", "resourceSeconds": {"vcore": 5.5}})"));
-  EXPECT_EQ(refusal("/api/v1/usage?by=node"), R"(400 Unknown by "node": use queue or user)");
 }
 
 }  // namespace

@@ -112,7 +112,8 @@ ClusterView sample_view() {
 
 EngineAccess Scene::engine() const {
   return {.view = [this](ViewScope /*scope*/) { return std::make_shared<const ClusterView>(view_); },
-          .audit = [this] { return audit_; }};
+          .audit = [this] { return audit_; },
+          .usage = [this] { return usage_; }};
 }
 
 http::Response Scene::send(const http::Request& request) const {

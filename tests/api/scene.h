@@ -30,6 +30,7 @@ class Scene : public testing::Test {
 
   ClusterView view_ = sample_view();
   std::vector<std::string> audit_;
+  usage::Reading usage_;
   mutable EventLog events_;
   History history_;
   Metrics metrics_;

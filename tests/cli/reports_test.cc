@@ -151,13 +151,37 @@ TEST(Reports, UsageIsInHoursAndStatesItsPeriod) {
 USER   CORE-HOURS   MEMORY GIB-HOURS
 ann          1.50               2.00
 )");
-  EXPECT_EQ(usage_csv(usage_of("ann").root()), R"(user,resource,amount,unit,from,to
-ann,vcore,1.500000,core-hours,1970-01-01T00:00:00Z,1970-01-01T02:00:00Z
-ann,memory,2.000000,GiB-hours,1970-01-01T00:00:00Z,1970-01-01T02:00:00Z
+  EXPECT_EQ(usage_csv(usage_of("ann").root()), R"(user,resource,amount,unit,from,to,placeholders,missing
+ann,memory,2.000000,GiB-hours,1970-01-01T00:00:00Z,1970-01-01T02:00:00Z,0.000000,
+ann,vcore,1.500000,core-hours,1970-01-01T00:00:00Z,1970-01-01T02:00:00Z,0.000000,
 )");
 }
 
-TEST(Reports, UsageFromBeforeARestartSaysWhatItLacks) {
+TEST(Reports, UsageShowsPlaceholdersApartAndNamesWhatIsMissing) {
+  const JsonDocument usage(
+      R"({"by":"queue","from":"2026-11-01T00:00:00Z","to":"2026-12-01T00:00:00Z","store":"forbidden",
+    "missing":[{"from":"2026-11-01T00:00:00Z","to":"2026-11-02T00:00:00Z","lacks":"everything"},
+               {"from":"2026-11-09T10:00:00Z","to":"2026-11-09T10:00:45Z","lacks":"ended-pods"}],
+    "rows":[{"name":"root.a","resourceSeconds":{"nvidia.com/gpu":7200},"placeholderSeconds":{"nvidia.com/gpu":1800}}]})");
+  EXPECT_EQ(usage_report(usage.root(), {}), R"(From 2026-11-01T00:00:00Z to 2026-12-01T00:00:00Z (30d):
+
+QUEUE    CORE-HOURS   MEMORY GIB-HOURS   GPU-HOURS   PLACEHOLDER GPU-HOURS
+root.a         0.00               0.00        2.00                    0.50
+
+Missing:
+  2026-11-01T00:00:00Z to 2026-11-02T00:00:00Z (1d): all usage
+  2026-11-09T10:00:00Z to 2026-11-09T10:00:45Z (45s): pods that ended in this span
+
+The scheduler cannot store usage, since it is not allowed to. Its log has the fix.
+)");
+  EXPECT_EQ(usage_csv(usage.root()), R"(queue,resource,amount,unit,from,to,placeholders,missing
+root.a,nvidia.com/gpu,2.000000,hours,2026-11-01T00:00:00Z,2026-12-01T00:00:00Z,0.500000,
+,,0,,2026-11-01T00:00:00Z,2026-11-02T00:00:00Z,0,everything
+,,0,,2026-11-09T10:00:00Z,2026-11-09T10:00:45Z,0,ended-pods
+)");
+}
+
+TEST(Reports, UsageOfASchedulerWithNoStoreSaysWhatItLacks) {
   const JsonDocument usage(R"({"from":"1970-01-01T00:00:00Z","started":"1970-01-01T01:00:00.5Z","rows":[{}]})");
   EXPECT_THAT(usage_report(usage.root(), {}), EndsWith("started, at 1970-01-01T01:00:00Z, are not counted.\n"));
 }
@@ -166,7 +190,7 @@ TEST(Reports, ANameStaysTextInASpreadsheet) {
   const auto cell = [](const std::string& name) {
     const std::string csv = usage_csv(usage_of(name).root());
     const auto start = csv.find('\n') + 1;
-    return csv.substr(start, csv.find(",vcore") - start);
+    return csv.substr(start, csv.find(",memory") - start);
   };
   for (const std::string start : {"=", "+", "-", "@"}) EXPECT_EQ(cell(start + "1"), "'" + start + "1");
   EXPECT_EQ(cell(" =1"), " '=1");

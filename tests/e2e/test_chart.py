@@ -168,6 +168,12 @@ def test_the_accounts_have_no_more_than_they_need(cluster, release):
     assert not may(ALICORN, "get", "secrets", name=SECRET)
     assert not may(ALICORN, "list", "configmaps", "default")
     assert not may(ALICORN, "get", "configmaps", "kube-system", name="kubeadm-config")
+    for verb in ("get", "create", "patch"):
+        for name in ("alicorn-usage", "alicorn-usage-week-00", "alicorn-usage-week-63", "alicorn-usage-damaged-7"):
+            assert may(ALICORN, verb, "configmaps", name=name)
+        assert not may(ALICORN, verb, "configmaps", name="yunikorn-configs")
+    assert not may(ALICORN, "create", "configmaps")
+    assert not may(ALICORN, "delete", "configmaps", name="alicorn-usage")
     assert not may(ALICORN, "create", "apiservices", "", group="apiregistration.k8s.io")
     assert not may(ALICORN, "update", "apiservices", "", name="v1.apps", group="apiregistration.k8s.io")
     assert not may(ALICORN, "patch", "pods", "default")
@@ -521,6 +527,15 @@ def test_the_queues_outlive_an_uninstall_and_another_release_can_adopt_them(rele
     release.helm("install", "other", CHART, "--take-ownership", values=OLD_VALUES)
     release.helm("uninstall", "other")
     assert release.get("configmaps", "yunikorn-defaults")["data"] == {"queues.yaml": QUEUES}
+
+
+def test_the_usage_store_outlives_an_upgrade_and_an_uninstall(release):
+    release.install()
+    stored = objects.named("ConfigMap", "alicorn-usage", namespace=release.namespace, data={"version": "1"})
+    stored = release.api.create(stored)
+    release.upgrade()
+    release.helm("uninstall", "yk")
+    assert release.get("configmaps", "alicorn-usage") == stored
 
 
 @pytest.mark.parametrize("applying", [SERVER_SIDE, CLIENT_SIDE])

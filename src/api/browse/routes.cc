@@ -38,7 +38,7 @@ constexpr auto kBrowseRoutes = std::to_array<BrowseRoute>({
 
 // Of the routes that need no full view, only the event list names namespaces. The others show totals.
 NamespaceNames namespaces_in_reply(const Sources& sources, const BrowseRoute& route) {
-  if (route.scope == ViewScope::Full) return namespaces_in(sources.view(route.scope), route.scope);
+  if (route.scope == ViewScope::Full) return namespaces_in(sources.view(route.scope));
   return route.answer == list_events ? namespaces_in(sources.events->read_all().records) : NamespaceNames();
 }
 

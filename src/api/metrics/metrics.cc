@@ -42,6 +42,13 @@ void expose_recorded(const RecordedMetrics& recorded, Exposition& out) {
   out.gauge("alicorn_config_refused", "1 while the latest configuration is refused, and an older one is in force.")
       .add({}, recorded.configuration_refused);
 
+  out.counter("alicorn_usage_store_errors_total", "Attempts to read or write the usage store that failed.")
+      .add({}, recorded.usage_store_failures);
+  if (const auto through = recorded.usage_stored_through) {
+    out.gauge("alicorn_usage_stored_timestamp_seconds", "The time up to which usage is stored, in Unix time.")
+        .add({}, seconds_in(through->time_since_epoch()));
+  }
+
   auto& roles = out.gauge("alicorn_role", "1 for what this replica does, and 0 for the other roles.");
   for (const Role role : kRoles) roles.add({{"role", name_of(role)}}, role == recorded.role);
 }
@@ -121,6 +128,16 @@ void Metrics::configuration_loaded(bool accepted) {
 void Metrics::api_failed(std::string_view verb, std::string_view resource, int status) {
   const std::scoped_lock lock(series_->mutex);
   ++series_->recorded.api_errors[{std::string(verb), std::string(resource), status}];
+}
+
+void Metrics::set_usage_stored(std::optional<Instant> through) {
+  const std::scoped_lock lock(series_->mutex);
+  series_->recorded.usage_stored_through = through;
+}
+
+void Metrics::usage_store_failed() {
+  const std::scoped_lock lock(series_->mutex);
+  ++series_->recorded.usage_store_failures;
 }
 
 std::string Metrics::text(const ClusterView* totals, UserLabels users) const {

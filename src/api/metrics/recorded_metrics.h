@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <tuple>
 
@@ -28,6 +29,8 @@ struct RecordedMetrics {
   std::uint64_t loads_accepted = 0;
   std::uint64_t loads_refused = 0;
   bool configuration_refused = false;
+  std::optional<Instant> usage_stored_through;
+  std::uint64_t usage_store_failures = 0;
   Role role = Role::Leader;
 };
 

@@ -44,16 +44,6 @@ class VisibleCopier {
   VisibleCopier(const ClusterView& whole, const VisibleNamespaces& namespaces, ClusterView& part)
       : whole_(whole), namespaces_(namespaces), part_(part) {}
 
-  void copy_meters() {
-    for (const MeterRow& meter : whole_.meters) {
-      const bool is_visible = namespaces_.show(meter.namespace_name, meter.latest_created);
-      part_.meters.push_back(
-          is_visible
-              ? meter
-              : MeterRow{.queue = meter.queue, .since = meter.since, .resource_seconds = meter.resource_seconds});
-    }
-  }
-
   void copy_applications() {
     for (RowIndex i = 0; i < whole_.applications.size(); ++i) {
       if (!namespaces_.show(whole_.applications[i].namespace_name, whole_.applications[i].created)) continue;
@@ -138,12 +128,9 @@ class VisibleCopier {
 
 }  // namespace
 
-NamespaceNames namespaces_in(const ViewPtr& view, ViewScope scope) {
+NamespaceNames namespaces_in(const ViewPtr& view) {
   NamespaceNames names;
   if (!view) return names;
-  if (scope == ViewScope::Totals) {
-    for (const MeterRow& meter : view->meters) names.insert(meter.namespace_name);
-  }
   for (const ApplicationRow& application : view->applications) names.insert(application.namespace_name);
   for (const auto& application : view->finished) names.insert(application->namespace_name);
   for (const auto& application : view->rejected) names.insert(application->namespace_name);
@@ -166,7 +153,6 @@ ViewPtr visible_part(const ViewPtr& view, ViewScope scope, const Viewer& viewer,
                       .occupied = view->occupied};
   std::ranges::transform(view->queues, std::back_inserter(part.queues), totals_of);
   VisibleCopier copier(*view, namespaces, part);
-  if (scope == ViewScope::Totals) copier.copy_meters();
   if (scope == ViewScope::Full) {
     copier.copy_applications();
     viewer.lists_nodes ? copier.copy_nodes() : copier.name_nodes_of_pods();

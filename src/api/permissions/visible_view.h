@@ -5,8 +5,8 @@
 
 namespace alicorn::api {
 
-// Returns the namespaces that have applications or pods in a full view, or that have usage in a view of totals.
-NamespaceNames namespaces_in(const ViewPtr& view, ViewScope scope);
+// Returns the namespaces that have applications or pods in a full view.
+NamespaceNames namespaces_in(const ViewPtr& view);
 
 // Returns the part of a view that a viewer may see: all of it for an administrator, and otherwise a copy with the
 // queues' totals and what is in the visible namespaces. The copy takes fields by name, so a new one stays hidden until

@@ -24,6 +24,8 @@ struct ClientOptions {
   std::string state = "active";
   std::string queue;
   std::string by = "queue";
+  std::string from;
+  std::string to;
   bool follow = false;
   int tail = 50;
   std::uint16_t port = 0;

@@ -124,8 +124,11 @@ OrError<void> show_nodes(const ClientOptions& options, Terminal& out) {
 OrError<void> show_usage(const ClientOptions& options, Terminal& out) {
   const auto scheduler = Scheduler::find(options);
   if (!scheduler) return std::unexpected(scheduler.error());
-  const auto usage = scheduler->get("/api/v1/usage", {{"by", options.by}});
+  const auto usage = scheduler->get("/api/v1/usage", {{"by", options.by}, {"from", options.from}, {"to", options.to}});
   if (!usage) return std::unexpected(usage.error());
+  if (!usage->root()["missing"] && !(options.from.empty() && options.to.empty())) {
+    return std::unexpected("This scheduler keeps no daily usage. Upgrade it, or leave out --from and --to.");
+  }
   if (options.wants_json()) {
     out.write(indented_json(to_value(usage->root())));
   } else {

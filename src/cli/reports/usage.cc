@@ -3,7 +3,8 @@
 #include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <chrono>
+#include <set>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -16,6 +17,8 @@ namespace {
 
 constexpr double kSecondsPerHour = 3600;
 constexpr double kBytesPerGibibyte = 1024.0 * 1024 * 1024;
+constexpr std::string_view kOfPods = "resourceSeconds";
+constexpr std::string_view kOfPlaceholders = "placeholderSeconds";
 
 double hours_of(std::string_view resource, Json seconds) {
   const double hours = seconds.number() / kSecondsPerHour;
@@ -35,14 +38,82 @@ std::string title_of_hours(const std::string& resource) {
   return absl::AsciiStrToUpper(fmt::format("{} {}", resource, unit_of_hours(resource)));
 }
 
-std::vector<std::string> resources_used_in(const std::vector<Json>& rows) {
-  std::vector<std::string> resources = {kVcore, kMemory};
+std::set<std::string> resources_in(const std::vector<Json>& rows, std::string_view key) {
+  std::set<std::string> resources;
   for (const Json row : rows) {
-    for (const auto [resource, seconds] : row["resourceSeconds"].fields()) {
-      if (std::ranges::find(resources, resource) == resources.end()) resources.emplace_back(resource);
-    }
+    for (const auto [resource, seconds] : row[key].fields()) resources.emplace(resource);
   }
   return resources;
+}
+
+struct HoursColumn {
+  std::string resource;
+  std::string_view key;
+};
+
+// The placeholders' columns come last, and only for resources that placeholders held.
+std::vector<HoursColumn> hours_columns(const std::vector<Json>& rows) {
+  std::vector<HoursColumn> columns;
+  for (const std::string_view key : {kOfPods, kOfPlaceholders}) {
+    std::set<std::string> resources = resources_in(rows, key);
+    for (const char* first : {kVcore, kMemory}) {
+      if (resources.erase(first) != 0 || key == kOfPods) columns.push_back({first, key});
+    }
+    columns.reserve(columns.size() + resources.size());
+    for (const std::string& resource : resources) columns.push_back({resource, key});
+  }
+  return columns;
+}
+
+std::string hours_table(const std::string& by, const std::vector<Json>& entries, const Style& style) {
+  const std::vector<HoursColumn> hours = hours_columns(entries);
+  std::vector<Column> columns = {{absl::AsciiStrToUpper(by)}};
+  columns.reserve(hours.size() + 1);
+  for (const auto& [resource, key] : hours) {
+    columns.push_back({(key == kOfPlaceholders ? "PLACEHOLDER " : "") + title_of_hours(resource), Align::Right});
+  }
+  std::vector<TonedRow> rows;
+  rows.reserve(entries.size());
+  for (const Json entry : entries) {
+    Row cells = {entry["name"].string()};
+    cells.reserve(columns.size());
+    for (const auto& [resource, key] : hours) {
+      cells.push_back(fmt::format("{:.2f}", hours_of(resource, entry[key][resource])));
+    }
+    rows.push_back({std::move(cells)});
+  }
+  return toned_table(columns, std::move(rows), style);
+}
+
+// A scheduler that keeps no daily usage names no spans, and lacks the pods that ended before its start.
+std::string missing_notes(Json usage, const Style& style) {
+  const Instant started = instant_of(usage["started"]);
+  if (!usage["missing"] && started > instant_of(usage["from"])) {
+    return fmt::format("\nPods that had ended when the scheduler started, at {}, are not counted.\n",
+                       utc_text(started));
+  }
+  std::string lines;
+  for (const Json span : usage["missing"].items()) {
+    const Instant from = instant_of(span["from"]);
+    const Instant to = instant_of(span["to"]);
+    const bool has_running_pods = span["lacks"].text() == "ended-pods";
+    lines += fmt::format("  {} to {} ({}): {}\n", utc_text(from), utc_text(to),
+                         brief_duration(std::chrono::ceil<std::chrono::seconds>(to - from)),
+                         has_running_pods ? "pods that ended in this span" : "all usage");
+  }
+  return lines.empty() ? "" : fmt::format("\n{}\n{}", style.paint(Tone::Warning, "Missing:"), lines);
+}
+
+std::string store_note(Json usage, const Style& style) {
+  const std::string_view state = usage["store"].text();
+  if (state == "loading") return "\nThe stored usage is still being read. Ask again in a moment.\n";
+  std::string_view cause;
+  if (state == "forbidden") cause = "it is not allowed to";
+  if (state == "newer") cause = "a newer version wrote the store";
+  if (state == "failing") cause = "its attempts fail";
+  if (cause.empty()) return "";
+  const std::string note = fmt::format("The scheduler cannot store usage, since {}. Its log has the fix.", cause);
+  return fmt::format("\n{}\n", style.paint(Tone::Warning, note));
 }
 
 }  // namespace
@@ -52,37 +123,28 @@ std::string usage_report(Json usage, const Style& style) {
   const Instant to = instant_of(usage["to"]);
   const std::string period = fmt::format("From {} to {} ({})", utc_text(from), utc_text(to), brief_duration(to - from));
   const std::vector<Json> entries = usage["rows"].item_vector();
-  if (entries.empty()) return period + ", nothing was used.\n";
-
-  const std::vector<std::string> resources = resources_used_in(entries);
-  std::vector<Column> columns = {{absl::AsciiStrToUpper(usage["by"].string())}};
-  columns.reserve(resources.size() + 1);
-  for (const std::string& resource : resources) columns.push_back({title_of_hours(resource), Align::Right});
-  std::vector<TonedRow> rows;
-  rows.reserve(entries.size());
-  for (const Json entry : entries) {
-    Row cells = {entry["name"].string()};
-    cells.reserve(columns.size());
-    for (const std::string& resource : resources) {
-      cells.push_back(fmt::format("{:.2f}", hours_of(resource, entry["resourceSeconds"][resource])));
-    }
-    rows.push_back({std::move(cells)});
-  }
-  std::string report = period + ":\n\n" + toned_table(columns, std::move(rows), style);
-  const Instant started = instant_of(usage["started"]);
-  if (started <= from) return report;
-  return fmt::format("{}\nPods that had ended when the scheduler started, at {}, are not counted.\n", report,
-                     utc_text(started));
+  const std::string notes = missing_notes(usage, style) + store_note(usage, style);
+  if (entries.empty()) return period + (notes.empty() ? ", nothing was used.\n" : ", no usage is on record.\n") + notes;
+  return period + ":\n\n" + hours_table(usage["by"].string(), entries, style) + notes;
 }
 
 std::string usage_csv(Json usage) {
-  const std::string period = utc_text(instant_of(usage["from"])) + ',' + utc_text(instant_of(usage["to"]));
-  std::string csv = csv_cell(usage["by"].string()) + ",resource,amount,unit,from,to\n";
+  const auto period_of = [](Json span) {
+    return utc_text(instant_of(span["from"])) + ',' + utc_text(instant_of(span["to"]));
+  };
+  const std::string period = period_of(usage);
+  std::string csv = csv_cell(usage["by"].string()) + ",resource,amount,unit,from,to,placeholders,missing\n";
   for (const Json entry : usage["rows"].items()) {
-    for (const auto [resource, seconds] : entry["resourceSeconds"].fields()) {
-      csv += fmt::format("{},{},{:.6f},{},{}\n", csv_cell(entry["name"].string()), csv_cell(resource),
-                         hours_of(resource, seconds), unit_of_hours(resource), period);
+    std::set<std::string> resources = resources_in({entry}, kOfPods);
+    resources.merge(resources_in({entry}, kOfPlaceholders));
+    for (const std::string& resource : resources) {
+      csv += fmt::format("{},{},{:.6f},{},{},{:.6f},\n", csv_cell(entry["name"].string()), csv_cell(resource),
+                         hours_of(resource, entry[kOfPods][resource]), unit_of_hours(resource), period,
+                         hours_of(resource, entry[kOfPlaceholders][resource]));
     }
+  }
+  for (const Json span : usage["missing"].items()) {
+    csv += fmt::format(",,0,,{},0,{}\n", period_of(span), csv_cell(span["lacks"].text()));
   }
   return csv;
 }

@@ -48,6 +48,7 @@ ClusterLink::ClusterLink(kube::EventLoop& loop, Options options, Handlers handle
               .on_write_limit_changed =
                   [this] {
                     if (outbox_) outbox_->send_what_is_due();
+                    if (usage_keeper_) usage_keeper_->set_write_limit(roles_.write_limit());
                   }}),
       timer_(loop),
       clock_reset_(loop) {
@@ -67,6 +68,14 @@ void ClusterLink::carry_out(Effects effects) {
 void ClusterLink::stop_writing(kube::Task on_settled) {
   stopping_ = true;
   once_settled(timer_, std::move(on_settled));
+}
+
+void ClusterLink::finish_usage(std::shared_ptr<std::promise<void>> over) {
+  if (usage_keeper_) {
+    usage_keeper_->finish(std::move(over));
+  } else {
+    over->set_value();
+  }
 }
 
 void ClusterLink::once_settled(kube::Timer& timer, kube::Task task) {
@@ -139,7 +148,7 @@ std::expected<void, std::string> ClusterLink::start() {
   auto addresses = handlers_.on_configured();
   if (!addresses) return std::unexpected(addresses.error());
   roles_.start(options_.access, options_.instance, std::move(*addresses));
-  if (roles_.leads()) open_outbox();
+  if (roles_.leads()) start_writing();
   for (const Watch& watch : watches_for_engine(facts_, configuration_->settings)) {
     if (!watch.collection.optional) never_listed_.insert(watch.collection.resource.label());
   }
@@ -163,21 +172,24 @@ std::expected<void, std::string> ClusterLink::open_directory() {
   return {};
 }
 
-void ClusterLink::open_outbox() {
+void ClusterLink::start_writing() {
   outbox_ = std::make_unique<Outbox>(client_, facts_, metrics_, configuration_->settings, options_.instance, [this] {
     return stopping_ || clock_reset_.is_set() ? std::nullopt : roles_.write_limit();
   });
+  usage_keeper_ = handlers_.keep_usage(client_);
+  usage_keeper_->set_write_limit(roles_.write_limit());
 }
 
 void ClusterLink::take_over() {
   facts_.add(TakingOver{});
-  open_outbox();
+  start_writing();
   list_for_engine();
 }
 
 // The engine is replaced, since its assumed pods, nominations and plans will not come true under the next leader.
 void ClusterLink::stand_down(const kube::Task& between_engines) {
   outbox_.reset();
+  usage_keeper_.reset();
   facts_.flush();
   handlers_.reset_engine(between_engines);
   ++engine_number_;

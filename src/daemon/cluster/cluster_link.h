@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <expected>
 #include <functional>
+#include <future>
 #include <list>
 #include <memory>
 #include <optional>
@@ -22,6 +23,7 @@
 #include "daemon/directory/lookup_pool.h"
 #include "daemon/failover/role_controller.h"
 #include "daemon/logging.h"
+#include "daemon/usage/keeper.h"
 #include "daemon/wall_clock.h"
 #include "kube/access.h"
 #include "kube/access_review.h"
@@ -53,6 +55,8 @@ class ClusterLink {
     // Replaces the engine, and returns once the old one can emit no more effects. The task runs between the two.
     std::function<void(const kube::Task&)> reset_engine;
     std::function<void(const std::string&)> on_cannot_start;
+    // Called at the start of each term as leader.
+    std::function<std::unique_ptr<usage::Keeper>(kube::Client&)> keep_usage;
   };
 
   ClusterLink(kube::EventLoop& loop, Options options, Handlers handlers, api::Metrics& metrics, WallClock& clock);
@@ -62,7 +66,10 @@ class ClusterLink {
 
   // Starts no more writes. `on_settled` runs once no write can land any more.
   void stop_writing(kube::Task on_settled);
-  // Call these two after the loop has stopped.
+  // Stores usage for the last time, if this replica leads.
+  void finish_usage(std::shared_ptr<std::promise<void>> over);
+  // Call these three after the loop has stopped.
+  void abandon_usage() { usage_keeper_.reset(); }
   void resign(Duration timeout) { roles_.resign(timeout); }
   void leave_election() { roles_.leave_election(); }
 
@@ -73,7 +80,7 @@ class ClusterLink {
   void on_configuration(const std::shared_ptr<const Configuration>& configuration);
   std::expected<void, std::string> start();
   std::expected<void, std::string> open_directory();
-  void open_outbox();
+  void start_writing();
   void take_over();
   void stand_down(const kube::Task& between_engines = [] {});
   void follow_clock(Duration jump);
@@ -102,8 +109,9 @@ class ClusterLink {
   std::list<kube::ListWatch> engine_watches_;
   std::set<std::string> never_listed_;  // The labels of the required kinds that have not been listed yet.
 
-  std::unique_ptr<Outbox> outbox_;            // Null unless this replica leads.
-  std::atomic<std::uint64_t> engine_number_;  // The effects of an engine that has been replaced are dropped.
+  std::unique_ptr<Outbox> outbox_;               // Null unless this replica leads.
+  std::unique_ptr<usage::Keeper> usage_keeper_;  // The same.
+  std::atomic<std::uint64_t> engine_number_;     // The effects of an engine that has been replaced are dropped.
   bool stopping_ = false;
   kube::Timer timer_;
   std::optional<ClockCheck> clock_check_;

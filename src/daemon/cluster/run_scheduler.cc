@@ -66,7 +66,12 @@ class LiveScheduler {
               {.on_facts = [this](std::vector<Fact> facts) { engine_.post(std::move(facts)); },
                .on_configured = [this] { return open_ports(); },
                .reset_engine = [this](const kube::Task& between) { engine_.reset_engine(between); },
-               .on_cannot_start = [this](const std::string& why) { give_up(why); }},
+               .on_cannot_start = [this](const std::string& why) { give_up(why); },
+               .keep_usage =
+                   [this](kube::Client& client) {
+                     return std::make_unique<usage::Keeper>(client, own_namespace(), own_host_name(), engine_,
+                                                            *metrics_);
+                   }},
               *metrics_, clock_),
         engine_([this](Effects effects) { link_.carry_out(std::move(effects)); }, metrics_, api::History::kPeriod,
                 [this] { return clock_.now(); }) {
@@ -77,9 +82,11 @@ class LiveScheduler {
     std::jthread io_thread([this] { io_.run(); });
     stop_.wait();
     const bool hands_over = elected_ && settle_writes();
+    if (!gave_up_) store_usage();
     io_.stop();
     engine_.close_inbox();  // The I/O thread may be waiting for room in the engine's inbox.
     io_thread.join();
+    link_.abandon_usage();
     if (hands_over) link_.resign(kHandOverTimeout);
     link_.leave_election();
     engine_.stop();                                      // The engine is stopped last, since its step may be long.
@@ -98,6 +105,16 @@ class LiveScheduler {
     return false;
   }
 
+  // A write that lands later does no harm, since the next leader's writes have preconditions.
+  void store_usage() {
+    const auto over = std::make_shared<std::promise<void>>();
+    const std::future<void> done = over->get_future();
+    io_.post([this, over] { link_.finish_usage(over); });
+    if (done.wait_for(kHandOverTimeout) != std::future_status::ready) {
+      spdlog::warn("The latest usage could not be stored in time, so it will be reported as missing.");
+    }
+  }
+
   std::expected<kube::ReplicaAddresses, std::string> open_ports() {
     auto server = RestServer::start(ports_, engine_, replica_status_);
     if (!server) return std::unexpected(server.error());
@@ -112,6 +129,7 @@ class LiveScheduler {
   void give_up(const std::string& why) {
     if (outcome_) outcome_ = std::unexpected(why);
     elected_ = false;
+    gave_up_ = true;
     io_.stop();
     stop_.request();
   }
@@ -119,6 +137,7 @@ class LiveScheduler {
   RestServer::Ports ports_;
   const StopSignal& stop_;
   std::atomic<bool> elected_;  // True if this replica takes part in an election, and did not fail to start.
+  std::atomic<bool> gave_up_ = false;
   std::expected<void, std::string> outcome_;
 
   std::shared_ptr<failover::ReplicaStatus> replica_status_ = std::make_shared<failover::ReplicaStatus>();

@@ -67,7 +67,8 @@ api::GuardedRouter all_routes(EngineLoop& loop, const std::shared_ptr<const fail
                                     .explain_pod = std::bind_front(&EngineLoop::explain_pod, &loop),
                                     .explain_application = std::bind_front(&EngineLoop::explain_application, &loop),
                                     .audit = std::bind_front(&EngineLoop::audit, &loop),
-                                    .recent_view = std::bind_front(&EngineLoop::recent_view, &loop)};
+                                    .recent_view = std::bind_front(&EngineLoop::recent_view, &loop),
+                                    .usage = [&loop] { return loop.usage().read(); }};
   const auto threads = std::make_shared<api::ReplyThreads>();
   api::GuardedRouter routes = api::routes(engine, loop.events(), loop.history(), loop.metrics(), threads);
   api::browse::add_routes(browse_sources(loop, replica_status), threads, routes);

@@ -51,6 +51,7 @@ class State {
   DisruptionBudgets& disruption_budgets() { return disruption_budgets_; }
   GroupObjects& group_objects() { return group_objects_; }
   Journal& journal() { return journal_; }
+  UsageMeter& meter() { return meter_; }
   RunTimes& run_times() { return run_times_; }
   const Nodes& nodes() const { return nodes_; }
   const QueueTree& queues() const { return queues_; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <iterator>
+#include <tuple>
 
 #include "engine/state/queue.h"
 
@@ -23,6 +24,24 @@ void add_to_history(const Pod& pod, const PodBefore& before, Duration held, cons
   for (const auto& [name, amount] : *before.size) sum[*name] = saturated(sum[*name] + amount * seconds);
 }
 
+void add_change(const Pod& pod, const Application& application, const Resources& size, Instant until,
+                std::vector<UsageChange>& changes) {
+  UsageChange change = {.owner = {application.queue->path, application.namespace_name(), application.user.name},
+                        .size = size.to_map(),
+                        .placeholder = pod.is_placeholder(),
+                        .from = pod.metered_until,
+                        .until = until,
+                        .created = application.originator->created};
+  const auto key = [](const UsageChange& c) {
+    return std::tie(c.from, c.until, c.created, c.placeholder, c.owner, c.size);
+  };
+  if (!changes.empty() && key(changes.back()) == key(change)) {
+    ++changes.back().pods;
+  } else {
+    changes.push_back(std::move(change));
+  }
+}
+
 }  // namespace
 
 void UsageMeter::pod_changed(Pod& pod, const PodBefore& before, Instant now, const std::string& instance_type_label) {
@@ -30,11 +49,21 @@ void UsageMeter::pod_changed(Pod& pod, const PodBefore& before, Instant now, con
   if (before.is_allocation()) {
     add_rate(*before.application, *before.size, -1, now);
     add_to_history(pod, before, now - pod.metered_until, instance_type_label);
+    if (changes_) add_change(pod, *before.application, *before.size, now, *changes_);
     pod.metered_until = now;
   }
   if (pod.application == nullptr || pod.node == nullptr) return;
   pod.metered_until = std::min(std::max(pod.metered_until, pod.placed_at), now);
   add_rate(*pod.application, *pod.size, 1, pod.metered_until);
+  if (changes_) add_beginning(pod, *changes_);
+}
+
+std::vector<UsageChange> UsageMeter::take_changes() {
+  return std::exchange(changes_, std::vector<UsageChange>()).value_or(std::vector<UsageChange>());
+}
+
+void UsageMeter::add_beginning(const Pod& pod, std::vector<UsageChange>& changes) {
+  if (pod.application != nullptr && pod.node != nullptr) add_change(pod, *pod.application, *pod.size, kNever, changes);
 }
 
 UsageMeter::Key::Key(const Application& application)
@@ -50,7 +79,6 @@ UsageIntegral& UsageMeter::integral_of(const Application& application) {
 void UsageMeter::add_rate(Application& application, const Resources& size, int sign, Instant at) {
   UsageIntegral& integral = application.integral != nullptr ? *application.integral : integral_of(application);
   integral.since = std::min(integral.since, at);
-  integral.latest_created = std::max(integral.latest_created, application.originator->created);
   integral.rate.add_multiple(size, sign);
   integral.offset.add_multiple(size, -sign * milliseconds_of(at));
   // An idle integral may be dropped, so only an application that keeps it turning may remember it.
@@ -92,11 +120,8 @@ std::vector<MeterRow> UsageMeter::rows(Instant now) const {
       add({.queue = key.queue, .since = integral.since}, integral.inherited_from_others);
     if (!integral.inherited.empty())
       add({.queue = key.queue, .user = key.user, .since = integral.since}, integral.inherited);
-    MeterRow& row = rows.emplace_back(MeterRow{.queue = key.queue,
-                                               .user = key.user,
-                                               .since = integral.since,
-                                               .namespace_name = key.namespace_name,
-                                               .latest_created = integral.latest_created});
+    MeterRow& row = rows.emplace_back(
+        MeterRow{.queue = key.queue, .user = key.user, .since = integral.since, .namespace_name = key.namespace_name});
     for (const auto& [name, offset] : integral.offset) {
       row.resource_seconds[*name] = static_cast<double>(offset + integral.rate[name] * milliseconds_of(now)) / 1000;
     }

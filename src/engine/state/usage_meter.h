@@ -4,11 +4,13 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "engine/state/pod_before.h"
+#include "model/usage_change.h"
 #include "model/view.h"
 
 namespace alicorn::engine {
@@ -21,7 +23,6 @@ struct UsageIntegral {
   // users.
   Resources inherited;
   Resources inherited_from_others;
-  Instant latest_created;
   Instant since = kNever;
   Instant idle_since;
 };
@@ -35,6 +36,11 @@ class UsageMeter {
   // After each change to a pod.
   void pod_changed(Pod& pod, const PodBefore& before, Instant now, const std::string& instance_type_label);
   std::vector<MeterRow> rows(Instant now) const;
+
+  // Changes are kept only from the first call on, since a simulation never takes them.
+  std::vector<UsageChange> take_changes();
+  // Adds the change with which a pod began to hold the room that it has, if any.
+  static void add_beginning(const Pod& pod, std::vector<UsageChange>& changes);
 
  private:
   struct Key {
@@ -52,6 +58,7 @@ class UsageMeter {
 
   std::map<Key, UsageIntegral> integrals_;
   absl::btree_set<std::pair<Instant, Key>> idle_;
+  std::optional<std::vector<UsageChange>> changes_;
 };
 
 }  // namespace alicorn::engine

@@ -66,6 +66,20 @@
 - apiGroups: [""]
   resources: [configmaps]
   verbs: [list, watch]
+# The usage store. The scheduler creates these by server-side apply, which RBAC can limit to a name. They are no part
+# of the release, so an upgrade or an uninstall leaves them.
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames:
+    - alicorn-usage
+    - alicorn-usage-history
+    {{- range until 64 }}
+    - {{ printf "alicorn-usage-week-%02d" . }}
+    {{- end }}
+    {{- range until 8 }}
+    - alicorn-usage-damaged-{{ . }}
+    {{- end }}
+  verbs: [get, create, patch]
 - apiGroups: [""]
   resources: [secrets]
   resourceNames: [alicorn-api-authorities]
