@@ -137,4 +137,5 @@ def test_slurms_history_runs_on_the_given_nodes_and_its_names_stay_text(simulate
     Path("log").write_text("JobID|Submit|Elapsed|AllocTRES\n=1+1|100|01:00|cpu=4,mem=8G\n2|100|01:00|cpu=5\n")
     done = simulate("--nodes", "few.csv", "--sacct", "log", "--jobs-out", "jobs.csv")
     assert "No node has memory" in done.stderr
+    assert "No job has a Timelimit" in done.stderr
     assert Path("jobs.csv").read_text() == "job,submit,start,end\n'=1+1,0,0,60\n2,0,,\n"

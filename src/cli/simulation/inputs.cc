@@ -109,6 +109,10 @@ class InputReader {
       inputs_.notes.push_back(fmt::format("{}: Each component of a heterogeneous job starts by itself ({} in all).",
                                           options_.sacct, log->components));
     }
+    if (std::ranges::all_of(log->jobs.submissions,
+                            [](const sim::Submission& job) { return job.limit == Duration(); })) {
+      inputs_.notes.push_back(fmt::format("{}: No job has a Timelimit.", options_.sacct));
+    }
     inputs_.workload.jobs = std::move(log->jobs);
     for (const char* resource : {kMemory, sim::kGpuResource}) drop_unless_on_nodes(resource);
   }

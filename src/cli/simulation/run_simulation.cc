@@ -32,7 +32,7 @@ namespace alicorn::cli {
 namespace {
 
 // A few seconds.
-constexpr std::int64_t kEstimateWork = 400'000;
+constexpr std::int64_t kEstimateWork = 200'000;
 
 SimulationResults replay_all(const SimulationInputs& inputs, const SimulateOptions& options) {
   SimulationResults results = {.nodes = std::ssize(inputs.workload.nodes),

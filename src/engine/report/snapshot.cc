@@ -1,5 +1,7 @@
 #include "engine/report/snapshot.h"
 
+#include <algorithm>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <utility>
@@ -51,7 +53,12 @@ Snapshot snapshot(State& state) {
   objects.emplace_back(
       HistoryLoaded{std::make_shared<const History>(History{.as_of = state.now(), .runs = state.run_times().rows()})});
   objects.reserve(objects.size() + state.pods().size());
-  state.pods().for_each([&](const Pod& pod) { objects.emplace_back(PodSeen{as_decided(pod)}); });
+  // The order in which pods were first seen breaks some ties, so the next engine must see them in the same.
+  std::vector<std::pair<std::uint64_t, const Pod*>> pods;
+  pods.reserve(state.pods().size());
+  state.pods().for_each([&](const Pod& pod) { pods.emplace_back(pod.serial, &pod); });
+  std::ranges::sort(pods);
+  for (const auto& [serial, pod] : pods) objects.emplace_back(PodSeen{as_decided(*pod)});
 
   std::vector<std::pair<std::string, std::vector<std::string>>> groups;
   for (const Application* application : state.applications().by_id()) {

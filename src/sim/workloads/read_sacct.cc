@@ -184,7 +184,7 @@ class SacctRows {
 
   CsvTable& table_;
   Problems& problems_;
-  Column id_ = table_.column({"jobid", "jobidraw"});
+  Column id_ = table_.column({"jobid", "job_id", "jobidraw"});
   Column user_ = table_.column({"user"});
   Column account_ = table_.column({"account"});
   Column submit_ = table_.column({"submit"});
@@ -193,10 +193,10 @@ class SacctRows {
   Column end_ = table_.column({"end"});
   Column elapsed_ = table_.column({"elapsed"});
   Column elapsed_raw_ = table_.column({"elapsedraw"});
-  Column limit_ = table_.column({"timelimit"});
+  Column limit_ = table_.column({"timelimit", "time_limit"});
   Column limit_raw_ = table_.column({"timelimitraw"});
-  Column allocated_ = table_.column({"alloctres"});
-  Column requested_ = table_.column({"reqtres"});
+  Column allocated_ = table_.column({"alloctres", "alloc_tres"});
+  Column requested_ = table_.column({"reqtres", "req_tres"});
   Column cpus_ = table_.column({"alloccpus", "ncpus", "reqcpus"});
   Column nodes_ = table_.column({"allocnodes", "nnodes", "reqnodes"});
   absl::flat_hash_map<std::string, int> runs_by_id_;
@@ -211,7 +211,7 @@ class SacctRows {
 
 Read<SacctLog> read_sacct(std::string_view text) {
   Problems problems;
-  CsvTable table(text, {"jobid", "jobidraw"}, problems, {.separator = '|', .quote = 0});
+  CsvTable table(text, {"jobid", "job_id", "jobidraw"}, problems, {.separator = '|', .quote = 0});
   SacctLog log = SacctRows(table, problems).read();
   if (problems.count() > 0) return std::unexpected(problems.in_line_order());
   return log;

@@ -18,8 +18,8 @@
 namespace alicorn::sim {
 
 std::optional<Instant> parse_slurm_time(std::string_view text) {
-  for (const char* format :
-       {"%Y-%m-%d%ET%H:%M:%E*S", "%Y-%m-%d %H:%M:%E*S", "%Y-%m-%d%ET%H:%M:%E*S%Ez", "%Y-%m-%d %H:%M:%E*S%Ez", "%s"}) {
+  for (const char* format : {"%Y-%m-%d%ET%H:%M:%E*S", "%Y-%m-%d %H:%M:%E*S", "%Y-%m-%d%ET%H:%M:%E*S%Ez",
+                             "%Y-%m-%d %H:%M:%E*S%Ez", "%Y/%m/%d %H:%M:%E*S", "%s"}) {
     absl::Time time;
     if (!absl::ParseTime(format, std::string(text), &time, nullptr)) continue;
     if (time < absl::UnixEpoch() || time > absl::UnixEpoch() + absl::FromChrono(kLongestTime)) return std::nullopt;
