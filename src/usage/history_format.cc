@@ -1,5 +1,7 @@
 #include "usage/history_format.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <boost/json/serialize.hpp>
 #include <map>
@@ -94,8 +96,8 @@ std::string pack_history(History history) {
   while (true) {
     const std::string runs = boost::json::serialize(rows_json(history.runs));
     const std::string use = boost::json::serialize(rows_json(history.use));
-    const std::string text = R"({"asOf":)" + std::to_string(history.as_of.time_since_epoch().count()) + R"(,"runs":)" +
-                             runs + R"(,"use":)" + use + "}";
+    const std::string text =
+        fmt::format(R"({{"asOf":{},"runs":{},"use":{}}})", history.as_of.time_since_epoch().count(), runs, use);
     if (text.size() <= kMostTextBytes) {
       std::string packed = gzipped(text);
       if (packed.size() <= kMostHistoryBytes) return packed;

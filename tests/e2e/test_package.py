@@ -214,4 +214,4 @@ def test_kubectl_finds_the_plugin_and_completes_it(shell_environment):
     kubectl = program("kubectl")
     assert "kubectl alicorn explain" in run(kubectl, "alicorn", "--help", **shell_environment)
     offered = run(kubectl, "__complete", "alicorn", "usage", "--by", "", **shell_environment)
-    assert offered.split() == ["queue", "user", ":4"]
+    assert offered.split() == ["queue", "namespace", "user", ":4"]
