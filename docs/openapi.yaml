@@ -306,7 +306,7 @@ components:
       additionalProperties: {type: integer}
     Cause:
       description: The one thing that keeps a pod from running; none once it is bound.
-      enum: [none, gates, admission, rejected, unsupported, gang, gang-turn, pod-group, queue-applications,
+      enum: [none, gates, admission, rejected, unsupported, paused, gang, gang-turn, pod-group, queue-applications,
              user-applications, user-quota, queue-quota, volume-claim, nodes, victims, placeholder, turn, volumes, bind]
     ApplicationState: {enum: [New, Accepted, Resuming, Running, Completing, Completed, Failing, Failed, Rejected]}
     PodExplanation:
@@ -341,6 +341,7 @@ components:
         podsAhead: {type: integer, minimum: 0, description: Pods of its queue that are offered room before it.}
         estimate: {$ref: "#/components/schemas/Estimate"}
         preemption: {$ref: "#/components/schemas/Preemption"}
+        policies: {type: array, items: {type: string}, description: What the policies of its queue mean for the pod.}
         remedies: {type: array, items: {type: string}, description: Changes that would each remove the cause.}
         placement: {$ref: "#/components/schemas/Placement"}
     Estimate:
@@ -470,7 +471,8 @@ components:
       properties:
         outlook:
           enum: [no-use, switched-off, pod-never-preempts, beyond-minimum, no-guarantee, over-guarantee, fenced,
-                 too-young, not-searched-yet, member-cannot-start, nobody-over-guarantee, not-enough, under-way]
+                 too-young, not-searched-yet, member-cannot-start, nobody-over-guarantee, not-enough,
+                 victims-too-young, under-way]
         text: {type: string}
         at: {$ref: "#/components/schemas/Time", description: "The next try, or when the victims must have gone."}
         victims:

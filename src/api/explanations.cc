@@ -102,6 +102,7 @@ json::object pod_explanation_json(const PodExplanation& pod) {
       .unless_empty("holders", each_part(pod.holders.largest, holder_part));
   if (pod.pods_ahead) fields.always("podsAhead", *pod.pods_ahead);
   return fields.unless_empty("preemption", part_if_set(pod.preemption, preemption_part))
+      .unless_empty("policies", pod.policies)
       .unless_empty("remedies", pod.remedies)
       .unless_empty("placement", each_part(pod.placement, rule_outcome_part))
       .take();

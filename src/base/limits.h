@@ -50,6 +50,8 @@ constexpr std::chrono::days kLongestRunLimit{90};
 // The users and kinds of job whose run times are remembered.
 constexpr std::size_t kRecentRunsPerNamespace = 1000;
 constexpr std::size_t kRecentRuns = 20'000;
+// The queues, and users in queues, whose past use is remembered.
+constexpr std::size_t kPastUses = 20'000;
 
 // Of the finished applications, and again of the rejected ones.
 constexpr std::size_t kArchiveRows = 10'000;

@@ -194,6 +194,7 @@ Membership membership_of(const PodSpec& pod, Json pod_metadata, Json spec, const
   membership.took_over = annotations[kPlaceholderUsedKey].instant();
   membership.borrowed_until = annotations[kBorrowedUntilKey].instant();
   membership.run_limit = run_limit_of(pod_metadata, spec, membership.warnings);
+  membership.active_deadline = active_deadline_of(spec);
   membership.job = owners_field(pod_metadata, "Job", "name");
   GangReader unshared;
   read_gang_annotations(annotations[kTaskGroupsKey].text(), policy_parameters,

@@ -1,6 +1,8 @@
 #include "config/queue_properties.h"
 
+#include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -65,6 +67,15 @@ QueueProperties parse_queue_properties(StringMap text) {
 StringMap inherit_properties(const StringMap& parent, const StringMap& own) {
   std::vector<StringMap::value_type> entries(own.begin(), own.end());
   for (const auto& [name, value] : parent) entries.emplace_back(name, inherited_value(name, value));
+  return sorted_map(std::move(entries));
+}
+
+StringMap with_policies(const StringMap& properties, const StringMap& of_template, const StringMap& of_parent) {
+  const auto is_policy = [](const auto& property) { return property.first.starts_with("alicorn."); };
+  std::vector<StringMap::value_type> entries;
+  std::ranges::remove_copy_if(properties, std::back_inserter(entries), is_policy);
+  std::ranges::copy_if(of_template, std::back_inserter(entries), is_policy);
+  std::ranges::copy_if(of_parent, std::back_inserter(entries), is_policy);
   return sorted_map(std::move(entries));
 }
 

@@ -12,6 +12,7 @@
 #include <tuple>
 
 #include "engine/state/accounts.h"
+#include "engine/state/pod_times.h"
 
 namespace alicorn::engine {
 namespace {
@@ -28,6 +29,9 @@ struct Recount {
   Resources nominated;
   Resources leaving;
   Resources never_ending;
+  Resources borrowed;
+  absl::btree_map<Duration, std::size_t> pending_limits;
+  absl::btree_map<Instant, Resources> limit_ends;
   Priorities priorities;
   std::size_t pods = 0;
   Priorities running_priorities;
@@ -55,6 +59,8 @@ class Auditor {
     check_queue(state_.queues().root());
     check_nodes();
     same("the backlog", "classes", backlog.class_count(), classes_.size());
+    same("the backlog", "listed classes", backlog.all_classes().size(), classes_.size());
+    same("the engine", "pods with limits", state_.limit_timers().size(), limited_pods_);
     same("the nominations", "pods", nominated_pods_, nominees_);
     same("the engine", "sizes", tables.sizes.size(), sizes_.size());
     same("the engine", "shapes", index.shape_count(), shapes_.size());
@@ -181,7 +187,7 @@ class Auditor {
                *key.shape->filter == pod.spec->node_filter && key.gang == application.gang.get() &&
                key.task_group == pod.group && key.with_gang == pod.is_placed_with_gang() &&
                key.finishes_group == pod.finishes_group && key.topology == topology_class_of(pod) &&
-               key.nomination == pod.nomination,
+               key.nomination == pod.nomination && key.run == run_class_of(pod),
            pod.spec->name, "is in the wrong class");
     expect(pod_set.owner->key == sort_key(application), application.id, "is sorted by a stale key");
     classes_.insert(&key);
@@ -198,11 +204,15 @@ class Auditor {
     if (pod.node != nullptr) {
       if (pod.frees_room()) application.leaving += *pod.size;
       if (pod.never_ends()) application.never_ending += *pod.size;
+      if (pod.loan.is_taken()) application.borrowed += *pod.size;
+      if (limit_end_of(pod) != kNever) application.limit_ends[limit_end_of(pod)] += *pod.size;
+      limited_pods_ += limit_end_of(pod) != kNever ? 1 : 0;
       application.terminating += pod.spec->deleting && !pod.overdue && !pod.is_placeholder() ? 1 : 0;
       recounts_[pod.application->queue].running_priorities.add(pod.spec->priority);
       return;
     }
     application.priorities.add(pod.spec->priority);
+    if (pod.run_limit != kNoLimit) ++application.pending_limits[pod.run_limit];
     recounts_[pod.application->queue].priorities.add(pod.spec->priority);
   }
 
@@ -212,6 +222,7 @@ class Auditor {
     same(application.id, "demand", application.pending, recount.pending);
     same(application.id, "pods", application.pods.size(), recount.pods);
     expect(application.priorities == recount.priorities, application.id, "has the wrong priorities");
+    expect(application.pending_limits == recount.pending_limits, application.id, "has the wrong limits");
     expect(application.queue->applications.contains(application), application.id, "is missing from its queue");
     same(application.id, "nominees", application.nominees, recount.nominees);
     same(application.id, "holds", application.holds, recount.holds);
@@ -271,6 +282,9 @@ class Auditor {
     same(title, "usage", quota.used, recount.used);
     same(title, "nominated room", quota.nominated, recount.nominated);
     same(title, "pods that never end", quota.never_ending, recount.never_ending);
+    same(title, "leaving pods", quota.leaving, recount.leaving);
+    same(title, "borrowed room", quota.borrowed, recount.borrowed);
+    expect(&quota == &state_.queues().root() || quota.limit_ends == recount.limit_ends, title, "has the wrong limits");
     same(title, "holds", quota.holds.size(), holds_by_quota_[&quota]);
     same(title, "running applications", quota.running, recount.running);
   }
@@ -281,6 +295,8 @@ class Auditor {
     sum.nominated += application.nominated;
     sum.never_ending += application.never_ending;
     sum.leaving += application.leaving;
+    sum.borrowed += application.borrowed;
+    for (const auto& [end, size] : application.limit_ends) sum.limit_ends[end] += size;
     sum.running += running ? 1 : 0;
     ++sum.applications;
   }
@@ -292,7 +308,7 @@ class Auditor {
       if (child->priority) recount.priorities.add(*child->priority);
     }
     check_quota_usage(queue.path, queue, recount);
-    same(queue.path, "leaving pods", queue.leaving, recount.leaving);
+
     same(queue.path, "demand", queue.pending, recount.pending);
     same(queue.path, "held nodes", queue.held_nodes, recount.held_nodes);
     expect(queue.priorities == recount.priorities && queue.running_priorities == recount.running_priorities, queue.path,
@@ -352,6 +368,8 @@ class Auditor {
   std::map<const void*, Recount> recounts_;
   std::map<const QuotaUsage*, std::size_t> holds_by_quota_;
   std::size_t nominees_ = 0;
+  std::size_t limited_pods_ = 0;
+
   std::size_t nominated_pods_ = 0;
   std::set<const void*> classes_;
   std::set<const void*> sizes_;

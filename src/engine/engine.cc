@@ -5,6 +5,7 @@
 
 #include "engine/admission/admitter.h"
 #include "engine/audit.h"
+#include "engine/commit/hand_over.h"
 #include "engine/gangs/pod_group_controller.h"
 #include "engine/observer.h"
 #include "engine/pass.h"
@@ -30,6 +31,8 @@ class Engine::Parts {
     admit();
     if (state_.applications().expire(state_.now())) admit();
     binder_.retry_due();
+    state_.expire_limits();
+    state_.refresh_order();
   }
 
   Effects decide() {
@@ -78,7 +81,7 @@ class Engine::Parts {
     return ready() && !state_.standing_by() && !backlog_.refused().empty() ? std::optional(changes()) : std::nullopt;
   }
 
-  History history() const { return {.as_of = state_.now(), .runs = state_.run_times().rows()}; }
+  History history() const { return state_.history(); }
   std::optional<ExpectedEnd> expected_end(const std::string& pod_uid) {
     const engine::Pod* pod = state_.pods().find(pod_uid);
     if (pod == nullptr || pod->node == nullptr) return std::nullopt;
@@ -92,6 +95,7 @@ class Engine::Parts {
       pod_class->memory.reset();
       backlog_.reopen(*pod_class);
     }
+    pass_.forget_backfill();
   }
 
  private:
@@ -109,6 +113,11 @@ class Engine::Parts {
 
   engine::Pass::End schedule() {
     gangs_.review_due();
+
+    if (handed_over_) {
+      pod_groups_.review_due();
+      engine::adopt(*std::exchange(handed_over_, nullptr), state_);
+    }
     while (const auto cut = quotas_.next_cut()) committer_.commit(*cut);
     return pass_.run();
   }
@@ -145,8 +154,8 @@ class Engine::Parts {
     if (group_phases_.awaits(fact.id)) group_phases_.write_ended(fact);
   }
 
-  void apply(const HistoryLoaded& fact) { state_.run_times().load(fact.history->runs); }
-  void apply(const PlansHandedOver& /*fact*/) {}
+  void apply(const HistoryLoaded& fact) { state_.load(*fact.history); }
+  void apply(const PlansHandedOver& fact) { handed_over_ = fact.plans; }
   void apply(const ForecastMade& fact) {
     forecast_ = fact.forecast;
     estimate_events_.forecast_changed();
@@ -164,7 +173,8 @@ class Engine::Parts {
   Instant next_deadline() {
     return std::min({next_admission(), binder_.next_retry(), statuses_.next_due(), evictor_.next_due(),
                      group_phases_.next_due(), state_.nominations().next_expiry(), backlog_.refused().next_retry(),
-                     quotas_.next_deadline(), wait_events_.next_due(), estimate_events_.next_due(), next_survey()});
+                     quotas_.next_deadline(), state_.next_order_refresh(), state_.limit_timers().next(),
+                     pass_.next_backfill(), wait_events_.next_due(), estimate_events_.next_due(), next_survey()});
   }
 
   // A refusal is a change too: it can come later than the change that caused it, once the bind window has room.
@@ -211,7 +221,8 @@ class Engine::Parts {
   engine::Planner planner_{state_, backlog_, index_, probe_};
   engine::QuotaEnforcer quotas_{state_};
   engine::Committer committer_{state_, binder_, evictor_, out_};
-  engine::Pass pass_{state_, backlog_, index_.work(), planner_, committer_, binder_, pod_groups_, wait_events_, probe_};
+  engine::Pass pass_{state_, backlog_, index_, planner_, committer_, binder_, pod_groups_, wait_events_, probe_};
+  std::shared_ptr<const WaitingPlans> handed_over_;
   std::shared_ptr<const Forecast> forecast_;
   Instant started_;
   Instant survey_allowed_at_;

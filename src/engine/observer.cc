@@ -66,8 +66,11 @@ void Observer::apply(const Synced& fact) {
       groups_changed(state_.group_objects().list_ended(fact.source));
       break;
     case Source::CoschedulingGroups:
-    case Source::VolcanoGroups: admitter_.reconsider_all_members(); [[fallthrough]];
-    case Source::Jobs: groups_changed(state_.group_objects().list_ended(fact.source)); break;
+    case Source::VolcanoGroups:
+      admitter_.reconsider_all_members();
+      groups_changed(state_.group_objects().list_ended(fact.source));
+      break;
+    case Source::Jobs: drop_unlisted_jobs(); break;
     case Source::SparkJobs: state_.applications().spark_jobs().list_ended(); break;
     case Source::PriorityClasses:
     case Source::DisruptionBudgets:
@@ -247,6 +250,22 @@ void Observer::apply(const MemberSucceeded& fact) {
 void Observer::apply(const PodGroupSeen& fact) {
   groups_changed(state_.group_objects().apply(fact));
   admitter_.reconsider_members_of(fact.spec->key);
+}
+
+void Observer::apply(const JobSeen& fact) {
+  groups_changed(state_.group_objects().apply(fact));
+  state_.refresh_limits_of_job(fact.spec->namespace_name, fact.spec->name);
+}
+
+void Observer::apply(const JobGone& fact) {
+  groups_changed(state_.group_objects().apply(fact));
+  state_.refresh_limits_of_job(fact.namespace_name, fact.name);
+}
+
+void Observer::drop_unlisted_jobs() {
+  auto unlisted = state_.group_objects().unlisted_jobs();
+  std::ranges::sort(unlisted);
+  for (auto& [namespace_name, name] : unlisted) apply(JobGone{std::move(namespace_name), std::move(name)});
 }
 
 void Observer::groups_changed(const GroupObjects::Keys& keys) {

@@ -46,8 +46,8 @@ class Observer {
   void apply(const MemberSucceeded& fact);
   void apply(const PodGroupSeen& fact);
   void apply(const PodGroupGone& fact) { groups_changed(state_.group_objects().apply(fact)); }
-  void apply(const JobSeen& fact) { groups_changed(state_.group_objects().apply(fact)); }
-  void apply(const JobGone& fact) { groups_changed(state_.group_objects().apply(fact)); }
+  void apply(const JobSeen& fact);
+  void apply(const JobGone& fact);
   void apply(const StorageSeen& fact);
   void apply(const StorageGone& fact);
   void apply(const SparkJobSeen& fact);
@@ -70,6 +70,7 @@ class Observer {
   void namespace_labels_changed();
   void drop_unlisted_nodes();
   void drop_unlisted_pods();
+  void drop_unlisted_jobs();
   void remove(Node& node);
   Pod& add(const PodSpecPtr& spec);
   void update(Pod& pod, const PodSpecPtr& whole);

@@ -31,6 +31,11 @@ bool passes_hold(const Plan& plan) {
 Pass::End Pass::run() {
   pod_groups_.review_due();
   backlog_.reopen_due(state_.now());
+  backfill_order_.reset();
+  if (backfill_retry_ <= state_.now()) {
+    backfill_retry_ = kNever;
+    forget_backfill();
+  }
   decide_nominations();
   if (!binder_.has_room()) return End::WindowFull;
   recheck_all();
@@ -43,7 +48,10 @@ Pass::End Pass::run() {
     recheck_awaiting(Requeue::PeerArrived);
     const PodSet* pod_set = timed(probe_, Probe::Part::Ordering, [&] { return backlog_.next(); });
     const bool decides = pod_set != nullptr && !can_put_off(pod_set->first_pod());
-    if (!decides && !recheck_after_any_event()) return pod_set == nullptr ? End::AtRest : End::WindowFull;
+    if (!decides && !recheck_after_any_event()) {
+      if (pod_set != nullptr || !binder_.has_room()) return End::WindowFull;
+      if (!backfill_any()) return End::AtRest;
+    }
     if (!binder_.has_room()) return End::WindowFull;
     if (decides) decide_in_order(*pod_set);
   }
@@ -72,7 +80,7 @@ Decision Pass::plan_for(const PodSet& pod_set) {
 void Pass::decide_in_order(const PodSet& pod_set) {
   Decision decision = plan_for(pod_set);
   if (decision && passes_hold(*decision) && recheck_awaiting(Requeue::OrderChanged)) return;
-  if (decision && decide_daemons_ahead_of(*decision)) return;
+  if (decision && (decide_daemons_ahead_of(*decision) || backfill_ahead_of(pod_set, *decision))) return;
   carry_out(pod_set, decision);
 }
 
@@ -92,19 +100,58 @@ void Pass::carry_out(const PodSet& pod_set, Decision& decision) {
     backlog_.refuse(pod_set, std::move(decision.error()), state_);
     return;
   }
-  for (const Step& step : *decision) {
-    if (const auto* place = std::get_if<Place>(&step)) wait_events_.placed(*place->pod);
-  }
-  committer_.commit(*decision);
+  commit(*decision);
 }
 
-void Pass::recheck(ClassState& pod_class) {
-  const PodSet& pod_set = pod_class.first_pod_set();
-  if (Decision decision = plan_for(pod_set)) {
-    backlog_.reopen(pod_class);
-  } else {
-    backlog_.refuse(pod_set, std::move(decision.error()), state_);
+void Pass::commit(const Plan& plan) {
+  for (const Step& step : plan) {
+    if (const auto* place = std::get_if<Place>(&step)) wait_events_.placed(*place->pod);
   }
+  committer_.commit(plan);
+}
+
+bool Pass::backfill_any() {
+  if (state_.nominations().planned().empty() || backfilled_at_ == state_.changes()) return false;
+  while (Pod* pod = backfill_order_.take_next()) {
+    if (backfill(*pod)) return true;
+  }
+  backfilled_at_ = state_.changes();
+  return false;
+}
+
+bool Pass::backfill_ahead_of(const PodSet& pod_set, const Plan& plan) {
+  const auto starts_pod = [](const Step& step) { return std::holds_alternative<Place>(step); };
+  if (state_.nominations().planned().empty() || std::ranges::none_of(plan, starts_pod)) return false;
+  const Unit unit(pod_set.first_pod());
+  while (Pod* pod = backfill_order_.take_shorter_than(unit)) {
+    if (backfill(*pod)) return true;
+  }
+  return false;
+}
+
+// After a start the holds plan again, since they may now count on its room in place of free nodes.
+bool Pass::backfill(Pod& pod) {
+  Wait wait;
+  const std::optional<Plan> plan = timed(probe_, Probe::Part::Decision, [&] { return planner_.backfill(pod, wait); });
+  backfill_retry_ = std::min(backfill_retry_, wait.retry_time);
+  if (!plan) return false;
+  backfill_order_.list_successor_of(pod);
+  commit(*plan);
+  recheck_awaiting(Requeue::OrderChanged);
+  return true;
+}
+
+// None is reopened before all have been asked. That would take it out of the line, and the answers of the others would
+// depend on the order of asking.
+void Pass::recheck(std::vector<ClassState*> classes, absl::FunctionRef<bool(const ClassState&)> is_due) {
+  std::erase_if(classes, [&](const ClassState* pod_class) {
+    if (is_up_to_date(*pod_class) || !is_due(*pod_class)) return true;
+    const PodSet& pod_set = pod_class->first_pod_set();
+    Decision decision = plan_for(pod_set);
+    if (!decision) backlog_.refuse(pod_set, std::move(decision.error()), state_);
+    return !decision;
+  });
+  for (ClassState* pod_class : classes) backlog_.reopen(*pod_class);
 }
 
 bool Pass::decide_nominations() {
@@ -122,12 +169,12 @@ bool Pass::decide_nominations() {
 bool Pass::recheck_all() {
   if (std::exchange(rechecked_, state_.requeues().general()) == state_.requeues().general()) return false;
   const std::uint64_t refused_so_far = backlog_.refused().added();
-  for (ClassState* pod_class : backlog_.refused().all()) {
-    const Nomination* nomination = pod_class->first_pod_set().pod_class->nomination;
+  recheck(backlog_.refused().all(), [&](const ClassState& pod_class) {
+    const Nomination* nomination = pod_class.first_pod_set().pod_class->nomination;
     const bool is_decided_first = nomination != nullptr && nomination->is_imminent();
-    const bool was_refused_with_its_gang = pod_class->refusal_serial > refused_so_far;
-    if (!is_decided_first && !was_refused_with_its_gang) recheck(*pod_class);
-  }
+    const bool was_refused_with_its_gang = pod_class.refusal_serial > refused_so_far;
+    return !is_decided_first && !was_refused_with_its_gang;
+  });
   return true;
 }
 
@@ -135,12 +182,13 @@ bool Pass::recheck_awaiting(Requeue event) {
   const std::uint64_t count =
       state_.requeues().of(event) + (event == Requeue::OrderChanged ? backlog_.line_changes() : 0);
   if (std::exchange(rechecked_awaiting_.at(std::to_underlying(event)), count) == count) return false;
+  if (event != Requeue::PeerArrived) {
+    recheck(backlog_.refused().awaiting(event), [](const ClassState&) { return true; });
+    return true;
+  }
   for (ClassState* pod_class : backlog_.refused().awaiting(event)) {
-    if (event != Requeue::PeerArrived) {
-      if (pod_class->changes_seen != state_.changes() + backlog_.line_changes()) recheck(*pod_class);
-    } else if (pod_class->peers_seen != pod_class->first_pod_set().shape().attached().counters.arrivals()) {
+    if (pod_class->peers_seen != pod_class->first_pod_set().shape().attached().counters.arrivals())
       backlog_.reopen(*pod_class);
-    }
   }
   return true;
 }

@@ -1,11 +1,16 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include <array>
 #include <cstdint>
+#include <optional>
+#include <vector>
 
 #include "engine/commit/binder.h"
 #include "engine/commit/committer.h"
 #include "engine/gangs/pod_group_controller.h"
+#include "engine/planning/backfill/backfill_order.h"
 #include "engine/planning/planner.h"
 #include "engine/queueing/backlog.h"
 #include "engine/report/wait_events.h"
@@ -14,23 +19,29 @@
 namespace alicorn::engine {
 
 // Decides for waiting units, one at a time and in order, until every class is refused or the bind window is full. Units
-// that preempt or swap come first, so that the room that was freed for them reaches nobody else.
+// that preempt or swap come first, so that the room that was freed for them reaches nobody else. Held room is
+// lent last.
 class Pass {
  public:
-  Pass(const State& state, Backlog& backlog, const WorkMeter& work, Planner& planner, Committer& committer,
+  Pass(const State& state, Backlog& backlog, NodeIndex& index, Planner& planner, Committer& committer,
        const Binder& binder, PodGroupController& pod_groups, WaitEvents& wait_events, Probe* probe)
       : state_(state),
         backlog_(backlog),
-        work_(work),
+        work_(index.work()),
         planner_(planner),
         committer_(committer),
         binder_(binder),
         pod_groups_(pod_groups),
         wait_events_(wait_events),
-        probe_(probe) {}
+        probe_(probe),
+        backfill_order_(state, backlog, index) {}
 
   enum class End : std::uint8_t { AtRest, WindowFull, Yielded };
   End run();
+
+  // When a search for lent room that was put off is due.
+  Instant next_backfill() const { return backfill_retry_; }
+  void forget_backfill() { backfilled_at_.reset(); }
 
  private:
   static constexpr int kDecisionsPerStep = 4096;
@@ -42,8 +53,17 @@ class Pass {
   void decide_in_order(const PodSet& pod_set);
   bool decide_daemons_ahead_of(const Plan& plan);  // Returns whether there were any.
   void carry_out(const PodSet& pod_set, Decision& decision);
-  // Reopens the class if there is a plan for it now. It is then decided in its place in the order.
-  void recheck(ClassState& pod_class);
+  void commit(const Plan& plan);
+  // Each returns whether it has started a unit.
+  bool backfill_any();
+  bool backfill_ahead_of(const PodSet& pod_set, const Plan& plan);
+  bool backfill(Pod& pod);
+  // Reopens those of the classes that `is_due` and that have a plan now. They are then decided in their places in the
+  // order.
+  void recheck(std::vector<ClassState*> classes, absl::FunctionRef<bool(const ClassState&)> is_due);
+  bool is_up_to_date(const ClassState& pod_class) const {
+    return pod_class.changes_seen == state_.changes() + backlog_.line_changes();
+  }
 
   // Each returns whether its events had happened since it was last called.
   bool decide_nominations();
@@ -60,6 +80,10 @@ class Pass {
   PodGroupController& pod_groups_;
   WaitEvents& wait_events_;
   Probe* probe_;
+
+  BackfillOrder backfill_order_;
+  std::optional<std::uint64_t> backfilled_at_;  // Nobody could borrow, at this count of the state's changes.
+  Instant backfill_retry_ = kNever;
   bool neighbour_waits_ = false;  // Once found, it holds for the rest of a run.
   // The counts of the events that have been acted on.
   std::uint64_t nominations_decided_ = 0;

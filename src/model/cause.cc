@@ -11,6 +11,7 @@ std::string_view name_of(Cause cause) {
     case Cause::Admission: return "admission";
     case Cause::Rejected: return "rejected";
     case Cause::Unsupported: return "unsupported";
+    case Cause::Paused: return "paused";
     case Cause::Gang: return "gang";
     case Cause::GangOrder: return "gang-turn";
     case Cause::PodGroup: return "pod-group";
@@ -43,6 +44,7 @@ std::string_view name_of(PreemptionStatus status) {
     case PreemptionStatus::MemberCannotStart: return "member-cannot-start";
     case PreemptionStatus::NobodyOverGuarantee: return "nobody-over-guarantee";
     case PreemptionStatus::NotEnough: return "not-enough";
+    case PreemptionStatus::VictimsTooYoung: return "victims-too-young";
     case PreemptionStatus::UnderWay: return "under-way";
   }
   std::unreachable();

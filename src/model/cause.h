@@ -12,6 +12,7 @@ enum class Cause : std::uint8_t {
   Admission,  // Its namespace or its user's groups are not known yet, or its application's predecessor is ending.
   Rejected,
   Unsupported,
+  Paused,
   Gang,
   GangOrder,
   PodGroup,  // Its group is missing or malformed, or lacks members; or the pod is beyond a minimum that has yet to
@@ -43,6 +44,7 @@ enum class PreemptionStatus : std::uint8_t {
   MemberCannotStart,
   NobodyOverGuarantee,
   NotEnough,
+  VictimsTooYoung,  // By the minRuntime of their queues.
   UnderWay,
 };
 

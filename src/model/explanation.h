@@ -106,6 +106,7 @@ struct PodExplanation {
   std::optional<std::size_t> pods_ahead;  // Those that wait in its queue, and are offered room before it.
   std::optional<StartEstimate> estimate;
   std::optional<PreemptionExplanation> preemption;
+  std::vector<std::string> policies;  // Sentences: what the policies of its queue mean for it.
   std::vector<std::string> remedies;  // Sentences: each a change that would remove the cause.
   std::vector<RuleOutcome> placement;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -18,6 +19,7 @@ struct RecentRuns {
   std::vector<Duration> runs;  // One or two, the latest last.
   bool outstayed = false;      // The latest that had a limit ran past it.
   Instant last_end;
+  std::size_t latest_job = 0;  // A hash, since the pods of one job are one run. It is not stored.
 
   bool operator==(const RecentRuns&) const = default;
 };

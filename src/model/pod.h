@@ -46,8 +46,9 @@ struct Membership {
   // When the placeholder that this pod took over was created, as our bind wrote it on the pod.
   std::optional<Instant> took_over;
 
-  std::optional<Duration> run_limit;  // The shortest that the pod itself declares.
-  std::string job;                    // The name of the batch Job that owns it, which may declare one too.
+  std::optional<Duration> run_limit;        // The shortest that the pod itself declares.
+  std::optional<Duration> active_deadline;  // The one that the kubelet enforces.
+  std::string job;                          // The name of the batch Job that owns it, which may declare one too.
   // When the loan of held room ends under which this pod started, as our bind wrote it on the pod.
   std::optional<Instant> borrowed_until;
   std::optional<PodGroupLink> pod_group;  // Never with a task group.

@@ -30,7 +30,9 @@ constexpr Duration kFurthestDelay = std::chrono::days(365);
 Duration longest_delay(const QueueConfig& queue, bool enforces_quotas) {
   Duration longest = queue.properties.preemption_delay;
   if (enforces_quotas) longest = std::max(longest, queue.properties.quota_preemption_delay);
-  if (queue.child_template) longest = std::max(longest, queue.child_template->properties.preemption_delay);
+  longest = std::max(longest, queue.properties.min_runtime);
+  if (const auto& inner = queue.child_template)
+    longest = std::max({longest, inner->properties.preemption_delay, inner->properties.min_runtime});
   for (const QueueConfig& child : queue.children) longest = std::max(longest, longest_delay(child, enforces_quotas));
   return longest;
 }

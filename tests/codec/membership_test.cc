@@ -109,6 +109,29 @@ TEST(Membership, RemembersThePlaceholderThatItTookOver) {
   EXPECT_EQ(took_over("true"), std::nullopt);
 }
 
+TEST(Membership, ItsLimitIsTheShortestThatItDeclares) {
+  const auto limit = [](const std::string& annotation, const std::string& label, const std::string& deadline) {
+    return decoded({.metadata = R"("annotations": {"alicorn.runtime": ")" + annotation +
+                                R"("}, "labels": {"kueue.x-k8s.io/max-exec-time-seconds": ")" + label + R"("})",
+                    .spec = R"("activeDeadlineSeconds": )" + deadline})
+        .membership->run_limit;
+  };
+  EXPECT_EQ(limit(" 1h30m ", "6000", "7000"), std::chrono::minutes(90));
+  EXPECT_EQ(limit("2h", "6000", "7000"), std::chrono::seconds(6000));
+  EXPECT_EQ(limit("2h", "8000", "7000"), std::chrono::seconds(7000));
+  EXPECT_EQ(limit("2161h", "9223372036854775807", "9223372036854775807"), std::nullopt);
+}
+
+TEST(Membership, ALimitThatCannotBeReadIsIgnoredWithAWarning) {
+  for (const char* text : {"3600", "2d", "01:00:00", "0s", "-5m", ""}) {
+    const Membership read = membership("", R"("alicorn.runtime": )" + json_string(text));
+    EXPECT_EQ(read.run_limit, std::nullopt) << text;
+    EXPECT_THAT(read.warnings, ElementsAre(AllOf(HasSubstr("alicorn.runtime"), HasSubstr("90m")))) << text;
+  }
+  EXPECT_THAT(membership(R"("kueue.x-k8s.io/max-exec-time-seconds": "1h")").warnings,
+              ElementsAre(HasSubstr("seconds")));
+}
+
 TEST(Membership, OffersTagsToPlacementRules) {
   const PodSpec pod = decoded({.metadata = R"("annotations": {)" + gang_annotations("[]", "a=B") + "}",
                                .spec = R"("imagePullSecrets": [{"name": "x"}, {"name": "y"}])"});

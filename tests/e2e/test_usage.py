@@ -383,3 +383,22 @@ def test_guesses_outlast_a_restart(cluster):
     stop(cluster)
     assert runs_by_kind()["train"][0] == first
     assert len(runs_by_kind()["train"]) == 2
+
+
+def test_past_use_outlasts_a_restart(cluster):
+    cluster.add_node("n1", "1")
+    cluster.start(queues("[{name: a}, {name: b}]", root="submitacl: '*', properties: {alicorn.fairshare.halfLife: 1h}"))
+    cluster.submit("hog", "hog", "root.a")
+    cluster.node_of("hog")
+    time.sleep(3)
+    cluster.finish("hog")
+    cluster.submit("blocker", schedulerName="another", nodeName="n1")
+    eventually(lambda: cluster.queue("root.a").get("allocatedResource", {}) == {}, "the hog has gone")
+    stop(cluster)
+    cluster.start()
+    cluster.submit("again", "again", "root.a")
+    cluster.submit("modest", "modest", "root.b")
+    cluster.stays_pending("modest")
+    cluster.finish("blocker")
+    cluster.node_of("modest")
+    cluster.stays_pending("again")

@@ -47,6 +47,7 @@ Words lines_of(const PodExplanation& explanation, Instant now) {
   if (explanation.pods_ahead.value_or(0) != 0) lines.push_back(fmt::format("ahead: {}", *explanation.pods_ahead));
   if (explanation.preemption) add_preemption(*explanation.preemption, now, lines);
   add_outcomes(explanation.placement, lines);
+  for (const std::string& policy : explanation.policies) lines.push_back("policy: " + policy);
   for (const std::string& remedy : explanation.remedies) lines.push_back("remedy: " + remedy);
   return lines;
 }

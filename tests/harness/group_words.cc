@@ -44,9 +44,12 @@ void edit(PodGroupSpec& group, const Words& words) {
   apply_words(setters, words);
 }
 
-void edit(JobSpec& job, const Words& words) {
+void edit(JobSpec& job, const Words& words, Instant now) {
   apply_words({{"wants", [&](const auto& number) { job.wanted = std::stol(number); }},
-               {"succeeded", [&](const auto& number) { job.succeeded = std::stol(number); }}},
+               {"succeeded", [&](const auto& number) { job.succeeded = std::stol(number); }},
+               {"ungrouped", [&](const auto&) { job.group.reset(); }},
+               {"limit", [&](const auto& text) { job.run_limit = parse_duration(text); }},
+               {"ends-in", [&](const auto& text) { job.deadline = now + parse_duration(text).value(); }}},
               words);
 }
 

@@ -7,7 +7,7 @@
 namespace alicorn::test {
 
 void edit(PodGroupSpec& group, const Words& words);
-void edit(JobSpec& job, const Words& words);
+void edit(JobSpec& job, const Words& words, Instant now);
 
 Setters group_setters(PodSpec& pod);
 

@@ -186,7 +186,7 @@ void Scenario::put_job(const std::string& name, const Words& words) {
               .name = name,
               .group = PodGroupKey{.namespace_name = "default", .name = name.substr(0, name.find('-'))}};
   if (cluster_.groups().contains(job.group->name)) job.group = cluster_.groups().at(job.group->name)->key;
-  edit(job, words);
+  edit(job, words, cluster_.now);
   cluster_.put(std::move(job));
 }
 

@@ -254,6 +254,12 @@ void edit(PodSpec& pod, const Words& words) {
                      {"on", [&](const auto& node) { pod.node_name = node; }},
                      {"foreign", [&](const auto&) { pod.ours = false; }},
                      {"nominated", [&](const auto& node) { pod.waiting.edit().nominated_node = node; }},
+                     {"limit", [&](const auto& text) { pod.membership.edit().run_limit = parse_duration(text); }},
+                     {"deadline",
+                      [&](const auto& text) {
+                        pod.membership.edit().active_deadline = pod.membership.edit().run_limit = parse_duration(text);
+                      }},
+                     {"of-job", [&](const auto& name) { pod.membership.edit().job = name; }},
                      {"restarts-always", [&](const auto&) { pod.restarts_always = true; }},
                      {"best-effort", [&](const auto&) { pod.requests = ResourceMap{{kPods, 1}}; }},
                      {"deleting", [&](const auto&) { pod.deleting = true; }},

@@ -160,6 +160,7 @@ WriteOutcome TestCluster::carry_out(const Bind& bind) {
   pod.node_name = bind.node;
   pod.bound_at = now;
   pod.membership.edit().took_over = bind.took_over;
+  pod.membership.edit().borrowed_until = bind.borrowed_until;
   pod.waiting = {};
   put(std::move(pod));
   return WriteOutcome::Landed;

@@ -22,13 +22,17 @@ std::optional<WriteWords> words_for(const Effect& effect) {
   using Found = std::optional<WriteWords>;
   return std::visit(
       Overloaded{[](const Bind& w) -> Found {
-                   return {{w.id, "bind", label_of(*w.pod), "bind " + label_of(*w.pod) + " " + w.node}};
+                   return {{w.id, "bind", label_of(*w.pod),
+                            "bind " + label_of(*w.pod) + " " + w.node + (w.borrowed_until ? ", on loan" : "")}};
                  },
                  [](const CreatePlaceholder& w) -> Found {
                    return {{w.id, "create", w.owner->membership->application_id + "/" + w.gang->groups[w.group].name}};
                  },
                  [](const MarkVictim& w) -> Found { return {{w.id, "preempt", label_of(*w.pod)}}; },
-                 [](const DeletePod& w) -> Found { return {{w.id, "delete", label_of(*w.pod)}}; },
+                 [](const DeletePod& w) -> Found {
+                   const std::string grace = w.grace_period ? ", within " + format_duration(*w.grace_period) : "";
+                   return {{w.id, "delete", label_of(*w.pod), "delete " + label_of(*w.pod) + grace}};
+                 },
                  [](const SetWaitingCondition& w) -> Found {
                    std::string text = "mark " + label_of(*w.pod) + " " + w.condition.reason;
                    if (!w.condition.nominated_node.empty()) text += ", nominated for " + w.condition.nominated_node;

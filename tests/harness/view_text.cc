@@ -19,6 +19,10 @@ std::string describe(const ClusterView& view, const PodRow& pod) {
   const std::array kinds = {" holds ", " preempts on ", " swaps on "};
   text += kinds.at(std::to_underlying(pod.nomination->kind));
   text += pod.nomination->node ? view.nodes[*pod.nomination->node].spec->name : "quota";
+  if (const std::optional<ExpectedEnd> start = pod.nomination->planned_start) {
+    text += ", to start in " + format_duration(std::max(start->at - view.now, Duration()));
+    if (start->basis == TimeBasis::Guesses) text += " by guesses";
+  }
   if (pod.nomination->stalled) text += ", stalled";
   for (const PodSpecPtr& victim : pod.nomination->victims) text += ", awaits " + label_of(*victim);
   return text;

@@ -25,7 +25,9 @@ class TakeOver : public testing::Test {
     standby_.add({}, {.changes = std::move(changes), .synced = synced, .standing_by = true}, at_hour(hour));
   }
 
-  std::vector<MissingSpan> missing(const Book& book) const { return by_user(book, {book.since, book.through}).missing; }
+  static std::vector<MissingSpan> missing(const Book& book) {
+    return by_user(book, {book.since, book.through}).missing;
+  }
 
   const UsageChange ann_ = gpu_of("ann", at_hour(1));
   Book stored_;

@@ -130,6 +130,7 @@ std::string pod_parts(Json pod, const Style& style) {
   text += labelled("Held by:", line_for_each(pod["holders"], holding), style);
   const std::int64_t ahead = pod["podsAhead"].integer();
   if (ahead > 0) text += labelled("Ahead of it:", {counted(ahead, "pod") + " in its queue"}, style);
+  text += labelled("Policies:", pod["policies"].strings(), style);
   return text + labelled("Preemption:", preemption_lines(pod["preemption"], style), style);
 }
 

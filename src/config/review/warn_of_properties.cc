@@ -22,7 +22,9 @@ Fix unless_one_of(const std::string& value, const std::vector<std::string_view>&
 }
 
 Fix unless_duration(const std::string& value, Duration least) {
-  return parse_duration(value) >= least ? Fix() : "Write a positive duration with a unit, such as 45s or 1h30m.";
+  return parse_duration(value) >= least
+             ? Fix()
+             : "Write a positive duration with a unit of h, m or s, such as 45s, 1h30m or 168h.";
 }
 
 Fix unless_switch(const std::string& value) { return parse_switch(value) ? Fix() : R"(Write "true" or "false".)"; }

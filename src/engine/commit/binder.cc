@@ -17,7 +17,7 @@ bool Binder::is_backed_up(const Pod& pod) const {
   return slow != 0 && (slow >= BindWindow::kSize || !log_.has_place_for(pod)) && !log_.would_pass_another(pod);
 }
 
-void Binder::bind(std::span<const Placement> unit) {
+void Binder::bind(std::span<const Placement> unit, Loan loan) {
   // All choose before any is promised its volumes, as they did in the search.
   std::vector<std::vector<VolumeChoice>> choices;
   if (std::ranges::any_of(unit,
@@ -31,7 +31,7 @@ void Binder::bind(std::span<const Placement> unit) {
   std::vector<GroupStarts::Member> members;
   for (std::size_t i = 0; const auto& [pod, node] : unit) {
     const bool awaits_volumes = !choices.empty() && !choices[i].empty();
-    assume(*pod, *node);
+    assume(*pod, *node, loan);
     if (awaits_volumes) volumes_.start(*pod, std::move(choices[i]));
     if (pod->application->pod_group) {
       members.push_back({pod, awaits_volumes});
@@ -43,14 +43,14 @@ void Binder::bind(std::span<const Placement> unit) {
   if (!members.empty()) send_all(starts_.begin(members));
 }
 
-void Binder::assume(Pod& pod, Node& node) {
+void Binder::assume(Pod& pod, Node& node, Loan loan) {
   const Duration waited = std::max(state_.now() - pod.spec->created, Duration());
   state_.journal().report().placements.push_back(
       {.queue = pod.application->queue->shared_path, .last_cause = pod.last_cause, .waited = waited});
   const bool swaps = pod.is_nominated_for(NominationKind::Swap) && pod.nomination->victims.empty();
   pod.took_over = swaps ? pod.nomination->placeholder_created : std::nullopt;
   pod.application->started_past_limit = false;
-  state_.assume(pod, node);
+  state_.assume(pod, node, swaps ? pod.nomination->placeholder_loan : loan);
   pod.condition = PodCondition::None;
 }
 
@@ -71,7 +71,11 @@ void Binder::send_or_enqueue(Pod& pod, std::size_t rank) {
 
 void Binder::send(Pod& pod, WriteId id) {
   window_.sent(id, pod.spec, state_.now());
-  out_.emplace_back(Bind{.id = id, .pod = pod.spec, .node = pod.node->name, .took_over = pod.took_over});
+  out_.emplace_back(Bind{.id = id,
+                         .pod = pod.spec,
+                         .node = pod.node->name,
+                         .took_over = pod.took_over,
+                         .borrowed_until = pod.loan.annotation()});
 }
 
 void Binder::write_ended(const WriteEnded& fact) {

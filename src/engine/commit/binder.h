@@ -28,7 +28,7 @@ class Binder {
   bool is_backed_up(const Pod& pod) const;
   // A pod with unbound claims first waits for those, outside the window. So does any pod while it is full.
   // Members of a pod group also wait for each other.
-  void bind(std::span<const Placement> unit);
+  void bind(std::span<const Placement> unit, Loan loan);
 
   VolumeWaits& volumes() { return volumes_; }
   void write_ended(const WriteEnded& fact);
@@ -44,7 +44,7 @@ class Binder {
   // For retries and for binds that had to wait. It is half, so that writes which keep failing do not starve the others.
   static constexpr std::size_t kRetryWindow = BindWindow::kSize / 2;
 
-  void assume(Pod& pod, Node& node);
+  void assume(Pod& pod, Node& node, Loan loan);
   void send_or_enqueue(Pod& pod, std::size_t rank);
   void send_all(const GroupStarts::Pods& members);
   void send(Pod& pod, WriteId id);

@@ -20,11 +20,17 @@ std::string application_in_queue(const Pod& pod) {
   return fmt::format("from application {} in {}", pod.application->id, pod.application->queue->path);
 }
 
-std::string why_preempted(const Pod& victim, const Pod& nominee, const std::string& by_whom) {
-  const std::string cause =
-      nominee.has_required_node()
-          ? fmt::format("that DaemonSet pod can run only on node {}", nominee.spec->node_filter->required_node)
-          : fmt::format("that queue is below its guarantee, and {} is not", victim.application->queue->path);
+std::string cause_of_preemption(const Pod& victim, const Nominate& step) {
+  const Queue& queue = *victim.application->queue;
+  const Pod& nominee = *step.placements.front().pod;
+  if (step.reclaims_loans) return "it was backfilled, and has run past its limit";
+  if (nominee.has_required_node())
+    return fmt::format("that DaemonSet pod can run only on node {}", nominee.spec->node_filter->required_node);
+  if (&queue == nominee.application->queue) return "that pod has a higher priority in the same queue";
+  return fmt::format("that queue is below its guarantee, and {} is not", queue.path);
+}
+
+std::string why_preempted(const Pod& victim, const std::string& cause, const std::string& by_whom) {
   const PodGroup* group = victim.application->pod_group.get();
   const bool goes_whole = group != nullptr && group->placed == 0 && victim.application->pods.size() > 1;
   return fmt::format("Preempted by {}: {}.{}", by_whom, cause, goes_whole ? " Its whole gang goes." : "");
@@ -34,17 +40,32 @@ std::string why_preempted(const Pod& victim, const Pod& nominee, const std::stri
 
 void Committer::commit(const Plan& plan) {
   absl::InlinedVector<Place, 1> unit;
+  Loan loan;
   for (const Step& step : plan) {
-    std::visit(Overloaded{[&](const Place& place) { unit.push_back(place); }, [this](const auto& s) { take(s); }},
+    std::visit(Overloaded{[&](const Place& place) { unit.push_back(place); },
+                          [&](const Borrow& borrow) { loan = borrow.loan; }, [this](const auto& s) { take(s); }},
                step);
   }
-  if (!unit.empty()) binder_.bind(unit);
+  if (unit.empty()) return;
+  binder_.bind(unit, loan);
+  if (unit.front().pod->loan.due() != kNever) tell_of_loan(*unit.front().pod, loan);
+}
+
+// Once for a gang.
+void Committer::tell_of_loan(const Pod& pod, Loan loan) {
+  const Duration length = std::chrono::ceil<std::chrono::seconds>(std::max(loan.until - state_.now(), Duration()));
+  out_.emplace_back(pod_event(pod.is_placeholder() ? *pod.application->originator : *pod.spec, EventType::Normal,
+                              "Backfilled",
+                              fmt::format("It starts ahead of a job for which room is held, since its limit ends in "
+                                          "time. If it runs for more than {}, it may be preempted for that job.",
+                                          format_duration(length)),
+                              state_.now()));
 }
 
 void Committer::take(const Nominate& step) {
   state_.nominations().make(step.kind, step.placements, step.victims, step.hold);
   for (Pod* victim : step.victims) {
-    step.kind == NominationKind::Swap ? evictor_.start(*victim) : preempt(*victim, *step.placements.front().pod);
+    step.kind == NominationKind::Swap ? evictor_.start(*victim) : preempt(*victim, step);
   }
   count_whole_groups(step.victims);
 }
@@ -59,7 +80,9 @@ void Committer::count_whole_groups(std::span<Pod* const> victims) {
 
 // Anybody in the victim's namespace can read its events and conditions, so of another namespace's pod they name only
 // the queue. The scheduler's own record has the rest.
-void Committer::preempt(Pod& victim, const Pod& nominee) {
+void Committer::preempt(Pod& victim, const Nominate& step) {
+  const Pod& nominee = *step.placements.front().pod;
+  const std::string cause = cause_of_preemption(victim, step);
   const std::string by_name = fmt::format("{} {}", full_name(*nominee.spec), application_in_queue(nominee));
   const std::string by_uid = fmt::format("{} {}", nominee.spec->uid, application_in_queue(nominee));
   const std::string by_queue = "a pod in " + nominee.application->queue->path;
@@ -70,9 +93,9 @@ void Committer::preempt(Pod& victim, const Pod& nominee) {
                      .for_application = nominee.application->id,
                      .for_namespace = nominee.spec->namespace_name,
                      .for_created = nominee.spec->created,
-                     .why = why_preempted(victim, nominee, by_name),
+                     .why = why_preempted(victim, cause, by_name),
                      .victims_message = "Preempted by " + (is_own ? by_uid : by_queue),
-                     .victims_why = why_preempted(victim, nominee, is_own ? by_name : by_queue)});
+                     .victims_why = why_preempted(victim, cause, is_own ? by_name : by_queue)});
   evictor_.start(victim, note->victims_why);
   Record& record = inform(victim, note->victims_message, state_, out_);
   record.message = "Preempted by " + by_uid;
@@ -96,6 +119,13 @@ void Committer::take(const ReplanHold& step) { state_.nominations().replan_hold(
 void Committer::take(const RecordGain& step) { state_.nominations().record_gain(*step.hold, step.shortfall); }
 
 void Committer::take(const MarkStalled& step) { state_.nominations().mark_stalled(*step.hold); }
+
+void Committer::take(const PlanStart& step) {
+  const Pod& pod = *step.hold->pods.front();
+  if (step.plan.start && pod.is_placeholder())
+    state_.set_room_since(*pod.application, kNever);  // It does not time out.
+  state_.nominations().plan_start(*step.hold, step.plan);
+}
 
 void Committer::take(const LetGo& step) { state_.nominations().let_go(*step.hold); }
 

@@ -19,13 +19,15 @@ class Committer {
 
  private:
   void take(const Nominate& step);
-  void preempt(Pod& victim, const Pod& nominee);
+  void preempt(Pod& victim, const Nominate& step);
+  void tell_of_loan(const Pod& pod, Loan loan);
   void count_whole_groups(std::span<Pod* const> victims);
   void take(const EndNomination& step);
   void take(const MoveHold& step);
   void take(const ReplanHold& step);
   void take(const RecordGain& step);
   void take(const MarkStalled& step);
+  void take(const PlanStart& step);
   void take(const LetGo& step);
   void take(const StartTimeOut& step);
   void take(const ReleasePlaceholder& step);

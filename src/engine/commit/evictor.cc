@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "engine/commit/events.h"
+#include "engine/state/pod_times.h"
 
 namespace alicorn::engine {
 namespace {
@@ -70,7 +71,10 @@ void Evictor::send(Pod& pod) {
   if (pod.application != nullptr && pod.application->pod_group && pod.application->pod_group->placed == 0) {
     pod.application->pod_group->is_being_deleted = true;
   }
-  out_.emplace_back(DeletePod{.id = log_.start(pod), .pod = pod.spec});
+  // A longer grace period was part of the loan, and is used up.
+  const bool cuts_grace = outstays_loan(pod) && pod.spec->grace_period > kTimeToStop;
+  out_.emplace_back(DeletePod{
+      .id = log_.start(pod), .pod = pod.spec, .grace_period = cuts_grace ? std::optional(kTimeToStop) : std::nullopt});
 }
 
 void Evictor::write_ended(const WriteEnded& fact) {

@@ -35,6 +35,7 @@ WaitingCondition condition_for(const Pod& pod) {
     case PodCondition::AwaitsGang:
       return skipped("request is waiting for its gang, whose placeholders ask for any nodes needed");
     case PodCondition::AwaitsGroup: return skipped(why_group_waits(pod));
+    case PodCondition::Paused: return skipped("request is waiting in a paused queue, so more nodes would not help");
     case PodCondition::ClaimMissing:  // No condition, unless one has to be withdrawn.
       if (pod.spec->waiting->reason != kUnschedulable) break;
       return skipped("request is waiting for a volume claim, so more nodes would not help");

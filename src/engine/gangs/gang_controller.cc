@@ -108,6 +108,10 @@ void GangController::review_forming(Application& application) {
   for (TaskGroup& group : gang.groups) release_beyond(group, group.spec->members);
   const std::int64_t placed = placed_in(gang);
   if (placed == 0) gang.first_placed = kNever;
+  if (application.queue->properties.paused && application.used.empty()) {  // Its time-out starts afresh afterwards.
+    gang.room_since = gang.creation.first_attempt = kNever;
+    return;
+  }
   // A gang that has preempted must not time out, or its victims would have died for nothing.
   const bool has_room_for_all = placed + static_cast<std::int64_t>(application.nominees) == gang.spec().members;
 

@@ -39,16 +39,39 @@ std::optional<Refusal> first_out_of_slots(const Application& application, HoldBi
   return std::nullopt;
 }
 
+// What the holds with a planned start need not keep, since limits will free it by the first of those starts.
+Total freed_in_time(const QuotaUsage& quota, const ResourceName& resource, HoldBinds binds) {
+  Total planned = 0;
+  Instant first_start = kNever;
+  for (const Nomination* hold : quota.holds) {
+    if (!hold->hold.plan.start || !binds(*hold)) continue;
+    planned += hold->hold.size[resource];
+    first_start = std::min(first_start, hold->hold.plan.start->at);
+  }
+  Total freed = 0;
+  for (const auto& [end, size] : quota.limit_ends) {
+    if (end > first_start || freed >= planned) break;
+    freed += size[resource];
+  }
+  return std::min(freed, planned);
+}
+
+// Whether a hold keeps all of its quota, or only what limits will not free by its planned start.
+enum class Held : std::uint8_t { Whole, BeyondWhatEnds };
+
 template <typename Full, typename Quota>
 std::optional<Refusal> quota_refusal_by(const Quota& quota, const Resources& size, const Resources& kept, Load load,
-                                        HoldBinds binds) {
+                                        HoldBinds binds, Held how) {
   for (const auto& [resource, amount] : size) {
     const std::optional<Total> max = quota.max.find(resource);
     if (!max) continue;
     Total held = 0;
     for (const Nomination* hold : quota.holds) held += binds(*hold) ? hold->hold.size[resource] : 0;
     if (amount <= kept[resource]) held = 0;  // Those who hold quota wait for this unit's group to be done with its own.
-    if (load(quota, resource) + held + amount > *max) {
+    const Total left = *max - load(quota, resource);
+
+    if (held != 0 && held + amount > left && how == Held::BeyondWhatEnds) held -= freed_in_time(quota, resource, binds);
+    if (held + amount > left) {
       return Full{.quota = &quota, .resource = resource, .asked = amount, .held = held};
     }
   }
@@ -56,19 +79,19 @@ std::optional<Refusal> quota_refusal_by(const Quota& quota, const Resources& siz
 }
 
 std::optional<Refusal> first_out_of_quota(const Application& application, const Resources& size, Load load,
-                                          HoldBinds binds) {
+                                          HoldBinds binds, Held how = Held::Whole) {
   static const Resources nothing;
   const bool keeps_quota = application.pod_group && application.pod_group->kept != nullptr;
   const Resources& kept = keeps_quota ? application.pod_group->kept->hold.size : nothing;
   for (const Account* account : application.accounts) {
     if (account->max.empty()) continue;
-    if (auto refusal = quota_refusal_by<AccountFull>(*account, size, kept, load, binds)) return refusal;
+    if (auto refusal = quota_refusal_by<AccountFull>(*account, size, kept, load, binds, how)) return refusal;
   }
   for (const Queue& queue : PathToRoot(*application.queue)) {
     // The root is checked node by node. Counting its usage against their sum would let one pod that was bound beyond
     // its node's capacity close all the others.
     if (queue.parent == nullptr || queue.max.empty()) continue;
-    if (auto refusal = quota_refusal_by<QueueFull>(queue, size, kept, load, binds)) return refusal;
+    if (auto refusal = quota_refusal_by<QueueFull>(queue, size, kept, load, binds, how)) return refusal;
   }
   return std::nullopt;
 }
@@ -99,7 +122,7 @@ std::optional<Refusal> limit_refusal(const Application& application, const Resou
   if (application.slot_need() != SlotNeed::None) {
     if (std::optional<Refusal> refusal = first_out_of_slots(application, binds)) return refusal;
   }
-  return first_out_of_quota(application, size, std::mem_fn(&QuotaUsage::taken), binds);
+  return first_out_of_quota(application, size, std::mem_fn(&QuotaUsage::taken), binds, Held::BeyondWhatEnds);
 }
 
 std::optional<Refusal> limit_refusal(const Unit& unit) {
@@ -119,6 +142,22 @@ std::optional<Refusal> first_without_free_slot(const Application& application) {
 
 std::optional<Refusal> quota_refusal(const Application& application, const Resources& size, Load load) {
   return first_out_of_quota(application, size, load, no_hold_binds);
+}
+
+std::optional<Refusal> quota_refusal(const Application& application, const Resources& size, Load load,
+                                     HoldBinds binds) {
+  return first_out_of_quota(application, size, load, binds);
+}
+
+bool fits_quota_but_for_borrowers(const Unit& unit) {
+  const HoldRights rights(unit);
+  const auto load = [](const QuotaUsage& quota, const ResourceName& resource) {
+    return quota.taken(resource) - quota.borrowed[resource];
+  };
+  const auto binds = [&](const Nomination& hold) { return rights.binds_start(hold); };
+  return first_out_of_quota(unit.application(), unit.quota_size(), std::mem_fn(&QuotaUsage::taken), binds,
+                            Held::BeyondWhatEnds) &&
+         !first_out_of_quota(unit.application(), unit.quota_size(), load, binds, Held::BeyondWhatEnds);
 }
 
 }  // namespace alicorn::engine

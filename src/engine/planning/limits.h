@@ -26,5 +26,9 @@ std::optional<Refusal> first_without_free_slot(const Application& application);
 // Only the limits on resources, with another measure of what each quota has in use.
 using Load = absl::FunctionRef<Total(const QuotaUsage&, const ResourceName&)>;
 std::optional<Refusal> quota_refusal(const Application& application, const Resources& size, Load load);
+// Each hold that binds counts whole here, whatever its planned start.
+std::optional<Refusal> quota_refusal(const Application& application, const Resources& size, Load load, HoldBinds binds);
+// Whether the unit lacks only quota that borrowers have.
+bool fits_quota_but_for_borrowers(const Unit& unit);
 
 }  // namespace alicorn::engine

@@ -44,7 +44,8 @@ std::optional<Plan> Placer::place(const Unit& unit, Wait& wait) {
 
 std::optional<Plan> Placer::place_where_held(const Unit& unit) {
   if (unit.hold() == nullptr || unit.hold()->pods.size() != unit.pod_count()) return std::nullopt;
-  if (unit.is_gang() && (!has_room_in_all(unit.size()) || !still_meets_topology(unit, *unit.hold(), index_)))
+  if (unit.is_gang() &&
+      (!has_room_in_all(unit.size(), state_, index_) || !still_meets_topology(unit, *unit.hold(), index_)))
     return std::nullopt;
   Trial trial(std::bind_front(&HoldRights::binds_holder, HoldRights(unit)));
   std::vector<Placement> placements;
@@ -76,12 +77,15 @@ std::optional<Plan> Placer::place_past_holds(const Unit& unit, Wait& wait) {
       .state_changes = state_.changes(),
       .queue = &unit.queue(),
       .priority = unit.priority(),
-      .hold_serial = unit.hold() != nullptr ? unit.hold()->serial : std::numeric_limits<std::uint64_t>::max()};
+      .hold_serial = unit.hold() != nullptr ? unit.hold()->serial : std::numeric_limits<std::uint64_t>::max(),
+      .has_limit = unit.run_limit() != kNoLimit};
+  const bool has_own_rights =
+      unit.is_trusted_daemon() || unit.loan().is_taken() || unit.queue().properties.smallest_first;
   MissPastHolds& known = shape.attached().no_room_past_holds;
   const auto place_on = [&](Node* node) { return plan_through_holds(unit, std::array{Placement{&unit.pod(), node}}); };
 
   // Without this, each holder would look at every other holder's node after each event.
-  if (!unit.is_trusted_daemon() && known.covers(own)) {
+  if (!has_own_rights && known.covers(own)) {
     Node* held = unit.pod().nominated_node;
     if (held != nullptr && search.accepts(*held)) return place_on(held);
     wait.retry_on(Requeue::OrderChanged);
@@ -90,32 +94,34 @@ std::optional<Plan> Placer::place_past_holds(const Unit& unit, Wait& wait) {
 
   if (Node* node = search.first()) return place_on(node);
   search.revise(shape.attached().no_room);
-  if (!unit.is_trusted_daemon()) known = own;
+  if (!has_own_rights) known = own;
   if (search.met_holds()) wait.retry_on(Requeue::OrderChanged);
   return std::nullopt;
 }
 
 std::optional<Plan> Placer::place_gang(const Unit& gang, Wait& wait) {
   wait.refusal = NoRoomForGang{};
-  if (!has_room_in_all(gang.size())) return std::nullopt;
+  if (!has_room_in_all(gang.size(), state_, index_)) return std::nullopt;
   const Nominations& nominations = state_.nominations();
   const bool any_holds = nominations.has(NominationKind::Hold) || nominations.has(NominationKind::Foreign);
   if (any_holds) wait.retry_on(Requeue::OrderChanged);
 
   std::optional<Plan> plan;
-  pacer_.run(gang.queue(), gang.memory().for_free_room, state_.changes(), wait, [&] {
-    const auto is_anothers = [&](const Nomination& hold) { return !is_held_for(hold, gang); };
-    plan = place_in_kept_room(gang, is_anothers);
-    if (plan) return true;
-    Trial beside_holds(is_anothers);
-    if (GangSearch search(gang, index_, beside_holds); search.run()) plan = plan_of(search.placements());
-    if (plan || !any_holds) return plan.has_value();
+  SearchMemory& memory = gang.memory();
+  pacer_.run(gang.queue(), gang.loan().is_taken() ? memory.for_lent_room : memory.for_free_room, state_.changes(), wait,
+             [&] {
+               const auto is_anothers = [&](const Nomination& hold) { return !is_held_for(hold, gang); };
+               plan = place_in_kept_room(gang, is_anothers);
+               if (plan) return true;
+               Trial beside_holds(is_anothers);
+               if (GangSearch search(gang, index_, beside_holds); search.run()) plan = plan_of(search.placements());
+               if (plan || !any_holds) return plan.has_value();
 
-    Trial through_holds(binding_start(gang));
-    if (GangSearch search(gang, index_, through_holds); search.run())
-      plan = plan_through_holds(gang, search.placements());
-    return plan.has_value();
-  });
+               Trial through_holds(binding_start(gang));
+               if (GangSearch search(gang, index_, through_holds); search.run())
+                 plan = plan_through_holds(gang, search.placements());
+               return plan.has_value();
+             });
   return plan;
 }
 
@@ -129,10 +135,10 @@ std::optional<Plan> Placer::place_in_kept_room(const Unit& gang, const Trial::Ho
   return search.run() ? std::optional(plan_of(search.placements())) : std::nullopt;
 }
 
-// Sums alone spare most waiting gangs a search. What one node is over its capacity takes no room from the others.
-bool Placer::has_room_in_all(const Resources& size) {
-  const Queue& root = state_.queues().root();
-  const Resources overcommitment = index_.overcommitment();
+// What one node is over its capacity takes no room from the others.
+bool has_room_in_all(const Resources& size, const State& state, NodeIndex& index) {
+  const Queue& root = state.queues().root();
+  const Resources overcommitment = index.overcommitment();
   return std::ranges::all_of(
       size, [&](const auto& e) { return root.taken(e.name) + e.amount <= root.max[e.name] + overcommitment[e.name]; });
 }

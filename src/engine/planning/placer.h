@@ -14,6 +14,9 @@ namespace alicorn::engine {
 // The first node, by the node sort policy, that has room for the shape beside every hold.
 std::expected<Node*, Refusal> find_free_node(NodeIndex& index, const Shape& shape);
 
+// Sums alone spare most waiting gangs a search.
+bool has_room_in_all(const Resources& size, const State& state, NodeIndex& index);
+
 // Starts a unit that its limits let in, if the nodes have room for all of it now. It takes room that is held for others
 // only if those holds do not bind it and no other room would do.
 class Placer {
@@ -29,7 +32,6 @@ class Placer {
   std::optional<Plan> place_past_holds(const Unit& unit, Wait& wait);
   std::optional<Plan> place_gang(const Unit& gang, Wait& wait);
   std::optional<Plan> place_in_kept_room(const Unit& gang, const Trial::HoldTest& binds);
-  bool has_room_in_all(const Resources& size);
 
   const State& state_;
   NodeIndex& index_;

@@ -20,6 +20,7 @@ struct Nominate {
   std::vector<Placement> placements;
   std::vector<Pod*> victims;
   Hold hold;
+  bool reclaims_loans = false;  // The victims are borrowers that have outstayed their limits.
 };
 // The nomination cannot come true, or another unit has taken its place.
 struct EndNomination {
@@ -40,6 +41,16 @@ struct RecordGain {
   Nomination* hold;
   double shortfall;
 };
+struct PlanStart {
+  Nomination* hold;
+  StartPlan plan;
+};
+
+// The pods that the plan places start on this loan.
+struct Borrow {
+  Loan loan;
+};
+
 struct MarkStalled {
   Nomination* hold;
 };
@@ -54,8 +65,8 @@ struct ReleasePlaceholder {
   Pod* placeholder;
   const Pod* outgrown_by;
 };
-using Step = std::variant<Place, Nominate, EndNomination, MoveHold, ReplanHold, RecordGain, MarkStalled, LetGo,
-                          StartTimeOut, ReleasePlaceholder>;
+using Step = std::variant<Place, Nominate, EndNomination, MoveHold, ReplanHold, RecordGain, PlanStart, Borrow,
+                          MarkStalled, LetGo, StartTimeOut, ReleasePlaceholder>;
 
 // All of its steps are taken, or none.
 using Plan = absl::InlinedVector<Step, 1>;

@@ -2,8 +2,12 @@
 
 #include <utility>
 
+#include "engine/planning/backfill/late_borrowers.h"
+#include "engine/planning/backfill/loan_terms.h"
+#include "engine/planning/backfill/spare_quota.h"
 #include "engine/planning/limits.h"
 #include "engine/planning/nominees.h"
+#include "engine/planning/paused.h"
 #include "engine/planning/swap.h"
 #include "engine/planning/timed.h"
 
@@ -27,6 +31,7 @@ std::optional<Refusal> not_ready(const Unit& unit) {
   const Pod& pod = unit.pod();
   const Application& application = unit.application();
   if (!pod.spec->unsupported->empty()) return Unsupported{};
+  if (is_paused(pod)) return QueuePaused{};
   if (application.pod_group && !pod.in_minimum && !application.pod_group->admits_surplus) return AwaitsGroup{};
   if (!application.gang || (pod.nomination != nullptr && pod.nomination->is_imminent())) return std::nullopt;
   const Gang& gang = *application.gang;
@@ -50,17 +55,37 @@ Decision Planner::decide(const PodSet& pod_set) {
   if (pod.nomination == nullptr && has_placeholder(pod)) return plan_swap(pod, index_);
 
   Wait wait;
-  std::optional<Plan> plan;
-  if (std::optional<Refusal> refusal = limit_refusal(unit)) {
-    if (meets_held_quota(*refusal)) wait.retry_on(Requeue::OrderChanged);
-    wait.refusal = std::move(*refusal);
-  } else {
-    plan = timed(probe_, Probe::Part::NodeSearch, [&] { return placer_.place(unit, wait); });
-  }
+  std::optional<Plan> plan = start(unit, wait);
+  if (!plan) plan = preempt_late_borrowers(unit, state_, index_, wait);
   if (!plan) plan = preemptor_.plan(unit, wait);
   if (!plan) plan = holds_.plan(unit, wait);
   if (!plan) return std::unexpected(std::move(wait));
   return std::move(*plan);
+}
+
+std::optional<Plan> Planner::backfill(Pod& pod, Wait& wait) {
+  Unit unit(pod);
+  const bool is_under_way = has_placeholder(pod) || (pod.nomination != nullptr && pod.nomination->is_imminent());
+  if (is_under_way || not_ready(unit)) return std::nullopt;
+  const std::optional<Refusal> refusal = limit_refusal(unit);
+  const std::optional<Loan> loan = loan_needed_by(unit, state_);
+  if (!loan || (refusal && lack_of(*refusal) == Lack::Slot)) return std::nullopt;  // Slots are not lent.
+  unit.borrow(*loan);
+  return start(unit, wait);
+}
+
+std::optional<Plan> Planner::start(const Unit& unit, Wait& wait) {
+  std::optional<Refusal> refusal = limit_refusal(unit);
+  if (!refusal) {
+    std::optional<Plan> plan = timed(probe_, Probe::Part::NodeSearch, [&] { return placer_.place(unit, wait); });
+    if (!plan) return std::nullopt;
+    refusal = spare_quota_refusal(unit, *plan, state_, index_);
+    if (!refusal) add_loan(unit, state_, index_, *plan);
+    if (!refusal) return plan;
+  }
+  if (!quota_in(*refusal)->holds.empty()) wait.retry_on(Requeue::OrderChanged);
+  wait.refusal = std::move(*refusal);
+  return std::nullopt;
 }
 
 std::optional<Wait> Planner::current_wait(const PodSet& pod_set) {
@@ -82,8 +107,12 @@ std::optional<Wait> Planner::current_wait(const PodSet& pod_set) {
         lack_of(*refusal) == Lack::Quota ? quota_refusal(unit.application(), unit.quota_size(), nothing) : std::nullopt;
     wait->refusal = too_large.value_or(std::move(*refusal));
   } else if (!unit.is_gang()) {
-    if (placer_.place(unit, *wait)) return std::nullopt;
-  } else if (lack_of(wait->refusal) != Lack::Nodes) {
+    const std::optional<Plan> plan = placer_.place(unit, *wait);
+    const std::optional<Refusal> for_spare_quota =
+        plan ? spare_quota_refusal(unit, *plan, state_, index_) : std::nullopt;
+    if (plan && !for_spare_quota) return std::nullopt;
+    if (plan) wait->refusal = *for_spare_quota;
+  } else if (lack_of(wait->refusal) != Lack::Nodes && !meets_held_quota(wait->refusal)) {
     return std::nullopt;
   }
   wait->preemption = preemptor_.obstacle(unit, wait->refusal).value_or(wait->preemption);

@@ -27,11 +27,17 @@ class Planner {
         holds_(state, backlog, index, pacer_) {}
 
   Decision decide(const PodSet& pod_set);
+  // Starts the pod's unit now if it can, in held room too if that would be lent to it. A search that is put off says so
+  // in the wait.
+  std::optional<Plan> backfill(Pod& pod, Wait& wait);
+
   // The class's wait, brought up to date: placements since it was refused may have added an earlier cause. Unset if
   // nothing refuses it. It starts no costly search, so reading it never changes a decision.
   std::optional<Wait> current_wait(const PodSet& pod_set);
 
  private:
+  std::optional<Plan> start(const Unit& unit, Wait& wait);
+
   const State& state_;
   NodeIndex& index_;
   Probe* probe_;

@@ -1,5 +1,7 @@
 #include "engine/planning/precedence.h"
 
+#include "engine/planning/backfill/loan_terms.h"
+
 namespace alicorn::engine {
 namespace {
 
@@ -25,7 +27,12 @@ bool fits_guarantee(const Queue& leaf, const Resources& size) {
 }
 
 bool Rank::outranks(const Rank& other) const {
-  if (&queue == &other.queue) return priority > other.priority;
+  if (&queue == &other.queue) {
+    if (priority != other.priority || !queue.properties.smallest_first) return priority > other.priority;
+    // A gang that has begun keeps its room. Being owed must agree with other queues' view, or ranks could form a cycle.
+    const bool has_begun = other.application.has_gang() && !other.application.used.empty();
+    return !has_begun && sort_key(application) < sort_key(other.application) && (is_owed() || !other.is_owed());
+  }
   if (const bool owed = is_owed(); owed != other.is_owed()) return owed;
   const Queue& shared = common_ancestor(queue, other.queue);
   return shared.properties.priority_first &&
@@ -33,7 +40,7 @@ bool Rank::outranks(const Rank& other) const {
 }
 
 bool HoldRights::binds_start(const Nomination& hold) const {
-  return (is_unconditional(hold) || hold.is_kept_room() || (!hold.hold.stalled && !unit_.finishes_gang())) &&
+  return (is_unconditional(hold) || hold.is_kept_room() || (!gives_way(hold) && !unit_.finishes_gang())) &&
          binds_holder(hold);
 }
 
@@ -44,9 +51,8 @@ bool HoldRights::binds_holder(const Nomination& hold) const {
 }
 
 bool HoldRights::binds_new_hold(const Nomination& hold) const {
-  const bool gives_way =
-      hold.hold.stalled && (&Rank::of(hold).queue != &unit_.queue() || hold.hold.size != unit_.quota_size());
-  return !gives_way && binds_by_rank(hold);
+  const bool is_equal = hold.hold.queue == &unit_.queue() && hold.hold.size == unit_.quota_size();
+  return (is_equal || !gives_way(hold)) && binds_by_rank(hold);
 }
 
 bool HoldRights::binds_preemptor(const Nomination& hold) const {
@@ -57,7 +63,16 @@ bool HoldRights::binds_preemptor(const Nomination& hold) const {
 bool HoldRights::binds_by_rank(const Nomination& hold) const {
   if (hold.kind == NominationKind::Foreign) return hold.pods.front()->spec->priority >= unit_.priority();
   if (is_held_for(hold, unit_) || unit_.is_trusted_daemon()) return false;
+  if (unit_.loan().is_taken() && would_lend(hold, unit_, unit_.loan())) return false;
   return is_unconditional(hold) || !Rank::of(unit_).outranks(Rank::of(hold));
+}
+
+// With a planned start, a hold stalls only for those whom it could not lend to, in another queue or namespace.
+bool HoldRights::gives_way(const Nomination& hold) const {
+  if (!hold.hold.stalled) return false;
+  const bool is_neighbour =
+      hold.hold.queue != &unit_.queue() || hold.application->namespace_name() != unit_.application().namespace_name();
+  return !hold.hold.plan.start || (is_neighbour && unit_.run_limit() == kNoLimit);
 }
 
 }  // namespace alicorn::engine

@@ -21,14 +21,18 @@ struct Rank {
   const Queue& queue;
   const Resources& size;
   std::int32_t priority;
+  const Application& application;
 
-  static Rank of(const Unit& unit) { return {unit.queue(), unit.quota_size(), unit.priority()}; }
-  static Rank of(const Nomination& hold) { return {*hold.hold.queue, hold.hold.size, hold.hold.priority}; }
+  static Rank of(const Unit& unit) { return {unit.queue(), unit.quota_size(), unit.priority(), unit.application()}; }
+  static Rank of(const Nomination& hold) {
+    return {*hold.hold.queue, hold.hold.size, hold.hold.priority, *hold.application};
+  }
 
   // Only a queue's most urgent units are owed its guarantee. Otherwise ranks could form a cycle.
   bool is_owed() const { return queue.priorities.highest() <= priority && fits_guarantee(queue, size); }
-  // In one queue, by priority. Across queues, a unit that is owed its guarantee comes first, and then the priority
-  // counts as the queues' offsets and fences leave it, if their common ancestor sorts by priority.
+  // In one queue, by priority, and then by the order if that is by size. Across queues, a unit that is owed its
+  // guarantee comes first, and then the priority counts as the queues' offsets and fences leave it, if their common
+  // ancestor sorts by priority.
   bool outranks(const Rank& other) const;
 };
 
@@ -50,10 +54,11 @@ class HoldRights {
   bool binds_preemptor(const Nomination& hold) const;
 
   // Whether the hold would bind the unit, had it not stalled.
-  bool is_only_stalled(const Nomination& hold) const { return hold.hold.stalled && binds_by_rank(hold); }
+  bool is_only_stalled(const Nomination& hold) const { return gives_way(hold) && binds_by_rank(hold); }
 
  private:
   bool binds_by_rank(const Nomination& hold) const;
+  bool gives_way(const Nomination& hold) const;
 
   const Unit& unit_;
 };

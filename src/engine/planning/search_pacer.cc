@@ -6,7 +6,6 @@
 namespace alicorn::engine {
 namespace {
 
-constexpr std::uint64_t kFreeVisits = 1000;
 constexpr Duration kPausePerVisit = std::chrono::microseconds(2);
 constexpr Duration kQueueCredit = std::chrono::seconds(1);
 // A class that keeps failing doubles its own pause, which leaves time for the others of its queue.
@@ -15,7 +14,7 @@ constexpr Duration kLongestOwnPause = std::chrono::seconds(15);
 }  // namespace
 
 bool SearchPacer::run(const Queue& leaf, PacedSearch& last, std::uint64_t version, Wait& wait,
-                      absl::FunctionRef<bool()> search) {
+                      absl::FunctionRef<bool()> search, std::uint64_t free_visits) {
   if (last.version == version) return false;
   const Instant now = state_.now();
   const auto paid = paid_until_.empty() ? paid_until_.end() : paid_until_.find(leaf.path);
@@ -25,7 +24,7 @@ bool SearchPacer::run(const Queue& leaf, PacedSearch& last, std::uint64_t versio
     return false;
   }
 
-  const WorkBudget free_work(work_, kFreeVisits);
+  const WorkBudget free_work(work_, free_visits);
   if (search()) return true;
   if (!free_work.is_spent()) {
     last = {.version = version};

@@ -18,11 +18,15 @@ namespace alicorn::engine {
 // others.
 class SearchPacer {
  public:
+  // A search that fails sooner than this costs no pause.
+  static constexpr std::uint64_t kFreeVisits = 1000;
+
   SearchPacer(const State& state, const WorkMeter& work) : state_(state), work_(work) {}
 
   // Returns whether the search ran and succeeded. The search is skipped if it last failed at this version of what it
   // reads. It is also skipped during a pause, and the wait is then retried when the pause ends.
-  bool run(const Queue& leaf, PacedSearch& last, std::uint64_t version, Wait& wait, absl::FunctionRef<bool()> search);
+  bool run(const Queue& leaf, PacedSearch& last, std::uint64_t version, Wait& wait, absl::FunctionRef<bool()> search,
+           std::uint64_t free_visits = kFreeVisits);
 
  private:
   const State& state_;

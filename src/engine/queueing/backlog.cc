@@ -107,6 +107,7 @@ void Backlog::pod_starts_waiting(Pod& pod) {
                                                       .priority = pod.spec->priority,
                                                       .may_preempt = pod.spec->may_preempt,
                                                       .shape = index_.shape_of(pod),
+                                                      .run = run_class_of(pod),
                                                       .gang = application.gang.get(),
                                                       .task_group = pod.group,
                                                       .pod_group = application.pod_group.get(),
@@ -178,7 +179,7 @@ PodSet& Backlog::pod_set_of(WaitingApplication& owner, PodClass pod_class) {
 void Backlog::enter_class(PodSet& pod_set) {
   ClassState& pod_class = pod_set.state();
   if (pod_class.pod_sets.size() == 1) pod_class.first_pod_set().owner->shared.add(pod_class.first_pod_set());
-  if (!pod_class.pod_sets.empty()) pod_set.owner->shared.add(pod_set);
+  pod_class.pod_sets.empty() ? all_classes_.add(pod_class) : pod_set.owner->shared.add(pod_set);
   pod_class.pod_sets.emplace(pod_set.owner, &pod_set);
 }
 
@@ -188,6 +189,7 @@ void Backlog::leave_class(PodSet& pod_set) {
   if (!pod_class.pod_sets.empty()) pod_set.owner->shared.remove(pod_set);
   if (pod_class.pod_sets.size() == 1) pod_class.first_pod_set().owner->shared.remove(pod_class.first_pod_set());
   if (!pod_class.pod_sets.empty()) return;
+  all_classes_.remove(pod_class);
   refused_.remove(pod_class);
   if (pod_class.last_in_line) ++line_changes_;
 }
@@ -197,6 +199,7 @@ void Backlog::leave_class(PodSet& pod_set) {
 void Backlog::refresh_key(WaitingApplication& owner) {
   ApplicationKey key = sort_key(owner.application());
   if (key == owner.key) return;
+  if (owner.application().queue->properties.smallest_first) ++line_changes_;  // Others may now be near the front.
   for (PodSet* pod_set : owner.shared) {
     ClassState& pod_class = pod_set->state();
     edit(pod_class, [&] { pod_class.pod_sets.erase(&owner); });

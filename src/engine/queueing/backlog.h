@@ -34,8 +34,8 @@ class Backlog final : public QueueListener {
   void reopen(ClassState& pod_class);
   void reopen_due(Instant now);
   const RefusedClasses& refused() const { return refused_; }
-  // Counts the times that a class has left the line for nodes, which can happen with no change to the state. A class
-  // that is reopened and then refused as before has not left.
+  // Counts the times that a class has left the line for nodes, or moved in it by size, which can happen with no change
+  // to the state. A class that is reopened and then refused as before has not left.
   std::uint64_t line_changes() const { return line_changes_; }
   // Whether a pod of any other namespace is in a class that is not refused. It visits every application that waits.
   bool any_open_outside(const std::string& namespace_name) const;
@@ -43,6 +43,8 @@ class Backlog final : public QueueListener {
   // The application's pods in the backlog, most urgent first.
   std::vector<Pod*> pods_of(const Application& application) const;
   const std::list<PodSet>& pod_sets_of(const Application& application) const;
+  // Open and refused ones, in no order that means anything.
+  const auto& all_classes() const { return all_classes_; }
   std::size_t class_count() const { return classes_.size(); }
 
   void pod_starts_waiting(Pod& pod) override;
@@ -57,8 +59,8 @@ class Backlog final : public QueueListener {
   template <typename Edit>
   void edit(ClassState& pod_class, Edit edit);
   WaitingApplication& entry_of(const Application& application);
-  static PodSet& pod_set_of(WaitingApplication& owner, PodClass pod_class);
-  static void enter_class(PodSet& pod_set);
+  PodSet& pod_set_of(WaitingApplication& owner, PodClass pod_class);
+  void enter_class(PodSet& pod_set);
   void leave_class(PodSet& pod_set);
   void reopen_for_newcomer(const PodClass& pod_class);
   void refuse_class(const PodSet& pod_set, Wait wait, const State& state);
@@ -68,6 +70,7 @@ class Backlog final : public QueueListener {
   NodeIndex& index_;
   Interner<ClassKey, ClassState> classes_;
   absl::node_hash_map<const Application*, WaitingApplication> applications_;
+  IndexedSet<ClassState, &ClassState::place_among_all> all_classes_;
   RefusedClasses refused_;
   SchedulingOrder order_;
   DaemonPods daemons_;  // The tenants' are in `order_` too.

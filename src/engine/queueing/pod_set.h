@@ -11,6 +11,7 @@
 
 #include "base/indexed_set.h"
 #include "base/interned.h"
+#include "engine/queueing/run_class.h"
 #include "engine/queueing/search_memory.h"
 #include "engine/queueing/sort_keys.h"
 #include "engine/queueing/wait.h"
@@ -32,6 +33,7 @@ struct ClassKey {
   std::int32_t priority = 0;
   bool may_preempt = true;
   Shape shape;
+  RunClass run;
   const Gang* gang = nullptr;
   const TaskGroup* task_group = nullptr;
   const PodGroup* pod_group = nullptr;
@@ -48,7 +50,8 @@ struct ClassKey {
   template <typename Hash>
   friend Hash AbslHashValue(Hash hash, const ClassKey& key) {
     return Hash::combine(std::move(hash), key.queue, key.user, key.group, key.slot_need, key.priority, key.shape,
-                         key.gang, key.task_group, key.pod_group, key.topology, key.nomination);
+                         key.gang, key.task_group, key.pod_group, key.topology, key.nomination, key.run.limit.count(),
+                         key.run.kind);
   }
 };
 
@@ -72,6 +75,7 @@ struct ClassState {
   std::unique_ptr<SearchMemory> memory;  // Null until a search needs it. Most classes are placed without.
   Instant last_refused;
   std::uint64_t times_refused = 0;
+  std::uint32_t place_among_all = 0;
   std::uint32_t place_among_refused = 0;
   std::uint32_t place_in_line = 0;
   std::uint32_t place_among_awaiting_peers = 0;

@@ -5,12 +5,13 @@
 namespace alicorn::engine {
 
 Lack lack_of(const Refusal& refusal) {
-  return std::visit(Overloaded{[](const OneOf<Unsupported, AwaitsGang, AwaitsGroup, AwaitsVictims, AwaitsPlaceholder,
-                                              NoNodeForSwap, UnusableClaim> auto&) { return Lack::Other; },
-                               [](const OneOf<QueueOutOfSlots, AccountOutOfSlots> auto&) { return Lack::Slot; },
-                               [](const OneOf<QueueFull, AccountFull> auto&) { return Lack::Quota; },
-                               [](const OneOf<NoNode, NoRoomForGang, BehindHold> auto&) { return Lack::Nodes; }},
-                    refusal);
+  return std::visit(
+      Overloaded{[](const OneOf<Unsupported, QueuePaused, AwaitsGang, AwaitsGroup, AwaitsVictims, AwaitsPlaceholder,
+                                NoNodeForSwap, UnusableClaim> auto&) { return Lack::Other; },
+                 [](const OneOf<QueueOutOfSlots, AccountOutOfSlots> auto&) { return Lack::Slot; },
+                 [](const OneOf<QueueFull, AccountFull> auto&) { return Lack::Quota; },
+                 [](const OneOf<NoNode, NoRoomForGang, BehindHold> auto&) { return Lack::Nodes; }},
+      refusal);
 }
 
 const QuotaUsage* quota_in(const Refusal& refusal) {

@@ -19,6 +19,7 @@ struct WithCause {
 };
 
 struct Unsupported : WithCause<Cause::Unsupported> {};
+struct QueuePaused : WithCause<Cause::Paused> {};
 // A member's gang has not formed, or a placeholder's is not complete.
 struct AwaitsGang : WithCause<Cause::Gang> {};
 // Its pod group is invalid or lacks members, or it is beyond a minimum that has yet to start.
@@ -58,9 +59,9 @@ struct BehindHold : WithCause<Cause::GangOrder> {
   std::string public_name;  // What the waiting pod's namespace may be told of the holder.
 };
 
-using Refusal =
-    std::variant<Unsupported, AwaitsGang, AwaitsGroup, AwaitsVictims, AwaitsPlaceholder, NoNodeForSwap, QueueOutOfSlots,
-                 AccountOutOfSlots, AccountFull, QueueFull, UnusableClaim, NoNode, NoRoomForGang, BehindHold>;
+using Refusal = std::variant<Unsupported, QueuePaused, AwaitsGang, AwaitsGroup, AwaitsVictims, AwaitsPlaceholder,
+                             NoNodeForSwap, QueueOutOfSlots, AccountOutOfSlots, AccountFull, QueueFull, UnusableClaim,
+                             NoNode, NoRoomForGang, BehindHold>;
 
 inline Cause cause_of(const Refusal& refusal) {
   return std::visit([](const auto& reason) { return reason.kCause; }, refusal);

@@ -20,7 +20,17 @@ struct PacedSearch {
 struct SearchMemory {
   PacedSearch for_free_room;  // Of a gang.
   PacedSearch for_victims;
+  Instant next_victim_of_age = kNever;  // When a pod that was too young to take no longer is.
   PreemptionStatus why_no_victims = PreemptionStatus::NotSearchedYet;
+  PacedSearch for_lent_room;  // Of a gang.
+
+  PacedSearch for_sooner_nodes;
+  PacedSearch for_quota_in_time;
+  Instant next_guessed_end = kNever;  // When what those two found is outdated, though nothing has changed.
+  // By a single pod that holds a node: none was ready before this, as of so many changes to nodes.
+  Instant no_node_ready_before;
+  std::uint64_t node_changes_seen = 0;
+
   PacedSearch for_hold;
   Instant hold_reviewed_at;
   std::uint64_t gains_seen = 0;                      // By a gang that holds nodes. None of them gave room to a member.

@@ -5,19 +5,12 @@
 #include <optional>
 #include <tuple>
 
+#include "engine/state/past_use.h"
+
 namespace alicorn::engine {
 namespace {
 
 double as_double(Total total) { return static_cast<double>(saturated(total)); }
-
-// What a queue's use of a resource is measured against: its guarantee, or else the nearest maximum.
-std::optional<Total> share_base(const Queue& queue, const ResourceName& resource) {
-  if (const std::optional<Total> guaranteed = queue.guaranteed.find(resource)) return guaranteed;
-  for (const Queue& level : PathToRoot(queue)) {
-    if (const std::optional<Total> max = level.max.find(resource)) return max;
-  }
-  return std::nullopt;
-}
 
 double dominant_share(const Queue& queue) {
   double largest = 0;
@@ -39,7 +32,7 @@ QueueKey sort_key(const Queue& queue) {
 void QueueKey::refresh() {
   priority = queue->priority.value_or(0);
   leading_priority = queue->parent->properties.priority_first ? priority : 0;
-  share = dominant_share(*queue);
+  share = queue->parent->properties.half_life > Duration::zero() ? decayed_share_of(*queue) : dominant_share(*queue);
   pending = queue->pending;
 }
 
@@ -54,10 +47,14 @@ bool QueueKey::operator<(const QueueKey& other) const {
 ApplicationKey sort_key(const Application& application) {
   const Queue& queue = *application.queue;
   const std::int32_t priority = application.priorities.highest().value_or(0);
-  ApplicationKey key{.leading_priority = queue.properties.priority_first ? priority : 0,
-                     .priority = priority,
-                     .submitted = application.submitted,
-                     .application = &application};
+  ApplicationKey key{
+      .leading_priority = queue.properties.priority_first ? priority : 0,
+      .long_wait_since = application.has_waited_long ? application.waiting_since : kNever,
+      .users_past_share = queue.properties.half_life > Duration::zero() ? application.accounts.front()->past_share : 0,
+      .expected_work = application.expected_work,
+      .priority = priority,
+      .submitted = application.submitted,
+      .application = &application};
   if (queue.properties.application_sort == ApplicationSort::Fifo) {
     key.fifo_time = application.submitted;
     return key;
@@ -72,6 +69,9 @@ ApplicationKey sort_key(const Application& application) {
 
 bool ApplicationKey::operator<(const ApplicationKey& other) const {
   if (leading_priority != other.leading_priority) return leading_priority > other.leading_priority;
+  if (long_wait_since != other.long_wait_since) return long_wait_since < other.long_wait_since;
+  if (users_past_share != other.users_past_share) return users_past_share < other.users_past_share;
+  if (expected_work != other.expected_work) return expected_work < other.expected_work;
   if (shares != other.shares) return shares < other.shares;
   if (fifo_time != other.fifo_time) return fifo_time < other.fifo_time;
   if (priority != other.priority) return priority > other.priority;

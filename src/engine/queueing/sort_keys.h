@@ -26,6 +26,11 @@ struct QueueKey {
 
 struct ApplicationKey {
   std::int32_t leading_priority = 0;
+  // Only under Alicorn's own policies.
+  Instant long_wait_since = kNever;
+  double users_past_share = 0;
+  double expected_work = 0;
+
   absl::InlinedVector<double, 4> shares;  // Largest first. Only under the fair policy.
   Instant fifo_time;                      // Only under fifo.
   std::int32_t priority = 0;

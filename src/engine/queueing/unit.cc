@@ -50,6 +50,16 @@ Instant Unit::created() const {
   return newest;
 }
 
+Duration Unit::run_limit() const {
+  if (!pod_->is_placed_with_gang()) return pod_->run_limit;
+  Duration longest{};
+  for (const PodSet& pod_set : pod_->pod_set->owner->pod_sets) {
+    const ClassKey& key = *pod_set.pod_class;
+    if (key.with_gang || key.task_group != nullptr) longest = std::max(longest, key.run.limit);
+  }
+  return longest;
+}
+
 SearchMemory& Unit::memory() const {
   std::unique_ptr<SearchMemory>& memory = pod_sets_.front()->state().memory;
   if (!memory) memory = std::make_unique<SearchMemory>();

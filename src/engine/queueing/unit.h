@@ -45,6 +45,12 @@ class Unit {
     return pod_->finishes_group || (pod_->is_placeholder() && !application().gang->used.empty());
   }
 
+  // The longest that any of its pods declares. A placeholder gang's members count too.
+  Duration run_limit() const;
+  // As a borrower it is not bound by the holds that would lend it their room for that long.
+  void borrow(Loan loan) { loan_ = loan; }
+  const Loan& loan() const { return loan_; }
+
   Nomination* hold() const { return hold_; }
   SearchMemory& memory() const;
 
@@ -59,6 +65,7 @@ class Unit {
   std::int32_t priority_;
   bool may_preempt_;
   Nomination* hold_ = nullptr;
+  Loan loan_;
 };
 
 // The class that stands for all whose pods wait with this one's. A pod group's minimum may have one for each member.

@@ -42,6 +42,9 @@ std::string why_not(PreemptionStatus status, const Pod& pod) {
       if (pod.is_placed_with_gang())
         return "It may preempt, but the pods that it may take would not make room for the whole gang.";
       return "It may preempt, but the pods that it may take would not make room for it on any node.";
+    case PreemptionStatus::VictimsTooYoung:
+      return "It may preempt, but pods that it needs have yet to run for the alicorn.preemption.minRuntime of their "
+             "queue.";
     case PreemptionStatus::UnderWay: return "It has preempted, and the room is held for it.";
   }
   std::unreachable();

@@ -7,6 +7,7 @@
 #include "base/overloaded.h"
 #include "engine/commit/status_writer.h"
 #include "engine/planning/limits.h"
+#include "engine/planning/paused.h"
 #include "engine/planning/swap.h"
 #include "engine/queueing/refusal.h"
 #include "engine/queueing/sort_keys.h"
@@ -32,8 +33,10 @@ Finding finding_for(const Pod& pod) {
                    const bool is_unbound = claim.fault.kind == constraints::ClaimFault::Kind::AwaitsController;
                    return is_unbound ? Finding::NoNode : Finding::ClaimMissing;
                  },
-                 [](const OneOf<Unsupported, AwaitsGang, AwaitsGroup, AwaitsVictims, AwaitsPlaceholder, QueueOutOfSlots,
-                                AccountOutOfSlots, QueueFull, AccountFull> auto&) { return Finding::Nothing; }},
+                 [](const OneOf<Unsupported, QueuePaused, AwaitsGang, AwaitsGroup, AwaitsVictims, AwaitsPlaceholder,
+                                QueueOutOfSlots, AccountOutOfSlots, QueueFull, AccountFull> auto&) {
+                   return Finding::Nothing;
+                 }},
       wait->refusal);
 }
 
@@ -55,7 +58,11 @@ bool is_placeable(const Pod& pod) {
   return !wait || !wait->needs_other_nodes;
 }
 
-bool has_condition(const Pod& pod) { return asks_for_nodes(pod) || pod.spec->waiting != WaitingCondition(); }
+// Or will have, once a write that is under way lands.
+bool has_condition(const Pod& pod) {
+  const bool is_to_get_one = pod.condition != PodCondition::None && pod.condition != PodCondition::ClaimMissing;
+  return is_to_get_one || pod.spec->waiting != WaitingCondition();
+}
 
 // No other node would help a DaemonSet's pod, so it gets no condition, unless a nominated node has to be withdrawn.
 PodCondition condition_without_node(const Pod& pod) {
@@ -141,6 +148,8 @@ class DemandSurvey {
     const Finding finding = finding_for(pod);
     if (!pod.pod_set->shape()->unsupported.empty()) {
       set(pod, PodCondition::Unsupported);
+    } else if (is_paused(pod)) {
+      if (has_condition(pod)) set(pod, PodCondition::Paused);
     } else if (finding == Finding::ClaimMissing && !limit_refusal(Unit(pod))) {
       set(pod, PodCondition::ClaimMissing);
     } else if (pod.is_nominated_for(NominationKind::Preemption)) {  // The nomination is charged already.

@@ -13,6 +13,7 @@
 #include "engine/report/advice.h"
 #include "engine/report/holders.h"
 #include "engine/report/pod_group_waits.h"
+#include "engine/report/time_advice.h"
 
 namespace alicorn::engine {
 namespace {
@@ -242,12 +243,17 @@ void Explainer::explain_wait(Pod& pod, const Wait& wait, PodExplanation& answer)
   answer.cause = cause_of(wait.refusal);
   answer.summary = summary_of(pod_set, wait.refusal);
   if (pod.application->gang) answer.gang = gang_row(*pod.application->gang);
-  if (answer.cause != Cause::Gang && answer.cause != Cause::PodGroup)
+  if (answer.cause != Cause::Gang && answer.cause != Cause::PodGroup && answer.cause != Cause::Paused)
     answer.preemption = explain_preemption(pod, wait, state_.now());
 
   std::visit(
       Overloaded{
           [](const OneOf<Unsupported, AwaitsVictims, AwaitsPlaceholder> auto&) {},
+          [&](const QueuePaused&) {
+            answer.remedies = {
+                fmt::format("Remove the property alicorn.paused from {}, or from the queue that it inherits it from.",
+                            answer.queue)};
+          },
           [&](const AwaitsGang&) { explain_gang(pod, answer); },
           [&](const AwaitsGroup&) { answer.remedies = remedies_for_pod_group(*pod.application->pod_group); },
           [&](const OneOf<QueueOutOfSlots, AccountOutOfSlots> auto& refusal) {
@@ -272,6 +278,11 @@ void Explainer::explain_wait(Pod& pod, const Wait& wait, PodExplanation& answer)
                                "Make room for the whole gang at once."};
           }},
       wait.refusal);
+
+  answer.policies = policies_for(pod, state_);
+  const bool could_borrow = lack_of(wait.refusal) == Lack::Nodes || lack_of(wait.refusal) == Lack::Quota;
+  if (auto remedy = could_borrow ? remedy_by_limit(pod, state_, index_) : std::nullopt)
+    answer.remedies.push_back(std::move(*remedy));
 }
 
 void Explainer::explain_gang_without_room(const Pod& pod, const NoRoomForGang& refusal, PodExplanation& answer) {

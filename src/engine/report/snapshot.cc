@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "engine/commit/hand_over.h"
+
 namespace alicorn::engine {
 namespace {
 
@@ -17,7 +19,7 @@ PodSpecPtr as_decided(const Pod& pod) {
   bound->node_name = pod.node->name;
   bound->bound_at = pod.placed_at;
   bound->membership.edit().took_over = pod.took_over;
-  if (pod.borrowed_until != kNever) bound->membership.edit().borrowed_until = pod.borrowed_until;
+  bound->membership.edit().borrowed_until = pod.loan.annotation();
   return bound;
 }
 
@@ -50,8 +52,8 @@ Snapshot snapshot(State& state) {
   add_storage(state.rules().storage(), objects);
   add_disruption_budgets(state.disruption_budgets(), objects);
   state.group_objects().append_to(objects);
-  objects.emplace_back(
-      HistoryLoaded{std::make_shared<const History>(History{.as_of = state.now(), .runs = state.run_times().rows()})});
+  objects.emplace_back(HistoryLoaded{std::make_shared<const History>(state.history())});
+  objects.emplace_back(PlansHandedOver{plans_of(state)});
   objects.reserve(objects.size() + state.pods().size());
   // The order in which pods were first seen breaks some ties, so the next engine must see them in the same.
   std::vector<std::pair<std::uint64_t, const Pod*>> pods;

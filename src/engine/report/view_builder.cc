@@ -62,6 +62,8 @@ class ViewBuilder {
                    .priority = queue->priority.value_or(kNoPriority),
                    .running_applications = queue->running};
       if (queue->parent != nullptr) row.parent = queue_rows_[queue->parent];
+      if (row.parent && queue->parent->properties.half_life > Duration::zero())
+        row.decayed_share = decayed_share_of(*queue);
       row.headroom = headroom_of(*queue, row.parent ? view_.queues[*row.parent].headroom : ResourceMap());
       if (row.parent) view_.queues[*row.parent].children.push_back(static_cast<RowIndex>(view_.queues.size()));
       queue_rows_[queue] = append(view_.queues, std::move(row));
@@ -175,6 +177,8 @@ class ViewBuilder {
     row.spec = pod.spec;
     row.placed_at = pod.placed_at;
     row.took_over = pod.took_over;
+    if (pod.run_limit != kNoLimit) row.run_limit = pod.run_limit;
+    if (pod.loan.due() != kNever) row.borrowed_until = pod.loan.due();
     row.deletion = pod.deletion;
     row.overdue = pod.overdue;
     if (pod.nomination != nullptr) row.nomination = nomination_of(pod);
@@ -195,7 +199,8 @@ class ViewBuilder {
                       .takes_room = nomination.takes_room,
                       .quotas = nomination.hold.quotas,
                       .has_topology = nomination.hold.has_topology,
-                      .stalled = nomination.hold.stalled};
+                      .stalled = nomination.hold.stalled,
+                      .planned_start = nomination.hold.plan.start};
     if (pod.nominated_node != nullptr) row.node = node_rows_[index_of(pod.nominated_node->id)];
     if (nomination.pods.front() != &pod) return row;
     for (const Pod* victim : nomination.victims) row.victims.push_back(victim->spec);

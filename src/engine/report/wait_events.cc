@@ -79,8 +79,8 @@ WaitEvents::ReasonKey WaitEvents::reason_key_of(const Pod& pod) {
             return pod.pod_set->shape()->filter.attached().admitted_count == 0 ? 0 : 1;
           },
           [&](const AwaitsGroup&) { return hash(pod.application->pod_group->fault); },
-          [](const OneOf<Unsupported, AwaitsGang, AwaitsVictims, AwaitsPlaceholder, QueueOutOfSlots, AccountOutOfSlots,
-                         BehindHold> auto&) -> std::size_t { return 0; }},
+          [](const OneOf<Unsupported, QueuePaused, AwaitsGang, AwaitsVictims, AwaitsPlaceholder, QueueOutOfSlots,
+                         AccountOutOfSlots, BehindHold> auto&) -> std::size_t { return 0; }},
       wait->refusal);
   return {.cause = cause_of(wait->refusal), .detail = detail};
 }

@@ -110,6 +110,7 @@ std::string WaitDescriber::message_of(const PodSet& pod_set, const Refusal& refu
   return std::visit(
       Overloaded{
           [&](const Unsupported&) { return shape->unsupported; },
+          [&](const QueuePaused&) { return fmt::format("{} is paused", pod.application->queue->path); },
           [&](const AwaitsGang&) { return describe_gang(*pod_set.pod_class->gang); },
           [&](const AwaitsGroup&) { return describe_pod_group(*pod_set.pod_class->pod_group); },
           [&](const AwaitsVictims&) {

@@ -70,7 +70,7 @@ class NodeIndex final : public NodeListener {
   void pod_left(Node& node, const Pod& pod) override;
   void nomination_made(Node& node, const Pod& pod) override;
   void nomination_ended(Node& node, const Pod& pod) override;
-  void kept_room_changed(Node& node) override { note_gain(node); }
+  void held_room_changed(Node& node) override { note_gain(node); }
 
  private:
   void note_gain(Node& node);

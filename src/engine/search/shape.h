@@ -56,10 +56,11 @@ struct MissPastHolds {
   const Queue* queue = nullptr;
   std::int32_t priority = 0;
   std::uint64_t hold_serial = 0;
+  bool has_limit = false;
 
   bool covers(const MissPastHolds& other) const {
     return state_changes == other.state_changes && queue == other.queue && priority == other.priority &&
-           hold_serial <= other.hold_serial;
+           has_limit == other.has_limit && hold_serial <= other.hold_serial;
   }
 };
 

@@ -2,7 +2,22 @@
 
 #include <algorithm>
 
+#include "engine/state/pod_times.h"
+
 namespace alicorn::engine {
+
+namespace {
+
+// The room of a victim is its preemptor's, and a gang's pods wait for the rest of their gang.
+bool is_counted_on(const Pod& pod, const Node& node) {
+  const auto is_own_gangs = [&](const HoldOnNode& hold) {
+    return hold.nomination->application == pod.application && pod.application->has_gang();
+  };
+  return pod.application != nullptr && pod.awaited_by == nullptr && !pod.overdue && !pod.delete_failed &&
+         !pod.never_ends() && std::ranges::none_of(node.holds, is_own_gangs);
+}
+
+}  // namespace
 
 void Trial::add(const Placement& placement) {
   moves_.add(arrival_of(*placement.pod, *placement.node));
@@ -52,7 +67,10 @@ bool Trial::will_end(const Pod& pod) const {
 }
 
 Total Trial::room(const Node& node, const ResourceName& resource, Room room) const {
-  return unheld_room(node, resource, room) - (room == Room::Any ? 0 : held(node, resource));
+  if (room == Room::Any || node.holds.empty()) return unheld_room(node, resource, room);
+  const bool counts_on_limits = room == Room::Free && !ignores_planned_starts_;
+  return unheld_room(node, resource, room) -
+         (counts_on_limits ? held_of_free_room(node, resource) : held(node, resource));
 }
 
 bool Trial::fits(const Resources& size, const Node& node, Room room) const {
@@ -82,6 +100,24 @@ Total Trial::held(const Node& node, const ResourceName& resource) const {
   }
   if (!holds_only_gathered_room_ || ours == 0) return foreign + ours;
   return foreign + std::clamp<Total>(node.free[resource] + node.leaving[resource] - foreign, 0, ours);
+}
+
+// A hold with a planned start needs no free room in place of what limits will free by then.
+Total Trial::held_of_free_room(const Node& node, const ResourceName& resource) const {
+  Total unplanned = 0;
+  Total planned = 0;
+  const StartPlan* first = nullptr;
+  for (const HoldOnNode& hold : node.holds) {
+    if (!binds(hold)) continue;
+    const StartPlan& plan = hold.nomination->hold.plan;
+    (plan.start ? planned : unplanned) += hold.size[resource];
+    if (plan.start && (first == nullptr || plan.start->at < first->start->at)) first = &plan;
+  }
+  if (planned == 0) return unplanned;
+  for (const Pod* pod : node.pods) {
+    if (limit_end_of(*pod) <= first->start->at && is_counted_on(*pod, node)) planned -= (*pod->size)[resource];
+  }
+  return unplanned + std::max<Total>(planned, 0);
 }
 
 bool Trial::is_held(const Node& node) const {

@@ -35,6 +35,8 @@ class Trial {
   // Another scheduler's nominee still keeps its whole size, as it would against kube-scheduler's preemption.
   void hold_only_gathered_room() { holds_only_gathered_room_ = true; }
 
+  // From now on a hold keeps its whole size of the free room, even if limits will free some by its planned start.
+  void ignore_planned_starts() { ignores_planned_starts_ = true; }
   // From now on the rules see none of the node's pods that will end. Room::Drained alone hides only those on the node
   // that is asked about.
   void drain(const Node& node);
@@ -80,6 +82,7 @@ class Trial {
 
  private:
   bool binds(const HoldOnNode& hold) const;
+  Total held_of_free_room(const Node& node, const ResourceName& resource) const;
   void move_those_that_go(const Node& node, Room room, constraints::Move (*move_of)(const Pod&, const Node&));
   Total unheld_room(const Node& node, const ResourceName& resource, Room room) const;
   Total change_in(const void* node_or_quota, const ResourceName& resource) const;
@@ -88,6 +91,7 @@ class Trial {
   mutable std::pair<const Nomination*, bool> last_binds_;  // Each resource of a node asks about the same hold.
   const Application* own_gang_;
   bool holds_only_gathered_room_ = false;
+  bool ignores_planned_starts_ = false;
   constraints::NodeSet drained_;
   absl::flat_hash_map<const void*, Resources> changes_;  // By node or quota.
   absl::flat_hash_set<const Pod*> removed_;

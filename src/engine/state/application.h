@@ -1,5 +1,6 @@
 #pragma once
 
+#include <absl/container/btree_map.h>
 #include <absl/container/inlined_vector.h>
 
 #include <algorithm>
@@ -52,6 +53,7 @@ struct Application {
   Queue* queue = nullptr;
   User user;
   PodSpecPtr originator;  // The first pod, as it was then.
+  PodSpecPtr indexed_by;  // The index's keys point into it, so it stays when the originator is restored.
   Instant submitted;      // The earliest of its admission and the creation of any of its pods.
   ApplicationState state = ApplicationState::New;
   std::vector<StateChange> history;
@@ -85,12 +87,21 @@ struct Application {
   std::size_t terminating = 0;  // Its real pods that are being deleted, and are not overdue.
   // A pod has declared the gang anew. That pod and all after it wait for this application to end, and start the next.
   bool resubmitted = false;
+  // In a queue that is ordered by size, while it has pending pods.
+  Instant waiting_since = kNever;
+  absl::btree_map<Duration, std::size_t> pending_limits;  // How many of those pods have each limit.
+  bool has_waited_long = false;
+  double expected_work = 0;  // Its share of the cluster, times seconds.
+
   ResourceHistory resource_history;
   UsageIntegral* integral = nullptr;             // The meter's, while it has pods on nodes.
   RecordDetail limited_by = RecordDetail::None;  // The limit on applications that was last recorded as stopping it.
   std::uint32_t place_in_queue = 0;
 
   const std::string& namespace_name() const { return originator->namespace_name; }
+  std::optional<Instant> running_since() const {
+    return state == ApplicationState::Running ? std::optional(history.back().at) : std::nullopt;
+  }
   bool has_gang() const { return gang || pod_group; }
   SlotNeed slot_need() const {
     if (has_slot) return started_past_limit ? SlotNeed::OwnWithinLimits : SlotNeed::None;
@@ -103,6 +114,16 @@ struct Application {
   bool has_real_pods() const { return pods.size() > (gang ? gang->placeholders : 0); }
   bool has_only_terminating_pods() const { return pods.size() == terminating + (gang ? gang->placeholders : 0); }
   bool has_placed_real_pods() const { return gang ? used != gang->used : !used.empty(); }
+};
+
+// What bears on an application's decisions, and its present pods do not show.
+struct ApplicationPast {
+  PodSpecPtr originator;
+  Instant submitted;
+  Instant waiting_since;
+  std::optional<Instant> running_since;
+  Instant gang_nominates_again_at;
+  std::uint8_t gang_holds_let_go = 0;
 };
 
 inline const std::string& application_id_of(const Pod& pod) {

@@ -55,7 +55,7 @@ Application& ApplicationIndex::add(const PodSpecPtr& originator, std::unique_ptr
   application.id = id;
   application.shared_id = id;
   application.shared_namespace = originator->namespace_name;
-  application.originator = originator;
+  application.originator = application.indexed_by = originator;
   application.gang = std::move(gang);
   (is_recovered ? recovered_ : ordinary_)[identity] = &application;
   if (application.gang && originator->membership->shares_generated_id)

@@ -142,6 +142,11 @@ void Applications::pod_joins(Application& application, const PodSpec& pod, Insta
   enter(application, ApplicationState::Running, now);
 }
 
+void Applications::has_run(Application& application, Instant since, Instant now) {
+  if (application.state == ApplicationState::Accepted) enter(application, ApplicationState::Running, now);
+  if (application.running_since()) application.history.back().at = since;
+}
+
 void Applications::stop_waiting_for_pods(Application& application, Instant now) {
   if (application.ends_at <= now) return;
   end_at(application, now);

@@ -52,6 +52,8 @@ class Applications {
   void stop_waiting_for_pods(Application& application, Instant now);
   // The same for those without pods in a deleted namespace, so that a new one of its name neither sees nor joins them.
   void end_idle_in(const std::function<bool(const std::string&)>& is_deleted, Instant now);
+  // For one that another engine saw start. It may have no placed pod now.
+  void has_run(Application& application, Instant since, Instant now);
   // After its pods have changed.
   void settle(Application& application, Instant now);
 

@@ -24,8 +24,6 @@ GroupObjects::Keys GroupObjects::list_ended(Source source) {
   const auto drop = [&](const auto& gone) { std::ranges::move(apply(gone), std::back_inserter(changed)); };
   if (source == Source::Pods) {
     for (const std::string& uid : successes_.unlisted()) drop(PodGone{uid});
-  } else if (source == Source::Jobs) {
-    for (const auto& [namespace_name, name] : jobs_.unlisted()) drop(JobGone{namespace_name, name});
   } else {
     OfApi& groups = source == Source::VolcanoGroups ? volcano_ : coscheduling_;
     for (const PodGroupKey& key : groups.specs.unlisted()) drop(PodGroupGone{key});

@@ -48,6 +48,11 @@ class GroupObjects {
 
   std::shared_ptr<const PodGroupSpec> spec_of(const PodGroupKey& key) const;
   GroupProgress progress_of(const PodGroupKey& key) const;
+  const JobSpec* find_job(const std::string& namespace_name, const std::string& name) const {
+    return jobs_.find({namespace_name, name});
+  }
+  // Those that a list which ended now would drop, by namespace and name.
+  std::vector<std::pair<std::string, std::string>> unlisted_jobs() const { return jobs_.unlisted(); }
   // As facts, for a snapshot.
   void append_to(std::vector<Fact>& objects) const;
 

@@ -31,7 +31,7 @@ class NodeListener {
   virtual void pod_left(Node& node, const Pod& pod) = 0;
   virtual void nomination_made(Node& node, const Pod& pod) = 0;
   virtual void nomination_ended(Node& node, const Pod& pod) = 0;
-  virtual void kept_room_changed(Node& node) = 0;
+  virtual void held_room_changed(Node& node) = 0;
 };
 
 }  // namespace alicorn::engine

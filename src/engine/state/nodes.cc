@@ -115,14 +115,14 @@ void Nodes::remove_nomination(Pod& pod) {
 void Nodes::add_kept_room(Nomination& hold) {
   for (const auto& [node, size] : hold.hold.kept) {
     hold_on(*node, &hold).size += size;
-    listener_.kept_room_changed(*node);
+    listener_.held_room_changed(*node);
   }
 }
 
 void Nodes::remove_kept_room(const Nomination& hold) {
   for (const KeptRoom& room : hold.hold.kept) {
     std::erase_if(room.node->holds, [&](const HoldOnNode& there) { return there.nomination == &hold; });
-    listener_.kept_room_changed(*room.node);
+    listener_.held_room_changed(*room.node);
   }
 }
 

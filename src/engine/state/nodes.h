@@ -36,6 +36,7 @@ class Nodes {
   void add_nomination(Pod& pod);
   void remove_nomination(Pod& pod);
   void add_kept_room(Nomination& hold);
+  void held_room_changed(Node& node) { listener_.held_room_changed(node); }
   void remove_kept_room(const Nomination& hold);
   void drop_if_unused(Node& node);
 

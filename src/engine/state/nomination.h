@@ -3,10 +3,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "base/resources.h"
 #include "base/time.h"
+#include "engine/state/loan.h"
+#include "model/expected_end.h"
 #include "model/nomination.h"
 
 namespace alicorn::engine {
@@ -29,6 +33,23 @@ struct KeptRoom {
   bool operator==(const KeptRoom&) const = default;
 };
 
+// When a hold's unit should start, and what follows from that. See docs/backfill.md.
+struct StartPlan {
+  std::optional<ExpectedEnd> start;  // When the last pod in its way ends.
+  bool lends_on_guesses = false;
+  // Whether that pod is of the holder's own queue or namespace, which could put the start off as it likes.
+  bool waits_for_own = false;
+  Instant first_guessed =
+      kNever;                 // The earliest start that rested on guesses. Once that has passed, the plan has slipped.
+  bool was_promised = false;  // Some start of the hold has rested on limits.
+  // The users, with their namespaces, whose loans on a guess have put the start off.
+  std::vector<std::pair<std::string, std::string>> late_users;
+
+  // Whether the hold trusts the start enough to choose its nodes by it.
+  bool is_trusted() const { return start && (start->basis == TimeBasis::Limits || lends_on_guesses); }
+  bool operator==(const StartPlan&) const = default;
+};
+
 // What a nomination of the kind Hold keeps for its unit, and how that is going.
 struct Hold {
   const Queue* queue = nullptr;
@@ -40,6 +61,7 @@ struct Hold {
   std::size_t nodes = 0;   // How many count against the bound: none for a trusted DaemonSet's pod.
   Resources size;          // What it holds of each quota.
   std::vector<KeptRoom> kept;
+  StartPlan plan;
 
   double least_shortfall = 0;  // The least that it has ever lacked, as a sum of shares of its size.
   Instant gained_at;           // When that was.
@@ -58,6 +80,7 @@ struct Nomination {
   bool takes_room = false;
   bool without_victims = false;  // The unit never had victims of its own, and counts on pods that were leaving anyway.
   std::optional<Instant> placeholder_created;
+  Loan placeholder_loan;
   Hold hold;
 
   bool is_kept_room() const { return pods.empty(); }

@@ -18,6 +18,13 @@ Instant overdue_at(const Pod& pod) {
   return start + std::min(pod.spec->grace_period, Nominations::kLongestGrace) + Nominations::kPatience;
 }
 
+std::vector<Placement> placements_of(const Nomination& nomination) {
+  std::vector<Placement> placements;
+  placements.reserve(nomination.pods.size());
+  for (Pod* pod : nomination.pods) placements.push_back({.pod = pod, .node = pod->nominated_node});
+  return placements;
+}
+
 std::size_t count_nodes_after(const Nomination& hold, std::span<const Placement> moves) {
   absl::flat_hash_map<const Node*, std::int64_t> arrivals;
   for (const auto& [pod, node] : moves) {
@@ -72,9 +79,11 @@ void Nominations::make(NominationKind kind, std::span<const Placement> placement
     const Pod& placeholder = *nomination.victims.front();
     nomination.takes_room = placeholder.node != first_node;
     nomination.placeholder_created = placeholder.spec->created;
+    nomination.placeholder_loan = placeholder.loan;
     first_pod->group->last_taken_over = placeholder.spec;
   }
   if (kind == NominationKind::Hold) totals::add_hold(nomination);
+  if (nomination.hold.plan.start) planned_.push_back(&nomination);
 
   for (const Placement& placement : placements) {
     Pod& pod = *placement.pod;
@@ -97,6 +106,7 @@ void Nominations::end(Nomination& nomination) {
   const auto ended = nominations_.extract({nomination.kind, nomination.serial});
   for (Pod* victim : nomination.victims) victim->awaited_by = nullptr;
   if (nomination.kind == NominationKind::Hold) totals::remove_hold(nomination);
+  if (nomination.hold.plan.start) std::erase(planned_, &nomination);
   for (Pod* pod : nomination.pods) {
     Node* const node = pod->nominated_node;
     state_.change(*pod, [&] {
@@ -169,6 +179,22 @@ void Nominations::record_gain(Nomination& hold, double shortfall) {
 void Nominations::mark_stalled(Nomination& hold) {
   hold.hold.stalled = true;
   state_.requeue(Requeue::HoldStalled);
+}
+
+// A hold whose planned start comes to nothing has its whole stall time-out from then.
+void Nominations::plan_start(Nomination& hold, StartPlan plan) {
+  if (hold.hold.plan.start && !plan.start) {
+    hold.hold.gained_at = state_.now();
+    hold.hold.stalled = false;
+    std::erase(planned_, &hold);
+  }
+  if (plan.start && !hold.hold.plan.start) planned_.push_back(&hold);
+  hold.hold.plan = std::move(plan);
+  for (const Pod* pod : hold.pods) {
+    if (pod->nominated_node != nullptr) state_.nodes().held_room_changed(*pod->nominated_node);
+  }
+  ++plans_made_;
+  state_.requeue(Requeue::OrderChanged);
 }
 
 void Nominations::let_go(Nomination& hold) {

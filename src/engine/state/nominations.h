@@ -17,6 +17,7 @@ class State;
 // When a pod that is leaving should have gone. Never, if its deletion has not started or it is overdue already.
 Instant overdue_at(const Pod& pod);
 
+std::vector<Placement> placements_of(const Nomination& nomination);
 // How many nodes the hold would be on after these moves of its pods.
 std::size_t count_nodes_after(const Nomination& hold, std::span<const Placement> moves);
 
@@ -34,6 +35,9 @@ class Nominations {
   // Oldest first.
   std::vector<Nomination*> of_kind(NominationKind kind) const;
   std::vector<Pod*> preempted() const;
+  // The holds that have a planned start.
+  const std::vector<Nomination*>& planned() const { return planned_; }
+  std::uint64_t plans_made() const { return plans_made_; }
   bool has(NominationKind kind) const {
     const auto first = nominations_.lower_bound({kind, 0});
     return first != nominations_.end() && first->first.first == kind;
@@ -51,6 +55,7 @@ class Nominations {
   void replan_hold(Nomination& hold, std::span<const Placement> all_placements);
   void record_gain(Nomination& hold, double shortfall);
   void mark_stalled(Nomination& hold);
+  void plan_start(Nomination& hold, StartPlan plan);
   // Ends a stalled hold, and pauses its queue's holds of that size for the stall time-out.
   void let_go(Nomination& hold);
   // Makes the nomination of another scheduler's pod follow its status.
@@ -82,6 +87,8 @@ class Nominations {
   absl::btree_map<std::pair<NominationKind, std::uint64_t>, std::unique_ptr<Nomination>> nominations_;
   absl::btree_map<std::pair<Instant, std::uint64_t>, Pod*> due_;  // By when each is overdue, and its serial.
   absl::btree_map<std::uint64_t, Pod*> preempted_;
+  std::vector<Nomination*> planned_;
+  std::uint64_t plans_made_ = 0;
 };
 
 }  // namespace alicorn::engine

@@ -11,9 +11,14 @@
 #include "base/shared_text.h"
 #include "constraints/pod_constraints.h"
 #include "engine/state/failed_starts.h"
+#include "engine/state/loan.h"
 #include "engine/state/nomination.h"
 #include "model/cause.h"
 #include "model/pod.h"
+
+namespace alicorn {
+struct RecentRuns;
+}  // namespace alicorn
 
 namespace alicorn::engine {
 
@@ -34,6 +39,7 @@ enum class PodCondition : std::uint8_t {
   OverQuota,
   AwaitsGang,
   AwaitsGroup,
+  Paused,
   ClaimMissing,
   Unsupported,
   Rejected,
@@ -99,7 +105,11 @@ struct Pod {
 
   Duration run_limit = kNoLimit;  // The shortest that it or its Job declares.
   Instant job_deadline = kNever;
-  Instant borrowed_until = kNever;  // It started in held room. No edit of its limit changes this.
+  Loan loan;
+  // What its guess comes from, as of so many changes to which kinds are known. It saves RunTimes a search.
+  mutable const RecentRuns* recent_runs = nullptr;
+  mutable std::uint32_t recent_runs_as_of = 0;
+  bool outstays = false;  // Its limit or its loan has run out.
 
   Node* nominated_node = nullptr;  // Null without a nomination, and if only quota is held.
   Instant nominates_again_at;      // After a nomination that came to nothing.
@@ -137,7 +147,8 @@ struct Pod {
   // Whether a unit that waits for this pod's room would wait for ever.
   bool never_ends() const {
     const bool stays_with_node = spec->owner == OwnerKind::DaemonSet || spec->owner == OwnerKind::Node;
-    return (!spec->ours || spec->restarts_always || stays_with_node) && !is_leaving();
+    const bool is_restarted = spec->restarts_always && (run_limit == kNoLimit || outstays);
+    return (!spec->ours || is_restarted || stays_with_node) && !is_leaving() && !loan.is_taken();
   }
 };
 

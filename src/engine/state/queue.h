@@ -1,5 +1,6 @@
 #pragma once
 
+#include <absl/container/btree_map.h>
 #include <absl/container/inlined_vector.h>
 
 #include <cstdint>
@@ -22,6 +23,8 @@ namespace alicorn::engine {
 
 struct Queue;
 
+using MeanUse = std::vector<std::pair<ResourceName, double>>;
+
 enum class AccountKind : std::uint8_t { User, Group };
 
 // What a queue's subtree, or one user or group in it, holds and may hold.
@@ -32,9 +35,11 @@ struct QuotaUsage {
   Resources max;                   // For the root, the capacity of all nodes.
 
   Resources used;
-  Resources nominated;     // By pods that wait for their victims. It counts as used.
-  Resources never_ending;  // The part of `used` that no amount of waiting will free.
-  Resources leaving;  // The part of `used` that will soon be free. Only for queues: nobody preempts for a user's limit.
+  Resources nominated;                             // By pods that wait for their victims. It counts as used.
+  Resources never_ending;                          // The part of `used` that no amount of waiting will free.
+  Resources leaving;                               // The part of `used` that will soon be free.
+  Resources borrowed;                              // The part of `used` that pods have on a loan.
+  absl::btree_map<Instant, Resources> limit_ends;  // The parts of `used` by when their limits end. Not for the root.
 
   Total taken(const ResourceName& resource) const { return used[resource] + nominated[resource]; }
 };
@@ -46,6 +51,7 @@ struct Account : QuotaUsage {
   std::string name;
   SharedText shared_name;
   std::uint64_t applications = 0;
+  double past_share = 0;  // Of a user in a leaf that has a half-life.
 
   bool limited() const { return !max.empty() || max_applications != 0; }
 };
@@ -74,6 +80,9 @@ struct Queue : QuotaUsage {
   // Lies as far ahead as a hold whose unit went had gained nothing. A new hold has that much less time before it
   // stalls, or gangs that time out one after another could keep the room for ever.
   Instant held_in_vain_until;
+
+  // Only below a parent that has a half-life: the mean of its use, with each second weighted by its age.
+  MeanUse past_use;
 
   Counters counters;
 
@@ -121,6 +130,15 @@ class PathToRoot {
  private:
   QueueType* start_;
 };
+
+// What a queue's use of a resource is measured against: its guarantee, or else the nearest maximum.
+inline std::optional<Total> share_base(const Queue& queue, const ResourceName& resource) {
+  if (const std::optional<Total> guaranteed = queue.guaranteed.find(resource)) return guaranteed;
+  for (const Queue& level : PathToRoot(queue)) {
+    if (const std::optional<Total> max = level.max.find(resource)) return max;
+  }
+  return std::nullopt;
+}
 
 // The application's accounts, and then its queues from the leaf up. Limits are checked in this order.
 inline absl::InlinedVector<QuotaUsage*, 16> quotas_of(const Application& application) {

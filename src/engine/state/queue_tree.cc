@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "config/queue_properties.h"
 #include "engine/state/totals.h"
 
 namespace alicorn::engine {
@@ -93,6 +94,9 @@ void QueueTree::configure(const std::shared_ptr<const QueueFile>& file) {
   // Listing a queue is what makes it active, so exactly those that the file leaves out stay draining.
   for (Queue* queue : before) queue->draining = queue->config != nullptr;
   configure_queue(root_, {file, &file->default_partition().root});
+  for (Queue* queue : before) {
+    if (!queue->config) inherit_policies(*queue);
+  }
   for (Queue* queue : std::views::reverse(before)) remove_if_unwanted(*queue);
 }
 
@@ -109,7 +113,7 @@ void QueueTree::configure_queue(Queue& queue, const std::shared_ptr<const QueueC
   queue.used_by_namesake = false;
   queue.draining = false;
   queue.is_leaf = !config->is_parent;
-  queue.properties = config->properties;
+  set_properties(queue, config->properties);
   totals::refresh_priority(queue);
   set_quota(queue, config->quota);
   for (const QueueConfig& child : config->children) configure_queue(child_of(queue, child.path), {config, &child});
@@ -127,12 +131,14 @@ Queue& QueueTree::ensure(std::string_view path) {
   bool created = false;
   while (queue->path.size() < path.size()) {
     if (created) queue->is_leaf = false;
+    if (created) inherit_policies(*queue);
     const std::string_view level = next_level(*queue, path);
     created = !queue->children.contains(level);
     queue = &child_of(*queue, level);
     if (created) journal_.queue_listed(queue->path, /*is_dynamic=*/true, RecordChange::Add);
   }
   if (created && path != kRecoveryQueue) apply_template(*queue);
+  if (created) inherit_policies(*queue);
   return *queue;
 }
 
@@ -141,6 +147,23 @@ void QueueTree::apply_template(Queue& leaf) {
   if (!leaf.made_from) return;
   leaf.properties = leaf.made_from->properties;
   set_quota(leaf, leaf.made_from->quota);
+}
+
+void QueueTree::set_properties(Queue& queue, QueueProperties properties) {
+  has_had_smallest_first_ |= properties.smallest_first;
+  has_had_half_life_ |= properties.half_life > Duration::zero();
+  queue.properties = std::move(properties);
+}
+
+// A template is copied once, as in YuniKorn. Alicorn's policies follow each reload, or no pause could ever be ended.
+void QueueTree::inherit_policies(Queue& dynamic) {
+  const std::shared_ptr<const ChildTemplate> child_template = dynamic.is_leaf ? child_template_of(dynamic) : nullptr;
+  const StringMap text =
+      with_policies(dynamic.properties.text, child_template ? child_template->properties.text : StringMap(),
+                    dynamic.parent->properties.text);
+  const bool has_changed = text != dynamic.properties.text;
+  set_properties(dynamic, parse_queue_properties(text));
+  if (has_changed) listener_.queue_changed(dynamic);
 }
 
 void QueueTree::apply_namespace_quota(Queue& leaf, const NamespaceSpec& space) {
@@ -166,6 +189,13 @@ Queue& QueueTree::child_of(Queue& parent, std::string_view path) {
   std::unique_ptr<Queue>& child = parent.children[std::string(path)];
   if (!child) child = std::make_unique<Queue>(Queue{.path = std::string(path), .parent = &parent});
   return *child;
+}
+
+void QueueTree::restore(const QueuePast& past) {
+  if (nearest(past.path).path != past.path) return;
+  Queue& queue = ensure(past.path);
+  for (const auto& [size, until] : past.hold_pauses) queue.hold_pauses.emplace_back(Resources(size, names_), until);
+  queue.held_in_vain_until = past.held_in_vain_until;
 }
 
 void QueueTree::prune(Queue& start) {

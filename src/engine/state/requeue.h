@@ -20,6 +20,7 @@ enum class Requeue : std::uint8_t {
   NominationEnded,
   HoldMoved,
   HoldStalled,
+
   NodeChanged,
   ConfigurationChanged,
   NamespaceChanged,
@@ -28,6 +29,7 @@ enum class Requeue : std::uint8_t {
   ApplicationEnded,
   GangChanged,
   FailedStartsForgotten,
+  HistoryLoaded,
 };
 
 // How many of the events reach only the classes that ask for them.

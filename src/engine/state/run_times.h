@@ -1,8 +1,10 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/node_hash_map.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,6 +13,7 @@
 
 #include "base/time.h"
 #include "model/history.h"
+#include "model/pod.h"
 
 namespace alicorn::engine {
 
@@ -25,27 +28,29 @@ class RunTimes {
   // For a pod that has ended by itself, while it is still in its application.
   void learn(const Pod& pod, Instant now);
 
-  // The mean of the last two runs of its kind, or else of its user's.
+  // The mean of the last two runs of its kind, or else of its user's. Each counts for no more than `cap`.
+  std::optional<Duration> guess(const PodSpec& pod, const std::string& user, Duration cap = Duration::max()) const;
   std::optional<Duration> guess(const Pod& pod) const;
   // Whether the latest job of its user that had a limit ran past it.
-  bool user_outstays_limits(const Pod& pod) const;
+  bool outstays_limits(const PodSpec& pod, const std::string& user) const;
+  // Counts the changes to the answers above.
+  std::uint64_t changes() const { return changes_; }
 
   void load(std::span<const RecentRuns> rows);
   std::vector<RecentRuns> rows() const;
 
  private:
-  struct Entry {
-    RecentRuns recent;
-    std::size_t latest_job = 0;  // A hash. The pods of one job are one run.
-  };
-  using OfNamespace = absl::flat_hash_map<std::pair<std::string, std::string>, Entry>;  // By user and kind.
+  using OfNamespace = absl::node_hash_map<std::pair<std::string, std::string>, RecentRuns>;  // By user and kind.
 
-  const Entry* find(const Pod& pod, std::string kind) const;
-  Entry& entry_for(const std::string& namespace_name, const std::string& user, std::string kind);
+  const RecentRuns* find(const PodSpec& pod, const std::string& user, std::string kind) const;
+  const RecentRuns* closest(const PodSpec& pod, const std::string& user) const;
+  RecentRuns& entry_for(const std::string& namespace_name, const std::string& user, std::string kind);
   void trim(const std::string& namespace_name);
 
   absl::flat_hash_map<std::string, OfNamespace> namespaces_;
   std::size_t size_ = 0;
+  std::uint64_t changes_ = 0;
+  std::uint32_t changes_of_kinds_ = 0;
 };
 
 }  // namespace alicorn::engine

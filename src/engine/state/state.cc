@@ -1,5 +1,7 @@
 #include "engine/state/state.h"
 
+#include <absl/container/flat_hash_set.h>
+
 #include <algorithm>
 #include <utility>
 #include <vector>
@@ -18,7 +20,8 @@ bool counts_the_same(const Pod& pod, const PodSpec& next) {
   if (spec.requests != next.requests || spec.labels != next.labels || spec.deleting != next.deleting) return false;
   if (spec.deleted_at != next.deleted_at || spec.grace_period != next.grace_period) return false;
   if (spec.restarts_always != next.restarts_always) return false;
-  if (spec.membership->run_limit != next.membership->run_limit) return false;
+  if (spec.membership->run_limit != next.membership->run_limit || spec.membership->job != next.membership->job)
+    return false;
   if (spec.owner != next.owner || spec.may_preempt != next.may_preempt) return false;
   if (spec.membership->pod_group != next.membership->pod_group || spec.rank != next.rank) return false;
   if (spec.membership->topology != next.membership->topology) return false;
@@ -35,7 +38,47 @@ State::State(InternTables& tables, QueueListener& queue_listener, NodeListener& 
       queues_(tables.resources, queue_listener, journal_),
       applications_(tables.resources, queues_, journal_) {}
 
-void State::advance_to(Instant now) { now_ = std::max(now_, now); }
+void State::advance_to(Instant now) {
+  now_ = std::max(now_, now);
+  past_use_.advance_to(now_);
+}
+
+void State::expire_limits() {
+  while (limit_timers_.next() <= now_) {
+    Pod& pod = limit_timers_.next_pod();
+    change(pod, [&] { pod.outstays = true; });
+  }
+}
+
+History State::history() const {
+  History history{.runs = run_times_.rows()};
+  past_use_.save(history);
+  return history;
+}
+
+void State::load(const History& history) {
+  run_times_.load(history.runs);
+  past_use_.load(history);
+  requeue(Requeue::HistoryLoaded);
+}
+
+void State::refresh_order() {
+  if (past_use_.has_loaded()) past_use_.merge_loaded(now_);
+  if (expected_work_.refresh(now_)) requeue(Requeue::OrderChanged);
+  if (past_use_.take_order_changed()) requeue(Requeue::OrderChanged);
+}
+
+void State::refresh_limits_of_job(const std::string& namespace_name, const std::string& name) {
+  const auto refresh = [this](Pod* pod) {
+    if (run_limits_.is_outdated(*pod)) change(*pod, [&] { run_limits_.apply_to(*pod); });
+  };
+  for (Pod* pod : run_limits_.pods_of_job(namespace_name, name)) {
+    refresh(pod);
+    const Gang* gang = pod->application != nullptr ? pod->application->gang.get() : nullptr;
+    if (gang != nullptr && gang->declared_by->uid == pod->spec->uid)
+      std::ranges::for_each(pod->application->pods.copy(), refresh);
+  }
+}
 
 void State::configure(std::shared_ptr<const Configuration> configuration) {
   const bool same_queues = configuration_ && configuration_->queues == configuration->queues;
@@ -44,12 +87,24 @@ void State::configure(std::shared_ptr<const Configuration> configuration) {
   requeue(Requeue::ConfigurationChanged);
   if (same_queues) return;
 
+  absl::flat_hash_set<const Application*> lent_on_guesses;
+  for (const Application* application : applications_.by_id()) {
+    if (application->queue->properties.lends_on_guesses) lent_on_guesses.insert(application);
+  }
   queues_.configure(configuration_->queues);
   for (Application* application : applications_.by_id()) {
     if (accounts::lost_group_limit(*application)) choose_group_again(*application);
+    protect_borrowers(*application);
+    // The classes of its pods depend on that.
+    if (application->queue->properties.lends_on_guesses != lent_on_guesses.contains(application))
+      recount(*application, [] {});
   }
   for (Queue* queue : queues_.all()) accounts::refresh_limits(*queue, tables_.resources);
-  for (const Application* application : applications_.by_id()) listener_.application_changed(*application);
+  expected_work_.make_due();
+  for (Application* application : applications_.by_id()) {
+    expected_work_.update(*application, now_);
+    listener_.application_changed(*application);
+  }
 }
 
 bool State::is_trusted_daemon(const PodSpec& pod) const {
@@ -66,6 +121,13 @@ void State::refresh_trusted_daemons() {
   for (Pod* pod : outdated) {
     nominations_.end_for(*pod);
     change(*pod, [&] { pod->trusted_daemon = !pod->trusted_daemon; });
+  }
+}
+
+void State::protect_borrowers(const Application& application) {
+  if (allows_preemption_in(*application.queue)) return;
+  for (Pod* pod : application.pods.copy()) {
+    if (pod->loan.due() != kNever) change(*pod, [&] { pod->loan.is_in_protected_queue = true; });
   }
 }
 
@@ -97,6 +159,7 @@ void State::set_node(Node& node, std::shared_ptr<const NodeSpec> spec) {
   if (spec && !node.known()) journal_.node_came_with_pods(node);
   nodes_.set_spec(node, std::move(spec));
   nodes_.drop_if_unused(node);
+  if (queues_.root().max != nodes_.capacity()) expected_work_.make_due();
   queues_.set_capacity(nodes_.capacity());
   requeue(Requeue::NodeChanged);
 }
@@ -116,7 +179,8 @@ Pod& State::add_pod(const PodSpecPtr& spec) {
   Pod& pod = pods_.add(spec, size_of(*spec), rules().constraints_of(*spec));
   pod.trusted_daemon = is_trusted_daemon(*spec);
   pod.best_effort = is_best_effort(*spec);
-  pod.run_limit = spec->membership->run_limit.value_or(kNoLimit);
+  run_limits_.add(pod);
+  run_limits_.apply_to(pod);
   count(pod);
   return pod;
 }
@@ -134,9 +198,12 @@ void State::update_pod(Pod& pod, PodSpecPtr spec) {
     pod.trusted_daemon = trusted_daemon;
     pod.best_effort = is_best_effort(*spec);
     pod.size = size_of(*spec);
-    pod.run_limit = spec->membership->run_limit.value_or(kNoLimit);
+
     pod.constraints = rules().constraints_of(*spec);
+    run_limits_.remove(pod);
     pod.spec = std::move(spec);
+    run_limits_.add(pod);
+    run_limits_.apply_to(pod);
     if (leaves_minimum) pod.in_minimum = pod.finishes_group = false;
   });
 }
@@ -154,7 +221,7 @@ void State::refresh_profiles() {
 
 void State::remove_pod(Pod& pod) {
   const bool has_run = pod.application != nullptr && pod.phase == PodPhase::Bound && !pod.is_placeholder();
-  if (has_run && pod.end != PodEnd::Unseen && (pod.deletion == DeletionReason::None || outstays_loan(pod, now_)))
+  if (has_run && pod.end != PodEnd::Unseen && (pod.deletion == DeletionReason::None || outstays_loan(pod)))
     run_times_.learn(pod, now_);
   nominations_.abandon_hold_of(pod);
   nominations_.detach(pod);
@@ -164,6 +231,7 @@ void State::remove_pod(Pod& pod) {
     pod.phase = PodPhase::Unadmitted;
   });
   uncount(pod);
+  run_limits_.remove(pod);
   pods_.erase(pod);
 }
 
@@ -171,7 +239,22 @@ Application& State::admit(Admission admission) {
   if (admission.space->quota != Quota{} || !queues_.nearest(admission.queue).quota_namespace.empty()) {
     requeue(Requeue::NamespaceChanged);
   }
-  return applications_.admit(std::move(admission), now_);
+  Application& application = applications_.admit(std::move(admission), now_);
+  past_use_.recall(application);
+  return application;
+}
+
+void State::restore(Application& application, const ApplicationPast& past) {
+  // The index of applications is keyed by the originator's identity.
+  if (ApplicationIdentity::of(*past.originator) == ApplicationIdentity::of(*application.originator)) {
+    application.originator = past.originator;
+  }
+  application.submitted = past.submitted;
+  if (application.waiting_since != kNever) application.waiting_since = past.waiting_since;
+  application.gang_nominates_again_at = past.gang_nominates_again_at;
+  application.gang_holds_let_go = past.gang_holds_let_go;
+  if (past.running_since) applications_.has_run(application, *past.running_since, now_);
+  settle(application);
 }
 
 void State::join(Pod& pod, Application& application) {
@@ -180,11 +263,15 @@ void State::join(Pod& pod, Application& application) {
   change(pod, [&] {
     application.pods.add(pod);
     pod.application = &application;
+    pod.loan.is_in_protected_queue |= !allows_preemption_in(*application.queue);
+    pod.recent_runs = nullptr;
+    pod.recent_runs_as_of = 0;
     if (pod.phase == PodPhase::Unadmitted) pod.phase = PodPhase::Pending;
     if (!application.gang) return;
     const auto group = application.gang->groups_by_name.find(pod.spec->membership->task_group);
     if (group != application.gang->groups_by_name.end()) pod.group = group->second;
     if (pod.is_placeholder()) ++pod.group->count;
+    if (pod.is_placeholder()) run_limits_.apply_to(pod);
   });
 }
 
@@ -194,13 +281,13 @@ void State::leave(Pod& pod) {
   change(pod, [&] { drop_from_application(pod); });
 }
 
-void State::assume(Pod& pod, Node& node) {
+void State::assume(Pod& pod, Node& node, Loan loan) {
   check_equal(pod.phase, PodPhase::Pending, "the phase of a pod that is placed");
   for (const auto& [resource, amount] : *pod.size) {
     check_at_most(saturated(amount), saturated(node.free[resource] + node.nominated[resource]),
                   "what a pod asks of the node that it is placed on");
   }
-  move(pod, PodPhase::Assumed, &node, now_);
+  move(pod, PodPhase::Assumed, &node, now_, loan);
   requeue(Requeue::PodPlaced);
 }
 
@@ -243,17 +330,22 @@ void State::end_back_off(Pod& pod) {
 }
 
 void State::follow_others_bind(Pod& pod, Node& node) {
-  move(pod, PodPhase::Bound, &node, pod.spec->bound_at);
+  move(pod, PodPhase::Bound, &node, pod.spec->bound_at,
+       {.until = pod.spec->membership->borrowed_until.value_or(kNever)});
   if (pod.application != nullptr) requeue(Requeue::PodBoundByOthers);  // Its queue may be over its guarantee.
 }
 
-void State::move(Pod& pod, PodPhase phase, Node* node, Instant placed_at) {
+void State::move(Pod& pod, PodPhase phase, Node* node, Instant placed_at, Loan loan) {
   const bool was_wanted_gone = pod.deletion == DeletionReason::Preempted || pod.deletion == DeletionReason::Replaced;
   nominations_.detach(pod);
   change(pod, [&] {
     pod.phase = node == nullptr && pod.application == nullptr ? PodPhase::Unadmitted : phase;
     pod.node = node;
     pod.placed_at = placed_at;
+    pod.loan = loan;
+    pod.loan.is_in_protected_queue |= pod.application != nullptr && !allows_preemption_in(*pod.application->queue);
+    pod.outstays = false;
+    if (node == nullptr) run_limits_.apply_to(pod);
     pod.in_minimum = pod.finishes_group = false;
   });
   if (was_wanted_gone) nominations_.release_victim(pod);  // The pod no longer has the room that was wanted.
@@ -362,6 +454,7 @@ void State::change(Pod& pod, absl::FunctionRef<void()> edit) {
   journal_.pod_departures(pod, before);
   if (Application* application = pod.application != nullptr ? pod.application : application_before) {
     if (application->pod_group) member_changed(*application, pod, before);
+    if (pod.wants_node()) application->waiting_since = std::min(application->waiting_since, pod.spec->created);
     settle(*application);
   }
   journal_.pod_arrivals(pod, before);
@@ -394,6 +487,7 @@ void State::drop_from_application(Pod& pod) const {
 
 void State::settle(Application& application) {
   applications_.settle(application, now_);
+  expected_work_.update(application, now_);
   listener_.application_changed(application);
   if (!application.has_real_pods()) requeue(Requeue::ApplicationEnded);
 }
@@ -407,6 +501,7 @@ void State::count(Pod& pod) {
   if (pod.application->pod_group) pod.application->pod_group->add_member(pod);
   if (pod.node != nullptr) {
     totals::add_used(pod);
+    limit_timers_.add(pod);
     return;
   }
   totals::add_pending(pod);
@@ -423,6 +518,7 @@ void State::uncount(Pod& pod) {
   if (pod.application->pod_group) pod.application->pod_group->remove_member(pod);
   if (pod.node != nullptr) {
     totals::remove_used(pod);
+    limit_timers_.remove(pod);
     return;
   }
   if (pod.wants_node()) listener_.pod_stops_waiting(pod);

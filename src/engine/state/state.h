@@ -11,14 +11,18 @@
 #include "constraints/rules.h"
 #include "engine/state/applications.h"
 #include "engine/state/disruption_budgets.h"
+#include "engine/state/expected_work.h"
 #include "engine/state/group_objects.h"
 #include "engine/state/journal.h"
+#include "engine/state/limit_timers.h"
 #include "engine/state/listeners.h"
 #include "engine/state/nodes.h"
 #include "engine/state/nominations.h"
+#include "engine/state/past_use.h"
 #include "engine/state/pods.h"
 #include "engine/state/queue_tree.h"
 #include "engine/state/requeue.h"
+#include "engine/state/run_limits.h"
 #include "engine/state/run_times.h"
 #include "engine/state/usage_meter.h"
 
@@ -41,6 +45,10 @@ class State {
   bool standing_by() const { return standing_by_; }
   const std::shared_ptr<const Configuration>& configuration() const { return configuration_; }
   const PartitionConfig& partition() const { return configuration_->queues->default_partition(); }
+  bool allows_preemption_in(const Queue& queue) const {
+    return partition().preemption && queue.properties.preemption_policy != PreemptionPolicy::Disabled;
+  }
+
   Namespaces& namespaces() { return tables_.namespaces; }
   constraints::Rules& rules() { return tables_.rules; }
   Pods& pods() { return pods_; }
@@ -52,7 +60,7 @@ class State {
   GroupObjects& group_objects() { return group_objects_; }
   Journal& journal() { return journal_; }
   UsageMeter& meter() { return meter_; }
-  RunTimes& run_times() { return run_times_; }
+
   const Nodes& nodes() const { return nodes_; }
   const QueueTree& queues() const { return queues_; }
   const Nominations& nominations() const { return nominations_; }
@@ -61,6 +69,7 @@ class State {
   const GroupObjects& group_objects() const { return group_objects_; }
   const UsageMeter& meter() const { return meter_; }
   const RunTimes& run_times() const { return run_times_; }
+  const LimitTimers& limit_timers() const { return limit_timers_; }
 
   // Counts the changes to pods, nodes and queues.
   std::uint64_t changes() const { return changes_; }
@@ -72,6 +81,16 @@ class State {
   void configure(std::shared_ptr<const Configuration> configuration);
   void set_node(Node& node, std::shared_ptr<const NodeSpec> spec);
   void apply_namespace_quota(const NamespaceSpec& space);
+  // After a change to that Job.
+  void refresh_limits_of_job(const std::string& namespace_name, const std::string& name);
+
+  void expire_limits();
+
+  History history() const;
+  void load(const History& history);
+  // Before a pass: the order follows guesses, waits and past use.
+  void refresh_order();
+  Instant next_order_refresh() const { return expected_work_.next_refresh(); }
 
   Pod& add_pod(const PodSpecPtr& spec);
   void update_pod(Pod& pod, PodSpecPtr spec);
@@ -82,9 +101,11 @@ class State {
   Application& admit(Admission admission);
   void join(Pod& pod, Application& application);
   void leave(Pod& pod);
+  // Continues where another engine was.
+  void restore(Application& application, const ApplicationPast& past);
 
   // The changes of a pod's phase, apart from joining and leaving an application.
-  void assume(Pod& pod, Node& node);
+  void assume(Pod& pod, Node& node, Loan loan);
   void confirm(Pod& pod);
   void unassume(Pod& pod);
   void fail_start(Pod& pod);
@@ -112,7 +133,7 @@ class State {
   void change(Pod& pod, absl::FunctionRef<void()> edit);
   // The same for all of an application's pods at once.
   void recount(Application& application, absl::FunctionRef<void()> edit);
-  void move(Pod& pod, PodPhase phase, Node* node, Instant placed_at);
+  void move(Pod& pod, PodPhase phase, Node* node, Instant placed_at, Loan loan = {});
   void drop_from_application(Pod& pod) const;
   void end_nominations_of(const Application& application);
   void member_changed(Application& group, const Pod& pod, const PodBefore& before);
@@ -123,6 +144,7 @@ class State {
   bool is_trusted_daemon(const PodSpec& pod) const;
   void refresh_trusted_daemons();
   void choose_group_again(Application& application);
+  void protect_borrowers(const Application& application);
   Size size_of(const PodSpec& spec);
 
   InternTables& tables_;
@@ -140,6 +162,10 @@ class State {
   Nominations nominations_{*this};
   DisruptionBudgets disruption_budgets_;
   GroupObjects group_objects_;
+  RunLimits run_limits_{group_objects_};
+  LimitTimers limit_timers_;
+  ExpectedWork expected_work_{queues_, run_times_, listener_};
+  PastUse past_use_{queues_, tables_.resources, listener_};
   std::uint64_t changes_ = 0;
   RequeueCounts requeues_;
 };

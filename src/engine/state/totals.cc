@@ -7,6 +7,7 @@
 #include <span>
 
 #include "base/check.h"
+#include "engine/state/pod_times.h"
 
 namespace alicorn::engine::totals {
 namespace {
@@ -33,6 +34,20 @@ void change_never_ending(const Pod& pod, Change change) {
   for (QuotaUsage* quota : quotas_of(*pod.application)) change(quota->never_ending);
 }
 
+void change_parts_of_used(const Pod& pod, int sign) {
+  const Instant limit_end = limit_end_of(pod);
+  if (!pod.frees_room() && !pod.loan.is_taken() && limit_end == kNever) return;
+  const auto quotas = quotas_of(*pod.application);
+  for (QuotaUsage* quota : quotas) {
+    if (pod.frees_room()) quota->leaving.add_multiple(*pod.size, sign);
+    if (pod.loan.is_taken()) quota->borrowed.add_multiple(*pod.size, sign);
+    if (limit_end == kNever || quota == quotas.back()) continue;
+    Resources& ending = quota->limit_ends[limit_end];
+    ending.add_multiple(*pod.size, sign);
+    if (ending.empty()) quota->limit_ends.erase(limit_end);
+  }
+}
+
 bool is_terminating(const Pod& pod) { return pod.spec->deleting && !pod.overdue && !pod.is_placeholder(); }
 
 void raise_peak(const Pod& pod) {
@@ -52,6 +67,7 @@ void raise_peak(const Pod& pod) {
 void add_pending(const Pod& pod) {
   Application& application = *pod.application;
   application.pending += *pod.size;
+  if (pod.run_limit != kNoLimit) ++application.pending_limits[pod.run_limit];
   application.priorities.add(pod.spec->priority);
   for (Queue& queue : PathToRoot(*application.queue)) queue.pending += *pod.size;
   application.queue->priorities.add(pod.spec->priority);
@@ -61,6 +77,8 @@ void add_pending(const Pod& pod) {
 void remove_pending(const Pod& pod) {
   Application& application = *pod.application;
   application.pending -= *pod.size;
+  if (pod.run_limit != kNoLimit && --application.pending_limits[pod.run_limit] == 0)
+    application.pending_limits.erase(pod.run_limit);
   application.priorities.remove(pod.spec->priority);
   for (Queue& queue : PathToRoot(*application.queue)) queue.pending -= *pod.size;
   application.queue->priorities.remove(pod.spec->priority);
@@ -72,11 +90,9 @@ void add_used(const Pod& pod) {
   application.used += *pod.size;
   if (pod.is_placeholder()) application.gang->used += *pod.size;
   raise_peak(pod);
-  for (Queue& queue : PathToRoot(*application.queue)) {
-    queue.used += *pod.size;
-    if (pod.frees_room()) queue.leaving += *pod.size;
-  }
+  for (Queue& queue : PathToRoot(*application.queue)) queue.used += *pod.size;
   for (Account* account : application.accounts) account->used += *pod.size;
+  change_parts_of_used(pod, 1);
   change_never_ending(pod, [&](Resources& sum) { sum += *pod.size; });
   application.queue->running_priorities.add(pod.spec->priority);
   if (is_terminating(pod)) ++application.terminating;
@@ -86,11 +102,9 @@ void remove_used(const Pod& pod) {
   Application& application = *pod.application;
   application.used -= *pod.size;
   if (pod.is_placeholder()) application.gang->used -= *pod.size;
-  for (Queue& queue : PathToRoot(*application.queue)) {
-    queue.used -= *pod.size;
-    if (pod.frees_room()) queue.leaving -= *pod.size;
-  }
+  for (Queue& queue : PathToRoot(*application.queue)) queue.used -= *pod.size;
   for (Account* account : application.accounts) account->used -= *pod.size;
+  change_parts_of_used(pod, -1);
   change_never_ending(pod, [&](Resources& sum) { sum -= *pod.size; });
   application.queue->running_priorities.remove(pod.spec->priority);
   if (is_terminating(pod)) --application.terminating;

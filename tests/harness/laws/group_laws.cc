@@ -19,6 +19,7 @@ struct Members {
   std::vector<const PodRow*> started;
   std::size_t preempted = 0;
   std::size_t placed_before = 0;
+  bool lost_borrower = false;  // That takes no member with it that borrowed nothing.
 };
 
 Members members_of(const ApplicationRow& application, const ClusterView& before, const ClusterView& after) {
@@ -28,7 +29,9 @@ Members members_of(const ApplicationRow& application, const ClusterView& before,
     const auto was = std::ranges::find(before.pods, pod.spec->uid, [](const PodRow& other) { return other.spec->uid; });
     const bool was_placed = was->node && stays(*was);
     members.placed_before += was_placed ? 1 : 0;
-    members.preempted += pod.deletion == DeletionReason::Preempted && was->deletion != pod.deletion ? 1 : 0;
+    const bool is_preempted = pod.deletion == DeletionReason::Preempted && was->deletion != pod.deletion;
+    members.preempted += is_preempted ? 1 : 0;
+    members.lost_borrower |= is_preempted && pod.borrowed_until;
     if (pod.node && stays(pod)) (was->node ? members.stayed : members.started).push_back(&pod);
   }
   return members;
@@ -37,7 +40,7 @@ Members members_of(const ApplicationRow& application, const ClusterView& before,
 void expect_whole_or_nothing(const ApplicationRow& application, const Members& members, const Heard& heard) {
   const PodGroupRow& group = *application.pod_group;
   const auto placed = std::ssize(members.stayed) + std::ssize(members.started);
-  if (members.preempted != 0 && !members.stayed.empty()) {
+  if (members.preempted != 0 && !members.stayed.empty() && !members.lost_borrower) {
     require(placed + group.succeeded >= group.minimum, "preemption leaves a gang below its minimum", application.id);
   }
   if (members.started.empty() || members.placed_before != 0) return;

@@ -11,6 +11,7 @@
 
 #include "harness/laws/group_laws.h"
 #include "harness/laws/naive_room.h"
+#include "harness/laws/time_laws.h"
 #include "harness/laws/violation.h"
 
 namespace alicorn::test {
@@ -41,6 +42,7 @@ class Laws {
     for (const ApplicationRow& application : after_.applications) check_start(application);
     check_bound_on_holds();
     expect_lawful_groups(before_, after_, heard_);
+    expect_lawful_in_time(before_, after_);
   }
 
  private:
@@ -135,7 +137,10 @@ class Laws {
 
   // Only the plain case: the naive scheduler checks who may pass whose hold.
   bool takes_held_room(const PodRow& pod) const {
-    if (was(pod).nomination || pod.spec->membership->placeholder || was(pod).in_minimum ||
+    const std::optional<PodGroupRow>& group = before_.applications[*was(pod).application].pod_group;
+    // A member whose back-off has just ended joins its group's minimum only in the pass.
+    const bool is_needed = was(pod).in_minimum || (group && group->phase != PodGroupPhase::Running);
+    if (was(pod).nomination || pod.spec->membership->placeholder || is_needed || time_decides(before_) ||
         is_trusted_daemon(*pod.spec, after_))
       return false;
     if (!is_sole_decision(pod)) return false;
@@ -225,25 +230,42 @@ class Laws {
     const std::vector<const PodRow*> unit = unit_of(pod, after_);
     require(will_have_room(unit, nullptr), "the victims make no room", pod.spec->name);
     const bool requires_node = is_daemon(*pod.spec);
-    const bool is_trusted = is_trusted_daemon(*pod.spec, after_);
-    if (!is_trusted) check_right_to_preempt(pod);
-    if (!requires_node) check_guarantee(pod);
+
+    const auto all_victims = [&](const PodTest& test) {
+      return std::ranges::all_of(pod.nomination->victims,
+                                 [&](const PodSpecPtr& spec) { return test(*later_.at(spec->uid)); });
+    };
+    const bool reclaims_loans = all_victims([&](const PodRow& victim) { return is_late(victim, after_); });
+    const bool is_by_priority =
+        !requires_node && path_of(application_of(pod).queue)[0]->properties.preempts_within_queue &&
+        all_victims([&](const PodRow& victim) { return application_of(victim).queue == application_of(pod).queue; });
+    if (!is_trusted_daemon(*pod.spec, after_) && !reclaims_loans) check_right_to_preempt(pod);
+    if (!requires_node && !reclaims_loans && !is_by_priority) check_guarantee(pod);
 
     for (const PodSpecPtr& spec : pod.nomination->victims) {
       const PodRow& victim = *later_.at(spec->uid);
-      if (is_trusted) {
-        require(
-            (victim.node == pod.nomination->node || goes_whole(victim, after_)) && spec->priority <= pod.spec->priority,
-            "a victim is beyond a DaemonSet pod's reach", spec->name);
-      } else if (requires_node) {
-        check_reach_of_tenants_daemon(pod, victim);
-      } else {
-        check_reach(pod, victim);
-      }
+      if (!reclaims_loans) check_any_reach(pod, victim, is_by_priority);
       if (goes_whole(victim, after_) || has_kept_room(before_) || !is_sole_decision(pod) ||
           !std::ranges::all_of(unit, [&](const PodRow* p) { return only_lacks_resources(*p); }))
         continue;
       require(!will_have_room(unit, &victim) || quota_needs(pod, victim), "a victim dies for nothing", spec->name);
+    }
+  }
+
+  void check_any_reach(const PodRow& pod, const PodRow& victim, bool is_by_priority) const {
+    const PodSpec& spec = *victim.spec;
+    if (is_trusted_daemon(*pod.spec, after_)) {
+      require(
+          (victim.node == pod.nomination->node || goes_whole(victim, after_)) && spec.priority <= pod.spec->priority,
+          "a victim is beyond a DaemonSet pod's reach", spec.name);
+    } else if (is_daemon(*pod.spec)) {
+      check_reach_of_tenants_daemon(pod, victim);
+    } else if (is_by_priority) {
+      require(spec.priority < priority_of_unit(pod, after_) &&
+                  path_of(application_of(pod).queue)[0]->properties.preemption_policy != PreemptionPolicy::Disabled,
+              "a victim in the pod's own queue is beyond its reach", spec.name);
+    } else {
+      check_reach(pod, victim);
     }
   }
 

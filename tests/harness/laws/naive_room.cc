@@ -230,7 +230,11 @@ HoldTest holds_that_bind(const PodRow& pod, const ClusterView& view) {
   return [&](const PodSpec& holder, const PodRow* row) {
     if (row == nullptr) return holder.priority >= pod.spec->priority;
     if (is_trusted_daemon(*pod.spec, view)) return false;
-    return is_trusted_daemon(holder, view) || (!row->nomination->stalled && !outranks(pod, *row, view));
+    const bool is_neighbour = view.applications[*row->application].queue != view.applications[*pod.application].queue ||
+                              holder.namespace_name != pod.spec->namespace_name;
+    const bool gives_way =
+        row->nomination->stalled && (!row->nomination->planned_start || (is_neighbour && !pod.run_limit));
+    return is_trusted_daemon(holder, view) || (!gives_way && !outranks(pod, *row, view));
   };
 }
 

@@ -8,6 +8,7 @@
 
 #include "harness/laws/group_laws.h"
 #include "harness/laws/oracle.h"
+#include "harness/laws/time_laws.h"
 #include "harness/laws/violation.h"
 
 namespace alicorn::test {
@@ -159,9 +160,11 @@ void expect_cheapest_victims(const ClusterView& before, const PodRow& pod, const
   if (std::ranges::any_of(view.pods, [](const PodRow& other) { return other.node && is_leaving(other); })) return;
 
   for (const PodSpecPtr& victim : pod.nomination->victims) {
+    const PodRow& row = view.pods[row_of(*victim, before)];
+    const QueueRow& queue = *path_of(view, view.applications[*row.application]).front();
+    if (is_late(row, view) || &queue == path.front() || queue.properties.min_runtime > Duration::zero()) continue;
     for (RowIndex node = 0; node < view.nodes.size(); ++node) {
-      const std::vector<RowIndex> candidates =
-          cheaper_candidates(view, heard, view.pods[row_of(*victim, before)], node);
+      const std::vector<RowIndex> candidates = cheaper_candidates(view, heard, row, node);
       const bool is_nominated = !view.nodes[node].nominees.empty() || !view.nodes[node].foreign_nominees.empty();
       if (is_nominated || candidates.empty() || candidates.size() > kMostPodsForOracle) continue;
       require(needed_victims(view, heard, *pod.spec, node, candidates).empty(), "cheaper victims would have done",
@@ -180,7 +183,7 @@ void OracleLaws::expect_gangs_that_fit_started(const ClusterView& after, const H
     const ApplicationRow& application = after.applications[index];
     const std::vector<RowIndex> pods =
         application.pod_group ? waiting_minimum(after, application) : unplaced_placeholders(after, application);
-    if (members_share_a_claim(pods, after)) continue;
+    if (members_share_a_claim(pods, after) || (!pods.empty() && is_paused(after.pods[pods.front()], after))) continue;
     if (pods.empty() || pods.size() > kMostPodsForOracle || !could_start_in_a_domain(after, heard, index, pods))
       continue;
     const bool order_matters = std::ranges::any_of(pods, [&](RowIndex pod) {

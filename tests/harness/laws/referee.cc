@@ -14,6 +14,7 @@
 #include "harness/laws/group_laws.h"
 #include "harness/laws/naive_scheduler.h"
 #include "harness/laws/rest_laws.h"
+#include "harness/laws/time_laws.h"
 #include "harness/laws/violation.h"
 #include "harness/streams.h"
 
@@ -56,7 +57,7 @@ bool is_beyond_naive(const ClusterView& before, const ClusterView& after, const 
          std::ranges::any_of(
              before.applications,
              [](const ApplicationRow& row) { return (row.gang || row.pod_group) && !row.pending.empty(); }) ||
-         has_kept_room(before);
+         has_kept_room(before) || time_decides(before);
 }
 
 // Binds in their order, and then, sorted, the pods that await volumes: not each of those causes a write.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "harness/laws/group_laws.h"
+#include "harness/laws/naive_room.h"
 #include "harness/laws/tenant_laws.h"
 #include "harness/laws/violation.h"
 
@@ -44,7 +45,8 @@ void expect_gang_at_rest(const ClusterView& view, const ApplicationRow& applicat
   std::int64_t lacking = 0;
   for (const TaskGroupRow& group : gang.groups) lacking += gang.phase == GangPhase::Forming ? group.members : 0;
   for (const RowIndex pod : application.pods) lacking -= view.pods[pod].spec->membership->placeholder ? 1 : 0;
-  require(lacking == 0, "a gang has too many placeholders, or too few", application.id);
+  const bool is_paused = path_of(view, application).front()->properties.paused;
+  require(lacking == 0 || (is_paused && lacking > 0), "a gang has too many placeholders, or too few", application.id);
 }
 
 // Past its limit, which of a namespace's made-up resource names count depends on the pods that it had before.

@@ -12,6 +12,8 @@ Mix draw_mix(Dice& dice) {
           .preemption = dice.percent(75),
           .reservations = dice.percent(65),
           .topology = dice.percent(40),
+          .run_limits = dice.percent(45),
+          .policies = dice.percent(25),
           .limits = dice.percent(40),
           .priorities = dice.percent(40),
           .node_filters = dice.percent(30),

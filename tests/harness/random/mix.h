@@ -21,6 +21,8 @@ struct Mix {
   bool reservations = true;
 
   bool topology = true;
+  bool run_limits = true;
+  bool policies = true;  // Alicorn's own properties of queues.
   bool limits = true;
   bool priorities = true;
   bool node_filters = true;

@@ -191,7 +191,8 @@ void RandomChanges::submit_gang() {
   for (std::size_t members = dice_.between(1, 3); members > 0; --members) {
     script_.say({"pod", fmt::format("{}-{}", application, ++objects_made_)},
                 joined({shared,
-                        {dice_.pick({"member=a", "member=b", "member=b", "member=c"}), dice_.maybe(60, {"cpu=500m"})},
+                        {dice_.pick({"member=a", "member=b", "member=b", "member=c"}), dice_.maybe(60, {"cpu=500m"}),
+                         run_limit()},
                         dice_.percent(30) ? joined({traits(), node_filter(), peer_rules(), volumes()}) : Words()}));
   }
 }
@@ -217,9 +218,15 @@ Words RandomChanges::traits() {
           dice_.maybe(mix_.preemption ? 25 : 0, {"opt-out", "never-preempts", "grace=1s", "priority-class=dear"}),
           dice_.maybe(15 * odd, {"foreign", "gates=hold", "unsupported=magic", "owner=ReplicaSet", "restarts-always",
                                  "best-effort"}),
+          run_limit(),
           dice_.percent(4 * odd) ? "foreign nominated=" + any_node() : "",
           dice_.percent(10 * odd) ? "on=" + any_node() : "",
           dice_.percent(mix_.preemption || mix_.odd_pods ? 5 : 0) ? "daemon-on=" + any_node() : ""};
+}
+
+std::string RandomChanges::run_limit() {
+  return dice_.maybe(mix_.run_limits ? 80 : 0,
+                     {"limit=1s", "limit=4s", "limit=20s", "deadline=90s", "limit=10m", "limit=30h"});
 }
 
 Words RandomChanges::node_filter() {
@@ -270,8 +277,9 @@ void RandomChanges::disturb_pod() {
   } else if (pod->node_name.empty() && !pod->deleting && dice_.percent(25)) {
     script_.say({"pod", label, "on=" + any_node()});
   } else {
-    script_.say(
-        {"pod", label, dice_.pick({"cpu=2", "cpu=250m", "gates=", "deleting", "tolerate=old", "labels=role:p"})});
+    script_.say({"pod", label,
+                 dice_.pick({"cpu=2", "cpu=250m", "gates=", "deleting", "tolerate=old", "labels=role:p",
+                             mix_.run_limits ? "limit=5m" : "gates="})});
   }
 }
 

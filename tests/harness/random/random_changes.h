@@ -34,6 +34,7 @@ class RandomChanges {
   std::string demanding_group();
   Words membership(const std::string& application);
   Words traits();
+  std::string run_limit();
   Words node_filter();
   Words peer_rules();
   Words volumes();

@@ -49,6 +49,7 @@ void RandomPodGroups::add_members(const std::string& name, const Words& words) {
                name == "kueue" ? dice_.pick({"total=2", "total=3"}) : "",
                dice_.maybe(50, {"cpu=500m", "cpu=500m", "cpu=2"}),
                dice_.maybe(50, {"ranked"}),
+               dice_.maybe(mix_.run_limits ? 80 : 0, {"limit=4s", "limit=20s", "limit=10m"}),
                dice_.maybe(20, {"leads", "mpi-worker"})};
   own.insert(own.end(), words.begin(), words.end());
   const Words asked = topology();

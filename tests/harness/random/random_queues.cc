@@ -148,7 +148,14 @@ Words RandomQueues::limit_entries(Limits& limits, const Allowance& allowance) {
 Words RandomQueues::properties() {
   const std::size_t priorities = mix_.priorities ? 20 : 0;
   const std::size_t preemption = mix_.preemption ? 1 : 0;
-  return {dice_.maybe(mix_.gangs ? 8 : 35, {"application.sort.policy: fair"}),
+  const std::size_t policies = mix_.policies ? 1 : 0;
+  return {dice_.maybe(25 * policies, {"alicorn.order: smallest"}),
+          dice_.maybe(30 * policies, {"alicorn.backfill.guesses: 'true'"}),
+          dice_.maybe(20 * policies, {"alicorn.fairshare.halfLife: 1m"}),
+          dice_.maybe(40 * policies, {"alicorn.preemption.withinQueue: 'true'"}),
+          dice_.maybe(25 * policies, {"alicorn.preemption.minRuntime: 10s"}),
+          dice_.maybe(10 * policies, {"alicorn.paused: 'true'"}),
+          dice_.maybe(mix_.gangs ? 8 : 35, {"application.sort.policy: fair"}),
           dice_.maybe(priorities, {"application.sort.priority: disabled"}),
           dice_.maybe(priorities, {"priority.policy: fence"}),
           dice_.maybe(priorities, {"priority.offset: '5'", "priority.offset: '-5'"}),

@@ -6,6 +6,7 @@ const CAUSES: Record<Api["Cause"], string> = {
   admission: "Being admitted",
   rejected: "Application was rejected",
   unsupported: "Needs an unsupported feature",
+  paused: "Queue is paused",
   gang: "Gang is still forming",
   "gang-turn": "Another gang goes first",
   "pod-group": "Pod group is not ready",

@@ -4,6 +4,7 @@
 
 #include "engine/planning/gang_search/member_packer.h"
 #include "engine/planning/gang_search/topology_search.h"
+#include "engine/state/nominations.h"
 
 namespace alicorn::engine {
 
@@ -39,12 +40,8 @@ std::optional<DomainInTheWay> GangSearch::closest_domain() {
 
 bool still_meets_topology(const Unit& unit, const Nomination& nomination, const NodeIndex& index) {
   if (!unit.has_topology()) return true;
-  std::vector<Placement> placements;
-  for (Pod* pod : nomination.pods) {
-    if (pod->nominated_node == nullptr) return false;
-    placements.push_back({.pod = pod, .node = pod->nominated_node});
-  }
-  return meets_required_topology(placements, index.topology_levels());
+  return nomination.pods.front()->nominated_node != nullptr &&
+         meets_required_topology(placements_of(nomination), index.topology_levels());
 }
 
 }  // namespace alicorn::engine

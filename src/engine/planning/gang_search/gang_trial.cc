@@ -31,6 +31,7 @@ void GangTrial::reassign(std::size_t first, std::span<Pod* const> pods) {
 MemberCost GangTrial::cost_from(std::size_t first) const {
   MemberCost total;
   for (const MemberCost& cost : std::span(costs_).subspan(first)) {
+    total.ready_in = std::max(total.ready_in, cost.ready_in);
     total.victims += cost.victims;
     total.score += cost.score;
   }

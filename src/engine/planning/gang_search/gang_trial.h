@@ -14,6 +14,7 @@ namespace alicorn::engine {
 
 // What it costs to put one member on one node. Lower is better.
 struct MemberCost {
+  Duration ready_in{};  // Of several members, the longest.
   VictimCost victims;
   double score = 0;
 

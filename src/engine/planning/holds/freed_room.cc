@@ -61,6 +61,7 @@ std::vector<Placement> moves_to_freed_room(const Unit& gang, NodeIndex& index) {
   if (gang.has_topology() || minds_other_pods(gang, index)) return moves;
   const auto is_own = [&](const HoldOnNode& hold) { return hold.nomination == gang.hold(); };
   Trial trial;
+  trial.ignore_planned_starts();  // Or what the gang leaves to others would look like room for more members.
   for (const PodSet* group : gang.pod_sets()) {
     NodeSearch search(index, group->shape(), trial, Room::Free);
     std::optional<MembersByShortfall> members;

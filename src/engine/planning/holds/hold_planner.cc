@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <functional>
+#include <iterator>
 #include <utility>
 
 #include "engine/planning/eligibility.h"
@@ -65,6 +66,13 @@ std::size_t quotas_to_hold(const Application& application, const Refusal& refusa
   return std::ranges::find(quotas, quota_in(refusal)) - quotas.begin() + 1;
 }
 
+// A second hold could have no planned start of its own, so it would keep the first from lending the quota.
+bool is_behind_planned_start(const Unit& unit, const QuotaUsage& quota) {
+  return std::ranges::any_of(quota.holds, [&](const Nomination* hold) {
+    return hold->hold.plan.start && HoldRights(unit).binds_new_hold(*hold);
+  });
+}
+
 // A review visits every member, so a large gang cannot have one for each pod that ends. The Placer does not wait for
 // one.
 Instant next_review(const Unit& unit) {
@@ -104,8 +112,9 @@ std::optional<Plan> HoldPlanner::plan(const Unit& unit, Wait& wait) {
   }
   if (plan || !could_help || !unit.is_gang()) return plan;
   if (wait.in_line) name_hold_in_the_way(unit, state_, index_, wait);
-  const bool may_time_out = unit.pod().is_placeholder() && unit.application().gang->room_since == kNever &&
-                            (unit.hold() != nullptr || feasibility(unit, wait) == Feasible::No);
+  const bool may_time_out =
+      unit.pod().is_placeholder() && unit.application().gang->room_since == kNever &&
+      (unit.hold() != nullptr ? !unit.hold()->hold.plan.start : feasibility(unit, wait) == Feasible::No);
   return may_time_out ? start_time_out(unit, index_, wait) : std::nullopt;
 }
 
@@ -156,15 +165,18 @@ std::optional<Plan> HoldPlanner::search_nodes(const Unit& unit, Pod& pod) {
   const Trial::HoldTest binds = std::bind_front(&HoldRights::binds_new_hold, rights);
   index_.work().visits += state_.queues().root().holds.size();
   if (!displaced_by_hold(unit, 1, state_, binds)) return std::nullopt;
+  const std::vector<Nomination*> rivals = planned_rivals_of(unit, state_, index_);
+  if (std::ranges::any_of(rivals, [&](const Nomination* hold) { return binds(*hold); })) return std::nullopt;
   const constraints::NodeSet open = nodes_open_to_hold(unit, pod, backlog_, index_);
   std::optional<HoldChoice> choice = open.size() != 0 ? closest_nodes(unit, pod, index_, binds, open) : std::nullopt;
-  const auto displaced =
-      choice ? displaced_by_hold(unit, count_nodes_of(choice->placements), state_, binds) : std::nullopt;
+  auto displaced = choice ? displaced_by_hold(unit, count_nodes_of(choice->placements), state_, binds) : std::nullopt;
   if (!displaced) return std::nullopt;
 
   // A hold that is outranked on its nodes finds that out by itself, and then moves or ends.
   Plan plan;
   let_go_of_stalled_nodes(unit, choice->placements, plan);
+  std::ranges::copy_if(rivals, std::back_inserter(*displaced),
+                       [&](const Nomination* hold) { return std::ranges::count(*displaced, hold) == 0; });
   for (Nomination* hold : *displaced) {
     rights.is_only_stalled(*hold) ? let_go(*hold, plan) : plan.push_back(EndNomination{hold});
   }
@@ -175,7 +187,8 @@ std::optional<Plan> HoldPlanner::search_nodes(const Unit& unit, Pod& pod) {
 // Quota is held only once some is left, which smaller pods would take. The units ahead have then had their chance.
 std::optional<Plan> HoldPlanner::hold_quota(const Unit& unit, Wait& wait) {
   const ShortQuota quota = short_quota_in(wait.refusal);
-  if (quota.left <= 0 || !is_enabled_for(unit)) return std::nullopt;
+  if (quota.left <= 0 || !is_enabled_for(unit) || is_behind_planned_start(unit, *quota_in(wait.refusal)))
+    return std::nullopt;
   if (feasibility(unit, wait) != Feasible::Yes || is_paused(unit, wait)) return std::nullopt;
   Pod* pod = first_of_age(unit, wait);
   if (pod == nullptr) return std::nullopt;
@@ -192,15 +205,17 @@ std::optional<Plan> HoldPlanner::hold_quota(const Unit& unit, Wait& wait) {
 }
 
 std::optional<Plan> HoldPlanner::review_held_nodes(const Unit& unit, Wait& wait) {
-  if (lack_of(wait.refusal) == Lack::Quota) return give_up(unit);
-  if (std::optional<Plan> plan = unit.is_gang() ? take_freed_room(unit) : std::nullopt) return plan;
+  if (lack_of(wait.refusal) == Lack::Quota && !fits_quota_but_for_borrowers(unit)) return give_up(unit);
+  const bool goes_by_time = unit.hold()->hold.plan.is_trusted();
+  if (std::optional<Plan> plan = unit.is_gang() && !goes_by_time ? take_freed_room(unit) : std::nullopt) return plan;
   if (const Instant due = next_review(unit); state_.now() < due) {
     wait.retry_at(due);
     return std::nullopt;
   }
   const std::optional<double> shortfall = shortfall_where_held(unit, index_);
   if (!shortfall) return give_up(unit);
-  std::optional<HoldChoice> closer = closer_nodes(unit, *shortfall, wait);
+  if (std::optional<Plan> plan = starts_.review_on_nodes(unit, wait)) return plan;
+  std::optional<HoldChoice> closer = goes_by_time ? std::nullopt : closer_nodes(unit, *shortfall, wait);
   std::optional<Plan> plan = closer ? move_to(unit, std::move(*closer)) : note_progress(*unit.hold(), *shortfall, wait);
   if (!plan) unit.memory().hold_reviewed_at = state_.now();
   return plan;
@@ -220,11 +235,13 @@ std::optional<Plan> HoldPlanner::review_held_quota(const Unit& unit, Wait& wait)
   if (feasibility(unit, wait) == Feasible::No) return give_up(unit);
   if (lack_of(wait.refusal) == Lack::Nodes) {
     std::optional<Plan> plan = hold_nodes(unit, wait);
+    if (!plan) plan = starts_.review_in_quota(unit, wait);
     return plan ? plan : note_progress(*unit.hold(), 0, wait);
   }
   const std::size_t quotas = quotas_to_hold(unit.application(), wait.refusal);
   if (quotas < unit.hold()->hold.quotas) return give_up(unit);
   std::optional<Plan> plan = quotas > unit.hold()->hold.quotas ? hold_quota(unit, wait) : std::nullopt;
+  if (!plan) plan = starts_.review_in_quota(unit, wait);
   return plan ? plan : note_progress(*unit.hold(), short_quota_in(wait.refusal).shortfall, wait);
 }
 
@@ -248,8 +265,11 @@ std::optional<HoldChoice> HoldPlanner::closer_nodes(const Unit& unit, double sho
 
 std::optional<Plan> HoldPlanner::note_progress(Nomination& hold, double shortfall, Wait& wait) const {
   if (is_gain(hold, shortfall)) return Plan{RecordGain{&hold, shortfall}};
-  if (hold.hold.stalled) return std::nullopt;
+  const Instant near_from = is_near_from(hold, state_);
+  if (hold.hold.stalled && near_from <= state_.now()) return Plan{RecordGain{&hold, hold.hold.least_shortfall}};
+  if (hold.hold.stalled) wait.retry_at(near_from);
   const Instant when = stalls_at(hold, state_);
+  if (hold.hold.stalled || near_from <= std::max(when, state_.now())) return std::nullopt;
   if (when <= state_.now()) return Plan{MarkStalled{&hold}};
   wait.retry_at(when);
   return std::nullopt;

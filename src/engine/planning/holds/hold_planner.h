@@ -3,6 +3,7 @@
 #include <chrono>
 #include <optional>
 
+#include "engine/planning/backfill/start_planner.h"
 #include "engine/planning/holds/closest_nodes.h"
 #include "engine/planning/holds/feasibility.h"
 #include "engine/planning/plan.h"
@@ -18,7 +19,7 @@ class HoldPlanner {
   static constexpr Duration kSinglePodAge = std::chrono::seconds(2);
 
   HoldPlanner(const State& state, const Backlog& backlog, NodeIndex& index, SearchPacer& pacer)
-      : state_(state), backlog_(backlog), index_(index), pacer_(pacer) {}
+      : state_(state), backlog_(backlog), index_(index), pacer_(pacer), starts_(state, index, pacer) {}
 
   // For a unit that cannot start, for the reason in the wait. Without a plan, it completes the wait.
   std::optional<Plan> plan(const Unit& unit, Wait& wait);
@@ -45,6 +46,7 @@ class HoldPlanner {
   const Backlog& backlog_;
   NodeIndex& index_;
   SearchPacer& pacer_;
+  StartPlanner starts_;
 };
 
 }  // namespace alicorn::engine

@@ -3,9 +3,11 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
+#include <iterator>
 #include <optional>
 #include <vector>
 
+#include "engine/planning/backfill/loan_terms.h"
 #include "engine/planning/holds/closest_nodes.h"
 #include "engine/planning/precedence.h"
 
@@ -62,6 +64,17 @@ bool is_near_front_of_queue(const Pod& pod, const Backlog& backlog) {
              [&](const ClassState* pod_class) {
                return is_ahead_in_queue(pod_class->first_pod_set(), pod) && ++ahead == kMostClassesAhead;
              });
+}
+
+std::vector<Nomination*> planned_rivals_of(const Unit& unit, const State& state, NodeIndex& index) {
+  std::vector<Nomination*> rivals;
+  if (!unit.is_gang() || unit.has_topology() || unit.finishes_gang()) return rivals;
+  std::ranges::copy_if(state.nominations().planned(), std::back_inserter(rivals), [&](const Nomination* hold) {
+    const bool is_plain_gang = hold->pods.front()->is_placed_with_gang() && !hold->hold.has_topology;
+    return hold->hold.queue == &unit.queue() && hold->hold.nodes != 0 && hold->hold.plan.is_trusted() &&
+           is_plain_gang && fits_nodes_of(*hold, unit, index);
+  });
+  return rivals;
 }
 
 constraints::NodeSet nodes_open_to_hold(const Unit& unit, const Pod& pod, const Backlog& backlog, NodeIndex& index) {

@@ -82,9 +82,15 @@ Instant preempts_from(const Unit& unit) { return eligible_at(unit, preemption_de
 std::optional<Plan> Preemptor::plan(const Unit& unit, Wait& wait) {
   const std::optional<PreemptionStatus> in_the_way = obstacle(unit, wait.refusal);
   wait.preemption = in_the_way.value_or(PreemptionStatus::TooYoung);
+  if (in_the_way && unit.queue().properties.preempts_within_queue) wait.retry_on(Requeue::PodPlaced);
   Pod* pod = in_the_way ? nullptr : first_eligible(unit, preemption_delay_of(unit), state_.now(), wait);
   if (pod == nullptr) return std::nullopt;
 
+  SearchMemory& memory = unit.memory();
+  if (memory.next_victim_of_age <= state_.now()) {
+    memory.next_victim_of_age = kNever;
+    memory.for_victims.version.reset();
+  }
   std::optional<Plan> plan;
   const auto run = [&] { return (plan = search(Unit(*pod))).has_value(); };
   if (unit.is_trusted_daemon()) {  // Its search is of one node, and must not wait for its queue's other searches.
@@ -92,7 +98,8 @@ std::optional<Plan> Preemptor::plan(const Unit& unit, Wait& wait) {
   } else {
     pacer_.run(unit.queue(), unit.memory().for_victims, state_.changes(), wait, run);
   }
-  wait.preemption = unit.memory().why_no_victims;
+  wait.preemption = memory.why_no_victims;
+  wait.retry_at(memory.next_victim_of_age);
   const bool any_change_helps =
       state_.nominations().has(NominationKind::Hold) || wait.preemption == PreemptionStatus::MemberCannotStart;
   wait.retry_on(any_change_helps ? Requeue::OrderChanged : Requeue::PodPlaced);
@@ -108,9 +115,16 @@ std::optional<PreemptionStatus> Preemptor::obstacle(const Unit& unit, const Refu
   if (!unit.may_preempt()) return PreemptionStatus::PodNeverPreempts;
   if (is_beyond_minimum(unit)) return PreemptionStatus::BeyondMinimum;
   const Trial none;
-  if (const std::optional<PreemptionStatus> status = PreemptionScope(unit, none).obstacle()) return status;
+  const std::optional<PreemptionStatus> status = PreemptionScope(unit, none, state_.now()).obstacle();
+  if (status && !has_lower_priority_to_take(unit)) return status;
   return lacks_queue_quota && victims_would_free_held_quota(unit) ? std::optional(PreemptionStatus::NoUse)
                                                                   : std::nullopt;
+}
+
+bool Preemptor::has_lower_priority_to_take(const Unit& unit) const {
+  if (!unit.queue().properties.preempts_within_queue || unit.is_daemon()) return false;
+  const Trial none;
+  return PreemptionScope(unit, none, state_.now(), Right::Priority).lowest_candidate().has_value();
 }
 
 std::optional<Plan> Preemptor::search(const Unit& unit) {
@@ -127,25 +141,34 @@ std::optional<Plan> Preemptor::search(const Unit& unit) {
 }
 
 // A queue that is within its guarantee of some short resource loses a pod only if nothing else would do. Never to take
-// one would let a small guarantee of GPUs shield any amount of CPU.
+// one would let a small guarantee of GPUs shield any amount of CPU. The unit's own queue comes last of all.
 std::expected<Nominate, PreemptionStatus> Preemptor::find_victims(const Unit& unit) {
+  const Trial none;
+  const bool has_lower_priority = has_lower_priority_to_take(unit);
   bool could_spare_less = false;
-  auto outcome = find_victims(unit, Sparing::WithinAnyShortage, could_spare_less);
-  return outcome || !could_spare_less ? outcome : find_victims(unit, Sparing::WithinAllShortages, could_spare_less);
+  if (!has_lower_priority || !PreemptionScope(unit, none, state_.now()).obstacle()) {
+    auto outcome = find_victims(unit, Right::Guarantee, Sparing::WithinAnyShortage, could_spare_less);
+    if (!outcome && could_spare_less)
+      outcome = find_victims(unit, Right::Guarantee, Sparing::WithinAllShortages, could_spare_less);
+    if (outcome || !has_lower_priority) return outcome;
+  }
+  return find_victims(unit, Right::Priority, Sparing::WithinAnyShortage, could_spare_less);
 }
 
 // Members take the cheapest victims one by one, and may come to a whole gang only at the end. Its room may then make
 // earlier victims needless, so a second search starts from there.
-std::expected<Nominate, PreemptionStatus> Preemptor::find_victims(const Unit& unit, Sparing sparing,
+std::expected<Nominate, PreemptionStatus> Preemptor::find_victims(const Unit& unit, Right right, Sparing sparing,
                                                                   bool& could_spare_less) {
   const auto allocations = [this]() -> const auto& { return allocations_in_victim_order(); };
-  VictimSearch first(unit, state_, index_, sparing);
+  VictimSearch first(unit, state_, index_, right, sparing);
   auto outcome = first.run(allocations);
   could_spare_less = first.could_spare_less();
+  Instant& of_age = unit.memory().next_victim_of_age;
+  of_age = std::min(of_age, first.next_victim_of_age());
   if (!outcome || unit.pod_count() == 1) return outcome;
   const std::vector<const Application*> doomed = first.groups_with_room_to_spare();
   if (doomed.empty()) return outcome;
-  VictimSearch second(unit, state_, index_, sparing);
+  VictimSearch second(unit, state_, index_, right, sparing);
   auto cheaper = second.run(allocations, doomed);
   return cheaper && second.cost() < first.cost() ? cheaper : outcome;
 }

@@ -33,7 +33,9 @@ class Preemptor {
  private:
   std::optional<Plan> search(const Unit& unit);
   std::expected<Nominate, PreemptionStatus> find_victims(const Unit& unit);
-  std::expected<Nominate, PreemptionStatus> find_victims(const Unit& unit, Sparing sparing, bool& could_spare_less);
+  std::expected<Nominate, PreemptionStatus> find_victims(const Unit& unit, Right right, Sparing sparing,
+                                                         bool& could_spare_less);
+  bool has_lower_priority_to_take(const Unit& unit) const;
   const std::vector<Pod*>& allocations_in_victim_order();
 
   const State& state_;

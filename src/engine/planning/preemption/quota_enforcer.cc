@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/planning/preemption/group_victims.h"
+#include "engine/planning/preemption/scope.h"
 #include "engine/planning/preemption/victim_order.h"
 #include "engine/queueing/wait.h"
 
@@ -29,6 +30,20 @@ Resources target_of(const Queue& queue) {
     target.add(resource, std::min(excess, over_guarantee.find(resource).value_or(excess)));
   }
   return target;
+}
+
+std::vector<Pod*> candidates_in(const Queue& queue, const Resources& target, Instant now, Instant& next_of_age) {
+  const auto is_wanted = [&](const auto& entry) { return target.find(entry.name).has_value(); };
+  std::vector<Pod*> candidates;
+  for (const Application* application : queue.applications) {
+    std::ranges::copy_if(application->pods, std::back_inserter(candidates), [&](const Pod* pod) {
+      if (pod->node == nullptr || !can_be_victim(*pod) || std::ranges::none_of(*pod->size, is_wanted)) return false;
+      const Instant of_age = protected_until(*pod);
+      if (of_age > now) next_of_age = std::min(next_of_age, of_age);
+      return of_age <= now;
+    });
+  }
+  return candidates;
 }
 
 Total weight_of(const Queue& child, const ResourceName& resource) {
@@ -63,10 +78,12 @@ std::optional<QuotaEnforcer::Cut> QuotaEnforcer::next_cut() {
     if (deadline > state_.now()) continue;
 
     Cut due{.queue = limited.queue};
-    cut(*limited.queue, target_of(*limited.queue), due.victims);
+    Instant next_of_age = kNever;
+    cut(*limited.queue, target_of(*limited.queue), due.victims, next_of_age);
     limited = {.queue = limited.queue,
                .enforced_max = limited.queue->max,
-               .excess_left = excess_over(limited.queue->max, *limited.queue)};
+               .excess_left = excess_over(limited.queue->max, *limited.queue),
+               .next_victim_of_age = next_of_age};
     for (const Pod* victim : due.victims) limited.excess_left -= *victim->size;
     return due;
   }
@@ -76,17 +93,19 @@ std::optional<QuotaEnforcer::Cut> QuotaEnforcer::next_cut() {
 Instant QuotaEnforcer::deadline_of(LimitedQueue& limited) const {
   const Queue& queue = *limited.queue;
   Resources excess = excess_over(queue.max, queue);
+  if (excess.empty()) limited.next_victim_of_age = kNever;
   if (excess.empty() || (limited.enforced_max == queue.max && excess.fits_in(limited.excess_left))) {
     limited.over_since = kNever;
     limited.excess_left = std::move(excess);
-    return kNever;
+    return limited.next_victim_of_age;
   }
   limited.over_since = std::min(limited.over_since, state_.now());
   return limited.over_since + std::min(queue.properties.quota_preemption_delay, kLongestDelay);
 }
 
 // A parent shares its target among its children by how far each is over its guarantee.
-void QuotaEnforcer::cut(const Queue& queue, const Resources& target, std::vector<Pod*>& victims) const {
+void QuotaEnforcer::cut(const Queue& queue, const Resources& target, std::vector<Pod*>& victims,
+                        Instant& next_of_age) const {
   if (target.empty()) return;
   Resources weights;
   for (const auto& [path, child] : queue.children) {
@@ -96,17 +115,11 @@ void QuotaEnforcer::cut(const Queue& queue, const Resources& target, std::vector
     Resources part;
     for (const auto& [resource, weight] : weights)
       part.add(resource, saturated(target[resource]) * weight_of(*child, resource) / weight);
-    cut(*child, part, victims);
+    cut(*child, part, victims, next_of_age);
   }
   if (!weights.empty()) return;
 
-  const auto is_wanted = [&](const auto& entry) { return target.find(entry.name).has_value(); };
-  std::vector<Pod*> candidates;
-  for (const Application* application : queue.applications) {
-    std::ranges::copy_if(application->pods, std::back_inserter(candidates), [&](const Pod* pod) {
-      return pod->node != nullptr && can_be_victim(*pod) && std::ranges::any_of(*pod->size, is_wanted);
-    });
-  }
+  std::vector<Pod*> candidates = candidates_in(queue, target, state_.now(), next_of_age);
   sort_for_quota(candidates, state_.disruption_budgets(), target);
   Trial trial;
   GroupVictims groups(state_, trial, can_be_victim);

@@ -33,10 +33,11 @@ class QuotaEnforcer {
     // After a cut: it is not repeated unless the maximum changes or the excess grows.
     Resources enforced_max;
     Resources excess_left;
+    Instant next_victim_of_age = kNever;  // When a pod that the last cut spared for its minRuntime may go.
   };
 
   Instant deadline_of(LimitedQueue& limited) const;
-  void cut(const Queue& queue, const Resources& target, std::vector<Pod*>& victims) const;
+  void cut(const Queue& queue, const Resources& target, std::vector<Pod*>& victims, Instant& next_of_age) const;
 
   const State& state_;
   absl::btree_map<std::string, LimitedQueue> limited_queues_;  // By path, so a parent comes before its children.

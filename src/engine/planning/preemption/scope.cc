@@ -6,13 +6,26 @@
 
 namespace alicorn::engine {
 
-PreemptionScope::PreemptionScope(const Unit& unit, const Trial& trial, Sparing sparing)
-    : unit_(unit), leaf_(unit.queue()), trial_(trial), sparing_(sparing) {
+Instant protected_until(const Pod& pod) {
+  const Application& application = *pod.application;
+  const Duration min_runtime = std::min(application.queue->properties.min_runtime, kLongestDelay);
+  if (min_runtime == Duration::zero()) return {};
+  Instant started = pod.placed_at;
+  if (application.pod_group) {
+    started = std::min(started, application.pod_group->run.started_at);
+  } else if (!pod.spec->membership->shares_generated_id) {
+    started = std::min(started, application.running_since().value_or(kNever));
+  }
+  return started + min_runtime;
+}
+
+PreemptionScope::PreemptionScope(const Unit& unit, const Trial& trial, Instant now, Right right, Sparing sparing)
+    : unit_(unit), leaf_(unit.queue()), trial_(trial), now_(now), right_(right), sparing_(sparing) {
   for (const Queue& queue : PathToRoot(leaf_)) {
     if (queue.parent == nullptr) break;
     add_caps(queue, queue.max, /*is_guarantee=*/false);
     // A leaf with a guarantee of its own does not draw on its ancestors'.
-    if (queue.guaranteed.empty() || highest_guarantor_ == &leaf_ || unit.is_daemon()) continue;
+    if (queue.guaranteed.empty() || highest_guarantor_ == &leaf_ || needs_victims()) continue;
     add_caps(queue, queue.guaranteed, /*is_guarantee=*/true);
     highest_guarantor_ = &queue;
   }
@@ -45,7 +58,7 @@ const Queue& PreemptionScope::find_subtree() const {
 }
 
 std::optional<PreemptionStatus> PreemptionScope::obstacle() const {
-  if (unit_.is_daemon()) return std::nullopt;
+  if (needs_victims()) return std::nullopt;
   if (std::ranges::none_of(caps_, &Cap::is_guarantee)) return PreemptionStatus::NoGuarantee;
   const auto is_own_and_passed = [&](const Cap& cap) { return cap.queue == &leaf_ && is_passed(cap); };
   const bool is_over_maximum =
@@ -54,6 +67,14 @@ std::optional<PreemptionStatus> PreemptionScope::obstacle() const {
       std::ranges::all_of(caps_, [&](const Cap& cap) { return !cap.is_guarantee || is_own_and_passed(cap); });
   if (is_over_maximum || is_over_in_all) return PreemptionStatus::OverGuarantee;
   return subtree_ == &leaf_ ? std::optional(PreemptionStatus::Fenced) : std::nullopt;
+}
+
+std::optional<VictimPriority> PreemptionScope::lowest_candidate() const {
+  if (right_ == Right::Guarantee) return lowest_candidate_below(*subtree_);
+  const std::optional<std::int32_t> lowest = leaf_.running_priorities.lowest();
+  const bool has_any =
+      lowest && *lowest < unit_.priority() && leaf_.properties.preemption_policy != PreemptionPolicy::Disabled;
+  return has_any ? std::optional(victim_priority(*lowest, leaf_)) : std::nullopt;
 }
 
 std::optional<VictimPriority> PreemptionScope::lowest_candidate_below(const Queue& queue) const {
@@ -69,7 +90,19 @@ std::optional<VictimPriority> PreemptionScope::lowest_candidate_below(const Queu
 }
 
 bool PreemptionScope::covers(const Pod& victim) const {
+  if (!outranks(victim)) return false;
+  const Instant of_age = protected_until(victim);
+  if (of_age > now_) next_of_age_ = std::min(next_of_age_, of_age);
+  return of_age <= now_;
+}
+
+bool PreemptionScope::outranks(const Pod& victim) const {
   const Queue& queue = *victim.application->queue;
+  if (right_ == Right::Priority) {
+    const bool is_same_job =
+        victim.application == &unit_.application() && !victim.spec->membership->shares_generated_id;
+    return &queue == &leaf_ && victim.spec->priority < unit_.priority() && !is_same_job;
+  }
   if (unit_.is_daemon()) {
     if (victim.spec->priority >= unit_.priority()) return false;
     if (&queue == &leaf_) return queue.properties.preemption_policy != PreemptionPolicy::Disabled;
@@ -114,7 +147,8 @@ bool PreemptionScope::stands_in_the_way(const Cap& cap) const {
 }
 
 bool PreemptionScope::is_entitled() const {
-  return std::ranges::none_of(caps_, [&](const Cap& cap) { return cap.queue == &leaf_ && stands_in_the_way(cap); });
+  return right_ == Right::Priority ||
+         std::ranges::none_of(caps_, [&](const Cap& cap) { return cap.queue == &leaf_ && stands_in_the_way(cap); });
 }
 
 PreemptionScope::Guarantors PreemptionScope::guarantors_of(const Queue& queue) const {
@@ -154,6 +188,7 @@ bool PreemptionScope::could_spare_anything(const Queue& queue) const {
 }
 
 bool PreemptionScope::can_spare(const Pod& victim) const {
+  if (right_ == Right::Priority) return true;
   const Guarantors guarantors = guarantors_of(*victim.application->queue);
   bool is_over = false;
   bool is_within = false;

@@ -18,6 +18,12 @@ using Shortages = absl::InlinedVector<ResourceName, 4>;
 // What becomes of a pod whose queue is over its guarantee in one short resource, and within it in another.
 enum class Sparing : std::uint8_t { WithinAnyShortage, WithinAllShortages };
 
+// What gives a unit the right to its victims. A priority does only in a queue that asks for it, and only there.
+enum class Right : std::uint8_t { Guarantee, Priority };
+
+// When the minRuntime of its queue stops protecting a placed pod. It counts from the start of the pod's job.
+Instant protected_until(const Pod& pod);
+
 // Whom one unit may preempt for its queue's guarantee, and how much quota it needs them to free.
 //
 // A unit preempts only if all of it fits in its guarantee, and a queue loses pods only while it stays at or above its
@@ -32,14 +38,19 @@ enum class Sparing : std::uint8_t { WithinAnyShortage, WithinAllShortages };
 class PreemptionScope {
  public:
   // The scope follows the trial as that changes.
-  PreemptionScope(const Unit& unit, const Trial& trial, Sparing sparing = Sparing::WithinAnyShortage);
+  PreemptionScope(const Unit& unit, const Trial& trial, Instant now, Right right = Right::Guarantee,
+                  Sparing sparing = Sparing::WithinAnyShortage);
 
   // What rules preemption out, whoever runs where.
   std::optional<PreemptionStatus> obstacle() const;
   // The lowest priority that runs in a queue in scope which has something to spare. Unset if no queue has.
-  std::optional<VictimPriority> lowest_candidate() const { return lowest_candidate_below(*subtree_); }
-  // By fences, policies and priorities.
+  std::optional<VictimPriority> lowest_candidate() const;
+  // By fences, policies, priorities and age.
   bool covers(const Pod& victim) const;
+  // When the first pod that covers() has refused for its age alone no longer is too young.
+  Instant next_of_age() const { return next_of_age_; }
+  // Whether only victims give the unit any right: it has none to room that is coming free anyway.
+  bool needs_victims() const { return unit_.is_daemon() || right_ == Right::Priority; }
 
   // Says what the unit lacks on the nodes in question, for the calls below. What a full queue lacks is always short.
   void judge_by(const Shortages& on_nodes);
@@ -67,6 +78,7 @@ class PreemptionScope {
   bool is_passed(const Cap& cap) const { return trial_.load_soon(*cap.queue, cap.resource) > cap.most; }
   // Whether the cap is passed in a resource that counts.
   bool stands_in_the_way(const Cap& cap) const;
+  bool outranks(const Pod& victim) const;
   bool is_short(const ResourceName& resource) const;
   bool is_guaranteed(const ResourceName& resource) const;
   const Queue& find_subtree() const;
@@ -85,7 +97,10 @@ class PreemptionScope {
   const Unit& unit_;
   const Queue& leaf_;
   const Trial& trial_;
+  Instant now_;
+  Right right_;
   Sparing sparing_;
+  mutable Instant next_of_age_ = kNever;
   mutable bool has_spared_for_one_shortage_ = false;
   absl::InlinedVector<Cap, 4> caps_;
   const Queue* highest_guarantor_ = nullptr;  // Of the queues whose guarantee the unit draws on.

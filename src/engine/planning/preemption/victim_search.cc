@@ -14,19 +14,20 @@
 
 namespace alicorn::engine {
 
-VictimSearch::VictimSearch(const Unit& unit, const State& state, NodeIndex& index, Sparing sparing)
+VictimSearch::VictimSearch(const Unit& unit, const State& state, NodeIndex& index, Right right, Sparing sparing)
     : unit_(unit),
       index_(index),
-      trial_(std::bind_front(&HoldRights::binds_preemptor, HoldRights(unit))),
+      trial_(std::bind_front(right == Right::Guarantee ? &HoldRights::binds_preemptor : &HoldRights::binds_start,
+                             HoldRights(unit))),
       groups_(state, trial_, [this](const Pod& pod) { return is_within_reach(pod, context_.scope, unit_.priority()); }),
       context_{.disruption_budgets = state.disruption_budgets(),
                .index = index,
                .trial = trial_,
-               .scope = unit.is_trusted_daemon() ? nullptr : &scope_.emplace(unit, trial_, sparing),
+               .scope = unit.is_trusted_daemon() ? nullptr : &scope_.emplace(unit, trial_, state.now(), right, sparing),
                .budgets = BudgetTracker(state.disruption_budgets()),
                .groups = groups_},
       lowest_candidate_(scope_ ? scope_->lowest_candidate() : std::nullopt) {
-  trial_.hold_only_gathered_room();
+  if (right == Right::Guarantee) trial_.hold_only_gathered_room();  // A priority gives no right to what is held.
 }
 
 std::expected<Nominate, PreemptionStatus> VictimSearch::run(Allocations allocations,
@@ -35,8 +36,7 @@ std::expected<Nominate, PreemptionStatus> VictimSearch::run(Allocations allocati
   if (!(unit_.is_gang() ? place_gang() : place_pod())) return std::unexpected(why_it_failed());
   const std::size_t victims_on_nodes = victims_.size();
   if (scope_ && !free_quota(allocations)) return std::unexpected(why_it_failed());
-  // A tenant's DaemonSet has no more right than any other pod to room that is coming free anyway.
-  if (scope_ && unit_.is_daemon() && victims_.empty()) return std::unexpected(PreemptionStatus::NotEnough);
+  if (scope_ && scope_->needs_victims() && victims_.empty()) return std::unexpected(PreemptionStatus::NotEnough);
 
   // Each pick was judged by itself. Later ones may have made it needless, or taken pods that its rules counted on.
   if (unit_.is_gang() || victims_.size() != victims_on_nodes || !whole_groups_.empty()) {
@@ -288,7 +288,8 @@ bool VictimSearch::rules_allow_all() {
 }
 
 PreemptionStatus VictimSearch::why_it_failed() const {
-  if (unit_.is_daemon()) return PreemptionStatus::NotEnough;
+  if (next_victim_of_age() != kNever) return PreemptionStatus::VictimsTooYoung;
+  if (!scope_ || scope_->needs_victims()) return PreemptionStatus::NotEnough;
   const bool draws_on_ancestors = unit_.queue().guaranteed.empty();
   if (is_over_guarantee_ || (draws_on_ancestors && !fits_guarantee(unit_.queue(), unit_.quota_size()))) {
     return PreemptionStatus::OverGuarantee;

@@ -23,7 +23,7 @@ class VictimSearch {
  public:
   using Allocations = absl::FunctionRef<const std::vector<Pod*>&()>;
 
-  VictimSearch(const Unit& unit, const State& state, NodeIndex& index, Sparing sparing);
+  VictimSearch(const Unit& unit, const State& state, NodeIndex& index, Right right, Sparing sparing);
 
   // `allocations` gives all placed pods in the order for victims. It is called only if quota is lacking.
   // The `doomed` pod groups are removed first, and spared again if they turn out not to be needed.
@@ -34,6 +34,7 @@ class VictimSearch {
   std::vector<const Application*> groups_with_room_to_spare() const;
   // After a failure: whether a search that spares less could find other victims.
   bool could_spare_less() const { return scope_ && scope_->has_spared_for_one_shortage(); }
+  Instant next_victim_of_age() const { return scope_ ? scope_->next_of_age() : kNever; }
 
  private:
   static constexpr std::uint64_t kMostVisitsToPutBack = 1'000'000;

@@ -107,7 +107,7 @@ function Preemption({ preemption: { outlook, text, at, victims } }: { preemption
 /** Why a pod waits. It stands for `pods` of its kind, if that is given. */
 export function Explanation({ explanation, pods }: { explanation: Api["PodExplanation"]; pods?: number }) {
   const { name, created, request, cause, summary, limit, nodes, turnOf, holders, podsAhead } = explanation;
-  const { preemption, remedies, placement, placeholders, domain } = explanation;
+  const { preemption, policies, remedies, placement, placeholders, domain } = explanation;
   return (
     <article className="explanation">
       <header>
@@ -126,6 +126,11 @@ export function Explanation({ explanation, pods }: { explanation: Api["PodExplan
         <Fact name="Held by">{holders && <Holders holders={holders} />}</Fact>
         <Fact name="Ahead of it">{podsAhead ? `${counted(podsAhead, "pod")} of its queue` : undefined}</Fact>
         <Fact name="Preemption">{preemption && <Preemption preemption={preemption} />}</Fact>
+        <Fact name="Policies">
+          {policies?.map((policy) => (
+            <div key={policy}>{policy}</div>
+          ))}
+        </Fact>
         <Fact name="What would help">
           {remedies?.map((remedy) => (
             <div key={remedy}>{capitalised(remedy)}</div>
