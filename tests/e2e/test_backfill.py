@@ -26,7 +26,7 @@ def test_only_a_pod_that_ends_in_time_fills_the_gap(cluster):
     cluster.submit("long", "long", activeDeadlineSeconds=7200)
     cluster.submit("short", "short", activeDeadlineSeconds=600)
     cluster.node_of("short")
-    cluster.stays_pending("long")
+    cluster.stays_pending("long", "nodes")
     cluster.finish("short")
     cluster.finish("running")
     cluster.node_of("large")
@@ -73,7 +73,7 @@ def test_a_limit_that_cannot_be_read_gets_a_warning_and_explain_names_one_that_w
     hold_a_node(cluster, activeDeadlineSeconds=3600)
     cluster.submit("unsure", "unsure", annotations={"alicorn.runtime": "10"})
     assert cluster.told("unsure", "Scheduling", "No run time can be read")["type"] == "Warning"
-    cluster.stays_pending("unsure")
+    cluster.stays_pending("unsure", "nodes")
     assert any("Limit its run time to 59m0s or less" in remedy for remedy in cluster.explain("unsure")["remedies"])
     cluster.api.patch(cluster.pod_path("unsure"), {"metadata": {"annotations": {"alicorn.runtime": "58m"}}})
     cluster.node_of("unsure")

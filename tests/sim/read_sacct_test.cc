@@ -41,11 +41,13 @@ TEST(ReadSacct, AJobIsAPodForEachOfItsNodes) {
 }
 
 TEST(ReadSacct, OtherColumnsAndSeparatorsSayTheSame) {
+  const char* const from_spreadsheet =
+      "\xEF\xBB\xBFjobid,submit,start,end,timelimit,alloctres\r\n\r\n"
+      "7,2026-03-01 09:00:00,2026-03-01 23:55:00,2026-03-02 00:05:00,1:00:00,\"cpu=4,node=2\"\r\n";
   for (const char* text : {
            "JobID|Submit|Elapsed|Timelimit|AllocTRES|\n7|2026-03-01T09:00:00|00:10:00|01:00:00|cpu=4,node=2|\n",
            "JobIDRaw|Submit|ElapsedRaw|TimelimitRaw|AllocTRES|ReqTRES\n7|1772355600|600|60||cpu=4,node=2",
-           ("\xEF\xBB\xBFjobid,submit,start,end,timelimit,alloctres\r\n\r\n"
-            "7,2026-03-01 09:00:00,2026-03-01 23:55:00,2026-03-02 00:05:00,1:00:00,\"cpu=4,node=2\"\r\n"),
+           from_spreadsheet,
            "Job ID\tSubmit\tElapsed\tTime Limit\tAlloc TRES\n7\t2026/03/01 09:00:00\t10:00\t60:00\tcpu=4,node=2",
            "March\nNNodes;NCPUS;JobID;Submit;Elapsed;Timelimit\n2;4;7;2026-03-01T09:00:00Z;10:00;0-01:00:00\n",
        }) {
