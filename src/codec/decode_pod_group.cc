@@ -154,9 +154,9 @@ Fact decode_job(const simdjson::dom::element& job) {
   const Json metadata = object["metadata"];
   std::optional<PodGroupKey> group =
       group_named_in(object["spec"]["template"]["metadata"], metadata["namespace"].text());
-  std::vector<std::string> warnings;  // We post no events on Jobs.
+  std::vector<std::string> warnings;
   const std::optional<Duration> run_limit = run_limit_of(metadata, object["spec"], warnings);
-  if (!group && !run_limit) return decode_deleted_job(job);
+  if (!group && !run_limit && warnings.empty()) return decode_deleted_job(job);
 
   const std::optional<Duration> active_deadline = active_deadline_of(object["spec"]);
   const std::optional<Instant> started = object["status"]["startTime"].instant();
@@ -167,7 +167,8 @@ Fact decode_job(const simdjson::dom::element& job) {
               .wanted = pods_wanted_by(object),
               .succeeded = std::max(object["status"]["succeeded"].int32().value_or(0), 0),
               .run_limit = run_limit,
-              .deadline = active_deadline && started ? *started + *active_deadline : kNever})};
+              .deadline = active_deadline && started ? *started + *active_deadline : kNever,
+              .warnings = std::move(warnings)})};
 }
 
 JobGone decode_deleted_job(const simdjson::dom::element& job) {

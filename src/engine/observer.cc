@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/commit/events.h"
+#include "engine/report/ignored_input.h"
 #include "engine/report/waits.h"
 
 namespace alicorn::engine {
@@ -86,6 +87,7 @@ void Observer::apply(const Synced& fact) {
 
 void Observer::apply(const NamespaceSeen& fact) {
   const NamespaceSpec& space = *fact.spec;
+  warn_of_ignored_input(space, state_, out_);
   const std::shared_ptr<const NamespaceSpec> before = state_.namespaces().seen(space.name, fact.spec);
   if (before && *before == space) return;
   if (before && before->uid != space.uid) {
@@ -94,14 +96,6 @@ void Observer::apply(const NamespaceSeen& fact) {
   admitter_.reconsider_deferred();
   if (!before || before->labels != space.labels) namespace_labels_changed();
   if (before && before->quota != space.quota) state_.apply_namespace_quota(space);
-  if (before && before->warnings == space.warnings) return;
-  for (const std::string& warning : space.warnings) {
-    out_.emplace_back(PostEvent{.regarding = {.kind = "Namespace", .name = space.name, .uid = space.uid},
-                                .type = EventType::Warning,
-                                .reason = "InvalidAnnotation",
-                                .note = warning,
-                                .at = state_.now()});
-  }
 }
 
 void Observer::apply(const NamespaceGone& fact) {
@@ -182,6 +176,7 @@ void Observer::apply(const PodSeen& fact) {
     return;
   }
 
+  warn_of_ignored_input(spec, pod != nullptr ? pod->spec.get() : nullptr, state_, out_);
   if (pod == nullptr) {
     pod = &add(fact.spec);
   } else if (awaits_other_group(*pod, spec)) {
@@ -206,15 +201,6 @@ void Observer::apply(const PodSeen& fact) {
 Pod& Observer::add(const PodSpecPtr& spec) {
   if (!spec->gates->empty()) {
     out_.emplace_back(pod_event(*spec, EventType::Normal, "Scheduling", describe_gates(*spec), state_.now()));
-  }
-  if (spec->node_name.empty()) {
-    for (const std::string& warning : spec->membership->warnings) {
-      out_.emplace_back(pod_event(*spec, EventType::Warning, "Scheduling", warning, state_.now()));
-    }
-    for (const std::string& warning : spec->membership->gang_warnings) {
-      if (state_.configuration() && !state_.configuration()->settings.gangs) break;
-      out_.emplace_back(gang_event(*spec, EventType::Warning, "TaskGroupsError", warning, state_.now()));
-    }
   }
   const PodSpecPtr counted = resources_.limited(spec);
   Pod& pod = state_.add_pod(counted);
@@ -253,6 +239,7 @@ void Observer::apply(const PodGroupSeen& fact) {
 }
 
 void Observer::apply(const JobSeen& fact) {
+  warn_of_ignored_input(*fact.spec, state_, out_);
   groups_changed(state_.group_objects().apply(fact));
   state_.refresh_limits_of_job(fact.spec->namespace_name, fact.spec->name);
 }

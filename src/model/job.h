@@ -3,13 +3,14 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/time.h"
 #include "model/pod_group.h"
 
 namespace alicorn {
 
-// A batch Job whose pods belong to a group, or that limits their run time. Other Jobs are of no interest.
+// A batch Job whose pods belong to a group, or that declares a limit on their run time. Other Jobs are of no interest.
 struct JobSpec {
   std::string namespace_name;
   std::string name;
@@ -20,6 +21,7 @@ struct JobSpec {
 
   std::optional<Duration> run_limit;
   Instant deadline = kNever;  // When activeDeadlineSeconds ends it. That counts from the Job's start, and not a pod's.
+  std::vector<std::string> warnings;  // One for each limit that cannot be read.
 
   bool operator==(const JobSpec&) const = default;
 };

@@ -241,5 +241,12 @@ TEST(Job, TellsHowManyPodsItWillRunAtOnce) {
   EXPECT_TRUE(std::holds_alternative<JobGone>(fact_for("", "", "")));
 }
 
+TEST(Job, IsKeptForALimitThatCannotBeRead) {
+  const Fact fact = decode_text(R"({"metadata": {"name": "j", "annotations": {"alicorn.runtime": "2d"}}})", decode_job);
+  const JobSpec& job = *std::get<JobSeen>(fact).spec;
+  EXPECT_EQ(job.run_limit, std::nullopt);
+  EXPECT_THAT(job.warnings, testing::ElementsAre(testing::HasSubstr("2d")));
+}
+
 }  // namespace
 }  // namespace alicorn::codec

@@ -57,16 +57,34 @@ def test_a_loan_outlasts_a_restart_and_an_edit_of_the_limit(cluster):
     cluster.told("late", "Preempted", "has run past its limit")
 
 
-def test_a_jobs_deadline_and_kueues_label_are_limits_too(cluster):
-    template = {"spec": objects.pod(cluster.namespace, "template")["spec"]}
-    spec = {"activeDeadlineSeconds": 600, "template": template}
-    job = cluster.api.create(objects.named("Job", "batch", "batch/v1", cluster.namespace, spec=spec))
-    hold_a_node(cluster, labels={"kueue.x-k8s.io/max-exec-time-seconds": "3600"})
+def create_job(cluster, annotations=None, **spec):
+    spec["template"] = {"spec": objects.pod(cluster.namespace, "template")["spec"]}
+    job = objects.named("Job", "batch", "batch/v1", cluster.namespace, spec=spec)
+    job["metadata"]["annotations"] = annotations
+    return cluster.api.create(job)
+
+
+def create_pod_of(cluster, job):
     pod = objects.pod(cluster.namespace, "batch-0", "batch")
     owner = {"apiVersion": "batch/v1", "kind": "Job", "name": "batch", "uid": job["metadata"]["uid"]}
     pod["metadata"]["ownerReferences"] = [owner]
     cluster.api.create(pod)
+
+
+def test_a_jobs_deadline_and_kueues_label_are_limits_too(cluster):
+    job = create_job(cluster, activeDeadlineSeconds=600)
+    hold_a_node(cluster, labels={"kueue.x-k8s.io/max-exec-time-seconds": "3600"})
+    create_pod_of(cluster, job)
     cluster.told("batch-0", "Backfilled", "more than 10m0s")
+
+
+def test_a_limit_that_cannot_be_read_on_a_job_or_in_an_edit_gets_a_warning_on_the_pod(cluster):
+    job = create_job(cluster, annotations={"alicorn.runtime": "2d"})
+    hold_a_node(cluster, activeDeadlineSeconds=3600)
+    create_pod_of(cluster, job)
+    assert "2d" in cluster.told("batch-0", "Scheduling", "On the Job batch: No run time can be read")["message"]
+    cluster.api.patch(cluster.pod_path("batch-0"), {"metadata": {"annotations": {"alicorn.runtime": "1 hour"}}})
+    assert cluster.told("batch-0", "Scheduling", "1 hour")["type"] == "Warning"
 
 
 def test_a_limit_that_cannot_be_read_gets_a_warning_and_explain_names_one_that_would_do(cluster):

@@ -49,6 +49,7 @@ void edit(JobSpec& job, const Words& words, Instant now) {
                {"succeeded", [&](const auto& number) { job.succeeded = std::stol(number); }},
                {"ungrouped", [&](const auto&) { job.group.reset(); }},
                {"limit", [&](const auto& text) { job.run_limit = parse_duration(text); }},
+               {"warns", [&](const auto& text) { job.warnings = {text}; }},
                {"ends-in", [&](const auto& text) { job.deadline = now + parse_duration(text).value(); }}},
               words);
 }

@@ -259,6 +259,7 @@ void edit(PodSpec& pod, const Words& words) {
                       [&](const auto& text) {
                         pod.membership.edit().active_deadline = pod.membership.edit().run_limit = parse_duration(text);
                       }},
+                     {"warns", [&](const auto& text) { pod.membership.edit().warnings = {text}; }},
                      {"of-job", [&](const auto& name) { pod.membership.edit().job = name; }},
                      {"restarts-always", [&](const auto&) { pod.restarts_always = true; }},
                      {"best-effort", [&](const auto&) { pod.requests = ResourceMap{{kPods, 1}}; }},

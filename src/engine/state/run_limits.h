@@ -26,10 +26,10 @@ class RunLimits {
   void add(Pod& pod);
   void remove(const Pod& pod);
   std::vector<Pod*> pods_of_job(const std::string& namespace_name, const std::string& name) const;
+  const JobSpec* job_of(const PodSpec& pod) const;
 
  private:
   std::pair<Duration, Instant> limit_and_deadline_of(const Pod& pod) const;
-  const JobSpec* job_of(const PodSpec& pod) const;
 
   const GroupObjects& objects_;
   absl::flat_hash_map<std::pair<std::string, std::string>, absl::btree_map<std::uint64_t, Pod*>> pods_by_job_;

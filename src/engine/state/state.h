@@ -61,6 +61,7 @@ class State {
   Journal& journal() { return journal_; }
   UsageMeter& meter() { return meter_; }
 
+  const Namespaces& namespaces() const { return tables_.namespaces; }
   const Nodes& nodes() const { return nodes_; }
   const QueueTree& queues() const { return queues_; }
   const Nominations& nominations() const { return nominations_; }
@@ -68,6 +69,7 @@ class State {
   const Journal& journal() const { return journal_; }
   const GroupObjects& group_objects() const { return group_objects_; }
   const UsageMeter& meter() const { return meter_; }
+  const RunLimits& run_limits() const { return run_limits_; }
   const RunTimes& run_times() const { return run_times_; }
   const LimitTimers& limit_timers() const { return limit_timers_; }
 
