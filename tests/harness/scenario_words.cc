@@ -254,7 +254,12 @@ void edit(PodSpec& pod, const Words& words) {
                      {"on", [&](const auto& node) { pod.node_name = node; }},
                      {"foreign", [&](const auto&) { pod.ours = false; }},
                      {"nominated", [&](const auto& node) { pod.waiting.edit().nominated_node = node; }},
-                     {"limit", [&](const auto& text) { pod.membership.edit().run_limit = parse_duration(text); }},
+                     {"limit",
+                      [&](const auto& text) {
+                        const Duration limit = parse_duration(text).value();
+                        pod.membership.edit().run_limit =
+                            std::min(limit, pod.membership->active_deadline.value_or(limit));
+                      }},
                      {"deadline",
                       [&](const auto& text) {
                         pod.membership.edit().active_deadline = pod.membership.edit().run_limit = parse_duration(text);

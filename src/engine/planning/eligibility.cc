@@ -20,7 +20,7 @@ Pod* first_eligible(const Unit& unit, std::optional<Duration> age, Instant now, 
   if (earliest <= now) return &unit.pod();
   if (!unit.is_gang()) {
     for (const auto& [owner, pod_set] : unit.pod().pod_set->state().pod_sets) {
-      const bool all_are_paused = owner->application().failed_starts.nominates_again_at() > now;
+      const bool all_back_off = owner->application().failed_starts.nominates_again_at() > now;
       for (Pod* pod : pod_set->pods) {
         const Instant from = eligible_at(*pod, pod->spec->created, age);
         if (from <= now) {
@@ -29,7 +29,7 @@ Pod* first_eligible(const Unit& unit, std::optional<Duration> age, Instant now, 
         }
         earliest = std::min(earliest, from);
         // The later pods are younger, and matter only if this one is held back by a failed start of its own.
-        if (all_are_paused || pod->failed_starts.nominates_again_at() <= now) break;
+        if (all_back_off || pod->failed_starts.nominates_again_at() <= now) break;
       }
     }
   }

@@ -352,8 +352,8 @@ void State::move(Pod& pod, PodPhase phase, Node* node, Instant placed_at, Loan l
 }
 
 void State::pause_nominations(Pod& pod, Instant until) {
-  Instant& paused = pod.is_placed_with_gang() ? pod.application->gang_nominates_again_at : pod.nominates_again_at;
-  paused = std::max(paused, until);
+  Instant& again_at = pod.is_placed_with_gang() ? pod.application->gang_nominates_again_at : pod.nominates_again_at;
+  again_at = std::max(again_at, until);
 }
 
 void State::forget_failed_starts(Application& application) {

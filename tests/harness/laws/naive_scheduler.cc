@@ -213,9 +213,9 @@ class NaiveCycle {
   std::optional<RowIndex> node_for(const PodRow& pod) const {
     if (pod.node || pod.backing_off || !pod.spec->unsupported->empty()) return std::nullopt;
     if (pod.nomination || pod.deletion != DeletionReason::None || is_up_to_gang(pod)) return std::nullopt;
-    if (path_of(view_, view_.applications[*pod.application]).front()->properties.paused &&
-        !is_trusted_daemon(*pod.spec, view_))
-      return std::nullopt;
+    const ApplicationRow& application = view_.applications[*pod.application];
+    const bool ignores_pause = is_trusted_daemon(*pod.spec, view_) && !application.gang;
+    if (path_of(view_, application).front()->properties.paused && !ignores_pause) return std::nullopt;
     const HoldTest all = [](const PodSpec&, const PodRow*) { return true; };
     const HoldTest binding = holds_that_bind(pod, view_);
     if (!naively_fits_limits(view_, *pod.application, pod.spec->requests, binding)) return std::nullopt;

@@ -134,7 +134,7 @@ std::optional<Plan> HoldPlanner::hold_nodes(const Unit& unit, Wait& wait) {
   wait.needs_other_nodes = feasible == Feasible::No;
   if (wait.needs_other_nodes && unit.is_gang())
     wait.refusal = NoRoomForGang{.even_when_drained = unit.memory().gang_is_hopeless};
-  if (feasible != Feasible::Yes || is_paused(unit, wait)) return std::nullopt;
+  if (feasible != Feasible::Yes || backs_off(unit, wait)) return std::nullopt;
   wait.in_line = true;
   wait.retry_on(Requeue::OrderChanged);
   if (!unit.is_gang() && drained_memory_of(unit).not_starved_as_of == state_.changes()) return std::nullopt;
@@ -189,7 +189,7 @@ std::optional<Plan> HoldPlanner::hold_quota(const Unit& unit, Wait& wait) {
   const ShortQuota quota = short_quota_in(wait.refusal);
   if (quota.left <= 0 || !is_enabled_for(unit) || is_behind_planned_start(unit, *quota_in(wait.refusal)))
     return std::nullopt;
-  if (feasibility(unit, wait) != Feasible::Yes || is_paused(unit, wait)) return std::nullopt;
+  if (feasibility(unit, wait) != Feasible::Yes || backs_off(unit, wait)) return std::nullopt;
   Pod* pod = first_of_age(unit, wait);
   if (pod == nullptr) return std::nullopt;
 
@@ -276,7 +276,7 @@ std::optional<Plan> HoldPlanner::note_progress(Nomination& hold, double shortfal
 }
 
 // After a failed start, and after an equal unit's hold has been let go.
-bool HoldPlanner::is_paused(const Unit& unit, Wait& wait) const {
+bool HoldPlanner::backs_off(const Unit& unit, Wait& wait) const {
   for (const auto& [size, until] : unit.queue().hold_pauses) {
     if (until <= state_.now() || size != unit.quota_size()) continue;
     wait.retry_at(until);

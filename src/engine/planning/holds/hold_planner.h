@@ -38,7 +38,7 @@ class HoldPlanner {
   bool is_enabled_for(const Unit& unit) const {
     return unit.is_gang() || state_.configuration()->settings.reservations;
   }
-  bool is_paused(const Unit& unit, Wait& wait) const;
+  bool backs_off(const Unit& unit, Wait& wait) const;
   Pod* first_of_age(const Unit& unit, Wait& wait) const;
   Feasible feasibility(const Unit& unit, Wait& wait) { return could_ever_start(unit, state_, index_, pacer_, wait); }
 
