@@ -114,9 +114,10 @@ class Engine::Parts {
   engine::Pass::End schedule() {
     gangs_.review_due();
 
-    if (handed_over_) {
-      pod_groups_.review_due();
-      engine::adopt(*std::exchange(handed_over_, nullptr), state_);
+    if (const auto plans = std::exchange(handed_over_, nullptr)) {
+      engine::adopt_pasts(*plans, state_);
+      pod_groups_.review_due();  // A group's past bears on which of its members a hold is for.
+      engine::adopt_holds(*plans, state_);
     }
     while (const auto cut = quotas_.next_cut()) committer_.commit(*cut);
     return pass_.run();

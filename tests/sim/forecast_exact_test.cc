@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -27,6 +28,12 @@ struct JobMix {
 };
 
 void PrintTo(const JobMix& mix, std::ostream* out) { *out << mix.name; }
+
+std::string queue_file_of(const JobMix& mix) {
+  return fmt::format(
+      "partitions: [{{name: default, queues: [{{name: root, submitacl: '*', properties: {{{}}}, queues: [{}]}}]}}]",
+      mix.properties, mix.leaves);
+}
 
 // Jobs with true limits, which come within ten minutes and overfill eight nodes.
 std::string random_workload(const JobMix& mix, std::uint32_t seed) {
@@ -94,15 +101,12 @@ class ForecastExact : public testing::TestWithParam<JobMix> {};
 // ALICORN_FORECAST_SEEDS asks for a longer run.
 TEST_P(ForecastExact, WithTrueLimitsAndNoLaterArrivals) {
   const JobMix& mix = GetParam();
-  const std::string queue_file = fmt::format(
-      "partitions: [{{name: default, queues: [{{name: root, submitacl: '*', properties: {{{}}}, queues: [{}]}}]}}]",
-      mix.properties, mix.leaves);
   const char* wanted = std::getenv("ALICORN_FORECAST_SEEDS");
   const std::uint32_t seeds = wanted != nullptr ? static_cast<std::uint32_t>(std::stoul(wanted)) : 20;
   int checked = 0;
   for (std::uint32_t seed = 0; seed < seeds; ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
-    checked += check_every_estimate(random_workload(mix, seed), queue_file);
+    checked += check_every_estimate(random_workload(mix, seed), queue_file_of(mix));
   }
   EXPECT_GT(checked, 100);
 }
@@ -136,6 +140,16 @@ std::vector<JobMix> job_mixes() {
 }
 
 INSTANTIATE_TEST_SUITE_P(Mixes, ForecastExact, testing::ValuesIn(job_mixes()), testing::PrintToStringParamName());
+
+// Such members go alone once no other has come for a while. The forecast's copy must not take them for new arrivals.
+TEST(ForecastExactCases, SurplusMembersThatOutlastTheirMinimum) {
+  const std::vector<JobMix> mixes = job_mixes();
+  const JobMix& mix = *std::ranges::find(mixes, "PodGroups", &JobMix::name);
+  for (const std::uint32_t seed : {248U, 380U, 440U, 626U, 917U, 965U}) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    EXPECT_GT(check_every_estimate(random_workload(mix, seed), queue_file_of(mix)), 0);
+  }
+}
 
 }  // namespace
 }  // namespace alicorn::sim

@@ -54,11 +54,13 @@ bool is_whole_unit(const Unit& unit, const std::vector<Placement>& placements) {
 
 void add_past(const Application& application, WaitingPlans& plans) {
   if (application.pods.empty()) return;
+  const Instant last_arrival = application.pod_group ? application.pod_group->last_arrival : Instant();
   plans.applications.push_back({(*application.pods.begin())->spec,
                                 {.originator = application.originator,
                                  .submitted = application.submitted,
                                  .waiting_since = application.waiting_since,
                                  .running_since = application.running_since(),
+                                 .last_member_arrival = last_arrival,
                                  .gang_nominates_again_at = application.gang_nominates_again_at,
                                  .gang_holds_let_go = application.gang_holds_let_go}});
   for (const Pod* pod : application.pods) {
@@ -72,20 +74,6 @@ void add_past(const Queue& queue, Instant now, WaitingPlans& plans) {
   QueuePast& past =
       plans.queues.emplace_back(QueuePast{.path = queue.path, .held_in_vain_until = queue.held_in_vain_until});
   for (const auto& [size, until] : queue.hold_pauses) past.hold_pauses.emplace_back(size.to_map(), until);
-}
-
-void adopt_pasts(const WaitingPlans& plans, State& state) {
-  for (const QueuePast& past : plans.queues) state.queues().restore(past);
-  for (const auto& [spec, past] : plans.applications) {
-    const Pod* pod = state.pods().find(spec->uid);
-    if (pod != nullptr && pod->application != nullptr) state.restore(*pod->application, past);
-  }
-  for (const auto& [spec, nominates_again_at, holds_let_go] : plans.pods) {
-    Pod* pod = state.pods().find(spec->uid);
-    if (pod == nullptr) continue;
-    pod->nominates_again_at = nominates_again_at;
-    pod->holds_let_go = holds_let_go;
-  }
 }
 
 }  // namespace
@@ -107,8 +95,21 @@ std::shared_ptr<const WaitingPlans> plans_of(State& state) {
   return plans;
 }
 
-void adopt(const WaitingPlans& plans, State& state) {
-  adopt_pasts(plans, state);
+void adopt_pasts(const WaitingPlans& plans, State& state) {
+  for (const QueuePast& past : plans.queues) state.queues().restore(past);
+  for (const auto& [spec, past] : plans.applications) {
+    const Pod* pod = state.pods().find(spec->uid);
+    if (pod != nullptr && pod->application != nullptr) state.restore(*pod->application, past);
+  }
+  for (const auto& [spec, nominates_again_at, holds_let_go] : plans.pods) {
+    Pod* pod = state.pods().find(spec->uid);
+    if (pod == nullptr) continue;
+    pod->nominates_again_at = nominates_again_at;
+    pod->holds_let_go = holds_let_go;
+  }
+}
+
+void adopt_holds(const WaitingPlans& plans, State& state) {
   for (const WaitingPlans::Held& held : plans.holds) {
     const std::optional<std::vector<Placement>> placements = find_placements(held, state);
     if (!placements) continue;

@@ -10,7 +10,8 @@
 namespace alicorn::engine {
 
 std::shared_ptr<const WaitingPlans> plans_of(State& state);
+void adopt_pasts(const WaitingPlans& plans, State& state);
 // Skips the holds whose units or nodes are no longer the same.
-void adopt(const WaitingPlans& plans, State& state);
+void adopt_holds(const WaitingPlans& plans, State& state);
 
 }  // namespace alicorn::engine

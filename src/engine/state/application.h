@@ -122,6 +122,7 @@ struct ApplicationPast {
   Instant submitted;
   Instant waiting_since;
   std::optional<Instant> running_since;
+  Instant last_member_arrival;  // Of a pod group.
   Instant gang_nominates_again_at;
   std::uint8_t gang_holds_let_go = 0;
 };
