@@ -254,10 +254,7 @@ void State::restore(Application& application, const ApplicationPast& past) {
   application.gang_nominates_again_at = past.gang_nominates_again_at;
   application.gang_holds_let_go = past.gang_holds_let_go;
   if (past.running_since) applications_.has_run(application, *past.running_since, now_);
-  if (application.pod_group) {
-    application.pod_group->last_arrival = past.last_member_arrival;
-    applications_.review_gang_at(application, now_);
-  }
+  if (application.pod_group) application.pod_group->last_arrival = past.last_member_arrival;
   settle(application);
 }
 
