@@ -26,6 +26,13 @@ bool passes_hold(const Plan& plan) {
   return false;
 }
 
+bool makes_hold(const Plan& plan) {
+  return std::ranges::any_of(plan, [](const Step& step) {
+    const auto* nominate = std::get_if<Nominate>(&step);
+    return nominate != nullptr && nominate->kind == NominationKind::Hold;
+  });
+}
+
 }  // namespace
 
 Pass::End Pass::run() {
@@ -76,10 +83,11 @@ Decision Pass::plan_for(const PodSet& pod_set) {
 }
 
 // A plan that others may have to go before is dropped. Its class stays open, so it is made again. The pass's own
-// decisions can make a hold give way, and then the refused classes that are ahead get its room first.
+// decisions can make a hold give way, and then the refused classes that are ahead get its room, or the next hold,
+// first.
 void Pass::decide_in_order(const PodSet& pod_set) {
   Decision decision = plan_for(pod_set);
-  if (decision && passes_hold(*decision) && recheck_awaiting(Requeue::OrderChanged)) return;
+  if (decision && (passes_hold(*decision) || makes_hold(*decision)) && recheck_awaiting(Requeue::OrderChanged)) return;
   if (decision && (decide_daemons_ahead_of(*decision) || backfill_ahead_of(pod_set, *decision))) return;
   carry_out(pod_set, decision);
 }
