@@ -6,10 +6,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <initializer_list>
 #include <map>
 #include <ostream>
 #include <random>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "config/review/load_file.h"
@@ -141,15 +143,25 @@ std::vector<JobMix> job_mixes() {
 
 INSTANTIATE_TEST_SUITE_P(Mixes, ForecastExact, testing::ValuesIn(job_mixes()), testing::PrintToStringParamName());
 
-// Such members go alone once no other has come for a while. The forecast's copy must not take them for new arrivals.
-TEST(ForecastExactCases, SurplusMembersThatOutlastTheirMinimum) {
+void check_seeds(std::string_view mix_name, std::initializer_list<std::uint32_t> seeds) {
   const std::vector<JobMix> mixes = job_mixes();
-  const JobMix& mix = *std::ranges::find(mixes, "PodGroups", &JobMix::name);
-  for (const std::uint32_t seed : {248U, 380U, 440U, 626U, 917U, 965U}) {
+  const JobMix& mix = *std::ranges::find(mixes, mix_name, &JobMix::name);
+  for (const std::uint32_t seed : seeds) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     EXPECT_GT(check_every_estimate(random_workload(mix, seed), queue_file_of(mix)), 0);
   }
 }
+
+// Such members go alone once no other has come for a while. The forecast's copy must not take them for new arrivals.
+TEST(ForecastExactCases, SurplusMembersThatOutlastTheirMinimum) {
+  check_seeds("PodGroups", {248, 380, 440, 626, 917, 965});
+}
+
+// The copy asks its classes in another order than the engine, which has remembered refusals.
+TEST(ForecastExactCases, TwoJobsThatCouldHoldAFullQuota) { check_seeds("Quotas", {889}); }
+
+// What the copy learns from the members that it makes up decides which job of that user counts as the shortest.
+TEST(ForecastExactCases, RunTimesOfMembersThatDoNotExistYet) { check_seeds("PlaceholderGangs", {310}); }
 
 }  // namespace
 }  // namespace alicorn::sim

@@ -57,7 +57,8 @@ void ForecastPods::create_late_members(Instant now, std::vector<Fact>& out) {
       const PodSpecPtr placeholder = find(uid);
       if (!placeholder || placeholder->deleting) continue;
       PodSpec member = *placeholder;
-      member.name += "-member";
+      // Run times are learnt by the words in a pod's name, and the task group's are the best guess at the real ones.
+      member.name = fmt::format("{}-{:012}", placeholder->membership->task_group, pods_created_);
       member.restarts_always = owner->restarts_always;
       member.membership = owner->membership;
       member.membership.edit().task_group = placeholder->membership->task_group;
