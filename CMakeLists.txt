@@ -14,8 +14,9 @@ alicorn_component(base PUBLIC absl::inlined_vector absl::flat_hash_map absl::nod
                               absl::time fmt::fmt Boost::headers)
 alicorn_component(json PUBLIC alicorn_base simdjson::simdjson PRIVATE Boost::json)
 alicorn_component(config PUBLIC alicorn_base PRIVATE PkgConfig::yaml PkgConfig::re2 OpenSSL::Crypto ZLIB::ZLIB)
+alicorn_component(cel PUBLIC alicorn_base PRIVATE PkgConfig::re2)
 alicorn_component(model PUBLIC alicorn_config)
-alicorn_component(constraints PUBLIC alicorn_model)
+alicorn_component(constraints PUBLIC alicorn_model alicorn_cel)
 alicorn_component(engine PUBLIC alicorn_constraints)
 alicorn_component(codec PUBLIC alicorn_model PRIVATE alicorn_json Boost::json)
 alicorn_component(kube PUBLIC alicorn_base
