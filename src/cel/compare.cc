@@ -74,7 +74,7 @@ std::partial_ordering order_of(const Value& a, const Value& b) {
     return a.number_as<long double>() <=> b.number_as<long double>();
   }
   if (a.kind() != b.kind() || !is_ordered(a)) return std::partial_ordering::unordered;
-  return a.is_text() ? a.text() <=> b.text() : a.as_bool() <=> b.as_bool();
+  return a.is_text() ? a.text() <=> b.text() : static_cast<int>(a.as_bool()) <=> static_cast<int>(b.as_bool());
 }
 
 Value unordered(const Value& a, const Value& b) {

@@ -16,7 +16,7 @@ constexpr int kValueDepth = 250;
 constexpr std::size_t kBytesPerStep = 16;
 
 // Of one compiled regular expression, with its caches.
-constexpr std::size_t kRegexBytes = std::size_t{512} * 1024;
+constexpr std::size_t kRegexBytes = std::size_t{128} * 1024;
 // To compile all of a selector's literal regular expressions, which bounds their memory too.
 constexpr std::uint64_t kLiteralRegexSteps = 1'000'000;
 

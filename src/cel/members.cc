@@ -20,6 +20,7 @@ std::optional<Value> element_at(const std::vector<Value>& items, const Value& in
 }
 
 std::optional<Value> find_member(const Value& container, const Value& key, Budget& budget) {
+  if (!is_key(key) && !key.is_number()) return wrong_kind(Kind::String, key);
   if (container.is(Kind::List)) return element_at(container.items(), key);
   if (!container.is(Kind::Map)) return std::nullopt;
   if (const Value* found = find_entry(container.map(), key, budget)) return *found;

@@ -55,9 +55,9 @@ std::optional<Suffix> read_suffix(std::string_view text) {
 
 void multiply_digits(std::string& digits, std::uint64_t factor) {
   std::uint64_t carry = 0;
-  for (auto digit = digits.rbegin(); digit != digits.rend(); ++digit) {
-    carry += factor * (*digit - '0');
-    *digit = static_cast<char>('0' + (carry % 10));
+  for (std::size_t at = digits.size(); at-- > 0;) {
+    carry += factor * (digits[at] - '0');
+    digits[at] = static_cast<char>('0' + (carry % 10));
     carry /= 10;
   }
   digits.insert(0, std::to_string(carry));

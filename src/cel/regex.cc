@@ -36,17 +36,19 @@ std::uint64_t steps_to_parse_regex(std::string_view pattern) {
   return steps;
 }
 
+// For some patterns, such as a{0,1000}, RE2 takes time in the square of the program's size.
+std::uint64_t steps_to_build_regex(std::size_t memory) { return (memory / 4) + ((memory / 256) * (memory / 256)); }
+
 }  // namespace
 
 Value Regex::compile(std::string_view pattern, Budget& budget) {
-  constexpr std::size_t kMemoryPerStep = 4;
   const std::uint64_t parsing = steps_to_parse_regex(pattern);
   RE2::Options options;
   options.set_log_errors(false);
   options.set_never_capture(true);
   // RE2's caches grow to whatever memory it is allowed, so a small pattern is allowed, and pays for, little.
-  for (const std::size_t memory : {limits::kRegexBytes / 64, limits::kRegexBytes / 8, limits::kRegexBytes}) {
-    if (!budget.spend(parsing + (memory / kMemoryPerStep))) return out_of_steps();
+  for (const std::size_t memory : {limits::kRegexBytes / 16, limits::kRegexBytes / 4, limits::kRegexBytes}) {
+    if (!budget.spend(parsing + steps_to_build_regex(memory))) return out_of_steps();
     options.set_max_mem(static_cast<std::int64_t>(memory));
     auto compiled = std::make_shared<const RE2>(re2::StringPiece(pattern.data(), pattern.size()), options);
     if (compiled->ok()) return Value::of_regex(std::make_shared<Regex>(std::move(compiled)));

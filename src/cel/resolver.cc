@@ -117,6 +117,10 @@ class Resolver {
       macro(node, kBind);
     } else {
       function(node, Style::Global);
+      // To Kubernetes `a in []` is false even if `a` is an error.
+      if (node.name == "in" && node.children[1].form == Form::List && node.children[1].children.empty()) {
+        node = {.value = Value::of_bool(false)};
+      }
     }
   }
 

@@ -77,14 +77,15 @@ std::optional<Semver> read_loose_semver(std::string_view text) {
 
 std::strong_ordering precedence(const Semver& a, const Semver& b) {
   if (a.numbers != b.numbers) return a.numbers <=> b.numbers;
-  if (a.pre_release.empty() || b.pre_release.empty()) return a.pre_release.empty() <=> b.pre_release.empty();
+  // A release comes after its pre-releases.
+  if (a.pre_release.empty() || b.pre_release.empty()) return b.pre_release.size() <=> a.pre_release.size();
   std::optional<std::string_view> rest_a = a.pre_release;
   std::optional<std::string_view> rest_b = b.pre_release;
   while (rest_a && rest_b) {
     const auto order = rank_of_part(take_part(rest_a, '.')) <=> rank_of_part(take_part(rest_b, '.'));
     if (std::is_neq(order)) return order;
   }
-  return rest_a.has_value() <=> rest_b.has_value();
+  return rest_a <=> rest_b;
 }
 
 }  // namespace alicorn::cel

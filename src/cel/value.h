@@ -38,7 +38,7 @@ enum class Kind : std::uint8_t {
 
 std::string_view name_of(Kind kind);
 
-// Immutable, and a copy shares the contents. Only a device's maps and a variable can hold an error.
+// Immutable, and a copy shares the contents. No list holds an error, and a map only a device's bad attribute.
 class Value {
  public:
   Value() = default;

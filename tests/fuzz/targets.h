@@ -12,6 +12,7 @@ bool feed_pod(std::string_view input);
 bool feed_quantity(std::string_view input);
 bool feed_queue_file(std::string_view input);
 bool feed_review(std::string_view input);
+bool feed_selector(std::string_view input);
 bool feed_snapshot(std::string_view input);
 bool feed_task_groups(std::string_view input);
 bool feed_watch(std::string_view input);
@@ -30,6 +31,7 @@ constexpr std::array kTargets = {
     Target{"quantity", feed_quantity},
     Target{"queue_file", feed_queue_file},
     Target{"review", feed_review},
+    Target{"selector", feed_selector},
     Target{"snapshot", feed_snapshot},
     Target{"task_groups", feed_task_groups},
     Target{"watch", feed_watch},

@@ -25,6 +25,16 @@ Value unreadable_as(Kind kind, const Value& text) {
 // Abseil's parsers skip blanks, and CEL's do not.
 bool has_blank(std::string_view text) { return std::ranges::any_of(text, absl::ascii_isspace); }
 
+std::string without_digit_separators(std::string_view text) {
+  std::string joined;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool between_digits =
+        at > 0 && at + 1 < text.size() && absl::ascii_isdigit(text[at - 1]) && absl::ascii_isdigit(text[at + 1]);
+    if (text[at] != '_' || !between_digits) joined += text[at];
+  }
+  return joined;
+}
+
 Value unchanged(Arguments in, Budget&) { return in[0]; }
 Value type_of_value(Arguments in, Budget&) { return Value::of_type(in[0].kind()); }
 
@@ -60,7 +70,7 @@ Value number_to_double(Arguments in, Budget&) { return Value::of_double(in[0].nu
 Value string_to_double(Arguments in, Budget& budget) {
   constexpr std::uint64_t kStepsToRound = 16;
   if (!budget.spend(kStepsToRound + in[0].text().size())) return out_of_steps();
-  const std::string text = absl::AsciiStrToLower(in[0].text());
+  const std::string text = absl::AsciiStrToLower(without_digit_separators(in[0].text()));
   double number = 0;
   if (has_blank(text) || !absl::SimpleAtod(text, &number)) return unreadable_as(Kind::Double, in[0]);
   // Abseil also takes a number that is too large, a NaN with a sign, and hexadecimal without an exponent.
