@@ -61,7 +61,7 @@ std::string CurlConnection::url_of(const std::string& path, const Query& query) 
 
 CurlList CurlConnection::headers_of(const Request& request, const Credentials& credentials) const {
   CurlList headers;
-  headers.add("Accept: application/json");
+  headers.add(fmt::format("Accept: {}", request.accept));
   if (connect_to_.get() != nullptr) headers.add(fmt::format("Host: {}:{}", server_.host, server_.port));
   if (!request.content_type.empty()) headers.add("Content-Type: " + request.content_type);
   for (const auto& [name, value] : credentials.headers) headers.add(fmt::format("{}: {}", name, value));

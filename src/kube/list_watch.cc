@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/check.h"
+#include "kube/repair_json.h"
 #include "kube/status.h"
 
 namespace alicorn::kube {
@@ -30,7 +31,14 @@ std::unique_ptr<simdjson::dom::parser> make_parser() {
   return parser;
 }
 
-std::string_view text_or_empty(simdjson::simdjson_result<simdjson::dom::element> field) {
+using Parsed = simdjson::simdjson_result<simdjson::dom::element>;
+
+// `parsed` is the result of a first try, which nearly always succeeds.
+Parsed or_repaired(Parsed parsed, simdjson::dom::parser& parser, std::string_view text) {
+  return parsed.error() == simdjson::SUCCESS ? parsed : parser.parse(repaired_json(text));
+}
+
+std::string_view text_or_empty(Parsed field) {
   std::string_view text;
   return field.get(text) == simdjson::SUCCESS ? text : std::string_view();
 }
@@ -88,7 +96,7 @@ void ListWatch::on_page(Response response) {
     return;
   }
   response.body.reserve(response.body.size() + simdjson::SIMDJSON_PADDING);
-  const auto page = parser_->parse(response.body);
+  const auto page = or_repaired(parser_->parse(response.body), *parser_, response.body);
   const std::string_view version = text_or_empty(page["metadata"]["resourceVersion"]);
   if (version.empty()) {
     recover_from(malformed_response("the answer is not a Kubernetes list"));
@@ -127,7 +135,7 @@ void ListWatch::on_list_data(std::string_view piece) {
   bool is_valid = true;
   items_.append(piece, [&](const std::string& text) {
     simdjson::dom::element item;
-    is_valid = is_valid && parser_->parse(text).get(item) == simdjson::SUCCESS;
+    is_valid = is_valid && or_repaired(parser_->parse(text), *parser_, text).get(item) == simdjson::SUCCESS;
     if (is_valid) handlers_.on_seen(item);
   });
   if (is_valid && items_.held_bytes() <= kLongestEvent) return;
@@ -171,7 +179,7 @@ void ListWatch::on_watch_data(std::string_view piece) {
 }
 
 std::optional<Response> ListWatch::apply_event(std::string_view line) {
-  const auto event = parser_->parse(line.data(), line.size());
+  const auto event = or_repaired(parser_->parse(line.data(), line.size()), *parser_, line);
   const std::string_view type = text_or_empty(event["type"]);
   simdjson::dom::element object;
   if (event["object"].get(object) != simdjson::SUCCESS)

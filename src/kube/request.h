@@ -24,6 +24,7 @@ struct Request {
   std::string method = "GET";
   std::string path;
   Query query;
+  std::string_view accept = "application/json";  // It points to a string literal.
   std::string content_type;
   std::string body;
   // When the server must give up, counted from the first copy: a resent copy asks for the time that is left.
@@ -55,6 +56,7 @@ constexpr int kForbidden = 403;
 constexpr int kNotFound = 404;
 constexpr int kConflict = 409;
 constexpr int kGone = 410;
+constexpr int kUnprocessable = 422;
 constexpr int kTooManyRequests = 429;
 }  // namespace status
 
