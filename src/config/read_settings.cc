@@ -35,6 +35,7 @@ constexpr std::string_view kMaxGangMembersKey = "alicorn.maxGangMembers";
 constexpr std::string_view kHoldNodesKey = "alicorn.holdMaxNodePercent";
 constexpr std::string_view kHoldStallKey = "alicorn.holdStallTimeout";
 constexpr std::string_view kTopologyLevelsKey = "alicorn.topology.levels";
+constexpr std::string_view kDeviceClassesKey = "alicorn.deviceClasses";
 constexpr std::string_view kGroupStartKey = "alicorn.groupStartTimeout";
 constexpr std::string_view kGroupRecoveryKey = "alicorn.groupRecoveryTimeout";
 
@@ -97,6 +98,22 @@ std::optional<std::vector<std::string>> parse_topology_levels(std::string_view l
   return std::ranges::any_of(*levels, is_repeated) ? std::nullopt : levels;
 }
 
+// The resource must be an extended one, or devices would be added to a queue's memory or to its pods.
+std::optional<StringMap> parse_device_classes(std::string_view list) {
+  static const RE2 pattern(R"(([a-z0-9](?:[-.a-z0-9]{0,251}[a-z0-9])?)\s*=\s*)"
+                           R"(([-.a-z0-9]{1,253}/[[:alnum:]](?:[-_.[:alnum:]]{0,61}[[:alnum:]])?))");
+  const auto pairs = parse_names(list, pattern);
+  if (!pairs) return std::nullopt;
+  StringMap resources;
+  for (const std::string& pair : *pairs) {
+    std::string device_class;
+    std::string resource;
+    RE2::FullMatch(pair, pattern, &device_class, &resource);
+    if (!resources.emplace(std::move(device_class), std::move(resource)).second) return std::nullopt;
+  }
+  return resources;
+}
+
 std::optional<std::size_t> parse_percent(std::string_view text) {
   const std::optional<std::size_t> percent = parse_decimal<std::size_t>(text);
   return percent <= 100U ? percent : std::nullopt;
@@ -122,6 +139,10 @@ constexpr SettingType<std::vector<std::string>> kLevelsSetting = {
     parse_topology_levels, "a list of node labels",
     "Write up to 16 different label keys, widest first, with commas between, such as "
     "example.com/block,example.com/rack."};
+constexpr SettingType<StringMap> kDeviceClassesSetting = {
+    parse_device_classes, "a list of DeviceClasses with their resources",
+    "Write each class once as class=resource, with a domain in the resource and with commas between, such as "
+    "gpu.nvidia.com=nvidia.com/gpu."};
 constexpr SettingType<std::int64_t> kPositiveCountSetting = {parse_positive_count, "a count above zero",
                                                              "Write only digits."};
 constexpr SettingType<std::size_t> kPercentSetting = {parse_percent, "a percentage",
@@ -238,7 +259,7 @@ std::optional<SchedulerNames> parse_scheduler_names(std::string_view list) {
 bool is_scheduling_setting(std::string_view key) {
   return key.starts_with("service.") || key == kUniqueAppIdKey || key == kDaemonSetNamespacesKey ||
          key == kMaxGangMembersKey || key == kHoldNodesKey || key == kHoldStallKey || key == kSchedulerNamesKey ||
-         key == kTopologyLevelsKey || key == kGroupStartKey || key == kGroupRecoveryKey;
+         key == kTopologyLevelsKey || key == kGroupStartKey || key == kGroupRecoveryKey || key == kDeviceClassesKey;
 }
 
 std::expected<Settings, ConfigurationError> read_settings(const ConfigEntries& entries,
@@ -260,6 +281,7 @@ std::expected<Settings, ConfigurationError> read_settings(const ConfigEntries& e
   settings.daemon_set_namespaces = reader.read(kDaemonSetNamespacesKey, kNamespacesSetting);
   settings.scheduler_names = reader.read(kSchedulerNamesKey, kSchedulerNamesSetting).value_or(SchedulerNames());
   if (auto levels = reader.read(kTopologyLevelsKey, kLevelsSetting)) settings.topology_levels = *std::move(levels);
+  settings.device_classes = reader.read(kDeviceClassesKey, kDeviceClassesSetting).value_or(StringMap());
   settings.pod_groups = reader.read_pod_groups();
   settings.placeholders = reader.read_placeholders();
   settings.placeholders.scheduler_name = settings.scheduler_names.own();

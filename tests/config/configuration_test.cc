@@ -143,6 +143,19 @@ TEST(Configuration, GroupsHaveLevelsAndTimeOuts) {
   EXPECT_THAT(refusal_of({{{"alicorn.groupRecoveryTimeout", "30"}}}), HasSubstr("with a unit"));
 }
 
+TEST(Configuration, DeviceClassesArePairsWithAnExtendedResource) {
+  const auto running =
+      started({{{"alicorn.deviceClasses", "gpu.nvidia.com=nvidia.com/gpu,\r\n mig = nvidia.com/gpu,"}}});
+  EXPECT_EQ(running.configuration->settings.device_classes,
+            (StringMap{{"gpu.nvidia.com", "nvidia.com/gpu"}, {"mig", "nvidia.com/gpu"}}));
+  EXPECT_EQ(reloaded(running, {{{"alicorn.deviceClasses", "a=b.io/c"}}}).configuration->settings.device_classes,
+            (StringMap{{"a", "b.io/c"}}));
+  for (const std::string pairs :
+       {"gpu", "gpu=memory", "gpu: a.io/gpu", "a.io/gpu=gpu", "a=a.io/x,a=a.io/y", "=a.io/x"}) {
+    EXPECT_THAT(refusal_of({{{"alicorn.deviceClasses", pairs}}}), HasSubstr("each class once as class=resource"));
+  }
+}
+
 TEST(Reload, SchedulerNamesAreReadOnlyAtStart) {
   const auto running = started({{{"alicorn.schedulerNames", "volcano, scheduler-plugins-scheduler"}}});
   const auto result = reloaded(running, {});
