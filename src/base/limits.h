@@ -18,7 +18,11 @@ constexpr std::size_t kNodeRequirements = 256;  // Entries of nodeSelector, and 
 constexpr std::size_t kNodeValues = 10'000;     // Keys and values in those.
 constexpr std::size_t kPodAffinityTerms = 64;   // With anti-affinity terms and spread constraints.
 constexpr std::size_t kSelectorValues = 1024;   // Keys, values and namespaces in those. Also of a budget or a claim.
+constexpr std::size_t kPreferredTerms = 64;     // About nodes, and again about pods, with soft spread constraints.
+constexpr std::size_t kPreferredNodeValues = 1024;  // Keys and values in the former. The latter have kSelectorValues.
 constexpr std::size_t kPortsAndVolumes = 1024;
+constexpr std::size_t kResourceClaims = 32;
+constexpr std::size_t kExtendedRequests = 256;  // One for each container and extended resource.
 constexpr std::size_t kSchedulingGates = 64;
 constexpr std::size_t kUserGroups = 1024;
 constexpr std::size_t kTaskGroups = 64;  // Also the roles and the sub-group policies of a PodGroup.
@@ -28,6 +32,19 @@ constexpr std::int64_t kDefaultGangMembers = 10'000;
 constexpr std::size_t kTopologyLevels = 16;
 constexpr std::size_t kSliceLayers = 3;
 constexpr std::size_t kSubGroupLabelKeys = 16;
+
+// Of one ResourceClaim or DeviceClass. The first five are also the API server's.
+constexpr std::size_t kDeviceRequests = 32;
+constexpr std::size_t kDeviceAlternatives = 8;  // Of one request.
+constexpr std::size_t kDeviceSelectors = 32;    // Of one class or alternative.
+constexpr std::size_t kDeviceConstraints = 32;
+constexpr std::size_t kDeviceConfigs = 32;
+constexpr std::size_t kDeviceSelectorBytes = 64 * kKibibyte;
+constexpr std::size_t kDeviceConfigBytes = 64 * kKibibyte;
+constexpr std::size_t kClaimFinalizers = 64;
+// JSON values in a claim's requests and constraints, less the selectors. Also in a device, or a slice's counter sets.
+constexpr std::size_t kDeviceValues = 4096;
+constexpr std::size_t kDevicesInSlice = 1024;
 
 // The texts of one pod, in bytes.
 constexpr std::size_t kNameBytes = 1024;  // Any name, key or value that has no limit of its own.

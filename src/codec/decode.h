@@ -35,6 +35,9 @@ Fact decode_pod(const simdjson::dom::element& pod, const PodOptions& options);
 NodeSpec decode_node(const simdjson::dom::element& node);
 NamespaceSpec decode_namespace(const simdjson::dom::element& name_space);
 StorageObject decode_storage(Source source, const simdjson::dom::element& element);
+DeviceClassSpec decode_device_class(const simdjson::dom::element& device_class);
+ResourceSliceSpec decode_resource_slice(const simdjson::dom::element& slice);
+ResourceClaimSpec decode_resource_claim(const simdjson::dom::element& claim);
 SparkJobSpec decode_spark_job(const simdjson::dom::element& spark_application);
 PriorityClassSpec decode_priority_class(const simdjson::dom::element& priority_class);
 DisruptionBudgetSpec decode_disruption_budget(const simdjson::dom::element& budget);
@@ -52,6 +55,7 @@ bool has_succeeded(const simdjson::dom::element& pod);
 // These decode the last state of an object that a watch reports as deleted.
 PodGone decode_deleted_pod(const simdjson::dom::element& pod);
 StorageGone decode_deleted_storage(Source source, const simdjson::dom::element& element);
+DeviceObjectGone decode_deleted_device_object(Source source, const simdjson::dom::element& object);
 JobGone decode_deleted_job(const simdjson::dom::element& job);
 NodeGone decode_deleted_node(const simdjson::dom::element& node);
 NamespaceGone decode_deleted_namespace(const simdjson::dom::element& name_space);

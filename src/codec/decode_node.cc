@@ -27,6 +27,7 @@ NodeSpec decode_node(const simdjson::dom::element& node) {
           .uid = object["metadata"]["uid"].string(),
           .labels = object["metadata"]["labels"].string_map(),
           .taints = taints_of(object["spec"]),
+          .soft_taints = soft_taints_of(object["spec"]),
           .cordoned = object["spec"]["unschedulable"].is_true(),
           .capacity = capacity_of(object["status"]["allocatable"]),
           .declared_features = declared_features_of(object["status"])};

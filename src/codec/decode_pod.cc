@@ -17,8 +17,10 @@
 #include "codec/membership.h"
 #include "codec/node_filter.h"
 #include "codec/peer_rules.h"
+#include "codec/pod_devices.h"
 #include "codec/pod_group_link.h"
 #include "codec/pod_limits.h"
+#include "codec/preferences.h"
 #include "codec/resources.h"
 #include "codec/topology_request.h"
 #include "codec/volumes.h"
@@ -99,9 +101,7 @@ std::string what_is_unsupported(Json spec, LimitCheck& check) {
         "scheduling.x-k8s.io instead, or use another schedulerName.",
         field);
   }
-  if (spec["resourceClaims"].items().empty()) return check.take_refusal();
-  return "The pod has resourceClaims, and Alicorn does not allocate devices yet. Ask for an extended resource "
-         "instead, or use another schedulerName.";
+  return check.take_refusal();
 }
 
 void read_placement_needs(Json spec, PodSpec& pod) {
@@ -162,6 +162,7 @@ Fact decode_pod(const simdjson::dom::element& pod, const PodOptions& options) {
   if (!nominated_node.empty()) decoded.waiting.edit().nominated_node = cut_to(nominated_node, limits::kNameBytes);
   decoded.restarts_always = spec["restartPolicy"].text() == "Always";
   decoded.peer_rules = peer_rules_of(spec, decoded);
+  decoded.preferences = preferences_of(spec, decoded);
   decoded.volumes = volume_needs_of(spec, decoded);
   LimitCheck check;
   if (ours) {
@@ -171,6 +172,7 @@ Fact decode_pod(const simdjson::dom::element& pod, const PodOptions& options) {
     read_placement_needs(spec, decoded);
   }
   apply_limits(decoded, check);
+  decoded.devices = pod_devices_of(spec, status, decoded, check);
   if (node_name.empty()) decoded.unsupported = what_is_unsupported(spec, check);
   return PodSeen{options.sharing ? options.sharing->parts.share(std::move(decoded))
                                  : std::make_shared<const PodSpec>(std::move(decoded))};

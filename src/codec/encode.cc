@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "base/cut_text.h"
+#include "codec/api_write.h"
 #include "codec/keys.h"
 #include "codec/text.h"
 
@@ -32,19 +33,6 @@ std::string timestamp(Instant instant, const char* format) {
   return absl::FormatTime(format, absl::FromUnixNanos(instant.time_since_epoch().count()), absl::UTCTimeZone());
 }
 
-// Names of pods and namespaces are DNS names, which need no escaping.
-std::string pod_path(const PodSpec& pod) {
-  return fmt::format("/api/v1/namespaces/{}/pods/{}", pod.namespace_name, pod.name);
-}
-
-ApiWrite post(std::string path, const json::object& body) {
-  return {.method = "POST", .path = std::move(path), .content_type = "application/json", .body = json::serialize(body)};
-}
-
-json::object this_version_of(const PodSpec& pod) {
-  return {{"uid", pod.uid}, {"resourceVersion", pod.resource_version}};
-}
-
 json::object status_with(json::object condition) {
   json::object status;
   status["conditions"].emplace_array().emplace_back(std::move(condition));
@@ -57,13 +45,6 @@ ApiWrite patch_status(const PodSpec& pod, json::object preconditions, json::obje
   return {.method = "PATCH",
           .path = pod_path(pod) + "/status",
           .content_type = "application/strategic-merge-patch+json",
-          .body = json::serialize(body)};
-}
-
-ApiWrite merge_patch(std::string path, const json::object& body) {
-  return {.method = "PATCH",
-          .path = std::move(path),
-          .content_type = "application/merge-patch+json",
           .body = json::serialize(body)};
 }
 
@@ -112,14 +93,10 @@ ApiWrite encode(const MarkVictim& mark) {
 }
 
 ApiWrite encode(const DeletePod& deletion) {
-  json::object options = {{"apiVersion", "v1"}, {"kind", "DeleteOptions"}};
-  options["preconditions"].emplace_object()["uid"] = deletion.pod->uid;
+  json::object options = options_to_delete(deletion.pod->uid);
   if (deletion.grace_period)
     options["gracePeriodSeconds"] = std::chrono::ceil<std::chrono::seconds>(*deletion.grace_period).count();
-  return {.method = "DELETE",
-          .path = pod_path(*deletion.pod),
-          .content_type = "application/json",
-          .body = json::serialize(options)};
+  return delete_with(pod_path(*deletion.pod), options);
 }
 
 ApiWrite encode(const SetWaitingCondition& update) {

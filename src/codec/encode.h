@@ -32,6 +32,11 @@ ApiWrite encode(const SetWaitingCondition& update);
 ApiWrite encode(const FailPod& failure);
 ApiWrite encode(const ReserveVolume& reservation);
 ApiWrite encode(const SelectNode& selection);
+ApiWrite encode(const ProtectClaim& protection);
+ApiWrite encode(const SetClaimStatus& update);
+ApiWrite encode(const CreateExtendedClaim& create);
+ApiWrite encode(const DeleteExtendedClaim& deletion);
+ApiWrite encode(const NameExtendedClaim& naming);
 ApiWrite encode(const SetGroupPhase& update);
 ApiWrite encode(const PostEvent& event, const EventDelivery& delivery);
 

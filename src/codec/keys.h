@@ -51,6 +51,7 @@ constexpr std::string_view kPolicyParametersTag = "yunikorn.apache.org/schedulin
 constexpr std::string_view kPullSecretsTag = "imagepullsecrets";
 
 // An annotation of PersistentVolumeClaims.
+constexpr std::string_view kExtendedClaimKey = "resource.kubernetes.io/extended-resource-claim";
 constexpr std::string_view kSelectedNodeKey = "volume.kubernetes.io/selected-node";
 
 // Annotations of namespaces.

@@ -12,7 +12,11 @@ using Element = simdjson::dom::element;
 constexpr std::string_view kContainerPaths =
     "name restartPolicy restartPolicyRules.action resources.requests ports.hostPort ports.hostIP ports.protocol";
 constexpr std::string_view kContainerStatusPaths = "name allocatedResources resources.requests";
-constexpr std::string_view kRequiredAffinityPath = "requiredDuringSchedulingIgnoredDuringExecution";
+constexpr std::string_view kAffinityPaths =
+    "requiredDuringSchedulingIgnoredDuringExecution preferredDuringSchedulingIgnoredDuringExecution";
+constexpr std::string_view kDeviceNodePaths = "nodeName nodeSelector allNodes";
+constexpr std::string_view kDeviceRequestPaths =
+    "name deviceClassName selectors.cel.expression allocationMode count adminAccess tolerations capacity.requests";
 constexpr std::string_view kMigratedDiskPaths =
     "awsElasticBlockStore.volumeID gcePersistentDisk.pdName gcePersistentDisk.readOnly azureDisk.diskURI "
     "cinder.volumeID portworxVolume.volumeID";
@@ -45,6 +49,18 @@ Kind storage_kind(std::string_view name, std::string_view plural, std::string_vi
             return StorageSeen{decode_storage(kSource, object)};
           },
           .decode_deleted = [](const Element& object) -> Fact { return decode_deleted_storage(kSource, object); },
+          .kept = kept};
+}
+
+template <Source kSource, auto kDecode>
+Kind device_kind(std::string_view name, std::string_view plural, const std::vector<KeptPaths>& kept) {
+  return {.source = kSource,
+          .name = name,
+          .plural = plural,
+          .group = "resource.k8s.io",
+          .optional = true,
+          .decode_seen = seen_as<DeviceObjectSeen, kDecode>,
+          .decode_deleted = [](const Element& object) -> Fact { return decode_deleted_device_object(kSource, object); },
           .kept = kept};
 }
 
@@ -90,11 +106,12 @@ const std::vector<Kind>& watched_kinds() {
            {{"spec",
              "schedulerName nodeName priority priorityClassName preemptionPolicy restartPolicy "
              "activeDeadlineSeconds terminationGracePeriodSeconds overhead resources.requests nodeSelector tolerations "
-             "topologySpreadConstraints schedulingGates resourceClaims.name imagePullSecrets.name hostNetwork "
+             "topologySpreadConstraints schedulingGates imagePullSecrets.name hostNetwork "
              "hostUsers schedulingGroup.- workloadRef.-"},
-            {"spec.affinity.nodeAffinity", kRequiredAffinityPath},
-            {"spec.affinity.podAffinity", kRequiredAffinityPath},
-            {"spec.affinity.podAntiAffinity", kRequiredAffinityPath},
+            {"spec.affinity.nodeAffinity", kAffinityPaths},
+            {"spec.affinity.podAffinity", kAffinityPaths},
+            {"spec.affinity.podAntiAffinity", kAffinityPaths},
+            {"spec.resourceClaims", "name resourceClaimName resourceClaimTemplateName"},
             {"spec.containers", kContainerPaths},
             {"spec.initContainers", kContainerPaths},
             {"spec.volumes", kMigratedDiskPaths},
@@ -104,6 +121,8 @@ const std::vector<Kind>& watched_kinds() {
             {"status",
              "phase nominatedNodeName resize allocatedResources resources.requests conditions.type "
              "conditions.status conditions.reason conditions.lastTransitionTime"},
+            {"status.resourceClaimStatuses", "name resourceClaimName"},
+            {"status.extendedResourceClaimStatus", "resourceClaimName"},
             {"status.containerStatuses", kContainerStatusPaths},
             {"status.initContainerStatuses", kContainerStatusPaths}}},
       {.source = Source::SparkJobs,
@@ -146,6 +165,29 @@ const std::vector<Kind>& watched_kinds() {
        .decode_deleted = gone_as<decode_deleted_job>,
        .kept = {{"spec", "activeDeadlineSeconds suspend parallelism completions template.metadata.labels"},
                 {"status", "startTime succeeded conditions.type conditions.status"}}},
+      // A config's opaque.parameters are not kept: they may hold secrets, and no placement depends on them.
+      device_kind<Source::DeviceClasses, decode_device_class>(
+          "DeviceClass", "deviceclasses",
+          {{"spec", "selectors.cel.expression config.opaque.driver extendedResourceName"}}),
+      device_kind<Source::ResourceSlices, decode_resource_slice>(
+          "ResourceSlice", "resourceslices",
+          {{"spec", "driver pool perDeviceNodeSelection sharedCounters"},
+           {"spec", kDeviceNodePaths},
+           {"spec.devices",
+            "name attributes capacity consumesCounters taints allowMultipleAllocations bindsToNode bindingConditions "
+            "bindingFailureConditions nodeAllocatableResourceMappings"},
+           {"spec.devices", kDeviceNodePaths}}),
+      device_kind<Source::ResourceClaims, decode_resource_claim>(
+          "ResourceClaim", "resourceclaims",
+          {{"metadata", "finalizers"},
+           {"spec.devices", "requests.name constraints config.requests config.opaque.driver"},
+           {"spec.devices.requests.exactly", kDeviceRequestPaths},
+           {"spec.devices.requests.firstAvailable", kDeviceRequestPaths},
+           {"status", "reservedFor allocation.nodeSelector"},
+           {"status.allocation.devices.results",
+            "request driver pool device adminAccess shareID consumedCapacity bindingConditions "
+            "bindingFailureConditions"},
+           {"status.devices", "driver pool device shareID conditions.type conditions.status"}}),
       storage_kind<Source::Claims>(
           "PersistentVolumeClaim", "persistentvolumeclaims", "",
           {{"", "spec.resources.requests spec.selector spec.volumeName status.phase"}, {"spec", kVolumeTraitPaths}}),

@@ -21,17 +21,21 @@ void add_host_ports(Json container, std::vector<HostPort>& ports) {
   }
 }
 
-// The API server has already merged matchLabelKeys and mismatchLabelKeys into each selector.
 std::vector<AffinityTerm> affinity_terms_of(Json affinity, const PodSpec& pod) {
   std::vector<AffinityTerm> terms;
-  for (const Json term : affinity[kRequiredTerms].items()) {
-    PodSelector selector{.labels = label_selector_of(term["labelSelector"]),
-                         .namespaces = term["namespaces"].strings(),
-                         .namespace_labels = label_selector_of(term["namespaceSelector"])};
-    if (selector.namespaces.empty() && !term["namespaceSelector"]) selector.namespaces = {pod.namespace_name};
-    terms.push_back({.selector = std::move(selector), .topology_key = term["topologyKey"].string()});
-  }
+  for (const Json term : affinity[kRequiredTerms].items()) terms.push_back(affinity_term_of(term, pod));
   return terms;
+}
+
+}  // namespace
+
+// The API server has already merged matchLabelKeys and mismatchLabelKeys into the selector.
+AffinityTerm affinity_term_of(Json term, const PodSpec& pod) {
+  PodSelector selector{.labels = label_selector_of(term["labelSelector"]),
+                       .namespaces = term["namespaces"].strings(),
+                       .namespace_labels = label_selector_of(term["namespaceSelector"])};
+  if (selector.namespaces.empty() && !term["namespaceSelector"]) selector.namespaces = {pod.namespace_name};
+  return {.selector = std::move(selector), .topology_key = term["topologyKey"].string()};
 }
 
 SpreadConstraint spread_constraint_of(Json entry, const PodSpec& pod) {
@@ -49,8 +53,6 @@ SpreadConstraint spread_constraint_of(Json entry, const PodSpec& pod) {
           .honours_taints = entry["nodeTaintsPolicy"].text() == "Honor"};
 }
 
-}  // namespace
-
 LabelSelector label_selector_of(Json selector) {
   if (!selector) return matching_nothing();
   LabelSelector requirements = requirements_in(selector["matchExpressions"]);
@@ -62,16 +64,16 @@ LabelSelector label_selector_of(Json selector) {
 
 PeerRulesSpec peer_rules_of(Json pod_spec, const PodSpec& pod) {
   const Json affinity = pod_spec["affinity"];
-  PeerRulesSpec rules{.anti_affinity = affinity_terms_of(affinity["podAntiAffinity"], pod)};
+  PeerRulesSpec rules{.affinity = affinity_terms_of(affinity["podAffinity"], pod),
+                      .anti_affinity = affinity_terms_of(affinity["podAntiAffinity"], pod)};
   for (const Json container : pod_spec["containers"].items()) add_host_ports(container, rules.host_ports);
   for (const Json container : pod_spec["initContainers"].items()) {
     if (container["restartPolicy"].text() == "Always") add_host_ports(container, rules.host_ports);
   }
   if (!pod.ours) return rules;
 
-  rules.affinity = affinity_terms_of(affinity["podAffinity"], pod);
   for (const Json entry : pod_spec["topologySpreadConstraints"].items()) {
-    if (entry["whenUnsatisfiable"].text() != "ScheduleAnyway") rules.spread.push_back(spread_constraint_of(entry, pod));
+    if (!is_soft_spread(entry)) rules.spread.push_back(spread_constraint_of(entry, pod));
   }
   return rules;
 }

@@ -41,6 +41,9 @@ struct Texts {
   void add(const NodeSelectorTerm& term) { add_all(term.labels, term.fields); }
   void add(const Toleration& toleration) { add_all(toleration.key, toleration.value.value_or("")); }
   void add(const PodSelector& selector) { add_all(selector.labels, selector.namespaces, selector.namespace_labels); }
+  void add(const Weighted<NodeSelectorTerm>& preferred) { add(preferred.term); }
+  void add(const Weighted<AffinityTerm>& preferred) { add_all(preferred.term.selector, preferred.term.topology_key); }
+  void add(const SpreadConstraint& spread) { add_all(spread.selector, spread.topology_key); }
   void add(const HostPort& port) { add_all(port.protocol, port.address); }
   void add(const ClaimUse& claim) { add(claim.key); }
   void add(const InlineDisk& disk) { add(disk.identity); }
@@ -93,7 +96,7 @@ void limit_node_filter(PodSpec& pod, LimitCheck& check) {
 }
 
 // A term is kept or dropped whole, since a part of a selector would select more. Anti-affinity comes first: it is all
-// that still matters once a pod is bound.
+// that still keeps others away once a pod is bound.
 void limit_pod_affinity(PodSpec& pod, LimitCheck& check) {
   std::size_t terms = 0;
   std::size_t values = 0;
@@ -111,6 +114,27 @@ void limit_pod_affinity(PodSpec& pod, LimitCheck& check) {
   keep_only(pod.peer_rules, &PeerRulesSpec::anti_affinity, fits);
   keep_only(pod.peer_rules, &PeerRulesSpec::affinity, fits);
   keep_only(pod.peer_rules, &PeerRulesSpec::spread, fits);
+}
+
+// A pod can do without its preferences, so their excess holds none. Terms about pods come first, since they also count
+// for other pods.
+void limit_preferences(PodSpec& pod) {
+  std::size_t terms = 0;
+  std::size_t values = 0;
+  const auto fits_in = [&](std::size_t most_values) {
+    return [&terms, &values, most_values](const auto& term) {
+      const Texts texts = Texts::in(term);
+      const bool within =
+          terms < limits::kPreferredTerms && values + texts.count <= most_values && texts.longest <= limits::kNameBytes;
+      terms += within ? 1 : 0;
+      values += within ? texts.count : 0;
+      return within;
+    };
+  };
+  keep_only(pod.preferences, &PreferencesSpec::pods, fits_in(limits::kSelectorValues));
+  keep_only(pod.preferences, &PreferencesSpec::spread, fits_in(limits::kSelectorValues));
+  terms = values = 0;
+  keep_only(pod.preferences, &PreferencesSpec::nodes, fits_in(limits::kPreferredNodeValues));
 }
 
 void limit_ports_and_volumes(PodSpec& pod, LimitCheck& check) {
@@ -138,6 +162,7 @@ void apply_limits(PodSpec& pod, LimitCheck& check) {
   limit_requests(pod, check);
   limit_node_filter(pod, check);
   limit_pod_affinity(pod, check);
+  limit_preferences(pod);
   limit_ports_and_volumes(pod, check);
   limit_gates(pod, check);
 }

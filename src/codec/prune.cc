@@ -25,7 +25,7 @@ bool is_scheduling_annotation(std::string_view key) {
          key.starts_with("alicorn.") || key.starts_with("kueue.x-k8s.io/pod") || key == kVolcanoGroupKey ||
          key == kVolcanoTaskKey || key == kJobSetExclusiveKey || key == kLeaderWorkerExclusiveKey ||
          key == "volume.kubernetes.io/selected-node" || key == "volume.beta.kubernetes.io/storage-class" ||
-         key == "pv.kubernetes.io/bind-completed";
+         key == "pv.kubernetes.io/bind-completed" || key == kExtendedClaimKey;
 }
 
 // Which fields of a value stay. With neither `fields` nor `keeps_key`, all do.

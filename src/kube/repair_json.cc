@@ -40,7 +40,7 @@ std::size_t copy_escape(std::string_view text, std::string& out) {
 
 std::size_t copy_wide_character(std::string_view text, std::string& out) {
   for (std::size_t length = 2; length <= std::min<std::size_t>(4, text.size()); ++length) {
-    if (!simdjson::validate_utf8(text.data(), length)) continue;
+    if (!simdjson::validate_utf8(text.substr(0, length))) continue;
     out += text.substr(0, length);
     return length;
   }

@@ -41,6 +41,7 @@ TEST(Node, ReadsWhatDecidesWhichPodsFit) {
             (NodeSpec{.name = "n1",
                       .labels = {{"zone", "a"}},
                       .taints = {{.key = "a"}, {.key = "c", .value = "1", .effect = TaintEffect::NoExecute}},
+                      .soft_taints = {{.key = "b", .effect = TaintEffect::PreferNoSchedule}},
                       .cordoned = true,
                       .capacity = {{"vcore", 7500}, {"memory", 1024}, {"pods", 110}, {"a.io/none", 0}, {"a.io/odd", 0}},
                       .declared_features = {"UserNamespacesHostNetworkSupport"}}));

@@ -51,7 +51,7 @@ TEST(NodeFilter, AnAffinityWithoutTermsIsNotTheSameAsNone) {
   EXPECT_EQ(decoded({.spec = R"("affinity": {"nodeAffinity": {}})"}).node_filter->affinity, std::nullopt);
 }
 
-TEST(NodeFilter, KeepsOnlyTolerationsThatCanOpenANode) {
+TEST(NodeFilter, KeepsOnlyTolerationsThatCanMatchATaint) {
   const PodSpec pod = decoded({.spec = R"("tolerations": [
       {"operator": "Exists"},
       {"key": "a", "effect": "NoSchedule"},
@@ -60,7 +60,8 @@ TEST(NodeFilter, KeepsOnlyTolerationsThatCanOpenANode) {
       {"key": "d", "operator": "Gt", "value": "1"}])"});
   EXPECT_THAT(pod.node_filter->tolerations,
               ElementsAre(Toleration{}, Toleration{.key = "a", .value = "", .effect = TaintEffect::NoSchedule},
-                          Toleration{.key = "b", .value = "1", .effect = TaintEffect::NoExecute}));
+                          Toleration{.key = "b", .value = "1", .effect = TaintEffect::NoExecute},
+                          Toleration{.key = "c", .effect = TaintEffect::PreferNoSchedule}));
 }
 
 TEST(NodeFilter, NamesTheFeaturesThatThePodNeeds) {
@@ -89,9 +90,9 @@ TEST(NodeFilter, OnlyADaemonSetsPodHasARequiredNode) {
   EXPECT_EQ(required_node("Job", node_terms(name_term("In", "n1"))), "");
 }
 
-TEST(Unsupported, NamesResourceClaims) {
+TEST(Unsupported, NamesAResourceClaimOfAnUnknownKind) {
   EXPECT_THAT(*decoded({.spec = R"("resourceClaims": [{"name": "gpu"}])"}).unsupported,
-              HasSubstr("does not allocate devices yet"));
+              HasSubstr("\"gpu\" of the pod's resourceClaims has neither"));
 }
 
 TEST(Unsupported, RefusesMoreTermsThanCanBeCheckedCheaply) {

@@ -1,6 +1,5 @@
 #include "base/limits.h"
 
-#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -16,15 +15,6 @@ namespace {
 
 using testing::HasSubstr;
 using testing::SizeIs;
-
-// Each has its number in place of any "#".
-std::string numbered(std::size_t count, const std::string& item) {
-  std::vector<std::string> items(count, item);
-  for (std::size_t n = 0; n < count; ++n) {
-    if (const std::size_t at = item.find('#'); at != std::string::npos) items[n].replace(at, 1, std::to_string(n + 1));
-  }
-  return fmt::to_string(fmt::join(items, ","));
-}
 
 TestPod with_annotation(const std::string& key, const std::string& value) {
   return {.metadata = R"("annotations": {"yunikorn.apache.org/)" + key + R"(": )" + json_string(value) + "}"};
@@ -76,6 +66,10 @@ std::vector<StatedLimit> stated_limits() {
       {limits::kPortsAndVolumes, "host ports", in_spec(R"("containers": [{"ports": [)", R"({"hostPort": #})", "]}]")},
       {limits::kPortsAndVolumes, "claims",
        in_spec(R"("volumes": [)", R"({"persistentVolumeClaim": {"claimName": "c#"}})", "]")},
+      {limits::kResourceClaims, "resource claims",
+       in_spec(R"("resourceClaims": [)", R"({"resourceClaimName": "c#"})", "]")},
+      {limits::kExtendedRequests, "requests for extended resources",
+       in_spec(R"("containers": [)", R"({"resources": {"requests": {"a.io/gpu": "1"}}})", "]")},
       {limits::kSchedulingGates, "scheduling gates", in_spec(R"("schedulingGates": [)", R"({"name": "g#"})", "]")},
       {limits::kUserGroups, "groups for its user",
        [](N n) {

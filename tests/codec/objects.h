@@ -1,5 +1,6 @@
 #pragma once
 
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include <boost/json/serialize.hpp>
@@ -7,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "codec/decode.h"
 
@@ -20,6 +22,15 @@ auto decode_text(const std::string& json, Decode decode) {
 }
 
 inline std::string json_string(const std::string& text) { return boost::json::serialize(boost::json::string(text)); }
+
+// Each has its number in place of any "#".
+inline std::string numbered(std::size_t count, const std::string& item) {
+  std::vector<std::string> items(count, item);
+  for (std::size_t n = 0; n < count; ++n) {
+    if (const std::size_t at = item.find('#'); at != std::string::npos) items[n].replace(at, 1, std::to_string(n + 1));
+  }
+  return fmt::to_string(fmt::join(items, ","));
+}
 
 inline std::string gang_annotations(const std::string& groups, const std::string& policy) {
   return R"("yunikorn.apache.org/task-groups": )" + json_string(groups) +

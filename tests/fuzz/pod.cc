@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "base/check.h"
+#include "base/limits.h"
 #include "codec/decode.h"
 #include "codec/encode.h"
 #include "codec/gang_policy.h"
@@ -42,6 +43,18 @@ void check_gang(const std::shared_ptr<const GangSpec>& gang, const PodSpecPtr& o
   check(gang->members > 0 && total[kPods] == gang->members && total == gang->total, "a gang is the sum of its groups");
 }
 
+void check_devices_and_preferences(const PodSpec& pod) {
+  for (const PodClaim& claim : pod.devices->claims) {
+    check(claim.from_template || !claim.name.empty(), "a claim has a name, or will get one");
+  }
+  for (const ExtendedRequest& request : pod.devices->extended) {
+    check(pod.ours && request.count > 0, "only our pods ask for extended resources, and for positive amounts");
+  }
+  const PreferencesSpec& preferences = pod.preferences;
+  check(preferences.pods.size() + preferences.spread.size() <= limits::kPreferredTerms, "preferences are bounded");
+  for (const auto& [weight, term] : preferences.nodes) check(weight >= 1 && weight <= 100, "a weight is 1 to 100");
+}
+
 }  // namespace
 
 bool feed_pod(std::string_view input) {
@@ -50,6 +63,7 @@ bool feed_pod(std::string_view input) {
   check(is_size_of_one_pod(pod->requests), "a pod asks for one pod, and for positive amounts");
   check(pod->grace_period >= Duration(), "a grace period is not negative");
   check(!pod->deleting || pod->deleted_at >= pod->created, "a pod is deleted after it is created");
+  check_devices_and_preferences(*pod);
   if (!pod->ours) return true;
 
   const Membership& membership = pod->membership;
