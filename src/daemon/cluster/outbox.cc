@@ -9,7 +9,8 @@
 #include <variant>
 
 #include "base/overloaded.h"
-#include "codec/encode.h"
+#include "codec/claim_protobuf.h"
+#include "daemon/cluster/claim_rewrite.h"
 #include "daemon/cluster/write_outcome.h"
 #include "kube/status.h"
 
@@ -46,6 +47,13 @@ std::string purpose_of(const Write& write) {
             return fmt::format("reserve the volume {} for {}", r.volume->key, r.claim->key);
           },
           [](const SelectNode& s) { return fmt::format("select the node {} for the claim {}", s.node, s.claim->key); },
+          [](const ProtectClaim& protection) {
+            return "add the finalizer to the resource claim " + protection.claim->key;
+          },
+          [](const SetClaimStatus& update) { return "set the status of the resource claim " + update.claim->key; },
+          [&](const CreateExtendedClaim& create) { return "create a resource claim for the pod " + name(create.pod); },
+          [](const DeleteExtendedClaim& deletion) { return "delete the resource claim " + deletion.claim->key; },
+          [&](const NameExtendedClaim& naming) { return "name the resource claim of the pod " + name(naming.pod); },
           [](const SetGroupPhase& update) {
             return fmt::format("set the phase of the PodGroup {}/{}", update.group->key.namespace_name,
                                update.group->key.name);
@@ -72,6 +80,11 @@ ApiAction action_of(const Write& write) {
                                [](const FailPod&) { return ApiAction{"patch", "pods/status"}; },
                                [](const ReserveVolume&) { return ApiAction{"patch", "persistentvolumes"}; },
                                [](const SelectNode&) { return ApiAction{"patch", "persistentvolumeclaims"}; },
+                               [](const ProtectClaim&) { return ApiAction{"patch", "resourceclaims"}; },
+                               [](const SetClaimStatus&) { return ApiAction{"patch", "resourceclaims/status"}; },
+                               [](const CreateExtendedClaim&) { return ApiAction{"create", "resourceclaims"}; },
+                               [](const DeleteExtendedClaim&) { return ApiAction{"delete", "resourceclaims"}; },
+                               [](const NameExtendedClaim&) { return ApiAction{"patch", "pods/status"}; },
                                [](const SetGroupPhase&) { return ApiAction{"patch", "podgroups"}; },
                                [](const MergedEvent&) { return ApiAction{"create", "events"}; }},
                     write);
@@ -112,15 +125,9 @@ void Outbox::send_what_is_due() {
   const std::optional<kube::Moment> limit = limit_();
   if (!limit) return;
   const kube::Moment now = client_.loop().now();
-  const auto timeout =
-      std::chrono::floor<std::chrono::milliseconds>(std::min(kServerTimeout, *limit - now - kTravelTime));
   while (auto write = queue_.pop(now)) {
-    const auto sent = in_flight_.insert(in_flight_.end(), {std::move(*write), now + timeout + kTravelTime});
-    const auto on_end = [this, sent](const kube::Response& response) {
-      on_answer(*sent, response);
-      in_flight_.erase(sent);
-    };
-    sent->id = client_.send(request_for(sent->write, timeout), {.on_end = on_end});
+    const auto sent = in_flight_.insert(in_flight_.end(), {std::move(*write)});
+    send(sent, encode(sent->write), *limit, &Outbox::on_first_answer);
   }
   if (const auto start = queue_.next_start()) timer_.set(*start - now, [this] { send_what_is_due(); });
 }
@@ -135,29 +142,64 @@ bool Outbox::is_unsettled() const {
          std::ranges::any_of(in_flight_, [](const InFlightWrite& sent) { return write_id_of(sent.write).has_value(); });
 }
 
-kube::Request Outbox::request_for(const Write& write, Duration timeout) {
+codec::ApiWrite Outbox::encode(const Write& write) {
   const auto encode_event = [this](const MergedEvent& merged) {
     return codec::encode(merged.event, {.instance = instance_, .serial = ++events_sent_, .count = merged.count});
   };
   const auto encode_placeholder = [this](const CreatePlaceholder& create) {
     return codec::encode(create, placeholders_);
   };
-  codec::ApiWrite encoded = std::visit(
+  return std::visit(
       Overloaded{encode_event, encode_placeholder, [](const auto& effect) { return codec::encode(effect); }}, write);
-  return {.connection = std::string(kConnection),
-          .method = std::string(encoded.method),
-          .path = std::move(encoded.path),
-          .content_type = std::string(encoded.content_type),
-          .body = std::move(encoded.body),
-          .server_timeout = timeout,
-          .deadline = timeout + kWaitForVerdict,
-          .longest_wait = kTravelTime,
-          .success_needs_no_body = true,
-          .in_bulk = std::holds_alternative<MergedEvent>(write) && in_flight_.size() > kFewEvents};
 }
 
-void Outbox::on_answer(const InFlightWrite& sent, const kube::Response& response) {
-  const Write& write = sent.write;
+void Outbox::send(Sent sent, codec::ApiWrite encoded, kube::Moment limit, AnswerHandler on_end) {
+  const kube::Moment now = client_.loop().now();
+  const auto timeout =
+      std::chrono::floor<std::chrono::milliseconds>(std::min(kServerTimeout, limit - now - kTravelTime));
+  const bool reads = encoded.method == "GET";
+  kube::Request request = {
+      .connection = std::string(kConnection),
+      .method = std::string(encoded.method),
+      .path = std::move(encoded.path),
+      .content_type = std::string(encoded.content_type),
+      .body = std::move(encoded.body),
+      .server_timeout = timeout,
+      .deadline = timeout + kWaitForVerdict,
+      .longest_wait = kTravelTime,
+      .success_needs_no_body = !reads,
+      .in_bulk = std::holds_alternative<MergedEvent>(sent->write) && in_flight_.size() > kFewEvents};
+  if (reads) request.accept = codec::kProtobufType;
+  sent->times_out = now + timeout + kTravelTime;
+  sent->id = client_.send(std::move(request), {.on_end = std::bind_front(on_end, this, sent)});
+}
+
+void Outbox::send_next_step(Sent sent, codec::ApiWrite encoded, AnswerHandler on_end) {
+  if (const std::optional<kube::Moment> limit = limit_()) {
+    send(sent, std::move(encoded), *limit, on_end);
+  } else {
+    on_last_answer(sent, {.failure = kube::Failure::Broken, .failure_text = "no write may start now", .sent = false});
+  }
+}
+
+void Outbox::on_first_answer(Sent sent, const kube::Response& response) {
+  if (const ResourceClaimSpec* claim = claim_to_rewrite(sent->write, response)) {
+    send_next_step(sent, codec::encode_read(*claim), &Outbox::on_claim_read);
+  } else {
+    on_last_answer(sent, response);
+  }
+}
+
+void Outbox::on_claim_read(Sent sent, const kube::Response& response) {
+  if (auto put = rewrite_of(sent->write, response)) {
+    send_next_step(sent, *std::move(put), &Outbox::on_last_answer);
+  } else {
+    on_last_answer(sent, put.error());
+  }
+}
+
+void Outbox::on_last_answer(Sent sent, const kube::Response& response) {
+  const Write& write = sent->write;
   kube::EventLoop& loop = client_.loop();
   queue_.ended(write, response, loop.now(), loop.jitter());
   std::string detail = response.ok() ? "" : kube::describe(response);
@@ -167,13 +209,15 @@ void Outbox::on_answer(const InFlightWrite& sent, const kube::Response& response
     metrics_.api_failed(verb, resource, response.status);
   }
   if (const auto id = write_id_of(write)) {
-    if (outcome_of(response) == WriteOutcome::Unclear) unclear_until_ = std::max(unclear_until_, sent.times_out);
+    if (outcome_of(response) == WriteOutcome::Unclear) unclear_until_ = std::max(unclear_until_, sent->times_out);
+    const bool creates =
+        std::holds_alternative<CreatePlaceholder>(write) || std::holds_alternative<CreateExtendedClaim>(write);
     facts_.add(WriteEnded{.id = *id,
-                          .outcome = std::holds_alternative<CreatePlaceholder>(write) ? outcome_of_create(response)
-                                                                                      : outcome_of(response),
+                          .outcome = creates ? outcome_of_create(response) : outcome_of(response),
                           .retry_after = retry_after_of(response),
                           .detail = std::move(detail)});
   }
+  in_flight_.erase(sent);
   // More writes are sent only after this iteration's other answers are in, since one of them may call for a pause.
   timer_.set({}, [this] { send_what_is_due(); });
 }

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "api/metrics.h"
+#include "codec/encode.h"
 #include "config/settings.h"
 #include "daemon/cluster/fact_feed.h"
 #include "daemon/cluster/log_limiter.h"
@@ -56,8 +57,17 @@ class Outbox {
     kube::RequestId id{};
   };
 
-  kube::Request request_for(const Write& write, Duration timeout);
-  void on_answer(const InFlightWrite& sent, const kube::Response& response);
+  using Sent = std::list<InFlightWrite>::iterator;
+  using AnswerHandler = void (Outbox::*)(Sent, const kube::Response&);
+
+  codec::ApiWrite encode(const Write& write);
+  void send(Sent sent, codec::ApiWrite encoded, kube::Moment limit, AnswerHandler on_end);
+  // A write that is repeated in protobuf takes two more requests. It keeps its place in the window for them, but each
+  // needs the write limit anew.
+  void send_next_step(Sent sent, codec::ApiWrite encoded, AnswerHandler on_end);
+  void on_first_answer(Sent sent, const kube::Response& response);
+  void on_claim_read(Sent sent, const kube::Response& response);
+  void on_last_answer(Sent sent, const kube::Response& response);
   void log_failure(const Write& write, const kube::Response& response, const std::string& detail);
 
   kube::Client& client_;

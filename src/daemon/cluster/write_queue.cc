@@ -22,13 +22,14 @@ std::optional<RateLimit> rate_limit_of(const Settings& settings) {
 constexpr Duration kEventsGiveWayFor = std::chrono::seconds(1);
 
 std::string_view namespace_of(const Write& write) {
-  const auto of_claim = [](const ClaimSpec& claim) {
-    return std::string_view(claim.key).substr(0, claim.key.find('/'));
-  };
+  const auto of_claim = [](const auto& claim) { return std::string_view(claim.key).substr(0, claim.key.find('/')); };
   using Name = std::string_view;
   return std::visit(Overloaded{[](const CreatePlaceholder& create) -> Name { return create.owner->namespace_name; },
                                [&](const ReserveVolume& reserve) { return of_claim(*reserve.claim); },
                                [&](const SelectNode& select) { return of_claim(*select.claim); },
+                               [&](const ProtectClaim& protection) { return of_claim(*protection.claim); },
+                               [&](const SetClaimStatus& update) { return of_claim(*update.claim); },
+                               [&](const DeleteExtendedClaim& deletion) { return of_claim(*deletion.claim); },
                                [](const SetGroupPhase& update) -> Name { return update.group->key.namespace_name; },
                                [](const MergedEvent& merged) -> Name { return merged.event.regarding.namespace_name; },
                                [](const auto& of_pod) -> Name { return of_pod.pod->namespace_name; }},

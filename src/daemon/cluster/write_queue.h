@@ -15,7 +15,8 @@
 namespace alicorn::cluster {
 
 using Write = std::variant<Bind, CreatePlaceholder, MarkVictim, DeletePod, SetWaitingCondition, FailPod, ReserveVolume,
-                           SelectNode, SetGroupPhase, MergedEvent>;
+                           SelectNode, ProtectClaim, SetClaimStatus, CreateExtendedClaim, DeleteExtendedClaim,
+                           NameExtendedClaim, SetGroupPhase, MergedEvent>;
 
 // Decides which write goes next, and when. Namespaces share the window, so one whose writes hang holds up no other. The
 // API server is the scarce resource, so within a namespace binds and the writes that lead to one go before pod

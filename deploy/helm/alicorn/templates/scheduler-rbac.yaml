@@ -12,7 +12,8 @@
 - apiGroups: [""]
   resources: [pods/status]
   verbs: [patch]
-# A placeholder's owner reference has blockOwnerDeletion, which OwnerReferencesPermissionEnforcement guards.
+# Its placeholders' and claims' owner references have blockOwnerDeletion, which OwnerReferencesPermissionEnforcement
+# guards.
 - apiGroups: [""]
   resources: [pods/finalizers]
   verbs: [update]
@@ -22,6 +23,17 @@
 - apiGroups: [storage.k8s.io]
   resources: [storageclasses, csinodes, csidrivers, csistoragecapacities, volumeattachments]
   verbs: [list, watch]
+- apiGroups: [resource.k8s.io]
+  resources: [deviceclasses, resourceslices]
+  verbs: [list, watch]
+# It gets and updates a claim that the API server will not let it patch, and creates those for extended resources.
+- apiGroups: [resource.k8s.io]
+  resources: [resourceclaims]
+  verbs: [get, list, watch, update, patch, create, delete]
+# From Kubernetes 1.36, a change to a claim's allocation or consumers also takes the right to resourceclaims/binding.
+- apiGroups: [resource.k8s.io]
+  resources: [resourceclaims/status, resourceclaims/binding]
+  verbs: [update, patch]
 - apiGroups: [scheduling.k8s.io]
   resources: [priorityclasses]
   verbs: [list, watch]
