@@ -116,6 +116,19 @@ TEST(Snapshot, SaysWhatItHadToAssume) {
               ElementsAre(HasSubstr("default queues"), HasSubstr("namespace \"team\""), HasSubstr("no volume claims")));
 }
 
+TEST(Snapshot, SaysThatItLacksDevices) {
+  const Pods with_claim = {.application = "job", .spec = "resourceClaims: [{name: gpu, resourceClaimName: c}]"};
+  const std::string text = config_map_text("") + node_text("n1", 1) + namespace_text() + with_claim.text();
+  EXPECT_THAT(read_snapshot(text).value().notes, ElementsAre(HasSubstr("has no ResourceClaim")));
+}
+
+// Before devices were scheduled, a snapshot kept only the name of each entry.
+TEST(Snapshot, APodWhoseClaimsWereLeftOutStaysPending) {
+  const Pods with_claim = {.application = "job", .spec = "resourceClaims: [{name: gpu}]"};
+  const Snapshot snapshot = read_snapshot(with_claim.text() + "---\n{kind: List, alicorn: {version: 2}}").value();
+  EXPECT_THAT(*std::get<PodSeen>(snapshot.objects.at(0)).spec->unsupported, HasSubstr("resourceClaims"));
+}
+
 // What a release has written must always be read.
 TEST(Snapshot, ReadsVersion1) {
   const Snapshot snapshot =
@@ -137,10 +150,11 @@ constexpr const char* kBusyPodList = R"({"kind": "PodList", "metadata": {"contin
 "spec": {"schedulerName": "yunikorn", "priority": 7, "priorityClassName": "high", "preemptionPolicy": "Never",
   "terminationGracePeriodSeconds": 5, "overhead": {"cpu": "10m"}, "nodeSelector": {"zone": "a"}, "aNewField": "SECRET",
   "hostNetwork": true, "hostUsers": false, "resources": {"requests": {"memory": "1", "hugepages-2Mi": "1"}},
-  "schedulingGates": [{"name": "g"}], "resourceClaims": [{"name": "gpu", "resourceClaimName": "SECRET"}],
+  "schedulingGates": [{"name": "g"}], 
+  "resourceClaims": [{"name": "gpu", "resourceClaimName": "c"}, {"name": "nic", "resourceClaimTemplateName": "t"}],
   "tolerations": [{"key": "gpu", "operator": "Exists"}], "imagePullSecrets": [{"name": "pull"}],
   "topologySpreadConstraints": [{"topologyKey": "zone", "maxSkew": 1, "labelSelector": {"matchLabels": {"a": "b"}}}],
-  "affinity": {"podAntiAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": [{"SECRET": 1}],
+  "affinity": {"podAntiAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": [{"weight": 1, "podAffinityTerm": {}}],
     "requiredDuringSchedulingIgnoredDuringExecution": [{"topologyKey": "zone", "labelSelector": {}}]}},
   "initContainers": [{"name": "side", "restartPolicy": "Always", "resources": {"requests": {"cpu": "1"}}}],
   "containers": [{"restartPolicyRules": [{"action": "RestartAllContainers"}]},
@@ -150,6 +164,8 @@ constexpr const char* kBusyPodList = R"({"kind": "PodList", "metadata": {"contin
     {"name": "e", "ephemeral": {"volumeClaimTemplate": {"SECRET": 1}}}, {"name": "d", "csi": {"volumeAttributes": {"k": "SECRET"}}},
     {"name": "r", "rbd": {"monitors": ["m"], "image": "i", "keyring": "SECRET"}}]},
 "status": {"phase": "Pending", "podIP": "SECRET", "conditions": [{"type": "PodScheduled", "status": "False", "message": "SECRET"}],
+  "resourceClaimStatuses": [{"name": "nic", "resourceClaimName": "p-nic"}],
+  "extendedResourceClaimStatus": {"resourceClaimName": "p-e", "requestMappings": [{"requestName": "SECRET"}]},
   "allocatedResources": {"memory": "2"}, "resources": {"requests": {"hugepages-2Mi": "3"}},
   "containerStatuses": [{"name": "main", "allocatedResources": {"cpu": "3"}, "state": {"terminated": {"message": "SECRET"}}}]}},
 {"metadata": {"name": "SECRET"}, "spec": {"schedulerName": "another"}}]})";
@@ -160,7 +176,8 @@ TEST(SnapshotWriter, KeepsAllThatSchedulingReadsAndNothingElse) {
   EXPECT_EQ(
       writer.add_config_maps(
           R"({"kind": "ConfigMapList", "items": [{"metadata": {"name": "yunikorn-configs", "namespace": "yunikorn"},
-    "data": {"queues.yaml": "", "service.clusterId": "east", "ldap.yaml": "SECRET", "password": "SECRET"}},
+    "data": {"queues.yaml": "", "service.clusterId": "east", "alicorn.deviceClasses": "gpu=a.io/gpu",
+      "ldap.yaml": "SECRET", "password": "SECRET"}},
     {"metadata": {"name": "yunikorn-configs", "namespace": "tenant"}, "data": {"queues.yaml": "SECRET"}}]})"),
       "");
   const std::string written = std::move(writer).finish();
@@ -172,11 +189,13 @@ TEST(SnapshotWriter, KeepsAllThatSchedulingReadsAndNothingElse) {
     const PodSpec& pod = *std::get<PodSeen>(snapshot.objects.at(0)).spec;
     const Membership& membership = pod.membership;
     return std::tie(pod.uid, pod.created, pod.labels, pod.owner, pod.requests, pod.priority, pod.priority_class,
-                    pod.may_preempt, pod.allows_preemption, pod.node_filter, pod.peer_rules, pod.volumes,
-                    pod.unsupported, pod.gates, pod.grace_period, membership.queue, membership.user, membership.tags);
+                    pod.may_preempt, pod.allows_preemption, pod.node_filter, pod.peer_rules, pod.volumes, pod.devices,
+                    pod.preferences, pod.unsupported, pod.gates, pod.grace_period, membership.queue, membership.user,
+                    membership.tags);
   };
   EXPECT_TRUE(essentials(kept) == essentials(whole));
   EXPECT_EQ(kept.configuration->settings.cluster_id, "east");
+  EXPECT_EQ(kept.configuration->settings.device_classes, (StringMap{{"gpu", "a.io/gpu"}}));
 }
 
 TEST(SnapshotWriter, KeepsTheQueueFileThatThePolicyGroupNames) {
@@ -185,6 +204,18 @@ TEST(SnapshotWriter, KeepsTheQueueFileThatThePolicyGroupNames) {
     {"metadata": {"name": "yunikorn-defaults"}, "data": {"queues.yaml": "unread", "gold.yaml": "# read"}},
     {"metadata": {"name": "yunikorn-configs"}, "data": {"service.policyGroup": "gold"}}]})");
   EXPECT_THAT(std::move(writer).finish(), AllOf(HasSubstr("# read"), Not(HasSubstr("unread"))));
+}
+
+TEST(SnapshotWriter, TakesAClaimWhoseParametersAreNestedAsDeepAsTheyCanBe) {
+  const std::string parameters = std::string(5000, '[') + std::string(5000, ']');
+  SnapshotWriter writer{Instant()};
+  EXPECT_EQ(writer.add_page(*codec::kind_of("ResourceClaim", ""),
+                            R"({"kind": "List", "items": [{"metadata": {"name": "c"},
+                                "spec": {"devices": {"config": [{"opaque": {"parameters": )" +
+                                parameters + "}}]}}}]}"),
+            "");
+  EXPECT_THAT(read_snapshot(std::move(writer).finish()).value().objects,
+              ElementsAre(testing::VariantWith<DeviceObjectSeen>(testing::_)));
 }
 
 TEST(SnapshotWriter, RefusesWhatIsNoList) {

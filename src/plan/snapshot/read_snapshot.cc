@@ -186,6 +186,21 @@ bool has_pods_with_claims(const Snapshot& snapshot) {
   });
 }
 
+bool has_pods_with_resource_claims(const Snapshot& snapshot) {
+  return std::ranges::any_of(snapshot.objects, [](const Fact& object) {
+    const auto* pod = std::get_if<PodSeen>(&object);
+    return pod != nullptr && pod->spec->node_name.empty() && !pod->spec->devices->claims.empty();
+  });
+}
+
+void note_missing_devices(const Contents& contents, Snapshot& snapshot) {
+  for (const std::string_view kind : {"ResourceClaim", "DeviceClass", "ResourceSlice"}) {
+    if (contents.kinds.contains(kind) || !has_pods_with_resource_claims(snapshot)) continue;
+    snapshot.notes.push_back(fmt::format("The snapshot has no {}, so the pods that need devices stay pending.", kind));
+    return;
+  }
+}
+
 }  // namespace
 
 std::expected<Snapshot, ConfigProblem> read_snapshot(std::string text, const SnapshotOptions& options) {
@@ -214,6 +229,7 @@ std::expected<Snapshot, ConfigProblem> read_snapshot(std::string text, const Sna
   if (!contents.version && !contents.kinds.contains("PodGroup") && has_members_of_pod_groups(snapshot)) {
     snapshot.notes.emplace_back("The snapshot has no PodGroups, so the pods that name one stay pending.");
   }
+  note_missing_devices(contents, snapshot);
   note_malformed_group(snapshot);
   return snapshot;
 }

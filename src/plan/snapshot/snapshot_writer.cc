@@ -16,10 +16,14 @@
 namespace alicorn::plan {
 namespace {
 
+// The API server stores objects up to 10,000 levels deep, and a tenant's claim must not stop a snapshot.
+constexpr std::size_t kDeepestNesting = 10'100;
+
 template <typename Visit>
 std::optional<std::string> for_each_item(std::string_view page, Visit visit) {
   simdjson::dom::parser parser;
   simdjson::dom::element root;
+  if (parser.allocate(page.size(), kDeepestNesting) != simdjson::SUCCESS) return std::nullopt;
   if (parser.parse(page.data(), page.size()).get(root) != simdjson::SUCCESS) return std::nullopt;
   const Json list(root);
   if (!list["kind"].text().ends_with("List")) return std::nullopt;
