@@ -182,6 +182,7 @@ def test_the_accounts_have_no_more_than_they_need(cluster, release):
     assert may(ALICORN, "watch", "podgroups", "", group="scheduling.x-k8s.io")
     assert not may(ALICORN, "patch", "podgroups", "default", group="scheduling.x-k8s.io")
     assert may(ALICORN, "watch", "jobs", "", group="batch")
+    assert may(ALICORN, "patch", "resourceclaims", "", group="resource.k8s.io", subresource="binding")
     assert not may(ALICORN, "patch", "jobs", "default", group="batch")
     assert may(OUR_WEBHOOK, "update", "secrets", name=SECRET)
     assert not may(OUR_WEBHOOK, "get", "secrets", name="another")

@@ -123,17 +123,14 @@ def test_a_pod_with_the_longest_name_gets_its_event(cluster):
     eventually(lambda: cluster.events(name, "Scheduled"), "a Scheduled event")
 
 
-def test_a_pod_with_resource_claims_waits_with_a_reason(cluster):
+def test_a_pod_whose_resource_claim_is_missing_waits_with_a_reason(cluster):
     cluster.start()
     cluster.submit("p", resourceClaims=[{"name": "gpu", "resourceClaimName": "gpu"}])
     if cluster.api.minor_version() < 34:  # The API server drops the field, as the feature is off.
         assert cluster.node_of("p") == "n1"
         return
-    condition = eventually(lambda: cluster.scheduled_condition("p"), "p has a condition")
-    assert (condition["status"], condition["reason"]) == ("False", "SchedulingSkipped")
-    assert "resourceClaims" in condition["message"]
-    event = eventually(lambda: cluster.events("p", "FailedScheduling"), "a FailedScheduling event")[0]
-    assert "resourceClaims" in event["message"]
+    cluster.told("p", "FailedScheduling", 'resourceclaim "gpu" not found')
     cluster.submit("sibling")
     assert cluster.node_of("sibling") == "n1"
-    cluster.stays_pending("p", "unsupported")
+    cluster.stays_pending("p", "device-claim")
+    assert cluster.scheduled_condition("p").get("reason") != "Unschedulable", "it asks for no nodes"

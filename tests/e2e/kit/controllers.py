@@ -8,7 +8,7 @@ from .process import Process
 
 
 @contextlib.contextmanager
-def controllers(plane: ControlPlane, *names: str) -> Iterator[None]:
+def controllers(plane: ControlPlane, *names: str, flags: tuple[str, ...] = ()) -> Iterator[None]:
     manager = Process(
         [
             program("kube-controller-manager"),
@@ -16,6 +16,7 @@ def controllers(plane: ControlPlane, *names: str) -> Iterator[None]:
             f"--controllers={','.join(names)}",
             "--leader-elect=false",
             "--secure-port=0",
+            *flags,
         ],
         plane.folder / "controller-manager.log",
     )
