@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kit.api import Json
+from kit.devices import device_class, gpus, resource_claim, resource_slice, using
 from kit.groups import GROUP_LABEL, RANK
 from kit.objects import COSCHEDULING, YK, container, gang, named, node, pod, pod_group
 
+GPUS_PER_NODE = 8
 QUEUES = """
 partitions:
   - name: default
@@ -98,7 +100,19 @@ def podgroups(nodes: int, pods: int) -> Workload:
     return Workload(plain(nodes, 0).nodes, members, groups, COSCHEDULING)
 
 
+def devices(nodes: int, pods: int) -> Workload:
+    """Eight GPUs on each node, and a claim of one for each pod. Pods beyond the number of GPUs are left out."""
+    count = min(pods, GPUS_PER_NODE * nodes)
+    slices = [
+        resource_slice(f"node-{n}", f"node-{n}", nodeName=f"node-{n}", devices=gpus(GPUS_PER_NODE))
+        for n in range(nodes)
+    ]
+    claims = [resource_claim("default", f"gpu-{i}") for i in range(count)]
+    members = [executor(i, i % 20, **using(f"gpu-{i}")) for i in range(count)]
+    return Workload(plain(nodes, 0).nodes, members, [device_class(), *slices, *claims])
+
+
 WORKLOADS: dict[str, Callable[[int, int], Workload]] = {
     make.__name__.replace("_", "-"): make
-    for make in (plain, many_apps, taints, anti_affinity, backlog, gangs, podgroups)
+    for make in (plain, many_apps, taints, anti_affinity, backlog, gangs, podgroups, devices)
 }
