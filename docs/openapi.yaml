@@ -307,7 +307,8 @@ components:
     Cause:
       description: The one thing that keeps a pod from running; none once it is bound.
       enum: [none, gates, admission, rejected, unsupported, paused, gang, gang-turn, pod-group, queue-applications,
-             user-applications, user-quota, queue-quota, volume-claim, nodes, victims, placeholder, turn, volumes, bind]
+             user-applications, user-quota, queue-quota, volume-claim, device-claim, nodes, victims, placeholder, turn,
+             volumes, devices, bind]
     ApplicationState: {enum: [New, Accepted, Resuming, Running, Completing, Completed, Failing, Failed, Rejected]}
     PodExplanation:
       type: object

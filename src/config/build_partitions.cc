@@ -113,6 +113,7 @@ PartitionConfig build_partition(const WrittenPartition& written, GroupResolver r
   for (const WrittenRule& rule : written.rules) partition.rules.push_back(build_rule(rule));
   if (partition.rules.empty()) partition.rules.push_back({.kind = RuleKind::Provided});
   if (written.node_sort.value == "binpacking") partition.node_sort.type = NodeSort::Binpacking;
+  partition.node_sort.packs_gpus = written.node_sort.value.empty();
   if (!written.resource_weights.empty()) partition.node_sort.weights = without_lines(written.resource_weights);
   return partition;
 }

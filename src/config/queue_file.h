@@ -93,6 +93,7 @@ enum class NodeSort : std::uint8_t { Fair, Binpacking };
 
 struct NodeSortPolicy {
   NodeSort type = NodeSort::Fair;
+  bool packs_gpus = true;                                         // The file names no type.
   SortedMap<double> weights = {{"memory", 1.0}, {"vcore", 1.0}};  // Finite, and none negative.
 };
 

@@ -79,6 +79,7 @@ struct Settings {
   std::optional<std::vector<std::string>> daemon_set_namespaces;  // Unset, kube-system and our own.
   SchedulerNames scheduler_names;
   std::vector<std::string> topology_levels;  // Node labels, widest first.
+  StringMap device_classes;                  // For a DeviceClass, the resource as which its devices are counted.
   PodGroupSettings pod_groups;
   HoldSettings holds;
   PlaceholderSettings placeholders;

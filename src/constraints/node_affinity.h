@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,10 @@ class NodeAffinity {
   NodeSet matching_any(const std::vector<NodeSelectorTerm>& terms) const;
   NodeSet with_key(const std::string& key) const;
   NodeSet named(const std::string& name) const;
+  std::optional<NodeId> id_of(const std::string& name) const {
+    const auto found = names_.find(name);
+    return found == names_.end() ? std::nullopt : std::optional(found->second);
+  }
 
  private:
   struct Label {

@@ -13,13 +13,15 @@ std::optional<Reason> FilterResult::refusal(NodeId node) const {
 void NodeFilters::node_changed(NodeId node, const NodeSpec* before, const NodeSpec* after) {
   if (before != nullptr) {
     cordons_.remove(node);
-    taints_.remove(node, *before);
+    taints_.remove(node, before->taints);
+    soft_taints_.remove(node, before->soft_taints);
     affinity_.remove(node, *before);
     features_.remove(node, *before);
   }
   if (after != nullptr) {
     cordons_.add(node, *after);
-    taints_.add(node, *after);
+    taints_.add(node, after->taints);
+    soft_taints_.add(node, after->soft_taints);
     affinity_.add(node, *after);
     features_.add(node, *after);
   }
@@ -39,6 +41,9 @@ const FilterResult& NodeFilters::evaluate(const NodeFilter& filter) const {
   result.admitted -= result.closed;
   result.admitted -= result.repelling;
   result.admitted_count = result.admitted.size();
+  result.discouraging = soft_taints_.repelling(filter->tolerations);
+  result.discouraging &= result.admitted;
+  result.has_discouraging = result.discouraging.size() != 0;
   result.version = version_;
   return result;
 }

@@ -22,6 +22,8 @@ struct FilterResult {
   NodeSet matching;
   NodeSet admitted;  // Matching, with every feature, and neither closed nor repelling.
   std::size_t admitted_count = 0;
+  NodeSet discouraging;  // Admitted, but with a PreferNoSchedule taint that is not tolerated.
+  bool has_discouraging = false;
   std::uint64_t version = 0;  // Of the nodes that it was worked out from.
 
   // The first rule that the node fails, in kube-scheduler's order.
@@ -51,6 +53,7 @@ class NodeFilters {
   Interner<NodeFilterSpec, FilterResult> filters_;
   Cordons cordons_;
   Taints taints_;
+  Taints soft_taints_;
   NodeAffinity affinity_;
   DeclaredFeatures features_;
   std::vector<const NodeSpec*> specs_;

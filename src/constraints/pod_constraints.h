@@ -10,9 +10,11 @@
 
 #include "base/interned.h"
 #include "base/sorted_map.h"
+#include "constraints/devices/device_needs.h"
 #include "constraints/node_set.h"
 #include "constraints/peers/label_index.h"
 #include "model/peer_rules.h"
+#include "model/preferences.h"
 #include "model/volume_needs.h"
 
 namespace alicorn::constraints {
@@ -71,16 +73,58 @@ struct PeerRulesState {
 };
 using PeerRules = Interned<PeerRulesSpec, PeerRulesState>;
 
-// All that the rules need to know of a pod, on a node or looking for one. Most pods have no rules and no volumes.
+// A placed pod's wish for the pods of its namespace that come after it.
+struct PlacedTermKey {
+  std::string namespace_name;
+  AffinityTerm term;
+  bool attracts = true;
+
+  bool operator==(const PlacedTermKey&) const = default;
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const PlacedTermKey& v) {
+    return Hash::combine(std::move(hash), v.namespace_name, v.term, v.attracts);
+  }
+};
+
+struct PlacedTermState {
+  PodsByNode weights;
+  std::shared_ptr<DomainCounts> counts;  // Of `weights`, as of `epoch`.
+  std::uint64_t epoch = 0;
+  LabelIndex<PlacedTermKey, PlacedTermState>::Registration registration;
+};
+using PlacedTerm = Interned<PlacedTermKey, PlacedTermState>;
+
+struct PreferencesKey {
+  std::string namespace_name;
+  PreferencesSpec wishes;
+  std::vector<AffinityTerm> required_affinity;  // It also draws later pods, with a weight of one.
+
+  bool operator==(const PreferencesKey&) const = default;
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const PreferencesKey& v) {
+    return Hash::combine(std::move(hash), v.namespace_name, v.wishes, v.required_affinity);
+  }
+};
+
+struct PreferencesState {
+  bool ready = false;
+  std::vector<Interned<std::string>> label_keys;  // Those that its selectors read.
+  std::vector<std::pair<PlacedTerm, int>> terms;  // With their weights, all positive.
+};
+using Preferences = Interned<PreferencesKey, PreferencesState>;
+
+// All that the rules need to know of a pod, on a node or looking for one. Most pods have only a profile.
 struct PodConstraints {
   Profile profile;
   PeerRules rules;
   Interned<VolumeNeeds> volumes;
+  Interned<DeviceNeeds> devices;
+  Preferences preferences;
 
   bool operator==(const PodConstraints&) const = default;
   template <typename Hash>
   friend Hash AbslHashValue(Hash hash, const PodConstraints& v) {
-    return Hash::combine(std::move(hash), v.profile, v.rules, v.volumes);
+    return Hash::combine(std::move(hash), v.profile, v.rules, v.volumes, v.devices, v.preferences);
   }
 };
 

@@ -29,18 +29,40 @@ std::string_view text_of(Reason reason) {
     case Reason::PodAffinity: return "node(s) didn't match pod affinity rules";
     case Reason::PodAntiAffinity: return "node(s) didn't match pod anti-affinity rules";
     case Reason::OthersAntiAffinity: return "node(s) didn't satisfy existing pods anti-affinity rules";
+    case Reason::DevicesElsewhere: return "resourceclaim not available on the node";
+    case Reason::ClaimHasMostConsumers: return "resourceclaim in use by the most pods allowed";
+    case Reason::ResourceNeedsClaim: return "node(s) offered the resource only through a resourceclaim";
+    case Reason::NoDevices: return "cannot allocate all claims";
+    case Reason::DeviceSelectorError: return "node(s) had devices for which a selector gave an error";
+    case Reason::DeviceSearchTooLong: return "node(s) had too many combinations of devices to try";
   }
   std::unreachable();
 }
 
 std::string text_of(const ClaimFault& fault) {
-  const std::string claim = fmt::format(R"(persistentvolumeclaim "{}")", fault.claim.substr(fault.claim.find('/') + 1));
+  const std::string claim =
+      fmt::format(R"({} "{}")", fault.is_about_devices() ? "resourceclaim" : "persistentvolumeclaim",
+                  fault.claim.substr(fault.claim.find('/') + 1));
+  using enum ClaimFault::Kind;
   switch (fault.kind) {
-    case ClaimFault::Kind::Missing: return claim + " not found";
-    case ClaimFault::Kind::Deleting: return claim + " is being deleted";
-    case ClaimFault::Kind::Lost: return claim + " bound to non-existent persistentvolume";
-    case ClaimFault::Kind::NotOwned: return claim + " was not created for this pod";
-    case ClaimFault::Kind::AwaitsController: return "pod has unbound immediate PersistentVolumeClaims";
+    case Missing:
+    case DeviceClaimMissing: return claim + " not found";
+    case Deleting:
+    case DeviceClaimDeleting: return claim + " is being deleted";
+    case Lost: return claim + " bound to non-existent persistentvolume";
+    case NotOwned:
+    case DeviceClaimNotOwned: return claim + " was not created for this pod";
+    case AwaitsController: return "pod has unbound immediate PersistentVolumeClaims";
+    case DeviceClaimNotMade: return claim + " has not been made from its template yet";
+    case DeviceClaimUnsupported: return fmt::format("{} has {}, which Alicorn cannot allocate", claim, fault.detail);
+    case DeviceClaimNotReady: return claim + " has devices whose binding conditions are not met";
+    case DeviceClaimRollingBack: return claim + " is being rolled back from a placement that was given up";
+    case ClassMissing: return fmt::format(R"(deviceclass "{}" not found)", fault.claim);
+    case ClassUnsupported:
+      return fmt::format(R"(deviceclass "{}" has {}, which Alicorn cannot evaluate)", fault.claim, fault.detail);
+    case ClassSelector: return fmt::format(R"(deviceclass "{}" has the selector {})", fault.claim, fault.detail);
+    case RequestSelector:
+      return fmt::format(R"(the device request "{}" has the selector {})", fault.claim, fault.detail);
   }
   std::unreachable();
 }

@@ -27,15 +27,46 @@ enum class Reason : std::uint8_t {
   PodAffinity,
   PodAntiAffinity,
   OthersAntiAffinity,
+  DevicesElsewhere,
+  ClaimHasMostConsumers,
+  ResourceNeedsClaim,
+  NoDevices,
+  DeviceSelectorError,
+  DeviceSearchTooLong,
 };
 
 constexpr bool is_checked_before_resources(Reason reason) { return reason <= Reason::HostPort; }
 
+constexpr bool is_about_devices(Reason reason) { return reason >= Reason::DevicesElsewhere; }
+
 // Why a claim keeps its pod off every node.
 struct ClaimFault {
-  enum class Kind : std::uint8_t { Missing, Deleting, Lost, NotOwned, AwaitsController };
+  enum class Kind : std::uint8_t {
+    // Of a PersistentVolumeClaim.
+    Missing,
+    Deleting,
+    Lost,
+    NotOwned,
+    AwaitsController,
+    // Of a ResourceClaim.
+    DeviceClaimNotMade,
+    DeviceClaimMissing,
+    DeviceClaimDeleting,
+    DeviceClaimNotOwned,
+    DeviceClaimUnsupported,
+    DeviceClaimNotReady,
+    DeviceClaimRollingBack,
+    ClassMissing,
+    ClassUnsupported,
+    ClassSelector,
+    RequestSelector,
+  };
   Kind kind = Kind::Missing;
-  std::string claim;
+  std::string claim;   // Or the pod's entry, the class or the request that the kind is about.
+  std::string detail;  // The feature that we lack, or the selector and its error.
+
+  bool is_about_devices() const { return kind >= Kind::DeviceClaimNotMade; }
+  bool operator==(const ClaimFault&) const = default;
 };
 
 // In kube-scheduler's words, which operators know.

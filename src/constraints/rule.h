@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "constraints/node_filters.h"
@@ -21,6 +22,10 @@ struct WatchedCounters {
   std::vector<DomainCounter> anti_affinity;
   std::vector<DomainCounter> spread;
   std::vector<WatchedVolume> volumes;
+  // For soft preferences, which never give a pod a node that it did not have.
+  std::vector<DomainCounter> preferred_pods;
+  std::vector<DomainCounter> soft_spread;
+  std::pair<std::uint64_t, std::vector<Weighted<NodeSet>>> preferred_nodes;  // With the version of the nodes.
 
   bool arrivals_can_help() const { return !affinity.empty() || !spread.empty() || !volumes.empty(); }
   // Changes whenever a pod has arrived that could make room for this one. Anti-affinity only ever takes room away.
@@ -38,6 +43,7 @@ struct Candidate {
   const NodeFilter& filter;
   const PodConstraints& constraints;
   WatchedCounters& counters;
+  When when = When::Now;
 };
 
 // What a rule returns once it has done the work that does not depend on the node. It is empty if the rule has nothing

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "constraints/devices/device_faults.h"
 #include "constraints/peers/pod_affinity.h"
 #include "constraints/peers/topology_spread.h"
+#include "constraints/preferences/node_preferences.h"
+#include "constraints/preferences/peer_preferences.h"
 #include "constraints/volumes/volume_binding.h"
 #include "constraints/volumes/volume_zone.h"
 
@@ -16,16 +19,26 @@ bool PodChecks::add(NodeCheck rule) {
   return true;
 }
 
+void Rules::node_changed(NodeId node, const NodeSpec* before, const NodeSpec* after) {
+  filters_.node_changed(node, before, after);
+  devices_.pools.node_changed(node);
+}
+
 PodConstraints Rules::constraints_of(const PodSpec& pod) {
-  PeerRules rules = pod_labels_.rules_of(pod);  // First, since they may add to the labels that a profile has.
+  // These two come first, since they may add to the labels that a profile has.
+  PeerRules rules = pod_labels_.rules_of(pod);
+  Preferences preferences = placed_terms_.preferences_of(pod);
   return {.profile = pod_labels_.profile_of(pod),
           .rules = std::move(rules),
-          .volumes = pod.volumes == VolumeNeeds() ? Interned<VolumeNeeds>() : volumes_.intern(*pod.volumes)};
+          .volumes = pod.volumes == VolumeNeeds() ? Interned<VolumeNeeds>() : volumes_.intern(*pod.volumes),
+          .preferences = std::move(preferences)};
 }
 
 void Rules::apply(const Move& move) {
   pod_labels_.apply(move);
   host_ports_.apply(move);
+  if (move.constraints->preferences) placed_terms_.apply(move);
+  if (move.constraints->devices) device_rule_.apply(move);
   if (!move.constraints->volumes) return;
   restrictions_.apply(move);
   attach_limits_.apply(move);
@@ -52,9 +65,24 @@ std::expected<PodChecks, ClaimFault> Rules::prepare(const Candidate& pod, const 
   const bool spreads = checks.add(prepare_topology_spread(pod, pod_labels_, trial));
   const bool has_affinity = checks.add(prepare_pod_affinity(pod, pod_labels_, trial));
   if (spreads || has_affinity) checks.context_.peers = pod_labels_.changes();
+  if (pod.constraints.devices) {
+    if (auto fault = find_device_fault(*pod.constraints.devices, devices_)) return std::unexpected(std::move(*fault));
+    checks.add(device_rule_.prepare(pod, trial));
+    checks.context_.devices = devices_.changes();
+  }
   checks.context_.arrivals = pod.counters.arrivals();
   checks.filter_ = &filters_.evaluate(pod.filter);
   return checks;
+}
+
+PodScores Rules::scores(const Candidate& pod, const Trial& trial) {
+  PodScores scores;
+  scores.add(score_soft_taints(pod, filters_));
+  scores.add(score_node_affinity(pod, filters_));
+  scores.add(score_pod_affinity(pod, pod_labels_, placed_terms_, trial));
+  scores.add(score_topology_spread(pod, pod_labels_, trial));
+  scores.add(score_device_alternatives(pod, device_rule_, trial));
+  return scores;
 }
 
 bool Rules::has_unbound_claims(const VolumeNeeds& needs) const {

@@ -6,9 +6,12 @@
 #include <optional>
 #include <vector>
 
+#include "constraints/devices/device_rule.h"
 #include "constraints/node_filters.h"
 #include "constraints/peers/host_ports.h"
 #include "constraints/peers/pod_label_index.h"
+#include "constraints/preferences/placed_terms.h"
+#include "constraints/preferences/scores.h"
 #include "constraints/rule.h"
 #include "constraints/volumes/attach_limits.h"
 #include "constraints/volumes/storage.h"
@@ -24,6 +27,7 @@ class PodChecks {
   struct Context {
     std::uint64_t peers = 0;
     std::uint64_t storage = 0;
+    std::uint64_t devices = 0;
     std::uint64_t arrivals = 0;
     bool operator==(const Context&) const = default;
   };
@@ -61,15 +65,25 @@ class Rules {
   NodeFilters& filters() { return filters_; }
   PodLabelIndex& pod_labels() { return pod_labels_; }
   Storage& storage() { return storage_; }
-  std::size_t interned_count() const { return filters_.size() + pod_labels_.interned_count() + volumes_.size(); }
+  Devices& devices() { return devices_; }
+  const Devices& devices() const { return devices_; }
+  DeviceRule& device_rule() { return device_rule_; }
+  std::size_t interned_count() const {
+    return filters_.size() + pod_labels_.interned_count() + volumes_.size() + devices_.needs.size() +
+           placed_terms_.interned_count();
+  }
 
+  // `before` is null for a new node, and `after` for one that has gone.
+  void node_changed(NodeId node, const NodeSpec* before, const NodeSpec* after);
+  // Without its devices, which depend on its claims.
   PodConstraints constraints_of(const PodSpec& pod);
   void apply(const Move& move);
   // Grows whenever any waiting pod's WatchedCounters::arrivals does.
   std::uint64_t arrivals() const { return pod_labels_.changes() + attach_limits_.arrivals(); }
 
-  // The trial must outlive the result.
+  // The trial must outlive the results of these two.
   std::expected<PodChecks, ClaimFault> prepare(const Candidate& pod, const Trial& trial);
+  PodScores scores(const Candidate& pod, const Trial& trial);
   // For a node that the checks accept in that trial.
   std::vector<VolumeChoice> choose_volumes(const PodConstraints& pod, NodeId node, const Trial& trial) const;
 
@@ -79,11 +93,14 @@ class Rules {
 
   NodeFilters filters_;
   PodLabelIndex pod_labels_;
+  PlacedTerms placed_terms_{pod_labels_};
   HostPorts host_ports_;
   Interner<VolumeNeeds> volumes_;
   Storage storage_;
   VolumeRestrictions restrictions_;
   AttachLimits attach_limits_;
+  Devices devices_{filters_};
+  DeviceRule device_rule_{devices_, filters_};
 };
 
 }  // namespace alicorn::constraints

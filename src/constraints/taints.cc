@@ -12,12 +12,12 @@ bool tolerates(const std::vector<Toleration>& tolerations, const Taint& taint) {
   });
 }
 
-void Taints::add(NodeId node, const NodeSpec& spec) {
-  for (const Taint& taint : spec.taints) nodes_[taint].add(node);
+void Taints::add(NodeId node, const std::vector<Taint>& taints) {
+  for (const Taint& taint : taints) nodes_[taint].add(node);
 }
 
-void Taints::remove(NodeId node, const NodeSpec& spec) {
-  for (const Taint& taint : spec.taints) {
+void Taints::remove(NodeId node, const std::vector<Taint>& taints) {
+  for (const Taint& taint : taints) {
     SparseNodeSet& nodes = nodes_[taint];
     nodes.remove(node);
     if (nodes.empty()) nodes_.erase(taint);

@@ -15,8 +15,8 @@ bool tolerates(const std::vector<Toleration>& tolerations, const Taint& taint);
 // Taints and tolerations, answered for all nodes at once from a set of nodes per taint.
 class Taints {
  public:
-  void add(NodeId node, const NodeSpec& spec);
-  void remove(NodeId node, const NodeSpec& spec);
+  void add(NodeId node, const std::vector<Taint>& taints);
+  void remove(NodeId node, const std::vector<Taint>& taints);
 
   // The nodes with a taint that none of the tolerations covers.
   NodeSet repelling(const std::vector<Toleration>& tolerations) const;

@@ -12,6 +12,7 @@ Trial::Trial(std::initializer_list<Move> moves) {
 
 Trial::Trial(const Trial& other)
     : moves_(other.moves_), by_node_(other.by_node_), supposed_(other.supposed_), volumes_(other.volumes_) {
+  if (other.devices_) devices_ = std::make_unique<TrialDevices>(*other.devices_);
   for (auto& [present, supposed] : supposed_) {
     if (supposed.counts) supposed.counts = std::make_shared<DomainCounts>(*supposed.counts);
   }
@@ -25,6 +26,11 @@ void Trial::add(const Move& move) {
   } else {
     on_node.push_back(move);
   }
+}
+
+TrialDevices& Trial::devices() const {
+  if (!devices_) devices_ = std::make_unique<TrialDevices>();
+  return *devices_;
 }
 
 std::span<const Move> Trial::on(NodeId node) const {

@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "constraints/devices/trial_devices.h"
 #include "constraints/pod_constraints.h"
 #include "constraints/volumes/trial_volumes.h"
 
@@ -51,6 +52,7 @@ class Trial {
 
   // Only Rules brings these up to date with the moves.
   TrialVolumes& volumes() const { return volumes_; }
+  TrialDevices& devices() const;
 
  private:
   struct Supposed {
@@ -62,6 +64,7 @@ class Trial {
   absl::flat_hash_map<NodeId, absl::InlinedVector<Move, 2>> by_node_;
   mutable absl::flat_hash_map<std::shared_ptr<DomainCounts>, Supposed> supposed_;
   mutable TrialVolumes volumes_;
+  mutable std::unique_ptr<TrialDevices> devices_;  // Null until a pod with devices asks.
 };
 
 }  // namespace alicorn::constraints

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <tuple>
 
+#include "engine/audit_devices.h"
 #include "engine/state/accounts.h"
 #include "engine/state/pod_times.h"
 
@@ -64,6 +65,13 @@ class Auditor {
     same("the nominations", "pods", nominated_pods_, nominees_);
     same("the engine", "sizes", tables.sizes.size(), sizes_.size());
     same("the engine", "shapes", index.shape_count(), shapes_.size());
+    devices_.check(faults_, rule_parts_);
+    std::int64_t in_demand = 0;
+    for (const auto& [kind, pods] : index.gpu_demand().commonest(state_.pods().size() + 1)) {
+      rule_parts_.insert(&*kind->nodes);
+      in_demand += pods;
+    }
+    same("the engine", "pods with GPUs", in_demand, gpu_pods_);
     rule_parts_.erase(nullptr);
     same("the engine", "filters, profiles, peer rules and volume lists", tables.rules.interned_count(),
          rule_parts_.size());
@@ -74,7 +82,8 @@ class Auditor {
  private:
   void count_pod(const Pod& pod) {
     const std::string& name = pod.spec->name;
-    expect(pod.size->to_map() == pod.spec->requests, name, "has a size other than its requests");
+    const ResourceMap size = pod.constraints.devices ? state_.pod_claims().size_of(pod) : *pod.spec->requests;
+    expect(pod.size->to_map() == size, name, "has a size other than its requests and devices");
     const bool is_placed = pod.phase == PodPhase::Assumed || pod.phase == PodPhase::Bound;
     expect(is_placed == (pod.node != nullptr), name, "has a phase that does not go with its node");
     expect(is_placed || (pod.phase == PodPhase::Unadmitted) == (pod.application == nullptr), name,
@@ -82,8 +91,10 @@ class Auditor {
     expect((pod.pod_set != nullptr) == pod.wants_node(), name,
            "is waiting outside the backlog, or in it without waiting");
     sizes_.insert(&*pod.size);
-    const auto& [profile, rules, volumes] = pod.constraints;
-    rule_parts_.insert({&*profile, rules ? &*rules : nullptr, volumes ? &*volumes : nullptr});
+    const auto& [profile, rules, volumes, devices, preferences] = pod.constraints;
+    rule_parts_.insert({&*profile, rules ? &*rules : nullptr, volumes ? &*volumes : nullptr,
+                        devices ? &*devices : nullptr, preferences ? &*preferences : nullptr});
+    if (devices) devices_.count(pod);
     if (pod.pod_set != nullptr) count_pod_set(*pod.pod_set, pod);
     if (pod.node != nullptr) {
       expect(pod.node->pods.contains(pod), name, "is missing from its node");
@@ -93,6 +104,7 @@ class Auditor {
       if (pod.never_ends()) node.never_ending += *pod.size;
       node.best_effort += is_best_effort(*pod.spec) ? 1 : 0;
       ++node.pods;
+      gpu_pods_ += pod.deletion != DeletionReason::Replaced && gpus_in(*pod.size) != 0 ? 1 : 0;
     }
     if (pod.nomination != nullptr) count_nominee(pod);
     expect(pod.deletion != DeletionReason::Replaced || pod.awaited_by != nullptr || pod.application == nullptr, name,
@@ -351,6 +363,7 @@ class Auditor {
       expect(node->known() || recount.pods + recount.nominees != 0, node->name, "should have been removed");
       capacity += node->capacity;
     }
+    capacity -= state_.nodes().extra_shares();
     same("root", "capacity", state_.queues().root().max, capacity);
   }
 
@@ -365,10 +378,12 @@ class Auditor {
   }
 
   State& state_;
+  DeviceAuditor devices_{state_};
   std::map<const void*, Recount> recounts_;
   std::map<const QuotaUsage*, std::size_t> holds_by_quota_;
   std::size_t nominees_ = 0;
   std::size_t limited_pods_ = 0;
+  std::size_t gpu_pods_ = 0;
 
   std::size_t nominated_pods_ = 0;
   std::set<const void*> classes_;

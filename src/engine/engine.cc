@@ -25,6 +25,7 @@ class Engine::Parts {
   void observe(std::span<const Fact> facts) {
     take_report();
     for (const Fact& fact : facts) std::visit([this](const auto& f) { apply(f); }, fact);
+    state_.device_sync().run();
     if (!ready()) return;
     state_.refresh_profiles();
     state_.nominations().expire();
@@ -44,6 +45,7 @@ class Engine::Parts {
       if (!yielded && next_survey() <= state_.now()) survey();
       if (wait_events_.next_due() <= state_.now()) post_wait_events();
       if (estimate_events_.next_due() <= state_.now()) estimate_events_.post_due(estimator());
+      binder_.send_claim_writes();
       evictor_.send_due();
       placeholders_.send_due();
       group_phases_.send_due();
@@ -64,7 +66,9 @@ class Engine::Parts {
   }
 
   engine::Estimator estimator() const { return {state_, forecast_.get()}; }
-  engine::Explainer explainer() { return {state_, backlog_, planner_, index_, binder_.volumes(), estimator()}; }
+  engine::Explainer explainer() {
+    return {state_, backlog_, planner_, index_, binder_.volumes(), binder_.claims(), estimator()};
+  }
 
   ClusterView view(ViewScope scope) {
     ClusterView view = engine::build_view(state_, backlog_, planner_, index_, binder_.volumes(), scope);
@@ -173,9 +177,10 @@ class Engine::Parts {
 
   Instant next_deadline() {
     return std::min({next_admission(), binder_.next_retry(), statuses_.next_due(), evictor_.next_due(),
-                     group_phases_.next_due(), state_.nominations().next_expiry(), backlog_.refused().next_retry(),
-                     quotas_.next_deadline(), state_.next_order_refresh(), state_.limit_timers().next(),
-                     pass_.next_backfill(), wait_events_.next_due(), estimate_events_.next_due(), next_survey()});
+                     group_phases_.next_due(), state_.nominations().next_expiry(), state_.device_sync().next_deadline(),
+                     backlog_.refused().next_retry(), quotas_.next_deadline(), state_.next_order_refresh(),
+                     state_.limit_timers().next(), pass_.next_backfill(), wait_events_.next_due(),
+                     estimate_events_.next_due(), next_survey()});
   }
 
   // A refusal is a change too: it can come later than the change that caused it, once the bind window has room.

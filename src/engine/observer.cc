@@ -49,6 +49,7 @@ void Observer::apply(const ListStarted& fact) {
   listing(fact.source) = {.number = listing(fact.source).number + 1};
   if (fact.source == Source::Namespaces) state_.namespaces().list_started();
   if (is_storage(fact.source)) state_.rules().storage().list_started(fact.source);
+  if (describes_devices(fact.source)) state_.rules().devices().list_started(fact.source);
   if (orders_victims(fact.source)) state_.disruption_budgets().list_started(fact.source);
   if (fact.source == Source::SparkJobs) state_.applications().spark_jobs().list_started();
   state_.group_objects().list_started(fact.source);
@@ -72,6 +73,12 @@ void Observer::apply(const Synced& fact) {
       groups_changed(state_.group_objects().list_ended(fact.source));
       break;
     case Source::Jobs: drop_unlisted_jobs(); break;
+    case Source::DeviceClasses:
+    case Source::ResourceSlices:
+    case Source::ResourceClaims:
+      for (const std::string& key : state_.rules().devices().unlisted(fact.source))
+        state_.device_sync().gone(fact.source, key);
+      break;
     case Source::SparkJobs: state_.applications().spark_jobs().list_ended(); break;
     case Source::PriorityClasses:
     case Source::DisruptionBudgets:
@@ -194,6 +201,7 @@ void Observer::apply(const PodSeen& fact) {
     pod->kept_names = {};
   }
   if (is_foreign_and_unbound && pod->node == nullptr) state_.nominations().follow_foreign(*pod);
+  binder_.claims().pod_changed(*pod);
   statuses_.review(*pod);
   admitter_.consider(*pod);
 }

@@ -50,6 +50,8 @@ class Observer {
   void apply(const JobGone& fact);
   void apply(const StorageSeen& fact);
   void apply(const StorageGone& fact);
+  void apply(const DeviceObjectSeen& fact) { state_.device_sync().seen(fact.object); }
+  void apply(const DeviceObjectGone& fact) { state_.device_sync().gone(fact.source, fact.key); }
   void apply(const SparkJobSeen& fact);
   void apply(const SparkJobGone& fact);
   void apply(const PriorityClassSeen& fact) { state_.disruption_budgets().seen(*fact.spec); }

@@ -20,11 +20,13 @@ std::string_view name_of(Cause cause) {
     case Cause::UserQuota: return "user-quota";
     case Cause::QueueQuota: return "queue-quota";
     case Cause::VolumeClaim: return "volume-claim";
+    case Cause::DeviceClaim: return "device-claim";
     case Cause::Nodes: return "nodes";
     case Cause::Victims: return "victims";
     case Cause::Placeholder: return "placeholder";
     case Cause::Order: return "turn";
     case Cause::Volumes: return "volumes";
+    case Cause::Devices: return "devices";
     case Cause::Bind: return "bind";
   }
   std::unreachable();

@@ -22,11 +22,13 @@ enum class Cause : std::uint8_t {
   UserQuota,
   QueueQuota,
   VolumeClaim,
+  DeviceClaim,
   Nodes,
   Victims,
   Placeholder,
   Order,  // Nothing refuses it, and other pods are being bound.
   Volumes,
+  Devices,
   Bind,
 };
 

@@ -12,6 +12,7 @@
 #include "base/time.h"
 #include "model/gang.h"
 #include "model/pod.h"
+#include "model/resource_claim.h"
 #include "model/storage.h"
 #include "model/writes.h"
 
@@ -83,6 +84,44 @@ struct SelectNode {
   std::string node;
 };
 
+// Adds the finalizer kClaimFinalizer. Conditional on the claim's version.
+struct ProtectClaim {
+  WriteId id;
+  std::shared_ptr<const ResourceClaimSpec> claim;
+};
+
+// Sets a ResourceClaim's reservedFor, and may set or clear its allocation. Conditional on the claim's version.
+struct SetClaimStatus {
+  WriteId id;
+  std::shared_ptr<const ResourceClaimSpec> claim;
+  std::vector<ClaimConsumer> consumers;
+  std::shared_ptr<const DeviceAllocation> allocation;           // Only for a claim that has none.
+  std::vector<std::shared_ptr<const DeviceClassSpec>> classes;  // Those of `allocation`, whose config it takes.
+  bool deallocates = false;                                     // Clears the allocation and status.devices.
+};
+
+// Creates the ResourceClaim, with its finalizer, through which classes serve a pod's extended resources.
+struct CreateExtendedClaim {
+  WriteId id;
+  PodSpecPtr pod;
+  std::string name;
+  Shared<DeviceRequests> requests;  // Each is one class and a count.
+};
+
+// Conditional on the claim's UID.
+struct DeleteExtendedClaim {
+  WriteId id;
+  std::shared_ptr<const ResourceClaimSpec> claim;
+};
+
+// Sets the pod's status.extendedResourceClaimStatus. Conditional on the pod's UID and version.
+struct NameExtendedClaim {
+  WriteId id;
+  PodSpecPtr pod;
+  std::string claim;  // Its name. Empty to clear the status.
+  std::vector<RequestMapping> mappings;
+};
+
 // Sets status.phase of one of Volcano's PodGroups. Conditional on its UID.
 struct SetGroupPhase {
   WriteId id;
@@ -133,7 +172,8 @@ struct WakeAt {
 };
 
 using Effect = std::variant<Bind, CreatePlaceholder, MarkVictim, DeletePod, SetWaitingCondition, FailPod, ReserveVolume,
-                            SelectNode, SetGroupPhase, PostEvent, Milestone, LookUpGroups, WakeAt>;
+                            SelectNode, ProtectClaim, SetClaimStatus, CreateExtendedClaim, DeleteExtendedClaim,
+                            NameExtendedClaim, SetGroupPhase, PostEvent, Milestone, LookUpGroups, WakeAt>;
 using Effects = std::vector<Effect>;
 
 inline bool is_event(const Effect& effect) {

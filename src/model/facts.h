@@ -15,6 +15,7 @@
 #include "model/node.h"
 #include "model/pod.h"
 #include "model/pod_group.h"
+#include "model/resource_claim.h"
 #include "model/source.h"
 #include "model/spark_job.h"
 #include "model/storage.h"
@@ -106,6 +107,15 @@ struct StorageGone {
   std::string key;
 };
 
+struct DeviceObjectSeen {
+  DeviceObject object;
+};
+
+struct DeviceObjectGone {
+  Source source;
+  std::string key;
+};
+
 struct SparkJobSeen {
   std::shared_ptr<const SparkJobSpec> spec;
 };
@@ -165,10 +175,11 @@ struct WriteEnded {
   std::string detail;      // The server's words, or the transport's.
 };
 
-using Fact = std::variant<TimeIs, ConfigurationChanged, StandingBy, TakingOver, ListStarted, Synced, NamespaceSeen,
-                          NamespaceGone, NodeSeen, NodeGone, PodSeen, PodGone, MemberSucceeded, PodGroupSeen,
-                          PodGroupGone, JobSeen, JobGone, StorageSeen, StorageGone, SparkJobSeen, SparkJobGone,
-                          PriorityClassSeen, PriorityClassGone, DisruptionBudgetSeen, DisruptionBudgetGone,
-                          HistoryLoaded, PlansHandedOver, ForecastMade, GroupsLookedUp, WriteEnded>;
+using Fact =
+    std::variant<TimeIs, ConfigurationChanged, StandingBy, TakingOver, ListStarted, Synced, NamespaceSeen,
+                 NamespaceGone, NodeSeen, NodeGone, PodSeen, PodGone, MemberSucceeded, PodGroupSeen, PodGroupGone,
+                 JobSeen, JobGone, StorageSeen, StorageGone, DeviceObjectSeen, DeviceObjectGone, SparkJobSeen,
+                 SparkJobGone, PriorityClassSeen, PriorityClassGone, DisruptionBudgetSeen, DisruptionBudgetGone,
+                 HistoryLoaded, PlansHandedOver, ForecastMade, GroupsLookedUp, WriteEnded>;
 
 }  // namespace alicorn

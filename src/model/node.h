@@ -9,8 +9,7 @@
 
 namespace alicorn {
 
-// PreferNoSchedule never keeps a pod off a node, so the model leaves such taints and tolerations out.
-enum class TaintEffect : std::uint8_t { NoSchedule, NoExecute };
+enum class TaintEffect : std::uint8_t { NoSchedule, NoExecute, PreferNoSchedule };
 
 struct Taint {
   std::string key;
@@ -24,7 +23,8 @@ struct NodeSpec {
   std::string name;
   std::string uid;
   StringMap labels;
-  std::vector<Taint> taints;
+  std::vector<Taint> taints;       // Those that keep pods off it.
+  std::vector<Taint> soft_taints;  // Those with PreferNoSchedule.
   bool cordoned = false;
   ResourceMap capacity;  // status.allocatable; none negative.
   std::vector<std::string> declared_features;

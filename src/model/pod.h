@@ -14,7 +14,9 @@
 #include "model/gang.h"
 #include "model/node_filter.h"
 #include "model/peer_rules.h"
+#include "model/pod_devices.h"
 #include "model/pod_group.h"
+#include "model/preferences.h"
 #include "model/topology.h"
 #include "model/volume_needs.h"
 
@@ -92,7 +94,9 @@ struct PodSpec {
   std::optional<bool> allows_preemption;  // The pod's own wish, which beats that of its priority class.
   Shared<NodeFilterSpec> node_filter;
   Shared<PeerRulesSpec> peer_rules;
+  Shared<PreferencesSpec> preferences;
   Shared<VolumeNeeds> volumes;
+  Shared<PodDevices> devices;
   // Why the pod cannot be placed safely, such as a hard constraint that we cannot evaluate. A sentence for its owner.
   Shared<std::string> unsupported;
   Shared<std::vector<std::string>> gates;

@@ -16,6 +16,9 @@ enum class Source : std::uint8_t {
   CoschedulingGroups,
   VolcanoGroups,
   Jobs,
+  DeviceClasses,
+  ResourceSlices,
+  ResourceClaims,
   Claims,
   Volumes,
   StorageClasses,
@@ -34,6 +37,9 @@ inline constexpr std::array kSources = {Source::Namespaces,
                                         Source::CoschedulingGroups,
                                         Source::VolcanoGroups,
                                         Source::Jobs,
+                                        Source::DeviceClasses,
+                                        Source::ResourceSlices,
+                                        Source::ResourceClaims,
                                         Source::Claims,
                                         Source::Volumes,
                                         Source::StorageClasses,
@@ -43,6 +49,9 @@ inline constexpr std::array kSources = {Source::Namespaces,
                                         Source::Attachments};
 
 constexpr bool is_storage(Source source) { return source >= Source::Claims; }
+constexpr bool describes_devices(Source source) {
+  return source >= Source::DeviceClasses && source <= Source::ResourceClaims;
+}
 constexpr bool describes_pod_groups(Source source) {
   return source == Source::CoschedulingGroups || source == Source::VolcanoGroups || source == Source::Jobs;
 }

@@ -14,7 +14,9 @@ void share_parts(PodSpec& pod, const PodSpec& sibling) {
   pod.priority_class.share_if_equal(sibling.priority_class);
   pod.node_filter.share_if_equal(sibling.node_filter);
   pod.peer_rules.share_if_equal(sibling.peer_rules);
+  pod.preferences.share_if_equal(sibling.preferences);
   pod.volumes.share_if_equal(sibling.volumes);
+  pod.devices.share_if_equal(sibling.devices);
   pod.waiting.share_if_equal(sibling.waiting);
 }
 

@@ -62,6 +62,7 @@ Instant DryRun::settle() {
   while (wake <= now_ || !inbox_.empty()) {
     inbox_.insert(inbox_.begin(), TimeIs{now_});
     wake = kNever;
+    writes_.claims().follow(inbox_);
     const Effects effects = engine_.step(std::exchange(inbox_, {}));
     for (const Record& record : engine_.take_report().records) {
       if (record.preemption) why_preempted_[record.object.string()] = record.preemption->why;

@@ -71,7 +71,8 @@ std::string rule_text(const PlacementRule& rule) {
 
 FlatSettings flat_settings(const Configuration& configuration) {
   const PartitionConfig& partition = configuration.queues->default_partition();
-  FlatSettings flat = {{"nodesortpolicy.type", partition.node_sort.type == NodeSort::Fair ? "fair" : "binpacking"},
+  const char* const fair = partition.node_sort.packs_gpus ? "fair, with GPUs packed" : "fair";
+  FlatSettings flat = {{"nodesortpolicy.type", partition.node_sort.type == NodeSort::Fair ? fair : "binpacking"},
                        {"preemption.enabled", fmt::format("{}", partition.preemption)},
                        {"preemption.quotapreemptionenabled", fmt::format("{}", partition.quota_preemption)}};
   for (const auto& [resource, weight] : partition.node_sort.weights) {

@@ -27,6 +27,7 @@ void InstantWrites::carry_out(const Effect& effect, Instant now, std::vector<Fac
     if constexpr (requires { write.id; }) out.emplace_back(WriteEnded{.id = write.id});
   };
   std::visit(acknowledge, effect);
+  claims_.carry_out(effect, out);
   std::visit(
       Overloaded{[&](const Bind& bind) {
                    out.emplace_back(edited(*bind.pod, [&](PodSpec& pod) {

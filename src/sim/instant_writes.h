@@ -8,6 +8,7 @@
 #include "model/effects.h"
 #include "model/facts.h"
 #include "model/snapshot.h"
+#include "sim/simulated_claims.h"
 
 namespace alicorn::sim {
 
@@ -18,12 +19,15 @@ class InstantWrites {
   explicit InstantWrites(const Snapshot& snapshot) : snapshot_(snapshot) {}
 
   void carry_out(const Effect& effect, Instant now, std::vector<Fact>& out);
+  // Every batch of facts must pass through its follow().
+  SimulatedClaims& claims() { return claims_; }
 
   // The users whose groups only the cluster's resolver knows. Each is assumed to be in the group of its own name.
   const std::set<std::string>& unresolved_users() const { return unresolved_users_; }
 
  private:
   const Snapshot& snapshot_;
+  SimulatedClaims claims_;
   std::uint64_t placeholders_made_ = 0;
   std::set<std::string> unresolved_users_;
 };

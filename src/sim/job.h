@@ -40,7 +40,8 @@ struct Job {
   User user;
   std::optional<PodTemplate> driver;
   PodTemplate worker;
-  int workers = 1;  // At least one.
+  int gpu_part = 0;  // In thousandths. If set, each worker needs only this much of the one GPU that it asks for.
+  int workers = 1;   // At least one.
   Duration worker_runs_for{};
   Duration limit{};  // What its workers declare. Zero for none.
   std::int32_t priority = 0;

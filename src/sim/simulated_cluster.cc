@@ -12,6 +12,8 @@
 #include "sim/gang.h"
 #include "sim/job_objects.h"
 #include "sim/placeholder.h"
+#include "sim/shared_gpus.h"
+#include "sim/workloads/workload.h"
 
 namespace alicorn::sim {
 namespace {
@@ -20,9 +22,13 @@ constexpr std::string_view kUidStem = "00000000-0000-4000-8000-";
 
 }  // namespace
 
-SimulatedCluster::SimulatedCluster(const std::vector<NodeSpec>& nodes, ClusterListener* listener)
-    : listener_(listener) {
-  for (const NodeSpec& node : nodes) facts_.emplace_back(NodeSeen{std::make_shared<const NodeSpec>(node)});
+SimulatedCluster::SimulatedCluster(const std::vector<NodeSpec>& nodes, ClusterListener* listener, Gpus gpus)
+    : listener_(listener), gpus_(gpus) {
+  if (gpus == Gpus::Shared) {
+    facts_ = nodes_with_shared_gpus(nodes);
+  } else {
+    for (const NodeSpec& node : nodes) facts_.emplace_back(NodeSeen{std::make_shared<const NodeSpec>(node)});
+  }
   for (const Source source : kSources) facts_.emplace_back(Synced{source});
 }
 
@@ -47,21 +53,27 @@ void SimulatedCluster::carry_out(const Effects& effects, Instant now) {
   const auto answer = [this](WriteId id, WriteOutcome outcome) { facts_.emplace_back(WriteEnded{id, outcome}); };
   for (const Effect& effect : effects) {
     std::visit(
-        Overloaded{[&](const Bind& bind) { answer(bind.id, write(bind, now)); },
-                   [&](const SetWaitingCondition& condition) { answer(condition.id, write(condition)); },
-                   [&](const FailPod& failure) { answer(failure.id, write(failure, now)); },
-                   [&](const SetGroupPhase& update) {
-                     answer(update.id, WriteOutcome::Refused);
-                   },  // No simulated group is Volcano's.
-                   [&](const MarkVictim& mark) { answer(mark.id, write(mark)); },
-                   [&](const DeletePod& deletion) { answer(deletion.id, write(deletion, now)); },
-                   [&](const CreatePlaceholder& create) { answer(create.id, write(create, now)); },
-                   [](const PostEvent&) {}, [](const Milestone&) {},
-                   [&](const LookUpGroups& lookup) {  // There is no directory, so a user is their own group.
-                     facts_.emplace_back(GroupsLookedUp{lookup.user, std::vector{lookup.user}});
-                   },
-                   [](const WakeAt&) {}, [](const ReserveVolume&) { check(false, "no simulated pod has a claim"); },
-                   [](const SelectNode&) { check(false, "no simulated pod has a claim"); }},
+        Overloaded{
+            [&](const Bind& bind) { answer(bind.id, write(bind, now)); },
+            [&](const SetWaitingCondition& condition) { answer(condition.id, write(condition)); },
+            [&](const FailPod& failure) { answer(failure.id, write(failure, now)); },
+            [&](const SetGroupPhase& update) {
+              answer(update.id, WriteOutcome::Refused);
+            },  // No simulated group is Volcano's.
+            [&](const MarkVictim& mark) { answer(mark.id, write(mark)); },
+            [&](const DeletePod& deletion) { answer(deletion.id, write(deletion, now)); },
+            [&](const CreatePlaceholder& create) { answer(create.id, write(create, now)); },
+            [&](const OneOf<ProtectClaim, SetClaimStatus, CreateExtendedClaim, DeleteExtendedClaim> auto& write) {
+              answer(write.id, WriteOutcome::Landed);
+              claims_.carry_out(effect, facts_);
+            },
+            [&](const NameExtendedClaim& naming) { answer(naming.id, write(naming)); }, [](const PostEvent&) {},
+            [](const Milestone&) {},
+            [&](const LookUpGroups& lookup) {  // There is no directory, so a user is their own group.
+              facts_.emplace_back(GroupsLookedUp{lookup.user, std::vector{lookup.user}});
+            },
+            [](const WakeAt&) {}, [](const ReserveVolume&) { check(false, "no simulated pod has a claim"); },
+            [](const SelectNode&) { check(false, "no simulated pod has a claim"); }},
         effect);
   }
   // Only now, so that each victim of a gang that is preempted whole counts as one.
@@ -85,7 +97,10 @@ void SimulatedCluster::end_pods_due(Instant now) {
   }
 }
 
-std::vector<Fact> SimulatedCluster::take_facts() { return std::exchange(facts_, {}); }
+std::vector<Fact> SimulatedCluster::take_facts() {
+  if (gpus_ == Gpus::Shared) claims_.follow(facts_);
+  return std::exchange(facts_, {});
+}
 
 Instant SimulatedCluster::next_pod_end() const { return worker_ends_.empty() ? kNever : worker_ends_.begin()->first; }
 
@@ -104,6 +119,11 @@ SimulatedCluster::PodNumber SimulatedCluster::number_of(const PodSpec& pod) {
 std::string SimulatedCluster::next_uid() const { return fmt::format("{}{:012x}", kUidStem, next_pod_); }
 
 void SimulatedCluster::add_pod(LiveJob& live, Role role, PodSpec spec) {
+  if (gpus_ == Gpus::Shared && role == Role::Worker && live.job.gpu_part != 0) {
+    spec.requests.edit().erase(kGpuResource);
+    claims_.add_own_claim(spec, "gpu", part_of_gpu(live.job.gpu_part), facts_);
+  }
+  if (gpus_ == Gpus::Shared) name_container_of_gpus(spec);
   live.run.pods.push_back(next_pod_);
   LivePod& pod = pods_[next_pod_++] = {.job = &live, .role = role};
   publish(pod, std::move(spec));
@@ -244,6 +264,15 @@ WriteOutcome SimulatedCluster::write(const MarkVictim& mark) {
   LivePod* pod = find(*mark.pod);
   if (pod == nullptr) return WriteOutcome::Overtaken;
   publish(*pod, *pod->spec);
+  return WriteOutcome::Landed;
+}
+
+WriteOutcome SimulatedCluster::write(const NameExtendedClaim& naming) {
+  LivePod* pod = find_unchanged(*naming.pod);
+  if (pod == nullptr) return WriteOutcome::Overtaken;
+  PodSpec named = *naming.pod;
+  named.devices.edit().extended_claim = naming.claim;
+  publish(*pod, std::move(named));
   return WriteOutcome::Landed;
 }
 

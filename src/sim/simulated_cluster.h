@@ -17,6 +17,7 @@
 #include "model/spec_sharing.h"
 #include "sim/cluster_listener.h"
 #include "sim/job.h"
+#include "sim/simulated_claims.h"
 
 namespace alicorn::sim {
 
@@ -24,8 +25,11 @@ namespace alicorn::sim {
 // clock, and keeps nothing of a job that has ended.
 class SimulatedCluster {
  public:
+  enum class Gpus : std::uint8_t { Whole, Shared };
+
   // The listener, if any, must outlive the cluster.
-  explicit SimulatedCluster(const std::vector<NodeSpec>& nodes, ClusterListener* listener = nullptr);
+  explicit SimulatedCluster(const std::vector<NodeSpec>& nodes, ClusterListener* listener = nullptr,
+                            Gpus gpus = Gpus::Whole);
 
   void submit(Job job, Instant now);
   void carry_out(const Effects& effects, Instant now);
@@ -87,11 +91,13 @@ class SimulatedCluster {
   WriteOutcome write(const SetWaitingCondition& condition);
   WriteOutcome write(const FailPod& failure, Instant now);
   WriteOutcome write(const MarkVictim& mark);
+  WriteOutcome write(const NameExtendedClaim& naming);
   WriteOutcome write(const DeletePod& deletion, Instant now);
   LivePod* find(const PodSpec& pod);
   LivePod* find_unchanged(const PodSpec& pod);
 
   ClusterListener* listener_;
+  Gpus gpus_;
   SpecSharing sharing_;
   std::map<std::string, std::size_t> jobs_by_namespace_;
   absl::flat_hash_map<std::string_view, std::unique_ptr<LiveJob>> jobs_;  // The key points into the value.
@@ -101,6 +107,7 @@ class SimulatedCluster {
   std::vector<std::string> disrupted_gangs_;  // The jobs of which the current effects have deleted a member.
   PodNumber next_pod_ = 0;
   std::uint64_t revision_ = 0;
+  SimulatedClaims claims_;
   std::vector<Fact> facts_;
 };
 

@@ -33,10 +33,19 @@ void Recorder::add(std::span<const Fact> facts, UsageChanges step, Instant now) 
 void Recorder::note_names(const Fact& fact) {
   if (const auto* seen = std::get_if<NamespaceSeen>(&fact)) inbox_.namespaces.insert(seen->spec->name);
   if (const auto* gone = std::get_if<NamespaceGone>(&fact)) inbox_.namespaces.erase(gone->name);
+  const auto list = [this](const std::string& resource) {
+    if (!resource.empty() && inbox_.listed.size() < kMostListedNames) inbox_.listed.insert(resource);
+  };
   if (const auto* node = std::get_if<NodeSeen>(&fact)) {
-    for (const auto& [name, amount] : node->spec->capacity) {
-      if (inbox_.listed.size() < kMostListedNames) inbox_.listed.insert(name);
-    }
+    for (const auto& [name, amount] : node->spec->capacity) list(name);
+  }
+  if (const auto* changed = std::get_if<ConfigurationChanged>(&fact)) {
+    for (const auto& [device_class, resource] : changed->configuration->settings.device_classes) list(resource);
+  }
+  const auto* seen = std::get_if<DeviceObjectSeen>(&fact);
+  if (seen != nullptr && source_of(seen->object) == Source::DeviceClasses) {
+    const DeviceClassSpec& spec = *std::get<std::shared_ptr<const DeviceClassSpec>>(seen->object);
+    list(spec.extended_resource.empty() ? std::string(kDeviceClassPrefix) + spec.key : spec.extended_resource);
   }
 }
 

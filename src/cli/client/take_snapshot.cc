@@ -13,6 +13,7 @@
 #include "cli/client/terminal.h"
 #include "config/configuration.h"
 #include "daemon/cluster/watches.h"
+#include "kube/repair_json.h"
 #include "plan/snapshot/snapshot_writer.h"
 
 namespace alicorn::cli {
@@ -34,7 +35,7 @@ OrError<void> read_pages(Remote& api_server, const kube::Collection& collection,
       return {};
     }
     if (!response.ok()) return std::unexpected(api_server_error(api_server, response));
-    std::optional<std::string> next = read(response.body);
+    std::optional<std::string> next = read(kube::repaired_json(response.body));
     if (!next) {
       return std::unexpected(fmt::format("{} did not answer with a list of {}. Check that it is an API server.",
                                          api_server.access().endpoint.server, collection.resource.label()));

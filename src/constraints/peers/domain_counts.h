@@ -27,6 +27,7 @@ class DomainCounts {
     const auto count = counts_.find(*domain);
     return count == counts_.end() ? 0 : count->second;
   }
+  std::optional<std::uint32_t> domain_of(NodeId node) const { return topology_->domain_of(node); }
   bool all_zero() const { return counts_.empty(); }
   int least() const { return all_zero() || counts_.size() < domain_count() ? 0 : domains_with_.begin()->first; }
   std::size_t domain_count() const { return topology_->domain_count(); }

@@ -17,10 +17,10 @@ PeerRules PodLabelIndex::rules_of(const PodSpec& pod) {
   PeerRules rules = rules_.intern(*pod.peer_rules);
   PeerRulesState& state = rules.attached();
   if (std::exchange(state.ready, true)) return rules;
-  for (const AffinityTerm& term : rules->affinity) note_keys_of(term.selector, state);
-  for (const SpreadConstraint& constraint : rules->spread) note_keys_of(constraint.selector, state);
+  for (const AffinityTerm& term : rules->affinity) note_keys_of(term.selector, state.label_keys);
+  for (const SpreadConstraint& constraint : rules->spread) note_keys_of(constraint.selector, state.label_keys);
   for (const AffinityTerm& term : rules->anti_affinity) {
-    note_keys_of(term.selector, state);
+    note_keys_of(term.selector, state.label_keys);
     anti_affinity_index_.add(state.anti_affinity_terms.emplace_back(anti_affinity_terms_.intern(term)),
                              term.selector.labels);
   }
@@ -28,15 +28,15 @@ PeerRules PodLabelIndex::rules_of(const PodSpec& pod) {
 }
 
 // By namespace, so that one tenant's selector does not tell another tenant's pods apart.
-void PodLabelIndex::note_keys_of(const PodSelector& selector, PeerRulesState& rules) {
+void PodLabelIndex::note_keys_of(const PodSelector& selector, std::vector<Interned<std::string>>& keys) {
   constexpr std::size_t kFewNamespaces = 8;
   const bool anywhere = selector.namespace_labels != matching_nothing() || selector.namespaces.size() > kFewNamespaces;
   for (const std::string& scope : anywhere ? std::vector<std::string>{"*"} : selector.namespaces) {
     for (const Requirement& requirement : selector.labels) {
       const std::string scoped = scoped_key(requirement.key, scope);
       new_label_keys_ |= !label_keys_.contains(scoped);
-      rules.label_keys.push_back(label_keys_.intern(scoped));
-      rules.label_keys.push_back(label_keys_.intern(requirement.key));
+      keys.push_back(label_keys_.intern(scoped));
+      keys.push_back(label_keys_.intern(requirement.key));
     }
   }
 }
@@ -60,7 +60,8 @@ DomainCounter PodLabelIndex::counter(DomainCounterKey key) {
 }
 
 void PodLabelIndex::apply(const Move& move) {
-  const auto& [profile, rules, volumes] = *move.constraints;
+  const Profile& profile = move.constraints->profile;
+  const PeerRules& rules = move.constraints->rules;
   add_count(profile.attached().pods, move.node, move.pods);
   for (DomainCounterState* counter : counters_of(profile)) {
     if (counter->epoch == epoch()) counter->counts->add(move.node, move.pods);

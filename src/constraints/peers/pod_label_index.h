@@ -68,13 +68,15 @@ class PodLabelIndex {
   // For each anti-affinity term that selects the profile and that some placed pod has, where those pods are.
   std::vector<Counts> repelling(const Profile& profile, const Trial& trial);
 
- private:
+  // Profiles keep the labels that the selector reads, for as long as `keys` holds them.
+  void note_keys_of(const PodSelector& selector, std::vector<Interned<std::string>>& keys);
   std::uint64_t epoch() const { return 1 + nodes_.version() + namespace_version_; }
-  void note_keys_of(const PodSelector& selector, PeerRulesState& rules);
+  std::shared_ptr<const Topology> topology_of(const std::string& key);
+
+ private:
   bool counts_in(const DomainCounterKey& counter, const ProfileKey& pod) const;
   const std::vector<DomainCounterState*>& counters_of(const Profile& profile);
   std::shared_ptr<const Topology> topology_of(const DomainCounterKey& counter);
-  std::shared_ptr<const Topology> topology_of(const std::string& key);
 
   const NodeFilters& nodes_;
   const Namespaces& namespaces_;

@@ -15,29 +15,31 @@ struct SkewLimit {
   std::int64_t most = 0;  // How many pods a domain may hold before this one joins it.
 };
 
+}  // namespace
+
 // A node counts only if it has the keys of all the constraints. One that a policy leaves out could not take the pod
 // anyway, so it needs no domain.
-void watch_spread_counters(const Candidate& pod, PodLabelIndex& pod_labels) {
-  if (!pod.counters.spread.empty()) return;
-  const std::vector<SpreadConstraint>& constraints = pod.constraints.rules->spread;
+std::vector<DomainCounter> spread_counters(const std::vector<SpreadConstraint>& constraints, const NodeFilter& filter,
+                                           PodLabelIndex& pod_labels) {
   std::vector<std::string> keys(constraints.size());
   std::ranges::transform(constraints, keys.begin(), &SpreadConstraint::topology_key);
+  std::vector<DomainCounter> counters;
+  counters.reserve(constraints.size());
   for (const SpreadConstraint& constraint : constraints) {
-    pod.counters.spread.push_back(
-        pod_labels.counter({.selectors = {constraint.selector},
-                            .topology_key = constraint.topology_key,
-                            .skips_terminating = true,
-                            .required_keys = keys,
-                            .matching = constraint.honours_affinity ? pod.filter : NodeFilter(),
-                            .tolerating = constraint.honours_taints ? pod.filter : NodeFilter()}));
+    counters.push_back(pod_labels.counter({.selectors = {constraint.selector},
+                                           .topology_key = constraint.topology_key,
+                                           .skips_terminating = true,
+                                           .required_keys = keys,
+                                           .matching = constraint.honours_affinity ? filter : NodeFilter(),
+                                           .tolerating = constraint.honours_taints ? filter : NodeFilter()}));
   }
+  return counters;
 }
-
-}  // namespace
 
 NodeCheck prepare_topology_spread(const Candidate& pod, PodLabelIndex& pod_labels, const Trial& trial) {
   if (!pod.constraints.rules || pod.constraints.rules->spread.empty()) return {};
-  watch_spread_counters(pod, pod_labels);
+  if (pod.counters.spread.empty())
+    pod.counters.spread = spread_counters(pod.constraints.rules->spread, pod.filter, pod_labels);
 
   std::vector<SkewLimit> limits(pod.counters.spread.size());
   for (std::size_t i = 0; i < limits.size(); ++i) {

@@ -17,7 +17,7 @@ bool Binder::is_backed_up(const Pod& pod) const {
   return slow != 0 && (slow >= BindWindow::kSize || !log_.has_place_for(pod)) && !log_.would_pass_another(pod);
 }
 
-void Binder::bind(std::span<const Placement> unit, Loan loan) {
+void Binder::bind(std::span<const Placement> unit, std::span<const constraints::DeviceChoice> devices, Loan loan) {
   // All choose before any is promised its volumes, as they did in the search.
   std::vector<std::vector<VolumeChoice>> choices;
   if (std::ranges::any_of(unit,
@@ -31,11 +31,12 @@ void Binder::bind(std::span<const Placement> unit, Loan loan) {
   std::vector<GroupStarts::Member> members;
   for (std::size_t i = 0; const auto& [pod, node] : unit) {
     const bool awaits_volumes = !choices.empty() && !choices[i].empty();
+    const bool awaits_claims = claims_.start(*pod, devices.empty() ? constraints::DeviceChoice() : devices[i]);
     assume(*pod, *node, loan);
     if (awaits_volumes) volumes_.start(*pod, std::move(choices[i]));
     if (pod->application->pod_group) {
-      members.push_back({pod, awaits_volumes});
-    } else if (!awaits_volumes) {
+      members.push_back({pod, awaits_volumes || awaits_claims});
+    } else if (!awaits_volumes && !awaits_claims) {
       send_or_enqueue(*pod, pod->application->gang ? pod->application->gang->unconfirmed : 0);
     }
     ++i;
@@ -80,6 +81,7 @@ void Binder::send(Pod& pod, WriteId id) {
 
 void Binder::write_ended(const WriteEnded& fact) {
   if (volumes_.awaits(fact.id)) volumes_.write_ended(fact);
+  claims_.write_ended(fact);
   if (!log_.awaits(fact.id)) return;
   window_.answered(fact.id);
   Pod* pod = log_.end(fact.id);
@@ -106,6 +108,8 @@ void Binder::release(Pod& pod, std::string reason, std::string note) {
   out_.emplace_back(pod_event(*pod.spec, EventType::Warning, std::move(reason), note, state_.now()));
   if (pod.deletion == DeletionReason::None) pod.note = std::make_shared<const std::string>(std::move(note));
   abandon_start_of(pod);
+  volumes_.forget(pod);
+  claims_.roll_back(pod);
   state_.fail_start(pod);
 }
 
@@ -122,6 +126,7 @@ void Binder::withdraw_abandoned() {
   while (!abandoned_.empty()) {
     Pod& pod = **abandoned_.begin();
     forget(pod);
+    claims_.roll_back(pod);
     state_.unassume(pod);
   }
 }
@@ -139,7 +144,7 @@ void Binder::confirm(Pod& pod) {
   if (pod.application != nullptr) state_.forget_failed_starts(*pod.application);
   state_.journal().report().bind_latencies.push_back(now - pod.placed_at);
   state_.confirm(pod);
-  if (volumes_.has(pod)) abandon_start_of(pod);  // Somebody else has bound it.
+  if (volumes_.has(pod) || claims_.has(pod)) abandon_start_of(pod);  // Somebody else has bound it.
   const GroupStarts::Pods next = starts_.bound(pod);
   forget(pod);
   send_all(next);
@@ -150,6 +155,7 @@ void Binder::forget(Pod& pod) {
   abandoned_.erase(&pod);
   log_.forget(pod);
   volumes_.forget(pod);
+  claims_.forget(pod);
   may_yet_land_.erase(&pod);
 }
 
@@ -161,23 +167,48 @@ void Binder::end_volume_waits() {
       release(*pod, "PodVolumesBindFailure",
               fmt::format("The volumes could not be bound for node {}: {}", pod->node->name, *failure));
       log_.back_off(*pod, state_.now(), {});
-    } else if (starts_.has(*pod)) {
-      send_all(starts_.volumes_bound(*pod));
     } else {
-      log_.schedule(*pod, state_.now());
+      go_on_if_ready(*pod);
     }
   }
 }
 
+void Binder::end_claim_waits() {
+  for (const auto& [pod, failure] : claims_.advance()) {
+    if (abandoned_.contains(pod)) continue;
+    claims_.forget(*pod);
+    if (failure) {
+      release(*pod, "PodClaimsReserveFailure",
+              fmt::format("The devices could not be reserved for node {}: {}", pod->node->name, *failure));
+      log_.back_off(*pod, state_.now(), {});
+    } else {
+      go_on_if_ready(*pod);
+    }
+  }
+}
+
+void Binder::go_on_if_ready(Pod& pod) {
+  if (volumes_.has(pod) || claims_.has(pod)) return;
+  starts_.has(pod) ? send_all(starts_.prepared(pod)) : log_.schedule(pod, state_.now());
+}
+
+void Binder::send_claim_writes() {
+  claims_.review_claims();
+  claims_.send_due();
+}
+
 Instant Binder::next_retry() const {
-  return std::min({log_.next_due(), volumes_.next_deadline(), window_.next_room()});
+  return std::min({log_.next_due(), volumes_.next_deadline(), claims_.next_deadline(), window_.next_room()});
 }
 
 void Binder::retry_due() {
   window_.advance_to(state_.now());
   withdraw_abandoned();
   end_volume_waits();
+  end_claim_waits();
   withdraw_abandoned();
+  claims_.review_claims();
+  state_.device_sync().run();
   while (Pod* pod = log_.take_due(state_.now())) {
     if (pod->is_assumed()) {
       send(*pod, log_.start(*pod));

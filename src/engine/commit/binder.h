@@ -8,6 +8,7 @@
 #include <string>
 
 #include "engine/commit/bind_window.h"
+#include "engine/commit/claim_waits.h"
 #include "engine/commit/group_starts.h"
 #include "engine/commit/volume_waits.h"
 #include "engine/commit/write_log.h"
@@ -21,16 +22,17 @@ namespace alicorn::engine {
 class Binder {
  public:
   Binder(State& state, WriteIds& ids, Effects& out)
-      : state_(state), log_(ids, kRetryWindow), volumes_(state, ids, out), out_(out) {}
+      : state_(state), log_(ids, kRetryWindow), volumes_(state, ids, out), claims_(state, ids, out), out_(out) {}
 
   bool has_room() const { return window_.has_room(); }
   // Whether so many binds of the pod's namespace are slow that its own would only wait behind them all.
   bool is_backed_up(const Pod& pod) const;
-  // A pod with unbound claims first waits for those, outside the window. So does any pod while it is full.
-  // Members of a pod group also wait for each other.
-  void bind(std::span<const Placement> unit, Loan loan);
+  // A pod first waits for its volumes and its ResourceClaims, outside the window. So does any pod while that is full.
+  // Members of a pod group also wait for each other. `devices` is empty, or has a choice for each pod.
+  void bind(std::span<const Placement> unit, std::span<const constraints::DeviceChoice> devices, Loan loan);
 
   VolumeWaits& volumes() { return volumes_; }
+  ClaimWaits& claims() { return claims_; }
   void write_ended(const WriteEnded& fact);
   // The watch shows the pod on the node that we assumed.
   void confirm(Pod& pod);
@@ -38,6 +40,8 @@ class Binder {
   void forget(Pod& pod);
 
   void retry_due();
+  // After a pass: sends the first writes for the claims of the pods that it has placed.
+  void send_claim_writes();
   Instant next_retry() const;
 
  private:
@@ -52,11 +56,14 @@ class Binder {
   void withdraw_abandoned();
   void release(Pod& pod, std::string reason, std::string note);
   void end_volume_waits();
+  void end_claim_waits();
+  void go_on_if_ready(Pod& pod);
 
   State& state_;
   BindWindow window_;
   WriteLog log_;
   VolumeWaits volumes_;
+  ClaimWaits claims_;
   GroupStarts starts_;
   absl::btree_set<Pod*, OldestFirst> abandoned_;  // Their binds have not been sent, and now will not be.
   Effects& out_;

@@ -41,13 +41,17 @@ std::string why_preempted(const Pod& victim, const std::string& cause, const std
 void Committer::commit(const Plan& plan) {
   absl::InlinedVector<Place, 1> unit;
   Loan loan;
+  std::span<const constraints::DeviceChoice> devices;
   for (const Step& step : plan) {
-    std::visit(Overloaded{[&](const Place& place) { unit.push_back(place); },
-                          [&](const Borrow& borrow) { loan = borrow.loan; }, [this](const auto& s) { take(s); }},
-               step);
+    std::visit(
+        Overloaded{[&](const Place& place) { unit.push_back(place); },
+                   [&](const Borrow& borrow) { loan = borrow.loan; },
+                   [&](const Allocate& allocate) { devices = allocate.choices; }, [this](const auto& s) { take(s); }},
+        step);
   }
   if (unit.empty()) return;
-  binder_.bind(unit, loan);
+  binder_.bind(unit, devices, loan);
+  state_.device_sync().run();
   if (unit.front().pod->loan.due() != kNever) tell_of_loan(*unit.front().pod, loan);
 }
 

@@ -7,19 +7,19 @@ namespace alicorn::engine {
 
 GroupStarts::Pods GroupStarts::begin(std::span<const Member> members) {
   const auto start = std::make_shared<Start>();
-  for (const auto& [pod, awaits_volumes] : members) {
+  for (const auto& [pod, needs_preparing] : members) {
     by_pod_[pod] = start;
     start->members.push_back(pod);
-    start->awaiting_volumes += awaits_volumes ? 1 : 0;
+    start->preparing += needs_preparing ? 1 : 0;
     start->refused_before += pod->failed_starts.any() ? 1 : 0;
   }
   start->unsent = start->members;
   return take_sendable(*start);
 }
 
-GroupStarts::Pods GroupStarts::volumes_bound(const Pod& pod) {
+GroupStarts::Pods GroupStarts::prepared(const Pod& pod) {
   Start& start = *by_pod_.at(&pod);
-  --start.awaiting_volumes;
+  --start.preparing;
   return take_sendable(start);
 }
 
@@ -46,7 +46,7 @@ GroupStarts::Pods GroupStarts::abandon(const Pod& pod) {
 }
 
 GroupStarts::Pods GroupStarts::take_sendable(Start& start) {
-  if (start.awaiting_volumes != 0) return {};
+  if (start.preparing != 0) return {};
   if (start.refused_before == 0) return std::exchange(start.unsent, {});
   const auto others =
       std::ranges::stable_partition(start.unsent, [](const Pod* pod) { return pod->failed_starts.any(); });

@@ -13,18 +13,19 @@
 namespace alicorn::engine {
 
 // Says when each bind may be sent of the members that were placed together. A bind cannot be undone, so all that is
-// likely to fail comes first: every member's volumes, and then the binds of members that have been refused before.
+// likely to fail comes first: every member's volumes and devices, and then the binds of members that have been refused
+// before.
 class GroupStarts {
  public:
   using Pods = std::vector<Pod*>;
   struct Member {
     Pod* pod;
-    bool awaits_volumes;
+    bool needs_preparing;
   };
 
   // These three return the members whose binds may now be sent.
   Pods begin(std::span<const Member> members);
-  Pods volumes_bound(const Pod& pod);
+  Pods prepared(const Pod& pod);
   Pods bound(const Pod& pod);
 
   bool has(const Pod& pod) const { return by_pod_.contains(&pod); }
@@ -35,7 +36,7 @@ class GroupStarts {
   struct Start {
     Pods members;  // Some may have gone since. Only those in `by_pod_` are valid.
     Pods unsent;
-    std::size_t awaiting_volumes = 0;
+    std::size_t preparing = 0;
     std::size_t refused_before = 0;  // And not bound yet.
   };
 

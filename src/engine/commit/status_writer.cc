@@ -38,7 +38,7 @@ WaitingCondition condition_for(const Pod& pod) {
     case PodCondition::Paused: return skipped("request is waiting in a paused queue, so more nodes would not help");
     case PodCondition::ClaimMissing:  // No condition, unless one has to be withdrawn.
       if (pod.spec->waiting->reason != kUnschedulable) break;
-      return skipped("request is waiting for a volume claim, so more nodes would not help");
+      return skipped("request is waiting for a claim, so more nodes would not help");
     case PodCondition::Unsupported: return skipped(pod.spec->unsupported);
     case PodCondition::Rejected: return skipped(*pod.note);
     case PodCondition::None:

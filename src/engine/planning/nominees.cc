@@ -34,6 +34,14 @@ class NominatedUnit {
            meets_pod_affinity();
   }
 
+  // Those of a placeholder come free a little later than its room.
+  bool awaits_only_devices() const {
+    const Shape& shape = first_.pod_set->shape();
+    const Node& node = *first_.nominated_node;
+    return shape->constraints.devices && !index_.allows(shape, node, {departure_of(first_, node)}) &&
+           index_.allows(shape, node, {departure_of(first_, node)}, When::Soon);
+  }
+
   bool fits_quota(bool before_other_nominations) const {
     return !quota_refusal(*first_.application, size_, [&](const QuotaUsage& quota, const ResourceName& resource) {
       return quota.used[resource] + (before_other_nominations ? 0 : quota.nominated[resource] - charged(resource));
@@ -123,7 +131,9 @@ class NominatedUnit {
         }
       };
       move_others(departure_of);
-      const bool allowed = pod->spec->unsupported->empty() && index_.allows(pod->pod_set->shape(), node, moves);
+      const bool allowed =
+          pod->spec->unsupported->empty() &&
+          index_.allows(pod->pod_set->shape(), node, moves, room == Room::Soon ? When::Soon : When::Now);
       move_others(arrival_of);
       moves.add(arrival_of(*pod, node));
       return allowed;
@@ -168,7 +178,8 @@ Decision follow_nomination(Nomination& nomination, const Nominations& nomination
 
   const NominatedUnit unit(nomination, nominations, index);
   if (is_swap && nomination.victims.empty()) {
-    return unit.fits_its_nodes() ? place_as_nominated(nomination) : Plan{EndNomination{&nomination}};
+    if (unit.fits_its_nodes()) return place_as_nominated(nomination);
+    return unit.awaits_only_devices() ? wait_for(AwaitsPlaceholder{}) : Plan{EndNomination{&nomination}};
   }
   if (unit.fits_quota(!is_swap && nomination.victims_have_gone()) && unit.fits_its_nodes())
     return place_as_nominated(nomination);

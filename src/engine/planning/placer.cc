@@ -9,7 +9,7 @@
 #include "engine/planning/gang_search/gang_search.h"
 #include "engine/planning/holds/stalled.h"
 #include "engine/planning/precedence.h"
-#include "engine/search/node_search.h"
+#include "engine/search/best_node.h"
 
 namespace alicorn::engine {
 namespace {
@@ -31,7 +31,10 @@ std::expected<Node*, Refusal> find_free_node(NodeIndex& index, const Shape& shap
   Trial trial;
   NodeSearch search(index, shape, trial, Room::Free);
   if (!search.checks()) return std::unexpected(UnusableClaim{.fault = search.checks().error()});
-  if (Node* node = search.first(shape.attached().no_room, [](const Node&) { return true; })) return node;
+  if (Node* node = search.first(shape.attached().no_room, [](const Node&) { return true; }))
+    return &best_node(search, *node);
+  if (shape->constraints.devices && index.failing_selector_of(shape))
+    return std::unexpected(UnusableClaim{.fault = *index.failing_selector_of(shape)});
   return std::unexpected(NoNode{});
 }
 
@@ -92,7 +95,7 @@ std::optional<Plan> Placer::place_past_holds(const Unit& unit, Wait& wait) {
     return std::nullopt;
   }
 
-  if (Node* node = search.first()) return place_on(node);
+  if (Node* node = search.first()) return place_on(&best_node(search, *node));
   search.revise(shape.attached().no_room);
   if (!has_own_rights) known = own;
   if (search.met_holds()) wait.retry_on(Requeue::OrderChanged);
@@ -138,9 +141,10 @@ std::optional<Plan> Placer::place_in_kept_room(const Unit& gang, const Trial::Ho
 // What one node is over its capacity takes no room from the others.
 bool has_room_in_all(const Resources& size, const State& state, NodeIndex& index) {
   const Queue& root = state.queues().root();
-  const Resources overcommitment = index.overcommitment();
+  Resources beyond_max = index.overcommitment();
+  beyond_max += state.nodes().extra_shares();
   return std::ranges::all_of(
-      size, [&](const auto& e) { return root.taken(e.name) + e.amount <= root.max[e.name] + overcommitment[e.name]; });
+      size, [&](const auto& e) { return root.taken(e.name) + e.amount <= root.max[e.name] + beyond_max[e.name]; });
 }
 
 }  // namespace alicorn::engine

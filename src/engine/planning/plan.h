@@ -51,6 +51,11 @@ struct Borrow {
   Loan loan;
 };
 
+// The devices of the pods that the plan places, in their order.
+struct Allocate {
+  std::vector<constraints::DeviceChoice> choices;
+};
+
 struct MarkStalled {
   Nomination* hold;
 };
@@ -65,7 +70,7 @@ struct ReleasePlaceholder {
   Pod* placeholder;
   const Pod* outgrown_by;
 };
-using Step = std::variant<Place, Nominate, EndNomination, MoveHold, ReplanHold, RecordGain, PlanStart, Borrow,
+using Step = std::variant<Place, Nominate, EndNomination, MoveHold, ReplanHold, RecordGain, PlanStart, Borrow, Allocate,
                           MarkStalled, LetGo, StartTimeOut, ReleasePlaceholder>;
 
 // All of its steps are taken, or none.

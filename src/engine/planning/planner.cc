@@ -5,6 +5,7 @@
 #include "engine/planning/backfill/late_borrowers.h"
 #include "engine/planning/backfill/loan_terms.h"
 #include "engine/planning/backfill/spare_quota.h"
+#include "engine/planning/device_choices.h"
 #include "engine/planning/limits.h"
 #include "engine/planning/nominees.h"
 #include "engine/planning/paused.h"
@@ -50,12 +51,16 @@ Decision Planner::decide(const PodSet& pod_set) {
     return pod.nomination != nullptr ? Plan{EndNomination{pod.nomination}} : wait_for(std::move(*refusal));
   }
   if (pod.nomination != nullptr && pod.nomination->is_imminent()) {
-    return follow_nomination(*pod.nomination, state_.nominations(), index_);
+    Decision decision = follow_nomination(*pod.nomination, state_.nominations(), index_);
+    return decision && add_devices(unit, *decision, state_, index_) ? Plan{EndNomination{pod.nomination}} : decision;
   }
   if (pod.nomination == nullptr && has_placeholder(pod)) return plan_swap(pod, index_);
 
   Wait wait;
-  std::optional<Plan> plan = start(unit, wait);
+  std::optional<Plan> plan = start(unit, wait, probe_);
+  if (wait.is_for_chosen_devices) {  // Victims and holds are chosen by the unit's size, which fits.
+    return pod.nomination != nullptr ? Decision(Plan{EndNomination{pod.nomination}}) : std::unexpected(std::move(wait));
+  }
   if (!plan) plan = preempt_late_borrowers(unit, state_, index_, wait);
   if (!plan) plan = preemptor_.plan(unit, wait);
   if (!plan) plan = holds_.plan(unit, wait);
@@ -71,19 +76,22 @@ std::optional<Plan> Planner::backfill(Pod& pod, Wait& wait) {
   const std::optional<Loan> loan = loan_needed_by(unit, state_);
   if (!loan || (refusal && lack_of(*refusal) == Lack::Slot)) return std::nullopt;  // Slots are not lent.
   unit.borrow(*loan);
-  return start(unit, wait);
+  return start(unit, wait, probe_);
 }
 
-std::optional<Plan> Planner::start(const Unit& unit, Wait& wait) {
+std::optional<Plan> Planner::start(const Unit& unit, Wait& wait, Probe* probe) {
   std::optional<Refusal> refusal = limit_refusal(unit);
   if (!refusal) {
-    std::optional<Plan> plan = timed(probe_, Probe::Part::NodeSearch, [&] { return placer_.place(unit, wait); });
+    std::optional<Plan> plan = timed(probe, Probe::Part::NodeSearch, [&] { return placer_.place(unit, wait); });
     if (!plan) return std::nullopt;
-    refusal = spare_quota_refusal(unit, *plan, state_, index_);
+    refusal = add_devices(unit, *plan, state_, index_);
+    wait.is_for_chosen_devices = refusal.has_value();
+    if (!refusal) refusal = spare_quota_refusal(unit, *plan, state_, index_);
     if (!refusal) add_loan(unit, state_, index_, *plan);
     if (!refusal) return plan;
   }
-  if (!quota_in(*refusal)->holds.empty()) wait.retry_on(Requeue::OrderChanged);
+  const QuotaUsage* quota = quota_in(*refusal);
+  if (quota != nullptr && !quota->holds.empty()) wait.retry_on(Requeue::OrderChanged);
   wait.refusal = std::move(*refusal);
   return std::nullopt;
 }
@@ -107,14 +115,13 @@ std::optional<Wait> Planner::current_wait(const PodSet& pod_set) {
         lack_of(*refusal) == Lack::Quota ? quota_refusal(unit.application(), unit.quota_size(), nothing) : std::nullopt;
     wait->refusal = too_large.value_or(std::move(*refusal));
   } else if (!unit.is_gang()) {
-    const std::optional<Plan> plan = placer_.place(unit, *wait);
-    const std::optional<Refusal> for_spare_quota =
-        plan ? spare_quota_refusal(unit, *plan, state_, index_) : std::nullopt;
-    if (plan && !for_spare_quota) return std::nullopt;
-    if (plan) wait->refusal = *for_spare_quota;
-  } else if (lack_of(wait->refusal) != Lack::Nodes && !meets_held_quota(wait->refusal)) {
+    wait->is_for_chosen_devices = false;
+    if (start(unit, *wait, /*probe=*/nullptr)) return std::nullopt;
+  } else if (lack_of(wait->refusal) != Lack::Nodes && !meets_held_quota(wait->refusal) &&
+             !wait->is_for_chosen_devices) {
     return std::nullopt;
   }
+  if (wait->is_for_chosen_devices) return wait;
   wait->preemption = preemptor_.obstacle(unit, wait->refusal).value_or(wait->preemption);
   return wait;
 }

@@ -36,7 +36,7 @@ class Planner {
   std::optional<Wait> current_wait(const PodSet& pod_set);
 
  private:
-  std::optional<Plan> start(const Unit& unit, Wait& wait);
+  std::optional<Plan> start(const Unit& unit, Wait& wait, Probe* probe);
 
   const State& state_;
   NodeIndex& index_;

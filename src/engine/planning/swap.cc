@@ -20,10 +20,19 @@ bool can_stand_in_for(const Pod& placeholder, const Pod& member, NodeIndex& inde
   return member.size->fits_in(room) && index.allows(shape, node, {departure_of(placeholder, node)});
 }
 
+// A task group cannot declare claims, so their devices do not count here.
+bool is_too_small(const Pod& placeholder, const Pod& member) {
+  if (!member.constraints.devices) return !member.size->fits_in(*placeholder.size);
+  return std::ranges::any_of(*member.spec->requests, [&](const auto& request) {
+    const Amount* kept = find_value(*placeholder.spec->requests, request.first);
+    return kept == nullptr || *kept < request.second;
+  });
+}
+
 Plan release_too_small(const Pod& member) {
   Plan plan;
   for (Pod* placeholder : member.group->placed) {
-    if (!member.size->fits_in(*placeholder->size))
+    if (is_too_small(*placeholder, member))
       plan.emplace_back(ReleasePlaceholder{.placeholder = placeholder, .outgrown_by = &member});
   }
   return plan;
@@ -68,7 +77,7 @@ Decision plan_swap(Pod& member, NodeIndex& index) {
   for (std::size_t misses = 1; misses <= placed.size(); ++misses, ++at) {
     if (at == placed.end()) at = placed.begin();
     Pod* placeholder = *at;
-    if (!member.size->fits_in(*placeholder->size)) return release_too_small(member);
+    if (is_too_small(*placeholder, member)) return release_too_small(member);
     if (can_stand_in_for(*placeholder, member, index)) return swap(placeholder, placeholder->node);
     if (misses != std::min(kFewMisses, placed.size())) continue;
     if (Node* node = other_free_node(member, index)) return swap(placeholder, node);

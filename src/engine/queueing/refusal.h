@@ -64,6 +64,8 @@ using Refusal = std::variant<Unsupported, QueuePaused, AwaitsGang, AwaitsGroup, 
                              NoNode, NoRoomForGang, BehindHold>;
 
 inline Cause cause_of(const Refusal& refusal) {
+  const auto* claim = std::get_if<UnusableClaim>(&refusal);
+  if (claim != nullptr && claim->fault.is_about_devices()) return Cause::DeviceClaim;
   return std::visit([](const auto& reason) { return reason.kCause; }, refusal);
 }
 

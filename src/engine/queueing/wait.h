@@ -21,7 +21,8 @@ struct Wait {
   std::bitset<kOptInRequeues> retry_events;
   // The unit lacks nodes that it could have one day, and holds none. No unit behind it may hold those nodes first.
   bool in_line = false;
-  bool needs_other_nodes = false;  // Those that there are would not do, even when drained.
+  bool needs_other_nodes = false;      // Those that there are would not do, even when drained.
+  bool is_for_chosen_devices = false;  // The unit had nodes, and the refusal is of the devices that it would get there.
 
   void retry_at(Instant when) { retry_time = std::min(retry_time, when); }
   void retry_on(Requeue event) { retry_events.set(std::to_underlying(event)); }

@@ -71,6 +71,14 @@ std::string_view remedy_for(constraints::Reason rule) {
     case PodAffinity: return "Relax the pod's affinity, or start a pod that it selects near the node";
     case PodAntiAffinity: return "Relax the pod's anti-affinity, or move the pods that it selects away from the node";
     case OthersAntiAffinity: return "Change the pod's labels, or move the pods that repel it away from the node";
+    case DevicesElsewhere:
+      return "Make room where the claim's devices are, or give the pod a claim of its own, to run on the node";
+    case ClaimHasMostConsumers: return "Spread the pods over several claims, to run on the node";
+    case ResourceNeedsClaim: return "Ask for the devices through a ResourceClaim, to run on the node";
+    case NoDevices: return "Relax the claim's selectors and constraints, or free devices that suit it, on the node";
+    case DeviceSelectorError:
+      return "Guard the selector against attributes that are missing on the devices of the node";
+    case DeviceSearchTooLong: return "Use fewer requests or constraints in the claim, to run on the node";
   }
   std::unreachable();
 }
@@ -138,7 +146,7 @@ std::vector<std::string> remedies_for_quota(const LimitInTheWay& limit, const Po
 
 std::vector<std::string> remedies_for_nodes(const NodeCounts& counts, const Pod& pod) {
   const std::string add_node =
-      fmt::format("Add a node that suits the pod, with {} free.", spell_out(pod.spec->requests));
+      fmt::format("Add a node that suits the pod, with {} free.", spell_out(pod.size->to_map()));
   if (counts.nearest == nullptr) return {add_node};
   if (!pod.size->fits_in(counts.nearest->capacity))
     return {"Ask for less: no node that suits it is large enough, even when empty.", add_node};
@@ -161,13 +169,31 @@ std::vector<std::string> remedies_for_nodes(const NodeCounts& counts, const Pod&
 std::string remedy_for(const constraints::ClaimFault& fault) {
   using enum constraints::ClaimFault::Kind;
   switch (fault.kind) {
-    case Missing: return fmt::format("Create the claim {}, or correct its name in the pod.", fault.claim);
+    case Missing:
+    case DeviceClaimMissing: return fmt::format("Create the claim {}, or correct its name in the pod.", fault.claim);
     case Deleting:
+    case DeviceClaimDeleting:
     case Lost: return fmt::format("Create the claim {} anew.", fault.claim);
     case NotOwned:
       return fmt::format("Delete the claim {}, which is another pod's, or rename the pod's volume.", fault.claim);
     case AwaitsController:
       return fmt::format("See the events of the claim {} for why it is not bound yet.", fault.claim);
+    case DeviceClaimNotMade:
+      return "See the pod's events for why its claim is not made: its ResourceClaimTemplate may be missing, or a "
+             "ResourceQuota used up.";
+    case DeviceClaimNotOwned: return "Create the pod anew, so that it gets a claim of its own.";
+    case DeviceClaimUnsupported:
+    case ClassUnsupported: return fmt::format("Do without {}, or use another schedulerName.", fault.detail);
+    case DeviceClaimNotReady:
+      return fmt::format("See status.devices of the claim {} for what its driver waits for.", fault.claim);
+    case DeviceClaimRollingBack:
+      return fmt::format("Wait for the API server to take the write to the claim {}.", fault.claim);
+    case ClassMissing:
+      return fmt::format("Install the driver of the class {}, or correct its name in the claim.", fault.claim);
+    case ClassSelector: return fmt::format("Have the selector of the class {} corrected.", fault.claim);
+    case RequestSelector:
+      return "Create the claim or its template anew with another selector. Read an attribute that some devices lack "
+             "with has(), or with .? and orValue().";
   }
   std::unreachable();
 }

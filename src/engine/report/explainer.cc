@@ -163,6 +163,7 @@ std::optional<ApplicationExplanation> Explainer::of_application_without_queue(co
 
 PodExplanation Explainer::explain(Pod& pod) {
   PodExplanation answer = identity_of(*pod.spec);
+  answer.request = pod.size->to_map();
   if (pod.application != nullptr) {
     answer.application = pod.application->id;
     answer.queue = pod.application->queue->path;
@@ -229,6 +230,9 @@ void Explainer::explain_placed(const Pod& pod, PodExplanation& answer) const {
         fmt::format("it has room on {}, and waits for the volume of the claim {}", answer.node, volumes.front().claim);
     answer.remedies = {
         remedy_for({.kind = constraints::ClaimFault::Kind::AwaitsController, .claim = volumes.front().claim})};
+  } else if (const std::string claim = claims_.awaited_by(pod); !claim.empty()) {
+    answer.cause = Cause::Devices;
+    answer.summary = fmt::format("it has devices on {}, and the claim {} is being reserved for it", answer.node, claim);
   } else if (pod.is_assumed()) {
     answer.cause = Cause::Bind;
     answer.summary = fmt::format("it has room on {}, and the API server has not confirmed the bind yet", answer.node);
@@ -303,6 +307,10 @@ void Explainer::explain_nodes(const Pod& pod, const NodeCounts& counts, PodExpla
   if (pod.nominated_node != nullptr) answer.nodes->reserved = pod.nominated_node->name;
   answer.holders = holders_of_nodes(pod.pod_set->shape(), counts, index_);
   answer.remedies = remedies_for_nodes(counts, pod);
+  const NodeSortPolicy& policy = state_.partition().node_sort;
+  if (!counts.fragmentation.empty() && !policy.packs_gpus && policy.type == NodeSort::Fair)
+    answer.remedies.emplace_back(
+        "Remove nodesortpolicy.type from the queue file, so that new pods leave whole nodes free.");
 }
 
 // A member waits for whatever its gang's placeholders wait for.

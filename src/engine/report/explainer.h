@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/commit/claim_waits.h"
 #include "engine/commit/volume_waits.h"
 #include "engine/planning/planner.h"
 #include "engine/report/estimator.h"
@@ -20,12 +21,13 @@ namespace alicorn::engine {
 class Explainer {
  public:
   Explainer(State& state, const Backlog& backlog, Planner& planner, NodeIndex& index, const VolumeWaits& volumes,
-            Estimator estimator)
+            const ClaimWaits& claims, Estimator estimator)
       : state_(state),
         backlog_(backlog),
         planner_(planner),
         index_(index),
         volumes_(volumes),
+        claims_(claims),
         estimator_(std::move(estimator)),
         waits_(index, state.nodes().known_count()) {}
 
@@ -52,6 +54,7 @@ class Explainer {
   Planner& planner_;
   NodeIndex& index_;
   const VolumeWaits& volumes_;
+  const ClaimWaits& claims_;
   Estimator estimator_;
   WaitDescriber waits_;
   absl::node_hash_map<const PodSet*, PodExplanation> placeholders_;  // Every kind of member asks about the same ones.

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "engine/report/gpu_fragments.h"
 #include "engine/search/node_search.h"
 
 namespace alicorn::engine {
@@ -101,15 +102,17 @@ NodeCounts count_nodes(const Shape& shape, NodeIndex& index, Trial& trial) {
   if (reasons.reserved != 0) counts.push_back({std::string(kReservedForAnother), reasons.reserved});
   std::ranges::stable_sort(counts, std::greater(), &NodesInTheWay::Count::nodes);
   for (const std::string& rule : rules) result.by_rules += rule;
+  if (checks) result.fragmentation = describe_fragmentation(shape, index, trial);
   return result;
 }
 
-std::string text_of(const NodesInTheWay& nodes) {
+std::string text_of(const NodeCounts& counts) {
+  const NodesInTheWay& nodes = counts.nodes;
   std::string text = fmt::format("0/{} nodes are available", nodes.total);
   std::string_view separator = ": ";
   for (const auto& [reason, count] : nodes.counts)
     text += fmt::format("{}{} {}", std::exchange(separator, ", "), count, reason);
-  return text;
+  return counts.fragmentation.empty() ? text : text + "; " + counts.fragmentation;
 }
 
 }  // namespace alicorn::engine

@@ -15,13 +15,14 @@ struct NodeCounts {
   const Node* nearest = nullptr;
   std::optional<constraints::Reason> nearest_rule;
   Resources nearest_free;
-  std::string by_rules;  // "<reason> (<n>x); " for each rule that refuses it somewhere, sorted.
+  std::string by_rules;       // "<reason> (<n>x); " for each rule that refuses it somewhere, sorted.
+  std::string fragmentation;  // A phrase, if that is why it lacks GPUs.
 };
 
 // The trial has the members of its gang that did find room.
 NodeCounts count_nodes(const Shape& shape, NodeIndex& index, Trial& trial);
 
 // "0/300 nodes are available: 280 Insufficient cpu, 20 node(s) had untolerated taint"
-std::string text_of(const NodesInTheWay& nodes);
+std::string text_of(const NodeCounts& counts);
 
 }  // namespace alicorn::engine

@@ -13,13 +13,17 @@ namespace alicorn::engine {
 namespace {
 
 // A bind that is under way cannot be called back.
-PodSpecPtr as_decided(const Pod& pod) {
+PodSpecPtr as_decided(const Pod& pod, const ClaimUsers& claims) {
   if (!pod.is_assumed()) return pod.spec;
   auto bound = std::make_shared<PodSpec>(*pod.spec);
   bound->node_name = pod.node->name;
   bound->bound_at = pod.placed_at;
   bound->membership.edit().took_over = pod.took_over;
   bound->membership.edit().borrowed_until = pod.loan.annotation();
+  if (pod.constraints.devices) {
+    const std::string key = claims.extended_claim_of(pod);
+    bound->devices.edit().extended_claim = key.substr(key.find('/') + 1);
+  }
   return bound;
 }
 
@@ -29,6 +33,29 @@ void add_storage(const constraints::Storage& storage, std::vector<Fact>& objects
   };
   add(storage.claims(), storage.volumes(), storage.classes(), storage.csi_nodes(), storage.drivers(),
       storage.capacities(), storage.attachments());
+}
+
+// The claims of a pod that is placed count as reserved for it.
+std::shared_ptr<const ResourceClaimSpec> as_decided(const std::string& key, const constraints::ResourceClaim& claim,
+                                                    const ClaimUsers::Pods& users) {
+  auto spec = std::make_shared<ResourceClaimSpec>(claim.spec ? *claim.spec : ResourceClaimSpec{.key = key, .uid = key});
+  spec->allocation = claim.allocation();
+  for (const Pod* pod : users) {
+    if (pod->node == nullptr) break;
+    if (spec->allocation && std::ranges::count(spec->consumers, pod->spec->uid, &ClaimConsumer::uid) == 0)
+      spec->consumers.push_back({.name = pod->spec->name, .uid = pod->spec->uid});
+  }
+  return spec;
+}
+
+void add_devices(State& state, std::vector<Fact>& objects) {
+  const constraints::Devices& devices = state.rules().devices();
+  const auto add = [&objects](const auto& spec) { objects.emplace_back(DeviceObjectSeen{spec}); };
+  devices.classes.specs().for_each(add);
+  devices.pools.slices().for_each(add);
+  for (const auto& [key, claim] : devices.claims.all()) {
+    if (claim.spec || claim.assumed) add(as_decided(key, claim, state.pod_claims().users().of(key)));
+  }
 }
 
 void add_disruption_budgets(const DisruptionBudgets& disruption_budgets, std::vector<Fact>& objects) {
@@ -50,6 +77,7 @@ Snapshot snapshot(State& state) {
     if (node->known()) objects.emplace_back(NodeSeen{node->spec});
   }
   add_storage(state.rules().storage(), objects);
+  add_devices(state, objects);
   add_disruption_budgets(state.disruption_budgets(), objects);
   state.group_objects().append_to(objects);
   objects.emplace_back(HistoryLoaded{std::make_shared<const History>(state.history())});
@@ -60,7 +88,7 @@ Snapshot snapshot(State& state) {
   pods.reserve(state.pods().size());
   state.pods().for_each([&](const Pod& pod) { pods.emplace_back(pod.serial, &pod); });
   std::ranges::sort(pods);
-  for (const auto& [serial, pod] : pods) objects.emplace_back(PodSeen{as_decided(*pod)});
+  for (const auto& [serial, pod] : pods) objects.emplace_back(PodSeen{as_decided(*pod, state.pod_claims().users())});
 
   std::vector<std::pair<std::string, std::vector<std::string>>> groups;
   for (const Application* application : state.applications().by_id()) {

@@ -43,6 +43,29 @@ void add_waiting(const Application& application, const Backlog& backlog, QueueRo
   }
 }
 
+// Readers see devices among a node's capacity and a pod's requests, so that the sums agree. A device that can be shared
+// counts once, until its node has more shares in use than devices. Returns how many more.
+ResourceMap show_devices(const Node& node, NodeRow& row) {
+  ResourceMap beyond_devices;
+  auto spec = std::make_shared<NodeSpec>(*node.spec);
+  spec->capacity = node.capacity.to_map();
+  for (const auto& [resource, extra] : node.devices->extra_shares) {
+    const Amount unused = std::clamp<Amount>(row.free[resource], 0, extra);
+    spec->capacity[resource] -= unused;
+    if ((row.free[resource] -= unused) == 0) row.free.erase(resource);
+    beyond_devices[resource] = extra - unused;
+  }
+  row.spec = std::move(spec);
+  return beyond_devices;
+}
+
+PodSpecPtr with_devices(const Pod& pod) {
+  if (!pod.constraints.devices) return pod.spec;
+  auto copy = std::make_shared<PodSpec>(*pod.spec);
+  copy->requests = pod.size->to_map();
+  return copy;
+}
+
 class ViewBuilder {
  public:
   ViewBuilder(State& state, Planner& planner, const VolumeWaits& volumes, ClusterView& view)
@@ -126,7 +149,7 @@ class ViewBuilder {
     if (victim.application == nullptr || victim.node == nullptr) return;
     for (const Queue& queue : PathToRoot(*victim.application->queue)) {
       ResourceMap& sum = view_.queues[queue_rows_[&queue]].preempting;
-      for (const auto& [name, amount] : *victim.spec->requests) sum[name] = saturating_add(sum[name], amount);
+      for (const auto& [name, amount] : victim.size->to_map()) sum[name] = saturating_add(sum[name], amount);
     }
   }
 
@@ -138,6 +161,9 @@ class ViewBuilder {
                                                                 .allocated = node.allocated.to_map(),
                                                                 .occupied = node.occupied.to_map(),
                                                                 .free = free.to_map()});
+    if (!node.has_devices()) return;
+    for (const auto& [resource, shares] : show_devices(node, view_.nodes.back()))
+      view_.queues.front().quota.max[resource] += shares;
   }
 
   void add_accounts(const Queue& queue) {
@@ -174,7 +200,7 @@ class ViewBuilder {
   }
 
   RowIndex add_pod(const Pod& pod, PodRow row) {
-    row.spec = pod.spec;
+    row.spec = with_devices(pod);
     row.placed_at = pod.placed_at;
     row.took_over = pod.took_over;
     if (pod.run_limit != kNoLimit) row.run_limit = pod.run_limit;

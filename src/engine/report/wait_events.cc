@@ -193,7 +193,7 @@ void WaitEvents::record_change(const Pod& pod, Cause before, const Wait* wait, E
 
   const Cause cause = cause_of(wait->refusal);
   const auto amounts = [&] {
-    return fmt::format("(requested {}, available {})", go_map_text(pod.spec->requests),
+    return fmt::format("(requested {}, available {})", go_map_text(pod.size->to_map()),
                        go_map_text(headroom_for(application, cause)));
   };
   if (cause == Cause::QueueQuota)

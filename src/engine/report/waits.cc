@@ -120,14 +120,14 @@ std::string WaitDescriber::message_of(const PodSet& pod_set, const Refusal& refu
             return fmt::format("its placeholder is making way for it on {}", pod.nominated_node->name);
           },
           [&](const NoNodeForSwap&) {
-            return "it cannot go where its placeholders are, and " + text_of(nodes_against(shape).nodes);
+            return "it cannot go where its placeholders are, and " + text_of(nodes_against(shape));
           },
           [&](const OneOf<QueueOutOfSlots, AccountOutOfSlots> auto& r) { return describe_slots(r); },
           [&](const OneOf<QueueFull, AccountFull> auto& r) { return describe_quota(r, pod.is_placed_with_gang()); },
           [&](const UnusableClaim& r) {
             return fmt::format("0/{} nodes are available: {}", node_count_, constraints::text_of(r.fault));
           },
-          [&](const NoNode&) { return text_of(nodes_against(shape).nodes); },
+          [&](const NoNode&) { return text_of(nodes_against(shape)); },
           [&](const NoRoomForGang& r) {
             return (r.even_when_drained ? "waiting will not help: " : "") + describe_gang_without_room(pod_set);
           },
@@ -151,7 +151,7 @@ std::string WaitDescriber::describe_gang_without_room(const PodSet& members) {
   std::string why = shape->unsupported;
   if (const auto checks = index_.checks_for(shape, {}); !checks && why.empty())
     why = constraints::text_of(checks.error());
-  if (why.empty()) why = text_of(fit.counts.nodes);
+  if (why.empty()) why = text_of(fit.counts);
   if (gang.pod().is_placeholder()) {
     return fmt::format("{} of {} members would fit, and for the next of the group {}, {}", fit.members, count,
                        in_quotes(fit.left_out->pod_class->task_group->spec->name), why);

@@ -3,14 +3,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "constraints/devices/device_faults.h"
 #include "constraints/peers/pod_affinity.h"
 #include "engine/search/trial.h"
 
 namespace alicorn::engine {
 namespace {
 
-constraints::Candidate candidate_of(const Shape& shape) {
-  return {.filter = shape->filter, .constraints = shape->constraints, .counters = shape.attached().counters};
+constraints::Candidate candidate_of(const Shape& shape, When when = When::Now) {
+  return {
+      .filter = shape->filter, .constraints = shape->constraints, .counters = shape.attached().counters, .when = when};
 }
 
 }  // namespace
@@ -30,8 +32,19 @@ Shape NodeIndex::shape_of(const Pod& pod) {
                                  .unsupported = *pod.spec->unsupported});
 }
 
-NodeIndex::Checks NodeIndex::checks_for(const Shape& shape, const constraints::Trial& trial) {
-  return rules_.prepare(candidate_of(shape), trial);
+NodeIndex::Checks NodeIndex::checks_for(const Shape& shape, const constraints::Trial& trial, When when) {
+  return rules_.prepare(candidate_of(shape, when), trial);
+}
+
+constraints::PodScores NodeIndex::scores_for(const Shape& shape, const constraints::Trial& trial) {
+  return rules_.scores(candidate_of(shape), trial);
+}
+
+const std::optional<constraints::ClaimFault>& NodeIndex::failing_selector_of(const Shape& shape) {
+  auto& [version, fault] = shape.attached().failing_selector;
+  if (std::exchange(version, rules_.devices().version) != rules_.devices().version)
+    fault = constraints::find_failing_selector(*shape->constraints.devices, rules_.devices());
+  return fault;
 }
 
 constraints::NodeCheck NodeIndex::affinity_without_preemptors(const Shape& shape, const constraints::Trial& trial) {
@@ -41,8 +54,8 @@ constraints::NodeCheck NodeIndex::affinity_without_preemptors(const Shape& shape
   return constraints::prepare_pod_affinity(candidate_of(shape), rules_.pod_labels(), without);
 }
 
-bool NodeIndex::allows(const Shape& shape, const Node& node, const constraints::Trial& trial) {
-  const Checks checks = checks_for(shape, trial);
+bool NodeIndex::allows(const Shape& shape, const Node& node, const constraints::Trial& trial, When when) {
+  const Checks checks = checks_for(shape, trial, when);
   return checks && !checks->refusal(node.id);
 }
 
@@ -72,15 +85,17 @@ Resources NodeIndex::overcommitment() {
 }
 
 void NodeIndex::node_changed(Node& node, const NodeSpec* before) {
-  rules_.filters().node_changed(node.id, before, node.spec.get());
+  rules_.node_changed(node.id, before, node.spec.get());
   ++lasting_changes_;
   order_.update(node);
+  gpu_nodes_.remove(node);
   note_gain(node);
 }
 
 // The rules see the member in place of a placeholder that is being replaced, or they would count both.
 void NodeIndex::pod_arrived(Node& node, const Pod& pod) {
   if (pod.deletion != DeletionReason::Replaced) rules_.apply(arrival_of(pod, node));
+  if (pod.deletion != DeletionReason::Replaced && pod.node != nullptr) gpu_demand_.add(pod);
   if (pod.never_ends()) ++lasting_changes_;
   order_.update(node);
   changes_.note(node);
@@ -88,12 +103,14 @@ void NodeIndex::pod_arrived(Node& node, const Pod& pod) {
 
 void NodeIndex::pod_left(Node& node, const Pod& pod) {
   if (pod.deletion != DeletionReason::Replaced) rules_.apply(departure_of(pod, node));
+  gpu_demand_.remove(pod);
   if (pod.never_ends()) ++lasting_changes_;
   order_.update(node);
   note_gain(node);
 }
 
 void NodeIndex::nomination_made(Node& node, const Pod& pod) {
+  if (pod.nomination->is_imminent() && pod.constraints.devices) keep_devices(node, pod);
   if (pod.nomination->is_imminent()) pod_arrived(node, pod);
   changes_.note(node);
   if (pod.is_nominated_for(NominationKind::Preemption)) preemptors_undone_[pod.serial] = departure_of(pod, node);
@@ -101,8 +118,19 @@ void NodeIndex::nomination_made(Node& node, const Pod& pod) {
 
 void NodeIndex::nomination_ended(Node& node, const Pod& pod) {
   if (pod.nomination->is_imminent()) pod_left(node, pod);
+  if (pod.constraints.devices) rules_.device_rule().stop_keeping_for(pod.constraints);
   preemptors_undone_.erase(pod.serial);
   note_gain(node);
+}
+
+// Its size keeps a number of devices for the nominee. This keeps ones that will do.
+void NodeIndex::keep_devices(const Node& node, const Pod& nominee) {
+  constraints::Trial trial;
+  for (const Pod* pod : node.pods) {
+    const bool goes = pod->frees_room() || pod->awaited_by == nominee.nomination;
+    if (goes && pod->deletion != DeletionReason::Replaced) trial.add(departure_of(*pod, node));
+  }
+  rules_.device_rule().keep_for(nominee.constraints, node.id, trial);
 }
 
 void NodeIndex::note_gain(Node& node) {

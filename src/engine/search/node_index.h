@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "constraints/rules.h"
+#include "engine/search/gpu_nodes.h"
 #include "engine/search/member_sets.h"
 #include "engine/search/node_log.h"
 #include "engine/search/node_order.h"
@@ -17,6 +18,8 @@
 #include "engine/state/listeners.h"
 
 namespace alicorn::engine {
+
+using constraints::When;
 
 // What a NodeSearch needs to look at few nodes: their order, their recent changes, and the indexes of the rules.
 class NodeIndex final : public NodeListener {
@@ -36,12 +39,16 @@ class NodeIndex final : public NodeListener {
   std::size_t shape_count() const { return shapes_.size(); }
 
   // Every hard constraint but resources. The trial must outlive the result.
-  Checks checks_for(const Shape& shape, const constraints::Trial& trial);
+  Checks checks_for(const Shape& shape, const constraints::Trial& trial, When when = When::Now);
+  constraints::PodScores scores_for(const Shape& shape, const constraints::Trial& trial);
+  // For a shape with devices, whose claims have no other fault.
+  const std::optional<constraints::ClaimFault>& failing_selector_of(const Shape& shape);
+  const constraints::DeviceRule& device_rule() const { return rules_.device_rule(); }
   // A pod that waits for its victims keeps others away, but may never come. So a pod that is to start must also meet
   // its affinity without any such pod.
   constraints::NodeCheck affinity_without_preemptors(const Shape& shape, const constraints::Trial& trial);
   // The same two, for one node.
-  bool allows(const Shape& shape, const Node& node, const constraints::Trial& trial);
+  bool allows(const Shape& shape, const Node& node, const constraints::Trial& trial, When when = When::Now);
   bool meets_pod_affinity(const Shape& shape, const Node& node, const constraints::Trial& trial);
   // Whether the rules read more than the node's own properties.
   bool minds_other_pods(const Shape& shape, const constraints::Trial& trial);
@@ -53,6 +60,11 @@ class NodeIndex final : public NodeListener {
   bool fits_when_empty(const Shape& shape, const Node& node) {
     return admitted(shape).contains(node.id) && shape->size->fits_in(node.capacity);
   }
+
+  const constraints::Devices& devices() const { return rules_.devices(); }
+  const GpuNodes::Groups& gpu_nodes() { return gpu_nodes_.groups(changes_); }
+  const GpuDemand& gpu_demand() const { return gpu_demand_; }
+  Fragmentation fragmentation() const { return {gpu_demand_, rules_.filters()}; }
 
   NodeOrder& order() { return order_; }
   // Every change to a node, its pods or its nominees.
@@ -73,11 +85,14 @@ class NodeIndex final : public NodeListener {
   void held_room_changed(Node& node) override { note_gain(node); }
 
  private:
+  void keep_devices(const Node& node, const Pod& nominee);
   void note_gain(Node& node);
 
   constraints::Rules& rules_;
   Interner<ShapeKey, ShapeMemory> shapes_;
   NodeOrder order_;
+  GpuNodes gpu_nodes_{rules_.devices()};
+  GpuDemand gpu_demand_{rules_};
   TopologyLevels levels_;
   absl::btree_map<std::uint64_t, constraints::Move> preemptors_undone_;  // By the pod's serial.
 

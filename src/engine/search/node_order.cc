@@ -8,6 +8,9 @@
 namespace alicorn::engine {
 namespace {
 
+// Beyond the use of any node, even one that is far over its capacity.
+constexpr double kFirstGpuScore = 1000;
+
 // Pods without requests would never change a score, and so would all go to one node. The amounts are kube-scheduler's.
 Amount best_effort_use_of(std::string_view resource) {
   if (resource == kVcore) return 100;
@@ -18,6 +21,7 @@ Amount best_effort_use_of(std::string_view resource) {
 
 void NodeOrder::set_policy(const NodeSortPolicy& policy, ResourceNames& names) {
   binpacking_ = policy.type == NodeSort::Binpacking;
+  packs_gpus_ = policy.packs_gpus;
   weights_.clear();
   for (const auto& [name, weight] : policy.weights) {
     weights_.push_back({.resource = names.intern(name), .weight = weight, .best_effort_use = best_effort_use_of(name)});
@@ -70,6 +74,8 @@ double NodeOrder::score_of(const Node& node, const Resources& free) const {
   }
   const double ratio = weighted_use / total_weight;
   const double use = std::isnan(ratio) ? 0 : ratio;
+  if (packs_gpus_ && !node.gpu_resources.empty())
+    return kFirstGpuScore + (2 * static_cast<double>(saturated(node.gpus_in(free)))) + std::min(use, 1.0);
   return binpacking_ ? 1 - use : use;
 }
 

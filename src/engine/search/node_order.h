@@ -22,7 +22,8 @@ class NodeOrder {
   Node* find(NodeId id) const { return ranks_[index_of(id)].node; }
   bool precedes(const Node& a, const Node& b) const { return ranks_[index_of(a.id)] < ranks_[index_of(b.id)]; }
 
-  // Lower goes first.
+  bool packs_gpus() const { return packs_gpus_; }
+  // Lower goes first. If GPUs are packed, their nodes come after all others, and those with the fewest free first.
   double score_of(const Node& node, const Resources& free) const;
 
   // The first node, whatever its room, that `accepts` agrees to.
@@ -92,6 +93,7 @@ class NodeOrder {
   void erase(const Rank& rank);
 
   bool binpacking_ = false;
+  bool packs_gpus_ = false;
   std::vector<Weight> weights_;
   std::vector<Block> blocks_;
   std::vector<Rank> ranks_;  // By NodeId: where each node is filed. No node, if it is not.

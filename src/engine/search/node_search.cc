@@ -25,6 +25,7 @@ bool NodeSearch::rules_allow(const Node& node) {
     index_.work().visits += node.pods.size();
     allowed = trial_.once_gone(node, room_, allow);
   }
+  if (shape_->constraints.devices) index_.work().visits += index_.device_rule().take_work();
   met_rules_ |= !allowed;
   return allowed;
 }
@@ -33,7 +34,7 @@ const NodeIndex::Checks& NodeSearch::checks() {
   const constraints::Trial& moves = trial_.moves();
   if (checks_ && moves_checked_ == moves.moves().size()) return *checks_;
   moves_checked_ = moves.moves().size();
-  checks_ = index_.checks_for(shape_, moves);
+  checks_ = index_.checks_for(shape_, moves, room_ == Room::Free ? When::Now : When::Soon);
   if (*checks_) (*checks_)->add(index_.affinity_without_preemptors(shape_, moves));
   return *checks_;
 }

@@ -26,6 +26,10 @@ class NodeSearch {
   NodeSearch(NodeIndex& index, const Shape& shape, Trial& trial, Room room, const constraints::NodeSet* mask = nullptr)
       : index_(index), shape_(shape), trial_(trial), room_(room), mask_(mask), filter_(index.filter_of(shape)) {}
 
+  NodeIndex& index() const { return index_; }
+  const Shape& shape() const { return shape_; }
+  const constraints::Trial& moves() const { return trial_.moves(); }
+
   // The filter, and its two halves.
   bool accepts(const Node& node) { return has_room(node) && rules_allow(node); }
   bool has_room(const Node& node);

@@ -15,7 +15,7 @@ namespace alicorn::engine {
 struct Queue;
 
 // All that decides which nodes can take a pod. The executors of a job share one, and so share the work of a search.
-// A pod with a claim of its own has a shape of its own, so that its volume holds up no other pod.
+// A pod with a volume claim of its own has a shape of its own, so that its volume holds up no other pod.
 struct ShapeKey {
   Size size;
   constraints::NodeFilter filter;
@@ -69,6 +69,8 @@ struct ShapeMemory {
   std::optional<Miss> no_room;             // Free now, with every hold respected.
   MissPastHolds no_room_past_holds;
   constraints::WatchedCounters counters;
+  // With the version of the slices and classes that it was found in.
+  std::pair<std::uint64_t, std::optional<constraints::ClaimFault>> failing_selector;
 };
 
 using Shape = Interned<ShapeKey, ShapeMemory>;

@@ -75,7 +75,12 @@ Total Trial::room(const Node& node, const ResourceName& resource, Room room) con
 
 bool Trial::fits(const Resources& size, const Node& node, Room room) const {
   if (node.holds.empty() || room == Room::Any) return fits_but_for_holds(size, node, room);
-  const auto closes_node = [&](const HoldOnNode& hold) { return hold.pods_needing_whole_node != 0 && binds(hold); };
+  // Any part of a GPU may be the one that the holder needs.
+  const bool shares_devices = node.shares_devices_with(size);
+  const auto closes_node = [&](const HoldOnNode& hold) {
+    return (hold.pods_needing_whole_node != 0 || (shares_devices && node.shares_devices_with(hold.size))) &&
+           binds(hold);
+  };
   return std::ranges::all_of(size, [&](const auto& e) { return e.amount <= this->room(node, e.name, room); }) &&
          std::ranges::none_of(node.holds, closes_node);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -7,6 +8,7 @@
 
 #include "base/indexed_set.h"
 #include "base/resources.h"
+#include "constraints/devices/device_classes.h"
 #include "constraints/node_set.h"
 #include "engine/state/pod.h"
 #include "model/node.h"
@@ -36,13 +38,27 @@ struct Node {
   std::vector<HoldOnNode> holds;  // The nominees that are not imminent, summed by their nomination.
   Resources free;                 // capacity - allocated - occupied - nominated, which may be negative.
   Resources leaving;              // The part of allocated and occupied that will soon be free.
-  Resources capacity;
-  Resources allocated;     // The sum of our pods.
-  Resources occupied;      // The sum of foreign pods.
+  Resources capacity;             // What it lists as allocatable, and all of `devices`.
+  Shared<constraints::DeviceCounts> devices;
+  absl::InlinedVector<ResourceName, 1> gpu_resources;  // Those of its capacity.
+  Resources allocated;                                 // The sum of our pods.
+  Resources occupied;                                  // The sum of foreign pods.
   Resources nominated;     // The sum of the nominees that take room. Holds are not among them.
   Resources never_ending;  // The part that no amount of waiting will free.
   std::vector<Pod*> nominees;
 
+  // Several resources may count the same GPUs, so the largest amount stands for all.
+  Total gpus_in(const Resources& amounts) const {
+    Total gpus = 0;
+    for (const ResourceName& resource : gpu_resources) gpus = std::max(gpus, amounts[resource]);
+    return gpus;
+  }
+  // Whether a pod of that size would take of devices that are shared or partitioned.
+  bool shares_devices_with(const Resources& size) const {
+    return devices->are_partial &&
+           std::ranges::any_of(size, [&](const auto& e) { return devices->devices.contains(*e.name); });
+  }
+  bool has_devices() const { return !devices->devices.empty(); }
   bool known() const { return spec != nullptr; }
 };
 

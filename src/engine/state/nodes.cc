@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/check.h"
+#include "base/gpu_resources.h"
 
 namespace alicorn::engine {
 namespace {
@@ -55,16 +56,48 @@ std::vector<Node*> Nodes::by_name() {
 }
 
 void Nodes::set_spec(Node& node, std::shared_ptr<const NodeSpec> spec) {
+  remove_capacity(node);
   const std::shared_ptr<const NodeSpec> before = std::exchange(node.spec, std::move(spec));
   if (before) --known_count_;
   if (node.known()) ++known_count_;
+  add_capacity(node);
+  listener_.node_changed(node, before.get());
+}
 
+void Nodes::set_devices(Node& node, constraints::DeviceCounts devices) {
+  if (node.devices == devices) {
+    listener_.held_room_changed(node);  // Other devices may suit other pods.
+    return;
+  }
+  remove_capacity(node);
+  node.devices = std::move(devices);
+  add_capacity(node);
+  listener_.node_changed(node, node.spec.get());
+}
+
+void Nodes::remove_capacity(Node& node) {
+  if (!node.known()) return;
+  const Resources extra_shares(node.devices->extra_shares, names_);
+  extra_shares_ -= extra_shares;
+  capacity_ += extra_shares;
   capacity_ -= node.capacity;
   node.free -= node.capacity;
-  node.capacity = node.known() ? Resources(node.spec->capacity, names_) : Resources();
-  node.free += node.capacity;
+  node.capacity = {};
+  node.gpu_resources.clear();
+}
+
+void Nodes::add_capacity(Node& node) {
+  if (!node.known()) return;
+  node.capacity = Resources(node.spec->capacity, names_);
+  if (node.has_devices()) node.capacity += Resources(node.devices->devices, names_);
   capacity_ += node.capacity;
-  listener_.node_changed(node, before.get());
+  const Resources extra_shares(node.devices->extra_shares, names_);
+  if (!extra_shares.empty()) node.capacity += extra_shares;
+  extra_shares_ += extra_shares;
+  node.free += node.capacity;
+  for (const auto& [resource, amount] : node.capacity) {
+    if (amount > 0 && is_gpu_resource(*resource)) node.gpu_resources.push_back(resource);
+  }
 }
 
 void Nodes::charge(Pod& pod) {

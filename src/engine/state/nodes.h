@@ -27,10 +27,13 @@ class Nodes {
   Node& named(const std::string& name);
   std::vector<Node*> by_name();
   std::size_t known_count() const { return known_count_; }
+  // It counts a device once, however many may share it. The second is the rest of the nodes' capacities.
   const Resources& capacity() const { return capacity_; }
+  const Resources& extra_shares() const { return extra_shares_; }
 
   // A null spec takes the node out of the cluster.
   void set_spec(Node& node, std::shared_ptr<const NodeSpec> spec);
+  void set_devices(Node& node, constraints::DeviceCounts devices);
   void charge(Pod& pod);
   void discharge(Pod& pod);
   void add_nomination(Pod& pod);
@@ -41,6 +44,8 @@ class Nodes {
   void drop_if_unused(Node& node);
 
  private:
+  void add_capacity(Node& node);
+  void remove_capacity(Node& node);
   NodeId take_id();
 
   ResourceNames& names_;
@@ -49,6 +54,7 @@ class Nodes {
   std::vector<NodeId> spare_ids_;
   std::size_t known_count_ = 0;
   Resources capacity_;
+  Resources extra_shares_;
 };
 
 }  // namespace alicorn::engine

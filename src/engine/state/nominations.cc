@@ -85,6 +85,7 @@ void Nominations::make(NominationKind kind, std::span<const Placement> placement
   if (kind == NominationKind::Hold) totals::add_hold(nomination);
   if (nomination.hold.plan.start) planned_.push_back(&nomination);
 
+  for (Pod* victim : nomination.victims) victim->awaited_by = &nomination;
   for (const Placement& placement : placements) {
     Pod& pod = *placement.pod;
     check_equal(pod.phase, kind == NominationKind::Foreign ? PodPhase::Unadmitted : PodPhase::Pending,
@@ -97,7 +98,6 @@ void Nominations::make(NominationKind kind, std::span<const Placement> placement
   for (Pod* victim : nomination.victims) {
     check_equal(victim->deletion, DeletionReason::None, "the deletion reason of a new victim");
     mark_for_deletion(*victim, kind == NominationKind::Swap ? DeletionReason::Replaced : DeletionReason::Preempted);
-    victim->awaited_by = &nomination;
   }
   state_.requeue(Requeue::PodPlaced);
 }

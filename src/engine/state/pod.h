@@ -27,7 +27,7 @@ struct PodSet;
 struct Node;
 struct TaskGroup;
 
-// A pod's requests. Attached are the same amounts as a map, which all records of such pods share.
+// A pod's requests and devices. Attached are the same amounts as a map, which all records of such pods share.
 using Size = Interned<Resources, std::shared_ptr<const ResourceMap>>;
 
 // What an unplaced pod's status should tell its owner, and the autoscaler.
@@ -117,6 +117,7 @@ struct Pod {
   Nomination* awaited_by = nullptr;
   std::uint8_t holds_let_go = 0;
   PodEnd end = PodEnd::Other;
+  bool had_extended_claim = false;  // We have asked for its status to name one.
 
   DeletionStep deletion_step = DeletionStep::Decided;
   bool overdue = false;               // The pod is leaving, but should have gone by now.

@@ -21,12 +21,9 @@ class Pods {
   }
   std::size_t size() const { return pods_.size(); }
 
-  Pod& add(const PodSpecPtr& spec, Size size, constraints::PodConstraints constraints) {
-    Pod pod = {.spec = spec,
-               .size = std::move(size),
-               .kept_names = PodNames::of(*spec),
-               .constraints = std::move(constraints),
-               .serial = ++added_};
+  Pod& add(const PodSpecPtr& spec, constraints::PodConstraints constraints) {
+    Pod pod = {
+        .spec = spec, .kept_names = PodNames::of(*spec), .constraints = std::move(constraints), .serial = ++added_};
     return pods_.insert(Entry{Key(spec->uid).hash, std::move(pod)}).first->pod;
   }
   void erase(const Pod& pod) { pods_.erase(pods_.find(Key(pod.spec->uid))); }

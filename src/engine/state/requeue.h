@@ -25,6 +25,7 @@ enum class Requeue : std::uint8_t {
   ConfigurationChanged,
   NamespaceChanged,
   StorageChanged,
+  DevicesChanged,
   BudgetsListed,
   ApplicationEnded,
   GangChanged,

@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -26,6 +27,7 @@ bool counts_the_same(const Pod& pod, const PodSpec& next) {
   if (spec.membership->pod_group != next.membership->pod_group || spec.rank != next.rank) return false;
   if (spec.membership->topology != next.membership->topology) return false;
   if (spec.peer_rules != next.peer_rules || spec.volumes != next.volumes) return false;
+  if (spec.devices != next.devices || spec.preferences != next.preferences) return false;
   return pod.node != nullptr || (spec.node_filter == next.node_filter && spec.unsupported == next.unsupported);
 }
 
@@ -84,6 +86,7 @@ void State::configure(std::shared_ptr<const Configuration> configuration) {
   const bool same_queues = configuration_ && configuration_->queues == configuration->queues;
   configuration_ = std::move(configuration);
   refresh_trusted_daemons();
+  rules().devices().classes.set_resources(configuration_->settings.device_classes);
   requeue(Requeue::ConfigurationChanged);
   if (same_queues) return;
 
@@ -158,7 +161,17 @@ void State::set_node(Node& node, std::shared_ptr<const NodeSpec> spec) {
   journal_.node_changed(node.name, node.spec.get(), spec.get());
   if (spec && !node.known()) journal_.node_came_with_pods(node);
   nodes_.set_spec(node, std::move(spec));
+  device_sync_.node_changed(node);
   nodes_.drop_if_unused(node);
+  capacity_changed();
+}
+
+void State::set_devices(Node& node, constraints::DeviceCounts devices) {
+  nodes_.set_devices(node, std::move(devices));
+  capacity_changed();
+}
+
+void State::capacity_changed() {
   if (queues_.root().max != nodes_.capacity()) expected_work_.make_due();
   queues_.set_capacity(nodes_.capacity());
   requeue(Requeue::NodeChanged);
@@ -176,7 +189,8 @@ void State::apply_namespace_quota(const NamespaceSpec& space) {
 }
 
 Pod& State::add_pod(const PodSpecPtr& spec) {
-  Pod& pod = pods_.add(spec, size_of(*spec), rules().constraints_of(*spec));
+  Pod& pod = pods_.add(spec, rules().constraints_of(*spec));
+  set_size_and_devices(pod);
   pod.trusted_daemon = is_trusted_daemon(*spec);
   pod.best_effort = is_best_effort(*spec);
   run_limits_.add(pod);
@@ -192,16 +206,15 @@ void State::update_pod(Pod& pod, PodSpecPtr spec) {
     return;
   }
   const bool leaves_minimum = pod.in_minimum && !spec->unsupported->empty();
-  if (pod.spec->requests != spec->requests || trusted_daemon != pod.trusted_daemon || leaves_minimum)
-    nominations_.end_for(pod);
+  const bool is_resized = pod.spec->requests != spec->requests || pod.spec->devices->claims != spec->devices->claims;
+  if (is_resized || trusted_daemon != pod.trusted_daemon || leaves_minimum) nominations_.end_for(pod);
   change(pod, [&] {
     pod.trusted_daemon = trusted_daemon;
     pod.best_effort = is_best_effort(*spec);
-    pod.size = size_of(*spec);
-
     pod.constraints = rules().constraints_of(*spec);
     run_limits_.remove(pod);
     pod.spec = std::move(spec);
+    set_size_and_devices(pod);
     run_limits_.add(pod);
     run_limits_.apply_to(pod);
     if (leaves_minimum) pod.in_minimum = pod.finishes_group = false;
@@ -225,12 +238,14 @@ void State::remove_pod(Pod& pod) {
     run_times_.learn(pod, now_);
   nominations_.abandon_hold_of(pod);
   nominations_.detach(pod);
+  if (pod.node != nullptr) device_sync_.pod_leaves_node(pod);
   change(pod, [&] {
     if (pod.application != nullptr) drop_from_application(pod);
     pod.node = nullptr;
     pod.phase = PodPhase::Unadmitted;
   });
   uncount(pod);
+  pod_claims_.users().forget_extended_claim(pod);
   run_limits_.remove(pod);
   pods_.erase(pod);
 }
@@ -285,6 +300,8 @@ void State::leave(Pod& pod) {
 void State::assume(Pod& pod, Node& node, Loan loan) {
   check_equal(pod.phase, PodPhase::Pending, "the phase of a pod that is placed");
   for (const auto& [resource, amount] : *pod.size) {
+    // Within a gang, another member may have been charged for a shared claim since the search.
+    if (node.devices->devices.contains(*resource)) continue;
     check_at_most(saturated(amount), saturated(node.free[resource] + node.nominated[resource]),
                   "what a pod asks of the node that it is placed on");
   }
@@ -339,6 +356,7 @@ void State::follow_others_bind(Pod& pod, Node& node) {
 void State::move(Pod& pod, PodPhase phase, Node* node, Instant placed_at, Loan loan) {
   const bool was_wanted_gone = pod.deletion == DeletionReason::Preempted || pod.deletion == DeletionReason::Replaced;
   nominations_.detach(pod);
+  if (pod.node != nullptr) device_sync_.pod_leaves_node(pod);
   change(pod, [&] {
     pod.phase = node == nullptr && pod.application == nullptr ? PodPhase::Unadmitted : phase;
     pod.node = node;
@@ -346,6 +364,8 @@ void State::move(Pod& pod, PodPhase phase, Node* node, Instant placed_at, Loan l
     pod.loan = loan;
     pod.loan.is_in_protected_queue |= pod.application != nullptr && !allows_preemption_in(*pod.application->queue);
     pod.outstays = false;
+    if (phase != PodPhase::Assumed) pod_claims_.users().forget_extended_claim(pod);
+    if (pod.constraints.devices) set_size_and_devices(pod);
     if (node == nullptr) run_limits_.apply_to(pod);
     pod.in_minimum = pod.finishes_group = false;
   });
@@ -495,6 +515,7 @@ void State::settle(Application& application) {
 
 void State::count(Pod& pod) {
   nominations_.count(pod);
+  pod_claims_.users().add(pod);
   if (pod.node != nullptr) nodes_.charge(pod);
   if (pod.nominated_node != nullptr) nodes_.add_nomination(pod);
   if (pod.application == nullptr) return;
@@ -512,6 +533,7 @@ void State::count(Pod& pod) {
 
 void State::uncount(Pod& pod) {
   nominations_.uncount(pod);
+  pod_claims_.users().remove(pod);
   if (pod.node != nullptr) nodes_.discharge(pod);
   if (pod.nominated_node != nullptr) nodes_.remove_nomination(pod);
   if (pod.application == nullptr) return;
@@ -527,7 +549,23 @@ void State::uncount(Pod& pod) {
   totals::remove_pending(pod);
 }
 
-Size State::size_of(const PodSpec& spec) { return tables_.sizes.intern(Resources(spec.requests, tables_.resources)); }
+std::pair<Size, Interned<constraints::DeviceNeeds>> State::size_and_devices_of(const Pod& pod) {
+  const bool has_devices =
+      pod_claims_.involves_devices(*pod.spec) || !pod_claims_.users().extended_claim_of(pod).empty();
+  if (!has_devices) return {tables_.sizes.intern(resources_of(pod.spec->requests)), {}};
+  return {tables_.sizes.intern(resources_of(pod_claims_.size_of(pod))),
+          rules().devices().needs.intern(pod_claims_.needs_of(pod))};
+}
+
+void State::set_size_and_devices(Pod& pod) { std::tie(pod.size, pod.constraints.devices) = size_and_devices_of(pod); }
+
+void State::refresh_devices_of(Pod& pod) {
+  const auto [size, devices] = size_and_devices_of(pod);
+  if (size == pod.size && devices == pod.constraints.devices) return;
+  if (size != pod.size && pod.is_nominated_for(NominationKind::Hold)) nominations_.end_for(pod);
+  change(pod, [&] { set_size_and_devices(pod); });
+  if (pod.nomination != nullptr) requeue(Requeue::DevicesChanged);
+}
 
 void State::requeue(Requeue event) {
   ++changes_;

@@ -6,10 +6,12 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <utility>
 
 #include "config/configuration.h"
 #include "constraints/rules.h"
 #include "engine/state/applications.h"
+#include "engine/state/device_sync.h"
 #include "engine/state/disruption_budgets.h"
 #include "engine/state/expected_work.h"
 #include "engine/state/group_objects.h"
@@ -19,6 +21,7 @@
 #include "engine/state/nodes.h"
 #include "engine/state/nominations.h"
 #include "engine/state/past_use.h"
+#include "engine/state/pod_claims.h"
 #include "engine/state/pods.h"
 #include "engine/state/queue_tree.h"
 #include "engine/state/requeue.h"
@@ -58,6 +61,8 @@ class State {
   Nominations& nominations() { return nominations_; }
   DisruptionBudgets& disruption_budgets() { return disruption_budgets_; }
   GroupObjects& group_objects() { return group_objects_; }
+  PodClaims& pod_claims() { return pod_claims_; }
+  DeviceSync& device_sync() { return device_sync_; }
   Journal& journal() { return journal_; }
   UsageMeter& meter() { return meter_; }
 
@@ -66,6 +71,8 @@ class State {
   const QueueTree& queues() const { return queues_; }
   const Nominations& nominations() const { return nominations_; }
   const DisruptionBudgets& disruption_budgets() const { return disruption_budgets_; }
+  const PodClaims& pod_claims() const { return pod_claims_; }
+  Resources resources_of(const ResourceMap& amounts) const { return {amounts, tables_.resources}; }
   const Journal& journal() const { return journal_; }
   const GroupObjects& group_objects() const { return group_objects_; }
   const UsageMeter& meter() const { return meter_; }
@@ -129,6 +136,7 @@ class State {
   void set_admits_surplus(Application& group, bool admits);
 
  private:
+  friend class DeviceSync;
   friend class Nominations;
 
   // Takes the pod out of every total, edits it, and puts it back. No total changes in any other way.
@@ -147,7 +155,12 @@ class State {
   void refresh_trusted_daemons();
   void choose_group_again(Application& application);
   void protect_borrowers(const Application& application);
-  Size size_of(const PodSpec& spec);
+  void set_devices(Node& node, constraints::DeviceCounts devices);
+  void capacity_changed();
+  // What follows from the pod's spec, its claims and whether it has a node.
+  std::pair<Size, Interned<constraints::DeviceNeeds>> size_and_devices_of(const Pod& pod);
+  void set_size_and_devices(Pod& pod);
+  void refresh_devices_of(Pod& pod);
 
   InternTables& tables_;
   QueueListener& listener_;
@@ -157,6 +170,8 @@ class State {
   Journal journal_{now_};
   UsageMeter meter_;
   RunTimes run_times_;
+  PodClaims pod_claims_{tables_.rules};
+  DeviceSync device_sync_{*this};
   Pods pods_;
   Nodes nodes_;
   QueueTree queues_;

@@ -75,6 +75,7 @@ void ForecastPods::create(PodSpec pod, Instant now, std::vector<Fact>& out) {
   pod.waiting = {};
   pod.membership.edit().took_over.reset();
   pod.membership.edit().borrowed_until.reset();
+  claims_.make_claims_anew(pod, out);
   out.emplace_back(PodSeen{std::make_shared<const PodSpec>(std::move(pod))});
 }
 

@@ -9,12 +9,15 @@
 #include <vector>
 
 #include "model/facts.h"
+#include "sim/simulated_claims.h"
 
 namespace alicorn::sim {
 
 // The pods of a forecast, and what their controllers do when one starts or ends.
 class ForecastPods {
  public:
+  explicit ForecastPods(SimulatedClaims& claims) : claims_(claims) {}
+
   // Follows a fact that the engine is told.
   void note(const Fact& fact);
   // Null for a pod that has gone.
@@ -31,6 +34,7 @@ class ForecastPods {
 
   void create(PodSpec pod, Instant now, std::vector<Fact>& out);
 
+  SimulatedClaims& claims_;
   absl::flat_hash_map<std::string, PodSpecPtr> pods_;  // By UID.
   absl::flat_hash_map<NamespacedName, std::shared_ptr<const JobSpec>> jobs_;
   // The UIDs of placed placeholders that have been given no member, by the UID of their owner.

@@ -90,6 +90,7 @@ class ForecastRun {
 
   void step() {
     inbox_.insert(inbox_.begin(), TimeIs{now_});
+    writes_.claims().follow(inbox_);
     const std::vector<Fact> facts = std::exchange(inbox_, {});
     forecast_.work += std::ssize(facts);
     const Effects effects = engine_.step(facts);
@@ -160,7 +161,7 @@ class ForecastRun {
   DecisionCounter decisions_{forecast_.work};
   Engine engine_{&decisions_, WaitStatuses::Omitted};
   InstantWrites writes_{snapshot_};
-  ForecastPods pods_;
+  ForecastPods pods_{writes_.claims()};
   std::vector<Fact> inbox_;
   Instant now_ = snapshot_.now;
   Instant wake_at_ = kNever;

@@ -5,8 +5,20 @@
 #include <optional>
 #include <utility>
 
+#include "sim/shared_gpus.h"
+#include "sim/workloads/workload.h"
+
 namespace alicorn::sim {
 namespace {
+
+bool has_gpu_part(const PodSpec& pod) { return !pod.devices->claims.empty(); }
+
+Series in_whole_gpus(Series parts) {
+  for (double& mean : parts.means) mean /= kPartsOfGpu;
+  parts.peak /= kPartsOfGpu;
+  parts.integral /= kPartsOfGpu;
+  return parts;
+}
 
 void move_to_end(std::vector<Duration>& from, std::vector<Duration>& to) {
   const std::vector<Duration> moved = std::exchange(from, {});
@@ -32,21 +44,29 @@ void QueueRecorder::count(std::int64_t QueueOutcome::* counter) {
 void QueueRecorder::change_waiting(const PodSpec& pod, int pods, Duration now) {
   advance_to(now);
   for (const auto& [resource, amount] : *pod.requests) waiting_for_[resource] += pods;
+  if (has_gpu_part(pod)) waiting_for_[kGpuResource] += pods;
   if (!pod.membership->placeholder) waiting_pods_.add(pods, now);
   if (parent_ != nullptr) parent_->change_waiting(pod, pods, now);
 }
 
-void QueueRecorder::change_running(const PodSpec& pod, int pods, Duration now) {
+void QueueRecorder::change_running(const PodSpec& pod, int gpu_part, int pods, Duration now) {
   advance_to(now);
   for (const auto& [resource, amount] : *pod.requests) used_[resource].add(Total{amount} * pods, now);
-  if (parent_ != nullptr) parent_->change_running(pod, pods, now);
+  if (has_gpu_part(pod)) {
+    used_[kGpuResource].add(pods, now);
+    gpu_parts_.add(Total{gpu_part} * pods, now);
+  } else if (const Amount* gpus = find_value(*pod.requests, kGpuResource)) {
+    gpu_parts_.add(Total{*gpus} * kPartsOfGpu * pods, now);
+  }
+  if (parent_ != nullptr) parent_->change_running(pod, gpu_part, pods, now);
 }
 
-void QueueRecorder::add_work_lost(const PodSpec& pod, Duration ran_for) {
+void QueueRecorder::add_work_lost(const PodSpec& pod, int gpu_part, Duration ran_for) {
   for (const auto& [resource, amount] : *pod.requests) {
     outcome_.work_lost[resource] += static_cast<double>(amount) * seconds_in(ran_for);
   }
-  if (parent_ != nullptr) parent_->add_work_lost(pod, ran_for);
+  if (has_gpu_part(pod)) outcome_.work_lost[kGpuResource] += seconds_in(ran_for) * gpu_part / kPartsOfGpu;
+  if (parent_ != nullptr) parent_->add_work_lost(pod, gpu_part, ran_for);
 }
 
 void QueueRecorder::finish(Duration end, std::vector<QueueOutcome>& outcomes) {
@@ -65,6 +85,7 @@ void QueueRecorder::finish(Duration end, std::vector<QueueOutcome>& outcomes) {
   outcome_.gang_start = percentiles_of(gang_starts_);
   outcome_.waiting_pods = waiting_pods_.finish(end);
   for (auto [resource, gauge] : used_) outcome_.used[resource] = gauge.finish(end);
+  if (used_.contains(kGpuResource)) outcome_.used[kGpuResource] = in_whole_gpus(gpu_parts_.finish(end));
   outcomes[place] = std::move(outcome_);
   if (parent_ == nullptr) return;
   move_to_end(waits_, parent_->waits_);

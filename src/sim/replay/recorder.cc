@@ -34,7 +34,8 @@ std::map<std::string, double> capacity_of(const std::vector<NodeSpec>& nodes) {
 void Recorder::job_submitted(const Job& job, Instant now) {
   ++jobs_.submitted;
   live_[job.id] = {.ticket = job_times_.submitted(job, changed_at(now)),
-                   .gang_members_to_start = job.is_gang() ? job.minimum() : 0};
+                   .gang_members_to_start = job.is_gang() ? job.minimum() : 0,
+                   .gpu_part = job.gpu_part};
 }
 
 void Recorder::pod_created(const PodSpecPtr& pod, Instant now) {
@@ -51,7 +52,7 @@ void Recorder::pod_started(const PodSpec& pod, Instant now) {
   const Duration at = changed_at(now);
   LiveJob& job = live_.at(pod.membership->application_id);
   job.queue->change_waiting(pod, -1, at);
-  job.queue->change_running(pod, 1, at);
+  job.queue->change_running(pod, job.gpu_part, 1, at);
   if (pod.membership->placeholder) {
     for (const auto& [resource, amount] : *pod.requests) held_[resource].add(amount, at);
     return;
@@ -63,26 +64,27 @@ void Recorder::pod_started(const PodSpec& pod, Instant now) {
 
 void Recorder::pod_ended(const PodSpec& pod, PodEnd end, Instant now) {
   const Duration at = changed_at(now);
-  QueueRecorder* queue = live_.at(pod.membership->application_id).queue;
+  const LiveJob& job = live_.at(pod.membership->application_id);
+  QueueRecorder* queue = job.queue;
   if (queue == nullptr) return;
   if (pod.node_name.empty()) {
     queue->change_waiting(pod, -1, at);
     if (!pod.membership->placeholder) queue->count(&QueueOutcome::pods_never_started);
     return;
   }
-  queue->change_running(pod, -1, at);
+  queue->change_running(pod, job.gpu_part, -1, at);
   if (pod.membership->placeholder) {
     for (const auto& [resource, amount] : *pod.requests) held_[resource].add(-amount, at);
   } else if (end != PodEnd::Finished) {
     if (end == PodEnd::Deleted) queue->count(&QueueOutcome::preempted_pods);
-    queue->add_work_lost(pod, now - pod.bound_at);
+    queue->add_work_lost(pod, job.gpu_part, now - pod.bound_at);
   }
 }
 
 void Recorder::gang_broken(const Job& job, std::span<const PodSpecPtr> finished) {
   LiveJob& live = live_.at(job.id);
   live.queue->count(&QueueOutcome::gang_restarts);
-  for (const PodSpecPtr& worker : finished) live.queue->add_work_lost(*worker, job.worker_runs_for);
+  for (const PodSpecPtr& worker : finished) live.queue->add_work_lost(*worker, job.gpu_part, job.worker_runs_for);
   if (live.gang_members_to_start > 0) live.gang_members_to_start = job.minimum();
 }
 

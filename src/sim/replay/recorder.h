@@ -45,6 +45,7 @@ class Recorder final : public ClusterListener {
     QueueRecorder* queue = nullptr;
     std::vector<PodSpecPtr> unqueued;        // The job's pods, until it has a queue.
     std::int64_t gang_members_to_start = 0;  // Positive only until a gang has first started.
+    int gpu_part = 0;
     bool started = false;
     bool rejected = false;
   };

@@ -35,6 +35,11 @@ std::string why_stuck(const Engine& engine, const std::string& job) {
   return explanation->waiting.empty() ? explanation->summary : explanation->waiting.front().first.summary;
 }
 
+SimulatedCluster::Gpus gpus_of(const Workload& workload) {
+  const bool any_part = std::ranges::any_of(workload.jobs.templates, [](const Job& job) { return job.gpu_part != 0; });
+  return any_part ? SimulatedCluster::Gpus::Shared : SimulatedCluster::Gpus::Whole;
+}
+
 class Replay {
  public:
   Replay(const Workload& workload, const ReplayOptions& options)
@@ -107,7 +112,7 @@ class Replay {
   Instant wake_at_ = kNever;
   Recorder recorder_{kReplayStart, options_.keeps_job_times};
   EstimateSampler estimates_{options_.estimate_work, std::ssize(to_submit_)};
-  SimulatedCluster cluster_{workload_.nodes, &recorder_};
+  SimulatedCluster cluster_{workload_.nodes, &recorder_, gpus_of(workload_)};
   Engine engine_{nullptr, WaitStatuses::Omitted};
 };
 

@@ -12,6 +12,7 @@
 
 #include "config/spelling.h"
 #include "model/pod.h"
+#include "sim/shared_gpus.h"
 #include "sim/workloads/csv_table.h"
 
 namespace alicorn::sim {
@@ -124,9 +125,14 @@ class PodRows {
         .user = {.name = or_else(user_, kAnonymousUser)},
         .worker = {.requests = size_.read()},
         .priority = static_cast<std::int32_t>(table_.integer(priority_, Limits::min(), Limits::max()).value_or(0))};
+    // The column says how much of each GPU is used, and is 0 or 1000 for pods that share none.
+    const auto part = static_cast<int>(table_.integer(gpu_part_, 0, kPartsOfGpu).value_or(0));
+    const Amount* gpus = find_value(job.worker.requests, kGpuResource);
+    if (gpus != nullptr && *gpus == 1 && part != kPartsOfGpu) job.gpu_part = part;
     const std::string models = or_else(models_, "");
     const auto [known, is_new] = templates_.try_emplace(
-        {job.namespace_name, job.queue, job.user.name, models, job.worker.requests, job.priority}, templates_.size());
+        {job.namespace_name, job.queue, job.user.name, models, job.worker.requests, job.priority, job.gpu_part},
+        templates_.size());
     if (!is_new) return known->second;
     if (!models.empty()) {
       Requirement model = {.key = std::string(kGpuModelLabel), .values = absl::StrSplit(models, '|')};
@@ -137,12 +143,13 @@ class PodRows {
     return known->second;
   }
 
-  using TemplateKey = std::tuple<std::string, std::string, std::string, std::string, ResourceMap, std::int32_t>;
+  using TemplateKey = std::tuple<std::string, std::string, std::string, std::string, ResourceMap, std::int32_t, int>;
 
   CsvTable& table_;
   Duration default_duration_;
   NameColumn name_{table_, {"name"}};
   SizeColumns size_{table_};
+  Column gpu_part_ = table_.column({"gpu_milli"});
   Column models_ = table_.column({"gpu_spec"});
   Column queue_ = table_.column({"queue", "qos"});
   Column namespace_ = table_.column({"namespace"});

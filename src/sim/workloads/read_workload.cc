@@ -13,6 +13,7 @@
 #include "config/spelling.h"
 #include "config/yaml_tree.h"
 #include "model/pod.h"
+#include "sim/shared_gpus.h"
 #include "sim/workloads/job_stream.h"
 #include "sim/workloads/workload_topology.h"
 #include "sim/workloads/workload_values.h"
@@ -160,12 +161,14 @@ class WorkloadReader {
     values.require("workers", "{count: 4, duration: 10m, resources: {cpu: 1}}");
     if (const YamlNode* section = values.mapping("workers")) {
       const WorkloadValues workers(
-          *section, "workers", {"count", "duration", "limit", "resources", "nodeSelector", "tolerations"}, problems_);
+          *section, "workers", {"count", "duration", "limit", "resources", "gpuMilli", "nodeSelector", "tolerations"},
+          problems_);
       workers.require("duration", "5m..20m");
       stream.job.worker = read_pod_template(workers);
       stream.workers = workers.integers("count", kWorkersOfOneJob);
       stream.run_seconds = workers.seconds("duration");
-      keys_require_version_2(*section, {"limit"});
+      keys_require_version_2(*section, {"limit", "gpuMilli"});
+      read_gpu_part(*section, workers, stream.job);
       stream.limit_seconds = read_limit(workers);
     }
     read_gang(values, stream);
@@ -184,6 +187,15 @@ class WorkloadReader {
       problems_.add(workers.text("limit").line, "A limit cannot be zero.", "Write at least 1s, or leave it out.");
     }
     return seconds;
+  }
+
+  void read_gpu_part(const YamlNode& section, const WorkloadValues& workers, Job& job) {
+    job.gpu_part = static_cast<int>(workers.integer("gpuMilli", {1, kPartsOfGpu}, 0) % kPartsOfGpu);
+    const Amount* gpus = find_value(job.worker.requests, kGpuResource);
+    if (workers.has("gpuMilli") && (gpus == nullptr || *gpus != 1)) {
+      problems_.add(section.line, "gpuMilli is the part of one GPU that a worker needs.",
+                    fmt::format("Set {}: 1 in its resources, or remove gpuMilli.", kGpuResource));
+    }
   }
 
   Job read_job(const YamlNode& node, const WorkloadValues& values) {

@@ -15,11 +15,13 @@ const CAUSES: Record<Api["Cause"], string> = {
   "user-quota": "User or group is at a limit",
   "queue-quota": "Queue is at its maximum",
   "volume-claim": "Volume claim is not usable",
+  "device-claim": "Resource claim is not usable",
   nodes: "No node fits",
   victims: "Preempted pods are leaving",
   placeholder: "Taking over from a placeholder",
   turn: "Next in line",
   volumes: "Volumes are being provisioned",
+  devices: "Devices are being reserved",
   bind: "Being bound",
 };
 

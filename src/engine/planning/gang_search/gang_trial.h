@@ -16,6 +16,7 @@ namespace alicorn::engine {
 struct MemberCost {
   Duration ready_in{};  // Of several members, the longest.
   VictimCost victims;
+  std::int64_t dislike = 0;  // Minus what its soft preferences make of the node.
   double score = 0;
 
   auto operator<=>(const MemberCost&) const = default;

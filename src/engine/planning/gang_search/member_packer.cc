@@ -29,7 +29,8 @@ MemberPacker::MemberPacker(std::span<Pod* const> members, NodeIndex& index, Gang
     if (group == nullptr) {
       const Shape& shape = member->pod_set->shape();
       const constraints::PeerRules& rules = shape->constraints.rules;
-      has_peer_rules_ |= rules || shape->constraints.volumes || mixes_shapes;
+      has_peer_rules_ |= rules || shape->constraints.volumes || shape->constraints.devices || mixes_shapes;
+      has_wishes_ |= member->spec->preferences != PreferencesSpec();
       order_matters_ |= rules && (!rules->affinity.empty() || !rules->spread.empty());
       const bool mixes = mixes_shapes && shape->unsupported.empty();
       Group*& alike = groups[{mixes ? static_cast<const void*>(&*shape->size) : member->pod_set, &*shape->filter}];
@@ -99,11 +100,14 @@ const PodSet* MemberPacker::run_first_attempt() {
 void MemberPacker::find_candidates(Group& group) {
   if (!group.pods.front()->spec->unsupported->empty()) return;
   const bool rules_are_settled = !has_peer_rules_ && !goal_.make_room;
+  const Shape& shape = group.pods.front()->pod_set->shape();
+  group.has_preferences = follows_preferences() && (has_wishes_ || !index_.scores_for(shape, trial_.moves()).empty());
   const auto add = [&](Node& node) {
     if (rules_are_settled && !search_for_next(group).rules_allow(node)) return false;
     group.nodes.push_back(&node);
     group.slots += slots_on(node, group);
-    group.is_cut_short = rules_are_settled && !goal_.cost && !nodes_ && group.nodes.size() == member_count_;
+    group.is_cut_short =
+        rules_are_settled && follows_preferences() && !group.has_preferences && group.nodes.size() == member_count_;
     return group.is_cut_short || group.nodes.size() >= kMostCandidates / groups_.size();
   };
   if (!nodes_) search_for_next(group).scan(add);
@@ -236,7 +240,12 @@ bool MemberPacker::place_some(Group& group, Packing packing) {
   const auto offer = [&](std::size_t i) {
     if (const std::optional<MemberCost> cost = cost_of(group, *group.nodes[i], packing)) offers.emplace(*cost, i);
   };
-  for (std::size_t i = 0; i < group.nodes.size(); ++i) offer(i);
+  const auto offer_all = [&] {
+    offers = {};
+    if (group.has_preferences && packing == Packing::ByGoal) score_nodes(group);
+    for (std::size_t i = 0; i < group.nodes.size(); ++i) offer(i);
+  };
+  offer_all();
 
   const WorkBudget budget(index_.work(), kMostVisits);
   const std::size_t placed_before = group.placed;
@@ -254,12 +263,29 @@ bool MemberPacker::place_some(Group& group, Packing packing) {
     const NewlyBroken broken =
         places ? place(group, node, packing == Packing::ByGoal ? std::optional(cost) : std::nullopt) : NewlyBroken();
     if (group.is_placed()) break;
+    // Each member changes what the next prefers. A large gang on many nodes goes on with the scores that it has.
+    if (has_wishes_ && group.has_preferences && !budget.is_spent()) {
+      refused.clear();
+      offer_all();
+      continue;
+    }
     offer(i);
     std::ranges::for_each(std::exchange(refused, {}), offer);
     // Once a running gang has lost a member, its members on other nodes cost less.
     if (!broken.empty() && !budget.is_spent()) std::ranges::for_each(places_used_by(broken, group), offer);
   }
   return group.placed != placed_before;
+}
+
+void MemberPacker::score_nodes(Group& group) {
+  NodeSearch& search = search_for_next(group);
+  std::vector<NodeId> feasible;
+  for (const Node* node : group.nodes) {
+    if (search.accepts(*node)) feasible.push_back(node->id);
+  }
+  const std::vector<std::int64_t> totals = index_.scores_for(search.shape(), trial_.moves()).totals(feasible);
+  group.scores.clear();
+  for (std::size_t i = 0; i < feasible.size(); ++i) group.scores[&index_.order().node(feasible[i])] = totals[i];
 }
 
 std::vector<std::size_t> MemberPacker::places_used_by(const NewlyBroken& gangs, const Group& group) {
@@ -280,7 +306,10 @@ std::optional<MemberCost> MemberPacker::cost_of(Group& group, Node& node, Packin
   if (!search_for_next(group).has_room(node)) return std::nullopt;
   if (packing == Packing::ByGoal && goal_.cost) return goal_.cost(*group.pods[group.placed], node);
   if (packing == Packing::ByGoal && nodes_) return MemberCost();
-  if (packing == Packing::ByGoal) return MemberCost{.score = index_.order().score_of(node, trial_.free_on(node))};
+  if (packing == Packing::ByGoal) {
+    return MemberCost{.dislike = group.has_preferences ? -group.scores[&node] : 0,
+                      .score = index_.order().score_of(node, trial_.free_on(node))};
+  }
 
   Resources useful;  // What the node still has of what the gang wants.
   for (const auto& [resource, total] : size_) {

@@ -23,7 +23,7 @@ namespace alicorn::engine {
 class MemberPacker {
  public:
   // With `nodes` it uses only those, and for a goal without a cost it fills them in their order. Otherwise that goal
-  // follows the node sort policy.
+  // follows soft preferences, and then the node sort policy.
   MemberPacker(std::span<Pod* const> members, NodeIndex& index, GangTrial& placed,
                std::optional<std::span<Node* const>> nodes = std::nullopt);
 
@@ -52,6 +52,8 @@ class MemberPacker {
     bool is_cut_short = false;  // More nodes may have room.
     std::size_t placed = 0;
     bool is_mixed = false;
+    bool has_preferences = false;
+    absl::flat_hash_map<const Node*, std::int64_t> scores;  // By those, for the next member.
 
     bool is_placed() const { return placed == pods.size(); }
   };
@@ -82,6 +84,8 @@ class MemberPacker {
   bool search();
   bool attempt(Packing packing);
   bool place_some(Group& group, Packing packing);
+  bool follows_preferences() const { return !goal_.cost && !nodes_; }
+  void score_nodes(Group& group);
   static std::vector<std::size_t> places_used_by(const NewlyBroken& gangs, const Group& group);
   std::optional<MemberCost> cost_of(Group& group, Node& node, Packing packing);
   bool backtrack(std::size_t first_node, const WorkBudget& budget);
@@ -105,6 +109,7 @@ class MemberPacker {
   absl::flat_hash_map<const PodSet*, Group*> groups_by_pod_set_;
   std::vector<Group*> order_;
   bool has_peer_rules_ = false;
+  bool has_wishes_ = false;     // Some member has soft preferences, which may be about the others.
   bool order_matters_ = false;  // Affinity and spread can refuse a member that a later one would let in.
 
   std::optional<Attempt> cheapest_;  // Of the complete ones, while domains are compared.

@@ -23,7 +23,9 @@ bool could_be_starved_on(const Node& node, const Resources& size, const Trial& t
   for (const Resources::Entry& entry : size) {
     if (entry.amount > node.free[entry.name]) lacking.push_back(&entry);
   }
+  const bool may_lack_parts = lacking.empty() && node.shares_devices_with(size);
   return std::ranges::any_of(node.pods, [&](const Pod* pod) {
+    if (may_lack_parts) return node.shares_devices_with(*pod->size) && trial.will_end(*pod);
     if (&*pod->size == &size) return false;
     const auto has_some = [&](const Resources::Entry* entry) { return (*pod->size)[entry->name] > 0; };
     const auto has_less = [&](const Resources::Entry* entry) { return (*pod->size)[entry->name] < entry->amount; };

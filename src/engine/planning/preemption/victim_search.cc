@@ -10,12 +10,14 @@
 #include <utility>
 
 #include "base/check.h"
+#include "engine/planning/device_choices.h"
 #include "engine/planning/precedence.h"
 
 namespace alicorn::engine {
 
 VictimSearch::VictimSearch(const Unit& unit, const State& state, NodeIndex& index, Right right, Sparing sparing)
     : unit_(unit),
+      state_(state),
       index_(index),
       trial_(std::bind_front(right == Right::Guarantee ? &HoldRights::binds_preemptor : &HoldRights::binds_start,
                              HoldRights(unit))),
@@ -43,7 +45,10 @@ std::expected<Nominate, PreemptionStatus> VictimSearch::run(Allocations allocati
     if (!rules_allow_all()) return std::unexpected(PreemptionStatus::NotEnough);
     put_back_unneeded();
   }
-  return Nominate{.kind = NominationKind::Preemption, .placements = placements_, .victims = victims_};
+  Nominate nominate{.kind = NominationKind::Preemption, .placements = placements_, .victims = victims_};
+  if (!devices_would_fit(unit_, nominate, std::bind_front(&Trial::load_soon, &trial_), state_, index_))
+    return std::unexpected(PreemptionStatus::NotEnough);
+  return nominate;
 }
 
 VictimCost VictimSearch::cost() {

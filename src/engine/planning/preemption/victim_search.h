@@ -64,6 +64,7 @@ class VictimSearch {
   PreemptionStatus why_it_failed() const;
 
   const Unit& unit_;
+  const State& state_;
   NodeIndex& index_;
   Trial trial_;
   std::optional<PreemptionScope> scope_;

@@ -1,0 +1,221 @@
+#include "constraints/devices/allocator.h"
+
+#include <absl/container/flat_hash_set.h>
+
+#include <algorithm>
+#include <limits>
+#include <string_view>
+#include <utility>
+#include <variant>
+
+#include "constraints/taints.h"
+
+namespace alicorn::constraints {
+namespace {
+
+bool covers(const DeviceConstraint& constraint, std::string_view alternative) {
+  const std::string_view request = alternative.substr(0, alternative.find('/'));
+  const auto names_it = [&](const std::string& name) { return name == alternative || name == request; };
+  return constraint.requests.empty() || std::ranges::any_of(constraint.requests, names_it);
+}
+
+bool tolerates_taints(const DeviceAlternative& request, const DeviceSpec& device) {
+  return std::ranges::all_of(device.taints, [&](const Taint& taint) { return tolerates(request.tolerations, taint); });
+}
+
+void add_new(const std::vector<Requirement>& requirements, std::vector<Requirement>& all) {
+  for (const Requirement& requirement : requirements) {
+    if (std::ranges::count(all, requirement) == 0) all.push_back(requirement);
+  }
+}
+
+}  // namespace
+
+std::expected<DevicePicks, Reason> Allocator::run(std::span<const Requests> claims, std::uint64_t most_steps,
+                                                  const Accepts& accepts) {
+  accepts_ = &accepts;
+  most_steps_ = most_steps;
+  for (std::size_t i = 0; i < claims.size(); ++i) {
+    if (claims[i]) add_claim(i, claims[i]);
+  }
+  if (has_enough_offers() && serve(0)) return std::move(picks_);
+  if (steps_ > most_steps_) return std::unexpected(Reason::DeviceSearchTooLong);
+  return std::unexpected(met_error_ ? Reason::DeviceSelectorError : Reason::NoDevices);
+}
+
+void Allocator::add_claim(std::size_t index, const Requests& claim) {
+  const std::size_t first_match = matches_.size();
+  for (const DeviceConstraint& constraint : claim->constraints) matches_.push_back({.constraint = &constraint});
+  for (std::size_t r = 0; r < claim->requests.size(); ++r) {
+    Request& request = requests_.emplace_back(Request{.claim = index});
+    for (std::size_t a = 0; a < claim->requests[r].size(); ++a) {
+      Alternative alternative{.spec = &claim->requests[r][a], .selectors = claim.attached()[r][a]};
+      for (std::size_t m = first_match; m < matches_.size(); ++m) {
+        if (covers(*matches_[m].constraint, alternative.spec->name)) alternative.matches.push_back(m);
+      }
+      request.alternatives.push_back(std::move(alternative));
+    }
+  }
+}
+
+Verdict Allocator::selects(const DeviceClass& device_class, const Alternative& alternative, const Device& device) {
+  Verdict verdict = classes_.selects(device_class, device);
+  if (verdict == Verdict::Selected) verdict = selectors_.evaluate(alternative.selectors, device);
+  met_error_ |= verdict == Verdict::Error;
+  return verdict;
+}
+
+// It runs before the first pick, since what a pick takes may be given back.
+void Allocator::find_offers(Alternative& alternative) {
+  const DeviceAlternative& request = *alternative.spec;
+  const DeviceClass& device_class = *classes_.find(request.device_class);
+  std::vector<Offer>& offers = alternative.offers;
+  bool has_all = !node_.has_unusable_pool;
+  for (const Device* device : node_.devices) {
+    const Verdict verdict = device->is_usable ? selects(device_class, alternative, *device) : Verdict::NotSelected;
+    has_all &= verdict != Verdict::Error;
+    if (verdict != Verdict::Selected) continue;
+    if (!request.takes_all && !request.admin_access && room_.is_full_for(request, *device)) continue;
+    std::optional<DeviceLoad> load = load_for(request, *device->spec);
+    if (!load) continue;
+    const bool is_free =
+        tolerates_taints(request, *device->spec) && (request.admin_access || room_.fits(*device, *load));
+    if (is_free) offers.push_back({.device = device, .load = *std::move(load)});
+    has_all &= is_free;
+  }
+  steps_ += node_.devices.size();
+  most_steps_ += node_.devices.size();  // The limit is on backtracking.
+  alternative.count = static_cast<std::size_t>(std::max<std::int64_t>(request.count, 1));
+  if (request.takes_all) alternative.count = has_all && !offers.empty() ? offers.size() : offers.size() + 1;
+  if (!node_.has_partial_devices || request.takes_all) return;
+
+  std::vector<std::pair<double, Offer>> ranked;
+  ranked.reserve(offers.size());
+  for (Offer& offer : offers) ranked.emplace_back(room_.fullness_of(*offer.device), std::move(offer));
+  std::ranges::stable_sort(ranked, std::greater(), &std::pair<double, Offer>::first);
+  for (std::size_t i = 0; i < offers.size(); ++i) offers[i] = std::move(ranked[i].second);
+}
+
+// Most nodes that cannot serve the claims fail here, before the search can try every way to find that out.
+bool Allocator::has_enough_offers() {
+  absl::flat_hash_set<const Device*> offered;
+  std::size_t wanted = 0;
+  for (Request& request : requests_) {
+    std::size_t least = std::numeric_limits<std::size_t>::max();
+    bool can_be_served = false;
+    for (Alternative& alternative : request.alternatives) {
+      find_offers(alternative);
+      const std::vector<Offer>& offers = alternative.offers;
+      if (offers.size() < alternative.count) continue;
+      can_be_served = true;
+      const auto is_share = [](const Offer& offer) { return offer.load.shares != 0; };
+      least = std::min(least,
+                       alternative.spec->admin_access || std::ranges::any_of(offers, is_share) ? 0 : alternative.count);
+      if (requests_.size() == 1) continue;
+      for (const Offer& offer : offers) offered.insert(offer.device);
+    }
+    if (!can_be_served) return false;
+    wanted += least;
+  }
+  return requests_.size() <= 1 || wanted <= offered.size();
+}
+
+bool Allocator::serve(std::size_t request) {
+  if (request == requests_.size()) {
+    was_refused_ = *accepts_ && !(*accepts_)(picks_);
+    return !was_refused_;
+  }
+  const auto& [claim, alternatives] = requests_[request];
+  const auto in_claim = static_cast<std::size_t>(std::ranges::count(picks_, claim, &DevicePick::claim));
+  for (std::size_t i = 0; i < alternatives.size() && steps_ <= most_steps_; ++i) {
+    const std::size_t count = alternatives[i].count;
+    if (count > alternatives[i].offers.size() || in_claim + count > kMostDevicesInClaim) continue;
+    was_refused_ = false;
+    if (pick(request, i, 0, count)) return true;
+  }
+  return false;
+}
+
+bool Allocator::pick(std::size_t request, std::size_t alternative, std::size_t from, std::size_t wanted) {
+  if (wanted == 0) return serve(request + 1);
+  const std::size_t claim = requests_[request].claim;
+  const Alternative& chosen = requests_[request].alternatives[alternative];
+  const std::vector<Offer>& offers = chosen.offers;
+  // The first pick must leave enough after it. So the offers are counted from the end, up to the last that could.
+  std::size_t end = offers.size();
+  for (std::size_t after = 0; after + 1 < wanted; after += can_take(claim, chosen, offers[end]) ? 1 : 0) {
+    if (end == from) return false;
+    --end;
+  }
+  for (std::size_t i = from; i < end && !gives_up(); ++i) {
+    if (!can_take(claim, chosen, offers[i])) continue;
+    take({.claim = claim,
+          .alternative = alternative,
+          .request = chosen.spec,
+          .device = offers[i].device,
+          .load = offers[i].load},
+         chosen);
+    if (pick(request, alternative, i + 1, wanted - 1)) return true;
+    take_back(chosen);
+  }
+  return false;
+}
+
+bool Allocator::can_take(std::size_t claim, const Alternative& alternative, const Offer& offer) {
+  ++steps_;
+  const auto holds = [&](std::size_t index) {
+    const auto& [constraint, values] = matches_[index];
+    const DeviceAttribute* value = find_value(offer.device->spec->attributes, constraint->attribute);
+    if (value == nullptr || std::holds_alternative<std::monostate>(*value)) return false;
+    if (!constraint->distinct) return values.empty() || *values.front() == *value;
+    return std::ranges::none_of(values, [&](const DeviceAttribute* other) { return *other == *value; });
+  };
+  // Admin access takes nothing, but still no claim has a whole device twice.
+  const auto repeats = [&](const DevicePick& other) { return other.claim == claim && other.device == offer.device; };
+  return std::ranges::all_of(alternative.matches, holds) &&
+         (offer.load.shares != 0 || std::ranges::none_of(picks_, repeats)) &&
+         (alternative.spec->admin_access || picks_.empty() || room_.fits(*offer.device, offer.load));
+}
+
+void Allocator::take(DevicePick pick, const Alternative& alternative) {
+  for (const std::size_t index : alternative.matches) {
+    auto& [constraint, values] = matches_[index];
+    values.push_back(find_value(pick.device->spec->attributes, constraint->attribute));
+  }
+  if (!pick.request->admin_access) room_.take(*pick.device, pick.load, 1);
+  picks_.push_back(std::move(pick));
+}
+
+void Allocator::take_back(const Alternative& alternative) {
+  for (const std::size_t index : alternative.matches) matches_[index].values.pop_back();
+  if (!picks_.back().request->admin_access) room_.take(*picks_.back().device, picks_.back().load, -1);
+  picks_.pop_back();
+}
+
+DeviceAllocation allocation_of(const DevicePicks& picks, std::size_t first, std::size_t last) {
+  DeviceAllocation allocation;
+  NodeSelectorTerm joined;
+  const std::string* own_node = nullptr;
+  for (const DevicePick& pick : picks) {
+    if (pick.claim < first || pick.claim >= last) continue;
+    const DeviceSpec& device = *pick.device->spec;
+    AllocatedDevice& result =
+        allocation.devices.emplace_back(AllocatedDevice{.request = pick.request->name,
+                                                        .device_class = pick.request->device_class,
+                                                        .device = *pick.device->state,
+                                                        .admin_access = pick.request->admin_access,
+                                                        .is_share = pick.load.shares != 0});
+    for (const auto& [name, capacity] : device.capacity) {
+      if (result.is_share) result.consumed[name] = saturated(pick.load.consumed_of(name));
+    }
+    if (!device.nodes.name.empty()) own_node = &device.nodes.name;
+    if (!device.nodes.selector) continue;
+    add_new(device.nodes.selector->labels, joined.labels);
+    add_new(device.nodes.selector->fields, joined.fields);
+  }
+  if (own_node != nullptr) joined = {.fields = {{.key = "metadata.name", .values = {*own_node}}}};
+  if (joined != NodeSelectorTerm()) allocation.nodes = std::vector{std::move(joined)};
+  return allocation;
+}
+
+}  // namespace alicorn::constraints

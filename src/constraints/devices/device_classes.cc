@@ -1,0 +1,130 @@
+#include "constraints/devices/device_classes.h"
+
+#include <algorithm>
+
+#include "base/gpu_resources.h"
+
+namespace alicorn::constraints {
+namespace {
+
+Amount most_allocations_of(const DeviceSpec& device) {
+  if (!device.allows_multiple_allocations) return 1;
+  Amount most = DeviceClasses::kMostShares;
+  for (const auto& [name, capacity] : device.capacity) {
+    const Amount least = capacity.valid_values.empty() ? capacity.min.value_or(0) : capacity.valid_values.front();
+    if (least > 0) most = std::min(most, capacity.value / least);
+  }
+  return std::max<Amount>(most, 1);
+}
+
+}  // namespace
+
+void DeviceClasses::seen(const std::shared_ptr<const DeviceClassSpec>& spec) {
+  const auto before = specs_.seen(spec->key, spec);
+  if (before && *before == *spec) return;
+  DeviceClass device_class{.spec = spec};
+  for (const std::string& expression : spec->selectors) device_class.selectors.push_back(selectors_.intern(expression));
+  classes_[spec->key] = std::move(device_class);
+  name_resources();
+}
+
+void DeviceClasses::gone(const std::string& name) {
+  specs_.gone(name);
+  if (classes_.erase(name) != 0) name_resources();
+}
+
+void DeviceClasses::set_resources(const StringMap& by_class) {
+  if (std::exchange(configured_, by_class) != by_class) name_resources();
+}
+
+void DeviceClasses::name_resources() {
+  by_resource_.clear();
+  for (const auto& [name, device_class] : classes_) by_resource_[resource_of(name)].push_back(&device_class);
+  gpu_classes_.clear();
+  for (const auto& [resource, classes] : by_resource_) {
+    if (is_gpu_resource(resource)) gpu_classes_.insert(gpu_classes_.end(), classes.begin(), classes.end());
+  }
+  changed_ = true;
+}
+
+bool DeviceClasses::is_gpu(const Device& device) const {
+  return std::ranges::any_of(gpu_classes_,
+                             [&](const DeviceClass* c) { return selects(*c, device) == Verdict::Selected; });
+}
+
+const DeviceClass* DeviceClasses::find(std::string_view name) const {
+  const auto found = classes_.find(std::string(name));
+  return found == classes_.end() ? nullptr : &found->second;
+}
+
+Verdict DeviceClasses::selects(const DeviceClass& device_class, const Device& device) const {
+  return device_class.spec->unsupported.empty() ? selectors_.evaluate(device_class.selectors, device) : Verdict::Error;
+}
+
+std::string DeviceClasses::resource_of(const std::string& class_name) const {
+  const DeviceClassSpec* spec = specs_.find(class_name);
+  if (spec != nullptr && !spec->extended_resource.empty()) return spec->extended_resource;
+  const std::string* configured = find_value(configured_, class_name);
+  return configured != nullptr ? *configured : std::string(kDeviceClassPrefix) + class_name;
+}
+
+// Of two classes with one extendedResourceName, the newer serves it.
+const DeviceClass* DeviceClasses::serving(const std::string& resource) const {
+  if (resource.starts_with(kDeviceClassPrefix))
+    return find(std::string_view(resource).substr(kDeviceClassPrefix.size()));
+  const auto classes = by_resource_.find(resource);
+  if (classes == by_resource_.end()) return nullptr;
+  const DeviceClass* newest = nullptr;
+  for (const DeviceClass* device_class : classes->second) {
+    const bool is_newer = newest == nullptr || device_class->spec->created_seconds > newest->spec->created_seconds;
+    if (is_newer && device_class->spec->extended_resource == resource) newest = device_class;
+  }
+  return newest;
+}
+
+bool DeviceClasses::counts_devices_as(const std::string& resource) const {
+  return by_resource_.contains(resource) || (resource.starts_with(kDeviceClassPrefix) && serving(resource) != nullptr);
+}
+
+DeviceCounts DeviceClasses::counts_of(const NodeDevices& node) const {
+  DeviceCounts counts{.are_partial = node.has_partial_devices};
+  for (const auto& [resource, classes] : by_resource_) {
+    for (const Device* device : node.devices) {
+      const auto has_it = [&](const DeviceClass* c) { return selects(*c, *device) == Verdict::Selected; };
+      if (std::ranges::none_of(classes, has_it)) continue;
+      ++counts.devices[resource];
+      if (const Amount most = most_allocations_of(*device->spec); most > 1) counts.extra_shares[resource] += most - 1;
+    }
+  }
+  return counts;
+}
+
+void DeviceClasses::add_charge(const AllocatedDevice& result, const Device* device, ResourceMap& charge) const {
+  if (result.admin_access) return;
+  const std::string own = resource_of(result.device_class);
+  ++charge[own];
+  if (device == nullptr) return;
+  const auto has_it = [&](const DeviceClass* c) { return selects(*c, *device) == Verdict::Selected; };
+  for (const auto& [resource, classes] : by_resource_) {
+    if (resource != own && !resource.starts_with(kDeviceClassPrefix) && std::ranges::any_of(classes, has_it))
+      ++charge[resource];
+  }
+}
+
+ResourceMap DeviceClasses::least_charge_of(const DeviceRequests& requests) const {
+  const auto count_of = [](const DeviceAlternative& alternative) -> Amount {
+    if (alternative.admin_access) return 0;
+    return alternative.takes_all ? 1 : alternative.count;
+  };
+  ResourceMap least;
+  for (const std::vector<DeviceAlternative>& request : requests.requests) {
+    const std::string resource = resource_of(request.front().device_class);
+    Amount count = count_of(request.front());
+    for (const DeviceAlternative& other : request)
+      count = resource_of(other.device_class) == resource ? std::min(count, count_of(other)) : 0;
+    if (count > 0) least[resource] = saturating_add(least[resource], count);
+  }
+  return least;
+}
+
+}  // namespace alicorn::constraints

@@ -1,0 +1,88 @@
+#include "constraints/devices/device_faults.h"
+
+#include <absl/functional/function_ref.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <span>
+
+#include "base/cut_text.h"
+
+namespace alicorn::constraints {
+namespace {
+
+using Kind = ClaimFault::Kind;
+using MaybeFault = std::optional<ClaimFault>;
+using SelectorsOfEach = std::vector<std::vector<Selector>>;
+
+MaybeFault first_fault_in(
+    const DeviceNeeds& needs,
+    absl::FunctionRef<MaybeFault(const std::vector<DeviceAlternative>&, const SelectorsOfEach&)> check) {
+  const auto check_claim = [&](const Requests& claim) -> MaybeFault {
+    for (std::size_t i = 0; claim && i < claim->requests.size(); ++i) {
+      if (MaybeFault fault = check(claim->requests[i], claim.attached()[i])) return fault;
+    }
+    return std::nullopt;
+  };
+  for (const ClaimNeed& claim : needs.claims) {
+    if (MaybeFault fault = check_claim(claim.requests)) return fault;
+  }
+  return std::nullopt;
+}
+
+// `has_failed` says which errors count.
+MaybeFault selector_fault(const DeviceAlternative& request, const DeviceClass& device_class,
+                          std::span<const Selector> own, bool (*has_failed)(const SelectorState&)) {
+  constexpr std::size_t kLongestQuote = 200;
+  for (const bool is_own : {false, true}) {
+    for (const Selector& selector : is_own ? own : std::span(device_class.selectors)) {
+      if (!has_failed(selector.attached())) continue;
+      return ClaimFault{.kind = is_own ? Kind::RequestSelector : Kind::ClassSelector,
+                        .claim = is_own ? request.name : request.device_class,
+                        .detail = fmt::format("{:?}: {}", cut_to(*selector, kLongestQuote), selector.attached().error)};
+    }
+  }
+  return std::nullopt;
+}
+
+MaybeFault fault_of(const DeviceAlternative& request, std::span<const Selector> selectors, const Devices& devices) {
+  const DeviceClass* device_class = devices.classes.find(request.device_class);
+  if (device_class == nullptr) return ClaimFault{.kind = Kind::ClassMissing, .claim = request.device_class};
+  if (const std::string& feature = device_class->spec->unsupported; !feature.empty())
+    return ClaimFault{.kind = Kind::ClassUnsupported, .claim = request.device_class, .detail = feature};
+  return selector_fault(request, *device_class, selectors, [](const SelectorState& state) { return !state.compiled; });
+}
+
+}  // namespace
+
+MaybeFault find_device_fault(const DeviceNeeds& needs, const Devices& devices) {
+  if (needs.fault) return needs.fault;
+  return first_fault_in(needs, [&](const auto& alternatives, const SelectorsOfEach& selectors) -> MaybeFault {
+    for (std::size_t i = 0; i < alternatives.size(); ++i) {
+      if (MaybeFault fault = fault_of(alternatives[i], selectors[i], devices)) return fault;
+    }
+    return std::nullopt;
+  });
+}
+
+MaybeFault find_failing_selector(const DeviceNeeds& needs, const Devices& devices) {
+  return first_fault_in(needs, [&](const auto& alternatives, const SelectorsOfEach& selectors) -> MaybeFault {
+    MaybeFault fault;
+    for (std::size_t i = 0; i < alternatives.size(); ++i) {
+      const DeviceClass& device_class = *devices.classes.find(alternatives[i].device_class);
+      bool met_error = false;
+      const auto is_selected = [&](const Device& device) {
+        Verdict verdict = devices.classes.selects(device_class, device);
+        if (verdict == Verdict::Selected) verdict = devices.selectors.evaluate(selectors[i], device);
+        met_error |= verdict == Verdict::Error;
+        return verdict == Verdict::Selected;
+      };
+      if (devices.pools.any_device(is_selected)) return std::nullopt;
+      const auto has_error = [](const SelectorState& state) { return !state.error.empty(); };
+      if (met_error && !fault) fault = selector_fault(alternatives[i], device_class, selectors[i], has_error);
+    }
+    return fault;
+  });
+}
+
+}  // namespace alicorn::constraints

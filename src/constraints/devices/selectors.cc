@@ -1,0 +1,104 @@
+#include "constraints/devices/selectors.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+#include <string_view>
+#include <variant>
+
+#include "base/overloaded.h"
+#include "cel/selector.h"
+
+namespace alicorn::constraints {
+namespace {
+
+// A name without a domain has that of the driver.
+std::pair<std::string_view, std::string_view> domain_and_name(std::string_view key, std::string_view driver) {
+  const std::size_t slash = key.find('/');
+  return slash == std::string_view::npos ? std::pair(driver, key)
+                                         : std::pair(key.substr(0, slash), key.substr(slash + 1));
+}
+
+cel::Device variable_for(const Device& device) {
+  const std::string& driver = device.state->driver;
+  cel::Device variable(driver, device.spec->allows_multiple_allocations);
+  const Overloaded convert{[](const DeviceVersion& version) { return cel::Attribute(cel::Version{version.text}); },
+                           [](const auto& value) { return cel::Attribute(value); }};
+  for (const auto& [key, attribute] : device.spec->attributes) {
+    const auto [domain, name] = domain_and_name(key, driver);
+    variable.add_attribute(domain, name, std::visit(convert, attribute));
+  }
+  for (const auto& [key, capacity] : device.spec->capacity) {
+    const auto [domain, name] = domain_and_name(key, driver);
+    variable.add_capacity(domain, name, capacity.text);
+  }
+  return variable;
+}
+
+}  // namespace
+
+Selector Selectors::intern(const std::string& expression) {
+  Selector selector = selectors_.intern(expression);
+  SelectorState& state = selector.attached();
+  if (state.compiled || !state.error.empty()) return selector;
+  auto compiled = cel::Selector::compile(expression);
+  if (compiled) state.compiled = std::make_shared<const cel::Selector>(*std::move(compiled));
+  if (!compiled) state.error = std::move(compiled.error());
+  return selector;
+}
+
+Requests Selectors::intern(const DeviceRequests& requests) {
+  Requests interned = requests_.intern(requests);
+  if (!interned.attached().empty()) return interned;
+  for (const std::vector<DeviceAlternative>& request : requests.requests) {
+    auto& alternatives = interned.attached().emplace_back();
+    for (const DeviceAlternative& alternative : request) {
+      std::vector<Selector>& selectors = alternatives.emplace_back();
+      for (const std::string& expression : alternative.selectors) selectors.push_back(intern(expression));
+    }
+  }
+  return interned;
+}
+
+Verdict Selectors::evaluate(std::span<const Selector> selectors, const Device& device) const {
+  for (const Selector& selector : selectors) {
+    if (const Verdict verdict = evaluate(selector.attached(), device); verdict != Verdict::Selected) return verdict;
+  }
+  return Verdict::Selected;
+}
+
+// Neither bit is set for a device that has not been evaluated, and both are for an error.
+Verdict Selectors::evaluate(SelectorState& selector, const Device& device) const {
+  if (!selector.compiled) return Verdict::Error;
+  std::vector<bool>& bits = selector.verdicts;
+  if (std::exchange(selector.numbering, pools_.numbering()) != pools_.numbering()) bits.clear();
+  const std::size_t yes = 2 * device.number;
+  const std::size_t no = yes + 1;
+  if (no >= bits.size()) bits.resize(no + 1);
+  if (!bits[yes] && !bits[no]) {
+    const Verdict verdict = run(selector, device);
+    bits[yes] = verdict != Verdict::NotSelected;
+    bits[no] = verdict != Verdict::Selected;
+  }
+  if (!bits[no]) return Verdict::Selected;
+  return bits[yes] ? Verdict::Error : Verdict::NotSelected;
+}
+
+Verdict Selectors::run(SelectorState& selector, const Device& device) const {
+  const std::uint64_t allowed = kFreeSteps + (kStepsPerDevice * ++selector.evaluations);
+  const cel::Verdict verdict =
+      selector.compiled->evaluate(variable_for(device), std::min(allowed - selector.steps, kFreeSteps));
+  selector.steps += verdict.steps;
+  steps_ += verdict.steps;
+  if (verdict.matches) return *verdict.matches ? Verdict::Selected : Verdict::NotSelected;
+  if (selector.steps >= allowed || verdict.steps >= kFreeSteps) {
+    selector.compiled = nullptr;
+    selector.error = fmt::format("it takes more than {} steps for each device", kStepsPerDevice);
+  } else if (selector.error.empty()) {
+    selector.error = verdict.matches.error();
+  }
+  return Verdict::Error;
+}
+
+}  // namespace alicorn::constraints
