@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/cut_text.h"
+#include "base/gpu_resources.h"
 #include "base/limits.h"
 #include "codec/decode.h"
 #include "codec/decoder_cache.h"
@@ -105,9 +106,11 @@ std::string what_is_unsupported(Json spec, LimitCheck& check) {
 }
 
 void read_placement_needs(Json spec, PodSpec& pod) {
-  // A binding is for good, and most updates are of bound pods.
-  if (pod.node_name.empty()) {
+  // A binding is for good, and most updates are of bound pods. The packing of GPUs reads where their pods could run.
+  const auto is_gpu = [](const auto& request) { return is_gpu_resource(request.first); };
+  if (pod.node_name.empty() || spec["resourceClaims"] || std::ranges::any_of(*pod.requests, is_gpu))
     pod.node_filter = node_filter_of(spec);
+  if (pod.node_name.empty()) {
     for (const Json gate : spec["schedulingGates"].items()) pod.gates.edit().push_back(gate["name"].string());
   }
   if (pod.owner == OwnerKind::DaemonSet) pod.node_filter.edit().required_node = pinned_node(spec);

@@ -96,8 +96,8 @@ bool Rules::has_unbound_claims(const VolumeNeeds& needs) const {
 const TrialVolumes& Rules::volumes_promised_in(const Trial& trial) const {
   TrialVolumes& promised = trial.volumes();
   for (; promised.moves_applied < trial.moves().size(); ++promised.moves_applied) {
-    const auto& [pod, node, pods] = trial.moves()[promised.moves_applied];
-    if (!pod->volumes || !has_unbound_claims(*pod->volumes)) continue;
+    const auto& [pod, node, pods, is_placed] = trial.moves()[promised.moves_applied];
+    if (is_placed || !pod->volumes || !has_unbound_claims(*pod->volumes)) continue;
     promised.withdraw(*pod);
     if (pods < 0 || find_claim_fault(*pod->volumes, storage_)) continue;
     auto choices = VolumeBinding(*pod->volumes, storage_, promised, filters_).choose(node);

@@ -20,9 +20,10 @@ namespace alicorn::constraints {
 struct Move {
   const PodConstraints* constraints = nullptr;
   NodeId node{};
-  int pods = 1;  // Or -1.
+  int pods = 1;            // Or -1.
+  bool is_placed = false;  // The pod is on that node. If it leaves and returns, it chooses no volume or device anew.
 
-  Move reversed() const { return {.constraints = constraints, .node = node, .pods = -pods}; }
+  Move reversed() const { return {.constraints = constraints, .node = node, .pods = -pods, .is_placed = is_placed}; }
   bool operator==(const Move&) const = default;
 };
 

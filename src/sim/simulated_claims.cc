@@ -1,7 +1,9 @@
 #include "sim/simulated_claims.h"
 
+#include <absl/strings/numbers.h>
 #include <fmt/core.h>
 
+#include <cstdint>
 #include <utility>
 #include <variant>
 
@@ -109,7 +111,10 @@ void SimulatedClaims::make_claims_anew(PodSpec& pod, std::vector<Fact>& out) {
 }
 
 void SimulatedClaims::publish(ResourceClaimSpec claim, std::vector<Fact>& out) {
-  claim.resource_version = fmt::format("simulated-{}", ++revision_);
+  // One more than the claim's own, which may come from a real cluster or from another simulation.
+  std::uint64_t version = 0;
+  const bool has_version = absl::SimpleAtoi(claim.resource_version, &version);
+  claim.resource_version = fmt::format("{}", has_version ? version + 1 : 1);
   auto spec = std::make_shared<const ResourceClaimSpec>(std::move(claim));
   claims_[spec->key] = spec;
   out.emplace_back(DeviceObjectSeen{std::move(spec)});

@@ -4,7 +4,6 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
-#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
@@ -33,7 +32,6 @@ class SimulatedClaims {
   absl::flat_hash_map<std::string, std::shared_ptr<const ResourceClaimSpec>> claims_;
   absl::flat_hash_set<std::string> pods_;                                  // The UIDs of those with claims.
   absl::flat_hash_map<std::string, absl::btree_set<std::string>> by_pod_;  // The claims that list it, or that it owns.
-  std::uint64_t revision_ = 0;
 };
 
 }  // namespace alicorn::sim

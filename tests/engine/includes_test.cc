@@ -14,7 +14,7 @@ namespace {
 
 // A file may include those of its own folder and of the folders before it.
 constexpr auto kLayers = std::to_array<std::string_view>(
-    {"base/", "config/", "model/", "constraints/", "engine/state/", "engine/search/", "engine/queueing/",
+    {"base/", "cel/", "config/", "model/", "constraints/", "engine/state/", "engine/search/", "engine/queueing/",
      "engine/planning/", "engine/commit/", "engine/gangs/", "engine/admission/", "engine/report/", "engine/"});
 
 // Past the last for a path outside them all.

@@ -51,6 +51,17 @@ TEST_P(RandomRuns, KeepTheLawsOfGangsAndPreemptionAndComeToRest) {
   EXPECT_THAT(transcript_of(GetParam(), {.nodes = few_nodes()}), has_binds());
 }
 
+TEST_P(RandomRuns, GiveNoDeviceTwiceAndLeaveNoneWithAPodThatWaits) {
+  const Mix mix{.nodes = few_nodes(),
+                .steps = 80,
+                .limits = false,
+                .node_filters = false,
+                .peer_rules = false,
+                .volumes = false,
+                .devices = true};
+  EXPECT_THAT(transcript_of(GetParam(), mix), testing::Contains(testing::StartsWith("=> allocate ")));
+}
+
 TEST_P(RandomRuns, AStandbyWritesNothingAndFinishesWhatTheLeaderBegan) {
   EXPECT_THAT(transcript_of(GetParam(), {.nodes = few_nodes(), .steps = 60, .standby = true}), has_binds());
 }

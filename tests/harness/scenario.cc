@@ -10,6 +10,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "harness/device_words.h"
 #include "harness/explanation_text.h"
 #include "harness/group_words.h"
 #include "harness/laws/violation.h"
@@ -47,7 +48,7 @@ bool run_one_of(const Commands& commands, const std::string& command) {
 
 bool is_fault(const std::string& mode) {
   return mode.starts_with("manual-") || mode.starts_with("refuse-") || mode.starts_with("misroute-") ||
-         mode == "silent-watch" || mode == "slow-exits";
+         mode == "silent-watch" || mode == "slow-exits" || mode == "slow-claims";
 }
 
 }  // namespace
@@ -120,7 +121,8 @@ void Scenario::run(const std::string& command, const std::string& subject, const
       {"take-over", [&] { cluster_.unheard.emplace_back(TakingOver{}); }},
       {"start-standby", [&] { start_standby(); }},
       {"fail-over", [&] { fail_over(); }}};
-  if (!run_one_of(commands, command) && !change_cluster(command, subject, rest)) {
+  if (!run_one_of(commands, command) && !change_cluster(command, subject, rest) &&
+      !put_device_object(cluster_, command, subject, rest)) {
     put_storage(cluster_, command, subject, rest);
   }
 }
@@ -155,6 +157,7 @@ bool Scenario::change_cluster(const std::string& command, const std::string& sub
        }},
       {"spark", [&] { report_spark_job(subject, rest); }},
       {"serve", [&] { cluster_.serve_claim(storage_key("claim", subject)); }},
+      {"free", [&] { cluster_.tidy_claims(subject); }},
       {"detach", [&] { cluster_.remove_storage(Source::Attachments, subject); }}};
   return run_one_of(commands, command);
 }
@@ -166,7 +169,7 @@ void Scenario::remove(const std::string& subject, const Words& words) {
     cluster_.remove_group(words[0]);
   } else if (subject == "job") {
     cluster_.remove_job(words[0]);
-  } else {
+  } else if (!remove_device_object(cluster_, subject, words[0])) {
     cluster_.remove_storage(storage_source(subject), storage_key(subject, words[0]));
   }
 }
@@ -199,6 +202,8 @@ void Scenario::change_setting(const std::string& name, const Words& words) {
     cluster_.settings.holds.most_nodes_percent = std::stoul(words.at(0));
   } else if (name == "hold-stall") {
     cluster_.settings.holds.stall_timeout = parse_duration(words.at(0)).value();
+  } else if (name == "device-classes") {
+    cluster_.settings.device_classes = pairs_of(words.at(0));
   } else if (name == "levels") {
     cluster_.settings.topology_levels = words;
   } else if (name == "scheduler-names") {
@@ -350,6 +355,7 @@ void Scenario::settle() {
   do {
     require(++steps < kMostStepsToRest, "the engine does not let time pass");
     step(silenced);
+    if (!modes_.contains("slow-claims")) cluster_.tidy_claims();
   } while (wake_ <= cluster_.now || std::ranges::any_of(cluster_.unheard, can_be_heard));
   report_new_waits();
 }

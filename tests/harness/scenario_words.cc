@@ -8,25 +8,11 @@
 #include <utility>
 
 #include "base/quantity.h"
+#include "harness/device_words.h"
 #include "harness/group_words.h"
 
 namespace alicorn::test {
 namespace {
-
-// "zone:In:a|b,size:Gt:4"
-NodeSelectorTerm term_of(const std::string& list) {
-  const std::map<std::string, Operator> operators = {
-      {"In", Operator::In}, {"NotIn", Operator::NotIn}, {"Exists", Operator::Exists},
-      {"Gt", Operator::Gt}, {"Lt", Operator::Lt},       {"DoesNotExist", Operator::DoesNotExist}};
-  NodeSelectorTerm term;
-  for (const std::string& item : items_of(list)) {
-    const auto [key, rest] = cut(item, ':');
-    const auto [op, values] = cut(rest, ':');
-    (key == "metadata.name" ? term.fields : term.labels)
-        .push_back({.key = key, .op = operators.at(op), .values = absl::StrSplit(values, '|', absl::SkipEmpty())});
-  }
-  return term;
-}
 
 Setters node_filter_setters(NodeFilterSpec& filter) {
   return {{"selector", [&](const auto& list) { filter.selector = pairs_of(list); }},
@@ -84,6 +70,24 @@ Setters peer_setters(PodSpec& pod) {
            }},
           {"disk", [&](const auto& text) {
              pod.volumes.edit().disks.push_back({.identity = cut(text, ':').first, .shareable = text.ends_with(":ro")});
+           }}};
+}
+
+// Each begins with its weight, as in "prefer-near=10@zone/app:In:web". A soft spread constraint's is its skew.
+Setters preference_setters(PodSpec& pod) {
+  const auto weight = [](const std::string& text) { return std::stoi(cut(text, '@').first); };
+  const auto pods = [&pod](const std::string& text) { return affinity_term_of(cut(text, '@').second, pod); };
+  return {{"prefer",
+           [&, weight](const auto& text) {
+             pod.preferences.edit().nodes.push_back({weight(text), term_of(cut(text, '@').second)});
+           }},
+          {"prefer-near",
+           [&, weight, pods](const auto& text) { pod.preferences.edit().pods.push_back({weight(text), pods(text)}); }},
+          {"prefer-apart",
+           [&, weight, pods](const auto& text) { pod.preferences.edit().pods.push_back({-weight(text), pods(text)}); }},
+          {"prefer-spread", [&, weight, pods](const auto& text) {
+             pod.preferences.edit().spread.push_back(
+                 {.selector = pods(text).selector, .topology_key = pods(text).topology_key, .max_skew = weight(text)});
            }}};
 }
 
@@ -206,6 +210,20 @@ StorageKind storage_kind(const std::string& kind) {
 
 }  // namespace
 
+NodeSelectorTerm term_of(const std::string& list) {
+  const std::map<std::string, Operator> operators = {
+      {"In", Operator::In}, {"NotIn", Operator::NotIn}, {"Exists", Operator::Exists},
+      {"Gt", Operator::Gt}, {"Lt", Operator::Lt},       {"DoesNotExist", Operator::DoesNotExist}};
+  NodeSelectorTerm term;
+  for (const std::string& item : items_of(list)) {
+    const auto [key, rest] = cut(item, ':');
+    const auto [op, values] = cut(rest, ':');
+    (key == "metadata.name" ? term.fields : term.labels)
+        .push_back({.key = key, .op = operators.at(op), .values = absl::StrSplit(values, '|', absl::SkipEmpty())});
+  }
+  return term;
+}
+
 void put_storage(TestCluster& cluster, const std::string& kind, const std::string& name, const Words& words) {
   storage_kind(kind).put(cluster, storage_key(kind, name), words);
 }
@@ -225,6 +243,12 @@ void edit(NodeSpec& node, const Words& words) {
   Setters setters = {{"labels", [&](const auto& list) { node.labels = pairs_of(list); }},
                      {"cordoned", [&](const auto& text) { node.cordoned = text != "no"; }},
                      {"declares", [&](const auto& list) { node.declared_features = items_of(list); }},
+                     {"soft-taints",
+                      [&](const auto& list) {
+                        node.soft_taints.clear();
+                        for (const auto& [key, value] : pairs_of(list))
+                          node.soft_taints.push_back({key, value, TaintEffect::PreferNoSchedule});
+                      }},
                      {"taints", [&](const auto& list) {
                         node.taints.clear();
                         for (const auto& [key, value] : pairs_of(list)) node.taints.push_back({key, value});
@@ -276,6 +300,8 @@ void edit(PodSpec& pod, const Words& words) {
   setters.merge(gang_setters(pod.membership.edit()));
   setters.merge(preemption_setters(pod));
   setters.merge(group_setters(pod));
+  setters.merge(device_setters(pod));
+  setters.merge(preference_setters(pod));
   add_resource_setters(setters, pod.requests.edit());
   apply_words(setters, words);
 }

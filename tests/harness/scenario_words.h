@@ -19,6 +19,9 @@ void edit(PodSpec& pod, const Words& words);
 void edit(DisruptionBudgetSpec& budget, const Words& words);
 void edit(NamespaceSpec& space, const Words& words);
 
+// "zone:In:a|b,size:Gt:4"
+NodeSelectorTerm term_of(const std::string& list);
+
 // Adds or edits an object of that kind: claim, volume, class, csinode, csidriver, capacity or attachment.
 void put_storage(TestCluster& cluster, const std::string& kind, const std::string& name, const Words& words);
 

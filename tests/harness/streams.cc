@@ -13,11 +13,9 @@ namespace alicorn::test {
 namespace {
 
 constexpr std::array<std::string_view, kSources.size()> kWatchStreams = {
-    "namespaces", "nodes",  "pods",    "spark-jobs", "priority-classes", "budgets",    "pod-groups", "volcano-groups",
-    "jobs",       "claims", "volumes", "classes",    "csinodes",         "csidrivers", "capacities", "attachments"};
-
-template <typename Type, typename... Choices>
-concept OneOf = (std::same_as<Type, Choices> || ...);
+    "namespaces",     "nodes",    "pods",           "spark-jobs", "priority-classes", "budgets", "pod-groups",
+    "volcano-groups", "jobs",     "device-classes", "slices",     "resource-claims",  "claims",  "volumes",
+    "classes",        "csinodes", "csidrivers",     "capacities", "attachments"};
 
 Source source_of(PodGroupApi api) {
   return api == PodGroupApi::Volcano ? Source::VolcanoGroups : Source::CoschedulingGroups;
@@ -36,8 +34,12 @@ std::string_view stream_of(const Fact& fact) {
           },
           [](const ConfigurationChanged&) { return std::string_view("queues"); },
           [](const OneOf<WriteEnded, GroupsLookedUp> auto&) { return kAnswerStream; },
-          [](const OneOf<ListStarted, Synced, StorageGone> auto& about) { return stream_of(about.source); },
-          [](const StorageSeen& seen) { return stream_of(alicorn::source_of(seen.object)); },
+          [](const OneOf<ListStarted, Synced, StorageGone, DeviceObjectGone> auto& about) {
+            return stream_of(about.source);
+          },
+          [](const OneOf<StorageSeen, DeviceObjectSeen> auto& seen) {
+            return stream_of(alicorn::source_of(seen.object));
+          },
           [](const OneOf<NamespaceSeen, NamespaceGone> auto&) { return stream_of(Namespaces); },
           [](const OneOf<NodeSeen, NodeGone> auto&) { return stream_of(Nodes); },
           [](const OneOf<PodSeen, PodGone, MemberSucceeded> auto&) { return stream_of(Pods); },

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "config/load_queue_file.h"
+#include "harness/device_words.h"
+#include "harness/laws/device_laws.h"
 #include "harness/scenario_words.h"
 #include "harness/streams.h"
 
@@ -90,10 +92,45 @@ void TestCluster::put(PodSpec pod) {
     remove_pod(pod.name);
     pod.uid = "uid-" + pod.resource_version;
     pod.created = pod.bound_at = std::chrono::floor<std::chrono::seconds>(now);
+    make_claims_of(pod);
   }
   const auto spec = std::make_shared<const PodSpec>(std::move(pod));
   pods_[spec->name] = spec;
   unheard.emplace_back(PodSeen{spec});
+}
+
+void TestCluster::make_claims_of(PodSpec& pod) {
+  PodDevices devices{.claims = pod.devices->claims};
+  if (const Amount* gpus = find_value(*pod.requests, "gpu"); gpus != nullptr && pod.ours)
+    devices.extended = {{.container = "main", .resource = "gpu", .count = *gpus}};
+  for (PodClaim& claim : devices.claims) {
+    if (!claim.from_template) continue;
+    claim.name = pod.name + "." + std::to_string(++version_);
+    put_device(ResourceClaimSpec{.key = pod.namespace_name + "/" + claim.name,
+                                 .owner_uid = pod.uid,
+                                 .requests = device_requests_of(claim.entry)});
+  }
+  pod.devices = std::move(devices);
+}
+
+void TestCluster::tidy_claims(const std::string& label) {
+  for (const auto& claim : devices_.all<ResourceClaimSpec>()) {
+    if (label.empty() || label_of_claim(claim->key) == label) devices_.tidy(claim->key, pods_, unheard);
+  }
+}
+
+WriteOutcome TestCluster::carry_out(const SetClaimStatus& write) {
+  const WriteOutcome outcome = devices_.carry_out(write, unheard);
+  if (outcome == WriteOutcome::Landed) expect_lawful_claim(write, *this);
+  return outcome;
+}
+
+WriteOutcome TestCluster::carry_out(const NameExtendedClaim& write) {
+  if (!is_current(*write.pod)) return WriteOutcome::Overtaken;
+  PodSpec pod = *pods_.at(write.pod->name);
+  pod.devices.edit().extended_claim = write.claim;
+  put(std::move(pod));
+  return WriteOutcome::Landed;
 }
 
 void TestCluster::remove_node(const std::string& name) {
@@ -258,6 +295,9 @@ void TestCluster::list_objects(Source source) {
   }
   for (const auto& [key, object] : storage_.entries()) {
     if (key.first == source) unheard.emplace_back(StorageSeen{object});
+  }
+  for (const auto& [key, object] : devices_.entries()) {
+    if (key.first == source) unheard.emplace_back(DeviceObjectSeen{object});
   }
   for (const auto& [key, fact] : other_objects_) {
     if (stream_of(fact) == stream_of(source)) unheard.push_back(fact);

@@ -7,7 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "base/overloaded.h"
 #include "harness/storage_objects.h"
+#include "harness/test_devices.h"
 #include "model/effects.h"
 #include "model/facts.h"
 
@@ -18,6 +20,7 @@ class TestCluster {
  public:
   Instant now = Instant(std::chrono::seconds(1'800'000'000));
   std::deque<Fact> unheard;
+  std::set<std::string> bound_in_time;  // The UIDs of the pods whose binds landed before a server would have given up.
   Settings settings = {.own_namespace = "default"};  // They apply with the next queue file.
 
   // Returns the problems of a file that is not valid, which then changes nothing.
@@ -41,6 +44,10 @@ class TestCluster {
   // What the volume controller and the provisioners do: binds a claim to the volume reserved for it, or to a new one
   // on its selected node. Returns whether there was anything to do.
   bool serve_claim(const std::string& key);
+  void put_device(auto spec) { devices_.put(std::move(spec), unheard); }
+  void remove_device(Source source, const std::string& key) { devices_.remove(source, key, unheard); }
+  // What the controller manager does for the ResourceClaims with that label, or with none for all.
+  void tidy_claims(const std::string& label = "");
   void remove_node(const std::string& name);
   void remove_pod(const std::string& name);
   // A member of a pod group stays as a succeeded pod, until it is removed.
@@ -60,6 +67,11 @@ class TestCluster {
   WriteOutcome carry_out(const ReserveVolume& write);
   WriteOutcome carry_out(const SelectNode& write);
   WriteOutcome carry_out(const SetGroupPhase& write);
+  WriteOutcome carry_out(const NameExtendedClaim& write);
+  WriteOutcome carry_out(const SetClaimStatus& write);
+  WriteOutcome carry_out(const OneOf<ProtectClaim, CreateExtendedClaim, DeleteExtendedClaim> auto& write) {
+    return devices_.carry_out(write, unheard);
+  }
 
   // Drops the unheard facts about that source's objects, and lists them afresh.
   void relist(Source source);
@@ -71,8 +83,10 @@ class TestCluster {
   const std::map<std::string, MemberSucceeded>& succeeded() const { return succeeded_; }
   bool is_marked(const PodSpec& pod) const { return marked_.contains(pod.uid); }
   const StorageObjects& storage() const { return storage_; }
+  const TestDevices& devices() const { return devices_; }
 
  private:
+  void make_claims_of(PodSpec& pod);
   bool exists(const PodSpec& pod) const;
   bool is_current(const PodSpec& pod) const;
   void list_objects(Source source);
@@ -86,6 +100,7 @@ class TestCluster {
   std::map<std::string, MemberSucceeded> succeeded_;  // By the pod's name.
   std::map<std::string, Fact> other_objects_;
   StorageObjects storage_;
+  TestDevices devices_;
   int version_ = 0;
 };
 

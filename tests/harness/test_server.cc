@@ -6,6 +6,9 @@
 #include <utility>
 
 #include "base/overloaded.h"
+#include "engine/commit/claim_writer.h"
+#include "harness/device_words.h"
+#include "harness/laws/device_laws.h"
 #include "harness/scenario_words.h"
 
 namespace alicorn::test {
@@ -18,39 +21,60 @@ struct WriteWords {
   std::string line;  // If it is more than the verb and the subject.
 };
 
+WriteWords words_for_status(const SetClaimStatus& write) {
+  const std::string claim = label_of_claim(write.claim->key);
+  std::string line = (write.deallocates ? "deallocate " : write.allocation ? "allocate " : "reserve ") + claim;
+  for (const AllocatedDevice& result : write.allocation ? write.allocation->devices : std::vector<AllocatedDevice>())
+    line += " " + result.device.name;
+  const bool is_own = write.consumers.size() == 1 && label_of_claim(write.consumers.front().name) == claim;
+  if (!is_own && !write.consumers.empty()) line += " for";
+  for (const ClaimConsumer& pod : is_own ? std::vector<ClaimConsumer>() : write.consumers)
+    line += " " + label_of_claim(pod.name);
+  return {write.id, "allocate", claim, line};
+}
+
 std::optional<WriteWords> words_for(const Effect& effect) {
   using Found = std::optional<WriteWords>;
   return std::visit(
-      Overloaded{[](const Bind& w) -> Found {
-                   return {{w.id, "bind", label_of(*w.pod),
-                            "bind " + label_of(*w.pod) + " " + w.node + (w.borrowed_until ? ", on loan" : "")}};
-                 },
-                 [](const CreatePlaceholder& w) -> Found {
-                   return {{w.id, "create", w.owner->membership->application_id + "/" + w.gang->groups[w.group].name}};
-                 },
-                 [](const MarkVictim& w) -> Found { return {{w.id, "preempt", label_of(*w.pod)}}; },
-                 [](const DeletePod& w) -> Found {
-                   const std::string grace = w.grace_period ? ", within " + format_duration(*w.grace_period) : "";
-                   return {{w.id, "delete", label_of(*w.pod), "delete " + label_of(*w.pod) + grace}};
-                 },
-                 [](const SetWaitingCondition& w) -> Found {
-                   std::string text = "mark " + label_of(*w.pod) + " " + w.condition.reason;
-                   if (!w.condition.nominated_node.empty()) text += ", nominated for " + w.condition.nominated_node;
-                   return {{w.id, "mark", label_of(*w.pod), text}};
-                 },
-                 [](const FailPod& w) -> Found {
-                   return {{w.id, "fail", w.pod->name, "fail " + w.pod->name + ": " + w.message}};
-                 },
-                 [](const ReserveVolume& w) -> Found {
-                   return {{w.id, "reserve", w.claim->key, "reserve " + w.volume->key + " for " + w.claim->key}};
-                 },
-                 [](const SelectNode& w) -> Found {
-                   return {{w.id, "select", w.claim->key, "select " + w.node + " for " + w.claim->key}};
-                 },
-                 [](const SetGroupPhase& w) -> Found {
-                   return {{w.id, "phase", w.group->key.name, "phase " + w.group->key.name + " " + w.phase}};
-                 },
-                 [](const auto&) -> Found { return std::nullopt; }},
+      Overloaded{
+          [](const Bind& w) -> Found {
+            return {{w.id, "bind", label_of(*w.pod),
+                     "bind " + label_of(*w.pod) + " " + w.node + (w.borrowed_until ? ", on loan" : "")}};
+          },
+          [](const CreatePlaceholder& w) -> Found {
+            return {{w.id, "create", w.owner->membership->application_id + "/" + w.gang->groups[w.group].name}};
+          },
+          [](const MarkVictim& w) -> Found { return {{w.id, "preempt", label_of(*w.pod)}}; },
+          [](const DeletePod& w) -> Found {
+            const std::string grace = w.grace_period ? ", within " + format_duration(*w.grace_period) : "";
+            return {{w.id, "delete", label_of(*w.pod), "delete " + label_of(*w.pod) + grace}};
+          },
+          [](const SetWaitingCondition& w) -> Found {
+            std::string text = "mark " + label_of(*w.pod) + " " + w.condition.reason;
+            if (!w.condition.nominated_node.empty()) text += ", nominated for " + w.condition.nominated_node;
+            return {{w.id, "mark", label_of(*w.pod), text}};
+          },
+          [](const FailPod& w) -> Found {
+            return {{w.id, "fail", w.pod->name, "fail " + w.pod->name + ": " + w.message}};
+          },
+          [](const ReserveVolume& w) -> Found {
+            return {{w.id, "reserve", w.claim->key, "reserve " + w.volume->key + " for " + w.claim->key}};
+          },
+          [](const SelectNode& w) -> Found {
+            return {{w.id, "select", w.claim->key, "select " + w.node + " for " + w.claim->key}};
+          },
+          [](const SetGroupPhase& w) -> Found {
+            return {{w.id, "phase", w.group->key.name, "phase " + w.group->key.name + " " + w.phase}};
+          },
+          [](const ProtectClaim& w) -> Found { return {{w.id, "protect", label_of_claim(w.claim->key)}}; },
+          [](const SetClaimStatus& w) -> Found { return words_for_status(w); },
+          [](const CreateExtendedClaim& w) -> Found { return {{w.id, "create-claim", label_of(*w.pod)}}; },
+          [](const DeleteExtendedClaim& w) -> Found { return {{w.id, "delete-claim", label_of_claim(w.claim->key)}}; },
+          [](const NameExtendedClaim& w) -> Found {
+            return {{w.id, "name-claim", label_of(*w.pod),
+                     (w.claim.empty() ? "unname-claim " : "name-claim ") + label_of(*w.pod)}};
+          },
+          [](const auto&) -> Found { return std::nullopt; }},
       effect);
 }
 
@@ -77,6 +101,7 @@ std::optional<std::string> TestServer::receive(const Effect& effect) {
     OpenWrite write{.name = binds ? subject : verb + ":" + subject,
                     .effect = effect,
                     .id = id,
+                    .sent_at = cluster_.now,
                     .delayed = binds && modes_.contains("manual-binds")};
     if (write.delayed || modes_.contains("manual-steps")) {
       open_.push_back(std::move(write));
@@ -109,6 +134,7 @@ void TestServer::answer(const std::string& name, const std::string& outcome, Dur
   const WriteOutcome told = is_plain ? *write->result : failures.at(outcome);
   reply(write->id, told, retry_after);
   write->answered = true;
+  write->answered_at = cluster_.now;
   if (write->result || told != Unclear) open_.erase(write);
 }
 
@@ -146,6 +172,7 @@ void TestServer::run_controllers() {
   }
   for (const std::string& name : terminating) end_pod(name);
   for (const ClaimSpec* claim : cluster_.storage().all<ClaimSpec>()) cluster_.serve_claim(std::string(claim->key));
+  cluster_.tidy_claims();
 }
 
 TestServer::Position TestServer::latest(const std::string& name, bool (*suits)(const OpenWrite&)) {
@@ -157,11 +184,21 @@ TestServer::Position TestServer::latest(const std::string& name, bool (*suits)(c
 
 WriteOutcome TestServer::carry_out(OpenWrite& write) {
   if (write.result) return *write.result;
+  // A device is kept for only so long after a lost answer. The server gives up on a request well before.
+  const bool has_timed_out = write.answered && cluster_.now - write.answered_at >= engine::ClaimWriter::kLongestWrite;
+  if (has_timed_out && std::holds_alternative<SetClaimStatus>(write.effect))
+    return write.result.emplace(WriteOutcome::Overtaken);
   std::visit(
       [&](const auto& effect) {
         if constexpr (requires { effect.id; }) write.result = cluster_.carry_out(effect);
       },
       write.effect);
+  const auto* bind = std::get_if<Bind>(&write.effect);
+  if (bind != nullptr && write.result == WriteOutcome::Landed &&
+      cluster_.now - write.sent_at < engine::ClaimWriter::kLongestWrite) {
+    cluster_.bound_in_time.insert(bind->pod->uid);
+    expect_claims_reserved(*bind, cluster_);
+  }
   const auto* deletion = std::get_if<DeletePod>(&write.effect);
   if (deletion != nullptr && write.result == WriteOutcome::Landed && !modes_.contains("slow-exits")) {
     end_pod(deletion->pod->name);

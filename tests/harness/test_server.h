@@ -32,6 +32,8 @@ class TestServer {
     std::string name;
     Effect effect;
     WriteId id;
+    Instant sent_at;
+    Instant answered_at;
     bool delayed = false;
     bool answered = false;  // As unclear, so it may still land.
     std::optional<WriteOutcome> result;
@@ -55,7 +57,7 @@ class TestServer {
 
   // Removes the pod. In the mode `recreate-victims`, a victim's controller then creates it again.
   void end_pod(const std::string& name);
-  // Ends every terminating pod, and binds every claim that can be.
+  // Ends every terminating pod, binds every claim that can be, and frees the devices of pods that have gone.
   void run_controllers();
 
   const std::list<OpenWrite>& open_writes() const { return open_; }

@@ -26,7 +26,8 @@ struct JobMix {
   std::string name;
   std::vector<std::string> kinds;  // What a job may say besides its workers.
   std::string leaves = "{name: a}, {name: b}";
-  std::string properties;  // Of the root.
+  std::string properties;         // Of the root.
+  std::vector<std::string> gpus;  // What a worker may say of GPUs. It ends inside its resources.
 };
 
 void PrintTo(const JobMix& mix, std::ostream* out) { *out << mix.name; }
@@ -41,11 +42,12 @@ std::string queue_file_of(const JobMix& mix) {
 std::string random_workload(const JobMix& mix, std::uint32_t seed) {
   std::mt19937 random(seed);
   const auto up_to = [&](std::size_t most) { return 1 + (random() % most); };
-  std::string text = R"(version: 2
+  std::string text = fmt::format(R"(version: 2
 levels: [rack]
-nodes: [{name: n, count: 8, resources: {cpu: 4}, nodesPer: {rack: 4}}]
+nodes: [{{name: n, count: 8, resources: {{cpu: 4, nvidia.com/gpu: {}}}, nodesPer: {{rack: 4}}}}]
 jobs:
-)";
+)",
+                                 mix.gpus.empty() ? 0 : 2);
   for (std::size_t job = 3 + up_to(11); job > 0; --job) {
     const std::string& kind = mix.kinds[up_to(mix.kinds.size()) - 1];
     const std::size_t start = 60 * (up_to(10) - 1);
@@ -53,10 +55,12 @@ jobs:
     const std::size_t user = up_to(3);
     const std::size_t workers = 1 + up_to(3);
     const std::size_t minutes = 5 * up_to(40);
+    const std::size_t cores = up_to(4);
     text += fmt::format(
         "  - {{name: j{0}, start: {1}s, queue: {2}, user: u{3}, {4}"
-        "workers: {{count: {5}, duration: {6}m, limit: {6}m, resources: {{cpu: {7}}}}}}}\n",
-        job, start, queue == 1 ? "a" : "b", user, kind, workers, minutes, up_to(4));
+        "workers: {{count: {5}, duration: {6}m, limit: {6}m, {8}cpu: {7}}}}}}}\n",
+        job, start, queue == 1 ? "a" : "b", user, kind, workers, minutes, cores,
+        mix.gpus.empty() ? "resources: {" : mix.gpus[up_to(mix.gpus.size()) - 1]);
   }
   return text;
 }
@@ -118,6 +122,8 @@ std::vector<JobMix> job_mixes() {
   const std::string gang = "gang: hard, gangTimeout: 100h, ";
   const std::string driver = "driver: {resources: {cpu: 1}}, ";
   const std::string in_rack = "topology: {required: rack}, ";
+  const std::string no_gpu = "resources: {";
+  const std::string one_gpu = "resources: {nvidia.com/gpu: 1, ";
   const std::vector<std::string> all = {"", group, gang, group + in_rack};
   const std::vector<std::string> ranked = {"", "priority: 5, ", group, group + "priority: 5, "};
   return {
@@ -134,6 +140,10 @@ std::vector<JobMix> job_mixes() {
       {.name = "Smallest", .kinds = all, .properties = "alicorn.order: smallest"},
       {.name = "LendingOnGuesses", .kinds = all, .properties = "alicorn.backfill.guesses: 'true'"},
       {.name = "HalfLife", .kinds = all, .properties = "alicorn.fairshare.halfLife: 2h"},
+      {.name = "Gpus", .kinds = {"", group}, .gpus = {no_gpu, one_gpu, "resources: {nvidia.com/gpu: 2, "}},
+      {.name = "SharedGpus",
+       .kinds = {"", group},
+       .gpus = {one_gpu, "gpuMilli: 400, " + one_gpu, "gpuMilli: 700, " + one_gpu, "resources: {nvidia.com/gpu: 2, "}},
       {.name = "WithinQueue", .kinds = ranked, .properties = "alicorn.preemption.withinQueue: 'true'"},
       {.name = "MinRuntime",
        .kinds = ranked,

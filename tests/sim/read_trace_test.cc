@@ -48,16 +48,16 @@ TEST(ReadTrace, AFileAsASpreadsheetSavesItReadsLikeACleanOne) {
 
 TEST(ReadTrace, APodRunsFromItsRecordedStartToItsDeletion) {
   const std::string text =
-      R"(name,cpu_milli,memory_mib,num_gpu,gpu_milli,gpu_spec,qos,creation_time,deletion_time,scheduled_time
-ran,250,2,1,500,T4|P100,LS,0,100,40
-never-ran,250,2,0,0,,BE,5,25,
-still-runs,250,2,0,0,,BE,6,,7
+      R"(name,cpu_milli,memory_mib,num_gpu,gpu_milli,gpu_spec,qos,creation_time,deletion_time,scheduled_time,pod_phase
+ran,250,2,1,500,T4|P100,LS,0,100,40,Failed
+never-ran,250,2,0,0,,BE,5,25,,Pending
+still-runs,250,2,0,0,,BE,6,,7,Running
 )";
   EXPECT_THAT(pods_in(text), ElementsAre("ran at 0s for 1m0s: 2Mi 1 250m", "never-ran at 5s for 20s: 2Mi 250m",
                                          "still-runs at 6s for 1h0m0s: 2Mi 250m"));
   const TracePods pods = read_pods_csv(text).value();
   EXPECT_EQ(pods.without_duration, 1);
-  EXPECT_THAT(pods.unread_columns, ElementsAre("gpu_milli"));
+  EXPECT_THAT(pods.unread_columns, ElementsAre("pod_phase"));
   ASSERT_EQ(pods.jobs.templates.size(), 2);
   EXPECT_EQ(pods.jobs.templates[0].queue, "LS");
   EXPECT_THAT(pods.jobs.templates[0].worker.node_filter.affinity->at(0).labels,

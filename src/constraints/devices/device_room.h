@@ -44,6 +44,8 @@ class DeviceRoom {
   // A quick test that spares most full devices the work of the two others. If it fails, the device may still be full.
   bool is_full_for(const DeviceAlternative& request, const Device& device) const;
   bool fits(const Device& device, const DeviceLoad& load);
+  // For devices that the searching pod has already. Call it first.
+  void keep(std::span<const DeviceUse> uses) { picks_.add(uses, 1); }
   void take(const Device& device, const DeviceLoad& load, int sign);
   // From 0 to 1: how much is taken of the device, or of the counters that it shares.
   double fullness_of(const Device& device);

@@ -11,7 +11,15 @@ namespace {
 template <typename Key, typename Count>
 Count count_in(const absl::flat_hash_map<Key, Count>& counts, const Key& key) {
   const auto found = counts.find(key);
-  return found == counts.end() ? 0 : found->second;
+  return found == counts.end() ? Count() : found->second;
+}
+
+// A claim's devices come free with the last of its pods. A nominee that is taken out of a trial, to ask about its own
+// place, still needs them.
+bool comes_free(const ResourceClaim* claim, TrialDevices::PodChanges changes, When when) {
+  if (claim == nullptr || !claim->is_freed_with_pods()) return false;
+  const bool loses_all_pods = claim->pods + changes.placed + std::max(changes.waiting, 0) == 0;
+  return loses_all_pods && (claim->pods != 0 || (when == When::Soon && claim->is_releasing()));
 }
 
 bool has_requests(const DeviceNeeds& needs) {
@@ -101,11 +109,14 @@ std::uint64_t DeviceRule::take_work() const {
 
 std::expected<DevicePicks, Reason> DeviceRule::search(const Search& search, const TrialDevices& trial) const {
   absl::InlinedVector<Requests, 2> claims;
+  DeviceRoom room(trial.loads, search.when);
   for (const ClaimNeed& claim : search.needs.claims) {
     if (const std::optional<Reason> reason = refusal_of_claim(claim, search.node, trial))
       return std::unexpected(*reason);
-    const ResourceClaim* shared = search.skips_claims_of_nominees ? devices_.claims.find(claim.key) : nullptr;
-    const bool is_served = trial.shared.contains(claim.key) || (shared != nullptr && shared->pods != 0);
+    const ResourceClaim* record = claim.key.empty() ? nullptr : devices_.claims.find(claim.key);
+    if (comes_free(record, count_in(trial.pods_by_claim, claim.key), search.when)) room.keep(record->uses);
+    const bool has_nominee = search.skips_claims_of_nominees && record != nullptr && record->pods != 0;
+    const bool is_served = trial.shared.contains(claim.key) || has_nominee;
     claims.push_back(is_served ? Requests() : claim.requests);
   }
   for (const ExtendedNeed& need : search.needs.extended) {
@@ -113,8 +124,7 @@ std::expected<DevicePicks, Reason> DeviceRule::search(const Search& search, cons
     if (!requests) return std::unexpected(requests.error());
     claims.push_back(*std::move(requests));
   }
-  Allocator allocator(devices_.classes, devices_.selectors, devices_.pools.of(search.node),
-                      DeviceRoom(trial.loads, search.when));
+  Allocator allocator(devices_.classes, devices_.selectors, devices_.pools.of(search.node), std::move(room));
   auto picks = allocator.run(claims, search.most_steps, search.accepts);
   steps_ += allocator.steps();
   const auto is_extended = [&](const DevicePick& pick) { return pick.claim >= search.needs.claims.size(); };
@@ -132,7 +142,8 @@ std::optional<Reason> DeviceRule::refusal_of_claim(const ClaimNeed& claim, NodeI
     if (!std::ranges::all_of(shared->second.devices, is_in_reach)) return Reason::DevicesElsewhere;
   }
   const ResourceClaim* record = devices_.claims.find(claim.key);
-  const int pods = (record != nullptr ? record->pods : 0) + count_in(trial.pods_by_claim, claim.key);
+  const auto [placed, waiting] = count_in(trial.pods_by_claim, claim.key);
+  const int pods = (record != nullptr ? record->pods : 0) + placed + waiting;
   return refuse_if(std::cmp_greater_equal(pods, kMostConsumersOfClaim), Reason::ClaimHasMostConsumers);
 }
 
@@ -167,7 +178,7 @@ void DeviceRule::suppose(const Move& move, When when, TrialDevices& trial) const
   if (move.pods > 0 && has_requests(*pod.devices) && !serve(pod, move.node, when, trial))
     trial.unserved[move.node].push_back(&pod);
   for (const ClaimNeed& claim : pod.devices->claims) {
-    if (!claim.key.empty()) suppose_pods(claim.key, move.pods, trial);
+    if (!claim.key.empty()) suppose_pods(claim.key, move, when, trial);
   }
   for (const ExtendedNeed& need : pod.devices->extended)
     trial.extended[{move.node, need.resource}] += Total{move.pods} * need.amount;
@@ -178,14 +189,12 @@ void DeviceRule::suppose(const Move& move, When when, TrialDevices& trial) const
     std::erase_if(waiting->second, [&](const PodConstraints* other) { return serve(*other, move.node, when, trial); });
 }
 
-// A claim's devices come free with the last of its pods.
-void DeviceRule::suppose_pods(const std::string& key, int pods, TrialDevices& trial) const {
-  int& change = trial.pods_by_claim[key];
-  const int before = std::exchange(change, change + pods);
+void DeviceRule::suppose_pods(const std::string& key, const Move& move, When when, TrialDevices& trial) const {
+  TrialDevices::PodChanges& changes = trial.pods_by_claim[key];
   const ResourceClaim* claim = devices_.claims.find(key);
-  if (claim == nullptr || claim->pods == 0 || !claim->is_freed_with_pods()) return;
-  if (claim->pods + change == 0) trial.loads.add(claim->uses, -1);
-  if (claim->pods + before == 0) trial.loads.add(claim->uses, 1);
+  const bool was_free = comes_free(claim, changes, when);
+  (move.is_placed ? changes.placed : changes.waiting) += move.pods;
+  if (comes_free(claim, changes, when) != was_free) trial.loads.add(claim->uses, was_free ? 1 : -1);
 }
 
 bool DeviceRule::serve(const PodConstraints& pod, NodeId node, When when, TrialDevices& trial) const {

@@ -61,7 +61,7 @@ class DeviceRule {
 
   const TrialDevices& devices_in(const Trial& trial, When when) const;
   void suppose(const Move& move, When when, TrialDevices& trial) const;
-  void suppose_pods(const std::string& key, int pods, TrialDevices& trial) const;
+  void suppose_pods(const std::string& key, const Move& move, When when, TrialDevices& trial) const;
   bool serve(const PodConstraints& pod, NodeId node, When when, TrialDevices& trial) const;
   void withdraw(const PodConstraints& pod, NodeId node, TrialDevices& trial) const;
 

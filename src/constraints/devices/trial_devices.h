@@ -28,8 +28,14 @@ struct TrialDevices {
     std::vector<std::string> shared_claims;
   };
 
+  // The pods of a claim that have arrived, less those that have left.
+  struct PodChanges {
+    int placed = 0;
+    int waiting = 0;
+  };
+
   DeviceLoads loads;
-  absl::flat_hash_map<std::string, int> pods_by_claim;
+  absl::flat_hash_map<std::string, PodChanges> pods_by_claim;
   absl::flat_hash_map<std::string, SharedChoice> shared;
   absl::flat_hash_map<const PodConstraints*, Arrival> arrivals;
   // Pods that have arrived where their devices are still in use. They choose once others leave that node.

@@ -47,6 +47,7 @@ std::optional<Plan> Placer::place(const Unit& unit, Wait& wait) {
 
 std::optional<Plan> Placer::place_where_held(const Unit& unit) {
   if (unit.hold() == nullptr || unit.hold()->pods.size() != unit.pod_count()) return std::nullopt;
+  if (unit.others_of_slice() != 0) return std::nullopt;  // Its hold is for itself, and its slice needs more.
   if (unit.is_gang() &&
       (!has_room_in_all(unit.size(), state_, index_) || !still_meets_topology(unit, *unit.hold(), index_)))
     return std::nullopt;

@@ -43,6 +43,20 @@ std::vector<Pod*> Unit::pods() const {
   return pods;
 }
 
+// One that holds room is in a class of its own, and still counts.
+std::int64_t Unit::others_of_slice() const {
+  if (!has_topology_ || pod_->is_placed_with_gang()) return 0;
+  const PodSet& own = *pod_->pod_set;
+  std::int64_t members = 0;
+  for (const PodSet& pod_set : own.owner->pod_sets) {
+    const Nomination* nomination = pod_set.pod_class->nomination;
+    const bool waits = &pod_set == &own || nomination == nullptr || !nomination->is_imminent();
+    if (waits && pod_set.pod_class->topology == own.pod_class->topology && pod_set.shape() == own.shape())
+      members += std::ssize(pod_set.pods);
+  }
+  return members - 1;
+}
+
 Instant Unit::created() const {
   if (!pod_->is_placed_with_gang()) return pod_->spec->created;
   Instant newest;

@@ -40,6 +40,8 @@ class Unit {
   Instant created() const;  // When its newest pod was.
   bool is_daemon() const { return pod_->is_daemon(); }
   bool is_trusted_daemon() const { return !is_gang_ && pod_->trusted_daemon; }
+  // For a surplus member with a topology: how many more wait to join the same domain.
+  std::int64_t others_of_slice() const;
   // Whether the rest of the gang has nodes already, as after a restart, a refused bind or the loss of a member.
   bool finishes_gang() const {
     return pod_->finishes_group || (pod_->is_placeholder() && !application().gang->used.empty());

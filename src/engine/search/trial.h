@@ -100,7 +100,7 @@ class Trial {
 };
 
 inline constraints::Move arrival_of(const Pod& pod, const Node& node) {
-  return {.constraints = &pod.constraints, .node = node.id, .pods = 1};
+  return {.constraints = &pod.constraints, .node = node.id, .pods = 1, .is_placed = pod.node == &node};
 }
 
 inline constraints::Move departure_of(const Pod& pod, const Node& node) { return arrival_of(pod, node).reversed(); }

@@ -17,7 +17,8 @@ bool waits_with_devices(const Pod& pod) {
 
 bool ClaimUsers::ChargedFirst::operator()(const Pod* a, const Pod* b) const {
   const auto key = [](const Pod* pod) {
-    return std::tuple(pod->node == nullptr, pod->application == nullptr, pod->placed_at, pod->serial);
+    return std::tuple(pod->node == nullptr, pod->application == nullptr, pod->placed_at, pod->placement_serial,
+                      pod->serial);
   };
   return key(a) < key(b);
 }

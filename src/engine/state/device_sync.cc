@@ -88,6 +88,12 @@ void DeviceSync::follow_slices_and_classes() {
     return !pod->constraints.devices && !state_.pod_claims().involves_devices(*pod->spec);
   });
   refresh(std::move(pods));
+  // What part of a GPU a pod has depends on the slice, though its size does not.
+  for (Node* node : nodes) {
+    for (Pod* pod : node->devices->are_partial ? node->pods.copy() : std::vector<Pod*>()) {
+      if (pod->constraints.devices) state_.change(*pod, [] {});
+    }
+  }
   state_.requeue(Requeue::DevicesChanged);
 }
 

@@ -124,8 +124,9 @@ struct Pod {
   bool delete_failed = false;         // A write to preempt it has failed.
   Instant deletion_started = kNever;  // When the first write for its deletion was sent.
 
-  std::uint64_t serial = 0;     // In order of first sight.
-  std::uint32_t last_list = 0;  // The latest full list that it has been seen in or since.
+  std::uint64_t serial = 0;            // In order of first sight.
+  std::uint32_t last_list = 0;         // The latest full list that it has been seen in or since.
+  std::uint32_t placement_serial = 0;  // Orders the pods that were placed at one instant.
   std::uint32_t place_on_node = 0;
   std::uint32_t place_in_application = 0;
 

@@ -95,9 +95,8 @@ ResourceMap PodClaims::size_with(const Pod& pod, const constraints::DeviceChoice
   for (std::size_t i = 0; const std::string& key : ClaimUsers::named_by(*pod.spec)) {
     const DeviceAllocation* allocation = choice.claims[i] ? choice.claims[i].get() : allocation_of(key);
     const Pod& charged = **users_.of(key).begin();
-    ++i;
-    if (allocation == nullptr || paid.contains(key) || (charged.node != nullptr && charged.application != nullptr))
-      continue;
+    const bool is_paid_for = !choice.claims[i++] && charged.node != nullptr && charged.application != nullptr;
+    if (allocation == nullptr || is_paid_for || paid.contains(key)) continue;
     add_to(size, devices_.charge_of(*allocation));
     own.insert(key);
   }

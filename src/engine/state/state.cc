@@ -361,6 +361,7 @@ void State::move(Pod& pod, PodPhase phase, Node* node, Instant placed_at, Loan l
     pod.phase = node == nullptr && pod.application == nullptr ? PodPhase::Unadmitted : phase;
     pod.node = node;
     pod.placed_at = placed_at;
+    pod.placement_serial = node != nullptr ? ++placements_ : 0;
     pod.loan = loan;
     pod.loan.is_in_protected_queue |= pod.application != nullptr && !allows_preemption_in(*pod.application->queue);
     pod.outstays = false;

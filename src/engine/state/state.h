@@ -184,6 +184,7 @@ class State {
   ExpectedWork expected_work_{queues_, run_times_, listener_};
   PastUse past_use_{queues_, tables_.resources, listener_};
   std::uint64_t changes_ = 0;
+  std::uint32_t placements_ = 0;
   RequeueCounts requeues_;
 };
 

@@ -21,10 +21,14 @@ struct Heard {
   std::map<std::string, PodGroupKey> succeeded;   // By UID.
   std::set<Source> listed;                        // At any time since the start.
   std::set<std::string> asks_for_topology;        // The application IDs of all pods and groups that ever have.
+  bool has_device_classes = false;                // At any time since the start.
   bool standing_by = false;
 
   bool has_listed_groups() const {
     return listed.contains(Source::CoschedulingGroups) && listed.contains(Source::VolcanoGroups);
+  }
+  bool involves_devices(const PodSpec& pod) const {
+    return !pod.devices->claims.empty() || (has_device_classes && pod.requests->contains("gpu"));
   }
   void note(const Fact& fact);
   void note_first_pods(const ClusterView& view);

@@ -92,7 +92,10 @@ class Laws {
     const NodeSpec& node = *after_.nodes[*pod.node].spec;
     const ApplicationRow& application = application_of(pod);
     const std::string& name = pod.spec->name;
-    require(is_within(pod, node.capacity, [&](const PodRow& other) { return other.node == pod.node; }),
+    // Devices have laws of their own. A pod that was bound without any may overfill their count.
+    ResourceMap asked = pod.spec->requests;
+    if (!pod.spec->devices->claims.empty()) asked.erase("gpu");
+    require(is_within(asked, node.capacity, [&](const PodRow& other) { return other.node == pod.node; }),
             "a pod overfills its node", name);
     require(naively_passes_filter(*pod.spec, node), "a pod is on a node that it may not use", name);
     require(has_no_clash(pod), "a pod clashes with another", name);
@@ -270,8 +273,9 @@ class Laws {
   }
 
   bool only_lacks_resources(const PodRow& pod) const {
-    const auto has_rules = [](const PodRow& row) {
-      return row.spec->peer_rules != PeerRulesSpec() || row.spec->volumes != VolumeNeeds();
+    const auto has_rules = [&](const PodRow& row) {
+      return heard_.involves_devices(*row.spec) || row.spec->peer_rules != PeerRulesSpec() ||
+             row.spec->volumes != VolumeNeeds();
     };
     const auto repels = [](const PodRow& row) { return !row.spec->peer_rules->anti_affinity.empty(); };
     return !has_rules(pod) && std::ranges::none_of(after_.pods, repels);

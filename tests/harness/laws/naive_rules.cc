@@ -22,26 +22,8 @@ bool holds(const Requirement& requirement, const StringMap& labels) {
   return false;
 }
 
-bool is_selected(const NodeFilterSpec& filter, const NodeSpec& node) {
-  for (const auto& [key, value] : filter.selector) {
-    if (!holds({.key = key, .values = {value}}, node.labels)) return false;
-  }
-  return any_holds(filter.affinity, node) && (filter.required_node.empty() || filter.required_node == node.name);
-}
-
-bool is_tolerated(const NodeFilterSpec& filter, const Taint& taint) {
-  return std::ranges::any_of(filter.tolerations, [&](const Toleration& t) {
-    return (t.key.empty() || t.key == taint.key) && t.value.value_or(taint.value) == taint.value &&
-           t.effect.value_or(taint.effect) == taint.effect;
-  });
-}
-
-bool is_tolerated(const NodeFilterSpec& filter, const NodeSpec& node) {
+bool tolerates_all(const NodeFilterSpec& filter, const NodeSpec& node) {
   return std::ranges::all_of(node.taints, [&](const Taint& taint) { return is_tolerated(filter, taint); });
-}
-
-bool share_domain(const std::string& key, const NodeSpec& a, const NodeSpec& b) {
-  return a.labels.contains(key) && b.labels.contains(key) && *find_value(a.labels, key) == *find_value(b.labels, key);
 }
 
 struct NaivePeers {
@@ -51,9 +33,7 @@ struct NaivePeers {
   const NodeSpec& node;
 
   bool selects(const PodSelector& selector, const PodSpec& other) const {
-    return all_hold(selector.labels, other.labels) &&
-           (std::ranges::count(selector.namespaces, other.namespace_name) != 0 ||
-            all_hold(selector.namespace_labels, heard.namespace_labels.at(other.namespace_name)));
+    return naively_selects(heard, selector, other);
   }
 
   bool any_placed(auto test) const {
@@ -100,7 +80,7 @@ struct NaivePeers {
     const auto has_key = [&](const SpreadConstraint& any) { return there.labels.contains(any.topology_key); };
     return std::ranges::all_of(pod.peer_rules->spread, has_key) &&
            (!constraint.honours_affinity || is_selected(pod.node_filter, there)) &&
-           (!constraint.honours_taints || is_tolerated(pod.node_filter, there));
+           (!constraint.honours_taints || tolerates_all(pod.node_filter, there));
   }
 
   bool keeps(const SpreadConstraint& constraint) const {
@@ -134,13 +114,37 @@ bool any_holds(const std::optional<std::vector<NodeSelectorTerm>>& terms, const 
   });
 }
 
+bool is_selected(const NodeFilterSpec& filter, const NodeSpec& node) {
+  for (const auto& [key, value] : filter.selector) {
+    if (!holds({.key = key, .values = {value}}, node.labels)) return false;
+  }
+  return any_holds(filter.affinity, node) && (filter.required_node.empty() || filter.required_node == node.name);
+}
+
+bool is_tolerated(const NodeFilterSpec& filter, const Taint& taint) {
+  return std::ranges::any_of(filter.tolerations, [&](const Toleration& t) {
+    return (t.key.empty() || t.key == taint.key) && t.value.value_or(taint.value) == taint.value &&
+           t.effect.value_or(taint.effect) == taint.effect;
+  });
+}
+
+bool share_domain(const std::string& key, const NodeSpec& a, const NodeSpec& b) {
+  return a.labels.contains(key) && b.labels.contains(key) && *find_value(a.labels, key) == *find_value(b.labels, key);
+}
+
+bool naively_selects(const Heard& heard, const PodSelector& selector, const PodSpec& other) {
+  return all_hold(selector.labels, other.labels) &&
+         (std::ranges::count(selector.namespaces, other.namespace_name) != 0 ||
+          all_hold(selector.namespace_labels, heard.namespace_labels.at(other.namespace_name)));
+}
+
 bool naively_passes_filter(const PodSpec& pod, const NodeSpec& node) {
   const NodeFilterSpec& filter = pod.node_filter;
   const auto is_declared = [&](const std::string& name) {
     return std::ranges::count(node.declared_features, name) != 0;
   };
   const bool passes_cordon = !node.cordoned || is_tolerated(filter, Taint{.key = "node.kubernetes.io/unschedulable"});
-  return passes_cordon && is_tolerated(filter, node) && is_selected(filter, node) &&
+  return passes_cordon && tolerates_all(filter, node) && is_selected(filter, node) &&
          std::ranges::all_of(filter.features, is_declared);
 }
 

@@ -8,6 +8,7 @@
 #include <tuple>
 #include <utility>
 
+#include "harness/laws/naive_ranking.h"
 #include "harness/laws/naive_room.h"
 
 namespace alicorn::test {
@@ -143,6 +144,10 @@ class NaiveCycle {
       weights += weight;
     }
     const double use = weights == 0 ? 0 : sum / weights;
+    const Amount gpus = amount_of(view_.nodes[node].spec->capacity, "gpu");
+    if (policy.packs_gpus && gpus > 0)
+      return 1000 + (2 * static_cast<double>(std::max<Amount>(gpus - amount_in(nodes_[node], "gpu"), 0))) +
+             std::min(use, 1.0);
     return policy.type == NodeSort::Fair ? use : 1 - use;
   }
 
@@ -213,6 +218,7 @@ class NaiveCycle {
   std::optional<RowIndex> node_for(const PodRow& pod) const {
     if (pod.node || pod.backing_off || !pod.spec->unsupported->empty()) return std::nullopt;
     if (pod.nomination || pod.deletion != DeletionReason::None || is_up_to_gang(pod)) return std::nullopt;
+    if (heard_.involves_devices(*pod.spec)) return std::nullopt;  // It has laws of its own.
     const ApplicationRow& application = view_.applications[*pod.application];
     const bool ignores_pause = is_trusted_daemon(*pod.spec, view_) && !application.gang;
     if (path_of(view_, application).front()->properties.paused && !ignores_pause) return std::nullopt;
@@ -220,10 +226,16 @@ class NaiveCycle {
     const HoldTest binding = holds_that_bind(pod, view_);
     if (!naively_fits_limits(view_, *pod.application, pod.spec->requests, binding)) return std::nullopt;
     for (const HoldTest* binds : {&all, &binding}) {
+      std::vector<RowIndex> feasible;
       for (const RowIndex node : node_order_) {
         const bool is_held = !view_.nodes[node].nominees.empty() || !view_.nodes[node].foreign_nominees.empty();
-        if ((binds == &all || is_held) && naively_fits_node(view_, heard_, *pod.spec, node, *binds)) return node;
+        if ((binds == &all || is_held) && naively_fits_node(view_, heard_, *pod.spec, node, *binds))
+          feasible.push_back(node);
       }
+      if (feasible.empty()) continue;
+      feasible = naively_preferred(view_, heard_, *pod.spec, feasible);
+      const bool packs = view_.configuration->queues->default_partition().node_sort.packs_gpus;
+      return packs ? naively_packed(view_, heard_, *pod.spec, feasible) : feasible.front();
     }
     return std::nullopt;
   }

@@ -184,6 +184,8 @@ void OracleLaws::expect_gangs_that_fit_started(const ClusterView& after, const H
     const std::vector<RowIndex> pods =
         application.pod_group ? waiting_minimum(after, application) : unplaced_placeholders(after, application);
     if (members_share_a_claim(pods, after) || (!pods.empty() && is_paused(after.pods[pods.front()], after))) continue;
+    if (std::ranges::any_of(pods, [&](RowIndex pod) { return heard.involves_devices(*after.pods[pod].spec); }))
+      continue;
     if (pods.empty() || pods.size() > kMostPodsForOracle || !could_start_in_a_domain(after, heard, index, pods))
       continue;
     const bool order_matters = std::ranges::any_of(pods, [&](RowIndex pod) {

@@ -11,6 +11,7 @@
 #include <tuple>
 
 #include "engine/commit/bind_window.h"
+#include "harness/laws/device_laws.h"
 #include "harness/laws/group_laws.h"
 #include "harness/laws/naive_scheduler.h"
 #include "harness/laws/rest_laws.h"
@@ -133,7 +134,8 @@ Referee::Step Referee::step_under_laws(std::span<const Fact> facts) {
   // A scheduler that has just started waits a little for the groups of the users whose pods run, and for PodGroups.
   if (!open_lookups_.empty()) return step;
   if (!heard_.has_listed_groups()) return step;
-  if (!is_beyond_naive(before, after, decided)) expect_as_naive(before, after, step.effects);
+  if (!heard_.has_device_classes && !is_beyond_naive(before, after, decided))
+    expect_as_naive(before, after, step.effects);
   if (writes_.binds_in_flight() < engine::BindWindow::kSize) oracle_.expect_gangs_that_fit_started(after, heard_);
   return step;
 }
@@ -195,6 +197,7 @@ void Referee::expect_rest(const TestCluster& cluster) {
 
   const ClusterView view = engine_.view(ViewScope::Full);
   for (const std::string& missed : naive_decisions(view, heard_, 1)) throw Violation("a pod that fits waits", missed);
+  expect_devices_at_rest(view, cluster, heard_);
   expect_nothing_stuck(engine_, view, cluster, told_why_);
   if (cluster.pods().empty()) {
     expect_nothing_left_behind(view);

@@ -56,9 +56,25 @@ ResourceMap without_made_up_names(const ResourceMap& resources) {
   return sorted_map(std::move(kept));
 }
 
-std::map<std::string, ResourceMap> usage_by_node(const ClusterView& view) {
+// A shared claim is charged to the pod that was placed first, and a successor knows only which was bound first.
+std::set<std::string> nodes_with_shared_claims(const ClusterView& view) {
+  std::set<std::string> nodes;
+  for (const PodRow& pod : view.pods) {
+    if (pod.node && !std::ranges::all_of(pod.spec->devices->claims, &PodClaim::from_template))
+      nodes.insert(view.nodes[*pod.node].spec->name);
+  }
+  return nodes;
+}
+
+std::map<std::string, ResourceMap> usage_by_node(const ClusterView& view, const std::set<std::string>& sharing) {
   std::map<std::string, ResourceMap> usage = {{"all", without_made_up_names(view.queues.front().used)}};
   for (const NodeRow& node : view.nodes) usage[node.spec->name] = without_made_up_names(node.free);
+  for (const std::string& node : sharing) {
+    for (const char* device_class : {"gpu", "mig", "any"}) {
+      usage[node].erase(device_class);
+      usage[node].erase(std::string(kDeviceClassPrefix) + device_class);
+    }
+  }
   return usage;
 }
 
@@ -95,7 +111,9 @@ void expect_same_after_restart(const ClusterView& view, TestCluster cluster) {
     }
   }
   successor.observe(answers);
-  require(usage_by_node(successor.view(ViewScope::Totals)) == usage_by_node(view), "a restart changes the usage");
+  const std::set<std::string> sharing = nodes_with_shared_claims(view);
+  require(usage_by_node(successor.view(ViewScope::Totals), sharing) == usage_by_node(view, sharing),
+          "a restart changes the usage");
 }
 
 void expect_nothing_left_behind(const ClusterView& view) {

@@ -95,6 +95,8 @@ void expect_planned_starts_kept(const ClusterView& before, const ClusterView& af
     const bool still_holds = is_nominated_for(NominationKind::Hold, later) && !later.nomination->stalled &&
                              later.nomination->node.has_value() == holder.nomination->node.has_value();
     const Instant time = std::max(start->at, after.now);
+    // Another scheduler's nominee may take a held node, which is no loan.
+    if (std::ranges::any_of(before.nodes, [](const NodeRow& node) { return !node.foreign_nominees.empty(); })) continue;
     if (queue.lends_on_guesses || queue.smallest_first || !still_holds || !has_room_by(holder, time, before) ||
         !only_borrowers_passed(holder, before, after))
       continue;

@@ -6,7 +6,7 @@
 
 namespace alicorn::test {
 
-// The size of a random run, and what can happen in it. By default, all but a standby.
+// The size of a random run, and what can happen in it. By default, all but devices and a standby.
 struct Mix {
   std::size_t nodes = 6;
   std::size_t steps = 120;
@@ -28,6 +28,9 @@ struct Mix {
   bool node_filters = true;
   bool peer_rules = true;
   bool volumes = true;
+  bool preferences = true;
+  bool gpus = true;      // Many nodes and pods have some.
+  bool devices = false;  // The naive scheduler checks no pass of such a run.
   bool odd_pods = true;  // Foreign, gated, resized, bound by another scheduler.
   bool hostile_tenant = true;
   bool lookups = true;

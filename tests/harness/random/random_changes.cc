@@ -21,13 +21,15 @@ RandomChanges::RandomChanges(Script& script, Dice& dice, const Mix& mix)
       mix_(mix),
       queues_(script, dice, mix),
       hostile_(script, dice, mix),
-      pod_groups_(script, dice, mix) {
+      pod_groups_(script, dice, mix),
+      devices_(script, dice, mix) {
   if (!mix.reservations) script_.say({"disable reservations"});
   if (dice.percent(40)) script_.say({"set hold-percent", dice.pick({"50", "100"})});
   if (dice.percent(25)) script_.say({"set hold-stall", dice.pick({"5s", "30s"})});
   queues_.write_file();
   for (const char* name : {"default", "y"}) put_namespace(name);
   for (std::size_t i = 0; i < mix.nodes; ++i) put_node("n" + std::to_string(i));
+  devices_.set_up();
   if (!mix.volumes) return;
   script_.say({"class local waits"});
   script_.say({"class cloud waits driver=csi"});
@@ -49,10 +51,11 @@ void RandomChanges::make_one() {
   } else if (falls_on(mix_.gangs, mix_.gang_share)) {
     submit_gang();
   } else if (falls_on(mix_.pod_groups, mix_.gang_share)) {
-    pod_groups_.make_one(queues_.any_queue(),
-                         [&] { return joined({traits(), node_filter(), peer_rules(), volumes()}); });
+    pod_groups_.make_one(queues_.any_queue(), [&] { return any_needs(); });
   } else if (falls_on(mix_.volumes, 18)) {
     change_storage();
+  } else if (falls_on(mix_.devices, 6)) {
+    devices_.make_one();
   } else if (falls_on(mix_.node_loss, 9)) {
     disturb_node();
   } else if (falls_on(mix_.reloads, mix_.reload_share)) {
@@ -80,6 +83,7 @@ void RandomChanges::let_others_work() {
     if (!claim->bound && dice_.percent(25)) served.push_back(claim->key);
   }
   for (const std::string& claim : served) script_.say({"serve", claim});
+  devices_.free_some();
 
   for (const std::string& user : std::set(script_.scenario().open_lookups())) {
     if (dice_.percent(40)) script_.say({"groups", user, dice_.maybe(85, {"ops", "dev ops"})});
@@ -95,11 +99,13 @@ void RandomChanges::put_node(const std::string& name) {
   const std::size_t filters = mix_.node_filters ? 1 : 0;
   std::string labels = "labels=host:" + name + dice_.maybe(90, {",zone:a,size:2", ",zone:b,size:8", ",zone:c"});
   labels += dice_.maybe(mix_.volumes ? 50 : 0, {",topology.kubernetes.io/zone:a", ",topology.kubernetes.io/zone:b"});
-  script_.say({"node", name, dice_.pick({"cpu=1", "cpu=2", "cpu=3", "cpu=4"}), dice_.pick({"memory=4Gi", "memory=8Gi"}),
-               dice_.maybe(20, {"pods=2", "pods=110"}), dice_.maybe(25, {"gpu=0", "gpu=2"}), labels,
-               dice_.maybe(30 * filters, {"taints=spot:yes", "taints=spot:no,old:", "taints="}),
-               dice_.maybe(50 * filters, {"declares=f", "declares=f,g", "declares="}),
-               dice_.maybe(12 * filters, {"cordoned", "cordoned=no"})});
+  script_.say(
+      {"node", name, dice_.pick({"cpu=1", "cpu=2", "cpu=3", "cpu=4"}), dice_.pick({"memory=4Gi", "memory=8Gi"}),
+       dice_.maybe(20, {"pods=2", "pods=110"}), dice_.maybe(mix_.gpus ? 80 : 25, {"gpu=0", "gpu=2", "gpu=4"}), labels,
+       dice_.maybe(mix_.preferences ? 30 : 0, {"soft-taints=spot:yes", "soft-taints=spot:no,old:", "soft-taints="}),
+       dice_.maybe(30 * filters, {"taints=spot:yes", "taints=spot:no,old:", "taints="}),
+       dice_.maybe(50 * filters, {"declares=f", "declares=f,g", "declares="}),
+       dice_.maybe(12 * filters, {"cordoned", "cordoned=no"})});
 }
 
 void RandomChanges::disturb_node() {
@@ -171,11 +177,9 @@ void RandomChanges::submit() {
   script_.say({"pod", fmt::format("{}-{}{}", application, first, last)},
               joined({membership(application),
                       {dice_.maybe(50, {"cpu=500m", "cpu=500m", "cpu=2", "cpu=2", "cpu=3"}),
-                       dice_.maybe(25, {"memory=1Gi", "memory=3Gi"}), dice_.maybe(4, {"gpu=1"})},
-                      traits(),
-                      node_filter(),
-                      peer_rules(),
-                      volumes()}));
+                       dice_.maybe(25, {"memory=1Gi", "memory=3Gi"}),
+                       dice_.maybe(mix_.gpus ? 40 : 4, {"gpu=1", "gpu=1", "gpu=2"})},
+                      any_needs()}));
 }
 
 void RandomChanges::submit_gang() {
@@ -193,7 +197,7 @@ void RandomChanges::submit_gang() {
                 joined({shared,
                         {dice_.pick({"member=a", "member=b", "member=b", "member=c"}), dice_.maybe(60, {"cpu=500m"}),
                          run_limit()},
-                        dice_.percent(30) ? joined({traits(), node_filter(), peer_rules(), volumes()}) : Words()}));
+                        dice_.percent(30) ? any_needs() : Words()}));
   }
 }
 
@@ -257,6 +261,20 @@ Words RandomChanges::peer_rules() {
                  {term("spread=", 0), dice_.maybe(60, {"skew=2", "domains=3", "ignore-affinity", "honour-taints"})});
   }
   return words;
+}
+
+Words RandomChanges::any_needs() {
+  return joined({traits(), node_filter(), peer_rules(), preferences(), volumes(), devices_.claims()});
+}
+
+Words RandomChanges::preferences() {
+  if (!mix_.preferences) return {};
+  return {dice_.maybe(60, {"labels=role:p", "labels=role:q"}),
+          dice_.maybe(25, {"prefer=10@zone:In:a", "prefer=30@zone:In:b|c prefer=50@size:Exists"}),
+          dice_.maybe(20, {"prefer-near=5@zone/role:In:p", "prefer-near=100@host/role:Exists/default,y"}),
+          dice_.maybe(20, {"prefer-apart=7@host/role:In:p", "prefer-apart=40@size/role:In:q//team:In:red"}),
+          dice_.maybe(20, {"prefer-spread=1@zone/role:In:q",
+                           "prefer-spread=3@host/role:Exists prefer-spread=1@size/role:In:p"})};
 }
 
 Words RandomChanges::volumes() {

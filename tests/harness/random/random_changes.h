@@ -5,6 +5,7 @@
 
 #include "harness/random/hostile_tenant.h"
 #include "harness/random/mix.h"
+#include "harness/random/random_devices.h"
 #include "harness/random/random_pod_groups.h"
 #include "harness/random/random_queues.h"
 #include "harness/random/script.h"
@@ -18,7 +19,7 @@ class RandomChanges {
   RandomChanges(Script& script, Dice& dice, const Mix& mix);
 
   void make_one();
-  // Some terminating pods end, some claims are bound and some lookups are answered.
+  // Some terminating pods end, some claims are bound or freed, and some lookups are answered.
   void let_others_work();
 
  private:
@@ -37,7 +38,10 @@ class RandomChanges {
   std::string run_limit();
   Words node_filter();
   Words peer_rules();
+  Words preferences();
   Words volumes();
+  // Words that would suit any pod.
+  Words any_needs();
   std::string any_node() { return "n" + std::to_string(dice_.below(mix_.nodes)); }
 
   Script& script_;
@@ -46,6 +50,7 @@ class RandomChanges {
   RandomQueues queues_;
   HostileTenant hostile_;
   RandomPodGroups pod_groups_;
+  RandomDevices devices_;
   int objects_made_ = 0;
 };
 

@@ -34,7 +34,7 @@ void RandomFaults::interrupt() {
   if (mix_.restarts && dice_.percent(4)) script_.say({"restart"});
   if (mix_.late_watches && dice_.percent(5)) {
     script_.say({"relist", dice_.maybe(75, {"pods", "pods", "nodes", "namespaces", "budgets", "claims", "volumes",
-                                            "pod-groups"})});
+                                            "pod-groups", "resource-claims", "slices"})});
   }
 }
 
@@ -44,6 +44,8 @@ void RandomFaults::toggle_refusal() {
   } else if (dice_.percent(4)) {
     refusal_ = dice_.pick({"refuse-", "refuse-", "misroute-"});
     refusal_ += dice_.pick({"bind", "create", "preempt", "delete", "delete", "mark", "fail", "select", "phase"});
+    if (mix_.devices && dice_.percent(40))
+      refusal_ = dice_.pick({"refuse-allocate", "refuse-protect", "misroute-allocate", "refuse-name-claim"});
     script_.say({"mode", refusal_});
   }
 }
@@ -81,6 +83,7 @@ void RandomFaults::disturb(const TestServer::OpenWrite& write) {
 
 Words RandomFaults::order_of_streams() {
   const auto any_stream = [&] {
+    if (mix_.devices && dice_.percent(30)) return dice_.pick({"resource-claims", "resource-claims", "slices"});
     return dice_.percent(mix_.volumes ? 25 : 0) ? dice_.pick({"claims", "volumes"})
                                                 : dice_.pick({"pods", "pods", "pods", "nodes", "nodes", "answers",
                                                               "answers", "namespaces", "queues", "pod-groups"});

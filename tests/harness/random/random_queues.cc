@@ -60,7 +60,7 @@ void RandomQueues::write_file() {
        Words{mix_.preemption ? dice_.maybe(80, {"preemption: {quotapreemptionenabled: true}"})
                              : "preemption: {enabled: false}",
              placement_rules(),
-             dice_.maybe(50, {"nodesortpolicy: {type: binpacking}",
+             dice_.maybe(50, {"nodesortpolicy: {type: binpacking}", "nodesortpolicy: {type: fair}",
                               "nodesortpolicy: {type: binpacking, resourceweights: {vcore: 3, gpu: 1}}"}),
              mix_.lookups ? "usergroupresolver: {type: ldap}" : ""}) {
     if (!keys.empty()) script_.say({"partition", keys});
@@ -104,7 +104,9 @@ std::size_t RandomQueues::write_queue(const std::string& path, Allowance allowan
   if (dice_.percent(40)) {
     allowance.max = dice_.between(1, allowance.max);
     allowance.guaranteed = std::min(allowance.guaranteed, allowance.max);
-    resources.push_back(yaml_map("max", {yaml_count("vcore", allowance.max), dice_.maybe(15, {"gpu: 0"})}));
+    resources.push_back(
+        yaml_map("max", {yaml_count("vcore", allowance.max),
+                         mix_.gpus || mix_.devices ? dice_.maybe(50, {"gpu: 2"}) : dice_.maybe(15, {"gpu: 0"})}));
   }
   const bool is_guaranteed = allowance.guaranteed != 0 && dice_.percent(mix_.preemption ? 70 : 35);
   if (is_guaranteed) {

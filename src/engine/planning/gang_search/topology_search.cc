@@ -30,11 +30,6 @@ bool has_partial_slice(const MemberSet& set) {
   return is_partial(set) || std::ranges::any_of(set.subsets, has_partial_slice);
 }
 
-// The pods that wait in the class of a surplus member are those of its slice.
-std::int64_t others_of_slice(const Unit& unit) {
-  return unit.pod().is_placed_with_gang() ? 0 : std::ssize(unit.pod().pod_set->pods) - 1;
-}
-
 void name_domain(const DomainTree::Domain& domain, const TopologyLevels& levels, DomainInTheWay& closest) {
   const Node& node = **std::ranges::min_element(domain.nodes, {}, &Node::name);
   closest.is_named_by_node = std::ranges::count(levels, closest.level) == 0;
@@ -88,7 +83,7 @@ TopologySearch::TopologySearch(const Unit& gang, NodeIndex& index, GangTrial& pl
       index_(index),
       placed_(placed),
       all_(member_sets_of(gang.pods(), index.topology_levels())),
-      members_to_come_(others_of_slice(gang)),
+      members_to_come_(gang.others_of_slice()),
       budget_(index.work(), kMostVisits) {
   index.work().visits += gang.application().pods.size();
   // Sets with running members have no choice, and large ones have least.
