@@ -23,7 +23,8 @@ struct WriteWords {
 
 WriteWords words_for_status(const SetClaimStatus& write) {
   const std::string claim = label_of_claim(write.claim->key);
-  std::string line = (write.deallocates ? "deallocate " : write.allocation ? "allocate " : "reserve ") + claim;
+  std::string line = (write.allocation ? "allocate " : "reserve ") + claim;
+  if (write.deallocates) line = "deallocate " + claim;
   for (const AllocatedDevice& result : write.allocation ? write.allocation->devices : std::vector<AllocatedDevice>())
     line += " " + result.device.name;
   const bool is_own = write.consumers.size() == 1 && label_of_claim(write.consumers.front().name) == claim;

@@ -55,7 +55,8 @@ void DeviceRule::apply(const Move& move) {
   }
   for (const ExtendedNeed& need : needs.extended) {
     const std::pair key(move.node, need.resource);
-    if ((extended_[key] += Total{move.pods} * need.amount) == 0) extended_.erase(key);
+    extended_[key] += Total{move.pods} * need.amount;
+    if (extended_[key] == 0) extended_.erase(key);
   }
 }
 

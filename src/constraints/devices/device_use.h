@@ -23,7 +23,8 @@ struct DeviceLoad {
     exclusive += sign * other.exclusive;
     shares += sign * other.shares;
     for (const auto& [name, amount] : other.consumed) {
-      if ((consumed[name] += sign * amount) == 0) consumed.erase(name);
+      consumed[name] += sign * amount;
+      if (consumed[name] == 0) consumed.erase(name);
     }
   }
   bool operator==(const DeviceLoad&) const = default;

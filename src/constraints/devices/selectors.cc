@@ -42,9 +42,11 @@ Selector Selectors::intern(const std::string& expression) {
   Selector selector = selectors_.intern(expression);
   SelectorState& state = selector.attached();
   if (state.compiled || !state.error.empty()) return selector;
-  auto compiled = cel::Selector::compile(expression);
-  if (compiled) state.compiled = std::make_shared<const cel::Selector>(*std::move(compiled));
-  if (!compiled) state.error = std::move(compiled.error());
+  if (auto compiled = cel::Selector::compile(expression)) {
+    state.compiled = std::make_shared<const cel::Selector>(*std::move(compiled));
+  } else {
+    state.error = std::move(compiled.error());
+  }
   return selector;
 }
 

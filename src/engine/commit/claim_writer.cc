@@ -169,7 +169,7 @@ ClaimWriter::Write ClaimWriter::next_write(const std::string& key, const Claim& 
   return is_abandoned(*spec) && !spec->allocation ? Write::Delete : Write::None;
 }
 
-std::vector<ClaimConsumer> ClaimWriter::consumers_for(const ResourceClaimSpec& spec, const Claim& claim) const {
+std::vector<ClaimConsumer> ClaimWriter::consumers_for(const ResourceClaimSpec& spec, const Claim& claim) {
   std::vector<ClaimConsumer> consumers = spec.consumers;
   std::erase_if(consumers, [&](const ClaimConsumer& consumer) { return claim.to_remove.contains(consumer.uid); });
   // Pods that have ended may still be listed. The rest wait until the controller manager has dropped those.

@@ -84,7 +84,7 @@ class ClaimWriter {
   std::vector<std::string> pods_left_in(const ResourceClaimSpec& spec);
   bool is_abandoned(const ResourceClaimSpec& spec) const;
   Write next_write(const std::string& key, const Claim& claim) const;
-  std::vector<ClaimConsumer> consumers_for(const ResourceClaimSpec& spec, const Claim& claim) const;
+  static std::vector<ClaimConsumer> consumers_for(const ResourceClaimSpec& spec, const Claim& claim);
   void send(const std::string& key, Claim& claim, Write write);
   SetClaimStatus status_for(const std::string& key, const Claim& claim) const;
 

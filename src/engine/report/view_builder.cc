@@ -52,7 +52,8 @@ ResourceMap show_devices(const Node& node, NodeRow& row) {
   for (const auto& [resource, extra] : node.devices->extra_shares) {
     const Amount unused = std::clamp<Amount>(row.free[resource], 0, extra);
     spec->capacity[resource] -= unused;
-    if ((row.free[resource] -= unused) == 0) row.free.erase(resource);
+    row.free[resource] -= unused;
+    if (row.free[resource] == 0) row.free.erase(resource);
     beyond_devices[resource] = extra - unused;
   }
   row.spec = std::move(spec);

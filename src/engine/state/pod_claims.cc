@@ -48,8 +48,8 @@ constraints::DeviceNeeds PodClaims::needs_of(const Pod& pod) const {
 std::optional<constraints::ClaimFault> PodClaims::fault_of(const PodSpec& pod, const PodClaim& entry) const {
   using enum constraints::ClaimFault::Kind;
   const std::string key = pod.namespace_name + "/" + (entry.name.empty() ? entry.entry : entry.name);
-  const auto fault = [&](auto kind, std::string detail = "") {
-    return constraints::ClaimFault{.kind = kind, .claim = key, .detail = std::move(detail)};
+  const auto fault = [&](auto kind, const std::string& detail = "") {
+    return constraints::ClaimFault{.kind = kind, .claim = key, .detail = detail};
   };
   // The pods of a job that wait for the controller stay in one class, since the entry's name is the same in all.
   if (entry.name.empty()) return fault(DeviceClaimNotMade);

@@ -61,7 +61,7 @@ struct ExhaustiveDevices {
   std::vector<std::pair<std::size_t, const Published*>> picks;  // With the claim.
   std::vector<AllocatedDevice> results;
 
-  std::optional<AllocatedDevice> result_for(const DeviceAlternative& request, const Published& device) const {
+  static std::optional<AllocatedDevice> result_for(const DeviceAlternative& request, const Published& device) {
     AllocatedDevice result{.device = device.id,
                            .admin_access = request.admin_access,
                            .is_share = device.spec->allows_multiple_allocations};
@@ -156,14 +156,13 @@ bool naively_has_room_for(const TestDevices& devices, const std::vector<Allocate
                           const std::string& own_claim, bool counts_capacity) {
   std::multimap<DeviceId, AllocatedDevice> uses;
   const auto add = [&](const std::vector<AllocatedDevice>& more) {
-    for (const AllocatedDevice& result : more) {
-      if (!result.admin_access) uses.emplace(result.device, result);
-    }
+    for (const AllocatedDevice& result : more) uses.emplace(result.device, result);
   };
   add(results);
   for (const auto& claim : devices.all<ResourceClaimSpec>()) {
     if (claim->allocation && claim->key != own_claim) add(claim->allocation->devices);
   }
+  std::erase_if(uses, [](const auto& use) { return use.second.admin_access; });
   const std::vector<Published> published = newest_devices(devices);
   return std::ranges::all_of(results, [&](const AllocatedDevice& result) {
     if (result.admin_access) return true;

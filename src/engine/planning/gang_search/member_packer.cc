@@ -258,10 +258,7 @@ bool MemberPacker::place_some(Group& group, Packing packing) {
       if (group.is_mixed) refused.push_back(i);
       continue;
     }
-    // Victims elsewhere may have used up what a queue or a disruption budget could spare.
-    const bool places = !goal_.make_room || cost_of(group, node, packing) == cost;
-    const NewlyBroken broken =
-        places ? place(group, node, packing == Packing::ByGoal ? std::optional(cost) : std::nullopt) : NewlyBroken();
+    const NewlyBroken broken = place_at_cost(group, node, cost, packing);
     if (group.is_placed()) break;
     // Each member changes what the next prefers. A large gang on many nodes goes on with the scores that it has.
     if (has_wishes_ && group.has_preferences && !budget.is_spent()) {
@@ -275,6 +272,12 @@ bool MemberPacker::place_some(Group& group, Packing packing) {
     if (!broken.empty() && !budget.is_spent()) std::ranges::for_each(places_used_by(broken, group), offer);
   }
   return group.placed != placed_before;
+}
+
+// Victims elsewhere may have used up what a queue or a disruption budget could spare. Then nobody is placed.
+NewlyBroken MemberPacker::place_at_cost(Group& group, Node& node, const MemberCost& cost, Packing packing) {
+  if (goal_.make_room && cost_of(group, node, packing) != cost) return {};
+  return place(group, node, packing == Packing::ByGoal ? std::optional(cost) : std::nullopt);
 }
 
 void MemberPacker::score_nodes(Group& group) {

@@ -84,6 +84,7 @@ class MemberPacker {
   bool search();
   bool attempt(Packing packing);
   bool place_some(Group& group, Packing packing);
+  NewlyBroken place_at_cost(Group& group, Node& node, const MemberCost& cost, Packing packing);
   bool follows_preferences() const { return !goal_.cost && !nodes_; }
   void score_nodes(Group& group);
   static std::vector<std::size_t> places_used_by(const NewlyBroken& gangs, const Group& group);
