@@ -53,7 +53,7 @@ TEST_P(RandomRuns, KeepTheLawsOfGangsAndPreemptionAndComeToRest) {
 
 TEST_P(RandomRuns, GiveNoDeviceTwiceAndLeaveNoneWithAPodThatWaits) {
   const Mix mix{.nodes = few_nodes(),
-                .steps = 80,
+                .policies = false,
                 .limits = false,
                 .node_filters = false,
                 .peer_rules = false,

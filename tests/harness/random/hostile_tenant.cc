@@ -16,10 +16,11 @@ void HostileTenant::submit(const std::string& queue) {
   // These are the IDs that its neighbours use.
   std::string id = dice_.pick({"app=a", "app=a", "app=y", "app=g"});
   id += std::to_string(dice_.below(3));
+  const Words claim = false_claim();
   script_.say({"pod", name, fmt::format("namespace={}", kHostileNamespace), fmt::format("user={}", kHostileUser),
                dice_.percent(15) ? "unnamed" : id, "queue=" + queue, dice_.maybe(50, {"cpu=500m", "cpu=2"}),
                dice_.maybe(50, {"priority=10", "priority=5"})},
-              false_claim());
+              claim);
 }
 
 Words HostileTenant::false_claim() {

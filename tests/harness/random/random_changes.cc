@@ -188,7 +188,10 @@ void RandomChanges::submit_gang() {
   std::string groups = fmt::format("gang=a:1:1:tolerate=,b:{}:", dice_.below(3 + (mix_.nodes / 3)));
   groups += dice_.pick(
       {"1", "1", "1:tolerate=", "2", "500m", "500m:selector=zone:a", "500m:labels=role:q+apart=host/role:In:q"});
-  if (dice_.percent(30)) groups += fmt::format(",c:{}:{}", dice_.between(1, 2), demanding_group());
+  if (dice_.percent(30)) {
+    groups += fmt::format(",c:{}:", dice_.between(1, 2));
+    groups += demanding_group();
+  }
   const Words shared = joined({membership(application),
                                dice_.percent(50) ? pod_groups_.topology() : Words(),
                                {groups, dice_.maybe(70, {"timeout=5s", "timeout=20s"}), dice_.maybe(30, {"hard"})}});
