@@ -25,9 +25,9 @@ struct DomainCounterState;
 using PodsByNode = absl::flat_hash_map<NodeId, int>;
 
 // A count that comes to zero is dropped.
-template <typename Key>
-void add_count(absl::flat_hash_map<Key, int>& counts, const Key& key, int change) {
-  int& count = counts[key];
+template <typename Key, typename Count>
+void add_count(absl::flat_hash_map<Key, Count>& counts, const Key& key, Count change) {
+  Count& count = counts[key];
   count += change;
   if (count == 0) counts.erase(key);
 }

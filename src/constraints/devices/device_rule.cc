@@ -53,11 +53,8 @@ void DeviceRule::apply(const Move& move) {
   for (const ClaimNeed& claim : needs.claims) {
     if (!claim.key.empty()) devices_.claims.add_pods(claim.key, move.pods);
   }
-  for (const ExtendedNeed& need : needs.extended) {
-    const std::pair key(move.node, need.resource);
-    extended_[key] += Total{move.pods} * need.amount;
-    if (extended_[key] == 0) extended_.erase(key);
-  }
+  for (const ExtendedNeed& need : needs.extended)
+    add_count(extended_, {move.node, need.resource}, Total{move.pods} * need.amount);
 }
 
 void DeviceRule::keep_for(const PodConstraints& pod, NodeId node, const Trial& trial) {

@@ -159,27 +159,13 @@ void Binder::forget(Pod& pod) {
   may_yet_land_.erase(&pod);
 }
 
-void Binder::end_volume_waits() {
-  for (const auto& [pod, failure] : volumes_.advance()) {
+template <typename Waits>
+void Binder::end_waits(Waits& waits, const char* failure_reason, std::string_view what_failed) {
+  for (const auto& [pod, failure] : waits.advance()) {
     if (abandoned_.contains(pod)) continue;
-    volumes_.forget(*pod);
+    waits.forget(*pod);
     if (failure) {
-      release(*pod, "PodVolumesBindFailure",
-              fmt::format("The volumes could not be bound for node {}: {}", pod->node->name, *failure));
-      log_.back_off(*pod, state_.now(), {});
-    } else {
-      go_on_if_ready(*pod);
-    }
-  }
-}
-
-void Binder::end_claim_waits() {
-  for (const auto& [pod, failure] : claims_.advance()) {
-    if (abandoned_.contains(pod)) continue;
-    claims_.forget(*pod);
-    if (failure) {
-      release(*pod, "PodClaimsReserveFailure",
-              fmt::format("The devices could not be reserved for node {}: {}", pod->node->name, *failure));
+      release(*pod, failure_reason, fmt::format("{} for node {}: {}", what_failed, pod->node->name, *failure));
       log_.back_off(*pod, state_.now(), {});
     } else {
       go_on_if_ready(*pod);
@@ -204,8 +190,8 @@ Instant Binder::next_retry() const {
 void Binder::retry_due() {
   window_.advance_to(state_.now());
   withdraw_abandoned();
-  end_volume_waits();
-  end_claim_waits();
+  end_waits(volumes_, "PodVolumesBindFailure", "The volumes could not be bound");
+  end_waits(claims_, "PodClaimsReserveFailure", "The devices could not be reserved");
   withdraw_abandoned();
   claims_.review_claims();
   state_.device_sync().run();

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "engine/commit/bind_window.h"
 #include "engine/commit/claim_waits.h"
@@ -55,8 +56,8 @@ class Binder {
   void abandon_start_of(const Pod& pod);
   void withdraw_abandoned();
   void release(Pod& pod, std::string reason, std::string note);
-  void end_volume_waits();
-  void end_claim_waits();
+  template <typename Waits>
+  void end_waits(Waits& waits, const char* failure_reason, std::string_view what_failed);
   void go_on_if_ready(Pod& pod);
 
   State& state_;
