@@ -54,6 +54,8 @@ constexpr std::array kNamedTypes = {Kind::Null,  Kind::Bool, Kind::Int, Kind::Ui
 
 class Resolver {
  public:
+  explicit Resolver(std::uint64_t regex_steps) : regex_budget_(regex_steps) {}
+
   std::optional<Problem> resolve_all(Node& root) {
     visit(root);
     return problem_;
@@ -175,12 +177,14 @@ class Resolver {
   }
 
   std::vector<std::string> scope_ = {"device"};
-  Budget regex_budget_{limits::kLiteralRegexSteps};
+  Budget regex_budget_;
   std::optional<Problem> problem_;
 };
 
 }  // namespace
 
-std::optional<Problem> resolve(Node& root) { return Resolver().resolve_all(root); }
+std::optional<Problem> resolve(Node& root, std::uint64_t regex_steps) {
+  return Resolver(regex_steps).resolve_all(root);
+}
 
 }  // namespace alicorn::cel

@@ -7,7 +7,6 @@
 
 #include "cel/evaluator.h"
 #include "cel/lexer.h"
-#include "cel/limits.h"
 #include "cel/parser.h"
 #include "cel/resolver.h"
 #include "cel/text.h"
@@ -26,7 +25,7 @@ std::unexpected<std::string> refusal(const Problem& problem, std::string_view ex
 
 Selector::Selector(std::shared_ptr<const Node> root) : root_(std::move(root)) {}
 
-std::expected<Selector, std::string> Selector::compile(std::string_view expression) {
+std::expected<Selector, std::string> Selector::compile(std::string_view expression, std::uint64_t regex_steps) {
   if (expression.size() > limits::kExpressionBytes) {
     return std::unexpected(fmt::format("the expression is longer than {} bytes", limits::kExpressionBytes));
   }
@@ -35,7 +34,7 @@ std::expected<Selector, std::string> Selector::compile(std::string_view expressi
   if (!tokens) return refusal(tokens.error(), expression);
   auto root = parse(*tokens);
   if (!root) return refusal(root.error(), expression);
-  if (const auto problem = resolve(*root)) return refusal(*problem, expression);
+  if (const auto problem = resolve(*root, regex_steps)) return refusal(*problem, expression);
   return Selector(std::make_shared<const Node>(std::move(*root)));
 }
 

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <variant>
 
+#include "cel/limits.h"
+
 // The CEL expressions of DRA's device selectors. The API server has checked their types, so here a wrong type is an
 // error of the evaluation. cel/limits.h has the limits.
 namespace alicorn::cel {
@@ -48,8 +50,9 @@ struct Verdict {
 class Selector {
  public:
   // The error is one short sentence for a user: a syntax error with its position, a passed limit, or the name of a
-  // function that we lack.
-  static std::expected<Selector, std::string> compile(std::string_view expression);
+  // function that we lack. `regex_steps` are for compiling its literal regular expressions.
+  static std::expected<Selector, std::string> compile(std::string_view expression,
+                                                      std::uint64_t regex_steps = limits::kLiteralRegexSteps);
 
   // Time and memory are at most proportional to max_steps. Needing more is an error that `|| true` does not hide.
   Verdict evaluate(const Device& device, std::uint64_t max_steps) const;

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "constraints/devices/selectors.h"
+
 namespace alicorn::constraints {
 
 std::string_view text_of(Reason reason) {
@@ -33,8 +35,12 @@ std::string_view text_of(Reason reason) {
     case Reason::ClaimHasMostConsumers: return "resourceclaim in use by the most pods allowed";
     case Reason::ResourceNeedsClaim: return "node(s) offered the resource only through a resourceclaim";
     case Reason::NoDevices: return "cannot allocate all claims";
-    case Reason::DeviceSelectorError: return "node(s) had devices for which a selector gave an error";
-    case Reason::DeviceSearchTooLong: return "node(s) had too many combinations of devices to try";
+    case Reason::DevicesTainted: return "cannot allocate all claims (devices are tainted)";
+    case Reason::DevicePoolUnusable: return "cannot allocate all claims (a pool of devices is incomplete or invalid)";
+    case Reason::DeviceSelectorError: return "cannot allocate all claims (a selector gives an error)";
+    case Reason::NoMatchingDevices: return "cannot allocate all claims (too few devices match)";
+    case Reason::TooManyDevices: return "cannot allocate all claims (more devices match than a claim can hold)";
+    case Reason::DeviceSearchTooLong: return "cannot allocate all claims (too many combinations to try)";
   }
   std::unreachable();
 }
@@ -55,6 +61,8 @@ std::string text_of(const ClaimFault& fault) {
     case AwaitsController: return "pod has unbound immediate PersistentVolumeClaims";
     case DeviceClaimNotMade: return claim + " has not been made from its template yet";
     case DeviceClaimUnsupported: return fmt::format("{} has {}, which Alicorn cannot allocate", claim, fault.detail);
+    case DeviceClaimTooLarge:
+      return fmt::format("{} asks for more than the {} devices that a claim can hold", claim, kMostDevicesInClaim);
     case DeviceClaimNotReady: return claim + " has devices whose binding conditions are not met";
     case DeviceClaimRollingBack: return claim + " is being rolled back from a placement that was given up";
     case ClassMissing: return fmt::format(R"(deviceclass "{}" not found)", fault.claim);
@@ -63,6 +71,8 @@ std::string text_of(const ClaimFault& fault) {
     case ClassSelector: return fmt::format(R"(deviceclass "{}" has the selector {})", fault.claim, fault.detail);
     case RequestSelector:
       return fmt::format(R"(the device request "{}" has the selector {})", fault.claim, fault.detail);
+    case TooManySelectors:
+      return fmt::format("the pod's resourceclaims have more than {} different selectors", Selectors::kMostForPod);
   }
   std::unreachable();
 }

@@ -30,14 +30,16 @@ enum class Reason : std::uint8_t {
   DevicesElsewhere,
   ClaimHasMostConsumers,
   ResourceNeedsClaim,
-  NoDevices,
+  NoDevices,  // From here on, each is less likely to pass by itself than the one before.
+  DevicesTainted,
+  DevicePoolUnusable,
   DeviceSelectorError,
+  NoMatchingDevices,
+  TooManyDevices,
   DeviceSearchTooLong,
 };
 
 constexpr bool is_checked_before_resources(Reason reason) { return reason <= Reason::HostPort; }
-
-constexpr bool is_about_devices(Reason reason) { return reason >= Reason::DevicesElsewhere; }
 
 // Why a claim keeps its pod off every node.
 struct ClaimFault {
@@ -54,12 +56,14 @@ struct ClaimFault {
     DeviceClaimDeleting,
     DeviceClaimNotOwned,
     DeviceClaimUnsupported,
+    DeviceClaimTooLarge,
     DeviceClaimNotReady,
     DeviceClaimRollingBack,
     ClassMissing,
     ClassUnsupported,
     ClassSelector,
     RequestSelector,
+    TooManySelectors,
   };
   Kind kind = Kind::Missing;
   std::string claim;   // Or the pod's entry, the class or the request that the kind is about.

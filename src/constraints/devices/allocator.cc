@@ -8,6 +8,7 @@
 #include <utility>
 #include <variant>
 
+#include "constraints/rule.h"
 #include "constraints/taints.h"
 
 namespace alicorn::constraints {
@@ -22,6 +23,32 @@ bool covers(const DeviceConstraint& constraint, std::string_view alternative) {
 bool tolerates_taints(const DeviceAlternative& request, const DeviceSpec& device) {
   return std::ranges::all_of(device.taints, [&](const Taint& taint) { return tolerates(request.tolerations, taint); });
 }
+
+const DeviceAttribute* attribute_for(const DeviceConstraint& constraint, const Device& device) {
+  const DeviceAttribute* value = find_value(device.spec->attributes, constraint.attribute);
+  return value == nullptr || std::holds_alternative<std::monostate>(*value) ? nullptr : value;
+}
+
+// What a node's devices are to one request, whether or not they are in use.
+struct Suitability {
+  std::size_t matching = 0;
+  std::size_t tolerated = 0;  // Of those.
+  bool has_unusable_pool = false;
+  bool met_error = false;
+  bool lacks_attribute = false;  // On a device that the selectors select.
+
+  // Unset if the request could be served once the node is idle.
+  std::optional<Reason> refusal_of(const DeviceAlternative& request) const {
+    const std::size_t count =
+        request.takes_all ? std::max<std::size_t>(matching, 1) : static_cast<std::size_t>(request.count);
+    if (!request.takes_all && matching >= count) return refuse_if(tolerated < count, Reason::DevicesTainted);
+    if (has_unusable_pool) return Reason::DevicePoolUnusable;
+    if (met_error) return Reason::DeviceSelectorError;
+    if (matching < count || lacks_attribute) return Reason::NoMatchingDevices;
+    if (count > kMostDevicesInClaim) return Reason::TooManyDevices;
+    return refuse_if(tolerated < count, Reason::DevicesTainted);
+  }
+};
 
 void add_new(const std::vector<Requirement>& requirements, std::vector<Requirement>& all) {
   for (const Requirement& requirement : requirements) {
@@ -38,9 +65,9 @@ std::expected<DevicePicks, Reason> Allocator::run(std::span<const Requests> clai
   for (std::size_t i = 0; i < claims.size(); ++i) {
     if (claims[i]) add_claim(i, claims[i]);
   }
-  if (has_enough_offers() && serve(0)) return std::move(picks_);
-  if (steps_ > most_steps_) return std::unexpected(Reason::DeviceSearchTooLong);
-  return std::unexpected(met_error_ ? Reason::DeviceSelectorError : Reason::NoDevices);
+  if (const std::optional<Reason> reason = refusal_by_offers()) return std::unexpected(*reason);
+  if (serve(0)) return std::move(picks_);
+  return std::unexpected(steps_ > most_steps_ ? Reason::DeviceSearchTooLong : Reason::NoDevices);
 }
 
 void Allocator::add_claim(std::size_t index, const Requests& claim) {
@@ -58,11 +85,10 @@ void Allocator::add_claim(std::size_t index, const Requests& claim) {
   }
 }
 
-Verdict Allocator::selects(const DeviceClass& device_class, const Alternative& alternative, const Device& device) {
-  Verdict verdict = classes_.selects(device_class, device);
-  if (verdict == Verdict::Selected) verdict = selectors_.evaluate(alternative.selectors, device);
-  met_error_ |= verdict == Verdict::Error;
-  return verdict;
+Verdict Allocator::selects(const DeviceClass& device_class, const Alternative& alternative,
+                           const Device& device) const {
+  const Verdict verdict = classes_.selects(device_class, device);
+  return verdict == Verdict::Selected ? selectors_.evaluate(alternative.selectors, device) : verdict;
 }
 
 // It runs before the first pick, since what a pick takes may be given back.
@@ -70,23 +96,33 @@ void Allocator::find_offers(Alternative& alternative) {
   const DeviceAlternative& request = *alternative.spec;
   const DeviceClass& device_class = *classes_.find(request.device_class);
   std::vector<Offer>& offers = alternative.offers;
-  bool has_all = !node_.has_unusable_pool;
+  Suitability node{.has_unusable_pool = node_.has_unusable_pool};
   for (const Device* device : node_.devices) {
     const Verdict verdict = device->is_usable ? selects(device_class, alternative, *device) : Verdict::NotSelected;
-    has_all &= verdict != Verdict::Error;
+    node.met_error |= verdict == Verdict::Error;
     if (verdict != Verdict::Selected) continue;
-    if (!request.takes_all && !request.admin_access && room_.is_full_for(request, *device)) continue;
-    std::optional<DeviceLoad> load = load_for(request, *device->spec);
-    if (!load) continue;
-    const bool is_free =
-        tolerates_taints(request, *device->spec) && (request.admin_access || room_.fits(*device, *load));
-    if (is_free) offers.push_back({.device = device, .load = *std::move(load)});
-    has_all &= is_free;
+    const bool is_full = !request.takes_all && !request.admin_access && room_.is_full_for(request, *device);
+    std::optional<DeviceLoad> load = is_full ? std::nullopt : load_for(request, *device->spec);
+    if (!is_full && !load) continue;
+    const auto lacks = [&](std::size_t match) {
+      return attribute_for(*matches_[match].constraint, *device) == nullptr;
+    };
+    if (std::ranges::any_of(alternative.matches, lacks)) {
+      node.lacks_attribute = true;
+      continue;
+    }
+    ++node.matching;
+    if (!tolerates_taints(request, *device->spec)) continue;
+    ++node.tolerated;
+    if (load && (request.admin_access || room_.fits(*device, *load)))
+      offers.push_back({.device = device, .load = *std::move(load)});
   }
-  steps_ += node_.devices.size();
-  most_steps_ += node_.devices.size();  // The limit is on backtracking.
-  alternative.count = static_cast<std::size_t>(std::max<std::int64_t>(request.count, 1));
-  if (request.takes_all) alternative.count = has_all && !offers.empty() ? offers.size() : offers.size() + 1;
+  devices_seen_ += node_.devices.size();
+  const std::optional<Reason> refusal = node.refusal_of(request);
+  alternative.refusal = refusal.value_or(Reason::NoDevices);
+  alternative.count =
+      request.takes_all ? node.matching : static_cast<std::size_t>(std::max<std::int64_t>(request.count, 1));
+  if (refusal) alternative.count = offers.size() + 1;
   if (!node_.has_partial_devices || request.takes_all) return;
 
   std::vector<std::pair<double, Offer>> ranked;
@@ -97,7 +133,7 @@ void Allocator::find_offers(Alternative& alternative) {
 }
 
 // Most nodes that cannot serve the claims fail here, before the search can try every way to find that out.
-bool Allocator::has_enough_offers() {
+std::optional<Reason> Allocator::refusal_by_offers() {
   absl::flat_hash_set<const Device*> offered;
   std::size_t wanted = 0;
   for (Request& request : requests_) {
@@ -114,10 +150,10 @@ bool Allocator::has_enough_offers() {
       if (requests_.size() == 1) continue;
       for (const Offer& offer : offers) offered.insert(offer.device);
     }
-    if (!can_be_served) return false;
+    if (!can_be_served) return std::ranges::min_element(request.alternatives, {}, &Alternative::refusal)->refusal;
     wanted += least;
   }
-  return requests_.size() <= 1 || wanted <= offered.size();
+  return refuse_if(requests_.size() > 1 && wanted > offered.size(), Reason::NoDevices);
 }
 
 bool Allocator::serve(std::size_t request) {
@@ -155,18 +191,32 @@ bool Allocator::pick(std::size_t request, std::size_t alternative, std::size_t f
           .device = offers[i].device,
           .load = offers[i].load},
          chosen);
-    if (pick(request, alternative, i + 1, wanted - 1)) return true;
+    if ((!has_backtracked_ || leaves_enough_after(request)) && pick(request, alternative, i + 1, wanted - 1))
+      return true;
+    has_backtracked_ = true;
     take_back(chosen);
+    if (!leaves_enough_after(request)) break;
   }
   return false;
 }
 
+// Without this look ahead, a pick that a later request needs is taken back only after every order of those in between.
+bool Allocator::leaves_enough_after(std::size_t request) {
+  return std::ranges::all_of(std::span(requests_).subspan(request + 1), [&](const Request& later) {
+    return std::ranges::any_of(later.alternatives, [&](const Alternative& alternative) {
+      std::size_t wanted = alternative.count;
+      for (auto offer = alternative.offers.begin(); offer != alternative.offers.end() && wanted != 0; ++offer)
+        wanted -= can_take(later.claim, alternative, *offer) ? 1 : 0;
+      return wanted == 0;
+    });
+  });
+}
+
 bool Allocator::can_take(std::size_t claim, const Alternative& alternative, const Offer& offer) {
-  ++steps_;
+  steps_ += 1 + alternative.matches.size();
   const auto holds = [&](std::size_t index) {
     const auto& [constraint, values] = matches_[index];
-    const DeviceAttribute* value = find_value(offer.device->spec->attributes, constraint->attribute);
-    if (value == nullptr || std::holds_alternative<std::monostate>(*value)) return false;
+    const DeviceAttribute* value = attribute_for(*constraint, *offer.device);
     if (!constraint->distinct) return values.empty() || *values.front() == *value;
     return std::ranges::none_of(values, [&](const DeviceAttribute* other) { return *other == *value; });
   };
@@ -180,7 +230,7 @@ bool Allocator::can_take(std::size_t claim, const Alternative& alternative, cons
 void Allocator::take(DevicePick pick, const Alternative& alternative) {
   for (const std::size_t index : alternative.matches) {
     auto& [constraint, values] = matches_[index];
-    values.push_back(find_value(pick.device->spec->attributes, constraint->attribute));
+    values.push_back(attribute_for(*constraint, *pick.device));
   }
   if (!pick.request->admin_access) room_.take(*pick.device, pick.load, 1);
   picks_.push_back(std::move(pick));

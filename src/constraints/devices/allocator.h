@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <expected>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -37,7 +38,8 @@ class Allocator {
   // Once only. Every class that the claims name must exist. A null claim is skipped.
   std::expected<DevicePicks, Reason> run(std::span<const Requests> claims, std::uint64_t most_steps,
                                          const Accepts& accepts = {});
-  std::uint64_t steps() const { return steps_; }
+  std::uint64_t steps() const { return steps_ + devices_seen_; }
+  std::uint64_t steps_of_search() const { return steps_; }
 
  private:
   struct Offer {
@@ -54,7 +56,8 @@ class Allocator {
     std::span<const Selector> selectors;
     std::vector<std::size_t> matches;
     std::vector<Offer> offers;
-    std::size_t count = 0;  // More than the offers number, if it cannot be served.
+    std::size_t count = 0;               // More than the offers number, if it cannot be served.
+    Reason refusal = Reason::NoDevices;  // Why, if it cannot.
   };
   struct Request {
     std::size_t claim = 0;
@@ -63,10 +66,11 @@ class Allocator {
 
   void add_claim(std::size_t index, const Requests& claim);
   void find_offers(Alternative& alternative);
-  Verdict selects(const DeviceClass& device_class, const Alternative& alternative, const Device& device);
-  bool has_enough_offers();
+  Verdict selects(const DeviceClass& device_class, const Alternative& alternative, const Device& device) const;
+  std::optional<Reason> refusal_by_offers();
   bool serve(std::size_t request);
   bool pick(std::size_t request, std::size_t alternative, std::size_t from, std::size_t wanted);
+  bool leaves_enough_after(std::size_t request);
   bool can_take(std::size_t claim, const Alternative& alternative, const Offer& offer);
   void take(DevicePick pick, const Alternative& alternative);
   void take_back(const Alternative& alternative);
@@ -80,10 +84,11 @@ class Allocator {
   absl::InlinedVector<Request, 1> requests_;
   std::vector<Match> matches_;
   DevicePicks picks_;
+  std::uint64_t devices_seen_ = 0;
   std::uint64_t steps_ = 0;
   std::uint64_t most_steps_ = 0;
+  bool has_backtracked_ = false;
   bool was_refused_ = false;  // The latest solution was, and no other alternative has been begun since.
-  bool met_error_ = false;
 };
 
 // The picks for the claims from `first` up to `last`, as one claim's status holds them.

@@ -17,13 +17,16 @@ Amount most_allocations_of(const DeviceSpec& device) {
   return std::max<Amount>(most, 1);
 }
 
+bool is_named(const std::string& resource) { return !resource.starts_with(kDeviceClassPrefix); }
+
 }  // namespace
 
 void DeviceClasses::seen(const std::shared_ptr<const DeviceClassSpec>& spec) {
   const auto before = specs_.seen(spec->key, spec);
   if (before && *before == *spec) return;
   DeviceClass device_class{.spec = spec};
-  for (const std::string& expression : spec->selectors) device_class.selectors.push_back(selectors_.intern(expression));
+  for (const std::string& expression : spec->selectors)
+    device_class.selectors.push_back(selectors_.intern(expression, Selectors::kStepsForClass));
   classes_[spec->key] = std::move(device_class);
   name_resources();
 }
@@ -47,9 +50,22 @@ void DeviceClasses::name_resources() {
   changed_ = true;
 }
 
-bool DeviceClasses::is_gpu(const Device& device) const {
-  return std::ranges::any_of(gpu_classes_,
-                             [&](const DeviceClass* c) { return selects(*c, device) == Verdict::Selected; });
+bool DeviceClasses::is_gpu(const Device& device) const { return any_selects(gpu_classes_, device); }
+
+bool DeviceClasses::any_selects(const Classes& classes, const Device& device) const {
+  return std::ranges::any_of(classes, [&](const DeviceClass* c) { return selects(*c, device) == Verdict::Selected; });
+}
+
+// A partition takes from the device with which it shares counters. So it counts under that one's resource name, unless
+// it has been given a name of its own.
+bool DeviceClasses::is_part_of(const std::string& resource, const Device& device) const {
+  if (device.draws.empty() || !is_named(resource)) return false;
+  const auto names_it = [&](const auto& entry) { return is_named(entry.first) && any_selects(entry.second, device); };
+  if (std::ranges::any_of(by_resource_, names_it)) return false;
+  return std::ranges::any_of(device.draws, [&](const auto& draw) {
+    return std::ranges::any_of(draw.first->draws,
+                               [&](const auto& other) { return any_selects(by_resource_.at(resource), *other.first); });
+  });
 }
 
 const DeviceClass* DeviceClasses::find(std::string_view name) const {
@@ -90,10 +106,11 @@ DeviceCounts DeviceClasses::counts_of(const NodeDevices& node) const {
   DeviceCounts counts{.are_partial = node.has_partial_devices};
   for (const auto& [resource, classes] : by_resource_) {
     for (const Device* device : node.devices) {
-      const auto has_it = [&](const DeviceClass* c) { return selects(*c, *device) == Verdict::Selected; };
-      if (std::ranges::none_of(classes, has_it)) continue;
-      ++counts.devices[resource];
-      if (const Amount most = most_allocations_of(*device->spec); most > 1) counts.extra_shares[resource] += most - 1;
+      const Amount whole = any_selects(classes, *device) ? 1 : 0;
+      if (whole == 0 && !is_part_of(resource, *device)) continue;
+      if (whole != 0) ++counts.devices[resource];
+      if (const Amount most = most_allocations_of(*device->spec); most > whole)
+        counts.extra_shares[resource] += most - whole;
     }
   }
   return counts;
@@ -104,10 +121,8 @@ void DeviceClasses::add_charge(const AllocatedDevice& result, const Device* devi
   const std::string own = resource_of(result.device_class);
   ++charge[own];
   if (device == nullptr) return;
-  const auto has_it = [&](const DeviceClass* c) { return selects(*c, *device) == Verdict::Selected; };
   for (const auto& [resource, classes] : by_resource_) {
-    if (resource != own && !resource.starts_with(kDeviceClassPrefix) && std::ranges::any_of(classes, has_it))
-      ++charge[resource];
+    if (resource != own && (any_selects(classes, *device) || is_part_of(resource, *device))) ++charge[resource];
   }
 }
 

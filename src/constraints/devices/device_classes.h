@@ -20,7 +20,7 @@ struct DeviceClass {
 // A node's devices, by the resources as which they are counted.
 struct DeviceCounts {
   ResourceMap devices;
-  ResourceMap extra_shares;  // Each share of a device is charged as one, so pods may be charged this much more.
+  ResourceMap extra_shares;  // Each share or partition is charged as one, so pods may be charged this much more.
   bool are_partial = false;  // Some are shared or partitioned, so their number says little of what is free.
 
   bool operator==(const DeviceCounts&) const = default;
@@ -52,21 +52,25 @@ class DeviceClasses {
   bool is_gpu(const Device& device) const;
 
   DeviceCounts counts_of(const NodeDevices& node) const;
-  // A device counts as its request's class, and also as every other named resource that selects it. So no choice of
-  // class gets round a limit. `device` is null if no slice has it.
+  // A device counts for its request's class, and for every other that selects it. So no choice of class gets round a
+  // limit. `device` is null if no slice has it.
   void add_charge(const AllocatedDevice& result, const Device* device, ResourceMap& charge) const;
   // What any allocation of the requests is charged at least.
   ResourceMap least_charge_of(const DeviceRequests& requests) const;
 
  private:
+  using Classes = std::vector<const DeviceClass*>;
+
   void name_resources();
+  bool any_selects(const Classes& classes, const Device& device) const;
+  bool is_part_of(const std::string& resource, const Device& device) const;
 
   Selectors& selectors_;
   Listed<std::string, DeviceClassSpec> specs_;
   absl::btree_map<std::string, DeviceClass> classes_;
   StringMap configured_;
-  absl::btree_map<std::string, std::vector<const DeviceClass*>> by_resource_;
-  std::vector<const DeviceClass*> gpu_classes_;
+  absl::btree_map<std::string, Classes> by_resource_;
+  Classes gpu_classes_;
   bool changed_ = false;
 };
 

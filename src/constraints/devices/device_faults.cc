@@ -30,16 +30,17 @@ MaybeFault first_fault_in(
   return std::nullopt;
 }
 
-// `has_failed` says which errors count.
+// The first selector of the class, or else of the request, for which `error_of` is not empty.
 MaybeFault selector_fault(const DeviceAlternative& request, const DeviceClass& device_class,
-                          std::span<const Selector> own, bool (*has_failed)(const SelectorState&)) {
+                          std::span<const Selector> own, absl::FunctionRef<std::string(const Selector&)> error_of) {
   constexpr std::size_t kLongestQuote = 200;
   for (const bool is_own : {false, true}) {
     for (const Selector& selector : is_own ? own : std::span(device_class.selectors)) {
-      if (!has_failed(selector.attached())) continue;
+      const std::string error = error_of(selector);
+      if (error.empty()) continue;
       return ClaimFault{.kind = is_own ? Kind::RequestSelector : Kind::ClassSelector,
                         .claim = is_own ? request.name : request.device_class,
-                        .detail = fmt::format("{:?}: {}", cut_to(*selector, kLongestQuote), selector.attached().error)};
+                        .detail = fmt::format("{:?}: {}", cut_to(selector->expression, kLongestQuote), error)};
     }
   }
   return std::nullopt;
@@ -50,7 +51,28 @@ MaybeFault fault_of(const DeviceAlternative& request, std::span<const Selector> 
   if (device_class == nullptr) return ClaimFault{.kind = Kind::ClassMissing, .claim = request.device_class};
   if (const std::string& feature = device_class->spec->unsupported; !feature.empty())
     return ClaimFault{.kind = Kind::ClassUnsupported, .claim = request.device_class, .detail = feature};
-  return selector_fault(request, *device_class, selectors, [](const SelectorState& state) { return !state.compiled; });
+  return selector_fault(request, *device_class, selectors,
+                        [](const Selector& selector) { return selector.attached().error; });
+}
+
+// `any_device` tries a test on the devices in question, until one passes that could serve the request.
+MaybeFault failing_selector_among(const DeviceNeeds& needs, const Devices& devices, const auto& any_device) {
+  return first_fault_in(needs, [&](const auto& alternatives, const SelectorsOfEach& selectors) -> MaybeFault {
+    MaybeFault fault;
+    for (std::size_t i = 0; i < alternatives.size(); ++i) {
+      const DeviceClass& device_class = *devices.classes.find(alternatives[i].device_class);
+      const auto is_selected = [&](const Device& device) {
+        Verdict verdict = devices.classes.selects(device_class, device);
+        if (verdict == Verdict::Selected) verdict = devices.selectors.evaluate(selectors[i], device);
+        const auto error_of = [&](const Selector& selector) { return devices.selectors.error_of(selector, device); };
+        if (verdict == Verdict::Error && !fault)
+          fault = selector_fault(alternatives[i], device_class, selectors[i], error_of);
+        return verdict == Verdict::Selected;
+      };
+      if (any_device(alternatives[i], is_selected)) return std::nullopt;
+    }
+    return fault;
+  });
 }
 
 }  // namespace
@@ -66,22 +88,14 @@ MaybeFault find_device_fault(const DeviceNeeds& needs, const Devices& devices) {
 }
 
 MaybeFault find_failing_selector(const DeviceNeeds& needs, const Devices& devices) {
-  return first_fault_in(needs, [&](const auto& alternatives, const SelectorsOfEach& selectors) -> MaybeFault {
-    MaybeFault fault;
-    for (std::size_t i = 0; i < alternatives.size(); ++i) {
-      const DeviceClass& device_class = *devices.classes.find(alternatives[i].device_class);
-      bool met_error = false;
-      const auto is_selected = [&](const Device& device) {
-        Verdict verdict = devices.classes.selects(device_class, device);
-        if (verdict == Verdict::Selected) verdict = devices.selectors.evaluate(selectors[i], device);
-        met_error |= verdict == Verdict::Error;
-        return verdict == Verdict::Selected;
-      };
-      if (devices.pools.any_device(is_selected)) return std::nullopt;
-      const auto has_error = [](const SelectorState& state) { return !state.error.empty(); };
-      if (met_error && !fault) fault = selector_fault(alternatives[i], device_class, selectors[i], has_error);
-    }
-    return fault;
+  return failing_selector_among(
+      needs, devices, [&](const DeviceAlternative&, const auto& test) { return devices.pools.any_device(test); });
+}
+
+MaybeFault find_failing_selector(const DeviceNeeds& needs, const Devices& devices, NodeId node) {
+  return failing_selector_among(needs, devices, [&](const DeviceAlternative& request, const auto& test) {
+    const auto could_serve = [&](const Device* device) { return test(*device) && !request.takes_all; };
+    return std::ranges::any_of(devices.pools.of(node).devices, could_serve);
   });
 }
 

@@ -14,5 +14,7 @@ std::optional<ClaimFault> find_device_fault(const DeviceNeeds& needs, const Devi
 
 // For a pod that has found no node: a request whose selector gives an error, and selects no device in the cluster.
 std::optional<ClaimFault> find_failing_selector(const DeviceNeeds& needs, const Devices& devices);
+// The same among the devices of one node, where any error keeps a request for all of them from being served.
+std::optional<ClaimFault> find_failing_selector(const DeviceNeeds& needs, const Devices& devices, NodeId node);
 
 }  // namespace alicorn::constraints

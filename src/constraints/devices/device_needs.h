@@ -18,18 +18,38 @@ class Selector;
 
 namespace alicorn::constraints {
 
-struct SelectorState {
-  std::shared_ptr<const cel::Selector> compiled;  // Null if it can select nothing, and `error` says why.
-  std::string error;                              // Otherwise, the first that a device has given.
-  std::vector<bool> verdicts;                     // Two bits for each device, by its number.
-  std::uint64_t numbering = 0;
-  std::uint64_t steps = 0;
-  std::uint64_t evaluations = 0;
+// An expression, with the steps that it may take for each device. So a verdict depends on no other pod.
+struct SelectorKey {
+  std::string expression;
+  std::uint64_t most_steps = 0;
+
+  bool operator==(const SelectorKey&) const = default;
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const SelectorKey& v) {
+    return Hash::combine(std::move(hash), v.expression, v.most_steps);
+  }
 };
-using Selector = Interned<std::string, SelectorState>;
+
+struct SelectorState {
+  std::shared_ptr<const cel::Selector> compiled;  // Null if it does not compile, and `error` says why.
+  std::string error;
+  std::vector<bool> verdicts;  // Two bits for each device, by its number.
+  std::uint64_t numbering = 0;
+};
+using Selector = Interned<SelectorKey, SelectorState>;
+
+struct RequestsKey : DeviceRequests {
+  std::uint64_t steps_per_selector = 0;
+
+  bool operator==(const RequestsKey&) const = default;
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const RequestsKey& v) {
+    return Hash::combine(std::move(hash), static_cast<const DeviceRequests&>(v), v.steps_per_selector);
+  }
+};
 
 // Attached are the selectors of each alternative of each request.
-using Requests = Interned<DeviceRequests, std::vector<std::vector<std::vector<Selector>>>>;
+using Requests = Interned<RequestsKey, std::vector<std::vector<std::vector<Selector>>>>;
 
 struct ClaimNeed {
   // Empty for a claim that is the pod's alone and has no devices yet, so that pods made from one template are equal.

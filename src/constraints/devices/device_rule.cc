@@ -75,11 +75,11 @@ NodeCheck DeviceRule::prepare(const Candidate& pod, const Trial& trial) const {
   return [this, &needs = *pod.constraints.devices, &trial, when = pod.when,
           spent = std::uint64_t{0}](NodeId node) mutable -> std::optional<Reason> {
     const TrialDevices& supposed = devices_in(trial, when);
-    const std::uint64_t before = steps_;
+    last_search_ = 0;
     const auto picks = search(
         {.needs = needs, .node = node, .when = when, .most_steps = spent < kMostStepsInAll ? kMostSteps : kFewSteps},
         supposed);
-    if (!picks && picks.error() == Reason::DeviceSearchTooLong) spent += steps_ - before;
+    if (last_search_ > kFewSteps) spent += last_search_;
     return picks ? std::nullopt : std::optional(picks.error());
   };
 }
@@ -125,6 +125,7 @@ std::expected<DevicePicks, Reason> DeviceRule::search(const Search& search, cons
   Allocator allocator(devices_.classes, devices_.selectors, devices_.pools.of(search.node), std::move(room));
   auto picks = allocator.run(claims, search.most_steps, search.accepts);
   steps_ += allocator.steps();
+  last_search_ = allocator.steps_of_search();
   const auto is_extended = [&](const DevicePick& pick) { return pick.claim >= search.needs.claims.size(); };
   if (picks && std::cmp_greater(std::ranges::count_if(*picks, is_extended), kMostDevicesInClaim))
     return std::unexpected(Reason::NoDevices);
@@ -156,9 +157,9 @@ std::expected<Requests, Reason> DeviceRule::requests_for(const ExtendedNeed& nee
     return need.requests;
   }
   const std::pair key(node, need.resource);
-  if (count_in(extended_, key) + count_in(trial.extended, key) + need.amount > *allocatable)
-    return std::unexpected(Reason::ResourceNeedsClaim);
-  return Requests();
+  if (count_in(extended_, key) + count_in(trial.extended, key) + need.amount <= *allocatable) return Requests();
+  const bool has_devices_too = devices_.classes.counts_of(devices_.pools.of(node)).devices.contains(need.resource);
+  return std::unexpected(has_devices_too ? Reason::ResourceNeedsClaim : Reason::NoDevices);
 }
 
 // The pods choose in the order of their arrival, as they will when they are placed.

@@ -20,9 +20,10 @@ namespace alicorn::constraints {
 // Whether a node can reach the devices that a pod's claims have, and can serve the claims that have none.
 class DeviceRule {
  public:
-  // The steps of one search for devices. Once a pod has taken kMostStepsInAll, each further node gets only kFewSteps.
+  // The steps of one search for devices. Once a pod's searches of more than kFewSteps have taken
+  // kMostStepsInAll, each further node gets only kFewSteps.
   static constexpr std::uint64_t kMostSteps = 100'000;
-  static constexpr std::uint64_t kMostStepsInAll = 2'000'000;
+  static constexpr std::uint64_t kMostStepsInAll = 400'000;
   static constexpr std::uint64_t kFewSteps = 2'000;
 
   using Accepts = std::function<bool(const DeviceChoice&)>;
@@ -69,6 +70,7 @@ class DeviceRule {
   const NodeFilters& filters_;
   absl::flat_hash_map<const PodConstraints*, std::vector<DeviceUse>> kept_;
   absl::flat_hash_map<std::pair<NodeId, std::string>, Total> extended_;  // What pods ask of nodes without a claim.
+  mutable std::uint64_t last_search_ = 0;  // Its steps, without those of finding the offers.
   mutable std::uint64_t steps_ = 0;
   mutable std::uint64_t steps_reported_ = 0;
 };

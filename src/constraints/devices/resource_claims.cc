@@ -59,8 +59,9 @@ const ResourceClaim* ResourceClaims::find(const std::string& key) const {
   return found == claims_.end() ? nullptr : &found->second;
 }
 
-const Requests& ResourceClaims::requests_of(const ResourceClaim& claim) const {
-  if (!claim.requests) claim.requests = selectors_.intern(*claim.spec->requests);
+const Requests& ResourceClaims::requests_of(const ResourceClaim& claim, std::uint64_t steps_per_selector) const {
+  if (!claim.requests || claim.requests->steps_per_selector != steps_per_selector)
+    claim.requests = selectors_.intern(*claim.spec->requests, steps_per_selector);
   return claim.requests;
 }
 

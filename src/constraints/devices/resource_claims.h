@@ -55,7 +55,7 @@ class ResourceClaims {
 
   const ResourceClaim* find(const std::string& key) const;
   // For a claim with a spec.
-  const Requests& requests_of(const ResourceClaim& claim) const;
+  const Requests& requests_of(const ResourceClaim& claim, std::uint64_t steps_per_selector) const;
   const Device* device_named(const DeviceId& id) const;
   const absl::node_hash_map<std::string, ResourceClaim>& all() const { return claims_; }
 

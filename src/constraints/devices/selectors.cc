@@ -1,7 +1,5 @@
 #include "constraints/devices/selectors.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <memory>
 #include <string_view>
@@ -38,11 +36,12 @@ cel::Device variable_for(const Device& device) {
 
 }  // namespace
 
-Selector Selectors::intern(const std::string& expression) {
-  Selector selector = selectors_.intern(expression);
+Selector Selectors::intern(const std::string& expression, std::uint64_t most_steps) {
+  Selector selector = selectors_.intern(SelectorKey{.expression = expression, .most_steps = most_steps});
   SelectorState& state = selector.attached();
   if (state.compiled || !state.error.empty()) return selector;
-  if (auto compiled = cel::Selector::compile(expression)) {
+  const std::uint64_t regex_steps = cel::limits::kLiteralRegexSteps * std::min(most_steps, kStepsForPod) / kStepsForPod;
+  if (auto compiled = cel::Selector::compile(expression, regex_steps)) {
     state.compiled = std::make_shared<const cel::Selector>(*std::move(compiled));
   } else {
     state.error = std::move(compiled.error());
@@ -50,14 +49,15 @@ Selector Selectors::intern(const std::string& expression) {
   return selector;
 }
 
-Requests Selectors::intern(const DeviceRequests& requests) {
-  Requests interned = requests_.intern(requests);
+Requests Selectors::intern(const DeviceRequests& requests, std::uint64_t steps_per_selector) {
+  Requests interned = requests_.intern(RequestsKey{requests, steps_per_selector});
   if (!interned.attached().empty()) return interned;
   for (const std::vector<DeviceAlternative>& request : requests.requests) {
     auto& alternatives = interned.attached().emplace_back();
     for (const DeviceAlternative& alternative : request) {
       std::vector<Selector>& selectors = alternatives.emplace_back();
-      for (const std::string& expression : alternative.selectors) selectors.push_back(intern(expression));
+      for (const std::string& expression : alternative.selectors)
+        selectors.push_back(intern(expression, steps_per_selector));
     }
   }
   return interned;
@@ -65,42 +65,35 @@ Requests Selectors::intern(const DeviceRequests& requests) {
 
 Verdict Selectors::evaluate(std::span<const Selector> selectors, const Device& device) const {
   for (const Selector& selector : selectors) {
-    if (const Verdict verdict = evaluate(selector.attached(), device); verdict != Verdict::Selected) return verdict;
+    if (const Verdict verdict = evaluate(selector, device); verdict != Verdict::Selected) return verdict;
   }
   return Verdict::Selected;
 }
 
+std::string Selectors::error_of(const Selector& selector, const Device& device) const {
+  const SelectorState& state = selector.attached();
+  if (evaluate(selector, device) != Verdict::Error) return "";
+  if (!state.compiled) return state.error;
+  return state.compiled->evaluate(variable_for(device), selector->most_steps).matches.error();
+}
+
 // Neither bit is set for a device that has not been evaluated, and both are for an error.
-Verdict Selectors::evaluate(SelectorState& selector, const Device& device) const {
-  if (!selector.compiled) return Verdict::Error;
-  std::vector<bool>& bits = selector.verdicts;
-  if (std::exchange(selector.numbering, pools_.numbering()) != pools_.numbering()) bits.clear();
+Verdict Selectors::evaluate(const Selector& selector, const Device& device) const {
+  SelectorState& state = selector.attached();
+  if (!state.compiled) return Verdict::Error;
+  std::vector<bool>& bits = state.verdicts;
+  if (std::exchange(state.numbering, pools_.numbering()) != pools_.numbering()) bits.clear();
   const std::size_t yes = 2 * device.number;
   const std::size_t no = yes + 1;
   if (no >= bits.size()) bits.resize(no + 1);
   if (!bits[yes] && !bits[no]) {
-    const Verdict verdict = run(selector, device);
-    bits[yes] = verdict != Verdict::NotSelected;
-    bits[no] = verdict != Verdict::Selected;
+    const cel::Verdict verdict = state.compiled->evaluate(variable_for(device), selector->most_steps);
+    steps_ += verdict.steps;
+    bits[yes] = verdict.matches.value_or(true);
+    bits[no] = !verdict.matches.value_or(false);
   }
   if (!bits[no]) return Verdict::Selected;
   return bits[yes] ? Verdict::Error : Verdict::NotSelected;
-}
-
-Verdict Selectors::run(SelectorState& selector, const Device& device) const {
-  const std::uint64_t allowed = kFreeSteps + (kStepsPerDevice * ++selector.evaluations);
-  const cel::Verdict verdict =
-      selector.compiled->evaluate(variable_for(device), std::min(allowed - selector.steps, kFreeSteps));
-  selector.steps += verdict.steps;
-  steps_ += verdict.steps;
-  if (verdict.matches) return *verdict.matches ? Verdict::Selected : Verdict::NotSelected;
-  if (selector.steps >= allowed || verdict.steps >= kFreeSteps) {
-    selector.compiled = nullptr;
-    selector.error = fmt::format("it takes more than {} steps for each device", kStepsPerDevice);
-  } else if (selector.error.empty()) {
-    selector.error = verdict.matches.error();
-  }
-  return Verdict::Error;
 }
 
 }  // namespace alicorn::constraints

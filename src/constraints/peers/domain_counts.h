@@ -28,6 +28,8 @@ class DomainCounts {
     return count == counts_.end() ? 0 : count->second;
   }
   std::optional<std::uint32_t> domain_of(NodeId node) const { return topology_->domain_of(node); }
+  const Topology& topology() const { return *topology_; }
+  const absl::flat_hash_map<std::uint32_t, int>& by_domain() const { return counts_; }
   bool all_zero() const { return counts_.empty(); }
   int least() const { return all_zero() || counts_.size() < domain_count() ? 0 : domains_with_.begin()->first; }
   std::size_t domain_count() const { return topology_->domain_count(); }

@@ -64,6 +64,8 @@ class LabelIndex {
     }
   }
 
+  std::size_t count_candidates(const auto& labels) const { return items_on(buckets_for(labels)); }
+
  private:
   static BucketNames buckets_for(const StringMap& labels) { return buckets_of(labels); }
 

@@ -1,5 +1,6 @@
 #include "constraints/preferences/peer_preferences.h"
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
@@ -13,16 +14,26 @@
 namespace alicorn::constraints {
 namespace {
 
-std::int64_t sum_beside(const std::vector<WeightedCounts>& terms, NodeId node) {
-  std::int64_t sum = 0;
-  for (const auto& [counts, weight] : terms) sum += std::int64_t{weight} * counts->beside(node).value_or(0);
-  return sum;
+// Terms with one topology key are added up first, so that the work is not the product of the terms and the nodes.
+std::vector<std::int64_t> sums_beside(const std::vector<WeightedCounts>& terms, std::span<const NodeId> nodes) {
+  absl::flat_hash_map<const Topology*, std::vector<std::int64_t>> tables;
+  for (const auto& [counts, weight] : terms) {
+    std::vector<std::int64_t>& by_domain = tables[&counts->topology()];
+    by_domain.resize(counts->domain_count());
+    for (const auto& [domain, count] : counts->by_domain()) by_domain[domain] += std::int64_t{weight} * count;
+  }
+  std::vector<std::int64_t> sums(nodes.size());
+  for (const auto& [topology, by_domain] : tables) {
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      if (const std::optional<std::uint32_t> domain = topology->domain_of(nodes[i])) sums[i] += by_domain[*domain];
+    }
+  }
+  return sums;
 }
 
 // In floating point, so that it rounds as kube-scheduler's does.
 std::vector<std::int64_t> affinity_scores(const std::vector<WeightedCounts>& terms, std::span<const NodeId> feasible) {
-  std::vector<std::int64_t> scores(feasible.size());
-  std::ranges::transform(feasible, scores.begin(), [&](NodeId node) { return sum_beside(terms, node); });
+  std::vector<std::int64_t> scores = sums_beside(terms, feasible);
   const auto [least, most] = std::ranges::minmax(scores);
   for (std::int64_t& score : scores) {
     const double share = most == least ? 0 : static_cast<double>(score - least) / static_cast<double>(most - least);
@@ -81,8 +92,12 @@ ScoreRule score_pod_affinity(const Candidate& pod, PodLabelIndex& pod_labels, Pl
   if (terms.empty()) return {};
 
   ScoreRule rule{.weight = 2, .score = std::bind_front(affinity_scores, terms)};
-  if (std::ranges::none_of(terms, [](const WeightedCounts& term) { return term.weight > 0; }))
-    rule.is_ideal = [terms](NodeId node) { return sum_beside(terms, node) == 0; };
+  constexpr std::size_t kFewTerms = 8;
+  if (terms.size() > kFewTerms || std::ranges::any_of(terms, [](const auto& term) { return term.weight > 0; }))
+    return rule;
+  rule.is_ideal = [terms](NodeId node) {
+    return std::ranges::all_of(terms, [node](const auto& term) { return term.counts->beside(node).value_or(0) == 0; });
+  };
   return rule;
 }
 

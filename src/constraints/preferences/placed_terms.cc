@@ -7,8 +7,19 @@
 namespace alicorn::constraints {
 namespace {
 
-// The index finds terms by label. With the namespace as one more, no pod is compared with another tenant's terms.
-constexpr const char* kNamespaceLabel = " namespace";
+// The index finds terms by label. Each key is prefixed with the namespace, and the namespace is one more label, so that
+// no pod is compared with another tenant's terms.
+LabelSelector in_namespace(LabelSelector selector, const std::string& name) {
+  for (Requirement& requirement : selector) requirement.key = name + " " + requirement.key;
+  selector.push_back({.key = name, .values = {""}});
+  return selector;
+}
+
+StringMap labels_in_namespace(const ProfileKey& pod) {
+  StringMap labels{{pod.namespace_name, ""}};
+  for (const auto& [key, value] : pod.labels) labels[pod.namespace_name + " " + key] = value;
+  return labels;
+}
 
 }  // namespace
 
@@ -22,9 +33,8 @@ Preferences PlacedTerms::preferences_of(const PodSpec& pod) {
   const auto add = [&](const AffinityTerm& term, int weight) {
     pod_labels_.note_keys_of(term.selector, state.label_keys);
     const PlacedTermKey key{.namespace_name = pod.namespace_name, .term = term, .attracts = weight > 0};
-    LabelSelector in_namespace = term.selector.labels;
-    in_namespace.push_back({.key = kNamespaceLabel, .values = {pod.namespace_name}});
-    index_.add(state.terms.emplace_back(terms_.intern(key), std::abs(weight)).first, in_namespace);
+    index_.add(state.terms.emplace_back(terms_.intern(key), std::abs(weight)).first,
+               in_namespace(term.selector.labels, pod.namespace_name));
   };
   for (const auto& [weight, term] : preferences->wishes.pods) add(term, weight);
   for (const AffinityTerm& term : preferences->required_affinity) add(term, 1);
@@ -44,11 +54,11 @@ void PlacedTerms::apply(const Move& move) {
 std::vector<WeightedCounts> PlacedTerms::selecting(const Profile& profile, const Trial& trial) {
   std::vector<WeightedCounts> found;
   if (terms_.size() == 0) return found;
-  StringMap labels = profile->labels;
-  labels[kNamespaceLabel] = profile->namespace_name;
+  const StringMap labels = labels_in_namespace(*profile);
+  if (index_.count_candidates(labels) > kMostCompared) return found;
   index_.for_each_candidate(labels, [&](const PlacedTermKey& key, PlacedTermState& state) {
     if (state.weights.empty() && trial.moves().empty()) return;
-    if (key.namespace_name != profile->namespace_name || !pod_labels_.selects(key.term.selector, *profile)) return;
+    if (!pod_labels_.selects(key.term.selector, *profile)) return;
     if (std::exchange(state.epoch, pod_labels_.epoch()) != pod_labels_.epoch()) {
       state.counts = std::make_shared<DomainCounts>(pod_labels_.topology_of(key.term.topology_key));
       for (const auto& [node, weight] : state.weights) state.counts->add(node, weight);

@@ -17,6 +17,9 @@ struct WeightedCounts {
 // steer, and slow down, the placement of every other's pods.
 class PlacedTerms {
  public:
+  // With more terms than this to compare with a pod, it follows none of them.
+  static constexpr std::size_t kMostCompared = 1024;
+
   explicit PlacedTerms(PodLabelIndex& pod_labels) : pod_labels_(pod_labels) {}
 
   // Null for a pod without any.

@@ -40,9 +40,9 @@ bool ClaimWaits::start(Pod& pod, const constraints::DeviceChoice& choice) {
 
   for (const Step& step : wait.steps) writer_.reserve(step.claim, pod);
   wait.deadline = state_.now() + std::min(state_.configuration()->settings.volume_bind_timeout, kNever - state_.now());
-  deadlines_[{wait.deadline, pod.serial}] = &pod;
+  reviews_.add(pod, wait.deadline);
   waits_[&pod] = std::move(wait);
-  to_review_.insert(&pod);
+  reviews_.mark(pod);
   return true;
 }
 
@@ -62,8 +62,7 @@ void ClaimWaits::forget(Pod& pod) {
   const auto wait = waits_.extract(&pod);
   if (!wait) return;
   for (const Step& step : wait.mapped().steps) writer_.stop_reserving(step.claim, pod);
-  deadlines_.erase({wait.mapped().deadline, pod.serial});
-  to_review_.erase(&pod);
+  reviews_.remove(pod, wait.mapped().deadline);
   log_.forget(pod);
 }
 
@@ -82,7 +81,7 @@ std::string ClaimWaits::awaited_by(const Pod& pod) const {
 }
 
 void ClaimWaits::pod_changed(Pod& pod) {
-  if (!waits_.empty() && has(pod)) to_review_.insert(&pod);
+  if (!waits_.empty() && has(pod)) reviews_.mark(pod);
 }
 
 void ClaimWaits::write_ended(const WriteEnded& fact) {
@@ -97,21 +96,17 @@ void ClaimWaits::write_ended(const WriteEnded& fact) {
   } else {
     log_.back_off(*pod, state_.now(), fact.retry_after);
   }
-  to_review_.insert(pod);
+  reviews_.mark(*pod);
 }
 
 void ClaimWaits::review_claims() {
-  for (Pod* pod : writer_.review()) to_review_.insert(pod);
+  for (Pod* pod : writer_.review()) reviews_.mark(*pod);
 }
 
 std::vector<ClaimWaits::Ended> ClaimWaits::advance() {
   review_claims();
-  for (const auto& [deadline, pod] : deadlines_) {
-    if (deadline.first > state_.now()) break;
-    to_review_.insert(pod);
-  }
   std::vector<Ended> ended;
-  for (Pod* pod : std::exchange(to_review_, {})) {
+  for (Pod* pod : reviews_.take_due(state_.now())) {
     Wait& wait = waits_.at(pod);
     Outcome outcome = review(wait, *pod);
     if (outcome && outcome != Progress::Reserved && wait.deadline <= state_.now())
@@ -137,9 +132,8 @@ void ClaimWaits::send_due() {
 }
 
 Instant ClaimWaits::next_deadline() const {
-  if (!to_review_.empty() || writer_.has_claims_to_review()) return state_.now();
-  return std::min(
-      {deadlines_.empty() ? kNever : deadlines_.begin()->first.first, log_.next_due(), writer_.next_deadline()});
+  if (reviews_.any_marked() || writer_.has_claims_to_review()) return state_.now();
+  return std::min({reviews_.next_deadline(), log_.next_due(), writer_.next_deadline()});
 }
 
 ClaimWaits::Outcome ClaimWaits::progress_of(Step& step, const Pod& pod) const {

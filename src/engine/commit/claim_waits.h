@@ -1,7 +1,5 @@
 #pragma once
 
-#include <absl/container/btree_map.h>
-#include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_map.h>
 
 #include <cstddef>
@@ -10,10 +8,10 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "engine/commit/claim_writer.h"
+#include "engine/commit/pod_reviews.h"
 #include "engine/commit/write_log.h"
 
 namespace alicorn::engine {
@@ -76,8 +74,7 @@ class ClaimWaits {
   WriteLog log_;  // Of the pods' statuses.
   Effects& out_;
   absl::flat_hash_map<const Pod*, Wait> waits_;
-  absl::btree_map<std::pair<Instant, std::uint64_t>, Pod*> deadlines_;  // With the pod's serial.
-  absl::btree_set<Pod*, OldestFirst> to_review_;
+  PodReviews reviews_;
   std::uint64_t claims_made_ = 0;
 };
 

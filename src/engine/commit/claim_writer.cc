@@ -100,8 +100,10 @@ void ClaimWriter::review(const std::string& key, Claim& claim) {
   deadlines_.erase({std::exchange(claim.deadline, deadline), key});
   if (deadline != kNever) deadlines_.emplace(deadline, key);
 
-  if (claim.place_in_line && !is_due) line_.erase(namespace_of(key), *std::exchange(claim.place_in_line, std::nullopt));
-  if (!claim.place_in_line && is_due) line_.push(namespace_of(key), claim.place_in_line.emplace(++places_made_), key);
+  if (std::exchange(claim.is_in_line, is_due) == is_due) return;
+  if (claim.place_in_line == 0) claim.place_in_line = ++places_made_;
+  is_due ? line_.push(namespace_of(key), claim.place_in_line, key)
+         : line_.erase(namespace_of(key), claim.place_in_line);
 }
 
 // A write to a claim that has landed is settled only once the watch shows it. A claim that we have created may have
@@ -202,7 +204,7 @@ void ClaimWriter::send_due() {
   while (line_.can_pop(kWindow)) {
     const std::string key = line_.pop();
     Claim& claim = claims_.at(key);
-    claim.place_in_line.reset();
+    claim.is_in_line = false;
     if (const Write write = next_write(key, claim); write != Write::None) send(key, claim, write);
   }
 }

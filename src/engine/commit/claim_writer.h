@@ -67,7 +67,8 @@ class ClaimWriter {
     std::optional<CreateExtendedClaim> creation;
     std::optional<Attempts> attempts;
     bool is_in_flight = false;
-    std::optional<std::uint64_t> place_in_line;
+    std::uint64_t place_in_line = 0;  // The same for all of its writes, so that pods are ready one after another.
+    bool is_in_line = false;
     int failures = 0;
     Instant not_before;
     Instant left_over_since = kNever;

@@ -17,7 +17,7 @@ void VolumeWaits::start(Pod& pod, std::vector<VolumeChoice> choices) {
     wait.steps.push_back({.claim_uid = storage.claims().find(choice.claim)->uid});
     by_claim_[choice.claim].push_back(&pod);
   }
-  deadlines_[{wait.deadline, pod.serial}] = &pod;
+  reviews_.add(pod, wait.deadline);
   if (review(wait, pod) != Progress::NeedsWrite) return;
   log_.has_place_for(pod) ? write(pod, wait) : log_.schedule(pod, state_.now());
 }
@@ -31,8 +31,7 @@ void VolumeWaits::forget(Pod& pod) {
     std::erase(by_claim_[choice.claim], &pod);
     if (by_claim_[choice.claim].empty()) by_claim_.erase(choice.claim);
   }
-  deadlines_.erase({wait.mapped().deadline, pod.serial});
-  to_review_.erase(&pod);
+  reviews_.remove(pod, wait.mapped().deadline);
   log_.forget(pod);
 }
 
@@ -50,13 +49,12 @@ void VolumeWaits::object_changes(Source source, const std::string& key) {
 }
 
 void VolumeWaits::claim_changes(const std::string& key) {
-  if (const auto pods = by_claim_.find(key); pods != by_claim_.end())
-    to_review_.insert(pods->second.begin(), pods->second.end());
+  const auto pods = by_claim_.find(key);
+  if (pods == by_claim_.end()) return;
+  for (Pod* pod : pods->second) reviews_.mark(*pod);
 }
 
-void VolumeWaits::all_changed() {
-  for (const auto& [deadline, pod] : deadlines_) to_review_.insert(pod);
-}
+void VolumeWaits::all_changed() { reviews_.mark_all(); }
 
 void VolumeWaits::write_ended(const WriteEnded& fact) {
   Pod* pod = log_.end(fact.id);
@@ -69,16 +67,12 @@ void VolumeWaits::write_ended(const WriteEnded& fact) {
   } else {
     log_.back_off(*pod, state_.now(), fact.retry_after);
   }
-  to_review_.insert(pod);
+  reviews_.mark(*pod);
 }
 
 std::vector<VolumeWaits::Ended> VolumeWaits::advance() {
-  for (const auto& [deadline, pod] : deadlines_) {
-    if (deadline.first > state_.now()) break;
-    to_review_.insert(pod);
-  }
   std::vector<Ended> ended;
-  for (Pod* pod : std::exchange(to_review_, {})) {
+  for (Pod* pod : reviews_.take_due(state_.now())) {
     Wait& wait = waits_.at(pod);
     Outcome outcome = review(wait, *pod);
     if (outcome && outcome != Progress::Bound && wait.deadline <= state_.now()) outcome = std::unexpected("timed out");
@@ -95,9 +89,7 @@ std::vector<VolumeWaits::Ended> VolumeWaits::advance() {
   return ended;
 }
 
-Instant VolumeWaits::next_deadline() const {
-  return std::min(deadlines_.empty() ? kNever : deadlines_.begin()->first.first, log_.next_due());
-}
+Instant VolumeWaits::next_deadline() const { return std::min(reviews_.next_deadline(), log_.next_due()); }
 
 VolumeWaits::Outcome VolumeWaits::progress_of(const VolumeChoice& choice, Step& step, const Node& node) const {
   const constraints::Storage& storage = state_.rules().storage();

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <absl/container/btree_map.h>
-#include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_map.h>
 
 #include <cstddef>
@@ -9,9 +7,9 @@
 #include <expected>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
+#include "engine/commit/pod_reviews.h"
 #include "engine/commit/write_log.h"
 #include "engine/state/state.h"
 #include "model/effects.h"
@@ -74,8 +72,7 @@ class VolumeWaits {
   Effects& out_;
   absl::flat_hash_map<const Pod*, Wait> waits_;
   absl::flat_hash_map<std::string, std::vector<Pod*>> by_claim_;
-  absl::btree_map<std::pair<Instant, std::uint64_t>, Pod*> deadlines_;  // With the pod's serial.
-  absl::btree_set<Pod*, OldestFirst> to_review_;
+  PodReviews reviews_;
 };
 
 }  // namespace alicorn::engine

@@ -14,14 +14,15 @@
 namespace alicorn::engine {
 namespace {
 
-// Says which quota refuses a unit of that size, if any does.
-using QuotaCheck = absl::FunctionRef<std::optional<Refusal>(const Resources& size)>;
+// Says what refuses a member that is charged `own` on its node, in a unit of that size so far, if anything does.
+using ChargeCheck =
+    absl::FunctionRef<std::optional<Refusal>(const Placement& member, const Resources& own, const Resources& size)>;
 
 bool has_devices(const Placement& placement) { return static_cast<bool>(placement.pod->constraints.devices); }
 
 // The members choose in turn, as they did in the search.
 std::expected<Allocate, Refusal> choose_devices(const Unit& unit, std::span<const Placement> placements,
-                                                constraints::Trial trial, When when, QuotaCheck refusal_of,
+                                                constraints::Trial trial, When when, ChargeCheck refusal_of,
                                                 const State& state, NodeIndex& index) {
   Allocate step;
   Resources size;  // Of the members so far.
@@ -34,17 +35,18 @@ std::expected<Allocate, Refusal> choose_devices(const Unit& unit, std::span<cons
     step.choices.emplace_back();
     if (!has_devices(placement)) continue;
     std::optional<Refusal> refusal;
-    const auto fits_quotas = [&](const constraints::DeviceChoice& choice) {
+    const auto is_allowed = [&](const constraints::DeviceChoice& choice) {
       ClaimsPaid also_paid;
-      Resources with_pod = state.resources_of(state.pod_claims().size_with(pod, choice, paid, also_paid));
-      with_pod += size;
-      refusal = refusal_of(with_pod);
+      const Resources own = state.resources_of(state.pod_claims().size_with(pod, choice, paid, also_paid));
+      Resources with_pod = size;
+      with_pod += own;
+      refusal = refusal_of(placement, own, with_pod);
       if (refusal) return false;
       size = std::move(with_pod);
       paid.merge(also_paid);
       return true;
     };
-    auto choice = index.device_rule().choose(*pod.constraints.devices, placement.node->id, trial, when, fits_quotas);
+    auto choice = index.device_rule().choose(*pod.constraints.devices, placement.node->id, trial, when, is_allowed);
     if (!choice) return std::unexpected(refusal.value_or(unit.is_gang() ? Refusal(NoRoomForGang{}) : NoNode{}));
     step.choices.back() = *std::move(choice);
     trial.add(arrival_of(pod, *placement.node));
@@ -59,6 +61,17 @@ Resources unchecked_part(const Resources& size, const Resources& checked, const 
     if (amount > checked[resource]) part.add(resource, amount - counted[resource]);
   }
   return part;
+}
+
+// A hold may keep the same devices under the name of another class.
+bool takes_held_devices(const Placement& member, const Resources& charge, const Trial& trial) {
+  const Pod& pod = *member.pod;
+  if (member.node->holds.empty() || (pod.nomination != nullptr && pod.nomination->is_imminent())) return false;
+  Resources held_part;
+  for (const auto& [resource, amount] : unchecked_part(charge, *pod.size, {})) {
+    if (trial.held(*member.node, resource) > 0) held_part.add(resource, amount);
+  }
+  return !held_part.empty() && !trial.fits(held_part, *member.node, Room::Free);
 }
 
 }  // namespace
@@ -83,13 +96,16 @@ std::optional<Refusal> add_devices(const Unit& unit, Plan& plan, const State& st
       first.is_nominated_for(NominationKind::Swap) ? state.resources_of(first.spec->requests) : unit.size();
   const Resources counted = first.is_nominated_for(NominationKind::Preemption) ? unit.size() : Resources();
   const HoldRights rights(unit);
-  const auto refusal_of = [&](const Resources& size) {
+  const Trial past_holds(std::bind_front(&HoldRights::binds_start, rights));
+  const auto refusal_of = [&](const Placement& member, const Resources& own, const Resources& size) {
+    if (takes_held_devices(member, own, past_holds))
+      return std::optional(unit.is_gang() ? Refusal(NoRoomForGang{}) : NoNode{});
     return quota_refusal(unit.application(), unchecked_part(size, checked, counted), std::mem_fn(&QuotaUsage::taken),
                          [&](const Nomination& hold) { return rights.binds_start(hold); });
   };
   auto step = choose_devices(unit, placements, without_nominees, When::Now, refusal_of, state, index);
 
-  if (!step && lack_of(step.error()) == Lack::Quota && !unit.is_gang() && first.nomination == nullptr) {
+  if (!step && !unit.is_gang() && first.nomination == nullptr) {
     Trial trial;
     std::optional<Miss> no_miss;
     Node* other = NodeSearch(index, first.pod_set->shape(), trial, Room::Free).first(no_miss, [&](Node& node) {
@@ -115,7 +131,7 @@ bool devices_would_fit(const Unit& unit, const Nominate& preemption, Load load, 
       if (other->frees_room() && gone.insert(other).second) trial.add(departure_of(*other, *node));
     }
   }
-  const auto refusal_of = [&](const Resources& size) {
+  const auto refusal_of = [&](const Placement&, const Resources&, const Resources& size) {
     return quota_refusal(unit.application(), unchecked_part(size, unit.size(), {}), load);
   };
   return choose_devices(unit, preemption.placements, std::move(trial), When::Soon, refusal_of, state, index)

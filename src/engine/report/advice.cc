@@ -76,8 +76,12 @@ std::string_view remedy_for(constraints::Reason rule) {
     case ClaimHasMostConsumers: return "Spread the pods over several claims, to run on the node";
     case ResourceNeedsClaim: return "Ask for the devices through a ResourceClaim, to run on the node";
     case NoDevices: return "Relax the claim's selectors and constraints, or free devices that suit it, on the node";
+    case DevicesTainted: return "Give the claim a toleration for the taints of the devices on the node";
+    case DevicePoolUnusable: return "Check the driver's ResourceSlices for the node";
     case DeviceSelectorError:
-      return "Guard the selector against attributes that are missing on the devices of the node";
+    case NoMatchingDevices:
+      return "Ask for fewer devices, or relax the claim's selectors and constraints, to run on the node";
+    case TooManyDevices: return "Ask for a count of devices, and not for All, to run on the node";
     case DeviceSearchTooLong: return "Use fewer requests or constraints in the claim, to run on the node";
   }
   std::unreachable();
@@ -153,7 +157,10 @@ std::vector<std::string> remedies_for_nodes(const NodeCounts& counts, const Pod&
 
   const NodesInTheWay::NearestMiss& miss = *counts.nodes.nearest_miss;
   std::vector<std::string> remedies;
-  if (counts.nearest_rule) {
+  if (counts.nearest_fault) {
+    remedies.push_back(
+        fmt::format("On {}, {}. {}", miss.node, text_of(*counts.nearest_fault), remedy_for(*counts.nearest_fault)));
+  } else if (counts.nearest_rule) {
     const std::string also = miss.lacking.empty() ? "" : fmt::format(", and free {} there", spell_out(miss.lacking));
     remedies.push_back(fmt::format("{} {}{}.", remedy_for(*counts.nearest_rule), miss.node, also));
   } else if (miss.lacking.empty()) {
@@ -184,6 +191,8 @@ std::string remedy_for(const constraints::ClaimFault& fault) {
     case DeviceClaimNotOwned: return "Create the pod anew, so that it gets a claim of its own.";
     case DeviceClaimUnsupported:
     case ClassUnsupported: return fmt::format("Do without {}, or use another schedulerName.", fault.detail);
+    case DeviceClaimTooLarge: return "Split the request over several claims.";
+    case TooManySelectors: return "Join the selectors of each request with &&.";
     case DeviceClaimNotReady:
       return fmt::format("See status.devices of the claim {} for what its driver waits for.", fault.claim);
     case DeviceClaimRollingBack:

@@ -10,16 +10,16 @@
 
 namespace alicorn::engine {
 
-std::string describe_fragmentation(const Shape& shape, NodeIndex& index, const Trial& trial) {
+std::string describe_fragmentation(const Resources& size, const constraints::NodeSet& suitable, NodeIndex& index,
+                                   const Trial& trial) {
   using constraints::kWholeGpu;
-  const Resources& size = *shape->size;
   const auto* wanted = std::ranges::find_if(size, [](const auto& entry) { return is_gpu_resource(*entry.name); });
   if (wanted == size.end()) return "";
 
   Total idle = 0;  // In thousandths.
   Total most_on_one = 0;
   bool any_large_enough = false;
-  index.admitted(shape).for_each([&](NodeId id) {
+  suitable.for_each([&](NodeId id) {
     const Node& node = index.order().node(id);
     any_large_enough |= size.fits_in(node.capacity);
     Total whole = std::max<Total>(trial.free_on(node)[wanted->name], 0);

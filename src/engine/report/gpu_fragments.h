@@ -7,7 +7,8 @@
 
 namespace alicorn::engine {
 
-// If the nodes that suit the shape have enough idle GPUs, but none has them together, a phrase that says so.
-std::string describe_fragmentation(const Shape& shape, NodeIndex& index, const Trial& trial);
+// If the nodes that suit a pod of that size have enough idle GPUs, but none has them together, a phrase that says so.
+std::string describe_fragmentation(const Resources& size, const constraints::NodeSet& suitable, NodeIndex& index,
+                                   const Trial& trial);
 
 }  // namespace alicorn::engine

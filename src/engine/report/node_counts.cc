@@ -23,14 +23,15 @@ std::string insufficient(std::string_view resource) {
 
 // Room that will come free is nearer than a rule, which somebody has to change, and that is nearer than a larger node.
 // Furthest is a node that the pod itself does not select.
-double distance_to(const Node& node, const Resources& free, const Resources& size, bool refused_by_rule,
-                   bool is_selected) {
+double distance_to(const Node& node, const Resources& free, const Resources& size,
+                   std::optional<constraints::Reason> rule, bool is_selected) {
   double lacking = 0;
   for (const auto& [resource, amount] : size) {
     lacking = std::max(lacking,
                        static_cast<double>(amount - std::max<Total>(free[resource], 0)) / static_cast<double>(amount));
   }
-  return lacking + (refused_by_rule ? 2 : 0) + (size.fits_in(node.capacity) ? 0 : 4) + (is_selected ? 0 : 8);
+  const double for_rule = rule == constraints::Reason::NoDevices ? 1 : 2;
+  return lacking + (rule ? for_rule : 0) + (size.fits_in(node.capacity) ? 0 : 4) + (is_selected ? 0 : 8);
 }
 
 NodesInTheWay::NearestMiss miss_at(const Node& node, const Resources& free, const Resources& size,
@@ -71,16 +72,19 @@ NodeCounts count_nodes(const Shape& shape, NodeIndex& index, Trial& trial) {
   const NodeIndex::Checks& checks = search.checks();
   const Resources& size = *shape->size;
   ReasonCounts reasons;
+  constraints::NodeSet suitable;
   double least = 0;
   index.order().first([&](const Node& node) {
     ++result.nodes.total;
     ++index.work().visits;
     if (!checks) return false;
-    const std::optional<constraints::Reason> rule = checks->refusal(node.id);
+    std::optional<constraints::Reason> rule = checks->refusal(node.id);
     const Resources free = trial.free_on(node);
+    // Devices that are in use are a lack of room like any other.
+    if (rule == constraints::Reason::NoDevices && !size.fits_in(free)) rule.reset();
+    if (!rule || rule == constraints::Reason::NoDevices) suitable.add(node.id);
     reasons.add(free, size, rule);
-    const double distance =
-        distance_to(node, free, size, rule.has_value(), checks->filter().matching.contains(node.id));
+    const double distance = distance_to(node, free, size, rule, checks->filter().matching.contains(node.id));
     if (result.nearest == nullptr || std::tie(distance, node.name) < std::tie(least, result.nearest->name)) {
       least = distance;
       result.nearest = &node;
@@ -89,8 +93,11 @@ NodeCounts count_nodes(const Shape& shape, NodeIndex& index, Trial& trial) {
     }
     return false;
   });
+  if (shape->constraints.devices) index.work().visits += index.device_rule().take_work();
   if (result.nearest != nullptr)
     result.nodes.nearest_miss = miss_at(*result.nearest, result.nearest_free, size, result.nearest_rule);
+  if (result.nearest_rule == constraints::Reason::DeviceSelectorError)
+    result.nearest_fault = index.failing_selector_on(shape, *result.nearest);
 
   std::vector<NodesInTheWay::Count>& counts = result.nodes.counts;
   std::set<std::string> rules;
@@ -102,7 +109,7 @@ NodeCounts count_nodes(const Shape& shape, NodeIndex& index, Trial& trial) {
   if (reasons.reserved != 0) counts.push_back({std::string(kReservedForAnother), reasons.reserved});
   std::ranges::stable_sort(counts, std::greater(), &NodesInTheWay::Count::nodes);
   for (const std::string& rule : rules) result.by_rules += rule;
-  if (checks) result.fragmentation = describe_fragmentation(shape, index, trial);
+  if (checks) result.fragmentation = describe_fragmentation(*shape->size, suitable, index, trial);
   return result;
 }
 

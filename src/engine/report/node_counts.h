@@ -14,6 +14,7 @@ struct NodeCounts {
   NodesInTheWay nodes;
   const Node* nearest = nullptr;
   std::optional<constraints::Reason> nearest_rule;
+  std::optional<constraints::ClaimFault> nearest_fault;  // The selector that gives an error there.
   Resources nearest_free;
   std::string by_rules;       // "<reason> (<n>x); " for each rule that refuses it somewhere, sorted.
   std::string fragmentation;  // A phrase, if that is why it lacks GPUs.

@@ -47,6 +47,10 @@ const std::optional<constraints::ClaimFault>& NodeIndex::failing_selector_of(con
   return fault;
 }
 
+std::optional<constraints::ClaimFault> NodeIndex::failing_selector_on(const Shape& shape, const Node& node) const {
+  return constraints::find_failing_selector(*shape->constraints.devices, rules_.devices(), node.id);
+}
+
 constraints::NodeCheck NodeIndex::affinity_without_preemptors(const Shape& shape, const constraints::Trial& trial) {
   if (preemptors_undone_.empty() || !shape->constraints.rules || shape->constraints.rules->affinity.empty()) return {};
   constraints::Trial without(trial);

@@ -43,6 +43,7 @@ class NodeIndex final : public NodeListener {
   constraints::PodScores scores_for(const Shape& shape, const constraints::Trial& trial);
   // For a shape with devices, whose claims have no other fault.
   const std::optional<constraints::ClaimFault>& failing_selector_of(const Shape& shape);
+  std::optional<constraints::ClaimFault> failing_selector_on(const Shape& shape, const Node& node) const;
   const constraints::DeviceRule& device_rule() const { return rules_.device_rule(); }
   // A pod that waits for its victims keeps others away, but may never come. So a pod that is to start must also meet
   // its affinity without any such pod.

@@ -100,7 +100,28 @@ void DeviceSync::follow_slices_and_classes() {
 void DeviceSync::refresh(std::vector<Pod*> pods) {
   std::ranges::sort(pods, {}, &Pod::serial);
   pods.erase(std::ranges::unique(pods).begin(), pods.end());
-  for (Pod* pod : pods) state_.refresh_devices_of(*pod);
+  for (Pod* pod : pods) refresh(*pod);
+}
+
+void DeviceSync::refresh(Pod& pod) {
+  const auto [size, devices] = size_and_devices_of(pod);
+  if (size == pod.size && devices == pod.constraints.devices) return;
+  if (size != pod.size && pod.is_nominated_for(NominationKind::Hold)) state_.nominations().end_for(pod);
+  state_.change(pod, [&] { set_size_and_devices(pod); });
+  if (pod.nomination != nullptr) state_.requeue(Requeue::DevicesChanged);
+}
+
+std::pair<Size, Interned<constraints::DeviceNeeds>> DeviceSync::size_and_devices_of(const Pod& pod) {
+  const PodClaims& claims = state_.pod_claims();
+  auto& sizes = state_.tables_.sizes;
+  if (!claims.involves_devices(*pod.spec) && claims.users().extended_claim_of(pod).empty())
+    return {sizes.intern(state_.resources_of(pod.spec->requests)), {}};
+  return {sizes.intern(state_.resources_of(claims.size_of(pod))),
+          state_.rules().devices().needs.intern(claims.needs_of(pod))};
+}
+
+void DeviceSync::set_size_and_devices(Pod& pod) {
+  std::tie(pod.size, pod.constraints.devices) = size_and_devices_of(pod);
 }
 
 void DeviceSync::expire_releases() {

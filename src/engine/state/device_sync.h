@@ -29,6 +29,8 @@ class DeviceSync {
   void assume(const std::string& claim, std::shared_ptr<const DeviceAllocation> allocation);
   void node_changed(const Node& node);
   void pod_leaves_node(const Pod& pod);
+  // From the pod's spec, its claims and whether it has a node. The pod must not be counted meanwhile.
+  void set_size_and_devices(Pod& pod);
 
   // After a batch of facts, and after each plan.
   void run();
@@ -38,7 +40,9 @@ class DeviceSync {
 
  private:
   void follow_slices_and_classes();
+  std::pair<Size, Interned<constraints::DeviceNeeds>> size_and_devices_of(const Pod& pod);
   void refresh(std::vector<Pod*> pods);
+  void refresh(Pod& pod);
   void expire_releases();
 
   State& state_;

@@ -1,6 +1,8 @@
 #include "engine/state/pod_claims.h"
 
 #include <algorithm>
+#include <ranges>
+#include <string_view>
 #include <utility>
 
 #include "engine/state/extended_claim.h"
@@ -10,6 +12,14 @@ namespace {
 
 void add_to(ResourceMap& sum, const ResourceMap& more) {
   for (const auto& [resource, amount] : more) sum[resource] = saturating_add(sum[resource], amount);
+}
+
+bool asks_for_too_many(const DeviceRequests& claim) {
+  const auto least = [](const DeviceAlternative& request) { return request.takes_all ? 1 : request.count; };
+  Total devices = 0;
+  for (const std::vector<DeviceAlternative>& alternatives : claim.requests)
+    devices += std::ranges::min(alternatives | std::views::transform(least));
+  return devices > static_cast<Total>(kMostDevicesInClaim);
 }
 
 }  // namespace
@@ -32,7 +42,11 @@ constraints::DeviceNeeds PodClaims::needs_of(const Pod& pod) const {
     if (pod.node == nullptr) needs.fault = fault_of(spec, entry);
     if (needs.fault) return needs;
   }
-  for (const std::string& claim : ClaimUsers::named_by(spec)) needs.claims.push_back(need_of(pod, claim));
+  const std::vector<std::string> claims = ClaimUsers::named_by(spec);
+  const std::size_t selectors = pod.node == nullptr ? count_selectors(claims) : 0;
+  if (selectors > constraints::Selectors::kMostForPod)
+    return {.fault = constraints::ClaimFault{.kind = constraints::ClaimFault::Kind::TooManySelectors}};
+  for (const std::string& claim : claims) needs.claims.push_back(need_of(pod, claim, selectors));
   if (std::string claim = users_.extended_claim_of(pod); !claim.empty())
     needs.claims.push_back({.key = std::move(claim)});
   for (const auto& [resource, amount] : *spec.requests) {
@@ -61,18 +75,32 @@ std::optional<constraints::ClaimFault> PodClaims::fault_of(const PodSpec& pod, c
   if (claim->allocation())
     return claim->allocation()->has_unmet_conditions ? std::optional(fault(DeviceClaimNotReady)) : std::nullopt;
   const std::string& feature = claim->spec->requests->unsupported;
-  return feature.empty() ? std::nullopt : std::optional(fault(DeviceClaimUnsupported, feature));
+  if (!feature.empty()) return fault(DeviceClaimUnsupported, feature);
+  return asks_for_too_many(*claim->spec->requests) ? std::optional(fault(DeviceClaimTooLarge)) : std::nullopt;
 }
 
-constraints::ClaimNeed PodClaims::need_of(const Pod& pod, const std::string& claim) const {
+// The distinct ones, in the claims that have no devices yet.
+std::size_t PodClaims::count_selectors(const std::vector<std::string>& claims) const {
+  absl::flat_hash_set<std::string_view> expressions;
+  for (const std::string& key : claims) {
+    const constraints::ResourceClaim& claim = *devices_.claims.find(key);
+    if (claim.allocation()) continue;
+    for (const DeviceAlternative& request : std::views::join(claim.spec->requests->requests))
+      expressions.insert(request.selectors.begin(), request.selectors.end());
+  }
+  return expressions.size();
+}
+
+constraints::ClaimNeed PodClaims::need_of(const Pod& pod, const std::string& claim, std::size_t selectors) const {
   if (pod.node != nullptr) return {.key = claim};
   if (const DeviceAllocation* allocation = allocation_of(claim)) {
     return {.key = claim,
             .nodes = allocation->nodes ? rules_.filters().intern({.affinity = allocation->nodes})
                                        : constraints::NodeFilter()};
   }
+  const std::uint64_t steps = constraints::Selectors::kStepsForPod / std::max<std::size_t>(selectors, 1);
   return {.key = users_.is_shared_with_others(pod, claim) ? claim : "",
-          .requests = devices_.claims.requests_of(*devices_.claims.find(claim))};
+          .requests = devices_.claims.requests_of(*devices_.claims.find(claim), steps)};
 }
 
 ResourceMap PodClaims::size_of(const Pod& pod) const {

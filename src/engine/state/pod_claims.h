@@ -2,8 +2,10 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include <cstddef>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "constraints/rules.h"
 #include "engine/state/claim_users.h"
@@ -34,7 +36,8 @@ class PodClaims {
 
  private:
   std::optional<constraints::ClaimFault> fault_of(const PodSpec& pod, const PodClaim& entry) const;
-  constraints::ClaimNeed need_of(const Pod& pod, const std::string& claim) const;
+  std::size_t count_selectors(const std::vector<std::string>& claims) const;
+  constraints::ClaimNeed need_of(const Pod& pod, const std::string& claim, std::size_t selectors) const;
   ResourceMap requests_of(const PodSpec& pod, const DeviceAllocation* extended) const;
   const DeviceAllocation* allocation_of(const std::string& claim) const;
 

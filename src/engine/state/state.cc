@@ -3,7 +3,6 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -190,7 +189,7 @@ void State::apply_namespace_quota(const NamespaceSpec& space) {
 
 Pod& State::add_pod(const PodSpecPtr& spec) {
   Pod& pod = pods_.add(spec, rules().constraints_of(*spec));
-  set_size_and_devices(pod);
+  device_sync_.set_size_and_devices(pod);
   pod.trusted_daemon = is_trusted_daemon(*spec);
   pod.best_effort = is_best_effort(*spec);
   run_limits_.add(pod);
@@ -214,7 +213,7 @@ void State::update_pod(Pod& pod, PodSpecPtr spec) {
     pod.constraints = rules().constraints_of(*spec);
     run_limits_.remove(pod);
     pod.spec = std::move(spec);
-    set_size_and_devices(pod);
+    device_sync_.set_size_and_devices(pod);
     run_limits_.add(pod);
     run_limits_.apply_to(pod);
     if (leaves_minimum) pod.in_minimum = pod.finishes_group = false;
@@ -300,7 +299,7 @@ void State::leave(Pod& pod) {
 void State::assume(Pod& pod, Node& node, Loan loan) {
   check_equal(pod.phase, PodPhase::Pending, "the phase of a pod that is placed");
   for (const auto& [resource, amount] : *pod.size) {
-    // Within a gang, another member may have been charged for a shared claim since the search.
+    // Since the search, another member of its gang may have been charged for a shared claim, or under a second class.
     if (node.devices->devices.contains(*resource)) continue;
     check_at_most(saturated(amount), saturated(node.free[resource] + node.nominated[resource]),
                   "what a pod asks of the node that it is placed on");
@@ -366,7 +365,7 @@ void State::move(Pod& pod, PodPhase phase, Node* node, Instant placed_at, Loan l
     pod.loan.is_in_protected_queue |= pod.application != nullptr && !allows_preemption_in(*pod.application->queue);
     pod.outstays = false;
     if (phase != PodPhase::Assumed) pod_claims_.users().forget_extended_claim(pod);
-    if (pod.constraints.devices) set_size_and_devices(pod);
+    if (pod.constraints.devices) device_sync_.set_size_and_devices(pod);
     if (node == nullptr) run_limits_.apply_to(pod);
     pod.in_minimum = pod.finishes_group = false;
   });
@@ -548,24 +547,6 @@ void State::uncount(Pod& pod) {
   if (pod.wants_node()) listener_.pod_stops_waiting(pod);
   if (pod.nomination != nullptr && pod.nomination->is_imminent()) totals::remove_nominee(pod);
   totals::remove_pending(pod);
-}
-
-std::pair<Size, Interned<constraints::DeviceNeeds>> State::size_and_devices_of(const Pod& pod) {
-  const bool has_devices =
-      pod_claims_.involves_devices(*pod.spec) || !pod_claims_.users().extended_claim_of(pod).empty();
-  if (!has_devices) return {tables_.sizes.intern(resources_of(pod.spec->requests)), {}};
-  return {tables_.sizes.intern(resources_of(pod_claims_.size_of(pod))),
-          rules().devices().needs.intern(pod_claims_.needs_of(pod))};
-}
-
-void State::set_size_and_devices(Pod& pod) { std::tie(pod.size, pod.constraints.devices) = size_and_devices_of(pod); }
-
-void State::refresh_devices_of(Pod& pod) {
-  const auto [size, devices] = size_and_devices_of(pod);
-  if (size == pod.size && devices == pod.constraints.devices) return;
-  if (size != pod.size && pod.is_nominated_for(NominationKind::Hold)) nominations_.end_for(pod);
-  change(pod, [&] { set_size_and_devices(pod); });
-  if (pod.nomination != nullptr) requeue(Requeue::DevicesChanged);
 }
 
 void State::requeue(Requeue event) {

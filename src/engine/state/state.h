@@ -157,10 +157,6 @@ class State {
   void protect_borrowers(const Application& application);
   void set_devices(Node& node, constraints::DeviceCounts devices);
   void capacity_changed();
-  // What follows from the pod's spec, its claims and whether it has a node.
-  std::pair<Size, Interned<constraints::DeviceNeeds>> size_and_devices_of(const Pod& pod);
-  void set_size_and_devices(Pod& pod);
-  void refresh_devices_of(Pod& pod);
 
   InternTables& tables_;
   QueueListener& listener_;

@@ -92,9 +92,13 @@ class Laws {
     const NodeSpec& node = *after_.nodes[*pod.node].spec;
     const ApplicationRow& application = application_of(pod);
     const std::string& name = pod.spec->name;
-    // Devices have laws of their own. A pod that was bound without any may overfill their count.
-    ResourceMap asked = pod.spec->requests;
-    if (!pod.spec->devices->claims.empty()) asked.erase("gpu");
+    // Devices have laws of their own. Their count is overfilled by a pod that was bound without any, or whose devices
+    // have left their slice.
+    ResourceMap asked;
+    for (const auto& [resource, amount] : *pod.spec->requests) {
+      const bool is_claimed = resource == "gpu" && !pod.spec->devices->claims.empty();
+      if (!is_claimed && !resource.starts_with(kDeviceClassPrefix)) asked[resource] = amount;
+    }
     require(is_within(asked, node.capacity, [&](const PodRow& other) { return other.node == pod.node; }),
             "a pod overfills its node", name);
     require(naively_passes_filter(*pod.spec, node), "a pod is on a node that it may not use", name);
@@ -147,16 +151,17 @@ class Laws {
         is_trusted_daemon(*pod.spec, after_))
       return false;
     if (!is_sole_decision(pod)) return false;
-    const auto is_there_or_held = [&](const PodRow& other) {
+    const auto holds = [&](const PodRow& other) {
       const auto holds_node = [&](const PodRow& row) {
         return is_nominated_for(NominationKind::Hold, row) && row.nomination->node == pod.node &&
                !row.nomination->stalled;
       };
-      return other.node == pod.node ||
-             (holds_node(other) && holds_node(was(other)) && priority_of_unit(other, after_) >= pod.spec->priority &&
-              application_of(other).queue == application_of(pod).queue);
+      return holds_node(other) && holds_node(was(other)) && priority_of_unit(other, after_) >= pod.spec->priority &&
+             application_of(other).queue == application_of(pod).queue;
     };
-    return !is_within(pod, after_.nodes[*pod.node].spec->capacity, is_there_or_held);
+    const auto is_there_or_held = [&](const PodRow& other) { return other.node == pod.node || holds(other); };
+    return std::ranges::any_of(after_.pods, holds) &&
+           !is_within(pod, after_.nodes[*pod.node].spec->capacity, is_there_or_held);
   }
 
   // A cluster that has shrunk, or a lower setting, ends no hold. But no new one may then be added.

@@ -29,7 +29,7 @@ MemberPacker::MemberPacker(std::span<Pod* const> members, NodeIndex& index, Gang
     if (group == nullptr) {
       const Shape& shape = member->pod_set->shape();
       const constraints::PeerRules& rules = shape->constraints.rules;
-      has_peer_rules_ |= rules || shape->constraints.volumes || shape->constraints.devices || mixes_shapes;
+      members_interact_ |= rules || shape->constraints.volumes || shape->constraints.devices || mixes_shapes;
       has_wishes_ |= member->spec->preferences != PreferencesSpec();
       order_matters_ |= rules && (!rules->affinity.empty() || !rules->spread.empty());
       const bool mixes = mixes_shapes && shape->unsupported.empty();
@@ -66,7 +66,7 @@ bool MemberPacker::search() {
   const absl::btree_set<std::string> keys = affinity_keys();
   const bool compares_domains = goal_.cost && !keys.empty();
   if (attempt(Packing::ByGoal) && !compares_domains) return true;
-  if (groups_.size() == 1 && !has_peer_rules_) return false;  // Equal members that mind nobody fit in any order.
+  if (groups_.size() == 1 && !members_interact_) return false;  // Equal members that mind nobody fit in any order.
 
   const WorkBudget budget(index_.work(), kMostVisits);
   if (is_complete() || attempt_each_order(Packing::ByGoal, budget)) {
@@ -99,7 +99,7 @@ const PodSet* MemberPacker::run_first_attempt() {
 // A gang of n can want only the first n nodes that take a member, unless rules close some of those on the way.
 void MemberPacker::find_candidates(Group& group) {
   if (!group.pods.front()->spec->unsupported->empty()) return;
-  const bool rules_are_settled = !has_peer_rules_ && !goal_.make_room;
+  const bool rules_are_settled = !members_interact_ && !goal_.make_room;
   const Shape& shape = group.pods.front()->pod_set->shape();
   group.has_preferences = follows_preferences() && (has_wishes_ || !index_.scores_for(shape, trial_.moves()).empty());
   const auto add = [&](Node& node) {

@@ -109,9 +109,9 @@ class MemberPacker {
   std::deque<Group> groups_;
   absl::flat_hash_map<const PodSet*, Group*> groups_by_pod_set_;
   std::vector<Group*> order_;
-  bool has_peer_rules_ = false;
-  bool has_wishes_ = false;     // Some member has soft preferences, which may be about the others.
-  bool order_matters_ = false;  // Affinity and spread can refuse a member that a later one would let in.
+  bool members_interact_ = false;  // By more than their sizes: peer rules, volumes or devices.
+  bool has_wishes_ = false;        // Some member has soft preferences, which may be about the others.
+  bool order_matters_ = false;     // Affinity and spread can refuse a member that a later one would let in.
 
   std::optional<Attempt> cheapest_;  // Of the complete ones, while domains are compared.
   absl::flat_hash_set<std::vector<std::pair<const PodSet*, const Node*>>> states_tried_;
