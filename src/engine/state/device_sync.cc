@@ -21,6 +21,7 @@ bool is_same_for_pods(const constraints::ResourceClaim* before, const ResourceCl
 }  // namespace
 
 void DeviceSync::seen(const DeviceObject& object) {
+  is_in_use_ = true;
   constraints::Devices& devices = state_.rules().devices();
   if (const auto* claim = std::get_if<std::shared_ptr<const ResourceClaimSpec>>(&object)) {
     const std::string& key = (*claim)->key;
@@ -51,6 +52,7 @@ void DeviceSync::pod_leaves_node(const Pod& pod) {
 }
 
 void DeviceSync::run() {
+  if (!is_in_use_) return;
   follow_slices_and_classes();
   expire_releases();
   // A pod that is charged anew touches its claims again, and then nothing more changes.
@@ -116,6 +118,7 @@ std::pair<Size, Interned<constraints::DeviceNeeds>> DeviceSync::size_and_devices
   auto& sizes = state_.tables_.sizes;
   if (!claims.involves_devices(*pod.spec) && claims.users().extended_claim_of(pod).empty())
     return {sizes.intern(state_.resources_of(pod.spec->requests)), {}};
+  is_in_use_ = true;
   return {sizes.intern(state_.resources_of(claims.size_of(pod))),
           state_.rules().devices().needs.intern(claims.needs_of(pod))};
 }

@@ -50,6 +50,7 @@ class DeviceSync {
   ClaimUsers::Keys touched_;
   std::deque<std::pair<Instant, std::string>> releases_;  // Claims whose pods have gone, with when they are overdue.
   std::uint64_t changes_seen_ = 0;
+  bool is_in_use_ = false;  // Until a device object or a pod with claims has come, run() costs nothing.
 };
 
 }  // namespace alicorn::engine
