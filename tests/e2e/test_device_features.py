@@ -106,6 +106,7 @@ def test_shares_of_a_device_are_rounded_up_and_stay_within_its_capacity(cluster,
     cluster.restart()
     devices.ask("large", wanted(capacity={"requests": {"memory": "20Gi"}}))
     devices.waits("large", "nodes", NO_DEVICES)
+    cluster.delete("large")  # Or it would soon hold what is left of the device.
     devices.ask("last")
     ids = {uuid.UUID(devices.given(name, "shareID")[1][0]) for name in ("rounded", "default", "last")}
     assert len(ids) == 3

@@ -19,7 +19,7 @@ bool asks_for_too_many(const DeviceRequests& claim) {
   Total devices = 0;
   for (const std::vector<DeviceAlternative>& alternatives : claim.requests)
     devices += std::ranges::min(alternatives | std::views::transform(least));
-  return devices > static_cast<Total>(kMostDevicesInClaim);
+  return devices > Total{kMostDevicesInClaim};
 }
 
 }  // namespace
