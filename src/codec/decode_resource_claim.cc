@@ -16,14 +16,6 @@
 namespace alicorn::codec {
 namespace {
 
-std::string class_of_request(const DeviceRequests& requests, std::string_view name) {
-  for (const std::vector<DeviceAlternative>& alternatives : requests.requests) {
-    const auto found = std::ranges::find(alternatives, name, &DeviceAlternative::name);
-    if (found != alternatives.end()) return found->device_class;
-  }
-  return "";
-}
-
 Json conditions_of_device(Json result, Json status) {
   for (const Json entry : status["devices"].items()) {
     const auto same = [&](std::string_view key) { return entry[key].text() == result[key].text(); };
@@ -46,8 +38,9 @@ bool is_ready_to_bind(Json result, Json status) {
 DeviceAllocation device_allocation_of(Json status, const DeviceRequests& requests) {
   DeviceAllocation allocation{.nodes = terms_of(status["allocation"]["nodeSelector"])};
   for (const Json result : status["allocation"]["devices"]["results"].items()) {
+    const DeviceAlternative* request = requests.find(result["request"].text());
     allocation.devices.push_back({.request = result["request"].string(),
-                                  .device_class = class_of_request(requests, result["request"].text()),
+                                  .device_class = request != nullptr ? request->device_class : "",
                                   .device = {.driver = result["driver"].string(),
                                              .pool = result["pool"].string(),
                                              .name = result["device"].string()},

@@ -61,14 +61,6 @@ std::string share_id(const ResourceClaimSpec& claim, std::size_t index) {
   return boost::uuids::to_string(generate(fmt::format("alicorn:{}/{}/{}", claim.uid, claim.resource_version, index)));
 }
 
-std::string tolerations_of_request(const DeviceRequests& requests, std::string_view name) {
-  for (const std::vector<DeviceAlternative>& alternatives : requests.requests) {
-    const auto found = std::ranges::find(alternatives, name, &DeviceAlternative::name);
-    if (found != alternatives.end()) return found->tolerations_json;
-  }
-  return "";
-}
-
 std::string result_to_json(const AllocatedDevice& device, std::size_t index, const ResourceClaimSpec& claim) {
   json::object result = {{"request", device.request},
                          {"driver", device.device.driver},
@@ -80,7 +72,8 @@ std::string result_to_json(const AllocatedDevice& device, std::size_t index, con
     json::object& consumed = result["consumedCapacity"].emplace_object();
     for (const auto& [name, amount] : device.consumed) consumed[name] = quantity_of_thousandths(amount);
   }
-  return with_field_as_is(result, "tolerations", tolerations_of_request(claim.requests, device.request));
+  const DeviceAlternative* request = claim.requests->find(device.request);
+  return with_field_as_is(result, "tolerations", request != nullptr ? request->tolerations_json : "");
 }
 
 std::string config_to_json(std::string_view source, const ClaimConfig& config) {
@@ -116,9 +109,7 @@ void add_config_of_classes(const SetClaimStatus& update, std::vector<std::string
 
 bool applies_to_allocation(const ClaimConfig& config, const DeviceAllocation& allocation) {
   const auto is_named = [&](const AllocatedDevice& device) {
-    const std::string_view request = std::string_view(device.request).substr(0, device.request.find('/'));
-    return std::ranges::any_of(config.requests,
-                               [&](const std::string& name) { return name == request || name == device.request; });
+    return names_alternative(config.requests, device.request);
   };
   return config.requests.empty() || std::ranges::any_of(allocation.devices, is_named);
 }

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -40,6 +42,12 @@ struct DeviceAlternative {
   }
 };
 
+// Whether the list names the alternative, or the request that it belongs to.
+inline bool names_alternative(const std::vector<std::string>& names, std::string_view alternative) {
+  const std::string_view request = alternative.substr(0, alternative.find('/'));
+  return std::ranges::any_of(names, [&](const std::string& name) { return name == alternative || name == request; });
+}
+
 struct DeviceConstraint {
   std::vector<std::string> requests;  // Empty for all of the claim's. A request's name covers its alternatives.
   std::string attribute;              // "domain/name"
@@ -57,6 +65,14 @@ struct DeviceRequests {
   std::vector<std::vector<DeviceAlternative>> requests;  // Each has at least one alternative.
   std::vector<DeviceConstraint> constraints;
   std::string unsupported;  // What it uses that we do not know, as a phrase: "the allocationMode Some".
+
+  const DeviceAlternative* find(std::string_view name) const {
+    for (const std::vector<DeviceAlternative>& alternatives : requests) {
+      const auto found = std::ranges::find(alternatives, name, &DeviceAlternative::name);
+      if (found != alternatives.end()) return &*found;
+    }
+    return nullptr;
+  }
 
   bool operator==(const DeviceRequests&) const = default;
   template <typename Hash>

@@ -15,9 +15,7 @@ namespace alicorn::constraints {
 namespace {
 
 bool covers(const DeviceConstraint& constraint, std::string_view alternative) {
-  const std::string_view request = alternative.substr(0, alternative.find('/'));
-  const auto names_it = [&](const std::string& name) { return name == alternative || name == request; };
-  return constraint.requests.empty() || std::ranges::any_of(constraint.requests, names_it);
+  return constraint.requests.empty() || names_alternative(constraint.requests, alternative);
 }
 
 bool tolerates_taints(const DeviceAlternative& request, const DeviceSpec& device) {
@@ -85,12 +83,6 @@ void Allocator::add_claim(std::size_t index, const Requests& claim) {
   }
 }
 
-Verdict Allocator::selects(const DeviceClass& device_class, const Alternative& alternative,
-                           const Device& device) const {
-  const Verdict verdict = classes_.selects(device_class, device);
-  return verdict == Verdict::Selected ? selectors_.evaluate(alternative.selectors, device) : verdict;
-}
-
 // It runs before the first pick, since what a pick takes may be given back.
 void Allocator::find_offers(Alternative& alternative) {
   const DeviceAlternative& request = *alternative.spec;
@@ -98,7 +90,8 @@ void Allocator::find_offers(Alternative& alternative) {
   std::vector<Offer>& offers = alternative.offers;
   Suitability node{.has_unusable_pool = node_.has_unusable_pool};
   for (const Device* device : node_.devices) {
-    const Verdict verdict = device->is_usable ? selects(device_class, alternative, *device) : Verdict::NotSelected;
+    const Verdict verdict =
+        device->is_usable ? classes_.selects(device_class, alternative.selectors, *device) : Verdict::NotSelected;
     node.met_error |= verdict == Verdict::Error;
     if (verdict != Verdict::Selected) continue;
     const bool is_full = !request.takes_all && !request.admin_access && room_.is_full_for(request, *device);

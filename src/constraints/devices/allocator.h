@@ -32,8 +32,8 @@ class Allocator {
   // After it has refused a solution, the search goes on with other alternatives, and not with other devices.
   using Accepts = std::function<bool(const DevicePicks&)>;
 
-  Allocator(const DeviceClasses& classes, const Selectors& selectors, const NodeDevices& node, DeviceRoom room)
-      : classes_(classes), selectors_(selectors), node_(node), room_(std::move(room)) {}
+  Allocator(const DeviceClasses& classes, const NodeDevices& node, DeviceRoom room)
+      : classes_(classes), node_(node), room_(std::move(room)) {}
 
   // Once only. Every class that the claims name must exist. A null claim is skipped.
   std::expected<DevicePicks, Reason> run(std::span<const Requests> claims, std::uint64_t most_steps,
@@ -66,7 +66,6 @@ class Allocator {
 
   void add_claim(std::size_t index, const Requests& claim);
   void find_offers(Alternative& alternative);
-  Verdict selects(const DeviceClass& device_class, const Alternative& alternative, const Device& device) const;
   std::optional<Reason> refusal_by_offers();
   bool serve(std::size_t request);
   bool pick(std::size_t request, std::size_t alternative, std::size_t from, std::size_t wanted);
@@ -77,7 +76,6 @@ class Allocator {
   bool gives_up() const { return was_refused_ || steps_ > most_steps_; }
 
   const DeviceClasses& classes_;
-  const Selectors& selectors_;
   const NodeDevices& node_;
   DeviceRoom room_;
   const Accepts* accepts_ = nullptr;

@@ -53,7 +53,8 @@ void DeviceClasses::name_resources() {
 bool DeviceClasses::is_gpu(const Device& device) const { return any_selects(gpu_classes_, device); }
 
 bool DeviceClasses::any_selects(const Classes& classes, const Device& device) const {
-  return std::ranges::any_of(classes, [&](const DeviceClass* c) { return selects(*c, device) == Verdict::Selected; });
+  return std::ranges::any_of(classes,
+                             [&](const DeviceClass* c) { return selects(*c, {}, device) == Verdict::Selected; });
 }
 
 // A partition takes from the device with which it shares counters. So it counts under that one's resource name, unless
@@ -73,8 +74,11 @@ const DeviceClass* DeviceClasses::find(std::string_view name) const {
   return found == classes_.end() ? nullptr : &found->second;
 }
 
-Verdict DeviceClasses::selects(const DeviceClass& device_class, const Device& device) const {
-  return device_class.spec->unsupported.empty() ? selectors_.evaluate(device_class.selectors, device) : Verdict::Error;
+Verdict DeviceClasses::selects(const DeviceClass& device_class, std::span<const Selector> own,
+                               const Device& device) const {
+  if (!device_class.spec->unsupported.empty()) return Verdict::Error;
+  const Verdict verdict = selectors_.evaluate(device_class.selectors, device);
+  return verdict == Verdict::Selected ? selectors_.evaluate(own, device) : verdict;
 }
 
 std::string DeviceClasses::resource_of(const std::string& class_name) const {
@@ -100,6 +104,12 @@ const DeviceClass* DeviceClasses::serving(const std::string& resource) const {
 
 bool DeviceClasses::counts_devices_as(const std::string& resource) const {
   return by_resource_.contains(resource) || (resource.starts_with(kDeviceClassPrefix) && serving(resource) != nullptr);
+}
+
+bool DeviceClasses::has_devices_of(const std::string& resource, const NodeDevices& node) const {
+  const auto classes = by_resource_.find(resource);
+  return classes != by_resource_.end() &&
+         std::ranges::any_of(node.devices, [&](const Device* device) { return any_selects(classes->second, *device); });
 }
 
 DeviceCounts DeviceClasses::counts_of(const NodeDevices& node) const {

@@ -3,6 +3,7 @@
 #include <absl/container/btree_map.h>
 
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,13 +45,15 @@ class DeviceClasses {
 
   bool empty() const { return classes_.empty(); }
   const DeviceClass* find(std::string_view name) const;
-  Verdict selects(const DeviceClass& device_class, const Device& device) const;
+  // The class's selectors first, and then those of a request.
+  Verdict selects(const DeviceClass& device_class, std::span<const Selector> own, const Device& device) const;
   std::string resource_of(const std::string& class_name) const;
   // The class from which a plain request for the resource is served, if there is one.
   const DeviceClass* serving(const std::string& resource) const;
   bool counts_devices_as(const std::string& resource) const;
   bool is_gpu(const Device& device) const;
 
+  bool has_devices_of(const std::string& resource, const NodeDevices& node) const;
   DeviceCounts counts_of(const NodeDevices& node) const;
   // A device counts for its request's class, and for every other that selects it. So no choice of class gets round a
   // limit. `device` is null if no slice has it.

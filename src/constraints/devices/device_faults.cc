@@ -62,8 +62,7 @@ MaybeFault failing_selector_among(const DeviceNeeds& needs, const Devices& devic
     for (std::size_t i = 0; i < alternatives.size(); ++i) {
       const DeviceClass& device_class = *devices.classes.find(alternatives[i].device_class);
       const auto is_selected = [&](const Device& device) {
-        Verdict verdict = devices.classes.selects(device_class, device);
-        if (verdict == Verdict::Selected) verdict = devices.selectors.evaluate(selectors[i], device);
+        const Verdict verdict = devices.classes.selects(device_class, selectors[i], device);
         const auto error_of = [&](const Selector& selector) { return devices.selectors.error_of(selector, device); };
         if (verdict == Verdict::Error && !fault)
           fault = selector_fault(alternatives[i], device_class, selectors[i], error_of);

@@ -74,12 +74,7 @@ void DeviceRule::stop_keeping_for(const PodConstraints& pod) {
 NodeCheck DeviceRule::prepare(const Candidate& pod, const Trial& trial) const {
   return [this, &needs = *pod.constraints.devices, &trial, when = pod.when,
           spent = std::uint64_t{0}](NodeId node) mutable -> std::optional<Reason> {
-    const TrialDevices& supposed = devices_in(trial, when);
-    last_search_ = 0;
-    const auto picks = search(
-        {.needs = needs, .node = node, .when = when, .most_steps = spent < kMostStepsInAll ? kMostSteps : kFewSteps},
-        supposed);
-    if (last_search_ > kFewSteps) spent += last_search_;
+    const auto picks = search({.needs = needs, .node = node, .when = when, .spent = &spent}, devices_in(trial, when));
     return picks ? std::nullopt : std::optional(picks.error());
   };
 }
@@ -122,10 +117,11 @@ std::expected<DevicePicks, Reason> DeviceRule::search(const Search& search, cons
     if (!requests) return std::unexpected(requests.error());
     claims.push_back(*std::move(requests));
   }
-  Allocator allocator(devices_.classes, devices_.selectors, devices_.pools.of(search.node), std::move(room));
-  auto picks = allocator.run(claims, search.most_steps, search.accepts);
+  Allocator allocator(devices_.classes, devices_.pools.of(search.node), std::move(room));
+  const bool has_spent_all = search.spent != nullptr && *search.spent >= kMostStepsInAll;
+  auto picks = allocator.run(claims, has_spent_all ? kFewSteps : kMostSteps, search.accepts);
   steps_ += allocator.steps();
-  last_search_ = allocator.steps_of_search();
+  if (search.spent != nullptr && allocator.steps_of_search() > kFewSteps) *search.spent += allocator.steps_of_search();
   const auto is_extended = [&](const DevicePick& pick) { return pick.claim >= search.needs.claims.size(); };
   if (picks && std::cmp_greater(std::ranges::count_if(*picks, is_extended), kMostDevicesInClaim))
     return std::unexpected(Reason::NoDevices);
@@ -158,7 +154,7 @@ std::expected<Requests, Reason> DeviceRule::requests_for(const ExtendedNeed& nee
   }
   const std::pair key(node, need.resource);
   if (count_in(extended_, key) + count_in(trial.extended, key) + need.amount <= *allocatable) return Requests();
-  const bool has_devices_too = devices_.classes.counts_of(devices_.pools.of(node)).devices.contains(need.resource);
+  const bool has_devices_too = devices_.classes.has_devices_of(need.resource, devices_.pools.of(node));
   return std::unexpected(has_devices_too ? Reason::ResourceNeedsClaim : Reason::NoDevices);
 }
 

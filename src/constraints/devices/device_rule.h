@@ -51,7 +51,7 @@ class DeviceRule {
     const DeviceNeeds& needs;
     NodeId node;
     When when;
-    std::uint64_t most_steps = kMostSteps;
+    std::uint64_t* spent = nullptr;  // Towards kMostStepsInAll, if the search is one of a look at many nodes.
     bool skips_claims_of_nominees = false;
     Allocator::Accepts accepts;
   };
@@ -70,7 +70,6 @@ class DeviceRule {
   const NodeFilters& filters_;
   absl::flat_hash_map<const PodConstraints*, std::vector<DeviceUse>> kept_;
   absl::flat_hash_map<std::pair<NodeId, std::string>, Total> extended_;  // What pods ask of nodes without a claim.
-  mutable std::uint64_t last_search_ = 0;  // Its steps, without those of finding the offers.
   mutable std::uint64_t steps_ = 0;
   mutable std::uint64_t steps_reported_ = 0;
 };
