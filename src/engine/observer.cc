@@ -179,7 +179,7 @@ void Observer::apply(const PodSeen& fact) {
   const bool is_foreign_and_unbound = !spec.ours && spec.node_name.empty();
   const bool wants_no_room = is_foreign_and_unbound && spec.waiting->nominated_node.empty();
   if (wants_no_room || (spec.node_name.empty() && spec.deleting)) {
-    if (pod != nullptr) remove(*pod);
+    pod != nullptr ? remove(*pod) : admitter_.pod_missed(spec);
     return;
   }
 
@@ -286,6 +286,7 @@ void Observer::remove(Pod& pod, PodEnd end) {
   evictor_.forget(pod);
   wait_events_.forget(pod);
   admitter_.forget(pod);
+  if (pod.application == nullptr) admitter_.pod_missed(*pod.spec);
   partly_counted_.erase(pod.serial);
   state_.remove_pod(pod);
 }

@@ -66,6 +66,11 @@ void Admitter::forget(Pod& pod) {
     undeclared_.erase(members);
 }
 
+void Admitter::pod_missed(const PodSpec& pod) {
+  Application* application = pod.ours && pod.membership->placeholder ? application_of(pod) : nullptr;
+  if (application != nullptr && application->gang) gangs_.placeholder_missed(*application, pod);
+}
+
 void Admitter::reconsider_members_of(const PodGroupKey& key) {
   if (auto members = undeclared_.extract(key)) arrived_.merge(members.mapped());
 }
@@ -99,16 +104,22 @@ Instant Admitter::next_deadline() const {
 }
 
 // A placeholder names no user, so with a generated ID only the pod that owns it can tell its application.
-const PodSpec* Admitter::owner_of(const Pod& placeholder) {
-  const Pod* owner = state_.pods().find(placeholder.spec->membership->placeholder_owner);
-  const bool is_related = owner != nullptr && owner->spec->namespace_name == placeholder.spec->namespace_name &&
-                          owner->spec->membership->application_id == placeholder.spec->membership->application_id;
+const PodSpec* Admitter::owner_of(const PodSpec& placeholder) {
+  const Pod* owner = state_.pods().find(placeholder.membership->placeholder_owner);
+  const bool is_related = owner != nullptr && owner->spec->namespace_name == placeholder.namespace_name &&
+                          owner->spec->membership->application_id == placeholder.membership->application_id;
   return is_related ? owner->spec.get() : nullptr;
 }
 
-ApplicationIdentity Admitter::identity_of(const Pod& pod) {
-  const PodSpec* owner = pod.is_placeholder() && pod.spec->membership->shares_generated_id ? owner_of(pod) : nullptr;
-  return ApplicationIdentity::of(owner != nullptr ? *owner : *pod.spec);
+ApplicationIdentity Admitter::identity_of(const PodSpec& pod) {
+  const PodSpec* owner = pod.membership->placeholder && pod.membership->shares_generated_id ? owner_of(pod) : nullptr;
+  return ApplicationIdentity::of(owner != nullptr ? *owner : pod);
+}
+
+Application* Admitter::application_of(const PodSpec& placeholder) {
+  const ApplicationIndex& live = state_.applications().live();
+  const bool user_is_unknown = placeholder.membership->shares_generated_id && owner_of(placeholder) == nullptr;
+  return user_is_unknown ? live.gang_of_any_user(identity_of(placeholder)) : live.of(identity_of(placeholder));
 }
 
 void Admitter::admit_arrived() {
@@ -122,18 +133,18 @@ void Admitter::admit_arrived() {
     if (!wants_application(*pod)) continue;
     const Membership& membership = pod->spec->membership;
     (membership.placeholder ? placeholders : real).push_back(pod);
-    if (pod->node != nullptr && membership.placeholder) ++hints[identity_of(*pod)].bound_placeholders;
-    if (pod->node != nullptr && !membership.placeholder) hints[identity_of(*pod)].has_bound_real_pod = true;
+    if (pod->node != nullptr && membership.placeholder) ++hints[identity_of(*pod->spec)].bound_placeholders;
+    if (pod->node != nullptr && !membership.placeholder) hints[identity_of(*pod->spec)].has_bound_real_pod = true;
     if (!membership.placeholder || pod->spec->deleting) continue;
-    owners.insert(owner_of(*pod));
-    if (membership.gang) hints[identity_of(*pod)].placeholder = pod->spec;
+    owners.insert(owner_of(*pod->spec));
+    if (membership.gang) hints[identity_of(*pod->spec)].placeholder = pod->spec;
   }
   // Creation times are in whole seconds, but a pod that owns placeholders is known to have come first.
   if (!owners.empty())
     std::ranges::stable_partition(real, [&](const Pod* pod) { return owners.contains(pod->spec.get()); });
 
   for (Pod* pod : real) {
-    const auto found = hints.find(identity_of(*pod));
+    const auto found = hints.find(identity_of(*pod->spec));
     admit_real(*pod, found == hints.end() ? RecoveryHints() : found->second);
   }
   admit_placeholders(placeholders);
@@ -167,7 +178,7 @@ PodSpecPtr Admitter::with_queue_of_group(const Pod& pod) const {
 
 void Admitter::admit_real(Pod& pod, const RecoveryHints& hints) {
   if (awaits_pod_group(pod)) return;
-  Application* application = state_.applications().live().of(identity_of(pod));
+  Application* application = state_.applications().live().of(identity_of(*pod.spec));
   if (application == nullptr) application = create_application(pod, hints);
   if (application == nullptr) {
     if (wants_application(pod)) deferred_.insert(&pod);
@@ -201,21 +212,18 @@ void Admitter::admit_placeholders(const std::vector<Pod*>& placeholders) {
     if (!expected) {
       expected.emplace();
       for (const Pod* pod : deferred_) {
-        if (!pod->note) expected->insert(identity_of(*pod).without_user());
+        if (!pod->note) expected->insert(identity_of(*pod->spec).without_user());
       }
     }
     return expected->contains(identity.without_user());
   };
-  const ApplicationIndex& live = state_.applications().live();
   for (Pod* pod : placeholders) {
     const Membership& membership = pod->spec->membership;
-    const ApplicationIdentity identity = identity_of(*pod);
-    const bool user_is_unknown = membership.shares_generated_id && owner_of(*pod) == nullptr;
-    Application* application = user_is_unknown ? live.gang_of_any_user(identity) : live.of(identity);
+    Application* application = application_of(*pod->spec);
     if (application != nullptr && application->gang &&
         application->gang->groups_by_name.contains(membership.task_group)) {
       join(*pod, *application);
-    } else if (state_.standing_by() || (application == nullptr && is_expected(identity))) {
+    } else if (state_.standing_by() || (application == nullptr && is_expected(identity_of(*pod->spec)))) {
       following_.insert(pod);
     } else {
       evictor_.release(*pod);
@@ -246,7 +254,7 @@ Application* Admitter::create_application(Pod& pod, const RecoveryHints& hints) 
   const NamespaceSpec* space = state_.namespaces().find(pod.spec->namespace_name);
   if (space == nullptr) return nullptr;
   const bool forced = hints.running();
-  Application* recovered = state_.applications().live().recovered(identity_of(pod));
+  Application* recovered = state_.applications().live().recovered(identity_of(*pod.spec));
   const bool has_running_pods = forced || (recovered != nullptr && !recovered->pods.empty());
   std::optional<User> user = identify(pod, forced);
   if (!user) return nullptr;

@@ -28,6 +28,8 @@ class Admitter {
   // Call after any change to the pod or its node. It does nothing if the pod needs no application, or has one.
   void consider(Pod& pod);
   void forget(Pod& pod);
+  // Call when a pod goes without having been admitted. If it is a placeholder, its gang must stop waiting for it.
+  void pod_missed(const PodSpec& pod);
   // Something has changed that may let in the pods that were put off.
   void reconsider_deferred() { arrived_.merge(deferred_); }
 
@@ -64,8 +66,10 @@ class Admitter {
     bool has_running_pods = false;
   };
 
-  const PodSpec* owner_of(const Pod& placeholder);
-  ApplicationIdentity identity_of(const Pod& pod);
+  const PodSpec* owner_of(const PodSpec& placeholder);
+  ApplicationIdentity identity_of(const PodSpec& pod);
+  // The application that a placeholder names. It may have no gang.
+  Application* application_of(const PodSpec& placeholder);
   void admit_arrived();
   void admit_real(Pod& pod, const RecoveryHints& hints);
   // Puts the pod off if it cannot be admitted before its PodGroup is known, which names the queue.

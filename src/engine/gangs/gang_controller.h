@@ -19,6 +19,7 @@ class GangController {
 
   // Call after any pod has joined its application.
   void pod_joined(const Pod& pod);
+  void placeholder_missed(Application& application, const PodSpec& pod) { writer_.missed(application, pod); }
   void review_due();
   void make_all_due();
 

@@ -95,6 +95,14 @@ void PlaceholderWriter::seen(const Pod& placeholder) {
   drop_request(placeholder.application->gang->creation, placeholder.spec->name);
 }
 
+void PlaceholderWriter::missed(Application& application, const PodSpec& placeholder) {
+  Creation& creation = application.gang->creation;
+  if (!creation.requests.contains(placeholder.name)) return;
+  drop_request(creation, placeholder.name);
+  creation.not_before = std::max(creation.not_before, state_.now() + kPauseAfterLoss);
+  state_.applications().review_gang_at(application, state_.now());
+}
+
 // The first pod while it lasts, and then the oldest. The garbage collector would delete the dependants of one that has
 // gone.
 const Pod* PlaceholderWriter::owner_of(Application& application) {

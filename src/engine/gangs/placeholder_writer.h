@@ -27,6 +27,8 @@ class PlaceholderWriter {
   // Puts the gang in line if it lacks any. Returns when to call again, or nothing if no pod could own them.
   std::optional<Instant> top_up(Application& application);
   static void seen(const Pod& placeholder);
+  // The placeholder was deleted so soon that it never joined its gang.
+  void missed(Application& application, const PodSpec& placeholder);
 
   bool awaits(WriteId id) const { return in_flight_.contains(id); }
   void write_ended(const WriteEnded& fact);
