@@ -48,6 +48,8 @@ def test_a_goaway_fails_no_write_even_if_it_is_read_late(cluster):
 
     cluster.start()
     scheduler = cluster.schedulers[0]
+    # A condition that its pod's bind overtakes is rightly refused with a 409, with or without a GOAWAY.
+    eventually(lambda: all(pod["status"].get("conditions") for pod in cluster.pods()), "every pod has a condition", 60)
     run_for(0)
     add_node_for_all(cluster)
     bound = eventually(lambda: run_for(0.05) or cluster.bound(), "binds are in flight", 60)
