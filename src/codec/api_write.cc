@@ -7,6 +7,8 @@
 #include <boost/json/value.hpp>
 #include <utility>
 
+#include "base/object_key.h"
+
 namespace alicorn::codec {
 
 std::string pod_path(const PodSpec& pod) {
@@ -18,8 +20,7 @@ std::string claims_path(std::string_view namespace_name) {
 }
 
 std::string claim_path(const ResourceClaimSpec& claim) {
-  const std::size_t slash = claim.key.find('/');
-  return claims_path(claim.key.substr(0, slash)) + "/" + claim.key.substr(slash + 1);
+  return fmt::format("{}/{}", claims_path(namespace_in(claim.key)), name_in(claim.key));
 }
 
 boost::json::object this_version_of(const PodSpec& pod) {

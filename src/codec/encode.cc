@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "base/cut_text.h"
+#include "base/object_key.h"
 #include "codec/api_write.h"
 #include "codec/keys.h"
 #include "codec/text.h"
@@ -46,11 +47,6 @@ ApiWrite patch_status(const PodSpec& pod, json::object preconditions, json::obje
           .path = pod_path(pod) + "/status",
           .content_type = "application/strategic-merge-patch+json",
           .body = json::serialize(body)};
-}
-
-std::pair<std::string, std::string> namespace_and_name(const ClaimSpec& claim) {
-  const std::size_t slash = claim.key.find('/');
-  return {claim.key.substr(0, slash), claim.key.substr(slash + 1)};
 }
 
 std::string event_name(const PostEvent& event, std::uint64_t serial) {
@@ -119,11 +115,10 @@ ApiWrite encode(const FailPod& failure) {
 }
 
 ApiWrite encode(const ReserveVolume& reservation) {
-  const auto [namespace_name, name] = namespace_and_name(*reservation.claim);
   const json::object claim = {{"apiVersion", "v1"},
                               {"kind", "PersistentVolumeClaim"},
-                              {"namespace", namespace_name},
-                              {"name", name},
+                              {"namespace", namespace_in(reservation.claim->key)},
+                              {"name", name_in(reservation.claim->key)},
                               {"uid", reservation.claim->uid}};
   json::object metadata = {{"resourceVersion", reservation.volume->resource_version}};
   metadata["annotations"].emplace_object()["pv.kubernetes.io/bound-by-controller"] = "yes";
@@ -133,12 +128,13 @@ ApiWrite encode(const ReserveVolume& reservation) {
 }
 
 ApiWrite encode(const SelectNode& selection) {
-  const auto [namespace_name, name] = namespace_and_name(*selection.claim);
+  const std::string& key = selection.claim->key;
   json::object body;
   json::object& metadata = body["metadata"].emplace_object();
   metadata["resourceVersion"] = selection.claim->resource_version;
   metadata["annotations"].emplace_object()[kSelectedNodeKey] = selection.node;
-  return merge_patch(fmt::format("/api/v1/namespaces/{}/persistentvolumeclaims/{}", namespace_name, name), body);
+  return merge_patch(fmt::format("/api/v1/namespaces/{}/persistentvolumeclaims/{}", namespace_in(key), name_in(key)),
+                     body);
 }
 
 // Volcano's CRD has no status subresource.

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "base/object_key.h"
 #include "constraints/devices/selectors.h"
 
 namespace alicorn::constraints {
@@ -46,9 +47,8 @@ std::string_view text_of(Reason reason) {
 }
 
 std::string text_of(const ClaimFault& fault) {
-  const std::string claim =
-      fmt::format(R"({} "{}")", fault.is_about_devices() ? "resourceclaim" : "persistentvolumeclaim",
-                  fault.claim.substr(fault.claim.find('/') + 1));
+  const std::string claim = fmt::format(
+      R"({} "{}")", fault.is_about_devices() ? "resourceclaim" : "persistentvolumeclaim", name_in(fault.claim));
   using enum ClaimFault::Kind;
   switch (fault.kind) {
     case Missing:

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <utility>
 
+#include "base/object_key.h"
+
 namespace alicorn {
 namespace {
 
@@ -26,11 +28,10 @@ std::pair<const char*, std::string> reason_and_note(const Milestone& milestone) 
 
 PostEvent event_of(const Milestone& milestone) {
   const std::string_view full_name = milestone.pod_name.view();
-  const std::size_t slash = full_name.find('/');
   auto [reason, note] = reason_and_note(milestone);
   return {.regarding = {.kind = "Pod",
-                        .namespace_name = std::string(full_name.substr(0, slash)),
-                        .name = std::string(full_name.substr(slash + 1)),
+                        .namespace_name = std::string(namespace_in(full_name)),
+                        .name = std::string(name_in(full_name)),
                         .uid = milestone.pod_uid.string()},
           .reason = reason,
           .note = std::move(note),

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "base/object_key.h"
 #include "model/milestone.h"
 
 namespace alicorn::cluster {
@@ -20,8 +21,7 @@ void EventQueue::push(PostEvent event) {
 }
 
 void EventQueue::push(Milestone milestone) {
-  const std::string_view pod_name = milestone.pod_name.view();
-  const std::string namespace_name(pod_name.substr(0, pod_name.find('/')));
+  const std::string namespace_name(namespace_in(milestone.pod_name.view()));
   add(namespace_name, EventType::Normal, std::move(milestone));
 }
 

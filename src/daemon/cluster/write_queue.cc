@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "base/object_key.h"
 #include "base/overloaded.h"
 #include "daemon/cluster/write_outcome.h"
 
@@ -22,7 +23,7 @@ std::optional<RateLimit> rate_limit_of(const Settings& settings) {
 constexpr Duration kEventsGiveWayFor = std::chrono::seconds(1);
 
 std::string_view namespace_of(const Write& write) {
-  const auto of_claim = [](const auto& claim) { return std::string_view(claim.key).substr(0, claim.key.find('/')); };
+  const auto of_claim = [](const auto& claim) { return namespace_in(claim.key); };
   using Name = std::string_view;
   return std::visit(Overloaded{[](const CreatePlaceholder& create) -> Name { return create.owner->namespace_name; },
                                [&](const ReserveVolume& reserve) { return of_claim(*reserve.claim); },

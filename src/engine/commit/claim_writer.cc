@@ -1,12 +1,11 @@
 #include "engine/commit/claim_writer.h"
 
 #include <algorithm>
-#include <string_view>
+
+#include "base/object_key.h"
 
 namespace alicorn::engine {
 namespace {
-
-std::string_view namespace_of(std::string_view key) { return key.substr(0, key.find('/')); }
 
 bool lists(const std::vector<ClaimConsumer>& consumers, const std::string& uid) {
   return std::ranges::count(consumers, uid, &ClaimConsumer::uid) != 0;
@@ -46,7 +45,7 @@ bool ClaimWriter::is_reserved(const std::string& key, const Pod& pod) const {
 
 void ClaimWriter::write_ended(const WriteEnded& fact) {
   const std::string key = std::move(in_flight_.extract(fact.id).mapped());
-  line_.ended(namespace_of(key));
+  line_.ended(namespace_in(key));
   to_review_.insert(key);
   Claim& claim = claims_.at(key);
   claim.is_in_flight = false;
@@ -102,8 +101,8 @@ void ClaimWriter::review(const std::string& key, Claim& claim) {
 
   if (std::exchange(claim.is_in_line, is_due) == is_due) return;
   if (claim.place_in_line == 0) claim.place_in_line = ++places_made_;
-  is_due ? line_.push(namespace_of(key), claim.place_in_line, key)
-         : line_.erase(namespace_of(key), claim.place_in_line);
+  is_due ? line_.push(namespace_in(key), claim.place_in_line, key)
+         : line_.erase(namespace_in(key), claim.place_in_line);
 }
 
 // A write to a claim that has landed is settled only once the watch shows it. A claim that we have created may have
@@ -154,7 +153,7 @@ bool ClaimWriter::is_abandoned(const ResourceClaimSpec& spec) const {
   if (!spec.serves_extended_resources || spec.deleting || !state_.pod_claims().users().of(spec.key).empty())
     return false;
   const Pod* owner = state_.pods().find(spec.owner_uid);
-  return owner != nullptr && owner->spec->ours && owner->spec->namespace_name == namespace_of(spec.key);
+  return owner != nullptr && owner->spec->ours && owner->spec->namespace_name == namespace_in(spec.key);
 }
 
 ClaimWriter::Write ClaimWriter::next_write(const std::string& key, const Claim& claim) const {
@@ -212,7 +211,7 @@ void ClaimWriter::send_due() {
 void ClaimWriter::send(const std::string& key, Claim& claim, Write write) {
   const WriteId id = ids_.next();
   in_flight_[id] = key;
-  line_.started(namespace_of(key));
+  line_.started(namespace_in(key));
   claim.is_in_flight = true;
   if (!claim.attempts) claim.attempts = {.version = version_of(key)};
   const auto& spec = state_.rules().devices().claims.find(key)->spec;

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/object_key.h"
 #include "engine/commit/hand_over.h"
 
 namespace alicorn::engine {
@@ -22,7 +23,7 @@ PodSpecPtr as_decided(const Pod& pod, const ClaimUsers& claims) {
   bound->membership.edit().borrowed_until = pod.loan.annotation();
   if (pod.constraints.devices) {
     const std::string key = claims.extended_claim_of(pod);
-    bound->devices.edit().extended_claim = key.substr(key.find('/') + 1);
+    bound->devices.edit().extended_claim = name_in(key);
   }
   return bound;
 }
