@@ -169,4 +169,5 @@ def test_a_thread_that_hangs_fails_the_liveness_probe_and_the_lease_is_not_renew
             consistently(lambda: len(proxy.seen("update leases")) <= renewals + 1, "the Lease is let go", 7)
             hanging.write(operator.admin["token"])
         cluster.node_of("p", 60)
+        operator.sees_a_pod_bound()  # The bind of p may have been tried again before the hang began.
         assert cluster.http("/healthz")[0] == 200
