@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "cli/amounts.h"
+#include "base/amounts.h"
 #include "cli/table.h"
 
 namespace alicorn::cli {

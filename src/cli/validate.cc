@@ -12,9 +12,9 @@
 #include <vector>
 
 #include "api/review_json.h"
+#include "base/amounts.h"
 #include "base/escape_controls.h"
 #include "base/read_file.h"
-#include "cli/amounts.h"
 #include "config/input_limits.h"
 #include "config/review/review.h"
 

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "cli/amounts.h"
+#include "base/amounts.h"
 
 namespace alicorn::cli {
 namespace {

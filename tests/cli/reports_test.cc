@@ -5,8 +5,8 @@
 #include <chrono>
 #include <string>
 
+#include "base/amounts.h"
 #include "base/escape_controls.h"
-#include "cli/amounts.h"
 #include "cli/reports/applications.h"
 #include "cli/reports/events.h"
 #include "cli/reports/explanation.h"

@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "api/metrics/application_states.h"
+#include "base/amounts.h"
 
 namespace alicorn::api {
 namespace {
@@ -18,7 +19,6 @@ namespace {
 constexpr std::array<std::string_view, 10> kUsageRanges = {"[0,10%]",   "(10%,20%]", "(20%,30%]", "(30%,40%]",
                                                            "(40%,50%]", "(50%,60%]", "(60%,70%]", "(70%,80%]",
                                                            "(80%,90%]", "(90%,100%]"};
-constexpr double kMillicoresPerCore = 1000;
 
 void expose_pods(const ClusterCounters& counters, Exposition& out) {
   auto& pods = out.counter("yunikorn_scheduler_container_allocation_attempt_total",

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "cli/amounts.h"
+#include "base/amounts.h"
 
 namespace alicorn::cli {
 namespace {

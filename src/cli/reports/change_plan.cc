@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-#include "cli/amounts.h"
+#include "base/amounts.h"
 
 namespace alicorn::cli {
 namespace {

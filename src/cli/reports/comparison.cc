@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "api/json.h"
+#include "base/amounts.h"
 #include "base/overloaded.h"
-#include "cli/amounts.h"
 
 namespace alicorn::cli {
 namespace {

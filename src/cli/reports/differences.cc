@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "cli/amounts.h"
+#include "base/amounts.h"
 
 namespace alicorn::cli {
 namespace {

@@ -7,8 +7,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "base/amounts.h"
 #include "base/escape_controls.h"
-#include "cli/amounts.h"
 #include "model/record_words.h"
 
 namespace alicorn::cli {

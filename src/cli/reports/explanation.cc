@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/amounts.h"
+#include "base/amounts.h"
 #include "cli/reports/estimates.h"
 #include "cli/reports/pod_groups.h"
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include "cli/amounts.h"
+#include "base/amounts.h"
 
 namespace alicorn::cli {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "cli/amounts.h"
+#include "base/amounts.h"
 
 namespace alicorn::cli {
 

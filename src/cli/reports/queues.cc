@@ -7,7 +7,7 @@
 #include <iterator>
 #include <utility>
 
-#include "cli/amounts.h"
+#include "base/amounts.h"
 
 namespace alicorn::cli {
 namespace {

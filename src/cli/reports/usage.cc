@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "cli/amounts.h"
+#include "base/amounts.h"
 #include "cli/reports/csv_cell.h"
 
 namespace alicorn::cli {

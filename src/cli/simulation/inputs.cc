@@ -11,8 +11,8 @@
 #include <string_view>
 #include <utility>
 
+#include "base/amounts.h"
 #include "base/read_file.h"
-#include "cli/amounts.h"
 #include "cli/reports/style.h"
 #include "config/gunzip.h"
 #include "config/input_limits.h"

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/amounts.h"
+#include "base/amounts.h"
 #include "cli/simulation/chart.h"
 #include "cli/simulation/html_text.h"
 #include "cli/simulation/summary.h"

@@ -11,8 +11,8 @@
 #include <string_view>
 #include <utility>
 
+#include "base/amounts.h"
 #include "base/escape_controls.h"
-#include "cli/amounts.h"
 #include "cli/reports/style.h"
 
 namespace alicorn::cli {

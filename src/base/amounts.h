@@ -7,7 +7,7 @@
 #include "base/resource_map.h"
 
 // Numbers as people read them.
-namespace alicorn::cli {
+namespace alicorn {
 
 constexpr double kMillicoresPerCore = 1000;
 
@@ -26,4 +26,4 @@ std::string describe_resources(const ResourceMap& resources);
 // Like describe_resources(), but includes the count of pods, which a quota may limit.
 std::string describe_quota(const ResourceMap& resources);
 
-}  // namespace alicorn::cli
+}  // namespace alicorn

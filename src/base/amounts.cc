@@ -1,10 +1,10 @@
-#include "cli/amounts.h"
+#include "base/amounts.h"
 
 #include <fmt/core.h>
 
 #include <cmath>
 
-namespace alicorn::cli {
+namespace alicorn {
 namespace {
 
 std::string describe_bytes(Amount bytes) {
@@ -67,4 +67,4 @@ std::string describe_resources(const ResourceMap& resources) { return describe_a
 
 std::string describe_quota(const ResourceMap& resources) { return describe_all(resources, true); }
 
-}  // namespace alicorn::cli
+}  // namespace alicorn
