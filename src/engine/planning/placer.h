@@ -7,6 +7,7 @@
 #include "engine/planning/search_pacer.h"
 #include "engine/queueing/unit.h"
 #include "engine/search/node_index.h"
+#include "engine/search/trial.h"
 #include "engine/state/state.h"
 
 namespace alicorn::engine {

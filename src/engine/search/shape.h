@@ -8,6 +8,7 @@
 
 #include "base/interned.h"
 #include "constraints/rules.h"
+#include "engine/state/node.h"
 #include "engine/state/pod.h"
 
 namespace alicorn::engine {

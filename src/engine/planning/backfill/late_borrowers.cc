@@ -14,6 +14,7 @@
 #include "engine/planning/limits.h"
 #include "engine/planning/precedence.h"
 #include "engine/planning/preemption/victim_order.h"
+#include "engine/search/node_search.h"
 
 namespace alicorn::engine {
 namespace {
