@@ -51,13 +51,9 @@ std::vector<PodClaim> pod_claims_of(Json pod_spec, Json pod_status, LimitCheck& 
   return claims;
 }
 
-bool class_may_serve(std::string_view resource) {
-  return resource.starts_with(kDeviceClassPrefix) || (resource.contains('/') && !resource.contains("kubernetes.io/"));
-}
-
 void add_extended_requests(Json container, bool is_init, std::vector<ExtendedRequest>& requests, LimitCheck& check) {
   for (const auto [resource, quantity] : container["resources"]["requests"].fields()) {
-    const Amount count = class_may_serve(resource) ? amount_of(resource, quantity).value_or(0) : 0;
+    const Amount count = is_extended_resource(resource) ? amount_of(resource, quantity).value_or(0) : 0;
     if (count <= 0) continue;
     if (!check.count(requests.size() + 1, limits::kExtendedRequests, "requests for extended resources")) return;
     const std::string_view name = container["name"].text();

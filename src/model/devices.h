@@ -19,6 +19,11 @@ namespace alicorn {
 // A class answers to this and its name, as a resource in pods and in quotas.
 constexpr std::string_view kDeviceClassPrefix = "deviceclass.resource.kubernetes.io/";
 
+// Whether a device plugin or a DeviceClass may serve the resource.
+constexpr bool is_extended_resource(std::string_view resource) {
+  return resource.starts_with(kDeviceClassPrefix) || (resource.contains('/') && !resource.contains("kubernetes.io/"));
+}
+
 struct DeviceId {
   std::string driver;
   std::string pool;

@@ -28,6 +28,9 @@ struct NodeSpec {
   bool cordoned = false;
   ResourceMap capacity;  // status.allocatable; none negative.
   std::vector<std::string> declared_features;
+  // Only for people. As in Kubernetes, it is the taints and `capacity` that decide where pods go.
+  bool not_ready = false;  // Its condition Ready is False or Unknown.
+  ResourceMap unhealthy;   // The extended resources in status.capacity that are not allocatable.
 
   bool operator==(const NodeSpec&) const = default;
 };

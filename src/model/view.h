@@ -20,6 +20,7 @@
 #include "model/node.h"
 #include "model/nomination.h"
 #include "model/pod.h"
+#include "model/resource_claim.h"
 #include "model/start_estimate.h"
 
 // A copy of the engine's state that any thread may read. Rows refer to each other by their index in the view.
@@ -54,6 +55,12 @@ struct NominationRow {
   std::optional<ExpectedEnd> planned_start;  // When the last pod in its way ends.
 };
 
+// A ResourceClaim of a placed pod.
+struct ClaimRow {
+  std::string key;  // "namespace/name"
+  std::shared_ptr<const DeviceAllocation> allocation;
+};
+
 struct PodRow {
   PodSpecPtr spec;
   std::optional<RowIndex> application;
@@ -71,6 +78,10 @@ struct PodRow {
   std::optional<Instant> borrowed_until;      // It started in room that was held for another.
   DeletionReason deletion = DeletionReason::None;
   bool overdue = false;  // The pod should have gone by now, so nothing counts on its room.
+  // Only while it is placed.
+  bool backfilled = false;                  // It started in held room, by its limit or on a guess.
+  std::optional<ExpectedEnd> expected_end;  // Unset if there is no telling.
+  std::vector<ClaimRow> claims;
 };
 
 struct TaskGroupRow {
@@ -241,6 +252,14 @@ struct QueueRow {
   std::vector<UsageRow> groups;
 };
 
+// A device that a ResourceSlice publishes.
+struct DeviceRow {
+  DeviceId id;
+  bool in_use = false;
+  bool is_tainted = false;
+  bool is_usable = true;  // False if its pool is incomplete or invalid, or it needs a feature that we lack.
+};
+
 struct NodeRow {
   std::shared_ptr<const NodeSpec> spec;
   ResourceMap allocated;  // By our pods.
@@ -249,6 +268,7 @@ struct NodeRow {
   std::vector<RowIndex> pods;
   std::vector<RowIndex> nominees;
   std::vector<PodSpecPtr> foreign_nominees;  // Unbound pods that other schedulers have nominated for it.
+  std::vector<DeviceRow> devices;            // Its own, not those on the network. Only in a full view.
 };
 
 // Each has all that the one before has. Only a full view costs in proportion to the pods.

@@ -8,7 +8,9 @@
 
 #include "engine/commit/status_writer.h"
 #include "engine/planning/preemption/victim_order.h"
+#include "engine/report/device_rows.h"
 #include "engine/report/waits.h"
+#include "engine/state/pod_times.h"
 
 namespace alicorn::engine {
 namespace {
@@ -123,6 +125,7 @@ class ViewBuilder {
   void add_details(NodeIndex& index) {
     view_.pods.reserve(state_.pods().size());
     for (const Node* node : nodes_) {
+      view_.nodes[node_rows_[index_of(node->id)]].devices = device_rows_of(*node, state_);
       for (const Pod* pod : node->pods) {
         if (pod->application == nullptr) add_pod(*pod, {});
       }
@@ -214,6 +217,9 @@ class ViewBuilder {
     if (pod.is_assumed()) row.awaited_volumes = volumes_.choices_of(pod);
     if (pod.node != nullptr) {
       row.node = node_rows_[index_of(pod.node->id)];
+      row.backfilled = pod.loan.is_taken();
+      row.expected_end = expected_end_of(pod, state_.run_times(), state_.now());
+      row.claims = claim_rows_of(pod, state_);
       view_.nodes[*row.node].pods.push_back(static_cast<RowIndex>(view_.pods.size()));
     }
     return append(view_.pods, std::move(row));
