@@ -10,6 +10,13 @@ groups:
           summary: No scheduler is at work.
           description: It is down, is not scraped, or has not finished reading the cluster. Read its log.
 
+      - alert: AlicornCutOff
+        expr: alicorn_api_outage_seconds > 120
+        labels: {severity: critical}
+        annotations:
+          summary: A scheduler has been cut off from the API server for {{ $value | humanizeDuration }}.
+          description: What it reports is out of date. Its log and its health check have the cause. A restart does not help.
+
       - alert: AlicornBindsFailing
         # 404 and 409 mean that the pod has gone or is bound already.
         expr: sum by (status) (rate(alicorn_api_errors_total{resource="pods/binding",status!~"404|409"}[5m])) > 0

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "api/outage.h"
 #include "api/view_source.h"
 #include "model/explanation.h"
 #include "usage/reading.h"
@@ -19,6 +20,8 @@ struct EngineAccess {
   std::function<std::optional<std::vector<std::string>>()> audit;
   ViewSource recent_view;  // The view may be slightly stale, and costs nothing while it is shared.
   std::function<usage::Reading()> usage;
+  // Set while no news of the cluster reaches the engine.
+  std::function<std::optional<Outage>()> outage = [] { return std::optional<Outage>(); };
 };
 
 }  // namespace alicorn::api

@@ -1,25 +1,29 @@
 #include "api/health.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "api/json_stream.h"
 #include "api/query.h"
 
 namespace alicorn::api {
 namespace {
 
-http::Response health_response(const std::vector<HealthCheck>& checks) {
-  bool healthy = true;
-  json::array list;
-  list.reserve(checks.size());
-  for (const HealthCheck& each : checks) {
-    healthy = healthy && each.succeeded;
-    list.emplace_back(Fields()
-                          .always("Name", each.name)
-                          .always("Succeeded", each.succeeded)
-                          .always("Description", each.description)
-                          .always("DiagnosisMessage", each.diagnosis)
-                          .take());
-  }
-  return json_response(Fields().always("Healthy", healthy).always("HealthChecks", std::move(list)).take());
+json::object check_part(const HealthCheck& check) {
+  return Fields()
+      .always("Name", check.name)
+      .always("Succeeded", check.succeeded)
+      .always("Description", check.description)
+      .always("DiagnosisMessage", check.diagnosis)
+      .take();
+}
+
+HealthCheck outage_check(const Outage& outage) {
+  return {.name = "API server",
+          .description = "The scheduler is in contact with the API server",
+          .succeeded = false,
+          .diagnosis = fmt::format("{} The latest failure: {}", outage.summary(), outage.cause)};
 }
 
 // A probe must not end a scheduler that is only starting.
@@ -35,7 +39,7 @@ http::Response Health::answer(Time now) {
   const ViewPtr view = engine_.view(ViewScope::Queues);
   if (!view) return stopping_response();
   std::optional<Result> result = latest();
-  if (!view->synced || !view->configuration) return health_response(result ? result->checks : checks_before_sync());
+  if (!view->synced || !view->configuration) return response_with(result);
 
   const Duration interval = view->configuration->settings.health_check_interval;
   const auto is_due = [&] { return !result || (interval > Duration::zero() && now - result->at >= interval); };
@@ -45,7 +49,18 @@ http::Response Health::answer(Time now) {
     result = latest();
     if (recount_lock && is_due()) result = recount(now);
   }
-  return result ? health_response(result->checks) : stopping_response();
+  return result ? response_with(result) : stopping_response();
+}
+
+// An outage is never cached. Its check is listed only while it fails, so a healthy reply has YuniKorn's nine.
+http::Response Health::response_with(const std::optional<Result>& result) const {
+  std::vector<HealthCheck> checks = result ? result->checks : checks_before_sync();
+  if (const auto outage = engine_.outage()) checks.push_back(outage_check(*outage));
+  return json_response(Fields()
+                           .always("Healthy", std::ranges::all_of(checks, &HealthCheck::succeeded))
+                           .always("HealthChecks", each_part(checks, check_part))
+                           .unless_empty("CheckedAt", result ? rfc3339(result->checked) : "")
+                           .take());
 }
 
 std::optional<Health::Result> Health::latest() {
@@ -58,7 +73,7 @@ std::optional<Health::Result> Health::recount(Time now) {
   const ViewPtr view = engine_.view(ViewScope::Full);
   const auto audit = engine_.audit();
   if (!view || !audit) return std::nullopt;
-  Result result = {.at = now, .checks = check_health(*view, *audit)};
+  Result result = {.at = now, .checked = view->now, .checks = check_health(*view, *audit)};
   const std::scoped_lock lock(mutex_);
   latest_ = result;
   return result;

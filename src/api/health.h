@@ -24,9 +24,12 @@ class Health {
  private:
   struct Result {
     Time at;
+    Instant checked;  // The same moment, by the scheduler's clock.
     std::vector<HealthCheck> checks;
   };
 
+  // The result is unset if nothing has been checked.
+  http::Response response_with(const std::optional<Result>& result) const;
   std::optional<Result> latest();
   std::optional<Result> recount(Time now);
 

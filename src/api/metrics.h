@@ -35,6 +35,8 @@ class Metrics {
   void configuration_loaded(bool accepted);
   // Counts a failed request to the API server. The status is 0 if no answer came.
   void api_failed(std::string_view verb, std::string_view resource, int status);
+  // How long the replica has been cut off from the API server, or zero.
+  void set_outage(Duration lasted);
   // How far usage is stored. Unset if this replica stores none.
   void set_usage_stored(std::optional<Instant> through);
   void usage_store_failed();

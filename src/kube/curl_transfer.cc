@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <ctime>
+#include <string_view>
 #include <utility>
 
 #include "base/check.h"
@@ -142,6 +143,15 @@ std::optional<Instant> CurlTransfer::date() const {
   return seconds < 0 ? std::nullopt : std::optional(Instant(std::chrono::seconds(seconds)));
 }
 
+// The header reads: 299 - "text"
+std::string CurlTransfer::warning() const {
+  curl_header* header = nullptr;
+  if (curl_easy_header(easy_, "Warning", 0, CURLH_HEADER, -1, &header) != CURLHE_OK) return "";
+  const std::string_view value = header->value;
+  const std::string_view quoted = value.substr(value.find('"') + 1);
+  return std::string(quoted.substr(0, quoted.rfind('"')));
+}
+
 bool CurlTransfer::has_first_bytes_to_show() const {
   return handlers_.on_first_bytes && received_.size() >= kFirstBytes && status() / 100 == 2;
 }
@@ -163,6 +173,7 @@ Response CurlTransfer::take_response() {
             .body = std::move(received_),
             .retry_after = std::chrono::seconds(std::clamp<curl_off_t>(seconds, 0, kLongestRetryAfterSeconds)),
             .date = request_.wants_date ? date() : std::nullopt,
+            .warning = request_.wants_warning ? warning() : "",
             .resent = sent_before_};
   }
   std::string text = error_.front() == '\0' ? curl_easy_strerror(result) : error_.data();

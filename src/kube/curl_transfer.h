@@ -55,6 +55,7 @@ class CurlTransfer {
   void stop();
   int status() const;
   std::optional<Instant> date() const;
+  std::string warning() const;
 
   CURLM* multi_;
   std::shared_ptr<CurlConnection> connection_;

@@ -33,6 +33,7 @@ struct Request {
   Duration longest_wait = Duration::max();       // A request that waits longer for credentials fails unsent.
   std::size_t likely_answer_bytes = 0;
   bool wants_date = false;
+  bool wants_warning = false;
   bool success_needs_no_body = false;  // If set, a connection that breaks after a 2xx status is no failure.
   bool in_bulk = false;                // The answer can wait a little, to be read together with others.
 };
@@ -65,6 +66,7 @@ struct Response {
   std::string body;
   Duration retry_after{};
   std::optional<Instant> date;  // The server's time, in whole seconds. Set only for wants_date.
+  std::string warning;          // The text of the first Warning header. Set only for wants_warning.
 
   Failure failure = Failure::None;
   std::string failure_text;

@@ -24,6 +24,23 @@ tests:
       - {expr: *firing, eval_time: 19m, exp_samples: []}
       - {expr: *firing, eval_time: 30m, exp_samples: []}
 
+  - name: a replica that is cut off for a minute, one that stays so, and its return
+    interval: 1m
+    input_series:
+      - *at_work
+      - {series: 'alicorn_api_outage_seconds{instance="brief"}', values: 0 0 70 0x30}
+      - {series: 'alicorn_api_outage_seconds{instance="long"}', values: 0x4 60+60x9 0x15}
+    alert_rule_test:
+      - {alertname: AlicornCutOff, eval_time: 2m, exp_alerts: []}
+      - alertname: AlicornCutOff
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {instance: long, severity: critical}
+            exp_annotations:
+              summary: A scheduler has been cut off from the API server for 3m 0s.
+              description: What it reports is out of date. Its log and its health check have the cause. A restart does not help.
+      - {alertname: AlicornCutOff, eval_time: 15m, exp_alerts: []}
+
   - name: lasting errors
     interval: 1m
     input_series:

@@ -7,6 +7,7 @@
 
 #include "api/event_log.h"
 #include "api/history.h"
+#include "api/outage.h"
 #include "api/role.h"
 #include "api/view_source.h"
 #include "model/change_plan.h"
@@ -17,6 +18,7 @@ struct Replica {
   std::string name;
   Role role = Role::Leader;
   std::string refused_configuration;  // Why the ConfigMaps are not in force. Empty if they are.
+  std::optional<Outage> outage;
 };
 
 // The data sources of the web UI's routes. They are called on several threads at once.

@@ -36,6 +36,9 @@ void expose_recorded(const RecordedMetrics& recorded, Exposition& out) {
     errors.add({{"resource", resource}, {"status", label}, {"verb", verb}}, count);
   }
 
+  out.gauge("alicorn_api_outage_seconds", "How long this replica has been cut off from the API server, or 0.")
+      .add({}, seconds_in(recorded.outage));
+
   auto& loads = out.counter("alicorn_config_loads_total", "Versions of the ConfigMaps that were read, by result.");
   loads.add({{"result", "accepted"}}, recorded.loads_accepted);
   loads.add({{"result", "refused"}}, recorded.loads_refused);
@@ -128,6 +131,11 @@ void Metrics::configuration_loaded(bool accepted) {
 void Metrics::api_failed(std::string_view verb, std::string_view resource, int status) {
   const std::scoped_lock lock(series_->mutex);
   ++series_->recorded.api_errors[{std::string(verb), std::string(resource), status}];
+}
+
+void Metrics::set_outage(Duration lasted) {
+  const std::scoped_lock lock(series_->mutex);
+  series_->recorded.outage = lasted;
 }
 
 void Metrics::set_usage_stored(std::optional<Instant> through) {

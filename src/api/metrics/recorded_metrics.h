@@ -25,6 +25,7 @@ struct RecordedMetrics {
   Histogram binds{kBindBounds};
   std::map<std::string, std::map<Cause, Histogram>> waits_by_queue;
   std::map<std::tuple<std::string, std::string, int>, std::uint64_t> api_errors;  // By verb, resource and status.
+  Duration outage{};
   FinishedApplications finished;
   std::uint64_t loads_accepted = 0;
   std::uint64_t loads_refused = 0;

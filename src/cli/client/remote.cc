@@ -20,7 +20,7 @@ kube::Response Remote::get(const std::string& path, const kube::Query& query, co
 
   const kube::RequestId id{++last_id_};
   std::optional<kube::Response> response;
-  kube::Request request = {.path = path, .query = query};
+  kube::Request request = {.path = path, .query = query, .wants_warning = true};
   kube::ResponseHandlers handlers = {.on_end = [&](kube::Response ended) { response = std::move(ended); }};
   if (reader) {
     request.deadline = Duration::zero();

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <cstdio>
+
 #include "access/aggregated_api.h"
+#include "base/escape_controls.h"
 #include "cli/client/service.h"
 #include "kube/status.h"
 #include "kube/url.h"
@@ -56,11 +59,11 @@ OrError<Scheduler> Scheduler::behind(const std::shared_ptr<Remote>& api_server, 
 std::string Scheduler::address() const { return remote_->access().endpoint.server + prefix(); }
 
 OrError<JsonDocument> Scheduler::get(const std::string& path, const kube::Query& query) const {
-  return body_of(path, remote_->get(prefix() + path, query));
+  return body_of(path, fetch(path, query));
 }
 
 OrError<JsonDocument> Scheduler::look_up(const std::string& path) const {
-  const kube::Response response = remote_->get(prefix() + path);
+  const kube::Response response = fetch(path);
   if (response.status == kube::status::kNotFound && is_error_of_a_route(JsonDocument(response.body).root())) {
     return JsonDocument();
   }
@@ -76,6 +79,14 @@ OrError<void> Scheduler::stream(const std::string& path, const kube::Query& quer
 std::string Scheduler::prefix() const {
   if (access_path_ == AccessPath::ServiceProxy) return service_proxy_path(namespace_name_);
   return std::string(is_aggregated() ? access::kProxyPath : "");
+}
+
+kube::Response Scheduler::fetch(const std::string& path, const kube::Query& query) const {
+  kube::Response response = remote_->get(prefix() + path, query);
+  if (std::exchange(last_warning_, response.warning) != response.warning && !response.warning.empty()) {
+    fmt::print(stderr, "Warning: {}\n", escape_controls(response.warning));
+  }
+  return response;
 }
 
 OrError<JsonDocument> Scheduler::body_of(const std::string& path, const kube::Response& response) const {

@@ -44,12 +44,15 @@ class Scheduler {
   Scheduler(std::shared_ptr<Remote> remote, AccessPath access_path, std::string namespace_name = "")
       : remote_(std::move(remote)), access_path_(access_path), namespace_name_(std::move(namespace_name)) {}
 
+  // Prints the reply's warning on standard error, unless the last reply had the same.
+  kube::Response fetch(const std::string& path, const kube::Query& query = {}) const;
   OrError<JsonDocument> body_of(const std::string& path, const kube::Response& response) const;
   std::string error_of(const std::string& path, const kube::Response& response) const;
 
   std::shared_ptr<Remote> remote_;
   AccessPath access_path_;
   std::string namespace_name_;  // The Service's namespace.
+  mutable std::string last_warning_;
 };
 
 }  // namespace alicorn::cli

@@ -153,6 +153,7 @@ std::expected<void, std::string> ClusterLink::start() {
     if (!watch.collection.optional) never_listed_.insert(watch.collection.resource.label());
   }
   list_for_engine();
+  contact_check_.emplace(client_, clock_, metrics_, *options_.replica_status);
   clock_check_.emplace(client_, clock_, [this](Duration jump) { follow_clock(jump); });
   return {};
 }
@@ -228,7 +229,7 @@ void ClusterLink::start_watch(Watch watch, std::list<kube::ListWatch>& watches) 
     on_synced();
     note_listed(resource);
   };
-  watch.handlers.on_error = [this, resource](const kube::WatchError& error) {
+  watch.handlers.on_error = [this, resource, optional = watch.collection.optional](const kube::WatchError& error) {
     // It is no error for a cluster to lack an optional kind.
     if (error.kind != kube::WatchError::Kind::Unavailable) {
       metrics_.api_failed(error.verb, resource.plural, error.response.status);
@@ -238,6 +239,9 @@ void ClusterLink::start_watch(Watch watch, std::list<kube::ListWatch>& watches) 
       return;
     }
     log_watch_error(resource, error);
+    if (contact_check_ && !optional && error.kind == kube::WatchError::Kind::Failed) {
+      contact_check_->on_watch_failed(resource, error);
+    }
   };
   watches.emplace_back(client_, std::move(watch.collection), std::move(watch.handlers));
 }

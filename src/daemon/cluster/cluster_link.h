@@ -16,6 +16,7 @@
 #include "config/configuration.h"
 #include "daemon/cluster/clock_check.h"
 #include "daemon/cluster/config_maps.h"
+#include "daemon/cluster/contact_check.h"
 #include "daemon/cluster/fact_feed.h"
 #include "daemon/cluster/log_limiter.h"
 #include "daemon/cluster/outbox.h"
@@ -114,6 +115,7 @@ class ClusterLink {
   std::atomic<std::uint64_t> engine_number_;     // The effects of an engine that has been replaced are dropped.
   bool stopping_ = false;
   kube::Timer timer_;
+  std::optional<ContactCheck> contact_check_;
   std::optional<ClockCheck> clock_check_;
   kube::Timer clock_reset_;  // Writes wait while this timer is set.
 };

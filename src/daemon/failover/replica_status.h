@@ -2,9 +2,11 @@
 
 #include <atomic>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <utility>
 
+#include "api/outage.h"
 #include "api/role.h"
 #include "daemon/failover/liveness.h"
 #include "kube/leader_election.h"
@@ -21,7 +23,7 @@ struct RoleState {
   bool operator==(const RoleState&) const = default;
 };
 
-// Shares a replica's role, configuration error and liveness with the REST server's threads.
+// Shares a replica's role, configuration error, outage and liveness with the REST server's threads.
 class ReplicaStatus {
  public:
   void set_role_state(RoleState state) {
@@ -45,6 +47,16 @@ class ReplicaStatus {
     return config_error_;
   }
 
+  void set_outage(std::optional<api::Outage> outage) {
+    const std::scoped_lock lock(mutex_);
+    outage_ = std::move(outage);
+  }
+
+  std::optional<api::Outage> outage() const {
+    const std::scoped_lock lock(mutex_);
+    return outage_;
+  }
+
   // The setting alicorn.rest.anonymous.
   void set_anonymous_rest(bool is_open) { anonymous_rest_ = is_open; }
   bool anonymous_rest() const { return anonymous_rest_; }
@@ -58,6 +70,7 @@ class ReplicaStatus {
   mutable std::mutex mutex_;
   RoleState role_state_;
   std::string config_error_;
+  std::optional<api::Outage> outage_;
 };
 
 }  // namespace alicorn::failover

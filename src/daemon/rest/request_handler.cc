@@ -1,5 +1,7 @@
 #include "daemon/rest/request_handler.h"
 
+#include <fmt/core.h>
+
 #include <string>
 #include <variant>
 
@@ -82,10 +84,20 @@ std::expected<http::Response, http::Response> RequestHandler::answer_for_princip
   if (std::holds_alternative<access::Anonymous>(*principal)) return routes_(request, {});
   if (auto relayed = ask_leader(request, *principal)) return *std::move(relayed);
   const auto* identity = std::get_if<access::Identity>(&*principal);
-  if (identity == nullptr) return routes_(request, api::Viewer::unrestricted());
+  if (identity == nullptr) return answer_here(request, api::Viewer::unrestricted());
   const auto viewer = tls_auth_->authorize(*identity);
   if (!viewer) return std::unexpected(viewer.error());
-  return routes_(request, *viewer);
+  return answer_here(request, *viewer);
+}
+
+// The warning has the form that the API server's own have, which Kubernetes clients print.
+http::Response RequestHandler::answer_here(const http::Request& request, const api::Viewer& viewer) const {
+  http::Response response = routes_(request, viewer);
+  if (const auto outage = replica_status_->outage()) {
+    response.headers.emplace_back(
+        "Warning", fmt::format(R"(299 - "{} This answer may be out of date or incomplete.")", outage->summary()));
+  }
+  return response;
 }
 
 // Returns nullopt if this replica should answer the request itself.

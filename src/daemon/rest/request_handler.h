@@ -35,6 +35,7 @@ class RequestHandler {
 
  private:
   std::expected<http::Response, http::Response> answer_for_principal(const http::Request& request, bool is_open) const;
+  http::Response answer_here(const http::Request& request, const api::Viewer& viewer) const;
   std::optional<http::Response> ask_leader(const http::Request& request, const access::Principal& principal) const;
 
   api::GuardedRouter routes_;

@@ -55,7 +55,7 @@ api::browse::Sources browse_sources(EngineLoop& loop,
           .replica =
               [replica_status] {
                 return api::browse::Replica{own_host_name(), replica_status->role_state().role,
-                                            replica_status->config_error()};
+                                            replica_status->config_error(), replica_status->outage()};
               },
           .plan = std::bind_front(&Previewer::plan, std::make_shared<Previewer>(loop)),
           .events = &loop.events(),
@@ -68,7 +68,8 @@ api::GuardedRouter all_routes(EngineLoop& loop, const std::shared_ptr<const fail
                                     .explain_application = std::bind_front(&EngineLoop::explain_application, &loop),
                                     .audit = std::bind_front(&EngineLoop::audit, &loop),
                                     .recent_view = std::bind_front(&EngineLoop::recent_view, &loop),
-                                    .usage = [&loop] { return loop.usage().read(); }};
+                                    .usage = [&loop] { return loop.usage().read(); },
+                                    .outage = [replica_status] { return replica_status->outage(); }};
   const auto threads = std::make_shared<api::ReplyThreads>();
   api::GuardedRouter routes = api::routes(engine, loop.events(), loop.history(), loop.metrics(), threads);
   api::browse::add_routes(browse_sources(loop, replica_status), threads, routes);
