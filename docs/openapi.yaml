@@ -641,7 +641,7 @@ components:
     Overview:
       type: object
       required: [clusterId, version, started, now, synced, role, nodes, runningPods, waitingPods, applications,
-                 resources, waiting, history]
+                 resources, waiting, queues, history]
       properties:
         clusterId: {type: string}
         version: {type: string}
@@ -653,16 +653,25 @@ components:
           description: "The host name of the one that answers, which is the leader if there is one. For administrators."
         role: {enum: [leader, standby, yielding, shadow]}
         refusedConfiguration: {type: string, description: "Why the ConfigMaps, as they are now, are not in force."}
+        outage: {$ref: "#/components/schemas/Outage"}
         nodes: {type: integer}
         runningPods: {type: integer}
         waitingPods: {type: integer}
         applications: {type: object, additionalProperties: {type: integer}, description: By state.}
         resources: {type: array, items: {$ref: "#/components/schemas/ResourceUse"}}
         waiting: {type: array, items: {$ref: "#/components/schemas/WaitingReason"}}
+        queues: {$ref: "#/components/schemas/QueuePage", description: "The first 12, of the same moment."}
         history:
           type: array
           items: {$ref: "#/components/schemas/Sample"}
-          description: "Oldest first, for a day at most. The last is now."
+          description: "Oldest first, for a day at most: one a minute, and more in the first minute. The last is now."
+    Outage:
+      type: object
+      description: The replica is cut off from the API server, so its answers may be out of date or incomplete.
+      required: [since]
+      properties:
+        since: {$ref: "#/components/schemas/Time", description: The last time that it was known to be in contact.}
+        cause: {type: string, description: The latest failure. For administrators.}
     ResourceUse:
       type: object
       required: [name, capacity, used, foreign, pending]
@@ -702,6 +711,7 @@ components:
         max: {$ref: "#/components/schemas/Resources", description: Its own. That of root is the nodes' capacity.}
         ceiling: {$ref: "#/components/schemas/Resources", description: The lowest maximum from it up to root.}
         used: {$ref: "#/components/schemas/Resources"}
+        foreign: {$ref: "#/components/schemas/Resources", description: "Only on root: what other schedulers' pods use."}
         pending: {$ref: "#/components/schemas/Resources"}
         preempting: {$ref: "#/components/schemas/Resources"}
         runningApplications: {type: integer}
@@ -715,9 +725,10 @@ components:
     QueueDetail:
       type: object
       description: Only an administrator gets the properties, the ACLs, the limits and the pod groups.
-      required: [queue, waiting]
+      required: [queue, subtree, waiting]
       properties:
         queue: {$ref: "#/components/schemas/Queue"}
+        subtree: {$ref: "#/components/schemas/QueuePage", description: "The queue and those below it: the first 20."}
         properties: {type: object, additionalProperties: {type: string}, description: Inherited ones too.}
         submitAcl: {type: string}
         adminAcl: {type: string}
@@ -866,7 +877,7 @@ components:
         limits:
           type: array
           items: {$ref: "#/components/schemas/AccountLimit"}
-          description: "Those that apply to it, the nearest first."
+          description: "Those that apply to it: first any that hold pods back, and then the nearest."
     AccountPage:
       type: object
       required: [total, items]
@@ -883,6 +894,10 @@ components:
         runningApplications: {type: integer}
         maxApplications: {type: integer}
         percent: {type: integer, description: Of whatever is nearest to its limit.}
+        heldPods:
+          type: object
+          description: The waiting pods that this limit refuses, by the resource that they lack, or `applications`.
+          additionalProperties: {type: integer}
     EventKind: {enum: [pod, application, node, queue, user, group]}
     EventLevel:
       description: A detail is book-keeping that repeats what another event says.
@@ -944,6 +959,7 @@ components:
       properties:
         Healthy: {type: boolean}
         HealthChecks: {type: array, items: {$ref: "#/components/schemas/HealthCheck"}}
+        CheckedAt: {$ref: "#/components/schemas/Time", description: When the totals were recounted. Left out before that.}
     HealthCheck:
       type: object
       required: [Name, Succeeded, Description, DiagnosisMessage]

@@ -16,13 +16,36 @@ History::Sample History::sample_of(Instant at, const ClusterView& view) {
 void History::add(Instant at, const ClusterView& view) {
   const std::scoped_lock lock(mutex_);
   while (!samples_.empty() && samples_.back().at > at) samples_.pop_back();  // The clock has been set back.
-  if (samples_.size() == kCapacity) samples_.pop_front();
+  std::erase_if(early_samples_, [at](const Sample& sample) { return sample.at >= at; });
+  if (samples_.size() == kCapacity) {
+    samples_.pop_front();
+    early_samples_.clear();
+  }
   samples_.push_back(sample_of(at, view));
 }
 
 std::vector<History::Sample> History::samples() const {
   const std::scoped_lock lock(mutex_);
   return {samples_.begin(), samples_.end()};
+}
+
+bool History::wants_early_sample(Instant now) const {
+  const std::scoped_lock lock(mutex_);
+  return samples_.empty() && now >= next_early_sample_;
+}
+
+void History::add_early(Instant at, const ClusterView& view) {
+  if (!view.synced) return;  // The counts are still too low.
+  const std::scoped_lock lock(mutex_);
+  next_early_sample_ = at + kEarlyPeriod;
+  early_samples_.push_back(sample_of(at, view));
+}
+
+std::vector<History::Sample> History::samples_with_early() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<Sample> all = early_samples_;
+  all.insert(all.end(), samples_.begin(), samples_.end());
+  return all;
 }
 
 }  // namespace alicorn::api

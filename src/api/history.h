@@ -19,6 +19,7 @@ class History {
  public:
   static constexpr Duration kPeriod = std::chrono::minutes(1);
   static constexpr std::size_t kCapacity = 1440;
+  static constexpr Duration kEarlyPeriod = std::chrono::seconds(2);
 
   struct Sample {
     Instant at;
@@ -32,9 +33,16 @@ class History {
   // The oldest sample comes first.
   std::vector<Sample> samples() const;
 
+  // Early samples fill the time before the first regular one, so that a chart has something to draw from the start.
+  bool wants_early_sample(Instant now) const;
+  void add_early(Instant at, const ClusterView& view);
+  std::vector<Sample> samples_with_early() const;
+
  private:
   mutable std::mutex mutex_;
   std::deque<Sample> samples_;
+  std::vector<Sample> early_samples_;
+  Instant next_early_sample_;
 };
 
 }  // namespace alicorn::api

@@ -13,6 +13,7 @@
 
 #include "api/json_stream.h"
 #include "api/pods.h"
+#include "model/node_state.h"
 
 namespace alicorn::api {
 namespace {
@@ -21,14 +22,14 @@ constexpr const char* kRack = "/rack-default";
 constexpr Amount kBuckets = 10;
 constexpr Amount kPercentPerBucket = 10;
 
-JsonStream node_stream(const ViewPtr& view, const NodeRow& node) {
+// `fields` are any that YuniKorn lacks.
+JsonStream node_stream(const ViewPtr& view, const NodeRow& node, Fields fields = {}) {
   const NodeSpec& spec = *node.spec;
   const StringMap attributes = {
       {"si.io/hostname", spec.name},
       {"si.io/rackname", kRack},
       {"si/node-partition", fmt::format("[{}]{}", view->configuration->settings.cluster_id, kDefaultPartition)}};
   const std::vector<std::string> reservations = reservations_among(*view, node.nominees);
-  Fields fields;
   fields.always("nodeID", spec.name)
       .always("hostName", spec.name)
       .always("rackName", kRack)
@@ -42,6 +43,13 @@ JsonStream node_stream(const ViewPtr& view, const NodeRow& node) {
       .always("isReserved", !reservations.empty())
       .unless_empty("reservations", reservations);
   return stream_object(fields.take(), {allocations_among(view, node.pods), foreign_allocations_among(view, node.pods)});
+}
+
+JsonStream node_stream_with_state(const ViewPtr& view, const NodeRow& node) {
+  const NodeState state = state_of(node);
+  Fields fields;
+  fields.always("states", describe(state)).always("faulty", state.has_fault());
+  return node_stream(view, node, std::move(fields));
 }
 
 using NodeNamesByBucket = std::array<json::array, kBuckets>;
@@ -83,7 +91,12 @@ JsonStream nodes_stream(const ViewPtr& view) {
   return stream_list(view->nodes.size(), [view](std::size_t i) { return node_stream(view, view->nodes[i]); });
 }
 
-http::Response get_nodes(const Query& query) { return json_response(nodes_stream(query.view)); }
+http::Response get_nodes(const Query& query) {
+  const ViewPtr& view = query.view;
+  if (!query.call.query.contains("states")) return json_response(nodes_stream(view));
+  return json_response(
+      stream_list(view->nodes.size(), [view](std::size_t i) { return node_stream_with_state(view, view->nodes[i]); }));
+}
 
 http::Response get_node(const Query& query) {
   const std::string& name = query.path_value("node");

@@ -71,7 +71,9 @@ json::object queue_tree_json(const ClusterView& view, std::string_view partition
 }
 
 http::Response get_queue_tree(const Query& query) {
-  return json_response(queue_tree_json(*query.view, query.partition.name));
+  json::object tree = queue_tree_json(*query.view, query.partition.name);
+  if (query.call.query.contains("foreign")) tree.emplace("foreignResource", to_json(query.view->occupied));
+  return json_response(std::move(tree));
 }
 
 http::Response get_queue(const Query& query) {

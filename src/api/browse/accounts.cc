@@ -16,15 +16,18 @@ struct AppliedLimit {
   const QueueRow* queue;
   const UsageRow* usage;
   int percent;
+
+  auto rank() const { return std::pair(!usage->held_pods.empty(), percent); }
 };
 
 struct Account {
   std::string_view kind;
   const UsageRow* at_root = nullptr;
-  std::vector<AppliedLimit> limits;  // The limit that is closest to being reached comes first.
+  std::vector<AppliedLimit> limits;  // Those that hold pods back come first, and then the closest to being reached.
 
   auto rank() const {
-    return std::tuple(limits.empty() ? 1 : -limits.front().percent, std::string_view(at_root->name), kind);
+    const auto [holds_pods, percent] = limits.empty() ? std::pair(false, -1) : limits.front().rank();
+    return std::tuple(!holds_pods, -percent, std::string_view(at_root->name), kind);
   }
 };
 
@@ -47,7 +50,7 @@ void add_accounts(BrowseRequest& request, std::string_view kind, std::vector<Usa
     }
   }
   for (auto& [name, account] : by_name) {
-    std::ranges::stable_sort(account.limits, std::greater(), &AppliedLimit::percent);
+    std::ranges::stable_sort(account.limits, std::greater(), &AppliedLimit::rank);
     if (request.search().finds({name})) accounts.push_back(std::move(account));
   }
 }
@@ -60,6 +63,7 @@ json::object applied_limit_part(const AppliedLimit& limit) {
       .always("runningApplications", limit.usage->running_applications.size())
       .unless_empty("maxApplications", limit.usage->max_applications)
       .always("percent", limit.percent)
+      .unless_empty("heldPods", limit.usage->held_pods)
       .take();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string_view>
 
 #include "api/browse/browse_request.h"
@@ -20,6 +21,9 @@ json::object list_accounts(BrowseRequest& request);
 json::object list_events(BrowseRequest& request);
 
 bool is_within(std::string_view queue, std::string_view ancestor);
+// The start of a queue's subtree, as a page of the queue list. A reply includes it so that all its figures are of one
+// moment.
+json::object first_queues_part(const ClusterView& view, std::string_view under, std::size_t most);
 // Lists why pods wait in a queue and in the queues below it.
 json::array waiting_reasons_part(const ClusterView& view, std::string_view queue);
 json::object pod_part(const ClusterView& view, const PodRow& pod);

@@ -1,3 +1,4 @@
+#include <cstddef>
 #include <map>
 #include <string_view>
 #include <utility>
@@ -7,6 +8,8 @@
 
 namespace alicorn::api::browse {
 namespace {
+
+constexpr std::size_t kQueuesShown = 12;
 
 json::array resource_uses_part(const ClusterView& view) {
   const QueueRow& root = view.queues.front();
@@ -34,13 +37,23 @@ json::object sample_part(const History::Sample& sample) {
       .take();
 }
 
+Replica for_tenants(const Replica& replica) {
+  Replica visible = {.role = replica.role};
+  if (replica.outage) visible.outage = Outage{.since = replica.outage->since};
+  return visible;
+}
+
+json::object outage_part(const Outage& outage) {
+  return Fields().always("since", rfc3339(outage.since)).unless_empty("cause", outage.cause).take();
+}
+
 }  // namespace
 
 json::object show_overview(BrowseRequest& request) {
   const ClusterView& view = request.view();
   Replica replica = request.sources().replica();
-  if (!request.viewer().is_administrator()) replica = {.role = replica.role};
-  std::vector<History::Sample> samples = request.sources().history->samples();
+  if (!request.viewer().is_administrator()) replica = for_tenants(replica);
+  std::vector<History::Sample> samples = request.sources().history->samples_with_early();
   std::erase_if(samples, [&](const History::Sample& sample) { return sample.at >= view.now; });
   samples.push_back(History::sample_of(view.now, view));
   json::object applications;
@@ -55,12 +68,14 @@ json::object show_overview(BrowseRequest& request) {
       .unless_empty("replica", replica.name)
       .always("role", name_of(replica.role))
       .unless_empty("refusedConfiguration", replica.refused_configuration)
+      .unless_empty("outage", part_if_set(replica.outage, outage_part))
       .always("nodes", view.node_count)
       .always("runningPods", samples.back().allocations)
       .always("waitingPods", samples.back().waiting_pods)
       .always("applications", std::move(applications))
       .always("resources", resource_uses_part(view))
       .always("waiting", waiting_reasons_part(view, kRootQueue))
+      .always("queues", first_queues_part(view, kRootQueue, kQueuesShown))
       .always("history", each_part(samples, sample_part))
       .take();
 }

@@ -15,6 +15,7 @@ namespace alicorn::api::browse {
 namespace {
 
 constexpr std::size_t kQueuesNamed = 3;
+constexpr std::size_t kSubtreeShown = 20;
 
 ResourceMap ceiling_of(const ClusterView& view, const QueueRow& queue) {
   ResourceMap ceiling = queue.parent ? ceiling_of(view, view.queues[*queue.parent]) : ResourceMap();
@@ -36,6 +37,7 @@ json::object queue_part(const ClusterView& view, const QueueRow& queue) {
       .always("max", queue.quota.max)
       .always("ceiling", ceiling_of(view, queue))
       .always("used", queue.used)
+      .unless_empty("foreign", queue.parent ? ResourceMap() : view.occupied)
       .always("pending", queue.pending)
       .always("preempting", queue.preempting)
       .always("runningApplications", queue.running_applications + queue.starting_applications.size())
@@ -46,6 +48,14 @@ json::object queue_part(const ClusterView& view, const QueueRow& queue) {
 void list_subtree(const ClusterView& view, const QueueRow& queue, std::vector<const QueueRow*>& rows) {
   rows.push_back(&queue);
   for (const RowIndex child : queue.children) list_subtree(view, view.queues[child], rows);
+}
+
+// The queue and those below it, in the order of the tree.
+std::vector<const QueueRow*> queues_under(const ClusterView& view, std::string_view path) {
+  std::vector<const QueueRow*> rows;
+  const auto top = std::ranges::find(view.queues, path, &QueueRow::path);
+  if (top != view.queues.end()) list_subtree(view, *top, rows);
+  return rows;
 }
 
 // Returns null for a queue that the queue file does not list.
@@ -123,14 +133,21 @@ json::array waiting_reasons_part(const ClusterView& view, std::string_view queue
   return each_part(reasons, waiting_reason_part);
 }
 
+json::object first_queues_part(const ClusterView& view, std::string_view under, std::size_t most) {
+  std::vector<const QueueRow*> rows = queues_under(view, under);
+  const std::size_t total = rows.size();
+  rows.resize(std::min(total, most));
+  return Fields()
+      .always("total", total)
+      .always("items", each_part(rows, [&view](const QueueRow* queue) { return queue_part(view, *queue); }))
+      .take();
+}
+
 json::object list_queues(BrowseRequest& request) {
   const ClusterView& view = request.view();
   const std::string under = lower_case(request.text("under"));
-  std::vector<const QueueRow*> rows;
-  list_subtree(view, view.queues.front(), rows);
-  std::erase_if(rows, [&](const QueueRow* queue) {
-    return (!under.empty() && !is_within(queue->path, under)) || !request.search().finds({queue->path});
-  });
+  std::vector<const QueueRow*> rows = queues_under(view, under.empty() ? kRootQueue : std::string_view(under));
+  std::erase_if(rows, [&](const QueueRow* queue) { return !request.search().finds({queue->path}); });
   return request.page(std::move(rows), [&view](const QueueRow* queue) { return queue_part(view, *queue); });
 }
 
@@ -144,7 +161,9 @@ json::object show_queue(BrowseRequest& request) {
         fmt::format("There is no queue {}. One that a placement rule made goes once it is empty.", path));
   }
   Fields fields;
-  fields.always("queue", queue_part(view, *queue)).always("waiting", waiting_reasons_part(view, path));
+  fields.always("queue", queue_part(view, *queue))
+      .always("subtree", first_queues_part(view, path, kSubtreeShown))
+      .always("waiting", waiting_reasons_part(view, path));
   if (!request.viewer().is_administrator()) return fields.take();
 
   static const QueueConfig unlisted;

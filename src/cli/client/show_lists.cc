@@ -57,6 +57,11 @@ std::string active_applications_report(const Scheduler& scheduler, std::vector<J
   return applications_report(std::move(applications), pod_groups, waiting, style);
 }
 
+// Asks for fields that YuniKorn's reply lacks. YuniKorn ignores the parameter, and JSON output keeps YuniKorn's form.
+kube::Query addition_for_text(const ClientOptions& options, const std::string& parameter) {
+  return options.wants_json() ? kube::Query() : kube::Query{{parameter, "true"}};
+}
+
 // As in kubectl, the message goes to standard error, so that a script that counts lines counts none.
 void say_none_found(const std::string& what) { fmt::print(stderr, "No {} found.\n", escape_controls(what)); }
 
@@ -65,14 +70,14 @@ void say_none_found(const std::string& what) { fmt::print(stderr, "No {} found.\
 OrError<void> show_queues(const ClientOptions& options, Terminal& out) {
   const auto scheduler = Scheduler::find(options);
   if (!scheduler) return std::unexpected(scheduler.error());
-  const auto tree = scheduler->get(scheduler->list_path("/queues"));
+  const auto tree = scheduler->get(scheduler->list_path("/queues"), addition_for_text(options, "foreign"));
   if (!tree) return std::unexpected(tree.error());
   if (options.wants_json()) {
     out.write(indented_json(to_value(tree->root())));
     return {};
   }
   const Style style = Terminal::style();
-  std::string notes;
+  std::string notes = foreign_note(tree->root());
   for (const Json queue : draining_queues(tree->root())) {
     // The route decodes the name twice.
     const std::string name = kube::percent_encode(kube::percent_encode(queue["queuename"].string()));
@@ -108,7 +113,7 @@ OrError<void> show_applications(const ClientOptions& options, Terminal& out) {
 OrError<void> show_nodes(const ClientOptions& options, Terminal& out) {
   const auto scheduler = Scheduler::find(options);
   if (!scheduler) return std::unexpected(scheduler.error());
-  const auto listed = scheduler->get(scheduler->list_path("/nodes"));
+  const auto listed = scheduler->get(scheduler->list_path("/nodes"), addition_for_text(options, "states"));
   if (!listed) return std::unexpected(listed.error());
   const std::vector<Json> nodes = listed->root().item_vector();
   if (options.wants_json()) {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/amounts.h"
+#include "base/escape_controls.h"
 
 namespace alicorn::cli {
 namespace {
@@ -28,6 +29,15 @@ Fullest fullest_of(const ResourceMap& used, const ResourceMap& limits) {
   return fullest;
 }
 
+// Root's maximum is the nodes' capacity, so its usage includes the pods of other schedulers.
+ResourceMap used_in(Json queue) {
+  ResourceMap used = queue["allocatedResource"].integer_map();
+  for (const auto& [resource, amount] : queue["foreignResource"].integer_map()) {
+    used[resource] = saturating_add(used[resource], amount);
+  }
+  return used;
+}
+
 bool is_draining(Json queue) { return queue["status"].text() == "Draining"; }
 
 void add_subtree_rows(Json queue, std::size_t depth, ResourceMap limits, std::vector<TonedRow>& rows) {
@@ -38,7 +48,7 @@ void add_subtree_rows(Json queue, std::size_t depth, ResourceMap limits, std::ve
     limits[resource] = least;
   }
   const std::string path = queue["queuename"].string();
-  const ResourceMap used = queue["allocatedResource"].integer_map();
+  const ResourceMap used = used_in(queue);
   const Fullest fullest = fullest_of(used, limits);
   const bool draining = is_draining(queue);
   // Root's zeros are hidden: its maximum is the sum of the nodes, and nodes list resources of which they have none.
@@ -65,6 +75,13 @@ std::string queues_report(Json root, const Style& style) {
   return toned_table(
       {{"QUEUE"}, {"USAGE"}, {"USED"}, {"GUARANTEED"}, {"MAX"}, {"RUNNING", Align::Right}, {"WAITING", Align::Right}},
       std::move(rows), style);
+}
+
+std::string foreign_note(Json root) {
+  const ResourceMap foreign = root["foreignResource"].integer_map();
+  if (foreign.empty()) return "";
+  return fmt::format("root's usage includes what other schedulers have placed, which is in no queue: {}.\n",
+                     escape_controls(describe_quota(foreign)));
 }
 
 std::vector<Json> draining_queues(Json root) {

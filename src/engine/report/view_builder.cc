@@ -69,6 +69,19 @@ PodSpecPtr with_devices(const Pod& pod) {
   return copy;
 }
 
+struct AccountInTheWay {
+  const Account* account;
+  std::string resource;  // Or "applications".
+};
+
+std::optional<AccountInTheWay> account_in_the_way(const Refusal& refusal) {
+  if (const auto* full = std::get_if<AccountFull>(&refusal))
+    return AccountInTheWay{full->quota, limit_of(*full).resource};
+  if (const auto* full = std::get_if<AccountOutOfSlots>(&refusal))
+    return AccountInTheWay{full->quota, limit_of(*full).resource};
+  return std::nullopt;
+}
+
 class ViewBuilder {
  public:
   ViewBuilder(State& state, Planner& planner, const VolumeWaits& volumes, ClusterView& view)
@@ -105,12 +118,7 @@ class ViewBuilder {
     view_.counters = state_.journal().counters();
     view_.meters = state_.meter().rows(state_.now());
     nodes_ = known_nodes(state_);
-    Resources occupied;
-    for (const Node* node : nodes_) {
-      add_node(*node);
-      occupied += node->occupied;
-    }
-    view_.occupied = occupied.to_map();
+    for (const Node* node : nodes_) add_node(*node);
     for (const auto& [queue, index] : queue_rows_) {
       QueueRow& row = view_.queues[index];
       row.counters = queue->counters;
@@ -136,6 +144,7 @@ class ViewBuilder {
     for (const Queue* queue : state_.queues().all()) add_accounts(*queue);
     WaitDescriber waits(index, nodes_.size());
     for (const Application* application : state_.applications().by_id()) add_application(*application, waits);
+    count_held_pods();
     view_.finished = state_.applications().finished().rows();
     view_.rejected = state_.applications().rejected().rows();
   }
@@ -181,13 +190,23 @@ class ViewBuilder {
     }
   }
 
+  UsageRow& usage_of(const Account& account) {
+    QueueRow& queue = view_.queues[queue_rows_[account.queue]];
+    return (account.holder == AccountKind::User ? queue.users : queue.groups)[account_rows_[&account]];
+  }
+
+  void count_held_pods() {
+    for (const PodRow& pod : view_.pods) {
+      if (!pod.wait) continue;
+      if (const auto& limit = accounts_in_the_way_[*pod.wait]) ++usage_of(*limit->account).held_pods[limit->resource];
+    }
+  }
+
   void add_application(const Application& application, WaitDescriber& waits) {
     const RowIndex index = append(view_.applications, row_of(application));
     view_.queues[queue_rows_[application.queue]].applications.push_back(index);
     for (const Account* account : application.accounts) {
-      QueueRow& queue = view_.queues[queue_rows_[account->queue]];
-      UsageRow& usage = (account->holder == AccountKind::User ? queue.users : queue.groups)[account_rows_[account]];
-      if (application.has_slot) usage.running_applications.push_back(index);
+      if (application.has_slot) usage_of(*account).running_applications.push_back(index);
     }
 
     std::vector<Pod*> pods = application.pods.copy();
@@ -243,8 +262,10 @@ class ViewBuilder {
   std::optional<RowIndex> wait_of(const PodSet& pod_set, WaitDescriber& waits) {
     const auto [entry, is_new] = wait_rows_.try_emplace(&waiting_as_one(pod_set));
     if (!is_new) return entry->second;
-    if (const std::optional<Wait> wait = planner_.current_wait(pod_set))
+    if (const std::optional<Wait> wait = planner_.current_wait(pod_set)) {
       entry->second = append(view_.waits, waits.row_of(pod_set, *wait));
+      accounts_in_the_way_.push_back(account_in_the_way(wait->refusal));
+    }
     return entry->second;
   }
 
@@ -255,6 +276,7 @@ class ViewBuilder {
   absl::flat_hash_map<const Queue*, RowIndex> queue_rows_;
   absl::flat_hash_map<const Account*, RowIndex> account_rows_;
   absl::flat_hash_map<const ClassState*, std::optional<RowIndex>> wait_rows_;
+  std::vector<std::optional<AccountInTheWay>> accounts_in_the_way_;  // One for each of the view's waits.
   std::vector<Node*> nodes_;
   std::vector<RowIndex> node_rows_;  // By NodeId.
 };
@@ -271,6 +293,7 @@ ClusterView build_view(State& state, const Backlog& backlog, Planner& planner, N
   if (scope != ViewScope::Queues) builder.add_totals(backlog);
   if (scope == ViewScope::Full) builder.add_details(index);
   view.node_count = state.nodes().known_count();
+  view.occupied = state.nodes().occupied().to_map();
   if (const Amount* pods = find_value(view.queues.front().used, kPods)) view.allocation_count = *pods;
   view.applications_by_state = state.applications().counts_by_state();
   return view;
