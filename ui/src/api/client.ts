@@ -18,8 +18,7 @@ export interface Refusal {
 }
 
 const READ_TIMEOUT_MS = 10_000;
-/** What a proxy says when the scheduler is gone, and the scheduler while it starts or stops. */
-const LOST_STATUSES = [502, 503, 504];
+const TOO_MANY_REQUESTS = 429;
 
 /** Relative, so that it works under any path prefix. */
 export function urlOf<R extends GetRoute>(route: R, parameters: ParametersOf<R>): string {
@@ -28,20 +27,35 @@ export function urlOf<R extends GetRoute>(route: R, parameters: ParametersOf<R>)
   return withQuery(`.${filled}`, query);
 }
 
-async function answerOf<T>(response: Response): Promise<Answer<T>> {
-  if (response.ok) return { data: (await response.json()) as T };
-  const { status } = response;
-  if (LOST_STATUSES.includes(status)) throw new Error(`HTTP ${status}`);
-  // A proxy's refusal is not in our format.
-  const error = (await response.json().catch(() => null)) as { message?: string } | null;
-  return { refusal: { status, message: error?.message ?? `The server answered with HTTP ${status}.` } };
+/** The message of an error from the scheduler, or from the API server in front of it. A proxy's has another form. */
+function messageIn(body: unknown): string | undefined {
+  const { status_code, kind, message } = (body ?? {}) as { status_code?: number; kind?: string; message?: string };
+  return status_code !== undefined || kind === "Status" ? message : undefined;
 }
 
+/** What the server at the page's address sent in place of an answer. */
+export class UnusableReply extends Error {}
+
+const bodyOf = (response: Response): Promise<unknown> => response.json().catch(() => undefined);
+
+/** Only a lasting refusal is an answer. Any other error throws, so that the page keeps the data that it has. */
 export async function get<T>(url: string): Promise<Answer<T>> {
-  return answerOf(await fetch(url, { cache: "no-store", signal: AbortSignal.timeout(READ_TIMEOUT_MS) }));
+  const response = await fetch(url, { cache: "no-store", signal: AbortSignal.timeout(READ_TIMEOUT_MS) });
+  const { ok, status } = response;
+  const body = await bodyOf(response);
+  if (ok && body !== undefined) return { data: body as T };
+  const message = messageIn(body);
+  if (message === undefined) throw new UnusableReply(`HTTP ${status}, and not from the scheduler`);
+  if (status >= 500 || status === TOO_MANY_REQUESTS) throw new UnusableReply(`HTTP ${status}: ${message}`);
+  return { refusal: { status, message } };
 }
 
 export async function postFile<R extends PostRoute>(route: R, text: string): Promise<Answer<Body<paths[R]["post"]>>> {
   const headers = { "Content-Type": "application/yaml" };
-  return answerOf(await fetch(`.${route}`, { method: "POST", headers, body: text }));
+  const response = await fetch(`.${route}`, { method: "POST", headers, body: text });
+  if (response.ok) return { data: (await response.json()) as Body<paths[R]["post"]> };
+  const { status } = response;
+  if (status >= 500) throw new UnusableReply(`HTTP ${status}`);
+  const message = messageIn(await bodyOf(response)) ?? `The server answered with HTTP ${status}.`;
+  return { refusal: { status, message } };
 }

@@ -1,6 +1,6 @@
 import { keepPreviousData, QueryClient, useQuery } from "@tanstack/react-query";
-import { useSyncExternalStore } from "react";
-import { get, urlOf, type Answer, type BodyOf, type GetRoute, type ParametersOf } from "./client";
+import { useMemo, useSyncExternalStore } from "react";
+import { get, UnusableReply, urlOf, type Answer, type BodyOf, type GetRoute, type ParametersOf } from "./client";
 
 const POLL_MS = 2000;
 
@@ -41,17 +41,39 @@ export function usePolled<R extends GetRoute>(
   }).data;
 }
 
+/** Asks again, now or when a page next needs the route, however new the last answer is. */
+export function refresh<R extends GetRoute>(route: R, parameters: ParametersOf<R>): void {
+  void queryClient.invalidateQueries({ queryKey: [urlOf(route, parameters)] });
+}
+
 const cache = queryClient.getQueryCache();
 const subscribe = (notify: () => void) => cache.subscribe(() => queueMicrotask(notify));
 
-function lostSince(): number | undefined {
-  const failing = cache
+function failingPolls() {
+  return cache
     .findAll({ type: "active" })
     .filter(({ state, meta }) => meta?.optional === false && state.errorUpdatedAt > state.dataUpdatedAt);
+}
+
+function lostSince(): number | undefined {
+  const failing = failingPolls();
   return failing.length > 0 ? Math.max(...failing.map(({ state }) => state.dataUpdatedAt)) : undefined;
 }
 
-/** While some poll on this page fails: when one of those last succeeded, or 0 if none ever did. */
-export function useLostSince(): number | undefined {
-  return useSyncExternalStore(subscribe, lostSince);
+function unusableReply(): string | undefined {
+  return failingPolls().find(({ state }) => state.error instanceof UnusableReply)?.state.error?.message;
+}
+
+export interface Loss {
+  /** When one of the failing polls last succeeded, or 0 if none ever did. */
+  since: number;
+  /** What came in place of an answer, if anything did. */
+  reply: string | undefined;
+}
+
+/** Set while some poll on this page fails. */
+export function useLoss(): Loss | undefined {
+  const since = useSyncExternalStore(subscribe, lostSince);
+  const reply = useSyncExternalStore(subscribe, unusableReply);
+  return useMemo(() => (since === undefined ? undefined : { since, reply }), [since, reply]);
 }

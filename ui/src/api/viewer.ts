@@ -10,7 +10,7 @@ export function useViewer(): Api["Viewer"] | undefined {
 
 /** Whether the scheduler would answer a page's calls, so that nothing leads to one that it would not. */
 export function mayOpen(viewer: Api["Viewer"] | undefined, page: string): boolean {
-  if (page === "nodes") return viewer?.listsNodes ?? false;
+  if (page === "nodes" || page === "timeline") return viewer?.listsNodes ?? false;
   if (page === "users" || page === "configuration") return viewer?.administrator ?? false;
   return true;
 }

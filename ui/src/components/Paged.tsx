@@ -1,7 +1,9 @@
-import type { ReactNode } from "react";
+import type { MouseEvent, ReactNode } from "react";
 import type { Answer } from "../api/client";
 import { number } from "../format/amounts";
+import type { Query } from "../routing/address";
 import { changeQuery, PAGE_SIZE, useListQuery } from "../routing/navigation";
+import { showPanelStart } from "../routing/places";
 import { Empty, Loaded } from "./status";
 
 interface Props<Row> {
@@ -17,6 +19,20 @@ export function NoMatch() {
   return <Empty title="Nothing matches">Search for fewer words, or remove a filter.</Empty>;
 }
 
+/** Shows another page of a list from its start. At the list's end it keeps the focus, which `disabled` would drop. */
+export function PageButton({ to, children }: { to: Query | false; children: string }) {
+  const turn = ({ currentTarget }: MouseEvent) => {
+    if (!to) return;
+    changeQuery(to);
+    showPanelStart(currentTarget);
+  };
+  return (
+    <button aria-disabled={!to} onClick={turn}>
+      {children}
+    </button>
+  );
+}
+
 function Pager({ total }: { total: number }) {
   const { offset } = useListQuery();
   if (total <= PAGE_SIZE && offset === 0) return null;
@@ -27,12 +43,8 @@ function Pager({ total }: { total: number }) {
       <span>
         {page <= last && `${number(offset + 1)}–${number(Math.min(total, offset + PAGE_SIZE))} of ${number(total)}`}
       </span>
-      <button disabled={page === 1} onClick={() => changeQuery({ page: Math.min(page - 1, last) })}>
-        Previous
-      </button>
-      <button disabled={page >= last} onClick={() => changeQuery({ page: page + 1 })}>
-        Next
-      </button>
+      <PageButton to={page > 1 && { page: Math.min(page - 1, last) }}>Previous</PageButton>
+      <PageButton to={page < last && { page: page + 1 }}>Next</PageButton>
     </nav>
   );
 }

@@ -5,7 +5,10 @@ import { column, type Column } from "./Table";
 /** More do not fit on a laptop. The page of a queue or node has them all. */
 const MOST_COLUMNS = 4;
 
-/** A column for each resource but pods. They stay the same from poll to poll, provided that `cell` does. */
+/**
+ * A column for each of the first resources but pods, so pass them through `scarceFirst`. They stay the same from poll
+ * to poll, provided that `cell` does.
+ */
 export function useResourceColumns<Row>(
   resources: string[],
   cell: (row: Row, resource: string) => ReactNode,

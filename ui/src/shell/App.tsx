@@ -1,15 +1,16 @@
 import { useEffect, useRef } from "react";
-import { SLOW_POLL_MS, useLostSince, usePolled } from "../api/polling";
+import { SLOW_POLL_MS, useLoss, usePolled } from "../api/polling";
 import { Viewer } from "../api/viewer";
 import { ServerTime } from "../components/Time";
 import { useAddress } from "../routing/navigation";
+import { keepPlaces } from "../routing/places";
 import { CurrentPage } from "./CurrentPage";
-import { LostNotice, SchedulerNotices } from "./notices";
+import { LostNotice, OutageNotice, SchedulerNotices } from "./notices";
 import { PageBoundary } from "./PageBoundary";
 import { TopBar } from "./TopBar";
 
 function focusSearchOnSlash(event: KeyboardEvent): void {
-  const typing = event.target instanceof Element && event.target.matches("input, textarea, select");
+  const typing = event.target instanceof Element && event.target.matches("input, textarea, select, [contenteditable]");
   const search = document.querySelector<HTMLElement>("input[type=search]");
   if (event.key !== "/" || event.ctrlKey || event.metaKey || typing || !search) return;
   event.preventDefault();
@@ -20,18 +21,14 @@ export function App() {
   const { page, subject } = useAddress();
   const overview = usePolled("/api/v1/overview", {})?.data;
   const viewer = usePolled("/api/v1/viewer", {}, { everyMs: SLOW_POLL_MS, optional: true })?.data;
-  const lostSince = useLostSince();
+  const loss = useLoss();
   const main = useRef<HTMLElement>(null);
-  const view = `${page}/${subject ?? ""}`;
-  const shownView = useRef(view);
 
-  // A new page starts at its top, for the keyboard as for the eye.
   useEffect(() => {
-    if (shownView.current === view) return;
-    shownView.current = view;
-    main.current?.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }, [view]);
+    const mounted = new AbortController();
+    if (main.current) keepPlaces(main.current, mounted.signal);
+    return () => mounted.abort();
+  }, []);
 
   useEffect(() => {
     addEventListener("keydown", focusSearchOnSlash);
@@ -44,12 +41,12 @@ export function App() {
         Skip to the content
       </button>
       <div className="masthead">
-        <TopBar page={page} cluster={overview?.clusterId} viewer={viewer} lost={lostSince !== undefined} />
-        {lostSince !== undefined && <LostNotice since={lostSince} />}
+        <TopBar page={page} overview={overview} viewer={viewer} lost={loss !== undefined} />
+        {loss ? <LostNotice loss={loss} /> : overview && <OutageNotice overview={overview} />}
       </div>
       <main ref={main} tabIndex={-1} className="stack">
         {overview && <SchedulerNotices overview={overview} />}
-        <PageBoundary key={view}>
+        <PageBoundary key={`${page}/${subject ?? ""}`}>
           <Viewer value={viewer}>
             <CurrentPage page={page} subject={subject} />
           </Viewer>

@@ -42,14 +42,19 @@ function WhoLooks({ viewer }: { viewer: Api["Viewer"] }) {
   );
 }
 
+function Freshness({ overview: { outage, synced } }: { overview: Api["Overview"] }) {
+  if (outage) return <Status tone="bad">Cut off</Status>;
+  return synced ? <Status tone="good">Live</Status> : <Status tone="waiting">Listing</Status>;
+}
+
 interface TopBarProps {
   page: string;
-  cluster: string | undefined;
+  overview: Api["Overview"] | undefined;
   viewer: Api["Viewer"] | undefined;
   lost: boolean;
 }
 
-export function TopBar({ page, cluster, viewer, lost }: TopBarProps) {
+export function TopBar({ page, overview, viewer, lost }: TopBarProps) {
   const pages = Object.entries(PAGES).filter(([name]) => mayOpen(viewer, name));
   const current = useRef<HTMLAnchorElement>(null);
   // On a phone the tabs scroll sideways. scrollIntoView would also move the point where Tab starts.
@@ -62,7 +67,7 @@ export function TopBar({ page, cluster, viewer, lost }: TopBarProps) {
       <div className="brand">
         <img src="./icon.svg" alt="" width="22" height="22" />
         <strong>Alicorn</strong>
-        {cluster && <span>{cluster}</span>}
+        {overview?.clusterId && <span>{overview.clusterId}</span>}
       </div>
       <nav aria-label="Pages">
         {pages.map(([name, title]) => (
@@ -72,7 +77,7 @@ export function TopBar({ page, cluster, viewer, lost }: TopBarProps) {
         ))}
       </nav>
       {viewer && <WhoLooks viewer={viewer} />}
-      {lost ? <Status tone="bad">Offline</Status> : cluster !== undefined && <Status tone="good">Live</Status>}
+      {lost ? <Status tone="bad">Offline</Status> : overview && <Freshness overview={overview} />}
       <ThemeSwitch />
     </header>
   );

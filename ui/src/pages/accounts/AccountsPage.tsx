@@ -8,14 +8,30 @@ import { Meter } from "../../components/meters";
 import { Paged } from "../../components/Paged";
 import { Empty, Tag } from "../../components/status";
 import { column, Table } from "../../components/Table";
-import { describeResources, inDisplayOrder } from "../../format/amounts";
+import { counted, describeResources, inDisplayOrder, resourceTitle } from "../../format/amounts";
 import { useChoice, useListQuery } from "../../routing/navigation";
 
 type Account = Api["Account"];
 
 const KINDS = { user: "Users", group: "Groups" };
 
-function Limit({ limit: { queue, used, max, runningApplications, maxApplications } }: { limit: Api["AccountLimit"] }) {
+function describeHeld([resource, pods]: [string, number]): string {
+  return `${counted(pods, "pod")} held by the limit on ${resourceTitle(resource)}`;
+}
+
+/** A limit can hold pods back well before it is reached, since the next pod or gang must fit whole. */
+function LimitTags({ limits }: { limits: Api["AccountLimit"][] }) {
+  const highest = Math.max(...limits.map(({ percent }) => percent));
+  return (
+    <>
+      {highest >= 100 && <Tag tone="waiting">{highest > 100 ? "over a limit" : "at a limit"}</Tag>}
+      {limits.some(({ heldPods }) => heldPods) && <Tag tone="waiting">held by a limit</Tag>}
+    </>
+  );
+}
+
+function Limit({ limit }: { limit: Api["AccountLimit"] }) {
+  const { queue, used, max, runningApplications, maxApplications, heldPods } = limit;
   return (
     <div className="account-limit">
       <QueueLink path={queue} />
@@ -25,21 +41,19 @@ function Limit({ limit: { queue, used, max, runningApplications, maxApplications
       {maxApplications !== undefined && (
         <Meter titled resource="applications" used={runningApplications} limit={maxApplications} />
       )}
+      {heldPods && <p className="demand">{Object.entries(heldPods).map(describeHeld).join(", ")}</p>}
     </div>
   );
 }
 
 const COLUMNS = [
-  column<Account>("Name", "name", ({ kind, name, limits }) => {
-    const percent = limits[0]?.percent ?? 0;
-    return (
-      <>
-        {kind === "group" && name === "*" ? "All other groups" : <AccountLink kind={kind} name={name} />}
-        {kind === "group" && <Tag>group</Tag>}
-        {percent >= 100 && <Tag tone="waiting">{percent > 100 ? "over a limit" : "at a limit"}</Tag>}
-      </>
-    );
-  }),
+  column<Account>("Name", "name", ({ kind, name, limits }) => (
+    <>
+      {kind === "group" && name === "*" ? "All other groups" : <AccountLink kind={kind} name={name} />}
+      {kind === "group" && <Tag>group</Tag>}
+      <LimitTags limits={limits} />
+    </>
+  )),
   column<Account>("Uses", "text", ({ used }) => describeResources(used)),
   column<Account>("Applications", "number", ({ runningApplications }) => <Count value={runningApplications} />),
   column<Account>("Pods", "number", ({ used }) => <Count value={used.pods} />),
@@ -56,7 +70,7 @@ export function AccountsPage() {
   const kind = useChoice("kind", KINDS);
   const answer = usePolled("/api/v1/accounts", { query: { ...useListQuery(), kind } });
   return (
-    <Page title="Users and groups" summary="Those nearest to a limit come first.">
+    <Page title="Users and groups" summary="Those held by a limit come first, then those nearest to one.">
       <Panel>
         <Toolbar>
           <Search label="Search users and groups" />

@@ -28,7 +28,8 @@ function optionsFor(element: HTMLElement, width: number, onPoint: (index?: numbe
   const series = (name: string): uPlot.Series => ({
     stroke: colourOf(element, `--${name}`),
     width: 1.75,
-    points: { show: false },
+    // A dot marks the present, and is all that there is to draw of a single sample.
+    points: { show: true, size: 6, fill: colourOf(element, `--${name}`), filter: ({ data }) => [data[0].length - 1] },
   });
   const clock = (seconds: number, step: number) => new Date(seconds * 1000).toTimeString().slice(0, step < 60 ? 8 : 5);
   return {

@@ -1,36 +1,23 @@
-import type { Answer } from "../../api/client";
 import { usePolled } from "../../api/polling";
 import type { Api } from "../../api/types";
 import { mayOpen, useViewer } from "../../api/viewer";
-import { Columns, Page, Panel } from "../../components/layout";
+import { Columns, Page } from "../../components/layout";
 import { Gauges } from "../../components/meters";
 import { Loaded, Notice } from "../../components/status";
 import { WaitingReasons } from "../../components/WaitingReasons";
 import { counted, inDisplayOrder } from "../../format/amounts";
 import { href } from "../../routing/address";
 import { RefusedNotice } from "../configuration/RefusedNotice";
-import { QueueLegend, QueueTable } from "../queues/QueueTable";
+import { FirstQueues } from "../queues/FirstQueues";
 import { HistoryChart } from "./HistoryChart";
 import { SchedulerPanel } from "./SchedulerPanel";
-
-const QUEUES_SHOWN = 12;
 
 function readingsOf(resources: Api["ResourceUse"][]) {
   const byName = new Map(resources.map((use) => [use.name, use]));
   return inDisplayOrder(byName.keys())
     .flatMap((name) => byName.get(name) ?? [])
-    .filter(({ capacity, used, pending }) => capacity + used + pending > 0)
+    .filter(({ capacity, used, foreign, pending }) => capacity + used + foreign + pending > 0)
     .map(({ name, capacity, ...amounts }) => ({ resource: name, limit: capacity, ...amounts }));
-}
-
-function QueuesPanel({ answer }: { answer: Answer<Api["QueuePage"]> | undefined }) {
-  const total = answer?.data?.total ?? 0;
-  const aside = total > QUEUES_SHOWN ? <a href={href("queues")}>All {counted(total, "queue")}</a> : <QueueLegend />;
-  return (
-    <Panel title="Who has what" aside={aside}>
-      <Loaded answer={answer}>{({ items }) => <QueueTable queues={items} brief />}</Loaded>
-    </Panel>
-  );
 }
 
 function Summary({ overview: { nodes, applications } }: { overview: Api["Overview"] }) {
@@ -48,7 +35,6 @@ function Summary({ overview: { nodes, applications } }: { overview: Api["Overvie
 
 export function OverviewPage() {
   const answer = usePolled("/api/v1/overview", {});
-  const queues = usePolled("/api/v1/queues", { query: { limit: QUEUES_SHOWN } });
   return (
     <Page title="Overview" summary={answer?.data && <Summary overview={answer.data} />}>
       <Loaded answer={answer}>
@@ -65,14 +51,13 @@ export function OverviewPage() {
               main={
                 <>
                   <HistoryChart samples={overview.history} />
-                  <QueuesPanel answer={queues} />
+                  <FirstQueues title="Who has what" queues={overview.queues} />
                 </>
               }
               side={
                 <>
                   <WaitingReasons reasons={overview.waiting} />
-                  {/* Last, since a health check can keep the engine from answering for the queues. */}
-                  {queues && <SchedulerPanel overview={overview} />}
+                  <SchedulerPanel overview={overview} />
                 </>
               }
             />

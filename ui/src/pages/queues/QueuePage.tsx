@@ -6,14 +6,13 @@ import { Gauges } from "../../components/meters";
 import { Loaded, Notice } from "../../components/status";
 import { column, Table } from "../../components/Table";
 import { WaitingReasons } from "../../components/WaitingReasons";
-import { counted, describeQuota, number, resourcesIn } from "../../format/amounts";
+import { describeQuota, number, resourcesIn } from "../../format/amounts";
 import { capitalised } from "../../format/causes";
 import { href } from "../../routing/address";
 import { ApplicationList } from "../applications/ApplicationList";
-import { QueueLegend, queueReading, queueResources, QueueTable, QueueTags } from "./QueueTable";
+import { FirstQueues } from "./FirstQueues";
+import { queueReading, queueResources, QueueTags } from "./QueueTable";
 import { parentOf } from "./tree";
-
-const SUBTREE_SHOWN = 20;
 
 const LIMIT_COLUMNS = [
   column<Api["QueueLimit"]>("For", "name", ({ kind, name }) => {
@@ -27,17 +26,6 @@ const LIMIT_COLUMNS = [
   column<Api["QueueLimit"]>("At most", "text", ({ max }) => describeQuota(max)),
   column<Api["QueueLimit"]>("Applications", "number", ({ maxApplications: most }) => (most ? number(most) : "–")),
 ];
-
-function Subtree({ path }: { path: string }) {
-  const answer = usePolled("/api/v1/queues", { query: { under: path, limit: SUBTREE_SHOWN } });
-  const total = answer?.data?.total ?? 0;
-  const all = <a href={href("queues", undefined, { under: path })}>All {counted(total, "queue")}</a>;
-  return (
-    <Panel title="Queues below" aside={total > SUBTREE_SHOWN ? all : <QueueLegend />}>
-      <Loaded answer={answer}>{({ items }) => <QueueTable queues={items} brief />}</Loaded>
-    </Panel>
-  );
-}
 
 function Settings({ detail: { queue, submitAcl, adminAcl, podGroups = {} } }: { detail: Api["QueueDetail"] }) {
   const acl = (text?: string) => text !== undefined && (text.trim() ? <code className="verbatim">{text}</code> : "–");
@@ -66,7 +54,7 @@ function Settings({ detail: { queue, submitAcl, adminAcl, podGroups = {} } }: { 
 }
 
 function Queue({ detail }: { detail: Api["QueueDetail"] }) {
-  const { queue, limits = [], properties, waiting } = detail;
+  const { queue, subtree, limits = [], properties, waiting } = detail;
   return (
     <>
       {queue.draining && (
@@ -78,7 +66,7 @@ function Queue({ detail }: { detail: Api["QueueDetail"] }) {
       <Columns
         main={
           <>
-            {!queue.leaf && <Subtree path={queue.path} />}
+            {!queue.leaf && <FirstQueues title="Queues below" queues={subtree} under={queue.path} />}
             <Settings detail={detail} />
             {limits.length > 0 && (
               <Panel title="Limits on users and groups">

@@ -4,9 +4,10 @@ import { Count } from "../../components/Count";
 import type { Reading } from "../../components/meterParts";
 import { Key, Meter } from "../../components/meters";
 import { useResourceColumns } from "../../components/resourceColumns";
+import { scarceFirst } from "../../components/scarcity";
 import { Tag } from "../../components/status";
 import { column, Table } from "../../components/Table";
-import { inDisplayOrder, number, resourcesIn } from "../../format/amounts";
+import { describeQuota, inDisplayOrder, number, resourcesIn } from "../../format/amounts";
 import { href } from "../../routing/address";
 import { treeRows, type TreeRow } from "./tree";
 
@@ -17,6 +18,7 @@ export function queueReading(queue: Queue, resource: string): Reading & { resour
   return {
     resource,
     used: queue.used[resource] ?? 0,
+    foreign: queue.foreign?.[resource],
     limit: queue.ceiling[resource],
     guaranteed: queue.guaranteed[resource],
     pending: queue.pending[resource],
@@ -25,7 +27,7 @@ export function queueReading(queue: Queue, resource: string): Reading & { resour
 
 /** CPU, memory, and whatever these queues use, want or have a quota of. Root's maximum is no quota. */
 export function queueResources(queues: Queue[]): string[] {
-  const amounts = queues.flatMap((queue) => [queue.used, queue.pending, queue.guaranteed]);
+  const amounts = queues.flatMap((queue) => [queue.used, queue.foreign ?? {}, queue.pending, queue.guaranteed]);
   const capped = queues.flatMap(({ depth, max }) => (depth > 0 ? Object.keys(max) : []));
   return inDisplayOrder(["vcore", "memory", ...resourcesIn(...amounts), ...capped]);
 }
@@ -75,13 +77,23 @@ const WAITING = column<Row>("Waiting pods", "number", ({ queue }) => <Count valu
 
 function meter({ queue }: Row, resource: string) {
   const reading = queueReading(queue, resource);
-  const concerned = reading.used || reading.pending || reading.guaranteed || resource in queue.max;
+  const concerned = reading.used || reading.foreign || reading.pending || reading.guaranteed || resource in queue.max;
   return concerned || resource === "vcore" || resource === "memory" ? <Meter {...reading} /> : null;
 }
 
 export function QueueTable({ queues, brief = false }: { queues: Queue[]; brief?: boolean }) {
-  const meters = useResourceColumns(queueResources(queues), meter);
+  const meters = useResourceColumns(scarceFirst(queueResources(queues), queues, queueReading), meter);
   const columns = useMemo(() => [NAME, ...meters, ...(brief ? [] : [APPLICATIONS, RUNNING, WAITING])], [meters, brief]);
   const rows = useMemo(() => treeRows(queues), [queues]);
-  return <Table label="Queues" columns={columns} rows={rows} rowKey={({ queue }) => queue.path} />;
+  const foreign = queues[0]?.foreign;
+  return (
+    <>
+      <Table label="Queues" columns={columns} rows={rows} rowKey={({ queue }) => queue.path} />
+      {foreign && (
+        <p className="remark">
+          The grey part of root is what other schedulers have placed, which is in no queue: {describeQuota(foreign)}.
+        </p>
+      )}
+    </>
+  );
 }
