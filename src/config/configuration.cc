@@ -7,6 +7,7 @@
 #include "config/config_entries.h"
 #include "config/load_queue_file.h"
 #include "config/read_settings.h"
+#include "config/review/refused_text.h"
 #include "config/spelling.h"
 
 namespace alicorn {
@@ -42,7 +43,7 @@ QueueFilePtr with_running_resolver(QueueFilePtr queues, const QueueFile& running
 }
 
 std::expected<QueueFilePtr, ConfigurationError> load_queues(const ConfigEntries& entries, const std::string& key,
-                                                            const Configuration* running,
+                                                            const ConfigMaps& sources, const Configuration* running,
                                                             std::vector<std::string>& warnings) {
   static const ConfigEntry absent;
   const ConfigEntry& entry = entries.contains(key) ? *find_value(entries, key) : absent;
@@ -50,7 +51,7 @@ std::expected<QueueFilePtr, ConfigurationError> load_queues(const ConfigEntries&
 
   const auto queues = load_queue_file(entry.value);
   if (!queues) {
-    ConfigurationError error;
+    ConfigurationError error{.refused_text = refused_queue_file(entry.value, sources)};
     for (const ConfigProblem& problem : queues.error()) add_problem(error, {entry.config_map, key, problem});
     return std::unexpected(std::move(error));
   }
@@ -64,15 +65,20 @@ std::expected<QueueFilePtr, ConfigurationError> load_queues(const ConfigEntries&
 std::expected<LoadedConfiguration, ConfigurationError> load_configuration(const ConfigMapData& defaults,
                                                                           const ConfigMapData& overrides,
                                                                           const Configuration* running) {
+  ConfigMaps sources = {defaults, overrides};
+  const auto refuse_all = [&](ConfigurationError error) {
+    error.refused_text = refused_manifests(sources);
+    return std::unexpected(std::move(error));
+  };
   const auto entries = merge_config_maps(defaults, overrides);
-  if (!entries) return std::unexpected(entries.error());
+  if (!entries) return refuse_all(entries.error());
 
   LoadedConfiguration loaded;
   auto settings = read_settings(*entries, loaded.warnings);
-  if (!settings) return std::unexpected(settings.error());
+  if (!settings) return refuse_all(settings.error());
   if (running != nullptr) keep_restart_only_settings(*settings, running->settings, loaded.warnings);
 
-  const auto queues = load_queues(*entries, settings->policy_group + ".yaml", running, loaded.warnings);
+  const auto queues = load_queues(*entries, settings->policy_group + ".yaml", sources, running, loaded.warnings);
   if (!queues && running == nullptr) return std::unexpected(queues.error());
   if (!queues) loaded.queues_refused = queues.error();
 
@@ -80,7 +86,7 @@ std::expected<LoadedConfiguration, ConfigurationError> load_configuration(const 
       std::make_shared<const Configuration>(Configuration{.settings = std::move(*settings),
                                                           .queues = queues ? *queues : running->queues,
                                                           .extra = extra_entries(*entries),
-                                                          .sources = {defaults, overrides}});
+                                                          .sources = std::move(sources)});
   return loaded;
 }
 

@@ -48,6 +48,7 @@ struct ConfigurationError {
   std::string config_map;  // The name of the ConfigMap at fault.
   std::string message;     // The place, the cause and the fix; one line for each problem.
   std::vector<EntryProblem> problems;
+  std::string refused_text;  // What was refused, as a file to correct: the queue file, or else manifests.
 };
 
 struct LoadedConfiguration {

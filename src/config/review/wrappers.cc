@@ -120,6 +120,8 @@ WrappedMaps read_manifests(const std::vector<const YamlNode*>& objects, Problems
           .overrides = overrides == nullptr ? WrappedMap() : read_config_map(*overrides, errors)};
 }
 
+}  // namespace
+
 // Only the first document of a queue file counts, so a later one decides nothing unless the first is empty.
 bool is_wrapper(std::string_view text) {
   Problems ignored;
@@ -129,8 +131,6 @@ bool is_wrapper(std::string_view text) {
   const auto all = read_yaml(text, ignored, YamlDocuments::All);
   return all && std::ranges::any_of(all->later_roots, is_manifest);
 }
-
-}  // namespace
 
 WrappedMap::Place WrappedMaps::place_of(std::string_view config_map, std::string_view key) const {
   const WrappedMap::Place* place = find_value((config_map == kDefaultsConfigMap ? defaults : overrides).places, key);

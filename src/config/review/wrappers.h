@@ -29,6 +29,9 @@ struct WrappedMaps {
   WrappedMap::Place place_of(std::string_view config_map, std::string_view key) const;
 };
 
+// Whether the text is manifests or Helm values.
+bool is_wrapper(std::string_view text);
+
 // Returns nullopt, and reports nothing, if the text is neither manifests nor Helm values.
 std::optional<WrappedMaps> unwrap(std::string_view text, Problems& errors, Problems& warnings);
 
