@@ -15,6 +15,7 @@
 #include "api/json_stream.h"
 #include "api/pods.h"
 #include "http/text.h"
+#include "model/rule_outcomes.h"
 
 namespace alicorn::api {
 namespace {
@@ -64,6 +65,12 @@ json::object resource_history_json(const ResourceHistory& history) {
       .take();
 }
 
+// YuniKorn's clients match on its words, whatever kept the rules from matching.
+std::string rejected_message(const ApplicationRow& application) {
+  return no_rule_matched(application.placement) ? "application rejected: no placement rule matched"
+                                                : application.rejection;
+}
+
 JsonStream application_stream(const ViewPtr& view, const ApplicationRow& application) {
   const std::vector<std::string> reservations = reservations_among(*view, application.pods);
   const auto started_ms = std::chrono::floor<std::chrono::milliseconds>(application.started.value_or(Instant()));
@@ -79,7 +86,7 @@ JsonStream application_stream(const ViewPtr& view, const ApplicationRow& applica
       .always("applicationState", name_of(application.state))
       .unless_empty("user", application.user.name)
       .unless_empty("groups", application.user.groups)
-      .unless_empty("rejectedMessage", application.rejection)
+      .unless_empty("rejectedMessage", rejected_message(application))
       .unless_empty("stateLog", state_log(application))
       .unless_empty("placeholderData", placeholder_data(application))
       .unless_empty("hasReserved", !reservations.empty())
