@@ -41,6 +41,7 @@ void EventLog::append(std::vector<Record> records) {
       pages_.push_back(std::make_shared<Page>());
     }
     shorten_message(record.message);
+    shorten_message(record.readable_message);
     (*pages_.back())[next_++ % kPageSize] = std::move(record);
   }
   drop_oldest();

@@ -18,6 +18,8 @@
 #include <utility>
 #include <vector>
 
+#include "api/event_filter.h"
+#include "api/event_json.h"
 #include "api/json_stream.h"
 #include "api/permissions/visible_records.h"
 
@@ -87,15 +89,32 @@ bool append_new_records(EventLog& log, EventLog::Subscriber& subscriber, std::st
   return true;
 }
 
-// Returns the positions of the latest `count` visible records, oldest first.
-std::vector<std::size_t> visible_positions(const EventLog::Records& records, std::uint64_t count, const Viewer& viewer,
-                                           const VisibleNamespaces& namespaces) {
+struct EventSelection {
+  EventFilter filter;
+  std::uint64_t count = 0;
+  bool keeps_to_one_application = true;  // A reader who follows an ID also gets the next application that takes it.
+};
+
+// Returns the positions of the latest visible records that are selected, oldest first.
+std::vector<std::size_t> visible_positions(const EventLog::Records& records, const EventSelection& selection,
+                                           const Viewer& viewer, const VisibleNamespaces& namespaces) {
   std::vector<std::size_t> positions;
-  for (std::size_t i = records.size(); i-- > 0 && positions.size() < count;) {
-    if (visible_form(records[i], viewer, namespaces)) positions.push_back(i);
+  for (std::size_t i = records.size(); i-- > 0 && positions.size() < selection.count;) {
+    const std::optional<Record> record = visible_form(records[i], viewer, namespaces);
+    if (!record) continue;
+    if (selection.filter.matches(*record)) positions.push_back(i);
+    if (selection.keeps_to_one_application && selection.filter.is_submission(*record)) break;
   }
   std::ranges::reverse(positions);
   return positions;
+}
+
+std::expected<std::string, http::Response> read_form(const http::Call& call) {
+  const std::string* form = find_value(call.query, "form");
+  if (form == nullptr || form->empty()) return "yunikorn";
+  if (*form == "yunikorn" || *form == "readable") return *form;
+  return std::unexpected(
+      error_response(http::Status::BadRequest, fmt::format("Unknown form \"{}\": use yunikorn or readable.", *form)));
 }
 
 }  // namespace
@@ -138,19 +157,27 @@ http::Response get_visible_events(const EventLog& log, const http::Call& call, c
   if (!start) return start.error();
   const auto count = read_number(call, {.key = "count", .least = 0, .if_absent = kAll});
   if (!count) return count.error();
+  const auto form = read_form(call);
+  if (!form) return form.error();
+  const auto filter = EventFilter::of(call.query);
+  if (!filter) return error_response(http::Status::BadRequest, filter.error());
 
   const EventLog::Batch batch = log.read_from(*start);
   if (!batch.tracking) return tracking_is_off();
   const Viewer::Namespaces visible = viewer.visible_among([&] { return namespaces_in(batch.records); });
   if (!visible) return visible.error();
-  JsonStream records =
-      stream_each(visible_positions(batch.records, *count, viewer, *visible),
-                  [records = batch.records, viewer, namespaces = *visible](std::size_t i) {
-                    return stream_value(record_json(visible_form(records[i], viewer, namespaces).value()));
-                  });
+  const EventSelection selection = {*filter, *count, !call.query.contains("start")};
+  const RecordId first = std::max(*start, batch.lowest);
+  JsonStream records = stream_each(
+      visible_positions(batch.records, selection, viewer, *visible),
+      [records = batch.records, viewer, namespaces = *visible, first, readable = *form == "readable"](std::size_t i) {
+        const Record record = visible_form(records[i], viewer, namespaces).value();
+        return stream_value(readable ? event_json(first + i, record) : record_json(record));
+      });
   return json_response(stream_members({{"instance", stream_value(to_json(log.instance()))},
                                        {"lowest", stream_value(batch.lowest)},
-                                       {"next", stream_value(std::max(*start, batch.lowest) + batch.records.size())},
+                                       {"next", stream_value(first + batch.records.size())},
+                                       {"form", stream_value(to_json(*form))},
                                        {"records", std::move(records)}}));
 }
 

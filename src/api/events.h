@@ -9,7 +9,7 @@ namespace alicorn::api {
 
 http::Response get_event_batch(const EventLog& log, const http::Call& call);
 http::Response get_event_stream(EventLog& log, const http::Call& call);
-// Returns the latest records that the viewer may see, or all that they may see from an ID on.
+// Of the records that the viewer may see and that the filters match, returns the latest, or all from an ID on.
 http::Response get_visible_events(const EventLog& log, const http::Call& call, const Viewer& viewer);
 
 json::array open_streams_json(const EventLog& log);

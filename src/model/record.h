@@ -79,9 +79,13 @@ struct Record {
   Instant at;
 
   // Not in YuniKorn's form. Each may be missing.
-  SharedText namespace_name;  // Of the application, in a record that is about one and names no pod.
-  Instant created;            // Of that pod, or of that application's first.
-  SharedText pod_name;        // "namespace/name", of the pod that a UID above stands for.
+  SharedText namespace_name;    // Of the application, in a record that is about one and names no pod.
+  Instant created;              // Of that pod, or of that application's first.
+  SharedText pod_name;          // "namespace/name", of the pod that a UID above stands for.
+  SharedText application;       // The ID of the one that the record is about, or that its pod belongs to.
+  SharedText queue;             // That application's.
+  SharedText node;              // The one that the pod is on, or leaves.
+  SharedText readable_message;  // Only if `message` has amounts in YuniKorn's spelling.
   std::shared_ptr<const PreemptionNote> preemption;
 };
 

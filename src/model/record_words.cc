@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/object_key.h"
+
 namespace alicorn {
 namespace {
 
@@ -80,6 +82,23 @@ std::string_view kind_of_object(const Record& record) {
       return record.detail == RecordDetail::UserLimit || record.detail == RecordDetail::UserUsage ? "user" : "group";
   }
   return "object";
+}
+
+std::string_view name_of_object(const Record& record) {
+  return (record.type == RecordType::Request && !record.pod_name.empty() ? record.pod_name : record.object).view();
+}
+
+std::string_view namespace_of(const Record& record) {
+  const std::string_view pod = record.pod_name.view();
+  return pod.empty() ? record.namespace_name.view() : namespace_in(pod);
+}
+
+std::string text_of(const Record& record) {
+  if (record.preemption) return record.preemption->why;
+  const std::string message = (record.readable_message.empty() ? record.message : record.readable_message).string();
+  if (record.type == RecordType::Request)
+    return absl::StrReplaceAll(message, {{record.object.string(), std::string(name_of_object(record))}});
+  return message.empty() ? words_of(record) : words_of(record) + ": " + message;
 }
 
 std::string words_of(const Record& record) {

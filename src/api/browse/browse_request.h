@@ -43,6 +43,7 @@ class BrowseRequest {
   const ClusterView& view() const { return *view_; }
   std::optional<Record> visible(const Record& record) const;
   const std::string& path_value(std::string_view name) const;
+  const StringMap& query() const { return call_.query; }
   const Search& search();
 
   // Returns an empty string if the query lacks the parameter.

@@ -4,16 +4,10 @@
 #include <memory>
 #include <string_view>
 
-#include "base/object_key.h"
+#include "model/record_words.h"
 
 namespace alicorn::api {
 namespace {
-
-// Returns an empty name for a record that is about neither a pod nor an application.
-std::string_view namespace_of(const Record& record) {
-  const std::string_view pod = record.pod_name.view();
-  return pod.empty() ? record.namespace_name.view() : namespace_in(pod);
-}
 
 Record without_preemptor(Record record) {
   const PreemptionNote& note = *record.preemption;

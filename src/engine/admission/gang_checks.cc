@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/amounts.h"
 #include "base/limits.h"
-#include "engine/state/journal.h"
 
 namespace alicorn::engine {
 namespace {
@@ -17,7 +17,7 @@ bool is_beyond(const ResourceMap& total, const ResourceMap& max) {
   });
 }
 
-// In these two, clients match on the words before each full stop.
+// In these two, clients match on the words before each full stop, apart from the amounts.
 std::optional<std::string> gang_in_fair_queue(const PodSpec& pod, const std::string& path, const ChildTemplate& leaf) {
   if (leaf.properties.application_sort == ApplicationSort::Fifo) return std::nullopt;
   return fmt::format(
@@ -34,7 +34,7 @@ std::optional<std::string> gang_past_maximum(const PodSpec& pod, const std::stri
     return fmt::format(
         "queue {} cannot fit application {}: task group request {} larger than max queue allocation {}. Make the gang "
         "smaller, or raise the maximum of {}.",
-        path, id, go_map_text(gang.total), go_map_text(max), limited);
+        path, id, describe_quota(gang.total, Rounding::Up), describe_quota(max, Rounding::Down), limited);
   };
   if (is_beyond(gang.total, leaf.quota.max)) return too_large_for(path, leaf.quota.max);
   for (const Queue& queue : PathToRoot(queues.nearest(path))) {

@@ -137,13 +137,14 @@ void Committer::take(const StartTimeOut& step) { state_.set_room_since(*step.gan
 
 void Committer::take(const ReleasePlaceholder& step) {
   const Pod& placeholder = *step.placeholder;
-  inform(placeholder,
-         fmt::format("Task group '{}' in application '{}': allocation resources '{}' are not matching placeholder '{}' "
-                     "allocation with ID '{}'",
-                     placeholder.group->spec->name, placeholder.application->id,
-                     go_map_text(step.outgrown_by->spec->requests), go_map_text(placeholder.spec->requests),
-                     placeholder.spec->uid),
-         state_, out_);
+  const RecordMessage message = with_amounts([&](SpellAmounts spell) {
+    return fmt::format(
+        "Task group '{}' in application '{}': allocation resources '{}' are not matching placeholder '{}' "
+        "allocation with ID '{}'",
+        placeholder.group->spec->name, placeholder.application->id, spell(step.outgrown_by->spec->requests),
+        spell(placeholder.spec->requests), placeholder.spec->uid);
+  });
+  inform(placeholder, message, state_, out_);
   evictor_.release(*step.placeholder);
 }
 
@@ -160,9 +161,11 @@ void Committer::commit(const QuotaEnforcer::Cut& cut) {
         PreemptionNote{.victim_application = victim->application->id, .why = why});
   }
   count_whole_groups(cut.victims);
-  state_.journal().queue_set(*cut.queue, RecordDetail::QueuePreemption, cut.queue->max,
-                             fmt::format("Quota Preemption results summary: {} victims free {}", cut.victims.size(),
-                                         go_map_text(freed.to_map())));
+  const RecordMessage summary = with_amounts([&](SpellAmounts spell) {
+    return fmt::format("Quota Preemption results summary: {} victims free {}", cut.victims.size(),
+                       spell(freed.to_map()));
+  });
+  state_.journal().queue_preempted(*cut.queue, summary);
 }
 
 }  // namespace alicorn::engine

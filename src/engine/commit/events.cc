@@ -17,6 +17,12 @@ Record& inform(const Pod& pod, const std::string& message, State& state, Effects
   return state.journal().pod_note(pod, message);
 }
 
+Record& inform(const Pod& pod, const RecordMessage& message, State& state, Effects& out) {
+  Record& record = inform(pod, message.readable, state, out);
+  record.readable_message = std::exchange(record.message, message.yunikorn);
+  return record;
+}
+
 void post_node_events(const NodeSpec& node, bool has_come, const State& state, Effects& out) {
   const auto post = [&](std::string reason, std::string note) {
     out.emplace_back(PostEvent{.regarding = {.kind = "Node", .name = node.name, .uid = node.uid},

@@ -6,6 +6,7 @@
 #include "engine/state/state.h"
 #include "model/effects.h"
 #include "model/pod.h"
+#include "model/record_message.h"
 
 namespace alicorn::engine {
 
@@ -35,6 +36,7 @@ inline Milestone milestone(const Pod& pod, Milestone::Kind kind, Instant now) {
 
 // Records a remark about a pod, and posts it too unless event tracking is off.
 Record& inform(const Pod& pod, const std::string& message, State& state, Effects& out);
+Record& inform(const Pod& pod, const RecordMessage& message, State& state, Effects& out);
 void post_node_events(const NodeSpec& node, bool has_come, const State& state, Effects& out);
 
 }  // namespace alicorn::engine

@@ -6,6 +6,7 @@
 #include <memory>
 #include <utility>
 
+#include "base/amounts.h"
 #include "config/spelling.h"
 #include "engine/commit/events.h"
 
@@ -30,10 +31,10 @@ std::optional<std::string> oversize_warning(const Pod& member) {
     const Total declared = member.group->size[resource];
     if (amount <= declared) continue;
     return fmt::format(
-        "The pod asks for {} {}, but the minResource of its task group {} has {}. It cannot take over a placeholder, "
+        "The pod asks for {}, but the minResource of its task group {} has {}. It cannot take over a placeholder, "
         "so the group's are released. Raise minResource to the pod's requests, overhead included.",
-        format_amount(*resource, saturated(amount)), *resource, in_quotes(member.group->spec->name),
-        format_amount(*resource, saturated(declared)));
+        describe_amount(*resource, saturated(amount), Rounding::Up), in_quotes(member.group->spec->name),
+        describe_amount(*resource, saturated(declared), Rounding::Down));
   }
   return std::nullopt;
 }

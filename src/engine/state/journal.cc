@@ -1,7 +1,6 @@
 #include "engine/state/journal.h"
 
 #include <absl/container/flat_hash_map.h>
-#include <fmt/core.h>
 
 namespace alicorn::engine {
 namespace {
@@ -14,6 +13,16 @@ const std::shared_ptr<const ResourceMap>& shared_map(const Size& size) {
 Record& set_owner(Record& record, SharedText namespace_name, const PodSpec& first_pod) {
   record.namespace_name = std::move(namespace_name);
   record.created = first_pod.created;
+  return record;
+}
+
+// Says where the record's subject stands, so that a list of events can be narrowed to an application, queue or node.
+Record& locate(Record& record, const Application* application, const Node* node = nullptr) {
+  if (application != nullptr) {
+    record.application = application->shared_id;
+    record.queue = application->queue->shared_path;
+  }
+  if (node != nullptr) record.node = node->shared_name;
   return record;
 }
 
@@ -45,16 +54,10 @@ RecordDetail end_of_allocation(const Pod& pod) {
 
 }  // namespace
 
-std::string go_map_text(const ResourceMap& resources) {
-  std::string text;
-  for (const auto& [name, amount] : resources) text += fmt::format("{}{}:{}", text.empty() ? "" : " ", name, amount);
-  return "map[" + text + "]";
-}
-
 void Journal::pod_departures(const Pod& pod, const PodBefore& before) {
   using enum RecordDetail;
   const auto remove = [&](RecordType type, RecordDetail detail, const SharedText& object) {
-    add_of_pod(type, RecordChange::Remove, detail, object, pod, before.size);
+    locate(add_of_pod(type, RecordChange::Remove, detail, object, pod, before.size), before.application, before.node);
   };
   const bool moved = before.node != nullptr && pod.node != before.node;
   if (before.reserved != nullptr && before.reserved != reserved_node_of(pod))
@@ -84,7 +87,7 @@ void Journal::pod_departures(const Pod& pod, const PodBefore& before) {
 void Journal::pod_arrivals(const Pod& pod, const PodBefore& before) {
   using enum RecordDetail;
   const auto arrive = [&](RecordType type, RecordDetail detail, const SharedText& object) {
-    add_of_pod(type, RecordChange::Add, detail, object, pod, pod.size);
+    locate(add_of_pod(type, RecordChange::Add, detail, object, pod, pod.size), pod.application, pod.node);
   };
   const bool moved = pod.node != nullptr && pod.node != before.node;
   if (const Node* reserved = reserved_node_of(pod); reserved != nullptr && reserved != before.reserved) {
@@ -122,7 +125,7 @@ Record& Journal::pod_note(const Pod& pod, SharedText message) {
   record.message = std::move(message);
   record.pod_name = std::move(names.full_name);
   record.created = pod.spec->created;
-  return record;
+  return locate(record, pod.application, pod.node);
 }
 
 void Journal::application_submitted(const Application& application) {
@@ -131,7 +134,9 @@ void Journal::application_submitted(const Application& application) {
 
 void Journal::application_rejected(const SharedText& id, const PodSpec& pod, SharedText cause) {
   const auto add_step = [&](RecordChange change, RecordDetail detail) -> Record& {
-    return set_owner(add(RecordType::Application, change, detail, id), pod.namespace_name, pod);
+    Record& record = add(RecordType::Application, change, detail, id);
+    record.application = id;
+    return set_owner(record, pod.namespace_name, pod);
   };
   add_step(RecordChange::Add, RecordDetail::ApplicationNew);
   add_step(RecordChange::Set, RecordDetail::ApplicationRejected).message = std::move(cause);
@@ -142,9 +147,9 @@ void Journal::application_entered(const Application& application, ApplicationSta
 }
 
 void Journal::application_queued(const Application& application, RecordChange change) {
-  set_owner(add(RecordType::Queue, change, RecordDetail::QueueApplication, application.queue->shared_path,
-                application.shared_id),
-            application.shared_namespace, *application.originator);
+  Record& record = add(RecordType::Queue, change, RecordDetail::QueueApplication, application.queue->shared_path,
+                       application.shared_id);
+  set_owner(locate(record, &application), application.shared_namespace, *application.originator);
   if (change == RecordChange::Remove) add_of_application(change, RecordDetail::None, application);
 }
 
@@ -166,8 +171,9 @@ void Journal::application_finished(const Application& application, std::shared_p
 
 void Journal::group_linked(const Application& application, RecordChange change) {
   if (application.group_account == nullptr) return;
-  add(RecordType::UserOrGroup, change, RecordDetail::GroupLink, application.group_account->shared_name,
-      application.shared_id);
+  locate(add(RecordType::UserOrGroup, change, RecordDetail::GroupLink, application.group_account->shared_name,
+             application.shared_id),
+         &application);
 }
 
 void Journal::node_changed(const std::string& name, const NodeSpec* before, const NodeSpec* after) {
@@ -192,7 +198,9 @@ void Journal::node_changed(const std::string& name, const NodeSpec* before, cons
 
 void Journal::node_came_with_pods(const Node& node) {
   for (const Pod* pod : node.pods) {
-    add_of_pod(RecordType::Node, RecordChange::Add, RecordDetail::NodeAllocation, node.shared_name, *pod, pod->size);
+    locate(add_of_pod(RecordType::Node, RecordChange::Add, RecordDetail::NodeAllocation, node.shared_name, *pod,
+                      pod->size),
+           pod->application, &node);
   }
 }
 
@@ -200,9 +208,15 @@ void Journal::queue_listed(const std::string& path, bool is_dynamic, RecordChang
   add(RecordType::Queue, change, is_dynamic ? RecordDetail::QueueDynamic : RecordDetail::None, path);
 }
 
-void Journal::queue_set(const Queue& queue, RecordDetail detail, const Resources& value, SharedText message) {
-  add(RecordType::Queue, RecordChange::Set, detail, queue.path, {}, std::make_shared<const ResourceMap>(value.to_map()))
-      .message = std::move(message);
+Record& Journal::queue_set(const Queue& queue, RecordDetail detail, const Resources& value, SharedText message) {
+  Record& record = add(RecordType::Queue, RecordChange::Set, detail, queue.path, {},
+                       std::make_shared<const ResourceMap>(value.to_map()));
+  record.message = std::move(message);
+  return record;
+}
+
+void Journal::queue_preempted(const Queue& queue, const RecordMessage& message) {
+  queue_set(queue, RecordDetail::QueuePreemption, queue.max, message.yunikorn).readable_message = message.readable;
 }
 
 void Journal::limits_changed(const std::string& path, const QueueConfig* before, const QueueConfig* after) {
@@ -239,16 +253,17 @@ Record& Journal::add(RecordType type, RecordChange change, RecordDetail detail, 
 }
 
 Record& Journal::add_of_application(RecordChange change, RecordDetail detail, const Application& application) {
-  return set_owner(add(RecordType::Application, change, detail, application.shared_id), application.shared_namespace,
-                   *application.originator);
+  Record& record = add(RecordType::Application, change, detail, application.shared_id);
+  return set_owner(locate(record, &application), application.shared_namespace, *application.originator);
 }
 
-void Journal::add_of_pod(RecordType type, RecordChange change, RecordDetail detail, const SharedText& object,
-                         const Pod& pod, const Size& size) {
+Record& Journal::add_of_pod(RecordType type, RecordChange change, RecordDetail detail, const SharedText& object,
+                            const Pod& pod, const Size& size) {
   PodNames names = pod.names();
   Record& record = add(type, change, detail, object, std::move(names.uid), shared_map(size));
   record.pod_name = std::move(names.full_name);
   record.created = pod.spec->created;
+  return record;
 }
 
 }  // namespace alicorn::engine

@@ -9,15 +9,13 @@
 #include "engine/state/node.h"
 #include "engine/state/pod_before.h"
 #include "engine/state/queue.h"
+#include "model/record_message.h"
 #include "model/report.h"
 
 namespace alicorn::engine {
 
 constexpr const char* kNodeAdded = "Node added to the scheduler";
 constexpr const char* kNodeRemoved = "Node removed from the scheduler";
-
-// "map[memory:1024 vcore:100]", which is how YuniKorn's messages spell resources.
-std::string go_map_text(const ResourceMap& resources);
 
 // Writes down the changes to the state, as the event routes serve them, and counts them.
 class Journal {
@@ -46,15 +44,16 @@ class Journal {
   void node_came_with_pods(const Node& node);
 
   void queue_listed(const std::string& path, bool is_dynamic, RecordChange change);
-  void queue_set(const Queue& queue, RecordDetail detail, const Resources& value, SharedText message = {});
+  Record& queue_set(const Queue& queue, RecordDetail detail, const Resources& value, SharedText message = {});
+  void queue_preempted(const Queue& queue, const RecordMessage& message);
   void limits_changed(const std::string& path, const QueueConfig* before, const QueueConfig* after);
 
  private:
   Record& add(RecordType type, RecordChange change, RecordDetail detail, SharedText object, SharedText reference = {},
               std::shared_ptr<const ResourceMap> resources = nullptr);
   Record& add_of_application(RecordChange change, RecordDetail detail, const Application& application);
-  void add_of_pod(RecordType type, RecordChange change, RecordDetail detail, const SharedText& object, const Pod& pod,
-                  const Size& size);
+  Record& add_of_pod(RecordType type, RecordChange change, RecordDetail detail, const SharedText& object,
+                     const Pod& pod, const Size& size);
   void usage_changed(const Application& application, RecordChange change, const Size& size);
   void limits_changed(const std::string& path, RecordDetail detail, const std::vector<Limit>& before,
                       const std::vector<Limit>& after);
