@@ -41,10 +41,13 @@ paths:
         - {name: by, in: query, schema: {enum: [queue, namespace, user], default: queue}}
         - {name: from, in: query, schema: {type: string, format: date}, description: "The first day, in UTC."}
         - {name: to, in: query, schema: {type: string, format: date}, description: "The day after the last."}
+        - {name: format, in: query, schema: {enum: [json, csv], default: json}}
       responses:
         "200":
           description: The usage, and the period that it covers.
-          content: {application/json: {schema: {$ref: "#/components/schemas/Usage"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Usage"}}
+            text/csv: {schema: {type: string, description: "What `alicorn usage -o csv` prints."}}
         "400": {$ref: "#/components/responses/Error"}
         "503": {$ref: "#/components/responses/Error"}
   /api/v1/viewer:
@@ -215,6 +218,15 @@ paths:
         - {name: kind, in: query, schema: {$ref: "#/components/schemas/EventKind"}}
         - {name: name, in: query, schema: {type: string}, description: "Only those of the object with this name."}
         - {name: level, in: query, schema: {$ref: "#/components/schemas/EventLevel"}, description: At least.}
+        - {name: type, in: query, schema: {enum: [normal, warning]}, description: "Levels below warning, or the others."}
+        - name: application
+          in: query
+          schema: {type: string}
+          description: Only those of the latest application with this ID, of its pods, and of the pods that it preempted.
+        - {name: namespace, in: query, schema: {type: string}, description: "Only those of its applications and pods."}
+        - {name: pod, in: query, schema: {type: string}, description: "Only those of a pod: name or namespace/name."}
+        - {name: queue, in: query, schema: {type: string}, description: "Only those in this queue or below it."}
+        - {name: node, in: query, schema: {type: string}, description: "Only those of this node and of the pods on it."}
         - {name: before, in: query, schema: {type: integer, minimum: 0}, description: "Only those with a lower id."}
       responses:
         "200":
@@ -547,6 +559,17 @@ components:
                 description: Seconds times the amount, in the units of Resources. Placeholders are left out.
                 additionalProperties: {type: number}
               placeholderSeconds: {type: object, additionalProperties: {type: number}}
+        shares:
+          type: array
+          description: Of each queue whose parent has alicorn.fairshare.halfLife. As of now, whatever the period.
+          items: {$ref: "#/components/schemas/DecayedShare"}
+    DecayedShare:
+      type: object
+      required: [queue, share, halfLifeSeconds]
+      properties:
+        queue: {type: string}
+        share: {type: number, description: "Its past use. 1 is its guarantee, or else its nearest maximum."}
+        halfLifeSeconds: {type: integer}
     ChangePlan:
       type: object
       description: Also what `alicorn plan -o json` prints.
@@ -912,12 +935,15 @@ components:
         kind: {$ref: "#/components/schemas/EventKind"}
         name: {type: string, description: "The object's. For a pod, namespace/name."}
         text: {type: string}
+        application: {type: string, description: "The one that it is about, or that its pod belongs to."}
         resources: {$ref: "#/components/schemas/Resources"}
     EventList:
       type: object
-      required: [tracking, more, items]
+      required: [tracking, instance, lowest, more, items]
       properties:
         tracking: {type: boolean, description: False if event.trackingEnabled is.}
+        instance: {type: string, description: It changes when the ids start again.}
+        lowest: {type: integer, description: The log has dropped the events with lower ids.}
         more: {type: boolean, description: Whether older ones match too.}
         items: {type: array, items: {$ref: "#/components/schemas/Event"}}
     Configuration:

@@ -23,7 +23,7 @@ function Subject({ event: { kind, name } }: { event: Event }) {
     case "group":
       return <AccountLink kind={kind} name={name} />;
     case "pod":
-      return <a href={href("events", undefined, { kind, name, level: "detail" })}>{name}</a>;
+      return <a href={href("events", undefined, { pod: name, level: "detail" })}>{name}</a>;
   }
 }
 
