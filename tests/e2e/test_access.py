@@ -276,7 +276,7 @@ def test_the_web_ui_says_who_is_looking_and_hides_what_they_cannot_open(cli, sit
         tabs = page.get_by_role("navigation", name="Pages", exact=True).get_by_role("link")
         page.goto(anns)
         expect(page.locator(".viewer")).to_have_text("ann your namespaces", timeout=30_000)
-        expect(tabs).to_have_text(["Overview", "Queues", "Applications", "Events"])
+        expect(tabs).to_have_text(["Overview", "Queues", "Applications", "Usage", "Events"])
         for address, words in [
             ("", "of all tenants together"),
             ("queues/root.shared", "job"),
@@ -291,7 +291,7 @@ def test_the_web_ui_says_who_is_looking_and_hides_what_they_cannot_open(cli, sit
 
         page.goto(f"{adas}#/configuration/editor")
         expect(page.locator(".viewer")).to_have_text("ada full access", timeout=30_000)
-        expect(tabs).to_have_count(7)
+        expect(tabs).to_have_count(8)
         page.get_by_role("button", name="Preview the effect").click()
         expect(page.locator("main")).to_contain_text("Nothing would change", timeout=30_000)
         page.goto(f"{adas}#/applications")

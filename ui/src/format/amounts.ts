@@ -34,7 +34,7 @@ function bytes(amount: number): string {
   return suffix ? `${Math.round(value * 100) / 100}${suffix}` : counted(amount, "byte");
 }
 
-function isInBytes(resource: string): boolean {
+export function isInBytes(resource: string): boolean {
   return resource === "memory" || resource === "ephemeral-storage" || resource.startsWith("hugepages-");
 }
 

@@ -12,6 +12,7 @@ import { NodesPage } from "../pages/nodes/NodesPage";
 import { OverviewPage } from "../pages/overview/OverviewPage";
 import { QueuePage } from "../pages/queues/QueuePage";
 import { QueuesPage } from "../pages/queues/QueuesPage";
+import { UsagePage } from "../pages/usage/UsagePage";
 import { href, type Address } from "../routing/address";
 
 export const CurrentPage = memo(function CurrentPage({ page, subject }: Omit<Address, "query">) {
@@ -26,6 +27,8 @@ export const CurrentPage = memo(function CurrentPage({ page, subject }: Omit<Add
       return subject ? <NodePage name={subject} /> : <NodesPage />;
     case "users":
       return <AccountsPage />;
+    case "usage":
+      return <UsagePage />;
     case "events":
       return <EventsPage />;
     case "configuration":

@@ -11,6 +11,7 @@ const PAGES = {
   applications: "Applications",
   nodes: "Nodes",
   users: "Users and groups",
+  usage: "Usage",
   events: "Events",
   configuration: "Configuration",
 };
