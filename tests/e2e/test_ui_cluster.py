@@ -84,8 +84,8 @@ def test_being_cut_off_shows_everywhere_until_it_ends(page, cluster, visit, dire
     with fault(cluster.plane):
         stopped = datetime.fromisoformat(overview(cluster)["now"])
         outage = eventually(lambda: overview(cluster).get("outage"), "the overview has an outage", PATIENCE)
-        assert datetime.fromisoformat(overview(cluster)["started"]) < datetime.fromisoformat(outage["since"])
-        assert (datetime.fromisoformat(outage["since"]) - stopped).total_seconds() < 5  # not when it was noticed
+        # It dates from the last contact, and not from when it was noticed.
+        assert -30 < (datetime.fromisoformat(outage["since"]) - stopped).total_seconds() < 5
         since = f"cut off from the API server since {outage['since'][:19]}Z"
 
         health = checked(HEALTH, *cluster.http(HEALTH))
@@ -283,7 +283,7 @@ def test_next_starts_at_the_top_and_going_back_returns_to_the_same_place(page, c
     expect(button(page, "Next")).to_be_focused()
     expect(button(page, "Next")).to_be_in_viewport()
 
-    for name, go_back in {"root.q80": page.go_back, "root.q95": link(page.get_by_role("main"), "Queues").click}.items():
+    for name, go_back in {"root.q80": page.go_back, "root.q95": page.locator(".trail a").first.click}.items():
         link(page, name).scroll_into_view_if_needed()
         position = page.evaluate("scrollY")
         assert position > 500
@@ -306,13 +306,11 @@ def test_going_back_waits_for_the_data_of_the_page(page, cluster, visit):
         pass
     page.clock.fast_forward("01:00")  # The list's last answer is forgotten.
     held = []
-    page.route("**/api/v1/queues?*", lambda route: held.append(route))
+    page.route("**/api/v1/queues?*", lambda route: held.append(route), times=1)
     page.go_back()
     expect(page.get_by_text("Waiting for the scheduler")).to_be_visible()
-    page.unroute("**/api/v1/queues?*")
-    for route in held:
-        with contextlib.suppress(Exception):
-            route.continue_()
+    eventually(lambda: page.evaluate("true") and held, "the list is asked for")  # Routes are handled during a call.
+    held[0].continue_()
     expect(link(page, "q45")).to_be_focused()
     page.wait_for_function("(y) => y > 500 && Math.abs(scrollY - y) < 2", arg=position)
 
@@ -329,7 +327,9 @@ def test_the_chart_has_a_line_within_the_first_minute(page, cluster, visit):
         """() => {
           const canvas = document.querySelector(".chart canvas");
           if (!canvas?.width) return false;
-          const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+          const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+          copy.drawImage(canvas, 0, 0);
+          const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
           return data.filter((red, at) => at % 4 === 0 && data[at + 3] > 200 && data[at + 2] - red > 80).length > 80;
         }"""
     )
