@@ -22,6 +22,11 @@ void Problems::add(int line, std::string cause, std::string fix) {
   listed_.push_back({.line = line, .cause = std::move(cause), .fix = std::move(fix)});
 }
 
+void Problems::stop(ConfigProblem problem, int noticed_at) {
+  stopped_at_ = noticed_at;
+  add(problem.line, std::move(problem.cause), problem.fix + " The rest of the file is not checked until then.");
+}
+
 std::vector<ConfigProblem> Problems::in_line_order() const {
   std::vector<ConfigProblem> sorted = listed_;
   std::ranges::stable_sort(sorted, {}, &ConfigProblem::line);

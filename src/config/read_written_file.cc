@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -17,6 +19,27 @@ namespace alicorn {
 namespace {
 
 using YamlNodes = std::vector<const YamlNode*>;
+
+// A key that is spelt right but stands in the wrong mapping is most often indented wrongly.
+std::string fix_for_misplaced_key(std::string_view key, std::span<const std::string_view> keys) {
+  static const std::vector<std::pair<std::vector<std::string_view>, std::string_view>> owners = {
+      {{"guaranteed", "max"}, "resources"},
+      {{"vcore", "memory", "pods", "nvidia.com/gpu"}, "max, guaranteed or maxresources"},
+      {{"resources", "submitacl", "adminacl", "properties", "childtemplate"}, "a queue"},
+      {{"maxapplications"}, "a queue or a limit"},
+      {{"queues", "limits"}, "a queue or a partition"},
+      {{"maxresources"}, "a limit"},
+      {{"users", "groups"}, "a limit or a filter"},
+      {{"placementrules", "nodesortpolicy", "preemption", "usergroupresolver"}, "a partition"},
+      {{"create", "value", "filter"}, "a placement rule"},
+  };
+  for (const auto& [names, owner] : owners) {
+    if (std::ranges::count(names, key) == 0) continue;
+    return fmt::format("It belongs in {}, so check its indentation and that of the line above. {}", owner,
+                       suggest(key, keys));
+  }
+  return suggest(key, keys);
+}
 
 template <typename Part, typename... Level>
 std::vector<Part> read_each(const YamlNodes& nodes, Part (*read)(const YamlNode&, Problems&, Level...),
@@ -51,7 +74,8 @@ WrittenTemplate read_template(const YamlFields& queue) {
 
 WrittenLimit read_limit(const YamlNode& node, Problems& problems) {
   const std::size_t known_problems = problems.count();
-  const YamlFields fields(node, "a limit", {"limit", "users", "groups", "maxresources", "maxapplications"}, problems);
+  const YamlFields fields(node, "a limit", {"limit", "users", "groups", "maxresources", "maxapplications"}, problems,
+                          fix_for_misplaced_key);
   WrittenLimit limit{.line = node.line,
                      .description = fields.text("limit"),
                      .users = fields.names_with_quoted_numbers("users"),
@@ -68,7 +92,7 @@ WrittenQueue read_queue(const YamlNode& node, Problems& problems, int level) {
   const YamlFields fields(node, "a queue",
                           {"name", "parent", "resources", "maxapplications", "properties", "adminacl", "submitacl",
                            "childtemplate", "queues", "limits"},
-                          problems);
+                          problems, fix_for_misplaced_key);
   WrittenQueue queue{.line = node.line,
                      .name = fields.text("name"),
                      .parent = fields.boolean("parent"),
@@ -90,7 +114,8 @@ WrittenQueue read_queue(const YamlNode& node, Problems& problems, int level) {
 WrittenRule read_rule(const YamlNode& node, Problems& problems, int level) {
   if (!within_levels(node, level, "Parent rules", problems)) return {.line = node.line, .incomplete = true};
   const std::size_t known_problems = problems.count();
-  const YamlFields fields(node, "a placement rule", {"name", "create", "value", "filter", "parent"}, problems);
+  const YamlFields fields(node, "a placement rule", {"name", "create", "value", "filter", "parent"}, problems,
+                          fix_for_misplaced_key);
   const YamlFields filter = fields.section("filter", {"type", "users", "groups"});
   WrittenRule rule{
       .line = node.line,
@@ -121,7 +146,8 @@ WrittenPartition read_partition(const YamlNode& node, Problems& problems) {
   const std::size_t known_problems = problems.count();
   const YamlFields fields(
       node, "a partition",
-      {"name", "queues", "placementrules", "limits", "nodesortpolicy", "preemption", "usergroupresolver"}, problems);
+      {"name", "queues", "placementrules", "limits", "nodesortpolicy", "preemption", "usergroupresolver"}, problems,
+      fix_for_misplaced_key);
   const YamlFields preemption = fields.section("preemption", {"enabled", "quotapreemptionenabled"});
   const YamlFields node_sort = fields.section("nodesortpolicy", {"type", "resourceweights"});
   WrittenPartition partition{.line = node.line,
@@ -151,7 +177,7 @@ WrittenPartition read_partition(const YamlNode& node, Problems& problems) {
 
 WrittenFile read_written_file(const YamlNode& root, Problems& problems) {
   const std::size_t known_problems = problems.count();
-  const YamlFields fields(root, "a queue file", {"partitions", "checksum"}, problems);
+  const YamlFields fields(root, "a queue file", {"partitions", "checksum"}, problems, fix_for_misplaced_key);
   fields.text("checksum");  // Only the type is checked, since the computed checksum replaces the value.
   const YamlNodes partitions = fields.mappings("partitions");
   WrittenFile file{.incomplete = problems.count() > known_problems};

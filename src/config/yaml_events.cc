@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -19,6 +20,33 @@ std::string_view yaml_text(const yaml_char_t* text) {
 bool has_leading_tab(std::string_view text, std::size_t lines_before) {
   for (; lines_before > 0 && text.contains('\n'); --lines_before) text.remove_prefix(text.find('\n') + 1);
   return text.substr(0, text.find_first_not_of(" \t-")).contains('\t');
+}
+
+// libyaml stops on `line`, inside something that began on `context_line`. That is more often where the mistake is.
+std::optional<ConfigProblem> describe_common_error(std::string_view problem, int line, std::string_view context,
+                                                   int context_line) {
+  if (problem.contains("expected ':'")) {
+    return ConfigProblem{context_line, "This line has no key with a colon.", "Write \"key: value\", with a space."};
+  }
+  if (context.contains("quoted scalar") &&
+      (problem.contains("end of stream") || problem.contains("document indicator"))) {
+    return ConfigProblem{context_line, "A quote on this line is not closed.", "Add the closing quote."};
+  }
+  if (problem.contains("expected ',' or")) {
+    const std::string_view pair = context.contains("mapping") ? "{}" : "[]";
+    return ConfigProblem{context_line, fmt::format("A {} on this line is not closed.", pair[0]),
+                         fmt::format("Add the {}, or else a missing comma on or just above line {}.", pair[1], line)};
+  }
+  if (problem.contains("mapping values are not allowed")) {
+    return ConfigProblem{line, "This line has a colon where no key can be.",
+                         "Check its indentation, and that the line above has its colon. Put a nested key on a line of "
+                         "its own, and a value that holds \": \" in quotes."};
+  }
+  if (context.contains("while parsing a block")) {
+    return ConfigProblem{line, fmt::format("This line does not fit in the block that starts on line {}.", context_line),
+                         "Line it up with the other keys or dashes there, or close a quote that is open above it."};
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -37,7 +65,8 @@ bool YamlEvents::advance(Problems& problems) {
   yaml_event_delete(&event_);
   if (yaml_parser_parse(&parser_, &event_) != 0) return true;
   ConfigProblem error = syntax_error();
-  problems.add(error.line, std::move(error.cause), std::move(error.fix));
+  const int noticed_at = std::max(error.line, static_cast<int>(parser_.problem_mark.line) + 1);
+  problems.stop(std::move(error), noticed_at);
   return false;
 }
 
@@ -74,10 +103,11 @@ ConfigProblem YamlEvents::syntax_error() const {
   if (may_be_tab && has_leading_tab(text_, parser_.problem_mark.line)) {
     return {.line = line, .cause = "This line is indented with a tab.", .fix = "Indent with spaces only."};
   }
+  const int context_line = static_cast<int>(parser_.context_mark.line) + 1;
+  const std::string_view context = parser_.context == nullptr ? "" : parser_.context;
+  if (auto known = describe_common_error(problem, line, context, context_line)) return std::move(*known);
   std::string cause = fmt::format("This is not valid YAML: {}", problem);
-  if (parser_.context != nullptr) {
-    cause += fmt::format(" {} that starts on line {}", parser_.context, parser_.context_mark.line + 1);
-  }
+  if (!context.empty()) cause += fmt::format(" {} that starts on line {}", context, context_line);
   return {.line = line,
           .cause = cause + ".",
           .fix = "Check the indentation and brackets, and put quotes around a value such as '*' or '@team'."};

@@ -66,15 +66,16 @@ WrittenNames names_of(const std::vector<const YamlNode*>& scalars) {
 
 }  // namespace
 
-YamlFields::YamlFields(const YamlNode& node, std::string_view subject, Keys keys, Problems& problems)
-    : node_(node), problems_(problems) {
+YamlFields::YamlFields(const YamlNode& node, std::string_view subject, Keys keys, Problems& problems,
+                       FixForUnknownKey fix)
+    : node_(node), problems_(problems), fix_for_unknown_key_(fix) {
   if (node.kind != YamlKind::Mapping && node.kind != YamlKind::Null) {
     report_type(node.line, fmt::format("The content of {}", subject), node, wanted_type(YamlKind::Mapping), problems);
   }
   for (const YamlEntry& entry : node.entries()) {
     if (std::ranges::find(keys, entry.key) != keys.end()) continue;
     problems.add(entry.line, fmt::format("{} is not a key of {}.", in_quotes(entry.key), subject),
-                 suggest(entry.key, keys));
+                 fix(entry.key, keys));
   }
 }
 
@@ -142,7 +143,7 @@ std::vector<const YamlNode*> YamlFields::mappings(std::string_view key) const { 
 YamlFields YamlFields::section(std::string_view key, Keys keys) const {
   static const YamlNode absent;
   const YamlNode* node = mapping(key);
-  return {node == nullptr ? absent : *node, key, keys, problems_};
+  return {node == nullptr ? absent : *node, key, keys, problems_, fix_for_unknown_key_};
 }
 
 const YamlEntry* YamlFields::find(std::string_view key) const {

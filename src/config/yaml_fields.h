@@ -2,10 +2,13 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "config/problems.h"
+#include "config/spelling.h"
 #include "config/written_file.h"
 #include "config/yaml_tree.h"
 
@@ -16,9 +19,11 @@ namespace alicorn {
 class YamlFields {
  public:
   using Keys = std::initializer_list<std::string_view>;
+  using FixForUnknownKey = std::string (*)(std::string_view key, std::span<const std::string_view> keys);
 
   // `subject` is for messages: "a queue".
-  YamlFields(const YamlNode& node, std::string_view subject, Keys keys, Problems& problems);
+  YamlFields(const YamlNode& node, std::string_view subject, Keys keys, Problems& problems,
+             FixForUnknownKey fix = suggest);
 
   bool has(std::string_view key) const { return find(key) != nullptr; }
 
@@ -43,6 +48,7 @@ class YamlFields {
 
   const YamlNode& node_;
   Problems& problems_;
+  FixForUnknownKey fix_for_unknown_key_;
 };
 
 }  // namespace alicorn

@@ -43,11 +43,13 @@ class YamlTreeReader {
     }
     document_->root = read_root();
     if (document_->root == nullptr) return nullptr;
+    if (wanted == YamlDocuments::FirstToItsEnd && !advance()) return nullptr;
     while (wanted == YamlDocuments::All) {
       if (!advance()) return nullptr;
       if (events_.type() == YAML_STREAM_END_EVENT) break;
       if (document_->later_roots.emplace_back(read_root()) == nullptr) return nullptr;
     }
+    document_->expanded_bytes = expanded_bytes_;
     return std::move(document_);
   }
 
@@ -93,19 +95,15 @@ class YamlTreeReader {
   std::optional<Subtree> read_alias(int depth) {
     const auto anchor = anchors_.find(std::string(events_.anchor()));
     if (anchor == anchors_.end()) {
-      problems_.add(events_.line(),
-                    fmt::format("The alias *{} has no complete anchor before it.", printable(events_.anchor())),
-                    "Define the anchor first, or put the value in quotes if it is text.");
-      return std::nullopt;
+      return stop(fmt::format("The alias *{} has no complete anchor before it.", printable(events_.anchor())),
+                  "Define the anchor first, or put the value in quotes if it is text.", events_.line());
     }
     if (depth + anchor->second.height > kMaxYamlDepth) return too_deep();
     expanded_bytes_ += anchor->second.bytes;
     if (expanded_bytes_ > kMaxFileBytes) {
-      problems_.add(
-          events_.line(),
+      return stop(
           fmt::format("With its aliases written out, the file is larger than {} MiB.", kMaxFileBytes / kMebibyte),
           "Use fewer aliases, or smaller anchors.");
-      return std::nullopt;
     }
     return anchor->second;
   }
@@ -196,8 +194,11 @@ class YamlTreeReader {
   }
 
   std::nullopt_t too_deep() {
-    problems_.add(events_.line(), "The file is nested too deeply.",
-                  fmt::format("Keep it within {} levels.", kMaxLevels));
+    return stop("The file is nested too deeply.", fmt::format("Keep it within {} levels.", kMaxLevels));
+  }
+
+  std::nullopt_t stop(std::string cause, std::string fix, int noticed_at = Problems::kPastALimit) {
+    problems_.stop({events_.line(), std::move(cause), std::move(fix)}, noticed_at);
     return std::nullopt;
   }
 

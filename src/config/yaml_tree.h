@@ -45,11 +45,14 @@ struct YamlNode {
 struct YamlDocument {
   const YamlNode* root = nullptr;
   std::vector<const YamlNode*> later_roots;
-  std::deque<YamlNode> nodes;  // An alias shares its anchor's node.
+  std::size_t expanded_bytes = 0;  // The size of the text with its aliases written out.
+  std::deque<YamlNode> nodes;      // An alias shares its anchor's node.
   std::pmr::monotonic_buffer_resource contents;
 };
 
-enum class YamlDocuments : std::uint8_t { First, All };
+// A document ends early at a line that is indented less than its first. `First` then ignores the rest, as YuniKorn
+// does.
+enum class YamlDocuments : std::uint8_t { First, FirstToItsEnd, All };
 
 // The result is null if the text is malformed, too large or too deep. Lesser faults, such as
 // a repeated key, are reported and left out of the tree.

@@ -63,11 +63,11 @@ TEST(Yaml, GivesOneTreeHoweverItIsSaved) {
 TEST(Yaml, NamesTheLineOfAFault) {
   using namespace std::string_literals;
   expect_verdicts({
-      {"partitions:\n\t- name: a\n", ":2: This line is indented with a tab."},
-      {"partitions:\r\n  - name: a\r\n  \tqueues: []\r\n", ":3: This line is indented with a tab."},
-      {"partitions:\n-\tname: a\n", ":2: This line is indented with a tab."},
-      {"a: 1\nb: *\n", ":2: This is not valid YAML"},
-      {"a: [1,\n\nb: 2\n", "that starts on line 1"},
+      {"partitions:\n\t- queues: []\n", ":2: This line is indented with a tab."},
+      {"partitions:\r\n  - name: default\r\n  \tqueues: []\r\n", ":3: This line is indented with a tab."},
+      {"partitions:\n-\tqueues: []\n", ":2: This line is indented with a tab."},
+      {"a: 1\nb: !<\n", ":2: This is not valid YAML"},
+      {"partitions: [{queues: []},\n\nchecksum: 2\n", ":1: A [ on this line has no closing ]."},
       {"a: 1\nb: \xFF\n", ":2: This line is not plain text"},
       {"a: 1\n\nb: \0\n"s, ":3: This line is not plain text"},
       {"a: 1\nb: *c\n", ":2: The alias *c has no complete anchor"},

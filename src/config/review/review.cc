@@ -10,6 +10,7 @@
 #include "config/review/warnings.h"
 #include "config/review/wrappers.h"
 #include "config/spelling.h"
+#include "config/syntax/correct_syntax.h"
 
 namespace alicorn {
 namespace {
@@ -39,14 +40,17 @@ void review_queue_file(std::string_view text, Findings& found) {
   }
 }
 
+void review_corrected(const std::string& text, Findings& found) {
+  review_queue_file(correct_syntax(text, read_queue_file_form, found.errors).value_or(text), found);
+}
+
 void review_entry(std::string_view key, const std::string& text, WrappedMap::Place place, Findings& found) {
   if (place.literal) {
-    // Blank lines in place of the text above the entry make every line number right, including those inside messages.
-    review_queue_file(std::string(place.line, '\n') + text, found);
+    review_corrected(with_lines_of_file(text, place.line), found);
     return;
   }
   Findings inside;
-  review_queue_file(text, inside);
+  review_corrected(text, inside);
   for (const auto list : {&Findings::errors, &Findings::warnings}) {
     for (const auto& [line, cause, fix] : (inside.*list).in_line_order()) {
       const std::string where = line == 0 ? printable(key) : fmt::format("line {} of {}", line, printable(key));
@@ -82,10 +86,7 @@ void review_wrapped_maps(const WrappedMaps& maps, Findings& found) {
   }
 }
 
-}  // namespace
-
-Review review_file(std::string_view text) {
-  Findings found;
+void review_as_written(std::string_view text, Findings& found) {
   if (text.empty()) {
     warn_of_default_queues("The file is empty", found);
   } else if (const auto maps = unwrap(text, found.errors, found.warnings)) {
@@ -93,7 +94,18 @@ Review review_file(std::string_view text) {
   } else {
     review_queue_file(text, found);
   }
-  return found.review();
+}
+
+}  // namespace
+
+Review review_file(std::string_view text) {
+  Findings as_written;
+  review_as_written(text, as_written);
+  if (as_written.errors.count() == 0) return as_written.review();
+  Findings found;
+  const auto corrected = correct_syntax(text, read_any_form, found.errors);
+  if (corrected) review_as_written(*corrected, found);
+  return (corrected ? found : as_written).review();
 }
 
 Review review_config_maps(const ConfigMapData& defaults, const ConfigMapData& overrides) {

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "config/input_limits.h"
+#include "config/load_queue_file.h"
 #include "config/spelling.h"
 #include "config/yaml_tree.h"
 
@@ -130,6 +132,24 @@ bool is_wrapper(std::string_view text) {
   if (first->root->kind != YamlKind::Null) return is_manifest(first->root) || is_helm_values(*first->root);
   const auto all = read_yaml(text, ignored, YamlDocuments::All);
   return all && std::ranges::any_of(all->later_roots, is_manifest);
+}
+
+std::size_t read_any_form(std::string_view text, Problems& problems) {
+  if (!is_wrapper(text)) return read_queue_file_form(text, problems);
+  const auto document = read_yaml(text, problems, YamlDocuments::All);
+  if (!document) return text.size();
+  std::size_t bytes = document->expanded_bytes;
+  for (const YamlNode& node : document->nodes) {
+    const YamlNode& block = member(node, "queues.yaml");
+    if (!block.literal || bytes > kMaxFileBytes || problems.stopped_at()) continue;
+    if (block.text().empty()) problems.add(block.line, "The block is empty.", "Indent its lines.");
+    bytes += read_queue_file_form(with_lines_of_file(block.text(), block.line), problems);
+  }
+  return bytes;
+}
+
+std::string with_lines_of_file(std::string_view block, int line) {
+  return std::string(static_cast<std::size_t>(line), '\n').append(block);
 }
 
 WrappedMap::Place WrappedMaps::place_of(std::string_view config_map, std::string_view key) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,8 +30,15 @@ struct WrappedMaps {
   WrappedMap::Place place_of(std::string_view config_map, std::string_view key) const;
 };
 
+// Puts blank lines in place of the text above a literal block that follows `line`. That makes every line number right,
+// including those inside messages.
+std::string with_lines_of_file(std::string_view block, int line);
+
 // Whether the text is manifests or Helm values.
 bool is_wrapper(std::string_view text);
+
+// The FormReader of queue files, manifests and Helm values. It reads into the queue files that are literal blocks.
+std::size_t read_any_form(std::string_view text, Problems& problems);
 
 // Returns nullopt, and reports nothing, if the text is neither manifests nor Helm values.
 std::optional<WrappedMaps> unwrap(std::string_view text, Problems& errors, Problems& warnings);
