@@ -38,7 +38,7 @@ add_subdirectory(fuzz)
 add_library(harness STATIC)
 alicorn_sources(harness "${CMAKE_CURRENT_SOURCE_DIR}/harness")
 target_include_directories(harness PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(harness PUBLIC alicorn_engine)
+target_link_libraries(harness PUBLIC alicorn_engine PRIVATE PkgConfig::re2)
 target_link_libraries(engine_test PRIVATE harness)
 
 # A program of its own, since it replaces operator new.
