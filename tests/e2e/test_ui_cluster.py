@@ -323,8 +323,7 @@ def test_the_chart_has_a_line_within_the_first_minute(page, cluster, visit):
     assert {sample["runningPods"] for sample in history} == {2}
     visit()
     # Only the series of running pods is drawn in a colour with much more blue than red.
-    page.wait_for_function(
-        """() => {
+    has_a_line = """() => {
           const canvas = document.querySelector(".chart canvas");
           if (!canvas?.width) return false;
           const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
@@ -332,4 +331,22 @@ def test_the_chart_has_a_line_within_the_first_minute(page, cluster, visit):
           const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
           return data.filter((red, at) => at % 4 === 0 && data[at + 3] > 200 && data[at + 2] - red > 80).length > 80;
         }"""
-    )
+    for width in (1280, 390):
+        page.set_viewport_size({"width": width, "height": 800})
+        page.wait_for_function("(most) => document.querySelector('.chart canvas')?.clientWidth < most", arg=width)
+        page.wait_for_function(has_a_line)
+
+
+@pytest.mark.parametrize("width", [390, 1000, 1180])
+def test_every_tab_can_be_reached_at_any_width(page, cluster, visit, width):
+    cluster.start(TEAMS, {"service.clusterId": "a-cluster-with-a-rather-long-name"})
+    page.set_viewport_size({"width": width, "height": 800})
+    visit()
+    expect(link(page, "Configuration")).to_be_attached()
+    for tab in top_bar(page).get_by_role("link").all():
+        if width > 390:
+            expect(tab).to_be_in_viewport(ratio=0.99)
+        tab.click()
+        expect(tab).to_be_in_viewport(ratio=0.99)
+        expect(button(page, "Use the dark theme")).to_be_in_viewport(ratio=0.99)
+    assert page.evaluate("document.documentElement.scrollWidth") <= width

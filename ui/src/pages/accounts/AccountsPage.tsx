@@ -33,16 +33,18 @@ function LimitTags({ limits }: { limits: Api["AccountLimit"][] }) {
 function Limit({ limit }: { limit: Api["AccountLimit"] }) {
   const { queue, used, max, runningApplications, maxApplications, heldPods } = limit;
   return (
-    <div className="account-limit">
-      <QueueLink path={queue} />
-      {inDisplayOrder(Object.keys(max)).map((resource) => (
-        <Meter key={resource} titled resource={resource} used={used[resource] ?? 0} limit={max[resource]} />
-      ))}
-      {maxApplications !== undefined && (
-        <Meter titled resource="applications" used={runningApplications} limit={maxApplications} />
-      )}
+    <>
+      <div className="account-limit">
+        <QueueLink path={queue} />
+        {inDisplayOrder(Object.keys(max)).map((resource) => (
+          <Meter key={resource} titled resource={resource} used={used[resource] ?? 0} limit={max[resource]} />
+        ))}
+        {maxApplications !== undefined && (
+          <Meter titled resource="applications" used={runningApplications} limit={maxApplications} />
+        )}
+      </div>{" "}
       {heldPods && <p className="demand">{Object.entries(heldPods).map(describeHeld).join(", ")}</p>}
-    </div>
+    </>
   );
 }
 

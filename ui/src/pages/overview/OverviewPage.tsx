@@ -50,7 +50,8 @@ export function OverviewPage() {
             <Columns
               main={
                 <>
-                  <HistoryChart samples={overview.history} />
+                  {/* The last sample is the present, whose counts are too low while the cluster is being listed. */}
+                  <HistoryChart samples={overview.synced ? overview.history : overview.history.slice(0, -1)} />
                   <FirstQueues title="Who has what" queues={overview.queues} />
                 </>
               }
