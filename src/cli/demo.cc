@@ -44,7 +44,7 @@ void print_outcome(const ClusterView& view) {
 
 {}
 RUNNING and WAITING count pods. The ETL jobs are Spark gangs. Experiments borrow the GPUs that training
-will take back. Each training job is a pod group that requires one rack, and one is larger than any.
+will take back. Each training job is a pod group that requires one rack, and one is too large for any.
 One researcher is at a limit, and another's pod fits no node.
 )",
              view.node_count, format_queue_table(view));
@@ -55,6 +55,11 @@ void print_invitation(const std::string& url) {
 Jobs keep coming and going, until Ctrl-C. Watch them in the web UI:
 
   {0}/
+
+Every three minutes a 64-GPU job waits for its rack while short jobs fill the gaps, and starts when it
+was told:
+
+  {0}/#/timeline
 
 Or ask the REST API:
   curl {0}/ws/v1/partition/default/queues

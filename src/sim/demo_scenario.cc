@@ -30,6 +30,8 @@ constexpr const char* kDemoQueues = R"(partitions:
         submitacl: "*"
         queues:
           - name: etl
+            properties:
+              alicorn.fairshare.halfLife: 1h
             resources:
               guaranteed: {vcore: <64>}
               max: {vcore: <80>}
@@ -52,6 +54,7 @@ constexpr const char* kDemoQueues = R"(partitions:
               - name: experiments
                 resources:
                   guaranteed: {nvidia.com/gpu: <2>}
+              - name: models
           - name: research
             limits:
               - limit: each researcher
@@ -67,32 +70,39 @@ constexpr const char* kDemoQueues = R"(partitions:
 constexpr const char* kGpu = "nvidia.com/gpu";
 constexpr const char* kZoneLabel = "topology.kubernetes.io/zone";
 constexpr const char* kRackLabel = "rack";
-constexpr int kGeneralNodes = 6;
-constexpr int kGpuNodes = 4;
-constexpr std::size_t kNodesPerRack = 2;
+constexpr const char* kPoolLabel = "pool";
+constexpr const char* kLargePool = "gpu-large";
 constexpr Amount kPodsPerNode = 110;
 
 ResourceMap sized(double cores, Amount gibibytes) {
   return {{kVcore, static_cast<Amount>(cores * 1000)}, {kMemory, gibibytes << 30}};
 }
 
+NodeSpec gpu_node(ResourceMap size, Amount gpus, std::vector<Taint> taints) {
+  size[kGpu] = gpus;
+  return {.taints = std::move(taints), .capacity = std::move(size)};
+}
+
+// Each pool has one rack for each step of the scale.
 std::vector<NodeSpec> demo_nodes(int scale) {
   std::vector<NodeSpec> nodes;
-  const auto add = [&nodes, scale](const std::string& pool, int count, const NodeSpec& model) {
-    for (int i = 1; i <= count * scale; ++i) {
-      const std::size_t rack = nodes.size() / kNodesPerRack;
+  int racks = 0;
+  const auto add = [&nodes, &racks, scale](const std::string& pool, int nodes_per_rack, const NodeSpec& model) {
+    const int count = nodes_per_rack * scale;
+    for (int i = 0; i < count; ++i) {
+      const int rack = racks + (i / nodes_per_rack);
       NodeSpec& node = nodes.emplace_back(model);
-      node.name = fmt::format("{}-{:0{}}", pool, i, std::to_string(count * scale).size());
-      node.labels = {{"pool", pool},
-                     {kZoneLabel, fmt::format("zone-{}", 1 + (rack % 3))},
+      node.name = fmt::format("{}-{:0{}}", pool, i + 1, std::to_string(count).size());
+      node.labels = {{kPoolLabel, pool},
+                     {kZoneLabel, fmt::format("zone-{}", 1 + (rack / 2 % 3))},
                      {kRackLabel, fmt::format("rack-{}", 1 + rack)}};
       node.capacity[kPods] = kPodsPerNode;
     }
+    racks += scale;
   };
-  add("general", kGeneralNodes, {.capacity = sized(20, 80)});
-  NodeSpec with_gpus = {.taints = {{.key = kGpu}}, .capacity = sized(10, 64)};
-  with_gpus.capacity[kGpu] = 2;
-  add("gpu", kGpuNodes, with_gpus);
+  add(kLargePool, 4, gpu_node(sized(34, 400), 16, {{.key = kGpu}, {.key = kPoolLabel, .value = kLargePool}}));
+  add("gpu", 2, gpu_node(sized(20, 128), 4, {{.key = kGpu}}));
+  add("general", 4, {.capacity = sized(30, 120)});
   return nodes;
 }
 
@@ -156,6 +166,57 @@ Job notebook_of(const std::string& user) {
   return job;
 }
 
+// A job on the racks of 64 GPUs, which runs right up to its limit.
+Job model_job(const std::string& name, int workers, Amount gpus, int limit_seconds) {
+  Job job = job_of(name, "root.ml.models", {"modeller", {"ml"}});
+  job.namespace_name = "models";
+  job.worker = {.requests = sized(2.0 * static_cast<double>(gpus), 24 * gpus),
+                .node_filter = {.selector = {{kPoolLabel, kLargePool}},
+                                .tolerations = {{.key = kGpu}, {.key = kPoolLabel, .value = kLargePool}}}};
+  job.worker.requests[kGpu] = gpus;
+  job.workers = workers;
+  job.worker_runs_for = job.limit = seconds(limit_seconds);
+  return job;
+}
+
+// Every three minutes a job asks for a whole rack. It has to wait 125 s for the last fine-tuning job, and evaluations
+// are backfilled as the others end. Only the times of arrival are given here: the engine decides the rest.
+std::vector<RecurringJob> rack_jobs(int scale) {
+  Job whole_rack = model_job("llm", 8, 8, 45);
+  whole_rack.pod_group = PodGroupPolicy();
+  whole_rack.topology = TopologyRequest{.required = {.label = kRackLabel}};
+  const auto finetune = [](int workers, int limit) { return model_job("finetune", workers, 8, limit); };
+  const auto eval = [](Amount gpus, int limit) { return model_job("eval", 1, gpus, limit); };
+  const std::vector<std::pair<int, Job>> by_second = {
+      {0, finetune(1, 130)},
+      {0, finetune(1, 20)},
+      {0, finetune(1, 110)},
+      {0, finetune(2, 40)},
+      {0, finetune(1, 90)},
+      {0, finetune(1, 30)},
+      {5, whole_rack},
+      {22, eval(8, 75)},
+      {32, eval(4, 90)},
+      {37, eval(4, 45)},
+      {42, eval(8, 65)},
+      {46, eval(4, 40)},
+      {52, eval(4, 70)},
+      {56, eval(4, 60)},
+      {84, eval(4, 40)},
+      {92, eval(8, 30)},
+      {99, eval(8, 25)},
+      {112, eval(8, 15)},
+      // This one would not end in time, so it waits beside idle GPUs.
+      {100, eval(8, 35)},
+  };
+  std::vector<RecurringJob> jobs;
+  for (int rack = 0; rack < scale; ++rack) {
+    for (const auto& [second, job] : by_second)
+      jobs.push_back({job, seconds(second), minutes(3), by_second.size() * static_cast<std::size_t>(scale)});
+  }
+  return jobs;
+}
+
 // Each tenant has its typical job, its count of jobs at the start, the time between more, and its most jobs at once.
 std::vector<Tenant> demo_tenants(int scale) {
   return {
@@ -166,8 +227,8 @@ std::vector<Tenant> demo_tenants(int scale) {
       // Experiments borrow every idle GPU, and training takes its own back whenever it has work.
       {gpu_job("experiments", "researcher", 4, minutes(3)), 3, seconds(20), 4},
       {training_job("training", 3), 0, seconds(40), 2},
-      // This pod group requires one rack too, and is larger than any.
-      {training_job("pretraining", 10), 1, hours(1), 1},
+      // This pod group requires one rack too, and is larger than any that it may use.
+      {training_job("pretraining", 20), 1, hours(1), 1},
       // One user is held at a limit, and another asks for more memory than any node has.
       {research_job("sweep", "statistician", sized(0.25, 1), 80), 3, seconds(30), 3},
       {research_job("genome", "biologist", sized(8, 512), 1), 1, hours(1), 1},
@@ -179,7 +240,7 @@ std::vector<Tenant> demo_tenants(int scale) {
 }  // namespace
 
 Scenario demo_scenario(int scale) {
-  Scenario scenario = {.nodes = demo_nodes(scale), .tenants = demo_tenants(scale)};
+  Scenario scenario = {.nodes = demo_nodes(scale), .tenants = demo_tenants(scale), .recurring_jobs = rack_jobs(scale)};
   for (Tenant& tenant : scenario.tenants) {
     tenant.jobs_at_start *= scale;
     tenant.between_jobs /= scale;

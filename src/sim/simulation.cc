@@ -12,7 +12,10 @@
 namespace alicorn::sim {
 
 Simulation::Simulation(Scenario scenario, std::uint64_t seed, Instant start)
-    : tenants_(std::move(scenario.tenants)), cluster_(scenario.nodes), random_(seed) {
+    : tenants_(std::move(scenario.tenants)),
+      recurring_jobs_(std::move(scenario.recurring_jobs)),
+      cluster_(scenario.nodes),
+      random_(seed) {
   for (PodSpec& pod : scenario.foreign_pods) {
     pod.created = pod.bound_at = start;
     unreported_.emplace_back(PodSeen{std::make_shared<const PodSpec>(std::move(pod))});
@@ -22,15 +25,23 @@ Simulation::Simulation(Scenario scenario, std::uint64_t seed, Instant start)
     for (std::size_t job = 0; job < tenants_[tenant].jobs_at_start; ++job) submit_job(tenants_[tenant], start);
     plan_arrival(tenant, start);
   }
+  for (std::size_t index = 0; index < recurring_jobs_.size(); ++index) {
+    check(recurring_jobs_[index].period > Duration::zero(), "a recurring job would recur at once");
+    arrivals_.emplace(start + recurring_jobs_[index].first, Arrival{.is_recurring = true, .index = index});
+  }
 }
 
 std::vector<Fact> Simulation::step(const Effects& effects, Instant now) {
   while (!arrivals_.empty() && arrivals_.begin()->first <= now) {
-    const auto [at, tenant] = *arrivals_.begin();
+    const auto [at, arrival] = *arrivals_.begin();
     arrivals_.erase(arrivals_.begin());
     cluster_.end_pods_due(at);
-    submit_job(tenants_[tenant], at);
-    plan_arrival(tenant, at);
+    if (arrival.is_recurring) {
+      submit_recurring_job(arrival.index, at);
+    } else {
+      submit_job(tenants_[arrival.index], at);
+      plan_arrival(arrival.index, at);
+    }
   }
   cluster_.end_pods_due(now);
   cluster_.carry_out(effects, now);
@@ -43,6 +54,15 @@ Instant Simulation::next_event() const {
   return std::min(cluster_.next_pod_end(), arrivals_.empty() ? kNever : arrivals_.begin()->first);
 }
 
+void Simulation::submit_recurring_job(std::size_t index, Instant now) {
+  const RecurringJob& recurring = recurring_jobs_[index];
+  arrivals_.emplace(now + recurring.period, Arrival{.is_recurring = true, .index = index});
+  if (cluster_.jobs_in(recurring.job.namespace_name) >= recurring.most_jobs) return;
+  Job job = recurring.job;
+  job.id += fmt::format("-{:04}", ++jobs_submitted_);
+  cluster_.submit(std::move(job), now);
+}
+
 void Simulation::submit_job(const Tenant& tenant, Instant now) {
   if (cluster_.jobs_in(tenant.typical_job.namespace_name) >= tenant.most_jobs) return;
   Job job = tenant.typical_job;
@@ -53,7 +73,7 @@ void Simulation::submit_job(const Tenant& tenant, Instant now) {
 }
 
 void Simulation::plan_arrival(std::size_t tenant, Instant after) {
-  arrivals_.emplace(after + Duration(around(tenants_[tenant].between_jobs.count())), tenant);
+  arrivals_.emplace(after + Duration(around(tenants_[tenant].between_jobs.count())), Arrival{.index = tenant});
 }
 
 // No standard distribution is used, since the C++ standard fixes a generator's output but not a distribution's.

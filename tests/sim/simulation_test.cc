@@ -1,6 +1,5 @@
 #include "sim/simulation.h"
 
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -9,69 +8,16 @@
 #include <cstdint>
 #include <set>
 #include <string>
-#include <variant>
 #include <vector>
 
-#include "engine/engine.h"
-#include "sim/demo_scenario.h"
+#include "sim/demo_run.h"
 
 namespace alicorn::sim {
 namespace {
 
-constexpr Instant kStart(std::chrono::hours(500'000));
-
-// The demo on simulated time.
-class DemoRun {
- public:
-  explicit DemoRun(std::uint64_t seed, WaitStatuses notices = WaitStatuses::Posted)
-      : simulation_(demo_scenario(), seed, kStart), engine_(nullptr, notices) {
-    const std::vector<Fact> facts = {TimeIs{now_}, ConfigurationChanged{demo_configuration()}};
-    engine_.step(facts);
-  }
-
-  void run_until(Instant end) {
-    for (; now_ <= end; now_ = std::min(simulation_.next_event(), wake_at_)) {
-      std::vector<Fact> facts = simulation_.step({}, now_);
-      do {
-        facts.insert(facts.begin(), TimeIs{now_});
-        const Effects effects = engine_.step(facts);
-        note(effects);
-        ASSERT_THAT(engine_.audit(), testing::IsEmpty());
-        facts = simulation_.step(effects, now_);
-      } while (!facts.empty());
-    }
-  }
-
-  Amount used(const std::string& path, const std::string& resource) const {
-    const ClusterView view = engine_.view(ViewScope::Queues);
-    QueueRow queue = view.queues.at(std::ranges::find(view.queues, path, &QueueRow::path) - view.queues.begin());
-    return queue.used[resource];
-  }
-
-  ClusterView view() const { return engine_.view(ViewScope::Full); }
-  const std::vector<std::string>& binds() const { return binds_; }
-
- private:
-  void note(const Effects& effects) {
-    wake_at_ = kNever;
-    for (const Effect& effect : effects) {
-      if (const auto* wake = std::get_if<WakeAt>(&effect)) wake_at_ = wake->when;
-      if (const auto* bind = std::get_if<Bind>(&effect)) {
-        binds_.push_back(fmt::format("{} {} {}", (now_ - kStart).count(), bind->pod->name, bind->node));
-      }
-    }
-  }
-
-  Instant now_ = kStart;
-  Instant wake_at_ = kNever;
-  Simulation simulation_;
-  Engine engine_;
-  std::vector<std::string> binds_;
-};
-
 std::vector<std::string> binds_of_first_minute(std::uint64_t seed, WaitStatuses notices = WaitStatuses::Posted) {
   DemoRun run(seed, notices);
-  run.run_until(kStart + std::chrono::minutes(1));
+  run.run_until(DemoRun::kStart + std::chrono::minutes(1));
   return run.binds();
 }
 
@@ -86,7 +32,7 @@ TEST(Simulation, WaitNoticesChangeNoDecision) {
 
 TEST(Simulation, TheDemosQuotasBiteFromTheStart) {
   DemoRun run(1);
-  run.run_until(kStart);
+  run.run_until(DemoRun::kStart);
   EXPECT_EQ(run.used("root.research", "vcore"), 12'000);
   EXPECT_EQ(run.used("root.ml.experiments", "nvidia.com/gpu"), 8);
   EXPECT_EQ(run.used("root.notebooks.analyst", "vcore"), 4'000);
@@ -96,7 +42,7 @@ TEST(Simulation, TheDemosTrainingTakesItsGpusBack) {
   DemoRun run(1);
   Amount most = 0;
   for (int second = 0; second <= 70; second += 5) {
-    run.run_until(kStart + std::chrono::seconds(second));
+    run.run_until(DemoRun::kStart + std::chrono::seconds(second));
     most = std::max(most, run.used("root.ml.training", "nvidia.com/gpu"));
   }
   EXPECT_GT(most, 0);
@@ -109,7 +55,7 @@ TEST(Simulation, TheDemosPodGroupsRunInOneRackOrWaitForOne) {
   DemoRun run(1);
   std::size_t seen_running = 0;
   for (int second = 0; second <= 120; second += 10) {
-    run.run_until(kStart + std::chrono::seconds(second));
+    run.run_until(DemoRun::kStart + std::chrono::seconds(second));
     const ClusterView view = run.view();
     for (const ApplicationRow& job : view.applications) {
       if (job.id.starts_with("pretraining")) {
@@ -129,10 +75,11 @@ TEST(Simulation, TheDemosPodGroupsRunInOneRackOrWaitForOne) {
 TEST(Simulation, JobsKeepFinishingAndNeverPileUp) {
   std::size_t most_jobs = 0;
   for (const Tenant& tenant : demo_scenario().tenants) most_jobs += tenant.most_jobs;
+  most_jobs += demo_scenario().recurring_jobs.front().most_jobs;
   DemoRun run(1);
   std::size_t finished = 0;
   for (int minute = 2; minute <= 6; minute += 2) {
-    run.run_until(kStart + std::chrono::minutes(minute));
+    run.run_until(DemoRun::kStart + std::chrono::minutes(minute));
     const ClusterView view = run.view();
     EXPECT_GT(view.finished.size(), finished);
     finished = view.finished.size();
