@@ -14,6 +14,7 @@ from playwright.sync_api import Browser
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "e2e"))
 
 from kit.browser import chromium, serving_demo
+from kit.process import eventually
 
 # Resolves to the time since navigation began, at the end of the first frame in which the page has all its data.
 WATCH = """
@@ -37,6 +38,10 @@ def pages_of(base: str) -> dict[str, tuple[str, str]]:
     """By title: the address, and a selector that matches once the page has begun to show data."""
     application = get(f"{base}api/v1/applications?sort=waiting&limit=1")["items"][0]["id"]
     node = get(f"{base}api/v1/nodes?sort=fullest&limit=1")["items"][0]["name"]
+    gpu_node = get(f"{base}api/v1/nodes?search=pool=gpu&limit=1")["items"][0]["name"]
+    gang = eventually(lambda: get(f"{base}api/v1/applications?search=llm-")["items"], "the 64-GPU job has come", 300)[
+        0
+    ]["id"]
     return {
         "Overview": ("", "main:has(canvas) td"),
         "Queues": ("queues", "td"),
@@ -44,7 +49,12 @@ def pages_of(base: str) -> dict[str, tuple[str, str]]:
         "Applications": ("applications", "td"),
         "Application with most pods waiting": (f"applications/{urllib.parse.quote(application, '')}", ".timeline"),
         "Nodes": ("nodes", "main:has(.heat-map) td"),
+        "Nodes, with a gang lit": (f"nodes?application={gang}", "main:has(.heat-map)"),
+        "Nodes, searched by a pod": (f"nodes?search=gpu-exporter-{gpu_node}", "main:has(.heat-map) td"),
         "Node": (f"nodes/{node}", ".gauges"),
+        "Timeline": ("timeline", ".chart-row"),
+        "Timeline by rack": ("timeline?level=rack", ".chart-row"),
+        "Timeline by zone": ("timeline?level=topology.kubernetes.io/zone", ".chart-row"),
         "Users and groups": ("users", "td"),
         "Events": ("events", "td"),
         "Configuration": ("configuration", "textarea"),

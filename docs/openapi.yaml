@@ -155,8 +155,9 @@ paths:
   /api/v1/nodes:
     get:
       operationId: listNodes
-      summary: Nodes. The search covers labels too, as key=value.
+      summary: Nodes. The search also finds a state, a whole label as key=value, and a pod or an application by its whole name.
       parameters:
+        - {name: application, in: query, schema: {type: string}, description: Only the nodes that run it or are held for it.}
         - {$ref: "#/components/parameters/Search"}
         - {$ref: "#/components/parameters/Offset"}
         - {$ref: "#/components/parameters/Limit"}
@@ -171,8 +172,13 @@ paths:
   /api/v1/node-map:
     get:
       operationId: getNodeMap
-      summary: How full every node is, by name
+      summary: How full every node is, by name, with its state and its domain
       parameters:
+        - name: level
+          in: query
+          schema: {type: string}
+          description: The node label to group by. The default is the narrowest level at which some nodes share a domain.
+        - {name: application, in: query, schema: {type: string}, description: For members and heldForMembers.}
         - {$ref: "#/components/parameters/Search"}
         - {$ref: "#/components/parameters/Resource"}
       responses:
@@ -192,6 +198,30 @@ paths:
           description: OK
           content: {application/json: {schema: {$ref: "#/components/schemas/NodeDetail"}}}
         "404": {$ref: "#/components/responses/Error"}
+        "503": {$ref: "#/components/responses/Error"}
+  /api/v1/timeline:
+    get:
+      operationId: getTimeline
+      summary: Running jobs, holds and planned starts, by node or by domain. The search is that of the nodes.
+      parameters:
+        - {$ref: "#/components/parameters/Search"}
+        - {$ref: "#/components/parameters/Offset"}
+        - {$ref: "#/components/parameters/Limit"}
+        - {name: level, in: query, schema: {type: string}, description: "A node label, for a row for each of its domains."}
+        - name: resource
+          in: query
+          schema: {type: string}
+          description: What the bars measure. The default is a row's GPUs if it has any, and else its CPU.
+        - {name: show, in: query, schema: {enum: [all, held], default: all}}
+        - name: application
+          in: query
+          schema: {type: string}
+          description: Its rows come first, it is first in `waiting`, and its bars are never summed with others.
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Timeline"}}}
+        "400": {$ref: "#/components/responses/Error"}
         "503": {$ref: "#/components/responses/Error"}
   /api/v1/accounts:
     get:
@@ -855,10 +885,15 @@ components:
         victims: {type: array, items: {type: string}, description: "Those that have yet to go, as namespace/name."}
     Node:
       type: object
-      required: [name, cordoned, capacity, used, foreign, percent, claims]
+      required: [name, cordoned, states, faulty, lost, capacity, used, foreign, percent, claims]
       properties:
         name: {type: string}
         cordoned: {type: boolean}
+        states: {$ref: "#/components/schemas/NodeStates"}
+        faulty: {type: boolean, description: "It is NotReady, has lost devices, or has a condition such as DiskPressure."}
+        lost:
+          $ref: "#/components/schemas/Resources"
+          description: Extended resources that are unhealthy, or that pods hold although the node no longer offers them.
         capacity: {$ref: "#/components/schemas/Resources"}
         used: {$ref: "#/components/schemas/Resources"}
         foreign: {$ref: "#/components/schemas/Resources", description: Used by the pods of other schedulers.}
@@ -866,6 +901,10 @@ components:
           type: integer
           description: "How full it is, with foreign pods. It may pass 100, and is -1 if it lacks the resource."
         claims: {type: integer}
+    NodeStates:
+      type: array
+      items: {type: string}
+      description: "For people, the gravest first: NotReady, 2 GPUs lost, DiskPressure, Cordoned, PreferNoSchedule."
     NodePage:
       type: object
       required: [total, items]
@@ -874,20 +913,137 @@ components:
         items: {type: array, items: {$ref: "#/components/schemas/Node"}}
     NodeMap:
       type: object
-      required: [resources, names, percents, cordoned, claimed]
+      required:
+        [resources, names, percents, gpus, usedGpus, cordoned, claimed, states, levels, level, domains, members, heldForMembers]
       properties:
         resources: {type: array, items: {type: string}, description: All that some node has.}
         names: {type: array, items: {type: string}}
         percents: {type: array, items: {type: integer}, description: "For each name, as a Node's percent."}
         cordoned: {type: array, items: {type: integer}, description: Indexes into names.}
         claimed: {type: array, items: {type: integer}, description: Likewise.}
+        members: {type: array, items: {type: integer}, description: "Likewise, where the application has pods."}
+        heldForMembers: {type: array, items: {type: integer}, description: "Likewise, where it has nominated pods."}
+        gpus: {type: array, items: {type: integer}, description: "For each name, its allocatable GPUs or other accelerators."}
+        usedGpus: {type: array, items: {type: integer}, description: "Likewise, those that pods hold."}
+        states:
+          type: array
+          description: Only for the nodes that have any.
+          items:
+            type: object
+            required: [node, states, faulty]
+            properties:
+              node: {type: integer, description: An index into names.}
+              states: {$ref: "#/components/schemas/NodeStates"}
+              faulty: {type: boolean}
+        levels: {type: array, items: {type: string}, description: The setting alicorn.topology.levels.}
+        level: {type: string, description: That of the domains. Empty if there is none.}
+        domains:
+          type: array
+          items:
+            type: object
+            required: [name, nodes]
+            properties:
+              name: {type: string, description: "As zone-1 / rack-2. Empty for the nodes that lack the label."}
+              nodes: {type: array, items: {type: integer}, description: Indexes into names.}
+    DeviceHolder:
+      type: object
+      required: [pod]
+      properties:
+        pod: {type: string, description: As namespace/name.}
+        application: {type: string}
+        amount: {type: integer, description: Of an extended resource.}
+        claim: {type: string, description: "Of a device: the ResourceClaim, as namespace/name."}
+    Device:
+      type: object
+      required: [driver, pool, name, inUse, tainted, usable, holders]
+      properties:
+        driver: {type: string}
+        pool: {type: string}
+        name: {type: string}
+        inUse: {type: boolean}
+        tainted: {type: boolean}
+        usable: {type: boolean, description: "False if its pool is incomplete or invalid, or it needs an unsupported feature."}
+        holders: {type: array, items: {$ref: "#/components/schemas/DeviceHolder"}, description: Those that the caller may see.}
+    TimelineTime:
+      type: object
+      required: [at, basis]
+      properties:
+        at: {type: string, format: date-time}
+        basis: {enum: [limits, guesses]}
+    TimelineBar:
+      type: object
+      description: The pods of one job in one row, from their first start to their last end. Past 24 bars, the smaller jobs share some.
+      required: [kind, applications, pods, amount]
+      properties:
+        kind:
+          enum: [running, backfilled, planned, foreign, hidden]
+          description: Planned pods wait, and are nominated for these nodes. Hidden pods are those that the caller may not see.
+        application: {type: string, description: Unless it stands for several or none.}
+        applications: {type: integer}
+        pods: {type: integer}
+        amount: {type: integer, description: Of the row's resource.}
+        start: {$ref: "#/components/schemas/TimelineTime", description: Absent for a hold with no planned start.}
+        end: {$ref: "#/components/schemas/TimelineTime", description: Absent if there is no telling.}
+    TimelineRow:
+      type: object
+      required: [name, nodes, faultyNodes, states, resource, capacity, bars]
+      properties:
+        name: {type: string, description: Of the node or the domain. Empty for the nodes that lack the level's label.}
+        domain: {type: string, description: Of a node.}
+        nodes: {type: integer}
+        faultyNodes: {type: integer}
+        states: {$ref: "#/components/schemas/NodeStates"}
+        resource: {type: string}
+        capacity: {type: integer}
+        bars: {type: array, items: {$ref: "#/components/schemas/TimelineBar"}}
+    TimelineWait:
+      type: object
+      required: [application, submitted, pending, holdsNodes]
+      properties:
+        application: {type: string}
+        submitted: {type: string, format: date-time}
+        pending: {$ref: "#/components/schemas/Resources"}
+        holdsNodes: {type: boolean}
+        start: {$ref: "#/components/schemas/TimelineTime", description: "Its estimate, or else its hold's planned start."}
+        end: {$ref: "#/components/schemas/TimelineTime", description: Only if its waiting pods have limits.}
+    Timeline:
+      type: object
+      required: [total, items, now, levels, resources, waiting]
+      properties:
+        total: {type: integer, description: Of all rows that match.}
+        items: {type: array, items: {$ref: "#/components/schemas/TimelineRow"}}
+        now: {type: string, format: date-time}
+        levels: {type: array, items: {type: string}, description: The setting alicorn.topology.levels.}
+        resources: {type: array, items: {type: string}, description: All that some node has.}
+        waiting:
+          type: object
+          description: Four waiting applications at most. Those that hold nodes come first, and then those that start soonest.
+          required: [total, items]
+          properties:
+            total: {type: integer}
+            items: {type: array, items: {$ref: "#/components/schemas/TimelineWait"}}
     NodeDetail:
       type: object
-      required: [node, labels, taints, claimants]
+      required: [node, labels, taints, extendedResources, devices, claimants]
       properties:
         node: {$ref: "#/components/schemas/Node"}
         labels: {type: object, additionalProperties: {type: string}}
         taints: {type: array, items: {type: string}, description: "As key=value:effect."}
+        extendedResources:
+          type: array
+          items:
+            type: object
+            required: [name, holders]
+            properties:
+              name: {type: string}
+              holders: {type: array, items: {$ref: "#/components/schemas/DeviceHolder"}}
+        devices:
+          type: object
+          description: Its own devices of dynamic resource allocation, and those on the network that its pods have. At most 256.
+          required: [total, items]
+          properties:
+            total: {type: integer}
+            items: {type: array, items: {$ref: "#/components/schemas/Device"}}
         claimants: {type: array, items: {$ref: "#/components/schemas/Pod"}}
     Account:
       type: object

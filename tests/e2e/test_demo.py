@@ -11,6 +11,7 @@ import shlex
 import signal
 import socket
 import subprocess
+from datetime import datetime, timedelta
 
 import pytest
 
@@ -132,6 +133,26 @@ def test_it_has_a_past_from_the_start(demo):
     assert overview["applications"]["Completed"] > 10
     assert overview["applications"]["Rejected"] == 1
     assert demo.get("/api/v1/events?search=preempted+by+training")["items"]
+
+
+def test_a_newcomer_sees_the_64_gpu_job_wait_and_start_when_it_was_told(demo):
+    def told():
+        jobs = demo.get("/api/v1/applications?search=llm-&status=waiting")["items"]
+        return [(job["id"], job["estimate"]["start"]) for job in jobs if "start" in job.get("estimate", {})]
+
+    def bars():
+        [rack] = demo.get("/api/v1/timeline?level=rack&search=rack=rack-1")["items"]
+        return rack["bars"]
+
+    [(job, start)] = eventually(told, "the job has an estimate", 60)
+    assert [(bar["application"], bar["amount"]) for bar in bars() if bar["kind"] == "planned"] == [(job, 64)]
+    assert len([bar for bar in bars() if bar["kind"] == "backfilled"]) >= 3
+    [running] = eventually(
+        lambda: [bar for bar in bars() if (bar["kind"], bar["amount"]) == ("running", 64)], "it starts", 180
+    )
+    assert running["application"] == job
+    # The simulated kubelets are as late as a busy machine makes them. The tests on simulated time allow nothing.
+    assert abs(datetime.fromisoformat(running["start"]["at"]) - datetime.fromisoformat(start)) < timedelta(seconds=10)
 
 
 def test_a_waiting_pod_says_why(demo):

@@ -8,6 +8,7 @@
 
 #include "api/browse/answers.h"
 #include "api/browse/configuration.h"
+#include "api/browse/timeline.h"
 #include "api/permissions/visible_records.h"
 #include "api/permissions/visible_view.h"
 #include "api/query.h"
@@ -31,6 +32,7 @@ constexpr auto kBrowseRoutes = std::to_array<BrowseRoute>({
     {"/api/v1/nodes", ViewScope::Full, list_nodes},
     {"/api/v1/node-map", ViewScope::Full, show_node_map},
     {"/api/v1/nodes/{name}", ViewScope::Full, show_node},
+    {"/api/v1/timeline", ViewScope::Full, show_timeline},
     {"/api/v1/accounts", ViewScope::Full, list_accounts},
     {"/api/v1/events", ViewScope::Queues, list_events},
     {"/api/v1/configuration", ViewScope::Queues, show_configuration},

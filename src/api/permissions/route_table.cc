@@ -43,6 +43,7 @@ std::span<const RouteRule> route_table() {
       {"GET", "/api/v1/nodes", NodeLister},
       {"GET", "/api/v1/nodes/{name}", NodeLister},
       {"GET", "/api/v1/node-map", NodeLister},
+      {"GET", "/api/v1/timeline", NodeLister},
       {"GET", "/api/v1/visible/nodes", NodeLister},
 
       {"GET", "/api/v1/accounts", Administrator},

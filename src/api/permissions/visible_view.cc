@@ -15,7 +15,8 @@ namespace {
 std::shared_ptr<const Configuration> without_queue_file(const Configuration& configuration) {
   const QueueFile empty = {.partitions = {{.name = std::string(kDefaultPartition)}}};
   return std::make_shared<const Configuration>(
-      Configuration{.settings = {.cluster_id = configuration.settings.cluster_id},
+      Configuration{.settings = {.cluster_id = configuration.settings.cluster_id,
+                                 .topology_levels = configuration.settings.topology_levels},
                     .queues = std::make_shared<const QueueFile>(empty)});
 }
 

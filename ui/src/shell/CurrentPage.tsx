@@ -12,6 +12,7 @@ import { NodesPage } from "../pages/nodes/NodesPage";
 import { OverviewPage } from "../pages/overview/OverviewPage";
 import { QueuePage } from "../pages/queues/QueuePage";
 import { QueuesPage } from "../pages/queues/QueuesPage";
+import { TimelinePage } from "../pages/timeline/TimelinePage";
 import { UsagePage } from "../pages/usage/UsagePage";
 import { href, type Address } from "../routing/address";
 
@@ -25,6 +26,8 @@ export const CurrentPage = memo(function CurrentPage({ page, subject }: Omit<Add
       return subject ? <ApplicationPage id={subject} /> : <ApplicationsPage />;
     case "nodes":
       return subject ? <NodePage name={subject} /> : <NodesPage />;
+    case "timeline":
+      return <TimelinePage />;
     case "users":
       return <AccountsPage />;
     case "usage":

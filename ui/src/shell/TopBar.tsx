@@ -10,6 +10,7 @@ const PAGES = {
   queues: "Queues",
   applications: "Applications",
   nodes: "Nodes",
+  timeline: "Timeline",
   users: "Users and groups",
   usage: "Usage",
   events: "Events",

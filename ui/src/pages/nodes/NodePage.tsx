@@ -2,11 +2,12 @@ import { usePolled } from "../../api/polling";
 import type { Api } from "../../api/types";
 import { Columns, KeyValues, Page, Panel } from "../../components/layout";
 import { Gauges } from "../../components/meters";
-import { Loaded } from "../../components/status";
+import { Loaded, Notice } from "../../components/status";
 import { resourcesIn } from "../../format/amounts";
 import { href } from "../../routing/address";
 import { PodList } from "../pods/PodList";
 import { PodTable } from "../pods/PodTable";
+import { NodeDevices } from "./NodeDevices";
 import { nodeReading, NodeTags } from "./NodeTable";
 
 function Taints({ taints }: { taints: string[] }) {
@@ -20,10 +21,16 @@ function Taints({ taints }: { taints: string[] }) {
   );
 }
 
-function Node({ detail: { node, labels, taints, claimants: nominees } }: { detail: Api["NodeDetail"] }) {
-  const resources = resourcesIn(node.capacity, node.used, node.foreign);
+function Node({ detail }: { detail: Api["NodeDetail"] }) {
+  const { node, labels, taints, claimants: nominees } = detail;
+  const resources = resourcesIn(node.capacity, node.used, node.foreign, node.lost);
   return (
     <>
+      {node.faulty && (
+        <Notice tone="bad" title={`${node.states.join(", ")}.`}>
+          <code>kubectl describe node {node.name}</code> shows its conditions, its capacity and what is allocatable.
+        </Notice>
+      )}
       <Gauges readings={resources.map((resource) => nodeReading(node, resource))} />
       <Columns
         main={
@@ -36,6 +43,7 @@ function Node({ detail: { node, labels, taints, claimants: nominees } }: { detai
                 <PodTable label="Nominated pods" of="node" pods={nominees} />
               </Panel>
             )}
+            <NodeDevices detail={detail} />
             <PodList node={node.name} />
           </>
         }
@@ -61,7 +69,7 @@ export function NodePage({ name }: { name: string }) {
       title={name}
       trail={<a href={href("nodes")}>Nodes</a>}
       badges={answer?.data && <NodeTags node={answer.data.node} />}
-      summary={<a href={href("events", undefined, { kind: "node", name, level: "detail" })}>See its events</a>}
+      summary={<a href={href("events", undefined, { node: name, level: "detail" })}>See its events</a>}
     >
       <Loaded answer={answer} missing="It may have left the cluster.">
         {(detail) => <Node detail={detail} />}

@@ -1,37 +1,76 @@
 import { usePolled } from "../../api/polling";
-import { Search, Select, Toolbar } from "../../components/controls";
+import type { Api } from "../../api/types";
+import { Filter, Search, Select, Toolbar } from "../../components/controls";
 import { Page, Panel } from "../../components/layout";
+import { ApplicationLink } from "../../components/links";
 import { Paged } from "../../components/Paged";
 import { Empty } from "../../components/status";
-import { inDisplayOrder, number, resourceTitle } from "../../format/amounts";
+import { counted, inDisplayOrder, number, resourceTitle } from "../../format/amounts";
+import { href } from "../../routing/address";
 import { useChoice, useListQuery, useParameter } from "../../routing/navigation";
 import { HeatMap } from "./HeatMap";
+import { levelChoices } from "./nodeNames";
 import { NodeTable } from "./NodeTable";
 
 const ORDERS = { fullest: "Fullest first", emptiest: "Emptiest first" };
 
+/** No node has this label, so all are in one domain. */
+const UNGROUPED = "-";
+
+function WhereItRuns({ map, application }: { map: Api["NodeMap"]; application: string }) {
+  const lit = new Set([...map.members, ...map.heldForMembers]);
+  const domains = map.domains.filter(({ name, nodes }) => name && nodes.some((node) => lit.has(node)));
+  const phrases = [
+    map.members.length > 0 && `runs on ${counted(map.members.length, "node")}`,
+    map.heldForMembers.length > 0 && `holds room on ${counted(map.heldForMembers.length, "node")}`,
+  ].filter(Boolean);
+  const place = domains.length === 1 ? domains[0]?.name : counted(domains.length, "domain");
+  return (
+    <p className="remark">
+      <ApplicationLink id={application} /> {phrases.join(" and ") || "has no pods on these nodes, and holds none"}
+      {domains.length > 0 && `, in ${place}`}.{" "}
+      <a href={href("timeline", undefined, { application })}>See it on the timeline</a>
+    </p>
+  );
+}
+
 export function NodesPage() {
   const list = useListQuery();
   const resource = useParameter("resource");
-  const map = usePolled("/api/v1/node-map", { query: { search: list.search, resource } })?.data;
-  const answer = usePolled("/api/v1/nodes", { query: { ...list, resource, sort: useChoice("sort", ORDERS) } });
+  const application = useParameter("application");
+  const level = useParameter("level");
+  const map = usePolled("/api/v1/node-map", { query: { search: list.search, resource, level, application } })?.data;
+  const answer = usePolled("/api/v1/nodes", {
+    query: { ...list, resource, application, sort: useChoice("sort", ORDERS) },
+  });
   const resources = inDisplayOrder([...(map?.resources ?? []), ...(resource ? [resource] : [])]);
   return (
     <Page title="Nodes" summary={map && `${number(map.names.length)} ${list.search ? "found" : "in the cluster"}`}>
       <Panel>
         <Toolbar>
-          <Search label="Search names and labels" />
+          <Search label="Search names, labels and pods" />
           <Select
             parameter="resource"
             label="Resource"
             otherwise="Fullest resource"
             choices={Object.fromEntries(resources.map((name) => [name, resourceTitle(name)]))}
           />
+          {map && (map.levels.length > 0 || level) && (
+            <Select
+              parameter="level"
+              label="Grouping"
+              otherwise="By topology"
+              choices={{ ...levelChoices(map.levels, level), [UNGROUPED]: "Not grouped" }}
+            />
+          )}
           <Select parameter="sort" label="Order" otherwise="By name" choices={ORDERS} />
+          <Filter parameter="application" />
         </Toolbar>
-        {map && <HeatMap map={map} />}
+        {map && application && <WhereItRuns map={map} application={application} />}
+        {map && <HeatMap map={map} application={application} />}
         <Paged
           answer={answer}
+          filtered={application !== undefined}
           empty={
             <Empty title="No nodes yet">
               Add one to the cluster. <code>kubectl get nodes</code> shows what Kubernetes has.

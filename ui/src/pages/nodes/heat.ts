@@ -1,3 +1,6 @@
+import type { Api } from "../../api/types";
+import { number } from "../../format/amounts";
+
 /** The shades of the heat map, from idle to overcommitted. Each has a class in nodes.css. */
 export const SHADES = [
   { name: "idle", upTo: 0, label: "0%" },
@@ -9,41 +12,54 @@ export const SHADES = [
   { name: "over", upTo: Infinity, label: "More" },
 ] as const;
 
-export type Shade = (typeof SHADES)[number]["name"] | "lacking";
+/** A fault or a cordon shows in place of the load, so that a node which cannot work never looks idle. */
+export type Shade = (typeof SHADES)[number]["name"] | "lacking" | "faulty" | "cordoned";
 
 export function shadeOf(percent: number): Shade {
   return percent < 0 ? "lacking" : (SHADES.find(({ upTo }) => percent <= upTo)?.name ?? "over");
 }
 
-export function describeFullness(percent: number): string {
-  return percent < 0 ? "none" : `${percent}%`;
+/** A faulty node may have had the resource, so it is not said to have none. */
+export function describeFullness(percent: number, faulty: boolean): string {
+  if (percent >= 0) return `${percent}%`;
+  return faulty ? "–" : "none";
 }
 
-export interface Grid {
-  /** From one cell to the next, in pixels. */
-  pitch: number;
-  columns: number;
-  rows: number;
+export interface MappedNode {
+  name: string;
+  shade: Shade;
+  fullness: string;
+  /** As "12 of 16 GPUs". Empty if it has none. */
+  gpus: string;
+  /** Its state, and whom it is held for. */
+  remarks: string[];
+  /** It has a PreferNoSchedule taint. */
+  avoided: boolean;
+  held: boolean;
+  /** The chosen application runs here, or will. */
+  lit: boolean;
 }
 
-const [SMALLEST_PITCH, LARGEST_PITCH, WANTED_HEIGHT] = [6, 28, 400];
-
-/** The largest cells that keep the map within a screen, as long as they can still be told apart. */
-export function gridFor(cells: number, width: number): Grid {
-  for (let pitch = LARGEST_PITCH; ; pitch--) {
-    const columns = Math.max(1, Math.floor(width / pitch));
-    const rows = Math.ceil(cells / columns);
-    if (rows * pitch <= WANTED_HEIGHT || pitch === SMALLEST_PITCH) return { pitch, columns, rows };
-  }
-}
-
-/** One SVG path for many cells, since thousands of elements would be slow. */
-export function squares(indexes: number[], { pitch, columns }: Grid, inset = 0): string {
-  const side = pitch - (pitch > 14 ? 2 : 1) - 2 * inset;
-  return indexes
-    .map((index) => {
-      const [x, y] = [(index % columns) * pitch + inset, Math.floor(index / columns) * pitch + inset];
-      return `M${x} ${y}h${side}v${side}h${-side}z`;
-    })
-    .join("");
+/** In the order of the map's names. */
+export function nodesOf(map: Api["NodeMap"], application: string | undefined): MappedNode[] {
+  const states = new Map(map.states.map((entry) => [entry.node, entry]));
+  const cordoned = new Set(map.cordoned);
+  const [held, members, heldForMembers] = [new Set(map.claimed), new Set(map.members), new Set(map.heldForMembers)];
+  return map.names.map((name, index) => {
+    const [percent, state, gpus] = [map.percents[index] ?? -1, states.get(index), map.gpus[index] ?? 0];
+    const remarks = [...(state?.states ?? [])];
+    if (application && members.has(index)) remarks.push(`runs ${application}`);
+    if (held.has(index)) remarks.push(application && heldForMembers.has(index) ? `held for ${application}` : "held");
+    const shadeIfSound = cordoned.has(index) ? "cordoned" : shadeOf(percent);
+    return {
+      name,
+      shade: state?.faulty ? "faulty" : shadeIfSound,
+      fullness: describeFullness(percent, state?.faulty ?? false),
+      gpus: gpus > 0 ? `${number(map.usedGpus[index] ?? 0)} of ${number(gpus)} GPUs` : "",
+      remarks,
+      avoided: state?.states.includes("PreferNoSchedule") ?? false,
+      held: held.has(index),
+      lit: members.has(index) || heldForMembers.has(index),
+    };
+  });
 }

@@ -1,0 +1,85 @@
+#include "api/browse/node_search.h"
+
+#include <absl/strings/str_split.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "api/browse/answers.h"
+#include "config/plain_values.h"
+#include "model/node_state.h"
+
+namespace alicorn::api::browse {
+namespace {
+
+// Each part has a space on both sides, so that a whole label can be told from the start of a longer one.
+std::string searchable_text_of(const NodeRow& node) {
+  std::string text = fmt::format(" {} {} ", node.spec->name, fmt::join(describe(state_of(node)), " "));
+  for (const auto& [key, value] : node.spec->labels) text.append(key).append("=").append(value).append(" ");
+  return lower_case(text);
+}
+
+bool has_label(const std::string& text, const std::string& word) {
+  const std::string label = word.ends_with('=') ? word : word + ' ';
+  return text.contains(' ' + label) || text.contains('/' + label);
+}
+
+bool is_named(const PodSpec& pod, std::string_view word) {
+  const std::size_t slash = word.find('/');
+  if (slash == std::string_view::npos) return pod.name == word;
+  return pod.namespace_name == word.substr(0, slash) && pod.name == word.substr(slash + 1);
+}
+
+bool has_pod(const ClusterView& view, const NodeRow& node, const std::string& word) {
+  const auto is_meant = [&](RowIndex index) {
+    const PodRow& pod = view.pods[index];
+    if (is_named(*pod.spec, word)) return true;
+    if (!pod.application) return false;
+    const std::string& id = view.applications[*pod.application].id;
+    return id.size() == word.size() && lower_case(id) == word;
+  };
+  return std::ranges::any_of(node.pods, is_meant) || std::ranges::any_of(node.nominees, is_meant);
+}
+
+bool is_found_by(const std::vector<std::string>& words, const ClusterView& view, const NodeRow& node) {
+  const std::string text = searchable_text_of(node);
+  return std::ranges::all_of(words, [&](const std::string& word) {
+    return (word.contains('=') ? has_label(text, word) : text.contains(word)) || has_pod(view, node, word);
+  });
+}
+
+}  // namespace
+
+std::vector<RowIndex> nodes_found(BrowseRequest& request) {
+  const ClusterView& view = request.view();
+  std::vector<std::string> words;
+  if (!request.search().empty()) words = absl::StrSplit(lower_case(request.text("search")), ' ', absl::SkipEmpty());
+  std::vector<RowIndex> found;
+  for (RowIndex node = 0; node < view.nodes.size(); ++node) {
+    if (words.empty() || is_found_by(words, view, view.nodes[node])) found.push_back(node);
+  }
+  return found;
+}
+
+bool ApplicationNodes::contains(RowIndex node) const {
+  return std::ranges::binary_search(running, node) || std::ranges::binary_search(nominated, node);
+}
+
+ApplicationNodes nodes_of_application(const BrowseRequest& request) {
+  const std::string_view id = request.text("application");
+  const ApplicationRow* application = id.empty() ? nullptr : find_application(request.view(), id);
+  if (application == nullptr) return {};
+  std::set<RowIndex> running;
+  std::set<RowIndex> nominated;
+  for (const RowIndex index : application->pods) {
+    const PodRow& pod = request.view().pods[index];
+    if (pod.node) running.insert(*pod.node);
+    if (pod.nomination && pod.nomination->node) nominated.insert(*pod.nomination->node);
+  }
+  return {{running.begin(), running.end()}, {nominated.begin(), nominated.end()}};
+}
+
+}  // namespace alicorn::api::browse
