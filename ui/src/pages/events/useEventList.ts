@@ -28,30 +28,24 @@ export function useEventList(filters: Filters): EventList {
   const before = useWholeNumber("before");
   const instance = useParameter("instance");
   const paused = before !== undefined;
-  const parametersAt = (id: number | undefined) => ({ query: { ...filters, limit: PAGE_SIZE, before: id } });
-  const keyAt = (id: number | undefined) => [urlOf(ROUTE, parametersAt(id))];
+  const parameters = { query: { ...filters, limit: PAGE_SIZE, before } };
 
   // A paused page is read once, since a later answer would lack what the log has dropped meanwhile.
-  const isRead = paused && queryClient.getQueryData<Answer<List>>(keyAt(before))?.data !== undefined;
-  const answer = usePolled(ROUTE, parametersAt(before), isRead ? { everyMs: Infinity } : {});
+  const isRead = paused && queryClient.getQueryData<Answer<List>>([urlOf(ROUTE, parameters)])?.data !== undefined;
+  const answer = usePolled(ROUTE, parameters, isRead ? { everyMs: Infinity } : {});
   const latest = answer?.data;
 
   const [lastPaused, setLastPaused] = useState<List>();
   const isOfAnotherLog = paused && instance !== undefined && latest !== undefined && latest.instance !== instance;
   if (paused && latest && !isOfAnotherLog && latest !== lastPaused) setLastPaused(latest);
-  const shown = isOfAnotherLog ? lastPaused && { data: lastPaused } : answer;
+  const shown = isOfAnotherLog || (paused && !answer) ? lastPaused && { data: lastPaused } : answer;
 
   const newest = latest?.items[0];
   return {
     answer: shown,
     paused,
     restarted: isOfAnotherLog || (!paused && !!latest && !!lastPaused && latest.instance !== lastPaused.instance),
-    pause:
-      newest &&
-      (() => {
-        queryClient.setQueryData(keyAt(newest.id + 1), answer);
-        changeQuery({ before: newest.id + 1, instance: latest.instance });
-      }),
+    pause: newest && (() => changeQuery({ before: newest.id + 1, instance: latest.instance })),
     resume: () => changeQuery({ before: undefined, instance: undefined }),
   };
 }

@@ -28,7 +28,7 @@ function Hours({ row, resource, total }: { row: UsageRow; resource: string; tota
     <>
       <span className={seconds === 0 ? "faint" : undefined}>{describeHours(resource, seconds)}</span>
       {seconds > 0 && <span className="faint of-total">{describeShare(seconds, total)}</span>}
-      {ofPlaceholders > 0 && <small>+{describeHours(resource, ofPlaceholders)} placeholders</small>}
+      {ofPlaceholders > 0 && <small>placeholders: {describeHours(resource, ofPlaceholders)}</small>}
     </>
   );
 }
