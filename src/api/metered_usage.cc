@@ -13,6 +13,7 @@
 #include "api/json_stream.h"
 #include "api/query.h"
 #include "usage/day_format.h"
+#include "usage/hours.h"
 #include "usage/summary.h"
 
 namespace alicorn::api {
@@ -25,6 +26,7 @@ struct UsageQuery {
   std::string by;
   std::string UsageOwner::* field = nullptr;
   usage::Period period;
+  bool as_csv = false;
 };
 
 std::expected<std::optional<Instant>, std::string> midnight_of(const http::Call& call, std::string_view parameter) {
@@ -64,6 +66,11 @@ std::expected<UsageQuery, std::string> usage_query_of(const http::Call& call, co
   if (query.by == "user") query.field = &UsageOwner::user;
   if (query.field == nullptr) {
     return std::unexpected(fmt::format("Unknown by \"{}\": use queue, namespace or user", query.by));
+  }
+  const std::string* format = find_value(call.query, "format");
+  query.as_csv = format != nullptr && *format == "csv";
+  if (format != nullptr && !format->empty() && *format != "json" && !query.as_csv) {
+    return std::unexpected(fmt::format("Unknown format \"{}\": use json or csv", *format));
   }
   const auto period = period_of(call, book);
   if (!period) return std::unexpected(period.error());
@@ -107,33 +114,63 @@ std::string_view store_state_name(usage::StoreState state) {
   std::unreachable();
 }
 
-http::Response usage_response(const usage::Reading& reading, const UsageQuery& query, Instant started,
+// A share is one of a queue's totals, which every tenant may see.
+json::array shares_json(const ClusterView& view) {
+  json::array shares;
+  for (const QueueRow& queue : view.queues) {
+    if (!queue.decayed_share) continue;
+    const Duration half_life = view.queues[*queue.parent].properties.half_life;
+    shares.emplace_back(Fields()
+                            .always("queue", queue.path)
+                            .always("share", *queue.decayed_share)
+                            .always("halfLifeSeconds", std::chrono::ceil<std::chrono::seconds>(half_life).count())
+                            .take());
+  }
+  return shares;
+}
+
+// What the reply takes from a view, which is not held while the API server is asked.
+struct SchedulerState {
+  Instant started;
+  json::array shares;
+};
+
+http::Response csv_response(const json::object& reply) {
+  std::string text;
+  append_json(reply, text);
+  return {.headers = {{"Content-Type", "text/csv; charset=utf-8"}, {"X-Content-Type-Options", "nosniff"}},
+          .body = usage::usage_csv(text)};
+}
+
+http::Response usage_response(const usage::Reading& reading, const UsageQuery& query, const SchedulerState& state,
                               const VisibleNamespaces& visible) {
   const auto shows = [&](const UsageOwner& owner, const usage::Use& use) {
     return visible.show(owner.namespace_name, use.latest_created);
   };
   const usage::Summary summary = usage::summarize(reading.book, query.period, query.field, shows, reading.listed);
-  return json_response(Fields()
+  json::object reply = Fields()
                            .always("by", query.by)
                            .always("from", rfc3339(query.period.from))
                            .always("to", rfc3339(query.period.to))
-                           .always("started", rfc3339(started))
+                           .always("started", rfc3339(state.started))
                            .always("store", store_state_name(reading.store.state))
                            .unless_empty("storedThrough", part_if_set(reading.store.stored_through, rfc3339))
                            .always("missing", each_part(summary.missing, span_json))
                            .always("rows", each_part(summary.rows, usage_row_json))
-                           .take());
+                           .unless_empty("shares", state.shares)
+                           .take();
+  return query.as_csv ? csv_response(reply) : json_response(json::value(std::move(reply)));
 }
 
 }  // namespace
 
 http::Response get_metered_usage(const EngineAccess& engine, http::Workers& thread, const http::Call& call,
                                  const Viewer& viewer) {
-  Instant started;
+  SchedulerState state;
   {
     const ViewPtr view = engine.view(ViewScope::Queues);
     if (auto refusal = refusal_unless_ready(view)) return std::move(*refusal);
-    started = view->started;
+    state = {view->started, shares_json(*view)};
   }
   const usage::Reading reading = engine.usage();
   const auto query = usage_query_of(call, reading.book);
@@ -143,7 +180,7 @@ http::Response get_metered_usage(const EngineAccess& engine, http::Workers& thre
     return thread.run([&] { return usage::namespaces_in(reading.book, query->period, reading.namespaces); });
   });
   if (!visible) return visible.error();
-  return thread.run([&] { return usage_response(reading, *query, started, *visible); });
+  return thread.run([&] { return usage_response(reading, *query, state, *visible); });
 }
 
 }  // namespace alicorn::api

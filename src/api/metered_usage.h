@@ -7,7 +7,7 @@
 
 namespace alicorn::api {
 
-// Resource-seconds by queue, namespace or user, over whole days. Days are unpacked on `thread`.
+// Resource-seconds by queue, namespace or user, over whole days, as JSON or CSV. Days are unpacked on `thread`.
 http::Response get_metered_usage(const EngineAccess& engine, http::Workers& thread, const http::Call& call,
                                  const Viewer& viewer);
 

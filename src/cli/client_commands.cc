@@ -10,6 +10,8 @@
 #include "cli/client/serve_ui.h"
 #include "cli/client/show_plan.h"
 #include "cli/client/take_snapshot.h"
+#include "cli/client/workloads.h"
+#include "model/record_words.h"
 
 namespace alicorn::cli {
 namespace {
@@ -20,6 +22,7 @@ constexpr const char* kExplainNotes =
 Examples:
   alicorn explain train-0               A pod in the context's namespace
   alicorn explain -n ml pod/train-0
+  alicorn explain job/train             The oldest waiting pod of a Job, or of a JobSet, RayCluster, ...
   alicorn explain --app spark-4f2a      All waiting pods of an application
   alicorn explain train-0 -o json)";
 
@@ -48,9 +51,13 @@ Examples:
   alicorn usage --from 2026-11-01 --to 2026-12-01
   alicorn usage --by user -o csv > usage.csv)";
 
-constexpr const char* kEventsNotes = R"(Examples:
+constexpr const char* kEventsNotes = R"(An event is shown if it passes every filter. Names match whole.
+
+Examples:
   alicorn events --tail 500
-  alicorn events --follow
+  alicorn events --app train-1                 With those of its pods
+  alicorn events -n ml --for pod/train-1-0
+  alicorn events --queue root.ml --types Warning --follow
   alicorn events --follow --tail 0 -o json)";
 
 constexpr const char* kUiNotes = R"(It shows what your kubeconfig's user may see. Keep the address to yourself.
@@ -86,9 +93,9 @@ Examples:
 // An empty value, such as an unset shell variable, must not fall back to some other cluster or namespace.
 std::string refuse_empty_value(const std::string& value) { return value.empty() ? "the value is empty" : ""; }
 
-std::string refuse_bad_pod(const std::string& argument) {
-  const std::string name = pod_name_in(argument);
-  return name.empty() || name.contains('/') ? "give NAME or pod/NAME, and the namespace with -n" : "";
+std::string refuse_bad_object(const std::string& argument) {
+  const auto object = parse_object_name(argument);
+  return object ? "" : object.error();
 }
 
 CLI::Option* add_text_option(CLI::App& command, const char* names, std::string& value, const char* type,
@@ -113,6 +120,31 @@ void add_snapshot_options(CLI::App& command, ClientOptions& options) {
                   "Where the scheduler's ConfigMaps are (default: look for them)");
 }
 
+void add_event_filters(CLI::App& command, const std::shared_ptr<ClientOptions>& options) {
+  add_text_option(command, "--app", options->application, "ID", "Only those of this application and its pods");
+  add_text_option(command, "--pod", options->pod, "NAME", "Only those of this pod");
+  add_text_option(command, "--node", options->node, "NAME", "Only those of this node and the pods on it");
+  add_text_option(command, "--queue", options->queue, "PATH", "Only those in this queue or below it");
+  CLI::Option* one_namespace = add_text_option(command, "-n,--namespace", options->namespace_name, "NS",
+                                               "Only those of this namespace's applications and pods");
+  command.add_flag("-A,--all-namespaces")
+      ->description("All that you may see, which is the default")
+      ->excludes(one_namespace);
+  command.add_option("--kind", options->event_kind, "Only those whose OBJECT is of this kind")
+      ->check(CLI::IsMember(std::vector<std::string>(kObjectKinds.begin(), kObjectKinds.end())));
+  command.add_option("--level", options->event_level, "Only those of at least this level")
+      ->check(CLI::IsMember(std::vector<std::string>(kLevelNames.begin(), kLevelNames.end())));
+  command.add_option("--types,--type", options->event_types, "Only those of these types. An error is a Warning.")
+      ->delimiter(',')
+      ->transform(CLI::IsMember({"Normal", "Warning"}, CLI::ignore_case));
+  const auto narrow = [options](const std::string& object) {
+    if (const auto done = narrow_events_to(object, *options); !done) throw CLI::ValidationError("--for", done.error());
+  };
+  command.add_option_function<std::string>("--for", narrow, "Only those of a pod, app, node, queue, user or group")
+      ->type_name("KIND/NAME")
+      ->excludes("--app", "--pod", "--node", "--queue", "--kind");
+}
+
 std::shared_ptr<ClientOptions> start_command(CLI::App& command, const char* description, const char* notes) {
   command.description(description);
   command.footer(notes);
@@ -134,13 +166,15 @@ Action finish_command(CLI::App& command, const std::shared_ptr<ClientOptions>& o
 }  // namespace
 
 Action declare_explain(CLI::App& command) {
-  const auto options = start_command(command, "Say why a pod or an application waits", kExplainNotes);
-  CLI::Option* pod = command.add_option("POD", options->pod, "NAME or pod/NAME")->type_name("")->check(refuse_bad_pod);
-  add_text_option(command, "-n,--namespace", options->namespace_name, "NS",
-                  "The pod's namespace (default: the context's)");
-  add_text_option(command, "--app", options->application, "ID", "An application, in place of a pod")->excludes(pod);
+  const auto options = start_command(command, "Say why a pod, a job or an application waits", kExplainNotes);
+  CLI::Option* object =
+      command.add_option("NAME", options->object, "A pod, or else an application; or KIND/NAME, such as job/train")
+          ->type_name("")
+          ->check(refuse_bad_object);
+  add_text_option(command, "-n,--namespace", options->namespace_name, "NS", "Its namespace (default: the context's)");
+  add_text_option(command, "--app", options->application, "ID", "An application, in place of NAME")->excludes(object);
   command.callback([options] {
-    if (options->pod.empty() && options->application.empty()) throw CLI::RequiredError("POD or --app");
+    if (options->object.empty() && options->application.empty()) throw CLI::RequiredError("NAME or --app");
   });
   return finish_command(command, options, show_explanation);
 }
@@ -172,10 +206,11 @@ Action declare_usage(CLI::App& command) {
 
 Action declare_events(CLI::App& command) {
   const auto options = start_command(command, "Show what the scheduler has done", kEventsNotes);
-  command.add_flag("-f,--follow", options->follow, "Go on to show events as they happen");
+  command.add_flag("-f,-w,--follow,--watch", options->follow, "Go on to show events as they happen");
   command.add_option("--tail", options->tail, "How many past events to show (default: 50)")
       ->type_name("N")
       ->check(CLI::Range(0, 1'000'000'000).description(""));
+  add_event_filters(command, options);
   return finish_command(command, options, show_events);
 }
 

@@ -17,6 +17,7 @@
 #include "cli/reports/usage.h"
 #include "json/document.h"
 #include "json/to_value.h"
+#include "usage/hours.h"
 
 namespace alicorn::cli {
 namespace {
@@ -24,6 +25,7 @@ namespace {
 using testing::EndsWith;
 using testing::HasSubstr;
 using testing::StartsWith;
+using usage::usage_csv;
 
 constexpr Style kPlainAtTenMinutes = {.now = Instant(std::chrono::minutes(10))};
 
@@ -86,7 +88,7 @@ TEST(Reports, ANodeCountsOtherSchedulersPodsAndIsColouredWhenCordoned) {
 }
 
 TEST(Reports, EventsAreInWords) {
-  const auto line = [](const std::string& fields) { return event_line(JsonDocument('{' + fields + '}').root(), {}); };
+  const auto line = [](const std::string& fields) { return record_line(JsonDocument('{' + fields + '}').root(), {}); };
   EXPECT_EQ(line(R"("type":3,"objectID":"n1","eventChangeType":3,"eventChangeDetail":303,"referenceID":"u%1",
                     "timestampNano":60000000000,"resource":{"resources":{"vcore":{"value":500}}})"),
             fmt::format("1970-01-01T00:01:00Z   {:<32}   released pod u%1 (0.5 cores)\n", "node/n1"));

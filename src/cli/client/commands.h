@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string>
+#include <string_view>
 
 #include "cli/client/options.h"
 
@@ -20,7 +20,7 @@ OrError<void> show_nodes(const ClientOptions& options, Terminal& out);
 OrError<void> show_usage(const ClientOptions& options, Terminal& out);
 OrError<void> show_events(const ClientOptions& options, Terminal& out);
 
-// Strips the prefix "pod/", with which kubectl prints a pod's name.
-std::string pod_name_in(const std::string& argument);
+// Sets the filter for the KIND/NAME of `events --for`.
+OrError<void> narrow_events_to(std::string_view object, ClientOptions& options);
 
 }  // namespace alicorn::cli

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <expected>
 #include <string>
+#include <vector>
 
 namespace alicorn::cli {
 
@@ -18,7 +19,9 @@ struct ClientOptions {
   std::string scheduler_namespace;
   std::string output = "text";
 
+  std::string object;  // NAME or KIND/NAME.
   std::string pod;
+  std::string node;
   std::string namespace_name;
   std::string application;
   std::string state = "active";
@@ -26,6 +29,10 @@ struct ClientOptions {
   std::string by = "queue";
   std::string from;
   std::string to;
+  std::string event_kind;
+  std::string event_object;
+  std::string event_level;
+  std::vector<std::string> event_types;
   bool follow = false;
   int tail = 50;
   std::uint16_t port = 0;

@@ -100,7 +100,10 @@ OrError<JsonDocument> Scheduler::body_of(const std::string& path, const kube::Re
 std::string Scheduler::error_of(const std::string& path, const kube::Response& response) const {
   const JsonDocument body(response.body);
   if (is_error_of_a_route(body.root())) {
-    if (response.status == kube::status::kForbidden) return body["message"].string();
+    const bool names_its_fix = response.status == kube::status::kBadRequest ||
+                               response.status == kube::status::kForbidden ||
+                               body["message"].text().contains("Try again");
+    if (names_its_fix) return body["message"].string();
     if (response.status == kube::status::kUnauthorized) {
       return fmt::format("The scheduler at {} does not know who you are. {}", address(),
                          access_path_ == AccessPath::Direct

@@ -1,3 +1,4 @@
+#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -6,6 +7,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <iterator>
+#include <set>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -22,6 +24,7 @@
 namespace alicorn::cli {
 namespace {
 
+constexpr const char* kVisibleEventsPath = "/api/v1/visible/events";
 constexpr const char* kEventBatchPath = "/ws/v1/events/batch";
 constexpr std::size_t kLongestEventLine = std::size_t{1} << 20U;
 
@@ -35,7 +38,8 @@ class EventPrinter {
   }
   void print(Json record) {
     begin();
-    out_.write(json_ ? json_on_one_line(to_value(record)) : event_line(record, style_));
+    const auto line_of = record["text"] ? event_line : record_line;
+    out_.write(json_ ? json_on_one_line(to_value(record)) : line_of(record, style_));
   }
   bool begun() const { return begun_; }
   bool is_open() const { return out_.is_open(); }
@@ -85,25 +89,45 @@ OrError<void> follow_events(const Scheduler& scheduler, std::int64_t past, Event
   return std::unexpected(fmt::format("The stream of events ended: {}. Run the command again.", end_reason));
 }
 
+kube::Query filters_of(const ClientOptions& options) {
+  const std::set<std::string> types(options.event_types.begin(), options.event_types.end());
+  kube::Query filters = {{"application", options.application},
+                         {"namespace", options.namespace_name},
+                         {"pod", options.pod},
+                         {"queue", options.queue},
+                         {"node", options.node},
+                         {"kind", options.event_kind},
+                         {"name", options.event_object},
+                         {"level", options.event_level},
+                         {"type", types.size() == 1 ? absl::AsciiStrToLower(*types.begin()) : ""}};
+  std::erase_if(filters, [](const auto& filter) { return filter.second.empty(); });
+  return filters;
+}
+
+OrError<JsonDocument> get_visible_events(const Scheduler& scheduler, const ClientOptions& options, const char* key,
+                                         std::int64_t value) {
+  kube::Query query = filters_of(options);
+  query.insert(query.end(), {{"form", options.wants_json() ? "yunikorn" : "readable"}, {key, std::to_string(value)}});
+  return scheduler.get(kVisibleEventsPath, query);
+}
+
 // This follows events by polling, so that each answer reflects the caller's current rights.
-OrError<void> print_visible_events(const Scheduler& scheduler, const ClientOptions& options, EventPrinter& printer) {
+OrError<void> print_visible_events(const Scheduler& scheduler, const ClientOptions& options, JsonDocument batch,
+                                   EventPrinter& printer) {
   constexpr std::chrono::milliseconds kPause(500);
-  const std::string path = scheduler.list_path("/events");
-  auto batch = scheduler.get(path, {{"count", std::to_string(options.tail)}});
-  if (!batch) return std::unexpected(batch.error());
   if (options.follow) printer.begin();
   for (;;) {
-    for (const Json record : (*batch)["records"].items()) printer.print(record);
+    for (const Json record : batch["records"].items()) printer.print(record);
     if (!options.follow || !printer.is_open()) break;
     std::this_thread::sleep_for(kPause);
-    const JsonDocument last = *batch;
-    batch = scheduler.get(path, {{"start", std::to_string(last["next"].integer())}});
-    if (!batch) return std::unexpected("The stream of events ended. " + batch.error());
-    if ((*batch)["instance"].text() != last["instance"].string() ||
-        (*batch)["lowest"].integer() > last["next"].integer()) {
+    const auto later = get_visible_events(scheduler, options, "start", batch["next"].integer());
+    if (!later) return std::unexpected("The stream of events ended. " + later.error());
+    if ((*later)["instance"].text() != batch["instance"].text() ||
+        (*later)["lowest"].integer() > batch["next"].integer()) {
       return std::unexpected(
           "The stream of events ended: the leader changed, or this reader fell behind. Run the command again.");
     }
+    batch = *later;
   }
   if (!printer.begun()) fmt::print(stderr, "No events found.\n");
   return {};
@@ -111,11 +135,41 @@ OrError<void> print_visible_events(const Scheduler& scheduler, const ClientOptio
 
 }  // namespace
 
+OrError<void> narrow_events_to(std::string_view object, ClientOptions& options) {
+  const std::string kind = absl::AsciiStrToLower(std::string(object.substr(0, object.find('/'))));
+  const std::string name(object.contains('/') ? object.substr(object.find('/') + 1) : "");
+  const auto is = [&](const std::string& singular, std::string_view short_name = "") {
+    return !name.empty() && !kind.empty() && (kind == singular || kind == singular + 's' || kind == short_name);
+  };
+  if (is("pod", "po")) {
+    options.pod = name;
+  } else if (is("application") || is("app")) {
+    options.application = name;
+  } else if (is("node", "no")) {
+    options.node = name;
+  } else if (is("queue")) {
+    options.queue = name;
+  } else if (is("user") || is("group")) {
+    options.event_kind = is("user") ? "user" : "group";
+    options.event_object = name;
+  } else {
+    return std::unexpected("give pod/NAME, app/ID, node/NAME, queue/PATH, user/NAME or group/NAME");
+  }
+  return {};
+}
+
 OrError<void> show_events(const ClientOptions& options, Terminal& out) {
   const auto scheduler = Scheduler::find(options);
   if (!scheduler) return std::unexpected(scheduler.error());
   EventPrinter printer(options, out);
-  if (scheduler->is_aggregated()) return print_visible_events(*scheduler, options, printer);
+  const auto latest = get_visible_events(*scheduler, options, "count", options.tail);
+  const bool is_filtered = !filters_of(options).empty();
+  if (latest && is_filtered && !(*latest)["form"]) {
+    return std::unexpected("This scheduler cannot filter events. Upgrade it, or leave out the filters.");
+  }
+  if (latest) return print_visible_events(*scheduler, options, *latest, printer);
+  if (is_filtered || scheduler->is_aggregated()) return std::unexpected(latest.error());
+  // YuniKorn has only its own routes.
   return (options.follow ? follow_events : print_latest_events)(*scheduler, options.tail, printer);
 }
 

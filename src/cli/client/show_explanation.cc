@@ -4,10 +4,12 @@
 #include <string>
 #include <string_view>
 
+#include "base/amounts.h"
 #include "cli/client/commands.h"
 #include "cli/client/remote.h"
 #include "cli/client/scheduler.h"
 #include "cli/client/terminal.h"
+#include "cli/client/workloads.h"
 #include "cli/reports/explanation.h"
 #include "cli/reports/json_text.h"
 #include "cli/reports/pod_status.h"
@@ -66,67 +68,128 @@ OrError<KubernetesExplanation> ask_kubernetes(Remote& api_server, const PodName&
   return explanation_from_kubernetes(pod.root(), JsonDocument(events.body)["items"].item_vector(), note);
 }
 
-OrError<void> show_pod_explanation(const ClientOptions& options, Terminal& out) {
+// Where the command may ask. Either may be out of reach while the other answers.
+struct Servers {
+  OrError<std::shared_ptr<Remote>> api_server;
+  OrError<Scheduler> scheduler;
+  std::string namespace_name;
+};
+
+OrError<Servers> find_servers(const ClientOptions& options) {
   const auto api_server = find_api_server(options);
   const bool direct = !options.server.empty();
   const bool needs_cluster = !direct || !options.kubeconfig.empty() || !options.context.empty();
   if (!api_server && needs_cluster) {
     return std::unexpected(api_server.error() + (direct ? "" : " Or give the scheduler's address with --server URL."));
   }
-  PodName pod = {options.namespace_name, pod_name_in(options.pod)};
-  if (pod.namespace_name.empty()) pod.namespace_name = api_server ? (*api_server)->access().namespace_name : "default";
-
-  const auto answer = ask_scheduler(
+  const std::string contexts_namespace = api_server ? (*api_server)->access().namespace_name : "default";
+  return Servers{
+      api_server,
       direct ? Scheduler::at_address(options.server) : Scheduler::behind(*api_server, options.scheduler_namespace),
-      pod);
+      options.namespace_name.empty() ? contexts_namespace : options.namespace_name};
+}
+
+OrError<void> show_pod(const Servers& servers, const std::string& name, const ClientOptions& options, Terminal& out) {
+  const PodName pod = {servers.namespace_name, name};
+  const auto answer = ask_scheduler(servers.scheduler, pod);
   if (answer && answer->root()) {
     out.write(options.wants_json() ? indented_json(to_value(answer->root()))
                                    : pod_report(answer->root(), Terminal::style()));
     return {};
   }
-  if (!answer && direct) return std::unexpected(answer.error());
-  if (!api_server) return std::unexpected(unknown_to_scheduler(pod));
+  if (!answer && !options.server.empty()) return std::unexpected(answer.error());
+  if (!servers.api_server) return std::unexpected(unknown_to_scheduler(pod));
 
-  const auto explanation = ask_kubernetes(**api_server, pod, answer ? "" : answer.error());
+  const auto explanation = ask_kubernetes(**servers.api_server, pod, answer ? "" : answer.error());
   if (!explanation) return std::unexpected(explanation.error());
   out.write(options.wants_json() ? indented_json(kubernetes_json(*explanation))
                                  : kubernetes_report(*explanation, Terminal::style()));
   return {};
 }
 
-OrError<void> show_application_explanation(const ClientOptions& options, Terminal& out) {
-  const auto scheduler = Scheduler::find(options);
-  if (!scheduler) return std::unexpected(scheduler.error());
-  const auto answer = scheduler->look_up("/api/v1/explain/applications/" + kube::percent_encode(options.application));
-  if (!answer) return std::unexpected(answer.error());
-  if (!answer->root()) {
-    return std::unexpected(fmt::format("The scheduler knows no application \"{}\". The command `apps` lists their IDs.",
-                                       options.application));
+std::string workload_note(const ObjectName& workload, const WorkloadPods& pods) {
+  return fmt::format("{} {} has {} waiting, {} bound and {} ended. This is about {}, {}.", workload.kind, workload.name,
+                     counted(pods.waiting, "pod"), pods.bound, pods.ended, pods.chosen,
+                     pods.waiting > 0 ? "the oldest that waits" : "since none waits");
+}
+
+// Its pods may share their application with other workloads, so one of the pods is explained.
+OrError<void> show_workload(const Servers& servers, const ObjectName& workload, const ClientOptions& options,
+                            Terminal& out) {
+  if (!servers.api_server) {
+    return std::unexpected(fmt::format("Only Kubernetes knows the pods of a {}. {} Or give a pod's name, or --app ID.",
+                                       workload.kind, servers.api_server.error()));
   }
+  const auto pods = find_pods_of(workload, servers.namespace_name, **servers.api_server);
+  if (!pods) return std::unexpected(pods.error());
+  if (pods->chosen.empty()) return std::unexpected(why_no_pods(workload, servers.namespace_name, **servers.api_server));
+  OrError<void> shown = show_pod(servers, pods->chosen, options, out);
+  if (shown && !options.wants_json())
+    out.write('\n' + Terminal::style().paint(Tone::Plain, workload_note(workload, *pods)) + '\n');
+  return shown;
+}
+
+// The document is empty if there is no such application, or if -n names a namespace that is not its own.
+OrError<JsonDocument> find_application(const Scheduler& scheduler, const std::string& id,
+                                       const std::string& namespace_name) {
+  const auto look_up = [&](const std::string& suffix) {
+    return scheduler.look_up("/api/v1/explain/applications/" + kube::percent_encode(id + suffix));
+  };
+  auto answer = look_up("");
+  if (!answer || namespace_name.empty()) return answer;
+  const Json home = answer->root()["namespace"];
+  if (answer->root() && (!home || home.text() == namespace_name)) return answer;
+  // If another namespace had the ID first, the scheduler has added this suffix.
+  return look_up('@' + namespace_name);
+}
+
+OrError<void> print_application(const Scheduler& scheduler, Json answer, const ClientOptions& options, Terminal& out) {
   if (options.wants_json()) {
-    out.write(indented_json(to_value(answer->root())));
-  } else if (const Json first = answer->root()["waiting"].first_item()["first"]) {
-    out.write(application_report(answer->root(), first["podGroup"], Terminal::style()));
+    out.write(indented_json(to_value(answer)));
+  } else if (const Json first = answer["waiting"].first_item()["first"]) {
+    out.write(application_report(answer, first["podGroup"], Terminal::style()));
   } else {
     // An explanation has the group only with a waiting pod, but a group that has lost a member may have none.
-    const auto detail = scheduler->look_up("/api/v1/applications/" + kube::percent_encode(options.application));
+    const auto detail =
+        scheduler.look_up("/api/v1/applications/" + kube::percent_encode(answer["application"].string()));
     if (!detail) return std::unexpected(detail.error());
-    out.write(application_report(answer->root(), detail->root()["podGroup"], Terminal::style()));
+    out.write(application_report(answer, detail->root()["podGroup"], Terminal::style()));
   }
   return {};
 }
 
-}  // namespace
-
-std::string pod_name_in(const std::string& argument) {
-  for (const std::string_view kind : {"pod/", "pods/", "po/"}) {
-    if (argument.starts_with(kind)) return argument.substr(kind.size());
-  }
-  return argument;
+OrError<void> show_application(const std::string& id, const ClientOptions& options, Terminal& out) {
+  const auto scheduler = Scheduler::find(options);
+  if (!scheduler) return std::unexpected(scheduler.error());
+  const auto answer = find_application(*scheduler, id, options.application.empty() ? options.namespace_name : "");
+  if (!answer) return std::unexpected(answer.error());
+  if (answer->root()) return print_application(*scheduler, answer->root(), options, out);
+  return std::unexpected(
+      fmt::format("The scheduler knows no application \"{}\". The command `apps` lists their IDs.", id));
 }
 
+OrError<void> show_pod_or_application(const Servers& servers, const std::string& name, const ClientOptions& options,
+                                      Terminal& out) {
+  OrError<void> as_pod = show_pod(servers, name, options, out);
+  if (as_pod || !servers.scheduler) return as_pod;
+  const auto answer = find_application(*servers.scheduler, name, options.namespace_name);
+  if (!answer) return as_pod;
+  if (answer->root()) return print_application(*servers.scheduler, answer->root(), options, out);
+  return std::unexpected(as_pod.error() + " No application has that ID either. For a Job, give job/NAME.");
+}
+
+}  // namespace
+
 OrError<void> show_explanation(const ClientOptions& options, Terminal& out) {
-  return options.application.empty() ? show_pod_explanation(options, out) : show_application_explanation(options, out);
+  using enum ObjectName::Is;
+  if (!options.application.empty()) return show_application(options.application, options, out);
+  const auto object = parse_object_name(options.object);
+  if (!object) return std::unexpected(object.error());
+  if (object->is == Application) return show_application(object->name, options, out);
+  const auto servers = find_servers(options);
+  if (!servers) return std::unexpected(servers.error());
+  if (object->is == Workload) return show_workload(*servers, *object, options, out);
+  return (object->is == Pod ? show_pod : show_pod_or_application)(*servers, object->name, options, out);
 }
 
 }  // namespace alicorn::cli

@@ -21,6 +21,7 @@
 #include "cli/reports/usage.h"
 #include "json/to_value.h"
 #include "kube/url.h"
+#include "usage/hours.h"
 
 namespace alicorn::cli {
 namespace {
@@ -137,7 +138,8 @@ OrError<void> show_usage(const ClientOptions& options, Terminal& out) {
   if (options.wants_json()) {
     out.write(indented_json(to_value(usage->root())));
   } else {
-    out.write(options.output == "csv" ? usage_csv(usage->root()) : usage_report(usage->root(), Terminal::style()));
+    out.write(options.output == "csv" ? alicorn::usage::usage_csv(usage->root())
+                                      : usage_report(usage->root(), Terminal::style()));
   }
   return {};
 }

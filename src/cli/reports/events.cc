@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
 #include <string_view>
 #include <type_traits>
@@ -31,13 +32,34 @@ std::string in_event_columns(std::string_view time, std::string_view object, std
   return fmt::format("{:<20}   {:<32}   {}", time, escape_controls(object), words);
 }
 
+std::string object_cell(std::string_view kind, std::string_view name) {
+  return fmt::format("{}/{}", kind == "application" ? "app" : kind, name);
+}
+
+std::string amounts_in_brackets(const ResourceMap& size) {
+  const std::string amounts = describe_resources(size);
+  return amounts == "-" ? "" : fmt::format(" ({})", amounts);
+}
+
 }  // namespace
 
 std::string event_titles(const Style& style) {
   return style.paint(Tone::Strong, in_event_columns("TIME", "OBJECT", "EVENT")) + '\n';
 }
 
-std::string event_line(Json record, const Style& style) {
+std::string event_line(Json event, const Style& style) {
+  const auto level =
+      static_cast<RecordLevel>(std::ranges::find(kLevelNames, event["level"].text()) - kLevelNames.begin());
+  // A remark on a pod has the amounts that matter to it in its text.
+  const bool is_remark = event["kind"].text() == "pod";
+  const std::string words =
+      event["text"].string() + (is_remark ? "" : amounts_in_brackets(event["resources"].integer_map()));
+  return style.paint(tone_of(level), in_event_columns(utc_text(instant_of(event["at"])),
+                                                      object_cell(event["kind"].text(), event["name"].text()), words)) +
+         '\n';
+}
+
+std::string record_line(Json record, const Style& style) {
   const Record read = {.type = enum_of<RecordType>(record["type"]),
                        .change = enum_of<RecordChange>(record["eventChangeType"]),
                        .detail = enum_of<RecordDetail>(record["eventChangeDetail"]),
@@ -48,11 +70,10 @@ std::string event_line(Json record, const Style& style) {
   for (const auto [resource, amount] : record["resource"]["resources"].fields()) {
     size[std::string(resource)] = amount["value"].integer();
   }
-  if (const std::string amounts = describe_resources(size); amounts != "-") words += fmt::format(" ({})", amounts);
+  words += amounts_in_brackets(size);
   if (const std::string message = record["message"].string(); !message.empty()) words += ": " + message;
 
-  const std::string object = fmt::format("{}/{}", read.type == RecordType::Application ? "app" : kind_of_object(read),
-                                         record["objectID"].string());
+  const std::string object = object_cell(kind_of_object(read), record["objectID"].text());
   return style.paint(tone_of(level_of(read)),
                      in_event_columns(utc_text(instant_of(record["timestampNano"])), object, words)) +
          '\n';

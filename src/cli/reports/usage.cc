@@ -10,40 +10,20 @@
 #include <vector>
 
 #include "base/amounts.h"
-#include "cli/reports/csv_cell.h"
+#include "usage/hours.h"
 
 namespace alicorn::cli {
 namespace {
 
-constexpr double kSecondsPerHour = 3600;
-constexpr double kBytesPerGibibyte = 1024.0 * 1024 * 1024;
-constexpr std::string_view kOfPods = "resourceSeconds";
-constexpr std::string_view kOfPlaceholders = "placeholderSeconds";
-
-double hours_of(std::string_view resource, Json seconds) {
-  const double hours = seconds.number() / kSecondsPerHour;
-  if (resource == kVcore) return hours / kMillicoresPerCore;
-  return is_in_bytes(resource) ? hours / kBytesPerGibibyte : hours;
-}
-
-std::string_view unit_of_hours(std::string_view resource) {
-  if (resource == kVcore) return "core-hours";
-  return is_in_bytes(resource) ? "GiB-hours" : "hours";
-}
+using usage::hours_of;
+using usage::kOfPlaceholders;
+using usage::kOfPods;
 
 std::string title_of_hours(const std::string& resource) {
   if (resource == kVcore) return "CORE-HOURS";
   if (resource == kPods) return "POD-HOURS";
   if (resource == "nvidia.com/gpu") return "GPU-HOURS";
-  return absl::AsciiStrToUpper(fmt::format("{} {}", resource, unit_of_hours(resource)));
-}
-
-std::set<std::string> resources_in(const std::vector<Json>& rows, std::string_view key) {
-  std::set<std::string> resources;
-  for (const Json row : rows) {
-    for (const auto [resource, seconds] : row[key].fields()) resources.emplace(resource);
-  }
-  return resources;
+  return absl::AsciiStrToUpper(fmt::format("{} {}", resource, usage::unit_of_hours(resource)));
 }
 
 struct HoursColumn {
@@ -55,7 +35,7 @@ struct HoursColumn {
 std::vector<HoursColumn> hours_columns(const std::vector<Json>& rows) {
   std::vector<HoursColumn> columns;
   for (const std::string_view key : {kOfPods, kOfPlaceholders}) {
-    std::set<std::string> resources = resources_in(rows, key);
+    std::set<std::string> resources = usage::resources_in(rows, key);
     for (const char* first : {kVcore, kMemory}) {
       if (resources.erase(first) != 0 || key == kOfPods) columns.push_back({first, key});
     }
@@ -116,6 +96,17 @@ std::string store_note(Json usage, const Style& style) {
   return fmt::format("\n{}\n", style.paint(Tone::Warning, note));
 }
 
+std::string shares_table(Json usage, const Style& style) {
+  std::vector<TonedRow> rows;
+  for (const Json each : usage["shares"].items()) {
+    rows.push_back({{each["queue"].string(), fmt::format("{:.1f}%", each["share"].number() * 100),
+                     brief_duration(bounded_seconds(each["halfLifeSeconds"].integer()))}});
+  }
+  if (rows.empty() || usage["by"].text() != "queue") return "";
+  return '\n' + toned_table({{"QUEUE"}, {"DECAYED SHARE NOW", Align::Right}, {"HALF-LIFE", Align::Right}},
+                            std::move(rows), style);
+}
+
 }  // namespace
 
 std::string usage_report(Json usage, const Style& style) {
@@ -125,28 +116,7 @@ std::string usage_report(Json usage, const Style& style) {
   const std::vector<Json> entries = usage["rows"].item_vector();
   const std::string notes = missing_notes(usage, style) + store_note(usage, style);
   if (entries.empty()) return period + (notes.empty() ? ", nothing was used.\n" : ", no usage is on record.\n") + notes;
-  return period + ":\n\n" + hours_table(usage["by"].string(), entries, style) + notes;
-}
-
-std::string usage_csv(Json usage) {
-  const auto period_of = [](Json span) {
-    return utc_text(instant_of(span["from"])) + ',' + utc_text(instant_of(span["to"]));
-  };
-  const std::string period = period_of(usage);
-  std::string csv = csv_cell(usage["by"].string()) + ",resource,amount,unit,from,to,placeholders,missing\n";
-  for (const Json entry : usage["rows"].items()) {
-    std::set<std::string> resources = resources_in({entry}, kOfPods);
-    resources.merge(resources_in({entry}, kOfPlaceholders));
-    for (const std::string& resource : resources) {
-      csv += fmt::format("{},{},{:.6f},{},{},{:.6f},\n", csv_cell(entry["name"].string()), csv_cell(resource),
-                         hours_of(resource, entry[kOfPods][resource]), unit_of_hours(resource), period,
-                         hours_of(resource, entry[kOfPlaceholders][resource]));
-    }
-  }
-  for (const Json span : usage["missing"].items()) {
-    csv += fmt::format(",,0,,{},0,{}\n", period_of(span), csv_cell(span["lacks"].text()));
-  }
-  return csv;
+  return period + ":\n\n" + hours_table(usage["by"].string(), entries, style) + shares_table(usage, style) + notes;
 }
 
 }  // namespace alicorn::cli

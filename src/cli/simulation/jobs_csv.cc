@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "cli/reports/csv_cell.h"
+#include "base/csv_cell.h"
 
 namespace alicorn::cli {
 

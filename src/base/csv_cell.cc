@@ -1,10 +1,10 @@
-#include "cli/reports/csv_cell.h"
+#include "base/csv_cell.h"
 
 #include <absl/strings/str_replace.h>
 
 #include "base/escape_controls.h"
 
-namespace alicorn::cli {
+namespace alicorn {
 
 // A spreadsheet would run a cell that starts like a formula, even a quoted one. Some spreadsheets split at semicolons,
 // so the text after each semicolon is guarded too.
@@ -21,4 +21,4 @@ std::string csv_cell(std::string_view text) {
   return '"' + absl::StrReplaceAll(cell, {{"\"", "\"\""}}) + '"';
 }
 
-}  // namespace alicorn::cli
+}  // namespace alicorn
