@@ -36,6 +36,21 @@ TEST_F(MeteredUsage, IsSummedOverWholeDaysWithPlaceholdersApart) {
   EXPECT_EQ(get("/api/v1/usage?by=namespace").at_pointer("/rows/1/name"), "y");
 }
 
+TEST_F(MeteredUsage, IsAlsoGivenAsCsv) {
+  EXPECT_EQ(call("/api/v1/usage?from=2026-11-01&to=2026-11-02&format=csv").body,
+            "queue,resource,amount,unit,from,to,placeholders,missing\n"
+            "root.a,gpu,72.000000,hours,2026-11-01T00:00:00Z,2026-11-02T00:00:00Z,0.000000,\n"
+            "root.b,gpu,0.000000,hours,2026-11-01T00:00:00Z,2026-11-02T00:00:00Z,96.000000,\n");
+  EXPECT_EQ(refusal("/api/v1/usage?format=xls"), R"(400 Unknown format "xls": use json or csv)");
+}
+
+TEST_F(MeteredUsage, HasTheSharesOfQueuesThatGoByTheirPastUse) {
+  view_.queues[0].properties.half_life = std::chrono::hours(1);
+  view_.queues[1].decayed_share = 0.25;
+  EXPECT_EQ(get("/api/v1/usage").at("shares"),
+            parsed(R"([{"queue": "root.etl", "share": 0.25, "halfLifeSeconds": 3600}])"));
+}
+
 TEST_F(MeteredUsage, ThePeriodIsWhatIsOnRecordUnlessOneIsGiven) {
   const auto all = get("/api/v1/usage?to=2027-01-01");
   EXPECT_EQ(all.at("from"), "2026-10-31T12:00:00Z");
