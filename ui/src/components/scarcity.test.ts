@@ -16,7 +16,10 @@ test("GPUs that are in use lead, however many other resources are", () => {
 });
 
 test("what one row is short of comes before them", () => {
-  const rows: Record<string, Reading>[] = [{ [GPU]: LIGHT }, { "ephemeral-storage": { used: 5, foreign: 4, limit: 10 } }];
+  const rows: Record<string, Reading>[] = [
+    { [GPU]: LIGHT },
+    { "ephemeral-storage": { used: 5, foreign: 4, limit: 10 } },
+  ];
   expect(order(...rows).slice(0, 4)).toEqual(["ephemeral-storage", GPU, "vcore", "memory"]);
 });
 

@@ -103,6 +103,7 @@ export function QueuePage({ path }: { path: string }) {
           {parent && <a href={href("queues", parent)}>{parent}</a>}
         </>
       }
+      summary={<a href={href("events", undefined, { queue: path })}>See its events</a>}
       badges={answer?.data && <QueueTags queue={answer.data.queue} />}
     >
       <Loaded answer={answer} missing="A dynamic or draining queue goes when its last application ends.">
