@@ -57,9 +57,9 @@ void check_limit_amounts(const WrittenLimit& limit, const ResourceMap& queue_max
   for (const auto& [resource, amount] : max) {
     const Amount* most = find_value(queue_max, resource);
     if (most == nullptr || amount <= *most) continue;
+    const auto [more, less] = describe_both(resource, amount, *most);
     problems.add(find_value(written.value, resource)->line,
-                 fmt::format("{} allows {} {}, but the queue's max is {}.", owner, format_amount(resource, amount),
-                             printable(resource), format_amount(resource, *most)),
+                 fmt::format("{} allows {}, but the queue's max is {}.", owner, more, less),
                  "Lower the limit, or raise the max.");
   }
 }

@@ -59,18 +59,20 @@ class NestedLimitCheck {
     const Allowances& above = above_[holder];
     if (above.empty()) return;
 
-    const auto report = [&](int line, std::string_view given, const Allowance& bound, std::string_view allowed) {
+    const auto report = [&](int line, std::string_view given, const Allowance& bound, std::string_view allowed,
+                            std::string_view to_type) {
       problems_.add(line,
                     fmt::format("{} allows the {} {} {}, but {} above it allows {} only {}.", own.path,
                                 subject_type_.noun, in_quotes(name), given, bound.path, in_quotes(holder), allowed),
-                    fmt::format("Set at most {} here, or change the limit on line {}.", allowed, bound.written->line));
+                    fmt::format("Set at most {} here, or change the limit on line {}.", to_type, bound.written->line));
     };
     for (const auto& [resource, amount] : own.max) {
       const Allowance* bound = tightest(above, resource);
       if (bound == nullptr || amount <= *find_value(bound->max, resource)) continue;
-      report(find_value(own.written->max_resources.value, resource)->line,
-             fmt::format("{} {}", format_amount(resource, amount), printable(resource)), *bound,
-             format_amount(resource, *find_value(bound->max, resource)));
+      const Amount most = *find_value(bound->max, resource);
+      const auto [more, less] = describe_both(resource, amount, most);
+      report(find_value(own.written->max_resources.value, resource)->line, more, *bound, less,
+             fmt::format("{}: {}", printable(resource), spell_quantity(resource, most)));
     }
 
     const Allowance& nearest = *above.back();
@@ -80,7 +82,7 @@ class NestedLimitCheck {
     if (allowed == 0 || (count <= allowed && !unbounded)) return;
     report(line == 0 ? own.written->line : line,
            fmt::format("{} applications", unbounded ? "any number of" : std::to_string(count)), nearest,
-           fmt::format("maxapplications: {}", allowed));
+           std::to_string(allowed), fmt::format("maxapplications: {}", allowed));
   }
 
   static const Allowance* tightest(const Allowances& allowances, std::string_view resource) {

@@ -6,6 +6,7 @@
 #include <limits>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "config/checks.h"
@@ -20,9 +21,10 @@ namespace {
 using GuaranteeSums = std::map<std::string, std::uint64_t>;
 constexpr std::uint64_t kBeyondAnyAmount = std::uint64_t{std::numeric_limits<Amount>::max()} + 1;
 
-std::string format_sum(std::string_view resource, std::uint64_t sum) {
-  if (sum < kBeyondAnyAmount) return format_amount(resource, static_cast<Amount>(sum));
-  return "over " + format_amount(resource, std::numeric_limits<Amount>::max());
+std::pair<std::string, std::string> describe_sum(std::string_view resource, std::uint64_t sum, Amount bound) {
+  auto texts = describe_both(resource, static_cast<Amount>(std::min(sum, kBeyondAnyAmount - 1)), bound);
+  if (sum == kBeyondAnyAmount) texts.first = "over " + texts.first;
+  return texts;
 }
 
 // Two maps are compared only on the resources that both name.
@@ -81,9 +83,9 @@ class ResourceCheck {
     for (const auto& [resource, amount] : guaranteed) {
       const Amount* most = find_value(max, resource);
       if (most == nullptr || amount <= *most) continue;
+      const auto [more, less] = describe_both(resource, amount, *most);
       problems_.add(line_in(queue.resources.guaranteed, resource),
-                    fmt::format("{} is guaranteed {} {}, but its max is {}.", path, format_amount(resource, amount),
-                                printable(resource), format_amount(resource, *most)),
+                    fmt::format("{} is guaranteed {}, but its max is {}.", path, more, less),
                     "Lower the guarantee, or raise the max.");
     }
   }
@@ -92,11 +94,11 @@ class ResourceCheck {
     std::vector<Ceiling>& stack = ceilings_[resource];
     if (!stack.empty() && own.amount > stack.back().amount) {
       const Ceiling above = stack.back();
-      const std::string allowed = format_amount(resource, above.amount);
+      const auto [more, less] = describe_both(resource, own.amount, above.amount);
       problems_.add(own.line,
-                    fmt::format("{} has a max of {} {}, but {} above it has {}.", own.path,
-                                format_amount(resource, own.amount), printable(resource), above.path, allowed),
-                    fmt::format("Set it to at most {} here, or raise it on line {}.", allowed, above.line));
+                    fmt::format("{} has a max of {}, but {} above it has {}.", own.path, more, above.path, less),
+                    fmt::format("Set {} to at most {} here, or raise it on line {}.", printable(resource),
+                                spell_quantity(resource, above.amount), above.line));
       own = above;
     }
     stack.push_back(own);
@@ -106,10 +108,10 @@ class ResourceCheck {
                  const std::string& resource, std::uint64_t sum) {
     const auto exceeds = [sum](Amount bound) { return std::cmp_greater(sum, bound); };
     const auto report = [&](std::string_view key, const Ceiling& bound) {
+      const auto [more, less] = describe_sum(resource, sum, bound.amount);
       problems_.add(bound.line,
-                    fmt::format("The queues in {} are guaranteed {} {} in all, but {} has a {} of {}.", path,
-                                format_sum(resource, sum), printable(resource), bound.path, key,
-                                format_amount(resource, bound.amount)),
+                    fmt::format("The queues in {} are guaranteed {} in all, but {} has a {} of {}.", path, more,
+                                bound.path, key, less),
                     fmt::format("Lower their guarantees, or raise this {}.", key));
       return false;
     };

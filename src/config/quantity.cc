@@ -10,13 +10,15 @@
 #include <utility>
 #include <vector>
 
+#include "base/amounts.h"
 #include "config/spelling.h"
 
 namespace alicorn {
 namespace {
 
+constexpr std::array kDecimal = {"k", "M", "G", "T", "P", "E"};
+
 std::optional<Amount> multiplier_of(std::string_view suffix) {
-  static constexpr std::array kDecimal = {"k", "M", "G", "T", "P", "E"};
   static constexpr std::array kBinary = {"Ki", "Mi", "Gi", "Ti", "Pi", "Ei"};
   if (suffix.empty()) return 1;
   Amount decimal = 1;
@@ -37,6 +39,13 @@ std::string quantity_fix(std::string_view resource, QuantityError error) {
   return "Write a whole number, with one of k M G T P E Ki Mi Gi Ti Pi Ei if you like, such as 1536Mi.";
 }
 
+std::string describe_exactly(std::string_view resource, Amount amount) {
+  if (resource == kVcore) return fmt::format("{}.{:03} cores", amount / 1000, amount % 1000);
+  std::string text = spell_quantity(resource, amount);
+  if (text == std::to_string(amount)) text += " bytes";
+  return resource == kMemory ? text : fmt::format("{} {}", text, printable(resource));
+}
+
 }  // namespace
 
 std::expected<Amount, QuantityError> parse_queue_quantity(std::string_view resource, std::string_view text) {
@@ -54,6 +63,28 @@ std::expected<Amount, QuantityError> parse_queue_quantity(std::string_view resou
     return std::unexpected(QuantityError::TooLarge);
   }
   return amount;
+}
+
+std::string spell_quantity(std::string_view resource, Amount amount) {
+  std::string shortest = format_amount(resource, amount);
+  for (const char* suffix : kDecimal) {
+    if (!is_in_bytes(resource) || amount == 0 || amount % 1000 != 0) break;
+    amount /= 1000;
+    if (std::string text = fmt::format("{}{}", amount, suffix); text.size() < shortest.size())
+      shortest = std::move(text);
+  }
+  return shortest;
+}
+
+std::pair<std::string, std::string> describe_both(std::string_view resource, Amount first, Amount second) {
+  std::pair rounded = {describe_amount(printable(resource), first), describe_amount(printable(resource), second)};
+  if (rounded.first != rounded.second || first == second) return rounded;
+  return {describe_exactly(resource, first), describe_exactly(resource, second)};
+}
+
+bool can_be_requested(std::string_view resource) {
+  return resource.contains('/') || resource.starts_with("hugepages-") ||
+         std::ranges::count(kStandardResources, resource) != 0;
 }
 
 ResourceMap amounts_of(const WrittenMap& quantities) {

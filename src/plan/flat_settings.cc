@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "config/acl_syntax.h"
+#include "config/quantity.h"
 #include "config/queue_properties.h"
 #include "config/read_settings.h"
 
@@ -17,7 +18,7 @@ namespace {
 
 void add_amounts(const std::string& name, const ResourceMap& amounts, FlatSettings& flat) {
   for (const auto& [resource, amount] : amounts) {
-    flat[fmt::format("{}.{}", name, resource)] = format_amount(resource, amount);
+    flat[fmt::format("{}.{}", name, resource)] = spell_quantity(resource, amount);
   }
 }
 

@@ -104,10 +104,11 @@ TEST(Validation, Maxima) {
       {with_queue_a("resources: {guaranteed: {memory: 8Ei}}"), "which is too large"},
       {with_queue_a("resources: {max: {memory: }}"), "not a quantity"},
       {with_resources("max: {vcore: 4}, guaranteed: {vcore: 4000m, memory: 1Gi}", ""), kValid},
-      {with_resources("max: {vcore: 4}, guaranteed: {vcore: 4001m}", ""), "guaranteed 4001m vcore, but its max is 4"},
+      {with_resources("max: {vcore: 4}, guaranteed: {vcore: 4001m}", ""),
+       "guaranteed 4.001 cores, but its max is 4 cores"},
       {with_resources("max: {vcore: 4}", "max: {vcore: 4, memory: 1Ti}"), kValid},
       {with_resources("max: {vcore: 4}", "max: {memory: 1}", "max: {vcore: 5}"),
-       "root.a.b.c has a max of 5 vcore, but root.a above it has 4"},
+       "root.a.b.c has a max of 5 cores, but root.a above it has 4 cores"},
       {with_queues("{name: a, resources: {max: {vcore: 1}}}, {name: b, resources: {max: {vcore: 2}}}"), kValid},
       {with_queues("{name: root, resources: {max: {vcore: 1}, guaranteed: {vcore: 2}}}"), "root.root is guaranteed"},
   });
@@ -118,13 +119,13 @@ TEST(Validation, Guarantees) {
   expect_verdicts({
       {with_resources("guaranteed: {vcore: 2}", "guaranteed: {vcore: 2, memory: 1}"), kValid},
       {with_resources("guaranteed: {vcore: 2}", "guaranteed: {vcore: 3}"),
-       "The queues in root.a are guaranteed 3 vcore in all, but root.a has a guarantee of 2"},
+       "The queues in root.a are guaranteed 3 cores in all, but root.a has a guarantee of 2 cores"},
       {with_resources("guaranteed: {vcore: 2}", "", "guaranteed: {vcore: 3}"), "root.a has a guarantee of 2"},
       {with_resources("guaranteed: {vcore: 2}", "guaranteed: {memory: 0}", "guaranteed: {vcore: 3}"), "guarantee of 2"},
       {with_resources("guaranteed: {vcore: 2}", "guaranteed: {memory: 1}", "guaranteed: {vcore: 3}"), kValid},
       {with_resources("max: {vcore: 2}", "", "guaranteed: {vcore: 3}"), "root.a has a max of 2"},
       {with_queue_a(two), kValid},
-      {with_queue_a("resources: {max: {memory: 9223372036854775807}}, " + two), "guaranteed over 9223372036854775807"},
+      {with_queue_a("resources: {max: {memory: 9223372036854775807}}, " + two), "guaranteed over 8Ei"},
   });
 }
 
@@ -161,7 +162,7 @@ TEST(Validation, Limits) {
       {with_limits("{users: [ann], maxresources: {vcore: 0, memory: 1Ti}}"), kValid},
       {with_limits("{users: [ann], maxresources: {}, maxapplications: 0}"), "limits nothing"},
       {with_limits("{users: [ann], maxapplications: 10}"), "allows 10 applications, but the queue allows 9"},
-      {with_limits("{users: [ann], maxresources: {vcore: 10}}"), "allows 10 vcore, but the queue's max is 9"},
+      {with_limits("{users: [ann], maxresources: {vcore: 10}}"), "allows 10 cores, but the queue's max is 9 cores"},
   });
 }
 
@@ -179,7 +180,7 @@ TEST(Validation, NestedLimits) {
   const std::string_view ann_apps = "users: [ann], maxapplications: 2";
   expect_verdicts({
       {with_nested_limits(ann_3, ann_2, ann_2), kValid},
-      {with_nested_limits(ann_2, "", ann_3), "root.a.b allows the user \"ann\" 3 vcore, but root above it"},
+      {with_nested_limits(ann_2, "", ann_3), "root.a.b allows the user \"ann\" 3 cores, but root above it"},
       {with_nested_limits(ann_2, "users: [ann], maxresources: {memory: 1}", ann_3), "but root above it"},
       {with_nested_limits(all_2, "", ann_3), "root above it allows \"*\" only 2"},
       {with_nested_limits(ann_3, all_2, ann_3), kValid},

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
 #include <string>
 
 #include "config/plain_values.h"
@@ -17,10 +15,9 @@ constexpr Amount kLeastLikelyBytes = Amount{16} << 20;
 constexpr Amount kLeastUnlikelyCores = 1000;
 
 void warn_of_resource_name(const std::string& name, int line, Problems& warnings) {
-  constexpr std::array<std::string_view, 4> kStandard = {kVcore, kMemory, kPods, "ephemeral-storage"};
-  if (name.contains('/') || name.starts_with("hugepages-") || std::ranges::count(kStandard, name) != 0) return;
+  if (can_be_requested(name)) return;
   const std::string folded = lower_case(name);
-  std::string fix = suggest(name, kStandard);
+  std::string fix = suggest(name, kStandardResources);
   if (folded.starts_with("cpu") || folded.starts_with("core"))
     fix = "Write vcore, which is what a pod's cpu counts as.";
   if (folded.starts_with("gpu")) fix = "Write the name that pods ask for, such as nvidia.com/gpu.";
