@@ -603,10 +603,12 @@ components:
     ChangePlan:
       type: object
       description: Also what `alicorn plan -o json` prints.
-      required: [version, changes, horizonSeconds, settings, queues, overLimit, podCounts, pods, resubmitted, notes]
+      required: [version, changes, horizonSeconds, settings, queues, overLimit, podCounts, podsByQueue, pods,
+                 resubmitted, notes]
       properties:
         version: {const: 1}
         changes: {type: boolean, description: Whether any list but the notes has an item.}
+        asOf: {$ref: "#/components/schemas/Time", description: When the cluster was seen. A snapshot may not say.}
         horizonSeconds: {type: integer, description: How far it looks ahead.}
         settings: {type: array, items: {$ref: "#/components/schemas/SettingChange"}}
         queues:
@@ -632,6 +634,17 @@ components:
               used: {type: integer}
               limit: {type: integer}
         podCounts: {type: object, description: By fate., additionalProperties: {type: integer}}
+        podsByQueue:
+          type: array
+          description: An item for each queue and fate. It counts all pods, also where `pods` is cut short.
+          items:
+            type: object
+            required: [fate, pods, request]
+            properties:
+              queue: {type: string, description: Absent for pods that no queue takes.}
+              fate: {$ref: "#/components/schemas/Fate"}
+              pods: {type: integer}
+              request: {$ref: "#/components/schemas/Resources"}
         pods: {type: array, items: {$ref: "#/components/schemas/PodChange"}}
         resubmitted:
           type: array
@@ -1113,6 +1126,9 @@ components:
           additionalProperties: {type: string}
           description: The other entries of the ConfigMaps.
         refused: {type: string, description: "Why the ConfigMaps, as they are now, are not in force."}
+        refusedText:
+          type: string
+          description: "What was refused, as a file to review: the queue file, or else manifests of the ConfigMaps."
     Review:
       type: object
       required: [valid, errors, warnings]
@@ -1134,7 +1150,7 @@ components:
         review: {$ref: "#/components/schemas/Review"}
         plan:
           $ref: "#/components/schemas/ChangePlan"
-          description: "If the file is valid. It lists at most 200 pods of each fate, and podCounts has them all."
+          description: "If the file is valid. It lists at most 200 pods of each fate, from each queue in turn."
     Health:
       type: object
       required: [Healthy, HealthChecks]

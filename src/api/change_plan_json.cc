@@ -21,6 +21,7 @@ json::object change_json(const SettingChange& change);
 json::object change_json(const QueueChange& change);
 json::object change_json(const Excess& excess);
 json::object change_json(const PodChange& change);
+json::object change_json(const QueueFate& sum);
 json::object change_json(const PlacementChange& change);
 
 template <typename Change>
@@ -75,6 +76,15 @@ json::object change_json(const PodChange& change) {
   return fields.take();
 }
 
+json::object change_json(const QueueFate& sum) {
+  return Fields()
+      .unless_empty("queue", sum.queue)
+      .always("fate", kFates.at(std::to_underlying(sum.fate)))
+      .always("pods", sum.pods)
+      .always("request", sum.request)
+      .take();
+}
+
 json::object change_json(const PlacementChange& change) {
   return Fields()
       .always("application", change.application)
@@ -90,19 +100,20 @@ json::object change_json(const PlacementChange& change) {
 json::object change_plan_json(const ChangePlan& plan, std::size_t most_of_each_fate) {
   json::array pods;
   std::array<std::size_t, kFates.size()> counts{};
-  for (const PodChange& change : plan.pods) {
-    if (counts.at(std::to_underlying(change.fate))++ < most_of_each_fate) pods.emplace_back(change_json(change));
-  }
+  for (const PodChange& change : plan.pods) ++counts.at(std::to_underlying(change.fate));
+  for (const PodChange* change : plan.some_pods(most_of_each_fate)) pods.emplace_back(change_json(*change));
   json::object counts_by_fate;
   for (std::size_t fate = 0; fate < kFates.size(); ++fate) counts_by_fate[kFates.at(fate)] = counts.at(fate);
   return Fields()
       .always("version", 1)
       .always("changes", plan.has_changes())
+      .unless_empty("asOf", plan.as_of ? rfc3339(*plan.as_of) : "")
       .always("horizonSeconds", whole_seconds(plan.horizon))
       .always("settings", change_list(plan.settings))
       .always("queues", change_list(plan.queues))
       .always("overLimit", change_list(plan.excesses))
       .always("podCounts", std::move(counts_by_fate))
+      .always("podsByQueue", change_list(plan.pods_by_queue()))
       .always("pods", std::move(pods))
       .always("resubmitted", change_list(plan.placements))
       .always("notes", plan.notes)

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -59,6 +60,14 @@ struct PodChange {
   std::string reason;  // Why it waits, is preempted or fails.
 };
 
+// The pods of one queue that have one fate.
+struct QueueFate {
+  std::string queue;  // Empty for pods that no queue takes.
+  Fate fate = Fate::Waits;
+  std::size_t pods = 0;
+  ResourceMap request;
+};
+
 // Where an application would go if it were submitted again.
 struct PlacementChange {
   std::string application;
@@ -69,6 +78,7 @@ struct PlacementChange {
 };
 
 struct ChangePlan {
+  std::optional<Instant> as_of;         // When the cluster was seen. A snapshot may not say.
   Duration horizon{};                   // How far it looks ahead.
   std::vector<SettingChange> settings;  // Of the partition and of the service.
   std::vector<QueueChange> queues;      // A parent before its children.
@@ -76,6 +86,10 @@ struct ChangePlan {
   std::vector<PodChange> pods;  // By namespace and name.
   std::vector<PlacementChange> placements;
   std::vector<std::string> notes;  // What had to be assumed, and what is amiss with the file.
+
+  std::vector<QueueFate> pods_by_queue() const;  // By queue and fate.
+  // For a list that is cut short. It takes from each queue in turn, so that a large one does not hide the others.
+  std::vector<const PodChange*> some_pods(std::size_t most_of_each_fate) const;
 
   bool has_changes() const {
     return !settings.empty() || !queues.empty() || !excesses.empty() || !pods.empty() || !placements.empty();

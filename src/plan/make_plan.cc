@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "config/spelling.h"
+#include "plan/capacity_notes.h"
 #include "plan/dry_run.h"
 #include "plan/excesses.h"
 #include "plan/file_changes.h"
@@ -45,6 +46,7 @@ Duration horizon_of(const Configuration& configuration) {
 struct Forecast {
   std::vector<QueueChange> queues;
   std::vector<Excess> excesses;
+  std::vector<std::string> capacity_notes;
   absl::flat_hash_map<std::string, std::string> queue_of_pod;  // By UID.
   ApplicationIds application_ids;
   Outcomes outcomes;
@@ -59,6 +61,7 @@ Forecast forecast_under(const Configuration& configuration, const Snapshot& snap
     const ClusterView at_change = dry_run.view();
     forecast.queues = changed_queues(*snapshot.configuration, at_change);
     forecast.excesses = excesses_in(at_change);
+    forecast.capacity_notes = capacity_notes(at_change);
     for (const PodRow& pod : at_change.pods) {
       if (!pod.application) continue;
       const ApplicationRow& application = at_change.applications[*pod.application];
@@ -104,11 +107,13 @@ ChangePlan make_plan(const Snapshot& snapshot, const std::shared_ptr<const Confi
   ChangePlan plan{.horizon = std::max(horizon_of(*snapshot.configuration), horizon_of(*proposed)),
                   .settings = changed_settings(*snapshot.configuration, *proposed),
                   .notes = snapshot.notes};
+  if (snapshot.now != Instant()) plan.as_of = snapshot.now;
   Forecast left_alone = forecast_under(*snapshot.configuration, snapshot, plan.horizon);
   Forecast changed = forecast_under(*proposed, snapshot, plan.horizon);
   plan.placements = changed_placements(snapshot, proposed, changed.application_ids);
   plan.queues = std::move(changed.queues);
   std::ranges::set_difference(changed.excesses, left_alone.excesses, std::back_inserter(plan.excesses));
+  std::ranges::move(changed.capacity_notes, std::back_inserter(plan.notes));
   if (const std::set<std::string>& users = changed.unresolved_users; !users.empty()) {
     plan.notes.push_back(fmt::format(
         "Only the scheduler's resolver knows the groups of {}{}. Their group ACLs and limits may apply differently.",

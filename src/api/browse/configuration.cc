@@ -34,11 +34,13 @@ std::size_t entries_in(const QueueConfig& queue) {
 
 json::object show_configuration(BrowseRequest& request) {
   const Configuration& configuration = *request.view().configuration;
+  const Replica replica = request.sources().replica();
   return Fields()
       .always("text", configuration.queues->text)
       .always("checksum", configuration.queues->checksum)
       .always("settings", configuration.extra)
-      .unless_empty("refused", request.sources().replica().refused_configuration)
+      .unless_empty("refused", replica.refused_configuration)
+      .unless_empty("refusedText", replica.refused_text ? *replica.refused_text : "")
       .take();
 }
 

@@ -19,6 +19,7 @@ struct Replica {
   Role role = Role::Leader;
   std::string refused_configuration;  // Why the ConfigMaps are not in force. Empty if they are.
   std::optional<Outage> outage;
+  std::shared_ptr<const std::string> refused_text;  // The refused ConfigMaps as a file to correct. May be null.
 };
 
 // The data sources of the web UI's routes. They are called on several threads at once.

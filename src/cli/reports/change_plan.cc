@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "base/amounts.h"
+#include "config/quantity.h"
 
 namespace alicorn::cli {
 namespace {
@@ -48,16 +49,25 @@ class PlanPage {
   }
   void add_line(std::string_view line, Tone tone = Tone::Plain) { text_ += "  " + style_.paint(tone, line) + '\n'; }
 
-  void add_table(std::string_view title, const std::vector<Column>& columns, std::vector<TonedRow> rows) {
+  std::size_t most_rows() const { return in_full_ ? SIZE_MAX : kRowsShown; }
+
+  // `rows` may be only some of `all_rows`.
+  void add_table(std::string_view title, const std::vector<Column>& columns, std::vector<TonedRow> rows,
+                 std::size_t all_rows) {
     if (rows.empty()) return;
     add_title(title);
-    const std::size_t left_out = in_full_ ? 0 : rows.size() - std::min(rows.size(), kRowsShown);
-    rows.resize(rows.size() - left_out);
+    const std::size_t left_out = all_rows - rows.size();
     const std::string table = toned_table(columns, std::move(rows), style_);
     for (const absl::string_view line : absl::StrSplit(table, '\n', absl::SkipEmpty())) {
       text_ += "  " + std::string(line) + '\n';
     }
     if (left_out != 0) add_line(fmt::format("and {} more, which --all lists", left_out));
+  }
+
+  void add_first_rows(std::string_view title, const std::vector<Column>& columns, std::vector<TonedRow> rows) {
+    const std::size_t all_rows = rows.size();
+    rows.resize(std::min(all_rows, most_rows()));
+    add_table(title, columns, std::move(rows), all_rows);
   }
 
   std::string text() && { return std::move(text_); }
@@ -99,25 +109,46 @@ void add_excess_table(const std::vector<Excess>& excesses, PlanPage& page) {
   std::vector<TonedRow> rows;
   rows.reserve(excesses.size());
   for (const auto& [kind, name, queue, resource, used, limit] : excesses) {
-    rows.push_back({{queue, kind == "queue" ? "the queue" : fmt::format("{} {}", kind, name),
-                     describe_amount(resource, used), describe_amount(resource, limit)},
-                    Tone::Warning});
+    auto [more, less] = describe_both(resource, used, limit);
+    rows.push_back(
+        {{queue, kind == "queue" ? "the queue" : fmt::format("{} {}", kind, name), std::move(more), std::move(less)},
+         Tone::Warning});
   }
-  page.add_table("Over a limit", {{"QUEUE"}, {"WHO"}, {"USED"}, {"LIMIT"}}, std::move(rows));
+  page.add_first_rows("Over a limit", {{"QUEUE"}, {"WHO"}, {"USED"}, {"LIMIT"}}, std::move(rows));
 }
 
 std::string time_until(Duration after) {
   return after < std::chrono::seconds(1) ? "at once" : "in " + brief_duration(after);
 }
 
-void add_pod_table(const std::vector<PodChange>& pods, const FateWords& words, PlanPage& page) {
+std::size_t count_pods(const ChangePlan& plan, Fate fate) {
+  return static_cast<std::size_t>(std::ranges::count(plan.pods, fate, &PodChange::fate));
+}
+
+// This table is never cut short, so that every queue that is affected shows.
+void add_queue_table(const ChangePlan& plan, PlanPage& page) {
+  const auto is_long = [&](const FateWords& words) { return count_pods(plan, words.fate) > kRowsShown; };
+  if (std::ranges::none_of(kFateWords, is_long)) return;
+  std::vector<TonedRow> rows;
+  for (const auto& [queue, fate, pods, request] : plan.pods_by_queue()) {
+    const FateWords& words = *std::ranges::find(kFateWords, fate, &FateWords::fate);
+    rows.push_back(
+        {{or_dash(queue), fmt::format("{} {}", pods, words.summary), describe_resources(request)}, words.tone});
+  }
+  const std::size_t all_rows = rows.size();
+  page.add_table("Pods affected, by queue", {{"QUEUE"}, {"PODS"}, {"REQUEST"}}, std::move(rows), all_rows);
+}
+
+void add_pod_table(const ChangePlan& plan, const std::vector<const PodChange*>& shown, const FateWords& words,
+                   PlanPage& page) {
   const bool has_reason = words.fate != Fate::Starts && words.fate != Fate::KeepsRunning;
   std::vector<Column> columns = {{"POD"}, {"QUEUE"}, {"REQUEST"}};
   if (is_event(words.fate)) columns.push_back({"WHEN"});
   columns.push_back({has_reason ? "REASON" : "NODE"});
 
   std::vector<TonedRow> rows;
-  for (const PodChange& change : pods) {
+  for (const PodChange* listed : shown) {
+    const PodChange& change = *listed;
     if (change.fate != words.fate) continue;
     const PodSpec& pod = *change.pod;
     Row cells = {full_name(pod), or_dash(change.queue), describe_resources(pod.requests)};
@@ -128,7 +159,7 @@ void add_pod_table(const std::vector<PodChange>& pods, const FateWords& words, P
     cells.push_back(or_dash(has_reason ? change.reason : change.node));
     rows.push_back({std::move(cells), words.tone});
   }
-  page.add_table(words.title, columns, std::move(rows));
+  page.add_table(words.title, columns, std::move(rows), count_pods(plan, words.fate));
 }
 
 void add_placement_table(const std::vector<PlacementChange>& placements, PlanPage& page) {
@@ -139,8 +170,8 @@ void add_placement_table(const std::vector<PlacementChange>& placements, PlanPag
     rows.push_back({{application, user, before.empty() ? "rejected" : before, after.empty() ? refusal : after},
                     after.empty() ? Tone::Bad : Tone::Plain});
   }
-  page.add_table("Applications that would fare differently if submitted again",
-                 {{"APPLICATION"}, {"USER"}, {"TODAY"}, {"AFTER THE CHANGE"}}, std::move(rows));
+  page.add_first_rows("Applications that would fare differently if submitted again",
+                      {{"APPLICATION"}, {"USER"}, {"TODAY"}, {"AFTER THE CHANGE"}}, std::move(rows));
 }
 
 std::string plan_summary(const ChangePlan& plan) {
@@ -166,9 +197,12 @@ std::string plan_summary(const ChangePlan& plan) {
 
 std::string change_plan_report(const ChangePlan& plan, const Style& style, bool in_full) {
   PlanPage page(style, in_full);
+  if (plan.as_of) page.add_title(fmt::format("The cluster as of {}", utc_text(*plan.as_of)));
   add_file_changes(plan, page);
   add_excess_table(plan.excesses, page);
-  for (const FateWords& words : kFateWords) add_pod_table(plan.pods, words, page);
+  add_queue_table(plan, page);
+  const std::vector<const PodChange*> shown = plan.some_pods(page.most_rows());
+  for (const FateWords& words : kFateWords) add_pod_table(plan, shown, words, page);
   add_placement_table(plan.placements, page);
   if (!plan.notes.empty()) page.add_title("Notes");
   for (const std::string& note : plan.notes) page.add_line(note, Tone::Warning);

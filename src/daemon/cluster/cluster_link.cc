@@ -37,8 +37,8 @@ ClusterLink::ClusterLink(kube::EventLoop& loop, Options options, Handlers handle
                    {.on_loaded = [this](const auto& configuration) { on_configuration(configuration); },
                     .on_unusable = handlers_.on_cannot_start,
                     .on_refused =
-                        [this](PostEvent warning) {
-                          options_.replica_status->set_config_error(warning.note);
+                        [this](PostEvent warning, std::string refused_text) {
+                          options_.replica_status->set_config_error(warning.note, std::move(refused_text));
                           carry_out({std::move(warning)});
                         },
                     .on_accepted = [this] { options_.replica_status->set_config_error(""); }}),

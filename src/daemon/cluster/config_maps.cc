@@ -90,7 +90,8 @@ void ConfigMaps::refuse(const ConfigurationError& error, std::string_view conseq
        .type = EventType::Warning,
        .reason = "InvalidConfiguration",
        .note = fmt::format("{} {}", consequence, error.message),
-       .at = std::chrono::system_clock::now()});
+       .at = std::chrono::system_clock::now()},
+      error.refused_text);
 }
 
 }  // namespace alicorn::cluster

@@ -25,7 +25,7 @@ class ConfigMaps {
     // Called if the first configuration is invalid, so there is nothing to run with.
     std::function<void(const std::string&)> on_unusable;
     // Called if a later configuration is invalid. The event is a warning for its ConfigMap.
-    std::function<void(PostEvent)> on_refused;
+    std::function<void(PostEvent, std::string refused_text)> on_refused;
     // Called when everything in the ConfigMaps is in force.
     std::function<void()> on_accepted;
   };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -37,14 +38,21 @@ class ReplicaStatus {
   }
 
   // `why` says why the current ConfigMaps are not in force. It is empty if they are.
-  void set_config_error(std::string why) {
+  void set_config_error(std::string why, std::string refused_text = "") {
     const std::scoped_lock lock(mutex_);
     config_error_ = std::move(why);
+    refused_text_ = std::make_shared<const std::string>(std::move(refused_text));
   }
 
   std::string config_error() const {
     const std::scoped_lock lock(mutex_);
     return config_error_;
+  }
+
+  // Shared, since it may be large. Null before the first load.
+  std::shared_ptr<const std::string> refused_text() const {
+    const std::scoped_lock lock(mutex_);
+    return refused_text_;
   }
 
   void set_outage(std::optional<api::Outage> outage) {
@@ -70,6 +78,7 @@ class ReplicaStatus {
   mutable std::mutex mutex_;
   RoleState role_state_;
   std::string config_error_;
+  std::shared_ptr<const std::string> refused_text_;
   std::optional<api::Outage> outage_;
 };
 

@@ -55,7 +55,8 @@ api::browse::Sources browse_sources(EngineLoop& loop,
           .replica =
               [replica_status] {
                 return api::browse::Replica{own_host_name(), replica_status->role_state().role,
-                                            replica_status->config_error(), replica_status->outage()};
+                                            replica_status->config_error(), replica_status->outage(),
+                                            replica_status->refused_text()};
               },
           .plan = std::bind_front(&Previewer::plan, std::make_shared<Previewer>(loop)),
           .events = &loop.events(),

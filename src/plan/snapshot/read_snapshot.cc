@@ -18,6 +18,7 @@
 #include "codec/kinds.h"
 #include "config/review/load_file.h"
 #include "config/spelling.h"
+#include "plan/snapshot/check_object.h"
 #include "plan/snapshot/format.h"
 #include "plan/snapshot/snapshot_text.h"
 
@@ -38,6 +39,7 @@ struct Contents {
   Instant latest;
   std::map<std::string, ConfigMaps> config_maps;  // By namespace.
   std::string nameless_kind;
+  std::optional<ConfigProblem> first_unreadable;
 
   void take(std::string_view kind, std::string_view api_version, Json object) {
     const Json metadata = object["metadata"];
@@ -46,6 +48,7 @@ struct Contents {
       version = header["version"].integer();
       latest = std::max(latest, header["takenAt"].instant().value_or(Instant()));
     }
+    if (!first_unreadable) first_unreadable = check_kind_and_times(kind, api_version, object);
     kinds.emplace(kind);
     // creationTimestamp is the only time on an object that its owner cannot set.
     latest = std::max(latest, metadata["creationTimestamp"].instant().value_or(Instant()));
@@ -63,6 +66,7 @@ std::expected<void, ConfigProblem> check_contents(const Contents& contents, cons
                                       *contents.version, kSnapshotVersion),
                           "Use the Alicorn that wrote it, or a later one.");
   }
+  if (contents.first_unreadable) return std::unexpected(*contents.first_unreadable);
   if (!contents.nameless_kind.empty()) {
     return snapshot_fault(fmt::format("A {} has no metadata.name.", contents.nameless_kind), kTakeAWholeOne);
   }
