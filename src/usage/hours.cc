@@ -13,8 +13,9 @@ namespace {
 constexpr double kSecondsPerHour = 3600;
 constexpr double kBytesPerGibibyte = 1024.0 * 1024 * 1024;
 
+// The time is in RFC 3339, or in Unix nanoseconds.
 std::string time_cell(Json time) {
-  const Duration since_1970 = time.instant().value_or(Instant()).time_since_epoch();
+  const Duration since_1970 = time.instant().value_or(Instant(Duration(time.integer()))).time_since_epoch();
   return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::FromUnixNanos(since_1970.count()), absl::UTCTimeZone());
 }
 
