@@ -1011,11 +1011,12 @@ components:
         bars: {type: array, items: {$ref: "#/components/schemas/TimelineBar"}}
     TimelineWait:
       type: object
-      required: [application, submitted, pending, holdsNodes]
+      required: [application, submitted, pending, isGang, holdsNodes]
       properties:
         application: {type: string}
         submitted: {type: string, format: date-time}
         pending: {$ref: "#/components/schemas/Resources"}
+        isGang: {type: boolean, description: "If not, `start` is only that of its first waiting pod."}
         holdsNodes: {type: boolean}
         start: {$ref: "#/components/schemas/TimelineTime", description: "Its estimate, or else its hold's planned start."}
         end: {$ref: "#/components/schemas/TimelineTime", description: Only if its waiting pods have limits.}

@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "api/browse/answers.h"
-#include "config/plain_values.h"
+#include "api/query.h"
 #include "model/node_state.h"
 
 namespace alicorn::api::browse {

@@ -25,7 +25,8 @@ export function LaneBar({ lane, scale: { now, placeOf }, alone, looks, onPoint, 
     height: `${lane.height}%`,
   });
   const end = lane.end ? `end-${lane.end.basis}` : "end-unknown";
-  const startsIn = start === undefined ? "no known start" : `starts in ${describeDuration(start - now)}`;
+  const starts = lane.startsInPart ? "first pod" : "starts";
+  const startsIn = start === undefined ? "no known start" : `${starts} in ${describeDuration(start - now)}`;
   return (
     <div className={`lane kind-${lane.kind} ${looks}`} onMouseEnter={onPoint} onClick={onOpen}>
       {lane.waitsFrom !== undefined && (

@@ -19,6 +19,8 @@ export interface Lane {
   /** For a job that waits: from when the wait, or the hold, is drawn. */
   waitsFrom: number | undefined;
   start: Time | undefined;
+  /** The start is only that of the first of several pods. */
+  startsInPart: boolean;
   end: Time | undefined;
 }
 
@@ -51,6 +53,7 @@ export function lanesOf({ bars, capacity, resource }: Api["TimelineRow"], now: n
       height: (bar.amount * 100) / whole,
       waitsFrom: bar.kind === "planned" ? now : undefined,
       start: bar.start,
+      startsInPart: false,
       end: bar.end,
     }));
   return [...stack(running, 0), ...stack(planned, whole - sum(planned))];
@@ -62,7 +65,8 @@ function describeDemand(pending: Api["Resources"]): string {
   return describeResources(devices.length > 0 ? Object.fromEntries(devices) : pending);
 }
 
-export function laneOfWait({ application, pending, submitted, holdsNodes, start, end }: Api["TimelineWait"]): Lane {
+export function laneOfWait(job: Api["TimelineWait"]): Lane {
+  const { application, pending, submitted, isGang, holdsNodes, start, end } = job;
   return {
     key: application,
     kind: holdsNodes ? "planned" : "waiting",
@@ -73,6 +77,7 @@ export function laneOfWait({ application, pending, submitted, holdsNodes, start,
     height: 100,
     waitsFrom: Date.parse(submitted),
     start,
+    startsInPart: !isGang && (pending.pods ?? 0) > 1,
     end,
   };
 }
@@ -92,8 +97,9 @@ function describeFuture({ at, basis }: Time, now: number): string {
   return basis === "guesses" ? `${when}, by a guess` : when;
 }
 
-export function describeStart({ waitsFrom, start }: Lane, now: number): string {
-  if (waitsFrom !== undefined) return start ? `planned to start ${describeFuture(start, now)}` : "no known start";
+export function describeStart({ waitsFrom, start, startsInPart }: Lane, now: number): string {
+  const starts = startsInPart ? "first pod planned to start" : "planned to start";
+  if (waitsFrom !== undefined) return start ? `${starts} ${describeFuture(start, now)}` : "no known start";
   return start ? `started at ${describeTime(Date.parse(start.at), now)}` : "";
 }
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { Api } from "../../api/types";
 import { chartRows, cursorAfter } from "./chartRows";
-import { describeLane, lanesOf } from "./lanes";
+import { describeLane, describeStart, laneOfWait, lanesOf } from "./lanes";
 import { spanFor, timeScale } from "./timeScale";
 
 const at = (minutes: number) => ({ at: new Date(minutes * 60_000).toISOString(), basis: "limits" as const });
@@ -46,6 +46,19 @@ test("the words say what is known of a start and of an end", () => {
   expect(lanes.map((lane) => describeLane(lane, 0))).toEqual([
     expect.stringMatching(/^Running; 1 GPU; started at .*; ends at .*, in 2m, by a guess$/),
     "Holds room; 8 GPUs; no known start; no known end",
+  ]);
+});
+
+test("only a gang, or a single pod, is said to start whole", () => {
+  const startOf = (pods: number, isGang: boolean) =>
+    describeStart(
+      laneOfWait({ application: "a", submitted: at(0).at, pending: { pods }, isGang, holdsNodes: false, start: at(0) }),
+      0,
+    );
+  expect([startOf(1, false), startOf(8, true), startOf(8, false)]).toEqual([
+    "planned to start now",
+    "planned to start now",
+    "first pod planned to start now",
   ]);
 });
 
