@@ -89,7 +89,11 @@ std::optional<Instant> Json::instant() const {
   const std::string_view written = text();
   if (written.empty()) return std::nullopt;
   absl::Time time;
-  if (!absl::ParseTime(absl::RFC3339_full, {written.data(), written.size()}, &time, nullptr)) return std::nullopt;
+  const auto parses_as = [&](const char* format) {
+    return absl::ParseTime(format, {written.data(), written.size()}, &time, nullptr);
+  };
+  // YAML tools that rewrite a snapshot put a space in place of the T.
+  if (!parses_as(absl::RFC3339_full) && !parses_as("%Y-%m-%d %H:%M:%E*S%Ez")) return std::nullopt;
   if (time < absl::UnixEpoch() || time > kLatest) return std::nullopt;
   return Instant(Duration(absl::ToUnixNanos(time)));
 }

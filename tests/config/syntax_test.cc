@@ -216,6 +216,14 @@ TEST(Syntax, AFileIndentedWithTabsHasOneError) {
               ElementsAre(":2: This line is indented with a tab, like 27 other lines. Indent with spaces only."));
 }
 
+TEST(Syntax, WhatAWebPageAddsToACopiedFileIsNamed) {
+  EXPECT_THAT(
+      error_messages(fmt::format("```yaml\n{}```\n", kBlockFile)),
+      ElementsAre(":1: This line is a Markdown fence. Remove it.", ":33: This line is a Markdown fence. Remove it."));
+  EXPECT_THAT(error_messages(absl::StrReplaceAll(kBlockFile, {{"name: ", "name:\u00a0"}})),
+              ElementsAre(HasSubstr(":2: This line has a no-break space after a colon, like 4 other lines.")));
+}
+
 TEST(Syntax, SaysThatTheRestIsUncheckedIfNoCorrectionIsFound) {
   const std::string unchecked = "The rest of the file is not checked until then.";
   EXPECT_THAT(error_messages(block_file_with("limit: Ann's own", "limit: note: Ann")),

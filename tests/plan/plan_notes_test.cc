@@ -85,7 +85,9 @@ TEST(UnreadableSnapshot, AKindIsRefusedIfItIsMissingOrMisspelt) {
     EXPECT_THAT(verdict_on_snapshot(R"("Pod")", kind), HasSubstr("which cannot be read"));
   }
   EXPECT_THAT(verdict_on_snapshot(R"("kind": "Pod",)", ""), HasSubstr("The object team/p has no kind."));
-  EXPECT_THAT(verdict_on_snapshot(R"("List")", R"("list")"), HasSubstr("Write List,"));
+  EXPECT_THAT(verdict_on_snapshot(R"("List")", R"("list")"), HasSubstr("such as List or PodList"));
+  EXPECT_THAT(verdict_on_snapshot(R"("version": 1)", R"("version": "1")"),
+              HasSubstr("version \"1\" is not a whole number"));
   EXPECT_EQ(verdict_on_snapshot(R"("Pod")", R"("Service")"), "read");
   EXPECT_EQ(verdict_on_snapshot(R"("v1", "kind": "Pod")", R"("example.com/v1", "kind": "Pods")"), "read");
 }
@@ -97,7 +99,7 @@ TEST(UnreadableSnapshot, ATimeIsRefusedUnlessItIsAsKubernetesWritesIt) {
               HasSubstr("The Pod team/p has the creationTimestamp \"01/03/2026 09:00\""));
   EXPECT_THAT(verdict_on_snapshot(R"("2026-03-01T09:01:00Z")", "1772355660"),
               HasSubstr("lastTransitionTime 1772355660"));
-  EXPECT_EQ(verdict_on_snapshot("2026-03-01T09:00:00Z", "2026-03-01T10:00:00.5+01:00"), "read");
+  EXPECT_EQ(verdict_on_snapshot("2026-03-01T09:00:00Z", "2026-03-01 10:00:00.5+01:00"), "read");
   EXPECT_EQ(verdict_on_snapshot(R"("2026-03-01T09:00:00Z")", "null"), "read");
   EXPECT_EQ(verdict_on_snapshot("2026-03-01T09:01:00Z", "9999-01-01T00:00:00Z"), "read");
 }

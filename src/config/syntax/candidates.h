@@ -57,6 +57,9 @@ void suggest_colons(const SourceLine& line, Candidates& candidates);
 void suggest_quotes(const SourceLine& line, Candidates& candidates);
 void suggest_commas(const SourceLine& line, Candidates& candidates);
 
+// For what comes along with a text that is copied from a web page or a chat.
+void suggest_cleaning_pasted_text(std::string_view text, const SourceLines& lines, Candidates& candidates);
+
 // The indents that would bring a line into step with the rest of the file, the likeliest first.
 std::vector<std::size_t> regular_indents(const SourceLines& lines, std::size_t index);
 

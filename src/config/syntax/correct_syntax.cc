@@ -34,6 +34,7 @@ Candidates candidates_before_stop(std::string_view text, const SourceLines& line
   const std::size_t stop = index_of_line(lines, stopped_at);
   const std::vector<UnpairedBracket> brackets = find_unpaired_brackets(lines);
   Candidates candidates;
+  suggest_cleaning_pasted_text(text, lines, candidates);
   suggest_spaces_for_tabs(text, lines, stop, candidates);
   // An open quote or bracket swallows any number of lines. A key without a colon swallows only its own block.
   for (std::size_t above = 0; above <= stop; ++above) suggest_quotes(lines[stop - above], candidates);
@@ -54,6 +55,8 @@ Candidates candidates_before_stop(std::string_view text, const SourceLines& line
 Candidates candidates_at_errors(std::string_view text, const SourceLines& lines, const std::vector<int>& error_lines) {
   const std::vector<UnpairedBracket> brackets = find_unpaired_brackets(lines);
   Candidates candidates;
+  suggest_cleaning_pasted_text(text, lines, candidates);
+  suggest_spaces_for_tabs(text, lines, lines.size() - 1, candidates);
   for (const int number : error_lines | std::views::take(kMostErrorsSearched)) {
     const std::size_t first = index_of_line(lines, number);
     const std::size_t last = std::min(first + (lines[first].masked.ends_with(':') ? 1 : 0), lines.size() - 1);

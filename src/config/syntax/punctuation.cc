@@ -56,7 +56,7 @@ void suggest_quoting(const SourceLine& line, Candidates& candidates) {
     if (candidates.full()) return;
     const std::string_view rest = line.text.substr(start, kLongestValue);
     const bool is_alias = rest.size() > 1 && rest[0] == '*' && absl::ascii_isalnum(rest[1]);
-    if (rest.empty() || !std::string_view("*@%`").contains(rest[0]) || is_alias) continue;
+    if (rest.empty() || !std::string_view("*@%").contains(rest[0]) || is_alias) continue;
     for (const std::string_view value : {rest, rest.substr(0, rest.find_first_of(",]}"))}) {
       if (value.contains('\'') || value.contains('"')) continue;
       candidates.add(line, start, fmt::format("'{}'", value),

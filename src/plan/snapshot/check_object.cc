@@ -45,7 +45,7 @@ std::optional<ConfigProblem> check_kind(std::string_view kind, std::string_view 
   if (is_list ? kind.ends_with("List") : kind == "ConfigMap" || codec::kind_of(kind, api_version) != nullptr) {
     return std::nullopt;
   }
-  const auto meant = is_list ? "List" : kind_meant(kind, api_version);
+  const auto meant = is_list ? "a kind such as List or PodList" : kind_meant(kind, api_version);
   const bool is_word = !kind.empty() && absl::ascii_isalpha(kind.front()) &&
                        std::ranges::all_of(kind, [](char c) { return absl::ascii_isalnum(c) || c == '-'; });
   const bool is_object = object["kind"] || object["apiVersion"] || object["metadata"];
@@ -64,7 +64,7 @@ std::optional<ConfigProblem> check_kind(std::string_view kind, std::string_view 
 // A tenant can give some fields any year. Only their form is checked, so that no pod makes a snapshot unreadable.
 bool has_form_of_time(Json time) {
   absl::Time parsed;
-  return absl::ParseTime(absl::RFC3339_full, time.string(), &parsed, nullptr);
+  return time.instant() || absl::ParseTime(absl::RFC3339_full, time.string(), &parsed, nullptr);
 }
 
 ConfigProblem unreadable_time(std::string_view title, std::string_view field, Json time) {
@@ -96,6 +96,10 @@ std::optional<ConfigProblem> check_times(std::string_view kind, Json object) {
 
 std::optional<ConfigProblem> check_kind_and_times(std::string_view kind, std::string_view api_version, Json object) {
   if (auto problem = check_kind(kind, api_version, object)) return problem;
+  if (const Json version = object[kHeaderKey]["version"]; kind == "List" && version && !version.is_integer()) {
+    return ConfigProblem{.cause = fmt::format("The snapshot's version {} is not a whole number.", as_written(version)),
+                         .fix = "Write it without quotes or a point, or take the snapshot again."};
+  }
   if (const Json time = object[kHeaderKey]["takenAt"]; kind == "List" && time && !time.instant()) {
     return unreadable_time("The snapshot", "takenAt", time);
   }

@@ -45,7 +45,7 @@ struct Contents {
     const Json metadata = object["metadata"];
     const std::string_view name = metadata["name"].text();
     if (const Json header = object[kHeaderKey]; header && kind == "List") {
-      version = header["version"].integer();
+      if (header["version"].is_integer() || !header["version"]) version = header["version"].integer();
       latest = std::max(latest, header["takenAt"].instant().value_or(Instant()));
     }
     if (!first_unreadable) first_unreadable = check_kind_and_times(kind, api_version, object);
