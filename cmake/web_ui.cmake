@@ -7,7 +7,7 @@ set(ui_installed "${ui_source}/node_modules/.package-lock.json")
 file(GLOB_RECURSE ui_inputs CONFIGURE_DEPENDS "${ui_source}/src/*" "${ui_source}/public/*")
 file(GLOB ui_settings LIST_DIRECTORIES false "${ui_source}/*")
 list(FILTER ui_inputs EXCLUDE REGEX "[.]gen[.]ts$")
-set(ui_files index.html app.js app.css icon.svg)
+set(ui_files index.html app.js editor.js app.css icon.svg)
 list(TRANSFORM ui_files PREPEND "${ui_folder}/")
 
 # A new build folder runs every command once, but the packages are shared with the other folders, which may be in use.

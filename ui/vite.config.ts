@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { defineConfig, type Plugin } from "vite";
 
-/** Ends app.js with the licence of each package that it holds, so that the notices travel with the binary. */
+/** Ends each script with the licence of each package that it holds, so that the notices travel with the binary. */
 function licenceNotices(): Plugin {
   return {
     name: "licence-notices",
@@ -30,7 +30,7 @@ export default defineConfig({
     reportCompressedSize: false,
     rollupOptions: {
       // The binary embeds these files by name.
-      output: { entryFileNames: "app.js", assetFileNames: "app[extname]" },
+      output: { entryFileNames: "app.js", chunkFileNames: "editor.js", assetFileNames: "app[extname]" },
       // "use client" matters only to rendering on a server.
       onwarn(warning, warn) {
         if (warning.code !== "MODULE_LEVEL_DIRECTIVE") warn(warning);

@@ -14,6 +14,7 @@
 
 ALICORN_EMBED(alicorn_ui_page, "index.html");
 ALICORN_EMBED(alicorn_ui_script, "app.js");
+ALICORN_EMBED(alicorn_ui_editor, "editor.js");
 ALICORN_EMBED(alicorn_ui_style, "app.css");
 ALICORN_EMBED(alicorn_ui_icon, "icon.svg");
 // NOLINTEND(modernize-avoid-c-arrays, readability-identifier-naming, bugprone-macro-parentheses)
@@ -45,6 +46,7 @@ Page page_of(const char* path, const char* type, std::string_view text) {
 std::vector<Page> pages() {
   return {page_of("/", "text/html", {alicorn_ui_page, alicorn_ui_page_end}),
           page_of("/app.js", "text/javascript", {alicorn_ui_script, alicorn_ui_script_end}),
+          page_of("/editor.js", "text/javascript", {alicorn_ui_editor, alicorn_ui_editor_end}),
           page_of("/app.css", "text/css", {alicorn_ui_style, alicorn_ui_style_end}),
           page_of("/icon.svg", "image/svg+xml", {alicorn_ui_icon, alicorn_ui_icon_end})};
 }

@@ -151,7 +151,8 @@ def walk(site, ask, may, marks):
                 assert reply.status == 200, (path, reply.text)
             if reply.status == 200 and pattern in DOCUMENT["paths"] and not pattern.endswith(".yaml"):
                 checked(pattern, 200, reply.text, route["method"].lower())
-            if pattern != "/app.js" and any(mark in reply.text for mark in marks):  # A minifier makes up short names.
+            # A minifier makes up short names.
+            if not pattern.endswith(".js") and any(mark in reply.text for mark in marks):
                 marked.add(pattern)
     return marked
 

@@ -445,12 +445,13 @@ partitions:
 """
     visit("configuration/editor")
     editor = page.get_by_role("textbox")
-    expect(editor).to_have_value(TEAMS)
-    editor.fill("\N{BYTE ORDER MARK}" + file.replace("\n", "\r\n"))
+    expect(editor).to_have_text(TEAMS)
+    editor.press("Control+a")
+    page.keyboard.insert_text("\N{BYTE ORDER MARK}" + file.replace("\n", "\r\n"))
     expect(panel(page, "Check")).to_contain_text("1 error")
     expect(button(page, "Preview the effect")).to_be_disabled()
     button(page, "Line 9").click()
-    selected = editor.evaluate("(area) => area.value.slice(area.selectionStart, area.selectionEnd)")
+    selected = editor.evaluate("(content) => content.getRootNode().getSelection().toString()")
     assert selected.strip() == "max: {vcore: lots}"
 
     page.keyboard.insert_text("              max: {vcore: 3}")
@@ -463,9 +464,9 @@ partitions:
     open_tab(page, "Configuration")
     expect(editor).to_have_value(TEAMS)
     link(page, "Try a change").click()
-    expect(editor).to_have_value(re.compile("vcore: 3"))
+    expect(editor).to_contain_text("vcore: 3")
     button(page, "Back to the file in force").click()
-    expect(editor).to_have_value(TEAMS)
+    expect(editor).to_have_text(TEAMS)
 
 
 def test_a_refused_configuration_and_a_draining_queue_stand_out(page, cluster, visit):

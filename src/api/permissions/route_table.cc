@@ -20,6 +20,7 @@ std::span<const RouteRule> route_table() {
 
       {"GET", "/", Tenant},
       {"GET", "/app.js", Tenant},
+      {"GET", "/editor.js", Tenant},
       {"GET", "/app.css", Tenant},
       {"GET", "/icon.svg", Tenant},
       {"GET", "/api/v1/openapi.yaml", Tenant},

@@ -1,17 +1,16 @@
 import { useMutation } from "@tanstack/react-query";
-import { useRef, useState } from "react";
+import { useMemo, useRef } from "react";
 import { postFile } from "../../api/client";
 import { SLOW_POLL_MS, usePolled } from "../../api/polling";
 import { Page, Panel } from "../../components/layout";
 import { Empty, Loaded } from "../../components/status";
 import { href } from "../../routing/address";
-import { CodeBox, type CodeBoxHandle } from "./CodeBox";
+import { CodeEditor } from "./CodeEditor";
+import type { Editor } from "./codeMirror";
+import { textOf, useDraft } from "./draft";
 import { Plan } from "./Plan";
 import { marksOf, Problems, Verdict } from "./Problems";
 import { useReview } from "./review";
-
-/** Outlives the page, so that a look at a queue does not lose the edits. */
-let keptDraft: string | undefined;
 
 function Effect({ text, valid }: { text: string; valid: boolean }) {
   const preview = useMutation({ mutationFn: (file: string) => postFile("/api/v1/configuration/preview", file) });
@@ -43,31 +42,46 @@ function Effect({ text, valid }: { text: string; valid: boolean }) {
   );
 }
 
-function Editor({ inForce }: { inForce: string }) {
-  const [draft, setDraft] = useState(keptDraft);
-  const box = useRef<CodeBoxHandle>(null);
-  const text = draft ?? inForce;
+function Workspace({ inForce, refused }: { inForce: string; refused: string | undefined }) {
+  const [draft, setDraft] = useDraft();
+  const editor = useRef<Editor>(undefined);
+  const text = textOf(draft, inForce, refused);
   const { answer, current } = useReview(text);
+  const marks = useMemo(() => (current ? marksOf(answer?.data) : undefined), [current, answer]);
 
-  function edit(changed: string | undefined): void {
-    keptDraft = changed;
-    setDraft(changed);
+  function open(source: "latest" | "inForce"): void {
+    // Without a refused text the two are the same, and "latest" also follows a later refusal.
+    setDraft({ source: refused === undefined ? "latest" : source });
+    editor.current?.focus();
   }
 
-  const reset = (
-    <button disabled={text === inForce} onClick={() => edit(undefined)}>
-      Back to the file in force
-    </button>
+  const buttons = (
+    <div className="editor-buttons">
+      <button onClick={() => editor.current?.undo()}>Undo</button>
+      {refused !== undefined && text !== refused && (
+        <button onClick={() => open("latest")}>Open the refused text</button>
+      )}
+      <button disabled={text === inForce} onClick={() => open("inForce")}>
+        Back to the file in force
+      </button>
+    </div>
   );
   return (
     <div className="columns even">
-      <Panel title="Your file" aside={reset}>
-        <CodeBox ref={box} label="The file to check" text={text} onChange={edit} marks={marksOf(answer?.data)} />
+      <Panel title={text === refused ? "The refused text" : "Your file"} aside={buttons}>
+        <CodeEditor
+          ref={editor}
+          text={text}
+          edited={draft.source === "user"}
+          onEdit={(edited) => setDraft({ source: "user", text: edited })}
+          marks={marks}
+        />
+        <p className="editor-hint">Tab indents. To leave the editor, press Escape and then Tab.</p>
       </Panel>
       <div className="stack">
         <Panel title="Check" aside={<Verdict answer={current ? answer : undefined} />}>
           <Loaded answer={answer}>
-            {(review) => <Problems review={review} onLine={(line) => box.current?.selectLine(line)} />}
+            {(review) => <Problems review={review} onLine={(line) => editor.current?.selectLine(line)} />}
           </Loaded>
         </Panel>
         <Effect text={text} valid={current && answer?.data?.valid === true} />
@@ -84,7 +98,7 @@ export function EditorPage() {
       trail={<a href={href("configuration")}>Configuration</a>}
       summary="Edit, or paste a queue file, ConfigMaps or Helm values. Nothing here changes the cluster."
     >
-      <Loaded answer={answer}>{({ text }) => <Editor inForce={text} />}</Loaded>
+      <Loaded answer={answer}>{({ text, refusedText }) => <Workspace inForce={text} refused={refusedText} />}</Loaded>
     </Page>
   );
 }

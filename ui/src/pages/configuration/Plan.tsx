@@ -1,16 +1,19 @@
 import type { ReactNode } from "react";
 import type { Api } from "../../api/types";
 import { ApplicationLink, NodeLink, QueueLink } from "../../components/links";
-import { Empty, Tag, type Tone } from "../../components/status";
+import { Empty, Status, Tag, type Tone } from "../../components/status";
 import { column, Table } from "../../components/Table";
-import { counted, describeAmount, describeResources, number } from "../../format/amounts";
+import { Duration, Time } from "../../components/Time";
+import { counted, describeResources, number } from "../../format/amounts";
 import { capitalised } from "../../format/causes";
 import { describeDuration } from "../../format/time";
+import { describeBeside } from "./excess";
 
 type Plan = Api["ChangePlan"];
 type QueueChange = Plan["queues"][number];
 type Excess = Plan["overLimit"][number];
 type Resubmission = Plan["resubmitted"][number];
+type QueueFate = Plan["podsByQueue"][number];
 type Pod = Api["PodChange"];
 
 const ACTIONS: Record<QueueChange["action"], { tone: Tone; text: string }> = {
@@ -32,8 +35,8 @@ const FATES: Record<Api["Fate"], string> = {
 const EXCESS_COLUMNS = [
   column<Excess>("Queue", "name", ({ queue }) => <QueueLink path={queue} />),
   column<Excess>("Who", "text", ({ kind, name }) => (kind === "queue" ? "The queue" : `${capitalised(kind)} ${name}`)),
-  column<Excess>("Used", "number", ({ resource, used }) => describeAmount(resource, used)),
-  column<Excess>("Limit", "number", ({ resource, limit }) => describeAmount(resource, limit)),
+  column<Excess>("Used", "number", ({ resource, used, limit }) => describeBeside(resource, used, limit)),
+  column<Excess>("Limit", "number", ({ resource, used, limit }) => describeBeside(resource, limit, used)),
 ];
 
 function timeUntil(seconds: number): string {
@@ -63,6 +66,15 @@ const POD_COLUMNS = [
     );
   }),
 ];
+
+const QUEUE_FATE_COLUMNS = [
+  column<QueueFate>("Queue", "name", ({ queue }) => queue ?? "–"),
+  column<QueueFate>("Pods", "number", ({ pods }) => number(pods)),
+  column<QueueFate>("Request", "text", ({ request }) => describeResources(request)),
+];
+
+/** Past this many pods, the list is too long to see at a glance which queues they are in. */
+const FEW_PODS = 5;
 
 const RESUBMISSION_COLUMNS = [
   column<Resubmission>("Application", "name", ({ application }) => <ApplicationLink id={application} />),
@@ -108,10 +120,18 @@ function Pods({ plan, fate }: { plan: Plan; fate: Api["Fate"] }) {
   const count = plan.podCounts[fate] ?? 0;
   return (
     <Part title={FATES[fate]} count={count}>
+      {count > FEW_PODS && (
+        <Table
+          label={FATES[fate].replace("Pods that", "Queues whose pods")}
+          columns={QUEUE_FATE_COLUMNS}
+          rows={plan.podsByQueue.filter((row) => row.fate === fate)}
+        />
+      )}
       <Table label={FATES[fate]} columns={POD_COLUMNS} rows={pods} />
       {count > pods.length && (
         <p className="remark">
-          And {number(count - pods.length)} more, which <code>alicorn plan --all</code> lists.
+          The list takes from each queue in turn, and leaves out {number(count - pods.length)}, which{" "}
+          <code>alicorn plan --all</code> lists.
         </p>
       )}
     </Part>
@@ -119,9 +139,27 @@ function Pods({ plan, fate }: { plan: Plan; fate: Api["Fate"] }) {
 }
 
 export function Plan({ plan }: { plan: Plan }) {
-  const { changes, settings, queues, overLimit, resubmitted, notes, horizonSeconds } = plan;
+  const { asOf, changes, settings, queues, overLimit, resubmitted, notes, horizonSeconds } = plan;
   return (
     <>
+      {asOf && (
+        <p className="remark">
+          For the cluster as it was at <Time at={asOf} />, <Duration from={asOf} /> ago.
+        </p>
+      )}
+      {notes.length > 0 && (
+        <ul className="plan-notes waiting">
+          {notes.map((note, index) => (
+            <li key={index}>{capitalised(note)}</li>
+          ))}
+        </ul>
+      )}
+      {changes && plan.pods.length === 0 && (
+        <p className="plan-outcome">
+          <Status tone="good">No pod is affected now.</Status> None would start, be preempted, fail or be left waiting
+          because of this change.
+        </p>
+      )}
       {!changes && <Empty title="Nothing would change">This file has the same effect as the one in force.</Empty>}
       <Part title="Settings" count={settings.length}>
         <div className="queue-change">
@@ -142,14 +180,9 @@ export function Plan({ plan }: { plan: Plan }) {
       <Part title="Applications that would fare differently if submitted again" count={resubmitted.length}>
         <Table label="Applications placed differently" columns={RESUBMISSION_COLUMNS} rows={resubmitted} />
       </Part>
-      <ul className="plan-notes">
-        {notes.map((note, index) => (
-          <li key={index}>{capitalised(note)}</li>
-        ))}
-        <li>
-          It looks {describeDuration(horizonSeconds * 1000)} ahead, and assumes that no pod comes or ends by itself.
-        </li>
-      </ul>
+      <p className="plan-notes">
+        It looks {describeDuration(horizonSeconds * 1000)} ahead, and assumes that no pod comes or ends by itself.
+      </p>
     </>
   );
 }

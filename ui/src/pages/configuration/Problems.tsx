@@ -26,6 +26,19 @@ export function Verdict({ answer }: { answer: Answer<Review> | undefined }) {
   return <output>{status()}</output>;
 }
 
+/** Shows what is between the first and the last backtick as code. */
+function WithCode({ text }: { text: string }) {
+  const [, before, code, after] = /^([^`]*)`(.+)`([^`]*)$/s.exec(text) ?? [];
+  if (code === undefined) return text;
+  return (
+    <>
+      {before}
+      <code>{code}</code>
+      {after}
+    </>
+  );
+}
+
 export function Problems({ review, onLine }: { review: Review; onLine: (line: number) => void }) {
   const problems = marksOf(review);
   if (problems.length === 0) return <p className="remark">The scheduler would accept this file.</p>;
@@ -36,7 +49,9 @@ export function Problems({ review, onLine }: { review: Review; onLine: (line: nu
           <Status tone={tone}>{tone === "bad" ? "Error" : "Warning"}</Status>
           <div>
             {cause}
-            <p className="faint">{fix}</p>
+            <p className="faint">
+              <WithCode text={fix} />
+            </p>
           </div>
           {line > 0 && <button onClick={() => onLine(line)}>Line {line}</button>}
         </li>
