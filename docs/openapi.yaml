@@ -404,7 +404,7 @@ components:
         asOf: {type: string, format: date-time, description: When the latest forecast began.}
     Limit:
       type: object
-      required: [kind, name, resource, used, limit, asked]
+      required: [kind, name, resource, used, limit, asked, jobAsks, askedAhead]
       properties:
         kind: {enum: [queue, user, group]}
         name: {type: string}
@@ -412,7 +412,9 @@ components:
         resource: {type: string, description: "The name of a resource, or applications."}
         used: {type: integer}
         limit: {type: integer}
-        asked: {type: integer}
+        asked: {type: integer, description: "By the pod, or by its whole gang."}
+        jobAsks: {type: integer, description: By all of its job's waiting pods.}
+        askedAhead: {type: integer, description: By the pods of other jobs that would get their part first.}
     Nodes:
       type: object
       required: [total]
@@ -502,12 +504,18 @@ components:
               timedOut: {type: integer, description: Placeholders that ended in any other way.}
     Holder:
       type: object
-      description: Without an application, it is the sum of a queue's applications that the caller may not see.
+      description: >-
+        One application, the pods of other schedulers, or the sum of a queue's applications that are too many to name
+        or that the caller may not see. A sum without a queue is that of all further queues.
       properties:
         application: {type: string}
         queue: {type: string}
         user: {type: string}
+        foreign: {type: boolean, description: It stands for the pods of other schedulers.}
+        applications: {type: integer, description: How many a sum stands for.}
         used: {$ref: "#/components/schemas/Resources"}
+        placeholders: {$ref: "#/components/schemas/Resources", description: The part of used that placeholders hold.}
+        held: {$ref: "#/components/schemas/Resources", description: Room that is held for its waiting pods.}
     Preemption:
       type: object
       required: [outlook, text]
@@ -515,7 +523,7 @@ components:
         outlook:
           enum: [no-use, switched-off, pod-never-preempts, beyond-minimum, no-guarantee, over-guarantee, fenced,
                  too-young, not-searched-yet, member-cannot-start, nobody-over-guarantee, not-enough,
-                 victims-too-young, under-way]
+                 victims-outrank, victims-too-young, under-way]
         text: {type: string}
         at: {$ref: "#/components/schemas/Time", description: "The next try, or when the victims must have gone."}
         victims:
@@ -536,6 +544,7 @@ components:
       required: [application, state, summary, placedPods, waitingPods]
       properties:
         application: {type: string}
+        namespace: {type: string}
         queue: {type: string}
         user: {type: string}
         state: {$ref: "#/components/schemas/ApplicationState"}

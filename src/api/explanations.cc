@@ -25,6 +25,8 @@ json::object limit_part(const LimitInTheWay& limit) {
       .always("used", limit.used)
       .always("limit", limit.limit)
       .always("asked", limit.asked)
+      .always("jobAsks", limit.job_asks)
+      .always("askedAhead", limit.asked_ahead)
       .take();
 }
 
@@ -61,11 +63,15 @@ json::object domain_part(const DomainInTheWay& domain) {
 }
 
 json::object holder_part(const HeldBy& holder) {
-  return Fields()
-      .unless_empty("application", holder.application)
+  Fields fields;
+  fields.unless_empty("application", holder.application)
       .unless_empty("queue", holder.queue)
-      .unless_empty("user", holder.user)
-      .unless_empty("used", holder.used)
+      .unless_empty("user", holder.user);
+  if (holder.is_foreign) fields.always("foreign", true);
+  if (!holder.is_foreign && holder.application.empty()) fields.always("applications", holder.applications);
+  return fields.unless_empty("used", holder.used)
+      .unless_empty("placeholders", holder.placeholders)
+      .unless_empty("held", holder.held)
       .take();
 }
 
@@ -99,7 +105,7 @@ json::object pod_explanation_json(const PodExplanation& pod) {
       .unless_empty("estimate", part_if_set(pod.estimate, estimate_part))
       .unless_empty("turnOf", pod.turn_of)
       .unless_empty("placeholders", each_part(pod.placeholders, pod_explanation_json))
-      .unless_empty("holders", each_part(pod.holders.largest, holder_part));
+      .unless_empty("holders", each_part(pod.holders.listed(), holder_part));
   if (pod.pods_ahead) fields.always("podsAhead", *pod.pods_ahead);
   return fields.unless_empty("preemption", part_if_set(pod.preemption, preemption_part))
       .unless_empty("policies", pod.policies)
@@ -115,6 +121,7 @@ json::object waiting_part(const ApplicationExplanation::Waiting& waiting) {
 json::object application_explanation_json(const ApplicationExplanation& application) {
   return Fields()
       .always("application", application.application)
+      .unless_empty("namespace", application.namespace_name)
       .unless_empty("queue", application.queue)
       .unless_empty("user", application.user)
       .always("state", name_of(application.state))

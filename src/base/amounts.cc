@@ -65,11 +65,20 @@ std::string describe_amount(std::string_view resource, Amount amount, Rounding r
   if (resource == kPods) return counted(amount, "pod");
   if (resource == "applications") return counted(amount, "application");
   if (resource == "nvidia.com/gpu") return counted(amount, "GPU");
-  return fmt::format("{} {}", is_in_bytes(resource) ? describe_bytes(amount, rounding) : std::to_string(amount), resource);
+  return fmt::format("{} {}", is_in_bytes(resource) ? describe_bytes(amount, rounding) : std::to_string(amount),
+                     resource);
 }
 
-std::string describe_resources(const ResourceMap& resources, Rounding rounding) { return describe_all(resources, false, rounding); }
+std::string describe_resources(const ResourceMap& resources, Rounding rounding) {
+  return describe_all(resources, false, rounding);
+}
 
-std::string describe_quota(const ResourceMap& resources, Rounding rounding) { return describe_all(resources, true, rounding); }
+std::string describe_quota(const ResourceMap& resources, Rounding rounding) {
+  return describe_all(resources, true, rounding);
+}
+
+std::string describe_room(const ResourceMap& resources, Rounding rounding) {
+  return describe_all(resources, resources.size() == 1, rounding);
+}
 
 }  // namespace alicorn

@@ -28,5 +28,7 @@ std::string describe_amount(std::string_view resource, Amount amount, Rounding r
 std::string describe_resources(const ResourceMap& resources, Rounding rounding = Rounding::Nearest);
 // Like describe_resources(), but includes the count of pods, which a quota may limit.
 std::string describe_quota(const ResourceMap& resources, Rounding rounding = Rounding::Nearest);
+// Like describe_resources(), but gives the count of pods if that is all there is.
+std::string describe_room(const ResourceMap& resources, Rounding rounding);
 
 }  // namespace alicorn

@@ -19,7 +19,9 @@ struct LimitInTheWay {
   std::string resource;  // Or "applications".
   Amount used = 0;
   Amount limit = 0;
-  Amount asked = 0;
+  Amount asked = 0;        // By the pod, or by its whole gang.
+  Amount job_asks = 0;     // By all of its job's waiting pods.
+  Amount asked_ahead = 0;  // By the pods of other jobs that would take their part of the limit first.
 };
 
 struct NodesInTheWay {
@@ -55,18 +57,26 @@ struct DomainInTheWay {
 // An application that has what the pod needs. Without a name, it is a sum of several.
 struct HeldBy {
   std::string application;
-  std::string namespace_name;  // Empty for the pods of other schedulers.
+  std::string namespace_name;
   std::string queue;
   std::string user;
+  bool is_foreign = false;  // It stands for all the pods of other schedulers.
+  std::size_t applications = 1;
   ResourceMap used;
-  Amount weight = 0;  // How much it has of what is short.
+  ResourceMap placeholders;  // The part of `used` in which nothing runs.
+  ResourceMap held;          // Room that is held for its waiting pods.
+  Amount weight = 0;         // How much it has of what is short.
 };
 
 struct Holders {
   static constexpr std::size_t kMostNamed = 5;
+  static constexpr std::size_t kMostQueues = 5;
 
-  std::vector<HeldBy> largest;  // Largest first.
-  std::vector<HeldBy> sums;     // Of all applications, by queue and namespace, for readers who may not know the names.
+  std::vector<HeldBy> named;
+  std::vector<HeldBy> others;  // Only their queues and amounts are told.
+
+  // Largest first: the named ones, and the others summed by queue. One sum without a queue has the smallest queues'.
+  std::vector<HeldBy> listed() const;
 };
 
 struct Victim {

@@ -37,16 +37,23 @@ TEST(GuardedRouter, ARouteThatTheTableLacksIsClosedToEverybody) {
 
 TEST(VisibleExplanation, OthersAreSummedByQueueBeyondThoseThatWereNamed) {
   const auto gpus = [](Amount count) { return ResourceMap{{"nvidia.com/gpu", count}}; };
-  PodExplanation pod = {.namespace_name = "own",
-                        .turn_of = "theirs",
-                        .holders = {.largest = {{"mine", "own", "root.ml", "ann", gpus(9), 9},
-                                                {"theirs", "x", "root.ml", "bob", gpus(8), 8},
-                                                {"(other schedulers)", "", "", "", gpus(1), 1}},
-                                    .sums = {{"", "own", "root.ml", "", gpus(9), 9},
-                                             {"", "x", "root.ml", "", gpus(20), 20},
-                                             {"", "y", "root.ml", "", gpus(4), 4}}}};
+  const auto holder = [&](const char* application, const char* namespace_name, Amount count) {
+    return HeldBy{.application = application,
+                  .namespace_name = namespace_name,
+                  .queue = "root.ml",
+                  .user = "ann",
+                  .used = gpus(count),
+                  .weight = count};
+  };
+  PodExplanation pod = {
+      .namespace_name = "own",
+      .turn_of = "theirs",
+      .holders = {.named = {holder("mine", "own", 9),
+                            holder("theirs", "x", 8),
+                            {.is_foreign = true, .used = gpus(1), .weight = 1}},
+                  .others = {{.queue = "root.ml", .applications = 3, .used = gpus(16), .weight = 16}}}};
   pod.placeholders = {pod};
-  EXPECT_THAT(namespaces_in(pod), ElementsAre("own", "x", "y"));
+  EXPECT_THAT(namespaces_in(pod), ElementsAre("own", "x"));
   PodExplanation for_administrator = pod;
   hide_others(for_administrator, VisibleNamespaces::all());
   EXPECT_EQ(for_administrator.turn_of, "theirs");
@@ -54,9 +61,9 @@ TEST(VisibleExplanation, OthersAreSummedByQueueBeyondThoseThatWereNamed) {
   hide_others(pod, only("own"));
   for (const PodExplanation* part : {&pod, &pod.placeholders.front()}) {
     EXPECT_EQ(part->turn_of, "");
-    EXPECT_THAT(part->holders.largest,
-                ElementsAre(FieldsAre("", "", "root.ml", "", gpus(24), 24), Field(&HeldBy::application, "mine"),
-                            Field(&HeldBy::application, "(other schedulers)")));
+    EXPECT_THAT(part->holders.listed(),
+                ElementsAre(FieldsAre("", "", "root.ml", "", false, 4, gpus(24), ResourceMap(), ResourceMap(), 24),
+                            Field(&HeldBy::application, "mine"), Field(&HeldBy::is_foreign, true)));
   }
 }
 

@@ -400,7 +400,7 @@ def test_a_shadow_follows_the_cluster_with_a_read_only_account(cluster, replica,
     cluster.await_pending("root.default", 2)
     assert cluster.queue("root.default")["allocatedResource"]["vcore"] == 3000
     assert cluster.app("app")["applicationState"] == "Running"
-    assert "has 0 vcore left" in cluster.rest(f"/api/v1/explain/pods/{cluster.namespace}/app-3")["summary"]
+    assert "has 0 cores left" in cluster.rest(f"/api/v1/explain/pods/{cluster.namespace}/app-3")["summary"]
     assert 'queue="root.default"' in shadow.metrics()
     cluster.configure("partitions: 7")
     eventually(lambda: "\nalicorn_config_refused 1" in shadow.metrics(), "the bad file is refused")

@@ -19,6 +19,17 @@ void add_nodes(const NodesInTheWay& nodes, Words& lines) {
   if (!nodes.reserved.empty()) lines.push_back("reserved: " + nodes.reserved);
 }
 
+std::string line_of(const HeldBy& holder) {
+  const std::string sum =
+      fmt::format("{} in {}", holder.applications, holder.queue.empty() ? "other queues" : holder.queue);
+  std::string line = "holder: " + (holder.is_foreign            ? "other schedulers"
+                                   : holder.application.empty() ? sum
+                                                                : holder.application);
+  if (!holder.used.empty()) line += " with " + spell(holder.used);
+  if (!holder.placeholders.empty()) line += ", placeholders " + spell(holder.placeholders);
+  return holder.held.empty() ? line : line + ", holding " + spell(holder.held);
+}
+
 void add_preemption(const PreemptionExplanation& preemption, Instant now, Words& lines) {
   if (preemption.status == PreemptionStatus::NoUse) return;
   lines.push_back(fmt::format("{}: {}", name_of(preemption.status), preemption.text));
@@ -33,6 +44,8 @@ Words lines_of(const PodExplanation& explanation, Instant now) {
   if (const auto& limit = explanation.limit) {
     lines.push_back(fmt::format("limit: {} {} in {}, {} used {} of {}, asked {}", limit->kind, limit->name,
                                 limit->queue, limit->resource, limit->used, limit->limit, limit->asked));
+    if (limit->job_asks != limit->asked) lines.back() += fmt::format(", its job {}", limit->job_asks);
+    if (limit->asked_ahead != 0) lines.back() += fmt::format(", ahead {}", limit->asked_ahead);
   }
   if (explanation.nodes) add_nodes(*explanation.nodes, lines);
   const GangRow gang = explanation.gang.value_or(GangRow());
@@ -42,8 +55,7 @@ Words lines_of(const PodExplanation& explanation, Instant now) {
   for (const PodExplanation& placeholder : explanation.placeholders)
     lines.push_back(fmt::format("placeholder: {}", name_of(placeholder.cause)));
   if (!explanation.turn_of.empty()) lines.push_back("turn of: " + explanation.turn_of);
-  for (const HeldBy& holder : explanation.holders.largest)
-    lines.push_back(fmt::format("holder: {} with {}", holder.application, spell(holder.used)));
+  for (const HeldBy& holder : explanation.holders.listed()) lines.push_back(line_of(holder));
   if (explanation.pods_ahead.value_or(0) != 0) lines.push_back(fmt::format("ahead: {}", *explanation.pods_ahead));
   if (explanation.preemption) add_preemption(*explanation.preemption, now, lines);
   add_outcomes(explanation.placement, lines);

@@ -89,6 +89,7 @@ void Scenario::run(const std::string& command, const std::string& subject, const
       {"mode", [&] { modes_.insert(subject); }},
       {"end", [&] { modes_.erase(subject); }},
       {"explain", [&] { explain(subject, rest); }},
+      {"follow", [&] { follow(subject, rest.at(0)); }},
       {"show", [&] { show(subject, rest); }},
       {"sleep", [&] { sleep(parse_duration(subject).value()); }},
       {"rest", [&] { come_to_rest(); }},
@@ -317,6 +318,28 @@ void Scenario::explain(const std::string& subject, const Words& words) {
     if (words == Words{"preemption"}) lines = {answer->preemption.value().text};
   }
   output_.insert(output_.end(), lines.begin(), lines.end());
+}
+
+RemedyFollower Scenario::follower_for(const std::string& pod) {
+  const auto settle_by_itself = [this] {
+    const bool is_manual = modes_.erase("manual-steps") != 0;
+    settle();
+    if (is_manual) modes_.insert("manual-steps");
+  };
+  if (!cluster_.unheard.empty()) settle_by_itself();
+  return {{.engine = leader_.engine(),
+           .cluster = cluster_,
+           .draft = draft_,
+           .settle = settle_by_itself,
+           .rest = [this] { come_to_rest(); }},
+          pod};
+}
+
+void Scenario::follow(const std::string& pod, const std::string& kind) {
+  RemedyFollower follower = follower_for(pod);
+  if (const auto remedies = follower.remedies(); remedies.contains(kind))
+    output_.push_back("follows: " + remedies.at(kind));
+  follower.follow(kind);
 }
 
 void Scenario::report_new_waits() {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/laws/referee.h"
+#include "harness/remedies/remedy_follower.h"
 #include "harness/scenario_words.h"
 #include "harness/test_cluster.h"
 #include "harness/test_server.h"
@@ -26,6 +27,7 @@ class Scenario {
   // What the engine had done in answer to a line that threw.
   const std::vector<std::string>& cut_short() const { return output_; }
 
+  RemedyFollower follower_for(const std::string& pod);
   const TestCluster& cluster() const { return cluster_; }
   const TestServer& server() const { return server_; }
   const std::set<std::string>& open_lookups() const { return open_lookups_; }
@@ -52,6 +54,7 @@ class Scenario {
 
   void show(const std::string& kind, const Words& names);
   void explain(const std::string& subject, const Words& words);
+  void follow(const std::string& pod, const std::string& kind);
   void report_new_waits();
 
   void sleep(Duration duration);

@@ -1,6 +1,7 @@
 #include "harness/scenario_words.h"
 
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
 #include <functional>
@@ -334,6 +335,12 @@ void QueueFileDraft::add_queue(const std::string& path, const std::string& keys)
   queues_[path] = keys;
   for (std::size_t dot = path.find('.'); dot != std::string::npos; dot = path.find('.', dot + 1)) {
     queues_.try_emplace(path.substr(0, dot));
+  }
+}
+
+void QueueFileDraft::unpause(const std::string& path) {
+  for (auto& [other, keys] : queues_) {
+    if ((path + ".").starts_with(other + ".")) absl::StrReplaceAll({{"paused: 'true'", "paused: 'false'"}}, &keys);
   }
 }
 

@@ -40,6 +40,11 @@ std::string spell(const ResourceMap& resources);
 class QueueFileDraft {
  public:
   void add_queue(const std::string& path, const std::string& keys);
+  // These keys win over those that the queue has.
+  void override_keys(const std::string& path, const std::string& keys) {
+    queues_.at(path) = keys + ", <<: {" + queues_.at(path) + "}";
+  }
+  void unpause(const std::string& path);
   void add_partition_keys(const std::string& keys) { partition_keys_ += ", " + keys; }
   std::string yaml() const;
 

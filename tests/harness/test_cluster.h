@@ -77,6 +77,7 @@ class TestCluster {
   void relist(Source source);
   void relist();
 
+  const std::map<std::string, std::shared_ptr<const NamespaceSpec>>& namespaces() const { return namespaces_; }
   const std::map<std::string, std::shared_ptr<const NodeSpec>>& nodes() const { return nodes_; }
   const std::map<std::string, PodSpecPtr>& pods() const { return pods_; }
   const std::map<std::string, std::shared_ptr<const PodGroupSpec>>& groups() const { return groups_; }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <functional>
 #include <map>
 #include <string>
 #include <utility>
@@ -14,20 +13,10 @@ namespace alicorn::api {
 namespace {
 
 void hide_other_holders(Holders& holders, const VisibleNamespaces& namespaces) {
-  const auto is_hidden = [&](const HeldBy& holder) {
-    return !holder.namespace_name.empty() && !namespaces.show(holder.namespace_name);
-  };
-  std::map<std::string, HeldBy> by_queue;
-  for (const HeldBy& part : std::exchange(holders.sums, {})) {
-    if (!is_hidden(part)) continue;
-    HeldBy& sum = by_queue.try_emplace(part.queue, HeldBy{.queue = part.queue}).first->second;
-    for (const auto& [name, amount] : part.used) sum.used[name] = saturating_add(sum.used[name], amount);
-    sum.weight = saturating_add(sum.weight, part.weight);
+  for (HeldBy& holder : std::exchange(holders.named, {})) {
+    const bool is_shown = holder.is_foreign || namespaces.show(holder.namespace_name);
+    (is_shown ? holders.named : holders.others).push_back(std::move(holder));
   }
-  std::erase_if(holders.largest, is_hidden);
-  for (auto& [queue, sum] : by_queue) holders.largest.push_back(std::move(sum));
-  std::ranges::stable_sort(holders.largest, std::greater(), &HeldBy::weight);
-  holders.largest.resize(std::min(holders.largest.size(), Holders::kMostNamed));
 }
 
 void hide_other_victims(std::vector<Victim>& victims, const VisibleNamespaces& namespaces) {
@@ -49,7 +38,9 @@ void hide_other_victims(std::vector<Victim>& victims, const VisibleNamespaces& n
 
 NamespaceNames namespaces_in(const PodExplanation& pod) {
   NamespaceNames names = {pod.namespace_name};
-  for (const HeldBy& holder : pod.holders.sums) names.insert(holder.namespace_name);
+  for (const HeldBy& holder : pod.holders.named) {
+    if (!holder.is_foreign) names.insert(holder.namespace_name);
+  }
   if (pod.preemption) {
     for (const Victim& victim : pod.preemption->victims) names.insert(victim.namespace_name);
   }
@@ -65,7 +56,7 @@ NamespaceNames namespaces_in(const ApplicationExplanation& application) {
 
 void hide_others(PodExplanation& pod, const VisibleNamespaces& namespaces) {
   hide_other_holders(pod.holders, namespaces);
-  if (std::ranges::find(pod.holders.largest, pod.turn_of, &HeldBy::application) == pod.holders.largest.end()) {
+  if (std::ranges::find(pod.holders.named, pod.turn_of, &HeldBy::application) == pod.holders.named.end()) {
     pod.turn_of.clear();
   }
   if (pod.preemption) hide_other_victims(pod.preemption->victims, namespaces);

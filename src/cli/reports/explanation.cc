@@ -1,6 +1,6 @@
 #include "cli/reports/explanation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <string_view>
@@ -52,8 +52,12 @@ Lines limit_lines(Json limit) {
   };
   std::string owner = limit["kind"].string() + ' ' + limit["name"].string();
   if (limit["kind"].text() != "queue") owner += " in " + limit["queue"].string();
-  return {fmt::format("{} uses {} of at most {}, and this needs {} more", owner, amount("used"), amount("limit"),
-                      amount("asked"))};
+  Lines lines = {fmt::format("{} uses {} of at most {}, and this needs {} more", owner, amount("used"), amount("limit"),
+                             amount("asked"))};
+  if (limit["jobAsks"].integer() > limit["asked"].integer())
+    lines.push_back("its whole job needs " + amount("jobAsks"));
+  if (limit["askedAhead"].integer() > 0) lines.push_back("the jobs before it need " + amount("askedAhead"));
+  return lines;
 }
 
 Lines node_lines(Json nodes) {
@@ -71,7 +75,7 @@ Lines nearest_miss_lines(Json miss) {
   if (!miss) return {};
   std::string line = miss["node"].string();
   const ResourceMap lacking = miss["lacking"].integer_map();
-  if (!lacking.empty()) line += " lacks " + describe_quota(lacking);
+  if (!lacking.empty()) line += " lacks " + describe_quota(lacking, Rounding::Up);
   if (!miss["reason"].text().empty()) line += fmt::format(" ({})", miss["reason"].string());
   return {line};
 }
@@ -84,6 +88,22 @@ Lines gang_lines(Json gang, const Style& style) {
   });
   if (gang["deadline"]) lines.push_back("times out " + style.relative(instant_of(gang["deadline"])));
   return lines;
+}
+
+std::string holder_name(Json holder) {
+  if (holder["foreign"]) return "other schedulers' pods";
+  if (holder["application"]) return application_line(holder);
+  return holder["queue"] ? holder["queue"].string() : "further queues";
+}
+
+std::string holder_line(Json holder) {
+  const auto amounts = [&](std::string_view key) { return describe_quota(holder[key].integer_map()); };
+  Lines parts;
+  if (holder["used"]) parts.push_back(amounts("used"));
+  if (holder["placeholders"]) parts.push_back("placeholders hold " + amounts("placeholders"));
+  if (holder["held"]) parts.push_back(amounts("held") + " held for waiting pods");
+  if (holder["applications"]) parts.push_back(counted(holder["applications"].integer(), "other application"));
+  return parts.empty() ? holder_name(holder) : fmt::format("{}: {}", holder_name(holder), fmt::join(parts, "; "));
 }
 
 Lines preemption_lines(Json preemption, const Style& style) {
@@ -122,12 +142,7 @@ std::string pod_parts(Json pod, const Style& style) {
     text += obstacle_parts(placeholder, style);
   }
   text += labelled("Behind:", line_if_set(pod["turnOf"].string()), style);
-  const auto holding = [](Json holder) {
-    // Holders in other namespaces are summed up by queue.
-    return (holder["application"] ? application_line(holder) : holder["queue"].string()) + ": " +
-           describe_quota(holder["used"].integer_map());
-  };
-  text += labelled("Held by:", line_for_each(pod["holders"], holding), style);
+  text += labelled("Held by:", line_for_each(pod["holders"], holder_line), style);
   const std::int64_t ahead = pod["podsAhead"].integer();
   if (ahead > 0) text += labelled("Ahead of it:", {counted(ahead, "pod") + " in its queue"}, style);
   text += labelled("Policies:", pod["policies"].strings(), style);

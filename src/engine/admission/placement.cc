@@ -11,20 +11,27 @@
 #include <utility>
 
 #include "config/spelling.h"
+#include "model/rule_outcomes.h"
 
 namespace alicorn::engine {
 namespace {
 
 constexpr std::ptrdiff_t kMaxQueueDepth = 64;
 
+// How far a rule got. Each comes closer to a queue than the one before.
+enum class Progress : std::uint8_t { None, NamedQueue, ReachedAcl };
+
 // Why a rule gives no path.
 struct NoPath {
   std::string why;
   bool ends_placement = false;
+  Progress progress = Progress::None;
 };
 using RuleResult = std::expected<std::string, NoPath>;
 
-RuleResult pass(std::string why) { return std::unexpected(NoPath{.why = std::move(why)}); }
+RuleResult pass(std::string why, Progress progress = Progress::None) {
+  return std::unexpected(NoPath{.why = std::move(why), .progress = progress});
+}
 RuleResult fail(std::string why) { return std::unexpected(NoPath{.why = std::move(why), .ends_placement = true}); }
 
 std::string tag_value(const Applicant& applicant, std::string_view tag) {
@@ -114,7 +121,7 @@ RuleResult evaluate(const PlacementRule& rule, const Applicant& applicant, const
     path = *parent + "." + path;
   }
   if (rule.create || queues.nearest(path).path == path) return path;
-  return pass(path + " does not exist, and the rule may not create it");
+  return pass(path + " does not exist, and the rule may not create it", Progress::NamedQueue);
 }
 
 bool may_submit(const User& user, const Queue& target) {
@@ -127,24 +134,30 @@ bool may_submit(const User& user, const Queue& target) {
 // One test for a leaf that exists and for the parent of one that does not, so that neither can be draining.
 RuleResult if_it_takes(std::string path, const User& user, const QueueTree& queues) {
   if (path == kRecoveryQueue || path.starts_with(std::string(kRecoveryQueue) + "."))
-    return pass("no rule may lead to the recovery queue");
+    return pass("no rule may lead to the recovery queue", Progress::NamedQueue);
   const Queue& queue = queues.nearest(path);
   const bool exists = queue.path == path;
-  if (exists && !queue.is_leaf) return pass(path + " is a parent queue, and only leaves run applications");
-  if (!exists && queue.is_leaf) return pass(fmt::format("{} cannot be created below the leaf {}", path, queue.path));
-  if (queue.draining) return pass(queue.path + " is draining");
-  if (!may_submit(user, queue))
-    return pass(fmt::format("no ACL of {} or above admits the user {}", queue.path, printable(user.name)));
-  return path;
+  if (exists && !queue.is_leaf)
+    return pass(path + " is a parent queue, and only leaves run applications", Progress::NamedQueue);
+  if (!exists && queue.is_leaf)
+    return pass(fmt::format("{} cannot be created below the leaf {}", path, queue.path), Progress::NamedQueue);
+  if (queue.draining) return pass(queue.path + " is draining", Progress::NamedQueue);
+  if (may_submit(user, queue)) return path;
+  return pass(fmt::format("no ACL of {} or above admits the user {}", queue.path, printable(user.name)),
+              Progress::ReachedAcl);
 }
 
 }  // namespace
 
 std::expected<std::string, std::string> place(const Applicant& applicant, const PartitionConfig& partition,
                                               const QueueTree& queues, std::vector<RuleOutcome>& outcomes) {
+  std::optional<NoPath> closest;  // The first of the rules that came closest to a queue.
   const auto conclude = [&](std::string rule, RuleResult path) {
     if (path) path = if_it_takes(*path, applicant.user, queues);
-    outcomes.push_back({.rule = std::move(rule), .outcome = path ? "chose " + *path : path.error().why});
+    // The fallback says little about a pod for which a rule did name a queue.
+    const bool could_tell = !closest || closest->progress == Progress::None || rule != kFallbackRule;
+    if (!path && could_tell && (!closest || closest->progress < path.error().progress)) closest = path.error();
+    outcomes.push_back({.rule = std::move(rule), .outcome = path ? std::string(kChose) + *path : path.error().why});
     return path;
   };
   for (const PlacementRule& rule : partition.rules) {
@@ -153,9 +166,11 @@ std::expected<std::string, std::string> place(const Applicant& applicant, const 
     if (path.error().ends_placement) return std::unexpected(path.error().why);
   }
   std::string fallback(kDefaultQueue);
-  if (conclude("fallback", queues.nearest(fallback).path == fallback ? fallback : pass(fallback + " does not exist")))
+  if (conclude(std::string(kFallbackRule),
+               queues.nearest(fallback).path == fallback ? fallback : pass(fallback + " does not exist")))
     return fallback;
-  return std::unexpected("no placement rule matched");
+  if (closest->progress == Progress::ReachedAcl) return std::unexpected(closest->why);
+  return std::unexpected("no placement rule matched: " + closest->why);
 }
 
 }  // namespace alicorn::engine

@@ -100,8 +100,7 @@ std::optional<Refusal> first_out_of_quota(const Application& application, const 
 // ask the autoscaler. So a leader waits only for the others of its queue and namespace, which also keeps tenants out of
 // each other's way.
 std::optional<Refusal> cluster_refusal(const Unit& leader, HoldBinds binds) {
-  const Queue* root = &leader.queue();
-  while (root->parent != nullptr) root = root->parent;
+  const Queue* root = &root_above(leader.queue());
   for (const auto& [resource, amount] : leader.quota_size()) {
     Total held = 0;
     for (const Nomination* hold : leader.queue().holds) {

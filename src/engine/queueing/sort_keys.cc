@@ -45,8 +45,11 @@ bool QueueKey::operator<(const QueueKey& other) const {
 }
 
 ApplicationKey sort_key(const Application& application) {
+  return sort_key(application, application.used, application.priorities.highest().value_or(0));
+}
+
+ApplicationKey sort_key(const Application& application, const Resources& in_use, std::int32_t priority) {
   const Queue& queue = *application.queue;
-  const std::int32_t priority = application.priorities.highest().value_or(0);
   ApplicationKey key{
       .leading_priority = queue.properties.priority_first ? priority : 0,
       .long_wait_since = application.has_waited_long ? application.waiting_since : kNever,
@@ -59,7 +62,7 @@ ApplicationKey sort_key(const Application& application) {
     key.fifo_time = application.submitted;
     return key;
   }
-  for (const auto& [resource, used] : application.used) {
+  for (const auto& [resource, used] : in_use) {
     // Without a guarantee the raw amount counts, so in practice bytes of memory decide.
     key.shares.push_back(as_double(used) / as_double(std::max<Total>(queue.guaranteed[resource], 1)));
   }

@@ -44,6 +44,8 @@ struct ApplicationKey {
 // Not for the root.
 QueueKey sort_key(const Queue& queue);
 ApplicationKey sort_key(const Application& application);
+// What the key would be with that much in use, and that priority as the highest of its pending pods.
+ApplicationKey sort_key(const Application& application, const Resources& in_use, std::int32_t priority);
 
 // The whole order, for pods that are not kept sorted. It is slow.
 bool goes_before(const Pod* a, const Pod* b);

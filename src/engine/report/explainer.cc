@@ -7,13 +7,11 @@
 #include <ranges>
 #include <utility>
 
-#include "base/overloaded.h"
 #include "config/spelling.h"
 #include "engine/commit/status_writer.h"
-#include "engine/report/advice.h"
+#include "engine/report/constraint_advice.h"
 #include "engine/report/holders.h"
-#include "engine/report/pod_group_waits.h"
-#include "engine/report/time_advice.h"
+#include "model/rule_outcomes.h"
 
 namespace alicorn::engine {
 namespace {
@@ -35,29 +33,11 @@ void explain_rejection(const std::string& message, const ApplicationRow* row, Po
   if (row == nullptr || row->rejection != message) return;
   answer.application = row->id;
   answer.placement = row->placement;
-  if (!row->placement.empty() && !row->placement.back().outcome.starts_with("chose ")) {
+  if (!row->placement.empty() && !chose_queue(row->placement)) {
     answer.remedies = {
         "Name a leaf queue that admits the user in the label yunikorn.apache.org/queue, and create the pod again.",
         "Have the placement rules or the queue's submitacl changed."};
   }
-}
-
-const Queue& queue_of(const Queue* queue) { return *queue; }
-const Queue& queue_of(const Account* account) { return *account->queue; }
-const Account* account_of(const Queue* /*queue*/) { return nullptr; }
-const Account* account_of(const Account* account) { return account; }
-
-// What the first line of an explanation adds to the message of a limit.
-std::string with_use_of_limit(const std::string& message, const Refusal& refusal) {
-  const auto with_use = [&](const auto& full) {
-    const LimitInTheWay limit = limit_of(full);
-    return fmt::format("{}: it uses {} of at most {}", message,
-                       format_amount(limit.resource, saturated(limit.used - full.held)),
-                       format_amount(limit.resource, limit.limit));
-  };
-  if (const auto* full = std::get_if<QueueFull>(&refusal)) return "queue " + with_use(*full);
-  if (const auto* full = std::get_if<AccountFull>(&refusal)) return with_use(*full);
-  return std::holds_alternative<QueueOutOfSlots>(refusal) ? "queue " + message : message;
 }
 
 const ApplicationRow* latest_archived(const Applications& applications, const std::string& id) {
@@ -247,70 +227,8 @@ void Explainer::explain_wait(Pod& pod, const Wait& wait, PodExplanation& answer)
   answer.cause = cause_of(wait.refusal);
   answer.summary = summary_of(pod_set, wait.refusal);
   if (pod.application->gang) answer.gang = gang_row(*pod.application->gang);
-  if (answer.cause != Cause::Gang && answer.cause != Cause::PodGroup && answer.cause != Cause::Paused)
-    answer.preemption = explain_preemption(pod, wait, state_.now());
-
-  std::visit(
-      Overloaded{
-          [](const OneOf<Unsupported, AwaitsVictims, AwaitsPlaceholder> auto&) {},
-          [&](const QueuePaused&) {
-            answer.remedies = {
-                fmt::format("Remove the property alicorn.paused from {}, or from the queue that it inherits it from.",
-                            answer.queue)};
-          },
-          [&](const AwaitsGang&) { explain_gang(pod, answer); },
-          [&](const AwaitsGroup&) { answer.remedies = remedies_for_pod_group(*pod.application->pod_group); },
-          [&](const OneOf<QueueOutOfSlots, AccountOutOfSlots> auto& refusal) {
-            answer.limit = limit_of(refusal);
-            answer.holders = holders_of_slots(queue_of(refusal.quota), account_of(refusal.quota));
-            answer.remedies = remedies_for_slots(*answer.limit);
-          },
-          [&](const OneOf<QueueFull, AccountFull> auto& refusal) {
-            answer.limit = limit_of(refusal);
-            answer.holders = holders_of_quota(queue_of(refusal.quota), account_of(refusal.quota), refusal.resource);
-            answer.remedies = remedies_for_quota(*answer.limit, pod);
-          },
-          [&](const UnusableClaim& refusal) { answer.remedies = {remedy_for(refusal.fault)}; },
-          [&](const OneOf<NoNode, NoNodeForSwap> auto&) { explain_nodes(pod, nodes_against(pod_set.shape()), answer); },
-          [&](const NoRoomForGang& refusal) { explain_gang_without_room(pod, refusal, answer); },
-          [&](const BehindHold& refusal) {
-            answer.turn_of = refusal.holder;
-            if (Unit(pod_set.first_pod()).has_topology()) answer.domain = waits_.fit_of_gang(pod_set).domain;
-            if (const Application* holder = state_.applications().find(refusal.holder))
-              answer.holders = sole_holder(*holder);
-            answer.remedies = {fmt::format("Wait for {} to start or time out.", refusal.public_name),
-                               "Make room for the whole gang at once."};
-          }},
-      wait.refusal);
-
-  answer.policies = policies_for(pod, state_);
-  const bool could_borrow = lack_of(wait.refusal) == Lack::Nodes || lack_of(wait.refusal) == Lack::Quota;
-  if (auto remedy = could_borrow ? remedy_by_limit(pod, state_, index_) : std::nullopt)
-    answer.remedies.push_back(std::move(*remedy));
-}
-
-void Explainer::explain_gang_without_room(const Pod& pod, const NoRoomForGang& refusal, PodExplanation& answer) {
-  const GangFit& fit = waits_.fit_of_gang(*pod.pod_set);
-  answer.domain = fit.domain;
-  if (fit.domain) {
-    answer.remedies = remedies_for_domain(*fit.domain);
-  } else {
-    explain_nodes(fit.left_out != nullptr ? fit.left_out->first_pod() : pod, fit.counts, answer);
-  }
-  const auto is_to_wait = [](const std::string& remedy) { return remedy.starts_with("Wait "); };
-  if (refusal.even_when_drained) std::erase_if(answer.remedies, is_to_wait);
-  if (answer.remedies.empty()) answer.remedies = {"Make room for the whole gang at once."};
-}
-
-void Explainer::explain_nodes(const Pod& pod, const NodeCounts& counts, PodExplanation& answer) {
-  answer.nodes = counts.nodes;
-  if (pod.nominated_node != nullptr) answer.nodes->reserved = pod.nominated_node->name;
-  answer.holders = holders_of_nodes(pod.pod_set->shape(), counts, index_);
-  answer.remedies = remedies_for_nodes(counts, pod);
-  const NodeSortPolicy& policy = state_.partition().node_sort;
-  if (!counts.fragmentation.empty() && !policy.packs_gpus && policy.type == NodeSort::Fair)
-    answer.remedies.emplace_back(
-        "Remove nodesortpolicy.type from the queue file, so that new pods leave whole nodes free.");
+  adviser_.advise(pod, wait, answer);
+  if (std::holds_alternative<AwaitsGang>(wait.refusal)) explain_gang(pod, answer);
 }
 
 // A member waits for whatever its gang's placeholders wait for.
@@ -330,11 +248,10 @@ void Explainer::explain_gang(const Pod& pod, PodExplanation& answer) {
   answer.holders = first.holders;
   answer.preemption = first.preemption;
   answer.remedies = first.remedies;
-  answer.remedies.emplace_back("Lower minMember, and submit the application again.");
 }
 
 std::string Explainer::summary_of(const PodSet& pod_set, const Refusal& refusal) {
-  std::string summary = with_use_of_limit(waits_.message_of(pod_set, refusal), refusal);
+  std::string summary = waits_.summary_of(pod_set, refusal);
   const Pod& pod = pod_set.first_pod();
   if (cause_of(refusal) != Cause::Gang || pod.is_placeholder() || !pod.application->gang->creation.complete)
     return summary;

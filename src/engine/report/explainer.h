@@ -10,6 +10,7 @@
 #include "engine/commit/claim_waits.h"
 #include "engine/commit/volume_waits.h"
 #include "engine/planning/planner.h"
+#include "engine/report/adviser.h"
 #include "engine/report/estimator.h"
 #include "engine/report/waits.h"
 #include "engine/state/state.h"
@@ -25,11 +26,11 @@ class Explainer {
       : state_(state),
         backlog_(backlog),
         planner_(planner),
-        index_(index),
         volumes_(volumes),
         claims_(claims),
         estimator_(std::move(estimator)),
-        waits_(index, state.nodes().known_count()) {}
+        waits_(index, state.nodes().known_count()),
+        adviser_(state, backlog, index, waits_) {}
 
   std::optional<PodExplanation> of_pod(const std::string& namespace_name, const std::string& name);
   std::optional<ApplicationExplanation> of_application(const std::string& id);
@@ -44,19 +45,17 @@ class Explainer {
   void explain_unadmitted(const Pod& pod, PodExplanation& answer);
   void explain_placed(const Pod& pod, PodExplanation& answer) const;
   void explain_wait(Pod& pod, const Wait& wait, PodExplanation& answer);
-  void explain_nodes(const Pod& pod, const NodeCounts& counts, PodExplanation& answer);
-  void explain_gang_without_room(const Pod& pod, const NoRoomForGang& refusal, PodExplanation& answer);
   void explain_gang(const Pod& pod, PodExplanation& answer);
   std::optional<ApplicationExplanation> of_application_without_queue(const std::string& id);
 
   State& state_;
   const Backlog& backlog_;
   Planner& planner_;
-  NodeIndex& index_;
   const VolumeWaits& volumes_;
   const ClaimWaits& claims_;
   Estimator estimator_;
   WaitDescriber waits_;
+  Adviser adviser_;
   absl::node_hash_map<const PodSet*, PodExplanation> placeholders_;  // Every kind of member asks about the same ones.
 };
 

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <vector>
 
+#include "base/amounts.h"
 #include "base/gpu_resources.h"
 
 namespace alicorn::engine {
@@ -32,8 +33,8 @@ std::string describe_fragmentation(const Resources& size, const constraints::Nod
     most_on_one = std::max(most_on_one, whole);
   });
   if (!any_large_enough || most_on_one >= wanted->amount || idle < wanted->amount * kWholeGpu) return "";
-  return fmt::format("fragmentation: {} {} are idle, but no node has more than {} of them free",
-                     saturated(idle / kWholeGpu), *wanted->name, saturated(most_on_one));
+  return fmt::format("fragmentation: {} are idle, but no node has more than {} of them free",
+                     describe_amount(*wanted->name, saturated(idle / kWholeGpu)), saturated(most_on_one));
 }
 
 }  // namespace alicorn::engine

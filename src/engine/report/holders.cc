@@ -1,25 +1,47 @@
 #include "engine/report/holders.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/functional/function_ref.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
+#include <span>
+#include <tuple>
 #include <utility>
 #include <vector>
 
 namespace alicorn::engine {
 namespace {
 
+// In the queue's subtree. With an account, only those that are charged to it.
+void for_each_application(const Queue& queue, const Account* account,
+                          absl::FunctionRef<void(const Application&)> visit) {
+  for (const Application* application : queue.applications) {
+    if (account == nullptr || std::ranges::count(application->accounts, account) != 0) visit(*application);
+  }
+  for (const auto& [path, child] : queue.children) for_each_application(*child, account, visit);
+}
+
 struct Share {
-  const Application* application;  // Null for pods that are in none.
-  const Resources* used;
-  Total weight;
+  const Application* application = nullptr;  // Null for pods that are in none.
+  Resources used;
+  Resources placeholders;
+  Resources held;
+  Total weight = 0;
 };
 
+HeldBy amounts_of(const Share& share) {
+  return {.used = share.used.to_map(),
+          .placeholders = share.placeholders.to_map(),
+          .held = share.held.to_map(),
+          .weight = saturated(share.weight)};
+}
+
 HeldBy holding_of(const Share& share) {
-  HeldBy holder = {
-      .application = "(other schedulers)", .used = share.used->to_map(), .weight = saturated(share.weight)};
-  if (share.application == nullptr) return holder;
+  HeldBy holder = amounts_of(share);
+  holder.is_foreign = share.application == nullptr;
+  if (holder.is_foreign) return holder;
   holder.application = share.application->id;
   holder.namespace_name = share.application->namespace_name();
   holder.queue = share.application->queue->path;
@@ -27,61 +49,81 @@ HeldBy holding_of(const Share& share) {
   return holder;
 }
 
-std::vector<HeldBy> sums_by_queue_and_namespace(const std::vector<Share>& shares) {
-  std::map<std::pair<std::string_view, std::string_view>, std::pair<Resources, Total>> sums;
+std::vector<HeldBy> sums_by_queue(std::span<const Share> shares) {
+  std::map<std::string_view, std::pair<Share, std::size_t>> sums;
   for (const Share& share : shares) {
-    if (share.application == nullptr) continue;
-    auto& [used, weight] = sums[{share.application->queue->path, share.application->namespace_name()}];
-    used += *share.used;
-    weight += share.weight;
+    auto& [sum, applications] = sums[share.application->queue->path];
+    sum.used += share.used;
+    sum.placeholders += share.placeholders;
+    sum.held += share.held;
+    sum.weight += share.weight;
+    ++applications;
   }
   std::vector<HeldBy> holders;
-  holders.reserve(sums.size());
-  for (const auto& [key, sum] : sums) {
-    holders.push_back({.namespace_name = std::string(key.second),
-                       .queue = std::string(key.first),
-                       .used = sum.first.to_map(),
-                       .weight = saturated(sum.second)});
+  for (const auto& [queue, sum] : sums) {
+    HeldBy& holder = holders.emplace_back(amounts_of(sum.first));
+    holder.queue = queue;
+    holder.applications = sum.second;
   }
   return holders;
 }
 
+// The pods of other schedulers are in no queue, so they are always named.
 Holders holders_among(std::vector<Share> shares) {
   const auto key = [](const Share& s) {
-    return std::pair(-s.weight, s.application != nullptr ? std::string_view(s.application->id) : "");
+    return std::tuple(s.application != nullptr, -s.weight,
+                      s.application != nullptr ? std::string_view(s.application->id) : "");
   };
-  const std::size_t count = std::min(shares.size(), Holders::kMostNamed);
-  std::ranges::partial_sort(shares, shares.begin() + static_cast<std::ptrdiff_t>(count), {}, key);
-  Holders holders = {.sums = sums_by_queue_and_namespace(shares)};
-  for (std::size_t i = 0; i < count; ++i) holders.largest.push_back(holding_of(shares[i]));
+  const auto others = shares.begin() + std::min<std::ptrdiff_t>(std::ssize(shares), Holders::kMostNamed);
+  std::ranges::partial_sort(shares, others, {}, key);
+  Holders holders = {.others = sums_by_queue({others, shares.end()})};
+  std::ranges::transform(shares.begin(), others, std::back_inserter(holders.named), holding_of);
   return holders;
 }
 
-// Without a resource, those that hold a slot.
-void add_shares(const Queue& queue, const Account* account, const ResourceName* resource, std::vector<Share>& shares) {
-  for (const Application* application : queue.applications) {
-    if (account != nullptr && std::ranges::find(application->accounts, account) == application->accounts.end())
-      continue;
-    const Total weight = resource != nullptr ? application->used[*resource] : static_cast<Total>(application->has_slot);
-    if (weight > 0) shares.push_back({application, &application->used, weight});
+Share share_of(const Application& application) {
+  Share share{.application = &application, .used = application.used};
+  if (application.gang) share.placeholders = application.gang->used;
+  if (application.holds == 0 && !application.pod_group) return share;
+  for (const Nomination* hold : application.queue->holds) {
+    if (hold->application == &application) share.held += hold->hold.size;
   }
-  for (const auto& [path, child] : queue.children) add_shares(*child, account, resource, shares);
+  return share;
+}
+
+// Without a resource, those that have or hold a slot.
+std::vector<Share> shares_of_limit(const Queue& queue, const Account* account, const ResourceName* resource,
+                                   const Unit& asker) {
+  std::vector<Share> shares;
+  for_each_application(queue, account, [&](const Application& application) {
+    if (application.used.empty() && !application.has_slot && application.holds == 0 && !application.pod_group) return;
+    Share share = share_of(application);
+    if (asker.hold() != nullptr && &application == &asker.application()) share.held -= asker.hold()->hold.size;
+    share.weight = resource != nullptr ? share.used[*resource] + share.held[*resource]
+                                       : static_cast<Total>(application.has_slot || !share.held.empty());
+    if (share.weight > 0) shares.push_back(std::move(share));
+  });
+  return shares;
 }
 
 }  // namespace
 
-Holders sole_holder(const Application& application) { return holders_among({{&application, &application.used, 1}}); }
+Holders sole_holder(const Application& application) { return holders_among({share_of(application)}); }
 
-Holders holders_of_slots(const Queue& queue, const Account* account) {
-  std::vector<Share> shares;
-  add_shares(queue, account, nullptr, shares);
-  return holders_among(std::move(shares));
+Holders holders_of_slots(const Queue& queue, const Account* account, const Unit& asker) {
+  return holders_among(shares_of_limit(queue, account, nullptr, asker));
 }
 
-Holders holders_of_quota(const Queue& queue, const Account* account, const ResourceName& resource) {
-  std::vector<Share> shares;
-  add_shares(queue, account, &resource, shares);
-  return holders_among(std::move(shares));
+Holders holders_of_quota(const Queue& queue, const Account* account, const ResourceName& resource, const Unit& asker) {
+  return holders_among(shares_of_limit(queue, account, &resource, asker));
+}
+
+Resources placeholders_under(const Queue& queue, const Account* account) {
+  Resources sum;
+  for_each_application(queue, account, [&](const Application& application) {
+    if (application.gang) sum += application.gang->used;
+  });
+  return sum;
 }
 
 Holders holders_of_nodes(const Shape& shape, const NodeCounts& counts, NodeIndex& index) {
@@ -92,16 +134,22 @@ Holders holders_of_nodes(const Shape& shape, const NodeCounts& counts, NodeIndex
     if (counts.nearest->holds.empty()) return {};
     const HoldOnNode& hold = counts.nearest->holds.front();
     const Application* holder = hold.nomination->application;
-    return holder != nullptr ? sole_holder(*holder) : holders_among({{nullptr, &hold.size, 1}});
+    return holder != nullptr ? sole_holder(*holder) : holders_among({{.held = hold.size}});
   }
 
-  absl::flat_hash_map<const Application*, Resources> used;
+  absl::flat_hash_map<const Application*, Share> by_application;
   index.admitted(shape).for_each([&](NodeId node) {
-    for (const Pod* pod : index.order().node(node).pods) used[pod->application] += *pod->size;
+    for (const Pod* pod : index.order().node(node).pods) {
+      Share& share = by_application[pod->application];
+      share.used += *pod->size;
+      if (pod->application != nullptr && pod->is_placeholder()) share.placeholders += *pod->size;
+    }
   });
   std::vector<Share> shares;
-  for (const auto& [application, sum] : used) {
-    if (sum[lacking->name] > 0) shares.push_back({application, &sum, sum[lacking->name]});
+  for (auto& [application, share] : by_application) {
+    share.application = application;
+    share.weight = share.used[lacking->name];
+    if (share.weight > 0) shares.push_back(std::move(share));
   }
   return holders_among(std::move(shares));
 }

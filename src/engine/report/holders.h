@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "engine/queueing/backlog.h"
+#include "engine/queueing/unit.h"
 #include "engine/report/node_counts.h"
 #include "model/explanation.h"
 
@@ -11,8 +12,9 @@ namespace alicorn::engine {
 
 Holders sole_holder(const Application& application);
 // In the queue's subtree. With an account, only of the applications that are charged to it.
-Holders holders_of_slots(const Queue& queue, const Account* account);
-Holders holders_of_quota(const Queue& queue, const Account* account, const ResourceName& resource);
+Holders holders_of_slots(const Queue& queue, const Account* account, const Unit& asker);
+Holders holders_of_quota(const Queue& queue, const Account* account, const ResourceName& resource, const Unit& asker);
+Resources placeholders_under(const Queue& queue, const Account* account);
 // The holders of what the nearest miss lacks, on all the nodes that the pod's own rules admit.
 Holders holders_of_nodes(const Shape& shape, const NodeCounts& counts, NodeIndex& index);
 

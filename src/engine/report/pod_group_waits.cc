@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/amounts.h"
 #include "base/escape_controls.h"
-#include "engine/report/advice.h"
 
 namespace alicorn::engine {
 namespace {
@@ -56,10 +56,10 @@ std::vector<std::string> remedies_for_pod_group(const PodGroup& group) {
 
 std::string describe_domain(const DomainInTheWay& domain) {
   if (domain.closest.empty()) return fmt::format("it requires one {}, and no node has that label", domain.level);
-  const std::string state = domain.members == 1
-                                ? "lacks " + spell_out(domain.lacking)
-                                : fmt::format("has room for {} of the {} members and lacks {}",
-                                              domain.members_with_room, domain.members, spell_out(domain.lacking));
+  const std::string state =
+      domain.members == 1 ? "lacks " + describe_room(domain.lacking, Rounding::Up)
+                          : fmt::format("has room for {} of the {} members and lacks {}", domain.members_with_room,
+                                        domain.members, describe_room(domain.lacking, Rounding::Up));
   const std::string name =
       domain.is_named_by_node ? domain.closest : fmt::format("{} {}", domain.level, domain.closest);
   if (domain.has_other_members) return fmt::format("it must join its gang in {}, which {}", name, state);
@@ -70,7 +70,7 @@ std::vector<std::string> remedies_for_domain(const DomainInTheWay& domain) {
   if (domain.closest.empty())
     return {fmt::format("Correct the level, or put the label {} on the nodes.", domain.level)};
   std::vector<std::string> remedies = {fmt::format("Wait for pods in {} to free {}, on nodes that suit the members.",
-                                                   domain.closest, spell_out(domain.lacking)),
+                                                   domain.closest, describe_room(domain.lacking, Rounding::Up)),
                                        fmt::format("Add nodes to {}.", domain.closest)};
   if (!domain.has_other_members)
     remedies.push_back(fmt::format("Require a wider level than {}, or only prefer it.", domain.level));

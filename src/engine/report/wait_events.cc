@@ -192,13 +192,16 @@ void WaitEvents::record_change(const Pod& pod, Cause before, const Wait* wait, E
   if (wait == nullptr) return;
 
   const Cause cause = cause_of(wait->refusal);
-  const auto amounts = [&] {
-    return fmt::format("(requested {}, available {})", go_map_text(pod.size->to_map()),
-                       go_map_text(headroom_for(application, cause)));
+  const auto say_with_amounts = [&](const std::string& words) {
+    const RecordMessage message = with_amounts([&](SpellAmounts spell) {
+      return fmt::format("{} (requested {}, available {})", words, spell(pod.size->to_map(), Rounding::Up),
+                         spell(headroom_for(application, cause), Rounding::Down));
+    });
+    inform(pod, message, state_, out_);
   };
   if (cause == Cause::QueueQuota)
-    say(fmt::format("Request '{}' does not fit in queue '{}' {}", key, application.queue->path, amounts()));
-  if (cause == Cause::UserQuota) say(fmt::format("Request '{}' exceeds the available user quota {}", key, amounts()));
+    say_with_amounts(fmt::format("Request '{}' does not fit in queue '{}'", key, application.queue->path));
+  if (cause == Cause::UserQuota) say_with_amounts(fmt::format("Request '{}' exceeds the available user quota", key));
   if (cause != Cause::Nodes) return;
   if (pod.has_required_node() && wait->preemption == PreemptionStatus::NotEnough) {
     say(fmt::format("Unschedulable request '{}' with required node '{}', no preemption victim found", key,

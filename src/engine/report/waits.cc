@@ -6,10 +6,12 @@
 #include <functional>
 #include <string_view>
 
+#include "base/amounts.h"
 #include "base/overloaded.h"
 #include "config/spelling.h"
 #include "engine/planning/gang_search/gang_search.h"
 #include "engine/planning/precedence.h"
+#include "engine/report/holders.h"
 #include "engine/report/pod_group_waits.h"
 
 namespace alicorn::engine {
@@ -45,18 +47,21 @@ LimitInTheWay quota_limit_of(const auto& refusal) {
 
 std::string describe_slots(const auto& refusal) {
   const LimitInTheWay limit = limit_of(refusal);
-  const std::string text =
-      fmt::format("{} runs {} of at most {} applications", title_of(limit), refusal.quota->running, limit.limit);
+  const std::string text = fmt::format("{} runs {} of at most {} applications", title_of(*refusal.quota),
+                                       refusal.quota->running, limit.limit);
   return refusal.held == 0 ? text : fmt::format("{}, and keeps {} for those that hold room", text, refusal.held);
 }
 
 std::string describe_quota(const auto& refusal, bool is_for_gang) {
   const LimitInTheWay limit = limit_of(refusal);
-  const auto spell = [&](Total amount) { return format_amount(limit.resource, saturated(std::max<Total>(amount, 0))); };
+  const auto spell = [&](Total amount, Rounding rounding) {
+    return describe_amount(limit.resource, saturated(std::max<Total>(amount, 0)), rounding);
+  };
   const std::string beside =
-      refusal.held == 0 ? "" : fmt::format(" beside {} held for other pods", spell(refusal.held));
-  return fmt::format("{} has {} {} left{}, {}needs {}", title_of(limit), spell(Total{limit.limit} - limit.used),
-                     limit.resource, beside, is_for_gang ? "the gang " : "", spell(limit.asked));
+      refusal.held == 0 ? "" : fmt::format(" beside {} held for other pods", spell(refusal.held, Rounding::Nearest));
+  return fmt::format("{} has {} left{}, {}needs {}", title_of(*refusal.quota),
+                     spell(Total{limit.limit} - limit.used, Rounding::Down), beside, is_for_gang ? "the gang " : "",
+                     spell(limit.asked, Rounding::Up));
 }
 
 std::string describe_gang(const Gang& gang) {
@@ -85,8 +90,10 @@ LimitInTheWay limit_of(const AccountOutOfSlots& refusal) { return slot_limit_of(
 LimitInTheWay limit_of(const QueueFull& refusal) { return quota_limit_of(refusal); }
 LimitInTheWay limit_of(const AccountFull& refusal) { return quota_limit_of(refusal); }
 
-std::string title_of(const LimitInTheWay& limit) {
-  return limit.kind == "queue" ? limit.queue : fmt::format("{} {} in {}", limit.kind, limit.name, limit.queue);
+std::string title_of(const Queue& queue) { return queue.path; }
+
+std::string title_of(const Account& account) {
+  return fmt::format("{} {} in {}", named(account).kind, account.name, account.queue->path);
 }
 
 std::string describe_gates(const PodSpec& pod) {
@@ -140,6 +147,43 @@ std::string WaitDescriber::message_of(const PodSet& pod_set, const Refusal& refu
       refusal);
 }
 
+std::string WaitDescriber::describe_use(const auto& full, const Pod& pod) {
+  const auto spell = [&](Total amount) { return describe_amount(*full.resource, saturated(amount)); };
+  const auto [known, is_new] = placeholders_.try_emplace(full.quota);
+  if (is_new) known->second = placeholders_under(queue_of(full.quota), account_of(full.quota));
+  const Total idle = known->second[full.resource];
+  const bool are_own = pod.application->gang && pod.application->gang->used[full.resource] == idle;
+  return fmt::format(
+      ": it uses {} of at most {}{}", spell(full.quota->taken(full.resource)), spell(full.quota->max[full.resource]),
+      idle == 0 ? ""
+                : fmt::format(", and {}placeholders hold {} of that", are_own ? "the job's own " : "", spell(idle)));
+}
+
+// Only if the pod would fit on the nearest node without them.
+std::string WaitDescriber::describe_placeholders_on_nodes(const PodSet& pod_set) {
+  const NodeCounts& counts = nodes_against(pod_set.shape());
+  if (counts.nearest == nullptr || counts.nearest_rule || counts.nodes.nearest_miss->lacking.empty()) return "";
+  Resources room = counts.nearest_free;
+  bool are_own = true;
+  for (const Pod* pod : counts.nearest->pods) {
+    if (pod->application == nullptr || !pod->is_placeholder()) continue;
+    room += *pod->size;
+    are_own &= pod->application == pod_set.first_pod().application;
+  }
+  if (!pod_set.shape()->size->fits_in(room)) return "";
+  return fmt::format("; {}placeholders hold the room that it needs on {}", are_own ? "the job's own " : "",
+                     counts.nearest->name);
+}
+
+std::string WaitDescriber::summary_of(const PodSet& pod_set, const Refusal& refusal) {
+  const std::string message = message_of(pod_set, refusal);
+  if (const auto* full = std::get_if<QueueFull>(&refusal))
+    return "queue " + message + describe_use(*full, pod_set.first_pod());
+  if (const auto* full = std::get_if<AccountFull>(&refusal)) return message + describe_use(*full, pod_set.first_pod());
+  if (std::holds_alternative<NoNode>(refusal)) return message + describe_placeholders_on_nodes(pod_set);
+  return std::holds_alternative<QueueOutOfSlots>(refusal) ? "queue " + message : message;
+}
+
 std::string WaitDescriber::describe_gang_without_room(const PodSet& members) {
   const GangFit& fit = fit_of_gang(members);
   if (fit.domain) return describe_domain(*fit.domain);
@@ -153,8 +197,10 @@ std::string WaitDescriber::describe_gang_without_room(const PodSet& members) {
     why = constraints::text_of(checks.error());
   if (why.empty()) why = text_of(fit.counts);
   if (gang.pod().is_placeholder()) {
-    return fmt::format("{} of {} members would fit, and for the next of the group {}, {}", fit.members, count,
-                       in_quotes(fit.left_out->pod_class->task_group->spec->name), why);
+    const std::string group = in_quotes(fit.left_out->pod_class->task_group->spec->name);
+    if (fit.task_group_fault) why += fmt::format("; the task group {} {}", group, describe(*fit.task_group_fault));
+    return fmt::format("{} of {} members would fit, and for the next of the group {}, {}", fit.members, count, group,
+                       why);
   }
   return count == 1 ? why : fmt::format("{} of {} members would fit, and for the next, {}", fit.members, count, why);
 }
@@ -180,7 +226,11 @@ const GangFit& WaitDescriber::fit_of_gang(const PodSet& members) {
   if (gang.pod().is_placeholder()) {
     for (const TaskGroup& group : members.pod_class->gang->groups) fit.members += group.placed.size();
   }
-  if (fit.left_out != nullptr) fit.counts = count_nodes(fit.left_out->shape(), index_, trial);
+  for (const Placement& placement : search.placements()) fit.with_room.size += *placement.pod->size;
+  fit.with_room.pods = std::ssize(search.placements());
+  if (fit.left_out == nullptr) return fit;
+  fit.counts = count_nodes(fit.left_out->shape(), index_, trial);
+  fit.task_group_fault = task_group_fault_of(*fit.left_out, index_);
   return fit;
 }
 

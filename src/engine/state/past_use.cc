@@ -63,12 +63,15 @@ Resources idle_room_of(const Nomination& hold) {
 
 }  // namespace
 
-double decayed_share_of(const Queue& queue) {
-  const double weight = 1 - part_left(kShortestInterval, queue.parent->properties.half_life);
-  MeanUse mean = queue.past_use;
-  for (const auto& [resource, used] : queue.used) amount_in(mean, resource) += weight * static_cast<double>(used);
-  return dominant_share_of(mean, queue);
+MeanUse use_that_orders(const Queue& queue, const Resources& in_use) {
+  const bool decays = remembers(queue.parent);
+  const double weight = decays ? 1 - part_left(kShortestInterval, queue.parent->properties.half_life) : 1;
+  MeanUse mean = decays ? queue.past_use : MeanUse();
+  for (const auto& [resource, used] : in_use) amount_in(mean, resource) += weight * static_cast<double>(used);
+  return mean;
 }
+
+double decayed_share_of(const Queue& queue) { return dominant_share_of(use_that_orders(queue, queue.used), queue); }
 
 void PastUse::advance_to(Instant now) {
   if (!queues_.has_had_half_life()) as_of_ = now;

@@ -15,6 +15,8 @@ namespace alicorn::engine {
 // What orders a queue among its siblings, if their parent has a half-life: its dominant share of past use. The coming
 // second counts too, so queues with the same past take turns.
 double decayed_share_of(const Queue& queue);
+// The use whose dominant share would order the queue, with or without a half-life, if that much were in use now.
+MeanUse use_that_orders(const Queue& queue, const Resources& in_use);
 
 // Remembers what queues and users have had, where a half-life asks for that. It outlasts a dynamic queue.
 class PastUse {

@@ -132,12 +132,22 @@ class PathToRoot {
 };
 
 // What a queue's use of a resource is measured against: its guarantee, or else the nearest maximum.
-inline std::optional<Total> share_base(const Queue& queue, const ResourceName& resource) {
+std::optional<Total> share_base(const Queue& queue, const ResourceName& resource, const auto& max_of) {
   if (const std::optional<Total> guaranteed = queue.guaranteed.find(resource)) return guaranteed;
   for (const Queue& level : PathToRoot(queue)) {
-    if (const std::optional<Total> max = level.max.find(resource)) return max;
+    if (const std::optional<Total> max = max_of(level).find(resource)) return max;
   }
   return std::nullopt;
+}
+
+inline std::optional<Total> share_base(const Queue& queue, const ResourceName& resource) {
+  return share_base(queue, resource, std::mem_fn(&Queue::max));
+}
+
+inline const Queue& root_above(const Queue& queue) {
+  const Queue* root = &queue;
+  while (root->parent != nullptr) root = root->parent;
+  return *root;
 }
 
 // The application's accounts, and then its queues from the leaf up. Limits are checked in this order.

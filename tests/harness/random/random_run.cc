@@ -4,6 +4,25 @@
 #include "harness/random/random_faults.h"
 
 namespace alicorn::test {
+namespace {
+
+// For a few of the pods that still wait, one remedy each.
+void follow_remedies(Script& script, Dice& dice) {
+  for (int tries = 0; tries < 4; ++tries) {
+    Words waiting;
+    for (const auto& [name, pod] : script.cluster().pods()) {
+      if (pod->ours && pod->node_name.empty() && !pod->membership->placeholder) waiting.push_back(name);
+    }
+    if (waiting.empty()) return;
+    const std::string pod = dice.one_of(waiting);
+    const auto remedies = script.remedies_for(pod);
+    if (remedies.empty()) continue;
+    script.say({"follow", pod, dice.one_of(remedies).first});
+    script.say({"rest"});
+  }
+}
+
+}  // namespace
 
 void play_random_run(Script& script, std::uint64_t seed, const std::optional<Mix>& given_mix) {
   Dice dice(seed);
@@ -22,7 +41,9 @@ void play_random_run(Script& script, std::uint64_t seed, const std::optional<Mix
     if (mix.standby && step == last_step_of_leader) script.say({"fail-over"});
   }
   script.say({"set hold-stall 1h"});  // Stalled holds take each other's place for ever, and each time is a step.
-  for (const char* line : {"rest", "finish *", "rest"}) script.say({line});
+  script.say({"rest"});
+  follow_remedies(script, dice);
+  for (const char* line : {"finish *", "rest"}) script.say({line});
 }
 
 }  // namespace alicorn::test

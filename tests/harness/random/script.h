@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <iterator>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -36,6 +37,9 @@ class Script {
   }
 
   const Scenario& scenario() const { return scenario_; }
+  std::map<std::string, std::string> remedies_for(const std::string& pod) {
+    return scenario_.follower_for(pod).remedies();
+  }
   const TestCluster& cluster() const { return scenario_.cluster(); }
 
  private:

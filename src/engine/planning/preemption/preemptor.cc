@@ -75,9 +75,36 @@ bool has_too_few_viable_members(const Unit& gang, NodeIndex& index) {
   });
 }
 
+void list_in_victim_order(const State& state, NodeIndex& index, std::vector<Pod*>& allocations) {
+  allocations.clear();
+  index.order().first([&](const Node& node) {
+    std::ranges::copy_if(node.pods, std::back_inserter(allocations),
+                         [](const Pod* pod) { return pod->application != nullptr; });
+    return false;
+  });
+  index.work().visits += allocations.size();
+  sort_for_guarantee(allocations, state.disruption_budgets());
+}
+
 }  // namespace
 
 Instant preempts_from(const Unit& unit) { return eligible_at(unit, preemption_delay_of(unit)); }
+
+std::vector<Pod*> victims_if(const Unit& unit, Supposing supposing, const State& state, NodeIndex& index) {
+  const Trial none;
+  constexpr Sparing kSparing = Sparing::WithinAllShortages;
+  if (!state.disruption_budgets().known() || victims_would_free_held_quota(unit) ||
+      PreemptionScope(unit, none, state.now(), Right::Guarantee, kSparing, supposing).obstacle() ||
+      (unit.pod().is_placeholder() && has_too_few_viable_members(unit, index))) {
+    return {};
+  }
+  std::vector<Pod*> allocations;
+  auto outcome = VictimSearch(unit, state, index, Right::Guarantee, kSparing, supposing).run([&]() -> const auto& {
+    list_in_victim_order(state, index, allocations);
+    return allocations;
+  });
+  return outcome ? std::move(outcome->victims) : std::vector<Pod*>();
+}
 
 std::optional<Plan> Preemptor::plan(const Unit& unit, Wait& wait) {
   const std::optional<PreemptionStatus> in_the_way = obstacle(unit, wait.refusal);
@@ -177,15 +204,7 @@ std::expected<Nominate, PreemptionStatus> Preemptor::find_victims(const Unit& un
 const std::vector<Pod*>& Preemptor::allocations_in_victim_order() {
   const ClusterCounters& counters = state_.journal().counters();
   const std::pair as_of(state_.now(), counters.allocated + counters.released);
-  if (std::exchange(sorted_as_of_, as_of) == as_of) return sorted_allocations_;
-  sorted_allocations_.clear();
-  index_.order().first([&](const Node& node) {
-    std::ranges::copy_if(node.pods, std::back_inserter(sorted_allocations_),
-                         [](const Pod* pod) { return pod->application != nullptr; });
-    return false;
-  });
-  index_.work().visits += sorted_allocations_.size();
-  sort_for_guarantee(sorted_allocations_, state_.disruption_budgets());
+  if (std::exchange(sorted_as_of_, as_of) != as_of) list_in_victim_order(state_, index_, sorted_allocations_);
   return sorted_allocations_;
 }
 

@@ -18,6 +18,8 @@ namespace alicorn::engine {
 
 // When the unit has waited long enough to preempt.
 Instant preempts_from(const Unit& unit);
+// Whom the unit would preempt for its guarantee, if things were as supposed. It leaves no trace in later searches.
+std::vector<Pod*> victims_if(const Unit& unit, Supposing supposing, const State& state, NodeIndex& index);
 
 // Decides whether and when a waiting unit searches for victims.
 class Preemptor {

@@ -19,14 +19,23 @@ Instant protected_until(const Pod& pod) {
   return started + min_runtime;
 }
 
-PreemptionScope::PreemptionScope(const Unit& unit, const Trial& trial, Instant now, Right right, Sparing sparing)
-    : unit_(unit), leaf_(unit.queue()), trial_(trial), now_(now), right_(right), sparing_(sparing) {
+PreemptionScope::PreemptionScope(const Unit& unit, const Trial& trial, Instant now, Right right, Sparing sparing,
+                                 Supposing supposing)
+    : unit_(unit),
+      leaf_(unit.queue()),
+      trial_(trial),
+      now_(now),
+      right_(right),
+      sparing_(sparing),
+      any_priority_(supposing.any_priority) {
   for (const Queue& queue : PathToRoot(leaf_)) {
     if (queue.parent == nullptr) break;
     add_caps(queue, queue.max, /*is_guarantee=*/false);
+    const Resources& guarantee =
+        &queue == &leaf_ && supposing.guarantee != nullptr ? *supposing.guarantee : queue.guaranteed;
     // A leaf with a guarantee of its own does not draw on its ancestors'.
-    if (queue.guaranteed.empty() || highest_guarantor_ == &leaf_ || needs_victims()) continue;
-    add_caps(queue, queue.guaranteed, /*is_guarantee=*/true);
+    if (guarantee.empty() || highest_guarantor_ == &leaf_ || needs_victims()) continue;
+    add_caps(queue, guarantee, /*is_guarantee=*/true);
     highest_guarantor_ = &queue;
   }
   for (const Cap& cap : caps_) {
@@ -112,12 +121,25 @@ bool PreemptionScope::outranks(const Pod& victim) const {
   return known->second && victim.spec->priority <= *known->second;
 }
 
-// The unit's priority is carried up to the shared ancestor and down to the victim's queue, through offsets and fences.
+std::optional<std::int32_t> PreemptionScope::priority_to_take(const Pod& victim) const {
+  using Priority = std::numeric_limits<std::int32_t>;
+  const auto priorities = std::views::iota(std::int64_t{Priority::min()}, std::int64_t{Priority::max()} + 1);
+  const auto lowest = std::ranges::partition_point(priorities, [&](std::int64_t priority) {
+    return ceiling_for(static_cast<std::int32_t>(priority), *victim.application->queue) < victim.spec->priority;
+  });
+  return lowest != priorities.end() ? std::optional(static_cast<std::int32_t>(*lowest)) : std::nullopt;
+}
+
 std::optional<std::int64_t> PreemptionScope::ceiling_in(const Queue& queue) const {
   if (&queue == &leaf_ || queue.properties.preemption_policy == PreemptionPolicy::Disabled) return std::nullopt;
   if (!is_within(queue, *subtree_)) return std::nullopt;
+  return any_priority_ ? std::numeric_limits<std::int64_t>::max() : ceiling_for(unit_.priority(), queue);
+}
+
+// The unit's priority is carried up to the shared ancestor and down to the victim's queue, through offsets and fences.
+std::optional<std::int64_t> PreemptionScope::ceiling_for(std::int32_t own_priority, const Queue& queue) const {
   const Queue* shared = &common_ancestor(leaf_, queue);
-  std::int64_t priority = carried_up(unit_.priority(), leaf_, shared);
+  std::int64_t priority = carried_up(own_priority, leaf_, shared);
 
   absl::InlinedVector<const QueueProperties*, 4> way_down;
   for (const Queue* down = &queue; down != shared; down = down->parent) way_down.push_back(&down->properties);

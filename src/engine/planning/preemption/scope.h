@@ -21,6 +21,12 @@ enum class Sparing : std::uint8_t { WithinAnyShortage, WithinAllShortages };
 // What gives a unit the right to its victims. A priority does only in a queue that asks for it, and only there.
 enum class Right : std::uint8_t { Guarantee, Priority };
 
+// For explanations, which ask whether a change would let a unit preempt.
+struct Supposing {
+  const Resources* guarantee = nullptr;  // Of the unit's own queue.
+  bool any_priority = false;
+};
+
 // When the minRuntime of its queue stops protecting a placed pod. It counts from the start of the pod's job.
 Instant protected_until(const Pod& pod);
 
@@ -39,7 +45,7 @@ class PreemptionScope {
  public:
   // The scope follows the trial as that changes.
   PreemptionScope(const Unit& unit, const Trial& trial, Instant now, Right right = Right::Guarantee,
-                  Sparing sparing = Sparing::WithinAnyShortage);
+                  Sparing sparing = Sparing::WithinAnyShortage, Supposing supposing = {});
 
   // What rules preemption out, whoever runs where.
   std::optional<PreemptionStatus> obstacle() const;
@@ -47,6 +53,8 @@ class PreemptionScope {
   std::optional<VictimPriority> lowest_candidate() const;
   // By fences, policies, priorities and age.
   bool covers(const Pod& victim) const;
+  // The lowest priority with which the unit would outrank the victim. Unset if fences or offsets leave none.
+  std::optional<std::int32_t> priority_to_take(const Pod& victim) const;
   // When the first pod that covers() has refused for its age alone no longer is too young.
   Instant next_of_age() const { return next_of_age_; }
   // Whether only victims give the unit any right: it has none to room that is coming free anyway.
@@ -85,6 +93,7 @@ class PreemptionScope {
   std::optional<VictimPriority> lowest_candidate_below(const Queue& queue) const;
   // The highest priority that a victim there may have. Unset if none may be taken.
   std::optional<std::int64_t> ceiling_in(const Queue& queue) const;
+  std::optional<std::int64_t> ceiling_for(std::int32_t own_priority, const Queue& queue) const;
 
   // The queues with a guarantee from this one up to, but not including, the one that it shares with the unit.
   Guarantors guarantors_of(const Queue& queue) const;
@@ -100,6 +109,7 @@ class PreemptionScope {
   Instant now_;
   Right right_;
   Sparing sparing_;
+  bool any_priority_;
   mutable Instant next_of_age_ = kNever;
   mutable bool has_spared_for_one_shortage_ = false;
   absl::InlinedVector<Cap, 4> caps_;

@@ -15,7 +15,8 @@
 
 namespace alicorn::engine {
 
-VictimSearch::VictimSearch(const Unit& unit, const State& state, NodeIndex& index, Right right, Sparing sparing)
+VictimSearch::VictimSearch(const Unit& unit, const State& state, NodeIndex& index, Right right, Sparing sparing,
+                           Supposing supposing)
     : unit_(unit),
       state_(state),
       index_(index),
@@ -25,7 +26,9 @@ VictimSearch::VictimSearch(const Unit& unit, const State& state, NodeIndex& inde
       context_{.disruption_budgets = state.disruption_budgets(),
                .index = index,
                .trial = trial_,
-               .scope = unit.is_trusted_daemon() ? nullptr : &scope_.emplace(unit, trial_, state.now(), right, sparing),
+               .scope = unit.is_trusted_daemon()
+                            ? nullptr
+                            : &scope_.emplace(unit, trial_, state.now(), right, sparing, supposing),
                .budgets = BudgetTracker(state.disruption_budgets()),
                .groups = groups_},
       lowest_candidate_(scope_ ? scope_->lowest_candidate() : std::nullopt) {

@@ -23,7 +23,8 @@ class VictimSearch {
  public:
   using Allocations = absl::FunctionRef<const std::vector<Pod*>&()>;
 
-  VictimSearch(const Unit& unit, const State& state, NodeIndex& index, Right right, Sparing sparing);
+  VictimSearch(const Unit& unit, const State& state, NodeIndex& index, Right right, Sparing sparing,
+               Supposing supposing = {});
 
   // `allocations` gives all placed pods in the order for victims. It is called only if quota is lacking.
   // The `doomed` pod groups are removed first, and spared again if they turn out not to be needed.

@@ -18,7 +18,8 @@ export function Placement({ steps }: { steps: Api["Placement"] }) {
   );
 }
 
-function Limit({ limit: { kind, name, queue, resource, used, limit, asked } }: { limit: Api["Limit"] }) {
+function Limit(props: { limit: Api["Limit"] }) {
+  const { kind, name, queue, resource, used, limit, asked, jobAsks, askedAhead } = props.limit;
   return (
     <>
       {capitalised(kind)} {kind === "queue" ? <QueueLink path={name} /> : name}
@@ -29,7 +30,9 @@ function Limit({ limit: { kind, name, queue, resource, used, limit, asked } }: {
         </>
       )}{" "}
       may use {describeAmount(resource, limit)}.
-      <Meter resource={resource} used={used} limit={limit} pending={asked} />
+      {jobAsks > asked && ` The whole job needs ${describeAmount(resource, jobAsks)}.`}
+      {askedAhead > 0 && ` The jobs before it need ${describeAmount(resource, askedAhead)}.`}
+      <Meter resource={resource} used={used} limit={limit} pending={jobAsks} />
     </>
   );
 }
@@ -77,16 +80,30 @@ function Domain({ domain }: { domain: Api["Domain"] }) {
   );
 }
 
+function HolderName({ holder: { application, queue, foreign, applications = 0 } }: { holder: Api["Holder"] }) {
+  if (foreign) return "Other schedulers’ pods";
+  return (
+    <>
+      {application ? <ApplicationLink id={application} /> : counted(applications, "other application")} in{" "}
+      {queue ? <QueueLink path={queue} /> : "further queues"}
+    </>
+  );
+}
+
 function Holders({ holders }: { holders: Api["Holder"][] }) {
-  return holders.map(({ application, queue, used }) => (
-    <div key={`${application} ${queue}`}>
-      {application ? <ApplicationLink id={application} /> : <QueueLink path={queue} />}{" "}
-      <span className="faint">
-        {describeResources(used)}
-        {application ? queue && ` in ${queue}` : " in other namespaces"}
-      </span>
-    </div>
-  ));
+  return holders.map((holder) => {
+    const { application, queue, foreign, used, placeholders, held } = holder;
+    const amounts = [
+      used && describeResources(used),
+      placeholders && `placeholders hold ${describeResources(placeholders)}`,
+      held && `${describeResources(held)} held for waiting pods`,
+    ];
+    return (
+      <div key={`${application} ${queue} ${foreign}`}>
+        <HolderName holder={holder} /> <span className="faint">{amounts.filter(Boolean).join("; ")}</span>
+      </div>
+    );
+  });
 }
 
 function Preemption({ preemption: { outlook, text, at, victims } }: { preemption: Api["Preemption"] }) {

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/node_hash_map.h>
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "engine/report/unplaced_work.h"
+
+namespace alicorn::engine {
+
+// Maximums that are taken to be higher than they are. They change the shares that order queues.
+using RaisedMaximums = absl::flat_hash_map<const Queue*, Resources>;
+
+// Goes through the waiting units below a queue in the order in which a pass would offer them room, and changes nothing.
+// The order follows the shares and priorities as the caller takes units.
+class OrderWalk {
+ public:
+  struct Job {
+    ApplicationKey key;
+    Resources used;
+    std::vector<UnplacedUnits> work;  // The next is last.
+    std::optional<std::int32_t> refused_priority;
+    bool has_started = false;
+
+    const Application& application() const { return *key.application; }
+  };
+
+  OrderWalk(const Queue& top, const Backlog& backlog, const RaisedMaximums& raised);
+
+  // The job whose turn it is. Null once no work is left.
+  Job* next();
+  // These two end that turn: so many of its next units are placed, or all of them are refused.
+  void place(Job& job, std::int64_t count);
+  void refuse(Job& job);
+  // Whether queues have had to take turns, so that the order depends on their maximums.
+  bool has_compared_queues() const { return has_compared_queues_; }
+
+ private:
+  struct Level {
+    QueueKey key;
+    Resources used;
+    Level* parent = nullptr;
+    std::vector<Level*> children;
+    std::vector<const ApplicationKey*> applications;  // A heap. A key is the backlog's until its job's first turn.
+    std::optional<std::int32_t> refused_priority;
+    std::optional<std::int32_t> priority;  // What it shows its parent. Unset once nothing is pending.
+    bool has_work = false;
+  };
+
+  Level& add_level(const Queue& queue, Level* parent);
+  void end_turn(Job& job);
+  void refresh(Level& level) const;
+  double share_of(const Level& level) const;
+
+  const Backlog& backlog_;
+  const RaisedMaximums& raised_;
+  absl::node_hash_map<const Queue*, Level> levels_;
+  absl::node_hash_map<const Application*, Job> jobs_;
+  Level& top_;
+  bool has_compared_queues_ = false;
+};
+
+}  // namespace alicorn::engine
