@@ -105,12 +105,18 @@ paths:
   /api/v1/applications:
     get:
       operationId: listApplications
-      summary: Live, finished and rejected applications. An ID is listed once, with its latest run.
+      summary: Live, finished and rejected applications, and those whose pods await admission
+      description: >-
+        The search also matches `namespace/ID`, the outcome, and `namespace/name` of each pod that the application still
+        lists. The status `failed` includes the outcomes Failed, OOMKilled and GangFailed.
       parameters:
         - {$ref: "#/components/parameters/Search"}
         - {$ref: "#/components/parameters/Offset"}
         - {$ref: "#/components/parameters/Limit"}
         - {name: status, in: query, schema: {enum: [live, waiting, finished, failed, rejected]}}
+        - {name: outcome, in: query, schema: {$ref: "#/components/schemas/Outcome"}}
+        - {name: cause, in: query, schema: {$ref: "#/components/schemas/Cause"}, description: "A pod of it waits for this."}
+        - {name: runs, in: query, schema: {enum: [latest, all], default: latest}, description: "Of each ID."}
         - {name: kind, in: query, schema: {enum: [pod-group]}}
         - {name: queue, in: query, schema: {type: string}, description: "Only those in this queue or below it."}
         - {name: user, in: query, schema: {type: string}}
@@ -488,12 +494,12 @@ components:
       properties:
         phase: {enum: [forming, formed, resuming, failing, over]}
         style: {enum: [soft, hard]}
-        deadline: {$ref: "#/components/schemas/Time"}
+        deadline: {$ref: "#/components/schemas/Time", description: Absent if nothing will time out.}
         groups:
           type: array
           items:
             type: object
-            required: [name, members, placed, count, replaced, timedOut]
+            required: [name, members, placed, count, replaced, timedOut, running, waiting, succeeded]
             properties:
               name: {type: string}
               size: {$ref: "#/components/schemas/Resources"}
@@ -502,6 +508,9 @@ components:
               count: {type: integer, description: Placeholders ever seen.}
               replaced: {type: integer}
               timedOut: {type: integer, description: Placeholders that ended in any other way.}
+              running: {type: integer, description: "Its real pods that have a node, and are not terminating."}
+              waiting: {type: integer, description: Its real pods that wait.}
+              succeeded: {type: integer, description: Its real pods that have succeeded since the scheduler started.}
     Holder:
       type: object
       description: >-
@@ -759,11 +768,12 @@ components:
     WaitingReason:
       type: object
       description: A list of these has the most pods first.
-      required: [cause, pods, queues]
+      required: [cause, pods, queues, queueCount]
       properties:
         cause: {$ref: "#/components/schemas/Cause"}
         pods: {type: integer}
         queues: {type: array, items: {type: string}, description: The three with most such pods.}
+        queueCount: {type: integer, description: Of all that have such pods.}
     Sample:
       type: object
       required: [at, runningPods, waitingPods]
@@ -775,7 +785,7 @@ components:
       type: object
       description: Amounts include the queues below it, and `pods` counts pods.
       required: [path, depth, leaf, dynamic, draining, guaranteed, max, ceiling, used, pending, preempting,
-                 runningApplications]
+                 runningApplications, waitingPods]
       properties:
         path: {type: string}
         depth: {type: integer, description: 0 for root.}
@@ -787,7 +797,8 @@ components:
         ceiling: {$ref: "#/components/schemas/Resources", description: The lowest maximum from it up to root.}
         used: {$ref: "#/components/schemas/Resources"}
         foreign: {$ref: "#/components/schemas/Resources", description: "Only on root: what other schedulers' pods use."}
-        pending: {$ref: "#/components/schemas/Resources"}
+        pending: {$ref: "#/components/schemas/Resources", description: A gang's member and its placeholder count once.}
+        waitingPods: {type: integer, description: "Likewise, and with the pods that await admission, such as gated ones."}
         preempting: {$ref: "#/components/schemas/Resources"}
         runningApplications: {type: integer}
         maxApplications: {type: integer}
@@ -823,19 +834,27 @@ components:
         maxApplications: {type: integer}
     Application:
       type: object
-      required: [id, state, user, submitted, used, pending, runningPods, waitingPods, placeholders]
+      required: [id, state, namespace, user, submitted, used, pending, runningPods, waitingPods, placeholders]
       properties:
         id: {type: string}
-        state: {$ref: "#/components/schemas/ApplicationState"}
+        state: {$ref: "#/components/schemas/ApplicationState", description: New while none of its pods is admitted.}
+        ending:
+          type: object
+          description: Once no pod of it runs or waits.
+          required: [outcome, text]
+          properties:
+            outcome: {$ref: "#/components/schemas/Outcome"}
+            text: {type: string, description: "The same in one line, with the pod that is the cause."}
+        namespace: {type: string}
         user: {type: string}
         queue: {type: string}
         submitted: {$ref: "#/components/schemas/Time"}
         started: {$ref: "#/components/schemas/Time"}
         finished: {$ref: "#/components/schemas/Time"}
         used: {$ref: "#/components/schemas/Resources", description: Without placeholders.}
-        pending: {$ref: "#/components/schemas/Resources"}
+        pending: {$ref: "#/components/schemas/Resources", description: As a Queue's.}
         runningPods: {type: integer}
-        waitingPods: {type: integer}
+        waitingPods: {type: integer, description: As a Queue's.}
         placeholders: {type: integer, description: Those that hold room.}
         estimate: {$ref: "#/components/schemas/Estimate"}
         gangPhase: {enum: [forming, formed, resuming, failing, over]}
@@ -849,7 +868,7 @@ components:
         items: {type: array, items: {$ref: "#/components/schemas/Application"}}
     ApplicationDetail:
       type: object
-      required: [application, groups, peak, timeline, preemptions]
+      required: [application, groups, peak, timeline, endedPods, preempted, preemptions]
       properties:
         application: {$ref: "#/components/schemas/Application"}
         groups: {type: array, items: {type: string}}
@@ -858,10 +877,34 @@ components:
         gang: {$ref: "#/components/schemas/Gang"}
         podGroup: {$ref: "#/components/schemas/PodGroup"}
         placement: {$ref: "#/components/schemas/Placement"}
+        endedPods:
+          type: object
+          required: [counts, items]
+          properties:
+            counts: {type: object, additionalProperties: {type: integer}, description: By outcome.}
+            items: {type: array, items: {$ref: "#/components/schemas/EndedPod"}, description: "The latest 10, newest first."}
+        preempted:
+          type: object
+          description: Its pods and placeholders that were preempted, in this run and in earlier ones of its ID.
+          required: [total, items]
+          properties:
+            total: {type: integer}
+            items: {type: array, items: {$ref: "#/components/schemas/EndedPod"}, description: "The latest 50, newest first."}
         preemptions:
           type: array
           items: {$ref: "#/components/schemas/Event"}
           description: "Its latest 50 as a victim or as the cause, while the event log has them. Newest first."
+    Outcome:
+      description: A pod that is deleted is Deleted if it ran, and Cancelled if it waited.
+      enum: [Succeeded, Failed, OOMKilled, Preempted, Evicted, GangFailed, Deleted, Cancelled, Unknown]
+    EndedPod:
+      type: object
+      required: [name, at, outcome]
+      properties:
+        name: {type: string}
+        at: {$ref: "#/components/schemas/Time"}
+        outcome: {$ref: "#/components/schemas/Outcome"}
+        detail: {type: string}
     StateChange:
       type: object
       required: [at, state]

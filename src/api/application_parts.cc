@@ -12,6 +12,9 @@ json::object task_group_part(const TaskGroupRow& group) {
       .always("count", group.count)
       .always("replaced", group.replaced)
       .always("timedOut", group.timed_out)
+      .always("running", group.running)
+      .always("waiting", group.waiting)
+      .always("succeeded", group.succeeded)
       .take();
 }
 

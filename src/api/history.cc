@@ -6,11 +6,10 @@ namespace alicorn::api {
 
 History::Sample History::sample_of(Instant at, const ClusterView& view) {
   const auto running = view.applications_by_state.find(ApplicationState::Running);
-  const Amount* waiting = view.queues.empty() ? nullptr : find_value(view.queues.front().pending, kPods);
   return {.at = at,
           .running_applications = running == view.applications_by_state.end() ? 0 : running->second,
           .allocations = view.allocation_count,
-          .waiting_pods = waiting == nullptr ? 0 : static_cast<std::size_t>(*waiting)};
+          .waiting_pods = view.queues.empty() ? 0 : view.queues.front().waiting_pods};
 }
 
 void History::add(Instant at, const ClusterView& view) {

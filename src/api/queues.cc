@@ -73,6 +73,10 @@ json::object queue_tree_json(const ClusterView& view, std::string_view partition
 http::Response get_queue_tree(const Query& query) {
   json::object tree = queue_tree_json(*query.view, query.partition.name);
   if (query.call.query.contains("foreign")) tree.emplace("foreignResource", to_json(query.view->occupied));
+  if (query.call.query.contains("waiting")) {
+    json::object& by_path = tree["waitingPods"].emplace_object();
+    for (const QueueRow& queue : query.view->queues) by_path.emplace(queue.path, queue.waiting_pods);
+  }
   return json_response(std::move(tree));
 }
 

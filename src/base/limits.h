@@ -73,6 +73,11 @@ constexpr std::size_t kPastUses = 20'000;
 // Of the finished applications, and again of the rejected ones.
 constexpr std::size_t kArchiveRows = 10'000;
 constexpr std::size_t kArchiveBytes = 32 * kMebibyte;
+// What one application remembers of its pods that have ended.
+constexpr std::size_t kEndedPodsKept = 10;
+constexpr std::size_t kPreemptionsKept = 50;
+constexpr std::size_t kLossesKept = 16;
+constexpr std::size_t kEndingBytes = 512;
 
 // Requests to the API server. A namespace has at most this many in flight, and all together kWindowsInAll times that.
 constexpr std::size_t kWritesInFlight = 64;

@@ -11,6 +11,7 @@
 #include "cli/client/show_plan.h"
 #include "cli/client/take_snapshot.h"
 #include "cli/client/workloads.h"
+#include "model/ending.h"
 #include "model/record_words.h"
 
 namespace alicorn::cli {
@@ -36,6 +37,7 @@ Examples:
 constexpr const char* kAppsNotes = R"(Examples:
   alicorn apps
   alicorn apps --queue root.ml
+  alicorn apps --outcome OOMKilled
   alicorn apps --state rejected)";
 
 constexpr const char* kNodesNotes = R"(The bars show what pods request, those of other schedulers too.
@@ -187,6 +189,7 @@ Action declare_queues(CLI::App& command) {
 Action declare_apps(CLI::App& command) {
   const auto options = start_command(command, "List the applications", kAppsNotes);
   add_choice(command, "--state", options->state, {"active", "completed", "rejected"}, "Which to list");
+  command.add_option("--outcome", options->outcome, "Only those that ended so")->check(CLI::IsMember(outcome_names()));
   add_text_option(command, "--queue", options->queue, "PATH", "Only those in this queue or below it");
   return finish_command(command, options, show_applications);
 }

@@ -50,7 +50,7 @@ ConfigMapData decode_config_map(const simdjson::dom::element& config_map);
 std::optional<std::string> decode_yunikorn_scheduler(const simdjson::dom::element& pod,
                                                      std::string_view namespace_name);
 
-bool has_succeeded(const simdjson::dom::element& pod);
+bool has_ended(const simdjson::dom::element& pod);
 
 // These decode the last state of an object that a watch reports as deleted.
 PodGone decode_deleted_pod(const simdjson::dom::element& pod);

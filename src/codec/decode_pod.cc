@@ -19,6 +19,7 @@
 #include "codec/node_filter.h"
 #include "codec/peer_rules.h"
 #include "codec/pod_devices.h"
+#include "codec/pod_ending.h"
 #include "codec/pod_group_link.h"
 #include "codec/pod_limits.h"
 #include "codec/preferences.h"
@@ -181,8 +182,13 @@ Fact decode_pod(const simdjson::dom::element& pod, const PodOptions& options) {
                                  : std::make_shared<const PodSpec>(std::move(decoded))};
 }
 
-bool has_succeeded(const simdjson::dom::element& pod) { return Json(pod)["status"]["phase"].text() == "Succeeded"; }
+bool has_ended(const simdjson::dom::element& pod) {
+  const std::string_view phase = Json(pod)["status"]["phase"].text();
+  return phase == "Succeeded" || phase == "Failed";
+}
 
-PodGone decode_deleted_pod(const simdjson::dom::element& pod) { return {.uid = Json(pod)["metadata"]["uid"].string()}; }
+PodGone decode_deleted_pod(const simdjson::dom::element& pod) {
+  return {.uid = Json(pod)["metadata"]["uid"].string(), .ending = ending_of(Json(pod))};
+}
 
 }  // namespace alicorn::codec

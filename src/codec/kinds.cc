@@ -98,10 +98,11 @@ const std::vector<Kind>& watched_kinds() {
        .kept = {{"spec", "taints unschedulable"},
                 {"status",
                  "allocatable capacity conditions.type conditions.status declaredFeatures nodeInfo.kubeletVersion"}}},
+      // With no field selector: a watch reports a pod that stops matching as deleted, in its last version that matched,
+      // which does not say how it ended.
       {.source = Source::Pods,
        .name = "Pod",
        .plural = "pods",
-       .field_selector = "status.phase!=Failed",  // A member that succeeds must not look like one that is lost.
        .decode_seen = decode_pod,
        .decode_deleted = gone_as<decode_deleted_pod>,
        .kept =

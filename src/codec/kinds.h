@@ -23,7 +23,6 @@ struct Kind {
   std::string_view plural;
   std::string_view group;
   std::string_view version = "v1";
-  std::string_view field_selector;
   bool optional = false;  // Scheduling goes on where it is forbidden or not served.
 
   Fact (*decode_seen)(const simdjson::dom::element& object, const PodOptions& options) = nullptr;

@@ -12,6 +12,7 @@
 #include "codec/text.h"
 #include "config/plain_values.h"
 #include "config/spelling.h"
+#include "model/pod_roles.h"
 
 namespace alicorn::codec {
 namespace {
@@ -20,9 +21,6 @@ using Label = std::pair<std::string_view, std::string_view>;
 
 constexpr std::string_view kKubeflowRoleKey = "training.kubeflow.org/job-role";
 constexpr Label kLeaderOfWorkers = {"leaderworkerset.sigs.k8s.io/worker-index", "0"};
-constexpr std::array kLeaderLabels = {Label{"spark-role", "driver"},        Label{"ray.io/node-type", "head"},
-                                      Label{kKubeflowRoleKey, "master"},    Label{kKubeflowRoleKey, "launcher"},
-                                      Label{kReplicatedJobKey, "launcher"}, kLeaderOfWorkers};
 
 Staging staging_of(const StringMap& labels, Json annotations) {
   const auto has = [&](const Label& label) { return label_value(labels, label.first) == label.second; };
@@ -63,11 +61,10 @@ std::optional<PodGroupKey> group_named_in(Json metadata, std::string_view namesp
 
 PodGroupLink link_of(PodGroupApi api, const StringMap& labels, Json annotations, LimitCheck& check) {
   const std::string_view task = check.cut(annotations[kVolcanoTaskKey].text(), limits::kNameBytes, "The pod's task");
-  const auto has = [&](const Label& label) { return label_value(labels, label.first) == label.second; };
   return {.api = api,
           .total_count = api == PodGroupApi::Kueue ? total_count_of(annotations, check) : 0,
           .role = std::string(task.empty() ? label_value(labels, kReplicatedJobKey) : task),
-          .leads = std::ranges::any_of(kLeaderLabels, has),
+          .leads = is_leader(labels),
           // KubeRay never updates a PodGroup of this API.
           .may_shrink = api == PodGroupApi::Coscheduling && labels.contains("ray.io/cluster"),
           .staging = staging_of(labels, annotations),

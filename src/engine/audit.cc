@@ -90,6 +90,8 @@ class Auditor {
            "has a phase that does not go with its application");
     expect((pod.pod_set != nullptr) == pod.wants_node(), name,
            "is waiting outside the backlog, or in it without waiting");
+    expect(state_.unadmitted().contains(pod) == pod.awaits_admission(), name,
+           "is wrongly listed as unadmitted, or not");
     sizes_.insert(&*pod.size);
     const auto& [profile, rules, volumes, devices, preferences] = pod.constraints;
     rule_parts_.insert({&*profile, rules ? &*rules : nullptr, volumes ? &*volumes : nullptr,
@@ -272,10 +274,23 @@ class Auditor {
     same(application.id, "placeholders", gang.placeholders, counted.placeholders);
     same(application.id, "unconfirmed placeholders", gang.unconfirmed, counted.unconfirmed);
     same(application.id, "room in placeholders", gang.used, counted.used);
+    check_members(application);
     for (const TaskGroup& group : gang.groups) {
       same(group.spec->name, "outstanding placeholders", group.count - group.replaced - group.timed_out,
            recounts_[&group].pods);
       same(group.spec->name, "present placeholders", group.present(), recounts_[&group].running);
+    }
+  }
+
+  void check_members(const Application& application) {
+    absl::flat_hash_map<const TaskGroup*, std::int64_t> running;
+    absl::flat_hash_map<const TaskGroup*, std::int64_t> waiting;
+    for (const Pod* pod : application.pods) {
+      if (!pod->is_placeholder() && !pod->is_leaving()) ++(pod->node != nullptr ? running : waiting)[pod->group];
+    }
+    for (const TaskGroup& group : application.gang->groups) {
+      same(group.spec->name, "running members", group.members_running, running[&group]);
+      same(group.spec->name, "waiting members", group.members_waiting, waiting[&group]);
     }
   }
 

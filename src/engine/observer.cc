@@ -164,6 +164,7 @@ void Observer::remove(Node& node) {
       binder_.forget(*pod);
       state_.unassume(*pod);
     } else if (pod->application != nullptr) {
+      state_.record_ending(*pod, {.outcome = Outcome::Evicted, .detail = "its node " + node.name + " was removed"});
       state_.leave(*pod);
       // Were the placeholder spared later, it would belong to no gang, and nothing would ever delete it.
       if (pod->is_placeholder() && pod->deletion == DeletionReason::Preempted) evictor_.release(*pod);
@@ -232,12 +233,12 @@ void Observer::follow_binding(Pod& pod) {
 }
 
 void Observer::apply(const PodGone& fact) {
-  if (Pod* pod = state_.pods().find(fact.uid)) remove(*pod);
+  if (Pod* pod = state_.pods().find(fact.uid)) remove(*pod, fact.ending);
   groups_changed(state_.group_objects().apply(fact));
 }
 
 void Observer::apply(const MemberSucceeded& fact) {
-  if (Pod* pod = state_.pods().find(fact.uid)) remove(*pod, PodEnd::Succeeded);
+  if (Pod* pod = state_.pods().find(fact.uid)) remove(*pod, {.outcome = Outcome::Succeeded}, PodEnd::Succeeded);
   groups_changed(state_.group_objects().apply(fact));
 }
 
@@ -273,11 +274,13 @@ void Observer::drop_unlisted_pods() {
     if (pod.last_list != listing(Source::Pods).number) gone.push_back(&pod);
   });
   std::ranges::sort(gone, OldestFirst());
-  for (Pod* pod : gone) remove(*pod, PodEnd::Unseen);
+  for (Pod* pod : gone)
+    remove(*pod, {.outcome = pod->spec->deleting ? Outcome::Deleted : Outcome::Unknown}, PodEnd::Unseen);
 }
 
-void Observer::remove(Pod& pod, PodEnd end) {
+void Observer::remove(Pod& pod, Ending ending, PodEnd end) {
   pod.end = end;
+  state_.record_ending(pod, std::move(ending));
   if (pod.application != nullptr && !pod.is_placeholder()) {
     out_.emplace_back(milestone(pod, Milestone::Kind::Ended, state_.now()));
   }

@@ -78,7 +78,7 @@ class Observer {
   void update(Pod& pod, const PodSpecPtr& whole);
   void count_requests_again();
   void follow_binding(Pod& pod);
-  void remove(Pod& pod, PodEnd end = PodEnd::Other);
+  void remove(Pod& pod, Ending ending = {}, PodEnd end = PodEnd::Other);
   void groups_changed(const GroupObjects::Keys& keys);
 
   State& state_;

@@ -10,6 +10,7 @@
 #include "base/time.h"
 #include "config/configuration.h"
 #include "model/disruption.h"
+#include "model/ending.h"
 #include "model/job.h"
 #include "model/namespace.h"
 #include "model/node.h"
@@ -74,6 +75,7 @@ struct PodSeen {
 // Deleted, Succeeded or Failed.
 struct PodGone {
   std::string uid;
+  Ending ending;
 };
 // In place of PodGone for a member of a pod group, whose success counts towards the minimum. PodGone follows once the
 // pod is deleted.

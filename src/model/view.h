@@ -15,6 +15,7 @@
 #include "config/configuration.h"
 #include "model/application_state.h"
 #include "model/cause.h"
+#include "model/ending.h"
 #include "model/expected_end.h"
 #include "model/gang.h"
 #include "model/node.h"
@@ -39,6 +40,7 @@ struct WaitRow {
   Instant last_checked;
   std::uint64_t checks = 0;
   bool attempted = false;  // The pods got past the application counts and the user's limits.
+  Cause cause = Cause::None;
 };
 
 // A pod's part in its unit's nomination.
@@ -93,12 +95,16 @@ struct TaskGroupRow {
   std::int64_t count = 0;
   std::int64_t replaced = 0;
   std::int64_t timed_out = 0;
+  // Its real pods, but for those that are terminating.
+  std::int64_t running = 0;
+  std::int64_t waiting = 0;
+  std::int64_t succeeded = 0;
 };
 
 struct GangRow {
   GangPhase phase = GangPhase::Forming;
   GangStyle style = GangStyle::Soft;
-  std::optional<Instant> deadline;
+  std::optional<Instant> deadline;  // Unset if nothing will time out.
   std::vector<TaskGroupRow> groups;
 };
 
@@ -131,7 +137,7 @@ struct PodGroupRow {
   // Members, but for those that are terminating.
   std::int64_t placed = 0;
   std::int64_t waiting = 0;
-  std::int64_t succeeded = 0;  // Those that count towards the minimum.
+  std::int64_t succeeded = 0;  // Those that count towards the minimum. Once it has ended, all.
   std::vector<KeptRoomRow> kept_room;
   ResourceMap kept_quota;             // For replacements, and for the rest of `min_resources`.
   std::optional<Instant> release_at;  // When its members are deleted, unless it is whole by then.
@@ -150,6 +156,13 @@ struct ResourceHistory {
 struct RuleOutcome {
   std::string rule;
   std::string outcome;
+};
+
+// A pod of ours that waits outside any application, and so asks for no quota yet.
+struct UnadmittedPod {
+  PodSpecPtr spec;
+  Cause cause = Cause::Admission;
+  std::string why;
 };
 
 struct ApplicationRow {
@@ -178,6 +191,16 @@ struct ApplicationRow {
   std::int32_t priority = kNoPriority;
   std::vector<RowIndex> pods;             // Pending and placed, oldest first.
   std::optional<StartEstimate> estimate;  // While a pod of it waits.
+
+  std::string first_pod;         // Its name.
+  std::optional<Ending> ending;  // Once no real pod of it runs or waits.
+  EndedPods ended_pods;
+
+  // As in QueueRow.
+  ResourceMap demand;
+  std::size_t waiting_pods = 0;
+  std::map<Cause, std::size_t> waiting_by_cause;
+  std::vector<UnadmittedPod> unadmitted;  // Oldest first.
 };
 
 // What one user or group holds in a queue's subtree.
@@ -239,6 +262,10 @@ struct QueueRow {
   std::uint64_t running_applications = 0;
   std::vector<std::string> starting_applications;  // Not yet Running, but they hold a slot. Sorted.
   std::optional<double> decayed_share;             // Only if that orders it among its siblings.
+  // What waits, as people count it. `pending` has both a gang's member and the placeholder that waits in its stead, and
+  // these have one of them.
+  ResourceMap demand;
+  std::size_t waiting_pods = 0;  // With unadmitted pods, each in the nearest queue to the one that it is likely to get.
 
   // Not in a view of queues alone. These five leave out the queues below.
   Counters counters;
@@ -295,6 +322,7 @@ struct ClusterView {
   std::vector<ApplicationRow> applications;                     // The live ones, by id.
   std::vector<std::shared_ptr<const ApplicationRow>> finished;  // Oldest first.
   std::vector<std::shared_ptr<const ApplicationRow>> rejected;
+  std::vector<ApplicationRow> unadmitted;  // Those that have only unadmitted pods, and are New or Rejected.
   std::vector<PodRow> pods;
   std::vector<WaitRow> waits;
 };

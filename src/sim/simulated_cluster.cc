@@ -161,7 +161,8 @@ void SimulatedCluster::remove_pod(PodNumber number, PodEnd end, Instant now) {
   if (has_succeeded && live->job.pod_group) {
     facts_.emplace_back(MemberSucceeded{pod->uid, std::make_shared<const PodGroupKey>(pod_group_key_of(live->job))});
   } else {
-    facts_.emplace_back(PodGone{pod->uid});
+    facts_.emplace_back(
+        PodGone{pod->uid, {.outcome = end == PodEnd::Finished ? Outcome::Succeeded : Outcome::Deleted}});
   }
 }
 

@@ -44,12 +44,11 @@ TEST(PodGroupReports, ALevelThatNoNodeHasHasNoClosestDomain) {
 }
 
 TEST(PodGroupReports, TheListHasTheirColumnOnlyIfItShowsOne) {
-  const JsonDocument list(R"([{"applicationID":"a"},{"applicationID":"b"}])");
-  const auto report = [&](const std::string& id) {
-    return applications_report(list.root().item_vector(), {{id, "Waiting 0/4"}}, {}, {});
+  const auto report = [](const std::string& cell) {
+    return applications_report({{.id = "a"}, {.id = "b", .pod_group = cell}}, {});
   };
-  EXPECT_THAT(report("b"), testing::MatchesRegex("APPLICATION.* POD GROUP\na .* -\nb .* Waiting 0/4\n"));
-  EXPECT_THAT(report("elsewhere"), Not(HasSubstr("POD GROUP")));
+  EXPECT_THAT(report("Waiting 0/4"), testing::MatchesRegex("APPLICATION.* POD GROUP\na .* -\nb .* Waiting 0/4\n"));
+  EXPECT_THAT(report(""), Not(HasSubstr("POD GROUP")));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -12,12 +13,14 @@
 
 #include "api/application_parts.h"
 #include "api/browse/answers.h"
-#include "api/query.h"
+#include "api/browse/application_filter.h"
+#include "api/browse/endings.h"
 
 namespace alicorn::api::browse {
 namespace {
 
-// Returns one run for each application ID: the live one, or else the last to end.
+// Returns one run for each application ID: the live one, or else the one that awaits admission, or else the last to
+// end.
 std::vector<const ApplicationRow*> latest_runs(const ClusterView& view) {
   absl::flat_hash_map<std::string_view, const ApplicationRow*> by_id;
   for (const auto* archive : {&view.rejected, &view.finished}) {
@@ -26,6 +29,7 @@ std::vector<const ApplicationRow*> latest_runs(const ClusterView& view) {
       if (latest == nullptr || latest->finished <= row->finished) latest = row.get();
     }
   }
+  for (const ApplicationRow& row : view.unadmitted) by_id[row.id] = &row;
   for (const ApplicationRow& row : view.applications) by_id[row.id] = &row;
   std::vector<const ApplicationRow*> runs;
   runs.reserve(by_id.size());
@@ -33,14 +37,12 @@ std::vector<const ApplicationRow*> latest_runs(const ClusterView& view) {
   return runs;
 }
 
-bool has_status(const ApplicationRow& application, std::string_view status) {
-  using enum ApplicationState;
-  const ApplicationState state = application.state;
-  if (status == "live") return state != Completed && state != Failed && state != Rejected;
-  if (status == "waiting") return !application.pending.empty();
-  if (status == "finished") return state == Completed || state == Failed;
-  if (status == "failed") return state == Failing || state == Failed;
-  return status != "rejected" || state == Rejected;
+std::vector<const ApplicationRow*> all_runs(const ClusterView& view) {
+  std::vector<const ApplicationRow*> runs = latest_runs(view);
+  std::erase_if(runs,
+                [](const ApplicationRow* run) { return run->finished && run->state != ApplicationState::Rejected; });
+  for (const auto& run : view.finished) runs.push_back(run.get());
+  return runs;
 }
 
 // Applications of lower rank come first.
@@ -50,20 +52,26 @@ std::int64_t rank_of(const ApplicationRow& application, std::string_view sort) {
     const auto& estimate = application.estimate;
     return (estimate && estimate->start ? estimate->start->at : kNever).time_since_epoch().count();
   }
-  if (sort == "waiting") return -amount_in(application.pending, kPods);
+  if (sort == "waiting") return -static_cast<std::int64_t>(application.waiting_pods);
   if (sort == "running") return -amount_in(application.used, kPods);
   const std::int64_t submitted = application.submitted.time_since_epoch().count();
   return sort == "oldest" ? submitted : -submitted;
 }
 
-std::string_view reason_of(const ClusterView& view, const ApplicationRow& application) {
+// If a cause is given, the reason is that of a pod which waits for it.
+std::string_view reason_of(const ClusterView& view, const ApplicationRow& application, std::optional<Cause> cause) {
   for (const RowIndex pod : application.pods) {
-    if (const auto& wait = view.pods[pod].wait) return view.waits[*wait].message;
+    const std::optional<RowIndex>& wait = view.pods[pod].wait;
+    if (wait && (!cause || view.waits[*wait].cause == *cause)) return view.waits[*wait].message;
+  }
+  for (const UnadmittedPod& pod : application.unadmitted) {
+    if (!cause || pod.cause == *cause) return pod.why;
   }
   return application.rejection;
 }
 
-json::object application_part(const ClusterView& view, const ApplicationRow& application) {
+json::object application_part(const ClusterView& view, const ApplicationRow& application,
+                              std::optional<Cause> cause = std::nullopt) {
   const auto count_pods = [&](bool placeholder, bool placed) {
     return std::ranges::count_if(application.pods, [&](RowIndex pod) {
       return view.pods[pod].spec->membership->placeholder == placeholder && view.pods[pod].node.has_value() == placed;
@@ -72,20 +80,22 @@ json::object application_part(const ClusterView& view, const ApplicationRow& app
   return Fields()
       .always("id", application.id)
       .always("state", name_of(application.state))
+      .unless_empty("ending", part_if_set(application.ending, ending_part))
+      .always("namespace", application.namespace_name)
       .always("user", application.user.name)
       .unless_empty("queue", application.queue)
       .always("submitted", rfc3339(application.submitted))
       .unless_empty("started", part_if_set(application.started, rfc3339))
       .unless_empty("finished", part_if_set(application.finished, rfc3339))
       .always("used", application.used)
-      .always("pending", application.pending)
+      .always("pending", application.demand)
       .always("runningPods", count_pods(/*placeholder=*/false, /*placed=*/true))
-      .always("waitingPods", amount_in(application.pending, kPods))
+      .always("waitingPods", application.waiting_pods)
       .always("placeholders", count_pods(/*placeholder=*/true, /*placed=*/true))
       .unless_empty("gangPhase", application.gang ? gang_phase_name(application.gang->phase) : "")
       .unless_empty("podGroup", part_if_set(application.pod_group, brief_pod_group_part))
       .unless_empty("estimate", part_if_set(application.estimate, estimate_part))
-      .unless_empty("reason", reason_of(view, application))
+      .unless_empty("reason", reason_of(view, application, cause))
       .take();
 }
 
@@ -112,29 +122,18 @@ json::object refuse_application(BrowseRequest& request, std::string_view id) {
 
 json::object list_applications(BrowseRequest& request) {
   const ClusterView& view = request.view();
-  const std::string_view status = request.choice("status", {"live", "waiting", "finished", "failed", "rejected"});
   const std::string_view sort = request.choice("sort", {"newest", "oldest", "id", "waiting", "running", "start"});
-  const bool only_pod_groups = !request.choice("kind", {"pod-group"}).empty();
-  const std::string queue = lower_case(request.text("queue"));
-  const std::string_view user = request.text("user");
-  const std::string_view group = request.text("group");
-
-  std::vector<const ApplicationRow*> rows = latest_runs(view);
-  std::erase_if(rows, [&](const ApplicationRow* row) {
-    const std::vector<std::string>& groups = row->user.groups;
-    const bool in_group = row->charged_group == group || std::ranges::find(groups, group) != groups.end();
-    return !has_status(*row, status) || (only_pod_groups && !row->pod_group) ||
-           (!queue.empty() && !is_within(row->queue, queue)) || (!user.empty() && row->user.name != user) ||
-           (!group.empty() && !in_group) ||
-           !request.search().finds({row->id, row->queue, row->user.name, name_of(row->state)});
-  });
+  const ApplicationFilter filter(request);
+  std::vector<const ApplicationRow*> rows =
+      request.choice("runs", {"latest", "all"}) == "all" ? all_runs(view) : latest_runs(view);
+  std::erase_if(rows, [&filter](const ApplicationRow* row) { return !filter.admits(*row); });
   const auto key = [sort](const ApplicationRow* row) {
     const std::size_t place = row->estimate ? row->estimate->place : std::numeric_limits<std::size_t>::max();
-    return std::tuple(rank_of(*row, sort), sort == "start" ? place : 0, std::string_view(row->id));
+    return std::tuple(rank_of(*row, sort), sort == "start" ? place : 0, std::string_view(row->id), row->finished);
   };
   return request.sorted_page(
       std::move(rows), [&key](const auto* a, const auto* b) { return key(a) < key(b); },
-      [&view](const ApplicationRow* row) { return application_part(view, *row); });
+      [&](const ApplicationRow* row) { return application_part(view, *row, filter.cause()); });
 }
 
 json::object show_application(BrowseRequest& request) {
@@ -149,6 +148,8 @@ json::object show_application(BrowseRequest& request) {
       .unless_empty("gang", part_if_set(application->gang, gang_part))
       .unless_empty("podGroup", part_if_set(application->pod_group, pod_group_part))
       .unless_empty("placement", each_part(application->placement, rule_outcome_part))
+      .always("endedPods", ended_pods_part(application->ended_pods))
+      .always("preempted", preempted_part(request, *application))
       .always("preemptions", preemptions_part(request, id))
       .take();
 }

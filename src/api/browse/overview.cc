@@ -15,7 +15,7 @@ json::array resource_uses_part(const ClusterView& view) {
   const QueueRow& root = view.queues.front();
   // The list includes resources that pods ask for and no node has.
   std::map<std::string_view, Amount> foreign;
-  for (const auto& [name, amount] : root.pending) foreign[name] = 0;
+  for (const auto& [name, amount] : root.demand) foreign[name] = 0;
   for (const auto& [name, amount] : root.quota.max) foreign[name] = 0;
   for (const auto& [name, amount] : view.occupied) foreign[name] = amount;
   return each_part(foreign, [&root](const auto& entry) {
@@ -24,7 +24,7 @@ json::array resource_uses_part(const ClusterView& view) {
         .always("capacity", amount_in(root.quota.max, entry.first))
         .always("used", amount_in(root.used, entry.first))
         .always("foreign", entry.second)
-        .always("pending", amount_in(root.pending, entry.first))
+        .always("pending", amount_in(root.demand, entry.first))
         .take();
   });
 }

@@ -1,10 +1,13 @@
 #include <algorithm>
 #include <array>
+#include <span>
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "api/browse/answers.h"
+#include "base/overloaded.h"
 
 namespace alicorn::api::browse {
 namespace {
@@ -16,6 +19,17 @@ constexpr auto kDeletionReasons = std::to_array<std::string_view>({"", "preempte
 std::string_view state_of(const PodRow& pod) {
   if (pod.spec->deleting || pod.deletion != DeletionReason::None) return "leaving";
   return pod.node ? "running" : "waiting";
+}
+
+bool is_found(const Search& search, const PodSpec& pod) {
+  return search.empty() || search.finds({full_name(pod), pod.node_name, pod.membership->task_group});
+}
+
+json::object unadmitted_pod_part(const ClusterView& view, const UnadmittedPod& pod, std::string_view application) {
+  json::object part = pod_part(view, {.spec = pod.spec});
+  part["application"] = to_json(application);
+  part["reason"] = to_json(pod.why);
+  return part;
 }
 
 }  // namespace
@@ -57,6 +71,7 @@ json::object list_pods(BrowseRequest& request) {
   if (id.empty() == node_name.empty())
     return request.refuse(http::Status::BadRequest, "Give either application or node.");
   std::vector<RowIndex> rows;
+  std::span<const UnadmittedPod> unadmitted;
   if (id.empty()) {
     const NodeRow* node = find_node(view, node_name);
     if (node == nullptr) return refuse_node(request, node_name);
@@ -66,16 +81,23 @@ json::object list_pods(BrowseRequest& request) {
     const ApplicationRow* application = find_application(view, id);
     if (application == nullptr) return refuse_application(request, id);
     rows = application->pods;
+    unadmitted = application->unadmitted;
   }
 
   const std::string_view state = request.choice("state", {"waiting", "running", "leaving"});
-  std::erase_if(rows, [&](RowIndex row) {
-    const PodSpec& pod = *view.pods[row].spec;
-    return (!state.empty() && state_of(view.pods[row]) != state) ||
-           !request.search().finds({pod.namespace_name, pod.name, pod.node_name, pod.membership->task_group});
-  });
+  const Search& search = request.search();
+  std::vector<std::variant<const UnadmittedPod*, const PodRow*>> listed;
+  for (const UnadmittedPod& pod : unadmitted) {
+    if ((state.empty() || state == "waiting") && is_found(search, *pod.spec)) listed.emplace_back(&pod);
+  }
   std::ranges::stable_partition(rows, [&view](RowIndex row) { return !view.pods[row].node; });
-  return request.page(std::move(rows), [&view](RowIndex row) { return pod_part(view, view.pods[row]); });
+  for (const RowIndex row : rows) {
+    const PodRow& pod = view.pods[row];
+    if ((state.empty() || state_of(pod) == state) && is_found(search, *pod.spec)) listed.emplace_back(&pod);
+  }
+  const Overloaded part_of{[&](const UnadmittedPod* pod) { return unadmitted_pod_part(view, *pod, id); },
+                           [&](const PodRow* pod) { return pod_part(view, *pod); }};
+  return request.page(std::move(listed), [&part_of](const auto& pod) { return std::visit(part_of, pod); });
 }
 
 }  // namespace alicorn::api::browse

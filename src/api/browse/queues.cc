@@ -38,7 +38,8 @@ json::object queue_part(const ClusterView& view, const QueueRow& queue) {
       .always("ceiling", ceiling_of(view, queue))
       .always("used", queue.used)
       .unless_empty("foreign", queue.parent ? ResourceMap() : view.occupied)
-      .always("pending", queue.pending)
+      .always("pending", queue.demand)
+      .always("waitingPods", queue.waiting_pods)
       .always("preempting", queue.preempting)
       .always("runningApplications", queue.running_applications + queue.starting_applications.size())
       .unless_empty("maxApplications", queue.quota.max_applications)
@@ -95,10 +96,12 @@ struct WaitingReason {
 
 json::object waiting_reason_part(WaitingReason reason) {
   std::ranges::stable_sort(reason.queues, std::greater(), [](const auto& queue) { return queue.first; });
+  const std::size_t queue_count = reason.queues.size();
   reason.queues.resize(std::min(reason.queues.size(), kQueuesNamed));
   return Fields()
       .always("cause", name_of(reason.cause))
       .always("pods", reason.pods)
+      .always("queueCount", queue_count)
       .always("queues", each_part(reason.queues, [](const auto& queue) { return to_json(queue.second); }))
       .take();
 }

@@ -35,6 +35,8 @@ QueueRow totals_of(const QueueRow& queue) {
                   .headroom = queue.headroom,
                   .priority = queue.priority,
                   .running_applications = queue.running_applications + queue.starting_applications.size(),
+                  .demand = queue.demand,
+                  .waiting_pods = queue.waiting_pods,
                   .waiting_by_cause = queue.waiting_by_cause};
   row.properties.text = {};  // It may hold anything. The policies that were read from it stay.
   return row;
@@ -61,6 +63,9 @@ class VisibleCopier {
       std::ranges::copy_if(whole_.*archive, std::back_inserter(part_.*archive),
                            [this](const auto& row) { return namespaces_.show(row->namespace_name, row->created); });
     }
+    std::ranges::copy_if(whole_.unadmitted, std::back_inserter(part_.unadmitted), [this](const ApplicationRow& row) {
+      return namespaces_.show(row.namespace_name, row.created);
+    });
   }
 
   // After the applications.
@@ -133,6 +138,7 @@ NamespaceNames namespaces_in(const ViewPtr& view) {
   NamespaceNames names;
   if (!view) return names;
   for (const ApplicationRow& application : view->applications) names.insert(application.namespace_name);
+  for (const ApplicationRow& application : view->unadmitted) names.insert(application.namespace_name);
   for (const auto& application : view->finished) names.insert(application->namespace_name);
   for (const auto& application : view->rejected) names.insert(application->namespace_name);
   for (const PodRow& pod : view->pods) {

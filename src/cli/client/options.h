@@ -25,6 +25,7 @@ struct ClientOptions {
   std::string namespace_name;
   std::string application;
   std::string state = "active";
+  std::string outcome;
   std::string queue;
   std::string by = "queue";
   std::string from;

@@ -3,67 +3,85 @@
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
+#include <array>
+#include <string_view>
 #include <utility>
 
 #include "base/amounts.h"
+#include "cli/reports/estimates.h"
+#include "cli/reports/pod_groups.h"
 
 namespace alicorn::cli {
 namespace {
 
-std::string count_of_pods(const std::vector<Json>& pods, bool placeholders) {
-  return std::to_string(
-      std::ranges::count_if(pods, [&](Json pod) { return pod["placeholder"].is_true() == placeholders; }));
+std::int64_t count_of_pods(Json pods, bool placeholders) {
+  return std::ranges::count_if(pods.item_vector(),
+                               [&](Json pod) { return pod["placeholder"].is_true() == placeholders; });
 }
 
-std::string age_of(Json application, const Style& style) {
-  const Json submitted = application["submissionTime"];
+std::string age_since(Json submitted, const Style& style) {
   return submitted ? brief_duration(style.now - instant_of(submitted)) : "-";
 }
 
-Tone tone_of_application(Json application) {
-  if (application["applicationState"].text().starts_with("Fail")) return Tone::Bad;
-  return application["requests"] ? Tone::Warning : Tone::Plain;
+Tone tone_of(const ApplicationLine& line) {
+  constexpr auto kBadStates =
+      std::to_array<std::string_view>({"Failing", "Failed", "OOMKilled", "GangFailed", "Preempted", "Evicted"});
+  if (std::ranges::find(kBadStates, line.state) != kBadStates.end()) return Tone::Bad;
+  return line.waiting != 0 ? Tone::Warning : Tone::Plain;
 }
 
 }  // namespace
 
+std::string full_queue_path(const std::string& queue) {
+  const std::string path = absl::AsciiStrToLower(queue);
+  return (path + '.').starts_with("root.") ? path : "root." + path;
+}
+
 std::vector<Json> applications_under(const std::string& queue, std::vector<Json> applications) {
-  std::string prefix = absl::AsciiStrToLower(queue) + '.';
-  if (!prefix.starts_with("root.")) prefix = "root." + prefix;
+  const std::string prefix = full_queue_path(queue) + '.';
   std::erase_if(applications,
                 [&](Json application) { return !(application["queueName"].string() + '.').starts_with(prefix); });
   return applications;
 }
 
-std::string applications_report(std::vector<Json> applications, const PodGroupCells& pod_groups,
-                                const WaitingCells& waiting, const Style& style) {
-  const auto rank_of = [&](Json application) {
-    const auto found = waiting.find(application["applicationID"].string());
-    return found == waiting.end() ? 0 : found->second.rank;
-  };
-  std::ranges::stable_sort(applications, {}, rank_of);
-  const bool any_waits = !applications.empty() && rank_of(applications.back()) != 0;
-  const bool has_pod_groups = std::ranges::any_of(
-      applications, [&](Json application) { return pod_groups.contains(application["applicationID"].string()); });
-  std::vector<TonedRow> rows;
-  rows.reserve(applications.size());
-  for (const Json application : applications) {
-    const std::vector<Json> placed = application["allocations"].item_vector();
-    rows.push_back(
-        {{application["applicationID"].string(), or_dash(application["queueName"].string()),
-          or_dash(application["user"].string()), application["applicationState"].string(), count_of_pods(placed, false),
-          count_of_pods(application["requests"].item_vector(), false), count_of_pods(placed, true),
-          describe_resources(application["usedResource"].integer_map()), age_of(application, style)},
-         tone_of_application(application)});
-    if (any_waits) {
-      const auto found = waiting.find(application["applicationID"].string());
-      rows.back().cells.push_back(found == waiting.end() ? "-" : found->second.place);
-      rows.back().cells.push_back(found == waiting.end() ? "-" : found->second.start);
-    }
-    if (!has_pod_groups) continue;
-    const auto group = pod_groups.find(application["applicationID"].string());
-    rows.back().cells.push_back(group == pod_groups.end() ? "-" : group->second);
+ApplicationLine application_line(Json application, const Style& style) {
+  ApplicationLine line = {.id = application["id"].string(),
+                          .queue = application["queue"].string(),
+                          .user = application["user"].string(),
+                          .state = application["state"].string(),
+                          .running = application["runningPods"].integer(),
+                          .waiting = application["waitingPods"].integer(),
+                          .placeholders = application["placeholders"].integer(),
+                          .used = describe_resources(application["used"].integer_map()),
+                          .age = age_since(application["submitted"], style)};
+  if (line.state == "New") line.state = "Waiting";
+  if (const Json group = application["podGroup"]) line.pod_group = pod_group_cell(group);
+  if (const Json ending = application["ending"]) {
+    line.state = ending["outcome"].text();
+    if (line.state != "Succeeded") line.reason = ending["text"].text();
+  } else if (const Json estimate = application["estimate"]) {
+    line.place = std::to_string(estimate["place"].integer());
+    line.start = start_cell(estimate, style);
+  } else {
+    line.reason = application["reason"].text();
   }
+  return line;
+}
+
+ApplicationLine yunikorn_application_line(Json application, const Style& style) {
+  return {.id = application["applicationID"].string(),
+          .queue = application["queueName"].string(),
+          .user = application["user"].string(),
+          .state = application["applicationState"].string(),
+          .running = count_of_pods(application["allocations"], /*placeholders=*/false),
+          .waiting = application["pendingResource"][kPods].integer(),
+          .placeholders = count_of_pods(application["allocations"], /*placeholders=*/true),
+          .used = describe_resources(application["usedResource"].integer_map()),
+          .age = age_since(application["submissionTime"], style)};
+}
+
+std::string applications_report(std::vector<ApplicationLine> lines, const Style& style) {
+  std::ranges::stable_partition(lines, [](const ApplicationLine& line) { return line.waiting == 0; });
   std::vector<Column> columns = {{"APPLICATION"},
                                  {"QUEUE"},
                                  {"USER"},
@@ -73,8 +91,22 @@ std::string applications_report(std::vector<Json> applications, const PodGroupCe
                                  {"PLACEHOLDERS", Align::Right},
                                  {"USED"},
                                  {"AGE"}};
-  if (any_waits) columns.insert(columns.end(), {{"PLACE", Align::Right}, {"START"}});
-  if (has_pod_groups) columns.push_back({"POD GROUP"});
+  std::vector<TonedRow> rows;
+  rows.reserve(lines.size());
+  for (const ApplicationLine& line : lines) {
+    rows.push_back({{line.id, or_dash(line.queue), or_dash(line.user), line.state, std::to_string(line.running),
+                     std::to_string(line.waiting), std::to_string(line.placeholders), line.used, line.age},
+                    tone_of(line)});
+  }
+  const auto add_if_filled = [&](const Column& column, std::string ApplicationLine::* text) {
+    if (std::ranges::all_of(lines, [text](const ApplicationLine& line) { return (line.*text).empty(); })) return;
+    columns.push_back(column);
+    for (std::size_t i = 0; i < lines.size(); ++i) rows[i].cells.push_back(or_dash(lines[i].*text));
+  };
+  add_if_filled({"PLACE", Align::Right}, &ApplicationLine::place);
+  add_if_filled({"START"}, &ApplicationLine::start);
+  add_if_filled({"POD GROUP"}, &ApplicationLine::pod_group);
+  add_if_filled({"REASON"}, &ApplicationLine::reason);
   return toned_table(columns, std::move(rows), style);
 }
 
@@ -83,7 +115,7 @@ std::string rejections_report(const std::vector<Json>& applications, const Style
   rows.reserve(applications.size());
   for (const Json application : applications) {
     rows.push_back({{application["applicationID"].string(), or_dash(application["user"].string()),
-                     age_of(application, style), application["rejectedMessage"].string()}});
+                     age_since(application["submissionTime"], style), application["rejectedMessage"].string()}});
   }
   return toned_table({{"APPLICATION"}, {"USER"}, {"AGE"}, {"REASON"}}, std::move(rows), style);
 }

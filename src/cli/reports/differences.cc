@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/amounts.h"
+#include "base/resources.h"
 
 namespace alicorn::cli {
 namespace {
@@ -23,9 +24,40 @@ ResourceMap amounts_in(Json resources) { return without_zeros(resources.integer_
 
 std::string queue_path_in(Json path) { return absl::AsciiStrToLower(path.string()); }
 
-void add_application_entry(Json application, Entries& entries) {
+// Until a gang has formed, YuniKorn lists only its placeholders as pending, and Alicorn lists its real pods too.
+ResourceMap requests_behind_placeholders(Json application) {
+  const auto is_placeholder = [](Json pod) { return pod["placeholder"].is_true(); };
+  const std::vector<Json> requests = application["requests"].item_vector();
+  const std::string_view state = application["applicationState"].text();
+  const bool has_placeholders = std::ranges::any_of(requests, is_placeholder) ||
+                                std::ranges::any_of(application["allocations"].item_vector(), is_placeholder);
+  ResourceMap sum;
+  if (!has_placeholders || (state != "Accepted" && state != "Resuming")) return sum;
+  for (const Json pod : requests) {
+    if (is_placeholder(pod)) continue;
+    for (const auto& [name, amount] : pod["resource"].integer_map()) sum[name] = saturating_add(sum[name], amount);
+  }
+  return sum;
+}
+
+ResourceMap pending_without(Json subject, const ResourceMap& left_out) {
+  ResourceMap pending = subject["pendingResource"].integer_map();
+  for (const auto& [name, amount] : left_out) pending[name] = saturated(Total{pending[name]} - amount);
+  return without_zeros(pending);
+}
+
+// By queue, with the queues below it.
+using LeftOut = std::map<std::string, ResourceMap>;
+
+void add_application_entry(Json application, LeftOut& left_out, Entries& entries) {
   const ResourceMap used = amounts_in(application["usedResource"]);
-  const ResourceMap pending = amounts_in(application["pendingResource"]);
+  const ResourceMap behind_placeholders = requests_behind_placeholders(application);
+  const ResourceMap pending = pending_without(application, behind_placeholders);
+  for (std::string path = queue_path_in(application["queueName"]); !path.empty();) {
+    for (const auto& [name, amount] : behind_placeholders)
+      left_out[path][name] = saturating_add(left_out[path][name], amount);
+    path.resize(path.contains('.') ? path.rfind('.') : 0);
+  }
   entries[{.kind = SubjectKind::Application, .name = application["applicationID"].string()}] = {
       .fields = {{"queue", queue_path_in(application["queueName"])},
                  {"user", application["user"].string()},
@@ -35,13 +67,13 @@ void add_application_entry(Json application, Entries& entries) {
       .is_idle = used.empty() && pending.empty() && application["allocations"].items().empty()};
 }
 
-void add_queue_entries(Json queue, Entries& entries) {
+void add_queue_entries(Json queue, LeftOut& left_out, Entries& entries) {
   const std::string path = queue_path_in(queue["queuename"]);
   // A maximum of zero forbids a resource. But root's maximum is only the sum of the nodes, and a node may list a
   // resource with the amount zero.
   const ResourceMap max = path == "root" ? amounts_in(queue["maxResource"]) : queue["maxResource"].integer_map();
   const ResourceMap allocated = amounts_in(queue["allocatedResource"]);
-  const ResourceMap pending = amounts_in(queue["pendingResource"]);
+  const ResourceMap pending = pending_without(queue, left_out[path]);
   const bool configured = queue["isManaged"].is_true() && queue["status"].text() != "Draining";
   entries[{.kind = SubjectKind::Queue, .name = path}] = {
       .fields = {{"max", max},
@@ -49,7 +81,7 @@ void add_queue_entries(Json queue, Entries& entries) {
                  {"allocated", allocated},
                  {"pending", pending}},
       .is_idle = !configured && allocated.empty() && pending.empty()};
-  for (const Json child : queue["children"].items()) add_queue_entries(child, entries);
+  for (const Json child : queue["children"].items()) add_queue_entries(child, left_out, entries);
 }
 
 void add_usage_entries(SubjectKind kind, const std::string& name, Json usage, Entries& entries) {
@@ -60,8 +92,10 @@ void add_usage_entries(SubjectKind kind, const std::string& name, Json usage, En
 
 Entries entries_of(const Reading& reading) {
   Entries entries;
-  for (const Json application : reading.applications.root().items()) add_application_entry(application, entries);
-  add_queue_entries(reading.root_queue.root(), entries);
+  LeftOut left_out;
+  for (const Json application : reading.applications.root().items())
+    add_application_entry(application, left_out, entries);
+  add_queue_entries(reading.root_queue.root(), left_out, entries);
   for (const Json user : reading.users.root().items()) {
     add_usage_entries(SubjectKind::User, user["userName"].string(), user["queues"], entries);
   }

@@ -9,8 +9,9 @@
 namespace alicorn::cli {
 
 std::string pod_group_cell(Json group) {
-  if (group["phase"].text() == "Ended") return "Ended";
-  return fmt::format("{} {}/{}", group["phase"].text(), group["placed"].integer() + group["succeeded"].integer(),
+  const std::int64_t succeeded = group["succeeded"].integer();
+  if (group["phase"].text() == "Ended") return succeeded > 0 ? fmt::format("Ended, {} succeeded", succeeded) : "Ended";
+  return fmt::format("{} {}/{}", group["phase"].text(), group["placed"].integer() + succeeded,
                      group["minimum"].integer());
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <iterator>
 #include <utility>
 
@@ -40,7 +41,8 @@ ResourceMap used_in(Json queue) {
 
 bool is_draining(Json queue) { return queue["status"].text() == "Draining"; }
 
-void add_subtree_rows(Json queue, std::size_t depth, ResourceMap limits, std::vector<TonedRow>& rows) {
+void add_subtree_rows(Json queue, std::size_t depth, ResourceMap limits, const SortedMap<std::int64_t>& waiting_pods,
+                      std::vector<TonedRow>& rows) {
   const ResourceMap max = queue["maxResource"].integer_map();
   for (const auto& [resource, amount] : max) {
     const Amount* above = find_value(limits, resource);
@@ -51,15 +53,16 @@ void add_subtree_rows(Json queue, std::size_t depth, ResourceMap limits, std::ve
   const ResourceMap used = used_in(queue);
   const Fullest fullest = fullest_of(used, limits);
   const bool draining = is_draining(queue);
+  const std::int64_t* waiting = find_value(waiting_pods, path);  // YuniKorn lacks it.
   // Root's zeros are hidden: its maximum is the sum of the nodes, and nodes list resources of which they have none.
   rows.push_back({{std::string(2 * depth, ' ') + path.substr(path.rfind('.') + 1) + (draining ? " (draining)" : ""),
                    usage_bar(fullest.fraction) + ' ' + fullest.resource, describe_resources(used),
                    describe_quota(queue["guaranteedResource"].integer_map()),
                    depth == 0 ? describe_resources(without_zeros(max)) : describe_quota(max),
                    std::to_string(queue["allocatedResource"][kPods].integer()),
-                   std::to_string(queue["pendingResource"][kPods].integer())},
+                   std::to_string(waiting != nullptr ? *waiting : queue["pendingResource"][kPods].integer())},
                   draining || fullest.fraction >= 1 ? Tone::Warning : Tone::Plain});
-  for (const Json child : queue["children"].items()) add_subtree_rows(child, depth + 1, limits, rows);
+  for (const Json child : queue["children"].items()) add_subtree_rows(child, depth + 1, limits, waiting_pods, rows);
 }
 
 void collect_draining(Json queue, std::vector<Json>& found) {
@@ -71,7 +74,7 @@ void collect_draining(Json queue, std::vector<Json>& found) {
 
 std::string queues_report(Json root, const Style& style) {
   std::vector<TonedRow> rows;
-  add_subtree_rows(root, 0, {}, rows);
+  add_subtree_rows(root, 0, {}, root["waitingPods"].integer_map(), rows);
   return toned_table(
       {{"QUEUE"}, {"USAGE"}, {"USED"}, {"GUARANTEED"}, {"MAX"}, {"RUNNING", Align::Right}, {"WAITING", Align::Right}},
       std::move(rows), style);

@@ -23,7 +23,6 @@ kube::Collection collection_of(const codec::Kind& kind) {
   return {.resource = {.group = std::string(kind.group),
                        .version = std::string(kind.version),
                        .plural = std::string(kind.plural)},
-          .field_selector = std::string(kind.field_selector),
           .optional = kind.optional};
 }
 

@@ -18,7 +18,7 @@ kube::WatchHandlers YuniKornDetector::wrap_handlers(kube::WatchHandlers pods) {
   pods.on_seen = [this, next = std::move(pods.on_seen)](const simdjson::dom::element& pod) {
     next(pod);
     const auto name = codec::decode_yunikorn_scheduler(pod, namespace_name_);
-    if (name && codec::has_succeeded(pod)) {
+    if (name && codec::has_ended(pod)) {
       forget(*name);
     } else if (name) {
       listed_.insert(*name);

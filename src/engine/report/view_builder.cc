@@ -9,6 +9,7 @@
 #include "engine/commit/status_writer.h"
 #include "engine/planning/preemption/victim_order.h"
 #include "engine/report/device_rows.h"
+#include "engine/report/waiting_counts.h"
 #include "engine/report/waits.h"
 #include "engine/state/pod_times.h"
 
@@ -37,10 +38,8 @@ std::vector<Node*> known_nodes(State& state) {
   return nodes;
 }
 
-void add_waiting(const Application& application, const Backlog& backlog, QueueRow& row) {
+void add_oldest_waiting(const Application& application, const Backlog& backlog, QueueRow& row) {
   for (const PodSet& pod_set : backlog.pod_sets_of(application)) {
-    const std::optional<Wait>& wait = pod_set.pod_class.attached().wait;
-    row.waiting_by_cause[wait ? cause_of(wait->refusal) : Cause::Order] += pod_set.pods.size();
     row.oldest_waiting = std::min(row.oldest_waiting.value_or(kNever), pod_set.first_pod().spec->created);
   }
 }
@@ -125,7 +124,7 @@ class ViewBuilder {
       for (const Application* application : queue->applications) {
         ++row.applications_by_state[application->state];
         if (application->pod_group) ++row.pod_groups_by_phase[application->pod_group->phase()];
-        add_waiting(*application, backlog, row);
+        add_oldest_waiting(*application, backlog, row);
       }
     }
   }
@@ -264,6 +263,7 @@ class ViewBuilder {
     if (!is_new) return entry->second;
     if (const std::optional<Wait> wait = planner_.current_wait(pod_set)) {
       entry->second = append(view_.waits, waits.row_of(pod_set, *wait));
+      view_.waits.back().cause = cause_of(wait->refusal);
       accounts_in_the_way_.push_back(account_in_the_way(wait->refusal));
     }
     return entry->second;
@@ -292,6 +292,7 @@ ClusterView build_view(State& state, const Backlog& backlog, Planner& planner, N
   builder.add_queues();
   if (scope != ViewScope::Queues) builder.add_totals(backlog);
   if (scope == ViewScope::Full) builder.add_details(index);
+  add_waiting_counts(state, backlog, scope, view);
   view.node_count = state.nodes().known_count();
   view.occupied = state.nodes().occupied().to_map();
   if (const Amount* pods = find_value(view.queues.front().used, kPods)) view.allocation_count = *pods;

@@ -14,6 +14,7 @@
 #include "base/indexed_set.h"
 #include "base/resources.h"
 #include "config/access.h"
+#include "engine/state/endings.h"
 #include "engine/state/gang.h"
 #include "engine/state/pod.h"
 #include "engine/state/pod_group.h"
@@ -93,6 +94,7 @@ struct Application {
   bool has_waited_long = false;
   double expected_work = 0;  // Its share of the cluster, times seconds.
 
+  Endings endings;
   ResourceHistory resource_history;
   UsageIntegral* integral = nullptr;             // The meter's, while it has pods on nodes.
   RecordDetail limited_by = RecordDetail::None;  // The limit on applications that was last recorded as stopping it.

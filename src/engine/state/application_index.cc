@@ -13,14 +13,14 @@ Application* found_in(const auto& index, const ApplicationIdentity& identity) {
   return found == index.end() ? nullptr : found->second;
 }
 
-// The same in every replica and after a restart. A user's name could have any character, so it enters as a hash.
+}  // namespace
+
+// A user's name could have any character, so it enters as a hash.
 std::string id_with_suffix(const ApplicationIdentity& identity) {
   if (identity.user.empty()) return fmt::format("{}@{}", identity.id, identity.namespace_name);
   const std::string rest = fmt::format("{} {} {}", identity.namespace_name, identity.queue, identity.user);
   return fmt::format("{}-{:08x}", identity.id, static_cast<std::uint32_t>(std::hash<std::string>()(rest)));
 }
-
-}  // namespace
 
 Application* ApplicationIndex::with_id(const std::string& id) {
   const auto found = by_id_.find(id);

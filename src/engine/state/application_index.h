@@ -13,6 +13,9 @@
 
 namespace alicorn::engine {
 
+// For when another application has the plain ID. It is the same in every replica and after a restart.
+std::string id_with_suffix(const ApplicationIdentity& identity);
+
 // Owns the live applications, and finds them by the ID that people see or by what their pods say.
 class ApplicationIndex {
  public:

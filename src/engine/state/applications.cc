@@ -126,7 +126,8 @@ void Applications::record_rejection(const PodSpecPtr& pod, const User& user, con
                  .rejected_pod = summary_for_archive(*pod),
                  .created = pod->created,
                  .submitted = std::min(now, pod->created),
-                 .finished = now},
+                 .finished = now,
+                 .first_pod = pod->name},
                 rejection_key(*pod));
 }
 
@@ -224,8 +225,11 @@ void Applications::spark_job_seen(const std::shared_ptr<const SparkJobSpec>& job
 // An operator that is behind can give its verdict after the application has ended by itself.
 void Applications::amend_finished(const NamespacedName& run, ApplicationState verdict, Instant now) {
   const ApplicationRow* finished = finished_.find(run);
-  if (finished == nullptr || finished->state == verdict) return;
+  if (finished == nullptr) return;
   ApplicationRow row = *finished;
+  const Ending ending = row.ending.value_or(Ending());
+  row.ending = with_verdict(ending, verdict);
+  if (row.state == verdict && row.ending->outcome == ending.outcome) return;
   row.state = verdict;
   row.history.push_back({.at = now, .state = verdict});
   finished_.add(std::move(row), run);

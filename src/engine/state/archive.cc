@@ -1,5 +1,6 @@
 #include "engine/state/archive.h"
 
+#include <algorithm>
 #include <iterator>
 #include <utility>
 
@@ -21,12 +22,25 @@ std::size_t bytes_of(const SortedMap<Value>& map) {
   return bytes;
 }
 
+std::size_t bytes_of(const Ending& ending) { return ending.pod.size() + ending.detail.size(); }
+
+std::size_t bytes_of(const std::vector<EndedPod>& pods) {
+  std::size_t bytes = 0;
+  for (const EndedPod& pod : pods) {
+    bytes += sizeof(pod) + bytes_of(pod.ending);
+    if (pod.preemption) bytes += sizeof(PreemptionNote) + 3 * pod.preemption->why.size();  // Its texts are alike.
+  }
+  return bytes;
+}
+
 std::size_t bytes_of(const ApplicationRow& row) {
   std::size_t bytes = row.history.size() * sizeof(StateChange);
   const auto add = [&bytes](const auto&... parts) { bytes += (bytes_of(parts) + ...); };
   const ResourceHistory& history = row.resource_history;
   add(row.id, row.namespace_name, row.queue, row.user.name, row.charged_group, row.rejection, row.peak, history.usage,
       history.preempted, history.placeholders);
+  add(row.first_pod, row.ended_pods.latest, row.ended_pods.preempted);
+  if (row.ending) add(*row.ending);
   for (const std::string& group : row.user.groups) bytes += sizeof(std::string) + group.size();
   for (const RuleOutcome& outcome : row.placement)
     bytes += sizeof(outcome) + outcome.rule.size() + outcome.outcome.size();
@@ -42,12 +56,41 @@ std::size_t bytes_of(const ApplicationRow& row) {
   return bytes;
 }
 
+// A gang that has preempted for all its waiting placeholders does not time out, and one that has formed has nothing to
+// lose but the placeholders that are left.
+bool can_time_out(const Gang& gang) {
+  const auto has_placeholders = [](const TaskGroup& group) { return group.present() != 0; };
+  const auto awaits_victims = [](const TaskGroup& group) {
+    return !group.waiting.empty() && (*group.waiting.begin())->is_nominated_for(NominationKind::Preemption);
+  };
+  if (gang.phase == GangPhase::Formed) return std::ranges::any_of(gang.groups, has_placeholders);
+  return gang.phase == GangPhase::Forming && std::ranges::none_of(gang.groups, awaits_victims);
+}
+
+// The engine's phase is that in which a new pod would find the gang. People ask what the gang does now.
+GangRow gang_row_of(const Application& application) {
+  GangRow row = gang_row(*application.gang);
+  const bool holds_room = row.phase == GangPhase::Formed && row.deadline;
+  if (application.has_real_pods() || row.phase == GangPhase::Failing || holds_room) return row;
+  row.phase = GangPhase::Over;
+  row.deadline.reset();
+  return row;
+}
+
+PodGroupRow pod_group_row_of(const Application& application) {
+  PodGroupRow row = pod_group_row(*application.pod_group);
+  const auto& counts = application.endings.pods().counts;
+  const auto succeeded = counts.find(Outcome::Succeeded);
+  if (row.phase == PodGroupPhase::Ended && succeeded != counts.end())
+    row.succeeded = std::max(row.succeeded, static_cast<std::int64_t>(succeeded->second));
+  return row;
+}
+
 }  // namespace
 
 GangRow gang_row(const Gang& gang) {
   GangRow row{.phase = gang.phase, .style = gang.spec().style};
-  const bool timed = gang.phase == GangPhase::Forming || gang.phase == GangPhase::Formed;
-  if (timed && gang.deadline() != kNever) row.deadline = gang.deadline();
+  if (can_time_out(gang) && gang.deadline() != kNever) row.deadline = gang.deadline();
   for (const TaskGroup& group : gang.groups) {
     row.groups.push_back({.name = group.spec->name,
                           .size = group.spec->size,
@@ -55,7 +98,10 @@ GangRow gang_row(const Gang& gang) {
                           .placed = std::ssize(group.placed),
                           .count = group.count,
                           .replaced = group.replaced,
-                          .timed_out = group.timed_out});
+                          .timed_out = group.timed_out,
+                          .running = group.members_running,
+                          .waiting = group.members_waiting,
+                          .succeeded = group.members_succeeded});
   }
   return row;
 }
@@ -70,11 +116,26 @@ PodGroupRow pod_group_row(const PodGroup& group) {
                   .waiting = std::ssize(group.waiting) + group.unsupported + group.backing_off,
                   .succeeded = group.finished()};
   if (row.phase == PodGroupPhase::Invalid) row.fault = group.fault;
+  if (row.phase == PodGroupPhase::Ended) row.succeeded = group.finished_in_last_run;
   if (group.release_at != kNever) row.release_at = group.release_at;
   if (group.kept == nullptr) return row;
   row.kept_quota = group.kept->hold.size.to_map();
   for (const auto& [node, size] : group.kept->hold.kept) row.kept_room.push_back({node->name, size.to_map()});
   return row;
+}
+
+Ending with_verdict(Ending ending, ApplicationState verdict) {
+  if (verdict == ApplicationState::Completed) return {.outcome = Outcome::Succeeded};
+  if (ending.outcome != Outcome::Succeeded && ending.outcome != Outcome::Unknown) return ending;
+  return {.outcome = Outcome::Failed, .detail = "its SparkApplication says so"};
+}
+
+std::optional<Ending> ending_of(const Application& application) {
+  if (application.gang && application.gang->phase == GangPhase::Failing)
+    return Ending{.outcome = Outcome::GangFailed, .detail = "its placeholders timed out"};
+  if (application.has_real_pods()) return std::nullopt;
+  const Ending ending = application.endings.of_application();
+  return application.spark && application.spark->verdict ? with_verdict(ending, *application.spark->verdict) : ending;
 }
 
 ApplicationRow row_of(const Application& application) {
@@ -95,8 +156,11 @@ ApplicationRow row_of(const Application& application) {
                      .pending = application.pending.to_map(),
                      .priority = application.priorities.highest().value_or(kNoPriority)};
   row.resource_history = application.resource_history;
-  if (application.gang) row.gang = gang_row(*application.gang);
-  if (application.pod_group) row.pod_group = pod_group_row(*application.pod_group);
+  row.first_pod = application.originator->name;
+  row.ending = ending_of(application);
+  row.ended_pods = application.endings.pods();
+  if (application.gang) row.gang = gang_row_of(application);
+  if (application.pod_group) row.pod_group = pod_group_row_of(application);
   if (application.group_account != nullptr) row.charged_group = application.group_account->name;
   for (const auto& [at, state] : application.history) {
     if (state == ApplicationState::Running) row.started = at;

@@ -18,6 +18,10 @@ namespace alicorn::engine {
 
 GangRow gang_row(const Gang& gang);
 PodGroupRow pod_group_row(const PodGroup& group);
+// Unset while it has a real pod.
+std::optional<Ending> ending_of(const Application& application);
+// A Spark job's own verdict beats what its pods say.
+Ending with_verdict(Ending ending, ApplicationState verdict);
 // All of the row but its pods.
 ApplicationRow row_of(const Application& application);
 

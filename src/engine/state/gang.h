@@ -30,6 +30,11 @@ struct TaskGroup {
   std::int64_t replaced = 0;
   std::int64_t timed_out = 0;
 
+  // Its real pods, but for those that are leaving.
+  std::int64_t members_running = 0;
+  std::int64_t members_waiting = 0;
+  std::int64_t members_succeeded = 0;
+
   PodSpecPtr last_taken_over;        // The next search goes on from here.
   std::vector<PodSpecPtr> by_rank;   // With topology: the placeholders as they were laid out when the gang formed.
   Shared<TopologyRequest> topology;  // Its own, or else the declaring pod's, or else its first member's that has one.

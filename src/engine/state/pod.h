@@ -17,6 +17,7 @@
 #include "model/pod.h"
 
 namespace alicorn {
+struct PreemptionNote;
 struct RecentRuns;
 }  // namespace alicorn
 
@@ -102,6 +103,7 @@ struct Pod {
   std::optional<Instant> took_over;         // When the placeholder that it replaced was created.
   Instant metered_until;                    // Its use is counted from here, or from its placement if that is later.
   std::shared_ptr<const std::string> note;  // Why it is rejected, failed, backing off or preempted.
+  std::shared_ptr<const PreemptionNote> preemption;  // Since it was last chosen as a victim.
 
   Duration run_limit = kNoLimit;  // The shortest that it or its Job declares.
   Instant job_deadline = kNever;
@@ -117,6 +119,7 @@ struct Pod {
   Nomination* awaited_by = nullptr;
   std::uint8_t holds_let_go = 0;
   PodEnd end = PodEnd::Other;
+  bool is_counted_as_lost = false;  // By its application's Endings, while it terminates.
   bool had_extended_claim = false;  // We have asked for its status to name one.
 
   DeletionStep deletion_step = DeletionStep::Decided;
@@ -128,7 +131,7 @@ struct Pod {
   std::uint32_t last_list = 0;         // The latest full list that it has been seen in or since.
   std::uint32_t placement_serial = 0;  // Orders the pods that were placed at one instant.
   std::uint32_t place_on_node = 0;
-  std::uint32_t place_in_application = 0;
+  std::uint32_t place_in_application = 0;  // Or else among the unadmitted pods.
 
   PodNames names() const { return kept_names.full_name.empty() ? PodNames::of(*spec) : kept_names; }
   bool is_placeholder() const { return spec->membership->placeholder; }
@@ -140,6 +143,7 @@ struct Pod {
   bool needs_whole_node() const {
     return !spec->peer_rules->host_ports.empty() || !spec->peer_rules->anti_affinity.empty();
   }
+  bool awaits_admission() const { return spec->ours && application == nullptr && node == nullptr; }
   bool is_assumed() const { return phase == PodPhase::Assumed; }
   bool is_nominated_for(NominationKind kind) const { return nomination != nullptr && nomination->kind == kind; }
   bool is_leaving() const { return spec->deleting || deletion != DeletionReason::None; }

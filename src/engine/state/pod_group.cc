@@ -96,6 +96,7 @@ void PodGroup::member_placed(const Pod& pod) {
 
 void PodGroup::member_went(const Pod& pod, const PodBefore& before) {
   if (placed == 0) {
+    finished_in_last_run = finished() + (pod.end == PodEnd::Succeeded ? 1 : 0);
     run = {};
   } else if (pod.end == PodEnd::Succeeded) {
     ++run.finished;

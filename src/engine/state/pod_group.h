@@ -75,6 +75,7 @@ struct PodGroup {
   Instant last_arrival;
 
   GroupRun run;
+  std::int64_t finished_in_last_run = 0;
   bool minimum_has_changed = false;  // In its members or its need of quota, so what was found for it is outdated.
   bool admits_surplus = false;       // As of the latest review.
   bool is_being_deleted = false;     // It was preempted whole, and it is too late to spare it.

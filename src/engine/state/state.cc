@@ -19,7 +19,7 @@ bool counts_the_same(const Pod& pod, const PodSpec& next) {
   const PodSpec& spec = *pod.spec;
   if (spec.requests != next.requests || spec.labels != next.labels || spec.deleting != next.deleting) return false;
   if (spec.deleted_at != next.deleted_at || spec.grace_period != next.grace_period) return false;
-  if (spec.restarts_always != next.restarts_always) return false;
+  if (spec.restarts_always != next.restarts_always || spec.ours != next.ours) return false;
   if (spec.membership->run_limit != next.membership->run_limit || spec.membership->job != next.membership->job)
     return false;
   if (spec.owner != next.owner || spec.may_preempt != next.may_preempt) return false;
@@ -204,6 +204,7 @@ void State::update_pod(Pod& pod, PodSpecPtr spec) {
     pod.spec = std::move(spec);
     return;
   }
+  if (spec->deleting && pod.application != nullptr) pod.application->endings.pod_terminates(pod);
   const bool leaves_minimum = pod.in_minimum && !spec->unsupported->empty();
   const bool is_resized = pod.spec->requests != spec->requests || pod.spec->devices->claims != spec->devices->claims;
   if (is_resized || trusted_daemon != pod.trusted_daemon || leaves_minimum) nominations_.end_for(pod);
@@ -229,6 +230,13 @@ void State::refresh_profiles() {
   });
   std::ranges::sort(outdated, OldestFirst());
   for (Pod* pod : outdated) change(*pod, [&] { pod->constraints.profile = pod_labels.profile_of(*pod->spec); });
+}
+
+void State::record_ending(Pod& pod, Ending ending) const {
+  if (pod.application == nullptr) return;
+  if (pod.group != nullptr && !pod.is_placeholder() && ending.outcome == Outcome::Succeeded)
+    ++pod.group->members_succeeded;
+  pod.application->endings.pod_ends(pod, std::move(ending), now_);
 }
 
 void State::remove_pod(Pod& pod) {
@@ -275,6 +283,7 @@ void State::restore(Application& application, const ApplicationPast& past) {
 void State::join(Pod& pod, Application& application) {
   check(pod.application == nullptr, "a pod joins a second application");
   applications_.pod_joins(application, *pod.spec, now_);
+  application.endings.pod_joins(pod);
   change(pod, [&] {
     application.pods.add(pod);
     pod.application = &application;
@@ -518,8 +527,10 @@ void State::count(Pod& pod) {
   pod_claims_.users().add(pod);
   if (pod.node != nullptr) nodes_.charge(pod);
   if (pod.nominated_node != nullptr) nodes_.add_nomination(pod);
+  if (pod.awaits_admission()) unadmitted_.add(pod);
   if (pod.application == nullptr) return;
   if (pod.is_placeholder()) totals::add_placeholder(pod);
+  if (pod.group != nullptr && !pod.is_placeholder()) totals::count_member(pod, 1);
   if (pod.application->pod_group) pod.application->pod_group->add_member(pod);
   if (pod.node != nullptr) {
     totals::add_used(pod);
@@ -536,8 +547,10 @@ void State::uncount(Pod& pod) {
   pod_claims_.users().remove(pod);
   if (pod.node != nullptr) nodes_.discharge(pod);
   if (pod.nominated_node != nullptr) nodes_.remove_nomination(pod);
+  if (pod.awaits_admission()) unadmitted_.remove(pod);
   if (pod.application == nullptr) return;
   if (pod.is_placeholder()) totals::remove_placeholder(pod);
+  if (pod.group != nullptr && !pod.is_placeholder()) totals::count_member(pod, -1);
   if (pod.application->pod_group) pod.application->pod_group->remove_member(pod);
   if (pod.node != nullptr) {
     totals::remove_used(pod);

@@ -67,6 +67,8 @@ class State {
   UsageMeter& meter() { return meter_; }
 
   const Namespaces& namespaces() const { return tables_.namespaces; }
+  using Unadmitted = IndexedSet<Pod, &Pod::place_in_application>;
+  const Unadmitted& unadmitted() const { return unadmitted_; }
   const Nodes& nodes() const { return nodes_; }
   const QueueTree& queues() const { return queues_; }
   const Nominations& nominations() const { return nominations_; }
@@ -103,6 +105,8 @@ class State {
 
   Pod& add_pod(const PodSpecPtr& spec);
   void update_pod(Pod& pod, PodSpecPtr spec);
+  // Before the pod is removed, or leaves its application for good.
+  void record_ending(Pod& pod, Ending ending) const;
   void remove_pod(Pod& pod);
   // Once after a batch of pods: their selectors may read labels that earlier pods' profiles leave out.
   void refresh_profiles();
@@ -169,6 +173,7 @@ class State {
   PodClaims pod_claims_{tables_.rules};
   DeviceSync device_sync_{*this};
   Pods pods_;
+  Unadmitted unadmitted_;  // Ours that are in no application and on no node.
   Nodes nodes_;
   QueueTree queues_;
   Applications applications_;

@@ -137,6 +137,10 @@ void remove_hold(Nomination& hold) {
   check_equal(erased, hold.hold.quotas, "the number of quotas that list a hold");
 }
 
+void count_member(const Pod& pod, int sign) {
+  if (!pod.is_leaving()) (pod.node != nullptr ? pod.group->members_running : pod.group->members_waiting) += sign;
+}
+
 void add_placeholder(Pod& pod) {
   Gang& gang = *pod.application->gang;
   ++gang.placeholders;

@@ -20,6 +20,8 @@ void remove_nominee(const Pod& pod);
 void add_hold(Nomination& hold);
 void remove_hold(Nomination& hold);
 
+// For a real pod in a task group.
+void count_member(const Pod& pod, int sign);
 void add_placeholder(Pod& pod);
 void remove_placeholder(Pod& pod);
 

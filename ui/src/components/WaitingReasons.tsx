@@ -5,7 +5,8 @@ import { href } from "../routing/address";
 import { Panel } from "./layout";
 import { Empty } from "./status";
 
-const waitingIn = (queue?: string) => href("applications", undefined, { status: "waiting", queue });
+const waitingIn = (queue?: string, cause?: Api["Cause"]) =>
+  href("applications", undefined, { status: "waiting", cause, queue });
 
 export function WaitingReasons({ reasons, queue }: { reasons: Api["WaitingReason"][]; queue?: string }) {
   const most = Math.max(...reasons.map(({ pods }) => pods));
@@ -15,16 +16,21 @@ export function WaitingReasons({ reasons, queue }: { reasons: Api["WaitingReason
         <Empty title="No pod is waiting" />
       ) : (
         <ol className="reasons">
-          {reasons.map(({ cause, pods, queues }) => (
+          {reasons.map(({ cause, pods, queues, queueCount }) => (
             <li key={cause}>
-              <strong>{describeCause(cause)}</strong>
+              <strong>
+                <a href={waitingIn(queue, cause)}>{describeCause(cause)}</a>
+              </strong>
               <b>{number(pods)}</b>
               <div className="reason-queues">
                 {queues.map((path) => (
-                  <a key={path} href={waitingIn(path)}>
+                  <a key={path} href={waitingIn(path, cause)}>
                     {path}
                   </a>
                 ))}
+                {queueCount > queues.length && (
+                  <a href={waitingIn(queue, cause)}>and {number(queueCount - queues.length)} more</a>
+                )}
               </div>
               <div className="reason-share">
                 <span style={{ width: `${(pods * 100) / most}%` }} />

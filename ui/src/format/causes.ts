@@ -1,6 +1,6 @@
 import type { Api } from "../api/types";
 
-const CAUSES: Record<Api["Cause"], string> = {
+export const CAUSES: Record<Api["Cause"], string> = {
   none: "No longer waiting",
   gates: "Held by scheduling gates",
   admission: "Being admitted",

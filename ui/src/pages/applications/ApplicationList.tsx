@@ -9,28 +9,35 @@ import { Empty, Tag } from "../../components/status";
 import { column, Table } from "../../components/Table";
 import { Duration } from "../../components/Time";
 import { counted, describeResources } from "../../format/amounts";
-import { capitalised } from "../../format/causes";
+import { capitalised, CAUSES } from "../../format/causes";
 import { useChoice, useListQuery, useParameter } from "../../routing/navigation";
 import { PodGroupTag } from "./PodGroupPanel";
-import { ApplicationState } from "./states";
+import { ApplicationStatus, OUTCOMES } from "./states";
 
 type Application = Api["Application"];
 
 const STATUSES = { live: "Live", waiting: "Waiting", finished: "Finished", failed: "Failed", rejected: "Rejected" };
 const KINDS = { "pod-group": "Pod groups" };
-const ORDERS = { oldest: "Oldest first", id: "By ID", waiting: "Most pods waiting", running: "Most pods running" };
+const ORDERS = {
+  oldest: "Oldest first",
+  id: "By ID",
+  start: "Soonest start",
+  waiting: "Most pods waiting",
+  running: "Most pods running",
+};
 
 const COLUMNS = [
-  column<Application>("Application", "name", ({ id, gangPhase, podGroup, placeholders, reason }) => (
+  column<Application>("Application", "name", ({ id, gangPhase, podGroup, placeholders, reason, ending }) => (
     <>
       <ApplicationLink id={id} />
       {gangPhase && <Tag>{gangPhase === "forming" ? "gang forming" : "gang"}</Tag>}
       {podGroup && <PodGroupTag group={podGroup} />}
       {placeholders > 0 && <Tag>{counted(placeholders, "placeholder")}</Tag>}
       {reason && <small title={reason}>{capitalised(reason)}</small>}
+      {ending && ending.outcome !== "Succeeded" && <small title={ending.text}>{capitalised(ending.text)}</small>}
     </>
   )),
-  column<Application>("State", "short", ({ state }) => <ApplicationState state={state} />),
+  column<Application>("State", "short", (application) => <ApplicationStatus application={application} />),
   column<Application>("Queue", "text", ({ queue }) => <QueueLink path={queue} />),
   column<Application>("User", "text", ({ user }) => <AccountLink name={user} />),
   column<Application>("Uses", "text", ({ used }) => describeResources(used)),
@@ -44,6 +51,8 @@ export function ApplicationList({ title, queue }: { title?: string; queue?: stri
   const filters = {
     status: useChoice("status", STATUSES),
     kind: useChoice("kind", KINDS),
+    cause: useChoice("cause", CAUSES),
+    outcome: useChoice("outcome", OUTCOMES),
     queue: useParameter("queue"),
     user: useParameter("user"),
     group: useParameter("group"),
@@ -59,6 +68,8 @@ export function ApplicationList({ title, queue }: { title?: string; queue?: stri
         <Filter parameter="queue" />
         <Filter parameter="user" />
         <Filter parameter="group" />
+        {filters.cause && <Select parameter="cause" label="Waiting for" otherwise="Any reason" choices={CAUSES} />}
+        <Select parameter="outcome" label="Outcome" otherwise="Any outcome" choices={OUTCOMES} />
         <Select parameter="kind" label="Kind" otherwise="All kinds" choices={KINDS} />
         <Select parameter="sort" label="Order" otherwise="Newest first" choices={ORDERS} />
       </Toolbar>

@@ -1,18 +1,20 @@
 import { SLOW_POLL_MS, usePolled } from "../../api/polling";
 import type { Api } from "../../api/types";
+import { mayOpen, useViewer } from "../../api/viewer";
 import { Columns, Fact, Facts, Page, Panel } from "../../components/layout";
 import { AccountLink, QueueLink } from "../../components/links";
-import { Empty, Loaded, Notice } from "../../components/status";
+import { Empty, Loaded } from "../../components/status";
 import { Duration, Time } from "../../components/Time";
 import { describeResources, number } from "../../format/amounts";
 import { capitalised } from "../../format/causes";
 import { href } from "../../routing/address";
-import { EventTable } from "../events/EventTable";
 import { Explanation, Placement } from "../pods/Explanation";
 import { PodList } from "../pods/PodList";
+import { EndedPods, Preemptions } from "./EndedPods";
 import { GangPanel } from "./GangPanel";
+import { Headline } from "./Headline";
 import { PodGroupPanel } from "./PodGroupPanel";
-import { ApplicationState } from "./states";
+import { ApplicationState, ApplicationStatus, OUTCOMES } from "./states";
 
 type Detail = Api["ApplicationDetail"];
 
@@ -31,21 +33,29 @@ function WhyItWaits({ id }: { id: string }) {
   );
 }
 
-function Summary({ detail: { application, groups, peak } }: { detail: Detail }) {
-  const { queue, user, used, pending, runningPods, waitingPods, finished } = application;
+function describeEnded({ counts }: Detail["endedPods"]): string {
+  return Object.entries(OUTCOMES)
+    .flatMap(([outcome, words]) => (counts[outcome] ? `${number(counts[outcome])} ${words}` : []))
+    .join(", ");
+}
+
+function Summary({ detail: { application, groups, peak, endedPods } }: { detail: Detail }) {
+  const { namespace, queue, user, used, pending, runningPods, waitingPods, finished } = application;
   return (
     <Panel title="Summary">
       <Facts>
         <Fact name="Queue">
           <QueueLink path={queue} />
         </Fact>
+        <Fact name="Namespace">{namespace}</Fact>
         <Fact name="User">
           <AccountLink name={user} />
         </Fact>
         <Fact name="Groups">{groups.join(", ")}</Fact>
         <Fact name="Pods">{!finished && `${number(runningPods)} running, ${number(waitingPods)} waiting`}</Fact>
+        <Fact name="Ended pods">{describeEnded(endedPods)}</Fact>
         <Fact name="Uses">{!finished && describeResources(used)}</Fact>
-        <Fact name="Waits for">{waitingPods > 0 && describeResources(pending)}</Fact>
+        <Fact name="Waits for">{pending.pods !== undefined && describeResources(pending)}</Fact>
         <Fact name="Peak">{describeResources(peak)}</Fact>
       </Facts>
     </Panel>
@@ -53,7 +63,7 @@ function Summary({ detail: { application, groups, peak } }: { detail: Detail }) 
 }
 
 function Timeline({ detail: { application, timeline } }: { detail: Detail }) {
-  const events = href("events", undefined, { kind: "application", name: application.id, level: "detail" });
+  const events = href("events", undefined, { application: application.id, level: "detail" });
   return (
     <Panel title="Timeline" aside={<a href={events}>Events</a>}>
       <ol className="timeline">
@@ -61,7 +71,11 @@ function Timeline({ detail: { application, timeline } }: { detail: Detail }) {
           const next = timeline[index + 1];
           return (
             <li key={index}>
-              <ApplicationState state={state} />
+              {application.finished && !next ? (
+                <ApplicationStatus application={application} />
+              ) : (
+                <ApplicationState state={state} />
+              )}
               <span className="faint">{(next ?? !application.finished) && <Duration from={at} to={next?.at} />}</span>
               <Time at={at} />
             </li>
@@ -72,7 +86,8 @@ function Timeline({ detail: { application, timeline } }: { detail: Detail }) {
   );
 }
 
-function Story({ detail: { application, gang, podGroup, placement, preemptions } }: { detail: Detail }) {
+function Story({ detail }: { detail: Detail }) {
+  const { application, gang, podGroup, placement, endedPods } = detail;
   const { id, state, waitingPods, finished } = application;
   return (
     <>
@@ -84,38 +99,38 @@ function Story({ detail: { application, gang, podGroup, placement, preemptions }
       {waitingPods > 0 && state !== "Rejected" && <WhyItWaits id={id} />}
       {gang && <GangPanel gang={gang} />}
       {podGroup && <PodGroupPanel group={podGroup} />}
-      {finished ? (
-        <Panel title="Pods">
-          <Empty title="It has no pods here now">Pods are listed only while their application is live.</Empty>
-        </Panel>
-      ) : (
-        <PodList application={id} />
-      )}
-      {preemptions.length > 0 && (
-        <Panel title="Preemptions">
-          <EventTable label="Preemptions" events={preemptions} />
-        </Panel>
-      )}
+      {(!finished || waitingPods > 0) && <PodList application={id} />}
+      <EndedPods pods={endedPods} />
+      <Preemptions detail={detail} />
     </>
+  );
+}
+
+function NodeLinks({ id }: { id: string }) {
+  return (
+    <span className="page-links">
+      <a href={href("nodes", undefined, { application: id })}>See it on the node map</a>
+      <a href={href("timeline", undefined, { application: id })}>See it on the timeline</a>
+    </span>
   );
 }
 
 export function ApplicationPage({ id }: { id: string }) {
   const answer = usePolled("/api/v1/applications/{id}", { path: { id } });
+  const application = answer?.data?.application;
+  const viewer = useViewer();
+  const isInQueue = application && application.state !== "New" && !application.finished && !application.ending;
   return (
     <Page
       title={id}
       trail={<a href={href("applications")}>Applications</a>}
-      badges={answer?.data && <ApplicationState state={answer.data.application.state} />}
+      badges={application && <ApplicationStatus application={application} />}
+      summary={isInQueue && mayOpen(viewer, "nodes") && <NodeLinks id={id} />}
     >
       <Loaded answer={answer} missing="Finished applications are forgotten after a while, and at a restart.">
         {(detail) => (
           <>
-            {detail.application.state === "Rejected" && (
-              <Notice tone="bad" title="It was rejected.">
-                {capitalised(detail.application.reason?.replace(/^application rejected: /, "") ?? "")}
-              </Notice>
-            )}
+            <Headline application={detail.application} />
             <Columns
               main={<Story detail={detail} />}
               side={

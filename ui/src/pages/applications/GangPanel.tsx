@@ -15,17 +15,17 @@ const PHASES: Record<Gang["phase"], { tone: Tone; text: string }> = {
   forming: { tone: "waiting", text: "Forming" },
   formed: { tone: "accent", text: "Formed" },
   resuming: { tone: "waiting", text: "Timed out, and going on without placeholders" },
-  failing: { tone: "bad", text: "Timed out, and failing" },
+  failing: { tone: "bad", text: "Timed out" },
   over: { tone: "neutral", text: "No placeholders left" },
 };
 
-function Progress({ group: { members, replaced, placed } }: { group: Group }) {
+function Progress({ group: { members, running, placed } }: { group: Group }) {
   return (
     <Members
-      has={Math.min(members, replaced + placed)}
+      has={running}
       needs={members}
       parts={[
-        ["used", replaced],
+        ["used", running],
         ["borrowed", placed],
       ]}
     />
@@ -39,7 +39,9 @@ const COLUMNS = [
       {size && <small>{describeResources(size)} each</small>}
     </>
   )),
-  column<Group>("Members given room", "meter", (group) => <Progress group={group} />),
+  column<Group>("Members running", "meter", (group) => <Progress group={group} />),
+  column<Group>("Waiting", "number", ({ waiting }) => <Count value={waiting} waiting />),
+  column<Group>("Succeeded", "number", ({ succeeded }) => <Count value={succeeded} />),
   column<Group>("Placeholders", "number", ({ placed }) => <Count value={placed} />),
   column<Group>("Replaced", "number", ({ replaced }) => <Count value={replaced} />),
   column<Group>("Released", "number", ({ timedOut }) => <Count value={timedOut} />),
@@ -48,7 +50,7 @@ const COLUMNS = [
 export function GangPanel({ gang: { phase, style, deadline, groups = [] } }: { gang: Gang }) {
   const legend = (
     <div className="legend">
-      <Key part="used">Real pod</Key>
+      <Key part="used">Running</Key>
       <Key part="borrowed">Placeholder</Key>
     </div>
   );
@@ -56,9 +58,9 @@ export function GangPanel({ gang: { phase, style, deadline, groups = [] } }: { g
     <Panel title="Gang" aside={legend}>
       <p className="remark gang-phase">
         <Status tone={PHASES[phase].tone}>{PHASES[phase].text}</Status>
-        {deadline && groups.some(({ placed }) => placed > 0) && (
+        {deadline && (
           <span>
-            Its placeholders time out in <Duration to={deadline} />.
+            {phase === "forming" ? "It times out" : "Its placeholders time out"} in <Duration to={deadline} />.
           </span>
         )}
         {phase === "forming" && (

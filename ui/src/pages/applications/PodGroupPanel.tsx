@@ -69,7 +69,7 @@ function Progress({ group: { minimum, placed, waiting, succeeded } }: { group: P
 }
 
 export function PodGroupPanel({ group }: { group: PodGroup }) {
-  const { api, phase, fault, minimum, minResources, keptRoom, keptQuota, releaseAt } = group;
+  const { api, phase, fault, minimum, succeeded, minResources, keptRoom, keptQuota, releaseAt } = group;
   const hasEnded = phase === "Ended";
   const legend = (
     <div className="legend">
@@ -87,6 +87,7 @@ export function PodGroupPanel({ group }: { group: PodGroup }) {
       <div className="pod-group">
         <Facts>
           <Fact name="Minimum">{hasEnded ? number(minimum) : <Progress group={group} />}</Fact>
+          <Fact name="Succeeded">{hasEnded && number(succeeded)}</Fact>
           <Fact name="Minimum resources">{minResources && describeQuota(minResources)}</Fact>
           <Fact name="Room kept">{keptRoom && <KeptRoom rooms={keptRoom} />}</Fact>
           <Fact name="Quota kept">{keptQuota && describeQuota(keptQuota)}</Fact>

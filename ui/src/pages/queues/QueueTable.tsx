@@ -73,7 +73,7 @@ const APPLICATIONS = column<Row>("Applications", "number", ({ queue }) => (
   </>
 ));
 const RUNNING = column<Row>("Running pods", "number", ({ queue }) => <Count value={queue.used.pods} />);
-const WAITING = column<Row>("Waiting pods", "number", ({ queue }) => <Count value={queue.pending.pods} waiting />);
+const WAITING = column<Row>("Waiting pods", "number", ({ queue }) => <Count value={queue.waitingPods} waiting />);
 
 function meter({ queue }: Row, resource: string) {
   const reading = queueReading(queue, resource);

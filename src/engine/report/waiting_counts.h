@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/queueing/backlog.h"
+#include "engine/state/state.h"
+#include "model/view.h"
+
+namespace alicorn::engine {
+
+// Fills in what waits, as people count it: a gang's member and the placeholder that waits in its stead are one pod, and
+// pods wait before they are admitted too. The view must have its queues, and its applications if it is a full one.
+void add_waiting_counts(State& state, const Backlog& backlog, ViewScope scope, ClusterView& view);
+
+}  // namespace alicorn::engine
