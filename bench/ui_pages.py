@@ -56,6 +56,7 @@ def pages_of(base: str) -> dict[str, tuple[str, str]]:
         "Timeline by rack": ("timeline?level=rack", ".chart-row"),
         "Timeline by zone": ("timeline?level=topology.kubernetes.io/zone", ".chart-row"),
         "Users and groups": ("users", "td"),
+        "Usage": ("usage", "td"),
         "Events": ("events", "td"),
         "Configuration": ("configuration", "textarea"),
     }
