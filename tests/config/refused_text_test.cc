@@ -42,7 +42,7 @@ TEST(RefusedText, IsNeverValid) {
 }
 
 TEST(RefusedText, ManifestsKeepEveryValue) {
-  for (const std::string value : {"", "null", "a: \"b\\\"", "a\n", "  a\n\n b", "\n\n", "a\n---\n\n", "\ta\n\tb\n",
+  for (const std::string value : {"", "null", R"(a: "b\")", "a\n", "  a\n\n b", "\n\n", "a\n---\n\n", "\ta\n\tb\n",
                                   "a\rb\n", "\x01\n\u0085\u2028 é\U0001F984"}) {
     const ConfigMaps maps = {{.data = {{"a", value}, {"b", value}}},
                              {.data = {{"a", value}}, .binary_data = {{"c.gz", "\xFF"}}}};

@@ -144,7 +144,7 @@ TEST(Syntax, EachMistakeHasItsOwnLineCauseAndFix) {
       {"1Gi}", "1Gi]", ":29: A { is closed with ] on this line."},
       {"2, memory", "2 memory",
        ":29: A comma is missing on this line. Write the line as `maxresources: {vcore: 2, mem"},
-      {"\"*\"", "\"*", ":14: A closing \" is missing on this line. Write the line as `submitacl: \"*\"`."},
+      {"\"*\"", "\"*", R"(:14: A closing " is missing on this line. Write the line as `submitacl: "*"`.)"},
       {"\"*\"", "*", ":14: A value that starts with * must be in quotes. Write the line as `submitacl: '*'`."},
       {"guaranteed:", " guaranteed:", ":20: This line is indented too far. Remove 1 space at the start."},
       {"  maxapplications", " maxapplications", ":31: This line is indented too little. Add 1 space at the start."},

@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t kLargestCorrected = kMebibyte;
 constexpr std::size_t kBytesToTry = 8 * kMebibyte;
 constexpr std::size_t kLeastBytesOfATry = 8192;  // This bounds the number of tries in a small file.
+constexpr std::size_t kBytesOfAnError = 100;     // An error costs about as much as reading its message would.
 constexpr std::size_t kMostCorrections = 20;
 constexpr std::size_t kMostLinesSearched = 200;
 constexpr std::size_t kMostErrorsSearched = 20;
@@ -117,6 +118,7 @@ class Corrector {
   Reading reading_of(std::string_view text) {
     Problems problems;
     bytes_tried_ += std::max(read_(text, problems), kLeastBytesOfATry);
+    bytes_tried_ += problems.count() * kBytesOfAnError;
     Reading reading{.stopped_at = problems.stopped_at()};
     for (const ConfigProblem& problem : problems.in_line_order()) {
       ++reading.errors;
