@@ -1,5 +1,8 @@
 #include "api/history.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "model/view.h"
 
 namespace alicorn::api {
@@ -7,6 +10,7 @@ namespace alicorn::api {
 History::Sample History::sample_of(Instant at, const ClusterView& view) {
   const auto running = view.applications_by_state.find(ApplicationState::Running);
   return {.at = at,
+          .synced = view.synced,
           .running_applications = running == view.applications_by_state.end() ? 0 : running->second,
           .allocations = view.allocation_count,
           .waiting_pods = view.queues.empty() ? 0 : view.queues.front().waiting_pods};
@@ -34,16 +38,16 @@ bool History::wants_early_sample(Instant now) const {
 }
 
 void History::add_early(Instant at, const ClusterView& view) {
-  if (!view.synced) return;  // The counts are still too low.
+  if (!view.synced) return;
   const std::scoped_lock lock(mutex_);
   next_early_sample_ = at + kEarlyPeriod;
   early_samples_.push_back(sample_of(at, view));
 }
 
-std::vector<History::Sample> History::samples_with_early() const {
+std::vector<History::Sample> History::chart_samples() const {
   const std::scoped_lock lock(mutex_);
   std::vector<Sample> all = early_samples_;
-  all.insert(all.end(), samples_.begin(), samples_.end());
+  std::ranges::copy_if(samples_, std::back_inserter(all), &Sample::synced);
   return all;
 }
 

@@ -23,6 +23,7 @@ class History {
 
   struct Sample {
     Instant at;
+    bool synced = false;  // Otherwise the counts are too low.
     std::size_t running_applications = 0;
     std::size_t allocations = 0;
     std::size_t waiting_pods = 0;
@@ -36,7 +37,8 @@ class History {
   // Early samples fill the time before the first regular one, so that a chart has something to draw from the start.
   bool wants_early_sample(Instant now) const;
   void add_early(Instant at, const ClusterView& view);
-  std::vector<Sample> samples_with_early() const;
+  // The early samples and the regular ones, without those from before the cluster was listed.
+  std::vector<Sample> chart_samples() const;
 
  private:
   mutable std::mutex mutex_;

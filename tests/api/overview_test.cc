@@ -95,10 +95,12 @@ TEST_F(Overview, EarlySamplesFillOnlyTheFirstMinuteAndOnlyOfOurOwnChart) {
     if (history_.wants_early_sample(after(second))) history_.add_early(after(second), view_);
     if (second == 60) history_.add(after(second), view_);
   }
+  view_.synced = false;  // As after the Lease was lost.
+  history_.add(after(90), view_);
   const boost::json::array history = browse("overview").at("history").as_array();
   ASSERT_EQ(history.size(), 7);  // 51, 53, 55, 57, 59, 60 and now.
   EXPECT_EQ(history.front().at("at"), "1970-01-01T00:00:51Z");
-  EXPECT_EQ(get("/ws/v1/history/containers").as_array().size(), 1);
+  EXPECT_EQ(get("/ws/v1/history/containers").as_array().size(), 2);
 }
 
 }  // namespace

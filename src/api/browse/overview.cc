@@ -53,7 +53,7 @@ json::object show_overview(BrowseRequest& request) {
   const ClusterView& view = request.view();
   Replica replica = request.sources().replica();
   if (!request.viewer().is_administrator()) replica = for_tenants(replica);
-  std::vector<History::Sample> samples = request.sources().history->samples_with_early();
+  std::vector<History::Sample> samples = request.sources().history->chart_samples();
   std::erase_if(samples, [&](const History::Sample& sample) { return sample.at >= view.now; });
   samples.push_back(History::sample_of(view.now, view));
   json::object applications;
