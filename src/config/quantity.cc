@@ -1,6 +1,7 @@
 #include "config/quantity.h"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "base/amounts.h"
+#include "config/plain_values.h"
 #include "config/spelling.h"
 
 namespace alicorn {
@@ -32,8 +34,35 @@ std::optional<Amount> multiplier_of(std::string_view suffix) {
   return std::nullopt;
 }
 
-std::string quantity_fix(std::string_view resource, QuantityError error) {
+// Reads an amount as messages write it for people, such as "12.25 cores" or "738.13Gi". A fraction is rounded up to the
+// next smaller unit.
+std::optional<Amount> amount_meant(std::string_view resource, std::string_view text) {
+  static const RE2 form(R"(\s*(\d{1,9})(?:\.(\d{1,6}))?\s*(\w*)\s*)");
+  std::string whole;
+  std::string fraction;
+  std::string unit;
+  if (!RE2::FullMatch(std::string(text), form, &whole, &fraction, &unit)) return std::nullopt;
+  Amount divisor = 1;
+  for (std::size_t i = 0; i < fraction.size(); ++i) divisor *= 10;
+  const Amount digits = parse_decimal<Amount>(whole + fraction).value_or(0);
+  const auto in_parts = [&](Amount parts) { return (digits * parts + divisor - 1) / divisor; };
+
+  if (resource == kVcore)
+    return unit.empty() || unit == "core" || unit == "cores" ? std::optional(in_parts(1000)) : std::nullopt;
+  const std::optional<Amount> multiplier = multiplier_of(unit);
+  if (!is_in_bytes(resource) || unit.empty() || !multiplier) return std::nullopt;
+  const Amount parts = unit.ends_with('i') ? 1024 : 1000;
+  Amount amount = 0;
+  if (__builtin_mul_overflow(in_parts(parts), *multiplier / parts, &amount)) return std::nullopt;
+  return amount;
+}
+
+std::string quantity_fix(std::string_view resource, std::string_view text, QuantityError error) {
   if (error == QuantityError::TooLarge) return "Lower it, or leave the resource out to set no bound.";
+  if (const auto meant = amount_meant(resource, text)) {
+    return fmt::format("Write {}, since a quantity is a whole number with a short unit.",
+                       spell_quantity(resource, *meant));
+  }
   if (resource == kVcore) return "Write whole cores or thousandths, such as 2 or 500m.";
   if (resource == "cpu") return "Name the resource vcore, and write whole cores or thousandths, such as 2 or 500m.";
   return "Write a whole number, with one of k M G T P E Ki Mi Gi Ti Pi Ei if you like, such as 1536Mi.";
@@ -104,7 +133,7 @@ bool check_quantities(const WrittenMap& quantities, std::string_view owner, Prob
     problems.add(text.line,
                  fmt::format("{} sets {} to {}, which is {}.", owner, printable(resource), in_quotes(text.value),
                              amount.error() == QuantityError::TooLarge ? "too large" : "not a quantity"),
-                 quantity_fix(resource, amount.error()));
+                 quantity_fix(resource, text.value, amount.error()));
   }
   return valid;
 }

@@ -26,6 +26,21 @@ TEST(AmountsInMessages, AreForPeopleInTheCauseAndForTheFileInTheFix) {
   });
 }
 
+TEST(AmountsInMessages, OneThatIsCopiedIntoTheFileGetsTheTextToWrite) {
+  const auto with_max = [](std::string_view max) {
+    return with_queue_a(fmt::format("resources: {{max: {{{}}}}}", max));
+  };
+  expect_verdicts({
+      {with_max("vcore: 12.25"), "Write 12250m,"},
+      {with_max("vcore: 0.05 cores"), "Write 50m,"},
+      {with_max("vcore: 4 cores"), "Write 4,"},
+      {with_max("memory: 738.13Gi"), "Write 755846Mi,"},
+      {with_max("memory: 1.5G"), "Write 1500M,"},
+      {with_max("memory: 99.5Ei"), "Write a whole number"},
+      {with_max("nvidia.com/gpu: 0.5"), "Write a whole number"},
+  });
+}
+
 TEST(AmountsInMessages, NeverReadTheSameAndCanBeTypedBack) {
   std::mt19937_64 random(1);
   for (int i = 0; i < 2000; ++i) {

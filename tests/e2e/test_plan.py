@@ -88,8 +88,9 @@ def test_what_is_foretold_happens(crowded, cli, tmp_path):
 
     eventually(as_foretold, "the foretold pods start, and as many as foretold are preempted", 40)
     consistently(as_foretold, "nothing more happens", 3)
-    again = cli.run("plan", file, "--detailed-exitcode", "--scheduler-namespace", "default")
-    assert again == (0, "No changes. Scheduling would go on as it does.\n", "")
+    date, rest = cli("plan", file, "--detailed-exitcode", "--scheduler-namespace", "default").split("\n", 1)
+    assert date.startswith("The cluster as of ")
+    assert rest == "\nNo changes. Scheduling would go on as it does.\n"
 
 
 def test_every_kind_of_snapshot_gives_the_live_plan(crowded, cli, tmp_path):
