@@ -85,7 +85,7 @@ struct Record {
   SharedText application;       // The ID of the one that the record is about, or that its pod belongs to.
   SharedText queue;             // That application's.
   SharedText node;              // The one that the pod is on, or leaves.
-  SharedText readable_message;  // Only if `message` has amounts in YuniKorn's spelling.
+  SharedText readable_message;  // For people, in place of `message`, where the two differ.
   std::shared_ptr<const PreemptionNote> preemption;
 };
 

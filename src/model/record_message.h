@@ -19,9 +19,6 @@ struct SpellAmounts {
   std::string operator()(const ResourceMap& resources, Rounding rounding = Rounding::Nearest) const;
 };
 
-// "map[memory:1024 vcore:100]", which is how YuniKorn's messages spell resources.
-std::string go_map_text(const ResourceMap& resources);
-
 // `write` takes a SpellAmounts, and returns the message.
 template <typename Write>
 RecordMessage with_amounts(const Write& write) {

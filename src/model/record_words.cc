@@ -64,6 +64,9 @@ Phrase phrase_of(const Record& record) {
   if (record.type == RecordType::Request) {
     return {RecordDetail::None, "of application %", "", record.preemption ? RecordLevel::Warning : RecordLevel::Normal};
   }
+  // YuniKorn calls an application completed however its pods ended. The message says how, unless they succeeded.
+  if (record.detail == RecordDetail::ApplicationCompleted && !record.readable_message.empty())
+    return {record.detail, "ended", "", RecordLevel::Warning};
   const auto* found = std::ranges::find(kPhrases, record.detail, &Phrase::detail);
   return found != kPhrases.end() ? *found : Phrase{RecordDetail::None, "changed"};
 }

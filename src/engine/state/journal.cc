@@ -2,6 +2,8 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "engine/state/archive.h"
+
 namespace alicorn::engine {
 namespace {
 
@@ -143,7 +145,11 @@ void Journal::application_rejected(const SharedText& id, const PodSpec& pod, Sha
 }
 
 void Journal::application_entered(const Application& application, ApplicationState state, SharedText cause) {
-  add_of_application(RecordChange::Set, detail_of(state), application).message = std::move(cause);
+  Record& record = add_of_application(RecordChange::Set, detail_of(state), application);
+  record.message = std::move(cause);
+  if (state != ApplicationState::Completed && state != ApplicationState::Failed) return;
+  const std::optional<Ending> ending = ending_of(application);
+  if (ending && ending->outcome != Outcome::Succeeded) record.readable_message = describe(*ending);
 }
 
 void Journal::application_queued(const Application& application, RecordChange change) {
