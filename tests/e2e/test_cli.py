@@ -145,7 +145,7 @@ def test_explain_shows_nodes_gangs_and_placement(direct, busy):
 
     busy.submit("member", "ring", "root.b", annotations=gang("w", {"w": (7, "1")}))
     eventually(lambda: "Placeholder:  " in direct("explain", "member"), "the placeholders wait")
-    assert re.search(r"Gang: +w: \d of 7 have room \(1 core, 64Mi each\)", direct("explain", "member"))
+    assert re.search(r"Gang: +w: 0 of 7 run \(1 core, 64Mi each\)", direct("explain", "member"))
 
     busy.submit("lost", "lost", "root.nowhere")
     assert busy.placed("lost") is None

@@ -80,6 +80,8 @@ def test_a_job_shows_how_it_ended(page, cluster, visit, cli):
     assert {name: row["STATE"] for name, row in apps(cli, cluster, "--state", "completed").items()} == expected
     assert list(apps(cli, cluster, "--outcome", "OOMKilled")) == ["hungry"]
 
+    assert "hungry-pod ran out of memory" in cli("explain", "--app", "hungry", "--server", f"127.0.0.1:{cluster.port}")
+
     visit("applications")
     for name, outcome in expected.items():
         expect(rows(page, "Applications", name).locator(".status")).to_have_text(outcome)
@@ -131,6 +133,10 @@ def test_each_reason_leads_to_the_jobs_that_wait_for_it(page, cluster, visit, cl
     assert (row["QUEUE"], row["STATE"], row["WAITING"]) == ("root.team1", "Waiting", "2")
     assert row["REASON"] == "waiting for scheduling gates: example.com/quota"
 
+    said = cli("explain", "--app", "held-team1", "--server", f"127.0.0.1:{cluster.port}")
+    assert "example.com/quota" in said
+    assert "root.team1" in said
+
     for reason, jobs in (
         ("No node fits", ["huge"]),
         ("Pod group is not ready", ["orphan"]),
@@ -147,9 +153,10 @@ def test_each_reason_leads_to_the_jobs_that_wait_for_it(page, cluster, visit, cl
     page.get_by_label("Search pods").fill(f"{cluster.namespace}/held-team3-1")
     expect(rows(page, "Pods")).to_have_count(1)
 
-    for index in range(2):
-        cluster.api.patch(cluster.pod_path(f"held-team3-{index}"), {"spec": {"schedulingGates": None}})
+    cluster.api.patch(cluster.pod_path("held-team3-0"), {"spec": {"schedulingGates": None}})
     expect(page.locator(".page-head .status")).to_have_text("Running")
+    explained = cluster.rest("/api/v1/explain/applications/held-team3")
+    assert [(kind["pods"], kind["first"]["cause"]) for kind in explained["waiting"]] == [(1, "gates")]
 
 
 def test_a_forming_gang_counts_each_member_once(page, cluster, visit, cli):

@@ -82,9 +82,11 @@ Lines nearest_miss_lines(Json miss) {
 
 Lines gang_lines(Json gang, const Style& style) {
   Lines lines = line_for_each(gang["groups"], [](Json group) {
-    return fmt::format("{}: {} of {} have room ({} each)", group["name"].string(),
-                       group["placed"].integer() + group["replaced"].integer(), group["members"].integer(),
-                       describe_resources(group["size"].integer_map()));
+    std::string line = fmt::format("{}: {} of {} run ({} each)", group["name"].string(), group["running"].integer(),
+                                   group["members"].integer(), describe_resources(group["size"].integer_map()));
+    if (group["succeeded"].integer() > 0) line += fmt::format(", {} succeeded", group["succeeded"].integer());
+    if (group["placed"].integer() > 0) line += ", room held by " + counted(group["placed"].integer(), "placeholder");
+    return line;
   });
   if (gang["deadline"]) lines.push_back("times out " + style.relative(instant_of(gang["deadline"])));
   return lines;

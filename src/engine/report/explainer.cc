@@ -11,6 +11,7 @@
 #include "engine/commit/status_writer.h"
 #include "engine/report/constraint_advice.h"
 #include "engine/report/holders.h"
+#include "engine/report/unadmitted.h"
 #include "model/rule_outcomes.h"
 
 namespace alicorn::engine {
@@ -38,6 +39,12 @@ void explain_rejection(const std::string& message, const ApplicationRow* row, Po
         "Name a leaf queue that admits the user in the label yunikorn.apache.org/queue, and create the pod again.",
         "Have the placement rules or the queue's submitacl changed."};
   }
+}
+
+UnadmittedPods unadmitted_with_id(const std::string& id, State& state) {
+  std::vector<UnadmittedPods> all = unadmitted_by_application(state);
+  const auto found = std::ranges::find(all, id, &UnadmittedPods::id);
+  return found == all.end() ? UnadmittedPods() : std::move(*found);
 }
 
 const ApplicationRow* latest_archived(const Applications& applications, const std::string& id) {
@@ -104,25 +111,34 @@ std::optional<ApplicationExplanation> Explainer::of_application(const std::strin
     if (is_new) answer.waiting.push_back({.first = explain(*pod)});
     ++answer.waiting[kind->second].pods;
   }
-  answer.summary = answer.waiting.empty() ? "none of its pods waits" : answer.waiting.front().first.summary;
+  add_unadmitted(unadmitted_with_id(id, state_), answer);
+  const std::optional<Ending> ending = ending_of(*application);
+  answer.summary = ending ? describe(*ending) : "none of its pods waits";
+  if (!answer.waiting.empty()) answer.summary = answer.waiting.front().first.summary;
   return answer;
+}
+
+void Explainer::add_unadmitted(const UnadmittedPods& unadmitted, ApplicationExplanation& answer) {
+  answer.waiting_pods += unadmitted.pods.size();
+  std::map<Cause, std::size_t> kinds;
+  for (Pod* pod : unadmitted.pods) {
+    const auto [kind, is_new] = kinds.try_emplace(cause_of_unadmitted(*pod), answer.waiting.size());
+    if (kind->second >= kMostKinds) continue;
+    if (is_new) answer.waiting.push_back({.first = explain(*pod)});
+    ++answer.waiting[kind->second].pods;
+  }
 }
 
 std::optional<ApplicationExplanation> Explainer::of_application_without_queue(const std::string& id) {
   ApplicationExplanation answer{.application = id};
-  Pod* oldest = nullptr;
-  state_.pods().for_each([&](Pod& pod) {
-    if (!pod.spec->ours || pod.node != nullptr || pod.is_placeholder() || pod.application != nullptr) return;
-    const ApplicationRow* rejection = pod.note ? state_.applications().rejection_of(*pod.spec) : nullptr;
-    if ((rejection != nullptr ? rejection->id : pod.spec->membership->application_id) != id) return;
-    ++answer.waiting_pods;
-    if (oldest == nullptr || OldestFirst()(&pod, oldest)) oldest = &pod;
-  });
-  if (oldest != nullptr) answer.waiting.push_back({.pods = answer.waiting_pods, .first = explain(*oldest)});
-  if (oldest != nullptr && answer.waiting[0].first.cause != Cause::Rejected) {
-    answer.namespace_name = oldest->spec->namespace_name;
-    answer.created = oldest->spec->created;
-    answer.user = oldest->spec->membership->user.name;
+  const UnadmittedPods unadmitted = unadmitted_with_id(id, state_);
+  add_unadmitted(unadmitted, answer);
+  if (!unadmitted.pods.empty() && unadmitted.rejection == nullptr) {
+    const PodSpec& oldest = *unadmitted.pods.front()->spec;
+    answer.namespace_name = oldest.namespace_name;
+    answer.queue = unadmitted.queue;
+    answer.created = oldest.created;
+    answer.user = oldest.membership->user.name;
     answer.summary = answer.waiting[0].first.summary;
     return answer;
   }
@@ -135,9 +151,7 @@ std::optional<ApplicationExplanation> Explainer::of_application_without_queue(co
   answer.user = latest->user.name;
   answer.state = latest->state;
   answer.placement = latest->placement;
-  const bool timed_out = latest->gang && latest->gang->phase == GangPhase::Failing;
-  answer.summary = timed_out ? "its gang timed out" : "it has ended";
-  if (latest->state == ApplicationState::Rejected) answer.summary = latest->rejection;
+  answer.summary = latest->ending ? describe(*latest->ending) : latest->rejection;
   return answer;
 }
 
@@ -172,33 +186,12 @@ PodExplanation Explainer::explain(Pod& pod) {
 }
 
 void Explainer::explain_unadmitted(const Pod& pod, PodExplanation& answer) {
-  const Application* predecessor = state_.applications().live().of(ApplicationIdentity::of(*pod.spec));
-  answer.cause = Cause::Admission;
-  if (!pod.spec->gates->empty()) {
-    answer.cause = Cause::Gates;
-    answer.summary = describe_gates(*pod.spec);
+  answer.cause = cause_of_unadmitted(pod);
+  answer.summary = why_unadmitted(pod, state_);
+  if (answer.cause == Cause::Gates)
     answer.remedies = {"Have the controller that owns each gate remove it from spec.schedulingGates."};
-  } else if (pod.condition == PodCondition::GangFailed) {
-    answer.cause = Cause::Gang;
-    answer.summary = "its gang has timed out, and it is being failed";
-  } else if (pod.condition == PodCondition::AwaitsGroup) {
-    answer.cause = Cause::PodGroup;
-    answer.summary = *pod.note;
-  } else if (pod.note) {
+  if (answer.cause == Cause::Rejected)
     explain_rejection(*pod.note, state_.applications().rejection_of(*pod.spec), answer);
-  } else if (state_.namespaces().find(answer.namespace_name) == nullptr) {
-    answer.summary = "the scheduler has not seen its namespace yet";
-  } else if (predecessor != nullptr && predecessor->state == ApplicationState::Failing) {
-    answer.summary = "the last application of that name has failed, and its placeholders are being deleted";
-  } else if (predecessor != nullptr && predecessor->state == ApplicationState::Completing) {
-    answer.summary = "the last application of that name is ending, and its placeholders are being deleted";
-  } else if (predecessor != nullptr && predecessor->resubmitted) {
-    answer.summary = "the gang has been submitted again, and the pods of the last one are still terminating";
-  } else if (state_.configuration() && state_.partition().group_resolver != GroupResolver::None) {
-    answer.summary = fmt::format("the groups of the user {} are being looked up", printable(answer.user));
-  } else {
-    answer.summary = "the scheduler is still reading the cluster";
-  }
 }
 
 void Explainer::explain_placed(const Pod& pod, PodExplanation& answer) const {

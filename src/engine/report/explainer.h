@@ -18,6 +18,8 @@
 
 namespace alicorn::engine {
 
+struct UnadmittedPods;
+
 // Says why a pod waits, from the refusal that the pass remembers for its class. Valid while the state stands still.
 class Explainer {
  public:
@@ -42,6 +44,7 @@ class Explainer {
 
  private:
   PodExplanation explain(Pod& pod);
+  void add_unadmitted(const UnadmittedPods& unadmitted, ApplicationExplanation& answer);
   void explain_unadmitted(const Pod& pod, PodExplanation& answer);
   void explain_placed(const Pod& pod, PodExplanation& answer) const;
   void explain_wait(Pod& pod, const Wait& wait, PodExplanation& answer);

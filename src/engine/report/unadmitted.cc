@@ -51,12 +51,12 @@ class LikelyQueues {
 };
 
 std::vector<UnadmittedPods> grouped_by_identity(const State& state) {
-  std::vector<const Pod*> pods(state.unadmitted().begin(), state.unadmitted().end());
+  std::vector<Pod*> pods = state.unadmitted().copy();
   std::erase_if(pods, [](const Pod* pod) { return pod->is_placeholder() || is_to_fail(*pod); });
   std::ranges::sort(pods, OldestFirst());
   std::vector<UnadmittedPods> groups;
   absl::flat_hash_map<ApplicationIdentity, std::size_t> places;
-  for (const Pod* pod : pods) {
+  for (Pod* pod : pods) {
     const auto [entry, is_new] = places.try_emplace(ApplicationIdentity::of(*pod->spec), groups.size());
     if (is_new) groups.emplace_back();
     groups[entry->second].pods.push_back(pod);

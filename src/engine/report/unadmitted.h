@@ -15,7 +15,7 @@ struct UnadmittedPods {
   const Application* application = nullptr;   // The live one that they name, if there is one.
   const ApplicationRow* rejection = nullptr;  // Only without a live one.
   std::string queue;                          // Where the placement rules would put them now. Empty if unknown.
-  std::vector<const Pod*> pods;               // Oldest first.
+  std::vector<Pod*> pods;                     // Oldest first.
 };
 
 // In the order of their oldest pods. It leaves out placeholders, and pods that are being failed.

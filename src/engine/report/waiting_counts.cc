@@ -152,7 +152,7 @@ class WaitingCounter {
 
 void add_waiting_counts(State& state, const Backlog& backlog, ViewScope scope, ClusterView& view) {
   WaitingCounter counter(state, scope, view);
-  absl::flat_hash_map<const Application*, std::vector<const Pod*>> unadmitted;
+  absl::flat_hash_map<const Application*, std::vector<Pod*>> unadmitted;
   for (UnadmittedPods& waiting : unadmitted_by_application(state)) {
     if (waiting.application == nullptr) {
       counter.add_unadmitted(waiting);
