@@ -339,12 +339,12 @@ def test_a_gang_shows_its_progress_and_marks_its_placeholders(page, cluster, vis
     cluster.node_of("driver")
     visit("applications/job")
     expect(rows(page, "Task groups", "executor").get_by_role("cell")).to_have_text(
-        [re.compile("^executor"), "3 / 3", "3", "0", "0"]
+        [re.compile("^executor"), "0 / 3", "0", "0", "3", "0", "0"]
     )
     expect(rows(page, "Pods").get_by_text("placeholder", exact=True)).to_have_count(3)
     cluster.submit("executor", "job", "root.spark", annotations=objects.member("executor"))
     expect(rows(page, "Task groups", "executor").get_by_role("cell")).to_have_text(
-        [re.compile("^executor"), "3 / 3", "2", "1", "0"]
+        [re.compile("^executor"), "1 / 3", "0", "0", "2", "1", "0"]
     )
     expect(rows(page, "Pods").get_by_text("placeholder", exact=True)).to_have_count(2)
 

@@ -88,7 +88,8 @@ function Timeline({ detail: { application, timeline } }: { detail: Detail }) {
 
 function Story({ detail }: { detail: Detail }) {
   const { application, gang, podGroup, placement, endedPods } = detail;
-  const { id, state, waitingPods, finished } = application;
+  const { id, state, waitingPods, placeholders, finished, ending } = application;
+  const hasPods = !(finished ?? ending) || waitingPods + placeholders > 0;
   return (
     <>
       {placement && placement.length > 0 && (
@@ -99,7 +100,7 @@ function Story({ detail }: { detail: Detail }) {
       {waitingPods > 0 && state !== "Rejected" && <WhyItWaits id={id} />}
       {gang && <GangPanel gang={gang} />}
       {podGroup && <PodGroupPanel group={podGroup} />}
-      {(!finished || waitingPods > 0) && <PodList application={id} />}
+      {hasPods && <PodList application={id} />}
       <EndedPods pods={endedPods} />
       <Preemptions detail={detail} />
     </>
