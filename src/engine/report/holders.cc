@@ -85,7 +85,7 @@ Share share_of(const Application& application) {
   Share share{.application = &application, .used = application.used};
   if (application.gang) share.placeholders = application.gang->used;
   if (application.holds == 0 && !application.pod_group) return share;
-  for (const Nomination* hold : application.queue->holds) {
+  for (const Nomination* hold : quotas_of(application).front()->holds) {
     if (hold->application == &application) share.held += hold->hold.size;
   }
   return share;

@@ -30,12 +30,18 @@ const Queue& highest_limited_queue(const Application& application) {
   return *highest;
 }
 
-// Whether the units wait for something that neither quota nor nodes would give them. A gang's other pods wait for it.
-bool waits_for_other(const UnplacedUnits& units, bool gang_has_started) {
+// Whether the units wait for something that neither quota nor nodes would give them. A gang's other pods are offered
+// room only once its binds are confirmed, and so come before nobody. They count only as part of their own job.
+bool waits_for_other(const UnplacedUnits& units, bool follows_own_gang) {
   const std::optional<Wait>& wait = units.pod_set->state().wait;
   if (!wait || lack_of(wait->refusal) != Lack::Other) return false;
   const Cause cause = cause_of(wait->refusal);
-  return !gang_has_started || (cause != Cause::Gang && cause != Cause::PodGroup);
+  return !follows_own_gang || (cause != Cause::Gang && cause != Cause::PodGroup);
+}
+
+bool has_rules_beyond_filter(const PodSet& pod_set) {
+  const constraints::PodConstraints& needs = pod_set.shape()->constraints;
+  return needs.rules || needs.volumes || needs.devices || pod_set.pod_class->topology != 0;
 }
 
 // One walk of the order, until the job's last pod has had its turn.
@@ -79,9 +85,12 @@ class NeedCount {
         units.pod_set == pod_.pod_set ||
         (&application == pod_.application && pod_.is_placed_with_gang() && units.pod_set->pod_class->with_gang);
     const bool is_held = holds_.contains(units.pod_set->pod_class->nomination);
+    const bool follows_own_gang = &application == pod_.application && need_.own.pods != 0;
     const bool competes =
-        is_explained || (!waits_for_other(units, job.has_started) && could_start_(*units.pod_set, need_so_far_));
-    std::int64_t count = competes ? std::min(stride, units.count) : 0;
+        is_explained || (!waits_for_other(units, follows_own_gang) && could_start_(*units.pod_set, need_so_far_));
+    // Such pods may take the room or not, so they count in full, and their queue keeps its turn as if they had not.
+    const bool is_unsure = &application != pod_.application && has_rules_beyond_filter(*units.pod_set);
+    std::int64_t count = competes ? std::min(is_unsure ? units.count : stride, units.count) : 0;
     if (!is_held) count = most_within_limits(application, units, count);
 
     bool is_own = &application == pod_.application;
@@ -92,7 +101,11 @@ class NeedCount {
     }
     if (count != 0 && is_own) add_own(units, count);
     if (count != 0 && !is_own && !is_held) add(application, times(units, count), count * units.pods_each);
-    count != 0 ? walk.place(job, count) : walk.refuse(job);
+    if (count == 0 || is_unsure) {
+      walk.refuse(job);
+    } else {
+      walk.place(job, count);
+    }
     return is_own && (is_job_by_itself(pod_) || job.work.empty());
   }
 

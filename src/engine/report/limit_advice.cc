@@ -96,7 +96,9 @@ std::vector<std::string> remedies_for_quota(LimitInTheWay& limit, const QuotaUsa
                                                    describe_amount(*resource, saturated(excess), Rounding::Up),
                                                    describe_ahead("pod", before.size[resource] > 0 ? before.pods : 0)),
                                        raise};
-  if (const Amount left = limit.limit - limit.used; left > 0) {
+  // Those before it would take the quota that its own hold keeps from them.
+  const Amount left = limit.limit - limit.used - (unit.hold() != nullptr ? limit.asked_ahead : 0);
+  if (left > 0 && (pod.is_placed_with_gang() || limit.job_asks == limit.asked)) {
     remedies.push_back(fmt::format("Ask for at most {}, which is what is left{}.",
                                    describe_amount(*resource, left, Rounding::Down),
                                    unit.pod_count() > 1 ? describe_members_that_fit(unit, resource, left) : ""));

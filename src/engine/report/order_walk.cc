@@ -59,7 +59,6 @@ OrderWalk::Job* OrderWalk::next() {
 
 void OrderWalk::place(Job& job, std::int64_t count) {
   UnplacedUnits& units = job.work.back();
-  job.has_started = true;
   job.used.add_multiple(units.size, count);
   for (Level* level = &levels_.at(job.application().queue); level != nullptr; level = level->parent) {
     level->used.add_multiple(units.size, count);

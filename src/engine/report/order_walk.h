@@ -23,7 +23,6 @@ class OrderWalk {
     Resources used;
     std::vector<UnplacedUnits> work;  // The next is last.
     std::optional<std::int32_t> refused_priority;
-    bool has_started = false;
 
     const Application& application() const { return *key.application; }
   };

@@ -6,6 +6,7 @@
 
 #include "base/amounts.h"
 #include "base/escape_controls.h"
+#include "config/spelling.h"
 
 namespace alicorn::engine {
 namespace {

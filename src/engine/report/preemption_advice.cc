@@ -66,12 +66,14 @@ Total lowest_maximum(const Queue& queue, const ResourceName& resource) {
 }
 
 // What the leaf's guarantee would have to be for the job and those before it, as far as its maximums allow.
+// Empty if those before it would use that up.
 Resources guarantee_for(const Queue& leaf, const JobNeed& need, const std::vector<ResourceName>& lacking) {
   Resources guarantee;
   for (const auto& [resource, own] : need.own.size) {
     if (std::ranges::count(lacking, resource) == 0 && !leaf.guaranteed.find(resource)) continue;
     const Total all = leaf.taken(resource) - leaf.leaving[resource] + need.before(leaf).size[resource] + own;
     const Total amount = std::min(all, lowest_maximum(leaf, resource));
+    if (amount < all && need.before(leaf).size[resource] > 0) return {};
     if (amount > leaf.guaranteed[resource]) guarantee.add(resource, amount);
   }
   return guarantee;

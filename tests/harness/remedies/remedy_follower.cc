@@ -61,9 +61,14 @@ RemedyFollower::RemedyFollower(Stage stage, const std::string& pod_name)
   job_ = {pod_};
   const auto application = std::ranges::find(view_.applications, before_.application, &ApplicationRow::id);
   if (application == view_.applications.end() || pod_->membership->shares_generated_id) return;
+  // A gang's other pods are offered room only after it has started, and by then the jobs behind it have had their turn.
+  const auto is_in_unit = [&](RowIndex row) {
+    return !view_.pods[row].node && (view_.pods[row].in_minimum || view_.pods[row].spec->membership->placeholder);
+  };
+  const bool starts_as_gang = std::ranges::any_of(application->pods, is_in_unit);
+  job_.clear();
   for (const RowIndex row : application->pods) {
-    const PodSpecPtr& other = view_.pods[row].spec;
-    if (!view_.pods[row].node && other->uid != pod_->uid) job_.push_back(other);
+    if (starts_as_gang ? is_in_unit(row) : !view_.pods[row].node) job_.push_back(view_.pods[row].spec);
   }
 }
 
@@ -102,8 +107,9 @@ std::optional<RemedyFollower::Remedy> RemedyFollower::read(const std::string& te
     return Remedy{"wait", [amount](RemedyFollower& self) { self.wait_for(read_amounts(*amount)); }};
   }
   if (const auto room = part_of(text, "Add (?:a node|nodes) that suits? (?:the pod|it), with (.*) free")) {
-    return node_with(read_amounts(*room)).transform([](const NodeSpec& node) {
-      return Remedy{"add", [node](RemedyFollower& self) { self.add_node(node); }};
+    const std::int64_t pods = std::stol(part_of(text, R"(.* for (\d+) pods of its job)").value_or("1"));
+    return node_with(read_amounts(*room)).transform([&](const NodeSpec& node) {
+      return Remedy{"add", [node, pods](RemedyFollower& self) { self.add_node(node, pods); }};
     });
   }
   if (text.starts_with("Remove the property alicorn.paused")) {
@@ -196,7 +202,8 @@ bool RemedyFollower::has_room_on_nodes() const {
     const auto suits = [&](const PodSpecPtr& pod) {
       return needs_only_room(*pod) && naively_passes_filter(*pod, *node.spec);
     };
-    return node.nominees.empty() && fits(all, node.free) && std::ranges::all_of(job_, suits);
+    return node.nominees.empty() && node.foreign_nominees.empty() && fits(all, node.free) &&
+           std::ranges::all_of(job_, suits);
   };
   return !has_anti_affinity(view) && std::ranges::any_of(view.nodes, takes_all);
 }
@@ -211,10 +218,12 @@ void RemedyFollower::let_preempt(const std::string& text) {
     pod_ = stage_.cluster.pods().at(pod_->name);
   }
   stage_.rest();
+  if (started() != 0) return;
   job_ = {pod_};
   const bool is_alone = std::ranges::all_of(view_.pods, [&](const PodRow& row) {
     return row.node || row.spec->uid == pod_->uid || row.spec->name == pod_->name;
   });
+  if (!is_alone && text.contains("priority")) return;  // The pod was created again, and others may have overtaken it.
   const auto is_same = [&](const PodExplanation& now) {
     return now.cause == before_.cause && (is_alone || now.preemption->status == before_.preemption->status);
   };
@@ -239,10 +248,10 @@ void RemedyFollower::wait_for(const ResourceMap& freed) {
   if (left <= 0) expect_other_cause();
 }
 
-void RemedyFollower::add_node(NodeSpec node) {
+void RemedyFollower::add_node(NodeSpec node, std::int64_t pods) {
   stage_.cluster.put(std::move(node));
   stage_.settle();
-  require(!still_waits(lacks_nodes), "the added node is too small", pod_->name);
+  require(started() >= pods || !still_waits(lacks_nodes), "the added node is too small", pod_->name);
 }
 
 void RemedyFollower::change_pod(const std::function<void(PodSpec&)>& change) {
@@ -252,6 +261,11 @@ void RemedyFollower::change_pod(const std::function<void(PodSpec&)>& change) {
   stage_.settle();
   job_ = {stage_.cluster.pods().contains(pod_->name) ? stage_.cluster.pods().at(pod_->name) : pod_};
   expect_other_cause();
+}
+
+std::int64_t RemedyFollower::started() const {
+  return std::ranges::count_if(job_,
+                               [&](const PodSpecPtr& pod) { return stage_.cluster.bound_in_time.contains(pod->uid); });
 }
 
 bool RemedyFollower::still_waits(const std::function<bool(const PodExplanation&)>& is_same) const {

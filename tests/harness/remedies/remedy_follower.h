@@ -45,10 +45,11 @@ class RemedyFollower {
   void raise_limits(const std::string& text);
   void let_preempt(const std::string& text);
   void wait_for(const ResourceMap& freed);
-  void add_node(NodeSpec node);
+  void add_node(NodeSpec node, std::int64_t pods);
   void change_pod(const std::function<void(PodSpec&)>& change);
 
   std::optional<PodExplanation> explain(const PodSpec& pod) const;
+  std::int64_t started() const;
   // Whether a pod of the job that has never started is now kept by something for which `is_same` holds.
   bool still_waits(const std::function<bool(const PodExplanation&)>& is_same) const;
   // A job that lacks nodes too leaves its quota to those behind it, and then meets the same limit again.
@@ -59,7 +60,7 @@ class RemedyFollower {
   ClusterView view_;
   PodSpecPtr pod_;
   PodExplanation before_;
-  std::vector<PodSpecPtr> job_;  // Its pods that wait for the same cause.
+  std::vector<PodSpecPtr> job_;  // The waiting pods that a remedy must get past their cause.
 };
 
 }  // namespace alicorn::test
