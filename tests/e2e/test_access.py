@@ -283,7 +283,7 @@ def test_the_web_ui_says_who_is_looking_and_hides_what_they_cannot_open(cli, sit
             ("queues/root.shared", "job"),
             ("applications", "job"),
             ("events", "Submitted"),
-            ("applications/job", "1 other application in root.shared 3 cores, 192Mi"),
+            ("applications/job", "2 other applications in root.shared 3 cores, 192Mi"),
         ]:
             page.goto(f"{anns}#/{address}")
             expect(page.locator("main")).to_contain_text(words, timeout=30_000)
