@@ -66,8 +66,8 @@ def test_the_overview_and_the_queues_add_up(scene):
     )
     assert {"name": "vcore", "capacity": 6000, "used": 4000, "foreign": 1000, "pending": 3000} in overview["resources"]
     assert overview["waiting"] == [
-        {"cause": "user-quota", "pods": 2, "queues": ["root.team.a"]},
-        {"cause": "nodes", "pods": 1, "queues": ["root.team.b"]},
+        {"cause": "user-quota", "pods": 2, "queues": ["root.team.a"], "queueCount": 1},
+        {"cause": "nodes", "pods": 1, "queues": ["root.team.b"], "queueCount": 1},
     ]
     assert overview["history"][-1] == {"at": overview["now"], "runningPods": 4, "waitingPods": 3}
 
