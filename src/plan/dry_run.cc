@@ -14,8 +14,8 @@ bool is_ending(const Fact& object) {
   return pod != nullptr && pod->spec->deleting;
 }
 
-Outcome outcome_of(const PodRow& pod, const ClusterView& view) {
-  Outcome outcome;
+DryRunOutcome outcome_of(const PodRow& pod, const ClusterView& view) {
+  DryRunOutcome outcome;
   if (pod.node) {
     outcome.fate = Fate::KeepsRunning;
     outcome.node = view.nodes[*pod.node].spec->name;
@@ -99,7 +99,7 @@ Outcomes DryRun::outcomes_at_end() {
     const auto* seen = std::get_if<PodSeen>(&object);
     if (seen == nullptr || !seen->spec->ours || seen->spec->deleting || outcomes.contains(seen->spec->uid)) continue;
     const PodSpec& pod = *seen->spec;
-    Outcome outcome{.fate = pod.node_name.empty() ? Fate::Waits : Fate::KeepsRunning};
+    DryRunOutcome outcome{.fate = pod.node_name.empty() ? Fate::Waits : Fate::KeepsRunning};
     if (const auto row = rows.find(pod.uid); row != rows.end()) {
       outcome = outcome_of(*row->second, last);
       if (row->second->node && pod.node_name.empty()) {

@@ -14,7 +14,7 @@
 
 namespace alicorn::plan {
 
-struct Outcome {
+struct DryRunOutcome {
   Fate fate = Fate::Waits;
   Duration after{};
   std::string node;
@@ -22,7 +22,7 @@ struct Outcome {
 };
 
 // Outcomes by pod UID. A placeholder that is swapped or released has no outcome.
-using Outcomes = absl::flat_hash_map<std::string, Outcome>;
+using Outcomes = absl::flat_hash_map<std::string, DryRunOutcome>;
 
 // Runs an engine of its own on a copy of the cluster, in which every write lands at once and nothing else happens.
 class DryRun {

@@ -80,8 +80,9 @@ std::vector<PodChange> changed_fates(const Snapshot& snapshot, Forecast left_alo
     const auto* seen = std::get_if<PodSeen>(&object);
     if (seen == nullptr || !changed.outcomes.contains(seen->spec->uid)) continue;
     const PodSpec& pod = *seen->spec;
-    Outcome& outcome = changed.outcomes[pod.uid];
-    const Outcome& otherwise = left_alone.outcomes.try_emplace(pod.uid, Outcome{Fate::KeepsRunning}).first->second;
+    DryRunOutcome& outcome = changed.outcomes[pod.uid];
+    const DryRunOutcome& otherwise =
+        left_alone.outcomes.try_emplace(pod.uid, DryRunOutcome{Fate::KeepsRunning}).first->second;
     if (outcome.fate == otherwise.fate && std::chrono::abs(outcome.after - otherwise.after) <= kSameTime) continue;
     // Placeholders are listed only if they are preempted, since a gang's real pods show whether it gets its room.
     if (pod.membership->placeholder && outcome.fate != Fate::Preempted && otherwise.fate != Fate::Preempted) continue;

@@ -292,7 +292,7 @@ def test_the_web_ui_says_who_is_looking_and_hides_what_they_cannot_open(cli, sit
 
         page.goto(f"{adas}#/configuration/editor")
         expect(page.locator(".viewer")).to_have_text("ada full access", timeout=30_000)
-        expect(tabs).to_have_count(8)
+        expect(tabs).to_have_count(9)
         page.get_by_role("button", name="Preview the effect").click()
         expect(page.locator("main")).to_contain_text("Nothing would change", timeout=30_000)
         page.goto(f"{adas}#/applications")

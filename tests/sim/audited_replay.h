@@ -13,18 +13,19 @@
 
 namespace alicorn::sim {
 
-inline Outcome audited_replay(std::string_view workload, std::string_view queue_file, ReplayOptions options = {}) {
+inline ReplayOutcome audited_replay(std::string_view workload, std::string_view queue_file,
+                                    ReplayOptions options = {}) {
   options.after_step = [](const Engine& engine, Duration, const JobCounts&) {
     ASSERT_THAT(engine.audit(), testing::IsEmpty());
   };
   return replay(read_workload(workload).value(), load_file(queue_file).value().configuration, options);
 }
 
-inline const QueueOutcome& queue_in(const Outcome& outcome, const std::string& path) {
+inline const QueueOutcome& queue_in(const ReplayOutcome& outcome, const std::string& path) {
   return outcome.queues.at(std::ranges::find(outcome.queues, path, &QueueOutcome::path) - outcome.queues.begin());
 }
 
-inline auto fates_in(const Outcome& outcome) {
+inline auto fates_in(const ReplayOutcome& outcome) {
   return std::tuple(outcome.jobs.finished, outcome.jobs.failed, outcome.jobs.rejected, outcome.jobs.unfinished());
 }
 

@@ -227,10 +227,10 @@ jobs:
   - {name: j, count: 40, every: 59m, arrivals: regular, workers: {duration: 1h, limit: 70m, resources: {cpu: 1}}})")
                                 .value();
   const auto estimates = [&](std::int64_t work) { return replay(workload, open_queues(), {.estimate_work = work}); };
-  const Outcome all = estimates(1'000'000);
+  const ReplayOutcome all = estimates(1'000'000);
   EXPECT_THAT(all.estimates,
               testing::FieldsAre(39, 39, 39, testing::Optional(testing::Field(&Percentiles::max, minutes(10)))));
-  const Outcome some = estimates(400);
+  const ReplayOutcome some = estimates(400);
   EXPECT_THAT(some.estimates.sampled, testing::AllOf(testing::Gt(3), testing::Lt(30)));
   EXPECT_EQ(some.mean_bounded_slowdown, all.mean_bounded_slowdown);
 }

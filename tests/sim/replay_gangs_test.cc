@@ -17,7 +17,7 @@ using std::chrono::seconds;
 using testing::HasSubstr;
 
 // On two blocks of two racks of two nodes of one core. The queue `owner` may preempt in `guest`, after 30 s.
-Outcome replay_in_racks(std::string_view jobs) {
+ReplayOutcome replay_in_racks(std::string_view jobs) {
   return audited_replay(fmt::format(R"(version: 2
 levels: [block, rack]
 nodes: [{{name: n, count: 8, resources: {{cpu: 1}}, nodesPer: {{block: 4, rack: 2}}}}]
@@ -30,14 +30,14 @@ jobs:{})",
 }
 
 // A job of the owner preempts `pods` when the gang has run for 20 hours, and runs for 10 minutes.
-Outcome replay_with_victim(std::string_view gang, int workers, int pods = 1) {
+ReplayOutcome replay_with_victim(std::string_view gang, int workers, int pods = 1) {
   return replay_in_racks(fmt::format(R"(
   - {{name: llm, queue: guest, {}, workers: {{count: {}, duration: 24h, resources: {{cpu: 1}}}}}}
   - {{name: small, start: 19h59m30s, queue: owner, workers: {{count: {}, duration: 10m, resources: {{cpu: 1}}}}}})",
                                      gang, workers, pods));
 }
 
-double hours_lost(const Outcome& outcome) {
+double hours_lost(const ReplayOutcome& outcome) {
   const double* lost = find_value(queue_in(outcome, "root.guest").work_lost, kPods);
   return lost == nullptr ? 0 : *lost / 3600;
 }
@@ -48,7 +48,7 @@ TEST(ReplayGangs, AGangThatLosesAMemberLosesAllItsWorkAndStartsOver) {
         std::tuple("gang: hard, driver: {resources: {cpu: 1}}", 7),
         std::tuple("gang: pod-group, driver: {resources: {cpu: 1}}", 7)}) {
     SCOPED_TRACE(gang);
-    const Outcome outcome = replay_with_victim(gang, workers);
+    const ReplayOutcome outcome = replay_with_victim(gang, workers);
     const QueueOutcome& guest = queue_in(outcome, "root.guest");
     EXPECT_EQ(hours_lost(outcome), 8 * 20);
     EXPECT_EQ(std::tie(guest.gangs, guest.gangs_started, guest.gangs_timed_out, guest.gang_restarts),
@@ -65,7 +65,7 @@ TEST(ReplayGangs, OnlyTheSchedulersVictimsCountAsPreempted) {
 }
 
 TEST(ReplayGangs, ASurplusMemberLosesOnlyItsOwnWork) {
-  const Outcome outcome = replay_with_victim("gang: pod-group, minWorkers: 6", 8, 2);
+  const ReplayOutcome outcome = replay_with_victim("gang: pod-group, minWorkers: 6", 8, 2);
   EXPECT_EQ(hours_lost(outcome), 2 * 20);
   EXPECT_EQ(queue_in(outcome, "root.guest").gang_restarts, 0);
   EXPECT_EQ(queue_in(outcome, "root.guest").pods_started, 10);
@@ -75,7 +75,7 @@ TEST(ReplayGangs, ASurplusMemberLosesOnlyItsOwnWork) {
 
 TEST(ReplayGangs, ABrokenGangAlsoLosesTheWorkOfMembersThatHadFinished) {
   // Seven workers run for an hour beside the driver, and then the eighth. All eight nodes are then taken.
-  const Outcome outcome = replay_in_racks(R"(
+  const ReplayOutcome outcome = replay_in_racks(R"(
   - {name: llm, queue: guest, gang: pod-group, minWorkers: 7, driver: {resources: {cpu: 1}},
      workers: {count: 8, duration: 1h, resources: {cpu: 1}}}
   - {name: all, start: 1h29m30s, queue: owner, gang: pod-group, workers: {count: 8, duration: 1m, resources: {cpu: 1}}})");
@@ -84,7 +84,7 @@ TEST(ReplayGangs, ABrokenGangAlsoLosesTheWorkOfMembersThatHadFinished) {
 }
 
 TEST(ReplayGangs, ASoftGangThatTimedOutIsNoGangToBreak) {
-  const Outcome outcome = replay_in_racks(R"(
+  const ReplayOutcome outcome = replay_in_racks(R"(
   - {name: wide, queue: guest, gang: soft, gangTimeout: 1m, workers: {count: 8, duration: 2h, resources: {cpu: 1}}, start: 1m}
   - {name: early, queue: owner, workers: {duration: 9h, resources: {cpu: 1}}}
   - {name: small, start: 1h1m30s, queue: owner, workers: {duration: 10m, resources: {cpu: 1}}})");
@@ -94,7 +94,7 @@ TEST(ReplayGangs, ASoftGangThatTimedOutIsNoGangToBreak) {
 }
 
 TEST(ReplayGangs, APodGroupStartsWithItsMinimumAndItsLastWorkersMayBeFewer) {
-  const Outcome outcome = replay_in_racks(R"(
+  const ReplayOutcome outcome = replay_in_racks(R"(
   - {name: j, queue: guest, gang: pod-group, minWorkers: 6, workers: {count: 9, duration: 1h, resources: {cpu: 1}}})");
   EXPECT_EQ(queue_in(outcome, "root.guest").gang_start.value().max, Duration::zero());
   EXPECT_EQ(outcome.resources.back().held, 0);
@@ -104,13 +104,13 @@ TEST(ReplayGangs, APodGroupStartsWithItsMinimumAndItsLastWorkersMayBeFewer) {
 
 // For the first hour, only the second rack and one node of each of the last two are free.
 Duration start_of_gang(std::string_view gang, std::string_view topology, int workers) {
-  const Outcome outcome = replay_in_racks(fmt::format(R"(
+  const ReplayOutcome outcome = replay_in_racks(fmt::format(R"(
   - {{name: a, queue: owner, workers: {{count: 2, duration: 1h, resources: {{cpu: 1}}, nodeSelector: {{rack: rack-1}}}}}}
   - {{name: b, queue: owner, workers: {{duration: 1h, resources: {{cpu: 1}}, nodeSelector: {{rack: rack-3}}}}}}
   - {{name: c, queue: owner, workers: {{duration: 1h, resources: {{cpu: 1}}, nodeSelector: {{rack: rack-4}}}}}}
   - {{name: j, start: 50m, queue: guest, gang: {}, topology: {{{}}},
      workers: {{count: {}, duration: 1m, resources: {{cpu: 1}}}}}})",
-                                                      gang, topology, workers));
+                                                            gang, topology, workers));
   return queue_in(outcome, "root.guest").gang_start.value().max;
 }
 
@@ -125,7 +125,7 @@ TEST(ReplayGangs, EitherKindWaitsForWhatItRequiresAndNotForWhatItPrefers) {
 }
 
 TEST(ReplayGangs, AGroupThatFitsNoDomainIsStuckAndTheClosestIsNamedByAllLevels) {
-  const Outcome outcome = replay_in_racks(R"(
+  const ReplayOutcome outcome = replay_in_racks(R"(
   - {name: j, queue: guest, gang: pod-group, topology: {required: rack},
      workers: {count: 3, duration: 1m, resources: {cpu: 1}}})");
   ASSERT_EQ(outcome.stuck.size(), 1);

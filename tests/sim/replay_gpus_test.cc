@@ -20,7 +20,7 @@ std::string queues_with(std::string_view partition_keys, std::string_view queue_
       partition_keys, queue_keys);
 }
 
-const Series& gpus_used_in(const Outcome& outcome) {
+const Series& gpus_used_in(const ReplayOutcome& outcome) {
   return std::ranges::find(outcome.resources, kGpuResource, &ResourceOutcome::name)->used;
 }
 
@@ -50,7 +50,7 @@ jobs:
 
 // Three parts of 600 would fit in two GPUs only if the node's thousandths were pooled.
 TEST(ReplayGpus, APartStaysOnOneGpuAndCountsForWhatItIs) {
-  const Outcome outcome = audited_replay(kParts, queues_with(""));
+  const ReplayOutcome outcome = audited_replay(kParts, queues_with(""));
   EXPECT_EQ(outcome.makespan, std::chrono::hours(2));
   EXPECT_DOUBLE_EQ(gpus_used_in(outcome).peak, 2);
   EXPECT_DOUBLE_EQ(gpus_used_in(outcome).integral, (3 * 0.6 * 3600) + (2 * 0.4 * 1800));
@@ -62,13 +62,13 @@ TEST(ReplayGpus, AQuotaCountsAPartAsOneGpu) {
 }
 
 TEST(ReplayGpus, GangsTakeWholeGpusBesideThePartsOfOthers) {
-  const Outcome outcome = audited_replay(R"(version: 2
+  const ReplayOutcome outcome = audited_replay(R"(version: 2
 nodes: [{name: n, count: 2, resources: {cpu: 64, nvidia.com/gpu: 2}}]
 jobs:
   - {name: part, queue: root.small, gang: hard, workers: {count: 2, duration: 1h, gpuMilli: 500, resources: {nvidia.com/gpu: 1}}}
   - {name: spark, queue: root.large, start: 1m, gang: hard, workers: {duration: 1h, resources: {nvidia.com/gpu: 1}}}
   - {name: train, queue: root.large, start: 2m, gang: pod-group, workers: {duration: 1h, resources: {nvidia.com/gpu: 2}}})",
-                                         queues_with(""));
+                                               queues_with(""));
   EXPECT_EQ(fates_in(outcome), std::tuple(3, 0, 0, 0));
   EXPECT_EQ(outcome.longest_wait, Duration::zero());
 }

@@ -16,14 +16,14 @@ using std::chrono::hours;
 using std::chrono::seconds;
 
 TEST(ReplayJobs, SlowdownIsBoundedForShortJobs) {
-  const Outcome outcome = replay(read_workload(R"(version: 2
+  const ReplayOutcome outcome = replay(read_workload(R"(version: 2
 nodes: [{name: n, resources: {cpu: 2}}]
 jobs:
   - {name: a, gang: pod-group, workers: {count: 2, duration: 100s, resources: {cpu: 1}}}
   - {name: b, start: 1s, workers: {duration: 1s, resources: {cpu: 1}}}
   - {name: c, start: 2s, workers: {duration: 1s, resources: {cpu: 3}}})")
-                                     .value(),
-                                 open_queues(), {.keeps_job_times = true});
+                                           .value(),
+                                       open_queues(), {.keeps_job_times = true});
   EXPECT_EQ(outcome.mean_bounded_slowdown, (1 + 10) / 2.0);
   EXPECT_EQ(outcome.longest_wait, seconds(99));
   EXPECT_THAT(outcome.job_times,

@@ -10,7 +10,7 @@ namespace alicorn::cli {
 
 struct SimulationRun {
   std::string name;  // The name of the run's queue file.
-  sim::Outcome outcome;
+  sim::ReplayOutcome outcome;
 };
 
 struct SimulationResults {

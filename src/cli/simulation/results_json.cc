@@ -52,7 +52,7 @@ boost::json::object job_problem_json(const sim::JobProblem& problem) {
   return {{"firstJob", problem.first_job}, {"jobs", problem.jobs}, {"cause", problem.cause}};
 }
 
-boost::json::object resources_json(const sim::Outcome& outcome) {
+boost::json::object resources_json(const sim::ReplayOutcome& outcome) {
   boost::json::object resources;
   for (const sim::ResourceOutcome& resource : outcome.resources) {
     const auto share = [&](double work) { return rounded(outcome.share_of(resource, work)); };
@@ -83,7 +83,7 @@ boost::json::object estimates_json(const sim::EstimateOutcome& estimates) {
 }
 
 boost::json::object run_json(const SimulationRun& run) {
-  const sim::Outcome& outcome = run.outcome;
+  const sim::ReplayOutcome& outcome = run.outcome;
   return api::Fields()
       .always("queueFile", run.name)
       .always("makespanSeconds", rounded_seconds(outcome.makespan))

@@ -97,7 +97,7 @@ SummaryTable resources_table(const SimulationResults& results) {
   ComparingTable table(results, "RESOURCE", {"MEAN USE", "PEAK USE", "PLACEHOLDERS", "WORK LOST"});
   for (std::size_t i = 0; i < results.runs.front().outcome.resources.size(); ++i) {
     for (std::size_t run = 0; run < results.runs.size(); ++run) {
-      const sim::Outcome& outcome = results.runs[run].outcome;
+      const sim::ReplayOutcome& outcome = results.runs[run].outcome;
       const sim::ResourceOutcome& resource = outcome.resources[i];
       if (resource.name == kPods) continue;
       const auto share = [&](double work) { return percent_text(outcome.share_of(resource, work)); };

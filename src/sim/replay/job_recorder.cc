@@ -25,7 +25,7 @@ void JobRecorder::finished(const Ticket& job, Duration now) {
   if (keeps_times_) times_[job.number].end = now;
 }
 
-void JobRecorder::finish(Outcome& outcome) {
+void JobRecorder::finish(ReplayOutcome& outcome) {
   if (finished_ > 0) outcome.mean_bounded_slowdown = slowdowns_ / static_cast<double>(finished_);
   outcome.longest_wait = longest_wait_;
   outcome.job_times = std::move(times_);

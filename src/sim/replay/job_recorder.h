@@ -26,7 +26,7 @@ class JobRecorder {
   void started(const Ticket& job, Duration now);
   void finished(const Ticket& job, Duration now);
 
-  void finish(Outcome& outcome);
+  void finish(ReplayOutcome& outcome);
 
  private:
   bool keeps_times_;

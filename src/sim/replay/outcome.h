@@ -87,7 +87,7 @@ struct EstimateOutcome {
   std::optional<Percentiles> error;  // Early or late, of the estimated jobs that started.
 };
 
-struct Outcome {
+struct ReplayOutcome {
   Duration makespan{};
   bool cut_short = false;  // The replay was stopped before its end.
   JobCounts jobs;

@@ -128,8 +128,8 @@ std::vector<JobProblem> Recorder::unfinished() const {
   return commonest(by_queue);
 }
 
-Outcome Recorder::finish(const std::vector<NodeSpec>& nodes, Instant end) {
-  Outcome outcome = {.makespan = end - start_, .jobs = jobs_, .rejections = commonest(rejections_)};
+ReplayOutcome Recorder::finish(const std::vector<NodeSpec>& nodes, Instant end) {
+  ReplayOutcome outcome = {.makespan = end - start_, .jobs = jobs_, .rejections = commonest(rejections_)};
   job_times_.finish(outcome);
   root_.finish(outcome.makespan, outcome.queues);
   const QueueOutcome& root = outcome.queues.front();

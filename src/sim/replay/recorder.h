@@ -37,7 +37,7 @@ class Recorder final : public ClusterListener {
   // Returns the jobs that have not ended, grouped by queue. The causes are left empty.
   std::vector<JobProblem> unfinished() const;
 
-  Outcome finish(const std::vector<NodeSpec>& nodes, Instant end);
+  ReplayOutcome finish(const std::vector<NodeSpec>& nodes, Instant end);
 
  private:
   struct LiveJob {

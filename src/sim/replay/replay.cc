@@ -45,7 +45,7 @@ class Replay {
   Replay(const Workload& workload, const ReplayOptions& options)
       : workload_(workload), options_(options), to_submit_(workload.jobs.submissions) {}
 
-  Outcome run(std::shared_ptr<const Configuration> configuration) {
+  ReplayOutcome run(std::shared_ptr<const Configuration> configuration) {
     step({TimeIs{now_}, ConfigurationChanged{std::move(configuration)}});
     const Instant limit = kReplayStart + options_.until;
     for (; now_ <= limit; now_ = std::min({next_submission(), cluster_.next_pod_end(), wake_at_})) {
@@ -57,7 +57,7 @@ class Replay {
     }
 
     const bool cut_short = now_ != kNever && (!to_submit_.empty() || recorder_.jobs().unfinished() > 0);
-    Outcome outcome = recorder_.finish(workload_.nodes, cut_short ? limit : recorder_.last_change());
+    ReplayOutcome outcome = recorder_.finish(workload_.nodes, cut_short ? limit : recorder_.last_change());
     outcome.cut_short = cut_short;
     outcome.estimates = estimates_.finish();
     if (!cut_short) outcome.stuck = recorder_.unfinished();
@@ -118,8 +118,8 @@ class Replay {
 
 }  // namespace
 
-Outcome replay(const Workload& workload, std::shared_ptr<const Configuration> configuration,
-               const ReplayOptions& options) {
+ReplayOutcome replay(const Workload& workload, std::shared_ptr<const Configuration> configuration,
+                     const ReplayOptions& options) {
   if (!workload.levels.empty()) {
     auto with_levels = std::make_shared<Configuration>(*configuration);
     with_levels->settings.topology_levels = workload.levels;

@@ -25,8 +25,8 @@ struct ReplayOptions {
 
 // Runs the engine against a simulated cluster, in which writes take no time, until nothing more can happen.
 // The workload's levels, if it has any, replace those of the configuration.
-Outcome replay(const Workload& workload, std::shared_ptr<const Configuration> configuration,
-               const ReplayOptions& options = {});
+ReplayOutcome replay(const Workload& workload, std::shared_ptr<const Configuration> configuration,
+                     const ReplayOptions& options = {});
 
 // Returns a configuration without limits. A job goes to the queue that it names, or else to one for its namespace.
 std::shared_ptr<const Configuration> open_queues();
