@@ -255,7 +255,7 @@ void EngineLoop::publish_report(const std::vector<Fact>& facts) {
 
 void EngineLoop::sample_history() {
   const Instant now = now_();
-  if (history_.wants_early_sample(now)) history_.add_early(now, engine_.view(ViewScope::Queues));
+  if (engine_.is_synced() && history_.wants_early_sample(now)) history_.add_early(now, engine_.view(ViewScope::Queues));
   if (now < sample_at_) return;
   history_.add(now, engine_.view(ViewScope::Queues));
   sample_at_ = now + history_period_ - (now - sample_at_) % history_period_;

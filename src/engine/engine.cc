@@ -65,6 +65,8 @@ class Engine::Parts {
     return changes;
   }
 
+  bool ready() const { return state_.configuration() && observer_.synced(); }
+
   engine::Estimator estimator() const { return {state_, forecast_.get()}; }
   engine::Explainer explainer() {
     return {state_, backlog_, planner_, index_, binder_.volumes(), binder_.claims(), estimator()};
@@ -106,8 +108,6 @@ class Engine::Parts {
   static constexpr Duration kSurveyInterval = std::chrono::seconds(1);
   // A survey visits every waiting pod. This keeps it to about a hundredth of a core, however many there are.
   static constexpr Duration kPausePerSurveyedPod = std::chrono::microseconds(30);
-
-  bool ready() const { return state_.configuration() && observer_.synced(); }
 
   void admit() {
     admitter_.run();
@@ -257,6 +257,8 @@ std::optional<PodExplanation> Engine::explain_pod(const std::string& namespace_n
 std::optional<ApplicationExplanation> Engine::explain_application(const std::string& id) const {
   return parts_->explainer().of_application(id);
 }
+
+bool Engine::is_synced() const { return parts_->ready(); }
 
 ClusterView Engine::view(ViewScope scope) const { return parts_->view(scope); }
 

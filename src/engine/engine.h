@@ -51,6 +51,8 @@ class Engine {
   // The beginnings of all pods that hold room now, in no order.
   std::vector<UsageChange> running_usage() const;
 
+  // Whether it has listed the cluster. A view says so too, but costs more.
+  bool is_synced() const;
   ClusterView view(ViewScope scope) const;
 
   // The objects that it knows, for another engine to take in. It copies only pointers.

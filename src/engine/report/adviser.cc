@@ -39,6 +39,15 @@ std::string remedy_for_pause(const Queue& leaf) {
                      leaf.path);
 }
 
+// A pod's size has only the devices that it is sure to get. If those that were chosen for the unit are more, the job's
+// other pods are taken to get as many.
+JobNeed with_chosen_devices(JobNeed need, const Unit& unit, const ResourceName& resource, Total asked) {
+  const Total more = asked - unit.quota_size()[resource];
+  const auto pods = static_cast<std::int64_t>(unit.pod_count());
+  if (more > 0) need.own.size.add(resource, (more * std::max(need.own.pods, pods) + pods - 1) / pods);
+  return need;
+}
+
 // Its own placeholders would give it room at once.
 bool could_join_task_group(const Pod& pod) {
   if (!pod.application->gang || pod.group != nullptr) return false;
@@ -63,12 +72,13 @@ void Adviser::advise(Pod& pod, const Wait& wait, PodExplanation& answer) {
                    answer.remedies = remedies_for_slots(*answer.limit, *refusal.quota, pod, limits_need_of(pod));
                  },
                  [&](const OneOf<QueueFull, AccountFull> auto& refusal) {
-                   const JobNeed& need = limits_need_of(pod);
+                   const JobNeed need =
+                       with_chosen_devices(limits_need_of(pod), Unit(pod), refusal.resource, refusal.asked);
                    answer.limit = limit_of(refusal);
                    answer.holders = holders_of_quota(queue_of(refusal.quota), account_of(refusal.quota),
                                                      refusal.resource, Unit(pod));
                    answer.remedies = remedies_for_quota(*answer.limit, *refusal.quota, refusal.resource, pod, need);
-                   advise_on_preemption(pod, need, {refusal.resource}, state_, index_, answer);
+                   advise_on_preemption(pod, {refusal.resource}, backlog_, state_, index_, answer);
                  },
                  [&](const UnusableClaim& refusal) { answer.remedies = {remedy_for(refusal.fault)}; },
                  [&](const OneOf<NoNode, NoNodeForSwap> auto&) {
@@ -105,7 +115,7 @@ void Adviser::advise_on_nodes(Pod& pod, const NodeCounts& counts, const AddedLoa
   if (!counts.fragmentation.empty() && !policy.packs_gpus && policy.type == NodeSort::Fair)
     answer.remedies.emplace_back(
         "Remove nodesortpolicy.type from the queue file, so that new pods leave whole nodes free.");
-  advise_on_preemption(pod, need, lacking_on_nodes(pod, counts), state_, index_, answer);
+  advise_on_preemption(pod, lacking_on_nodes(pod, counts), backlog_, state_, index_, answer);
 }
 
 void Adviser::advise_on_gang(Pod& pod, const NoRoomForGang& refusal, PodExplanation& answer) {
@@ -118,7 +128,7 @@ void Adviser::advise_on_gang(Pod& pod, const NoRoomForGang& refusal, PodExplanat
     for (const auto& [resource, amount] : gang.size()) {
       if (*resource != kPods && fit.domain->lacking.contains(*resource)) lacking.push_back(resource);
     }
-    advise_on_preemption(pod, need_of_nodes(pod, nullptr, backlog_, index_), lacking, state_, index_, answer);
+    advise_on_preemption(pod, lacking, backlog_, state_, index_, answer);
   } else {
     advise_on_nodes(fit.left_out != nullptr ? fit.left_out->first_pod() : pod, fit.counts, fit.with_room, answer);
   }

@@ -1,5 +1,6 @@
 #include "engine/report/job_need.h"
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
@@ -13,8 +14,10 @@
 namespace alicorn::engine {
 namespace {
 
-// Whether the change in question would let these pods start, as far as nodes go. It is given the need found so far.
-using CouldStart = std::function<bool(const PodSet&, const Resources& need)>;
+// Whether the change in question would let pods start, as far as nodes go.
+enum class Start : std::uint8_t { No, Maybe, Yes };
+// It is given the need that has been found so far.
+using CouldStart = std::function<Start(const PodSet&, const Resources& need)>;
 using Quotas = absl::InlinedVector<QuotaUsage*, 16>;
 
 // The highest queue in which the application shares a limit with others.
@@ -39,11 +42,6 @@ bool waits_for_other(const UnplacedUnits& units, bool follows_own_gang) {
   return !follows_own_gang || (cause != Cause::Gang && cause != Cause::PodGroup);
 }
 
-bool has_rules_beyond_filter(const PodSet& pod_set) {
-  const constraints::PodConstraints& needs = pod_set.shape()->constraints;
-  return needs.rules || needs.volumes || needs.devices || pod_set.pod_class->topology != 0;
-}
-
 // One walk of the order, until the job's last pod has had its turn.
 class NeedCount {
  public:
@@ -58,6 +56,7 @@ class NeedCount {
       const bool is_own_done = take_turn(walk, *job, 1 + (turns / kTurnsPerStride));
       if (is_own_done && !goes_last) break;
     }
+    if (unlimited_.empty()) fill_reached_limits();
     return std::move(need_);
   }
 
@@ -71,10 +70,21 @@ class NeedCount {
       for (const Nomination* hold : quota->holds) {
         const bool is_own = hold->application == pod_.application && !is_job_by_itself(pod_);
         if (is_own || !HoldRights(unit).binds_start(*hold) || !holds_.insert(hold).second) continue;
-        const bool takes_new_nodes = !hold->is_kept_room() && could_start_(*hold->pods.front()->pod_set, need_so_far_);
+        const bool takes_new_nodes =
+            !hold->is_kept_room() && could_start_(*hold->pods.front()->pod_set, need_so_far_) != Start::No;
         add(*hold->application, hold->hold.size, std::ssize(hold->pods), takes_new_nodes || !unlimited_.empty());
       }
     }
+  }
+
+  // Holds and rules decide which pods get the last of a limit, and other pods than those counted may use more of it.
+  void fill_reached_limits() {
+    Resources rest;
+    for (const auto& [quota, resource] : reached_) {
+      const Total added = need_.before(*quota).size[resource];
+      if (added > 0) rest.add(resource, std::max<Total>(quota->max[resource] - quota->taken(resource) - added, 0));
+    }
+    need_.others[&root_above(*pod_.application->queue)].size += rest;
   }
 
   // Returns whether the job has now had its last turn.
@@ -85,12 +95,19 @@ class NeedCount {
         units.pod_set == pod_.pod_set ||
         (&application == pod_.application && pod_.is_placed_with_gang() && units.pod_set->pod_class->with_gang);
     const bool is_held = holds_.contains(units.pod_set->pod_class->nomination);
-    const bool follows_own_gang = &application == pod_.application && need_.own.pods != 0;
-    const bool competes =
-        is_explained || (!waits_for_other(units, follows_own_gang) && could_start_(*units.pod_set, need_so_far_));
-    // Such pods may take the room or not, so they count in full, and their queue keeps its turn as if they had not.
-    const bool is_unsure = &application != pod_.application && has_rules_beyond_filter(*units.pod_set);
-    std::int64_t count = competes ? std::min(is_unsure ? units.count : stride, units.count) : 0;
+    const bool follows_own = &application == pod_.application && need_.own.pods != 0;
+    if (follows_own && is_job_by_itself(pod_)) {
+      walk.refuse(job);
+      return true;
+    }
+    Start start = Start::Yes;
+    if (!is_explained)
+      start = waits_for_other(units, follows_own) ? Start::No : could_start_(*units.pod_set, need_so_far_);
+    if (start == Start::Maybe && &application != pod_.application && !is_held) {
+      count_without_turn(walk, job);
+      return false;
+    }
+    std::int64_t count = start != Start::No ? std::min(stride, units.count) : 0;
     if (!is_held) count = most_within_limits(application, units, count);
 
     bool is_own = &application == pod_.application;
@@ -99,14 +116,26 @@ class NeedCount {
       is_own = before == 0;
       count = std::min(count, is_own ? 1 : before);
     }
-    if (count != 0 && is_own) add_own(units, count);
-    if (count != 0 && !is_own && !is_held) add(application, times(units, count), count * units.pods_each);
-    if (count == 0 || is_unsure) {
+    if (count == 0) {
       walk.refuse(job);
     } else {
+      if (is_own) add_own(units, count);
+      if (!is_own && !is_held) add(application, times(units, count), count * units.pods_each);
       walk.place(job, count);
     }
     return is_own && (is_job_by_itself(pod_) || job.work.empty());
+  }
+
+  // Units that may start or not count against the job, but not against the others of their own queue.
+  void count_without_turn(OrderWalk& walk, OrderWalk::Job& job) {
+    const UnplacedUnits& units = job.work.back();
+    const std::int64_t count = most_within_limits(job.application(), units, units.count);
+    const Queue& shared = common_ancestor(*job.application().queue, *pod_.application->queue);
+    AddedLoad& on_nodes = need_.others[&root_above(shared)];
+    on_nodes.size += times(units, count);
+    on_nodes.pods += count * units.pods_each;
+    walk.charge(shared, times(units, count));
+    walk.refuse(job);
   }
 
   std::int64_t pods_from_explained() {
@@ -131,7 +160,8 @@ class NeedCount {
       if (std::ranges::count(unlimited_, quota) != 0) continue;
       static const AddedLoad nothing;
       const AddedLoad& others = need_.before(*quota);
-      const AddedLoad& own = std::ranges::count(own_quotas, quota) != 0 ? need_.own : nothing;
+      const bool is_shared = std::ranges::count(own_quotas, quota) != 0;
+      const AddedLoad& own = is_shared ? need_.own : nothing;
       const std::uint64_t running = quota->running + others.slots + own.slots - (application.has_slot ? 1 : 0);
       if (needs_slot(application) && quota->max_applications != 0 && running >= quota->max_applications) return 0;
       if (quota == own_quotas.back()) continue;  // The root's maximum is the nodes' capacity.
@@ -139,6 +169,7 @@ class NeedCount {
         const std::optional<Total> max = quota->max.find(resource);
         if (!max) continue;
         const Total left = *max - quota->taken(resource) - others.size[resource] - own.size[resource];
+        if (left / amount < count && !is_shared) reached_.insert({quota, resource});
         count = saturated(std::clamp<Total>(left / amount, 0, count));
       }
     }
@@ -174,6 +205,7 @@ class NeedCount {
   JobNeed need_;
   absl::flat_hash_set<const Nomination*> holds_;
   absl::flat_hash_set<const Application*> started_;
+  absl::flat_hash_set<std::pair<const QuotaUsage*, ResourceName>> reached_;  // Limits of other jobs alone.
   std::int64_t pods_from_explained_ = 0;
 };
 
@@ -234,23 +266,48 @@ std::string describe_before(std::int64_t count, std::string_view noun) {
 JobNeed need_of_limits(Pod& pod, const Backlog& backlog) {
   const CouldStart has_nodes = [&](const PodSet& pod_set, const Resources& /*need*/) {
     const std::optional<Wait>& wait = pod_set.state().wait;
-    return !wait || lack_of(wait->refusal) != Lack::Nodes || pod_set.first_pod().application == pod.application;
+    const bool lacks_nodes = wait && lack_of(wait->refusal) == Lack::Nodes;
+    return lacks_nodes && pod_set.first_pod().application != pod.application ? Start::No : Start::Yes;
   };
   return need_of(pod, highest_limited_queue(*pod.application), quotas_of(*pod.application), has_nodes, backlog);
 }
 
+JobNeed need_of_guarantee(Pod& pod, const Backlog& backlog) {
+  const CouldStart could_preempt = [](const PodSet& pod_set, const Resources& /*need*/) {
+    const std::optional<Wait>& wait = pod_set.state().wait;
+    return wait && wait->needs_other_nodes ? Start::No : Start::Yes;
+  };
+  return need_of(pod, *pod.application->queue, quotas_of(*pod.application), could_preempt, backlog);
+}
+
 JobNeed need_of_nodes(Pod& pod, const Node* example, const Backlog& backlog, NodeIndex& index) {
+  absl::flat_hash_map<Shape, Start> by_shape;
+  const auto on_example = [&](const Shape& shape) {
+    const auto [known, is_new] = by_shape.try_emplace(shape, Start::No);
+    if (!is_new || !index.admitted(shape).contains(example->id)) return known->second;
+    // What refuses it there, such as a host port or the devices in use, may be otherwise on a new node.
+    const constraints::Trial none;
+    const NodeIndex::Checks checks = index.checks_for(shape, none);
+    return known->second = checks && !checks->refusal(example->id) ? Start::Yes : Start::Maybe;
+  };
   const CouldStart suits_new_nodes = [&](const PodSet& pod_set, const Resources& need) {
     Pod& first = pod_set.first_pod();
-    if (first.has_required_node()) return false;
-    if (example == nullptr)
-      return first.application != pod.application || pod_set.shape()->filter == pod.pod_set->shape()->filter;
+    if (first.has_required_node()) return Start::No;
+    if (example == nullptr) {
+      const bool is_alike = pod_set.shape()->filter == pod.pod_set->shape()->filter;
+      return is_alike || first.application != pod.application ? Start::Yes : Start::No;
+    }
     Resources largest = example->capacity;
     largest.raise_to(need);
-    const auto suits = [&](const PodSet* members) {
-      return index.admitted(members->shape()).contains(example->id) && members->shape()->size->fits_in(largest);
-    };
-    return std::ranges::any_of(Unit(first).pod_sets(), suits);
+    const Unit unit(first);
+    Start least = Start::Yes;
+    Start most = Start::No;
+    for (const PodSet* members : unit.pod_sets()) {
+      const Start start = members->shape()->size->fits_in(largest) ? on_example(members->shape()) : Start::No;
+      least = std::min(least, start);
+      most = std::max(most, start);
+    }
+    return least == most ? most : Start::Maybe;
   };
   return need_of(pod, root_above(*pod.application->queue), {}, suits_new_nodes, backlog);
 }

@@ -50,7 +50,7 @@ std::string raise_limits(const Pod& pod, const JobNeed& need) {
 std::string describe_members_that_fit(const Unit& gang, const ResourceName& resource, Amount left) {
   const Total each = (*gang.pod().size)[resource];
   const auto asks_the_same = [&](const PodSet* pod_set) { return (*pod_set->shape()->size)[resource] == each; };
-  if (gang.awaits_members() || !std::ranges::all_of(gang.pod_sets(), asks_the_same)) return "";
+  if (each == 0 || gang.awaits_members() || !std::ranges::all_of(gang.pod_sets(), asks_the_same)) return "";
   return fmt::format(": {} of its {} members would fit", saturated(left / each), gang.pod_count());
 }
 

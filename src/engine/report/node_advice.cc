@@ -101,7 +101,9 @@ std::vector<std::string> remedies_for_room(const Pod& pod, const NodeCounts& cou
           : fmt::format("Wait for pods to end until nodes that suit it have had {} free{}.", lacking.amount,
                         lacking.for_whom)};
   const ResourceMap most = what_fits(*pod.size, counts.nearest_free);
-  if (!pod.is_placed_with_gang() && has_any_of_each(most)) {
+  // Other pods may take the room that its own hold keeps from them.
+  const bool would_lose_room = pod.nomination != nullptr && root_above(*pod.application->queue).pending != *pod.size;
+  if (!pod.is_placed_with_gang() && !would_lose_room && has_any_of_each(most)) {
     remedies.push_back(
         fmt::format("Ask for at most {}, which is what {} has free.", describe_quota(most, Rounding::Down), miss.node));
   }

@@ -1,9 +1,11 @@
 #include "engine/report/order_walk.h"
 
 #include <algorithm>
-#include <limits>
 
+#include "base/check.h"
+#include "engine/queueing/unit.h"
 #include "engine/state/past_use.h"
+#include "engine/state/totals.h"
 
 namespace alicorn::engine {
 namespace {
@@ -17,30 +19,30 @@ OrderWalk::OrderWalk(const Queue& top, const Backlog& backlog, const RaisedMaxim
 
 OrderWalk::Level& OrderWalk::add_level(const Queue& queue, Level* parent) {
   Level& level = levels_[&queue];
-  level = {.key = {.pending = queue.pending, .queue = &queue}, .used = queue.used, .parent = parent};
+  level = {.key = {.queue = &queue},
+           .used = queue.used,
+           .pending = queue.pending,
+           .parent = parent,
+           .priorities = queue.priorities,
+           .priority = queue.priority};
   for (const Application* application : queue.applications) {
     const std::list<PodSet>& pod_sets = backlog_.pod_sets_of(*application);
     if (!pod_sets.empty()) level.applications.push_back(&pod_sets.front().owner->key);
   }
   std::ranges::make_heap(level.applications, goes_later);
   for (const auto& [path, child] : queue.children) {
-    if (!child->pending.empty()) level.children.push_back(&add_level(*child, &level));
+    if (!child->pending.empty()) add_level(*child, &level);
   }
   refresh(level);
   return level;
 }
 
 OrderWalk::Job* OrderWalk::next() {
-  while (top_.has_work) {
+  while (top_.has_work()) {
     Level* level = &top_;
     while (level->applications.empty()) {
-      Level* first = nullptr;
-      for (Level* child : level->children) {
-        if (!child->has_work) continue;
-        has_compared_queues_ |= first != nullptr;
-        if (first == nullptr || child->key < first->key) first = child;
-      }
-      level = first;
+      has_compared_queues_ |= level->children.size() > 1;
+      level = *level->children.begin();
     }
     std::ranges::pop_heap(level->applications, goes_later);
     const ApplicationKey& key = *level->applications.back();
@@ -48,7 +50,10 @@ OrderWalk::Job* OrderWalk::next() {
     const auto [entry, is_new] = jobs_.try_emplace(key.application);
     Job& job = entry->second;
     if (is_new) {
-      job = {.key = key, .used = key.application->used, .work = unplaced_work_of(*key.application, backlog_)};
+      job = {.key = key,
+             .used = key.application->used,
+             .priorities = key.application->priorities,
+             .work = unplaced_work_of(*key.application, backlog_)};
       std::ranges::reverse(job.work);
     }
     if (!job.work.empty()) return &job;
@@ -59,58 +64,60 @@ OrderWalk::Job* OrderWalk::next() {
 
 void OrderWalk::place(Job& job, std::int64_t count) {
   UnplacedUnits& units = job.work.back();
-  job.used.add_multiple(units.size, count);
-  for (Level* level = &levels_.at(job.application().queue); level != nullptr; level = level->parent) {
-    level->used.add_multiple(units.size, count);
-    level->key.pending.add_multiple(units.size, -count);
+  check(count > 0 && count <= units.count, "a turn places some of the units that are left");
+  const Unit unit(units.pod_set->first_pod());
+  for (const PodSet* pod_set : unit.pod_sets()) {
+    const auto pods = static_cast<std::uint32_t>(pod_set->pod_class->with_gang ? pod_set->pods.size() : count);
+    job.priorities.remove(pod_set->pod_class->priority, pods);
+    levels_.at(job.application().queue).priorities.remove(pod_set->pod_class->priority, pods);
   }
+  Resources size;
+  size.add_multiple(units.size, count);
+  job.used += size;
+  charge(*job.application().queue, size);
   units.count -= count;
   if (units.count == 0) job.work.pop_back();
   end_turn(job);
 }
 
-// A refused pod still lends its priority to its application and its queues.
 void OrderWalk::refuse(Job& job) {
-  job.refused_priority = std::max(job.refused_priority, std::optional(job.work.back().priority));
-  Level& leaf = levels_.at(job.application().queue);
-  leaf.refused_priority = std::max(leaf.refused_priority, job.refused_priority);
   job.work.pop_back();
   end_turn(job);
+}
+
+void OrderWalk::charge(const Queue& queue, const Resources& size) {
+  for (Level* level = &levels_.at(&queue); level != nullptr; level = level->parent) {
+    level->used += size;
+    level->pending -= size;
+  }
 }
 
 void OrderWalk::end_turn(Job& job) {
   Level& leaf = levels_.at(job.application().queue);
   if (!job.work.empty()) {
-    const std::int32_t priority = *std::max(job.refused_priority, std::optional(job.work.back().priority));
-    job.key = sort_key(job.application(), job.used, priority);
+    job.key = sort_key(job.application(), job.used, job.priorities.highest().value_or(0));
     leaf.applications.push_back(&job.key);
     std::ranges::push_heap(leaf.applications, goes_later);
   }
   for (Level* level = &leaf; level != nullptr; level = level->parent) refresh(*level);
 }
 
-void OrderWalk::refresh(Level& level) const {
+void OrderWalk::refresh(Level& level) {
   const Queue& queue = *level.key.queue;
-  level.has_work = !level.applications.empty();
-  std::optional<std::int32_t> highest = level.refused_priority;
-  if (level.has_work) {
-    highest = std::max(
-        highest, queue.properties.priority_first ? level.applications.front()->priority : queue.priorities.highest());
-  }
-  for (const Level* child : level.children) {
-    level.has_work |= child->has_work;
-    highest = std::max(highest, child->priority);
-  }
   if (level.parent == nullptr) return;
+  if (level.is_listed) level.parent->children.erase(&level);
 
-  using Priority = std::numeric_limits<std::int32_t>;
-  level.priority = highest.transform([&](std::int32_t own) {
-    return static_cast<std::int32_t>(
-        std::clamp<std::int64_t>(carried_up(own, queue, queue.parent), Priority::min(), Priority::max()));
-  });
-  level.key.priority = level.priority.value_or(0);
+  const std::optional<std::int32_t> shown = totals::shown_priority(queue, level.priorities);
+  if (level.priority) level.parent->priorities.remove(*level.priority);
+  if (shown) level.parent->priorities.add(*shown);
+  level.priority = shown;
+  level.key.priority = shown.value_or(0);
   level.key.leading_priority = queue.parent->properties.priority_first ? level.key.priority : 0;
   level.key.share = share_of(level);
+  level.key.pending = level.pending;
+
+  level.is_listed = level.has_work();
+  if (level.is_listed) level.parent->children.insert(&level);
 }
 
 double OrderWalk::share_of(const Level& level) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/node_hash_map.h>
 
@@ -21,8 +22,8 @@ class OrderWalk {
   struct Job {
     ApplicationKey key;
     Resources used;
+    Priorities priorities;
     std::vector<UnplacedUnits> work;  // The next is last.
-    std::optional<std::int32_t> refused_priority;
 
     const Application& application() const { return *key.application; }
   };
@@ -34,24 +35,33 @@ class OrderWalk {
   // These two end that turn: so many of its next units are placed, or all of them are refused.
   void place(Job& job, std::int64_t count);
   void refuse(Job& job);
+  // Counts that much as used in the queue and those above it, ahead of the end of a turn in or below it.
+  void charge(const Queue& queue, const Resources& size);
   // Whether queues have had to take turns, so that the order depends on their maximums.
   bool has_compared_queues() const { return has_compared_queues_; }
 
  private:
+  struct Level;
+  struct ByKey {
+    bool operator()(const Level* a, const Level* b) const { return a->key < b->key; }
+  };
   struct Level {
     QueueKey key;
     Resources used;
+    Resources pending;
     Level* parent = nullptr;
-    std::vector<Level*> children;
+    Priorities priorities;
+    std::optional<std::int32_t> priority;             // What it shows its parent.
+    absl::btree_set<Level*, ByKey> children;          // Those with work.
     std::vector<const ApplicationKey*> applications;  // A heap. A key is the backlog's until its job's first turn.
-    std::optional<std::int32_t> refused_priority;
-    std::optional<std::int32_t> priority;  // What it shows its parent. Unset once nothing is pending.
-    bool has_work = false;
+    bool is_listed = false;                           // Among its parent's children.
+
+    bool has_work() const { return !applications.empty() || !children.empty(); }
   };
 
   Level& add_level(const Queue& queue, Level* parent);
   void end_turn(Job& job);
-  void refresh(Level& level) const;
+  void refresh(Level& level);
   double share_of(const Level& level) const;
 
   const Backlog& backlog_;

@@ -10,6 +10,7 @@
 #include "base/amounts.h"
 #include "engine/commit/events.h"
 #include "engine/planning/preemption/preemptor.h"
+#include "engine/report/job_need.h"
 #include "engine/state/nominations.h"
 
 namespace alicorn::engine {
@@ -141,8 +142,8 @@ PreemptionExplanation explain_preemption(Pod& pod, const Wait& wait, Instant now
   return result;
 }
 
-void advise_on_preemption(Pod& pod, const JobNeed& need, const std::vector<ResourceName>& lacking, const State& state,
-                          NodeIndex& index, PodExplanation& answer) {
+void advise_on_preemption(Pod& pod, const std::vector<ResourceName>& lacking, const Backlog& backlog,
+                          const State& state, NodeIndex& index, PodExplanation& answer) {
   using enum PreemptionStatus;
   PreemptionExplanation& preemption = *answer.preemption;
   const Unit unit(pod);
@@ -153,7 +154,7 @@ void advise_on_preemption(Pod& pod, const JobNeed& need, const std::vector<Resou
   std::optional<std::string> raise;
   Resources guarantee = unit.queue().guaranteed;
   if (lacks_guarantee) {
-    const Resources larger = guarantee_for(unit.queue(), need, lacking);
+    const Resources larger = guarantee_for(unit.queue(), need_of_guarantee(pod, backlog), lacking);
     raise = larger.empty() ? std::nullopt : describe_guarantees(unit.queue(), larger);
     if (!raise) return;
     guarantee.raise_to(larger);

@@ -16,8 +16,8 @@ class Priorities {
     if (at == counts_.end() || at->priority != priority) at = counts_.insert(at, {.priority = priority});
     ++at->times;
   }
-  void remove(std::int32_t priority) {
-    if (Count* at = find(priority); --at->times == 0) counts_.erase(at);
+  void remove(std::int32_t priority, std::uint32_t times = 1) {
+    if (Count* at = find(priority); (at->times -= times) == 0) counts_.erase(at);
   }
   std::optional<std::int32_t> highest() const {
     return counts_.empty() ? std::nullopt : std::optional(counts_.back().priority);

@@ -12,14 +12,6 @@
 namespace alicorn::engine::totals {
 namespace {
 
-std::optional<std::int32_t> shown_priority(const Queue& queue) {
-  const std::optional<std::int32_t> highest = queue.priorities.highest();
-  if (!highest) return std::nullopt;
-  const std::int64_t own = queue.properties.priority_fence ? 0 : *highest;
-  using Range = std::numeric_limits<std::int32_t>;
-  return std::clamp<std::int64_t>(own + queue.properties.priority_offset, Range::min(), Range::max());
-}
-
 // A swap is charged nothing: its placeholder is, until the pod takes its place.
 template <typename Change>
 void change_nominated(const Pod& pod, Change change) {
@@ -171,9 +163,17 @@ void set_has_slot(Application& application, bool holds) {
   for (Account* account : application.accounts) account->running += holds ? 1 : -1;
 }
 
+std::optional<std::int32_t> shown_priority(const Queue& queue, const Priorities& pending) {
+  const std::optional<std::int32_t> highest = pending.highest();
+  if (!highest) return std::nullopt;
+  const std::int64_t own = queue.properties.priority_fence ? 0 : *highest;
+  using Range = std::numeric_limits<std::int32_t>;
+  return std::clamp<std::int64_t>(own + queue.properties.priority_offset, Range::min(), Range::max());
+}
+
 void refresh_priority(Queue& start) {
   for (Queue& queue : PathToRoot(start)) {
-    const std::optional<std::int32_t> shown = shown_priority(queue);
+    const std::optional<std::int32_t> shown = shown_priority(queue, queue.priorities);
     if (shown == queue.priority) return;
     if (queue.parent != nullptr && queue.priority) queue.parent->priorities.remove(*queue.priority);
     if (queue.parent != nullptr && shown) queue.parent->priorities.add(*shown);

@@ -29,5 +29,7 @@ void set_has_slot(Application& application, bool holds);
 
 // After a change to the queue's priorities, offset or fence.
 void refresh_priority(Queue& start);
+// What a queue shows its parent, if these priorities are pending in it.
+std::optional<std::int32_t> shown_priority(const Queue& queue, const Priorities& pending);
 
 }  // namespace alicorn::engine::totals

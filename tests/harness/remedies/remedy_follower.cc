@@ -60,7 +60,8 @@ RemedyFollower::RemedyFollower(Stage stage, const std::string& pod_name)
   before_ = explain(*pod_).value_or(PodExplanation());
   job_ = {pod_};
   const auto application = std::ranges::find(view_.applications, before_.application, &ApplicationRow::id);
-  if (application == view_.applications.end() || pod_->membership->shares_generated_id) return;
+  if (application == view_.applications.end()) return;
+  if (pod_->membership->shares_generated_id && !application->gang && !application->pod_group) return;
   // A gang's other pods are offered room only after it has started, and by then the jobs behind it have had their turn.
   const auto is_in_unit = [&](RowIndex row) {
     return !view_.pods[row].node && (view_.pods[row].in_minimum || view_.pods[row].spec->membership->placeholder);
@@ -153,7 +154,7 @@ std::optional<RemedyFollower::Remedy> RemedyFollower::read_change_of_pod(const s
   }
   if (const auto limit = part_of(text, R"(Limit its run time to (\S+))")) {
     const std::string word = (text.contains("activeDeadlineSeconds") ? "deadline=" : "limit=") + *limit;
-    return remedy("limit", [word](PodSpec& pod) { edit(pod, {word}); });
+    return Remedy{"limit", [word](RemedyFollower& self) { self.limit_run_time(word); }};
   }
   return std::nullopt;
 }
@@ -162,13 +163,19 @@ std::optional<RemedyFollower::Remedy> RemedyFollower::read_change_of_pod(const s
 std::optional<NodeSpec> RemedyFollower::node_with(const ResourceMap& room) const {
   if (has_anti_affinity(view_) || !before_.nodes || !before_.nodes->nearest_miss) return std::nullopt;
   NodeSpec node = *stage_.cluster.nodes().at(before_.nodes->nearest_miss->node);
+  const NodeSpec example = node;
   node.name += "-new" + std::to_string(stage_.cluster.nodes().size());
   for (auto& [resource, amount] : node.capacity) amount *= kAmple;
   for (const auto& [resource, amount] : room) node.capacity[resource] = amount;
   const auto suits = [&](const PodSpecPtr& pod) {
     return needs_only_room(*pod) && naively_passes_filter(*pod, node) && fits(*pod->requests, node.capacity);
   };
-  return std::ranges::all_of(job_, suits) ? std::optional(node) : std::nullopt;
+  const auto tells_them_apart = [&](const PodRow& row) {
+    return !row.node && row.spec->node_filter->required_node.empty() &&
+           naively_passes_filter(*row.spec, node) != naively_passes_filter(*row.spec, example);
+  };
+  const bool is_like_example = std::ranges::none_of(view_.pods, tells_them_apart);
+  return is_like_example && std::ranges::all_of(job_, suits) ? std::optional(node) : std::nullopt;
 }
 
 std::optional<std::vector<const ApplicationRow*>> RemedyFollower::running_under_limit() const {
@@ -251,6 +258,9 @@ void RemedyFollower::wait_for(const ResourceMap& freed) {
 void RemedyFollower::add_node(NodeSpec node, std::int64_t pods) {
   stage_.cluster.put(std::move(node));
   stage_.settle();
+  // Victims free quota, which lets in pods that nobody could count on.
+  const auto is_victim = [&](const PodRow& row) { return stage_.cluster.is_marked(*row.spec); };
+  if (std::ranges::any_of(view_.pods, is_victim)) return;
   require(started() >= pods || !still_waits(lacks_nodes), "the added node is too small", pod_->name);
 }
 
@@ -261,6 +271,22 @@ void RemedyFollower::change_pod(const std::function<void(PodSpec&)>& change) {
   stage_.settle();
   job_ = {stage_.cluster.pods().contains(pod_->name) ? stage_.cluster.pods().at(pod_->name) : pod_};
   expect_other_cause();
+}
+
+// Other short jobs may get the held room first, so it is enough that the job borrows or that such a loan is no longer
+// offered.
+void RemedyFollower::limit_run_time(const std::string& word) {
+  for (const PodSpecPtr& member : job_) {
+    PodSpec pod = *member;
+    edit(pod, {word});
+    stage_.cluster.put(std::move(pod));
+  }
+  stage_.settle();
+  const auto offers_loan = [](const PodExplanation& now) {
+    return std::ranges::any_of(now.remedies,
+                               [](const std::string& text) { return text.starts_with("Limit its run time"); });
+  };
+  require(started() != 0 || !still_waits(offers_loan), "a job with the advised limit does not borrow", pod_->name);
 }
 
 std::int64_t RemedyFollower::started() const {

@@ -46,6 +46,7 @@ class RemedyFollower {
   void let_preempt(const std::string& text);
   void wait_for(const ResourceMap& freed);
   void add_node(NodeSpec node, std::int64_t pods);
+  void limit_run_time(const std::string& word);
   void change_pod(const std::function<void(PodSpec&)>& change);
 
   std::optional<PodExplanation> explain(const PodSpec& pod) const;
