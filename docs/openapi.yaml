@@ -532,7 +532,7 @@ components:
         outlook:
           enum: [no-use, switched-off, pod-never-preempts, beyond-minimum, no-guarantee, over-guarantee, fenced,
                  too-young, not-searched-yet, member-cannot-start, nobody-over-guarantee, not-enough,
-                 victims-outrank, victims-too-young, under-way]
+                 victims-too-young, under-way]
         text: {type: string}
         at: {$ref: "#/components/schemas/Time", description: "The next try, or when the victims must have gone."}
         victims:
@@ -848,6 +848,7 @@ components:
         namespace: {type: string}
         user: {type: string}
         queue: {type: string}
+        queueIsAbsent: {type: boolean, description: "Its queue has yet to be created, or has gone."}
         submitted: {$ref: "#/components/schemas/Time"}
         started: {$ref: "#/components/schemas/Time"}
         finished: {$ref: "#/components/schemas/Time"}

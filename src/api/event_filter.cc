@@ -44,8 +44,11 @@ bool names_application(const EventFilter& filter, std::string_view id) {
 }
 
 bool is_of_application(const Record& record, const EventFilter& filter) {
-  return names_application(filter, record.application.view()) ||
-         (record.preemption && names_application(filter, record.preemption->for_application));
+  const auto is_it = [&](std::string_view id, std::string_view namespace_name) {
+    return names_application(filter, id) && (filter.owner.empty() || namespace_name == filter.owner);
+  };
+  return is_it(record.application.view(), namespace_of(record)) ||
+         (record.preemption && is_it(record.preemption->for_application, record.preemption->for_namespace));
 }
 
 bool is_in_namespace(const Record& record, std::string_view name) {
@@ -90,9 +93,13 @@ bool EventFilter::matches(const Record& record) const {
          (name.empty() || name_of_object(record) == name);
 }
 
-bool EventFilter::is_submission(const Record& record) const {
-  return !application.empty() && record.detail == RecordDetail::ApplicationNew &&
-         names_application(*this, record.application.view()) && is_in_namespace(record, namespace_name);
+void EventFilter::keep_to_latest_owner(const EventLog::Records& records,
+                                       const std::function<std::optional<Record>(const Record&)>& visible) {
+  if (application.empty() || !namespace_name.empty()) return;
+  for (std::size_t i = records.size(); i-- > 0 && owner.empty();) {
+    if (!names_application(*this, records[i].application.view())) continue;
+    if (const std::optional<Record> record = visible(records[i])) owner = namespace_of(*record);
+  }
 }
 
 }  // namespace alicorn::api

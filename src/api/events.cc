@@ -92,7 +92,6 @@ bool append_new_records(EventLog& log, EventLog::Subscriber& subscriber, std::st
 struct EventSelection {
   EventFilter filter;
   std::uint64_t count = 0;
-  bool keeps_to_one_application = true;  // A reader who follows an ID also gets the next application that takes it.
 };
 
 // Returns the positions of the latest visible records that are selected, oldest first.
@@ -103,7 +102,6 @@ std::vector<std::size_t> visible_positions(const EventLog::Records& records, con
     const std::optional<Record> record = visible_form(records[i], viewer, namespaces);
     if (!record) continue;
     if (selection.filter.matches(*record)) positions.push_back(i);
-    if (selection.keeps_to_one_application && selection.filter.is_submission(*record)) break;
   }
   std::ranges::reverse(positions);
   return positions;
@@ -166,7 +164,12 @@ http::Response get_visible_events(const EventLog& log, const http::Call& call, c
   if (!batch.tracking) return tracking_is_off();
   const Viewer::Namespaces visible = viewer.visible_among([&] { return namespaces_in(batch.records); });
   if (!visible) return visible.error();
-  const EventSelection selection = {*filter, *count, !call.query.contains("start")};
+  EventSelection selection = {*filter, *count};
+  // A reader who follows an ID also gets the next application that takes it.
+  if (!call.query.contains("start")) {
+    selection.filter.keep_to_latest_owner(batch.records,
+                                          [&](const Record& record) { return visible_form(record, viewer, *visible); });
+  }
   const RecordId first = std::max(*start, batch.lowest);
   JsonStream records = stream_each(
       visible_positions(batch.records, selection, viewer, *visible),

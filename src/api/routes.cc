@@ -108,15 +108,16 @@ RouteHandler view_handler(const ViewRoute& route, const EngineAccess& engine,
                           const std::shared_ptr<ReplyThreads>& threads, const EventLog& events,
                           const History& history) {
   return [=, &events, &history](const http::Call& call, const Viewer& viewer) {
+    // Counting what waits costs more than YuniKorn's own fields of a queue do.
+    const ViewScope scope = call.query.contains("waiting") ? std::max(route.scope, ViewScope::Totals) : route.scope;
     const ViewSource& views = viewer.is_administrator() ? engine.view : engine.recent_view;
     // No view is held while we wait for the API server, since only a few views may exist at once.
-    const auto visible = viewer.visible_among([&] { return namespaces_in(views(route.scope)); });
+    const auto visible = viewer.visible_among([&] { return namespaces_in(views(scope)); });
     if (!visible) return visible.error();
-    const ViewPtr view = views(route.scope);
+    const ViewPtr view = views(scope);
     if (auto refusal = refusal_unless_ready(view)) return std::move(*refusal);
     return threads->views.run([&] {
-      return with_first_chunk(
-          answer_from(visible_part(view, route.scope, viewer, *visible), route, call, events, history));
+      return with_first_chunk(answer_from(visible_part(view, scope, viewer, *visible), route, call, events, history));
     });
   };
 }

@@ -255,9 +255,9 @@ void EngineLoop::publish_report(const std::vector<Fact>& facts) {
 
 void EngineLoop::sample_history() {
   const Instant now = now_();
-  if (engine_.is_synced() && history_.wants_early_sample(now)) history_.add_early(now, engine_.view(ViewScope::Queues));
+  if (engine_.is_synced() && history_.wants_early_sample(now)) history_.add_early(now, engine_.view(ViewScope::Totals));
   if (now < sample_at_) return;
-  history_.add(now, engine_.view(ViewScope::Queues));
+  history_.add(now, engine_.view(ViewScope::Totals));
   sample_at_ = now + history_period_ - (now - sample_at_) % history_period_;
   ViewPtr outdated;
   if (const std::scoped_lock lock(mutex_); std::chrono::steady_clock::now() >= recent_until_) outdated.swap(recent_);

@@ -46,7 +46,6 @@ std::string_view name_of(PreemptionStatus status) {
     case PreemptionStatus::MemberCannotStart: return "member-cannot-start";
     case PreemptionStatus::NobodyOverGuarantee: return "nobody-over-guarantee";
     case PreemptionStatus::NotEnough: return "not-enough";
-    case PreemptionStatus::VictimsOutrank: return "victims-outrank";
     case PreemptionStatus::VictimsTooYoung: return "victims-too-young";
     case PreemptionStatus::UnderWay: return "under-way";
   }

@@ -46,7 +46,6 @@ enum class PreemptionStatus : std::uint8_t {
   MemberCannotStart,
   NobodyOverGuarantee,
   NotEnough,
-  VictimsOutrank,   // Only explanations tell this from the two above.
   VictimsTooYoung,  // By the minRuntime of their queues.
   UnderWay,
 };

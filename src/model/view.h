@@ -262,8 +262,8 @@ struct QueueRow {
   std::uint64_t running_applications = 0;
   std::vector<std::string> starting_applications;  // Not yet Running, but they hold a slot. Sorted.
   std::optional<double> decayed_share;             // Only if that orders it among its siblings.
-  // What waits, as people count it. `pending` has both a gang's member and the placeholder that waits in its stead, and
-  // these have one of them.
+  // What waits, as people count it, and not in a view of queues alone. `pending` has both a gang's member and the
+  // placeholder that waits in its stead, and these have one of them.
   ResourceMap demand;
   std::size_t waiting_pods = 0;  // With unadmitted pods, each in the nearest queue to the one that it is likely to get.
 
@@ -299,7 +299,8 @@ struct NodeRow {
   std::vector<DeviceRow> devices;            // Its own, not those on the network. Only in a full view.
 };
 
-// Each has all that the one before has. Only a full view costs in proportion to the pods.
+// Each has all that the one before has. Totals cost in proportion to the nodes and to what waits, and a full view to
+// all pods.
 enum class ViewScope : std::uint8_t { Queues, Totals, Full };
 
 struct ClusterView {

@@ -51,8 +51,8 @@ class EventFilters : public Scene {
 
 using testing::ElementsAre;
 
-TEST_F(EventFilters, AnApplicationHasItsPodsEventsAndNoneOfAnotherWithALikeId) {
-  EXPECT_THAT(labels("application=train-1"), ElementsAre("latest", "preempted"));
+TEST_F(EventFilters, AnApplicationHasTheEventsOfAllItsRunsAndNoneOfAnotherWithALikeId) {
+  EXPECT_THAT(labels("application=train-1"), ElementsAre("earlier", "of earlier", "latest", "preempted"));
   EXPECT_THAT(labels("application=urgent"), ElementsAre("preempted"));
   EXPECT_THAT(labels("application=train"), ElementsAre());
 }

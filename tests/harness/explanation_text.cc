@@ -20,11 +20,9 @@ void add_nodes(const NodesInTheWay& nodes, Words& lines) {
 }
 
 std::string line_of(const HeldBy& holder) {
-  const std::string sum =
-      fmt::format("{} in {}", holder.applications, holder.queue.empty() ? "other queues" : holder.queue);
-  std::string line = "holder: " + (holder.is_foreign            ? "other schedulers"
-                                   : holder.application.empty() ? sum
-                                                                : holder.application);
+  std::string line = "holder: " + (holder.is_foreign ? "other schedulers" : holder.application);
+  if (!holder.is_foreign && holder.application.empty())
+    line += fmt::format("{} in {}", holder.applications, holder.queue.empty() ? "other queues" : holder.queue);
   if (!holder.used.empty()) line += " with " + spell(holder.used);
   if (!holder.placeholders.empty()) line += ", placeholders " + spell(holder.placeholders);
   return holder.held.empty() ? line : line + ", holding " + spell(holder.held);

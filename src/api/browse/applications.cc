@@ -70,6 +70,11 @@ std::string_view reason_of(const ClusterView& view, const ApplicationRow& applic
   return application.rejection;
 }
 
+// A dynamic queue is made when an application is admitted, and goes with its last.
+bool has_queue(const ClusterView& view, std::string_view path) {
+  return std::ranges::find(view.queues, path, &QueueRow::path) != view.queues.end();
+}
+
 json::object application_part(const ClusterView& view, const ApplicationRow& application,
                               std::optional<Cause> cause = std::nullopt) {
   const auto count_pods = [&](bool placeholder, bool placed) {
@@ -84,6 +89,7 @@ json::object application_part(const ClusterView& view, const ApplicationRow& app
       .always("namespace", application.namespace_name)
       .always("user", application.user.name)
       .unless_empty("queue", application.queue)
+      .unless_empty("queueIsAbsent", !application.queue.empty() && !has_queue(view, application.queue))
       .always("submitted", rfc3339(application.submitted))
       .unless_empty("started", part_if_set(application.started, rfc3339))
       .unless_empty("finished", part_if_set(application.finished, rfc3339))

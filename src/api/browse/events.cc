@@ -15,15 +15,15 @@ namespace {
 constexpr std::size_t kMostPreemptions = 50;
 
 template <typename AlsoMatches>
-json::array latest_events(const BrowseRequest& request, const EventLog::Batch& log, const EventFilter& filter,
-                          RecordId before, std::size_t most, AlsoMatches also_matches) {
+json::array latest_events(const BrowseRequest& request, const EventLog::Batch& log, EventFilter filter, RecordId before,
+                          std::size_t most, AlsoMatches also_matches) {
+  filter.keep_to_latest_owner(log.records, [&](const Record& record) { return request.visible(record); });
   json::array events;
   const std::size_t end = std::min<RecordId>(before - std::min(before, log.lowest), log.records.size());
   for (std::size_t i = end; i-- > 0 && events.size() < most;) {
     const std::optional<Record> record = request.visible(log.records[i]);
     if (!record) continue;
     if (filter.matches(*record) && also_matches(*record)) events.emplace_back(event_json(log.lowest + i, *record));
-    if (filter.is_submission(*record)) break;
   }
   return events;
 }

@@ -70,6 +70,12 @@ OrError<JsonDocument> Scheduler::look_up(const std::string& path) const {
   return body_of(path, response);
 }
 
+OrError<JsonDocument> Scheduler::get_if_served(const std::string& path, const kube::Query& query) const {
+  const kube::Response response = fetch(path, query);
+  const bool is_unknown = response.status == kube::status::kNotFound || response.status == kube::status::kBadRequest;
+  return is_unknown && !is_aggregated() ? JsonDocument() : body_of(path, response);
+}
+
 OrError<void> Scheduler::stream(const std::string& path, const kube::Query& query, const Remote::Reader& reader) const {
   const kube::Response response = remote_->get(prefix() + path, query, reader);
   if (response.ok() || response.failure == kube::Failure::Broken) return {};

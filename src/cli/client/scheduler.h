@@ -35,6 +35,8 @@ class Scheduler {
   OrError<JsonDocument> get(const std::string& path, const kube::Query& query = {}) const;
   // The document is empty if the scheduler does not know the object that the path names.
   OrError<JsonDocument> look_up(const std::string& path) const;
+  // The document is empty if the scheduler is YuniKorn or an earlier release, and lacks the route or a parameter.
+  OrError<JsonDocument> get_if_served(const std::string& path, const kube::Query& query) const;
   // Returns when the reader or the scheduler ends the stream.
   OrError<void> stream(const std::string& path, const kube::Query& query, const Remote::Reader& reader) const;
 

@@ -18,6 +18,8 @@
 namespace alicorn::cli {
 namespace {
 
+constexpr const char* kListPath = "/api/v1/applications";
+
 // As in kubectl, the message goes to standard error, so that a script that counts lines counts none.
 void say_no_applications(const ClientOptions& options) {
   fmt::print(stderr, "No {} applications{} found.\n", options.outcome.empty() ? options.state : options.outcome,
@@ -25,7 +27,13 @@ void say_no_applications(const ClientOptions& options) {
 }
 
 void write_lines(std::vector<ApplicationLine> lines, const ClientOptions& options, Terminal& out) {
-  lines.empty() ? say_no_applications(options) : out.write(applications_report(std::move(lines), Terminal::style()));
+  if (lines.empty()) {
+    say_no_applications(options);
+  } else if (options.state == "rejected") {
+    out.write(rejections_report(lines, Terminal::style()));
+  } else {
+    out.write(applications_report(std::move(lines), Terminal::style()));
+  }
 }
 
 kube::Query filter_for(const ClientOptions& options) {
@@ -44,7 +52,7 @@ OrError<std::vector<JsonDocument>> read_pages(const Scheduler& scheduler, const 
   for (std::int64_t offset = 0; offset == 0 || offset < pages.back()["total"].integer(); offset += kPageRows) {
     kube::Query query = filter;
     query.insert(query.end(), {{"offset", std::to_string(offset)}, {"limit", std::to_string(kPageRows)}});
-    auto page = scheduler.get("/api/v1/applications", query);
+    auto page = scheduler.get(kListPath, query);
     if (!page) return std::unexpected(page.error());
     pages.push_back(std::move(*page));
   }
@@ -83,8 +91,6 @@ OrError<void> show_yunikorn_list(const Scheduler& scheduler, const ClientOptions
   const Style style = Terminal::style();
   if (options.wants_json()) {
     out.write(indented_json(options.queue.empty() ? to_value(listed->root()) : api::each_part(applications, to_value)));
-  } else if (options.state == "rejected" && !applications.empty()) {
-    out.write(rejections_report(applications, style));
   } else {
     std::vector<ApplicationLine> lines;
     lines.reserve(applications.size());
@@ -101,8 +107,10 @@ OrError<void> show_applications(const ClientOptions& options, Terminal& out) {
   const auto scheduler = Scheduler::find(options);
   if (!scheduler) return std::unexpected(scheduler.error());
   if (!options.outcome.empty()) return show_own_list(*scheduler, options, out);
-  const bool needs_own_list = !options.wants_json() && options.state != "rejected";
-  if (needs_own_list && show_own_list(*scheduler, options, out)) return {};
+  if (options.wants_json()) return show_yunikorn_list(*scheduler, options, out);
+  const auto own_list = scheduler->get_if_served(kListPath, {{"status", "live"}, {"limit", "1"}});
+  if (!own_list) return std::unexpected(own_list.error());
+  if (own_list->root()) return show_own_list(*scheduler, options, out);
   return show_yunikorn_list(*scheduler, options, out);
 }
 

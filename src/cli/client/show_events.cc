@@ -168,7 +168,8 @@ OrError<void> show_events(const ClientOptions& options, Terminal& out) {
     return std::unexpected("This scheduler cannot filter events. Upgrade it, or leave out the filters.");
   }
   if (latest) return print_visible_events(*scheduler, options, *latest, printer);
-  if (is_filtered || scheduler->is_aggregated()) return std::unexpected(latest.error());
+  const auto served = scheduler->get_if_served(kVisibleEventsPath, {{"count", "1"}});
+  if (is_filtered || !served || served->root()) return std::unexpected(latest.error());
   // YuniKorn has only its own routes.
   return (options.follow ? follow_events : print_latest_events)(*scheduler, options.tail, printer);
 }

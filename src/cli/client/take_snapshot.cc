@@ -52,8 +52,11 @@ OrError<std::string> take_snapshot(const ClientOptions& options) {
   if (!api_server) return std::unexpected(api_server.error());
   plan::SnapshotWriter writer(std::chrono::system_clock::now());
   for (const codec::Kind& kind : codec::watched_kinds()) {
-    const auto read = read_pages(**api_server, cluster::collection_of(kind),
-                                 [&](std::string_view page) { return writer.add_page(kind, page); });
+    kube::Collection collection = cluster::collection_of(kind);
+    // The scheduler watches failed pods only to learn how they ended.
+    if (collection.resource.plural == "pods") collection.field_selector = "status.phase!=Failed";
+    const auto read =
+        read_pages(**api_server, collection, [&](std::string_view page) { return writer.add_page(kind, page); });
     if (!read) return std::unexpected(read.error());
   }
   for (const std::string_view name : {kDefaultsConfigMap, kOverridesConfigMap}) {

@@ -77,7 +77,8 @@ ApplicationLine yunikorn_application_line(Json application, const Style& style) 
           .waiting = application["pendingResource"][kPods].integer(),
           .placeholders = count_of_pods(application["allocations"], /*placeholders=*/true),
           .used = describe_resources(application["usedResource"].integer_map()),
-          .age = age_since(application["submissionTime"], style)};
+          .age = age_since(application["submissionTime"], style),
+          .reason = application["rejectedMessage"].string()};
 }
 
 std::string applications_report(std::vector<ApplicationLine> lines, const Style& style) {
@@ -110,13 +111,10 @@ std::string applications_report(std::vector<ApplicationLine> lines, const Style&
   return toned_table(columns, std::move(rows), style);
 }
 
-std::string rejections_report(const std::vector<Json>& applications, const Style& style) {
+std::string rejections_report(const std::vector<ApplicationLine>& lines, const Style& style) {
   std::vector<TonedRow> rows;
-  rows.reserve(applications.size());
-  for (const Json application : applications) {
-    rows.push_back({{application["applicationID"].string(), or_dash(application["user"].string()),
-                     age_since(application["submissionTime"], style), application["rejectedMessage"].string()}});
-  }
+  rows.reserve(lines.size());
+  for (const ApplicationLine& line : lines) rows.push_back({{line.id, or_dash(line.user), line.age, line.reason}});
   return toned_table({{"APPLICATION"}, {"USER"}, {"AGE"}, {"REASON"}}, std::move(rows), style);
 }
 

@@ -37,6 +37,6 @@ ApplicationLine yunikorn_application_line(Json application, const Style& style);
 
 // Those that wait come last, and keep their order. A column that no line fills is left out.
 std::string applications_report(std::vector<ApplicationLine> lines, const Style& style);
-std::string rejections_report(const std::vector<Json>& applications, const Style& style);
+std::string rejections_report(const std::vector<ApplicationLine>& lines, const Style& style);
 
 }  // namespace alicorn::cli

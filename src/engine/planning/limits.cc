@@ -131,6 +131,13 @@ std::optional<Refusal> limit_refusal(const Unit& unit) {
   return refusal || !unit.awaits_members() ? refusal : cluster_refusal(unit, binds);
 }
 
+std::optional<Refusal> limit_to_report(const Unit& unit) {
+  const std::optional<Refusal> refusal = limit_refusal(unit);
+  if (!refusal || lack_of(*refusal) != Lack::Quota) return refusal;
+  const auto nothing = [](const QuotaUsage&, const ResourceName&) { return Total{0}; };
+  return quota_refusal(unit.application(), unit.quota_size(), nothing).value_or(*refusal);
+}
+
 std::optional<Refusal> slot_refusal(const Application& application) {
   return application.slot_need() != SlotNeed::None ? first_without_free_slot(application) : std::nullopt;
 }

@@ -19,6 +19,9 @@ std::optional<Refusal> limit_refusal(const Application& application, const Resou
 // The same, with the holds that bind the unit when it starts.
 std::optional<Refusal> limit_refusal(const Unit& unit);
 
+// What people are told: a limit that the unit alone is over matters more than one that waiting would clear.
+std::optional<Refusal> limit_to_report(const Unit& unit);
+
 // Only the limits on running applications, and with no regard for holds. The second asks whatever the state.
 std::optional<Refusal> slot_refusal(const Application& application);
 std::optional<Refusal> first_without_free_slot(const Application& application);

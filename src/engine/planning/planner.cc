@@ -108,12 +108,8 @@ std::optional<Wait> Planner::current_wait(const PodSet& pod_set) {
   }
   if (!wait || lack_of(wait->refusal) == Lack::Other) return wait;
 
-  if (std::optional<Refusal> refusal = limit_refusal(unit)) {
-    // A limit that the unit alone is over matters more than one that waiting would clear.
-    const auto nothing = [](const QuotaUsage&, const ResourceName&) { return Total{0}; };
-    const auto too_large =
-        lack_of(*refusal) == Lack::Quota ? quota_refusal(unit.application(), unit.quota_size(), nothing) : std::nullopt;
-    wait->refusal = too_large.value_or(std::move(*refusal));
+  if (std::optional<Refusal> refusal = limit_to_report(unit)) {
+    wait->refusal = std::move(*refusal);
   } else if (!unit.is_gang()) {
     wait->is_for_chosen_devices = false;
     if (start(unit, *wait, /*probe=*/nullptr)) return std::nullopt;

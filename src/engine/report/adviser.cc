@@ -61,6 +61,12 @@ bool could_join_task_group(const Pod& pod) {
 void Adviser::advise(Pod& pod, const Wait& wait, PodExplanation& answer) {
   if (answer.cause != Cause::Gang && answer.cause != Cause::PodGroup && answer.cause != Cause::Paused)
     answer.preemption = explain_preemption(pod, wait, state_.now());
+  // Each kind of pod in an application takes its own searches. The first always gets them.
+  if (!budget_) budget_.emplace(index_.work(), kMostVisits);
+  if (budget_->is_spent() && lack_of(wait.refusal) != Lack::Other) {
+    answer.remedies = {"Explain this pod by itself, to see what would help."};
+    return;
+  }
 
   std::visit(
       Overloaded{[](const OneOf<Unsupported, AwaitsGang, AwaitsVictims, AwaitsPlaceholder> auto&) {},
@@ -101,7 +107,7 @@ void Adviser::advise(Pod& pod, const Wait& wait, PodExplanation& answer) {
 const JobNeed& Adviser::limits_need_of(Pod& pod) {
   const void* job = is_job_by_itself(pod) ? static_cast<const void*>(&pod) : pod.application;
   const auto [entry, is_new] = limits_needs_.try_emplace(job);
-  if (is_new) entry->second = need_of_limits(pod, backlog_);
+  if (is_new) entry->second = need_of_limits(pod, backlog_, index_.work());
   return entry->second;
 }
 

@@ -2,6 +2,9 @@
 
 #include <absl/container/node_hash_map.h>
 
+#include <cstdint>
+#include <optional>
+
 #include "engine/report/job_need.h"
 #include "engine/report/waits.h"
 #include "engine/state/state.h"
@@ -19,6 +22,8 @@ class Adviser {
   void advise(Pod& pod, const Wait& wait, PodExplanation& answer);
 
  private:
+  static constexpr std::uint64_t kMostVisits = 500'000;
+
   const JobNeed& limits_need_of(Pod& pod);
   void advise_on_nodes(Pod& pod, const NodeCounts& counts, const AddedLoad& with_room, PodExplanation& answer);
   void advise_on_gang(Pod& pod, const NoRoomForGang& refusal, PodExplanation& answer);
@@ -28,6 +33,7 @@ class Adviser {
   const Backlog& backlog_;
   NodeIndex& index_;
   WaitDescriber& waits_;
+  std::optional<WorkBudget> budget_;
   absl::node_hash_map<const void*, JobNeed> limits_needs_;  // By the application, or the pod that is a job by itself.
 };
 

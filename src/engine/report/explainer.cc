@@ -12,6 +12,7 @@
 #include "engine/report/constraint_advice.h"
 #include "engine/report/holders.h"
 #include "engine/report/unadmitted.h"
+#include "engine/report/waiting_counts.h"
 #include "model/rule_outcomes.h"
 
 namespace alicorn::engine {
@@ -101,8 +102,8 @@ std::optional<ApplicationExplanation> Explainer::of_application(const std::strin
 
   std::vector<Pod*> pods = application->pods.copy();
   std::erase_if(pods, [](const Pod* pod) { return pod->is_placeholder(); });
-  answer.placed_pods = std::erase_if(pods, [](const Pod* pod) { return pod->phase == PodPhase::Bound; });
-  answer.waiting_pods = pods.size();
+  answer.placed_pods = std::ranges::count_if(pods, [](const Pod* pod) { return pod->node != nullptr; });
+  std::erase_if(pods, [](const Pod* pod) { return pod->phase == PodPhase::Bound; });
   std::ranges::sort(pods, MostUrgentFirst());
   std::map<std::pair<const PodSet*, bool>, std::size_t> kinds;
   for (Pod* pod : pods) {
@@ -111,7 +112,9 @@ std::optional<ApplicationExplanation> Explainer::of_application(const std::strin
     if (is_new) answer.waiting.push_back({.first = explain(*pod)});
     ++answer.waiting[kind->second].pods;
   }
-  add_unadmitted(unadmitted_with_id(id, state_), answer);
+  const UnadmittedPods unadmitted = unadmitted_with_id(id, state_);
+  add_unadmitted(unadmitted, answer);
+  answer.waiting_pods = waiting_pods_of(*application, unadmitted.pods, backlog_);
   const std::optional<Ending> ending = ending_of(*application);
   answer.summary = ending ? describe(*ending) : "none of its pods waits";
   if (!answer.waiting.empty()) answer.summary = answer.waiting.front().first.summary;
@@ -119,7 +122,6 @@ std::optional<ApplicationExplanation> Explainer::of_application(const std::strin
 }
 
 void Explainer::add_unadmitted(const UnadmittedPods& unadmitted, ApplicationExplanation& answer) {
-  answer.waiting_pods += unadmitted.pods.size();
   std::map<Cause, std::size_t> kinds;
   for (Pod* pod : unadmitted.pods) {
     const auto [kind, is_new] = kinds.try_emplace(cause_of_unadmitted(*pod), answer.waiting.size());
@@ -130,8 +132,8 @@ void Explainer::add_unadmitted(const UnadmittedPods& unadmitted, ApplicationExpl
 }
 
 std::optional<ApplicationExplanation> Explainer::of_application_without_queue(const std::string& id) {
-  ApplicationExplanation answer{.application = id};
   const UnadmittedPods unadmitted = unadmitted_with_id(id, state_);
+  ApplicationExplanation answer{.application = id, .waiting_pods = unadmitted.pods.size()};
   add_unadmitted(unadmitted, answer);
   if (!unadmitted.pods.empty() && unadmitted.rejection == nullptr) {
     const PodSpec& oldest = *unadmitted.pods.front()->spec;

@@ -49,9 +49,10 @@ class NeedCount {
       : pod_(pod), unlimited_(unlimited), could_start_(could_start), need_so_far_(need_so_far) {}
 
   // With `goes_last`, the job is taken to come after all others, which bounds any order.
-  JobNeed run(OrderWalk& walk, bool goes_last) && {
+  JobNeed run(OrderWalk& walk, bool goes_last, WorkMeter& work) && {
     add_holds();
     for (std::int64_t turns = 0; OrderWalk::Job* job = walk.next(); ++turns) {
+      work.visits += kVisitsPerTurn;
       // Strides grow, so that the cost follows the number of jobs and not that of pods.
       const bool is_own_done = take_turn(walk, *job, 1 + (turns / kTurnsPerStride));
       if (is_own_done && !goes_last) break;
@@ -62,6 +63,7 @@ class NeedCount {
 
  private:
   static constexpr std::int64_t kTurnsPerStride = 1024;
+  static constexpr std::uint64_t kVisitsPerTurn = 10;  // A turn costs about as much as a look at that many nodes.
 
   // What is held is taken whatever the order.
   void add_holds() {
@@ -109,6 +111,8 @@ class NeedCount {
     }
     std::int64_t count = start != Start::No ? std::min(stride, units.count) : 0;
     if (!is_held) count = most_within_limits(application, units, count);
+    // If those before it use up a limit of its own, it will meet that next, and should have its room then.
+    if (is_explained && need_.own.pods == 0) count = std::max<std::int64_t>(count, 1);
 
     bool is_own = &application == pod_.application;
     if (is_own && is_job_by_itself(pod_)) {
@@ -232,20 +236,21 @@ RaisedMaximums maximums_for(const JobNeed& need, const Queue& leaf, bool adds_no
 // The change itself moves the shares, and may let larger pods in, so the walk is repeated until it confirms its
 // premise.
 JobNeed need_of(Pod& pod, const Queue& top, const Quotas& unlimited, const CouldStart& could_start,
-                const Backlog& backlog) {
+                const Backlog& backlog, WorkMeter& work) {
   constexpr int kMostWalks = 6;
+  const WorkBudget budget(work, 300'000);
   const bool adds_nodes = unlimited.empty();
   RaisedMaximums raised;
   JobNeed premise;
   for (int walks = 1;; ++walks) {
     OrderWalk walk(top, backlog, raised);
     const Resources assumed = total_at(top, premise);
-    JobNeed need = NeedCount(pod, unlimited, could_start, assumed).run(walk, /*goes_last=*/walks == kMostWalks);
+    JobNeed need = NeedCount(pod, unlimited, could_start, assumed).run(walk, /*goes_last=*/walks == kMostWalks, work);
     const auto is_confirmed = [&](const QuotaUsage* quota) {
       return total_at(*quota, need).fits_in(total_at(*quota, premise));
     };
     if (std::ranges::all_of(quotas_of(*pod.application), is_confirmed) && walks > 1) return premise;
-    if (walks == kMostWalks || (!adds_nodes && !walk.has_compared_queues())) return need;
+    if (walks == kMostWalks || budget.is_spent() || (!adds_nodes && !walk.has_compared_queues())) return need;
     raised = maximums_for(need, *pod.application->queue, adds_nodes);
     premise = std::move(need);
   }
@@ -263,21 +268,21 @@ std::string describe_before(std::int64_t count, std::string_view noun) {
   return "the " + (count == 1 ? std::string(noun) : counted(count, noun)) + " before it";
 }
 
-JobNeed need_of_limits(Pod& pod, const Backlog& backlog) {
+JobNeed need_of_limits(Pod& pod, const Backlog& backlog, WorkMeter& work) {
   const CouldStart has_nodes = [&](const PodSet& pod_set, const Resources& /*need*/) {
     const std::optional<Wait>& wait = pod_set.state().wait;
     const bool lacks_nodes = wait && lack_of(wait->refusal) == Lack::Nodes;
     return lacks_nodes && pod_set.first_pod().application != pod.application ? Start::No : Start::Yes;
   };
-  return need_of(pod, highest_limited_queue(*pod.application), quotas_of(*pod.application), has_nodes, backlog);
+  return need_of(pod, highest_limited_queue(*pod.application), quotas_of(*pod.application), has_nodes, backlog, work);
 }
 
-JobNeed need_of_guarantee(Pod& pod, const Backlog& backlog) {
+JobNeed need_of_guarantee(Pod& pod, const Backlog& backlog, WorkMeter& work) {
   const CouldStart could_preempt = [](const PodSet& pod_set, const Resources& /*need*/) {
     const std::optional<Wait>& wait = pod_set.state().wait;
     return wait && wait->needs_other_nodes ? Start::No : Start::Yes;
   };
-  return need_of(pod, *pod.application->queue, quotas_of(*pod.application), could_preempt, backlog);
+  return need_of(pod, *pod.application->queue, quotas_of(*pod.application), could_preempt, backlog, work);
 }
 
 JobNeed need_of_nodes(Pod& pod, const Node* example, const Backlog& backlog, NodeIndex& index) {
@@ -309,7 +314,7 @@ JobNeed need_of_nodes(Pod& pod, const Node* example, const Backlog& backlog, Nod
     }
     return least == most ? most : Start::Maybe;
   };
-  return need_of(pod, root_above(*pod.application->queue), {}, suits_new_nodes, backlog);
+  return need_of(pod, root_above(*pod.application->queue), {}, suits_new_nodes, backlog, index.work());
 }
 
 }  // namespace alicorn::engine

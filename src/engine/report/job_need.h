@@ -34,10 +34,10 @@ struct JobNeed {
 std::string describe_before(std::int64_t count, std::string_view noun);
 
 // If the limits of the job's own queues and accounts were high enough.
-JobNeed need_of_limits(Pod& pod, const Backlog& backlog);
+JobNeed need_of_limits(Pod& pod, const Backlog& backlog, WorkMeter& work);
 
 // If its queue could preempt for all that waits in it.
-JobNeed need_of_guarantee(Pod& pod, const Backlog& backlog);
+JobNeed need_of_guarantee(Pod& pod, const Backlog& backlog, WorkMeter& work);
 
 // If there were more nodes that suit the pod, like `example` if that is not null. Only the pods that could use those
 // nodes count, and only as far as their limits let them start.

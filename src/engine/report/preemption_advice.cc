@@ -48,8 +48,6 @@ std::string why_not(PreemptionStatus status, const Pod& pod) {
       if (pod.is_placed_with_gang())
         return "It may preempt, but the pods that it may take would not make room for the whole gang.";
       return "It may preempt, but the pods that it may take would not make room for it on any node.";
-    case PreemptionStatus::VictimsOutrank:
-      return "It may preempt, but the pods that would make room for it have a higher priority.";
     case PreemptionStatus::VictimsTooYoung:
       return "It may preempt, but pods that it needs have yet to run for the alicorn.preemption.minRuntime of their "
              "queue.";
@@ -154,7 +152,7 @@ void advise_on_preemption(Pod& pod, const std::vector<ResourceName>& lacking, co
   std::optional<std::string> raise;
   Resources guarantee = unit.queue().guaranteed;
   if (lacks_guarantee) {
-    const Resources larger = guarantee_for(unit.queue(), need_of_guarantee(pod, backlog), lacking);
+    const Resources larger = guarantee_for(unit.queue(), need_of_guarantee(pod, backlog, index.work()), lacking);
     raise = larger.empty() ? std::nullopt : describe_guarantees(unit.queue(), larger);
     if (!raise) return;
     guarantee.raise_to(larger);
@@ -165,8 +163,8 @@ void advise_on_preemption(Pod& pod, const std::vector<ResourceName>& lacking, co
   const std::optional<std::int32_t> priority = priority_to_take(victims, unit, state.now());
   const bool is_outranked = priority != unit.priority();
   if (lacks_victims && is_outranked) {
-    preemption.status = VictimsOutrank;
-    preemption.text = priority ? why_not(VictimsOutrank, pod)
+    preemption.status = NotEnough;
+    preemption.text = priority ? "It may preempt, but the pods that would make room for it have a higher priority."
                                : "It may preempt, but the priority.offset and priority.policy of the queues put the "
                                  "pods that would make room for it above any priority that it can have.";
   }

@@ -292,7 +292,7 @@ ClusterView build_view(State& state, const Backlog& backlog, Planner& planner, N
   builder.add_queues();
   if (scope != ViewScope::Queues) builder.add_totals(backlog);
   if (scope == ViewScope::Full) builder.add_details(index);
-  add_waiting_counts(state, backlog, scope, view);
+  if (scope != ViewScope::Queues) add_waiting_counts(state, backlog, scope, view);
   view.node_count = state.nodes().known_count();
   view.occupied = state.nodes().occupied().to_map();
   if (const Amount* pods = find_value(view.queues.front().used, kPods)) view.allocation_count = *pods;

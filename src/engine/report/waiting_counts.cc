@@ -11,14 +11,34 @@
 #include <utility>
 #include <vector>
 
+#include "engine/planning/limits.h"
+#include "engine/queueing/unit.h"
 #include "engine/report/unadmitted.h"
 
 namespace alicorn::engine {
 namespace {
 
+// As in explanations, a limit that has filled since a class was refused comes before the remembered cause.
+class CurrentCauses {
+ public:
+  Cause of(const PodSet& pod_set) {
+    const std::optional<Wait>& wait = pod_set.state().wait;
+    if (!wait) return Cause::Order;
+    if (lack_of(wait->refusal) == Lack::Other) return cause_of(wait->refusal);
+    const auto [known, is_new] = by_class_.try_emplace(&waiting_as_one(pod_set));
+    if (is_new) known->second = cause_of(limit_to_report(Unit(pod_set.first_pod())).value_or(wait->refusal));
+    return known->second;
+  }
+
+ private:
+  absl::flat_hash_map<const ClassState*, Cause> by_class_;
+};
+
 // One application's.
 class WaitingCount {
  public:
+  explicit WaitingCount(CurrentCauses& causes) : causes_(causes) {}
+
   void add_admitted(const Application& application, const Backlog& backlog) {
     demand = application.pending;
     if (application.gang) {
@@ -27,8 +47,7 @@ class WaitingCount {
     std::size_t in_backlog = 0;
     for (const PodSet& pod_set : backlog.pod_sets_of(application)) {
       in_backlog += pod_set.pods.size();
-      const std::optional<Wait>& wait = pod_set.pod_class.attached().wait;
-      add(pod_set.first_pod(), pod_set.pods.size(), wait ? cause_of(wait->refusal) : Cause::Order);
+      add(pod_set.first_pod(), pod_set.pods.size(), causes_.of(pod_set));
     }
     // The backlog lacks the pods that back off, and those that are being deleted.
     if (in_backlog == pods_in(application.pending)) return;
@@ -71,6 +90,7 @@ class WaitingCount {
     if (count != 0) by_cause[cause] += count;
   }
 
+  CurrentCauses& causes_;
   // By task group: those that wait, less the members that they have been matched with.
   absl::flat_hash_map<std::string_view, std::size_t> placeholders_;
 };
@@ -97,19 +117,20 @@ class WaitingCounter {
   }
 
   void add_live(const Application& application, std::span<const Pod* const> unadmitted, const Backlog& backlog) {
-    WaitingCount count;
+    WaitingCount count(causes_);
     count.add_admitted(application, backlog);
     count.add_unadmitted(unadmitted);
-    add_to_queue(count, *application.queue);
+    add_to_queue(count, unadmitted, *application.queue);
     if (scope_ != ViewScope::Full) return;
     fill_in(*std::ranges::lower_bound(view_.applications, application.id, std::less(), &ApplicationRow::id), count,
             unadmitted);
   }
 
   void add_unadmitted(const UnadmittedPods& waiting) {
-    WaitingCount count;
+    WaitingCount count(causes_);
     count.add_unadmitted(waiting.pods);
-    add_to_queue(count, waiting.queue.empty() ? state_.queues().root() : state_.queues().nearest(waiting.queue));
+    add_to_queue(count, waiting.pods,
+                 waiting.queue.empty() ? state_.queues().root() : state_.queues().nearest(waiting.queue));
     if (scope_ == ViewScope::Full) fill_in(view_.unadmitted.emplace_back(unadmitted_row(waiting)), count, waiting.pods);
   }
 
@@ -124,8 +145,12 @@ class WaitingCounter {
   }
 
  private:
-  void add_to_queue(const WaitingCount& count, const Queue& queue) {
+  void add_to_queue(const WaitingCount& count, std::span<const Pod* const> unadmitted, const Queue& queue) {
     const RowIndex index = queue_rows_.at(queue.path);
+    // A gated pod waits for its controller, and no alert on the scheduler should fire for it.
+    const auto oldest = std::ranges::find_if(unadmitted, [](const Pod* pod) { return pod->spec->gates->empty(); });
+    std::optional<Instant>& since = view_.queues[index].oldest_waiting;
+    if (oldest != unadmitted.end()) since = std::min(since.value_or(kNever), (*oldest)->spec->created);
     demands_[index] += count.demand;
     view_.queues[index].waiting_pods += count.pods();
     for (const auto& [cause, pods] : count.by_cause) view_.queues[index].waiting_by_cause[cause] += pods;
@@ -145,10 +170,20 @@ class WaitingCounter {
   ViewScope scope_;
   ClusterView& view_;
   absl::flat_hash_map<std::string_view, RowIndex> queue_rows_;
+  CurrentCauses causes_;
   std::vector<Resources> demands_;  // By row.
 };
 
 }  // namespace
+
+std::size_t waiting_pods_of(const Application& application, std::span<const Pod* const> unadmitted,
+                            const Backlog& backlog) {
+  CurrentCauses causes;
+  WaitingCount count(causes);
+  count.add_admitted(application, backlog);
+  count.add_unadmitted(unadmitted);
+  return count.pods();
+}
 
 void add_waiting_counts(State& state, const Backlog& backlog, ViewScope scope, ClusterView& view) {
   WaitingCounter counter(state, scope, view);

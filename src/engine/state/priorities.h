@@ -17,7 +17,9 @@ class Priorities {
     ++at->times;
   }
   void remove(std::int32_t priority, std::uint32_t times = 1) {
-    if (Count* at = find(priority); (at->times -= times) == 0) counts_.erase(at);
+    Count* at = find(priority);
+    at->times -= times;
+    if (at->times == 0) counts_.erase(at);
   }
   std::optional<std::int32_t> highest() const {
     return counts_.empty() ? std::nullopt : std::optional(counts_.back().priority);

@@ -94,7 +94,7 @@ void RemedyFollower::follow(const std::string& kind) {
 }
 
 std::optional<RemedyFollower::Remedy> RemedyFollower::read(const std::string& text) const {
-  const bool raises = text.starts_with("Raise the ") || text.starts_with("Raise maxapplications");
+  const bool raises = text.starts_with("Raise ") && !text.starts_with("Raise maxSkew");
   if (raises && !std::ranges::all_of(read_raises(text), can_apply)) return std::nullopt;
   if (text.ends_with("so that it may preempt.")) {
     if (text.contains("priority") && is_in_gang(*pod_)) return std::nullopt;
@@ -162,6 +162,10 @@ std::optional<RemedyFollower::Remedy> RemedyFollower::read_change_of_pod(const s
 // A copy of a node that suits the whole job, with just that much of what the remedy names.
 std::optional<NodeSpec> RemedyFollower::node_with(const ResourceMap& room) const {
   if (has_anti_affinity(view_) || !before_.nodes || !before_.nodes->nearest_miss) return std::nullopt;
+  // A hold for a host port keeps a whole node, and the ample resources of the copy would change an order by size.
+  const auto holds_port = [](const PodRow& row) { return !row.node && !row.spec->peer_rules->host_ports.empty(); };
+  const auto is_by_size = [](const QueueRow& queue) { return queue.properties.smallest_first; };
+  if (std::ranges::any_of(view_.pods, holds_port) || std::ranges::any_of(view_.queues, is_by_size)) return std::nullopt;
   NodeSpec node = *stage_.cluster.nodes().at(before_.nodes->nearest_miss->node);
   const NodeSpec example = node;
   node.name += "-new" + std::to_string(stage_.cluster.nodes().size());
@@ -194,7 +198,16 @@ std::optional<std::vector<const ApplicationRow*>> RemedyFollower::running_under_
 }
 
 void RemedyFollower::raise_limits(const std::string& text) {
-  apply(read_raises(text), view_, stage_.draft, stage_.cluster);
+  const std::vector<Raise> raises = read_raises(text);
+  const LimitInTheWay& limit = before_.limit.value();
+  const auto clears_limit = [&](const Raise& raise) {
+    const Amount* amount = find_value(raise.amounts, limit.resource);
+    const auto slots = static_cast<Amount>(limit.resource == "applications" ? raise.applications : 0);
+    return raise.queue == limit.queue && (raise.kind.empty() ? "queue" : raise.kind) == limit.kind &&
+           (amount != nullptr ? *amount : slots) > limit.limit;
+  };
+  require(std::ranges::any_of(raises, clears_limit), "a remedy leaves out the limit in the way", text);
+  apply(raises, view_, stage_.draft, stage_.cluster);
   stage_.settle();
   require(!still_waits(is_limited) || !has_room_on_nodes(), "a raised limit is too low", text);
 }
@@ -261,7 +274,14 @@ void RemedyFollower::add_node(NodeSpec node, std::int64_t pods) {
   // Victims free quota, which lets in pods that nobody could count on.
   const auto is_victim = [&](const PodRow& row) { return stage_.cluster.is_marked(*row.spec); };
   if (std::ranges::any_of(view_.pods, is_victim)) return;
-  require(started() >= pods || !still_waits(lacks_nodes), "the added node is too small", pod_->name);
+  const ResourceMap& lacked = before_.nodes->nearest_miss->lacking;
+  const auto lacks_the_same = [&](const PodExplanation& now) {
+    const auto miss = now.nodes.value_or(NodesInTheWay()).nearest_miss.value_or(NodesInTheWay::NearestMiss());
+    const auto was_lacking = [&](const auto& entry) { return lacked.contains(entry.first); };
+    return lacks_nodes(now) &&
+           (miss.lacking.empty() || lacked.empty() || std::ranges::any_of(miss.lacking, was_lacking));
+  };
+  require(started() >= pods || !still_waits(lacks_the_same), "the added node is too small", pod_->name);
 }
 
 void RemedyFollower::change_pod(const std::function<void(PodSpec&)>& change) {

@@ -3,7 +3,8 @@ import { href } from "../routing/address";
 
 const none = <span className="faint">–</span>;
 
-export function QueueLink({ path }: { path: string | undefined }) {
+export function QueueLink({ path, isAbsent }: { path: string | undefined; isAbsent?: boolean | undefined }) {
+  if (isAbsent) return path;
   return path ? <a href={href("queues", path)}>{path}</a> : none;
 }
 

@@ -38,7 +38,9 @@ const COLUMNS = [
     </>
   )),
   column<Application>("State", "short", (application) => <ApplicationStatus application={application} />),
-  column<Application>("Queue", "text", ({ queue }) => <QueueLink path={queue} />),
+  column<Application>("Queue", "text", ({ queue, queueIsAbsent }) => (
+    <QueueLink path={queue} isAbsent={queueIsAbsent} />
+  )),
   column<Application>("User", "text", ({ user }) => <AccountLink name={user} />),
   column<Application>("Uses", "text", ({ used }) => describeResources(used)),
   column<Application>("Running", "number", ({ runningPods }) => <Count value={runningPods} />),

@@ -40,12 +40,12 @@ function describeEnded({ counts }: Detail["endedPods"]): string {
 }
 
 function Summary({ detail: { application, groups, peak, endedPods } }: { detail: Detail }) {
-  const { namespace, queue, user, used, pending, runningPods, waitingPods, finished } = application;
+  const { namespace, queue, queueIsAbsent, user, used, pending, runningPods, waitingPods, finished } = application;
   return (
     <Panel title="Summary">
       <Facts>
         <Fact name="Queue">
-          <QueueLink path={queue} />
+          <QueueLink path={queue} isAbsent={queueIsAbsent} />
         </Fact>
         <Fact name="Namespace">{namespace}</Fact>
         <Fact name="User">
