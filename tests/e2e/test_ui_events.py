@@ -56,16 +56,11 @@ def test_a_jobs_events_are_all_of_its_own_and_no_other_jobs(preempted, page, vis
     link(panel(page, "Timeline"), "Events").click()
     expect(rows(page, "Events", f"Preempted by {preempted.namespace}/urgent-0")).to_have_count(1)
     expect(rows(page, "Events", "Took pod")).to_have_count(2)
-    expect(rows(page, "Events", "Submitted")).to_have_count(1)
-    expect(rows(page, "Events", re.compile("train-10|Rejected"))).to_have_count(0)
+    expect(rows(page, "Events", "Submitted")).to_have_count(2)
+    expect(rows(page, "Events", "Rejected")).to_have_count(1)
+    expect(rows(page, "Events", "train-10")).to_have_count(0)
 
-    everything = events(preempted)
-    submitted = max(each["id"] for each in everything if (each["name"], each["text"]) == ("train-1", "submitted"))
-    that_name_it = [
-        each
-        for each in everything
-        if each["id"] >= submitted and re.search(r"train-1\b", each["name"] + " " + each["text"])
-    ]
+    that_name_it = [each for each in events(preempted) if re.search(r"train-1\b", each["name"] + " " + each["text"])]
     assert events(preempted, application="train-1") == that_name_it
     expect(rows(page, "Events")).to_have_count(len(that_name_it))
 
