@@ -132,7 +132,7 @@ std::optional<Refusal> limit_refusal(const Unit& unit) {
 }
 
 std::optional<Refusal> limit_to_report(const Unit& unit) {
-  const std::optional<Refusal> refusal = limit_refusal(unit);
+  std::optional<Refusal> refusal = limit_refusal(unit);
   if (!refusal || lack_of(*refusal) != Lack::Quota) return refusal;
   const auto nothing = [](const QuotaUsage&, const ResourceName&) { return Total{0}; };
   return quota_refusal(unit.application(), unit.quota_size(), nothing).value_or(*refusal);

@@ -89,36 +89,42 @@ class NeedCount {
     need_.others[&root_above(*pod_.application->queue)].size += rest;
   }
 
+  bool is_explained(const UnplacedUnits& units) const {
+    const bool is_its_gang = units.pod_set->owner == pod_.pod_set->owner && units.pod_set->pod_class->with_gang;
+    return units.pod_set == pod_.pod_set || (is_its_gang && pod_.is_placed_with_gang());
+  }
+
+  Start start_of(const UnplacedUnits& units) const {
+    const bool follows_own = units.pod_set->owner == pod_.pod_set->owner && need_.own.pods != 0;
+    if (follows_own && is_job_by_itself(pod_)) return Start::No;
+    if (is_explained(units)) return Start::Yes;
+    return waits_for_other(units, follows_own) ? Start::No : could_start_(*units.pod_set, need_so_far_);
+  }
+
   // Returns whether the job has now had its last turn.
   bool take_turn(OrderWalk& walk, OrderWalk::Job& job, std::int64_t stride) {
     const UnplacedUnits& units = job.work.back();
     const Application& application = job.application();
-    const bool is_explained =
-        units.pod_set == pod_.pod_set ||
-        (&application == pod_.application && pod_.is_placed_with_gang() && units.pod_set->pod_class->with_gang);
     const bool is_held = holds_.contains(units.pod_set->pod_class->nomination);
-    const bool follows_own = &application == pod_.application && need_.own.pods != 0;
-    if (follows_own && is_job_by_itself(pod_)) {
+    bool is_own = &application == pod_.application;
+    const Start start = start_of(units);
+    if (start == Start::No) {
       walk.refuse(job);
-      return true;
+      return is_own && !is_job_by_itself(pod_) && job.work.empty();
     }
-    Start start = Start::Yes;
-    if (!is_explained)
-      start = waits_for_other(units, follows_own) ? Start::No : could_start_(*units.pod_set, need_so_far_);
-    if (start == Start::Maybe && &application != pod_.application && !is_held) {
+    if (start == Start::Maybe && !is_own && !is_held) {
       count_without_turn(walk, job);
       return false;
     }
-    std::int64_t count = start != Start::No ? std::min(stride, units.count) : 0;
+    std::int64_t count = std::min(stride, units.count);
     if (!is_held) count = most_within_limits(application, units, count);
     // If those before it use up a limit of its own, it will meet that next, and should have its room then.
-    if (is_explained && need_.own.pods == 0) count = std::max<std::int64_t>(count, 1);
+    if (is_explained(units) && need_.own.pods == 0) count = std::max<std::int64_t>(count, 1);
 
-    bool is_own = &application == pod_.application;
     if (is_own && is_job_by_itself(pod_)) {
-      const std::int64_t before = is_explained ? units.count - pods_from_explained() : units.count;
+      const std::int64_t before = is_explained(units) ? units.count - pods_from_explained() : units.count;
       is_own = before == 0;
-      count = std::min(count, is_own ? 1 : before);
+      count = std::min(count, std::max<std::int64_t>(before, 1));
     }
     if (count == 0) {
       walk.refuse(job);
