@@ -13,7 +13,7 @@
 namespace alicorn::test {
 namespace {
 
-constexpr Amount kAmple = 1'000'000;
+constexpr Amount kAmple = Amount{1} << 50U;
 
 bool is_limited(const PodExplanation& pod) {
   const bool is_cluster = pod.limit && pod.limit->kind == "queue" && pod.limit->queue == kRootQueue;
@@ -169,7 +169,7 @@ std::optional<NodeSpec> RemedyFollower::node_with(const ResourceMap& room) const
   NodeSpec node = *stage_.cluster.nodes().at(before_.nodes->nearest_miss->node);
   const NodeSpec example = node;
   node.name += "-new" + std::to_string(stage_.cluster.nodes().size());
-  for (auto& [resource, amount] : node.capacity) amount *= kAmple;
+  for (auto& [resource, amount] : node.capacity) amount = amount != 0 ? kAmple : 0;
   for (const auto& [resource, amount] : room) node.capacity[resource] = amount;
   const auto suits = [&](const PodSpecPtr& pod) {
     return needs_only_room(*pod) && naively_passes_filter(*pod, node) && fits(*pod->requests, node.capacity);
