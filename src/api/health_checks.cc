@@ -24,10 +24,6 @@ HealthCheck health_verdict(std::string_view name, std::string_view description, 
                                    named.size() < offenders.size() ? "; ..." : "")};
 }
 
-void add_amounts(ResourceMap& sum, const ResourceMap& more) {
-  for (const auto& [name, amount] : more) sum[name] = saturating_add(sum[name], amount);
-}
-
 bool has_negative(const ResourceMap& amounts) {
   return std::ranges::any_of(amounts, [](const auto& entry) { return entry.second < 0; });
 }
@@ -55,7 +51,7 @@ Offenders miscounted_partition_totals(const ClusterView& view) {
   Offenders offenders;
   if (view.queues.empty()) return offenders;
   ResourceMap capacity;
-  for (const NodeRow& node : view.nodes) add_amounts(capacity, node.spec->capacity);
+  for (const NodeRow& node : view.nodes) add_to(capacity, node.spec->capacity);
   if (!same_amounts(capacity, view.queues.front().quota.max)) offenders.emplace_back("the partition's capacity");
   return offenders;
 }
@@ -70,11 +66,11 @@ bool node_is_miscounted(const ClusterView& view, const NodeRow& node) {
   ResourceMap others;
   for (const RowIndex pod : node.pods) {
     const PodSpec& spec = *view.pods[pod].spec;
-    add_amounts(spec.ours ? ours : others, spec.requests);
+    add_to(spec.ours ? ours : others, spec.requests);
   }
   ResourceMap whole = node.free;
-  add_amounts(whole, ours);
-  add_amounts(whole, others);
+  add_to(whole, ours);
+  add_to(whole, others);
   return !same_amounts(ours, node.allocated) || !same_amounts(others, node.occupied) ||
          !same_amounts(whole, node.spec->capacity);
 }

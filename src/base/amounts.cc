@@ -41,10 +41,6 @@ std::string describe_all(const ResourceMap& resources, bool with_pods, Rounding 
 
 }  // namespace
 
-bool is_in_bytes(std::string_view resource) {
-  return resource == kMemory || resource == "ephemeral-storage" || resource.starts_with("hugepages-");
-}
-
 ResourceMap without_zeros(const ResourceMap& resources) {
   ResourceMap kept;
   for (const auto& [resource, amount] : resources) {

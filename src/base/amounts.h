@@ -11,8 +11,6 @@ namespace alicorn {
 
 constexpr double kMillicoresPerCore = 1000;
 
-bool is_in_bytes(std::string_view resource);
-
 ResourceMap without_zeros(const ResourceMap& resources);
 
 // "1 pod", "2 pods".

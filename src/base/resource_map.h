@@ -25,6 +25,11 @@ constexpr Amount saturating_add(Amount a, Amount b) {
   return b > 0 ? std::numeric_limits<Amount>::max() : std::numeric_limits<Amount>::min();
 }
 
+// Each sum saturates.
+void add_to(ResourceMap& sum, const ResourceMap& more);
+
+bool is_in_bytes(std::string_view resource);
+
 // An amount for people, exact and in the spelling of a queue file: "3", "250m", "12Gi".
 std::string format_amount(std::string_view resource, Amount amount);
 

@@ -12,9 +12,7 @@ std::vector<QueueFate> ChangePlan::pods_by_queue() const {
   for (const PodChange& change : pods) {
     QueueFate& sum = sums.try_emplace({change.queue, change.fate}, QueueFate{change.queue, change.fate}).first->second;
     ++sum.pods;
-    for (const auto& [resource, amount] : *change.pod->requests) {
-      sum.request[resource] = saturating_add(sum.request[resource], amount);
-    }
+    add_to(sum.request, *change.pod->requests);
   }
   std::vector<QueueFate> rows;
   rows.reserve(sums.size());

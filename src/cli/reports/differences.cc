@@ -34,8 +34,7 @@ ResourceMap requests_behind_placeholders(Json application) {
   ResourceMap sum;
   if (!has_placeholders || (state != "Accepted" && state != "Resuming")) return sum;
   for (const Json pod : requests) {
-    if (is_placeholder(pod)) continue;
-    for (const auto& [name, amount] : pod["resource"].integer_map()) sum[name] = saturating_add(sum[name], amount);
+    if (!is_placeholder(pod)) add_to(sum, pod["resource"].integer_map());
   }
   return sum;
 }
@@ -54,8 +53,7 @@ void add_application_entry(Json application, LeftOut& left_out, Entries& entries
   const ResourceMap behind_placeholders = requests_behind_placeholders(application);
   const ResourceMap pending = pending_without(application, behind_placeholders);
   for (std::string path = queue_path_in(application["queueName"]); !path.empty();) {
-    for (const auto& [name, amount] : behind_placeholders)
-      left_out[path][name] = saturating_add(left_out[path][name], amount);
+    add_to(left_out[path], behind_placeholders);
     path.resize(path.contains('.') ? path.rfind('.') : 0);
   }
   entries[{.kind = SubjectKind::Application, .name = application["applicationID"].string()}] = {

@@ -33,9 +33,7 @@ Fullest fullest_of(const ResourceMap& used, const ResourceMap& limits) {
 // Root's maximum is the nodes' capacity, so its usage includes the pods of other schedulers.
 ResourceMap used_in(Json queue) {
   ResourceMap used = queue["allocatedResource"].integer_map();
-  for (const auto& [resource, amount] : queue["foreignResource"].integer_map()) {
-    used[resource] = saturating_add(used[resource], amount);
-  }
+  add_to(used, queue["foreignResource"].integer_map());
   return used;
 }
 

@@ -160,8 +160,7 @@ class ViewBuilder {
   void add_preempting(const Pod& victim) {
     if (victim.application == nullptr || victim.node == nullptr) return;
     for (const Queue& queue : PathToRoot(*victim.application->queue)) {
-      ResourceMap& sum = view_.queues[queue_rows_[&queue]].preempting;
-      for (const auto& [name, amount] : victim.size->to_map()) sum[name] = saturating_add(sum[name], amount);
+      add_to(view_.queues[queue_rows_[&queue]].preempting, victim.size->to_map());
     }
   }
 

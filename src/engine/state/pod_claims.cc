@@ -10,10 +10,6 @@
 namespace alicorn::engine {
 namespace {
 
-void add_to(ResourceMap& sum, const ResourceMap& more) {
-  for (const auto& [resource, amount] : more) sum[resource] = saturating_add(sum[resource], amount);
-}
-
 bool asks_for_too_many(const DeviceRequests& claim) {
   const auto least = [](const DeviceAlternative& request) { return request.takes_all ? 1 : request.count; };
   Total devices = 0;
