@@ -10,6 +10,7 @@
 
 #include "api/query.h"
 #include "base/object_key.h"
+#include "base/queue_path.h"
 
 namespace alicorn::api {
 namespace {
@@ -21,11 +22,6 @@ std::string_view queue_path_of(const Record& record) {
   if (record.type == RecordType::Queue) return record.object.view();
   const bool refers_to_queue = record.type == RecordType::UserOrGroup && record.queue.empty();
   return (refers_to_queue ? record.reference : record.queue).view();
-}
-
-bool is_in_subtree(const Record& record, std::string_view top) {
-  const std::string_view path = queue_path_of(record);
-  return path.starts_with(top) && (path.size() == top.size() || path[top.size()] == '.');
 }
 
 bool is_of_node(const Record& record, std::string_view node) {
@@ -85,7 +81,7 @@ std::expected<EventFilter, std::string> EventFilter::of(const StringMap& query) 
 bool EventFilter::matches(const Record& record) const {
   const bool is_of_subject = (application.empty() || is_of_application(record, *this)) &&
                              is_in_namespace(record, namespace_name) && (pod.empty() || is_of_pod(record, pod)) &&
-                             (queue.empty() || is_in_subtree(record, queue)) &&
+                             (queue.empty() || is_path_within(queue_path_of(record), queue)) &&
                              (node.empty() || is_of_node(record, node));
   if (!is_of_subject) return false;
   const RecordLevel level = level_of(record);

@@ -20,7 +20,6 @@ json::object show_node(BrowseRequest& request);
 json::object list_accounts(BrowseRequest& request);
 json::object list_events(BrowseRequest& request);
 
-bool is_within(std::string_view queue, std::string_view ancestor);
 // The start of a queue's subtree, as a page of the queue list. A reply includes it so that all its figures are of one
 // moment.
 json::object first_queues_part(const ClusterView& view, std::string_view under, std::size_t most);
@@ -41,6 +40,11 @@ int percent_of(Amount used, Amount limit);
 inline Amount amount_in(const ResourceMap& amounts, std::string_view resource) {
   const Amount* amount = find_value(amounts, resource);
   return amount == nullptr ? 0 : *amount;
+}
+
+// By our pods and those of other schedulers.
+inline Amount taken_on(const NodeRow& node, std::string_view resource) {
+  return saturating_add(amount_in(node.allocated, resource), amount_in(node.occupied, resource));
 }
 
 }  // namespace alicorn::api::browse

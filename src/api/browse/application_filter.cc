@@ -9,6 +9,7 @@
 
 #include "api/browse/answers.h"
 #include "api/query.h"
+#include "base/queue_path.h"
 
 namespace alicorn::api::browse {
 namespace {
@@ -70,7 +71,7 @@ bool ApplicationFilter::has_owner(const ApplicationRow& application) const {
   // Waiting pods whose queue is not known count in root.
   const std::string_view queue =
       application.queue.empty() && application.waiting_pods != 0 ? kRootQueue : std::string_view(application.queue);
-  return (queue_.empty() || is_within(queue, queue_)) && (user_.empty() || application.user.name == user_) &&
+  return (queue_.empty() || is_path_within(queue, queue_)) && (user_.empty() || application.user.name == user_) &&
          (group_.empty() || in_group);
 }
 

@@ -24,6 +24,7 @@ class Search {
 
   std::size_t size() const { return words_.size(); }
   bool empty() const { return words_.empty(); }
+  const std::vector<std::string>& words() const { return words_; }  // In lower case.
   bool finds(std::initializer_list<std::string_view> texts) const;
 
  private:

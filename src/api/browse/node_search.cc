@@ -1,6 +1,5 @@
 #include "api/browse/node_search.h"
 
-#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 
 #include "api/browse/answers.h"
 #include "api/query.h"
+#include "base/object_key.h"
 #include "model/node_state.h"
 
 namespace alicorn::api::browse {
@@ -28,9 +28,7 @@ bool has_label(const std::string& text, const std::string& word) {
 }
 
 bool is_named(const PodSpec& pod, std::string_view word) {
-  const std::size_t slash = word.find('/');
-  if (slash == std::string_view::npos) return pod.name == word;
-  return pod.namespace_name == word.substr(0, slash) && pod.name == word.substr(slash + 1);
+  return pod.name == name_in(word) && (!word.contains('/') || pod.namespace_name == namespace_in(word));
 }
 
 bool has_pod(const ClusterView& view, const NodeRow& node, const std::string& word) {
@@ -55,8 +53,7 @@ bool is_found_by(const std::vector<std::string>& words, const ClusterView& view,
 
 std::vector<RowIndex> nodes_found(BrowseRequest& request) {
   const ClusterView& view = request.view();
-  std::vector<std::string> words;
-  if (!request.search().empty()) words = absl::StrSplit(lower_case(request.text("search")), ' ', absl::SkipEmpty());
+  const std::vector<std::string>& words = request.search().words();
   std::vector<RowIndex> found;
   for (RowIndex node = 0; node < view.nodes.size(); ++node) {
     if (words.empty() || is_found_by(words, view, view.nodes[node])) found.push_back(node);

@@ -19,10 +19,6 @@ namespace {
 
 constexpr int kLacksResource = -1;
 
-Amount taken_on(const NodeRow& node, std::string_view resource) {
-  return saturating_add(amount_in(node.allocated, resource), amount_in(node.occupied, resource));
-}
-
 int fullness_of(const NodeRow& node, std::string_view resource) {
   int fullest = kLacksResource;
   for (const auto& [name, capacity] : node.spec->capacity) {

@@ -9,6 +9,7 @@
 
 #include "api/browse/answers.h"
 #include "api/query.h"
+#include "base/queue_path.h"
 #include "config/acl_syntax.h"
 
 namespace alicorn::api::browse {
@@ -62,8 +63,8 @@ std::vector<const QueueRow*> queues_under(const ClusterView& view, std::string_v
 // Returns null for a queue that the queue file does not list.
 const QueueConfig* config_of(std::string_view path, const QueueConfig& ancestor) {
   if (ancestor.path == path) return &ancestor;
-  const auto child =
-      std::ranges::find_if(ancestor.children, [path](const QueueConfig& each) { return is_within(path, each.path); });
+  const auto child = std::ranges::find_if(ancestor.children,
+                                          [path](const QueueConfig& each) { return is_path_within(path, each.path); });
   return child == ancestor.children.end() ? nullptr : config_of(path, *child);
 }
 
@@ -109,7 +110,7 @@ json::object waiting_reason_part(WaitingReason reason) {
 SortedMap<std::size_t> pod_groups_within(const ClusterView& view, std::string_view queue) {
   SortedMap<std::size_t> by_phase;
   for (const QueueRow& row : view.queues) {
-    if (!is_within(row.path, queue)) continue;
+    if (!is_path_within(row.path, queue)) continue;
     for (const auto& [phase, count] : row.pod_groups_by_phase) by_phase[std::string(name_of(phase))] += count;
   }
   return by_phase;
@@ -117,14 +118,10 @@ SortedMap<std::size_t> pod_groups_within(const ClusterView& view, std::string_vi
 
 }  // namespace
 
-bool is_within(std::string_view queue, std::string_view ancestor) {
-  return queue.starts_with(ancestor) && (queue.size() == ancestor.size() || queue[ancestor.size()] == '.');
-}
-
 json::array waiting_reasons_part(const ClusterView& view, std::string_view queue) {
   std::vector<WaitingReason> reasons;
   for (const QueueRow& row : view.queues) {
-    if (!is_within(row.path, queue)) continue;
+    if (!is_path_within(row.path, queue)) continue;
     for (const auto& [cause, pods] : row.waiting_by_cause) {
       const auto known = std::ranges::find(reasons, cause, &WaitingReason::cause);
       WaitingReason& reason = known != reasons.end() ? *known : reasons.emplace_back(WaitingReason{cause});

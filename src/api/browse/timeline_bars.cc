@@ -91,7 +91,7 @@ std::vector<TimelineBar> bars_on(const ClusterView& view, std::span<const RowInd
   };
   for (const RowIndex index : nodes) {
     const NodeRow& node = view.nodes[index];
-    Amount hidden = saturating_add(amount_in(node.allocated, resource), amount_in(node.occupied, resource));
+    Amount hidden = taken_on(node, resource);
     for (const RowIndex pod : node.pods) hidden = std::max<Amount>(hidden - add(pod), 0);
     if (hidden > 0) sums.add({.kind = BarKind::Hidden, .amount = hidden});
     for (const RowIndex pod : node.nominees) {

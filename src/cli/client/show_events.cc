@@ -16,6 +16,7 @@
 #include "cli/client/commands.h"
 #include "cli/client/scheduler.h"
 #include "cli/client/terminal.h"
+#include "cli/client/workloads.h"
 #include "cli/reports/events.h"
 #include "cli/reports/json_text.h"
 #include "json/to_value.h"
@@ -138,8 +139,8 @@ OrError<void> print_visible_events(const Scheduler& scheduler, const ClientOptio
 OrError<void> narrow_events_to(std::string_view object, ClientOptions& options) {
   const std::string kind = absl::AsciiStrToLower(std::string(object.substr(0, object.find('/'))));
   const std::string name(object.contains('/') ? object.substr(object.find('/') + 1) : "");
-  const auto is = [&](const std::string& singular, std::string_view short_name = "") {
-    return !name.empty() && !kind.empty() && (kind == singular || kind == singular + 's' || kind == short_name);
+  const auto is = [&](std::string_view singular, std::string_view short_name = "") {
+    return !name.empty() && is_spelling_of(kind, singular, short_name);
   };
   if (is("pod", "po")) {
     options.pod = name;

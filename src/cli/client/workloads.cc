@@ -94,11 +94,6 @@ constexpr auto kWorkloadKinds = std::to_array<WorkloadKind>({
     {"PodGroup", "pg", "", is_of_pod_group},
 });
 
-bool is_spelling_of(const std::string& written, std::string_view kind, std::string_view short_name) {
-  const std::string singular = absl::AsciiStrToLower(std::string(kind));
-  return !written.empty() && (written == singular || written == singular + 's' || written == short_name);
-}
-
 const WorkloadKind* find_workload_kind(std::string_view written, std::string_view group) {
   const auto* found = std::ranges::find_if(kWorkloadKinds, [&](const WorkloadKind& each) {
     return is_spelling_of(absl::AsciiStrToLower(std::string(written)), each.kind, each.short_name) &&
@@ -138,6 +133,11 @@ class PodChooser {
 };
 
 }  // namespace
+
+bool is_spelling_of(const std::string& written, std::string_view kind, std::string_view short_name) {
+  const std::string singular = absl::AsciiStrToLower(std::string(kind));
+  return !written.empty() && (written == singular || written == singular + 's' || written == short_name);
+}
 
 OrError<ObjectName> parse_object_name(std::string_view argument) {
   using enum ObjectName::Is;

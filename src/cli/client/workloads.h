@@ -20,6 +20,8 @@ struct ObjectName {
   std::string name;
 };
 
+// Whether a word in lower case is the kind, its plural or its short name.
+bool is_spelling_of(const std::string& written, std::string_view kind, std::string_view short_name);
 OrError<ObjectName> parse_object_name(std::string_view argument);
 
 struct WorkloadPods {
