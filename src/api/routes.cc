@@ -108,8 +108,9 @@ RouteHandler view_handler(const ViewRoute& route, const EngineAccess& engine,
                           const std::shared_ptr<ReplyThreads>& threads, const EventLog& events,
                           const History& history) {
   return [=, &events, &history](const http::Call& call, const Viewer& viewer) {
-    // Counting what waits costs more than YuniKorn's own fields of a queue do.
-    const ViewScope scope = call.query.contains("waiting") ? std::max(route.scope, ViewScope::Totals) : route.scope;
+    // Counting what waits, and what other schedulers use, costs more than YuniKorn's own fields of a queue do.
+    const bool wants_totals = call.query.contains("waiting") || call.query.contains("foreign");
+    const ViewScope scope = wants_totals ? std::max(route.scope, ViewScope::Totals) : route.scope;
     const ViewSource& views = viewer.is_administrator() ? engine.view : engine.recent_view;
     // No view is held while we wait for the API server, since only a few views may exist at once.
     const auto visible = viewer.visible_among([&] { return namespaces_in(views(scope)); });

@@ -311,11 +311,11 @@ struct ClusterView {
   std::size_t node_count = 0;
   std::size_t allocation_count = 0;                               // Our pods that count in a queue.
   std::map<ApplicationState, std::size_t> applications_by_state;  // Live, finished and rejected; no zeros.
-  ResourceMap occupied;                                           // By the pods of other schedulers, on all nodes.
   std::vector<QueueRow> queues;                                   // The root first, and a parent before its children.
 
   // Not in a view of queues alone.
   ClusterCounters counters;
+  ResourceMap occupied;          // By the pods of other schedulers, on all nodes.
   std::vector<MeterRow> meters;  // By queue, user and namespace. They outlast their queues.
   std::vector<NodeRow> nodes;    // By name. With their pods only in a full view.
 

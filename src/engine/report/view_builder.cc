@@ -117,7 +117,12 @@ class ViewBuilder {
     view_.counters = state_.journal().counters();
     view_.meters = state_.meter().rows(state_.now());
     nodes_ = known_nodes(state_);
-    for (const Node* node : nodes_) add_node(*node);
+    Resources occupied;
+    for (const Node* node : nodes_) {
+      add_node(*node);
+      occupied += node->occupied;
+    }
+    view_.occupied = occupied.to_map();
     for (const auto& [queue, index] : queue_rows_) {
       QueueRow& row = view_.queues[index];
       row.counters = queue->counters;
@@ -293,7 +298,6 @@ ClusterView build_view(State& state, const Backlog& backlog, Planner& planner, N
   if (scope == ViewScope::Full) builder.add_details(index);
   if (scope != ViewScope::Queues) add_waiting_counts(state, backlog, scope, view);
   view.node_count = state.nodes().known_count();
-  view.occupied = state.nodes().occupied().to_map();
   if (const Amount* pods = find_value(view.queues.front().used, kPods)) view.allocation_count = *pods;
   view.applications_by_state = state.applications().counts_by_state();
   return view;

@@ -55,14 +55,6 @@ std::vector<Node*> Nodes::by_name() {
   return sorted;
 }
 
-Resources Nodes::occupied() const {
-  Resources sum;
-  for (const auto& [name, node] : nodes_) {
-    if (node.known()) sum += node.occupied;
-  }
-  return sum;
-}
-
 void Nodes::set_spec(Node& node, std::shared_ptr<const NodeSpec> spec) {
   remove_capacity(node);
   const std::shared_ptr<const NodeSpec> before = std::exchange(node.spec, std::move(spec));

@@ -31,9 +31,6 @@ class Nodes {
   const Resources& capacity() const { return capacity_; }
   const Resources& extra_shares() const { return extra_shares_; }
 
-  // What the pods of other schedulers take on all nodes. It visits each node.
-  Resources occupied() const;
-
   // A null spec takes the node out of the cluster.
   void set_spec(Node& node, std::shared_ptr<const NodeSpec> spec);
   void set_devices(Node& node, constraints::DeviceCounts devices);
