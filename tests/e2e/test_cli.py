@@ -113,8 +113,15 @@ def allow(cluster, namespace, resource, *verbs, names=()):
 
 
 def test_explain_gives_the_summary_first_and_the_remedies_last(direct, busy):
-    answer = json.loads(direct("explain", "job-2", "-o", "json"))
-    assert answer == busy.rest(f"/api/v1/explain/pods/{busy.namespace}/job-2")
+    path = f"/api/v1/explain/pods/{busy.namespace}/job-2"
+
+    def read_both():
+        before = busy.rest(path)
+        printed = json.loads(direct("explain", "job-2", "-o", "json"))
+        return busy.rest(path) == before and (printed, before)
+
+    answer, served = eventually(read_both, "no forecast comes between the two readings")
+    assert answer == served
     text = direct("explain", "pod/job-2")
     assert text.startswith(answer["summary"] + "\n")
     assert "Application:  job, of ann, in root.a\n" in text
