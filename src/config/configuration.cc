@@ -55,6 +55,8 @@ std::expected<QueueFilePtr, ConfigurationError> load_queues(const ConfigEntries&
     for (const ConfigProblem& problem : queues.error()) add_problem(error, {entry.config_map, key, problem});
     return std::unexpected(std::move(error));
   }
+  if (const auto rest = ignored_rest_of(*(*queues)->written))
+    warnings.push_back(describe(*rest, fmt::format("{}/{}", entry.config_map, printable(key))));
   if (running == nullptr) return *queues;
   if ((*queues)->text == running->queues->text) return running->queues;
   return with_running_resolver(*queues, *running->queues, warnings);

@@ -29,7 +29,10 @@ partitions:
 
 std::shared_ptr<const WrittenFile> read_queue_text(std::string_view text, Problems& problems) {
   const auto document = read_yaml(text, problems);
-  return document ? std::make_shared<const WrittenFile>(read_written_file(*document->root, problems)) : nullptr;
+  if (!document) return nullptr;
+  auto file = std::make_shared<WrittenFile>(read_written_file(*document->root, problems));
+  file->ignored_from_line = document->ignored_from_line;
+  return file;
 }
 
 void check_written_file(const WrittenFile& file, Problems& problems) {
@@ -85,6 +88,16 @@ std::shared_ptr<const WrittenFile> check_queue_file(std::string_view text, Probl
   auto written = read_queue_text(text, problems);
   if (written) check_written_file(*written, problems);
   return written;
+}
+
+std::optional<ConfigProblem> ignored_rest_of(const WrittenFile& file) {
+  if (file.ignored_from_line == 0) return std::nullopt;
+  return ConfigProblem{
+      .line = file.ignored_from_line,
+      .cause =
+          "This line and all after it are ignored: the first YAML document has ended, at a --- or at a line that "
+          "is indented less than the file's first.",
+      .fix = "Remove the ---, or indent the line."};
 }
 
 std::expected<std::shared_ptr<const QueueFile>, std::vector<ConfigProblem>> load_queue_file(std::string_view text) {

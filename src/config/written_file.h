@@ -101,6 +101,7 @@ struct WrittenPartition {
 struct WrittenFile {
   bool incomplete = false;
   std::vector<WrittenPartition> partitions;
+  int ignored_from_line = 0;  // As in YamlDocument.
 };
 
 }  // namespace alicorn

@@ -43,6 +43,7 @@ class YamlTreeReader {
     }
     document_->root = read_root();
     if (document_->root == nullptr) return nullptr;
+    if (wanted == YamlDocuments::First) document_->ignored_from_line = line_of_rest();
     if (wanted == YamlDocuments::FirstToItsEnd && !advance()) return nullptr;
     while (wanted == YamlDocuments::All) {
       if (!advance()) return nullptr;
@@ -66,6 +67,16 @@ class YamlTreeReader {
     std::uninitialized_copy(content.begin(), content.end(), copy);
     node.content = static_cast<const void*>(copy);
     node.size = content.size();
+  }
+
+  // Empty documents, as after a closing "---", are no text.
+  int line_of_rest() {
+    Problems malformed;
+    while (events_.advance(malformed) && events_.type() != YAML_STREAM_END_EVENT) {
+      const bool is_border = events_.type() == YAML_DOCUMENT_START_EVENT || events_.type() == YAML_DOCUMENT_END_EVENT;
+      if (!is_border && (events_.type() != YAML_SCALAR_EVENT || !events_.scalar().empty())) return events_.line();
+    }
+    return malformed.stopped_at().value_or(0);
   }
 
   const YamlNode* read_root() {

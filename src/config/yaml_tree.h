@@ -45,6 +45,7 @@ struct YamlNode {
 struct YamlDocument {
   const YamlNode* root = nullptr;
   std::vector<const YamlNode*> later_roots;
+  int ignored_from_line = 0;       // Where text begins that `YamlDocuments::First` has left unread, if there is any.
   std::size_t expanded_bytes = 0;  // The size of the text with its aliases written out.
   std::deque<YamlNode> nodes;      // An alias shares its anchor's node.
   std::pmr::monotonic_buffer_resource contents;

@@ -60,6 +60,11 @@ TEST(Configuration, AnAbsentOrEmptyFileGivesTheDefaultQueues) {
   EXPECT_THAT(started({{{"queues.yml", with_root("")}}}).warnings, ElementsAre(HasSubstr("queues.yml is not read")));
 }
 
+TEST(Configuration, AFileWhoseRestIsIgnoredLoadsWithAWarning) {
+  EXPECT_THAT(started({{{"queues.yaml", " partitions:\n  - queues: []\nlimits: []\n"}}}).warnings,
+              ElementsAre(HasSubstr("queues.yaml:3: This line and all after it are ignored")));
+}
+
 TEST(Configuration, ThePolicyGroupSelectsTheFile) {
   const ConfigMapData map = {{{"service.policyGroup", "ml"}, {"ml.yaml", with_root("")}, {"queues.yaml", "unread"}}};
   EXPECT_EQ(queue_text(started(map)), with_root(""));

@@ -47,6 +47,16 @@ std::string open_tree_with_rules(std::string_view rules, std::string_view root_a
                   rules, root_acl));
 }
 
+TEST(Warnings, OfTextAfterTheFirstDocument) {
+  const std::string file = "  partitions:\n    - name: default\n      queues: [{name: root, submitacl: '*'}]\n";
+  expect_warnings({
+      {file + "\n# Lost\n- name: lost\n", "f:6: This line and all after it are ignored"},
+      {file + "---\n---\npartitions: []\n", "f:6: This line and all after it are ignored"},
+      {file + "---\n# Nothing\n", kValid},
+      {file + "...\n", kValid},
+  });
+}
+
 TEST(Warnings, OfResources) {
   expect_warnings({
       {open_queue("resources: {max: {vcore: 999, memory: 8Gi, nvidia.com/gpu: 0, hugepages-2Mi: 1Gi}}"), kValid},

@@ -30,6 +30,7 @@ void warn_of_default_queues(std::string_view why, Findings& found) {
 void review_queue_file(std::string_view text, Findings& found) {
   const auto written = check_queue_file(text, found.errors);
   if (!written || found.errors.too_many()) return;
+  if (const auto rest = ignored_rest_of(*written)) found.warnings.add(rest->line, rest->cause, rest->fix);
   for (const WrittenPartition& partition : written->partitions) {
     warn_of_partition(partition, found.warnings);
     warn_of_resources(partition, found.warnings);
