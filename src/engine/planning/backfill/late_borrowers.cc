@@ -26,19 +26,21 @@ using Victims = std::vector<Pod*>;
 
 bool is_late(const Pod& pod) { return outstays_loan(pod) && can_be_victim(pod) && !pod.delete_failed; }
 
+bool is_in_gang(const Pod& pod) { return pod.application->pod_group || is_gang_member(pod); }
+
 // The rest of a gang that has borrowed is of no use without a member of its minimum. Members that borrowed nothing
 // stay.
 Victims with_its_gang(Pod& late, const Trial& trial) {
   const Application& application = *late.application;
-  if (!application.has_gang()) return {&late};
   const PodGroup* group = application.pod_group.get();
+  if (!is_in_gang(late)) return {&late};
   const bool is_surplus = group != nullptr && !late.spec->membership->pod_group->leads &&
                           group->placed + group->finished() - trial.removed_from(application).members > group->minimum;
   if (is_surplus) return {&late};
   Victims victims;
   std::ranges::copy_if(application.pods, std::back_inserter(victims), [&](const Pod* pod) {
     return pod->node != nullptr && can_be_victim(*pod) &&
-           (group != nullptr ? pod->loan.due() != kNever : is_late(*pod));
+           (group != nullptr ? pod->loan.due() != kNever : is_in_gang(*pod) && is_late(*pod));
   });
   std::ranges::sort(victims, OldestFirst());
   return victims;
@@ -56,7 +58,7 @@ class LateBorrowers {
     Victims victims = with_its_gang(pod, trial_);
     if (victims.size() > 1) {  // Members that were taken singly now share its fate.
       std::erase_if(taken_, [&](const Victims& earlier) {
-        const bool is_same_gang = earlier.front()->application == pod.application;
+        const bool is_same_gang = earlier.front()->application == pod.application && is_in_gang(*earlier.front());
         if (is_same_gang) remove(earlier, -1);
         return is_same_gang;
       });
