@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <limits>
 #include <utility>
 
 #include "base/amounts.h"
@@ -65,6 +66,25 @@ class NeedCount {
   static constexpr std::int64_t kTurnsPerStride = 1024;
   static constexpr std::uint64_t kVisitsPerTurn = 10;  // A turn costs about as much as a look at that many nodes.
 
+  // The holds in one quota.
+  struct Held {
+    Resources size;
+    std::int32_t lowest_priority = std::numeric_limits<std::int32_t>::max();
+
+    void add(const Nomination& hold) {
+      size += hold.hold.size;
+      lowest_priority = std::min(lowest_priority, hold.hold.priority);
+    }
+  };
+
+  // Units may use held quota if they outrank a holder, or can borrow.
+  Total held_but_open_to(const UnplacedUnits& units, const QuotaUsage& quota, const ResourceName& resource) const {
+    const auto held = held_.find(&quota);
+    if (held == held_.end()) return 0;
+    const bool may_borrow = units.pod_set->first_pod().run_limit != kNoLimit;
+    return may_borrow || units.priority > held->second.lowest_priority ? held->second.size[resource] : 0;
+  }
+
   // What is held is taken whatever the order.
   void add_holds() {
     const Unit unit(pod_);
@@ -75,6 +95,7 @@ class NeedCount {
         const bool takes_new_nodes =
             !hold->is_kept_room() && could_start_(*hold->pods.front()->pod_set, need_so_far_) != Start::No;
         add(*hold->application, hold->hold.size, std::ssize(hold->pods), takes_new_nodes || !unlimited_.empty());
+        for (const QuotaUsage* holders : quotas_of(*hold->application)) held_[holders].add(*hold);
       }
     }
   }
@@ -178,7 +199,8 @@ class NeedCount {
       for (const auto& [resource, amount] : units.quota_size) {
         const std::optional<Total> max = quota->max.find(resource);
         if (!max) continue;
-        const Total left = *max - quota->taken(resource) - others.size[resource] - own.size[resource];
+        const Total left = *max - quota->taken(resource) - others.size[resource] - own.size[resource] +
+                           held_but_open_to(units, *quota, resource);
         if (left / amount < count && !is_shared) reached_.insert({quota, resource});
         count = saturated(std::clamp<Total>(left / amount, 0, count));
       }
@@ -214,6 +236,7 @@ class NeedCount {
   const Resources& need_so_far_;
   JobNeed need_;
   absl::flat_hash_set<const Nomination*> holds_;
+  absl::flat_hash_map<const QuotaUsage*, Held> held_;
   absl::flat_hash_set<const Application*> started_;
   absl::flat_hash_set<std::pair<const QuotaUsage*, ResourceName>> reached_;  // Limits of other jobs alone.
   std::int64_t pods_from_explained_ = 0;
@@ -249,7 +272,7 @@ JobNeed need_of(Pod& pod, const Queue& top, const Quotas& unlimited, const Could
   RaisedMaximums raised;
   JobNeed premise;
   for (int walks = 1;; ++walks) {
-    OrderWalk walk(top, backlog, raised);
+    OrderWalk walk(top, pod, backlog, raised);
     const Resources assumed = total_at(top, premise);
     JobNeed need = NeedCount(pod, unlimited, could_start, assumed).run(walk, /*goes_last=*/walks == kMostWalks, work);
     const auto is_confirmed = [&](const QuotaUsage* quota) {
@@ -314,7 +337,9 @@ JobNeed need_of_nodes(Pod& pod, const Node* example, const Backlog& backlog, Nod
     Start least = Start::Yes;
     Start most = Start::No;
     for (const PodSet* members : unit.pod_sets()) {
-      const Start start = members->shape()->size->fits_in(largest) ? on_example(members->shape()) : Start::No;
+      Start start = members->shape()->size->fits_in(largest) ? on_example(members->shape()) : Start::No;
+      // The remedy says nothing of the new nodes' devices.
+      if (!members->first_pod().spec->devices->claims.empty()) start = std::min(start, Start::Maybe);
       least = std::min(least, start);
       most = std::max(most, start);
     }

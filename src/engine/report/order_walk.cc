@@ -12,10 +12,17 @@ namespace {
 
 bool goes_later(const ApplicationKey* a, const ApplicationKey* b) { return *b < *a; }
 
+bool passes_later(const OrderWalk::Job* a, const OrderWalk::Job* b) {
+  const PodSet* const first = a->work.back().pod_set;
+  const PodSet* const second = b->work.back().pod_set;
+  const bool is_daemon = first->pod_class->trusted_daemon;
+  return is_daemon != second->pod_class->trusted_daemon ? !is_daemon : ByFirstPod()(second, first);
+}
+
 }  // namespace
 
-OrderWalk::OrderWalk(const Queue& top, const Backlog& backlog, const RaisedMaximums& raised)
-    : backlog_(backlog), raised_(raised), top_(add_level(top, nullptr)) {}
+OrderWalk::OrderWalk(const Queue& top, const Pod& pod, const Backlog& backlog, const RaisedMaximums& raised)
+    : pod_(pod), backlog_(backlog), raised_(raised), top_(add_level(top, nullptr)) {}
 
 OrderWalk::Level& OrderWalk::add_level(const Queue& queue, Level* parent) {
   Level& level = levels_[&queue];
@@ -27,7 +34,15 @@ OrderWalk::Level& OrderWalk::add_level(const Queue& queue, Level* parent) {
            .priority = queue.priority};
   for (const Application* application : queue.applications) {
     const std::list<PodSet>& pod_sets = backlog_.pod_sets_of(*application);
-    if (!pod_sets.empty()) level.applications.push_back(&pod_sets.front().owner->key);
+    if (pod_sets.empty()) continue;
+    const ApplicationKey& key = pod_sets.front().owner->key;
+    if (std::ranges::any_of(pod_sets, [&](const PodSet& pod_set) { return passes_order(pod_set); }) &&
+        passes_next(job_of(key))) {
+      passing_.push_back(&job_of(key));
+      std::ranges::push_heap(passing_, passes_later);
+    } else {
+      level.applications.push_back(&key);
+    }
   }
   std::ranges::make_heap(level.applications, goes_later);
   for (const auto& [path, child] : queue.children) {
@@ -37,7 +52,33 @@ OrderWalk::Level& OrderWalk::add_level(const Queue& queue, Level* parent) {
   return level;
 }
 
+bool OrderWalk::passes_order(const PodSet& pod_set) const {
+  const Pod& first = pod_set.first_pod();
+  return pod_set.pod_class->passes_order() || (first.has_required_node() && !pod_.has_required_node() &&
+                                               first.application->queue == pod_.application->queue &&
+                                               first.spec->namespace_name == pod_.spec->namespace_name);
+}
+
+OrderWalk::Job& OrderWalk::job_of(const ApplicationKey& key) {
+  const auto [entry, is_new] = jobs_.try_emplace(key.application);
+  Job& job = entry->second;
+  if (!is_new) return job;
+  job = {.key = key,
+         .used = key.application->used,
+         .priorities = key.application->priorities,
+         .work = unplaced_work_of(*key.application, backlog_)};
+  std::ranges::stable_partition(job.work, [&](const UnplacedUnits& units) { return passes_order(*units.pod_set); });
+  std::ranges::reverse(job.work);
+  return job;
+}
+
 OrderWalk::Job* OrderWalk::next() {
+  if (!passing_.empty()) {
+    std::ranges::pop_heap(passing_, passes_later);
+    Job* const job = passing_.back();
+    passing_.pop_back();
+    return job;
+  }
   while (top_.has_work()) {
     Level* level = &top_;
     while (level->applications.empty()) {
@@ -45,17 +86,8 @@ OrderWalk::Job* OrderWalk::next() {
       level = *level->children.begin();
     }
     std::ranges::pop_heap(level->applications, goes_later);
-    const ApplicationKey& key = *level->applications.back();
+    Job& job = job_of(*level->applications.back());
     level->applications.pop_back();
-    const auto [entry, is_new] = jobs_.try_emplace(key.application);
-    Job& job = entry->second;
-    if (is_new) {
-      job = {.key = key,
-             .used = key.application->used,
-             .priorities = key.application->priorities,
-             .work = unplaced_work_of(*key.application, backlog_)};
-      std::ranges::reverse(job.work);
-    }
     if (!job.work.empty()) return &job;
     end_turn(job);
   }
@@ -94,7 +126,10 @@ void OrderWalk::charge(const Queue& queue, const Resources& size) {
 
 void OrderWalk::end_turn(Job& job) {
   Level& leaf = levels_.at(job.application().queue);
-  if (!job.work.empty()) {
+  if (passes_next(job)) {
+    passing_.push_back(&job);
+    std::ranges::push_heap(passing_, passes_later);
+  } else if (!job.work.empty()) {
     job.key = sort_key(job.application(), job.used, job.priorities.highest().value_or(0));
     leaf.applications.push_back(&job.key);
     std::ranges::push_heap(leaf.applications, goes_later);

@@ -28,7 +28,8 @@ class OrderWalk {
     const Application& application() const { return *key.application; }
   };
 
-  OrderWalk(const Queue& top, const Backlog& backlog, const RaisedMaximums& raised);
+  // DaemonSets of tenants pass only the pods of their own queue and namespace, so the order is that which `pod` meets.
+  OrderWalk(const Queue& top, const Pod& pod, const Backlog& backlog, const RaisedMaximums& raised);
 
   // The job whose turn it is. Null once no work is left.
   Job* next();
@@ -60,14 +61,19 @@ class OrderWalk {
   };
 
   Level& add_level(const Queue& queue, Level* parent);
+  bool passes_order(const PodSet& pod_set) const;
+  bool passes_next(const Job& job) const { return !job.work.empty() && passes_order(*job.work.back().pod_set); }
+  Job& job_of(const ApplicationKey& key);
   void end_turn(Job& job);
   void refresh(Level& level);
   double share_of(const Level& level) const;
 
+  const Pod& pod_;
   const Backlog& backlog_;
   const RaisedMaximums& raised_;
   absl::node_hash_map<const Queue*, Level> levels_;
   absl::node_hash_map<const Application*, Job> jobs_;
+  std::vector<Job*> passing_;  // A heap of the jobs whose next units pass the order. They are in no level.
   Level& top_;
   bool has_compared_queues_ = false;
 };
