@@ -24,7 +24,8 @@ class JobReports : public testing::Test {
  protected:
   void SetUp() override {
     constexpr const char* kQueues =
-        "partitions: [{name: default, queues: [{name: root, submitacl: '*', queues: [{name: ml}]}]}]";
+        "partitions: [{name: default, queues: [{name: root, submitacl: '*', queues: [{name: ml}, "
+        "{name: small, resources: {max: {vcore: 1}}}]}]}]";
     std::vector<Fact> start = {
         TimeIs{now_},
         ConfigurationChanged{
@@ -104,6 +105,22 @@ TEST_F(JobReports, ADeletionSaysWhetherThePodRan) {
   end("b", Outcome::Succeeded);
   end("c", Outcome::Deleted);
   EXPECT_EQ(ending(), "pod c was deleted while it ran");
+}
+
+TEST_F(JobReports, AJobThatPassesItsDeadlineHasFailed) {
+  const auto ending_after = [&](const std::string& name, Duration run) {
+    tell(JobSeen{std::make_shared<const JobSpec>(
+        JobSpec{.namespace_name = "team", .name = "train", .run_limit = 1h, .deadline = now_ + 1h})});
+    PodSpec pod = of_job(name, "0");
+    see(pod);
+    sleep(run);
+    pod.deleting = true;
+    see(pod);
+    end(name, Outcome::Deleted);
+    return ending();
+  };
+  EXPECT_EQ(ending_after("early", 59min), "pod early was deleted while it ran");
+  EXPECT_EQ(ending_after("late", 1h), "pod late failed: its Job passed its activeDeadlineSeconds");
 }
 
 TEST_F(JobReports, ARetryThatSucceedsMakesUpForAFailure) {
@@ -211,6 +228,29 @@ TEST_F(JobReports, GatedPodsWaitInTheirLikelyQueueAndAskForNothing) {
   EXPECT_THAT(view().unadmitted, IsEmpty());
   EXPECT_THAT(view().applications.at(0).waiting_by_cause, ElementsAre(Pair(Cause::Gates, 1), Pair(Cause::Nodes, 1)));
   EXPECT_EQ(queue("root").demand, (ResourceMap{{"pods", 1}, {"vcore", 1000}}));
+}
+
+TEST_F(JobReports, TheAgeOfWaitingPodsCountsThoseThatAwaitTheirGroupButNotGatedOnes) {
+  see(gated("a"));
+  EXPECT_FALSE(queue("root.ml").oldest_waiting);
+  sleep(1min);
+  PodSpec member = waiting("member");
+  member.membership.edit().application_id = "ring";
+  member.membership.edit().pod_group = PodGroupLink();
+  see(member);
+  EXPECT_EQ(queue("root.ml").oldest_waiting, member.created);
+}
+
+TEST_F(JobReports, PodsAreCountedUnderTheCauseThatExplainGives) {
+  tell(NodeSeen{std::make_shared<const NodeSpec>(NodeSpec{.name = "n1", .capacity = {{"pods", 9}, {"vcore", 9000}}})});
+  PodSpec picky = waiting("picky");
+  picky.membership.edit().queue = "root.small";
+  picky.node_filter.edit().selector = {{"disk", "none"}};
+  see(picky);
+  EXPECT_THAT(queue("root.small").waiting_by_cause, ElementsAre(Pair(Cause::Nodes, 1)));
+  see(running("filler"));
+  EXPECT_EQ(engine_.explain_pod("team", "picky").value().cause, Cause::QueueQuota);
+  EXPECT_THAT(queue("root.small").waiting_by_cause, ElementsAre(Pair(Cause::QueueQuota, 1)));
 }
 
 TEST_F(JobReports, TwoNamespacesGatedPodsAreTwoApplications) {
