@@ -153,6 +153,13 @@ TEST_F(NodePages, AWaitingJobStartsByItsEstimateWhereThatDiffersFromItsHold) {
   EXPECT_EQ(start(), "1970-01-01T00:11:00Z");
 }
 
+TEST_F(NodePages, AWaitingGangCountsAMemberAndItsPlaceholderOnce) {
+  add_job("gang", 8, {.nomination = NominationRow{.node = 1}});
+  view_.applications[0].pending = {{kGpus, 16}};
+  view_.applications[0].demand = {{kGpus, 8}};
+  EXPECT_EQ(ask(show_timeline).at("waiting").at("items").at(0).at("pending").at(kGpus), 8);
+}
+
 TEST_F(NodePages, ACrowdedRowIsBoundedAndLosesNothing) {
   for (int job = 1000; job < 2000; ++job) add_job(fmt::format("job-{}", job), 1, {.node = 1});
   const json::array bars = first_bars({{"application", "job-1999"}});

@@ -129,7 +129,7 @@ json::object upcoming_job_part(const UpcomingJob& job) {
   return Fields()
       .always("application", application.id)
       .always("submitted", rfc3339(application.submitted))
-      .always("pending", application.pending)
+      .always("pending", application.demand)
       .always("isGang", application.gang || application.pod_group)
       .always("holdsNodes", job.holds_nodes)
       .unless_empty("start", expected_time_part(job.start))

@@ -33,6 +33,11 @@ test("use leaves out pods and zeros, and a quota keeps them", () => {
   expect(describeResources({ pods: 1 })).toBe("–");
 });
 
+test("what is lacking is rounded up, as the server words it", () => {
+  const lacking = { memory: 1344 * 2 ** 30 };
+  expect([describeResources(lacking), describeResources(lacking, Math.ceil)]).toEqual(["1.31Ti", "1.32Ti"]);
+});
+
 test("a share is 100% only when full, and 0% only when empty", () => {
   expect([0, 1, 290, 999, 1000, 1500].map((part) => describeShare(part, 1000))).toEqual([
     "0%",

@@ -25,13 +25,16 @@ export function counted(count: number, noun: string): string {
   return `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-function bytes(amount: number): string {
+/** How bytes lose their third decimal. What is lacking is rounded up, as in the server's sentences. */
+type Rounding = (value: number) => number;
+
+function bytes(amount: number, round: Rounding): string {
   let [value, suffix] = [amount, ""];
   for (const larger of ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"]) {
     if (Math.abs(value) < 1024) break;
     [value, suffix] = [value / 1024, larger];
   }
-  return suffix ? `${Math.round(value * 100) / 100}${suffix}` : counted(amount, "byte");
+  return suffix ? `${round(value * 100) / 100}${suffix}` : counted(amount, "byte");
 }
 
 export function isInBytes(resource: string): boolean {
@@ -39,16 +42,16 @@ export function isInBytes(resource: string): boolean {
 }
 
 /** An amount where a heading already names the resource: "1.5", "4Gi". */
-export function bareAmount(resource: string, amount: number): string {
-  if (isInBytes(resource) && amount !== 0) return bytes(amount);
+export function bareAmount(resource: string, amount: number, round: Rounding = Math.round): string {
+  if (isInBytes(resource) && amount !== 0) return bytes(amount, round);
   return number(resource === "vcore" ? amount / 1000 : amount);
 }
 
 /** An amount that stands alone, in the command line's units: "1.5 cores", "4Gi", "2 example.com/fpga". */
-export function describeAmount(resource: string, amount: number): string {
+export function describeAmount(resource: string, amount: number, round: Rounding = Math.round): string {
   const noun = NOUNS.get(resource);
   if (noun) return counted(resource === "vcore" ? amount / 1000 : amount, noun);
-  return resource === "memory" ? bytes(amount) : `${bareAmount(resource, amount)} ${resource}`;
+  return resource === "memory" ? bytes(amount, round) : `${bareAmount(resource, amount, round)} ${resource}`;
 }
 
 export function resourceTitle(resource: string): string {
@@ -72,21 +75,22 @@ export function resourcesIn(...amounts: Api["Resources"][]): string[] {
   return inDisplayOrder(amounts.flatMap((each) => Object.keys(each).filter((name) => each[name] !== 0)));
 }
 
-function describe(amounts: Api["Resources"], resources: string[]): string {
-  return resources.map((name) => describeAmount(name, amounts[name] ?? 0)).join(", ") || "–";
+function describe(amounts: Api["Resources"], resources: string[], round?: Rounding): string {
+  return resources.map((name) => describeAmount(name, amounts[name] ?? 0, round)).join(", ") || "–";
 }
 
 /** What pods use or ask for. Their number is shown elsewhere. */
-export function describeResources(amounts: Api["Resources"] = {}): string {
+export function describeResources(amounts: Api["Resources"] = {}, round?: Rounding): string {
   return describe(
     amounts,
     resourcesIn(amounts).filter((name) => name !== "pods"),
+    round,
   );
 }
 
 /** A limit, in which a zero and a number of pods both matter. */
-export function describeQuota(amounts: Api["Resources"]): string {
-  return describe(amounts, inDisplayOrder(Object.keys(amounts)));
+export function describeQuota(amounts: Api["Resources"], round?: Rounding): string {
+  return describe(amounts, inDisplayOrder(Object.keys(amounts)), round);
 }
 
 /** Rounded down, so that 100% means full; but only nothing is 0%. */

@@ -51,7 +51,7 @@ function Nodes({ nodes: { total, counts = [], nearestMiss, reserved } }: { nodes
       {nearestMiss && (
         <Fact name="Nearest miss">
           <NodeLink name={nearestMiss.node} />
-          {nearestMiss.lacking && ` lacks ${describeQuota(nearestMiss.lacking)}`}
+          {nearestMiss.lacking && ` lacks ${describeQuota(nearestMiss.lacking, Math.ceil)}`}
           {nearestMiss.reason && `: ${nearestMiss.reason}`}
         </Fact>
       )}
@@ -73,7 +73,7 @@ function Domain({ domain }: { domain: Api["Domain"] }) {
           <code>{closest}</code> has room for {number(membersWithRoom)}
           {lacking &&
             resourcesIn(lacking).some((name) => name !== "pods") &&
-            `, and lacks ${describeResources(lacking)}`}
+            `, and lacks ${describeResources(lacking, Math.ceil)}`}
         </Fact>
       )}
     </>
