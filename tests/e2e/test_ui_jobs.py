@@ -159,6 +159,24 @@ def test_each_reason_leads_to_the_jobs_that_wait_for_it(page, cluster, visit, cl
     assert [(kind["pods"], kind["first"]["cause"]) for kind in explained["waiting"]] == [(1, "gates")]
 
 
+def test_a_gated_job_names_its_future_queue_without_a_link(page, cluster, visit):
+    cluster.start(queues(partition="placementrules: [{name: provided, create: true}]"))
+    cluster.submit("held-0", "held", "root.later", schedulingGates=GATES)
+    visit("applications")
+    expect(rows(page, "Applications", "held")).to_contain_text("root.later")
+    expect(link(page, "root.later")).to_have_count(0)
+
+
+def test_the_list_of_rejected_jobs_names_the_acl(cluster, cli):
+    cluster.start(queues("[{name: ml, submitacl: ann}]", root="submitacl: ''"))
+    cluster.submit("shut-0", "shut", "root.ml")
+    row = eventually(lambda: apps(cli, cluster, "--state", "rejected").get("shut"), "it is rejected")
+    assert "no ACL of root.ml" in row["REASON"]
+    assert "no placement rule matched" not in row["REASON"]
+    eventually(lambda: cluster.pod("shut-0")["status"]["phase"] == "Failed", "it is failed")
+    assert "shut-0" not in cli("snapshot")
+
+
 def test_a_forming_gang_counts_each_member_once(page, cluster, visit, cli):
     cluster.add_node("n1", "4")
     cluster.start(queues("[{name: ml}]"))
