@@ -602,6 +602,7 @@ components:
             required: [name, resourceSeconds, placeholderSeconds]
             properties:
               name: {type: string}
+              queueIsAbsent: {type: boolean, description: The queue of that name no longer exists.}
               resourceSeconds:
                 type: object
                 description: Seconds times the amount, in the units of Resources. Placeholders are left out.
@@ -987,8 +988,8 @@ components:
         percents: {type: array, items: {type: integer}, description: "For each name, as a Node's percent."}
         cordoned: {type: array, items: {type: integer}, description: Indexes into names.}
         claimed: {type: array, items: {type: integer}, description: Likewise.}
-        members: {type: array, items: {type: integer}, description: "Likewise, where the application has pods."}
-        heldForMembers: {type: array, items: {type: integer}, description: "Likewise, where it has nominated pods."}
+        members: {type: array, items: {type: integer}, description: "Likewise, where the application has pods other than placeholders."}
+        heldForMembers: {type: array, items: {type: integer}, description: "Likewise, where it has nominated pods or placeholders."}
         gpus: {type: array, items: {type: integer}, description: "For each name, its allocatable GPUs or other accelerators."}
         usedGpus: {type: array, items: {type: integer}, description: "Likewise, those that pods hold."}
         states:
@@ -1042,7 +1043,7 @@ components:
       required: [kind, applications, pods, amount]
       properties:
         kind:
-          enum: [running, backfilled, planned, foreign, hidden]
+          enum: [running, backfilled, placeholders, planned, foreign, hidden]
           description: Planned pods wait, and are nominated for these nodes. Hidden pods are those that the caller may not see.
         application: {type: string, description: Unless it stands for several or none.}
         applications: {type: integer}
@@ -1075,11 +1076,12 @@ components:
         end: {$ref: "#/components/schemas/TimelineTime", description: Only if its waiting pods have limits.}
     Timeline:
       type: object
-      required: [total, items, now, levels, resources, waiting]
+      required: [total, items, now, level, levels, resources, waiting]
       properties:
         total: {type: integer, description: Of all rows that match.}
         items: {type: array, items: {$ref: "#/components/schemas/TimelineRow"}}
         now: {type: string, format: date-time}
+        level: {type: string, description: As asked. Empty if the rows are nodes.}
         levels: {type: array, items: {type: string}, description: The setting alicorn.topology.levels.}
         resources: {type: array, items: {type: string}, description: All that some node has.}
         waiting:

@@ -160,6 +160,25 @@ TEST_F(NodePages, AWaitingGangCountsAMemberAndItsPlaceholderOnce) {
   EXPECT_EQ(ask(show_timeline).at("waiting").at("items").at(0).at("pending").at(kGpus), 8);
 }
 
+TEST_F(NodePages, APlaceholderHoldsItsNodeAndDoesNotRun) {
+  add_job("gang", 8, {.node = 1});
+  PodSpec placeholder = *view_.pods[0].spec;
+  placeholder.membership.edit().placeholder = true;
+  view_.pods[0].spec = std::make_shared<const PodSpec>(placeholder);
+  const StringMap lit = {{"application", "gang"}};
+  EXPECT_EQ(first_bars(lit).at(0).at("kind"), "placeholders");
+  EXPECT_EQ(ask(show_node_map, lit).at("members"), json::array());
+  EXPECT_EQ(ask(show_node_map, lit).at("heldForMembers"), json::array{1});
+}
+
+TEST_F(NodePages, AGatedJobWaitsWithNoStart) {
+  view_.unadmitted.push_back({.id = "gated", .namespace_name = "ml"});
+  const json::value waiting = ask(show_timeline).at("waiting");
+  EXPECT_EQ(waiting.at("total"), 1U);
+  EXPECT_EQ(waiting.at("items").at(0).at("application"), "gated");
+  EXPECT_FALSE(waiting.at("items").at(0).as_object().contains("start"));
+}
+
 TEST_F(NodePages, ACrowdedRowIsBoundedAndLosesNothing) {
   for (int job = 1000; job < 2000; ++job) add_job(fmt::format("job-{}", job), 1, {.node = 1});
   const json::array bars = first_bars({{"application", "job-1999"}});

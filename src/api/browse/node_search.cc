@@ -62,7 +62,7 @@ std::vector<RowIndex> nodes_found(BrowseRequest& request) {
 }
 
 bool ApplicationNodes::contains(RowIndex node) const {
-  return std::ranges::binary_search(running, node) || std::ranges::binary_search(nominated, node);
+  return std::ranges::binary_search(running, node) || std::ranges::binary_search(held, node);
 }
 
 ApplicationNodes nodes_of_application(const BrowseRequest& request) {
@@ -70,13 +70,13 @@ ApplicationNodes nodes_of_application(const BrowseRequest& request) {
   const ApplicationRow* application = id.empty() ? nullptr : find_application(request.view(), id);
   if (application == nullptr) return {};
   std::set<RowIndex> running;
-  std::set<RowIndex> nominated;
+  std::set<RowIndex> held;
   for (const RowIndex index : application->pods) {
     const PodRow& pod = request.view().pods[index];
-    if (pod.node) running.insert(*pod.node);
-    if (pod.nomination && pod.nomination->node) nominated.insert(*pod.nomination->node);
+    if (pod.node) (pod.spec->membership->placeholder ? held : running).insert(*pod.node);
+    if (pod.nomination && pod.nomination->node) held.insert(*pod.nomination->node);
   }
-  return {{running.begin(), running.end()}, {nominated.begin(), nominated.end()}};
+  return {{running.begin(), running.end()}, {held.begin(), held.end()}};
 }
 
 }  // namespace alicorn::api::browse

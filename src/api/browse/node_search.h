@@ -15,7 +15,7 @@ std::vector<RowIndex> nodes_found(BrowseRequest& request);
 // Where the pods of the application in the parameter `application` are. Both are in ascending order.
 struct ApplicationNodes {
   std::vector<RowIndex> running;
-  std::vector<RowIndex> nominated;
+  std::vector<RowIndex> held;  // By its nominations or its placeholders.
 
   bool contains(RowIndex node) const;
 };

@@ -146,7 +146,7 @@ json::object show_node_map(BrowseRequest& request) {
       .always("level", level)
       .always("domains", map_domains_part(view, found, level))
       .always("members", places_of(lit.running))
-      .always("heldForMembers", places_of(lit.nominated))
+      .always("heldForMembers", places_of(lit.held))
       .take();
 }
 

@@ -22,7 +22,8 @@ namespace {
 
 constexpr std::size_t kMostUpcomingJobs = 4;
 // In the order of their enum.
-constexpr auto kBarKinds = std::to_array<std::string_view>({"running", "backfilled", "planned", "foreign", "hidden"});
+constexpr auto kBarKinds =
+    std::to_array<std::string_view>({"running", "backfilled", "placeholders", "planned", "foreign", "hidden"});
 
 // One node, or one domain.
 struct TimelineRow {
@@ -143,11 +144,12 @@ json::object upcoming_part(const ClusterView& view, std::string_view lit) {
   for (const ApplicationRow& application : view.applications) {
     if (application.estimate) jobs.push_back(upcoming_job_of(view, application, application.estimate->start));
   }
+  for (const ApplicationRow& application : view.unadmitted) jobs.push_back({.application = &application});
   const std::size_t total = jobs.size();
   const auto shown = std::ranges::next(jobs.begin(), kMostUpcomingJobs, jobs.end());
   std::ranges::partial_sort(jobs, shown, {}, [lit](const UpcomingJob& job) {
     return std::tuple(job.application->id != lit, !job.holds_nodes, job.start ? job.start->at : kNever,
-                      job.application);
+                      std::string_view(job.application->id));
   });
   jobs.erase(shown, jobs.end());
   return Fields().always("total", total).always("items", each_part(jobs, upcoming_job_part)).take();
@@ -169,6 +171,7 @@ json::object show_timeline(BrowseRequest& request) {
   json::object answer =
       request.page(std::move(rows), [&request](const TimelineRow& row) { return timeline_row_part(request, row); });
   answer["now"] = rfc3339(view.now);
+  answer["level"] = request.text("level");
   answer["levels"] = to_json(view.configuration->settings.topology_levels);
   answer["resources"] = node_resources_part(view);
   answer["waiting"] = upcoming_part(view, request.text("application"));

@@ -43,6 +43,7 @@ TimelineBar bar_of(const PodRow& pod, std::string_view resource, Instant now) {
                      .amount = amount_in(*pod.spec->requests, resource)};
   if (pod.node) {
     if (pod.backfilled) bar.kind = BarKind::Backfilled;
+    if (pod.spec->membership->placeholder) bar.kind = BarKind::Placeholders;
     if (!pod.spec->ours) bar.kind = BarKind::Foreign;
     bar.start = ExpectedStart{.at = pod.placed_at};
     bar.end = pod.expected_end;

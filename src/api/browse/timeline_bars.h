@@ -14,6 +14,7 @@ namespace alicorn::api::browse {
 enum class BarKind : std::uint8_t {
   Running,
   Backfilled,
+  Placeholders,
   Planned,  // The pods wait, and the nodes are held for them, or are being cleared for them.
   Foreign,  // The pods of other schedulers.
   Hidden,   // The pods that the viewer may not see.

@@ -12,6 +12,13 @@ interface Props {
   nodes: MappedNode[];
 }
 
+/** By class. A later one covers an earlier one. */
+const SHOWN_WHEN_LIT: Record<string, (node: MappedNode) => boolean> = {
+  held: ({ held }) => held,
+  "shade-cordoned": ({ shade }) => shade === "cordoned",
+  "shade-faulty": ({ shade }) => shade === "faulty",
+};
+
 function Layers({ map, nodes, layout: { spots, pitch, headings } }: Props & { layout: MapLayout }) {
   const where = (test: (node: MappedNode) => boolean) => spots.filter(({ node }) => nodes[node] && test(nodes[node]));
   return (
@@ -55,14 +62,17 @@ function Layers({ map, nodes, layout: { spots, pitch, headings } }: Props & { la
           pitch,
         )}
       />
-      <path
-        className="held"
-        d={squares(
-          where(({ lit, held }) => lit && held),
-          pitch,
-          pitch / 5,
-        )}
-      />
+      {Object.entries(SHOWN_WHEN_LIT).map(([name, test]) => (
+        <path
+          key={name}
+          className={name}
+          d={squares(
+            where((node) => node.lit && test(node)),
+            pitch,
+            pitch / 5,
+          )}
+        />
+      ))}
     </>
   );
 }

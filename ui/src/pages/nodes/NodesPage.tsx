@@ -18,8 +18,9 @@ const ORDERS = { fullest: "Fullest first", emptiest: "Emptiest first" };
 const UNGROUPED = "-";
 
 function WhereItRuns({ map, application }: { map: Api["NodeMap"]; application: string }) {
+  const isSearched = Boolean(useListQuery().search);
   const lit = new Set([...map.members, ...map.heldForMembers]);
-  const domains = map.domains.filter(({ name, nodes }) => name && nodes.some((node) => lit.has(node)));
+  const domains = map.domains.filter(({ nodes }) => nodes.some((node) => lit.has(node)));
   const phrases = [
     map.members.length > 0 && `runs on ${counted(map.members.length, "node")}`,
     map.heldForMembers.length > 0 && `holds room on ${counted(map.heldForMembers.length, "node")}`,
@@ -28,7 +29,8 @@ function WhereItRuns({ map, application }: { map: Api["NodeMap"]; application: s
   return (
     <p className="remark">
       <ApplicationLink id={application} /> {phrases.join(" and ") || "has no pods on these nodes, and holds none"}
-      {domains.length > 0 && `, in ${place}`}.{" "}
+      {isSearched && phrases.length > 0 && " of those found"}
+      {domains.length > 0 && domains.every(({ name }) => name) && `, in ${place}`}.{" "}
       <a href={href("timeline", undefined, { application })}>See it on the timeline</a>
     </p>
   );

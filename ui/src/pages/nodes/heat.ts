@@ -49,7 +49,8 @@ export function nodesOf(map: Api["NodeMap"], application: string | undefined): M
     const [percent, state, gpus] = [map.percents[index] ?? -1, states.get(index), map.gpus[index] ?? 0];
     const remarks = [...(state?.states ?? [])];
     if (application && members.has(index)) remarks.push(`runs ${application}`);
-    if (held.has(index)) remarks.push(application && heldForMembers.has(index) ? `held for ${application}` : "held");
+    if (application && heldForMembers.has(index)) remarks.push(`held for ${application}`);
+    else if (held.has(index)) remarks.push("held");
     const shadeIfSound = cordoned.has(index) ? "cordoned" : shadeOf(percent);
     return {
       name,

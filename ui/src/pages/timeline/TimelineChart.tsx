@@ -10,6 +10,7 @@ import type { TimeScale } from "./timeScale";
 const LEGEND = {
   "lane-run kind-running": "Running",
   "lane-run kind-backfilled": "Backfilled",
+  "lane-run kind-placeholders": "Placeholders",
   "lane-wait kind-planned": "Held",
   "lane-run kind-planned": "Planned",
   "lane-run kind-running end-guesses": "End is a guess",

@@ -15,10 +15,10 @@ import { SPAN_TITLES, spanFor, timeScale } from "./timeScale";
 const SHOWN = { held: "With holds" };
 const FORMS = { table: "Table" };
 
-function Jobs({ timeline, level, application }: { timeline: Api["Timeline"]; level?: string; application?: string }) {
+function Jobs({ timeline, application }: { timeline: Api["Timeline"]; application?: string }) {
   const span = useChoice("span", SPAN_TITLES) ?? spanFor(timeline, application);
   const asTable = useChoice("form", FORMS) === "table";
-  const [rows, now] = [chartRows(timeline, level), Date.parse(timeline.now)];
+  const [rows, now] = [chartRows(timeline), Date.parse(timeline.now)];
   const isMissing = application && !rows.some(({ lanes }) => lanes.some((lane) => lane.application === application));
   return (
     <>
@@ -65,7 +65,7 @@ export function TimelinePage() {
           filtered={show !== undefined}
           empty={<Empty title="No nodes yet">Jobs show here once they have nodes to run on.</Empty>}
         >
-          {() => timeline && <Jobs timeline={timeline} level={level} application={application} />}
+          {() => timeline && <Jobs timeline={timeline} application={application} />}
         </Paged>
       </Panel>
     </Page>

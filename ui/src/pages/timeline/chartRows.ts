@@ -35,7 +35,8 @@ function waitingRows({ total, items }: Api["Timeline"]["waiting"]): ChartRow[] {
 }
 
 /** The waiting jobs, and then a row for each node or, with a level, for each of its domains. */
-export function chartRows(timeline: Api["Timeline"], level: string | undefined): ChartRow[] {
+export function chartRows(timeline: Api["Timeline"]): ChartRow[] {
+  const { level } = timeline;
   const labels = shortNames(timeline.items.map(({ name }) => name));
   const rows = timeline.items.map((row, index) => {
     const common = {
@@ -44,7 +45,7 @@ export function chartRows(timeline: Api["Timeline"], level: string | undefined):
       faulty: row.faultyNodes > 0,
       lanes: lanesOf(row, Date.parse(timeline.now)),
     };
-    if (level === undefined) {
+    if (level === "") {
       const [label, link] = [labels[index] ?? row.name, href("nodes", row.name)];
       const section = row.domain ?? "Nodes";
       return { ...common, kind: "node" as const, section, name: row.name, label, link, states: row.states };

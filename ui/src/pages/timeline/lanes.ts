@@ -85,6 +85,7 @@ export function laneOfWait(job: Api["TimelineWait"]): Lane {
 export const KIND_TITLES: Record<Lane["kind"], string> = {
   running: "Running",
   backfilled: "Backfilled",
+  placeholders: "Placeholders",
   planned: "Holds room",
   waiting: "Waiting",
   foreign: "Foreign",
@@ -97,10 +98,10 @@ function describeFuture({ at, basis }: Time, now: number): string {
   return basis === "guesses" ? `${when}, by a guess` : when;
 }
 
-export function describeStart({ waitsFrom, start, startsInPart }: Lane, now: number): string {
+export function describeStart({ kind, waitsFrom, start, startsInPart }: Lane, now: number): string {
   const starts = startsInPart ? "first pod planned to start" : "planned to start";
   if (waitsFrom !== undefined) return start ? `${starts} ${describeFuture(start, now)}` : "no known start";
-  return start ? `started at ${describeTime(Date.parse(start.at), now)}` : "";
+  return start ? `${kind === "placeholders" ? "placed" : "started"} at ${describeTime(Date.parse(start.at), now)}` : "";
 }
 
 export function describeEnd({ kind, end }: Lane, now: number): string {

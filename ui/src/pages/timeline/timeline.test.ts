@@ -15,7 +15,15 @@ function row(name: string, ...bars: Api["TimelineBar"][]): Api["TimelineRow"] {
 }
 
 function timeline(...items: Api["TimelineRow"][]): Api["Timeline"] {
-  return { total: items.length, items, now: at(0).at, levels: [], resources: [], waiting: { total: 0, items: [] } };
+  return {
+    total: items.length,
+    items,
+    now: at(0).at,
+    level: "",
+    levels: [],
+    resources: [],
+    waiting: { total: 0, items: [] },
+  };
 }
 
 const HELD = row(
@@ -75,7 +83,7 @@ test.each(["3m", "15m", "1h", "6h", "1d", "6d", "30d"] as const)("over %s, now i
 });
 
 test("the arrow keys reach every job, pass empty rows, and stop at the ends", () => {
-  const rows = chartRows(timeline(HELD, row("n2"), row("n3", bar("other", 1))), undefined);
+  const rows = chartRows(timeline(HELD, row("n2"), row("n3", bar("other", 1))));
   const visited: (string | undefined)[] = [];
   let cursor = cursorAfter(rows, undefined, "ArrowRight");
   for (const key of ["ArrowLeft", "ArrowRight", "ArrowDown", "ArrowDown", "ArrowLeft", "ArrowUp"]) {
