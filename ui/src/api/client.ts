@@ -18,6 +18,7 @@ export interface Refusal {
 }
 
 const READ_TIMEOUT_MS = 10_000;
+const POST_TIMEOUT_MS = 120_000;
 const TOO_MANY_REQUESTS = 429;
 
 /** Relative, so that it works under any path prefix. */
@@ -36,7 +37,19 @@ function messageIn(body: unknown): string | undefined {
 /** What the server at the page's address sent in place of an answer. */
 export class UnusableReply extends Error {}
 
-const bodyOf = (response: Response): Promise<unknown> => response.json().catch(() => undefined);
+/** Undefined if the body is not JSON. A body that is cut off or late throws, as a lost server does. */
+async function bodyOf(response: Response): Promise<unknown> {
+  const text = await response.text();
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function unusable(status: number, message: string | undefined): UnusableReply {
+  return new UnusableReply(message ? `HTTP ${status}: ${message}` : `HTTP ${status}, and not from the scheduler`);
+}
 
 /** Only a lasting refusal is an answer. Any other error throws, so that the page keeps the data that it has. */
 export async function get<T>(url: string): Promise<Answer<T>> {
@@ -45,17 +58,19 @@ export async function get<T>(url: string): Promise<Answer<T>> {
   const body = await bodyOf(response);
   if (ok && body !== undefined) return { data: body as T };
   const message = messageIn(body);
-  if (message === undefined) throw new UnusableReply(`HTTP ${status}, and not from the scheduler`);
-  if (status >= 500 || status === TOO_MANY_REQUESTS) throw new UnusableReply(`HTTP ${status}: ${message}`);
+  if (message === undefined || status >= 500 || status === TOO_MANY_REQUESTS) throw unusable(status, message);
   return { refusal: { status, message } };
 }
 
+/** A proxy's refusal, as of a file that is too large for it, is an answer here. */
 export async function postFile<R extends PostRoute>(route: R, text: string): Promise<Answer<Body<paths[R]["post"]>>> {
   const headers = { "Content-Type": "application/yaml" };
-  const response = await fetch(`.${route}`, { method: "POST", headers, body: text });
-  if (response.ok) return { data: (await response.json()) as Body<paths[R]["post"]> };
-  const { status } = response;
-  if (status >= 500) throw new UnusableReply(`HTTP ${status}`);
-  const message = messageIn(await bodyOf(response)) ?? `The server answered with HTTP ${status}.`;
-  return { refusal: { status, message } };
+  const signal = AbortSignal.timeout(POST_TIMEOUT_MS);
+  const response = await fetch(`.${route}`, { method: "POST", headers, body: text, signal });
+  const { ok, status } = response;
+  const body = await bodyOf(response);
+  if (ok && body !== undefined) return { data: body as Body<paths[R]["post"]> };
+  const message = messageIn(body);
+  if (ok || status >= 500) throw unusable(status, message);
+  return { refusal: { status, message: message ?? `The server answered with HTTP ${status}.` } };
 }

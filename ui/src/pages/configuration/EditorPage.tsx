@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useMemo, useRef } from "react";
-import { postFile } from "../../api/client";
+import { postFile, UnusableReply } from "../../api/client";
 import { SLOW_POLL_MS, usePolled } from "../../api/polling";
 import { Page, Panel } from "../../components/layout";
 import { Empty, Loaded } from "../../components/status";
@@ -12,7 +12,11 @@ import { Plan } from "./Plan";
 import { marksOf, Problems, Verdict } from "./Problems";
 import { useReview } from "./review";
 
-function Effect({ text, valid }: { text: string; valid: boolean }) {
+function causeOf(error: Error): string {
+  return error instanceof UnusableReply ? error.message : "The scheduler did not answer. Try again in a moment.";
+}
+
+function Effect({ text, valid, onLine }: { text: string; valid: boolean; onLine: (line: number) => void }) {
   const preview = useMutation({ mutationFn: (file: string) => postFile("/api/v1/configuration/preview", file) });
   const button = (
     <button className="primary" disabled={!valid} onClick={() => preview.isPending || preview.mutate(text)}>
@@ -21,7 +25,7 @@ function Effect({ text, valid }: { text: string; valid: boolean }) {
   );
   function outcome() {
     if (preview.isPending) return <Empty title="Rehearsing the change…" />;
-    if (preview.isError) return <Empty title="The scheduler did not answer">Try again in a moment.</Empty>;
+    if (preview.isError) return <Empty title="There is no preview">{causeOf(preview.error)}</Empty>;
     if (!preview.data || preview.variables !== text) {
       return (
         <Empty title="See what this file would do">
@@ -31,7 +35,7 @@ function Effect({ text, valid }: { text: string; valid: boolean }) {
     }
     return (
       <Loaded answer={preview.data}>
-        {({ plan }) => (plan ? <Plan plan={plan} /> : <Empty title="The file has errors" />)}
+        {({ plan, review }) => (plan ? <Plan plan={plan} /> : <Problems review={review} onLine={onLine} />)}
       </Loaded>
     );
   }
@@ -48,6 +52,7 @@ function Workspace({ inForce, refused }: { inForce: string; refused: string | un
   const text = textOf(draft, inForce, refused);
   const { answer, current } = useReview(text);
   const marks = useMemo(() => (current ? marksOf(answer?.data) : undefined), [current, answer]);
+  const selectLine = (line: number) => editor.current?.selectLine(line);
 
   function open(source: "latest" | "inForce"): void {
     // Without a refused text the two are the same, and "latest" also follows a later refusal.
@@ -81,10 +86,16 @@ function Workspace({ inForce, refused }: { inForce: string; refused: string | un
       <div className="stack">
         <Panel title="Check" aside={<Verdict answer={current ? answer : undefined} />}>
           <Loaded answer={answer}>
-            {(review) => <Problems review={review} onLine={(line) => editor.current?.selectLine(line)} />}
+            {(review) =>
+              current || marksOf(review).length > 0 ? (
+                <Problems review={review} onLine={selectLine} />
+              ) : (
+                <p className="remark">This text has not been checked yet.</p>
+              )
+            }
           </Loaded>
         </Panel>
-        <Effect text={text} valid={current && answer?.data?.valid === true} />
+        <Effect text={text} valid={current && answer?.data?.valid === true} onLine={selectLine} />
       </div>
     </div>
   );
