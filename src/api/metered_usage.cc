@@ -6,6 +6,7 @@
 #include <chrono>
 #include <expected>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -86,9 +87,10 @@ json::object seconds_json(const SortedMap<double>& seconds) {
   return object;
 }
 
-json::object usage_row_json(const std::pair<const std::string, usage::Use>& row) {
+json::object usage_row_json(const std::pair<const std::string, usage::Use>& row, bool is_absent_queue) {
   return Fields()
       .always("name", shown_name(row.first))
+      .unless_empty("queueIsAbsent", is_absent_queue)
       .always("resourceSeconds", seconds_json(row.second.pods))
       .always("placeholderSeconds", seconds_json(row.second.placeholders))
       .take();
@@ -133,6 +135,7 @@ json::array shares_json(const ClusterView& view) {
 struct SchedulerState {
   Instant started;
   json::array shares;
+  std::set<std::string> queues;
 };
 
 http::Response csv_response(const json::object& reply) {
@@ -148,6 +151,9 @@ http::Response usage_response(const usage::Reading& reading, const UsageQuery& q
     return visible.show(owner.namespace_name, use.latest_created);
   };
   const usage::Summary summary = usage::summarize(reading.book, query.period, query.field, shows, reading.listed);
+  const auto row_json = [&](const auto& row) {
+    return usage_row_json(row, query.by == "queue" && !state.queues.contains(row.first));
+  };
   json::object reply = Fields()
                            .always("by", query.by)
                            .always("from", rfc3339(query.period.from))
@@ -156,7 +162,7 @@ http::Response usage_response(const usage::Reading& reading, const UsageQuery& q
                            .always("store", store_state_name(reading.store.state))
                            .unless_empty("storedThrough", part_if_set(reading.store.stored_through, rfc3339))
                            .always("missing", each_part(summary.missing, span_json))
-                           .always("rows", each_part(summary.rows, usage_row_json))
+                           .always("rows", each_part(summary.rows, row_json))
                            .unless_empty("shares", state.shares)
                            .take();
   return query.as_csv ? csv_response(reply) : json_response(json::value(std::move(reply)));
@@ -170,7 +176,8 @@ http::Response get_metered_usage(const EngineAccess& engine, http::Workers& thre
   {
     const ViewPtr view = engine.view(ViewScope::Queues);
     if (auto refusal = refusal_unless_ready(view)) return std::move(*refusal);
-    state = {view->started, shares_json(*view)};
+    state = {.started = view->started, .shares = shares_json(*view)};
+    for (const QueueRow& queue : view->queues) state.queues.insert(queue.path);
   }
   const usage::Reading reading = engine.usage();
   const auto query = usage_query_of(call, reading.book);

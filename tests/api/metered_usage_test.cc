@@ -28,8 +28,9 @@ class MeteredUsage : public Scene {
 TEST_F(MeteredUsage, IsSummedOverWholeDaysWithPlaceholdersApart) {
   EXPECT_EQ(get("/api/v1/usage?from=2026-11-01&to=2026-11-02"), parsed(R"({"by": "queue",
     "from": "2026-11-01T00:00:00Z", "to": "2026-11-02T00:00:00Z", "started": "1970-01-01T00:00:01Z", "store": "none",
-    "missing": [], "rows": [{"name": "root.a", "resourceSeconds": {"gpu": 259200.0}, "placeholderSeconds": {}},
-                            {"name": "root.b", "resourceSeconds": {}, "placeholderSeconds": {"gpu": 345600.0}}]})"));
+    "missing": [], "rows": [
+      {"name": "root.a", "queueIsAbsent": true, "resourceSeconds": {"gpu": 259200.0}, "placeholderSeconds": {}},
+      {"name": "root.b", "queueIsAbsent": true, "resourceSeconds": {}, "placeholderSeconds": {"gpu": 345600.0}}]})"));
   EXPECT_EQ(
       get("/api/v1/usage?by=user").at_pointer("/rows/0"),
       parsed(R"({"name": "ann", "resourceSeconds": {"gpu": 172800.0}, "placeholderSeconds": {"gpu": 691200.0}})"));
@@ -87,8 +88,8 @@ TEST_F(MeteredUsage, ATenantSeesOnlyTheirOwnNamespaces) {
     return parsed(response.body).at("rows");
   };
   usage_.namespaces = {"x", "idle"};
-  EXPECT_EQ(rows_for(Instant()),
-            parsed(R"([{"name": "root.a", "resourceSeconds": {"gpu": 172800.0}, "placeholderSeconds": {}}])"));
+  EXPECT_EQ(rows_for(Instant()), parsed(R"([{"name": "root.a", "queueIsAbsent": true,
+    "resourceSeconds": {"gpu": 172800.0}, "placeholderSeconds": {}}])"));
   EXPECT_EQ(rows_for(usage_.book.through), parsed("[]")) << "an earlier namespace of that name";
 }
 

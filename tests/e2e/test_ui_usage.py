@@ -114,6 +114,18 @@ def test_queues_that_go_by_their_past_use_show_their_share(used, cli, page, visi
     assert re.search(r"DECAYED SHARE.*\nroot.ml.a +\d+\.\d% +1h\nroot.ml.b +0.0% +1h\n", cli("usage"))
 
 
+def test_a_queue_that_is_gone_has_no_link(used, page, visit):
+    for name in ("odd", "markup"):
+        used.delete(name)
+    used.configure(queues("[{name: ml, queues: [{name: a}]}]"))
+    visit("usage")
+    expect(link(rows(page, "Usage"), "root.ml.a")).to_be_visible()
+    eventually(lambda: usage(used)["rows"][0].get("queueIsAbsent"), "root.etl is gone", 90)
+    page.reload()
+    expect(rows(page, "Usage", "root.etl")).to_be_visible()
+    expect(link(page, "root.etl")).to_have_count(0)
+
+
 def test_a_bad_day_is_named_with_its_fix(cluster, cli, page, visit, complaints):
     cluster.start(queues())
     cli.flags = ["--server", f"127.0.0.1:{cluster.port}"]
@@ -123,6 +135,9 @@ def test_a_bad_day_is_named_with_its_fix(cluster, cli, page, visit, complaints):
     visit("usage?from=soon")
     expect(page.get_by_text('From "soon" is not a date')).to_be_visible()
     expect(link(page, "Download CSV")).to_have_count(0)
+    page.get_by_label("Last day").fill(day(-3))
+    page.get_by_label("First day").fill(day(-2))
+    expect(page.get_by_text("The first day is after the last")).to_be_visible()
     page.get_by_label("Period").select_option("Today")
     expect(page.get_by_text("No usage is on record for this period")).to_be_visible()
     expect(panel(page, "Decayed shares")).to_contain_text("alicorn.fairshare.halfLife")

@@ -16,9 +16,9 @@ const MERGED = "(other)";
 /** Tenants can name any number of resources. The CSV has all of them. */
 const MOST_RESOURCES = 12;
 
-function Name({ by, name }: { by: Usage["by"]; name: string }) {
+function Name({ by, row: { name, queueIsAbsent } }: { by: Usage["by"]; row: UsageRow }) {
   if (name === MERGED || by === "namespace") return name;
-  return by === "queue" ? <QueueLink path={name} /> : <AccountLink name={name} />;
+  return by === "queue" ? <QueueLink path={name} isAbsent={queueIsAbsent} /> : <AccountLink name={name} />;
 }
 
 function Hours({ row, resource, total }: { row: UsageRow; resource: string; total: number }) {
@@ -36,16 +36,18 @@ function Hours({ row, resource, total }: { row: UsageRow; resource: string; tota
 export function HoursTable({ usage: { by, rows } }: { usage: Usage }) {
   const totals = useMemo(() => totalsOf(rows), [rows]);
   const shown = useMemo(() => [...totals].slice(0, MOST_RESOURCES), [totals]);
+  // The names' column outlasts new totals, so that its links keep the focus.
+  const names = useMemo(() => column<UsageRow>(capitalised(by), "name", (row) => <Name by={by} row={row} />), [by]);
   const columns = useMemo(
     () => [
-      column<UsageRow>(capitalised(by), "name", ({ name }) => <Name by={by} name={name} />),
+      names,
       ...shown.map(([resource, total]) =>
         column<UsageRow>(hoursTitle(resource), "number", (row) => (
           <Hours row={row} resource={resource} total={total} />
         )),
       ),
     ],
-    [by, shown],
+    [names, shown],
   );
   const sorts = Object.fromEntries(shown.map(([resource]) => [resource, `By ${hoursTitle(resource)}`]));
   const { search = "", offset, limit } = useListQuery();

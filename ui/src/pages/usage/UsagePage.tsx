@@ -4,13 +4,13 @@ import type { Api } from "../../api/types";
 import { useViewer } from "../../api/viewer";
 import { Segments, Toolbar } from "../../components/controls";
 import { Page, Panel } from "../../components/layout";
-import { Loaded, Notice } from "../../components/status";
+import { Empty, Loaded, Notice } from "../../components/status";
 import { column, Table } from "../../components/Table";
 import { describeDuration } from "../../format/time";
 import { useChoice, useParameter } from "../../routing/navigation";
 import { DecayedShares } from "./DecayedShares";
 import { HoursTable } from "./HoursTable";
-import { describeUtc } from "./period";
+import { describeUtc, isReversed } from "./period";
 import { PeriodControls } from "./PeriodControls";
 
 type Usage = Api["Usage"];
@@ -73,7 +73,11 @@ export function UsagePage() {
             {usage && <Download usage={usage} url={urlOf("/api/v1/usage", { query: { ...query, format: "csv" } })} />}
           </Toolbar>
         </div>
-        <Loaded answer={answer}>{(data) => <HoursTable usage={data} />}</Loaded>
+        {isReversed(period) ? (
+          <Empty title="The first day is after the last">Change one of the two.</Empty>
+        ) : (
+          <Loaded answer={answer}>{(data) => <HoursTable usage={data} />}</Loaded>
+        )}
       </Panel>
       {usage && usage.missing.length > 0 && (
         <Panel title="Missing from these figures">

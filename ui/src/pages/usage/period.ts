@@ -16,6 +16,11 @@ export function addDays(day: string | undefined, count: number): string | undefi
   return Number.isNaN(midnight) || dayOf(midnight) !== day ? undefined : dayOf(midnight + count * DAY_MS);
 }
 
+export function isReversed({ from, to }: Period): boolean {
+  const [first, last] = [addDays(from, 0), addDays(to, -1)];
+  return first !== undefined && last !== undefined && first > last;
+}
+
 /** The usual periods, by their titles. */
 export function usualPeriods(now: number): Record<string, Period> {
   const today = new Date(now);
