@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/amounts.h"
+#include "base/gpu_resources.h"
 
 namespace alicorn::cli {
 namespace {
@@ -32,7 +33,7 @@ ResourceKind kind_of(std::string_view resource) {
   if (resource == kMemory) return ResourceKind::Memory;
   if (resource == kPods) return ResourceKind::Pods;
   if (is_in_bytes(resource)) return ResourceKind::Storage;
-  return resource.contains("gpu") ? ResourceKind::Gpu : ResourceKind::OtherDevice;
+  return is_gpu_resource(resource) ? ResourceKind::Gpu : ResourceKind::OtherDevice;
 }
 
 // Returns CPU, memory and whatever else is in use, the scarce ones first. Every pod takes a slot, so slots are listed

@@ -1,4 +1,4 @@
-import { inDisplayOrder } from "../format/amounts";
+import { inDisplayOrder, isGpu } from "../format/amounts";
 import type { Reading } from "./meterParts";
 
 /** From this share of a limit on, a resource counts as scarce. `alicorn nodes` uses the same. */
@@ -23,7 +23,7 @@ export function scarceFirst<Row>(
   const rank = (resource: string) => {
     const most = resource === "vcore" || resource === "memory" ? 1 : 2;
     const step = Math.min(most, ...rows.map((row) => plenty(readingOf(row, resource))));
-    return 2 * step + (resource.includes("gpu") ? 0 : 1);
+    return 2 * step + (isGpu(resource) ? 0 : 1);
   };
   return inDisplayOrder(resources).sort((a, b) => rank(a) - rank(b));
 }

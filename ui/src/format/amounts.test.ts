@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { bareAmount, describeAmount, describeQuota, describeResources, describeShare } from "./amounts";
+import { bareAmount, describeAmount, describeQuota, describeResources, describeShare, isGpu } from "./amounts";
 
 test.each([
   ["vcore", 1000, "1 core"],
@@ -48,4 +48,18 @@ test("a share is 100% only when full, and 0% only when empty", () => {
     "150%",
   ]);
   expect(describeShare(1, 0)).toBe("–");
+});
+
+test("the whole of a fraction is 100%", () => {
+  const wholes = Array.from({ length: 1000 }, (_, index) => 28800 + index / 1000);
+  expect(new Set(wholes.map((whole) => describeShare(whole, whole)))).toEqual(new Set(["100%"]));
+});
+
+test("a partition of a GPU counts as one, and its memory does not", () => {
+  expect(["nvidia.com/mig-1g.5gb", "google.com/tpu", "nvidia.com/gpumem", "vcore"].map(isGpu)).toEqual([
+    true,
+    true,
+    false,
+    false,
+  ]);
 });

@@ -41,6 +41,11 @@ export function isInBytes(resource: string): boolean {
   return resource === "memory" || resource === "ephemeral-storage" || resource.startsWith("hugepages-");
 }
 
+/** GPUs, partitions of them, and other accelerators, but not their memory or cores. The server has the same rule. */
+export function isGpu(resource: string): boolean {
+  return !/mem|core/.test(resource) && /gpu|\/mig|\/(tpu|neuron|gaudi)$/.test(resource);
+}
+
 /** An amount where a heading already names the resource: "1.5", "4Gi". */
 export function bareAmount(resource: string, amount: number, round: Rounding = Math.round): string {
   if (isInBytes(resource) && amount !== 0) return bytes(amount, round);
@@ -96,6 +101,6 @@ export function describeQuota(amounts: Api["Resources"], round?: Rounding): stri
 /** Rounded down, so that 100% means full; but only nothing is 0%. */
 export function describeShare(part: number, whole: number): string {
   if (whole <= 0) return "–";
-  const percent = Math.floor((part * 100) / whole);
+  const percent = part === whole ? 100 : Math.floor((part * 100) / whole);
   return percent === 0 && part > 0 ? "<1%" : `${number(percent)}%`;
 }
