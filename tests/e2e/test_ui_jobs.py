@@ -170,10 +170,10 @@ def test_a_gated_job_names_its_future_queue_without_a_link(page, cluster, visit)
 def test_the_list_of_rejected_jobs_names_the_acl(cluster, cli):
     cluster.start(queues("[{name: ml, submitacl: ann}]", root="submitacl: ''"))
     cluster.submit("shut-0", "shut", "root.ml")
-    row = eventually(lambda: apps(cli, cluster, "--state", "rejected").get("shut"), "it is rejected")
+    eventually(lambda: cluster.pod("shut-0")["status"]["phase"] == "Failed", "it is failed")
+    row = apps(cli, cluster, "--state", "rejected")["shut"]
     assert "no ACL of root.ml" in row["REASON"]
     assert "no placement rule matched" not in row["REASON"]
-    eventually(lambda: cluster.pod("shut-0")["status"]["phase"] == "Failed", "it is failed")
     assert "shut-0" not in cli("snapshot")
 
 
