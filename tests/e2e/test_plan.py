@@ -136,6 +136,16 @@ def test_every_kind_of_snapshot_gives_the_live_plan(crowded, cli, tmp_path):
         assert foretold("--snapshot", saved(tmp_path, snapshot, "snapshot")) == live
 
 
+def test_a_snapshot_leaves_out_failed_pods(cluster, cli):
+    cluster.add_node("n1", "8")
+    cluster.start(queues("[{name: a}]"))
+    cluster.submit_many("job", 2, "root.a")
+    cluster.finish("job-0", "Failed")
+    cli.use(cluster)
+    snapshot = cli("snapshot")
+    assert ('"job-0"' in snapshot, '"job-1"' in snapshot) == (False, True)
+
+
 def test_a_gang_that_waits_with_its_placeholders_starts_as_foretold(cluster, cli, tmp_path):
     cluster.add_node("n1", "8")
     cluster.start(queues("[{name: a, resources: {max: {vcore: 4}}}]"))

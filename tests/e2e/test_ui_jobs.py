@@ -174,7 +174,6 @@ def test_the_list_of_rejected_jobs_names_the_acl(cluster, cli):
     row = apps(cli, cluster, "--state", "rejected")["shut"]
     assert "no ACL of root.ml" in row["REASON"]
     assert "no placement rule matched" not in row["REASON"]
-    assert "shut-0" not in cli("snapshot")
 
 
 def test_a_forming_gang_counts_each_member_once(page, cluster, visit, cli):
