@@ -161,6 +161,16 @@ def test_only_yunikorns_routes_spell_amounts_as_it_does(cluster, cli):
     assert "requested map[memory:67108864 pods:1 vcore:12250]" in cluster.http("/ws/v1/events/batch")[1]
 
 
+def test_an_event_about_a_rule_also_names_what_the_other_nodes_lack(cluster):
+    cluster.add_node("small", "1")
+    cluster.add_node("large", "16")
+    cluster.start(queues("[{name: a}]"))
+    cluster.submit("picky", "picky", "root.a", cpu="2", **on("small"))
+    (event,) = eventually(lambda: events(cluster, search="Unschedulable request"), "it is refused")
+    assert "1 Insufficient cpu" in event["text"]
+    assert 'node affinity/selector (1x); "' in cluster.http("/ws/v1/events/batch")[1]
+
+
 def test_only_a_job_that_succeeded_is_said_to_have_completed(cluster):
     cluster.add_node("n1", "4")
     cluster.start(QUEUES)

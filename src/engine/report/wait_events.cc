@@ -40,6 +40,12 @@ ResourceMap headroom_for(const Application& application, Cause cause) {
   return headroom;
 }
 
+// YuniKorn names only the rules, although the nodes that pass them lack room, which may be all that matters.
+RecordMessage unschedulable_message(std::string_view key, const NodeCounts& counts) {
+  const std::string by_rules = fmt::format("Unschedulable request '{}': {}", key, counts.by_rules);
+  return {.readable = by_rules + text_of(counts), .yunikorn = by_rules};
+}
+
 }  // namespace
 
 void WaitEvents::survey(std::span<Pod* const> pods) {
@@ -206,8 +212,8 @@ void WaitEvents::record_change(const Pod& pod, Cause before, const Wait* wait, E
   if (pod.has_required_node() && wait->preemption == PreemptionStatus::NotEnough) {
     say(fmt::format("Unschedulable request '{}' with required node '{}', no preemption victim found", key,
                     pod.spec->node_filter->required_node));
-  } else if (const std::string& rules = explainer->nodes_against(pod.pod_set->shape()).by_rules; !rules.empty()) {
-    say(fmt::format("Unschedulable request '{}': {}", key, rules));
+  } else if (const NodeCounts& counts = explainer->nodes_against(pod.pod_set->shape()); !counts.by_rules.empty()) {
+    inform(pod, unschedulable_message(key, counts), state_, out_);
   }
 }
 
