@@ -8,6 +8,7 @@
 #include <optional>
 #include <tuple>
 
+#include "cli/client/list_pages.h"
 #include "codec/keys.h"
 #include "codec/pod_group_link.h"
 #include "json/document.h"
@@ -165,19 +166,18 @@ OrError<ObjectName> parse_object_name(std::string_view argument) {
 OrError<WorkloadPods> find_pods_of(const ObjectName& workload, const std::string& namespace_name, Remote& api_server) {
   const WorkloadKind* known = find_workload_kind(workload.kind, workload.group);
   const auto has_pod = known != nullptr ? known->has_pod : is_owned_directly;
-  const std::string path = fmt::format("/api/v1/namespaces/{}/pods", kube::percent_encode(namespace_name));
   PodChooser chooser;
   // No selector matches an owner, so all of the namespace's pods are read.
-  for (std::string next;;) {
-    const kube::Response response = api_server.get(path, {{"limit", "500"}, {"continue", next}});
-    if (!response.ok()) return std::unexpected(api_server_error(api_server, response));
-    const JsonDocument page(response.body);
+  const kube::Collection pods = {.resource = {.plural = "pods", .namespace_name = namespace_name}};
+  const auto listed = list_pages(api_server, pods, [&](std::string_view text) {
+    const JsonDocument page(text);
     for (const Json pod : page["items"].items()) {
       if (has_pod(pod["metadata"], workload)) chooser.consider(pod);
     }
-    next = page["metadata"]["continue"].string();
-    if (next.empty()) return chooser.pods();
-  }
+    return page["metadata"]["continue"].string();
+  });
+  if (!listed) return std::unexpected(listed.error());
+  return chooser.pods();
 }
 
 std::string why_no_pods(const ObjectName& workload, const std::string& namespace_name, Remote& api_server) {
