@@ -236,11 +236,12 @@ void State::record_ending(Pod& pod, Ending ending) const {
   if (pod.application == nullptr) return;
   if (pod.group != nullptr && !pod.is_placeholder() && ending.outcome == Outcome::Succeeded)
     ++pod.group->members_succeeded;
-  // The Job's controller only deletes the pod, and does not say why.
-  const JobSpec* job = run_limits_.job_of(*pod.spec);
-  if (ending.outcome == Outcome::Deleted && pod.deletion == DeletionReason::None && job != nullptr &&
-      job->deadline <= now_)
-    ending = {.outcome = Outcome::Failed, .detail = "its Job passed its activeDeadlineSeconds"};
+  if (ending.outcome == Outcome::Deleted && pod.deletion == DeletionReason::None) {
+    // The Job's controller only deletes the pod, and does not say why.
+    const JobSpec* job = run_limits_.job_of(*pod.spec);
+    if (job != nullptr && job->deadline <= now_)
+      ending = {.outcome = Outcome::Failed, .detail = "its Job passed its activeDeadlineSeconds"};
+  }
   pod.application->endings.pod_ends(pod, std::move(ending), now_);
 }
 
