@@ -58,13 +58,16 @@ class NeedCount {
       const bool is_own_done = take_turn(walk, *job, 1 + (turns / kTurnsPerStride));
       if (is_own_done && !goes_last) break;
     }
-    if (unlimited_.empty()) fill_reached_limits();
+    if (adds_nodes()) fill_reached_limits();
     return std::move(need_);
   }
 
  private:
   static constexpr std::int64_t kTurnsPerStride = 1024;
   static constexpr std::uint64_t kVisitsPerTurn = 10;  // A turn costs about as much as a look at that many nodes.
+
+  // Otherwise the change in question lifts limits.
+  bool adds_nodes() const { return unlimited_.empty(); }
 
   // The holds in one quota.
   struct Held {
@@ -94,7 +97,7 @@ class NeedCount {
         if (is_own || !HoldRights(unit).binds_start(*hold) || !holds_.insert(hold).second) continue;
         const bool takes_new_nodes =
             !hold->is_kept_room() && could_start_(*hold->pods.front()->pod_set, need_so_far_) != Start::No;
-        add(*hold->application, hold->hold.size, std::ssize(hold->pods), takes_new_nodes || !unlimited_.empty());
+        add(*hold->application, hold->hold.size, std::ssize(hold->pods), takes_new_nodes || !adds_nodes());
         for (const QuotaUsage* holders : quotas_of(*hold->application)) held_[holders].add(*hold);
       }
     }
@@ -177,7 +180,7 @@ class NeedCount {
 
   Resources times(const UnplacedUnits& units, std::int64_t count) const {
     Resources size;
-    size.add_multiple(unlimited_.empty() ? units.size : units.quota_size, count);
+    size.add_multiple(adds_nodes() ? units.size : units.quota_size, count);
     return size;
   }
 

@@ -14,7 +14,7 @@ namespace {
 
 // A queue that the file does not list keeps the limits that it was made with, unless a namespace sets them.
 std::string where_to_set(const Queue& queue, bool is_own_limit, std::string_view annotation, const Pod& pod) {
-  if (queue.config && !queue.draining) return "";
+  if (is_listed(queue)) return "";
   if (!is_own_limit || queue.quota_namespace.empty()) return " (list the queue in the queue file to do so)";
   return fmt::format(" (in the annotation yunikorn.apache.org/namespace.{} of the namespace {})", annotation,
                      queue.quota_namespace == pod.spec->namespace_name ? queue.quota_namespace : "that has set it");

@@ -38,8 +38,7 @@ OrderWalk::Level& OrderWalk::add_level(const Queue& queue, Level* parent) {
     const ApplicationKey& key = pod_sets.front().owner->key;
     if (std::ranges::any_of(pod_sets, [&](const PodSet& pod_set) { return passes_order(pod_set); }) &&
         passes_next(job_of(key))) {
-      passing_.push_back(&job_of(key));
-      std::ranges::push_heap(passing_, passes_later);
+      add_passing(job_of(key));
     } else {
       level.applications.push_back(&key);
     }
@@ -57,6 +56,11 @@ bool OrderWalk::passes_order(const PodSet& pod_set) const {
   return pod_set.pod_class->passes_order() || (first.has_required_node() && !pod_.has_required_node() &&
                                                first.application->queue == pod_.application->queue &&
                                                first.spec->namespace_name == pod_.spec->namespace_name);
+}
+
+void OrderWalk::add_passing(Job& job) {
+  passing_.push_back(&job);
+  std::ranges::push_heap(passing_, passes_later);
 }
 
 OrderWalk::Job& OrderWalk::job_of(const ApplicationKey& key) {
@@ -127,8 +131,7 @@ void OrderWalk::charge(const Queue& queue, const Resources& size) {
 void OrderWalk::end_turn(Job& job) {
   Level& leaf = levels_.at(job.application().queue);
   if (passes_next(job)) {
-    passing_.push_back(&job);
-    std::ranges::push_heap(passing_, passes_later);
+    add_passing(job);
   } else if (!job.work.empty()) {
     job.key = sort_key(job.application(), job.used, job.priorities.highest().value_or(0));
     leaf.applications.push_back(&job.key);
@@ -160,12 +163,7 @@ double OrderWalk::share_of(const Level& level) const {
   const auto max_of = [&](const Queue& above) -> const Resources& {
     return raised_.contains(&above) ? raised_.at(&above) : above.max;
   };
-  double largest = 0;
-  for (const auto& [resource, amount] : use_that_orders(queue, level.used)) {
-    const std::optional<Total> base = share_base(queue, resource, max_of);
-    if (base) largest = std::max(largest, *base == 0 ? 1 : amount / static_cast<double>(*base));
-  }
-  return largest;
+  return dominant_share_against(use_that_orders(queue, level.used), queue, max_of);
 }
 
 }  // namespace alicorn::engine

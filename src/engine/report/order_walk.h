@@ -63,6 +63,7 @@ class OrderWalk {
   Level& add_level(const Queue& queue, Level* parent);
   bool passes_order(const PodSet& pod_set) const;
   bool passes_next(const Job& job) const { return !job.work.empty() && passes_order(*job.work.back().pod_set); }
+  void add_passing(Job& job);
   Job& job_of(const ApplicationKey& key);
   void end_turn(Job& job);
   void refresh(Level& level);

@@ -56,8 +56,6 @@ std::string why_not(PreemptionStatus status, const Pod& pod) {
   std::unreachable();
 }
 
-bool is_listed(const Queue& queue) { return queue.config && !queue.draining; }
-
 Total lowest_maximum(const Queue& queue, const ResourceName& resource) {
   Total lowest = root_above(queue).max[resource];
   for (const Queue& level : PathToRoot(queue)) lowest = std::min(lowest, level.max.find(resource).value_or(lowest));

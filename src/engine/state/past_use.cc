@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/container_hash/hash.hpp>
 #include <cmath>
+#include <functional>
 #include <numbers>
 #include <string_view>
 
@@ -37,12 +38,7 @@ double& amount_in(MeanUse& mean, const ResourceName& resource) {
 }
 
 double dominant_share_of(const MeanUse& mean, const Queue& queue) {
-  double largest = 0;
-  for (const auto& [resource, amount] : mean) {
-    const std::optional<Total> base = share_base(queue, resource);
-    if (base) largest = std::max(largest, *base == 0 ? 1 : amount / static_cast<double>(*base));
-  }
-  return largest;
+  return dominant_share_against(mean, queue, std::mem_fn(&Queue::max));
 }
 
 bool remembers(const Queue* queue) { return queue != nullptr && queue->properties.half_life > Duration::zero(); }

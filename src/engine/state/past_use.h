@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -17,6 +19,16 @@ namespace alicorn::engine {
 double decayed_share_of(const Queue& queue);
 // The use whose dominant share would order the queue, with or without a half-life, if that much were in use now.
 MeanUse use_that_orders(const Queue& queue, const Resources& in_use);
+
+// `max_of` gives the maximum of the queue, or of one above it.
+double dominant_share_against(const MeanUse& use, const Queue& queue, const auto& max_of) {
+  double largest = 0;
+  for (const auto& [resource, amount] : use) {
+    const std::optional<Total> base = share_base(queue, resource, max_of);
+    if (base) largest = std::max(largest, *base == 0 ? 1 : amount / static_cast<double>(*base));
+  }
+  return largest;
+}
 
 // Remembers what queues and users have had, where a half-life asks for that. It outlasts a dynamic queue.
 class PastUse {

@@ -144,6 +144,9 @@ inline std::optional<Total> share_base(const Queue& queue, const ResourceName& r
   return share_base(queue, resource, std::mem_fn(&Queue::max));
 }
 
+// Whether the queue file names the queue.
+inline bool is_listed(const Queue& queue) { return queue.config && !queue.draining; }
+
 inline const Queue& root_above(const Queue& queue) {
   const Queue* root = &queue;
   while (root->parent != nullptr) root = root->parent;

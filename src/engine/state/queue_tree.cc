@@ -206,7 +206,7 @@ void QueueTree::prune(Queue& start) {
 }
 
 bool QueueTree::remove_if_unwanted(Queue& queue) {
-  const bool listed = queue.config && !queue.draining;
+  const bool listed = is_listed(queue);
   if (listed || !queue.applications.empty() || !queue.children.empty()) return false;
   listener_.removing_queue(queue);
   journal_.limits_changed(queue.path, queue.config.get(), nullptr);

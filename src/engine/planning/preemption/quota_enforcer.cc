@@ -60,7 +60,7 @@ void QuotaEnforcer::reconfigure() {
   changes_seen_ = 0;
   if (!state_.partition().quota_preemption) return;
   for (const Queue* queue : state_.queues().all()) {
-    const bool listed = queue->config && !queue->draining && queue->parent != nullptr;
+    const bool listed = is_listed(*queue) && queue->parent != nullptr;
     if (!listed || queue->max.empty() || queue->properties.quota_preemption_delay <= Duration::zero()) continue;
     limited_queues_[queue->path] = std::move(before[queue->path]);
     limited_queues_[queue->path].queue = queue;

@@ -42,9 +42,7 @@ bool is_gang_member(const Pod& pod) {
 }
 
 VictimPriority victim_priority(std::int32_t priority, const Queue& queue) {
-  const Queue* root = &queue;
-  while (root->parent != nullptr) root = root->parent;
-  return {carried_up(priority, queue, root), priority};
+  return {carried_up(priority, queue, &root_above(queue)), priority};
 }
 
 void sort_for_guarantee(std::vector<Pod*>& candidates, const DisruptionBudgets& disruption_budgets,
