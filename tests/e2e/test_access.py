@@ -137,6 +137,14 @@ def paths_of(route, site):
     return paths
 
 
+def without_anns_placeholders(site, text):
+    """Their names end in random letters, which may spell the mark."""
+    if "tg-" in text:
+        for pod in site.cluster.pods("tg-"):
+            text = text.replace(pod["metadata"]["name"], "")
+    return text
+
+
 def walk(site, ask, may, marks):
     """Returns the patterns of the routes whose replies have a mark."""
     marked = set()
@@ -151,8 +159,9 @@ def walk(site, ask, may, marks):
                 assert reply.status == 200, (path, reply.text)
             if reply.status == 200 and pattern in DOCUMENT["paths"] and not pattern.endswith(".yaml"):
                 checked(pattern, 200, reply.text, route["method"].lower())
+            text = without_anns_placeholders(site, reply.text)
             # A minifier makes up short names.
-            if not pattern.endswith(".js") and any(mark in reply.text for mark in marks):
+            if not pattern.endswith(".js") and any(mark in text for mark in marks):
                 marked.add(pattern)
     return marked
 
