@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -111,6 +112,7 @@ def test_every_kind_of_snapshot_gives_the_live_plan(crowded, cli, tmp_path):
     crowded.api.create(named("PersistentVolumeClaim", "data", namespace=crowded.namespace, spec=claim))
     crowded.delete("etl-1")
     crowded.delete("etl-2")
+    submitted = datetime.now(UTC).replace(microsecond=0)
     crowded.submit(
         "keeper",
         "keeper",
@@ -123,6 +125,8 @@ def test_every_kind_of_snapshot_gives_the_live_plan(crowded, cli, tmp_path):
 
     def foretold(*flags):
         plan = json.loads(cli("plan", file, "-o", "json", *flags))
+        # Each snapshot has a time of its own.
+        assert submitted <= datetime.fromisoformat(plan.pop("asOf")) <= datetime.now(UTC)
         for pod in plan["pods"]:
             del pod["afterSeconds"]  # kubectl does not say when it looked.
         return plan
