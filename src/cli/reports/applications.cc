@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/amounts.h"
+#include "base/queue_path.h"
 #include "cli/reports/estimates.h"
 #include "cli/reports/pod_groups.h"
 
@@ -34,13 +35,12 @@ Tone tone_of(const ApplicationLine& line) {
 
 std::string full_queue_path(const std::string& queue) {
   const std::string path = absl::AsciiStrToLower(queue);
-  return (path + '.').starts_with("root.") ? path : "root." + path;
+  return is_path_within(path, "root") ? path : "root." + path;
 }
 
 std::vector<Json> applications_under(const std::string& queue, std::vector<Json> applications) {
-  const std::string prefix = full_queue_path(queue) + '.';
-  std::erase_if(applications,
-                [&](Json application) { return !(application["queueName"].string() + '.').starts_with(prefix); });
+  const std::string path = full_queue_path(queue);
+  std::erase_if(applications, [&](Json application) { return !is_path_within(application["queueName"].text(), path); });
   return applications;
 }
 

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <utility>
 
+#include "base/queue_path.h"
 #include "config/spelling.h"
 #include "model/rule_outcomes.h"
 
@@ -133,8 +134,7 @@ bool may_submit(const User& user, const Queue& target) {
 
 // One test for a leaf that exists and for the parent of one that does not, so that neither can be draining.
 RuleResult if_it_takes(std::string path, const User& user, const QueueTree& queues) {
-  if (path == kRecoveryQueue || path.starts_with(std::string(kRecoveryQueue) + "."))
-    return pass("no rule may lead to the recovery queue", Progress::NamedQueue);
+  if (is_path_within(path, kRecoveryQueue)) return pass("no rule may lead to the recovery queue", Progress::NamedQueue);
   const Queue& queue = queues.nearest(path);
   const bool exists = queue.path == path;
   if (exists && !queue.is_leaf)
