@@ -427,48 +427,6 @@ def test_tenants_names_stay_text(page, cluster, visit):
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], address
 
 
-def test_the_editor_finds_errors_previews_and_changes_nothing(page, cluster, visit):
-    cluster.add_node("n1", "8")
-    cluster.start(TEAMS)
-    cluster.submit_many("load", 3, "root.etl")
-    cluster.await_pending("root.etl", 1)
-    file = """\
-partitions:
-  - name: default
-    queues:
-      - name: root
-        submitacl: "*"
-        queues:
-          - name: etl
-            resources:
-              max: {vcore: lots}
-"""
-    visit("configuration/editor")
-    editor = page.get_by_role("textbox")
-    expect(editor).to_have_text(TEAMS)
-    editor.press("Control+a")
-    page.keyboard.insert_text("\N{BYTE ORDER MARK}" + file.replace("\n", "\r\n"))
-    expect(panel(page, "Check")).to_contain_text("1 error")
-    expect(button(page, "Preview the effect")).to_be_disabled()
-    button(page, "Line 9").click()
-    selected = editor.evaluate("(content) => content.getRootNode().getSelection().toString()")
-    assert selected.strip() == "max: {vcore: lots}"
-
-    page.keyboard.insert_text("              max: {vcore: 3}")
-    button(page, "Preview the effect").click()
-    expect(panel(page, "Queues")).to_contain_text("resources.max.vcore: 2 3")
-    expect(panel(page, "Queues")).to_contain_text("root.mlremoved")
-    expect(rows(page, "Pods that would start")).to_contain_text(["load-"])
-    cluster.settles_at("load", 2)
-
-    open_tab(page, "Configuration")
-    expect(editor).to_have_value(TEAMS)
-    link(page, "Try a change").click()
-    expect(editor).to_contain_text("vcore: 3")
-    button(page, "Back to the file in force").click()
-    expect(editor).to_have_text(TEAMS)
-
-
 def test_a_refused_configuration_and_a_draining_queue_stand_out(page, cluster, visit):
     cluster.add_node("n1")
     cluster.start(TEAMS)

@@ -10,7 +10,7 @@ import test_ui
 from contract import checked
 from kit.cluster import queues
 from kit.process import eventually
-from test_ui import button, link, open_tab, panel, rows
+from test_ui import TEAMS, button, link, open_tab, panel, rows
 
 browser, complaints, page, visit = test_ui.browser, test_ui.complaints, test_ui.page, test_ui.visit
 demo, demo_port = test_ui.demo, test_ui.demo_port
@@ -205,3 +205,34 @@ def test_a_preview_says_that_nobody_is_affected_and_what_the_nodes_lack(page, cl
     for words in said:
         assert words in report
         expect(panel(page, "Effect")).to_contain_text(words)
+
+
+def test_the_editor_finds_errors_previews_and_changes_nothing(page, cluster, visit):
+    cluster.add_node("n1", "8")
+    cluster.start(TEAMS)
+    cluster.submit_many("load", 3, "root.etl")
+    cluster.await_pending("root.etl", 1)
+    visit("configuration/editor")
+    text = page.get_by_role("textbox")
+    expect(text).to_have_text(TEAMS)
+    file = FILE[: FILE.index("          - name: ml")].replace("vcore: 4", "vcore: lots")
+    replace_text(page, "\N{BYTE ORDER MARK}" + file.replace("\n", "\r\n"))
+    expect(panel(page, "Check")).to_contain_text("1 error")
+    expect(button(page, "Preview the effect")).to_be_disabled()
+    button(page, "Line 9").click()
+    selected = text.evaluate("(content) => content.getRootNode().getSelection().toString()")
+    assert selected.strip() == "max: {vcore: lots}"
+
+    page.keyboard.insert_text("              max: {vcore: 3}")
+    button(page, "Preview the effect").click()
+    expect(panel(page, "Queues")).to_contain_text("resources.max.vcore: 2 3")
+    expect(panel(page, "Queues")).to_contain_text("root.mlremoved")
+    expect(rows(page, "Pods that would start")).to_contain_text(["load-"])
+    cluster.settles_at("load", 2)
+
+    open_tab(page, "Configuration")
+    expect(text).to_have_value(TEAMS)
+    link(page, "Try a change").click()
+    expect(text).to_contain_text("vcore: 3")
+    button(page, "Back to the file in force").click()
+    expect(text).to_have_text(TEAMS)
