@@ -22,7 +22,7 @@ CXX_FILES = $(shell find src tests bench -name '*.h' -o -name '*.cc' -o -name '*
 
 .PHONY: build install package image run help programs lint format fuzz soak
 .PHONY: test test-unit test-sanitize test-ui test-e2e test-node test-operators test-threads
-.PHONY: bench bench-e2e bench-dump bench-gpus bench-failover bench-ui
+.PHONY: bench bench-e2e bench-dump bench-scale bench-gpus bench-failover bench-ui
 .NOTPARALLEL:
 
 build: ## Build the optimised binary, build/alicorn
@@ -145,6 +145,10 @@ endif
 bench-dump: build ## Time scheduling with and without a client that fetches the state dump; ARGS=--help lists the sizes
 	cmake --build build --target dump_load
 	build/bench/dump_load $(ARGS)
+
+bench-scale: build ## Time the daemon under churn, with 100,000 nodes and a million pods; ARGS=--help lists the sizes
+	cmake --build build --target large_cluster
+	build/bench/large_cluster $(ARGS)
 
 bench-gpus: build ## Race the packing of GPUs against FGD; ARGS are the nodes and the pods of Alibaba's trace
 	python3 bench/gpu_packing.py build/alicorn $(ARGS)
