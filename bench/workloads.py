@@ -10,6 +10,7 @@ from kit.groups import GROUP_LABEL, RANK
 from kit.objects import COSCHEDULING, YK, container, gang, named, node, pod, pod_group
 
 GPUS_PER_NODE = 8
+HOSTNAME = "kubernetes.io/hostname"
 QUEUES = """
 partitions:
   - name: default
@@ -63,7 +64,7 @@ def anti_affinity(nodes: int, pods: int) -> Workload:
         return {
             "podAntiAffinity": {
                 "requiredDuringSchedulingIgnoredDuringExecution": [
-                    {"topologyKey": "kubernetes.io/hostname", "labelSelector": {"matchLabels": {"set": str(app)}}}
+                    {"topologyKey": HOSTNAME, "labelSelector": {"matchLabels": {"set": str(app)}}}
                 ]
             }
         }
@@ -73,6 +74,27 @@ def anti_affinity(nodes: int, pods: int) -> Workload:
         plain(nodes, 0).nodes,
         [executor(i, i % apps, labels={"set": str(i % apps)}, affinity=apart(i % apps)) for i in range(pods)],
     )
+
+
+def preferred_affinity(nodes: int, pods: int) -> Workload:
+    """Spark applications of 100 executors, which prefer spot nodes, one zone for their shuffle, and separate nodes."""
+    preferred = "preferredDuringSchedulingIgnoredDuringExecution"
+    on_spot = {"matchExpressions": [{"key": "capacity-type", "operator": "In", "values": ["spot"]}]}
+
+    def member(index: int, app: int) -> Json:
+        labels = {"spark-app-selector": f"spark-{app}", "spark-role": "executor"}
+        peers = {"labelSelector": {"matchLabels": labels}}
+        affinity = {
+            "nodeAffinity": {preferred: [{"weight": 100, "preference": on_spot}]},
+            "podAffinity": {preferred: [{"weight": 100, "podAffinityTerm": peers | {"topologyKey": "zone"}}]},
+            "podAntiAffinity": {preferred: [{"weight": 50, "podAffinityTerm": peers | {"topologyKey": HOSTNAME}}]},
+        }
+        return executor(index, app, labels=labels | {"spark-exec-id": str(index % 100)}, affinity=affinity)
+
+    work = Workload(plain(nodes, 0).nodes, [member(i, i // 100) for i in range(pods)])
+    for n, made in enumerate(work.nodes):
+        made["metadata"]["labels"]["capacity-type"] = "spot" if n % 4 else "on-demand"
+    return work
 
 
 def backlog(nodes: int, pods: int) -> Workload:
@@ -114,5 +136,5 @@ def devices(nodes: int, pods: int) -> Workload:
 
 WORKLOADS: dict[str, Callable[[int, int], Workload]] = {
     make.__name__.replace("_", "-"): make
-    for make in (plain, many_apps, taints, anti_affinity, backlog, gangs, podgroups, devices)
+    for make in (plain, many_apps, taints, anti_affinity, preferred_affinity, backlog, gangs, podgroups, devices)
 }
