@@ -9,11 +9,11 @@ PACKAGES ?= build/packages
 IMAGE ?= build/alicorn-image.tar
 
 VENV := build/venv/bin
-PROGRAMS := $(CURDIR)/build/programs$(if $(KUBERNETES),-$(KUBERNETES))
-FIND_PROGRAMS := KUBERNETES="$(KUBERNETES)" scripts/find-programs.sh "$(PROGRAMS)"
+PROGRAMS = $(CURDIR)/build/programs$(if $(KUBERNETES),-$(KUBERNETES))$(if $(ETCD),-etcd-$(ETCD))
+FIND_PROGRAMS = KUBERNETES="$(KUBERNETES)" ETCD="$(ETCD)" scripts/find-programs.sh "$(PROGRAMS)"
 PYTEST := KUBEBUILDER_ASSETS="$(PROGRAMS)" $(VENV)/pytest
 NODE_MODULES := ui/node_modules/.package-lock.json
-BENCH := KUBEBUILDER_ASSETS="$(PROGRAMS)" python3
+BENCH = KUBEBUILDER_ASSETS="$(PROGRAMS)" python3
 ALICORN := 'alicorn=build/alicorn run --listen 127.0.0.1:{port}'
 CEILING := ceiling=build/bench/bind_only
 THREADED := api daemon http kube webhook
@@ -129,15 +129,21 @@ bench: ## Time the engine alone; ARGS go to Google Benchmark
 	cmake --build build --parallel $(JOBS) --target alicorn-bench
 	build/alicorn-bench $(ARGS)
 
-bench-e2e: build programs ## Time Alicorn, kube-scheduler and the ceiling; with ARGS, one run of bench/throughput.py
+# With Debian's etcd, which ETCD= chooses, the API server cannot serve an up-to-date list from its cache.
+bench-e2e: ETCD ?= 3.6.18
+bench-e2e: build ## Time Alicorn, kube-scheduler and the ceiling; with ARGS, one run of bench/throughput.py
+	@scripts/install-packages.sh python programs
+	@$(FIND_PROGRAMS) etcd kube-apiserver kube-scheduler
 	cmake --build build --target bind_only
 ifdef ARGS
 	$(BENCH) bench/throughput.py --repeat 5 $(ARGS) $(ALICORN) kube-scheduler $(CEILING)
 else
 	$(BENCH) bench/throughput.py --repeat 5 --workload plain --workload backlog --afterwards \
 	  --chart build/throughput.svg $(ALICORN) kube-scheduler $(CEILING)
-	$(BENCH) bench/throughput.py --repeat 5 --workload many-apps --workload taints --workload anti-affinity \
-	  --workload podgroups $(ALICORN) $(CEILING)
+	$(BENCH) bench/throughput.py --repeat 5 --workload taints --workload anti-affinity --workload preferred-affinity \
+	  --workload podgroups $(ALICORN) kube-scheduler $(CEILING)
+	$(BENCH) bench/throughput.py --repeat 5 --workload many-apps $(ALICORN) $(CEILING)
+	$(BENCH) bench/throughput.py --workload gangs $(ALICORN)
 	$(BENCH) bench/startup.py $(ALICORN) kube-scheduler
 	$(BENCH) bench/wire_formats.py build/bench/bind_only
 endif

@@ -34,6 +34,11 @@ def markdown(rows: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in ruled)
 
 
+def share_of_stock(runs: list[Json], stock: list[Json]) -> str:
+    shares = (median(runs, figure) / median(stock, figure) for figure in ("cpu_s", "peak_mib"))
+    return ", ".join(f"{share:.3f}" for share in shares)
+
+
 def table(runs: Runs, references: Runs) -> str:
     reference_rates = {name: median(references[name], "pods_per_s") for name in (CEILING, STOCK) if name in references}
     bases = {name: rate for name, rate in reference_rates.items() if rate > 0}
@@ -45,6 +50,9 @@ def table(runs: Runs, references: Runs) -> str:
         spent = [format(median(own, figure), form) if figure in own[0] else "" for figure, form in columns.values()]
         complete = sum(run["bound"] == run["of"] for run in own)
         rows.append([name, f"{rate:.0f}", f"{min(rates)}-{max(rates)}", *ratios, *spent, f"{complete} of {len(own)}"])
+    if STOCK in runs:
+        shares = [f"CPU, memory to {STOCK}", *(share_of_stock(own, runs[STOCK]) for own in runs.values())]
+        rows = [[*row, share] for row, share in zip(rows, shares, strict=True)]
     return markdown(rows)
 
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Fills a folder with links to programs that tests and benchmarks start. Each is taken from $KUBEBUILDER_ASSETS or PATH,
 # or else downloaded, once, into the user's cache. With $KUBERNETES, Kubernetes' own programs are of that version.
+# With $ETCD, etcd is built from its Go module of that version.
 #   find-programs.sh FOLDER PROGRAM...
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
@@ -27,6 +28,7 @@ declare -A debian=(
 )
 
 [[ $version =~ ^1\.[0-9]+\.[0-9]+$ ]] || fail "KUBERNETES is '$version'. Give a whole version, such as KUBERNETES=1.30.3."
+[[ ${ETCD:-3.5.0} =~ ^3\.[0-9]+\.[0-9]+$ ]] || fail "ETCD is '$ETCD'. Give a whole version, such as ETCD=3.6.18."
 
 # Installing the package would start a service, now and at every boot. Unpacking it does not.
 unpack_package() {
@@ -64,6 +66,14 @@ download_go() {
   tar --extract --file "$1/go.tar.gz" --directory "$1" --strip-components 1
 }
 
+# `go install` refuses etcd's module for its replace directives, which a module that depends on it ignores.
+build_etcd() {
+  local module=go.etcd.io/etcd/server/v3
+  "$0" "$1" go
+  say "building etcd $ETCD into $cache"
+  (cd "$1" && ./go mod init etcd && ./go get "$module@v$ETCD" && CGO_ENABLED=0 ./go build -o etcd "$module")
+}
+
 # Has a function fill a folder of the cache, unless an earlier run got to the end of that.
 fill_once() {
   local folder=$cache/$1 fill=$2
@@ -78,6 +88,7 @@ fill_once() {
 may_be_any() {
   case $1 in
     kube*) [[ -z ${KUBERNETES:-} ]] ;;
+    etcd) [[ -z ${ETCD:-} ]] ;;
     containerd* | ctr | runc | host-local | busybox) false ;;
     go) [[ $(go env GOVERSION 2> /dev/null) =~ ^go1\.([0-9]+) ]] && ((BASH_REMATCH[1] >= 25)) ;;
     *) true ;;
@@ -89,6 +100,9 @@ mkdir -p "$links"
 for program in "$@"; do
   if may_be_any "$program" && path=$(PATH=${KUBEBUILDER_ASSETS:+$KUBEBUILDER_ASSETS:}$PATH type -P "$program"); then
     :
+  elif [[ $program == etcd && -n ${ETCD:-} ]]; then
+    fill_once "etcd-$ETCD" build_etcd
+    path=$cache/etcd-$ETCD/etcd
   elif [[ -v debian[$program] ]]; then
     read -r package path <<< "${debian[$program]}"
     fill_once "$package" unpack_package
