@@ -11,6 +11,7 @@
 
 #include "base/check.h"
 #include "kube/curl_connection.h"
+#include "kube/curl_multi.h"
 #include "kube/curl_transfer.h"
 #include "kube/transport.h"
 
@@ -19,9 +20,7 @@ namespace {
 
 class CurlTransport final : public Transport {
  public:
-  explicit CurlTransport(Endpoint endpoint) : endpoint_(std::move(endpoint)) {
-    check(multi_ != nullptr, "libcurl starts");
-  }
+  explicit CurlTransport(Endpoint endpoint) : endpoint_(std::move(endpoint)) {}
 
   void send(RequestId id, Request request, const Credentials& credentials, ResponseHandlers handlers) override {
     const std::shared_ptr<CurlConnection> connection = connection_for(request.connection, credentials);
@@ -40,9 +39,11 @@ class CurlTransport final : public Transport {
 
   void run_until(Moment deadline) override {
     // A flush may have received data without calling its handlers, and that data would not end a sleep.
-    if (!std::exchange(flushed_, false)) {
-      wait_to_batch_answers(deadline);
-      sleep_until(deadline);
+    const Moment wake_at = std::exchange(flushed_, false) ? now() : std::min(deadline, multi_.next_timer());
+    std::this_thread::sleep_until(std::min(wake_at, next_read_));
+    if (now() >= next_read_) {
+      multi_.serve_sockets(wake_at);
+      next_read_ = now() + pause_between_reads();
     }
     advance();
     std::vector<RequestId> due;
@@ -52,7 +53,7 @@ class CurlTransport final : public Transport {
     for (const RequestId id : due) call_handlers(id);
   }
 
-  void wake() override { curl_multi_wakeup(multi_.get()); }
+  void wake() override { multi_.wake(); }
   Moment now() const override { return std::chrono::steady_clock::now(); }
 
  private:
@@ -68,26 +69,18 @@ class CurlTransport final : public Transport {
     return connection;
   }
 
-  // Each call of libcurl visits every open transfer, so with many transfers one call for each answer would cost more
-  // than all other work together. Waiting a small part of the time that an answer takes anyway lets one call serve
-  // several.
-  void wait_to_batch_answers(Moment deadline) const {
-    Duration pause = transfers_.size() < kManyTransfers ? Duration() : std::min(answer_time_ / 8, kLongestBatchWait);
+  // Serving a socket visits every transfer on it, so with many transfers a visit for each answer would cost more than
+  // all other work together. Waiting a small part of the time that an answer takes anyway lets one visit serve several.
+  Duration pause_between_reads() const {
     if (std::ranges::any_of(transfers_, [](const auto& open) { return open.second->in_bulk(); })) {
-      pause = kLongestBatchWait;
+      return kLongestBatchWait;
     }
-    std::this_thread::sleep_until(std::min(deadline, now() + pause));
-  }
-
-  void sleep_until(Moment deadline) {
-    const Duration wait = std::clamp<Duration>(deadline - now(), Duration::zero(), std::chrono::hours(1));
-    const auto wait_ms = static_cast<int>(std::chrono::ceil<std::chrono::milliseconds>(wait).count());
-    curl_multi_poll(multi_.get(), nullptr, 0, wait_ms, nullptr);
+    return transfers_.size() < kManyTransfers ? Duration() : std::min(answer_time_ / 8, kLongestBatchWait);
   }
 
   void advance() {
+    multi_.run_timers();
     int count = 0;
-    curl_multi_perform(multi_.get(), &count);
     while (const CURLMsg* done = curl_multi_info_read(multi_.get(), &count)) {
       curl_off_t microseconds = 0;
       curl_easy_getinfo(done->easy_handle, CURLINFO_TOTAL_TIME_T, &microseconds);
@@ -134,10 +127,11 @@ class CurlTransport final : public Transport {
   }
 
   Endpoint endpoint_;
-  std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi_{curl_multi_init(), curl_multi_cleanup};
+  CurlMulti multi_;
   absl::btree_map<std::string, std::shared_ptr<CurlConnection>> connections_;
   absl::btree_map<RequestId, std::shared_ptr<CurlTransfer>> transfers_;
   Duration answer_time_{};  // The duration of the latest transfer to end.
+  Moment next_read_;
   bool speaks_http2_ = false;
   bool flushed_ = false;
 };
