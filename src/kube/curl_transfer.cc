@@ -50,6 +50,7 @@ void CurlTransfer::start(Duration elapsed) {
   if (request_.server_timeout) query.emplace_back("timeout", format_duration(*request_.server_timeout - elapsed));
   curl_easy_setopt(easy_, CURLOPT_URL, connection_->url_of(request_.path, query).c_str());
   curl_easy_setopt(easy_, CURLOPT_HTTPHEADER, headers_.get());
+  curl_easy_setopt(easy_, CURLOPT_ACCEPT_ENCODING, request_.accepts_gzip ? "gzip" : nullptr);
   if (request_.method == "GET") {
     curl_easy_setopt(easy_, CURLOPT_HTTPGET, 1L);
   } else {

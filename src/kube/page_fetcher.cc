@@ -58,6 +58,7 @@ std::unique_ptr<PageFetcher::Page> PageFetcher::send(const std::string& token) {
     }
   };
   Request request = list_;
+  request.accepts_gzip = true;  // Compressing a page costs both sides less than its HTTP/2 frames and TLS records do.
   request.likely_answer_bytes = page_bytes_;
   if (!token.empty()) request.query.emplace_back("continue", token);
   page->request = client_.send(std::move(request), {.on_first_bytes = on_first_bytes, .on_end = on_end});

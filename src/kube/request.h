@@ -32,6 +32,7 @@ struct Request {
   Duration deadline = std::chrono::seconds(70);  // The server gives up after 60 s, unless told otherwise.
   Duration longest_wait = Duration::max();       // A request that waits longer for credentials fails unsent.
   std::size_t likely_answer_bytes = 0;
+  bool accepts_gzip = false;
   bool wants_date = false;
   bool wants_warning = false;
   bool success_needs_no_body = false;  // If set, a connection that breaks after a 2xx status is no failure.

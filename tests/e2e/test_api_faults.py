@@ -452,6 +452,33 @@ def test_a_pod_that_only_a_broken_whole_list_has_shown_is_forgotten(scene, proxy
     scene.verify()
 
 
+@pytest.mark.parametrize(
+    "damage", [lambda body: body[: len(body) // 2], lambda body: body[:10] + bytes(10) + body[20:]], ids=["half", "bad"]
+)
+def test_large_pages_come_compressed_and_a_damaged_one_infers_no_deletion(scene, proxy, damage):
+    # The API server compresses only an answer of more than 128 KiB.
+    scene.cluster.submit("capped-large", "capped", "root.capped", annotations={"padding": "x" * 200_000})
+    scene.await_bound("capped", 1)
+    scene.submit("greedy", 8)
+    scene.await_bound("greedy", 7)
+    encodings = []
+
+    def damage_the_first(proxy, request):
+        reply = proxy.forward(request)
+        if not encodings:
+            reply.body = damage(reply.body)
+        encodings.append(reply.headers.get("Content-Encoding"))
+        return reply
+
+    proxy.inject(damage_the_first, "list pods")
+    expire_watches(proxy, "pods", "event")
+    eventually(lambda: len(encodings) == 2, "the page is asked for again", PATIENCE)
+    await_watches(proxy)
+    scene.verify()
+    assert encodings == ["gzip", "gzip"]
+    assert len(proxy.seen(BIND)) == 8
+
+
 @pytest.mark.parametrize("first_page_ends", [True, False], ids=["late", "cut"])
 def test_the_next_page_is_read_ahead_and_used_only_if_it_follows(scene, proxy, first_page_ends):
     scene.submit("greedy", 8)

@@ -32,7 +32,7 @@ from .control_plane import ControlPlane
 
 RESOURCE_PATH = re.compile(r"/(?:api|apis/[^/]+)/[^/]+(?:/namespaces/[^/]+(?=/))?/([^/]+)(?:/([^/]+))?(/[^/]+)?")
 WRITE_VERBS = {"POST": "create", "PUT": "update", "PATCH": "patch", "DELETE": "delete"}
-PASSED_BACK = ("Content-Type", "Retry-After")
+PASSED_BACK = ("Content-Type", "Content-Encoding", "Retry-After")
 BROKEN = (OSError, http.client.HTTPException)
 
 # A watch ends at once, halfway through its next event, or with an ERROR event that says 410.
