@@ -133,7 +133,7 @@ bench: ## Time the engine alone; ARGS go to Google Benchmark
 bench-e2e: ETCD ?= 3.6.18
 bench-e2e: build ## Time Alicorn, kube-scheduler and the ceiling; with ARGS, one run of bench/throughput.py
 	@scripts/install-packages.sh python programs
-	@$(FIND_PROGRAMS) etcd kube-apiserver kube-scheduler
+	@$(FIND_PROGRAMS) etcd helm kube-apiserver kube-scheduler kubectl
 	cmake --build build --target bind_only
 ifdef ARGS
 	$(BENCH) bench/throughput.py --repeat 5 $(ARGS) $(ALICORN) kube-scheduler $(CEILING)
