@@ -135,8 +135,8 @@ Job spark_job(const std::string& name, std::string queue, std::string user, int 
 
 Job gpu_job(const std::string& name, std::string user, int workers, Duration runs_for) {
   Job job = job_of(name, "root.ml." + name, {std::move(user), {"ml"}});
-  job.worker = {.requests = sized(4, 24), .node_filter = {.tolerations = {{.key = kGpu}}}};
-  job.worker.requests[kGpu] = 1;
+  job.worker = {.requests = sized(4, 24), .node_filter = NodeFilterSpec{.tolerations = {{.key = kGpu}}}};
+  job.worker.requests.edit()[kGpu] = 1;
   job.workers = workers;
   job.worker_runs_for = runs_for;
   return job;
@@ -170,10 +170,11 @@ Job notebook_of(const std::string& user) {
 Job model_job(const std::string& name, int workers, Amount gpus, int limit_seconds) {
   Job job = job_of(name, "root.ml.models", {"modeller", {"ml"}});
   job.namespace_name = "models";
-  job.worker = {.requests = sized(2.0 * static_cast<double>(gpus), 24 * gpus),
-                .node_filter = {.selector = {{kPoolLabel, kLargePool}},
-                                .tolerations = {{.key = kGpu}, {.key = kPoolLabel, .value = kLargePool}}}};
-  job.worker.requests[kGpu] = gpus;
+  job.worker = {
+      .requests = sized(2.0 * static_cast<double>(gpus), 24 * gpus),
+      .node_filter = NodeFilterSpec{.selector = {{kPoolLabel, kLargePool}},
+                                    .tolerations = {{.key = kGpu}, {.key = kPoolLabel, .value = kLargePool}}}};
+  job.worker.requests.edit()[kGpu] = gpus;
   job.workers = workers;
   job.worker_runs_for = job.limit = seconds(limit_seconds);
   return job;

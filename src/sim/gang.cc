@@ -11,7 +11,7 @@ namespace {
 
 void add_task_group(GangSpec& gang, std::string_view name, std::int64_t members, const PodTemplate& pod) {
   TaskGroupSpec group = {.name = std::string(name), .members = members, .size = pod.requests};
-  for (const auto& [resource, amount] : pod.requests) {
+  for (const auto& [resource, amount] : *pod.requests) {
     group.quantities[resource == kVcore ? "cpu" : resource] = format_amount(resource, amount);
   }
   group.size[kPods] = 1;

@@ -18,8 +18,8 @@
 namespace alicorn::sim {
 
 struct PodTemplate {
-  ResourceMap requests;  // The resource `pods` is left out.
-  NodeFilterSpec node_filter;
+  Shared<ResourceMap> requests;  // The resource `pods` is left out.
+  Shared<NodeFilterSpec> node_filter;
 };
 
 struct GangPolicy {

@@ -16,11 +16,6 @@
 #include "sim/workloads/workload.h"
 
 namespace alicorn::sim {
-namespace {
-
-constexpr std::string_view kUidStem = "00000000-0000-4000-8000-";
-
-}  // namespace
 
 SimulatedCluster::SimulatedCluster(const std::vector<NodeSpec>& nodes, ClusterListener* listener, Gpus gpus)
     : listener_(listener), gpus_(gpus) {
@@ -111,12 +106,12 @@ std::size_t SimulatedCluster::jobs_in(const std::string& namespace_name) const {
 
 SimulatedCluster::PodNumber SimulatedCluster::number_of(const PodSpec& pod) {
   PodNumber number = 0;
-  const std::string_view digits = std::string_view(pod.uid).substr(kUidStem.size());
-  std::from_chars(digits.begin(), digits.end(), number, 16);
+  std::from_chars(pod.uid.data(), pod.uid.data() + pod.uid.size(), number, 16);
   return number;
 }
 
-std::string SimulatedCluster::next_uid() const { return fmt::format("{}{:012x}", kUidStem, next_pod_); }
+// Short enough to need no allocation.
+std::string SimulatedCluster::next_uid() const { return fmt::format("{:012x}", next_pod_); }
 
 void SimulatedCluster::add_pod(LiveJob& live, Role role, PodSpec spec) {
   if (gpus_ == Gpus::Shared && role == Role::Worker && live.job.gpu_part != 0) {

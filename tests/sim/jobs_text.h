@@ -16,7 +16,7 @@ inline std::vector<std::string> jobs_text(const Jobs& jobs) {
   for (const Submission& job : jobs.submissions) {
     const Job& common = jobs.templates.at(job.job_template);
     std::string size;
-    for (const auto& [resource, amount] : common.worker.requests) size += fmt::format("{}={} ", resource, amount);
+    for (const auto& [resource, amount] : *common.worker.requests) size += fmt::format("{}={} ", resource, amount);
     lines.push_back(fmt::format("{} at {}s of {} in {}: {} x {}for {}s, limit {}s", job.id, seconds_in(job.at),
                                 common.user.name, common.queue, job.workers, size, seconds_in(job.worker_runs_for),
                                 seconds_in(job.limit)));

@@ -26,7 +26,7 @@ std::vector<std::string> pods_in(std::string_view text) {
   for (const Submission& pod : pods->jobs.submissions) {
     std::string line =
         fmt::format("{} at {} for {}:", pod.id, format_duration(pod.at), format_duration(pod.worker_runs_for));
-    for (const auto& [resource, amount] : pods->jobs.templates[pod.job_template].worker.requests) {
+    for (const auto& [resource, amount] : *pods->jobs.templates[pod.job_template].worker.requests) {
       line += " " + format_amount(resource, amount);
     }
     lines.push_back(line);
@@ -60,7 +60,7 @@ still-runs,250,2,0,0,,BE,6,,7,Running
   EXPECT_THAT(pods.unread_columns, ElementsAre("pod_phase"));
   ASSERT_EQ(pods.jobs.templates.size(), 2);
   EXPECT_EQ(pods.jobs.templates[0].queue, "LS");
-  EXPECT_THAT(pods.jobs.templates[0].worker.node_filter.affinity->at(0).labels,
+  EXPECT_THAT(pods.jobs.templates[0].worker.node_filter->affinity->at(0).labels,
               ElementsAre(Requirement{.key = "nvidia.com/gpu.product", .values = {"T4", "P100"}}));
 }
 

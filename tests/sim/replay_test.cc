@@ -151,7 +151,7 @@ TEST(Replay, TheExamplesWorkIsAllAccountedFor) {
   const Workload workload = read_workload(read_file(folder + "company.yaml").value()).value();
   double gpu_seconds = 0;
   for (const Submission& job : workload.jobs.submissions) {
-    const Amount* gpus = find_value(workload.jobs.templates[job.job_template].worker.requests, "nvidia.com/gpu");
+    const Amount* gpus = find_value(*workload.jobs.templates[job.job_template].worker.requests, "nvidia.com/gpu");
     if (gpus != nullptr) gpu_seconds += static_cast<double>(*gpus * job.workers) * seconds_in(job.worker_runs_for);
   }
   const ReplayOutcome outcome =

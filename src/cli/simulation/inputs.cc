@@ -122,7 +122,7 @@ class InputReader {
     const auto has_it = [&](const NodeSpec& node) { return node.capacity.contains(resource); };
     if (std::ranges::any_of(inputs_.workload.nodes, has_it)) return;
     std::size_t dropped = 0;
-    for (sim::Job& job : inputs_.workload.jobs.templates) dropped += job.worker.requests.erase(resource);
+    for (sim::Job& job : inputs_.workload.jobs.templates) dropped += job.worker.requests.edit().erase(resource);
     if (dropped == 0) return;
     inputs_.notes.push_back(
         fmt::format("{}: No node has {}, so what jobs ask of it is ignored.", options_.nodes, resource));

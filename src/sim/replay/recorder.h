@@ -1,6 +1,6 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
+#include <absl/container/node_hash_map.h>
 
 #include <cstdint>
 #include <map>
@@ -58,7 +58,7 @@ class Recorder final : public ClusterListener {
   Duration last_change_{};
   JobCounts jobs_;
   JobRecorder job_times_;
-  absl::flat_hash_map<std::string, LiveJob> live_;
+  absl::node_hash_map<std::string, LiveJob> live_;
   QueueRecorder root_{"root"};
   SortedMap<Gauge> held_;                         // The amounts that placeholders hold.
   std::map<std::string, JobProblem> rejections_;  // Keyed by the queue that the jobs asked for.

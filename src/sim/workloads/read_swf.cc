@@ -182,7 +182,7 @@ class SwfReader {
                .user = {.name = line.user < 0 ? std::string(kAnonymousUser) : fmt::format("user{}", line.user)},
                .pod_group = PodGroupPolicy()};
     if (line.group >= 0) job.user.groups.push_back(fmt::format("group{}", line.group));
-    job.worker.requests[kVcore] = kOneCore;
+    job.worker.requests.edit()[kVcore] = kOneCore;
     log_.workload.jobs.templates.push_back(std::move(job));
     return known->second;
   }

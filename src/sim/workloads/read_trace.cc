@@ -127,17 +127,17 @@ class PodRows {
         .priority = static_cast<std::int32_t>(table_.integer(priority_, Limits::min(), Limits::max()).value_or(0))};
     // The column says how much of each GPU is used, and is 0 or 1000 for pods that share none.
     const auto part = static_cast<int>(table_.integer(gpu_part_, 0, kPartsOfGpu).value_or(0));
-    const Amount* gpus = find_value(job.worker.requests, kGpuResource);
+    const Amount* gpus = find_value(*job.worker.requests, kGpuResource);
     if (gpus != nullptr && *gpus == 1 && part != kPartsOfGpu) job.gpu_part = part;
     const std::string models = or_else(models_, "");
     const auto [known, is_new] = templates_.try_emplace(
-        {job.namespace_name, job.queue, job.user.name, models, job.worker.requests, job.priority, job.gpu_part},
+        {job.namespace_name, job.queue, job.user.name, models, *job.worker.requests, job.priority, job.gpu_part},
         templates_.size());
     if (!is_new) return known->second;
     if (!models.empty()) {
       Requirement model = {.key = std::string(kGpuModelLabel), .values = absl::StrSplit(models, '|')};
       for (std::string& value : model.values) value = std::string(trimmed(value));
-      job.worker.node_filter.affinity = std::vector<NodeSelectorTerm>{{.labels = {std::move(model)}}};
+      job.worker.node_filter.edit().affinity = std::vector<NodeSelectorTerm>{{.labels = {std::move(model)}}};
     }
     pods_.jobs.templates.push_back(std::move(job));
     return known->second;

@@ -39,9 +39,10 @@ std::size_t bytes_in(const YamlNode& node) {
 PodTemplate read_pod_template(const WorkloadValues& values) {
   values.require("resources", "{cpu: 1, memory: 2Gi}");
   PodTemplate pod = {.requests = values.resources("resources"),
-                     .node_filter = {.selector = values.labels("nodeSelector")}};
-  pod.requests.erase(kPods);
-  for (const WrittenText& key : values.names("tolerations")) pod.node_filter.tolerations.push_back({.key = key.value});
+                     .node_filter = NodeFilterSpec{.selector = values.labels("nodeSelector")}};
+  pod.requests.edit().erase(kPods);
+  for (const WrittenText& key : values.names("tolerations"))
+    pod.node_filter.edit().tolerations.push_back({.key = key.value});
   return pod;
 }
 
@@ -191,7 +192,7 @@ class WorkloadReader {
 
   void read_gpu_part(const YamlNode& section, const WorkloadValues& workers, Job& job) {
     job.gpu_part = static_cast<int>(workers.integer("gpuMilli", {1, kPartsOfGpu}, 0) % kPartsOfGpu);
-    const Amount* gpus = find_value(job.worker.requests, kGpuResource);
+    const Amount* gpus = find_value(*job.worker.requests, kGpuResource);
     if (workers.has("gpuMilli") && (gpus == nullptr || *gpus != 1)) {
       problems_.add(section.line, "gpuMilli is the part of one GPU that a worker needs.",
                     fmt::format("Set {}: 1 in its resources, or remove gpuMilli.", kGpuResource));
