@@ -1,6 +1,7 @@
 // The daemon in a large, full cluster under churn, while Prometheus scrapes it and a user asks why pods wait.
 
 #include <fmt/core.h>
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <CLI/CLI.hpp>
@@ -113,6 +114,9 @@ int main(int argc, char** argv) try {
   command.add_flag("--spare-room", options.size.has_spare_room, "Make the nodes so large that no pod is refused");
   command.add_option("--seconds", options.seconds, "How long the churn lasts")->check(CLI::PositiveNumber);
   CLI11_PARSE(command, argc, argv);
+  // In the daemon one thread decodes all pods, and reuses the memory of those that have gone. Here two threads make
+  // them, and each would keep a heap of its own.
+  mallopt(M_ARENA_MAX, 1);
   LocalDaemon daemon(options.size);
   measure_start(daemon);
   measure_churn(daemon, Seconds(options.seconds));

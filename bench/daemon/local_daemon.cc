@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <stdexcept>
+#include <thread>
 #include <utility>
 
 #include "daemon/logging.h"
@@ -26,7 +27,7 @@ LocalDaemon::LocalDaemon(const ClusterSize& size) : churn_(size) {
 void LocalDaemon::start() {
   churn_.list([this](std::vector<Fact> page) { loop_.post(std::move(page)); });
   loop_.post(churn_.start());
-  loop_.view(ViewScope::Queues);
+  while (!loop_.view(ViewScope::Queues)->synced) std::this_thread::sleep_for(std::chrono::milliseconds(100));
 }
 
 std::int64_t LocalDaemon::fetch(const std::string& path) const {

@@ -41,7 +41,7 @@ class Metrics {
   void set_usage_stored(std::optional<Instant> through);
   void usage_store_failed();
 
-  // One scrape, in Prometheus's text format. `totals` is a view of at least ViewScope::Totals, or null.
+  // One scrape, in Prometheus's text format. `totals` is a view of at least ViewScope::Summary, or null.
   std::string text(const ClusterView* totals, UserLabels users = UserLabels::SummedUp) const;
 
  private:

@@ -110,7 +110,7 @@ RouteHandler view_handler(const ViewRoute& route, const EngineAccess& engine,
   return [=, &events, &history](const http::Call& call, const Viewer& viewer) {
     // Counting what waits, and what other schedulers use, costs more than YuniKorn's own fields of a queue do.
     const bool wants_totals = call.query.contains("waiting") || call.query.contains("foreign");
-    const ViewScope scope = wants_totals ? std::max(route.scope, ViewScope::Totals) : route.scope;
+    const ViewScope scope = wants_totals ? std::max(route.scope, ViewScope::Summary) : route.scope;
     const ViewSource& views = viewer.is_administrator() ? engine.view : engine.recent_view;
     // No view is held while we wait for the API server, since only a few views may exist at once.
     const auto visible = viewer.visible_among([&] { return namespaces_in(views(scope)); });
@@ -155,7 +155,7 @@ GuardedRouter routes(const EngineAccess& engine, EventLog& events, const History
   router.add({.pattern = "/ws/v1/fullstatedump", .handler = for_any_viewer(redirect_to_state_dump)});
   router.add({.pattern = "/ws/v1/metrics",
               .handler = [views = engine.view, threads, &metrics](const http::Call& /*call*/, const Viewer& viewer) {
-                const ViewPtr totals = views(ViewScope::Totals);
+                const ViewPtr totals = views(ViewScope::Summary);
                 return threads->metrics.run([&] { return get_metrics(metrics, totals, viewer); });
               }});
 

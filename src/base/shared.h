@@ -20,6 +20,7 @@ class Shared {
   const Value& operator*() const { return block_ ? block_->value : none(); }
   const Value* operator->() const { return &**this; }
   operator const Value&() const { return **this; }
+  decltype(auto) operator[](const auto& key) const { return (**this)[key]; }
 
   // The reference must not be used once this has been copied.
   Value& edit() {

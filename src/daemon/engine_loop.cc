@@ -14,13 +14,17 @@ namespace {
 // Pauses are in real time. The engine's clock may jump, or stand still as the demo's does, and they would never end.
 Instant pacing_time() { return Instant(std::chrono::steady_clock::now().time_since_epoch()); }
 
+Engine new_engine(api::Metrics& metrics) {
+  return Engine(&metrics.probe(), WaitStatuses::Posted, Engine::kAdmissionsPerStep);
+}
+
 }  // namespace
 
 EngineLoop::EngineLoop(EffectSink sink, std::shared_ptr<api::Metrics> metrics, Duration history_period,
                        std::function<Instant()> clock)
     : metrics_(std::move(metrics)),
       sink_(std::move(sink)),
-      engine_(&metrics_->probe()),
+      engine_(new_engine(*metrics_)),
       now_(std::move(clock)),
       history_period_(history_period),
       thread_([this] { run(); }) {}
@@ -77,9 +81,9 @@ EngineLoop::ViewPtr EngineLoop::ask_for_view(ViewScope scope,
   return view;
 }
 
-Snapshot EngineLoop::snapshot() {
+Snapshot EngineLoop::snapshot(std::size_t most_objects) {
   Snapshot snapshot;
-  ask(Cost::Costly, [&] { snapshot = engine_.snapshot(); });
+  ask(Cost::Costly, [&] { snapshot = engine_.snapshot(most_objects); });
   return snapshot;
 }
 
@@ -125,7 +129,7 @@ void EngineLoop::restore_usage(usage::Book stored) {
 void EngineLoop::reset_engine(const std::function<void()>& between) {
   ask(Cost::Cheap, [&] {
     between();
-    engine_ = Engine(&metrics_->probe());
+    engine_ = new_engine(*metrics_);
     engine_.take_usage();  // It keeps changes only from the first call on.
     usage_.reset();
     wake_at_ = kNever;
@@ -255,9 +259,10 @@ void EngineLoop::publish_report(const std::vector<Fact>& facts) {
 
 void EngineLoop::sample_history() {
   const Instant now = now_();
-  if (engine_.is_synced() && history_.wants_early_sample(now)) history_.add_early(now, engine_.view(ViewScope::Totals));
+  if (engine_.is_synced() && history_.wants_early_sample(now))
+    history_.add_early(now, engine_.view(ViewScope::Summary));
   if (now < sample_at_) return;
-  history_.add(now, engine_.view(ViewScope::Totals));
+  history_.add(now, engine_.view(ViewScope::Summary));
   sample_at_ = now + history_period_ - (now - sample_at_) % history_period_;
   ViewPtr outdated;
   if (const std::scoped_lock lock(mutex_); std::chrono::steady_clock::now() >= recent_until_) outdated.swap(recent_);

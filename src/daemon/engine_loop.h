@@ -49,7 +49,7 @@ class EngineLoop {
   // stopped. All but the smaller views are costly, and are rate-limited while the engine is busy. A new view also waits
   // while http::kMostViews older ones of its scope are held.
   std::shared_ptr<const ClusterView> view(ViewScope scope);
-  Snapshot snapshot();
+  Snapshot snapshot(std::size_t most_objects = Engine::kUnlimited);
   std::optional<PodExplanation> explain_pod(const std::string& namespace_name, const std::string& name);
   std::optional<ApplicationExplanation> explain_application(const std::string& id);
   std::optional<std::vector<std::string>> audit();
@@ -123,8 +123,9 @@ class EngineLoop {
   api::EventLog events_;
   api::History history_;
   usage::Recorder usage_;
-  const std::array<std::shared_ptr<ViewCount>, 3> view_counts_ = {
-      std::make_shared<ViewCount>(), std::make_shared<ViewCount>(), std::make_shared<ViewCount>()};  // By scope.
+  const std::array<std::shared_ptr<ViewCount>, kViewScopes> view_counts_ = {
+      std::make_shared<ViewCount>(), std::make_shared<ViewCount>(), std::make_shared<ViewCount>(),
+      std::make_shared<ViewCount>()};  // By scope.
 
   // Only the engine thread touches these.
   EffectSink sink_;
@@ -141,7 +142,7 @@ class EngineLoop {
   Instant sample_at_ = now_() + history_period_;
   // The latest view of each scope. The pointers are weak, so that a view lasts only as long as its readers. A step
   // clears them.
-  std::array<std::weak_ptr<const ClusterView>, 3> views_;
+  std::array<std::weak_ptr<const ClusterView>, kViewScopes> views_;
 
   static constexpr auto kIdle = std::chrono::steady_clock::time_point::max();
   std::atomic<std::chrono::steady_clock::time_point> busy_since_ = kIdle;

@@ -48,7 +48,7 @@ void Forecaster::run(const std::stop_token& stop) {
 }
 
 Forecaster::Clock::time_point Forecaster::forecast(const std::stop_token& stop) {
-  const Snapshot snapshot = loop_.snapshot();
+  const Snapshot snapshot = loop_.snapshot(kMostForecastWork);
   if (!snapshot.configuration) return Clock::time_point::max();
   const Clock::time_point start = Clock::now();
   const auto should_stop = [&] { return stop.stop_requested() || Clock::now() > start + kLongestForecast; };

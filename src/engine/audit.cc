@@ -240,7 +240,7 @@ class Auditor {
     expect(application.queue->applications.contains(application), application.id, "is missing from its queue");
     same(application.id, "nominees", application.nominees, recount.nominees);
     same(application.id, "holds", application.holds, recount.holds);
-    same(application.id, "pods that never end", application.never_ending, recount.never_ending);
+    same(application.id, "pods that never end", *application.never_ending, recount.never_ending);
     same(application.id, "terminating pods", application.terminating, recount.terminating);
     const bool ending =
         application.state == ApplicationState::Completing || application.state == ApplicationState::Failing;

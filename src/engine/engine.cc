@@ -20,7 +20,8 @@ namespace alicorn {
 // Wires the parts together and calls each in order. It decides nothing itself.
 class Engine::Parts {
  public:
-  Parts(Probe* probe, WaitStatuses statuses) : probe_(probe), wait_statuses_(statuses) {}
+  Parts(Probe* probe, WaitStatuses statuses, std::size_t admissions_per_step)
+      : probe_(probe), wait_statuses_(statuses), admissions_per_step_(admissions_per_step) {}
 
   void observe(std::span<const Fact> facts) {
     take_report();
@@ -30,7 +31,8 @@ class Engine::Parts {
     state_.refresh_profiles();
     state_.nominations().expire();
     admit();
-    if (state_.applications().expire(state_.now())) admit();
+    if (!admitter_.is_busy() && state_.applications().expire(state_.now())) admit();
+    if (admitter_.is_busy()) return;
     binder_.retry_due();
     state_.expire_limits();
     state_.refresh_order();
@@ -39,7 +41,9 @@ class Engine::Parts {
   Effects decide() {
     if (state_.standing_by()) {
       std::erase_if(out_, is_event);
-      if (ready()) wake_at(next_admission());
+      if (ready()) wake_at(admitter_.is_busy() ? state_.now() : next_admission());
+    } else if (ready() && admitter_.is_busy()) {
+      wake_at(state_.now());
     } else if (ready()) {
       const bool yielded = !admitter_.recovering() && schedule() == engine::Pass::End::Yielded;
       if (!yielded && next_survey() <= state_.now()) survey();
@@ -66,6 +70,7 @@ class Engine::Parts {
   }
 
   bool ready() const { return state_.configuration() && observer_.synced(); }
+  bool is_synced() const { return ready() && !(admitter_.is_busy() && admitter_.recovering()); }
 
   engine::Estimator estimator() const { return {state_, forecast_.get()}; }
   engine::Explainer explainer() {
@@ -78,11 +83,11 @@ class Engine::Parts {
     for (ApplicationRow& row : view.applications) row.estimate = estimates.of(*state_.applications().find(row.id));
     view.started = started_;
     view.now = state_.now();
-    view.synced = ready();
+    view.synced = is_synced();
     return view;
   }
 
-  Snapshot snapshot() { return engine::snapshot(state_); }
+  Snapshot snapshot(std::size_t most_objects) { return engine::snapshot(state_, most_objects); }
   std::optional<std::uint64_t> changes_while_pods_wait() const {
     return ready() && !state_.standing_by() && !backlog_.refused().empty() ? std::optional(changes()) : std::nullopt;
   }
@@ -110,7 +115,8 @@ class Engine::Parts {
   static constexpr Duration kPausePerSurveyedPod = std::chrono::microseconds(30);
 
   void admit() {
-    admitter_.run();
+    admitter_.run(admissions_per_step_);
+    if (admitter_.is_busy()) return;
     gangs_.review_due();
     pod_groups_.review_due();
   }
@@ -207,6 +213,7 @@ class Engine::Parts {
 
   Probe* probe_;
   WaitStatuses wait_statuses_;
+  std::size_t admissions_per_step_;
   Effects out_;
   engine::InternTables tables_;
   engine::NodeIndex index_{tables_.rules};
@@ -235,7 +242,8 @@ class Engine::Parts {
   std::uint64_t changes_surveyed_ = 0;
 };
 
-Engine::Engine(Probe* probe, WaitStatuses statuses) : parts_(std::make_unique<Parts>(probe, statuses)) {}
+Engine::Engine(Probe* probe, WaitStatuses statuses, std::size_t admissions_per_step)
+    : parts_(std::make_unique<Parts>(probe, statuses, admissions_per_step)) {}
 Engine::Engine(Engine&&) noexcept = default;
 Engine& Engine::operator=(Engine&&) noexcept = default;
 Engine::~Engine() = default;
@@ -258,11 +266,11 @@ std::optional<ApplicationExplanation> Engine::explain_application(const std::str
   return parts_->explainer().of_application(id);
 }
 
-bool Engine::is_synced() const { return parts_->ready(); }
+bool Engine::is_synced() const { return parts_->is_synced(); }
 
 ClusterView Engine::view(ViewScope scope) const { return parts_->view(scope); }
 
-Snapshot Engine::snapshot() const { return parts_->snapshot(); }
+Snapshot Engine::snapshot(std::size_t most_objects) const { return parts_->snapshot(most_objects); }
 
 std::optional<std::uint64_t> Engine::changes_while_pods_wait() const { return parts_->changes_while_pods_wait(); }
 

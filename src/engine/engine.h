@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
@@ -27,8 +29,15 @@ enum class WaitStatuses : std::uint8_t { Posted, Omitted };
 // The scheduler as a function: the same facts in the same batches give the same effects.
 class Engine {
  public:
-  // The probe, if any, must outlive it.
-  explicit Engine(Probe* probe = nullptr, WaitStatuses statuses = WaitStatuses::Posted);
+  static constexpr std::size_t kUnlimited = std::numeric_limits<std::size_t>::max();
+  // About 30 ms of work.
+  static constexpr std::size_t kAdmissionsPerStep = 4096;
+
+  // The probe, if any, must outlive it. If more pods arrive at once than `admissions_per_step`, the engine asks to be
+  // woken until it has admitted them all, and only then decides. That bounds a step's time, and the size of what it
+  // reports.
+  explicit Engine(Probe* probe = nullptr, WaitStatuses statuses = WaitStatuses::Posted,
+                  std::size_t admissions_per_step = kUnlimited);
   Engine(Engine&&) noexcept;
   Engine& operator=(Engine&&) noexcept;
   ~Engine();
@@ -51,12 +60,13 @@ class Engine {
   // The beginnings of all pods that hold room now, in no order.
   std::vector<UsageChange> running_usage() const;
 
-  // Whether it has listed the cluster. A view says so too, but costs more.
+  // Whether it has listed the cluster, and admitted what it found. A view says so too, but costs more.
   bool is_synced() const;
   ClusterView view(ViewScope scope) const;
 
-  // The objects that it knows, for another engine to take in. It copies only pointers.
-  Snapshot snapshot() const;
+  // The objects that it knows, for another engine to take in. It copies only pointers. If its pods and nodes alone
+  // are more than `most_objects`, it only counts those.
+  Snapshot snapshot(std::size_t most_objects = kUnlimited) const;
 
   // A count that grows whenever a forecast may have become outdated. Unset while none is needed.
   std::optional<std::uint64_t> changes_while_pods_wait() const;

@@ -190,17 +190,14 @@ void Observer::apply(const PodSeen& fact) {
   } else if (awaits_other_group(*pod, spec)) {
     admitter_.forget(*pod);  // It counts nowhere yet, so a mistyped group can be corrected.
     statuses_.forget(*pod);
-    pod->note = nullptr;
+    pod->set_note({});
     update(*pod, fact.spec);
   } else {
     update(*pod, with_first_role(fact.spec, pod->spec->membership));
   }
   pod->last_list = listing(Source::Pods).number;
   // A view without a node may be older than our bind, so it undoes nothing.
-  if (!spec.node_name.empty()) {
-    follow_binding(*pod);
-    pod->kept_names = {};
-  }
+  if (!spec.node_name.empty()) follow_binding(*pod);
   if (is_foreign_and_unbound && pod->node == nullptr) state_.nominations().follow_foreign(*pod);
   binder_.claims().pod_changed(*pod);
   statuses_.review(*pod);
@@ -282,7 +279,7 @@ void Observer::remove(Pod& pod, Ending ending, PodEnd end) {
   pod.end = end;
   state_.record_ending(pod, std::move(ending));
   if (pod.application != nullptr && !pod.is_placeholder()) {
-    out_.emplace_back(milestone(pod, Milestone::Kind::Ended, state_.now()));
+    out_.emplace_back(milestone(pod, Milestone::Kind::Ended, state_));
   }
   binder_.forget(pod);
   statuses_.forget(pod);

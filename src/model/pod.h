@@ -83,6 +83,7 @@ struct PodSpec {
   Shared<StringMap> labels;
   OwnerKind owner = OwnerKind::Other;
   bool restarts_always = false;  // Its restartPolicy, under which it never ends by itself.
+  bool deleting = false;
 
   bool ours = true;
   Shared<Membership> membership;
@@ -101,7 +102,6 @@ struct PodSpec {
   Shared<std::string> unsupported;
   Shared<std::vector<std::string>> gates;
 
-  bool deleting = false;
   Instant deleted_at;                                // While it is being deleted: when that was asked for.
   Duration grace_period = std::chrono::seconds(30);  // That of the deletion, or else the pod's own.
   std::string node_name;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <string>
 #include <vector>
@@ -15,6 +16,7 @@ struct Snapshot {
   Instant now;
   std::shared_ptr<const Configuration> configuration;
   std::vector<Fact> objects;
+  std::size_t objects_left_out = 0;            // For being more than was asked for. `objects` is then empty.
   SortedMap<std::vector<std::string>> groups;  // Of the users whom the resolver has been asked about.
   std::vector<std::string> notes;              // What had to be assumed.
 };

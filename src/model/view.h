@@ -19,6 +19,7 @@
 #include "model/expected_end.h"
 #include "model/gang.h"
 #include "model/node.h"
+#include "model/node_usage.h"
 #include "model/nomination.h"
 #include "model/pod.h"
 #include "model/resource_claim.h"
@@ -299,9 +300,10 @@ struct NodeRow {
   std::vector<DeviceRow> devices;            // Its own, not those on the network. Only in a full view.
 };
 
-// Each has all that the one before has. Totals cost in proportion to the nodes and to what waits, and a full view to
-// all pods.
-enum class ViewScope : std::uint8_t { Queues, Totals, Full };
+// Each has all that the one before has. A summary counts the nodes and what waits, totals add a row for each node, and
+// a full view one for each application and pod.
+enum class ViewScope : std::uint8_t { Queues, Summary, Totals, Full };
+constexpr std::size_t kViewScopes = 4;
 
 struct ClusterView {
   std::shared_ptr<const Configuration> configuration;  // Null until one has been loaded, and then all else is empty.
@@ -317,7 +319,10 @@ struct ClusterView {
   ClusterCounters counters;
   ResourceMap occupied;          // By the pods of other schedulers, on all nodes.
   std::vector<MeterRow> meters;  // By queue, user and namespace. They outlast their queues.
-  std::vector<NodeRow> nodes;    // By name. With their pods only in a full view.
+  std::size_t cordoned_nodes = 0;
+  NodeUsage node_usage;
+
+  std::vector<NodeRow> nodes;  // By name, and not in a summary. With their pods only in a full view.
 
   // Only in a full view.
   std::vector<ApplicationRow> applications;                     // The live ones, by id.

@@ -23,9 +23,9 @@ struct BrowseRoute {
 };
 
 constexpr auto kBrowseRoutes = std::to_array<BrowseRoute>({
-    {"/api/v1/overview", ViewScope::Totals, show_overview},
-    {"/api/v1/queues", ViewScope::Totals, list_queues},
-    {"/api/v1/queues/{path...}", ViewScope::Totals, show_queue},
+    {"/api/v1/overview", ViewScope::Summary, show_overview},
+    {"/api/v1/queues", ViewScope::Summary, list_queues},
+    {"/api/v1/queues/{path...}", ViewScope::Summary, show_queue},
     {"/api/v1/applications", ViewScope::Full, list_applications},
     {"/api/v1/applications/{id...}", ViewScope::Full, show_application},
     {"/api/v1/pods", ViewScope::Full, list_pods},

@@ -2,11 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstddef>
-#include <map>
 #include <string>
 #include <string_view>
 
@@ -16,9 +13,9 @@
 namespace alicorn::api {
 namespace {
 
-constexpr std::array<std::string_view, 10> kUsageRanges = {"[0,10%]",   "(10%,20%]", "(20%,30%]", "(30%,40%]",
-                                                           "(40%,50%]", "(50%,60%]", "(60%,70%]", "(70%,80%]",
-                                                           "(80%,90%]", "(90%,100%]"};
+constexpr std::array<std::string_view, NodeUsage::kRanges> kUsageRanges = {
+    "[0,10%]",   "(10%,20%]", "(20%,30%]", "(30%,40%]", "(40%,50%]",
+    "(50%,60%]", "(60%,70%]", "(70%,80%]", "(80%,90%]", "(90%,100%]"};
 
 void expose_pods(const ClusterCounters& counters, Exposition& out) {
   auto& pods = out.counter("yunikorn_scheduler_container_allocation_attempt_total",
@@ -55,29 +52,13 @@ void expose_applications(const ClusterView& view, Exposition& out) {
 
 void expose_nodes(const ClusterView& view, Exposition& out) {
   auto& nodes = out.gauge("yunikorn_scheduler_node", "Nodes, by state. Decommissioned only grows.");
-  nodes.add({{"state", "active"}}, view.nodes.size());
-  nodes.add({{"state", "draining"}},
-            std::ranges::count_if(view.nodes, [](const NodeRow& node) { return node.spec->cordoned; }));
+  nodes.add({{"state", "active"}}, view.node_count);
+  nodes.add({{"state", "draining"}}, view.cordoned_nodes);
   nodes.add({{"state", "decommissioned"}}, view.counters.nodes_removed);
 }
 
-// A range includes its upper end, and the last also takes overcommitted nodes.
-std::size_t usage_range(Amount used, Amount capacity) {
-  constexpr auto kCount = static_cast<double>(kUsageRanges.size());
-  const double tenths = std::ceil(kCount * static_cast<double>(used) / static_cast<double>(capacity));
-  return static_cast<std::size_t>(std::clamp(tenths, 1.0, kCount)) - 1;
-}
-
 void expose_node_usage(const ClusterView& view, Exposition& out) {
-  std::map<std::string_view, std::array<std::size_t, kUsageRanges.size()>> by_resource;
-  for (const NodeRow& node : view.nodes) {
-    for (const auto& [resource, capacity] : node.spec->capacity) {
-      if (capacity == 0) continue;
-      const Amount* used = find_value(node.allocated, resource);
-      ++by_resource[resource][usage_range(used == nullptr ? 0 : *used, capacity)];
-    }
-  }
-  for (const auto& [resource, counts] : by_resource) {
+  for (const auto& [resource, counts] : view.node_usage.by_resource) {
     auto& usage = out.gauge(fmt::format("yunikorn_scheduler_{}_node_usage_total", resource),
                             "Nodes, by the share of this resource that the scheduler's pods hold.");
     for (std::size_t i = 0; i < counts.size(); ++i) usage.add({{"range", kUsageRanges[i]}}, counts[i]);

@@ -1,6 +1,5 @@
 #include "engine/admission/admitter.h"
 
-#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
 
@@ -58,6 +57,7 @@ void Admitter::consider(Pod& pod) {
 
 void Admitter::forget(Pod& pod) {
   arrived_.erase(&pod);
+  batch_.forget(pod);
   deferred_.erase(&pod);
   following_.erase(&pod);
   if (!pod.spec->membership->pod_group) return;
@@ -87,10 +87,16 @@ void Admitter::apply(const GroupsLookedUp& fact) {
   });
 }
 
-void Admitter::run() {
+void Admitter::run(std::size_t most_pods) {
   if (groups_.expire(state_.now())) reconsider_deferred();
-  admit_arrived();
-  if (!recovering()) return;
+  const bool was_busy = is_busy();
+  if (was_busy) continue_batch(most_pods);
+  // The pods that have arrived during a batch are the next one, so that no decision leaves them out.
+  if (!is_busy() && (!was_busy || !arrived_.empty())) {
+    start_batch();
+    continue_batch(most_pods);
+  }
+  if (is_busy() || !recovering()) return;
   const auto awaits_lookup = [&](const Pod* pod) {
     return pod->node != nullptr && state_.namespaces().find(pod->spec->namespace_name) != nullptr;
   };
@@ -104,16 +110,16 @@ Instant Admitter::next_deadline() const {
 }
 
 // A placeholder names no user, so with a generated ID only the pod that owns it can tell its application.
-const PodSpec* Admitter::owner_of(const PodSpec& placeholder) {
+const Pod* Admitter::owner_of(const PodSpec& placeholder) {
   const Pod* owner = state_.pods().find(placeholder.membership->placeholder_owner);
   const bool is_related = owner != nullptr && owner->spec->namespace_name == placeholder.namespace_name &&
                           owner->spec->membership->application_id == placeholder.membership->application_id;
-  return is_related ? owner->spec.get() : nullptr;
+  return is_related ? owner : nullptr;
 }
 
 ApplicationIdentity Admitter::identity_of(const PodSpec& pod) {
-  const PodSpec* owner = pod.membership->placeholder && pod.membership->shares_generated_id ? owner_of(pod) : nullptr;
-  return ApplicationIdentity::of(owner != nullptr ? *owner : pod);
+  const Pod* owner = pod.membership->placeholder && pod.membership->shares_generated_id ? owner_of(pod) : nullptr;
+  return ApplicationIdentity::of(owner != nullptr ? *owner->spec : pod);
 }
 
 Application* Admitter::application_of(const PodSpec& placeholder) {
@@ -122,31 +128,27 @@ Application* Admitter::application_of(const PodSpec& placeholder) {
   return user_is_unknown ? live.gang_of_any_user(identity_of(placeholder)) : live.of(identity_of(placeholder));
 }
 
-void Admitter::admit_arrived() {
+void Admitter::start_batch() {
   arrived_.merge(following_);
   following_.clear();
-  std::vector<Pod*> real;
-  std::vector<Pod*> placeholders;
-  absl::flat_hash_map<ApplicationIdentity, RecoveryHints> hints;
-  absl::flat_hash_set<const PodSpec*> owners;
+  absl::flat_hash_set<const Pod*> owners;
   for (Pod* pod : std::exchange(arrived_, {})) {
     if (!wants_application(*pod)) continue;
-    const Membership& membership = pod->spec->membership;
-    (membership.placeholder ? placeholders : real).push_back(pod);
-    if (pod->node != nullptr && membership.placeholder) ++hints[identity_of(*pod->spec)].bound_placeholders;
-    if (pod->node != nullptr && !membership.placeholder) hints[identity_of(*pod->spec)].has_bound_real_pod = true;
-    if (!membership.placeholder || pod->spec->deleting) continue;
-    owners.insert(owner_of(*pod->spec));
-    if (membership.gang) hints[identity_of(*pod->spec)].placeholder = pod->spec;
+    const Pod* owner = pod->is_placeholder() ? owner_of(*pod->spec) : nullptr;
+    batch_.add(*pod, owner != nullptr && pod->spec->membership->shares_generated_id ? owner->spec : pod->spec);
+    if (owner != nullptr && !pod->spec->deleting) owners.insert(owner);
   }
-  // Creation times are in whole seconds, but a pod that owns placeholders is known to have come first.
-  if (!owners.empty())
-    std::ranges::stable_partition(real, [&](const Pod* pod) { return owners.contains(pod->spec.get()); });
+  batch_.move_to_front(owners);
+}
 
-  for (Pod* pod : real) {
-    const auto found = hints.find(identity_of(*pod->spec));
-    admit_real(*pod, found == hints.end() ? RecoveryHints() : found->second);
+void Admitter::continue_batch(std::size_t most_pods) {
+  for (; most_pods != 0 && batch_.has_real_pods(); --most_pods) {
+    Pod* pod = batch_.take_real_pod();
+    if (pod != nullptr && wants_application(*pod)) admit_real(*pod, batch_.hints_for(*pod));
   }
+  if (batch_.has_real_pods()) return;
+  std::vector<Pod*> placeholders = std::exchange(batch_, {}).take_placeholders();
+  std::erase_if(placeholders, [](const Pod* pod) { return !wants_application(*pod); });
   admit_placeholders(placeholders);
 }
 
@@ -161,8 +163,8 @@ bool Admitter::awaits_pod_group(Pod& pod) {
   }
   undeclared_[key].insert(&pod);
   if (!is_listed || pod.condition == PodCondition::AwaitsGroup) return true;
-  pod.note = std::make_shared<const std::string>(why_undeclared(key));
-  out_.emplace_back(pod_event(*pod.spec, EventType::Warning, "FailedScheduling", *pod.note, state_.now()));
+  pod.set_note(why_undeclared(key));
+  out_.emplace_back(pod_event(*pod.spec, EventType::Warning, "FailedScheduling", pod.note(), state_.now()));
   statuses_.set_condition(pod, PodCondition::AwaitsGroup);
   return true;
 }
@@ -212,7 +214,7 @@ void Admitter::admit_placeholders(const std::vector<Pod*>& placeholders) {
     if (!expected) {
       expected.emplace();
       for (const Pod* pod : deferred_) {
-        if (!pod->note) expected->insert(identity_of(*pod->spec).without_user());
+        if (pod->note().empty()) expected->insert(identity_of(*pod->spec).without_user());
       }
     }
     return expected->contains(identity.without_user());
@@ -240,12 +242,12 @@ void Admitter::expect_bound_pod(Application& application) {
 
 void Admitter::join(Pod& pod, Application& application) {
   statuses_.set_condition(pod, PodCondition::None);
-  if (pod.deletion == DeletionReason::None) pod.note = nullptr;
+  if (pod.deletion == DeletionReason::None) pod.set_note({});
   if (pod.node != nullptr) expect_bound_pod(application);
   if (pod.node == nullptr && !pod.is_placeholder()) application.resubmitted = false;
   state_.join(pod, application);
   if (pod.node == nullptr && !pod.is_placeholder()) {
-    out_.emplace_back(milestone(pod, Milestone::Kind::Queued, state_.now()));
+    out_.emplace_back(milestone(pod, Milestone::Kind::Queued, state_));
   }
   gangs_.pod_joined(pod);
 }
@@ -320,12 +322,12 @@ void Admitter::reject(Pod& pod, Rejection rejection) {
       would_be_replaced(*pod.spec) || rejection.has_running_pods ? PodCondition::Rejected : PodCondition::Failed;
   // A standby dooms no pod: the other scheduler may run it, or the queues may change before the takeover.
   const PodCondition condition = state_.standing_by() ? PodCondition::None : verdict;
-  if (pod.note && *pod.note == message && pod.condition == condition) return;
+  if (pod.note() == message && pod.condition == condition) return;
 
   state_.applications().record_rejection(pod.spec, rejection.user, message, std::move(rejection.placement),
                                          state_.now());
   out_.emplace_back(pod_event(*pod.spec, EventType::Warning, "ApplicationFailed", message, state_.now()));
-  pod.note = std::make_shared<const std::string>(std::move(message));
+  pod.set_note(std::move(message));
   statuses_.set_condition(pod, condition);
   statuses_.review(pod);
 }

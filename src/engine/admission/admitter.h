@@ -3,12 +3,13 @@
 #include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_map.h>
 
-#include <cstdint>
+#include <cstddef>
 #include <expected>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "engine/admission/admission_batch.h"
 #include "engine/admission/placement.h"
 #include "engine/admission/user_groups.h"
 #include "engine/commit/status_writer.h"
@@ -38,7 +39,10 @@ class Admitter {
   void reconsider_members_of(const PodGroupKey& key);
   void reconsider_all_members();
 
-  void run();
+  // Admits up to that many real pods. If some are left it is busy, and applications may lack pods until it has run
+  // again.
+  void run(std::size_t most_pods);
+  bool is_busy() const { return batch_.has_real_pods(); }
   Instant next_deadline() const;
   // Before the application is charged for a pod that the scheduler did not bind.
   void expect_bound_pod(Application& application);
@@ -50,15 +54,6 @@ class Admitter {
  private:
   using PodsByAge = absl::btree_set<Pod*, OldestFirst>;
 
-  // What the pods that arrive together say of their application. After a restart, the oldest does not know it all.
-  struct RecoveryHints {
-    bool has_bound_real_pod = false;
-    std::int64_t bound_placeholders = 0;
-    PodSpecPtr placeholder;
-
-    bool running() const { return has_bound_real_pod || bound_placeholders != 0; }
-  };
-
   struct Rejection {
     User user;
     std::string cause;
@@ -66,11 +61,12 @@ class Admitter {
     bool has_running_pods = false;
   };
 
-  const PodSpec* owner_of(const PodSpec& placeholder);
+  const Pod* owner_of(const PodSpec& placeholder);
   ApplicationIdentity identity_of(const PodSpec& pod);
   // The application that a placeholder names. It may have no gang.
   Application* application_of(const PodSpec& placeholder);
-  void admit_arrived();
+  void start_batch();
+  void continue_batch(std::size_t most_pods);
   void admit_real(Pod& pod, const RecoveryHints& hints);
   // Puts the pod off if it cannot be admitted before its PodGroup is known, which names the queue.
   bool awaits_pod_group(Pod& pod);
@@ -93,6 +89,7 @@ class Admitter {
   Effects& out_;
   UserGroups groups_;
   PodsByAge arrived_;
+  AdmissionBatch batch_;
   PodsByAge deferred_;
   // These pods wait for another to be admitted, or for an application to end, and are tried at each run.
   PodsByAge following_;

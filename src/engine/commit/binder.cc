@@ -106,7 +106,7 @@ void Binder::write_ended(const WriteEnded& fact) {
 
 void Binder::release(Pod& pod, std::string reason, std::string note) {
   out_.emplace_back(pod_event(*pod.spec, EventType::Warning, std::move(reason), note, state_.now()));
-  if (pod.deletion == DeletionReason::None) pod.note = std::make_shared<const std::string>(std::move(note));
+  if (pod.deletion == DeletionReason::None) pod.set_note(std::move(note));
   abandon_start_of(pod);
   volumes_.forget(pod);
   claims_.roll_back(pod);
@@ -133,9 +133,9 @@ void Binder::withdraw_abandoned() {
 
 void Binder::confirm(Pod& pod) {
   const Instant now = state_.now();
-  out_.emplace_back(milestone(pod, Milestone::Kind::Assigned, now));
+  out_.emplace_back(milestone(pod, Milestone::Kind::Assigned, state_));
   if (!pod.is_placeholder()) {
-    out_.emplace_back(milestone(pod, Milestone::Kind::Bound, now));
+    out_.emplace_back(milestone(pod, Milestone::Kind::Bound, state_));
   } else if (pod.application != nullptr) {
     out_.emplace_back(
         gang_event(*pod.application->originator, EventType::Normal, "PlaceholderAllocated",

@@ -103,7 +103,7 @@ void Committer::preempt(Pod& victim, const Nominate& step) {
   evictor_.start(victim, note->victims_why);
   Record& record = inform(victim, note->victims_message, state_, out_);
   record.message = "Preempted by " + by_uid;
-  record.preemption = victim.preemption = note;
+  record.preemption = victim.notes.edit().preemption = note;
 }
 
 void Committer::take(const EndNomination& step) {
@@ -157,8 +157,9 @@ void Committer::commit(const QuotaEnforcer::Cut& cut) {
     freed += *victim->size;
     state_.nominations().mark_for_deletion(*victim, DeletionReason::Preempted);
     evictor_.start(*victim, why);
-    inform(*victim, message, state_, out_).preemption = victim->preemption = std::make_shared<const PreemptionNote>(
-        PreemptionNote{.victim_application = victim->application->id, .why = why});
+    inform(*victim, message, state_, out_).preemption = victim->notes.edit().preemption =
+        std::make_shared<const PreemptionNote>(
+            PreemptionNote{.victim_application = victim->application->id, .why = why});
   }
   count_whole_groups(cut.victims);
   const RecordMessage summary = with_amounts([&](SpellAmounts spell) {

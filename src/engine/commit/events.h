@@ -24,14 +24,14 @@ inline PostEvent gang_event(const PodSpec& pod, EventType type, std::string acti
   return event;
 }
 
-inline Milestone milestone(const Pod& pod, Milestone::Kind kind, Instant now) {
+inline Milestone milestone(const Pod& pod, Milestone::Kind kind, State& state) {
   const SharedText none;
-  PodNames names = pod.names();
+  const PodNames& names = state.journal().names_of(pod);
   return {.kind = kind,
-          .pod_uid = std::move(names.uid),
-          .pod_name = std::move(names.full_name),
+          .pod_uid = names.uid,
+          .pod_name = names.full_name,
           .node = pod.node != nullptr ? pod.node->shared_name : none,
-          .at = now};
+          .at = state.now()};
 }
 
 // Records a remark about a pod, and posts it too unless event tracking is off.

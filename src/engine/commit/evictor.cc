@@ -27,7 +27,7 @@ bool co_victims_are_ready(const Pod& victim) {
 }  // namespace
 
 void Evictor::start(Pod& pod, std::string message) {
-  if (!message.empty()) pod.note = std::make_shared<const std::string>(std::move(message));
+  if (!message.empty()) pod.set_note(std::move(message));
   if (log_.is_in_flight(pod)) return;
   if (pod.deletion == DeletionReason::Preempted && pod.awaited_by != nullptr) {
     log_.schedule(pod, state_.now());
@@ -57,7 +57,7 @@ void Evictor::send(Pod& pod) {
   const bool preempted = pod.deletion == DeletionReason::Preempted;
   // The mark tells a Job's podFailurePolicy that the pod is not to blame.
   if ((preempted || !pod.is_placeholder()) && pod.deletion_step == DeletionStep::Decided) {
-    out_.emplace_back(MarkVictim{.id = log_.start(pod), .pod = pod.spec, .message = *pod.note, .now = state_.now()});
+    out_.emplace_back(MarkVictim{.id = log_.start(pod), .pod = pod.spec, .message = pod.note(), .now = state_.now()});
     return;
   }
   if (preempted && pod.deletion_step == DeletionStep::Marked) {
@@ -65,7 +65,7 @@ void Evictor::send(Pod& pod) {
       log_.back_off(pod, state_.now(), {});
       return;
     }
-    out_.emplace_back(pod_event(*pod.spec, EventType::Warning, "Preempted", *pod.note, state_.now()));
+    out_.emplace_back(pod_event(*pod.spec, EventType::Warning, "Preempted", pod.note(), state_.now()));
   }
   pod.deletion_step = DeletionStep::DeleteSent;
   if (pod.application != nullptr && pod.application->pod_group && pod.application->pod_group->placed == 0) {

@@ -14,7 +14,7 @@ constexpr std::string_view kUnschedulable = "Unschedulable";
 WaitingCondition skipped(std::string message) { return {.reason = "SchedulingSkipped", .message = std::move(message)}; }
 
 std::string why_group_waits(const Pod& pod) {
-  if (pod.application == nullptr) return *pod.note;
+  if (pod.application == nullptr) return pod.note();
   const std::string& fault = pod.application->pod_group->fault;
   return fault.empty() ? "request is waiting for the rest of its gang, so more nodes would not help" : fault;
 }
@@ -40,7 +40,7 @@ WaitingCondition condition_for(const Pod& pod) {
       if (pod.spec->waiting->reason != kUnschedulable) break;
       return skipped("request is waiting for a claim, so more nodes would not help");
     case PodCondition::Unsupported: return skipped(pod.spec->unsupported);
-    case PodCondition::Rejected: return skipped(*pod.note);
+    case PodCondition::Rejected: return skipped(pod.note());
     case PodCondition::None:
     case PodCondition::Failed:
     case PodCondition::GangFailed: break;
@@ -84,7 +84,7 @@ void StatusWriter::send_due() {
       log_.forget(pod);
     } else if (is_to_fail(pod)) {
       const char* reason = pod.condition == PodCondition::Failed ? "ApplicationRejected" : "ResourceReservationTimeout";
-      out_.emplace_back(FailPod{.id = log_.start(pod), .pod = pod.spec, .reason = reason, .message = *pod.note});
+      out_.emplace_back(FailPod{.id = log_.start(pod), .pod = pod.spec, .reason = reason, .message = pod.note()});
     } else {
       out_.emplace_back(SetWaitingCondition{
           .id = log_.start(pod), .pod = pod.spec, .condition = condition_for(pod), .now = state_.now()});

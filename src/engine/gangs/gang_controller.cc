@@ -166,12 +166,11 @@ void GangController::time_out(Application& application) {
   state_.set_phase(application, hard ? GangPhase::Failing : GangPhase::Resuming);
   if (!hard) return;
 
-  const auto message = std::make_shared<const std::string>("Scheduling has timed out due to insufficient resources");
   for (Pod* pod : application.pods.copy()) {
     if (pod->is_placeholder()) continue;
     out_.emplace_back(pod_event(*pod->spec, EventType::Warning, "ApplicationFailed", note, state_.now()));
     state_.leave(*pod);
-    pod->note = message;
+    pod->set_note("Scheduling has timed out due to insufficient resources");
     statuses_.set_condition(*pod, PodCondition::GangFailed);
   }
 }

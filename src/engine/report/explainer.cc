@@ -70,17 +70,16 @@ const PodSet* waiting_placeholders(const Application& application, const Backlog
 }
 
 std::optional<PodExplanation> Explainer::of_pod(const std::string& namespace_name, const std::string& name) {
-  const auto is_named = [&](const PodSpec& pod) { return pod.name == name && pod.namespace_name == namespace_name; };
   Pod* found = nullptr;
-  state_.pods().for_each([&](Pod& pod) {
-    if (pod.spec->ours && is_named(*pod.spec) && (found == nullptr || found->serial < pod.serial)) found = &pod;
-  });
+  for (Pod* pod : state_.pods().named(namespace_name, name)) {
+    if (pod->spec->ours && (found == nullptr || found->serial < pod->serial)) found = pod;
+  }
   if (found != nullptr) return explain(*found);
 
   // A rejected pod is failed, and so soon forgotten.
   const auto rejected = state_.applications().rejected().rows();
   for (const auto& row : std::views::reverse(rejected)) {
-    if (!is_named(*row->rejected_pod)) continue;
+    if (row->rejected_pod->name != name || row->rejected_pod->namespace_name != namespace_name) continue;
     PodExplanation answer = identity_of(*row->rejected_pod);
     answer.created = row->created;
     explain_rejection(row->rejection, row.get(), answer);
@@ -177,7 +176,7 @@ PodExplanation Explainer::explain(Pod& pod) {
     explain_unadmitted(pod, answer);
   } else if (pod.phase == PodPhase::BackingOff) {
     answer.cause = Cause::Bind;
-    answer.summary = (pod.note ? *pod.note : "Its bind failed") + ". It will be scheduled afresh.";
+    answer.summary = (pod.note().empty() ? "Its bind failed" : pod.note()) + ". It will be scheduled afresh.";
   } else {
     answer.pods_ahead = pods_ahead_of(pod, backlog_);
     answer.cause = Cause::Order;
@@ -193,7 +192,7 @@ void Explainer::explain_unadmitted(const Pod& pod, PodExplanation& answer) {
   if (answer.cause == Cause::Gates)
     answer.remedies = {"Have the controller that owns each gate remove it from spec.schedulingGates."};
   if (answer.cause == Cause::Rejected)
-    explain_rejection(*pod.note, state_.applications().rejection_of(*pod.spec), answer);
+    explain_rejection(pod.note(), state_.applications().rejection_of(*pod.spec), answer);
 }
 
 void Explainer::explain_placed(const Pod& pod, PodExplanation& answer) const {
@@ -213,7 +212,7 @@ void Explainer::explain_placed(const Pod& pod, PodExplanation& answer) const {
     answer.summary = fmt::format("it has room on {}, and the API server has not confirmed the bind yet", answer.node);
   } else {
     answer.summary = fmt::format("it is bound to {}", answer.node);
-    if (pod.deletion != DeletionReason::None && pod.note) answer.summary += ". " + *pod.note;
+    if (pod.deletion != DeletionReason::None && !pod.note().empty()) answer.summary += ". " + pod.note();
   }
 }
 

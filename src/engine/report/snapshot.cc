@@ -70,8 +70,12 @@ void add_disruption_budgets(const DisruptionBudgets& disruption_budgets, std::ve
 
 }  // namespace
 
-Snapshot snapshot(State& state) {
+Snapshot snapshot(State& state, std::size_t most_objects) {
   Snapshot snapshot{.now = state.now(), .configuration = state.configuration()};
+  if (const std::size_t count = state.pods().size() + state.nodes().known_count(); count > most_objects) {
+    snapshot.objects_left_out = count;
+    return snapshot;
+  }
   std::vector<Fact>& objects = snapshot.objects;
   state.namespaces().for_each([&](const auto& spec) { objects.emplace_back(NamespaceSeen{spec}); });
   for (const Node* node : state.nodes().by_name()) {

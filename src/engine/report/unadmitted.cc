@@ -95,14 +95,14 @@ Cause cause_of_unadmitted(const Pod& pod) {
   if (!pod.spec->gates->empty()) return Cause::Gates;
   if (pod.condition == PodCondition::GangFailed) return Cause::Gang;
   if (pod.condition == PodCondition::AwaitsGroup) return Cause::PodGroup;
-  return pod.note ? Cause::Rejected : Cause::Admission;
+  return pod.note().empty() ? Cause::Admission : Cause::Rejected;
 }
 
 std::string why_unadmitted(const Pod& pod, State& state) {
   const Cause cause = cause_of_unadmitted(pod);
   if (cause == Cause::Gates) return describe_gates(*pod.spec);
   if (cause == Cause::Gang) return "its gang has timed out, and it is being failed";
-  if (cause != Cause::Admission) return *pod.note;
+  if (cause != Cause::Admission) return pod.note();
   if (state.namespaces().find(pod.spec->namespace_name) == nullptr)
     return "the scheduler has not seen its namespace yet";
   if (const Application* last = state.applications().live().of(ApplicationIdentity::of(*pod.spec))) {

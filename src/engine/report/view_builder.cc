@@ -44,6 +44,15 @@ void add_oldest_waiting(const Application& application, const Backlog& backlog, 
   }
 }
 
+NodeRow row_without_devices(const Node& node) {
+  Resources free = node.free;
+  free += node.nominated;
+  return {.spec = node.spec,
+          .allocated = node.allocated.to_map(),
+          .occupied = node.occupied.to_map(),
+          .free = free.to_map()};
+}
+
 // Readers see devices among a node's capacity and a pod's requests, so that the sums agree. A device that can be shared
 // counts once, until its node has more shares in use than devices. Returns how many more.
 ResourceMap show_devices(const Node& node, NodeRow& row) {
@@ -105,32 +114,46 @@ class ViewBuilder {
       row.headroom = headroom_of(*queue, row.parent ? view_.queues[*row.parent].headroom : ResourceMap());
       if (row.parent) view_.queues[*row.parent].children.push_back(static_cast<RowIndex>(view_.queues.size()));
       queue_rows_[queue] = append(view_.queues, std::move(row));
-      for (const Application* application : queue->applications) {
-        if (application->has_slot && application->state != ApplicationState::Running) add_starting(*application);
-      }
     }
-    for (QueueRow& row : view_.queues) std::ranges::sort(row.starting_applications);
     for (const Pod* victim : state_.nominations().preempted()) add_preempting(*victim);
   }
 
-  void add_totals(const Backlog& backlog) {
-    view_.counters = state_.journal().counters();
-    view_.meters = state_.meter().rows(state_.now());
-    nodes_ = known_nodes(state_);
-    Resources occupied;
-    for (const Node* node : nodes_) {
-      add_node(*node);
-      occupied += node->occupied;
-    }
-    view_.occupied = occupied.to_map();
+  // One walk, since there may be a hundred thousand applications.
+  void count_applications(const Backlog& backlog, ViewScope scope) {
+    view_.applications_by_state = state_.applications().archived_by_state();
     for (const auto& [queue, index] : queue_rows_) {
       QueueRow& row = view_.queues[index];
-      row.counters = queue->counters;
       for (const Application* application : queue->applications) {
+        ++view_.applications_by_state[application->state];
+        if (application->state != ApplicationState::Running && application->has_slot) add_starting(*application);
+        if (scope == ViewScope::Queues) continue;
         ++row.applications_by_state[application->state];
         if (application->pod_group) ++row.pod_groups_by_phase[application->pod_group->phase()];
-        add_oldest_waiting(*application, backlog, row);
+        if (!application->pending.empty()) add_oldest_waiting(*application, backlog, row);
       }
+    }
+    for (QueueRow& row : view_.queues) std::ranges::sort(row.starting_applications);
+  }
+
+  void add_summary() {
+    view_.counters = state_.journal().counters();
+    view_.meters = state_.meter().rows(state_.now());
+    for (const auto& [queue, index] : queue_rows_) view_.queues[index].counters = queue->counters;
+    Resources occupied;
+    state_.nodes().for_each_known([&](const Node& node) {
+      count_node(node);
+      occupied += node.occupied;
+    });
+    view_.occupied = occupied.to_map();
+  }
+
+  void add_nodes() {
+    nodes_ = known_nodes(state_);
+    view_.nodes.reserve(nodes_.size());
+    for (const Node* node : nodes_) {
+      if (index_of(node->id) >= node_rows_.size()) node_rows_.resize(index_of(node->id) + 1);
+      node_rows_[index_of(node->id)] = append(view_.nodes, row_without_devices(*node));
+      if (node->has_devices()) show_devices(*node, view_.nodes.back());
     }
   }
 
@@ -169,17 +192,20 @@ class ViewBuilder {
     }
   }
 
-  void add_node(const Node& node) {
-    Resources free = node.free;
-    free += node.nominated;
-    if (index_of(node.id) >= node_rows_.size()) node_rows_.resize(index_of(node.id) + 1);
-    node_rows_[index_of(node.id)] = append(view_.nodes, NodeRow{.spec = node.spec,
-                                                                .allocated = node.allocated.to_map(),
-                                                                .occupied = node.occupied.to_map(),
-                                                                .free = free.to_map()});
-    if (!node.has_devices()) return;
-    for (const auto& [resource, shares] : show_devices(node, view_.nodes.back()))
-      view_.queues.front().quota.max[resource] += shares;
+  void count_node(const Node& node) {
+    view_.cordoned_nodes += node.spec->cordoned ? 1 : 0;
+    if (!node.has_devices()) {
+      count_usage(node, node.capacity);
+      return;
+    }
+    NodeRow row = row_without_devices(node);
+    add_to(view_.queues.front().quota.max, show_devices(node, row));
+    count_usage(node, state_.resources_of(row.spec->capacity));
+  }
+
+  void count_usage(const Node& node, const Resources& capacity) {
+    for (const auto& [resource, amount] : capacity)
+      view_.node_usage.add(*resource, saturated(node.allocated[resource]), saturated(amount));
   }
 
   void add_accounts(const Queue& queue) {
@@ -294,12 +320,13 @@ ClusterView build_view(State& state, const Backlog& backlog, Planner& planner, N
 
   ViewBuilder builder(state, planner, volumes, view);
   builder.add_queues();
-  if (scope != ViewScope::Queues) builder.add_totals(backlog);
+  builder.count_applications(backlog, scope);
+  if (scope >= ViewScope::Summary) builder.add_summary();
+  if (scope >= ViewScope::Totals) builder.add_nodes();
   if (scope == ViewScope::Full) builder.add_details(index);
-  if (scope != ViewScope::Queues) add_waiting_counts(state, backlog, scope, view);
+  if (scope >= ViewScope::Summary) add_waiting_counts(state, backlog, scope, view);
   view.node_count = state.nodes().known_count();
   if (const Amount* pods = find_value(view.queues.front().used, kPods)) view.allocation_count = *pods;
-  view.applications_by_state = state.applications().counts_by_state();
   return view;
 }
 

@@ -72,9 +72,8 @@ class WaitingCount {
 
  private:
   static std::size_t pods_in(const Resources& resources) {
-    const ResourceMap amounts = resources.to_map();
-    const Amount* pods = find_value(amounts, kPods);
-    return pods == nullptr ? 0 : static_cast<std::size_t>(*pods);
+    const auto* pods = std::ranges::find_if(resources, [](const auto& entry) { return *entry.name == kPods; });
+    return pods == resources.end() ? 0 : static_cast<std::size_t>(pods->amount);
   }
 
   // A member counts as its placeholder does, whose cause is the one that holds the gang back.
@@ -197,8 +196,11 @@ void add_waiting_counts(State& state, const Backlog& backlog, ViewScope scope, C
   }
   for (const Queue* queue : state.queues().all()) {
     for (const Application* application : queue->applications) {
-      if (application->pending.empty() && !unadmitted.contains(application)) continue;
-      counter.add_live(*application, unadmitted[application], backlog);
+      if (const auto found = unadmitted.find(application); found != unadmitted.end()) {
+        counter.add_live(*application, found->second, backlog);
+      } else if (!application->pending.empty()) {
+        counter.add_live(*application, {}, backlog);
+      }
     }
   }
   counter.sum_subtrees();

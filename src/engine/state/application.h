@@ -13,6 +13,7 @@
 
 #include "base/indexed_set.h"
 #include "base/resources.h"
+#include "base/shared_text.h"
 #include "config/access.h"
 #include "engine/state/endings.h"
 #include "engine/state/gang.h"
@@ -47,6 +48,7 @@ enum class SlotNeed : std::uint8_t {
   OwnWithinLimits,
 };
 
+// What is Shared is mostly empty while it waits, and then takes no memory.
 struct Application {
   std::string id;  // No other live application has it.
   SharedText shared_id;
@@ -59,7 +61,7 @@ struct Application {
   ApplicationState state = ApplicationState::New;
   std::vector<StateChange> history;
   Instant ends_at;  // While it is Completing.
-  std::optional<SparkLink> spark;
+  std::unique_ptr<SparkLink> spark;
   std::unique_ptr<Gang> gang;
   std::unique_ptr<PodGroup> pod_group;  // Never with `gang`.
   Instant review_at = kNever;           // Of either.
@@ -79,11 +81,11 @@ struct Application {
 
   IndexedSet<Pod, &Pod::place_in_application> pods;
   Resources used;  // With placeholders.
-  Resources peak;
+  Shared<Resources> peak;
   Resources pending;
-  Priorities priorities;     // Of its pending pods.
-  Resources never_ending;    // The part of `used` that no amount of waiting will free.
-  std::size_t nominees = 0;  // Its pods that preempt or swap.
+  Priorities priorities;           // Of its pending pods.
+  Shared<Resources> never_ending;  // The part of `used` that no amount of waiting will free.
+  std::size_t nominees = 0;        // Its pods that preempt or swap.
   std::size_t holds = 0;
   std::size_t terminating = 0;  // Its real pods that are being deleted, and are not overdue.
   // A pod has declared the gang anew. That pod and all after it wait for this application to end, and start the next.
@@ -94,8 +96,8 @@ struct Application {
   bool has_waited_long = false;
   double expected_work = 0;  // Its share of the cluster, times seconds.
 
-  Endings endings;
-  ResourceHistory resource_history;
+  Shared<Endings> endings;
+  Shared<ResourceHistory> resource_history;
   UsageIntegral* integral = nullptr;             // The meter's, while it has pods on nodes.
   RecordDetail limited_by = RecordDetail::None;  // The limit on applications that was last recorded as stopping it.
   std::uint32_t place_in_queue = 0;

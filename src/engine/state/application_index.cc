@@ -10,7 +10,7 @@ namespace {
 
 Application* found_in(const auto& index, const ApplicationIdentity& identity) {
   const auto found = index.find(identity);
-  return found == index.end() ? nullptr : found->second;
+  return found == index.end() ? nullptr : *found;
 }
 
 }  // namespace
@@ -57,7 +57,9 @@ Application& ApplicationIndex::add(const PodSpecPtr& originator, std::unique_ptr
   application.shared_namespace = originator->namespace_name;
   application.originator = application.indexed_by = originator;
   application.gang = std::move(gang);
-  (is_recovered ? recovered_ : ordinary_)[identity] = &application;
+  ByIdentity& by_identity = is_recovered ? recovered_ : ordinary_;
+  by_identity.erase(identity);
+  by_identity.insert(&application);
   if (application.gang && originator->membership->shares_generated_id)
     gangs_with_generated_ids_[identity] = &application;
   return application;

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <absl/container/btree_map.h>
-#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 #include <absl/container/node_hash_map.h>
 #include <absl/functional/function_ref.h>
+#include <absl/hash/hash.h>
 
 #include <cstdint>
 #include <string>
@@ -40,8 +41,17 @@ class ApplicationIndex {
   std::size_t size() const { return by_id_.size(); }
 
  private:
-  // The keys refer to each application's first pod.
-  using ByIdentity = absl::flat_hash_map<ApplicationIdentity, Application*>;
+  // Hashes and compares applications as their identities.
+  struct AsIdentity {
+    using is_transparent = void;
+    static const ApplicationIdentity& of(const ApplicationIdentity& identity) { return identity; }
+    static ApplicationIdentity of(const Application* application) {
+      return ApplicationIdentity::of(*application->indexed_by);
+    }
+    std::size_t operator()(const auto& key) const { return absl::HashOf(of(key)); }
+    bool operator()(const auto& a, const auto& b) const { return of(a) == of(b); }
+  };
+  using ByIdentity = absl::flat_hash_set<Application*, AsIdentity, AsIdentity>;
 
   absl::node_hash_map<std::string, Application> by_id_;
   ByIdentity ordinary_;

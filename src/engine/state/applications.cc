@@ -69,10 +69,9 @@ std::vector<Application*> Applications::by_id() {
   return sorted;
 }
 
-std::map<ApplicationState, std::size_t> Applications::counts_by_state() const {
+std::map<ApplicationState, std::size_t> Applications::archived_by_state() const {
   std::map<ApplicationState, std::size_t> counts = finished_.counts();
   counts.insert(rejected_.counts().begin(), rejected_.counts().end());
-  for (const auto& [id, application] : live_) ++counts[application.state];
   return counts;
 }
 

@@ -40,7 +40,7 @@ class Applications {
   const Archive& finished() const { return finished_; }
   const Archive& rejected() const { return rejected_; }
   const ApplicationRow* rejection_of(const PodSpec& pod) const;
-  std::map<ApplicationState, std::size_t> counts_by_state() const;
+  std::map<ApplicationState, std::size_t> archived_by_state() const;
 
   // A pod must then join it.
   Application& admit(Admission admission, Instant now);

@@ -79,7 +79,7 @@ GangRow gang_row_of(const Application& application) {
 
 PodGroupRow pod_group_row_of(const Application& application) {
   PodGroupRow row = pod_group_row(*application.pod_group);
-  const auto& counts = application.endings.pods().counts;
+  const auto& counts = application.endings->pods().counts;
   const auto succeeded = counts.find(Outcome::Succeeded);
   if (row.phase == PodGroupPhase::Ended && succeeded != counts.end())
     row.succeeded = std::max(row.succeeded, static_cast<std::int64_t>(succeeded->second));
@@ -134,7 +134,7 @@ std::optional<Ending> ending_of(const Application& application) {
   if (application.gang && application.gang->phase == GangPhase::Failing)
     return Ending{.outcome = Outcome::GangFailed, .detail = "its placeholders timed out"};
   if (application.has_real_pods()) return std::nullopt;
-  const Ending ending = application.endings.of_application();
+  const Ending ending = application.endings->of_application();
   return application.spark && application.spark->verdict ? with_verdict(ending, *application.spark->verdict) : ending;
 }
 
@@ -152,13 +152,13 @@ ApplicationRow row_of(const Application& application) {
                      .has_slot = application.has_slot,
                      .started_past_limit = application.started_past_limit,
                      .used = used.to_map(),
-                     .peak = application.peak.to_map(),
+                     .peak = application.peak->to_map(),
                      .pending = application.pending.to_map(),
                      .priority = application.priorities.highest().value_or(kNoPriority)};
   row.resource_history = application.resource_history;
   row.first_pod = application.originator->name;
   row.ending = ending_of(application);
-  row.ended_pods = application.endings.pods();
+  row.ended_pods = application.endings->pods();
   if (application.gang) row.gang = gang_row_of(application);
   if (application.pod_group) row.pod_group = pod_group_row_of(application);
   if (application.group_account != nullptr) row.charged_group = application.group_account->name;

@@ -34,7 +34,7 @@ Ending ending_of(const Pod& pod, Ending seen) {
   if (seen.outcome == Succeeded || seen.outcome == Failed || seen.outcome == OomKilled) return seen;
   if (pod.deletion != DeletionReason::None && pod.deletion_step >= DeletionStep::DeleteSent) {
     seen.outcome = pod.deletion == DeletionReason::Preempted ? Preempted : GangFailed;
-    seen.detail = pod.note ? *pod.note : "";
+    seen.detail = pod.note();
   } else if (pod.node == nullptr && seen.outcome == Deleted) {
     seen.outcome = Cancelled;
   }
@@ -43,7 +43,7 @@ Ending ending_of(const Pod& pod, Ending seen) {
 
 // Of a pod that another scheduler preempted, or an earlier leader, only its own condition tells.
 std::shared_ptr<const PreemptionNote> preemption_of(const Pod& pod, const Ending& ending) {
-  if (pod.preemption && pod.deletion == DeletionReason::Preempted) return pod.preemption;
+  if (pod.notes->preemption && pod.deletion == DeletionReason::Preempted) return pod.notes->preemption;
   return std::make_shared<const PreemptionNote>(PreemptionNote{.why = ending.detail});
 }
 

@@ -18,6 +18,8 @@ namespace alicorn::engine {
 // job. And a Spark executor is never lost, since its driver replaces or deletes it as it sees fit.
 class Endings {
  public:
+  // Whether a pod that joins could change anything.
+  bool heeds_joins() const { return leader_has_succeeded_ || !losses_.empty(); }
   void pod_joins(const Pod& pod);
   // A controller may replace a pod as soon as its deletion begins.
   void pod_terminates(Pod& pod);

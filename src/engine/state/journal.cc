@@ -56,6 +56,12 @@ RecordDetail end_of_allocation(const Pod& pod) {
 
 }  // namespace
 
+const PodNames& Journal::names_of(const Pod& pod) {
+  if (std::exchange(named_serial_, pod.serial) != pod.serial)
+    names_ = {.uid = pod.spec->uid, .full_name = full_name(*pod.spec)};
+  return names_;
+}
+
 void Journal::pod_departures(const Pod& pod, const PodBefore& before) {
   using enum RecordDetail;
   const auto remove = [&](RecordType type, RecordDetail detail, const SharedText& object) {
@@ -121,11 +127,11 @@ void Journal::usage_changed(const Application& application, RecordChange change,
 }
 
 Record& Journal::pod_note(const Pod& pod, SharedText message) {
-  PodNames names = pod.names();
-  Record& record = add(RecordType::Request, RecordChange::None, RecordDetail::None, std::move(names.uid),
-                       application_id_of(pod), shared_map(pod.size));
+  const PodNames& names = names_of(pod);
+  Record& record = add(RecordType::Request, RecordChange::None, RecordDetail::None, names.uid, application_id_of(pod),
+                       shared_map(pod.size));
   record.message = std::move(message);
-  record.pod_name = std::move(names.full_name);
+  record.pod_name = names.full_name;
   record.created = pod.spec->created;
   return locate(record, pod.application, pod.node);
 }
@@ -265,9 +271,9 @@ Record& Journal::add_of_application(RecordChange change, RecordDetail detail, co
 
 Record& Journal::add_of_pod(RecordType type, RecordChange change, RecordDetail detail, const SharedText& object,
                             const Pod& pod, const Size& size) {
-  PodNames names = pod.names();
-  Record& record = add(type, change, detail, object, std::move(names.uid), shared_map(size));
-  record.pod_name = std::move(names.full_name);
+  const PodNames& names = names_of(pod);
+  Record& record = add(type, change, detail, object, names.uid, shared_map(size));
+  record.pod_name = names.full_name;
   record.created = pod.spec->created;
   return record;
 }

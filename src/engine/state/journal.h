@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <utility>
@@ -17,6 +18,12 @@ namespace alicorn::engine {
 constexpr const char* kNodeAdded = "Node added to the scheduler";
 constexpr const char* kNodeRemoved = "Node removed from the scheduler";
 
+// What a pod's records and events call it. They outlast the pod.
+struct PodNames {
+  SharedText uid;
+  SharedText full_name;
+};
+
 // Writes down the changes to the state, as the event routes serve them, and counts them.
 class Journal {
  public:
@@ -24,6 +31,9 @@ class Journal {
   Report& report() { return report_; }
   ClusterCounters& counters() { return counters_; }
   const ClusterCounters& counters() const { return counters_; }
+
+  // The records and events of one change share these. The reference lasts until the next call.
+  const PodNames& names_of(const Pod& pod);
 
   // Both follow each change to a pod, with any change of its application's state between them.
   void pod_departures(const Pod& pod, const PodBefore& before);
@@ -61,6 +71,8 @@ class Journal {
   const Instant& now_;
   Report report_;
   ClusterCounters counters_;
+  PodNames names_;
+  std::uint64_t named_serial_ = 0;  // Of the pod that `names_` are for.
 };
 
 }  // namespace alicorn::engine

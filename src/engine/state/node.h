@@ -8,6 +8,7 @@
 
 #include "base/indexed_set.h"
 #include "base/resources.h"
+#include "base/shared_text.h"
 #include "constraints/devices/device_classes.h"
 #include "constraints/node_set.h"
 #include "engine/state/pod.h"

@@ -26,6 +26,13 @@ class Nodes {
   // Makes a record if there is none, which then needs a spec or a pod.
   Node& named(const std::string& name);
   std::vector<Node*> by_name();
+  // In no particular order, so not for decisions.
+  template <typename Visit>
+  void for_each_known(Visit visit) const {
+    for (const auto& [name, node] : nodes_) {
+      if (node.known()) visit(node);
+    }
+  }
   std::size_t known_count() const { return known_count_; }
   // It counts a device once, however many may share it. The second is the rest of the nodes' capacities.
   const Resources& capacity() const { return capacity_; }

@@ -5,10 +5,11 @@
 #include <optional>
 #include <string>
 #include <tuple>
+#include <utility>
 
 #include "base/interned.h"
 #include "base/resources.h"
-#include "base/shared_text.h"
+#include "base/shared.h"
 #include "constraints/pod_constraints.h"
 #include "engine/state/failed_starts.h"
 #include "engine/state/loan.h"
@@ -54,12 +55,10 @@ enum class PodEnd : std::uint8_t { Other, Succeeded, Unseen };
 // How far the deletion of a pod has come.
 enum class DeletionStep : std::uint8_t { Decided, Marked, DeleteSent, Deleted };
 
-// What a pod's records and events call it. They outlast the pod.
-struct PodNames {
-  SharedText uid;
-  SharedText full_name;
-
-  static PodNames of(const PodSpec& spec) { return {.uid = spec.uid, .full_name = alicorn::full_name(spec)}; }
+// What people are told of a pod that is in trouble. Most pods never have any.
+struct PodNotes {
+  std::string message;                               // Why it is rejected, failed, backing off or preempted.
+  std::shared_ptr<const PreemptionNote> preemption;  // Since it was last chosen as a victim.
 };
 
 // Where a pod stands. Only State changes it, and aborts on any step that is not drawn here.
@@ -95,23 +94,21 @@ struct Pod {
   bool in_minimum = false;
   bool finishes_group = false;  // The same, and they go before all other units, since the rest of their gang idles.
 
-  PodNames kept_names;  // Until it is seen on a node. After that, its records are too few to be worth the memory.
   constraints::PodConstraints constraints;
   TaskGroup* group = nullptr;  // Of its application's gang.
   Node* node = nullptr;
   Instant placed_at;
-  std::optional<Instant> took_over;         // When the placeholder that it replaced was created.
-  Instant metered_until;                    // Its use is counted from here, or from its placement if that is later.
-  std::shared_ptr<const std::string> note;  // Why it is rejected, failed, backing off or preempted.
-  std::shared_ptr<const PreemptionNote> preemption;  // Since it was last chosen as a victim.
+  std::optional<Instant> took_over;  // When the placeholder that it replaced was created.
+  Instant metered_until;             // Its use is counted from here, or from its placement if that is later.
+  Shared<PodNotes> notes;
 
   Duration run_limit = kNoLimit;  // The shortest that it or its Job declares.
   Instant job_deadline = kNever;
-  Loan loan;
-  // What its guess comes from, as of so many changes to which kinds are known. It saves RunTimes a search.
-  mutable const RecentRuns* recent_runs = nullptr;
-  mutable std::uint32_t recent_runs_as_of = 0;
+  [[no_unique_address]] Loan loan;
   bool outstays = false;  // Its limit or its loan has run out.
+  // What its guess comes from, as of so many changes to which kinds are known. It saves RunTimes a search.
+  mutable std::uint32_t recent_runs_as_of = 0;
+  mutable const RecentRuns* recent_runs = nullptr;
 
   Node* nominated_node = nullptr;  // Null without a nomination, and if only quota is held.
   Instant nominates_again_at;      // After a nomination that came to nothing.
@@ -133,7 +130,10 @@ struct Pod {
   std::uint32_t place_on_node = 0;
   std::uint32_t place_in_application = 0;  // Or else among the unadmitted pods.
 
-  PodNames names() const { return kept_names.full_name.empty() ? PodNames::of(*spec) : kept_names; }
+  const std::string& note() const { return notes->message; }
+  void set_note(std::string message) {
+    if (message != note()) notes.edit().message = std::move(message);
+  }
   bool is_placeholder() const { return spec->membership->placeholder; }
   bool is_placed_with_gang() const { return in_minimum || is_placeholder(); }
   bool has_required_node() const { return !spec->node_filter->required_node.empty(); }

@@ -1,5 +1,7 @@
 #include "engine/state/spark_runs.h"
 
+#include <memory>
+
 namespace alicorn::engine {
 namespace {
 
@@ -23,7 +25,8 @@ void SparkRuns::pod_joins(Application& application, const PodSpec& pod) {
   if (application.spark && (application.spark->run == run || pod.created < application.spark->since)) return;
   unlink(application);
   if (!applications_.try_emplace(run, &application).second) return;  // The run's first pod chose another.
-  application.spark = {.run = run, .job = pod.membership->spark_job, .since = pod.created};
+  application.spark =
+      std::make_unique<SparkLink>(SparkLink{.run = run, .job = pod.membership->spark_job, .since = pod.created});
   const SparkJobSpec* job = jobs_.find({pod.namespace_name, pod.membership->spark_job});
   if (job != nullptr && job->run == run.second) application.spark->verdict = job->verdict;
 }

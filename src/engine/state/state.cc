@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -28,6 +29,11 @@ bool counts_the_same(const Pod& pod, const PodSpec& next) {
   if (spec.peer_rules != next.peer_rules || spec.volumes != next.volumes) return false;
   if (spec.devices != next.devices || spec.preferences != next.preferences) return false;
   return pod.node != nullptr || (spec.node_filter == next.node_filter && spec.unsupported == next.unsupported);
+}
+
+// All that Settings::trusts_daemon_sets_in reads.
+auto trusted_namespaces(const Configuration& configuration) {
+  return std::tie(configuration.settings.daemon_set_namespaces, configuration.settings.own_namespace);
 }
 
 }  // namespace
@@ -83,8 +89,9 @@ void State::refresh_limits_of_job(const std::string& namespace_name, const std::
 
 void State::configure(std::shared_ptr<const Configuration> configuration) {
   const bool same_queues = configuration_ && configuration_->queues == configuration->queues;
+  const bool same_trust = configuration_ && trusted_namespaces(*configuration_) == trusted_namespaces(*configuration);
   configuration_ = std::move(configuration);
-  refresh_trusted_daemons();
+  if (!same_trust) refresh_trusted_daemons();
   rules().devices().classes.set_resources(configuration_->settings.device_classes);
   requeue(Requeue::ConfigurationChanged);
   if (same_queues) return;
@@ -204,7 +211,7 @@ void State::update_pod(Pod& pod, PodSpecPtr spec) {
     pod.spec = std::move(spec);
     return;
   }
-  if (spec->deleting && pod.application != nullptr) pod.application->endings.pod_terminates(pod);
+  if (spec->deleting && pod.application != nullptr) pod.application->endings.edit().pod_terminates(pod);
   const bool leaves_minimum = pod.in_minimum && !spec->unsupported->empty();
   const bool is_resized = pod.spec->requests != spec->requests || pod.spec->devices->claims != spec->devices->claims;
   if (is_resized || trusted_daemon != pod.trusted_daemon || leaves_minimum) nominations_.end_for(pod);
@@ -242,7 +249,7 @@ void State::record_ending(Pod& pod, Ending ending) const {
     if (job != nullptr && job->deadline <= now_)
       ending = {.outcome = Outcome::Failed, .detail = "its Job passed its activeDeadlineSeconds"};
   }
-  pod.application->endings.pod_ends(pod, std::move(ending), now_);
+  pod.application->endings.edit().pod_ends(pod, std::move(ending), now_);
 }
 
 void State::remove_pod(Pod& pod) {
@@ -289,7 +296,7 @@ void State::restore(Application& application, const ApplicationPast& past) {
 void State::join(Pod& pod, Application& application) {
   check(pod.application == nullptr, "a pod joins a second application");
   applications_.pod_joins(application, *pod.spec, now_);
-  application.endings.pod_joins(pod);
+  if (application.endings->heeds_joins()) application.endings.edit().pod_joins(pod);
   change(pod, [&] {
     application.pods.add(pod);
     pod.application = &application;

@@ -22,7 +22,7 @@ void change_nominated(const Pod& pod, Change change) {
 template <typename Change>
 void change_never_ending(const Pod& pod, Change change) {
   if (!pod.never_ends()) return;
-  change(pod.application->never_ending);
+  change(pod.application->never_ending.edit());
   for (QuotaUsage* quota : quotas_of(*pod.application)) change(quota->never_ending);
 }
 
@@ -45,13 +45,13 @@ bool is_terminating(const Pod& pod) { return pod.spec->deleting && !pod.overdue 
 void raise_peak(const Pod& pod) {
   Application& application = *pod.application;
   if (!application.gang) {
-    application.peak.raise_to(application.used);
+    application.peak.edit().raise_to(application.used);
     return;
   }
   Resources real = application.used;
   real -= application.gang->used;
-  application.peak.raise_to(real);
-  application.peak.raise_to(application.gang->used);
+  application.peak.edit().raise_to(real);
+  application.peak.edit().raise_to(application.gang->used);
 }
 
 }  // namespace

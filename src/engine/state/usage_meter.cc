@@ -15,7 +15,7 @@ Total milliseconds_of(Instant time) {
 }
 
 void add_to_history(const Pod& pod, const PodBefore& before, Duration held, const std::string& instance_type_label) {
-  ResourceHistory& history = before.application->resource_history;
+  ResourceHistory& history = before.application->resource_history.edit();
   ResourceSeconds& unpreempted = pod.is_placeholder() ? history.placeholders : history.usage;
   const std::string* type = before.node->known() ? find_value(before.node->spec->labels, instance_type_label) : nullptr;
   ResourceMap& sum = (pod.deletion == DeletionReason::Preempted ? history.preempted

@@ -177,7 +177,7 @@ class ForecastRun {
 }  // namespace
 
 Forecast make_forecast(const Snapshot& snapshot, const ForecastOptions& options) {
-  const std::int64_t objects = std::ssize(snapshot.objects);
+  const auto objects = static_cast<std::int64_t>(snapshot.objects.size() + snapshot.objects_left_out);
   if (objects <= options.most_work) return ForecastRun(snapshot, options).run();
   return {.as_of = snapshot.now, .of_others = NoEstimate::TooMuchWork, .work = objects};
 }

@@ -27,9 +27,10 @@ void EstimateSampler::sample(const Engine& engine) {
   outcome_.jobs_that_waited += std::ssize(waiting);
   if (waiting.empty() || work_done_ * jobs_ >= work_ * jobs_submitted_) return;
 
-  const Snapshot snapshot = engine.snapshot();
+  const std::int64_t most_work = work_ / 2;
+  const Snapshot snapshot = engine.snapshot(static_cast<std::size_t>(most_work));
   const auto is_new = [&](const PodSpec& pod) { return waiting.contains(pod.membership->application_id); };
-  const Forecast forecast = make_forecast(snapshot, {.most_work = work_ / 2, .follows = is_new});
+  const Forecast forecast = make_forecast(snapshot, {.most_work = most_work, .follows = is_new});
   work_done_ += forecast.work;
   outcome_.sampled += std::ssize(waiting);
   for (const Fact& object : snapshot.objects) {

@@ -113,7 +113,7 @@ class Replay {
   Recorder recorder_{kReplayStart, options_.keeps_job_times};
   EstimateSampler estimates_{options_.estimate_work, std::ssize(to_submit_)};
   SimulatedCluster cluster_{workload_.nodes, &recorder_, gpus_of(workload_)};
-  Engine engine_{nullptr, WaitStatuses::Omitted};
+  Engine engine_{nullptr, WaitStatuses::Omitted, Engine::kAdmissionsPerStep};
 };
 
 }  // namespace

@@ -34,10 +34,10 @@ class MetricsTest : public testing::Test {
 
   QueueRow& add_queue(std::string path) { return view.queues.emplace_back(QueueRow{.path = std::move(path)}); }
 
-  void add_node(ResourceMap capacity, ResourceMap allocated, bool cordoned = false) {
-    view.nodes.push_back(
-        {.spec = std::make_shared<const NodeSpec>(NodeSpec{.cordoned = cordoned, .capacity = std::move(capacity)}),
-         .allocated = std::move(allocated)});
+  void add_node(const ResourceMap& capacity, ResourceMap allocated, bool cordoned = false) {
+    ++view.node_count;
+    view.cordoned_nodes += cordoned ? 1 : 0;
+    for (const auto& [resource, amount] : capacity) view.node_usage.add(resource, allocated[resource], amount);
   }
 
   Metrics metrics;
