@@ -41,6 +41,7 @@ class Explainer {
   std::string summary_of(const PodSet& pod_set, const Refusal& refusal);
   std::optional<Wait> wait_of(const PodSet& pod_set) { return planner_.current_wait(pod_set); }
   const NodeCounts& nodes_against(const Shape& shape) { return waits_.nodes_against(shape); }
+  std::uint64_t visits() const { return waits_.visits(); }
 
  private:
   PodExplanation explain(Pod& pod);

@@ -19,6 +19,9 @@ constexpr Duration kFirstQuiet = std::chrono::seconds(2);
 constexpr int kMostQuietDoublings = 8;
 // Once the burst is spent, events go in batches, so that the engine sleeps in between.
 constexpr int kBatch = 20;
+// An event that counts nodes visits them all. These keep that to a short step, and to about a twentieth of a core.
+constexpr std::uint64_t kEventVisitsPerStep = 100'000;
+constexpr Duration kEventPausePerVisit = std::chrono::microseconds(5);
 // News goes before renewals, which a large enough backlog never runs out of.
 constexpr std::size_t kRenewalRank = std::numeric_limits<std::size_t>::max();
 
@@ -160,7 +163,7 @@ void WaitEvents::post_due(Explainer& explainer) {
     line_[{entry.rank, pod->serial}] = pod;
   }
   paid_until_ = std::max(paid_until_, now);
-  while (!line_.empty() && paid_until_ < now + kBurst * kInterval) {
+  while (!line_.empty() && paid_until_ < now + kBurst * kInterval && explainer.visits() < kEventVisitsPerStep) {
     Pod& pod = *line_.extract(line_.begin()).mapped();
     Entry& entry = entries_.at(&pod);
     entry.in_line = false;
@@ -170,6 +173,7 @@ void WaitEvents::post_due(Explainer& explainer) {
 }
 
 void WaitEvents::post(Pod& pod, Entry& entry, Explainer& explainer) {
+  const std::uint64_t visits_before = explainer.visits();
   const std::optional<Wait> wait = pod.pod_set != nullptr ? explainer.wait_of(*pod.pod_set) : std::nullopt;
   if (!wait) {
     entry.told = {};  // So that the next survey that finds it refused asks again.
@@ -181,7 +185,8 @@ void WaitEvents::post(Pod& pod, Entry& entry, Explainer& explainer) {
   const Cause cause = cause_of(wait->refusal);
   if (cause != entry.recorded) record_change(pod, std::exchange(entry.recorded, cause), &*wait, &explainer);
 
-  paid_until_ += kInterval;
+  const auto visits = static_cast<Duration::rep>(explainer.visits() - visits_before);
+  paid_until_ += std::max(kInterval, visits * kEventPausePerVisit);
   entry.told = entry.wanted;
   entry.quiet_until = now + kFirstQuiet * (1 << std::min(entry.times_told++, kMostQuietDoublings));
   put_off(pod, entry, now + kRenewal);

@@ -52,6 +52,8 @@ class WaitDescriber {
   std::string summary_of(const PodSet& pod_set, const Refusal& refusal);
   const NodeCounts& nodes_against(const Shape& shape);
   const GangFit& fit_of_gang(const PodSet& members);
+  // To nodes and pods, since it was made.
+  std::uint64_t visits() const { return budget_.used(); }
 
  private:
   // Counting takes a look at every node for every shape, on the engine's thread. Past this, it is left out.
