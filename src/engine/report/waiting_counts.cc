@@ -1,11 +1,11 @@
 #include "engine/report/waiting_counts.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/inlined_vector.h>
 
 #include <algorithm>
 #include <cstddef>
 #include <functional>
-#include <map>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -68,7 +68,7 @@ class WaitingCount {
   }
 
   Resources demand;
-  std::map<Cause, std::size_t> by_cause;
+  absl::InlinedVector<std::pair<Cause, std::size_t>, 2> by_cause;  // A cause may come more than once.
 
  private:
   static std::size_t pods_in(const Resources& resources) {
@@ -86,7 +86,7 @@ class WaitingCount {
       count -= doubles;
       if (pod.application != nullptr) demand.add_multiple(*pod.size, -static_cast<int>(doubles));
     }
-    if (count != 0) by_cause[cause] += count;
+    if (count != 0) by_cause.emplace_back(cause, count);
   }
 
   CurrentCauses& causes_;
@@ -158,7 +158,8 @@ class WaitingCounter {
   void fill_in(ApplicationRow& row, const WaitingCount& count, std::span<const Pod* const> unadmitted) {
     row.demand = count.demand.to_map();
     row.waiting_pods = count.pods();
-    row.waiting_by_cause = count.by_cause;
+    row.waiting_by_cause.clear();
+    for (const auto& [cause, pods] : count.by_cause) row.waiting_by_cause[cause] += pods;
     if (row.waiting_pods != 0) row.ending.reset();
     for (const Pod* pod : unadmitted)
       row.unadmitted.push_back(

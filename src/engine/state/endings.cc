@@ -49,6 +49,8 @@ std::shared_ptr<const PreemptionNote> preemption_of(const Pod& pod, const Ending
 
 void keep_latest(std::vector<EndedPod>& latest, EndedPod pod, std::size_t most) {
   if (latest.size() == most) latest.erase(latest.begin());
+  // A vector would grow past the most that it ever holds, and each application has one.
+  if (latest.size() == latest.capacity()) latest.reserve(std::min(2 * latest.size(), most));
   latest.push_back(std::move(pod));
 }
 
