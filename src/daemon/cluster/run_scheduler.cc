@@ -1,5 +1,6 @@
 #include "daemon/cluster/run_scheduler.h"
 
+#include <malloc.h>
 #include <spdlog/spdlog.h>
 
 #include <atomic>
@@ -28,6 +29,13 @@ namespace alicorn::cluster {
 namespace {
 
 constexpr Duration kHandOverTimeout = std::chrono::seconds(2);
+
+// By default glibc raises both thresholds whenever a large block is freed. The buffers of a list's pages would then
+// come from the heap, and stay resident for good.
+void return_large_blocks_to_system() {
+  mallopt(M_MMAP_THRESHOLD, 2 << 20);
+  mallopt(M_TRIM_THRESHOLD, 8 << 20);
+}
 
 std::string own_namespace() {
   const char* name = std::getenv("NAMESPACE");
@@ -154,6 +162,7 @@ class LiveScheduler {
 }  // namespace
 
 std::expected<void, std::string> run_scheduler(const RunOptions& options) {
+  return_large_blocks_to_system();
   const StopSignal stop;
   const auto loading_rules = kube::LoadingRules::of_this_process(options.kubeconfig);
   auto access = kube::find_cluster(loading_rules);
