@@ -4,6 +4,8 @@
 
 #include <chrono>
 #include <cstddef>
+#include <memory>
+#include <utility>
 
 #include "base/check.h"
 #include "objects.h"
@@ -42,24 +44,71 @@ void full_turn(benchmark::State& state) {
   state.SetItemsProcessed(state.iterations());
 }
 
-// One queue has the whole cluster, and the other asks for a part of its guarantee.
+Fact exhausted_budget_over(const PodSpec& pod) {
+  return DisruptionBudgetSeen{std::make_shared<const DisruptionBudgetSpec>(DisruptionBudgetSpec{
+      .namespace_name = kNamespace, .name = pod.membership->application_id, .selector = own_application(pod).labels})};
+}
+
+// One queue has the whole cluster, and the other asks for a part of its guarantee. The second argument is how many of
+// the 500 running applications have a disruption budget that allows nothing.
 void reclaim(benchmark::State& state) {
   const std::size_t wanted = state.range();
   for ([[maybe_unused]] auto iteration : state) {
     Stage stage(flat_queues(2, "", "resources: {guaranteed: {vcore: 10000}}"), make_nodes(kFullNodes, kPodsPerNode));
-    for (std::size_t i = 0; i < kRunning; ++i) stage.add(make_pod(i, i / 100, flat_leaf(0)));
+    for (std::size_t i = 0; i < kRunning; ++i) {
+      PodSpec pod = make_pod(i, i / 100, flat_leaf(0));
+      if (i % 100 == 0 && std::cmp_less(i / 100, state.range(1))) stage.tell(exhausted_budget_over(pod));
+      stage.add(std::move(pod));
+    }
     stage.settle();
     for (std::size_t i = kRunning; i < kRunning + wanted; ++i) stage.add(make_pod(i, i / 100, flat_leaf(1)));
     stage.wait(std::chrono::minutes(1));
     const Stage::Work work = stage.settle();
     check(work.binds == wanted && work.deletes == wanted, "the queue did not reclaim what it asked for");
     state.SetIterationTime(work.time.count());
+    state.counters["longest_step_ms"] = 1000 * work.longest_step.count();
   }
   state.SetItemsProcessed(state.iterations() * state.range());
 }
 
+// So many pod groups arrive together at 100 nodes, and pods end one at a time until all have started.
+void gangs_at_once(benchmark::State& state) {
+  constexpr std::size_t kMostMembers = 16;
+  for ([[maybe_unused]] auto iteration : state) {
+    Stage stage(flat_queues(4), make_nodes(100, kPodsPerNode));
+    std::size_t pods = 0;
+    for (std::size_t gang = 0; std::cmp_less(gang, state.range()); ++gang) {
+      const std::size_t members = 2 + (gang * 7 % (kMostMembers - 1));
+      for (std::size_t rank = 0; rank < members; ++rank) {
+        PodSpec pod = make_pod(pods++, gang, flat_leaf(gang % 4));
+        give_cores(pod, 2 + static_cast<Amount>(gang % 3));
+        join_pod_group(pod, rank, members);
+        stage.add(std::move(pod));
+      }
+    }
+    Stage::Work work = stage.settle();
+    for (std::size_t ended = 0; ended < pods; ++ended) {
+      stage.end_oldest_pod();
+      work += stage.run_for(std::chrono::milliseconds(10));
+    }
+    check(work.binds == pods, "a gang did not start");
+    state.SetIterationTime(work.time.count());
+    state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(pods));
+  }
+}
+
 BENCHMARK(full_turn)->Arg(100'000)->Iterations(2'000)->UseManualTime()->Unit(benchmark::kMicrosecond);
-BENCHMARK(reclaim)->Arg(1'000)->Iterations(1)->UseManualTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(reclaim)
+    ->ArgsProduct({{1'000}, {0, 400, 500}})
+    ->Iterations(1)
+    ->UseManualTime()
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK(gangs_at_once)
+    ->RangeMultiplier(10)
+    ->Range(100, 10'000)
+    ->Iterations(1)
+    ->UseManualTime()
+    ->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace alicorn::bench

@@ -16,16 +16,12 @@ namespace {
 
 constexpr std::size_t kFabricNodes = 10'000;
 constexpr std::size_t kNodesPerBlock = 2'000;
-constexpr std::size_t kNodesPerRack = 16;
 constexpr Amount kCoresPerNode = 8;
 constexpr std::size_t kMembers = 1'024;
 
 Stage fabric_stage() {
   std::vector<NodeSpec> nodes = make_nodes(kFabricNodes, kCoresPerNode);
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    nodes[i].labels["block"] = fmt::format("block-{}", i / kNodesPerBlock);
-    nodes[i].labels["rack"] = fmt::format("rack-{}", i / kNodesPerRack);
-  }
+  for (std::size_t i = 0; i < nodes.size(); ++i) nodes[i].labels["block"] = fmt::format("block-{}", i / kNodesPerBlock);
   return {flat_queues(2, "", "resources: {guaranteed: {vcore: 10000}}"),
           nodes,
           {{"alicorn.topology.levels", "block,rack"}}};
@@ -37,10 +33,8 @@ void add_gang(Stage& stage, std::size_t number, std::size_t members, std::size_t
   constexpr std::size_t kFirstNumber = 1'000'000;
   for (std::size_t rank = 0; rank < members; ++rank) {
     PodSpec pod = make_pod(kFirstNumber + (number * kMembers) + rank, kFirstNumber + number, flat_leaf(queue));
-    for (const char* resource : {kVcore, kMemory}) pod.requests.edit()[resource] *= kCoresPerNode;
-    pod.membership.edit().pod_group = {.api = PodGroupApi::Kueue, .total_count = static_cast<std::int32_t>(members)};
-    pod.membership.edit().topology = topology;
-    pod.rank.index = static_cast<std::int32_t>(rank);
+    give_cores(pod, kCoresPerNode);
+    join_pod_group(pod, rank, members, topology);
     stage.add(std::move(pod));
   }
 }
@@ -49,7 +43,7 @@ void add_gang(Stage& stage, std::size_t number, std::size_t members, std::size_t
 void start_large_gang(benchmark::State& state, Stage& stage, bool preempts) {
   stage.settle();
   TopologyRequest topology{.required = {.label = "block"}};
-  if (state.range() != 0) topology.slices = {{.label = "rack", .size = kNodesPerRack}};
+  if (state.range() != 0) topology.slices = {{.label = kRackLabel, .size = kNodesPerRack}};
   add_gang(stage, kFabricNodes, kMembers, 1, topology);
   stage.wait(std::chrono::minutes(1));
   const Stage::Work work = stage.settle();
@@ -62,7 +56,7 @@ void gang_in_free_room(benchmark::State& state) {
   for ([[maybe_unused]] auto iteration : state) {
     Stage stage = fabric_stage();
     for (std::size_t i = 0; i < 200; ++i)
-      add_gang(stage, i, 1 + (i % kNodesPerRack), 0, {.required = {.label = "rack"}});
+      add_gang(stage, i, 1 + (i % kNodesPerRack), 0, {.required = {.label = kRackLabel}});
     start_large_gang(state, stage, /*preempts=*/false);
   }
 }

@@ -30,7 +30,9 @@ std::vector<NodeSpec> make_nodes(std::size_t count, Amount cores) {
   for (std::size_t i = 0; i < count; ++i) {
     const std::string name = fmt::format("worker-{:05}.cluster.internal", i);
     nodes.push_back({.name = name,
-                     .labels = {{kHostLabel, name}, {kZoneLabel, fmt::format("zone-{}", i % 3)}},
+                     .labels = {{kHostLabel, name},
+                                {kZoneLabel, fmt::format("zone-{}", i % 3)},
+                                {kRackLabel, fmt::format("rack-{}", i / kNodesPerRack)}},
                      .capacity = {{"memory", 4 * cores * kGibibyte}, {"pods", 110}, {"vcore", cores * kCore}}});
   }
   return nodes;
@@ -54,6 +56,21 @@ void give_mixed_size(PodSpec& pod, std::size_t number) {
   const auto draw = static_cast<Amount>(number * 2654435761 >> 16);
   pod.requests.edit()["vcore"] = (1 + draw % 4) * kCore / 2;
   pod.requests.edit()["memory"] = (1 + draw % 3) * 2 * kGibibyte;
+}
+
+void give_cores(PodSpec& pod, Amount cores) {
+  for (const char* resource : {kVcore, kMemory}) pod.requests.edit()[resource] *= cores;
+}
+
+void join_pod_group(PodSpec& pod, std::size_t rank, std::size_t members, const TopologyRequest& topology) {
+  pod.membership.edit().pod_group = {.api = PodGroupApi::Kueue, .total_count = static_cast<std::int32_t>(members)};
+  pod.membership.edit().topology = topology;
+  pod.rank.index = static_cast<std::int32_t>(rank);
+}
+
+PodSelector own_application(const PodSpec& pod) {
+  return {.labels = {{.key = kApplicationLabel, .values = {pod.membership->application_id}}},
+          .namespaces = {kNamespace}};
 }
 
 std::string flat_queues(std::size_t count, const std::string& of_partition, const std::string& of_leaf) {

@@ -8,6 +8,7 @@
 #include "base/check.h"
 #include "objects.h"
 #include "stage.h"
+#include "storage.h"
 
 namespace alicorn::bench {
 namespace {
@@ -42,11 +43,6 @@ void time_two_queues(benchmark::State& state, Amount cores, std::size_t applicat
   });
 }
 
-PodSelector own_application(const PodSpec& pod) {
-  return {.labels = {{.key = kApplicationLabel, .values = {pod.membership->application_id}}},
-          .namespaces = {kNamespace}};
-}
-
 void two_queues(benchmark::State& state) {
   time_two_queues(state, 3, 2, [](PodSpec&, std::size_t) {});
 }
@@ -65,6 +61,22 @@ void anti_affinity(benchmark::State& state) {
 void zone_spread(benchmark::State& state) {
   time_two_queues(state, 3, state.range(1), [](PodSpec& pod, std::size_t) {
     pod.peer_rules.edit().spread = {{.selector = own_application(pod), .topology_key = kZoneLabel}};
+  });
+}
+
+// There are as many pods as nodes, and each takes the disk of one.
+void local_volumes(benchmark::State& state) {
+  const std::size_t pods = state.range();
+  time_placing(state, pods, [&] {
+    const std::vector<NodeSpec> nodes = make_nodes(pods, 3);
+    auto stage = std::make_unique<Stage>(flat_queues(1), nodes);
+    for (Fact& fact : local_disks(nodes)) stage->tell(std::move(fact));
+    for (std::size_t i = 0; i < pods; ++i) {
+      PodSpec pod = make_pod(i, i, flat_leaf(0));
+      stage->tell(claim_disk(pod));
+      stage->add(std::move(pod));
+    }
+    return stage;
   });
 }
 
@@ -98,6 +110,7 @@ BENCHMARK(two_queues)->Arg(kNodes)->Apply(timed_by_stage);
 BENCHMARK(own_shapes)->Arg(kNodes)->Apply(timed_by_stage);
 BENCHMARK(anti_affinity)->ArgsProduct({{kNodes}, {kFewApplications, kManyApplications}})->Apply(timed_by_stage);
 BENCHMARK(zone_spread)->ArgsProduct({{kNodes}, {kFewApplications, kManyApplications}})->Apply(timed_by_stage);
+BENCHMARK(local_volumes)->Arg(200)->Arg(2'000)->Arg(20'000)->Iterations(1)->Apply(timed_by_stage);
 BENCHMARK(binpacking)->Arg(kNodes)->Iterations(1)->Apply(timed_by_stage);
 BENCHMARK(deep_tree)->Arg(kNodes)->Arg(10 * kNodes)->Iterations(1)->Apply(timed_by_stage);
 

@@ -1,5 +1,6 @@
 #include "stage.h"
 
+#include <algorithm>
 #include <ctime>
 #include <memory>
 #include <utility>
@@ -8,6 +9,8 @@
 #include "base/check.h"
 #include "base/overloaded.h"
 #include "objects.h"
+#include "sim/placeholder.h"
+#include "storage.h"
 
 namespace alicorn::bench {
 namespace {
@@ -30,7 +33,7 @@ Stage::Stage(const std::string& queue_file, const std::vector<NodeSpec>& nodes, 
   settings["queues.yaml"] = queue_file;
   const auto loaded = load_configuration({}, {.data = std::move(settings)}, nullptr);
   check(loaded.has_value(), "a benchmark's queue file is not valid");
-  events_.configure(loaded->configuration->settings.events);
+  events_->configure(loaded->configuration->settings.events);
   facts_.emplace_back(ConfigurationChanged{loaded->configuration});
   facts_.emplace_back(NamespaceSeen{std::make_shared<const NamespaceSpec>(NamespaceSpec{.name = kNamespace})});
   for (const NodeSpec& node : nodes) facts_.emplace_back(NodeSeen{std::make_shared<const NodeSpec>(node)});
@@ -43,7 +46,13 @@ void Stage::add(PodSpec pod) {
   facts_.emplace_back(PodSeen{sharing_.share(std::move(pod))});
 }
 
+void Stage::add(PodSpec pod, DeviceRequests devices) {
+  claims_.add_own_claim(pod, "devices", std::move(devices), facts_);
+  add(std::move(pod));
+}
+
 void Stage::end_oldest_pod() {
+  while (deleted_.erase(placed_.front().pod->uid) != 0) placed_.pop_front();
   facts_.emplace_back(PodGone{placed_.front().pod->uid});
   placed_.pop_front();
 }
@@ -56,48 +65,76 @@ void Stage::show_pods_bound() {
   }
 }
 
-Stage::Work Stage::settle() {
+Stage::Work& Stage::Work::operator+=(const Work& more) {
+  binds += more.binds;
+  deletes += more.deletes;
+  time += more.time;
+  longest_step = std::max(longest_step, more.longest_step);
+  return *this;
+}
+
+Stage::Work Stage::step() {
+  facts_.front() = TimeIs{now_};
+  claims_.follow(facts_);
+  Effects effects;
   Work work;
-  while (facts_.size() > 1 || wake_at_ <= now_) {
-    facts_.front() = TimeIs{now_};
-    Effects effects;
-    work.time += processor_time_of([&] {
-      effects = engine_.step(facts_);
-      events_.append(engine_.take_report().records);
-    });
-    facts_ = std::vector<Fact>{TimeIs{}};
-    wake_at_ = kNever;
-    for (const Effect& effect : effects) answer(effect, work);
-  }
+  work.time = work.longest_step = processor_time_of([&] {
+    effects = engine_.step(facts_);
+    events_->append(engine_.take_report().records);
+  });
+  facts_ = std::vector<Fact>{TimeIs{}};
+  wake_at_ = kNever;
+  for (const Effect& effect : effects) answer(effect, work);
   return work;
 }
 
+Stage::Work Stage::settle() {
+  Work work;
+  while (facts_.size() > 1 || wake_at_ <= now_) work += step();
+  return work;
+}
+
+Stage::Work Stage::run_for(Duration time) {
+  const Instant end = now_ + time;
+  Work work = settle();
+  while (wake_at_ < end) {
+    now_ = wake_at_;
+    work += settle();
+  }
+  now_ = end;
+  return work;
+}
+
+bool Stage::has_bound(const PodSpec& pod) const {
+  return std::ranges::any_of(placed_, [&](const Bind& bind) { return bind.pod->uid == pod.uid; });
+}
+
 void Stage::answer(const Effect& effect, Work& work) {
-  const auto land = [this](const auto& write) { facts_.emplace_back(WriteEnded{write.id}); };
-  const auto show = [this](const SetWaitingCondition& write) {
-    PodSpec pod = *write.pod;
-    pod.waiting = write.condition;
-    facts_.emplace_back(PodSeen{sharing_.share(std::move(pod))});
+  const auto land = [this](const auto& write) {
+    if constexpr (requires { write.id; }) tell(WriteEnded{write.id});
   };
-  std::visit(
-      Overloaded{[&](const Bind& write) {
-                   land(write);
-                   placed_.push_back(write);
-                   ++work.binds;
-                 },
-                 [&](const DeletePod& write) {
-                   land(write);
-                   facts_.emplace_back(PodGone{write.pod->uid});
-                   ++work.deletes;
-                 },
-                 [&](const SetWaitingCondition& write) {
-                   land(write);
-                   show(write);
-                 },
-                 [&](const MarkVictim& write) { land(write); }, [&](const WakeAt& wake) { wake_at_ = wake.when; },
-                 [](const PostEvent&) {}, [](const Milestone&) {},
-                 [](const auto&) { check(false, "a benchmark's pod was rejected, or needs more than a node"); }},
-      effect);
+  std::visit(land, effect);
+  claims_.carry_out(effect, facts_);
+  std::visit(Overloaded{[&](const Bind& write) {
+                          placed_.push_back(write);
+                          ++work.binds;
+                        },
+                        [&](const DeletePod& write) {
+                          tell(PodGone{write.pod->uid});
+                          deleted_.insert(write.pod->uid);
+                          ++work.deletes;
+                        },
+                        [&](const SetWaitingCondition& write) {
+                          PodSpec pod = *write.pod;
+                          pod.waiting = write.condition;
+                          tell(PodSeen{sharing_.share(std::move(pod))});
+                        },
+                        [&](const CreatePlaceholder& write) { add(sim::stored_placeholder(write, write.name, now_)); },
+                        [&](const OneOf<SelectNode, ReserveVolume> auto& write) { bind_claim(write, facts_); },
+                        [&](const WakeAt& wake) { wake_at_ = wake.when; },
+                        [](const FailPod&) { check(false, "a benchmark's pod was rejected"); },
+                        [](const auto& /*changes_nothing_else*/) {}},
+             effect);
 }
 
 std::unique_ptr<Stage> deep_stage(std::size_t nodes) {
