@@ -93,7 +93,7 @@ void gangs_at_once(benchmark::State& state) {
     }
     check(work.binds == pods, "a gang did not start");
     state.SetIterationTime(work.time.count());
-    state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(pods));
+    state.counters["pods"] = static_cast<double>(pods);
   }
 }
 

@@ -2,9 +2,53 @@
 
 #include <absl/strings/numbers.h>
 
+#include <algorithm>
 #include <cstdint>
 
 namespace alicorn::constraints {
+namespace {
+
+bool is_beyond(const std::string& text, const Requirement& requirement) {
+  std::int64_t number = 0;
+  std::int64_t bound = 0;
+  return requirement.values.size() == 1 && absl::SimpleAtoi(requirement.values[0], &bound) &&
+         absl::SimpleAtoi(text, &number) && (requirement.op == Operator::Gt ? number > bound : number < bound);
+}
+
+// `value` is null if the node lacks the label.
+bool meets(const std::string* value, const Requirement& requirement) {
+  const auto& [key, op, values] = requirement;
+  const bool is_listed = value != nullptr && std::ranges::count(values, *value) != 0;
+  switch (op) {
+    case Operator::In: return is_listed;
+    case Operator::NotIn: return !values.empty() && !is_listed;
+    case Operator::Exists: return values.empty() && value != nullptr;
+    case Operator::DoesNotExist: return values.empty() && value == nullptr;
+    case Operator::Gt:
+    case Operator::Lt: return value != nullptr && is_beyond(*value, requirement);
+    case Operator::Unknown: break;
+  }
+  return false;
+}
+
+bool is_valid_field(const Requirement& requirement) {
+  return requirement.key == "metadata.name" && requirement.values.size() == 1 &&
+         (requirement.op == Operator::In || requirement.op == Operator::NotIn);
+}
+
+}  // namespace
+
+bool matches_labels(const std::vector<Requirement>& requirements, const NodeSpec& node) {
+  return std::ranges::all_of(requirements, [&](const Requirement& requirement) {
+    return meets(find_value(node.labels, requirement.key), requirement);
+  });
+}
+
+bool matches(const NodeSelectorTerm& term, const NodeSpec& node) {
+  const auto is_met = [&](const Requirement& field) { return is_valid_field(field) && meets(&node.name, field); };
+  return !(term.labels.empty() && term.fields.empty()) && matches_labels(term.labels, node) &&
+         std::ranges::all_of(term.fields, is_met);
+}
 
 void NodeAffinity::add(NodeId node, const NodeSpec& spec) {
   all_.add(node);
@@ -68,10 +112,9 @@ NodeSet NodeAffinity::matching_label(const Requirement& requirement) const {
 }
 
 NodeSet NodeAffinity::matching_field(const Requirement& requirement) const {
-  if (requirement.key != "metadata.name" || requirement.values.size() != 1) return {};
-  if (requirement.op == Operator::In) return named(requirement.values.front());
-  if (requirement.op == Operator::NotIn) return all_but(named(requirement.values.front()));
-  return {};
+  if (!is_valid_field(requirement)) return {};
+  const NodeSet node = named(requirement.values.front());
+  return requirement.op == Operator::In ? node : all_but(node);
 }
 
 NodeSet NodeAffinity::with_value_in(const std::string& key, const std::vector<std::string>& values) const {
@@ -94,14 +137,9 @@ NodeSet NodeAffinity::with_key(const std::string& key) const {
 NodeSet NodeAffinity::with_number_beyond(const Requirement& requirement) const {
   NodeSet nodes;
   const auto label = labels_.find(requirement.key);
-  std::int64_t bound = 0;
-  if (label == labels_.end() || requirement.values.size() != 1 || !absl::SimpleAtoi(requirement.values[0], &bound)) {
-    return nodes;
-  }
+  if (label == labels_.end()) return nodes;
   for (const auto& [text, with_value] : label->second.by_value) {  // A union is the same in any order.
-    std::int64_t number = 0;
-    if (!absl::SimpleAtoi(text, &number)) continue;
-    if (requirement.op == Operator::Gt ? number > bound : number < bound) nodes |= with_value;
+    if (is_beyond(text, requirement)) nodes |= with_value;
   }
   return nodes;
 }

@@ -12,6 +12,10 @@
 
 namespace alicorn::constraints {
 
+// For one node, what NodeAffinity answers for all.
+bool matches(const NodeSelectorTerm& term, const NodeSpec& node);
+bool matches_labels(const std::vector<Requirement>& requirements, const NodeSpec& node);
+
 // The node selector and required node affinity, answered for all nodes at once from a set of nodes per label.
 class NodeAffinity {
  public:

@@ -38,6 +38,13 @@ std::size_t NodeSet::size() const {
   return count;
 }
 
+bool NodeSet::is_within(const NodeSet& other) const {
+  for (std::size_t i = 0; i < words_.size(); ++i) {
+    if ((words_[i] & ~(i < other.words_.size() ? other.words_[i] : 0)) != 0) return false;
+  }
+  return true;
+}
+
 NodeSet& NodeSet::operator|=(const SparseNodeSet& other) {
   for (const auto& [index, bits] : other.words_) word_at(index) |= bits;
   return *this;

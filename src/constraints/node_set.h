@@ -44,6 +44,7 @@ class NodeSet {
     return word < words_.size() && ((words_[word] >> (index_of(node) % 64)) & 1U) != 0;
   }
   std::size_t size() const;
+  bool is_within(const NodeSet& other) const;
 
   NodeSet& operator|=(const SparseNodeSet& other);
   NodeSet& operator-=(const SparseNodeSet& other);

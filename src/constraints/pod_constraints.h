@@ -37,6 +37,7 @@ struct AntiAffinityState {
   PodsByNode pods;
   std::shared_ptr<DomainCounts> counts;  // Of `pods`, as of `epoch`.
   std::uint64_t epoch = 0;
+  std::uint64_t last_change = 0;  // To `pods`, as a count of all the index's changes.
   LabelIndex<AffinityTerm, AntiAffinityState>::Registration registration;
 };
 using AntiAffinityTerm = Interned<AffinityTerm, AntiAffinityState>;

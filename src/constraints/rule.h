@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -16,23 +17,28 @@ namespace alicorn::constraints {
 // Counts the pods that have brought a volume to a node, where it then takes no further place.
 using WatchedVolume = Interned<CsiVolume, std::uint64_t>;
 
+// Counts the changes to a PersistentVolumeClaim, to its volume, and to what has been promised to it.
+using WatchedClaim = Interned<std::string, std::uint64_t>;
+
 // Holds on to the counts that a waiting pod needs, so that they are kept up to date from one search to the next.
 struct WatchedCounters {
   std::vector<DomainCounter> affinity;
   std::vector<DomainCounter> anti_affinity;
   std::vector<DomainCounter> spread;
   std::vector<WatchedVolume> volumes;
+  std::vector<WatchedClaim> claims;
   // For soft preferences, which never give a pod a node that it did not have.
   std::vector<DomainCounter> preferred_pods;
   std::vector<DomainCounter> soft_spread;
   std::pair<std::uint64_t, std::vector<Weighted<NodeSet>>> preferred_nodes;  // With the version of the nodes.
 
   bool arrivals_can_help() const { return !affinity.empty() || !spread.empty() || !volumes.empty(); }
-  // Changes whenever a pod has arrived that could make room for this one. Anti-affinity only ever takes room away.
-  std::uint64_t arrivals() const {
+  // Grows whenever a pod that any of the hard rules counts has come or gone.
+  std::uint64_t changes() const {
     std::uint64_t sum = 0;
-    for (const DomainCounter& counter : affinity) sum += counter.attached().changes;
-    for (const DomainCounter& counter : spread) sum += counter.attached().changes;
+    for (const auto* counters : {&affinity, &anti_affinity, &spread}) {
+      for (const DomainCounter& counter : *counters) sum += counter.attached().changes;
+    }
     for (const WatchedVolume& volume : volumes) sum += volume.attached();
     return sum;
   }

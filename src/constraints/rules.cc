@@ -47,32 +47,52 @@ void Rules::apply(const Move& move) {
 // In kube-scheduler's order, so that a node is counted under the same reason.
 std::expected<PodChecks, ClaimFault> Rules::prepare(const Candidate& pod, const Trial& trial) {
   PodChecks checks;
-  checks.add(host_ports_.prepare(pod, trial));
+  checks.has_host_ports_ = checks.add(host_ports_.prepare(pod, trial));
   if (pod.constraints.volumes) {
     const VolumeNeeds& needs = *pod.constraints.volumes;
     if (std::optional<ClaimFault> fault = find_claim_fault(needs, storage_)) return std::unexpected(std::move(*fault));
-    checks.add(restrictions_.prepare(needs, storage_, trial));
+    checks.context_.storage = storage_changes_.watch(pod);
+    checks.context_.is_claim_in_use = restrictions_.is_any_in_use(needs, storage_, trial);
+    checks.add(restrictions_.prepare(needs, checks.context_.is_claim_in_use, trial));
     checks.add(attach_limits_.prepare(pod, trial));
-    // Matching looks at every free volume, so it waits for the first node that passes all else so far.
+    // Matching reads every node for a bound volume, so it waits for the first node that passes all else so far.
     checks.add([this, &needs, &trial, binding = std::optional<VolumeBinding>()](NodeId node) mutable {
       if (!binding) binding.emplace(needs, storage_, volumes_promised_in(trial), filters_);
       const auto choices = binding->choose(node);
       return choices ? std::nullopt : std::optional(choices.error());
     });
     checks.add(prepare_volume_zone(needs, storage_, filters_));
-    checks.context_.storage = storage_.changes() + restrictions_.departures();
   }
   const bool spreads = checks.add(prepare_topology_spread(pod, pod_labels_, trial));
   const bool has_affinity = checks.add(prepare_pod_affinity(pod, pod_labels_, trial));
-  if (spreads || has_affinity) checks.context_.peers = pod_labels_.changes();
+  if (spreads || has_affinity) checks.context_.peers = pod_labels_.epoch();
+  checks.context_.repelling = PodLabelIndex::repelling_version(pod.constraints.profile);
   if (pod.constraints.devices) {
     if (auto fault = find_device_fault(*pod.constraints.devices, devices_)) return std::unexpected(std::move(*fault));
     checks.add(device_rule_.prepare(pod, trial));
     checks.context_.devices = devices_.changes();
   }
-  checks.context_.arrivals = pod.counters.arrivals();
+  checks.context_.counters = pod.counters.changes();
   checks.filter_ = &filters_.evaluate(pod.filter);
   return checks;
+}
+
+bool Rules::close_no_node(const Candidate& pod) {
+  const PodConstraints& own = pod.constraints;
+  if (own.volumes || own.devices || (own.rules && (!own.rules->host_ports.empty() || !own.rules->affinity.empty())))
+    return false;
+  const Trial none;
+  if (!own.rules) return pod_labels_.repelling(own.profile, none).empty();
+  const NodeSet& admitted = prepare(pod, none)->filter().admitted;
+  const auto counts_nobody = [&](const DomainCounter& counter) {
+    return pod_labels_.counts(counter, none)->all_zero();
+  };
+  const auto takes_any_node = [&](const DomainCounter& counter) {
+    return counts_nobody(counter) && admitted.is_within(pod_labels_.counts(counter, none)->topology().nodes());
+  };
+  return PodLabelIndex::repelling_version(own.profile).terms == 0 &&
+         std::ranges::all_of(pod.counters.anti_affinity, counts_nobody) &&
+         std::ranges::all_of(pod.counters.spread, takes_any_node);
 }
 
 PodScores Rules::scores(const Candidate& pod, const Trial& trial) {

@@ -15,6 +15,7 @@
 #include "constraints/rule.h"
 #include "constraints/volumes/attach_limits.h"
 #include "constraints/volumes/storage.h"
+#include "constraints/volumes/storage_changes.h"
 #include "constraints/volumes/volume_restrictions.h"
 
 namespace alicorn::constraints {
@@ -26,9 +27,12 @@ class PodChecks {
   // refused the pod will refuse it again, unless that node itself has changed or lost a pod.
   struct Context {
     std::uint64_t peers = 0;
+    PodLabelIndex::RepellingVersion repelling;
     std::uint64_t storage = 0;
+    bool is_claim_in_use = false;
     std::uint64_t devices = 0;
-    std::uint64_t arrivals = 0;
+    std::uint64_t counters = 0;
+
     bool operator==(const Context&) const = default;
   };
 
@@ -45,6 +49,12 @@ class PodChecks {
     return std::nullopt;
   }
 
+  // The same, by the rules that kube-scheduler checks before resources.
+  std::optional<Reason> refusal_before_resources(NodeId node) const {
+    if (!filter_->admitted.contains(node)) return filter_->refusal(node);
+    return has_host_ports_ ? checks_.front()(node) : std::nullopt;
+  }
+
   // Returns whether the rule has anything to say.
   bool add(NodeCheck rule);
 
@@ -53,6 +63,7 @@ class PodChecks {
 
   const FilterResult* filter_ = nullptr;
   std::vector<NodeCheck> checks_;
+  bool has_host_ports_ = false;
   Context context_;
 };
 
@@ -78,12 +89,20 @@ class Rules {
   // Without its devices, which depend on its claims.
   PodConstraints constraints_of(const PodSpec& pod);
   void apply(const Move& move);
-  // Grows whenever any waiting pod's WatchedCounters::arrivals does.
+  // Grows whenever any waiting pod's WatchedCounters::changes does.
   std::uint64_t arrivals() const { return pod_labels_.changes() + attach_limits_.arrivals(); }
+
+  // Counts the changes to nodes, namespaces and devices, and the faults that claims get while their pods wait.
+  std::uint64_t wide_changes() const {
+    return pod_labels_.epoch() + devices_.version + storage_changes_.claim_faults();
+  }
+  NodeSet take_storage_gains() { return storage_changes_.take_gains(); }
 
   // The trial must outlive the results of these two.
   std::expected<PodChecks, ClaimFault> prepare(const Candidate& pod, const Trial& trial);
   PodScores scores(const Candidate& pod, const Trial& trial);
+  // True only if the checks accept every node that the filter admits. It looks at no single node.
+  bool close_no_node(const Candidate& pod);
   // For a node that the checks accept in that trial.
   std::vector<VolumeChoice> choose_volumes(const PodConstraints& pod, NodeId node, const Trial& trial) const;
 
@@ -99,6 +118,7 @@ class Rules {
   Storage storage_;
   VolumeRestrictions restrictions_;
   AttachLimits attach_limits_;
+  StorageChanges storage_changes_{storage_, restrictions_, filters_};
   Devices devices_{filters_};
   DeviceRule device_rule_{devices_, filters_};
 };

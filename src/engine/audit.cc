@@ -12,6 +12,7 @@
 #include <tuple>
 
 #include "engine/audit_devices.h"
+#include "engine/audit_indexes.h"
 #include "engine/state/accounts.h"
 #include "engine/state/pod_times.h"
 
@@ -50,7 +51,7 @@ class Auditor {
  public:
   explicit Auditor(State& state) : state_(state) {}
 
-  std::vector<std::string> run(const Backlog& backlog, const NodeIndex& index, const InternTables& tables) {
+  std::vector<std::string> run(const Backlog& backlog, NodeIndex& index, const InternTables& tables) {
     state_.pods().for_each([&](const Pod& pod) { count_pod(pod); });
     for (const NominationKind kind :
          {NominationKind::Hold, NominationKind::Preemption, NominationKind::Swap, NominationKind::Foreign}) {
@@ -59,6 +60,8 @@ class Auditor {
     for (const Application* application : state_.applications().by_id()) check_application(*application);
     check_queue(state_.queues().root());
     check_nodes();
+    check_refused_classes(backlog, faults_);
+    check_node_sets(index, faults_);
     same("the backlog", "classes", backlog.class_count(), classes_.size());
     same("the backlog", "listed classes", backlog.all_classes().size(), classes_.size());
     same("the engine", "pods with limits", state_.limit_timers().size(), limited_pods_);
@@ -410,8 +413,7 @@ class Auditor {
 
 }  // namespace
 
-std::vector<std::string> audit(State& state, const Backlog& backlog, const NodeIndex& index,
-                               const InternTables& tables) {
+std::vector<std::string> audit(State& state, const Backlog& backlog, NodeIndex& index, const InternTables& tables) {
   return Auditor(state).run(backlog, index, tables);
 }
 

@@ -10,7 +10,6 @@
 namespace alicorn::engine {
 
 // Recounts every running total from the pods alone, and checks the links between records. One line for each fault.
-std::vector<std::string> audit(State& state, const Backlog& backlog, const NodeIndex& index,
-                               const InternTables& tables);
+std::vector<std::string> audit(State& state, const Backlog& backlog, NodeIndex& index, const InternTables& tables);
 
 }  // namespace alicorn::engine

@@ -27,6 +27,7 @@ class Engine::Parts {
     take_report();
     for (const Fact& fact : facts) std::visit([this](const auto& f) { apply(f); }, fact);
     state_.device_sync().run();
+    index_.follow_storage();
     if (!ready()) return;
     state_.refresh_profiles();
     state_.nominations().expire();
@@ -98,6 +99,7 @@ class Engine::Parts {
     if (pod == nullptr || pod->node == nullptr) return std::nullopt;
     return engine::expected_end_of(*pod, state_.run_times(), state_.now());
   }
+  std::uint64_t work_done() { return index_.work().visits; }
   std::vector<std::string> audit() { return engine::audit(state_, backlog_, index_, tables_); }
 
   void forget_refusals() {
@@ -278,6 +280,7 @@ History Engine::history() const { return parts_->history(); }
 std::optional<ExpectedEnd> Engine::expected_end(const std::string& pod_uid) const {
   return parts_->expected_end(pod_uid);
 }
+std::uint64_t Engine::work_done() const { return parts_->work_done(); }
 std::vector<std::string> Engine::audit() const { return parts_->audit(); }
 
 void Engine::forget_refusals() { parts_->forget_refusals(); }

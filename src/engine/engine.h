@@ -81,6 +81,9 @@ class Engine {
   // When a pod that has a node should end: by its limit, or else by a guess. Unset if there is no telling.
   std::optional<ExpectedEnd> expected_end(const std::string& pod_uid) const;
 
+  // Its own measure of the effort so far, which is the same on every machine: visits to nodes, pods and classes.
+  std::uint64_t work_done() const;
+
   // Recounts every total and index from scratch, slowly. Returns a line for each one that is wrong.
   std::vector<std::string> audit() const;
 

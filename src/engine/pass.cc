@@ -37,6 +37,7 @@ bool makes_hold(const Plan& plan) {
 
 Pass::End Pass::run() {
   pod_groups_.review_due();
+  index_.follow_storage();
   backlog_.reopen_due(state_.now());
   backfill_order_.reset();
   if (backfill_retry_ <= state_.now()) {
@@ -45,14 +46,24 @@ Pass::End Pass::run() {
   }
   decide_nominations();
   if (!binder_.has_room()) return End::WindowFull;
-  recheck_all();
-  recheck_awaiting(Requeue::OrderChanged);
 
-  const WorkBudget budget(work_, kVisitsPerStep);
+  budget_ = WorkBudget(index_.work(), kVisitsForRefused);
+  if (!rechecks_.after_general_events(budget_) || rechecks_.is_behind()) rechecks_.go_on_everywhere(budget_);
+  rechecks_.after(Requeue::OrderChanged, budget_);
+
+  budget_ = WorkBudget(index_.work(), kVisitsForOpen);
+  const End end = decide_open_classes();
+  if (end != End::Yielded) rechecks_.catch_up();
+  return end;
+}
+
+Pass::End Pass::decide_open_classes() {
   neighbour_waits_ = false;
-  for (int decisions = 0; decisions < kDecisionsPerStep && !budget.is_spent(); ++decisions) {
+  for (int decisions = 0; decisions < kDecisionsPerStep && !budget_.is_spent(); ++decisions) {
     pod_groups_.review_due();
-    recheck_awaiting(Requeue::PeerArrived);
+    index_.follow_storage();
+    rechecks_.go_on_where_decided(budget_);
+    rechecks_.after(Requeue::PeerArrived, budget_);
     const PodSet* pod_set = timed(probe_, Probe::Part::Ordering, [&] { return backlog_.next(); });
     const bool decides = pod_set != nullptr && !can_put_off(pod_set->first_pod());
     if (!decides && !recheck_after_any_event()) {
@@ -74,20 +85,17 @@ bool Pass::can_put_off(const Pod& pod) {
 }
 
 void Pass::decide(const PodSet& pod_set) {
-  Decision decision = plan_for(pod_set);
+  Decision decision = planner_.decide(pod_set);
   carry_out(pod_set, decision);
-}
-
-Decision Pass::plan_for(const PodSet& pod_set) {
-  return timed(probe_, Probe::Part::Decision, [&] { return planner_.decide(pod_set); });
 }
 
 // A plan that others may have to go before is dropped. Its class stays open, so it is made again. The pass's own
 // decisions can make a hold give way, and then the refused classes that are ahead get its room, or the next hold,
 // first.
 void Pass::decide_in_order(const PodSet& pod_set) {
-  Decision decision = plan_for(pod_set);
-  if (decision && (passes_hold(*decision) || makes_hold(*decision)) && recheck_awaiting(Requeue::OrderChanged)) return;
+  Decision decision = planner_.decide(pod_set);
+  if (decision && (passes_hold(*decision) || makes_hold(*decision)) && rechecks_.after(Requeue::OrderChanged, budget_))
+    return;
   if (decision && (decide_daemons_ahead_of(*decision) || backfill_ahead_of(pod_set, *decision))) return;
   carry_out(pod_set, decision);
 }
@@ -104,6 +112,7 @@ bool Pass::decide_daemons_ahead_of(const Plan& plan) {
 }
 
 void Pass::carry_out(const PodSet& pod_set, Decision& decision) {
+  rechecks_.decided_in(*pod_set.pod_class->queue);
   if (!decision) {
     backlog_.refuse(pod_set, std::move(decision.error()), state_);
     return;
@@ -144,22 +153,10 @@ bool Pass::backfill(Pod& pod) {
   backfill_retry_ = std::min(backfill_retry_, wait.retry_time);
   if (!plan) return false;
   backfill_order_.list_successor_of(pod);
+  rechecks_.decided_in(*pod.application->queue);
   commit(*plan);
-  recheck_awaiting(Requeue::OrderChanged);
+  rechecks_.after(Requeue::OrderChanged, budget_);
   return true;
-}
-
-// None is reopened before all have been asked. That would take it out of the line, and the answers of the others would
-// depend on the order of asking.
-void Pass::recheck(std::vector<ClassState*> classes, absl::FunctionRef<bool(const ClassState&)> is_due) {
-  std::erase_if(classes, [&](const ClassState* pod_class) {
-    if (is_up_to_date(*pod_class) || !is_due(*pod_class)) return true;
-    const PodSet& pod_set = pod_class->first_pod_set();
-    Decision decision = plan_for(pod_set);
-    if (!decision) backlog_.refuse(pod_set, std::move(decision.error()), state_);
-    return !decision;
-  });
-  for (ClassState* pod_class : classes) backlog_.reopen(*pod_class);
 }
 
 bool Pass::decide_nominations() {
@@ -174,39 +171,14 @@ bool Pass::decide_nominations() {
   return true;
 }
 
-bool Pass::recheck_all() {
-  if (std::exchange(rechecked_, state_.requeues().general()) == state_.requeues().general()) return false;
-  const std::uint64_t refused_so_far = backlog_.refused().added();
-  recheck(backlog_.refused().all(), [&](const ClassState& pod_class) {
-    const Nomination* nomination = pod_class.first_pod_set().pod_class->nomination;
-    const bool is_decided_first = nomination != nullptr && nomination->is_imminent();
-    const bool was_refused_with_its_gang = pod_class.refusal_serial > refused_so_far;
-    return !is_decided_first && !was_refused_with_its_gang;
-  });
-  return true;
-}
-
-bool Pass::recheck_awaiting(Requeue event) {
-  const std::uint64_t count =
-      state_.requeues().of(event) + (event == Requeue::OrderChanged ? backlog_.line_changes() : 0);
-  if (std::exchange(rechecked_awaiting_.at(std::to_underlying(event)), count) == count) return false;
-  if (event != Requeue::PeerArrived) {
-    recheck(backlog_.refused().awaiting(event), [](const ClassState&) { return true; });
-    return true;
-  }
-  for (ClassState* pod_class : backlog_.refused().awaiting(event)) {
-    if (pod_class->peers_seen != pod_class->first_pod_set().shape().attached().counters.arrivals())
-      backlog_.reopen(*pod_class);
-  }
-  return true;
-}
-
 // The pass's own decisions may have given a refused class another chance.
 bool Pass::recheck_after_any_event() {
+  if (rechecks_.go_on_everywhere(budget_)) return true;
+  rechecks_.catch_up();
   bool any = decide_nominations();
-  any |= recheck_all();
-  any |= recheck_awaiting(Requeue::PodPlaced);
-  any |= recheck_awaiting(Requeue::OrderChanged);
+  any |= rechecks_.after_general_events(budget_);
+  any |= rechecks_.after(Requeue::PodPlaced, budget_);
+  any |= rechecks_.after(Requeue::OrderChanged, budget_);
   return any;
 }
 

@@ -1,11 +1,7 @@
 #pragma once
 
-#include <absl/functional/function_ref.h>
-
-#include <array>
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include "engine/commit/binder.h"
 #include "engine/commit/committer.h"
@@ -13,6 +9,7 @@
 #include "engine/planning/backfill/backfill_order.h"
 #include "engine/planning/planner.h"
 #include "engine/queueing/backlog.h"
+#include "engine/rechecks.h"
 #include "engine/report/wait_events.h"
 #include "engine/state/state.h"
 
@@ -27,13 +24,14 @@ class Pass {
        const Binder& binder, PodGroupController& pod_groups, WaitEvents& wait_events, Probe* probe)
       : state_(state),
         backlog_(backlog),
-        work_(index.work()),
+        index_(index),
         planner_(planner),
         committer_(committer),
         binder_(binder),
         pod_groups_(pod_groups),
         wait_events_(wait_events),
         probe_(probe),
+        rechecks_(state, backlog, planner, index),
         backfill_order_(state, backlog, index) {}
 
   enum class End : std::uint8_t { AtRest, WindowFull, Yielded };
@@ -45,10 +43,13 @@ class Pass {
 
  private:
   static constexpr int kDecisionsPerStep = 4096;
-  static constexpr std::uint64_t kVisitsPerStep = 500'000;
+  // Each kind of class has a budget of its own in a step, so that an urgent pod never waits for the refused ones.
+  static constexpr std::uint64_t kVisitsForRefused = 250'000;
+  static constexpr std::uint64_t kVisitsForOpen = 150'000;
+
+  End decide_open_classes();
 
   bool can_put_off(const Pod& pod);
-  Decision plan_for(const PodSet& pod_set);
   void decide(const PodSet& pod_set);
   void decide_in_order(const PodSet& pod_set);
   bool decide_daemons_ahead_of(const Plan& plan);  // Returns whether there were any.
@@ -58,22 +59,14 @@ class Pass {
   bool backfill_any();
   bool backfill_ahead_of(const PodSet& pod_set, const Plan& plan);
   bool backfill(Pod& pod);
-  // Reopens those of the classes that `is_due` and that have a plan now. They are then decided in their places in the
-  // order.
-  void recheck(std::vector<ClassState*> classes, absl::FunctionRef<bool(const ClassState&)> is_due);
-  bool is_up_to_date(const ClassState& pod_class) const {
-    return pod_class.changes_seen == state_.changes() + backlog_.line_changes();
-  }
 
   // Each returns whether its events had happened since it was last called.
   bool decide_nominations();
-  bool recheck_all();
-  bool recheck_awaiting(Requeue event);
   bool recheck_after_any_event();
 
   const State& state_;
   Backlog& backlog_;
-  const WorkMeter& work_;
+  NodeIndex& index_;
   Planner& planner_;
   Committer& committer_;
   const Binder& binder_;
@@ -81,14 +74,13 @@ class Pass {
   WaitEvents& wait_events_;
   Probe* probe_;
 
+  Rechecks rechecks_;
+  WorkBudget budget_{index_.work(), 0};
   BackfillOrder backfill_order_;
   std::optional<std::uint64_t> backfilled_at_;  // Nobody could borrow, at this count of the state's changes.
   Instant backfill_retry_ = kNever;
-  bool neighbour_waits_ = false;  // Once found, it holds for the rest of a run.
-  // The counts of the events that have been acted on.
-  std::uint64_t nominations_decided_ = 0;
-  std::uint64_t rechecked_ = 0;
-  std::array<std::uint64_t, kOptInRequeues> rechecked_awaiting_{};
+  bool neighbour_waits_ = false;           // Once found, it holds for the rest of a run.
+  std::uint64_t nominations_decided_ = 0;  // A count of the events that reach every class.
 };
 
 }  // namespace alicorn::engine

@@ -405,7 +405,9 @@ void Scenario::step(const Words& order) {
   server_.serve_prompt_writes();
   std::vector<Fact> facts = take_batch(cluster_.unheard, order);
   facts.insert(facts.begin(), TimeIs{cluster_.now});
+  const std::uint64_t work_before = leader_.engine().work_done();
   Referee::Step step = leader_.step(facts);
+  work_done_ += leader_.engine().work_done() - work_before;
   wake_ = kNever;
   for (const Effect& effect : step.effects) take(effect);
   std::ranges::move(step.records, std::back_inserter(records_));

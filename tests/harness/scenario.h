@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <set>
 #include <string>
@@ -29,6 +30,8 @@ class Scenario {
 
   RemedyFollower follower_for(const std::string& pod);
   const TestCluster& cluster() const { return cluster_; }
+  // In its steps, and so without that of the views which the scenario reads.
+  std::uint64_t work_done() const { return work_done_; }
   const TestServer& server() const { return server_; }
   const std::set<std::string>& open_lookups() const { return open_lookups_; }
   // Those since they were last shown.
@@ -75,6 +78,7 @@ class Scenario {
   std::set<std::string> open_lookups_;
   std::set<std::string> reported_waiting_;
   Instant wake_ = kNever;
+  std::uint64_t work_done_ = 0;
   std::vector<Record> records_;
   std::vector<std::string> output_;
 };

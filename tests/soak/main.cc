@@ -33,6 +33,7 @@ struct Options {
   std::uint64_t seeds = 10'000;
   bool keep_going = false;
   bool whole = false;
+  bool prints = false;
   std::string replay;
 };
 
@@ -72,6 +73,7 @@ class Soak {
       Script script([&](const std::string& line) {
         sandbox_.write(line);
         tally.count_line(line);
+        if (options_.prints) fmt::print("{}\n", line);
       });
       play_random_run(script, seed);
       for (const Record& record : script.scenario().records()) tally.count(record);
@@ -112,6 +114,7 @@ int main(int argc, char** argv) {
   app.add_option("--seeds", options.seeds, "How many to play")->capture_default_str();
   app.add_flag("--keep-going", options.keep_going, "List every seed that fails, and print no scenario");
   app.add_flag("--whole", options.whole, "Print a failing scenario as it was, without shrinking it");
+  app.add_flag("--print", options.prints, "Print every run, to compare what two builds decide");
   app.add_option("--replay", options.replay, "Play the one story in this file instead, and print what the engine does")
       ->check(CLI::ExistingFile);
   CLI11_PARSE(app, argc, argv);

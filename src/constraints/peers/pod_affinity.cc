@@ -62,4 +62,17 @@ NodeCheck prepare_pod_affinity(const Candidate& pod, PodLabelIndex& pod_labels, 
   };
 }
 
+bool closes_all_nodes(const Candidate& pod, const NodeSet& nodes, PodLabelIndex& pod_labels) {
+  watch_affinity_counters(*pod.constraints.rules, pod.counters, pod_labels);
+  const Trial none;
+  const auto fills_every_domain = [&](const DomainCounter& counter) {
+    const PodLabelIndex::Counts counts = pod_labels.counts(counter, none);
+    return counts->least() > 0 && nodes.is_within(counts->topology().nodes());
+  };
+  if (std::ranges::any_of(pod.counters.anti_affinity, fills_every_domain)) return true;
+  const CountsList wanted = counts_of(pod.counters.affinity, pod_labels, none);
+  return std::ranges::any_of(wanted, &DomainCounts::all_zero) &&
+         !is_first_of_its_kind(pod.constraints, wanted, pod_labels);
+}
+
 }  // namespace alicorn::constraints

@@ -73,7 +73,7 @@ void PodLabelIndex::apply(const Move& move) {
     AntiAffinityState& state = anti_affinity.attached();
     add_count(state.pods, move.node, move.pods);
     if (state.epoch == epoch()) state.counts->add(move.node, move.pods);
-    ++changes_;
+    state.last_change = ++changes_;
   }
 }
 
@@ -139,6 +139,16 @@ std::vector<PodLabelIndex::Counts> PodLabelIndex::repelling(const Profile& profi
     }));
   }
   return found;
+}
+
+PodLabelIndex::RepellingVersion PodLabelIndex::repelling_version(const Profile& profile) {
+  RepellingVersion version;
+  for (const auto& [term, state] : profile.attached().anti_affinity_terms) {
+    if (state->pods.empty()) continue;
+    ++version.terms;
+    version.last_change = std::max(version.last_change, state->last_change);
+  }
+  return version;
 }
 
 std::shared_ptr<const Topology> PodLabelIndex::topology_of(const DomainCounterKey& counter) {

@@ -68,6 +68,14 @@ class PodLabelIndex {
   // For each anti-affinity term that selects the profile and that some placed pod has, where those pods are.
   std::vector<Counts> repelling(const Profile& profile, const Trial& trial);
 
+  // After repelling(): differs from an earlier one if any of those pods has come or gone since.
+  struct RepellingVersion {
+    std::size_t terms = 0;
+    std::uint64_t last_change = 0;
+    bool operator==(const RepellingVersion&) const = default;
+  };
+  static RepellingVersion repelling_version(const Profile& profile);
+
   // Profiles keep the labels that the selector reads, for as long as `keys` holds them.
   void note_keys_of(const PodSelector& selector, std::vector<Interned<std::string>>& keys);
   std::uint64_t epoch() const { return 1 + nodes_.version() + namespace_version_; }

@@ -13,6 +13,7 @@ Topology::Topology(const std::string& key, const NodeSet& nodes, const NodeFilte
     if (is_new) ++domain_count_;
     domains_.resize(index_of(node) + 1);
     domains_.back() = domain->second;
+    nodes_.add(node);
   });
 }
 

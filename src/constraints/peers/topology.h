@@ -24,10 +24,12 @@ class Topology {
   std::optional<std::uint32_t> domain_of(NodeId node) const {
     return index_of(node) < domains_.size() ? domains_[index_of(node)] : std::nullopt;
   }
+  const NodeSet& nodes() const { return nodes_; }  // Those that are in a domain.
   std::uint32_t domain_count() const { return domain_count_; }
 
  private:
   std::vector<std::optional<std::uint32_t>> domains_;  // By NodeId.
+  NodeSet nodes_;
   std::uint32_t domain_count_ = 0;
 };
 

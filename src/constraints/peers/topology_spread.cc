@@ -36,12 +36,15 @@ std::vector<DomainCounter> spread_counters(const std::vector<SpreadConstraint>& 
   return counters;
 }
 
-NodeCheck prepare_topology_spread(const Candidate& pod, PodLabelIndex& pod_labels, const Trial& trial) {
-  if (!pod.constraints.rules || pod.constraints.rules->spread.empty()) return {};
+const std::vector<DomainCounter>& watch_spread(const Candidate& pod, PodLabelIndex& pod_labels) {
   if (pod.counters.spread.empty())
     pod.counters.spread = spread_counters(pod.constraints.rules->spread, pod.filter, pod_labels);
+  return pod.counters.spread;
+}
 
-  std::vector<SkewLimit> limits(pod.counters.spread.size());
+NodeCheck prepare_topology_spread(const Candidate& pod, PodLabelIndex& pod_labels, const Trial& trial) {
+  if (!pod.constraints.rules || pod.constraints.rules->spread.empty()) return {};
+  std::vector<SkewLimit> limits(watch_spread(pod, pod_labels).size());
   for (std::size_t i = 0; i < limits.size(); ++i) {
     const SpreadConstraint& constraint = pod.constraints.rules->spread[i];
     PodLabelIndex::Counts counts = pod_labels.counts(pod.counters.spread[i], trial);

@@ -39,19 +39,20 @@ std::optional<ClaimFault> find_claim_fault(const VolumeNeeds& needs, const Stora
   return worst;
 }
 
-NodeSet reach_of(const VolumeSpec& volume, const NodeFilters& nodes) {
-  return volume.node_affinity ? nodes.labels().matching_any(*volume.node_affinity) : nodes.labels().all();
+bool can_reach(const NodeSpec& node, const VolumeSpec& volume) {
+  return !volume.node_affinity ||
+         std::ranges::any_of(*volume.node_affinity, [&](const NodeSelectorTerm& term) { return matches(term, node); });
 }
 
 VolumeBinding::VolumeBinding(const VolumeNeeds& needs, const Storage& storage, const TrialVolumes& trial,
                              const NodeFilters& nodes)
-    : storage_(storage), nodes_(nodes), reachable_(nodes.labels().all()) {
+    : storage_(storage), trial_(trial), nodes_(nodes), reachable_(nodes.labels().all()) {
   for (const ClaimUse& use : needs.claims) {
     const ClaimSpec& claim = *storage.claims().find(use.key);
     if (!claim.bound) {
-      unbound_.push_back(study(claim, trial));
+      unbound_.push_back(study(claim));
     } else if (const VolumeSpec* volume = storage.volumes().find(claim.volume)) {
-      reachable_ &= reach_of(*volume, nodes);
+      if (volume->node_affinity) reachable_ &= nodes.labels().matching_any(*volume->node_affinity);
     } else {
       volume_missing_ = true;
     }
@@ -59,27 +60,18 @@ VolumeBinding::VolumeBinding(const VolumeNeeds& needs, const Storage& storage, c
   std::ranges::stable_sort(unbound_, {}, [](const Unbound& unbound) { return unbound.claim->wanted.bytes; });
 }
 
-std::vector<VolumeBinding::Offer> VolumeBinding::offers_for(const ClaimSpec& claim, const TrialVolumes& trial) const {
+const VolumeSpec* VolumeBinding::reserved_for(const ClaimSpec& claim) const {
   for (const VolumeSpec* volume : storage_.volumes().in_group(claim.key)) {
     const bool reserved = volume->claim_uid.empty() || volume->claim_uid == claim.uid;
-    if (reserved && could_serve(*volume, claim.wanted)) return {{.volume = volume, .reach = reach_of(*volume, nodes_)}};
+    if (reserved && could_serve(*volume, claim.wanted)) return volume;
   }
-  std::vector<Offer> offers;
-  for (const VolumeSpec* volume : storage_.unreserved_volumes()) {
-    if (!trial.has_promised(volume->key) && could_serve(*volume, claim.wanted) &&
-        matches(claim.volume_labels, volume->labels) &&
-        std::ranges::includes(volume->offered.access_modes, claim.wanted.access_modes)) {
-      offers.push_back({.volume = volume, .reach = reach_of(*volume, nodes_)});
-    }
-  }
-  std::ranges::stable_sort(offers, {}, [](const Offer& offer) { return offer.volume->offered.bytes; });
-  return offers;
+  return nullptr;
 }
 
 // A volume that many nodes may share serves the whole gang, or no member could start before the first had.
 void VolumeBinding::follow(const TrialVolumes::Promise& promise, Unbound& unbound) const {
   if (const VolumeSpec* volume = storage_.volumes().find(promise.volume)) {
-    unbound.offers = {{.volume = volume, .reach = reach_of(*volume, nodes_)}};
+    unbound.reserved = volume;
     unbound.provisionable = {};
     return;
   }
@@ -90,49 +82,72 @@ void VolumeBinding::follow(const TrialVolumes::Promise& promise, Unbound& unboun
   }
 }
 
-VolumeBinding::Unbound VolumeBinding::study(const ClaimSpec& claim, const TrialVolumes& trial) const {
+VolumeBinding::Unbound VolumeBinding::study(const ClaimSpec& claim) const {
   const NodeAffinity& labels = nodes_.labels();
   const StorageClassSpec& storage_class = *storage_.classes().find(claim.wanted.storage_class);
-  Unbound unbound{.claim = &claim, .with_capacity = labels.all()};
+  const CsiDriverSpec* driver = storage_.drivers().find(storage_class.driver);
+  Unbound unbound{.claim = &claim, .needs_capacity = driver != nullptr && driver->reports_capacity};
   if (!storage_class.driver.empty()) {
     const auto& allowed = storage_class.allowed_topologies;
     unbound.provisionable = allowed ? labels.matching_any(*allowed) : labels.all();
   }
   if (const VolumeSpec* promised = storage_.promised_for(claim)) {  // To another pod with the same claim.
-    unbound.offers = {{.volume = promised, .reach = reach_of(*promised, nodes_)}};
+    unbound.reserved = promised;
     unbound.provisionable = {};
   } else if (const std::string& selected = storage_.selected_node(claim); !selected.empty()) {
     unbound.provisionable &= labels.named(selected);
-  } else if (const TrialVolumes::Promise* promise = trial.promise_for(claim.key)) {
+  } else if (const TrialVolumes::Promise* promise = trial_.promise_for(claim.key)) {
     follow(*promise, unbound);
   } else {
-    unbound.offers = offers_for(claim, trial);
-  }
-
-  const CsiDriverSpec* driver = storage_.drivers().find(storage_class.driver);
-  if (driver == nullptr || !driver->reports_capacity) return unbound;
-  unbound.with_capacity = {};
-  for (const StorageCapacitySpec* capacity : storage_.capacities().in_group(storage_class.key)) {
-    if (capacity->largest_volume < claim.wanted.bytes) continue;
-    unbound.with_capacity |=
-        capacity->nodes.empty() ? labels.all() : labels.matching_any({{.labels = capacity->nodes}});
+    unbound.reserved = reserved_for(claim);
+    unbound.free_volumes = storage_.free_volumes_of(storage_class.key);
   }
   return unbound;
+}
+
+const VolumeSpec* VolumeBinding::volume_for(const Unbound& unbound, const NodeSpec& node,
+                                            const std::vector<VolumeChoice>& chosen) const {
+  const auto is_usable = [&](const VolumeSpec* volume) {
+    return can_reach(node, *volume) && std::ranges::count(chosen, volume->key, &VolumeChoice::volume) == 0;
+  };
+  if (unbound.reserved != nullptr) return is_usable(unbound.reserved) ? unbound.reserved : nullptr;
+  if (unbound.free_volumes == nullptr) return nullptr;
+
+  const ClaimSpec& claim = *unbound.claim;
+  const auto suits = [&](const VolumeSpec* volume) {
+    return !trial_.has_promised(volume->key) && could_serve(*volume, claim.wanted) &&
+           matches(claim.volume_labels, volume->labels) &&
+           std::ranges::includes(volume->offered.access_modes, claim.wanted.access_modes) && is_usable(volume);
+  };
+  const VolumeSpec* smallest = nullptr;
+  for (const FreeVolumes::Bucket* bucket : unbound.free_volumes->buckets_of(node)) {
+    const auto volume = std::find_if(bucket->lower_bound(claim.wanted.bytes), bucket->end(), suits);
+    if (volume != bucket->end() && (smallest == nullptr || SmallestFirst()(*volume, smallest))) smallest = *volume;
+  }
+  return smallest;
+}
+
+bool VolumeBinding::has_capacity_for(const ClaimSpec& claim, const NodeSpec& node) const {
+  const Capacities* capacities = storage_.capacities_of(claim.wanted.storage_class);
+  const auto is_on_node = [&](const StorageCapacitySpec* capacity) { return matches_labels(capacity->nodes, node); };
+  return capacities != nullptr &&
+         std::ranges::any_of(capacities->buckets_of(node), [&](const Capacities::Bucket* bucket) {
+           return std::any_of(bucket->lower_bound(claim.wanted.bytes), bucket->end(), is_on_node);
+         });
 }
 
 std::expected<std::vector<VolumeChoice>, Reason> VolumeBinding::choose(NodeId node) const {
   if (volume_missing_) return std::unexpected(Reason::VolumeMissing);
   if (!reachable_.contains(node)) return std::unexpected(Reason::VolumeAffinity);
+  const NodeSpec& spec = *nodes_.spec_of(node);
   std::vector<VolumeChoice> choices;
   for (const Unbound& unbound : unbound_) {
-    const auto offer = std::ranges::find_if(unbound.offers, [&](const Offer& o) {
-      return o.reach.contains(node) && std::ranges::count(choices, o.volume->key, &VolumeChoice::volume) == 0;
-    });
-    const bool matched = offer != unbound.offers.end();
-    if (!matched && !unbound.provisionable.contains(node)) return std::unexpected(Reason::NoVolumeToBind);
-    if (!matched && !unbound.with_capacity.contains(node)) return std::unexpected(Reason::NoStorageCapacity);
+    const VolumeSpec* volume = volume_for(unbound, spec, choices);
+    if (volume == nullptr && !unbound.provisionable.contains(node)) return std::unexpected(Reason::NoVolumeToBind);
+    if (volume == nullptr && unbound.needs_capacity && !has_capacity_for(*unbound.claim, spec))
+      return std::unexpected(Reason::NoStorageCapacity);
     choices.push_back(
-        {.claim = unbound.claim->key, .volume = matched ? offer->volume->key : "", .follows = unbound.follows});
+        {.claim = unbound.claim->key, .volume = volume != nullptr ? volume->key : "", .follows = unbound.follows});
   }
   return choices;
 }

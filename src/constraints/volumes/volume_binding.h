@@ -15,8 +15,8 @@ namespace alicorn::constraints {
 // The other volume rules may assume that there is none.
 std::optional<ClaimFault> find_claim_fault(const VolumeNeeds& needs, const Storage& storage);
 
-// The nodes from which a volume can be used.
-NodeSet reach_of(const VolumeSpec& volume, const NodeFilters& nodes);
+// Whether the volume can be used from the node.
+bool can_reach(const NodeSpec& node, const VolumeSpec& volume);
 
 // Whether a node can reach a pod's bound volumes, and can have a volume for each claim that waits for its first pod.
 
@@ -27,23 +27,25 @@ class VolumeBinding {
   std::expected<std::vector<VolumeChoice>, Reason> choose(NodeId node) const;
 
  private:
-  struct Offer {
-    const VolumeSpec* volume;
-    NodeSet reach;
-  };
   struct Unbound {
     const ClaimSpec* claim;
-    std::vector<Offer> offers;  // Smallest first.
+    const VolumeSpec* reserved = nullptr;  // The only volume that it may have.
+    const FreeVolumes* free_volumes = nullptr;
     NodeSet provisionable;
-    NodeSet with_capacity;
+    bool needs_capacity = false;
     bool follows = false;  // A pod of the trial has the volume provisioned.
   };
 
-  std::vector<Offer> offers_for(const ClaimSpec& claim, const TrialVolumes& trial) const;
-  Unbound study(const ClaimSpec& claim, const TrialVolumes& trial) const;
+  const VolumeSpec* reserved_for(const ClaimSpec& claim) const;
+  Unbound study(const ClaimSpec& claim) const;
   void follow(const TrialVolumes::Promise& promise, Unbound& unbound) const;
+  // The smallest that the node can reach, and that the pod's other claims have not chosen.
+  const VolumeSpec* volume_for(const Unbound& unbound, const NodeSpec& node,
+                               const std::vector<VolumeChoice>& chosen) const;
+  bool has_capacity_for(const ClaimSpec& claim, const NodeSpec& node) const;
 
   const Storage& storage_;
+  const TrialVolumes& trial_;
   const NodeFilters& nodes_;
   bool volume_missing_ = false;
   NodeSet reachable_;

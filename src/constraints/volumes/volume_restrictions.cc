@@ -13,15 +13,14 @@ void VolumeRestrictions::apply(const Move& move) {
     PodsByNode& users = users_[claim.key];
     add_count(users, move.node, move.pods);
     if (users.empty()) users_.erase(claim.key);
-    if (move.pods < 0) ++departures_;
   }
 }
 
 // As in kube-scheduler, a pod whose node has left the cluster holds no claim.
 bool VolumeRestrictions::is_in_use(const std::string& claim, const Trial& trial) const {
   std::ptrdiff_t users = 0;
-  if (const auto found = users_.find(claim); found != users_.end()) {
-    for (const auto& [node, pods] : found->second) users += nodes_.spec_of(node) != nullptr ? pods : 0;
+  if (const PodsByNode* placed = users_of(claim)) {
+    for (const auto& [node, pods] : *placed) users += nodes_.spec_of(node) != nullptr ? pods : 0;
   }
   for (const Move& move : trial.moves()) {
     if (move.constraints->volumes)
@@ -30,11 +29,19 @@ bool VolumeRestrictions::is_in_use(const std::string& claim, const Trial& trial)
   return users > 0;
 }
 
-NodeCheck VolumeRestrictions::prepare(const VolumeNeeds& needs, const Storage& storage, const Trial& trial) const {
-  const bool claim_in_use = std::ranges::any_of(needs.claims, [&](const ClaimUse& use) {
+const PodsByNode* VolumeRestrictions::users_of(const std::string& claim) const {
+  const auto found = users_.find(claim);
+  return found == users_.end() ? nullptr : &found->second;
+}
+
+bool VolumeRestrictions::is_any_in_use(const VolumeNeeds& needs, const Storage& storage, const Trial& trial) const {
+  return std::ranges::any_of(needs.claims, [&](const ClaimUse& use) {
     return std::ranges::count(storage.claims().find(use.key)->wanted.access_modes, "ReadWriteOncePod") != 0 &&
            is_in_use(use.key, trial);
   });
+}
+
+NodeCheck VolumeRestrictions::prepare(const VolumeNeeds& needs, bool claim_in_use, const Trial& trial) const {
   if (!claim_in_use && needs.disks.empty()) return {};
   absl::flat_hash_set<InlineDisk> wanted(needs.disks.begin(), needs.disks.end());
   return [this, wanted = std::move(wanted), &trial, claim_in_use](NodeId node) -> std::optional<Reason> {

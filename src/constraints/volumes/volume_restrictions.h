@@ -18,9 +18,11 @@ class VolumeRestrictions {
   explicit VolumeRestrictions(const NodeFilters& nodes) : nodes_(nodes) {}
 
   void apply(const Move& move);
-  NodeCheck prepare(const VolumeNeeds& needs, const Storage& storage, const Trial& trial) const;
-  // Grows whenever a claim may have lost its last user.
-  std::uint64_t departures() const { return departures_ + nodes_.version(); }
+  // Whether another pod has one of these claims that is ReadWriteOncePod.
+  bool is_any_in_use(const VolumeNeeds& needs, const Storage& storage, const Trial& trial) const;
+  NodeCheck prepare(const VolumeNeeds& needs, bool claim_in_use, const Trial& trial) const;
+  // Null if no placed pod has the claim.
+  const PodsByNode* users_of(const std::string& claim) const;
 
  private:
   static const std::vector<InlineDisk>* disks_of(const PodConstraints& pod) {
@@ -31,7 +33,6 @@ class VolumeRestrictions {
   const NodeFilters& nodes_;
   NodeItems<InlineDisk, disks_of> disks_;
   absl::flat_hash_map<std::string, PodsByNode> users_;  // By claim.
-  std::uint64_t departures_ = 0;
 };
 
 }  // namespace alicorn::constraints

@@ -101,7 +101,7 @@ VolumeWaits::Outcome VolumeWaits::progress_of(const VolumeChoice& choice, Step& 
   if (claim->bound) {
     const VolumeSpec* volume = storage.volumes().find(claim->volume);
     if (volume == nullptr) return Progress::Waiting;  // Volumes have a watch of their own, which may be behind.
-    if (constraints::reach_of(*volume, state_.rules().filters()).contains(node.id)) return Progress::Bound;
+    if (node.known() && constraints::can_reach(*node.spec, *volume)) return Progress::Bound;
     return failure("was bound to a volume that the node cannot reach");
   }
 

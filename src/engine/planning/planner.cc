@@ -6,11 +6,13 @@
 #include "engine/planning/backfill/loan_terms.h"
 #include "engine/planning/backfill/spare_quota.h"
 #include "engine/planning/device_choices.h"
+#include "engine/planning/holds/waiting_gang.h"
 #include "engine/planning/limits.h"
 #include "engine/planning/nominees.h"
 #include "engine/planning/paused.h"
 #include "engine/planning/swap.h"
 #include "engine/planning/timed.h"
+#include "engine/queueing/unit_needs.h"
 
 namespace alicorn::engine {
 namespace {
@@ -45,7 +47,11 @@ std::optional<Refusal> not_ready(const Unit& unit) {
 }  // namespace
 
 Decision Planner::decide(const PodSet& pod_set) {
-  Pod& pod = pod_set.first_pod();
+  index_.work().visits += kVisitsPerDecision;
+  return timed(probe_, Probe::Part::Decision, [&] { return decide_for(pod_set.first_pod()); });
+}
+
+Decision Planner::decide_for(Pod& pod) {
   const Unit unit(pod);
   if (std::optional<Refusal> refusal = not_ready(unit)) {
     return pod.nomination != nullptr ? Plan{EndNomination{pod.nomination}} : wait_for(std::move(*refusal));
@@ -68,7 +74,13 @@ Decision Planner::decide(const PodSet& pod_set) {
   return std::move(*plan);
 }
 
+bool Planner::has_free_room(const PodSet& pod_set) {
+  const Unit unit(pod_set.first_pod());
+  return !unit.is_gang() && !limit_refusal(unit) && has_free_node(index_, pod_set.shape());
+}
+
 std::optional<Plan> Planner::backfill(Pod& pod, Wait& wait) {
+  index_.work().visits += kVisitsPerDecision;
   Unit unit(pod);
   const bool is_under_way = has_placeholder(pod) || (pod.nomination != nullptr && pod.nomination->is_imminent());
   if (is_under_way || not_ready(unit)) return std::nullopt;
@@ -77,6 +89,28 @@ std::optional<Plan> Planner::backfill(Pod& pod, Wait& wait) {
   if (!loan || (refusal && lack_of(*refusal) == Lack::Slot)) return std::nullopt;  // Slots are not lent.
   unit.borrow(*loan);
   return start(unit, wait, probe_);
+}
+
+// A class that would now wait for something else, or for other events, counts as one that may have a plan.
+Planner::MayHavePlan Planner::screen(RetryListState& list) {
+  using enum MayHavePlan;
+  const std::optional<NeedKey>& need = list.key->need;
+  if (!need || list.rule_changes_seen != rule_changes_for(*list.key, index_)) return Any;
+  if (need->lack == Lack::Other) return None;
+
+  const Unit first(list.classes.front().first_pod());
+  const Refusal refusal = limit_refusal(first).value_or(NoNode{});
+  const bool meets_holds = quota_in(refusal) != nullptr ? !quota_in(refusal)->holds.empty() : placer_.any_holds();
+  if (lack_of(refusal) != need->lack || (meets_holds && !list.key->awaits_order)) return Any;
+  if (need->preemption_obstacle && !preemptor_.obstacle(first, refusal)) return Any;
+  if (need->lack == Lack::Slot || need->needs_other_nodes) return None;
+  if (need->lack == Lack::Quota) return holds_.is_quota_worth_holding(first, refusal) ? Any : None;
+
+  if (!need->room || list.no_room_as_of == state_.changes()) return FrontOfLine;
+  const WorkBudget budget(index_.work(), list.classes.size() * kVisitsPerDecision);
+  if (placer_.may_have_room(first, need->room, budget)) return AnyWithRoom;
+  list.no_room_as_of = state_.changes();
+  return FrontOfLine;
 }
 
 std::optional<Plan> Planner::start(const Unit& unit, Wait& wait, Probe* probe) {
@@ -118,6 +152,10 @@ std::optional<Wait> Planner::current_wait(const PodSet& pod_set) {
     return std::nullopt;
   }
   if (wait->is_for_chosen_devices) return wait;
+  if (wait->in_line && unit.is_gang() && lack_of(wait->refusal) == Lack::Nodes) {
+    wait->refusal = NoRoomForGang{};
+    name_hold_in_the_way(unit, state_, index_, *wait);
+  }
   wait->preemption = preemptor_.obstacle(unit, wait->refusal).value_or(wait->preemption);
   return wait;
 }

@@ -21,27 +21,36 @@ class Planner {
       : state_(state),
         index_(index),
         probe_(probe),
-        pacer_(state, index.work()),
-        placer_(state, index, pacer_),
-        preemptor_(state, index, pacer_, probe),
-        holds_(state, backlog, index, pacer_) {}
+        start_pacer_(state, index.work(), SearchPacer::kForStarts),
+        hold_pacer_(state, index.work(), SearchPacer::kForHolds),
+        placer_(state, index, start_pacer_),
+        preemptor_(state, index, start_pacer_, probe),
+        holds_(state, backlog, index, hold_pacer_) {}
 
   Decision decide(const PodSet& pod_set);
+  // True only for a single pod that its limits let in, and for which some node has free room. It chooses none.
+  bool has_free_room(const PodSet& pod_set);
   // Starts the pod's unit now if it can, in held room too if that would be lent to it. A search that is put off says so
   // in the wait.
   std::optional<Plan> backfill(Pod& pod, Wait& wait);
+
+  // Which classes of a list could have a plan now, as far as their common need tells. It costs less than to ask each.
+  enum class MayHavePlan : std::uint8_t { None, FrontOfLine, AnyWithRoom, Any };
+  MayHavePlan screen(RetryListState& list);
 
   // The class's wait, brought up to date: placements since it was refused may have added an earlier cause. Unset if
   // nothing refuses it. It starts no costly search, so reading it never changes a decision.
   std::optional<Wait> current_wait(const PodSet& pod_set);
 
  private:
+  Decision decide_for(Pod& pod);
   std::optional<Plan> start(const Unit& unit, Wait& wait, Probe* probe);
 
   const State& state_;
   NodeIndex& index_;
   Probe* probe_;
-  SearchPacer pacer_;
+  SearchPacer start_pacer_;
+  SearchPacer hold_pacer_;
   Placer placer_;
   Preemptor preemptor_;
   HoldPlanner holds_;

@@ -4,12 +4,20 @@
 #include <iterator>
 #include <utility>
 
+#include "engine/queueing/unit_needs.h"
 #include "engine/state/accounts.h"
 
 namespace alicorn::engine {
 
 template <typename Edit>
 void Backlog::edit(ClassState& pod_class, Edit edit) {
+  refused_.withdraw(pod_class);
+  change_offer(pod_class, edit);
+  refused_.put_back(pod_class);
+}
+
+template <typename Edit>
+void Backlog::change_offer(ClassState& pod_class, Edit edit) {
   PodSet* const before = pod_class.offered;
   const bool was_in_order = before != nullptr && !before->pod_class->passes_order();
   if (was_in_order) SchedulingOrder::withdraw(*before);
@@ -28,40 +36,37 @@ void Backlog::edit(ClassState& pod_class, Edit edit) {
 }
 
 void Backlog::refuse(const PodSet& pod_set, Wait wait, const State& state) {
-  const auto is_decided_with_gang = [&](const PodSet& part) {
-    return part.pod_class->with_gang && part.shape()->unsupported.empty() &&
-           part.pod_class->nomination == pod_set.pod_class->nomination;
-  };
-  if (!is_decided_with_gang(pod_set)) {
-    refuse_class(pod_set, std::move(wait), state);
+  const RetryKey key = retry_key_of(Unit(pod_set.first_pod()), wait, index_);
+  pod_set.owner->has_need_keys |= key.need && pod_set.owner->application().has_gang();
+  if (!are_decided_together(pod_set, pod_set)) {
+    refuse_class(pod_set, std::move(wait), key, state);
     return;
   }
   // A few of a group's shapes keep its place in line. It may have one for each member.
   constexpr std::size_t kMostShapesInLine = 8;
   for (std::size_t shapes = 0; const PodSet& part : pod_set.owner->pod_sets) {
-    if (!is_decided_with_gang(part)) continue;
+    if (!are_decided_together(part, pod_set)) continue;
     wait.in_line &= part.pod_class->pod_group == nullptr || ++shapes <= kMostShapesInLine;
-    refuse_class(part, wait, state);
+    refuse_class(part, wait, key, state);
   }
 }
 
-void Backlog::refuse_class(const PodSet& pod_set, Wait wait, const State& state) {
+void Backlog::refuse_class(const PodSet& pod_set, Wait wait, const RetryKey& key, const State& state) {
   ClassState& pod_class = pod_set.state();
   if (std::exchange(pod_class.last_in_line, wait.in_line) && !wait.in_line) ++line_changes_;
   const constraints::WatchedCounters& peers = pod_set.shape().attached().counters;
-  if (peers.arrivals_can_help() && lack_of(wait.refusal) == Lack::Nodes) wait.retry_on(Requeue::PeerArrived);
-  refused_.remove(pod_class);
-  edit(pod_class, [&] { pod_class.wait = std::move(wait); });
-  refused_.add(pod_class);
+  const bool peers_can_help = peers.arrivals_can_help() || wait.peers_close_all_nodes;
+  if (peers_can_help && lack_of(wait.refusal) == Lack::Nodes) wait.retry_on(Requeue::PeerArrived);
+
+  change_offer(pod_class, [&] { refused_.add(pod_class, std::move(wait), key, rule_changes_for(key, index_)); });
   pod_class.changes_seen = state.changes() + line_changes_;
-  pod_class.peers_seen = peers.arrivals();
+  pod_class.peers_seen = peers.changes();
   pod_class.last_refused = state.now();
   ++pod_class.times_refused;
 }
 
 void Backlog::reopen(ClassState& pod_class) {
-  refused_.remove(pod_class);
-  edit(pod_class, [&] { pod_class.wait.reset(); });
+  change_offer(pod_class, [&] { refused_.remove(pod_class); });
 }
 
 void Backlog::reopen_due(Instant now) {
@@ -140,6 +145,7 @@ void Backlog::application_changed(const Application& application) {
   if (const auto found = applications_.find(&application); found != applications_.end()) {
     refresh_key(found->second);
     refresh_classes(found->second);
+    if (std::exchange(found->second.has_need_keys, false)) reopen_those_listed_by_need(found->second);
   }
 }
 
@@ -153,6 +159,13 @@ void Backlog::gang_changed(const Application& application) {
 void Backlog::queue_changed(const Queue& queue) {
   order_.all_queues_changed();  // The queue's maximum may be what any queue below measures its share against.
   for (const Application* application : queue.applications) application_changed(*application);
+}
+
+// What a gang needs depends on all of its pods.
+void Backlog::reopen_those_listed_by_need(const WaitingApplication& gang) {
+  for (const PodSet& pod_set : gang.pod_sets) {
+    if (pod_set.state().wait && pod_set.state().retry_list->need) reopen(pod_set.state());
+  }
 }
 
 WaitingApplication& Backlog::entry_of(const Application& application) {
@@ -204,7 +217,7 @@ void Backlog::refresh_key(WaitingApplication& owner) {
     ClassState& pod_class = pod_set->state();
     edit(pod_class, [&] { pod_class.pod_sets.erase(&owner); });
   }
-  order_.set_key(owner, std::move(key));
+  ClassOrder::change_key(owner, [&] { order_.set_key(owner, std::move(key)); });
   for (PodSet* pod_set : owner.shared) {
     ClassState& pod_class = pod_set->state();
     edit(pod_class, [&] { pod_class.pod_sets.emplace(&owner, pod_set); });

@@ -33,6 +33,7 @@ class Backlog final : public QueueListener {
   void refuse(const PodSet& pod_set, Wait wait, const State& state);
   void reopen(ClassState& pod_class);
   void reopen_due(Instant now);
+  void set_unfinished(RetryListState& list, bool is_unfinished) { refused_.set_unfinished(list, is_unfinished); }
   const RefusedClasses& refused() const { return refused_; }
   // Counts the times that a class has left the line for nodes, or moved in it by size, which can happen with no change
   // to the state. A class that is reopened and then refused as before has not left.
@@ -58,20 +59,24 @@ class Backlog final : public QueueListener {
   // Takes the class's pod set off offer while its pod sets or pods are edited.
   template <typename Edit>
   void edit(ClassState& pod_class, Edit edit);
+  // The same, for an edit of its wait alone.
+  template <typename Edit>
+  void change_offer(ClassState& pod_class, Edit edit);
   WaitingApplication& entry_of(const Application& application);
   PodSet& pod_set_of(WaitingApplication& owner, PodClass pod_class);
   void enter_class(PodSet& pod_set);
   void leave_class(PodSet& pod_set);
   void reopen_for_newcomer(const PodClass& pod_class);
-  void refuse_class(const PodSet& pod_set, Wait wait, const State& state);
+  void reopen_those_listed_by_need(const WaitingApplication& gang);
+  void refuse_class(const PodSet& pod_set, Wait wait, const RetryKey& key, const State& state);
   void refresh_key(WaitingApplication& owner);
   void refresh_classes(WaitingApplication& owner);
 
   NodeIndex& index_;
+  RefusedClasses refused_;  // It must outlive the classes.
   Interner<ClassKey, ClassState> classes_;
   absl::node_hash_map<const Application*, WaitingApplication> applications_;
   IndexedSet<ClassState, &ClassState::place_among_all> all_classes_;
-  RefusedClasses refused_;
   SchedulingOrder order_;
   DaemonPods daemons_;  // The tenants' are in `order_` too.
   absl::btree_set<PodSet*, ByFirstPod> finishing_;

@@ -11,6 +11,8 @@
 
 #include "base/indexed_set.h"
 #include "base/interned.h"
+#include "engine/queueing/class_order.h"
+#include "engine/queueing/retry_key.h"
 #include "engine/queueing/run_class.h"
 #include "engine/queueing/search_memory.h"
 #include "engine/queueing/sort_keys.h"
@@ -55,18 +57,28 @@ struct ClassKey {
   }
 };
 
-struct ByApplicationKey {
-  bool operator()(const WaitingApplication* a, const WaitingApplication* b) const;
+struct RetryListState {
+  ClassOrder classes;
+  const RetryKey* key = nullptr;
+  std::uint32_t place_among_all = 0;
+  std::uint32_t place_among_unfinished = 0;
+
+  // The latest look at the list. It is unfinished while some classes that were refused before it began may have a plan.
+  std::uint64_t refusals_before = 0;
+  std::uint64_t rule_changes_before = 0;
+  bool is_unfinished = false;
+  std::uint64_t rule_changes_seen = 0;         // By all of its classes.
+  std::optional<std::uint64_t> no_room_as_of;  // None of them had room, at this count of the state's changes.
 };
 
-struct ByFirstPod {
-  bool operator()(const PodSet* a, const PodSet* b) const;
-};
+using RetryList = Interned<RetryKey, RetryListState>;
 
 struct ClassState {
   absl::btree_map<const WaitingApplication*, PodSet*, ByApplicationKey> pod_sets;
   PodSet* offered = nullptr;  // The first pod set, unless the class is refused.
   std::optional<Wait> wait;
+  RetryList retry_list;       // While it is refused.
+  PodSet* listed = nullptr;   // The first pod set, as that list and the line have it.
   bool last_in_line = false;  // By its latest wait, even if it has been reopened since.
   std::uint64_t refusal_serial = 0;
   // The counts of these events when it was refused.
@@ -77,12 +89,13 @@ struct ClassState {
   std::uint64_t times_refused = 0;
   std::uint32_t place_among_all = 0;
   std::uint32_t place_among_refused = 0;
-  std::uint32_t place_in_line = 0;
   std::uint32_t place_among_awaiting_peers = 0;
-  std::uint32_t place_among_awaiting_placements = 0;
-  std::uint32_t place_among_awaiting_order = 0;
 
   PodSet& first_pod_set() const { return *pod_sets.begin()->second; }
+  // Whether it is refused, and no event since is still to be acted on.
+  bool is_settled() const {
+    return wait && !(retry_list.attached().is_unfinished && refusal_serial <= retry_list.attached().refusals_before);
+  }
 };
 
 using PodClass = Interned<ClassKey, ClassState>;
@@ -108,7 +121,9 @@ struct WaitingApplication {
   bool listed = false;  // In its queue's order.
   std::list<PodSet> pod_sets;
   IndexedSet<PodSet, &PodSet::place_among_shared> shared;  // Those whose class has other pod sets too.
+  IndexedSet<ClassOrder::Part, &ClassOrder::Part::place_among_shared> shared_parts;
   absl::btree_set<PodSet*, ByFirstPod> offered;
+  bool has_need_keys = false;  // Some class of its gang may be listed by its need.
 
   const Application& application() const { return *key.application; }
 };
@@ -119,6 +134,11 @@ inline bool ByApplicationKey::operator()(const WaitingApplication* a, const Wait
 
 inline bool ByFirstPod::operator()(const PodSet* a, const PodSet* b) const {
   return a != b && MostUrgentFirst()(&a->first_pod(), &b->first_pod());
+}
+
+// In the order of one queue.
+inline bool is_ahead(const PodSet& a, const PodSet& b) {
+  return a.owner != b.owner ? a.owner->key < b.owner->key : ByFirstPod()(&a, &b);
 }
 
 }  // namespace alicorn::engine

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <absl/container/btree_map.h>
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/node_hash_map.h>
 
 #include <cstdint>
 #include <utility>
@@ -10,33 +12,53 @@
 
 namespace alicorn::engine {
 
+// The classes of one queue that are in line for nodes.
+struct Line {
+  ClassOrder classes;
+  std::uint32_t place_among_all = 0;
+};
+
 // The classes that are refused, listed by what each Wait asks for.
 class RefusedClasses {
  public:
-  // The class must keep its Wait from the one call until after the other.
-  void add(ClassState& pod_class);
+  // Gives the class its wait, in place of any that it has. `rule_changes` is the count that the wait was found at.
+  void add(ClassState& pod_class, Wait wait, const RetryKey& key, std::uint64_t rule_changes);
   void remove(ClassState& pod_class);
+
+  // The first pod set of a class may change only between these two.
+  void withdraw(ClassState& pod_class);
+  void put_back(ClassState& pod_class);
 
   bool empty() const { return all_.empty(); }
   std::vector<ClassState*> all() const { return all_.copy(); }
-  // For one of the events that reach only those who ask.
-  std::vector<ClassState*> awaiting(Requeue event) const;
-  const auto& in_line() const { return in_line_; }
+  std::vector<ClassState*> awaiting_peers() const { return awaiting_peers_.copy(); }
+  // Each class is in one.
+  const auto& retry_lists() const { return retry_lists_; }
+  void set_unfinished(RetryListState& list, bool is_unfinished);
+  bool any_unfinished() const { return !unfinished_.empty(); }
+  std::vector<RetryListState*> unfinished_in(const Queue& queue) const;
+
+  const auto& lines() const { return lines_; }
+  // Null if no class of the queue is in line.
+  const Line* line_of(const Queue& queue) const;
 
   Instant next_retry() const { return by_retry_time_.empty() ? kNever : by_retry_time_.begin()->first.first; }
   ClassState& next_to_retry() const { return *by_retry_time_.begin()->second; }
+
   std::uint64_t added() const { return added_; }
 
  private:
-  // Calls `visit` with each list that the class's Wait puts it on.
-  template <typename Visit>
-  void for_lists_of(const ClassState& pod_class, Visit visit);
+  void index(RetryListState& list);
+  void unindex(RetryListState& list);
+  void forget_wait(ClassState& pod_class);
 
+  Interner<RetryKey, RetryListState> lists_by_key_;
+  absl::node_hash_map<const Queue*, Line> lines_by_queue_;
+  IndexedSet<RetryListState, &RetryListState::place_among_all> retry_lists_;
+  absl::flat_hash_map<const Queue*, IndexedSet<RetryListState, &RetryListState::place_among_unfinished>> unfinished_;
+  IndexedSet<Line, &Line::place_among_all> lines_;
   IndexedSet<ClassState, &ClassState::place_among_refused> all_;
-  IndexedSet<ClassState, &ClassState::place_in_line> in_line_;
   IndexedSet<ClassState, &ClassState::place_among_awaiting_peers> awaiting_peers_;
-  IndexedSet<ClassState, &ClassState::place_among_awaiting_placements> awaiting_placements_;
-  IndexedSet<ClassState, &ClassState::place_among_awaiting_order> awaiting_order_;
   absl::btree_map<std::pair<Instant, std::uint64_t>, ClassState*> by_retry_time_;
   std::uint64_t added_ = 0;
 };

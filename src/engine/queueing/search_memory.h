@@ -1,7 +1,10 @@
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "engine/search/shape.h"
 #include "model/cause.h"
@@ -13,6 +16,15 @@ struct PacedSearch {
   std::optional<std::uint64_t> version;  // Of what the search read. While that is the same, so is the result.
   Duration pause{};
   Instant not_before;
+};
+
+// Stands for all that the search for a gang's drained room reads.
+struct DrainedInputs {
+  std::uint64_t lasting_changes = 0;
+  std::uint64_t state_changes = 0;
+  absl::InlinedVector<constraints::PodChecks::Context, 1> rules;
+
+  bool operator==(const DrainedInputs&) const = default;
 };
 
 // What the searches for a class have found, so that the next need not start from nothing. Dropping it changes no
@@ -33,13 +45,13 @@ struct SearchMemory {
 
   PacedSearch for_hold;
   Instant hold_reviewed_at;
-  std::uint64_t gains_seen = 0;                      // By a gang that holds nodes. None of them gave room to a member.
-  std::optional<std::uint64_t> far_back_in_line_at;  // Too far back to look for a hold, at this count of line changes.
+  std::uint64_t gains_seen = 0;  // By a gang that holds nodes. None of them gave room to a member.
 
-  PacedSearch for_drained_room;   // Of a gang.
-  bool gang_could_start = false;  // On nodes that it could hold.
-  bool gang_is_hopeless = false;  // Even once the pods on all other nodes have ended too.
-  DrainedMemory drained;          // Of a single pod in a gang's application. Other pods use that of their shape.
+  PacedSearch for_drained_room;                            // Of a gang.
+  std::pair<DrainedInputs, std::uint64_t> drained_inputs;  // With a count of their changes.
+  bool gang_could_start = false;                           // On nodes that it could hold.
+  bool gang_is_hopeless = false;                           // Even once the pods on all other nodes have ended too.
+  DrainedMemory drained;  // Of a single pod in a gang's application. Other pods use that of their shape.
 };
 
 }  // namespace alicorn::engine

@@ -70,6 +70,14 @@ class Unit {
   Loan loan_;
 };
 
+// Whether the pods of both are one unit, and so get one answer.
+inline bool are_decided_together(const PodSet& a, const PodSet& b) {
+  const auto is_part = [](const PodSet& part) {
+    return part.pod_class->with_gang && part.shape()->unsupported.empty();
+  };
+  return a.owner == b.owner && is_part(a) && is_part(b) && a.pod_class->nomination == b.pod_class->nomination;
+}
+
 // The class that stands for all whose pods wait with this one's. A pod group's minimum may have one for each member.
 inline const ClassState& waiting_as_one(const PodSet& pod_set) {
   const ClassKey& key = *pod_set.pod_class;

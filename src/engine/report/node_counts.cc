@@ -1,5 +1,6 @@
 #include "engine/report/node_counts.h"
 
+#include <absl/container/inlined_vector.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <string_view>
 #include <utility>
 
+#include "base/gpu_resources.h"
 #include "engine/report/gpu_fragments.h"
 #include "engine/search/node_search.h"
 
@@ -23,15 +25,18 @@ std::string insufficient(std::string_view resource) {
 
 // Room that will come free is nearer than a rule, which somebody has to change, and that is nearer than a larger node.
 // Furthest is a node that the pod itself does not select.
-double distance_to(const Node& node, const Resources& free, const Resources& size,
-                   std::optional<constraints::Reason> rule, bool is_selected) {
+double distance_to(const Node& node, const Resources& free, const Resources& size, bool is_selected) {
   double lacking = 0;
   for (const auto& [resource, amount] : size) {
     lacking = std::max(lacking,
                        static_cast<double>(amount - std::max<Total>(free[resource], 0)) / static_cast<double>(amount));
   }
-  const double for_rule = rule == constraints::Reason::NoDevices ? 1 : 2;
-  return lacking + (rule ? for_rule : 0) + (size.fits_in(node.capacity) ? 0 : 4) + (is_selected ? 0 : 8);
+  return lacking + (size.fits_in(node.capacity) ? 0 : 4) + (is_selected ? 0 : 8);
+}
+
+double distance_of(std::optional<constraints::Reason> rule) {
+  if (!rule) return 0;
+  return rule == constraints::Reason::NoDevices ? 1 : 2;
 }
 
 NodesInTheWay::NearestMiss miss_at(const Node& node, const Resources& free, const Resources& size,
@@ -47,7 +52,7 @@ NodesInTheWay::NearestMiss miss_at(const Node& node, const Resources& free, cons
 
 struct ReasonCounts {
   std::map<constraints::Reason, std::size_t> by_rule;
-  std::map<std::string_view, std::size_t> by_resource;
+  absl::InlinedVector<std::size_t, 4> by_resource;  // In the order of the size.
   std::size_t reserved = 0;
 
   // Under the reason that kube-scheduler would give.
@@ -58,9 +63,7 @@ struct ReasonCounts {
       return;
     }
     reserved += has_room ? 1 : 0;
-    for (const auto& [resource, amount] : size) {
-      if (free[resource] < amount) ++by_resource[*resource];
-    }
+    for (std::size_t i = 0; const auto& [resource, amount] : size) by_resource[i++] += free[resource] < amount ? 1 : 0;
   }
 };
 
@@ -72,25 +75,36 @@ NodeCounts count_nodes(const Shape& shape, NodeIndex& index, Trial& trial) {
   const NodeIndex::Checks& checks = search.checks();
   const Resources& size = *shape->size;
   ReasonCounts reasons;
+  reasons.by_resource.resize(std::ranges::distance(size));
   constraints::NodeSet suitable;
+  const bool asks_for_gpus = std::ranges::any_of(size, [](const auto& entry) { return is_gpu_resource(*entry.name); });
   double least = 0;
+  const auto count = [&](const Node& node, const Resources& free) {
+    const bool has_room = size.fits_in(free);
+    const double distance = distance_to(node, free, size, checks->filter().matching.contains(node.id));
+    const auto is_nearest = [&](std::optional<constraints::Reason> rule) {
+      const double with_rule = distance + distance_of(rule);
+      return result.nearest == nullptr || std::tie(with_rule, node.name) < std::tie(least, result.nearest->name);
+    };
+    // A full node is counted as that, so the costlier rules matter for few.
+    const bool may_be_nearest = is_nearest(std::nullopt);
+    std::optional<constraints::Reason> rule = has_room || asks_for_gpus || may_be_nearest
+                                                  ? checks->refusal(node.id)
+                                                  : checks->refusal_before_resources(node.id);
+    // Devices that are in use are a lack of room like any other.
+    if (rule == constraints::Reason::NoDevices && !has_room) rule.reset();
+    if (asks_for_gpus && (!rule || rule == constraints::Reason::NoDevices)) suitable.add(node.id);
+    reasons.add(free, size, rule);
+    if (!may_be_nearest || !is_nearest(rule)) return;
+    least = distance + distance_of(rule);
+    result.nearest = &node;
+    result.nearest_rule = rule;
+    result.nearest_free = free;
+  };
   index.order().first([&](const Node& node) {
     ++result.nodes.total;
     ++index.work().visits;
-    if (!checks) return false;
-    std::optional<constraints::Reason> rule = checks->refusal(node.id);
-    const Resources free = trial.free_on(node);
-    // Devices that are in use are a lack of room like any other.
-    if (rule == constraints::Reason::NoDevices && !size.fits_in(free)) rule.reset();
-    if (!rule || rule == constraints::Reason::NoDevices) suitable.add(node.id);
-    reasons.add(free, size, rule);
-    const double distance = distance_to(node, free, size, rule, checks->filter().matching.contains(node.id));
-    if (result.nearest == nullptr || std::tie(distance, node.name) < std::tie(least, result.nearest->name)) {
-      least = distance;
-      result.nearest = &node;
-      result.nearest_rule = rule;
-      result.nearest_free = free;
-    }
+    if (checks) trial.moves().on(node.id).empty() ? count(node, node.free) : count(node, trial.free_on(node));
     return false;
   });
   if (shape->constraints.devices) index.work().visits += index.device_rule().take_work();
@@ -101,7 +115,11 @@ NodeCounts count_nodes(const Shape& shape, NodeIndex& index, Trial& trial) {
 
   std::vector<NodesInTheWay::Count>& counts = result.nodes.counts;
   std::set<std::string> rules;
-  for (const auto& [resource, nodes] : reasons.by_resource) counts.push_back({insufficient(resource), nodes});
+  std::map<std::string_view, std::size_t> by_name;
+  for (std::size_t i = 0; const auto& [resource, amount] : size) by_name[*resource] = reasons.by_resource[i++];
+  for (const auto& [resource, nodes] : by_name) {
+    if (nodes != 0) counts.push_back({insufficient(resource), nodes});
+  }
   for (const auto& [rule, nodes] : reasons.by_rule) {
     counts.push_back({std::string(constraints::text_of(rule)), nodes});
     rules.insert(fmt::format("{} ({}x); ", counts.back().reason, nodes));

@@ -10,7 +10,7 @@ namespace {
 
 // The packing weighs this many nodes of different room, the fullest first. More would gain next to nothing.
 constexpr std::size_t kMostRoomsCompared = 64;
-constexpr std::uint64_t kMostVisitsToPack = 20'000;
+constexpr std::uint64_t kMostVisitsToPack = 50'000;
 
 constraints::GpuNeed gpu_need_on(const Node& node, NodeSearch& search) {
   const Shape& shape = search.shape();

@@ -174,6 +174,12 @@ std::size_t topology_class_of(const Pod& pod) {
   return std::hash<std::string>()(text) | 1U;
 }
 
+std::string_view level_required_by_all(std::span<Pod* const> members, const TopologyLevels& levels) {
+  const TopologyRequest& request = request_of(*members.front());
+  const auto asks_the_same = [&](const Pod* pod) { return asks_for_topology(*pod) && request_of(*pod) == request; };
+  return std::ranges::all_of(members, asks_the_same) ? label_of(request.required, levels) : std::string_view();
+}
+
 std::vector<std::string_view> labels_down_to(std::string_view level, const TopologyLevels& levels) {
   const auto own = std::ranges::find(levels, level);
   return own == levels.end() ? std::vector{level} : std::vector<std::string_view>(levels.begin(), own + 1);

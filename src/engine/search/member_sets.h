@@ -18,6 +18,9 @@ using TopologyLevels = std::vector<std::string>;
 // Pods of one application with the same number ask for the same. 0 is for one that asks for nothing.
 std::size_t topology_class_of(const Pod& pod);
 
+// The label of the level in one domain of which all these members must be. Empty if there is none.
+std::string_view level_required_by_all(std::span<Pod* const> members, const TopologyLevels& levels);
+
 // The labels whose values name a domain of that level. Racks of different blocks may have one name, so for a configured
 // level those are all the levels down to it.
 std::vector<std::string_view> labels_down_to(std::string_view level, const TopologyLevels& levels);

@@ -5,6 +5,7 @@
 
 #include "constraints/devices/device_faults.h"
 #include "constraints/peers/pod_affinity.h"
+#include "constraints/peers/topology_spread.h"
 #include "engine/search/trial.h"
 
 namespace alicorn::engine {
@@ -19,6 +20,7 @@ constraints::Candidate candidate_of(const Shape& shape, When when = When::Now) {
 
 void NodeIndex::set_policy(const NodeSortPolicy& policy, ResourceNames& names) {
   order_.set_policy(policy, names);
+  ++policies_set_;
   order_.first([this](Node& node) {
     changes_.note(node);
     return false;
@@ -63,6 +65,17 @@ bool NodeIndex::allows(const Shape& shape, const Node& node, const constraints::
   return checks && !checks->refusal(node.id);
 }
 
+bool NodeIndex::peers_close_all_nodes(const Shape& shape) {
+  return shape->constraints.rules &&
+         constraints::closes_all_nodes(candidate_of(shape), admitted(shape), rules_.pod_labels());
+}
+
+bool NodeIndex::rules_close_no_node(const Shape& shape) { return rules_.close_no_node(candidate_of(shape)); }
+
+constraints::PodLabelIndex::Counts NodeIndex::spread_counts(const Shape& shape, std::size_t nth) {
+  return rules_.pod_labels().counts(constraints::watch_spread(candidate_of(shape), rules_.pod_labels()) [nth], {});
+}
+
 bool NodeIndex::minds_other_pods(const Shape& shape, const constraints::Trial& trial) {
   const Checks checks = checks_for(shape, trial);
   return !checks || !checks->is_filter_alone();
@@ -73,19 +86,34 @@ bool NodeIndex::meets_pod_affinity(const Shape& shape, const Node& node, const c
   return !refusal || !refusal(node.id);
 }
 
-Resources NodeIndex::overcommitment() {
-  const auto is_overcommitted = [](const Node* node) {
-    return node != nullptr && std::ranges::any_of(node->free, [](const auto& free) { return free.amount < 0; });
-  };
-  for (const Node* node : changes_.since(std::exchange(overcommitted_as_of_, changes_.count()))) {
-    if (is_overcommitted(node)) overcommitted_.insert(node->id);
+const absl::btree_set<NodeId>& NodeIndex::held_nodes() {
+  follow_changes();
+  return held_;
+}
+
+const Resources& NodeIndex::overcommitment() {
+  follow_changes();
+  return excess_;
+}
+
+void NodeIndex::follow_changes() {
+  for (const Node* node : changes_.since(std::exchange(changes_followed_, changes_.count()))) {
+    node->holds.empty() ? void(held_.erase(node->id)) : void(held_.insert(node->id));
+    forget_excess_of(node->id);
+    for (const auto& [resource, free] : node->free) {
+      if (free >= 0) continue;
+      excess_by_node_[node->id].add(resource, -free);
+      excess_.add(resource, -free);
+    }
   }
-  absl::erase_if(overcommitted_, [&](NodeId id) { return !is_overcommitted(order_.find(id)); });
-  Resources excess;
-  for (const NodeId id : overcommitted_) {
-    for (const auto& [resource, free] : order_.node(id).free) excess.add(resource, std::max<Total>(-free, 0));
-  }
-  return excess;
+}
+
+void NodeIndex::forget_excess_of(NodeId node) {
+  if (const auto excess = excess_by_node_.extract(node)) excess_ -= excess.mapped();
+}
+
+void NodeIndex::follow_storage() {
+  rules_.take_storage_gains().for_each([this](NodeId id) { note_gain(order_.node(id)); });
 }
 
 void NodeIndex::node_changed(Node& node, const NodeSpec* before) {
@@ -93,6 +121,8 @@ void NodeIndex::node_changed(Node& node, const NodeSpec* before) {
   ++lasting_changes_;
   order_.update(node);
   gpu_nodes_.remove(node);
+  held_.erase(node.id);  // The log omits a node that has gone.
+  forget_excess_of(node.id);
   note_gain(node);
 }
 

@@ -3,6 +3,7 @@
 #include <absl/container/inlined_vector.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace alicorn::engine {
 
@@ -22,10 +23,10 @@ bool NodeSearch::rules_allow(const Node& node) {
   // there the rules as they stand are enough.
   const bool may_differ = room_ == Room::Drained ? !allowed : room_ != Room::Free && !node.leaving.empty();
   if (may_differ && checks() && !checks()->is_filter_alone()) {
-    index_.work().visits += node.pods.size();
+    index_.work().visits += node.pods.size() + kVisitsToPrepareRules;
     allowed = trial_.once_gone(node, room_, allow);
   }
-  if (shape_->constraints.devices) index_.work().visits += index_.device_rule().take_work();
+  if (shape_->constraints.devices) index_.work().visits += kVisitsToPrepareRules + index_.device_rule().take_work();
   met_rules_ |= !allowed;
   return allowed;
 }
@@ -60,6 +61,17 @@ Node* NodeSearch::first() {
   return first_of_all([](const Node&) { return true; });
 }
 
+Node* NodeSearch::first_held() {
+  Best best;
+  for (const NodeId id : index_.held_nodes()) {
+    Node& node = index_.order().node(id);
+    ++index_.work().visits;
+    if (shape_->size->fits_in(node.free))
+      consider(node, [](const Node&) { return 0.0; }, [](const Node&) { return true; }, best);
+  }
+  return best.node;
+}
+
 Node* NodeSearch::best(Score score, LowestScore lowest, Test also) {
   Best best;
   const auto visit = [&](Node& node) {
@@ -81,13 +93,15 @@ Node* NodeSearch::first(std::optional<Miss>& miss, Test also) {
   if (builds_on_miss) {
     std::size_t looked_at = 0;
     for (Node* node : log().since(miss->events)) {
-      builds_on_miss = ++looked_at <= kFew || room_ != Room::Free;
+      builds_on_miss = ++looked_at <= std::max<std::uint64_t>(kFew, miss->visits) || room_ != Room::Free;
       if (!builds_on_miss) break;
       consider(*node, [](const Node&) { return 0.0; }, also, best);
     }
   }
+  const std::uint64_t visits_before = index_.work().visits;
   if (!builds_on_miss) best.node = first_of_all(also);
   if (best.node == nullptr) remember(miss, builds_on_miss);
+  if (best.node == nullptr && miss && !builds_on_miss) miss->visits = index_.work().visits - visits_before;
   return best.node;
 }
 
@@ -98,6 +112,14 @@ bool NodeSearch::still_misses(std::optional<Miss>& miss, Test also) {
   }
   remember(miss, /*builds_on_it=*/true);
   return true;
+}
+
+void NodeSearch::find_all(AcceptedNodes& accepted) {
+  const auto context = checks() ? std::optional(checks()->context()) : std::nullopt;
+  if (std::exchange(accepted.context, context) != context || !context) accepted = {.context = context};
+  if (!context) return;
+  for (const Node* node : index_.changes().since(std::exchange(accepted.events, index_.changes().count())))
+    accepts(*node) ? accepted.nodes.add(node->id) : accepted.nodes.remove(node->id);
 }
 
 void NodeSearch::revise(std::optional<Miss>& miss) {

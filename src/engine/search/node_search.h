@@ -41,6 +41,8 @@ class NodeSearch {
   Node* scan(Test stop);
   // The first node in that order that is accepted.
   Node* first();
+  // The same, of the nodes on which room is held.
+  Node* first_held();
   // The node with the lowest score, of those that are accepted and that `also` agrees to. Of equals, the first.
   Node* best(Score score, LowestScore lowest, Test also);
 
@@ -49,6 +51,8 @@ class NodeSearch {
   Node* first(std::optional<Miss>& miss, Test also);
   // Whether the miss is known to stand. It never looks at all nodes.
   bool still_misses(std::optional<Miss>& miss, Test also);
+  // Brings the set up to date. It too looks only at the nodes that have changed, if it can.
+  void find_all(AcceptedNodes& accepted);
   // After a search of all nodes.
   void remember(std::optional<Miss>& miss) { remember(miss, /*builds_on_it=*/false); }
 
@@ -60,6 +64,7 @@ class NodeSearch {
  private:
   // Up to this many candidates are compared directly, which beats a walk over the blocks.
   static constexpr std::size_t kFew = 32;
+  static constexpr std::uint64_t kVisitsToPrepareRules = 15;
 
   struct Best {
     Node* node = nullptr;

@@ -35,7 +35,15 @@ struct Miss {
   std::uint64_t events = 0;  // How many its NodeLog had.
   // Set if a rule refused some node. If the context has changed, any node may do.
   std::optional<constraints::PodChecks::Context> context;
-  bool met_holds = false;  // Some node would have had room but for a hold.
+  std::uint64_t visits = 0;  // What a search of all nodes took.
+  bool met_holds = false;    // Some node would have had room but for a hold.
+};
+
+// The nodes that a search has accepted, and perhaps some that have since left the cluster.
+struct AcceptedNodes {
+  constraints::NodeSet nodes;
+  std::uint64_t events = 0;  // How many the log of changes had.
+  std::optional<constraints::PodChecks::Context> context;
 };
 
 // What is known of drained nodes for a single pod, with no regard for holds.
@@ -48,6 +56,7 @@ struct DrainedMemory {
   std::optional<Miss> no_smaller_pods;  // On any node that has room.
   std::optional<Miss> no_closer_node;   // That nobody holds, than one on which the pod lacks `least_shortfall`.
   double least_shortfall = 0;
+  AcceptedNodes usable;  // Only once a unit behind it in line has asked.
 };
 
 // The oldest hold whose pod has found no room past the holds that do not bind it. A younger one, or a pod without a

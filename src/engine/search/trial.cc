@@ -91,6 +91,15 @@ bool Trial::fits_but_for_holds(const Resources& size, const Node& node, Room roo
   return std::ranges::all_of(size, [&](const auto& e) { return e.amount <= unheld_room(node, e.name, room); });
 }
 
+std::int64_t Trial::slots(const Resources& size, std::int64_t most, const Node& node, Room room) const {
+  for (const auto& [resource, amount] : size) {
+    const Total there = this->room(node, resource, room);
+    if (there < amount) return 0;
+    if (there < amount * most) most = saturated(there / amount);
+  }
+  return most;
+}
+
 Resources Trial::free_on(const Node& node) const {
   Resources free = node.free;
   if (const auto change = changes_.find(&node); change != changes_.end()) free -= change->second;

@@ -70,6 +70,8 @@ class Trial {
   Total room(const Node& node, const ResourceName& resource, Room room) const;
   bool fits(const Resources& size, const Node& node, Room room) const;
   bool fits_but_for_holds(const Resources& size, const Node& node, Room room) const;
+  // How many pods of the size the room would take, up to `most`.
+  std::int64_t slots(const Resources& size, std::int64_t most, const Node& node, Room room) const;
   Resources free_on(const Node& node) const;  // With no regard for holds.
   Total held(const Node& node, const ResourceName& resource) const;
   bool is_held(const Node& node) const;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 
 namespace alicorn::engine {
 
@@ -10,16 +11,21 @@ struct WorkMeter {
   std::uint64_t visits = 0;
 };
 
+// What it counts for to ask the planner about a unit, apart from any search.
+constexpr std::uint64_t kVisitsPerDecision = 30;
+
 // A limit on the visits that are made from now on, by whatever search.
 class WorkBudget {
  public:
-  WorkBudget(const WorkMeter& meter, std::uint64_t visits) : meter_(meter), start_(meter.visits), visits_(visits) {}
+  static constexpr std::uint64_t kUnlimited = std::numeric_limits<std::uint64_t>::max();
 
-  std::uint64_t used() const { return meter_.visits - start_; }
+  WorkBudget(const WorkMeter& meter, std::uint64_t visits) : meter_(&meter), start_(meter.visits), visits_(visits) {}
+
+  std::uint64_t used() const { return meter_->visits - start_; }
   bool is_spent() const { return used() > visits_; }
 
  private:
-  const WorkMeter& meter_;
+  const WorkMeter* meter_;
   std::uint64_t start_;
   std::uint64_t visits_;
 };

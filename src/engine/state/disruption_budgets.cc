@@ -1,5 +1,9 @@
 #include "engine/state/disruption_budgets.h"
 
+#include <algorithm>
+#include <iterator>
+#include <limits>
+
 #include "base/limits.h"
 #include "constraints/label_selector.h"
 
@@ -11,6 +15,7 @@ void DisruptionBudgets::list_started(Source source) {
     classes_known_ = false;
   } else {
     budgets_.clear();
+    indexes_.clear();
     budgets_known_ = false;
   }
 }
@@ -25,7 +30,14 @@ void DisruptionBudgets::seen(const PriorityClassSpec& priority_class) {
 }
 
 void DisruptionBudgets::seen(const std::shared_ptr<const DisruptionBudgetSpec>& budget) {
-  budgets_[{budget->namespace_name, budget->name}] = {.spec = budget, .left = budget->disruptions_allowed};
+  Budget& known = budgets_[{budget->namespace_name, budget->name}];
+  if (!known.spec || known.spec->selector != budget->selector) indexes_.erase(budget->namespace_name);
+  known = {.spec = budget, .left = budget->disruptions_allowed};
+}
+
+void DisruptionBudgets::budget_gone(const NamespacedName& name) {
+  budgets_.erase(name);
+  indexes_.erase(name.first);
 }
 
 bool DisruptionBudgets::has_opted_out(const PodSpec& pod) const {
@@ -38,13 +50,45 @@ void DisruptionBudgets::count_victim(const PodSpec& pod) {
 
 std::vector<const DisruptionBudgets::Budget*> DisruptionBudgets::budgets_over(const PodSpec& pod) const {
   std::vector<const Budget*> found;
-  if (budgets_.empty()) return found;
-  auto at = budgets_.lower_bound({pod.namespace_name, ""});
-  for (std::size_t read = 0; read < limits::kDisruptionBudgetsPerNamespace; ++read, ++at) {
-    if (at == budgets_.end() || at->first.first != pod.namespace_name) break;
-    if (constraints::matches(at->second.spec->selector, pod.labels)) found.push_back(&at->second);
+  const auto first = budgets_.lower_bound({pod.namespace_name, ""});
+  if (first == budgets_.end() || first->first.first != pod.namespace_name) return found;
+  const Index& index = index_of(pod.namespace_name);
+  const auto selects_pod = [&](const Budget* budget) {
+    return constraints::matches(budget->spec->selector, pod.labels);
+  };
+  std::ranges::copy_if(index.rest, std::back_inserter(found), selects_pod);
+  for (const auto& [key, value] : *pod.labels) {
+    const auto filed = index.by_label.find(Label(key, value));
+    if (filed != index.by_label.end()) std::ranges::copy_if(filed->second, std::back_inserter(found), selects_pod);
   }
   return found;
+}
+
+const DisruptionBudgets::Index& DisruptionBudgets::index_of(const std::string& namespace_name) const {
+  const auto [entry, is_new] = indexes_.try_emplace(namespace_name);
+  if (!is_new) return entry->second;
+  auto at = budgets_.lower_bound({namespace_name, ""});
+  for (std::size_t read = 0; read < limits::kDisruptionBudgetsPerNamespace; ++read, ++at) {
+    if (at == budgets_.end() || at->first.first != namespace_name) break;
+    entry->second.add(at->second);
+  }
+  return entry->second;
+}
+
+// The emptiest choice, so that a job's name wins over a label that all jobs have.
+void DisruptionBudgets::Index::add(const Budget& budget) {
+  const auto crowd_of = [&](const Requirement& requirement) {
+    if (requirement.op != Operator::In || requirement.values.empty()) return std::numeric_limits<std::size_t>::max();
+    const auto filed = by_label.find(Label(requirement.key, requirement.values.front()));
+    return filed == by_label.end() ? 0 : filed->second.size();
+  };
+  const LabelSelector& selector = specs.emplace_back(budget.spec)->selector;
+  const auto choice = std::ranges::min_element(selector, {}, crowd_of);
+  if (choice == selector.end() || choice->op != Operator::In) return rest.push_back(&budget);
+  for (const std::string& value : choice->values) {
+    std::vector<const Budget*>& filed = by_label[Label(choice->key, value)];
+    if (filed.empty() || filed.back() != &budget) filed.push_back(&budget);
+  }
 }
 
 }  // namespace alicorn::engine

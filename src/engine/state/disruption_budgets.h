@@ -1,11 +1,14 @@
 #pragma once
 
-#include <absl/container/btree_map.h>
+#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "engine/state/application.h"
@@ -30,18 +33,33 @@ class DisruptionBudgets {
   void seen(const PriorityClassSpec& priority_class);
   void seen(const std::shared_ptr<const DisruptionBudgetSpec>& budget);
   void class_gone(const std::string& name) { opted_out_classes_.erase(name); }
-  void budget_gone(const NamespacedName& name) { budgets_.erase(name); }
+  void budget_gone(const NamespacedName& name);
 
   const absl::flat_hash_set<std::string>& opted_out_classes() const { return opted_out_classes_; }
-  const absl::btree_map<NamespacedName, Budget>& budgets() const { return budgets_; }
+  const std::map<NamespacedName, Budget>& budgets() const { return budgets_; }
 
   bool has_opted_out(const PodSpec& pod) const;
   std::vector<const Budget*> budgets_over(const PodSpec& pod) const;
   void count_victim(const PodSpec& pod);
 
  private:
+  using Label = std::pair<std::string_view, std::string_view>;
+
+  // Each budget is under the values of one label that it requires, or else among the rest.
+  struct Index {
+    absl::flat_hash_map<Label, std::vector<const Budget*>> by_label;
+    std::vector<const Budget*> rest;
+    std::vector<std::shared_ptr<const DisruptionBudgetSpec>> specs;  // They own the text of the labels.
+
+    void add(const Budget& budget);
+  };
+
+  const Index& index_of(const std::string& namespace_name) const;
+
   absl::flat_hash_set<std::string> opted_out_classes_;
-  absl::btree_map<NamespacedName, Budget> budgets_;
+  std::map<NamespacedName, Budget> budgets_;
+  // By namespace. One is made when it is next read, and goes when a budget there comes, goes or changes its selector.
+  mutable absl::flat_hash_map<std::string, Index> indexes_;
   bool classes_known_ = false;
   bool budgets_known_ = false;
 };

@@ -31,10 +31,15 @@ Pod* take_from(auto& line) {
 
 Pod* BackfillOrder::take_next() {
   refresh();
+  if (first_queue_as_of_ == state_.changes() && first_of(lines_[first_queue_]) != nullptr)
+    return take_from(lines_[first_queue_]);
   Line* first = nullptr;
   for (auto& [queue, line] : lines_) {
     const Pod* pod = first_of(line);
-    if (pod != nullptr && (first == nullptr || goes_before(pod, first->back().pod))) first = &line;
+    if (pod == nullptr || (first != nullptr && !goes_before(pod, first->back().pod))) continue;
+    first = &line;
+    first_queue_ = queue;
+    first_queue_as_of_ = state_.changes();
   }
   if (first != nullptr) return take_from(*first);
   if (changes_when_listed_ == state_.changes()) return nullptr;
@@ -71,6 +76,7 @@ void BackfillOrder::refresh() {
   if (std::exchange(listed_at_, events) == events) return;
   changes_when_listed_ = state_.changes();
   lines_.clear();
+  first_queue_as_of_.reset();
   latest_start_ = {};
   lends_on_guesses_ = false;
   for (const Nomination* hold : state_.nominations().planned()) {
@@ -81,7 +87,7 @@ void BackfillOrder::refresh() {
   index_.work().visits += backlog_.all_classes().size();
   for (const ClassState* pod_class : backlog_.all_classes()) {
     const PodSet& pod_set = pod_class->first_pod_set();
-    const Lack lack = pod_class->wait ? lack_of(pod_class->wait->refusal) : Lack::Nodes;
+    const Lack lack = pod_class->is_settled() ? lack_of(pod_class->wait->refusal) : Lack::Nodes;
     const bool has_run_time = pod_set.pod_class->run.limit != kNoLimit || lends_on_guesses_;
     if (has_run_time && (lack == Lack::Nodes || lack == Lack::Quota)) list(pod_set.first_pod());
   }
@@ -95,7 +101,7 @@ void BackfillOrder::list(Pod& pod) {
   const Unit unit(pod);
   if (!has_room_in_all(unit.size(), state_, index_)) return;
   const std::optional<Loan> loan = loan_needed_by(unit, state_);
-  const bool is_open = !pod.pod_set->state().wait;
+  const bool is_open = !pod.pod_set->state().is_settled();
   if (loan && (is_open || loan->until <= latest_start_))
     lines_[&unit.queue()].push_back({.pod = &pod, .run = run_of(unit)});
 }

@@ -54,6 +54,8 @@ class BackfillOrder {
   Instant latest_start_;
   bool lends_on_guesses_ = false;
   absl::flat_hash_map<const Queue*, Line> lines_;
+  const Queue* first_queue_ = nullptr;  // Of those with a line, at a count of the state's changes.
+  std::optional<std::uint64_t> first_queue_as_of_;
 };
 
 }  // namespace alicorn::engine

@@ -137,11 +137,7 @@ void MemberPacker::share_candidates() {
 }
 
 std::size_t MemberPacker::slots_on(const Node& node, const Group& group) const {
-  Total slots = member_count_;
-  for (const auto& [resource, amount] : *group.pods.front()->size) {
-    slots = std::min(slots, trial_.room(node, resource, goal_.room) / amount);
-  }
-  return static_cast<std::size_t>(slots);
+  return trial_.slots(*group.pods.front()->size, static_cast<std::int64_t>(member_count_), node, goal_.room);
 }
 
 // A group with a node for every member of the gang cannot be crowded out. Of such groups the large go first, or the

@@ -4,6 +4,15 @@
 #include <memory>
 
 namespace alicorn::engine {
+namespace {
+
+DrainedMemory& shared_memory_of(const Shape& shape) {
+  std::unique_ptr<DrainedMemory>& shared = shape.attached().drained;
+  if (!shared) shared = std::make_unique<DrainedMemory>();
+  return *shared;
+}
+
+}  // namespace
 
 bool minds_other_pods(const Unit& unit, NodeIndex& index) {
   return std::ranges::any_of(unit.pod_sets(), [&](const PodSet* pod_set) {
@@ -12,10 +21,24 @@ bool minds_other_pods(const Unit& unit, NodeIndex& index) {
 }
 
 DrainedMemory& drained_memory_of(const Unit& unit) {
-  if (own_gang_of(unit) != nullptr) return unit.memory().drained;
-  std::unique_ptr<DrainedMemory>& shared = unit.pod().pod_set->shape().attached().drained;
-  if (!shared) shared = std::make_unique<DrainedMemory>();
-  return *shared;
+  return own_gang_of(unit) != nullptr ? unit.memory().drained : shared_memory_of(unit.pod().pod_set->shape());
+}
+
+// The first classes in line are asked by all behind them, so the answer is kept, unless it depends on their own gang.
+void remove_nodes_usable_by(const PodSet& pod_set, constraints::NodeSet& nodes, NodeIndex& index) {
+  const Unit unit(pod_set.first_pod());
+  Trial trial = without_holds(unit);
+  NodeSearch search(index, pod_set.shape(), trial, Room::Drained);
+  constexpr std::size_t kFewNodes = 64;
+  if (nodes.size() > kFewNodes && (own_gang_of(unit) == nullptr || unit.application().used.empty())) {
+    AcceptedNodes& usable = shared_memory_of(pod_set.shape()).usable;
+    search.find_all(usable);
+    nodes -= usable.nodes;
+    return;
+  }
+  constraints::NodeSet(nodes).for_each([&](NodeId id) {
+    if (search.accepts(index.order().node(id))) nodes.remove(id);
+  });
 }
 
 bool could_be_starved_on(const Node& node, const Resources& size, const Trial& trial) {

@@ -20,6 +20,9 @@ bool minds_other_pods(const Unit& unit, NodeIndex& index);
 
 DrainedMemory& drained_memory_of(const Unit& unit);
 
+// Removes the nodes that the pods could use once they are drained.
+void remove_nodes_usable_by(const PodSet& pod_set, constraints::NodeSet& nodes, NodeIndex& index);
+
 // Whether pods could end on the node one by one, and each leave too little room for this size, so that smaller pods
 // take it. Where that cannot happen the order alone serves the unit, and it needs no hold.
 bool could_be_starved_on(const Node& node, const Resources& size, const Trial& trial);

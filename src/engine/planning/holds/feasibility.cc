@@ -41,12 +41,27 @@ bool fits_once_all_have_ended(const Unit& gang, NodeIndex& index) {
   return GangSearch(gang, index, trial, {.room = Room::Drained}).run();
 }
 
-Feasible gang_could_ever_fit(const Unit& gang, const State& state, NodeIndex& index, SearchPacer& pacer, Wait& wait) {
-  // Most gangs depend only on the nodes and on the pods that never end, which seldom change.
-  const bool reads_all = !gang.application().used.empty() || minds_other_pods(gang, index);
-  // The lowest bit keeps the two counts apart.
-  const std::uint64_t version = reads_all ? 2 * state.changes() : (2 * index.lasting_changes()) + 1;
+// Most gangs depend only on the nodes, on the pods that never end and on those that their rules count, all of which
+// seldom change.
+std::uint64_t drained_version_of(const Unit& gang, const State& state, NodeIndex& index) {
+  DrainedInputs inputs{.lasting_changes = index.lasting_changes()};
+  const constraints::Trial none;
+  bool reads_all = !gang.application().used.empty();
+  for (const PodSet* pod_set : gang.pod_sets()) {
+    const Shape& shape = pod_set->shape();
+    reads_all |= shape->constraints.volumes || shape->constraints.devices;
+    if (reads_all) break;
+    inputs.rules.push_back(index.checks_for(shape, none)->context());
+  }
+  if (reads_all) inputs = {.state_changes = state.changes()};
+  auto& [known, version] = gang.memory().drained_inputs;
+  if (inputs != known) ++version;
+  known = std::move(inputs);
+  return version;
+}
 
+Feasible gang_could_ever_fit(const Unit& gang, const State& state, NodeIndex& index, SearchPacer& pacer, Wait& wait) {
+  const std::uint64_t version = drained_version_of(gang, state, index);
   SearchMemory& memory = gang.memory();
   pacer.run(gang.queue(), memory.for_drained_room, version, wait, [&] {
     Trial trial = without_holds(gang);

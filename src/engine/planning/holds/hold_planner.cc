@@ -138,14 +138,9 @@ std::optional<Plan> HoldPlanner::hold_nodes(const Unit& unit, Wait& wait) {
   wait.in_line = true;
   wait.retry_on(Requeue::OrderChanged);
   if (!unit.is_gang() && drained_memory_of(unit).not_starved_as_of == state_.changes()) return std::nullopt;
-  std::optional<std::uint64_t>& far_back_at = unit.memory().far_back_in_line_at;
-  if (far_back_at == backlog_.line_changes()) return std::nullopt;
   Pod* pod = is_enabled_for(unit) ? first_of_age(unit, wait) : nullptr;
-  if (pod == nullptr) return std::nullopt;
-  if (!is_near_front_of_queue(*pod, backlog_)) {
-    far_back_at = backlog_.line_changes();
-    return std::nullopt;
-  }
+  if (pod == nullptr || !is_near_front_of_queue(*pod, backlog_)) return std::nullopt;
+
   std::optional<Plan> plan;
   pacer_.run(unit.queue(), unit.memory().for_hold, state_.changes() + backlog_.line_changes(), wait, [&] {
     plan = search_nodes(unit, *pod);
@@ -185,10 +180,12 @@ std::optional<Plan> HoldPlanner::search_nodes(const Unit& unit, Pod& pod) {
 }
 
 // Quota is held only once some is left, which smaller pods would take. The units ahead have then had their chance.
+bool HoldPlanner::is_quota_worth_holding(const Unit& unit, const Refusal& refusal) const {
+  return short_quota_in(refusal).left > 0 && is_enabled_for(unit) && !is_behind_planned_start(unit, *quota_in(refusal));
+}
+
 std::optional<Plan> HoldPlanner::hold_quota(const Unit& unit, Wait& wait) {
-  const ShortQuota quota = short_quota_in(wait.refusal);
-  if (quota.left <= 0 || !is_enabled_for(unit) || is_behind_planned_start(unit, *quota_in(wait.refusal)))
-    return std::nullopt;
+  if (!is_quota_worth_holding(unit, wait.refusal)) return std::nullopt;
   if (feasibility(unit, wait) != Feasible::Yes || backs_off(unit, wait)) return std::nullopt;
   Pod* pod = first_of_age(unit, wait);
   if (pod == nullptr) return std::nullopt;
@@ -198,7 +195,7 @@ std::optional<Plan> HoldPlanner::hold_quota(const Unit& unit, Wait& wait) {
                              .priority = unit.priority(),
                              .quotas = quotas_to_hold(*pod->application, wait.refusal),
                              .size = unit.quota_size(),
-                             .least_shortfall = quota.shortfall,
+                             .least_shortfall = short_quota_in(wait.refusal).shortfall,
                              .gained_at = first_gain_of(unit, state_.now())}};
   for (Pod* member : Unit(*pod).pods()) nominate.placements.push_back({.pod = member});
   return Plan{std::move(nominate)};
@@ -249,11 +246,11 @@ std::optional<Plan> HoldPlanner::review_held_quota(const Unit& unit, Wait& wait)
 std::optional<HoldChoice> HoldPlanner::closer_nodes(const Unit& unit, double shortfall, Wait& wait) {
   const double to_beat = shortfall - kShortfallTolerance;
   if (to_beat <= 0) return std::nullopt;
-  if (!unit.is_gang()) return closer_unheld_node(unit, to_beat, index_);
 
   const Trial::HoldTest binds = [&](const Nomination& hold) { return !is_held_for(hold, unit); };
   std::optional<HoldChoice> closer;
   const bool found = pacer_.run(unit.queue(), unit.memory().for_hold, state_.changes(), wait, [&] {
+    if (!unit.is_gang()) return (closer = closer_unheld_node(unit, to_beat, index_)).has_value();
     const Trial trial(binds);
     const auto is_unheld = [&](const Node& node) { return !trial.is_held(node); };
     closer = closest_nodes(unit, unit.pod(), index_, binds, nodes_with_room_for(unit, index_, is_unheld));

@@ -23,6 +23,8 @@ class HoldPlanner {
 
   // For a unit that cannot start, for the reason in the wait. Without a plan, it completes the wait.
   std::optional<Plan> plan(const Unit& unit, Wait& wait);
+  // For a unit that lacks quota. It reads no more of the unit than a NeedKey has.
+  bool is_quota_worth_holding(const Unit& unit, const Refusal& refusal) const;
 
  private:
   std::optional<Plan> plan_for_trusted_daemon(const Unit& unit, Wait& wait);

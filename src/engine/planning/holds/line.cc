@@ -1,14 +1,15 @@
 #include "engine/planning/holds/line.h"
 
-#include <absl/container/flat_hash_map.h>
+#include <absl/functional/function_ref.h>
 
 #include <algorithm>
 #include <iterator>
-#include <optional>
+#include <utility>
 #include <vector>
 
 #include "engine/planning/backfill/loan_terms.h"
 #include "engine/planning/holds/closest_nodes.h"
+#include "engine/planning/holds/drained.h"
 #include "engine/planning/precedence.h"
 
 namespace alicorn::engine {
@@ -23,47 +24,62 @@ bool is_ahead_in_queue(const PodSet& other, const Pod& pod) {
   return !(other.pod_class->with_gang && pod.is_placed_with_gang()) && MostUrgentFirst()(&other.first_pod(), &pod);
 }
 
-bool wants_the_same_nodes(const PodSet& other, const Unit& unit) {
-  const Application& application = other.owner->application();
-  return unit.pod_sets().size() == 1 && other.shape() == unit.pod().pod_set->shape() &&
-         (!application.has_gang() || application.used.empty());
+// Such a gang's own pods never leave room for it.
+bool has_begun(const PodSet& pod_set) {
+  const Application& application = pod_set.owner->application();
+  return application.has_gang() && !application.used.empty();
 }
 
-// The classes in line that are ahead of the pod. Unset if one of them wants the very same nodes, which leaves none. A
-// queue that holds nodes already does not keep other queues from holding some.
-std::optional<std::vector<const PodSet*>> classes_ahead_of(const Unit& unit, const Pod& pod, const Backlog& backlog,
-                                                           WorkMeter& work) {
-  if (pod.finishes_group) return std::vector<const PodSet*>();  // It passes the order.
-  absl::flat_hash_map<const Queue*, bool> queues_ahead;
-  const auto is_ahead = [&](const PodSet& other) {
-    const Queue* queue = other.pod_class->queue;
-    if (queue == &unit.queue()) return is_ahead_in_queue(other, pod);
-    const auto [known, is_new] = queues_ahead.try_emplace(queue);
-    if (is_new) known->second = queue->held_nodes == 0 && goes_before(&other.first_pod(), &pod);
-    return known->second;
-  };
-  std::vector<const PodSet*> ahead;
-  for (const ClassState* pod_class : backlog.refused().in_line()) {
+// Whether the other class could use every drained node that the unit could.
+bool wants_the_same_nodes(const PodSet& other, const Unit& unit, NodeIndex& index) {
+  if (has_begun(other)) return false;
+  const Shape& theirs = other.shape();
+  return std::ranges::all_of(unit.pod_sets(), [&](const PodSet* own) {
+    const Shape& ours = own->shape();
+    return ours == theirs ||
+           (ours->filter == theirs->filter && theirs->size->fits_in(*ours->size) && index.rules_close_no_node(theirs));
+  });
+}
+
+// Offers `stops` the classes in line that are ahead of the pod, those of its own queue first, and returns whether it
+// stopped. A queue that holds nodes already does not keep other queues from holding some.
+bool any_ahead_of(const Unit& unit, const Pod& pod, const Backlog& backlog, WorkMeter& work,
+                  absl::FunctionRef<bool(const PodSet&)> stops) {
+  if (pod.finishes_group) return false;  // It passes the order.
+  const auto stops_at = [&](const PodSet& other) {
     ++work.visits;
-    const PodSet& other = pod_class->first_pod_set();
-    if (!is_ahead(other) || Rank::of(unit).outranks(Rank::of(Unit(other.first_pod())))) continue;
-    if (wants_the_same_nodes(other, unit)) return std::nullopt;
-    ahead.push_back(&other);
+    return !Rank::of(unit).outranks(Rank::of(Unit(other.first_pod()))) && stops(other);
+  };
+  const Line* own = backlog.refused().line_of(unit.queue());
+  if (own != nullptr) {
+    bool has_stopped = false;
+    own->classes.find([&](const PodSet& other) {
+      has_stopped = is_ahead_in_queue(other, pod) && stops_at(other);
+      return has_stopped || ByApplicationKey()(pod.pod_set->owner, other.owner);
+    });
+    if (has_stopped) return true;
   }
-  return ahead;
+  return std::ranges::any_of(backlog.refused().lines(), [&](const Line* line) {
+    ++work.visits;
+    const Pod& first = line->classes.front().first_pod();
+    return line != own && first.application->queue->held_nodes == 0 && goes_before(&first, &pod) &&
+           line->classes.find(stops_at) != nullptr;
+  });
 }
 
 }  // namespace
 
 bool is_near_front_of_queue(const Pod& pod, const Backlog& backlog) {
-  const auto& in_line = backlog.refused().in_line();
-  std::size_t ahead = 0;
-  return in_line.size() < kMostClassesAhead ||
-         std::ranges::none_of(
-             in_line,
-             [&](const ClassState* pod_class) {
-               return is_ahead_in_queue(pod_class->first_pod_set(), pod) && ++ahead == kMostClassesAhead;
-             });
+  const Line* line = backlog.refused().line_of(*pod.application->queue);
+  const PodSet* last_of_front = line != nullptr ? line->classes.at(kMostClassesAhead - 1) : nullptr;
+  return last_of_front == nullptr || !is_ahead_in_queue(*last_of_front, pod);
+}
+
+bool keeps_equals_from_holding(const PodSet& pod_set, NodeIndex& index) {
+  const ClassState& pod_class = pod_set.state();
+  const RoomNeeded& room = pod_class.retry_list->need->room;
+  return pod_class.wait->in_line && room && room->is_of_one_size() && !has_begun(pod_set) &&
+         index.rules_close_no_node(pod_set.shape());
 }
 
 std::vector<Nomination*> planned_rivals_of(const Unit& unit, const State& state, NodeIndex& index) {
@@ -78,20 +94,19 @@ std::vector<Nomination*> planned_rivals_of(const Unit& unit, const State& state,
 }
 
 constraints::NodeSet nodes_open_to_hold(const Unit& unit, const Pod& pod, const Backlog& backlog, NodeIndex& index) {
-  const auto ahead = classes_ahead_of(unit, pod, backlog, index.work());
-  if (!ahead) return {};
-  if (ahead->empty() && !unit.is_gang()) return index.admitted(pod.pod_set->shape());
-  constraints::NodeSet open = nodes_with_room_for(unit, index, [](const Node&) { return true; });
-  for (const PodSet* other : *ahead) {
-    if (open.size() == 0) break;
-    Trial trial = without_holds(Unit(other->first_pod()));
-    NodeSearch search(index, other->shape(), trial, Room::Drained);
-    constraints::NodeSet wanted;
-    open.for_each([&](NodeId id) {
-      if (search.accepts(index.order().node(id))) wanted.add(id);
-    });
-    open -= wanted;
-  }
+  const auto leaves_no_node = [&](const PodSet& other) { return wants_the_same_nodes(other, unit, index); };
+  if (any_ahead_of(unit, pod, backlog, index.work(), leaves_no_node)) return {};
+  constraints::NodeSet open;
+  for (const PodSet* pod_set : unit.pod_sets()) open |= index.admitted(pod_set->shape());
+  bool has_room_on_all = false;
+  const auto takes_last_node = [&](const PodSet& other) {
+    remove_nodes_usable_by(other, open, index);
+    // Only now, since mostly the first leaves none.
+    if (!std::exchange(has_room_on_all, true) && open.size() != 0)
+      open = nodes_with_room_for(unit, index, [&](const Node& node) { return open.contains(node.id); });
+    return open.size() == 0;
+  };
+  any_ahead_of(unit, pod, backlog, index.work(), takes_last_node);
   return open;
 }
 

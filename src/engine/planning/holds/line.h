@@ -14,6 +14,9 @@ namespace alicorn::engine {
 // Only the first few of each queue look for nodes to hold, or every event would cost a search for each waiting class.
 bool is_near_front_of_queue(const Pod& pod, const Backlog& backlog);
 
+// Whether the refused class keeps every class behind it with the same need of room from holding any node.
+bool keeps_equals_from_holding(const PodSet& pod_set, NodeIndex& index);
+
 // Of a queue's gangs that want the same nodes, only the first has a planned start. A second would take the nodes that
 // the first leaves to backfill, and be left with the last to come free. Returns those holds, for a gang without one.
 std::vector<Nomination*> planned_rivals_of(const Unit& unit, const State& state, NodeIndex& index);

@@ -111,6 +111,7 @@ std::optional<Plan> Preemptor::plan(const Unit& unit, Wait& wait) {
   wait.preemption = in_the_way.value_or(PreemptionStatus::TooYoung);
   if (in_the_way && unit.queue().properties.preempts_within_queue) wait.retry_on(Requeue::PodPlaced);
   Pod* pod = in_the_way ? nullptr : first_eligible(unit, preemption_delay_of(unit), state_.now(), wait);
+  wait.next_victim_search = in_the_way ? VictimSearchDue::Never : VictimSearchDue::AtRetryTime;
   if (pod == nullptr) return std::nullopt;
 
   SearchMemory& memory = unit.memory();
@@ -118,6 +119,8 @@ std::optional<Plan> Preemptor::plan(const Unit& unit, Wait& wait) {
     memory.next_victim_of_age = kNever;
     memory.for_victims.version.reset();
   }
+  if (memory.for_victims.version == state_.changes() || !pacer_.is_paused(unit.queue(), memory.for_victims))
+    wait.next_victim_search = VictimSearchDue::AfterAnyChange;
   std::optional<Plan> plan;
   const auto run = [&] { return (plan = search(Unit(*pod))).has_value(); };
   if (unit.is_trusted_daemon()) {  // Its search is of one node, and must not wait for its queue's other searches.
@@ -151,7 +154,7 @@ std::optional<PreemptionStatus> Preemptor::obstacle(const Unit& unit, const Refu
 bool Preemptor::has_lower_priority_to_take(const Unit& unit) const {
   if (!unit.queue().properties.preempts_within_queue || unit.is_daemon()) return false;
   const Trial none;
-  return PreemptionScope(unit, none, state_.now(), Right::Priority).lowest_candidate().has_value();
+  return PreemptionScope(unit, none, state_.now(), Right::Priority).candidates().any_outranked;
 }
 
 std::optional<Plan> Preemptor::search(const Unit& unit) {
@@ -188,6 +191,8 @@ std::expected<Nominate, PreemptionStatus> Preemptor::find_victims(const Unit& un
                                                                   bool& could_spare_less) {
   const auto allocations = [this]() -> const auto& { return allocations_in_victim_order(); };
   VictimSearch first(unit, state_, index_, right, sparing);
+  if (!unit.is_gang() && !unit.is_daemon())
+    first.share_least_cost(least_costs_.for_pods_like(unit, right, sparing, state_.now()));
   auto outcome = first.run(allocations);
   could_spare_less = first.could_spare_less();
   Instant& of_age = unit.memory().next_victim_of_age;

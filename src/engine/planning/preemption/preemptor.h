@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/planning/plan.h"
+#include "engine/planning/preemption/least_costs.h"
 #include "engine/planning/preemption/scope.h"
 #include "engine/planning/search_pacer.h"
 #include "engine/queueing/unit.h"
@@ -44,6 +45,7 @@ class Preemptor {
   NodeIndex& index_;
   SearchPacer& pacer_;
   Probe* probe_;
+  LeastCosts least_costs_;
   std::vector<Pod*> sorted_allocations_;
   std::pair<Instant, std::uint64_t> sorted_as_of_;  // The time, and the count of allocations that had come and gone.
 };

@@ -78,24 +78,30 @@ std::optional<PreemptionStatus> PreemptionScope::obstacle() const {
   return subtree_ == &leaf_ ? std::optional(PreemptionStatus::Fenced) : std::nullopt;
 }
 
-std::optional<VictimPriority> PreemptionScope::lowest_candidate() const {
-  if (right_ == Right::Guarantee) return lowest_candidate_below(*subtree_);
+PreemptionScope::Candidates PreemptionScope::candidates() const {
+  Candidates found;
+  if (right_ == Right::Guarantee) {
+    add_candidates_below(*subtree_, found);
+    return found;
+  }
   const std::optional<std::int32_t> lowest = leaf_.running_priorities.lowest();
-  const bool has_any =
+  found.any_outranked =
       lowest && *lowest < unit_.priority() && leaf_.properties.preemption_policy != PreemptionPolicy::Disabled;
-  return has_any ? std::optional(victim_priority(*lowest, leaf_)) : std::nullopt;
+  if (found.any_outranked) found.lowest = victim_priority(*lowest, leaf_);
+  return found;
 }
 
-std::optional<VictimPriority> PreemptionScope::lowest_candidate_below(const Queue& queue) const {
-  if (queue.used.empty()) return std::nullopt;
-  std::optional<VictimPriority> lowest;
+void PreemptionScope::add_candidates_below(const Queue& queue, Candidates& found) const {
+  ++found.queues_visited;
+  if (queue.used.empty()) return;
   const std::optional<std::int32_t> own = queue.running_priorities.lowest();
-  if (own && ceiling_in(queue) && could_spare_anything(queue)) lowest = victim_priority(*own, queue);
-  for (const auto& [path, child] : queue.children) {
-    const std::optional<VictimPriority> below = lowest_candidate_below(*child);
-    if (below && (!lowest || below < lowest)) lowest = below;
+  const std::optional<std::int64_t> ceiling = own ? ceiling_in(queue) : std::nullopt;
+  if (ceiling && could_spare_anything(queue)) {
+    const VictimPriority lowest = victim_priority(*own, queue);
+    found.lowest = std::min(lowest, found.lowest.value_or(lowest));
+    found.any_outranked |= *own <= *ceiling;
   }
-  return lowest;
+  for (const auto& [path, child] : queue.children) add_candidates_below(*child, found);
 }
 
 bool PreemptionScope::covers(const Pod& victim) const {

@@ -49,8 +49,13 @@ class PreemptionScope {
 
   // What rules preemption out, whoever runs where.
   std::optional<PreemptionStatus> obstacle() const;
-  // The lowest priority that runs in a queue in scope which has something to spare. Unset if no queue has.
-  std::optional<VictimPriority> lowest_candidate() const;
+  // What runs in the queues in scope that have something to spare.
+  struct Candidates {
+    std::optional<VictimPriority> lowest;  // Unset if no queue has.
+    bool any_outranked = false;
+    std::size_t queues_visited = 0;
+  };
+  Candidates candidates() const;
   // By fences, policies, priorities and age.
   bool covers(const Pod& victim) const;
   // The lowest priority with which the unit would outrank the victim. Unset if fences or offsets leave none.
@@ -90,7 +95,7 @@ class PreemptionScope {
   bool is_short(const ResourceName& resource) const;
   bool is_guaranteed(const ResourceName& resource) const;
   const Queue& find_subtree() const;
-  std::optional<VictimPriority> lowest_candidate_below(const Queue& queue) const;
+  void add_candidates_below(const Queue& queue, Candidates& found) const;
   // The highest priority that a victim there may have. Unset if none may be taken.
   std::optional<std::int64_t> ceiling_in(const Queue& queue) const;
   std::optional<std::int64_t> ceiling_for(std::int32_t own_priority, const Queue& queue) const;

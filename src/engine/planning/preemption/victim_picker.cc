@@ -10,6 +10,9 @@
 namespace alicorn::engine {
 namespace {
 
+// To sort a candidate, and to try it.
+constexpr std::uint64_t kVisitsPerCandidate = 4;
+
 // To take the pods that its affinity needs would end its nomination, and any that counts on the room that it frees.
 bool is_preemptor_with_affinity(const Pod* nominee) {
   return nominee->is_nominated_for(NominationKind::Preemption) && !nominee->spec->peer_rules->affinity.empty();
@@ -60,6 +63,7 @@ bool VictimPicker::clear_node() {
     if (may_take(*pod)) candidates.push_back(pod);
   }
   if (candidates.empty()) return false;
+  context_.index.work().visits += kVisitsPerCandidate * candidates.size();
   if (scope != nullptr) {
     sort_for_guarantee(candidates, context_.disruption_budgets,
                        std::bind_front(&BudgetTracker::has_broken, &context_.budgets));
@@ -180,7 +184,9 @@ bool VictimPicker::rules_allow() {
       return context_.index.meets_pod_affinity(other->pod_set->shape(), node_, trial_.moves());
     });
   };
-  return std::ranges::all_of(node_.nominees, keeps_affinity) && search_.rules_allow(node_);
+  const bool allowed = std::ranges::all_of(node_.nominees, keeps_affinity) && search_.rules_allow(node_);
+  context_.met_rules |= !allowed;
+  return allowed;
 }
 
 // A later, larger pick can make earlier ones needless. The costliest victims are offered their place back first.

@@ -18,6 +18,7 @@ struct PickContext {
   PreemptionScope* scope;  // Null for a trusted DaemonSet's pod, which only priorities limit.
   BudgetTracker budgets;   // After the victims that have been kept.
   GroupVictims& groups;
+  bool met_rules = false;  // Whether they have refused the pod anywhere.
 };
 
 // Whether the preemptor has the right to a pod, whatever its queue can spare.

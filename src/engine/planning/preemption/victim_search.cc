@@ -31,7 +31,8 @@ VictimSearch::VictimSearch(const Unit& unit, const State& state, NodeIndex& inde
                             : &scope_.emplace(unit, trial_, state.now(), right, sparing, supposing),
                .budgets = BudgetTracker(state.disruption_budgets()),
                .groups = groups_},
-      lowest_candidate_(scope_ ? scope_->lowest_candidate() : std::nullopt) {
+      candidates_(scope_ ? scope_->candidates() : PreemptionScope::Candidates()) {
+  index.work().visits += candidates_.queues_visited;
   if (right == Right::Guarantee) trial_.hold_only_gathered_room();  // A priority gives no right to what is held.
 }
 
@@ -82,7 +83,7 @@ std::vector<const Application*> VictimSearch::groups_with_room_to_spare() const 
 
 bool VictimSearch::place_pod() {
   Node* node = cheapest_node(Room::Soon);
-  if (node == nullptr && (lowest_candidate_ || unit_.is_daemon())) node = cheapest_node(Room::Any);
+  if (node == nullptr && (candidates_.any_outranked || unit_.is_daemon())) node = cheapest_node(Room::Any);
   if (node == nullptr) return false;
   make_room(unit_.pod(), *node);
   trial_.add(placements_.emplace_back(&unit_.pod(), node));
@@ -98,7 +99,7 @@ bool VictimSearch::place_gang() {
     return MemberCost{.victims = *victims, .score = static_cast<double>(new_shortages)};
   };
   GangSearch search(unit_, index_, trial_,
-                    {.room = lowest_candidate_ ? Room::Any : Room::Soon,
+                    {.room = candidates_.any_outranked ? Room::Any : Room::Soon,
                      .cost = cost,
                      .make_room = std::bind_front(&VictimSearch::make_room, this),
                      .undo_room = std::bind_front(&VictimSearch::undo_room, this)});
@@ -111,11 +112,11 @@ bool VictimSearch::place_gang() {
 Node* VictimSearch::cheapest_node(Room room) {
   const Pod& pod = unit_.pod();
   const VictimCost unbeatable =
-      room == Room::Soon ? VictimCost{} : VictimCost{.highest_priority = lowest_candidate_, .victims = 1};
+      room == Room::Soon ? VictimCost{} : VictimCost{.highest_priority = candidates_.lowest, .victims = 1};
   Node* best = nullptr;
   VictimCost least;
   std::size_t compared = 0;
-  NodeSearch(index_, pod.pod_set->shape(), trial_, room).scan([&](Node& node) {
+  const Node* last = NodeSearch(index_, pod.pod_set->shape(), trial_, room).scan([&](Node& node) {
     const std::optional<VictimCost> cost = cost_on(pod, node);
     if (!cost || (room == Room::Soon && cost->victims != 0)) return false;
     if (best == nullptr || *cost < least) {
@@ -124,15 +125,18 @@ Node* VictimSearch::cheapest_node(Room room) {
     }
     return least <= unbeatable || is_good_enough(least, ++compared);
   });
+  if (least_known_ != nullptr && best != nullptr && last == nullptr && !context_.met_rules) *least_known_ = least;
   return best;
 }
 
 // Fewer victims, or no originator among them, is worth a look at some more nodes. Anything else is worth a look at all.
 bool VictimSearch::is_good_enough(const VictimCost& least, std::size_t nodes_compared) const {
+  constexpr std::size_t kSomeNodes = 32;
+  if (least_known_ != nullptr && least <= *least_known_ && nodes_compared >= kSomeNodes) return true;
   if (least.delayed_holds != 0 || least.failed_deletes != 0 || least.beyond_budgets != 0 || least.opted_out ||
       least.gang_members != 0)
     return false;
-  return least.highest_priority <= lowest_candidate_ && nodes_compared >= (least.originator ? 256U : 32U);
+  return least.highest_priority <= candidates_.lowest && nodes_compared >= (least.originator ? 8 : 1) * kSomeNodes;
 }
 
 std::optional<VictimCost> VictimSearch::cost_on(const Pod& pod, const Node& node) {
@@ -302,7 +306,7 @@ PreemptionStatus VictimSearch::why_it_failed() const {
   if (is_over_guarantee_ || (draws_on_ancestors && !fits_guarantee(unit_.queue(), unit_.quota_size()))) {
     return PreemptionStatus::OverGuarantee;
   }
-  return lowest_candidate_ ? PreemptionStatus::NotEnough : PreemptionStatus::NobodyOverGuarantee;
+  return candidates_.lowest ? PreemptionStatus::NotEnough : PreemptionStatus::NobodyOverGuarantee;
 }
 
 }  // namespace alicorn::engine

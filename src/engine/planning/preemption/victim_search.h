@@ -26,6 +26,9 @@ class VictimSearch {
   VictimSearch(const Unit& unit, const State& state, NodeIndex& index, Right right, Sparing sparing,
                Supposing supposing = {});
 
+  // For a single pod. The search reads it, and fills it in if it has had to look at all nodes.
+  void share_least_cost(std::optional<VictimCost>& least) { least_known_ = &least; }
+
   // `allocations` gives all placed pods in the order for victims. It is called only if quota is lacking.
   // The `doomed` pod groups are removed first, and spared again if they turn out not to be needed.
   std::expected<Nominate, PreemptionStatus> run(Allocations allocations,
@@ -71,7 +74,8 @@ class VictimSearch {
   std::optional<PreemptionScope> scope_;
   GroupVictims groups_;
   PickContext context_;
-  std::optional<VictimPriority> lowest_candidate_;
+  PreemptionScope::Candidates candidates_;
+  std::optional<VictimCost>* least_known_ = nullptr;
   bool is_over_guarantee_ = false;  // In what some node lacked.
   Shortages shortages_;
   absl::flat_hash_map<const Node*, Resources> freed_on_;  // By the victims so far.

@@ -1,0 +1,58 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "harness/scenario.h"
+
+// These stories count the engine's work, in clusters larger than a scenario file should have.
+namespace alicorn::test {
+namespace {
+
+using testing::Contains;
+using testing::StartsWith;
+
+// Each node runs one pod of root.a, with the label role=p.
+void fill_nodes(Scenario& scenario, int nodes) {
+  scenario.play("mode no-waits");
+  scenario.play(fmt::format("node n-1..{} cpu=1 labels=zone:a", nodes));
+  scenario.play(fmt::format("pod full-1..{} queue=root.a labels=role:p", nodes));
+}
+
+std::uint64_t work_to_preempt_under_budget(int pods) {
+  Scenario scenario;
+  scenario.play("queue root.a");
+  scenario.play("queue root.b resources: {guaranteed: {vcore: 100}}");
+  fill_nodes(scenario, 1000);
+  scenario.play("budget all selector=role:In:p allows=0");
+  scenario.play(fmt::format("pod owed-1..{} queue=root.b", pods));
+  const std::uint64_t before = scenario.work_done();
+  EXPECT_EQ(
+      std::ranges::count_if(scenario.play("sleep 30s"), [](const auto& line) { return line.starts_with("bind"); }),
+      pods);
+  return scenario.work_done() - before;
+}
+
+TEST(CostlySearches, ABurstLooksAtAllNodesOnceWhereABudgetProtectsEveryVictim) {
+  EXPECT_LT(work_to_preempt_under_budget(20), 5 * work_to_preempt_under_budget(1));
+}
+
+TEST(CostlySearches, TheOnlyPodThatNoBudgetProtectsIsTheVictimWhereverItRuns) {
+  Scenario scenario;
+  scenario.play("queue root.a");
+  scenario.play("queue root.b resources: {guaranteed: {vcore: 100}}");
+  fill_nodes(scenario, 100);
+  scenario.play("budget all selector=role:In:p allows=0");
+  scenario.play("pod early queue=root.b");
+  EXPECT_THAT(scenario.play("sleep 30s"), Contains(StartsWith("bind early")));
+  scenario.play("pod late queue=root.b");
+  scenario.play("pod full-99 labels=role:q");
+  EXPECT_THAT(scenario.play("sleep 30s"), Contains("preempt full-99"));
+}
+
+}  // namespace
+}  // namespace alicorn::test
