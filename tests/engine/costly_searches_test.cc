@@ -30,11 +30,11 @@ std::uint64_t work_to_preempt_under_budget(int pods) {
   fill_nodes(scenario, 1000);
   scenario.play("budget all selector=role:In:p allows=0");
   scenario.play(fmt::format("pod owed-1..{} queue=root.b", pods));
-  const std::uint64_t before = scenario.work_done();
+  scenario.take_cost();
   EXPECT_EQ(
       std::ranges::count_if(scenario.play("sleep 30s"), [](const auto& line) { return line.starts_with("bind"); }),
       pods);
-  return scenario.work_done() - before;
+  return scenario.take_cost().work;
 }
 
 TEST(CostlySearches, ABurstLooksAtAllNodesOnceWhereABudgetProtectsEveryVictim) {

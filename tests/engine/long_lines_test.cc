@@ -47,12 +47,12 @@ class AnyJob : public testing::TestWithParam<Job> {
                     "node b-1..4 cpu=4 labels=zone:b", "pod filler-1..32"});
     play_for_each(scenario, waiting, GetParam().lines);
     scenario.play("sleep 1m");
-    const std::uint64_t before = scenario.work_done();
+    scenario.take_cost();
     for (int event = 1; event <= 20; ++event) {
       scenario.play(fmt::format("finish filler-{}", event));
       for (const std::string& line : GetParam().lines) scenario.play(fmt::format(fmt::runtime(line), 5000 + event));
     }
-    return scenario.work_done() - before;
+    return scenario.take_cost().work;
   }
 };
 
@@ -144,9 +144,9 @@ class TooManyClasses : public testing::Test {
   Lines step_with_new_labels(const Lines& lines) {
     scenario.play(fmt::format("node n-1..1000 labels=version:{}", ++steps));
     play(scenario, lines);
-    const std::uint64_t before = scenario.work_done();
+    scenario.take_cost();
     Lines decided = scenario.play("step");
-    EXPECT_LT(scenario.work_done() - before, kMostWorkInStep);
+    EXPECT_LT(scenario.take_cost().work, kMostWorkInStep);
     return decided;
   }
 

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ctime>
 #include <functional>
 #include <map>
 #include <stdexcept>
@@ -53,7 +54,7 @@ bool is_fault(const std::string& mode) {
 
 }  // namespace
 
-Scenario::Scenario() {
+Scenario::Scenario(Scrutiny scrutiny) : scrutiny_(scrutiny) {
   cluster_.configure("");
   cluster_.put(NamespaceSpec{.name = "default"});
   cluster_.relist();
@@ -343,7 +344,7 @@ void Scenario::follow(const std::string& pod, const std::string& kind) {
 }
 
 void Scenario::report_new_waits() {
-  if (modes_.contains("no-waits") && scrutiny_ == Scrutiny::Laws) return;  // It spares random runs a view.
+  if (modes_.contains("no-waits") && scrutiny_ != Scrutiny::Totals) return;  // It spares random runs a view.
   const ClusterView view = leader_.engine().view(ViewScope::Full);
   std::vector<std::pair<std::string, Words>> by_message;
   for (const PodRow& pod : view.pods) {
@@ -406,8 +407,12 @@ void Scenario::step(const Words& order) {
   std::vector<Fact> facts = take_batch(cluster_.unheard, order);
   facts.insert(facts.begin(), TimeIs{cluster_.now});
   const std::uint64_t work_before = leader_.engine().work_done();
+  const std::clock_t start = std::clock();
   Referee::Step step = leader_.step(facts);
-  work_done_ += leader_.engine().work_done() - work_before;
+  const std::chrono::duration<double> time(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+  cost_ = {.work = cost_.work + leader_.engine().work_done() - work_before,
+           .processor_time = cost_.processor_time + time,
+           .longest_step = std::max(cost_.longest_step, time)};
   wake_ = kNever;
   for (const Effect& effect : step.effects) take(effect);
   std::ranges::move(step.records, std::back_inserter(records_));

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "harness/laws/referee.h"
@@ -17,7 +19,7 @@ namespace alicorn::test {
 // Plays the commands of a scenario file against the engine. tests/engine/scenarios/README.md lists them.
 class Scenario {
  public:
-  Scenario();
+  explicit Scenario(Scrutiny scrutiny = Scrutiny::Totals);
   Scenario(const Scenario&) = delete;
   Scenario& operator=(const Scenario&) = delete;
 
@@ -30,8 +32,13 @@ class Scenario {
 
   RemedyFollower follower_for(const std::string& pod);
   const TestCluster& cluster() const { return cluster_; }
-  // In its steps, and so without that of the views which the scenario reads.
-  std::uint64_t work_done() const { return work_done_; }
+  // What the engine's steps have cost, without the views that the scenario reads.
+  struct Cost {
+    std::uint64_t work = 0;
+    std::chrono::duration<double> processor_time{};
+    std::chrono::duration<double> longest_step{};
+  };
+  Cost take_cost() { return std::exchange(cost_, {}); }
   const TestServer& server() const { return server_; }
   const std::set<std::string>& open_lookups() const { return open_lookups_; }
   // Those since they were last shown.
@@ -70,7 +77,7 @@ class Scenario {
   TestCluster cluster_;
   Modes modes_;
   TestServer server_{cluster_, modes_};
-  Scrutiny scrutiny_ = Scrutiny::Totals;
+  Scrutiny scrutiny_;
   Referee leader_{scrutiny_};
   std::optional<Referee> standby_;
   QueueFileDraft draft_;
@@ -78,7 +85,7 @@ class Scenario {
   std::set<std::string> open_lookups_;
   std::set<std::string> reported_waiting_;
   Instant wake_ = kNever;
-  std::uint64_t work_done_ = 0;
+  Cost cost_;
   std::vector<Record> records_;
   std::vector<std::string> output_;
 };

@@ -11,6 +11,7 @@
 #include <optional>
 #include <string>
 
+#include "costliest.h"
 #include "harness/random/random_run.h"
 #include "soak/replay.h"
 #include "soak/sandbox.h"
@@ -34,6 +35,7 @@ struct Options {
   bool keep_going = false;
   bool whole = false;
   bool prints = false;
+  std::size_t costliest_on_nodes = 0;
   std::string replay;
 };
 
@@ -111,14 +113,20 @@ int main(int argc, char** argv) {
   alicorn::test::Options options;
   CLI::App app("Plays random runs against the engine. docs/testing.md describes them.");
   app.add_option("--from", options.from, "The first seed; by default, a fresh one");
-  app.add_option("--seeds", options.seeds, "How many to play")->capture_default_str();
+  app.add_option("--seeds", options.seeds, "How many to play")->check(CLI::PositiveNumber)->capture_default_str();
   app.add_flag("--keep-going", options.keep_going, "List every seed that fails, and print no scenario");
   app.add_flag("--whole", options.whole, "Print a failing scenario as it was, without shrinking it");
   app.add_flag("--print", options.prints, "Print every run, to compare what two builds decide");
+  app.add_option("--costliest", options.costliest_on_nodes,
+                 "Check no laws, and find the costliest events on so many nodes");
   app.add_option("--replay", options.replay, "Play the one story in this file instead, and print what the engine does")
       ->check(CLI::ExistingFile);
   CLI11_PARSE(app, argc, argv);
 
+  if (options.costliest_on_nodes != 0) {
+    alicorn::test::find_costliest_events(options.from, options.seeds, options.costliest_on_nodes);
+    return 0;
+  }
   alicorn::test::Soak soak(options);
   const bool passed = options.replay.empty() ? soak.play_seeds() : soak.replay_file();
   return passed ? 0 : 1;

@@ -85,6 +85,7 @@ Referee::Step Referee::step(std::span<const Fact> facts) {
   Step step = scrutiny_ == Scrutiny::Laws
                   ? step_under_laws(facts)
                   : Step{.effects = engine_.step(facts), .records = engine_.take_report().records};
+  if (scrutiny_ == Scrutiny::None) return step;
   for (const std::string& fault : engine_.audit()) throw Violation("a total is wrong", fault);
   return step;
 }

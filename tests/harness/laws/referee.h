@@ -17,6 +17,7 @@
 namespace alicorn::test {
 
 enum class Scrutiny : std::uint8_t {
+  None,    // For runs that are timed.
   Totals,  // The engine's own audit.
   Laws,    // Every law too, and the naive scheduler.
 };

@@ -20,7 +20,8 @@ using Transcriber = std::function<void(const std::string&)>;
 // A scenario that is made up as it is played. Its lines are all there is to it, so they replay it.
 class Script {
  public:
-  explicit Script(Transcriber transcribe) : transcribe_(std::move(transcribe)) {}
+  explicit Script(Transcriber transcribe, Scrutiny scrutiny = Scrutiny::Totals)
+      : transcribe_(std::move(transcribe)), scenario_(scrutiny) {}
 
   // Blank words are left out.
   void say(Words words, const Words& more = {}) {
@@ -36,6 +37,7 @@ class Script {
     }
   }
 
+  Scenario::Cost take_cost() { return scenario_.take_cost(); }
   const Scenario& scenario() const { return scenario_; }
   std::map<std::string, std::string> remedies_for(const std::string& pod) {
     return scenario_.follower_for(pod).remedies();
