@@ -44,7 +44,7 @@ class StepWatch {
   Milliseconds longest() const { return longest_.load(); }
 
  private:
-  std::atomic<Duration> longest_{};
+  std::atomic<Duration> longest_;
   std::jthread thread_;
 };
 

@@ -130,39 +130,50 @@ void Rechecks::look_at(std::vector<RetryListState*> lists, const WorkBudget& bud
 }
 
 bool Rechecks::ask_from_front(RetryListState& list, const WorkBudget& budget) {
-  using enum Planner::MayHavePlan;
-  const std::optional<NeedKey>& need = list.key->need;
-  Reopened& reopened = reopened_[list.key->queue];
-  const auto can_wait = [&](const PodSet& pod_set) {
-    return (need || budget.is_spent()) && reopened.lets_wait(pod_set);
-  };
   ++index_.work().visits;
-  if (can_wait(list.classes.front())) return false;
-
+  if (can_wait(list.classes.front(), budget)) return false;
+  const std::optional<NeedKey>& need = list.key->need;
   const bool is_worth_screening = list.classes.size() > 1 || (need && need->lack == Lack::Other);
-  const Planner::MayHavePlan prospect = is_worth_screening && !budget.is_spent() ? planner_.screen(list) : Any;
-  if (prospect == None) return true;
+  const Prospect prospect = is_worth_screening && !budget.is_spent() ? planner_.screen(list) : Prospect::Any;
+  if (prospect == Prospect::None) return true;
 
-  bool is_finished = true;
-  const PodSet* last = nullptr;  // The latest to be asked, or to stand for its gang.
-  bool reopens = false;
+  const PodSet* last = nullptr;  // The latest to get an answer of its own.
+  Answer answer = Answer::StaysRefused;
   list.classes.find([&](const PodSet& pod_set) {
     ++index_.work().visits;
     if (last == nullptr || !are_decided_together(pod_set, *last)) {
-      if (prospect == FrontOfLine && !may_hold(pod_set, last)) return true;
+      if (prospect == Prospect::FrontOfLine && !may_hold(pod_set, last)) return true;
+      answer = ask(pod_set, prospect, budget);
       last = &pod_set;
-      reopens = false;
-      if (!needs_asking(pod_set, list)) return false;
-      is_finished = !can_wait(pod_set);
-      if (!is_finished) return true;
-      if (budget.is_spent()) behind_.insert(list.key->queue->path);
-      reopens = budget.is_spent() || (prospect == AnyWithRoom && planner_.has_free_room(pod_set)) || has_plan(pod_set);
-      if (reopens) reopened.add(pod_set);
     }
-    if (reopens) to_reopen_.push_back(&pod_set.state());
-    return false;
+    if (answer == Answer::Reopens) to_reopen_.push_back(&pod_set.state());
+    return answer == Answer::Later;
   });
-  return is_finished;
+  return answer != Answer::Later;
+}
+
+Rechecks::Answer Rechecks::ask(const PodSet& pod_set, Prospect prospect, const WorkBudget& budget) {
+  if (!needs_asking(pod_set)) return Answer::StaysRefused;
+  if (can_wait(pod_set, budget)) return Answer::Later;
+  const Queue& queue = *pod_set.pod_class->queue;
+  if (budget.is_spent()) {
+    behind_.insert(queue.path);
+  } else if (prospect != Prospect::AnyWithRoom || !planner_.has_free_room(pod_set)) {
+    Decision decision = planner_.decide(pod_set);
+    if (!decision) {
+      to_refuse_.emplace_back(&pod_set, std::move(decision.error()));
+      return Answer::StaysRefused;
+    }
+  }
+  reopened_[&queue].add(pod_set);
+  return Answer::Reopens;
+}
+
+// A class without a NeedKey may pass the order, or hold room that others wait for, so it is asked at once if possible.
+bool Rechecks::can_wait(const PodSet& pod_set, const WorkBudget& budget) const {
+  if (to_reopen_.empty() || (!pod_set.state().retry_list->need && !budget.is_spent())) return false;
+  const auto reopened = reopened_.find(pod_set.pod_class->queue);
+  return reopened != reopened_.end() && reopened->second.lets_wait(pod_set);
 }
 
 // If the class before it leaves the line, that is another event.
@@ -171,18 +182,12 @@ bool Rechecks::may_hold(const PodSet& pod_set, const PodSet* before_it) {
          (before_it == nullptr || !keeps_equals_from_holding(*before_it, index_));
 }
 
-bool Rechecks::needs_asking(const PodSet& pod_set, const RetryListState& list) const {
+bool Rechecks::needs_asking(const PodSet& pod_set) const {
   const ClassState& pod_class = pod_set.state();
   const Nomination* nomination = pod_set.pod_class->nomination;
   const bool is_decided_first = nomination != nullptr && nomination->is_imminent();
-  return pod_class.refusal_serial <= list.refusals_before && !is_decided_first &&
+  return pod_class.refusal_serial <= pod_class.retry_list.attached().refusals_before && !is_decided_first &&
          pod_class.changes_seen != state_.changes() + backlog_.line_changes();
-}
-
-bool Rechecks::has_plan(const PodSet& pod_set) {
-  Decision decision = planner_.decide(pod_set);
-  if (!decision) to_refuse_.emplace_back(&pod_set, std::move(decision.error()));
-  return decision.has_value();
 }
 
 }  // namespace alicorn::engine

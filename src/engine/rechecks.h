@@ -42,6 +42,8 @@ class Rechecks {
   bool is_behind() const { return !behind_.empty(); }
 
  private:
+  enum class Answer : std::uint8_t { StaysRefused, Reopens, Later };
+
   // What has been reopened in one queue.
   struct Reopened {
     std::size_t since_event = 0;
@@ -56,9 +58,10 @@ class Rechecks {
   void look_at(std::vector<RetryListState*> lists, const WorkBudget& budget);
   // Returns whether it has come to the end of the list.
   bool ask_from_front(RetryListState& list, const WorkBudget& budget);
+  Answer ask(const PodSet& pod_set, Prospect prospect, const WorkBudget& budget);
+  bool can_wait(const PodSet& pod_set, const WorkBudget& budget) const;
   bool may_hold(const PodSet& pod_set, const PodSet* before_it);
-  bool has_plan(const PodSet& pod_set);
-  bool needs_asking(const PodSet& pod_set, const RetryListState& list) const;
+  bool needs_asking(const PodSet& pod_set) const;
   void reopen_after_peers();
 
   const State& state_;

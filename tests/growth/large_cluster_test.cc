@@ -118,6 +118,7 @@ TEST_F(LargeClusterEvents, ThoseThatCountNodesAreSpreadOverStepsAndOverTime) {
   constexpr Amount kSizes = 100;
   add_nodes(kNodes);
   std::vector<Fact> pods;
+  pods.reserve(kSizes);
   for (Amount i = 0; i < kSizes; ++i) {
     pods.emplace_back(PodSeen{
         std::make_shared<const PodSpec>(PodSpec{.uid = std::to_string(i),

@@ -92,8 +92,8 @@ std::optional<Plan> Planner::backfill(Pod& pod, Wait& wait) {
 }
 
 // A class that would now wait for something else, or for other events, counts as one that may have a plan.
-Planner::MayHavePlan Planner::screen(RetryListState& list) {
-  using enum MayHavePlan;
+Prospect Planner::screen(RetryListState& list) {
+  using enum Prospect;
   const std::optional<NeedKey>& need = list.key->need;
   if (!need || list.rule_changes_seen != rule_changes_for(*list.key, index_)) return Any;
   if (need->lack == Lack::Other) return None;

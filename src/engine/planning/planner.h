@@ -14,6 +14,14 @@
 
 namespace alicorn::engine {
 
+// Which classes of a retry list could have a plan now.
+enum class Prospect : std::uint8_t {
+  None,
+  FrontOfLine,  // None can start or preempt, but those may hold nodes.
+  AnyWithRoom,  // The nodes may have free room for them.
+  Any,
+};
+
 // Says what to do for the unit of a pod set's first pod, or why it waits. It changes nothing but memories of searches.
 class Planner {
  public:
@@ -34,9 +42,8 @@ class Planner {
   // in the wait.
   std::optional<Plan> backfill(Pod& pod, Wait& wait);
 
-  // Which classes of a list could have a plan now, as far as their common need tells. It costs less than to ask each.
-  enum class MayHavePlan : std::uint8_t { None, FrontOfLine, AnyWithRoom, Any };
-  MayHavePlan screen(RetryListState& list);
+  // By their common need alone, which costs less than to ask each.
+  Prospect screen(RetryListState& list);
 
   // The class's wait, brought up to date: placements since it was refused may have added an earlier cause. Unset if
   // nothing refuses it. It starts no costly search, so reading it never changes a decision.

@@ -14,9 +14,10 @@ void ClassOrder::add(PodSet& pod_set) {
   entry->second->pod_sets.insert(&pod_set);
   ++size_;
   last_found_ = {};
-  if (!is_new || parts_.size() == 1) return;
-  if (parts_.size() > 2) return pod_set.owner->shared_parts.add(*entry->second);
-  for (const auto& [owner, part] : parts_) owner->shared_parts.add(*part);
+  if (is_new && parts_.size() > 2) pod_set.owner->shared_parts.add(*entry->second);
+  if (is_new && parts_.size() == 2) {
+    for (const auto& [owner, part] : parts_) owner->shared_parts.add(*part);
+  }
 }
 
 void ClassOrder::remove(PodSet& pod_set) {

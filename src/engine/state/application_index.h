@@ -44,7 +44,7 @@ class ApplicationIndex {
   // Hashes and compares applications as their identities.
   struct AsIdentity {
     using is_transparent = void;
-    static const ApplicationIdentity& of(const ApplicationIdentity& identity) { return identity; }
+    static ApplicationIdentity of(const ApplicationIdentity& identity) { return identity; }
     static ApplicationIdentity of(const Application* application) {
       return ApplicationIdentity::of(*application->indexed_by);
     }

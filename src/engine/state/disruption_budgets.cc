@@ -84,7 +84,10 @@ void DisruptionBudgets::Index::add(const Budget& budget) {
   };
   const LabelSelector& selector = specs.emplace_back(budget.spec)->selector;
   const auto choice = std::ranges::min_element(selector, {}, crowd_of);
-  if (choice == selector.end() || choice->op != Operator::In) return rest.push_back(&budget);
+  if (choice == selector.end() || choice->op != Operator::In) {
+    rest.push_back(&budget);
+    return;
+  }
   for (const std::string& value : choice->values) {
     std::vector<const Budget*>& filed = by_label[Label(choice->key, value)];
     if (filed.empty() || filed.back() != &budget) filed.push_back(&budget);
