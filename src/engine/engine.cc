@@ -103,7 +103,8 @@ class Engine::Parts {
   std::vector<std::string> audit() { return engine::audit(state_, backlog_, index_, tables_); }
 
   void forget_refusals() {
-    for (engine::ClassState* pod_class : backlog_.refused().all()) {
+    for (engine::ClassState* pod_class : backlog_.all_classes()) {
+      if (!pod_class->wait) continue;
       pod_class->first_pod_set().shape().attached() = {};
       pod_class->memory.reset();
       backlog_.reopen(*pod_class);

@@ -21,7 +21,8 @@ BucketNames buckets_of(const StringMap& labels) {
   return names;
 }
 
-std::vector<BucketNames> bucket_choices(const LabelSelector& selector) {
+BucketNames emptiest_buckets_of(const LabelSelector& selector,
+                                absl::FunctionRef<std::size_t(const std::string&)> items_in) {
   std::vector<BucketNames> choices;
   for (const Requirement& requirement : selector) {
     if (requirement.op != Operator::In) continue;
@@ -30,8 +31,12 @@ std::vector<BucketNames> bucket_choices(const LabelSelector& selector) {
     std::ranges::sort(names);
     names.erase(std::ranges::unique(names).begin(), names.end());
   }
-  if (choices.empty()) choices.push_back({kGeneralBucket});
-  return choices;
+  if (choices.empty()) return {kGeneralBucket};
+  return std::move(*std::ranges::min_element(choices, {}, [&](const BucketNames& names) {
+    std::size_t items = 0;
+    for (const std::string& name : names) items += items_in(name);
+    return items;
+  }));
 }
 
 }  // namespace alicorn::constraints

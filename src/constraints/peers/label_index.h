@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_set.h>
+#include <absl/functional/function_ref.h>
 
 #include <algorithm>
 #include <cstddef>
@@ -18,8 +19,10 @@ namespace alicorn::constraints {
 using BucketNames = std::vector<std::string>;
 // The general bucket, and one for each label.
 BucketNames buckets_of(const StringMap& labels);
-// Ways to reach all that the selector matches: the values of any one requirement `In`, or else the general bucket.
-std::vector<BucketNames> bucket_choices(const LabelSelector& selector);
+// Enough buckets to reach all that the selector matches: the values of one requirement `In`, or else the general
+// bucket. It takes the emptiest choice, so that a job's id wins over the role that all jobs have in common.
+BucketNames emptiest_buckets_of(const LabelSelector& selector,
+                                absl::FunctionRef<std::size_t(const std::string&)> items_in);
 
 // Holds either pods or selectors, and finds those that may match one of the other kind. Jobs often bring a selector
 // each, so trying every pair would cost the square of their number. Must outlive its registrations.
@@ -64,23 +67,22 @@ class LabelIndex {
     }
   }
 
-  std::size_t count_candidates(const auto& labels) const { return items_on(buckets_for(labels)); }
+  std::size_t count_candidates(const auto& labels) const {
+    std::size_t items = 0;
+    for (const std::string& name : buckets_for(labels)) items += items_in(name);
+    return items;
+  }
 
  private:
   static BucketNames buckets_for(const StringMap& labels) { return buckets_of(labels); }
 
-  // The emptiest choice, so that a job's id wins over the role that all jobs have in common.
   BucketNames buckets_for(const LabelSelector& selector) const {
-    std::vector<BucketNames> choices = bucket_choices(selector);
-    return std::move(*std::ranges::min_element(choices, {}, [&](const BucketNames& names) { return items_on(names); }));
+    return emptiest_buckets_of(selector, [this](const std::string& name) { return items_in(name); });
   }
 
-  std::size_t items_on(const BucketNames& names) const {
-    std::size_t items = 0;
-    for (const std::string& name : names) {
-      if (const auto* bucket = buckets_.find(name)) items += bucket->size();
-    }
-    return items;
+  std::size_t items_in(const std::string& name) const {
+    const auto* bucket = buckets_.find(name);
+    return bucket == nullptr ? 0 : bucket->size();
   }
 
   Buckets buckets_;

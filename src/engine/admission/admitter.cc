@@ -117,8 +117,12 @@ const Pod* Admitter::owner_of(const PodSpec& placeholder) {
   return is_related ? owner : nullptr;
 }
 
+const Pod* Admitter::naming_owner_of(const PodSpec& pod) {
+  return pod.membership->placeholder && pod.membership->shares_generated_id ? owner_of(pod) : nullptr;
+}
+
 ApplicationIdentity Admitter::identity_of(const PodSpec& pod) {
-  const Pod* owner = pod.membership->placeholder && pod.membership->shares_generated_id ? owner_of(pod) : nullptr;
+  const Pod* owner = naming_owner_of(pod);
   return ApplicationIdentity::of(owner != nullptr ? *owner->spec : pod);
 }
 
@@ -134,9 +138,10 @@ void Admitter::start_batch() {
   absl::flat_hash_set<const Pod*> owners;
   for (Pod* pod : std::exchange(arrived_, {})) {
     if (!wants_application(*pod)) continue;
-    const Pod* owner = pod->is_placeholder() ? owner_of(*pod->spec) : nullptr;
-    batch_.add(*pod, owner != nullptr && pod->spec->membership->shares_generated_id ? owner->spec : pod->spec);
-    if (owner != nullptr && !pod->spec->deleting) owners.insert(owner);
+    const Pod* naming_owner = naming_owner_of(*pod->spec);
+    batch_.add(*pod, naming_owner != nullptr ? naming_owner->spec : pod->spec);
+    if (!pod->is_placeholder() || pod->spec->deleting) continue;
+    if (const Pod* owner = owner_of(*pod->spec)) owners.insert(owner);
   }
   batch_.move_to_front(owners);
 }

@@ -62,6 +62,8 @@ class Admitter {
   };
 
   const Pod* owner_of(const PodSpec& placeholder);
+  // Null unless the pod takes its application from its owner.
+  const Pod* naming_owner_of(const PodSpec& pod);
   ApplicationIdentity identity_of(const PodSpec& pod);
   // The application that a placeholder names. It may have no gang.
   Application* application_of(const PodSpec& placeholder);

@@ -10,7 +10,7 @@ inline bool is_paused(const Pod& pod) {
   const Application& application = *pod.application;
   if (!application.queue->properties.paused || (pod.trusted_daemon && !application.gang)) return false;
   if (pod.is_nominated_for(NominationKind::Swap)) return false;
-  const bool has_begun = application.has_gang() && !application.used.empty();
+  const bool has_begun = application.is_gang_with_placed_pods();
   const bool takes_placeholder = pod.group != nullptr && !pod.group->placed.empty();
   return !has_begun || !(pod.is_placed_with_gang() || takes_placeholder);
 }

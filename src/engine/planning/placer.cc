@@ -64,7 +64,6 @@ std::optional<Plan> Placer::place(const Unit& unit, Wait& wait) {
 }
 
 bool Placer::may_have_room(const Unit& unit, const RoomNeeded& need, const WorkBudget& budget) {
-  if (unit.is_gang() && !has_room_in_all(unit.size(), state_, index_)) return false;
   if (!may_fit_free_room(need, index_, budget)) return false;
   return !any_holds() || may_fit_free_room(need, Trial(binding_start(unit)), index_, budget);
 }

@@ -108,7 +108,8 @@ Prospect Planner::screen(RetryListState& list) {
 
   if (!need->room || list.no_room_as_of == state_.changes()) return FrontOfLine;
   const WorkBudget budget(index_.work(), list.classes.size() * kVisitsPerDecision);
-  if (placer_.may_have_room(first, need->room, budget)) return AnyWithRoom;
+  const bool sums_allow = !first.is_gang() || has_room_in_all(first.size(), state_, index_);
+  if (sums_allow && placer_.may_have_room(first, need->room, budget)) return AnyWithRoom;
   list.no_room_as_of = state_.changes();
   return FrontOfLine;
 }

@@ -30,7 +30,7 @@ bool Rank::outranks(const Rank& other) const {
   if (&queue == &other.queue) {
     if (priority != other.priority || !queue.properties.smallest_first) return priority > other.priority;
     // A gang that has begun keeps its room. Being owed must agree with other queues' view, or ranks could form a cycle.
-    const bool has_begun = other.application.has_gang() && !other.application.used.empty();
+    const bool has_begun = other.application.is_gang_with_placed_pods();
     return !has_begun && sort_key(application) < sort_key(other.application) && (is_owed() || !other.is_owed());
   }
   if (const bool owed = is_owed(); owed != other.is_owed()) return owed;

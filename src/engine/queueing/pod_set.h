@@ -88,7 +88,6 @@ struct ClassState {
   Instant last_refused;
   std::uint64_t times_refused = 0;
   std::uint32_t place_among_all = 0;
-  std::uint32_t place_among_refused = 0;
   std::uint32_t place_among_awaiting_peers = 0;
 
   PodSet& first_pod_set() const { return *pod_sets.begin()->second; }

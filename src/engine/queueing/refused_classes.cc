@@ -6,7 +6,7 @@ namespace alicorn::engine {
 void RefusedClasses::add(ClassState& pod_class, Wait wait, const RetryKey& key, std::uint64_t rule_changes) {
   const bool stays = pod_class.wait && pod_class.wait->in_line == wait.in_line && *pod_class.retry_list == key;
   if (!stays) withdraw(pod_class);
-  pod_class.wait ? forget_wait(pod_class) : all_.add(pod_class);
+  if (pod_class.wait) forget_wait(pod_class);
   pod_class.wait = std::move(wait);
   pod_class.refusal_serial = ++added_;
   if (pod_class.wait->awaits(Requeue::PeerArrived)) awaiting_peers_.add(pod_class);
@@ -24,7 +24,6 @@ void RefusedClasses::remove(ClassState& pod_class) {
   if (!pod_class.wait) return;
   withdraw(pod_class);
   forget_wait(pod_class);
-  all_.remove(pod_class);
   pod_class.wait.reset();
   pod_class.retry_list = {};
 }

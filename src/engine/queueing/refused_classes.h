@@ -29,8 +29,7 @@ class RefusedClasses {
   void withdraw(ClassState& pod_class);
   void put_back(ClassState& pod_class);
 
-  bool empty() const { return all_.empty(); }
-  std::vector<ClassState*> all() const { return all_.copy(); }
+  bool empty() const { return retry_lists_.empty(); }
   std::vector<ClassState*> awaiting_peers() const { return awaiting_peers_.copy(); }
   // Each class is in one.
   const auto& retry_lists() const { return retry_lists_; }
@@ -57,7 +56,6 @@ class RefusedClasses {
   IndexedSet<RetryListState, &RetryListState::place_among_all> retry_lists_;
   absl::flat_hash_map<const Queue*, IndexedSet<RetryListState, &RetryListState::place_among_unfinished>> unfinished_;
   IndexedSet<Line, &Line::place_among_all> lines_;
-  IndexedSet<ClassState, &ClassState::place_among_refused> all_;
   IndexedSet<ClassState, &ClassState::place_among_awaiting_peers> awaiting_peers_;
   absl::btree_map<std::pair<Instant, std::uint64_t>, ClassState*> by_retry_time_;
   std::uint64_t added_ = 0;

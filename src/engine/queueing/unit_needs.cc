@@ -66,7 +66,7 @@ bool waits_for_own_job(const Unit& unit, const Refusal& refusal) {
 }
 
 // Whether its answer can depend on more than a NeedKey has.
-bool is_special(const Unit& unit, const Wait& wait, NodeIndex& index) {
+bool depends_on_more_than_need(const Unit& unit, const Wait& wait, NodeIndex& index) {
   const PodGroup* group = unit.application().pod_group.get();
   const bool has_own_rights = unit.is_daemon() || unit.finishes_gang() || (group != nullptr && group->placed != 0);
   const bool may_time_out = unit.pod().is_placeholder() && unit.application().gang->room_since == kNever &&
@@ -83,7 +83,7 @@ bool is_special(const Unit& unit, const Wait& wait, NodeIndex& index) {
 std::optional<NeedKey> need_of(const Unit& unit, const Wait& wait, NodeIndex& index) {
   if (unit.pod().nomination != nullptr || unit.hold() != nullptr) return std::nullopt;
   if (waits_for_own_job(unit, wait.refusal)) return NeedKey();
-  if (is_special(unit, wait, index)) return std::nullopt;
+  if (depends_on_more_than_need(unit, wait, index)) return std::nullopt;
   const ClassKey& key = *unit.pod().pod_set->pod_class;
   const Lack lack = lack_of(wait.refusal);
   const bool could_use_room = lack == Lack::Nodes && !wait.peers_close_all_nodes && !wait.needs_other_nodes;

@@ -117,6 +117,7 @@ struct Application {
   }
   bool has_real_pods() const { return pods.size() > (gang ? gang->placeholders : 0); }
   bool has_only_terminating_pods() const { return pods.size() == terminating + (gang ? gang->placeholders : 0); }
+  bool is_gang_with_placed_pods() const { return has_gang() && !used.empty(); }
   bool has_placed_real_pods() const { return gang ? used != gang->used : !used.empty(); }
 };
 

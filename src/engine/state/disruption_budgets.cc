@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <iterator>
-#include <limits>
 
 #include "base/limits.h"
 #include "constraints/label_selector.h"
+#include "constraints/peers/label_index.h"
 
 namespace alicorn::engine {
 
@@ -56,42 +56,28 @@ std::vector<const DisruptionBudgets::Budget*> DisruptionBudgets::budgets_over(co
   const auto selects_pod = [&](const Budget* budget) {
     return constraints::matches(budget->spec->selector, pod.labels);
   };
-  std::ranges::copy_if(index.rest, std::back_inserter(found), selects_pod);
-  for (const auto& [key, value] : *pod.labels) {
-    const auto filed = index.by_label.find(Label(key, value));
-    if (filed != index.by_label.end()) std::ranges::copy_if(filed->second, std::back_inserter(found), selects_pod);
+  for (const std::string& name : constraints::buckets_of(pod.labels)) {
+    if (const auto bucket = index.find(name); bucket != index.end())
+      std::ranges::copy_if(bucket->second, std::back_inserter(found), selects_pod);
   }
   return found;
 }
 
 const DisruptionBudgets::Index& DisruptionBudgets::index_of(const std::string& namespace_name) const {
   const auto [entry, is_new] = indexes_.try_emplace(namespace_name);
-  if (!is_new) return entry->second;
+  Index& index = entry->second;
+  if (!is_new) return index;
+  const auto budgets_in = [&](const std::string& name) {
+    const auto bucket = index.find(name);
+    return bucket == index.end() ? 0 : bucket->second.size();
+  };
   auto at = budgets_.lower_bound({namespace_name, ""});
   for (std::size_t read = 0; read < limits::kDisruptionBudgetsPerNamespace; ++read, ++at) {
     if (at == budgets_.end() || at->first.first != namespace_name) break;
-    entry->second.add(at->second);
+    for (std::string& name : constraints::emptiest_buckets_of(at->second.spec->selector, budgets_in))
+      index[std::move(name)].push_back(&at->second);
   }
-  return entry->second;
-}
-
-// The emptiest choice, so that a job's name wins over a label that all jobs have.
-void DisruptionBudgets::Index::add(const Budget& budget) {
-  const auto crowd_of = [&](const Requirement& requirement) {
-    if (requirement.op != Operator::In || requirement.values.empty()) return std::numeric_limits<std::size_t>::max();
-    const auto filed = by_label.find(Label(requirement.key, requirement.values.front()));
-    return filed == by_label.end() ? 0 : filed->second.size();
-  };
-  const LabelSelector& selector = specs.emplace_back(budget.spec)->selector;
-  const auto choice = std::ranges::min_element(selector, {}, crowd_of);
-  if (choice == selector.end() || choice->op != Operator::In) {
-    rest.push_back(&budget);
-    return;
-  }
-  for (const std::string& value : choice->values) {
-    std::vector<const Budget*>& filed = by_label[Label(choice->key, value)];
-    if (filed.empty() || filed.back() != &budget) filed.push_back(&budget);
-  }
+  return index;
 }
 
 }  // namespace alicorn::engine

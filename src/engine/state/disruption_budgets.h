@@ -7,7 +7,6 @@
 #include <map>
 #include <memory>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -43,16 +42,8 @@ class DisruptionBudgets {
   void count_victim(const PodSpec& pod);
 
  private:
-  using Label = std::pair<std::string_view, std::string_view>;
-
-  // Each budget is under the values of one label that it requires, or else among the rest.
-  struct Index {
-    absl::flat_hash_map<Label, std::vector<const Budget*>> by_label;
-    std::vector<const Budget*> rest;
-    std::vector<std::shared_ptr<const DisruptionBudgetSpec>> specs;  // They own the text of the labels.
-
-    void add(const Budget& budget);
-  };
+  // Each budget is in the label buckets of one requirement of its selector.
+  using Index = absl::flat_hash_map<std::string, std::vector<const Budget*>>;
 
   const Index& index_of(const std::string& namespace_name) const;
 

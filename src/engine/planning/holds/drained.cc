@@ -30,7 +30,7 @@ void remove_nodes_usable_by(const PodSet& pod_set, constraints::NodeSet& nodes, 
   Trial trial = without_holds(unit);
   NodeSearch search(index, pod_set.shape(), trial, Room::Drained);
   constexpr std::size_t kFewNodes = 64;
-  if (nodes.size() > kFewNodes && (own_gang_of(unit) == nullptr || unit.application().used.empty())) {
+  if (nodes.size() > kFewNodes && !unit.application().is_gang_with_placed_pods()) {
     AcceptedNodes& usable = shared_memory_of(pod_set.shape()).usable;
     search.find_all(usable);
     nodes -= usable.nodes;

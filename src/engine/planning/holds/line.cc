@@ -25,10 +25,7 @@ bool is_ahead_in_queue(const PodSet& other, const Pod& pod) {
 }
 
 // Such a gang's own pods never leave room for it.
-bool has_begun(const PodSet& pod_set) {
-  const Application& application = pod_set.owner->application();
-  return application.has_gang() && !application.used.empty();
-}
+bool has_begun(const PodSet& pod_set) { return pod_set.owner->application().is_gang_with_placed_pods(); }
 
 // Whether the other class could use every drained node that the unit could.
 bool wants_the_same_nodes(const PodSet& other, const Unit& unit, NodeIndex& index) {
