@@ -58,6 +58,7 @@ struct ProfileKey {
 
 struct ProfileState {
   PodsByNode pods;
+  PodsByNode preemptors;  // Those of `pods` that wait for their victims.
   // What matches the profile, found again when the version is out of date.
   std::vector<DomainCounterState*> counters;
   std::uint64_t counters_version = 0;

@@ -23,6 +23,7 @@ using WatchedClaim = Interned<std::string, std::uint64_t>;
 // Holds on to the counts that a waiting pod needs, so that they are kept up to date from one search to the next.
 struct WatchedCounters {
   std::vector<DomainCounter> affinity;
+  std::vector<DomainCounter> affinity_without_preemptors;
   std::vector<DomainCounter> anti_affinity;
   std::vector<DomainCounter> spread;
   std::vector<WatchedVolume> volumes;

@@ -38,6 +38,13 @@ bool is_first_of_its_kind(const PodConstraints& pod, const CountsList& wanted, c
          std::ranges::all_of(pod.rules->affinity, selects_itself);
 }
 
+auto lack_of_peers(const PodConstraints& pod, CountsList wanted, const PodLabelIndex& pod_labels) {
+  const int needed = !wanted.empty() && is_first_of_its_kind(pod, wanted, pod_labels) ? 0 : 1;
+  return [needed, wanted = std::move(wanted)](NodeId node) {
+    return std::ranges::any_of(wanted, [&](const auto& counts) { return counts->beside(node).value_or(-1) < needed; });
+  };
+}
+
 bool any_beside(const CountsList& list, NodeId node) {
   return std::ranges::any_of(list, [&](const PodLabelIndex::Counts& counts) { return counts->beside(node) > 0; });
 }
@@ -51,14 +58,26 @@ NodeCheck prepare_pod_affinity(const Candidate& pod, PodLabelIndex& pod_labels, 
   CountsList repelling = pod_labels.repelling(pod.constraints.profile, trial);
   if (wanted.empty() && shunned.empty() && repelling.empty()) return {};
 
-  const int needed = !wanted.empty() && is_first_of_its_kind(pod.constraints, wanted, pod_labels) ? 0 : 1;
-  return [needed, wanted = std::move(wanted), shunned = std::move(shunned),
+  return [lacks_peers = lack_of_peers(pod.constraints, std::move(wanted), pod_labels), shunned = std::move(shunned),
           repelling = std::move(repelling)](NodeId node) -> std::optional<Reason> {
-    for (const PodLabelIndex::Counts& counts : wanted) {
-      if (counts->beside(node).value_or(-1) < needed) return Reason::PodAffinity;
-    }
+    if (lacks_peers(node)) return Reason::PodAffinity;
     if (any_beside(shunned, node)) return Reason::PodAntiAffinity;
     return refuse_if(any_beside(repelling, node), Reason::OthersAntiAffinity);
+  };
+}
+
+NodeCheck prepare_affinity_without_preemptors(const Candidate& pod, PodLabelIndex& pod_labels, const Trial& trial) {
+  if (!pod_labels.has_preemptors() || !pod.constraints.rules || pod.constraints.rules->affinity.empty()) return {};
+  WatchedCounters& watched = pod.counters;
+  watch_affinity_counters(*pod.constraints.rules, watched, pod_labels);
+  while (watched.affinity_without_preemptors.size() < watched.affinity.size()) {
+    DomainCounterKey key = *watched.affinity[watched.affinity_without_preemptors.size()];
+    key.skips_preemptors = true;
+    watched.affinity_without_preemptors.push_back(pod_labels.counter(std::move(key)));
+  }
+  CountsList wanted = counts_of(watched.affinity_without_preemptors, pod_labels, trial);
+  return [lacks_peers = lack_of_peers(pod.constraints, std::move(wanted), pod_labels)](NodeId node) {
+    return refuse_if(lacks_peers(node), Reason::PodAffinity);
   };
 }
 

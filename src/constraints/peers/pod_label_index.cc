@@ -55,6 +55,7 @@ Profile PodLabelIndex::profile_of(const PodSpec& pod) {
 
 DomainCounter PodLabelIndex::counter(DomainCounterKey key) {
   DomainCounter counter = counters_.intern(std::move(key));
+  counter.attached().skips_preemptors = counter->skips_preemptors;
   counter_index_.add(counter, counter->selectors.front().labels);
   return counter;
 }
@@ -74,6 +75,15 @@ void PodLabelIndex::apply(const Move& move) {
     add_count(state.pods, move.node, move.pods);
     if (state.epoch == epoch()) state.counts->add(move.node, move.pods);
     state.last_change = ++changes_;
+  }
+}
+
+void PodLabelIndex::apply_to_preemptors(const Move& move) {
+  const Profile& profile = move.constraints->profile;
+  preemptors_ += move.pods;
+  add_count(profile.attached().preemptors, move.node, move.pods);
+  for (DomainCounterState* counter : counters_of(profile)) {
+    if (counter->skips_preemptors && counter->epoch == epoch()) counter->counts->add(move.node, -move.pods);
   }
 }
 
@@ -109,6 +119,8 @@ PodLabelIndex::Counts PodLabelIndex::counts(const DomainCounter& counter, const 
     profile_index_.for_each_candidate(labels, [&](const ProfileKey& key, const ProfileState& profile) {
       if (profile.pods.empty() || !counts_in(*counter, key)) return;
       for (const auto& [node, pods] : profile.pods) state.counts->add(node, pods);
+      if (!counter->skips_preemptors) return;
+      for (const auto& [node, pods] : profile.preemptors) state.counts->add(node, -pods);
     });
   }
   return trial.applied_to(state.counts,

@@ -21,6 +21,7 @@ namespace alicorn::constraints {
 struct DomainCounterKey {
   std::vector<PodSelector> selectors;  // At least one, and all must match.
   std::string topology_key;
+  bool skips_preemptors = false;
   // These narrow it for topology spread.
   bool skips_terminating = false;
   std::vector<std::string> required_keys;
@@ -38,6 +39,7 @@ struct DomainCounterState {
   std::shared_ptr<DomainCounts> counts;  // As of `epoch`.
   std::uint64_t epoch = 0;
   std::uint64_t changes = 0;
+  bool skips_preemptors = false;  // As in its key.
   LabelIndex<DomainCounterKey, DomainCounterState>::Registration registration;
 };
 using DomainCounter = Interned<DomainCounterKey, DomainCounterState>;
@@ -58,6 +60,9 @@ class PodLabelIndex {
   std::size_t interned_count() const { return profiles_.size() + rules_.size(); }
 
   void apply(const Move& move);
+  // As well as apply(), for a pod that only waits on that node for its victims.
+  void apply_to_preemptors(const Move& move);
+  bool has_preemptors() const { return preemptors_ != 0; }
   void namespaces_changed() { ++namespace_version_; }
   // Grows with every change to any count.
   std::uint64_t changes() const { return changes_ + epoch(); }
@@ -99,6 +104,7 @@ class PodLabelIndex {
   Topologies topologies_{nodes_};
   std::uint64_t namespace_version_ = 0;
   std::uint64_t changes_ = 0;
+  std::int64_t preemptors_ = 0;
   bool new_label_keys_ = false;
 };
 

@@ -54,10 +54,7 @@ std::optional<constraints::ClaimFault> NodeIndex::failing_selector_on(const Shap
 }
 
 constraints::NodeCheck NodeIndex::affinity_without_preemptors(const Shape& shape, const constraints::Trial& trial) {
-  if (preemptors_undone_.empty() || !shape->constraints.rules || shape->constraints.rules->affinity.empty()) return {};
-  constraints::Trial without(trial);
-  for (const auto& [serial, move] : preemptors_undone_) without.add(move);
-  return constraints::prepare_pod_affinity(candidate_of(shape), rules_.pod_labels(), without);
+  return constraints::prepare_affinity_without_preemptors(candidate_of(shape), rules_.pod_labels(), trial);
 }
 
 bool NodeIndex::allows(const Shape& shape, const Node& node, const constraints::Trial& trial, When when) {
@@ -147,13 +144,14 @@ void NodeIndex::nomination_made(Node& node, const Pod& pod) {
   if (pod.nomination->is_imminent() && pod.constraints.devices) keep_devices(node, pod);
   if (pod.nomination->is_imminent()) pod_arrived(node, pod);
   changes_.note(node);
-  if (pod.is_nominated_for(NominationKind::Preemption)) preemptors_undone_[pod.serial] = departure_of(pod, node);
+  if (pod.is_nominated_for(NominationKind::Preemption)) rules_.pod_labels().apply_to_preemptors(arrival_of(pod, node));
 }
 
 void NodeIndex::nomination_ended(Node& node, const Pod& pod) {
   if (pod.nomination->is_imminent()) pod_left(node, pod);
   if (pod.constraints.devices) rules_.device_rule().stop_keeping_for(pod.constraints);
-  preemptors_undone_.erase(pod.serial);
+  if (pod.is_nominated_for(NominationKind::Preemption))
+    rules_.pod_labels().apply_to_preemptors(departure_of(pod, node));
   note_gain(node);
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <absl/container/btree_map.h>
 #include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_map.h>
 
@@ -48,8 +47,6 @@ class NodeIndex final : public NodeListener {
   const std::optional<constraints::ClaimFault>& failing_selector_of(const Shape& shape);
   std::optional<constraints::ClaimFault> failing_selector_on(const Shape& shape, const Node& node) const;
   const constraints::DeviceRule& device_rule() const { return rules_.device_rule(); }
-  // A pod that waits for its victims keeps others away, but may never come. So a pod that is to start must also meet
-  // its affinity without any such pod.
   constraints::NodeCheck affinity_without_preemptors(const Shape& shape, const constraints::Trial& trial);
   // The same two, for one node.
   bool allows(const Shape& shape, const Node& node, const constraints::Trial& trial, When when = When::Now);
@@ -117,8 +114,6 @@ class NodeIndex final : public NodeListener {
   GpuNodes gpu_nodes_{rules_.devices()};
   GpuDemand gpu_demand_{rules_};
   TopologyLevels levels_;
-  absl::btree_map<std::uint64_t, constraints::Move> preemptors_undone_;  // By the pod's serial.
-
   NodeLog changes_;
   NodeLog gains_;
   std::uint64_t lasting_changes_ = 0;

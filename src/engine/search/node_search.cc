@@ -11,6 +11,7 @@ bool NodeSearch::has_room(const Node& node) {
   ++index_.work().visits;
   if (!filter_.admitted.contains(node.id) || (mask_ != nullptr && !mask_->contains(node.id))) return false;
   if (!trial_.fits_but_for_holds(*shape_->size, node, room_)) return false;
+  index_.work().visits += node.holds.size();
   if (node.holds.empty() || trial_.fits(*shape_->size, node, room_)) return true;
   met_holds_ = true;
   return false;

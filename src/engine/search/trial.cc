@@ -106,12 +106,19 @@ Resources Trial::free_on(const Node& node) const {
   return free;
 }
 
-Total Trial::held(const Node& node, const ResourceName& resource) const {
-  Total foreign = 0;
-  Total ours = 0;
+const Trial::Held& Trial::held_on(const Node& node) const {
+  if (last_held_.node == &node) return last_held_;
+  last_held_ = {.node = &node};
   for (const HoldOnNode& hold : node.holds) {
-    if (binds(hold)) (hold.nomination->kind == NominationKind::Foreign ? foreign : ours) += hold.size[resource];
+    if (binds(hold))
+      (hold.nomination->kind == NominationKind::Foreign ? last_held_.foreign : last_held_.ours) += hold.size;
   }
+  return last_held_;
+}
+
+Total Trial::held(const Node& node, const ResourceName& resource) const {
+  const Total foreign = held_on(node).foreign[resource];
+  const Total ours = held_on(node).ours[resource];
   if (!holds_only_gathered_room_ || ours == 0) return foreign + ours;
   return foreign + std::clamp<Total>(node.free[resource] + node.leaving[resource] - foreign, 0, ours);
 }

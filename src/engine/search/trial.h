@@ -83,7 +83,15 @@ class Trial {
   bool once_gone(const Node& node, Room room, absl::FunctionRef<bool()> test);
 
  private:
+  // What the holds that bind keep on one node.
+  struct Held {
+    const Node* node = nullptr;
+    Resources foreign;
+    Resources ours;
+  };
+
   bool binds(const HoldOnNode& hold) const;
+  const Held& held_on(const Node& node) const;
   Total held_of_free_room(const Node& node, const ResourceName& resource) const;
   void move_those_that_go(const Node& node, Room room, constraints::Move (*move_of)(const Pod&, const Node&));
   Total unheld_room(const Node& node, const ResourceName& resource, Room room) const;
@@ -91,6 +99,7 @@ class Trial {
 
   HoldTest binds_;
   mutable std::pair<const Nomination*, bool> last_binds_;  // Each resource of a node asks about the same hold.
+  mutable Held last_held_;  // A search for victims asks about the same node after each one.
   const Application* own_gang_;
   bool holds_only_gathered_room_ = false;
   bool ignores_planned_starts_ = false;
