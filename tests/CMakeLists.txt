@@ -12,7 +12,7 @@ function(alicorn_test name)
 endfunction()
 
 # One program for each folder of tests, linked with the component of the same name.
-foreach(name IN ITEMS base json config cel constraints engine codec kube http usage api certificates access webhook sim
+foreach(name IN ITEMS base json config model cel constraints engine codec kube http usage api certificates access webhook sim
                       plan daemon cli)
   file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cc")
   if(NOT sources)

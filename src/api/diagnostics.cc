@@ -54,7 +54,7 @@ json::object cached_pod(const ClusterView& /*view*/, const PodRow& pod) {
       .always("name", spec.name)
       .always("uid", spec.uid)
       .always("creationTimestamp", absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", created, absl::UTCTimeZone()))
-      .unless_empty("labels", *spec.labels)
+      .unless_empty("labels", *spec.labels.to_map())
       .unless_empty("nodeName", spec.node_name)
       .unless_empty("priorityClassName", *spec.priority_class)
       .always("priority", spec.priority)

@@ -17,7 +17,8 @@ json::object allocation_tags(const PodRow& pod) {
   tags.always("creationTime",
               std::to_string(std::chrono::floor<std::chrono::seconds>(spec.created).time_since_epoch().count()));
   if (!pod.application) tags.always("foreign", spec.owner == OwnerKind::Node ? "static" : "default");
-  for (const auto& [key, value] : *spec.labels) tags.always("kubernetes.io/label/" + key, value);
+  spec.labels.for_each(
+      [&](const std::string& key, const std::string& value) { tags.always("kubernetes.io/label/" + key, value); });
   return tags.always("kubernetes.io/meta/namespace", spec.namespace_name)
       .always("kubernetes.io/meta/podName", spec.name)
       .unless_empty("yunikorn.apache.org/requiredNode", spec.node_filter->required_node)

@@ -33,7 +33,7 @@ namespace {
 
 // Spark's driver replaces a failed executor, but only so many times.
 bool gives_up(std::string_view kind, const PodSpec& pod) {
-  return kind == "Job" || kind == "SparkApplication" || (kind == "Pod" && pod.labels->contains(kSparkAppIdKey));
+  return kind == "Job" || kind == "SparkApplication" || (kind == "Pod" && pod.labels.find(kSparkAppIdKey) != nullptr);
 }
 
 OwnerKind owner_kind(Json references, const PodSpec& pod) {
@@ -129,7 +129,7 @@ Fact decode_succeeded_pod(const simdjson::dom::element& pod, bool may_have_group
 
 void read_rank(Json annotations, PodSpec& pod) {
   if (!pod.membership->pod_group && pod.membership->task_group.empty()) return;
-  pod.rank = rank_of(pod.labels, [&](std::string_view key) { return annotations[key].text(); });
+  pod.rank = rank_of(pod.labels.to_map(), [&](std::string_view key) { return annotations[key].text(); });
 }
 
 }  // namespace

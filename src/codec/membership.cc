@@ -151,7 +151,7 @@ void read_pod_group(const PodSpec& pod, Json pod_metadata, Membership& membershi
   if (!group) return;
   membership.application_id = std::move(group->name);
   membership.shares_generated_id = false;
-  membership.pod_group = link_of(group->api, pod.labels, pod_metadata["annotations"], check);
+  membership.pod_group = link_of(group->api, pod.labels.to_map(), pod_metadata["annotations"], check);
 }
 
 void read_topology(const Metadata& metadata, Membership& membership, LimitCheck& check) {
@@ -170,7 +170,8 @@ void read_topology(const Metadata& metadata, Membership& membership, LimitCheck&
 Membership membership_of(const PodSpec& pod, Json pod_metadata, Json spec, const PodOptions& options,
                          LimitCheck& check) {
   const Json annotations = pod_metadata["annotations"];
-  const Metadata metadata{.labels = &*pod.labels, .annotations = annotations};
+  const Shared<StringMap> labels = pod.labels.to_map();
+  const Metadata metadata{.labels = &*labels, .annotations = annotations};
   Membership membership;
   const std::string_view given_id = choose_and_warn("application ID",
                                                     {metadata.label(kAppIdKey), metadata.annotation(kAppIdKey),

@@ -42,7 +42,7 @@ SpreadConstraint spread_constraint_of(Json entry, const PodSpec& pod) {
   LabelSelector labels = label_selector_of(entry["labelSelector"]);
   // API servers merge matchLabelKeys into the selector only from 1.34 on. Merging twice is harmless.
   for (const std::string& key : entry["matchLabelKeys"].strings()) {
-    if (const std::string* value = find_value(*pod.labels, key)) labels.push_back({.key = key, .values = {*value}});
+    if (const std::string* value = pod.labels.find(key)) labels.push_back({.key = key, .values = {*value}});
   }
   if (labels.empty()) labels = matching_nothing();  // For spreading, kube-scheduler counts no pod for {}.
   return {.selector = {.labels = std::move(labels), .namespaces = {pod.namespace_name}},

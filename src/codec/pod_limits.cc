@@ -62,8 +62,9 @@ void keep_only(Shared<Part>& part, std::vector<Item> Part::* list, const auto& k
 }
 
 void limit_labels(PodSpec& pod, LimitCheck& check) {
-  if (check.count(pod.labels->size(), limits::kLabels, "labels")) return;
-  pod.labels = StringMap(pod.labels->begin(), pod.labels->begin() + limits::kLabels);
+  if (check.count(pod.labels.size(), limits::kLabels, "labels")) return;
+  const Shared<StringMap> all = pod.labels.to_map();
+  pod.labels = StringMap(all->begin(), all->begin() + limits::kLabels);
 }
 
 void limit_requests(PodSpec& pod, LimitCheck& check) {

@@ -4,8 +4,9 @@
 #include <string>
 
 namespace alicorn::constraints {
+namespace {
 
-bool matches(const LabelSelector& selector, const StringMap& labels) {
+bool meets_all(const LabelSelector& selector, const auto& labels) {
   return std::ranges::all_of(selector, [&](const Requirement& requirement) {
     const std::string* value = find_value(labels, requirement.key);
     const bool listed = value != nullptr && std::ranges::count(requirement.values, *value) != 0;
@@ -18,5 +19,10 @@ bool matches(const LabelSelector& selector, const StringMap& labels) {
     }
   });
 }
+
+}  // namespace
+
+bool matches(const LabelSelector& selector, const StringMap& labels) { return meets_all(selector, labels); }
+bool matches(const LabelSelector& selector, const PodLabels& labels) { return meets_all(selector, labels); }
 
 }  // namespace alicorn::constraints

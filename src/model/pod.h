@@ -16,6 +16,7 @@
 #include "model/peer_rules.h"
 #include "model/pod_devices.h"
 #include "model/pod_group.h"
+#include "model/pod_labels.h"
 #include "model/preferences.h"
 #include "model/topology.h"
 #include "model/volume_needs.h"
@@ -80,7 +81,7 @@ struct PodSpec {
   std::string name;
   std::string resource_version;
   Instant created;
-  Shared<StringMap> labels;
+  PodLabels labels;
   OwnerKind owner = OwnerKind::Other;
   bool restarts_always = false;  // Its restartPolicy, under which it never ends by itself.
   bool deleting = false;

@@ -6,18 +6,19 @@
 #include <string_view>
 #include <utility>
 
-#include "base/sorted_map.h"
+#include "model/pod_labels.h"
 
 // The parts that pods play in their jobs, as the operators of those jobs label them.
 namespace alicorn {
 
-inline bool has_label(const StringMap& labels, std::string_view key, std::string_view value) {
+// The labels are a StringMap or a PodLabels.
+bool has_label(const auto& labels, std::string_view key, std::string_view value) {
   const std::string* found = find_value(labels, key);
   return found != nullptr && *found == value;
 }
 
 // A driver, head, master or launcher: the job cannot do without it.
-inline bool is_leader(const StringMap& labels) {
+bool is_leader(const auto& labels) {
   constexpr auto kLeaderLabels = std::to_array<std::pair<std::string_view, std::string_view>>({
       {"spark-role", "driver"},
       {"ray.io/node-type", "head"},
@@ -30,6 +31,6 @@ inline bool is_leader(const StringMap& labels) {
                              [&](const auto& label) { return has_label(labels, label.first, label.second); });
 }
 
-inline bool is_spark_executor(const StringMap& labels) { return has_label(labels, "spark-role", "executor"); }
+inline bool is_spark_executor(const PodLabels& labels) { return has_label(labels, "spark-role", "executor"); }
 
 }  // namespace alicorn

@@ -9,8 +9,15 @@
 namespace alicorn {
 namespace {
 
+template <typename Value>
+Shared<Value> shared_copy(const Shared<Value>& value, std::vector<Shared<Value>>& by_hash) {
+  Shared<Value>& latest = by_hash[absl::HashOf(*value) % by_hash.size()];
+  if (latest != value) latest = value;
+  return latest;
+}
+
 void share_parts(PodSpec& pod, const PodSpec& sibling) {
-  pod.labels.share_if_equal(sibling.labels);
+  pod.labels.share_with(sibling.labels);
   pod.membership.share_if_equal(sibling.membership);
   pod.priority_class.share_if_equal(sibling.priority_class);
   pod.node_filter.share_if_equal(sibling.node_filter);
@@ -30,9 +37,8 @@ PodSpecPtr SpecSharing::share(PodSpec pod) {
   if (pod.ours) family += 3 * hash(pod.membership->application_id) + 5 * hash(pod.membership->task_group);
   std::weak_ptr<const PodSpec>& latest = latest_[family % kSlots];
   if (const PodSpecPtr sibling = latest.lock()) share_parts(pod, *sibling);
-  Shared<ResourceMap>& requests = requests_[absl::HashOf(*pod.requests) % kSlots];
-  pod.requests.share_if_equal(requests);
-  requests = pod.requests;
+  pod.requests = shared_copy(pod.requests, requests_);
+  pod.labels.share_own_values([this](const Shared<StringMap>& own) { return shared_copy(own, own_labels_); });
   PodSpecPtr shared = std::make_shared<const PodSpec>(std::move(pod));
   latest = shared;
   return shared;

@@ -19,8 +19,9 @@ class SpecSharing {
 
   // By a hash of the namespace, application and task group. A collision costs only memory.
   std::vector<std::weak_ptr<const PodSpec>> latest_{kSlots};
-  // By their hash. Few sizes are in use, so an application shares even with others.
+  // By their hash. Few sizes and ranks are in use, so an application shares these even with others.
   std::vector<Shared<ResourceMap>> requests_{kSlots};
+  std::vector<Shared<StringMap>> own_labels_{kSlots};
 };
 
 }  // namespace alicorn

@@ -115,7 +115,7 @@ TEST(PodLimits, APodWithTooManyLabelsStillCountsInTheQueueThatItNames) {
   const TestPod pod = {
       .metadata = R"("labels": {"yunikorn.apache.org/queue": "root.a",)" + numbered(1000, R"("k#": "v")") + "}",
       .spec = R"("nodeName": "n1")"};
-  EXPECT_EQ(decoded(pod).labels->size(), limits::kLabels);
+  EXPECT_EQ(decoded(pod).labels.size(), limits::kLabels);
   EXPECT_EQ(decoded(pod).membership->queue, "root.a");
 }
 

@@ -29,7 +29,8 @@ TEST(Pod, SharesWithItsApplicationWhatIsTheSameAndNothingElse) {
   const PodSpecPtr second = executor("2", "a");
   EXPECT_EQ(&*second->membership, &*first->membership);
   EXPECT_EQ(&*second->node_filter, &*first->node_filter);
-  EXPECT_EQ(*find_value(*second->labels, "id"), "2");
+  EXPECT_EQ(*second->labels.find("id"), "2");
+  EXPECT_EQ(second->labels.find("applicationId"), first->labels.find("applicationId"));
   EXPECT_EQ(executor("3", "b")->node_filter->selector, (StringMap{{"pool", "b"}}));
 }
 

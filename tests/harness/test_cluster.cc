@@ -114,8 +114,12 @@ void TestCluster::make_claims_of(PodSpec& pod) {
 }
 
 void TestCluster::tidy_claims(const std::string& label) {
-  for (const auto& claim : devices_.all<ResourceClaimSpec>()) {
-    if (label.empty() || label_of_claim(claim->key) == label) devices_.tidy(claim->key, pods_, unheard);
+  const auto claims = devices_.all<ResourceClaimSpec>();
+  if (claims.empty()) return;
+  absl::flat_hash_set<std::string_view> pod_uids;
+  for (const auto& [name, pod] : pods_) pod_uids.insert(pod->uid);
+  for (const auto& claim : claims) {
+    if (label.empty() || label_of_claim(claim->key) == label) devices_.tidy(claim->key, pod_uids, unheard);
   }
 }
 

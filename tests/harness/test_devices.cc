@@ -76,12 +76,10 @@ WriteOutcome TestDevices::carry_out(const DeleteExtendedClaim& write, Facts& out
   return WriteOutcome::Landed;
 }
 
-void TestDevices::tidy(const std::string& key, const std::map<std::string, PodSpecPtr>& pods, Facts& out) {
+void TestDevices::tidy(const std::string& key, const absl::flat_hash_set<std::string_view>& pod_uids, Facts& out) {
   const auto* found = find<ResourceClaimSpec>(key);
   if (found == nullptr) return;
-  const auto has_gone = [&](const std::string& uid) {
-    return std::ranges::none_of(pods, [&](const auto& pod) { return pod.second->uid == uid; });
-  };
+  const auto has_gone = [&](const std::string& uid) { return !pod_uids.contains(uid); };
   ResourceClaimSpec claim = *found;
   const bool lost_pods = std::erase_if(claim.consumers, [&](const auto& pod) { return has_gone(pod.uid); }) != 0;
   const bool is_deleted = claim.deleting || (!claim.owner_uid.empty() && has_gone(claim.owner_uid));

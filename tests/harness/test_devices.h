@@ -1,10 +1,13 @@
 #pragma once
 
+#include <absl/container/flat_hash_set.h>
+
 #include <deque>
 #include <map>
 #include <memory>
 #include <set>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -33,7 +36,7 @@ class TestDevices {
 
   // What the controller manager does for a claim: drops the pods that have gone, frees the devices with the last, and
   // deletes a claim whose owner has gone.
-  void tidy(const std::string& key, const std::map<std::string, PodSpecPtr>& pods, Facts& out);
+  void tidy(const std::string& key, const absl::flat_hash_set<std::string_view>& pod_uids, Facts& out);
 
   template <typename Spec>
   const Spec* find(const std::string& key) const {

@@ -8,9 +8,23 @@ namespace alicorn::constraints {
 
 namespace {
 
+constexpr const char* kAnyNamespace = "*";
+
 std::string scoped_key(const std::string& key, const std::string& scope) { return key + " " + scope; }
 
 }  // namespace
+
+bool NewLabelKeys::may_change(const Profile& profile, const PodSpec& pod) const {
+  const auto has_key_read_in = [&](std::string_view scope) {
+    const auto keys = by_scope_.find(scope);
+    bool has_key = false;
+    if (keys != by_scope_.end())
+      pod.labels.for_each([&](const std::string& key, const std::string&) { has_key |= keys->second.contains(key); });
+    return has_key;
+  };
+  // Many pods share a profile, so its namespace is cheaper to read than the pod's.
+  return has_key_read_in(profile->namespace_name) || has_key_read_in(kAnyNamespace);
+}
 
 PeerRules PodLabelIndex::rules_of(const PodSpec& pod) {
   if (pod.peer_rules == PeerRulesSpec()) return {};
@@ -31,10 +45,10 @@ PeerRules PodLabelIndex::rules_of(const PodSpec& pod) {
 void PodLabelIndex::note_keys_of(const PodSelector& selector, std::vector<Interned<std::string>>& keys) {
   constexpr std::size_t kFewNamespaces = 8;
   const bool anywhere = selector.namespace_labels != matching_nothing() || selector.namespaces.size() > kFewNamespaces;
-  for (const std::string& scope : anywhere ? std::vector<std::string>{"*"} : selector.namespaces) {
+  for (const std::string& scope : anywhere ? std::vector<std::string>{kAnyNamespace} : selector.namespaces) {
     for (const Requirement& requirement : selector.labels) {
       const std::string scoped = scoped_key(requirement.key, scope);
-      new_label_keys_ |= !label_keys_.contains(scoped);
+      if (!label_keys_.contains(scoped)) new_label_keys_.by_scope_[scope].insert(requirement.key);
       keys.push_back(label_keys_.intern(scoped));
       keys.push_back(label_keys_.intern(requirement.key));
     }
@@ -43,11 +57,12 @@ void PodLabelIndex::note_keys_of(const PodSelector& selector, std::vector<Intern
 
 Profile PodLabelIndex::profile_of(const PodSpec& pod) {
   ProfileKey key{.namespace_name = pod.namespace_name, .terminating = pod.deleting};
-  for (const auto& [name, value] : *pod.labels) {
-    if (!label_keys_.contains(name)) continue;
-    if (label_keys_.contains(scoped_key(name, "*")) || label_keys_.contains(scoped_key(name, pod.namespace_name)))
+  pod.labels.for_each([&](const std::string& name, const std::string& value) {
+    if (!label_keys_.contains(name)) return;
+    if (label_keys_.contains(scoped_key(name, kAnyNamespace)) ||
+        label_keys_.contains(scoped_key(name, pod.namespace_name)))
       key.labels[name] = value;
-  }
+  });
   Profile profile = profiles_.intern(std::move(key));
   profile_index_.add(profile, profile->labels);
   return profile;
@@ -91,7 +106,8 @@ bool PodLabelIndex::selects(const PodSelector& selector, const ProfileKey& pod) 
   if (!matches(selector.labels, pod.labels)) return false;
   if (std::ranges::count(selector.namespaces, pod.namespace_name) != 0) return true;
   const NamespaceSpec* space = namespaces_.find(pod.namespace_name);
-  return space == nullptr ? matches(selector.namespace_labels, {}) : matches(selector.namespace_labels, space->labels);
+  return space == nullptr ? matches(selector.namespace_labels, StringMap())
+                          : matches(selector.namespace_labels, space->labels);
 }
 
 bool PodLabelIndex::counts_in(const DomainCounterKey& counter, const ProfileKey& pod) const {

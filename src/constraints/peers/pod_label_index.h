@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -44,6 +46,17 @@ struct DomainCounterState {
 };
 using DomainCounter = Interned<DomainCounterKey, DomainCounterState>;
 
+// The labels that selectors have come to read. The profiles that were made before may lack them.
+class NewLabelKeys {
+ public:
+  bool empty() const { return by_scope_.empty(); }
+  bool may_change(const Profile& profile, const PodSpec& pod) const;
+
+ private:
+  friend class PodLabelIndex;
+  std::map<std::string, std::set<std::string>, std::less<>> by_scope_;  // A namespace, or "*" for all.
+};
+
 // Knows where the pods of each profile are, and keeps from that the counts per domain that waiting pods ask for. A
 // placement updates the counts that it touches. A change to a node or namespace starts a new epoch, in which each is
 // made afresh when it is next needed.
@@ -55,8 +68,7 @@ class PodLabelIndex {
 
   PeerRules rules_of(const PodSpec& pod);
   Profile profile_of(const PodSpec& pod);
-  // Whether, since the last call, a selector has come to read a new label. Profiles made before may lack it.
-  bool take_new_label_keys() { return std::exchange(new_label_keys_, false); }
+  NewLabelKeys take_new_label_keys() { return std::exchange(new_label_keys_, {}); }
   std::size_t interned_count() const { return profiles_.size() + rules_.size(); }
 
   void apply(const Move& move);
@@ -105,7 +117,7 @@ class PodLabelIndex {
   std::uint64_t namespace_version_ = 0;
   std::uint64_t changes_ = 0;
   std::int64_t preemptors_ = 0;
-  bool new_label_keys_ = false;
+  NewLabelKeys new_label_keys_;
 };
 
 }  // namespace alicorn::constraints

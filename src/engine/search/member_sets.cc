@@ -80,7 +80,7 @@ void divide_by_sub_group(MemberSet& set, const TopologyLevels& levels) {
     Key key(sub_group_of(pod), {});
     if (key.first == nullptr) return std::nullopt;
     for (const std::string& label : key.first->label_keys) {
-      const std::string* value = find_value(*pod.spec->labels, label);
+      const std::string* value = pod.spec->labels.find(label);
       if (value == nullptr) return std::nullopt;
       key.second.emplace_back(*value);
     }
@@ -167,7 +167,7 @@ std::size_t topology_class_of(const Pod& pod) {
   if (const SubGroupPolicy* policy = sub_group_of(pod)) {
     text += fmt::format(" {}", policy - pod.application->pod_group->spec->sub_groups.data());
     for (const std::string& key : policy->label_keys) {
-      const std::string* value = find_value(*pod.spec->labels, key);
+      const std::string* value = pod.spec->labels.find(key);
       text += value != nullptr ? " =" + *value : " ";
     }
   }

@@ -56,7 +56,7 @@ std::vector<const DisruptionBudgets::Budget*> DisruptionBudgets::budgets_over(co
   const auto selects_pod = [&](const Budget* budget) {
     return constraints::matches(budget->spec->selector, pod.labels);
   };
-  for (const std::string& name : constraints::buckets_of(pod.labels)) {
+  for (const std::string& name : constraints::buckets_of(pod.labels.to_map())) {
     if (const auto bucket = index.find(name); bucket != index.end())
       std::ranges::copy_if(bucket->second, std::back_inserter(found), selects_pod);
   }

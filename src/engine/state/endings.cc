@@ -15,7 +15,7 @@ namespace {
 // other.
 std::string replica_key(const PodSpec& pod) {
   if (!pod.membership->job.empty()) {
-    const std::string* index = find_value(*pod.labels, "batch.kubernetes.io/job-completion-index");
+    const std::string* index = pod.labels.find("batch.kubernetes.io/job-completion-index");
     return pod.membership->job + "/" + (index != nullptr ? *index : "");
   }
   return pod.membership->shares_generated_id && pod.owner == OwnerKind::Other ? pod.name : "";
@@ -59,7 +59,7 @@ void keep_latest(std::vector<EndedPod>& latest, EndedPod pod, std::size_t most) 
 void Endings::pod_joins(const Pod& pod) {
   if (pod.is_placeholder() || pod.spec->deleting) return;
   leader_has_succeeded_ = false;
-  if (losses_.empty() || is_spark_executor(*pod.spec->labels)) return;
+  if (losses_.empty() || is_spark_executor(pod.spec->labels)) return;
   const auto loss = std::ranges::find(losses_, replica_key(*pod.spec), &Loss::replica);
   if (loss != losses_.end() && --loss->pods == 0) losses_.erase(loss);
 }
@@ -84,13 +84,13 @@ void Endings::pod_ends(Pod& pod, Ending seen, Instant now) {
     return;
   }
   has_success_ = true;
-  if (!is_leader(*pod.spec->labels)) return;
+  if (!is_leader(pod.spec->labels)) return;
   leader_has_succeeded_ = true;
   losses_.clear();
 }
 
 void Endings::add_loss(const Pod& pod, const Ending& ending) {
-  if (leader_has_succeeded_ || is_spark_executor(*pod.spec->labels)) return;
+  if (leader_has_succeeded_ || is_spark_executor(pod.spec->labels)) return;
   std::string replica = replica_key(*pod.spec);
   if (const auto loss = std::ranges::find(losses_, replica, &Loss::replica); loss != losses_.end()) {
     ++loss->pods;
@@ -105,7 +105,7 @@ void Endings::add_loss(const Pod& pod, const Ending& ending) {
 }
 
 void Endings::amend_loss(const Pod& pod, const Ending& ending) {
-  if (is_spark_executor(*pod.spec->labels)) return;
+  if (is_spark_executor(pod.spec->labels)) return;
   const auto loss = std::ranges::find(losses_, replica_key(*pod.spec), &Loss::replica);
   if (loss == losses_.end() || is_failure(loss->ending)) return;
   if (is_failure(ending) || loss->ending.pod == ending.pod) loss->ending = ending;

@@ -230,10 +230,12 @@ void State::update_pod(Pod& pod, PodSpecPtr spec) {
 
 void State::refresh_profiles() {
   constraints::PodLabelIndex& pod_labels = rules().pod_labels();
-  if (!pod_labels.take_new_label_keys()) return;
+  const constraints::NewLabelKeys keys = pod_labels.take_new_label_keys();
+  if (keys.empty()) return;
   std::vector<Pod*> outdated;
   pods_.for_each([&](Pod& pod) {
-    if (pod_labels.profile_of(*pod.spec) != pod.constraints.profile) outdated.push_back(&pod);
+    const constraints::Profile& profile = pod.constraints.profile;
+    if (keys.may_change(profile, *pod.spec) && pod_labels.profile_of(*pod.spec) != profile) outdated.push_back(&pod);
   });
   std::ranges::sort(outdated, OldestFirst());
   for (Pod* pod : outdated) change(*pod, [&] { pod->constraints.profile = pod_labels.profile_of(*pod->spec); });

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <chrono>
+#include <iterator>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <variant>
@@ -93,7 +95,7 @@ class ForecastRun {
     writes_.claims().follow(inbox_);
     const std::vector<Fact> facts = std::exchange(inbox_, {});
     forecast_.work += std::ssize(facts);
-    const Effects effects = engine_.step(facts);
+    const Effects effects = writes_after(facts);
     for (const Fact& fact : facts) {
       const auto* seen = std::get_if<PodSeen>(&fact);
       if (seen != nullptr && !seen->spec->node_name.empty()) expect_end_of(*seen->spec);
@@ -109,6 +111,16 @@ class ForecastRun {
       if (const auto* deletion = std::get_if<DeletePod>(&effect)) victims.push_back(deletion->pod);
     }
     for (const PodSpecPtr& victim : victims) pods_.replace_victim(*victim, now_, inbox_);
+  }
+
+  // The engine admits the snapshot in batches, so that the events and records of all its pods never exist at once.
+  Effects writes_after(std::span<const Fact> facts) {
+    Effects effects = engine_.step(facts);
+    while (!engine_.is_synced()) {
+      std::erase_if(effects, is_event);
+      std::ranges::move(engine_.step({}), std::back_inserter(effects));
+    }
+    return effects;
   }
 
   // The engine ends a placeholder itself.
@@ -159,7 +171,7 @@ class ForecastRun {
   const ForecastOptions& options_;
   Forecast forecast_ = {.as_of = snapshot_.now};
   DecisionCounter decisions_{forecast_.work};
-  Engine engine_{&decisions_, WaitStatuses::Omitted};
+  Engine engine_{&decisions_, WaitStatuses::Omitted, Engine::kAdmissionsPerStep};
   InstantWrites writes_{snapshot_};
   ForecastPods pods_{writes_.claims()};
   std::vector<Fact> inbox_;

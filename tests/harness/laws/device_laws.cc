@@ -54,9 +54,10 @@ void expect_lawful_claim(const SetClaimStatus& write, const TestCluster& cluster
           "a device is given twice", key);
   const ResourceClaimSpec& claim = *cluster.devices().find<ResourceClaimSpec>(key);
   for (const auto& [name, pod] : cluster.pods()) {
+    if (!is_listed(*write.claim, *pod) || is_listed(claim, *pod)) continue;
     const auto names_claim = [&](const std::string& own) { return claim_named(own, *pod, cluster) == &claim; };
     const bool runs = cluster.bound_in_time.contains(pod->uid) && std::ranges::any_of(claims_of(*pod), names_claim);
-    require(!runs || !is_listed(*write.claim, *pod) || is_listed(claim, *pod), "a running pod loses its devices", name);
+    require(!runs, "a running pod loses its devices", name);
   }
 }
 

@@ -133,7 +133,7 @@ bool share_domain(const std::string& key, const NodeSpec& a, const NodeSpec& b) 
 }
 
 bool naively_selects(const Heard& heard, const PodSelector& selector, const PodSpec& other) {
-  return all_hold(selector.labels, other.labels) &&
+  return all_hold(selector.labels, other.labels.to_map()) &&
          (std::ranges::count(selector.namespaces, other.namespace_name) != 0 ||
           all_hold(selector.namespace_labels, heard.namespace_labels.at(other.namespace_name)));
 }

@@ -133,7 +133,7 @@ std::vector<RowIndex> cheaper_candidates(const ClusterView& view, const Heard& h
     const PodRow& pod = view.pods[row];
     const PodSpec& spec = *pod.spec;
     if (!pod.application || view.applications[*pod.application].queue != application.queue) continue;
-    const bool may_be_protected = !spec.labels->empty() || spec.allows_preemption || !spec.priority_class->empty() ||
+    const bool may_be_protected = spec.labels.size() != 0 || spec.allows_preemption || !spec.priority_class->empty() ||
                                   heard.once_victims.contains(spec.uid) || is_trusted_daemon(spec, view);
     const bool is_cheaper = is_member ? spec.priority <= victim.spec->priority : spec.priority < victim.spec->priority;
     if (is_cheaper && !may_be_protected && !is_in_gang(pod, view) && !spec.deleting &&
