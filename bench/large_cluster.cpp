@@ -28,7 +28,7 @@ constexpr Seconds kExplainPeriod(1);
 constexpr std::size_t kExplainsPerScrape = 10;
 
 struct Options {
-  ClusterSize size = {.nodes = 100'000, .running = 1'000'000, .waiting = 100'000};
+  ClusterSize size = {.nodes = 100'000, .running = 1'000'000, .waiting = 100'000, .ends_per_second = 20'000};
   double seconds = 70;  // Long enough for a sample of the history, and for ended applications to be archived.
 };
 
@@ -106,11 +106,12 @@ void measure_churn(LocalDaemon& daemon, Seconds period) {
 int main(int argc, char** argv) try {
   using namespace alicorn::bench;
   Options options;
-  CLI::App command("Times the daemon in a large, full cluster in which jobs end as fast as it fills their room.");
+  CLI::App command("Times the daemon in a large, full cluster in which jobs end and arrive all the time.");
   command.option_defaults()->always_capture_default();
   command.add_option("--nodes", options.size.nodes, "Nodes")->check(CLI::PositiveNumber);
   command.add_option("--pods", options.size.running, "Running pods")->check(CLI::PositiveNumber);
   command.add_option("--waiting", options.size.waiting, "Waiting pods")->check(CLI::PositiveNumber);
+  command.add_option("--ends", options.size.ends_per_second, "The fewest pods that end each second");
   command.add_flag("--spare-room", options.size.has_spare_room, "Make the nodes so large that no pod is refused");
   command.add_option("--seconds", options.seconds, "How long the churn lasts")->check(CLI::PositiveNumber);
   CLI11_PARSE(command, argc, argv);

@@ -93,11 +93,13 @@ std::vector<Fact> Churn::answer(const Effects& effects) {
       throw std::runtime_error("The scheduler has made a write that this workload gives no cause for.");
     }
   }
+  if (!first_bind_ && counts_.binds != 0) first_bind_ = now();
+  const std::chrono::duration<double> elapsed = first_bind_ ? now() - *first_bind_ : Duration();
+  const double ends_due = size_.ends_per_second * elapsed.count();
   const auto must_end_job = [&] {
     if (size_.has_spare_room) return counts_.running > size_.running;
-    const std::size_t binds = counts_.binds - before.binds;
-    const std::size_t ends = before.running + binds - counts_.running;
-    return binds + ends < kBindsPerStep;
+    const bool leaves_engine_idle = (counts_.binds - before.binds) + (counts_.ends - before.ends) < kBindsPerStep;
+    return leaves_engine_idle || static_cast<double>(counts_.ends) < ends_due;
   };
   while (!started_.empty() && must_end_job()) end_oldest_job(facts);
   while (counts_.waiting < size_.waiting) submit_job(facts);
@@ -156,6 +158,7 @@ void Churn::end_oldest_job(std::vector<Fact>& facts) {
     facts.emplace_back(PodGone{job.pod_uid(index), {.outcome = Outcome::Succeeded}});
   if (job.is_gang()) facts.emplace_back(PodGroupGone{job.pod_group().key});
   counts_.running -= job.pods();
+  counts_.ends += job.pods();
 }
 
 }  // namespace alicorn::bench

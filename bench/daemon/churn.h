@@ -7,6 +7,7 @@
 #include <deque>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <random>
 #include <string>
 #include <vector>
@@ -24,6 +25,8 @@ struct ClusterSize {
   std::size_t waiting = 0;
   // Whether the nodes are twice as large as the running pods need, so that pods wait only for earlier binds.
   bool has_spare_room = false;
+  // Without spare room, at least so many pods end each second. If the scheduler cannot keep up, the cluster empties.
+  double ends_per_second = 0;
 };
 
 // A cluster whose oldest jobs end as fast as the scheduler replaces them, while new jobs keep the number of
@@ -32,6 +35,7 @@ class Churn {
  public:
   struct Counts {
     std::size_t binds = 0;
+    std::size_t ends = 0;
     std::size_t running = 0;
     std::size_t waiting = 0;
     std::size_t waiting_in_gangs = 0;
@@ -60,6 +64,7 @@ class Churn {
   const ClusterSize size_;
   mutable std::mutex mutex_;
   bool has_started_ = false;
+  std::optional<Instant> first_bind_;
   SpecSharing sharing_;
   std::uint64_t jobs_made_ = 0;
   std::uint64_t revision_ = 0;

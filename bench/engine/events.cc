@@ -20,6 +20,7 @@ static_assert(kUntimedEvents + kTimedEvents < kMostLaterJobs);
 
 struct Cost {
   Seconds of_event{};
+  Seconds of_forecast{};
   Seconds longest_step{};  // From the first job's arrival on.
   std::size_t binds = 0;
   int steps_for_urgent_pod = 0;
@@ -55,6 +56,7 @@ Cost cost_of(const Scene& scene, std::size_t size) {
   }
   cause_event();
   return {.of_event = timed.time / kTimedEvents,
+          .of_forecast = stage.forecast(),
           .longest_step = std::max(untimed.longest_step, timed.longest_step),
           .binds = timed.binds,
           .steps_for_urgent_pod = steps_until_bound(stage, urgent_pod())};
@@ -72,6 +74,7 @@ void time_events(benchmark::State& state, const Scene& scene) {
     state.SetIterationTime(cost.of_event.count());
     state.counters["times_equal_pods"] = cost.of_event / event_among_equal_pods(state.range());
     state.counters["longest_step_ms"] = 1000 * cost.longest_step.count();
+    state.counters["forecast_ms"] = 1000 * cost.of_forecast.count();
     state.counters["binds"] = static_cast<double>(cost.binds);
     state.counters["urgent_steps"] = cost.steps_for_urgent_pod;
   }

@@ -8,7 +8,9 @@
 
 #include "base/check.h"
 #include "base/overloaded.h"
+#include "daemon/forecaster.h"
 #include "objects.h"
+#include "sim/forecast/make_forecast.h"
 #include "sim/placeholder.h"
 #include "storage.h"
 
@@ -103,6 +105,15 @@ Stage::Work Stage::run_for(Duration time) {
   }
   now_ = end;
   return work;
+}
+
+Seconds Stage::forecast() const {
+  const auto deadline = std::chrono::steady_clock::now() + Forecaster::kLongestRun;
+  const auto is_late = [&] { return std::chrono::steady_clock::now() > deadline; };
+  return processor_time_of([&] {
+    sim::make_forecast(engine_.snapshot(Forecaster::kMostWork),
+                       {.most_work = Forecaster::kMostWork, .should_stop = is_late});
+  });
 }
 
 bool Stage::has_bound(const PodSpec& pod) const {

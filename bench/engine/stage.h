@@ -50,6 +50,8 @@ class Stage {
   Work settle();
   // The same, and again whenever the engine asks to be woken before the time has passed.
   Work run_for(Duration time);
+  // The processor time of one forecast, within the daemon's limits.
+  Seconds forecast() const;
   bool has_bound(const PodSpec& pod) const;
 
  private:

@@ -12,9 +12,6 @@
 namespace alicorn {
 namespace {
 
-// This also bounds the memory of the second engine.
-constexpr std::int64_t kMostForecastWork = 200'000;
-constexpr Duration kLongestForecast = std::chrono::seconds(10);
 constexpr Duration kLeastForecastPause = std::chrono::seconds(1);
 // A pod that is past its limit, or terminating, is expected to end at any moment.
 constexpr Duration kLeastForecastLife = std::chrono::seconds(10);
@@ -48,12 +45,12 @@ void Forecaster::run(const std::stop_token& stop) {
 }
 
 Forecaster::Clock::time_point Forecaster::forecast(const std::stop_token& stop) {
-  const Snapshot snapshot = loop_.snapshot(kMostForecastWork);
+  const Snapshot snapshot = loop_.snapshot(kMostWork);
   if (!snapshot.configuration) return Clock::time_point::max();
   const Clock::time_point start = Clock::now();
-  const auto should_stop = [&] { return stop.stop_requested() || Clock::now() > start + kLongestForecast; };
+  const auto should_stop = [&] { return stop.stop_requested() || Clock::now() > start + kLongestRun; };
   const auto made = std::make_shared<const Forecast>(
-      sim::make_forecast(snapshot, {.most_work = kMostForecastWork, .should_stop = should_stop}));
+      sim::make_forecast(snapshot, {.most_work = kMostWork, .should_stop = should_stop}));
   loop_.post(ForecastMade{made});
   if (made->starts.empty()) return Clock::time_point::max();
   // The horizon moves too, so no forecast lasts for ever.

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <condition_variable>
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <stop_token>
@@ -15,6 +16,9 @@ namespace alicorn {
 // has changed. The loop must outlive it.
 class Forecaster {
  public:
+  static constexpr std::int64_t kMostWork = 200'000;  // This also bounds the memory of the second engine.
+  static constexpr Duration kLongestRun = std::chrono::seconds(10);
+
   explicit Forecaster(EngineLoop& loop);
 
  private:
