@@ -3,13 +3,15 @@
 #include <absl/container/inlined_vector.h>
 
 #include <algorithm>
+#include <queue>
+#include <tuple>
 #include <utility>
 
 namespace alicorn::engine {
 
 bool NodeSearch::has_room(const Node& node) {
   ++index_.work().visits;
-  if (!filter_.admitted.contains(node.id) || (mask_ != nullptr && !mask_->contains(node.id))) return false;
+  if (!may_use(node)) return false;
   if (!trial_.fits_but_for_holds(*shape_->size, node, room_)) return false;
   index_.work().visits += node.holds.size();
   if (node.holds.empty() || trial_.fits(*shape_->size, node, room_)) return true;
@@ -41,14 +43,23 @@ const NodeIndex::Checks& NodeSearch::checks() {
   return *checks_;
 }
 
+// Null if the blocks of the order are the quicker way.
+const constraints::NodeSet* NodeSearch::few_candidates() const {
+  if (filter_.admitted_count <= kFew) return &filter_.admitted;
+  return mask_ != nullptr && mask_->size() * kFew <= filter_.admitted_count ? mask_ : nullptr;
+}
+
 Node* NodeSearch::scan(Test stop) {
   const auto stops = [&](Node& node) { return has_room(node) && stop(node); };
   NodeOrder& order = index_.order();
   const bool skips_full_nodes = (room_ == Room::Free || room_ == Room::Soon) && !trial_.has_victims();
-  if (filter_.admitted_count > kFew) return skips_full_nodes ? order.first(*shape_->size, stops) : order.first(stops);
+  const constraints::NodeSet* candidates = few_candidates();
+  if (candidates == nullptr) return skips_full_nodes ? order.first(*shape_->size, stops) : order.first(stops);
 
   absl::InlinedVector<Node*, kFew> few;
-  filter_.admitted.for_each([&](NodeId id) { few.push_back(&order.node(id)); });
+  candidates->for_each([&](NodeId id) {
+    if (filter_.admitted.contains(id)) few.push_back(&order.node(id));
+  });
   if (room_ == Room::Free && skips_full_nodes) {
     const auto is_full = [&](const Node* node) { return !shape_->size->fits_in(node->free); };
     few.erase(std::remove_if(few.begin(), few.end(), is_full), few.end());
@@ -88,6 +99,24 @@ Node* NodeSearch::best(Score score, LowestScore lowest, Test also) {
   return best.node;
 }
 
+constraints::NodeSet NodeSearch::several_best(std::size_t count, Score score, LowestScore lowest) {
+  std::priority_queue<std::tuple<double, std::size_t, NodeId>> best;  // The worst on top. With its place in the order.
+  const auto beats_worst = [&](double value) { return best.size() < count || value < std::get<double>(best.top()); };
+  std::size_t place = 0;
+  const auto visit = [&](Node& node) {
+    ++index_.work().visits;
+    if (!may_use(node)) return;
+    const double value = score(node);
+    if (!beats_worst(value) || !accepts(node)) return;
+    best.emplace(value, ++place, node.id);
+    if (best.size() > count) best.pop();
+  };
+  index_.order().for_each_promising([&](const Resources& room) { return beats_worst(lowest(room)); }, visit);
+  constraints::NodeSet nodes;
+  for (; !best.empty(); best.pop()) nodes.add(std::get<NodeId>(best.top()));
+  return nodes;
+}
+
 Node* NodeSearch::first(std::optional<Miss>& miss, Test also) {
   bool builds_on_miss = is_current(miss);
   Best best;
@@ -109,6 +138,7 @@ Node* NodeSearch::first(std::optional<Miss>& miss, Test also) {
 bool NodeSearch::still_misses(std::optional<Miss>& miss, Test also) {
   if (!is_current(miss)) return false;
   for (Node* node : log().since(miss->events)) {
+    ++index_.work().visits;
     if (also(*node) && accepts(*node)) return false;
   }
   remember(miss, /*builds_on_it=*/true);

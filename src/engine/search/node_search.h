@@ -45,6 +45,8 @@ class NodeSearch {
   Node* first_held();
   // The node with the lowest score, of those that are accepted and that `also` agrees to. Of equals, the first.
   Node* best(Score score, LowestScore lowest, Test also);
+  // The same for so many nodes, or for all that are accepted.
+  constraints::NodeSet several_best(std::size_t count, Score score, LowestScore lowest);
 
   // These two look only at the nodes that have changed since `miss`, if they can, and then bring `miss` up to date.
   // `also` must agree too, and must depend on nothing but the node.
@@ -72,6 +74,10 @@ class NodeSearch {
   };
 
   const NodeLog& log() const { return room_ == Room::Free ? index_.gains() : index_.changes(); }
+  bool may_use(const Node& node) const {
+    return filter_.admitted.contains(node.id) && (mask_ == nullptr || mask_->contains(node.id));
+  }
+  const constraints::NodeSet* few_candidates() const;
   bool is_current(const std::optional<Miss>& miss);
   void remember(std::optional<Miss>& miss, bool builds_on_it);
   void consider(Node& node, Score score, Test also, Best& best);

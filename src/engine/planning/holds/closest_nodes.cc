@@ -13,10 +13,32 @@
 namespace alicorn::engine {
 namespace {
 
-auto lowest_shortfall_of(const Unit& single_pod) {
+auto lowest_shortfall_of(const Pod& pod, const Unit& unit) {
   return [&](const Resources& room) {
-    return shortfall_with(single_pod.pod(), single_pod, [&](const ResourceName& resource) { return room[resource]; });
+    return shortfall_with(pod, unit, [&](const ResourceName& resource) { return room[resource]; });
   };
+}
+
+// A gang of n can want only the n closest nodes of each shape, unless its members mind where the others are.
+constraints::NodeSet nodes_worth_comparing(const Unit& gang, NodeIndex& index, Trial& trial,
+                                           const constraints::NodeSet& mask,
+                                           absl::FunctionRef<double(const Pod&, const Node&)> score) {
+  constexpr std::size_t kMostShapes = 8;
+  const auto minds_members = [](const PodSet* pod_set) {
+    const constraints::PodConstraints& constraints = pod_set->shape()->constraints;
+    return constraints.rules || constraints.volumes || constraints.devices;
+  };
+  if (gang.has_topology() || gang.pod_sets().size() > kMostShapes ||
+      std::ranges::any_of(gang.pod_sets(), minds_members))
+    return mask;
+  constraints::NodeSet nodes;
+  for (const PodSet* pod_set : gang.pod_sets()) {
+    const Pod& member = pod_set->first_pod();
+    nodes |= NodeSearch(index, pod_set->shape(), trial, Room::Drained, &mask)
+                 .several_best(gang.pod_count(), std::bind_front(score, std::cref(member)),
+                               lowest_shortfall_of(member, gang));
+  }
+  return nodes;
 }
 
 double shortfall_of(std::span<const Placement> placements, const Unit& unit, const Trial::HoldTest& binds) {
@@ -47,12 +69,13 @@ std::optional<HoldChoice> closest_nodes(const Unit& unit, Pod& pod, NodeIndex& i
   HoldChoice choice;
   if (unit.is_gang()) {
     const auto cost = [&](const Pod& member, const Node& node) { return MemberCost{.score = score(member, node)}; };
-    GangSearch search(unit, index, trial, {.room = Room::Drained, .mask = &mask, .cost = cost});
+    const constraints::NodeSet nodes = nodes_worth_comparing(unit, index, trial, mask, score);
+    GangSearch search(unit, index, trial, {.room = Room::Drained, .mask = &nodes, .cost = cost});
     if (!search.run()) return std::nullopt;
     choice.placements = search.placements();
   } else {
     Node* node = NodeSearch(index, pod.pod_set->shape(), trial, Room::Drained, &mask)
-                     .best(std::bind_front(score, std::cref(pod)), lowest_shortfall_of(unit),
+                     .best(std::bind_front(score, std::cref(pod)), lowest_shortfall_of(pod, unit),
                            [&](const Node& candidate) { return could_be_starved_on(candidate, *pod.size, trial); });
     if (node == nullptr) return std::nullopt;
     choice.placements = {{.pod = &pod, .node = node}};
@@ -76,7 +99,7 @@ std::optional<HoldChoice> closer_unheld_node(const Unit& single_pod, double to_b
   };
   if (to_beat <= memory.least_shortfall && search.still_misses(memory.no_closer_node, is_closer)) return std::nullopt;
 
-  Node* node = search.best(shortfall, lowest_shortfall_of(single_pod), is_worth_holding);
+  Node* node = search.best(shortfall, lowest_shortfall_of(pod, single_pod), is_worth_holding);
   memory.least_shortfall = node != nullptr ? shortfall(*node) : NodeSearch::kRuledOut;
   search.remember(memory.no_closer_node);
   if (to_beat <= memory.least_shortfall) return std::nullopt;

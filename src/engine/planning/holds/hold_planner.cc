@@ -94,6 +94,17 @@ Plan move_to(const Unit& unit, HoldChoice choice) {
   return plan;
 }
 
+constraints::NodeSet unheld_nodes_for(const Unit& unit, const Trial::HoldTest& binds, NodeIndex& index) {
+  constraints::NodeSet nodes;
+  for (const PodSet* pod_set : unit.pod_sets()) nodes |= index.admitted(pod_set->shape());
+  const Trial trial(binds);
+  index.work().visits += index.held_nodes().size();
+  for (const NodeId id : index.held_nodes()) {
+    if (trial.is_held(index.order().node(id))) nodes.remove(id);
+  }
+  return nodes;
+}
+
 Plan give_up(const Unit& unit) { return {EndNomination{unit.hold()}}; }
 
 }  // namespace
@@ -251,9 +262,7 @@ std::optional<HoldChoice> HoldPlanner::closer_nodes(const Unit& unit, double sho
   std::optional<HoldChoice> closer;
   const bool found = pacer_.run(unit.queue(), unit.memory().for_hold, state_.changes(), wait, [&] {
     if (!unit.is_gang()) return (closer = closer_unheld_node(unit, to_beat, index_)).has_value();
-    const Trial trial(binds);
-    const auto is_unheld = [&](const Node& node) { return !trial.is_held(node); };
-    closer = closest_nodes(unit, unit.pod(), index_, binds, nodes_with_room_for(unit, index_, is_unheld));
+    closer = closest_nodes(unit, unit.pod(), index_, binds, unheld_nodes_for(unit, binds, index_));
     return closer && closer->shortfall < to_beat &&
            displaced_by_hold(unit, count_nodes_after(*unit.hold(), closer->placements), state_, binds);
   });
