@@ -14,6 +14,7 @@ namespace alicorn::test {
 namespace {
 
 using testing::Contains;
+using testing::ElementsAre;
 using testing::StartsWith;
 
 // Each node runs one pod of root.a, with the label role=p.
@@ -52,6 +53,31 @@ TEST(CostlySearches, TheOnlyPodThatNoBudgetProtectsIsTheVictimWhereverItRuns) {
   scenario.play("pod late queue=root.b");
   scenario.play("pod full-99 labels=role:q");
   EXPECT_THAT(scenario.play("sleep 30s"), Contains("preempt full-99"));
+}
+
+// All nodes are full, but for three that lack a half, a quarter and three quarters of a member.
+std::uint64_t work_to_hold_for_gang(int nodes) {
+  Scenario scenario;
+  scenario.play("mode no-waits");
+  scenario.play("queue root.a");
+  scenario.play(fmt::format("node n-1..{} cpu=4", nodes));
+  scenario.play(fmt::format("pod full-1..{} queue=root.a cpu=4", nodes));
+  for (const int cores : {2, 1, 3}) {
+    scenario.play(fmt::format("node part-{} cpu=4", cores));
+    scenario.play(fmt::format("pod small-{0} queue=root.a cpu={0}", cores));
+  }
+  scenario.play("group job min=2");
+  scenario.take_cost();
+  scenario.play("pod job-1..2 queue=root.a cpu=4 grouped");
+  const std::uint64_t work = scenario.take_cost().work;
+  EXPECT_THAT(scenario.play("show pods job-1 job-2"), ElementsAre("job-1 holds part-1", "job-2 holds part-2"));
+  return work;
+}
+
+TEST(CostlySearches, AGangFindsItsClosestNodesWithoutScoringAll) {
+  constexpr std::uint64_t kMoreNodes = 2000;
+  // To say why the gang waits takes three visits to each node. To score them all would take two more.
+  EXPECT_LT(work_to_hold_for_gang(100 + kMoreNodes) - work_to_hold_for_gang(100), 4 * kMoreNodes);
 }
 
 }  // namespace

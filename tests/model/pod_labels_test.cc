@@ -2,8 +2,10 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <random>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "model/spec_sharing.h"
@@ -31,7 +33,7 @@ TEST(PodLabels, ExecutorsShareAllButTheirIdsWithTheirJobAndThoseWithOtherJobs) {
 }
 
 TEST(PodLabels, SharingChangesNoLabelAndNoComparison) {
-  constexpr auto kKeys = {"a", "b", "c", "d"};
+  constexpr std::array kKeys = {"a", "b", "c", "d"};
   std::minstd_rand random(1);
   SpecSharing sharing;
   std::vector<std::pair<StringMap, PodSpecPtr>> pods;

@@ -114,7 +114,7 @@ const JobNeed& Adviser::limits_need_of(Pod& pod) {
 void Adviser::advise_on_nodes(Pod& pod, const NodeCounts& counts, const AddedLoad& with_room, PodExplanation& answer) {
   answer.nodes = counts.nodes;
   if (pod.nominated_node != nullptr) answer.nodes->reserved = pod.nominated_node->name;
-  answer.holders = holders_of_nodes(pod.pod_set->shape(), counts, index_);
+  answer.holders = holders_of_nodes(pod.pod_set->shape(), counts, state_, index_);
   const JobNeed need = need_of_nodes(pod, example_for(pod, counts, index_), backlog_, index_);
   answer.remedies = remedies_for_nodes(pod, counts, need, with_room, index_);
   const NodeSortPolicy& policy = state_.partition().node_sort;

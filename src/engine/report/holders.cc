@@ -49,37 +49,48 @@ HeldBy holding_of(const Share& share) {
   return holder;
 }
 
-std::vector<HeldBy> sums_by_queue(std::span<const Share> shares) {
-  std::map<std::string_view, std::pair<Share, std::size_t>> sums;
-  for (const Share& share : shares) {
-    auto& [sum, applications] = sums[share.application->queue->path];
+// Keeps the largest shares, and adds up the others by queue. The pods of other schedulers are in no queue, so they are
+// always named.
+class HolderList {
+ public:
+  void add(Share share) {
+    const auto key = [](const Share& s) {
+      return std::tuple(s.application != nullptr, -s.weight,
+                        s.application != nullptr ? std::string_view(s.application->id) : "");
+    };
+    const auto place = std::ranges::upper_bound(named_, key(share), {}, key);
+    named_.insert(place, std::move(share));
+    if (named_.size() <= Holders::kMostNamed) return;
+    add_to_queue(named_.back());
+    named_.pop_back();
+  }
+
+  Holders holders() const {
+    Holders holders;
+    std::ranges::transform(named_, std::back_inserter(holders.named), holding_of);
+    for (const auto& [queue, sum] : others_) {
+      HeldBy& holder = holders.others.emplace_back(amounts_of(sum.first));
+      holder.queue = queue;
+      holder.applications = sum.second;
+    }
+    return holders;
+  }
+
+ private:
+  void add_to_queue(const Share& share) {
+    auto& [sum, applications] = others_[share.application->queue->path];
     sum.used += share.used;
     sum.placeholders += share.placeholders;
     sum.held += share.held;
     sum.weight += share.weight;
     ++applications;
   }
-  std::vector<HeldBy> holders;
-  for (const auto& [queue, sum] : sums) {
-    HeldBy& holder = holders.emplace_back(amounts_of(sum.first));
-    holder.queue = queue;
-    holder.applications = sum.second;
-  }
-  return holders;
-}
 
-// The pods of other schedulers are in no queue, so they are always named.
-Holders holders_among(std::vector<Share> shares) {
-  const auto key = [](const Share& s) {
-    return std::tuple(s.application != nullptr, -s.weight,
-                      s.application != nullptr ? std::string_view(s.application->id) : "");
-  };
-  const auto others = shares.begin() + std::min<std::ptrdiff_t>(std::ssize(shares), Holders::kMostNamed);
-  std::ranges::partial_sort(shares, others, {}, key);
-  Holders holders = {.others = sums_by_queue({others, shares.end()})};
-  std::ranges::transform(shares.begin(), others, std::back_inserter(holders.named), holding_of);
-  return holders;
-}
+  std::vector<Share> named_;
+  std::map<std::string_view, std::pair<Share, std::size_t>> others_;
+};
+
+Holders only(const Share& share) { return {.named = {holding_of(share)}}; }
 
 Share share_of(const Application& application) {
   Share share{.application = &application, .used = application.used};
@@ -92,30 +103,68 @@ Share share_of(const Application& application) {
 }
 
 // Without a resource, those that have or hold a slot.
-std::vector<Share> shares_of_limit(const Queue& queue, const Account* account, const ResourceName* resource,
-                                   const Unit& asker) {
-  std::vector<Share> shares;
+Holders holders_of_limit(const Queue& queue, const Account* account, const ResourceName* resource, const Unit& asker) {
+  HolderList list;
   for_each_application(queue, account, [&](const Application& application) {
     if (application.used.empty() && !application.has_slot && application.holds == 0 && !application.pod_group) return;
     Share share = share_of(application);
     if (asker.hold() != nullptr && &application == &asker.application()) share.held -= asker.hold()->hold.size;
     share.weight = resource != nullptr ? share.used[*resource] + share.held[*resource]
                                        : static_cast<Total>(application.has_slot || !share.held.empty());
-    if (share.weight > 0) shares.push_back(std::move(share));
+    if (share.weight > 0) list.add(std::move(share));
   });
-  return shares;
+  return list.holders();
+}
+
+using SharesByApplication = absl::flat_hash_map<const Application*, Share>;
+
+void add_pods_of(const Node& node, SharesByApplication& shares) {
+  for (const Pod* pod : node.pods) {
+    Share& share = shares[pod->application];
+    share.application = pod->application;
+    share.used += *pod->size;
+    if (pod->application != nullptr && pod->is_placeholder()) share.placeholders += *pod->size;
+  }
+}
+
+// Where those are most of the nodes, it takes the pods on the others from each application's total.
+void for_each_share_on(const constraints::NodeSet& nodes, const State& state, NodeIndex& index,
+                       absl::FunctionRef<void(Share)> visit) {
+  SharesByApplication counted;
+  if (2 * nodes.size() <= state.nodes().known_count()) {
+    nodes.for_each([&](NodeId id) { add_pods_of(index.order().node(id), counted); });
+    for (auto& [application, share] : counted) visit(std::move(share));
+    return;
+  }
+  Share of_no_application;
+  state.nodes().for_each_known([&](const Node& node) {
+    if (!nodes.contains(node.id)) return add_pods_of(node, counted);
+    of_no_application.used += node.allocated;
+    of_no_application.used += node.occupied;
+  });
+  for_each_application(state.queues().root(), nullptr, [&](const Application& application) {
+    Share share{.application = &application, .used = application.used};
+    if (application.gang) share.placeholders = application.gang->used;
+    if (const auto elsewhere = counted.find(&application); elsewhere != counted.end()) {
+      share.used -= elsewhere->second.used;
+      share.placeholders -= elsewhere->second.placeholders;
+    }
+    of_no_application.used -= share.used;
+    visit(std::move(share));
+  });
+  visit(std::move(of_no_application));
 }
 
 }  // namespace
 
-Holders sole_holder(const Application& application) { return holders_among({share_of(application)}); }
+Holders sole_holder(const Application& application) { return only(share_of(application)); }
 
 Holders holders_of_slots(const Queue& queue, const Account* account, const Unit& asker) {
-  return holders_among(shares_of_limit(queue, account, nullptr, asker));
+  return holders_of_limit(queue, account, nullptr, asker);
 }
 
 Holders holders_of_quota(const Queue& queue, const Account* account, const ResourceName& resource, const Unit& asker) {
-  return holders_among(shares_of_limit(queue, account, &resource, asker));
+  return holders_of_limit(queue, account, &resource, asker);
 }
 
 Resources placeholders_under(const Queue& queue, const Account* account) {
@@ -126,7 +175,7 @@ Resources placeholders_under(const Queue& queue, const Account* account) {
   return sum;
 }
 
-Holders holders_of_nodes(const Shape& shape, const NodeCounts& counts, NodeIndex& index) {
+Holders holders_of_nodes(const Shape& shape, const NodeCounts& counts, const State& state, NodeIndex& index) {
   if (counts.nearest == nullptr || counts.nearest_rule || !shape->size->fits_in(counts.nearest->capacity)) return {};
   const auto* lacking =
       std::ranges::find_if(*shape->size, [&](const auto& e) { return e.amount > counts.nearest_free[e.name]; });
@@ -134,24 +183,15 @@ Holders holders_of_nodes(const Shape& shape, const NodeCounts& counts, NodeIndex
     if (counts.nearest->holds.empty()) return {};
     const HoldOnNode& hold = counts.nearest->holds.front();
     const Application* holder = hold.nomination->application;
-    return holder != nullptr ? sole_holder(*holder) : holders_among({{.held = hold.size}});
+    return holder != nullptr ? sole_holder(*holder) : only({.held = hold.size});
   }
 
-  absl::flat_hash_map<const Application*, Share> by_application;
-  index.admitted(shape).for_each([&](NodeId node) {
-    for (const Pod* pod : index.order().node(node).pods) {
-      Share& share = by_application[pod->application];
-      share.used += *pod->size;
-      if (pod->application != nullptr && pod->is_placeholder()) share.placeholders += *pod->size;
-    }
-  });
-  std::vector<Share> shares;
-  for (auto& [application, share] : by_application) {
-    share.application = application;
+  HolderList list;
+  for_each_share_on(index.admitted(shape), state, index, [&](Share share) {
     share.weight = share.used[lacking->name];
-    if (share.weight > 0) shares.push_back(std::move(share));
-  }
-  return holders_among(std::move(shares));
+    if (share.weight > 0) list.add(std::move(share));
+  });
+  return list.holders();
 }
 
 std::size_t pods_ahead_of(const Pod& pod, const Backlog& backlog) {

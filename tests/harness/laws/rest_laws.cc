@@ -1,23 +1,39 @@
 #include "harness/laws/rest_laws.h"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 #include <vector>
 
 #include "harness/laws/group_laws.h"
 #include "harness/laws/naive_room.h"
+#include "harness/laws/naive_rules.h"
 #include "harness/laws/tenant_laws.h"
 #include "harness/laws/violation.h"
 
 namespace alicorn::test {
 namespace {
 
-void expect_explained(const Engine& engine, const PodSpec& pod, const WaitRow& wait, bool told) {
+void expect_holders_as_in(const ClusterView& view, const PodSpec& pod, const Holders& holders) {
+  for (const HeldBy& holder : holders.named) {
+    const auto counts = [&](const PodRow& row) {
+      const std::string application = row.application ? view.applications[*row.application].id : "";
+      return row.node && application == holder.application && naively_passes_filter(pod, *view.nodes[*row.node].spec);
+    };
+    require(holder.weight == 0 || std::ranges::count_if(view.pods, counts) == holder.used.at(kPods),
+            "an explanation miscounts the pods in the way", pod.name);
+  }
+}
+
+void expect_explained(const Engine& engine, const ClusterView& view, const PodSpec& pod, const WaitRow& wait,
+                      bool told) {
   const PodExplanation explanation = engine.explain_pod(pod.namespace_name, pod.name).value();
   require(explanation.summary.contains(wait.message), "an explanation differs from the view", explanation.summary);
   require(!explanation.remedies.empty() || explanation.cause == Cause::Unsupported ||
               explanation.pod_group.value_or(PodGroupRow()).phase == PodGroupPhase::Invalid,
           "an explanation has no remedy", explanation.summary);
+  if (explanation.cause == Cause::Nodes && !pod.membership->pod_group && pod.membership->task_group.empty())
+    expect_holders_as_in(view, pod, explanation.holders);
   require(told || pod.membership->placeholder, "no event says why a pod waits", pod.name);
   require(!told || !pod.membership->placeholder, "an event says why a placeholder waits", pod.name);
 }
@@ -90,7 +106,7 @@ void expect_nothing_stuck(const Engine& engine, const ClusterView& view, const T
             spec.name);
     require(pod.deletion == DeletionReason::None, "a pod is leaving for ever", spec.name);
     require(!pod.node || !spec.membership->placeholder, "a placeholder has outlived every time-out", spec.name);
-    if (pod.wait) expect_explained(engine, spec, view.waits[*pod.wait], told.contains(spec.uid));
+    if (pod.wait) expect_explained(engine, view, spec, view.waits[*pod.wait], told.contains(spec.uid));
   }
   for (const ApplicationRow& application : view.applications) {
     require(!application.pods.empty(), "an application without pods does not end", application.id);
