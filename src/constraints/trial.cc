@@ -23,6 +23,7 @@ void Trial::add(const Move& move) {
   auto& on_node = by_node_[move.node];
   if (const auto* opposite = std::ranges::find(on_node, move.reversed()); opposite != on_node.end()) {
     on_node.erase(opposite);
+    if (on_node.empty()) by_node_.erase(move.node);
   } else {
     on_node.push_back(move);
   }

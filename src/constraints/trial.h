@@ -4,6 +4,7 @@
 #include <absl/container/inlined_vector.h>
 #include <absl/functional/function_ref.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <initializer_list>
 #include <memory>
@@ -46,6 +47,12 @@ class Trial {
   const std::vector<Move>& moves() const { return moves_; }
   // Without the moves that were taken back.
   std::span<const Move> on(NodeId node) const;
+
+  // The same for all nodes, in no particular order.
+  template <typename Visit>
+  void for_each_standing_move(Visit visit) const {
+    for (const auto& [node, moves] : by_node_) std::ranges::for_each(moves, visit);
+  }
 
   // The counts after the moves. `weight` says how often a pod counts, and must be the same whenever `present` is.
   std::shared_ptr<const DomainCounts> applied_to(const std::shared_ptr<DomainCounts>& present,

@@ -343,6 +343,10 @@ class Auditor {
     same(queue.path, "held nodes", queue.held_nodes, recount.held_nodes);
     expect(queue.priorities == recount.priorities && queue.running_priorities == recount.running_priorities, queue.path,
            "has the wrong priorities");
+    const auto is_listed_rightly = [&](const auto& entry) {
+      return queue.children_in_use.contains(*entry.second) != entry.second->used.empty();
+    };
+    expect(std::ranges::all_of(queue.children, is_listed_rightly), queue.path, "lists the wrong children as in use");
     expect(queue.priority.has_value() != recount.pending.empty(), queue.path, "shows a priority without demand");
     const bool wanted = queue.parent == nullptr || (queue.config && !queue.draining) || !queue.children.empty();
     expect(wanted || recount.applications != 0, queue.path, "should have been removed");

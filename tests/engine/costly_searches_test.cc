@@ -76,7 +76,7 @@ std::uint64_t work_to_hold_for_gang(int nodes) {
 
 TEST(CostlySearches, AGangFindsItsClosestNodesWithoutScoringAll) {
   constexpr std::uint64_t kMoreNodes = 2000;
-  // To say why the gang waits takes three visits to each node. To score them all would take two more.
+  // To say why the gang waits takes three visits to each node. To score them all would take four more.
   EXPECT_LT(work_to_hold_for_gang(100 + kMoreNodes) - work_to_hold_for_gang(100), 4 * kMoreNodes);
 }
 

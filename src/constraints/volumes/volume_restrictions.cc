@@ -22,10 +22,10 @@ bool VolumeRestrictions::is_in_use(const std::string& claim, const Trial& trial)
   if (const PodsByNode* placed = users_of(claim)) {
     for (const auto& [node, pods] : *placed) users += nodes_.spec_of(node) != nullptr ? pods : 0;
   }
-  for (const Move& move : trial.moves()) {
+  trial.for_each_standing_move([&](const Move& move) {
     if (move.constraints->volumes)
       users += move.pods * std::ranges::count(move.constraints->volumes->claims, claim, &ClaimUse::key);
-  }
+  });
   return users > 0;
 }
 

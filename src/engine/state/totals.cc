@@ -82,7 +82,10 @@ void add_used(const Pod& pod) {
   application.used += *pod.size;
   if (pod.is_placeholder()) application.gang->used += *pod.size;
   raise_peak(pod);
-  for (Queue& queue : PathToRoot(*application.queue)) queue.used += *pod.size;
+  for (Queue& queue : PathToRoot(*application.queue)) {
+    if (queue.used.empty() && queue.parent != nullptr) queue.parent->children_in_use.add(queue);
+    queue.used += *pod.size;
+  }
   for (Account* account : application.accounts) account->used += *pod.size;
   change_parts_of_used(pod, 1);
   change_never_ending(pod, [&](Resources& sum) { sum += *pod.size; });
@@ -94,7 +97,10 @@ void remove_used(const Pod& pod) {
   Application& application = *pod.application;
   application.used -= *pod.size;
   if (pod.is_placeholder()) application.gang->used -= *pod.size;
-  for (Queue& queue : PathToRoot(*application.queue)) queue.used -= *pod.size;
+  for (Queue& queue : PathToRoot(*application.queue)) {
+    queue.used -= *pod.size;
+    if (queue.used.empty() && queue.parent != nullptr) queue.parent->children_in_use.remove(queue);
+  }
   for (Account* account : application.accounts) account->used -= *pod.size;
   change_parts_of_used(pod, -1);
   change_never_ending(pod, [&](Resources& sum) { sum -= *pod.size; });

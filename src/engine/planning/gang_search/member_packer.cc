@@ -310,6 +310,7 @@ std::optional<MemberCost> MemberPacker::cost_of(Group& group, Node& node, Packin
                       .score = index_.order().score_of(node, trial_.free_on(node))};
   }
 
+  if (is_ruled_out(group, node)) return std::nullopt;
   Resources useful;  // What the node still has of what the gang wants.
   for (const auto& [resource, total] : size_) {
     useful.add(resource, std::clamp<Total>(trial_.room(node, resource, goal_.room), 0, total));
@@ -324,7 +325,7 @@ bool MemberPacker::backtrack(std::size_t first_node, const WorkBudget& budget) {
     if (group->is_placed()) continue;
     for (std::size_t i = order_matters_ || group->placed == 0 ? 0 : first_node; i < group->nodes.size(); ++i) {
       if (budget.is_spent()) return false;
-      if (!search_for_next(*group).accepts(*group->nodes[i])) continue;
+      if (!search_for_next(*group).accepts(*group->nodes[i]) || is_ruled_out(*group, *group->nodes[i])) continue;
       place(*group, *group->nodes[i]);
       if ((!order_matters_ || is_new_state()) && backtrack(i, budget)) return true;
       take_back(*group);

@@ -89,6 +89,9 @@ class MemberPacker {
   void score_nodes(Group& group);
   static std::vector<std::size_t> places_used_by(const NewlyBroken& gangs, const Group& group);
   std::optional<MemberCost> cost_of(Group& group, Node& node, Packing packing);
+  bool is_ruled_out(const Group& group, Node& node) const {
+    return goal_.cost && !goal_.cost(*group.pods[group.placed], node);
+  }
   bool backtrack(std::size_t first_node, const WorkBudget& budget);
   bool is_new_state();
 

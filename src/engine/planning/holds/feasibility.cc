@@ -1,6 +1,7 @@
 #include "engine/planning/holds/feasibility.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "engine/planning/gang_search/gang_search.h"
@@ -19,6 +20,16 @@ bool quotas_could_ever_fit(const Unit& unit) {
                         });
 }
 
+// A replica that its siblings keep out of every zone could have only their nodes, which a search may come to last.
+const Node* node_of_sibling(const Unit& unit, NodeSearch& search) {
+  constexpr std::size_t kMostSiblings = 8;
+  if (!search.shape()->constraints.rules) return nullptr;
+  for (const Pod* sibling : unit.application().pods | std::views::take(kMostSiblings)) {
+    if (sibling->node != nullptr && search.accepts(*sibling->node)) return sibling->node;
+  }
+  return nullptr;
+}
+
 bool pod_could_ever_fit(const Unit& unit, const State& state, NodeIndex& index) {
   DrainedMemory& memory = drained_memory_of(unit);
   if (std::exchange(memory.fits_as_of, state.changes()) == state.changes()) return memory.node.has_value();
@@ -26,7 +37,8 @@ bool pod_could_ever_fit(const Unit& unit, const State& state, NodeIndex& index) 
   NodeSearch search(index, unit.pod().pod_set->shape(), trial, Room::Drained);
   const Node* node = memory.node ? index.order().find(*memory.node) : nullptr;
   if (node != nullptr && search.accepts(*node)) return true;
-  node = search.first(memory.no_node, [](const Node&) { return true; });
+  node = memory.no_node ? nullptr : node_of_sibling(unit, search);
+  if (node == nullptr) node = search.first(memory.no_node, [](const Node&) { return true; });
   memory.node = node != nullptr ? std::optional(node->id) : std::nullopt;
   return node != nullptr;
 }

@@ -93,7 +93,6 @@ PreemptionScope::Candidates PreemptionScope::candidates() const {
 
 void PreemptionScope::add_candidates_below(const Queue& queue, Candidates& found) const {
   ++found.queues_visited;
-  if (queue.used.empty()) return;
   const std::optional<std::int32_t> own = queue.running_priorities.lowest();
   const std::optional<std::int64_t> ceiling = own ? ceiling_in(queue) : std::nullopt;
   if (ceiling && could_spare_anything(queue)) {
@@ -101,7 +100,7 @@ void PreemptionScope::add_candidates_below(const Queue& queue, Candidates& found
     found.lowest = std::min(lowest, found.lowest.value_or(lowest));
     found.any_outranked |= *own <= *ceiling;
   }
-  for (const auto& [path, child] : queue.children) add_candidates_below(*child, found);
+  for (const Queue* child : queue.children_in_use) add_candidates_below(*child, found);
 }
 
 bool PreemptionScope::covers(const Pod& victim) const {
