@@ -63,7 +63,7 @@ Decision Planner::decide_for(Pod& pod) {
   if (pod.nomination == nullptr && has_placeholder(pod)) return plan_swap(pod, index_);
 
   Wait wait;
-  std::optional<Plan> plan = start(unit, wait, probe_);
+  std::optional<Plan> plan = start(unit, wait, Asker::Pass);
   if (wait.is_for_chosen_devices) {  // Victims and holds are chosen by the unit's size, which fits.
     return pod.nomination != nullptr ? Decision(Plan{EndNomination{pod.nomination}}) : std::unexpected(std::move(wait));
   }
@@ -88,7 +88,7 @@ std::optional<Plan> Planner::backfill(Pod& pod, Wait& wait) {
   const std::optional<Loan> loan = loan_needed_by(unit, state_);
   if (!loan || (refusal && lack_of(*refusal) == Lack::Slot)) return std::nullopt;  // Slots are not lent.
   unit.borrow(*loan);
-  return start(unit, wait, probe_);
+  return start(unit, wait, Asker::Pass);
 }
 
 // A class that would now wait for something else, or for other events, counts as one that may have a plan.
@@ -114,14 +114,20 @@ Prospect Planner::screen(RetryListState& list) {
   return FrontOfLine;
 }
 
-std::optional<Plan> Planner::start(const Unit& unit, Wait& wait, Probe* probe) {
+std::optional<Plan> Planner::start(const Unit& unit, Wait& wait, Asker asker) {
+  const auto run_search = [&](absl::FunctionRef<bool()> search) {
+    if (asker == Asker::Report) return search();
+    const std::uint64_t version = (2 * state_.changes()) + (unit.loan().is_taken() ? 1 : 0);
+    return start_pacer_.run(unit.queue(), unit.memory().for_holders_nodes, version, wait, search);
+  };
+  Probe* probe = asker == Asker::Pass ? probe_ : nullptr;
   std::optional<Refusal> refusal = limit_refusal(unit);
   if (!refusal) {
     std::optional<Plan> plan = timed(probe, Probe::Part::NodeSearch, [&] { return placer_.place(unit, wait); });
     if (!plan) return std::nullopt;
     refusal = add_devices(unit, *plan, state_, index_);
     wait.is_for_chosen_devices = refusal.has_value();
-    if (!refusal) refusal = spare_quota_refusal(unit, *plan, state_, index_);
+    if (!refusal) refusal = spare_quota_refusal(unit, *plan, state_, index_, run_search);
     if (!refusal) add_loan(unit, state_, index_, *plan);
     if (!refusal) return plan;
   }
@@ -147,7 +153,7 @@ std::optional<Wait> Planner::current_wait(const PodSet& pod_set) {
     wait->refusal = std::move(*refusal);
   } else if (!unit.is_gang()) {
     wait->is_for_chosen_devices = false;
-    if (start(unit, *wait, /*probe=*/nullptr)) return std::nullopt;
+    if (start(unit, *wait, Asker::Report)) return std::nullopt;
   } else if (lack_of(wait->refusal) != Lack::Nodes && !meets_held_quota(wait->refusal) &&
              !wait->is_for_chosen_devices) {
     return std::nullopt;

@@ -50,8 +50,11 @@ class Planner {
   std::optional<Wait> current_wait(const PodSet& pod_set);
 
  private:
+  // A report is not timed, and costs no queue a pause.
+  enum class Asker : std::uint8_t { Pass, Report };
+
   Decision decide_for(Pod& pod);
-  std::optional<Plan> start(const Unit& unit, Wait& wait, Probe* probe);
+  std::optional<Plan> start(const Unit& unit, Wait& wait, Asker asker);
 
   const State& state_;
   NodeIndex& index_;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "engine/search/shape.h"
 #include "model/cause.h"
@@ -42,6 +43,10 @@ struct SearchMemory {
   // By a single pod that holds a node: none was ready before this, as of so many changes to nodes.
   Instant no_node_ready_before;
   std::uint64_t node_changes_seen = 0;
+
+  // By a unit that holds only quota: nodes that it could have by its planned start, with each pod's place in the hold.
+  std::vector<std::pair<std::size_t, NodeId>> nodes_in_time;
+  PacedSearch for_holders_nodes;  // By a unit that would start in such a holder's quota.
 
   PacedSearch for_hold;
   Instant hold_reviewed_at;
