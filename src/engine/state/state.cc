@@ -1,14 +1,10 @@
 #include "engine/state/state.h"
 
-#include <absl/container/flat_hash_set.h>
-
 #include <algorithm>
-#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "base/check.h"
-#include "engine/state/accounts.h"
 #include "engine/state/pod_times.h"
 #include "engine/state/totals.h"
 
@@ -29,11 +25,6 @@ bool counts_the_same(const Pod& pod, const PodSpec& next) {
   if (spec.peer_rules != next.peer_rules || spec.volumes != next.volumes) return false;
   if (spec.devices != next.devices || spec.preferences != next.preferences) return false;
   return pod.node != nullptr || (spec.node_filter == next.node_filter && spec.unsupported == next.unsupported);
-}
-
-// All that Settings::trusts_daemon_sets_in reads.
-auto trusted_namespaces(const Configuration& configuration) {
-  return std::tie(configuration.settings.daemon_set_namespaces, configuration.settings.own_namespace);
 }
 
 }  // namespace
@@ -87,76 +78,6 @@ void State::refresh_limits_of_job(const std::string& namespace_name, const std::
   }
 }
 
-void State::configure(std::shared_ptr<const Configuration> configuration) {
-  const bool same_queues = configuration_ && configuration_->queues == configuration->queues;
-  const bool same_trust = configuration_ && trusted_namespaces(*configuration_) == trusted_namespaces(*configuration);
-  configuration_ = std::move(configuration);
-  if (!same_trust) refresh_trusted_daemons();
-  rules().devices().classes.set_resources(configuration_->settings.device_classes);
-  requeue(Requeue::ConfigurationChanged);
-  if (same_queues) return;
-
-  absl::flat_hash_set<const Application*> lent_on_guesses;
-  for (const Application* application : applications_.by_id()) {
-    if (application->queue->properties.lends_on_guesses) lent_on_guesses.insert(application);
-  }
-  queues_.configure(configuration_->queues);
-  for (Application* application : applications_.by_id()) {
-    if (accounts::lost_group_limit(*application)) choose_group_again(*application);
-    protect_borrowers(*application);
-    // The classes of its pods depend on that.
-    if (application->queue->properties.lends_on_guesses != lent_on_guesses.contains(application))
-      recount(*application, [] {});
-  }
-  for (Queue* queue : queues_.all()) accounts::refresh_limits(*queue, tables_.resources);
-  expected_work_.make_due();
-  for (Application* application : applications_.by_id()) {
-    expected_work_.update(*application, now_);
-    listener_.application_changed(*application);
-  }
-}
-
-bool State::is_trusted_daemon(const PodSpec& pod) const {
-  return !pod.node_filter->required_node.empty() && !pod.membership->pod_group && configuration_ &&
-         configuration_->settings.trusts_daemon_sets_in(pod.namespace_name);
-}
-
-void State::refresh_trusted_daemons() {
-  std::vector<Pod*> outdated;
-  pods_.for_each([&](Pod& pod) {
-    if (pod.trusted_daemon != is_trusted_daemon(*pod.spec)) outdated.push_back(&pod);
-  });
-  std::ranges::sort(outdated, OldestFirst());
-  for (Pod* pod : outdated) {
-    nominations_.end_for(*pod);
-    change(*pod, [&] { pod->trusted_daemon = !pod->trusted_daemon; });
-  }
-}
-
-void State::protect_borrowers(const Application& application) {
-  if (allows_preemption_in(*application.queue)) return;
-  for (Pod* pod : application.pods.copy()) {
-    if (pod->loan.due() != kNever) change(*pod, [&] { pod->loan.is_in_protected_queue = true; });
-  }
-}
-
-void State::choose_group_again(Application& application) {
-  for (const Pod* pod : application.pods) {
-    if (pod->is_nominated_for(NominationKind::Hold)) nominations_.end_for(*pod);
-  }
-  if (application.pod_group) drop_kept_room(application);
-  const bool had_slot = application.has_slot;
-  totals::set_has_slot(application, false);
-  journal_.group_linked(application, RecordChange::Remove);
-  recount(application, [&] {
-    accounts::close(application);
-    accounts::open(application, tables_.resources);
-  });
-  journal_.group_linked(application, RecordChange::Set);
-  totals::set_has_slot(application, had_slot);
-  listener_.application_changed(application);
-}
-
 void State::set_node(Node& node, std::shared_ptr<const NodeSpec> spec) {
   for (const Pod* nominee : spec ? std::vector<Pod*>() : node.nominees) {
     if (nominee->spec->ours) nominations_.end_for(*nominee);
@@ -181,17 +102,6 @@ void State::capacity_changed() {
   if (queues_.root().max != nodes_.capacity()) expected_work_.make_due();
   queues_.set_capacity(nodes_.capacity());
   requeue(Requeue::NodeChanged);
-}
-
-void State::apply_namespace_quota(const NamespaceSpec& space) {
-  const auto is_from_there = [&](const Application* a) { return a->namespace_name() == space.name; };
-  for (Queue* queue : queues_.all()) {
-    if (queue->config) continue;
-    if (queue->quota_namespace == space.name || std::ranges::any_of(queue->applications, is_from_there)) {
-      queues_.apply_namespace_quota(*queue, space);
-    }
-  }
-  requeue(Requeue::NamespaceChanged);
 }
 
 Pod& State::add_pod(const PodSpecPtr& spec) {
@@ -318,91 +228,6 @@ void State::leave(Pod& pod) {
   nominations_.abandon_hold_of(pod);
   nominations_.detach(pod);
   change(pod, [&] { drop_from_application(pod); });
-}
-
-void State::assume(Pod& pod, Node& node, Loan loan) {
-  check_equal(pod.phase, PodPhase::Pending, "the phase of a pod that is placed");
-  for (const auto& [resource, amount] : *pod.size) {
-    // Since the search, another member of its gang may have been charged for a shared claim, or under a second class.
-    if (node.devices->devices.contains(*resource)) continue;
-    check_at_most(saturated(amount), saturated(node.free[resource] + node.nominated[resource]),
-                  "what a pod asks of the node that it is placed on");
-  }
-  move(pod, PodPhase::Assumed, &node, now_, loan);
-  requeue(Requeue::PodPlaced);
-}
-
-// A confirmation could help no waiting pod. It passes `change` by, to spare the pass a recheck for each bind.
-void State::confirm(Pod& pod) {
-  check_equal(pod.phase, PodPhase::Assumed, "the phase of a pod whose bind is confirmed");
-  if (Application* group = pod.application; group != nullptr && group->pod_group && !pod.is_leaving()) {
-    --group->pod_group->unconfirmed;
-    if (!group->pod_group->admits_surplus) applications_.review_gang_at(*group, now_);
-  }
-  const bool in_gang = pod.group != nullptr && pod.is_placeholder();
-  if (in_gang) totals::remove_placeholder(pod);
-  pod.phase = PodPhase::Bound;
-  if (!in_gang) return;
-  totals::add_placeholder(pod);
-  applications_.review_gang_at(*pod.application, now_);
-}
-
-void State::unassume(Pod& pod) {
-  check_equal(pod.phase, PodPhase::Assumed, "the phase of a pod that loses its node");
-  pod.took_over.reset();
-  move(pod, PodPhase::Pending, nullptr, {});
-}
-
-void State::fail_start(Pod& pod) {
-  check_equal(pod.phase, PodPhase::Assumed, "the phase of a pod that fails to start");
-  pod.failed_starts.add(now_);
-  if (pod.application != nullptr) {
-    pod.application->failed_starts.add(now_);
-    pause_nominations(pod, pod.failed_starts.nominates_again_at());
-    if (pod.application->pod_group) pod.application->pod_group->start_failed(pod);
-  }
-  pod.took_over.reset();
-  move(pod, PodPhase::BackingOff, nullptr, {});
-}
-
-void State::end_back_off(Pod& pod) {
-  check_equal(pod.phase, PodPhase::BackingOff, "the phase of a pod whose back-off ends");
-  change(pod, [&] { pod.phase = PodPhase::Pending; });
-}
-
-void State::follow_others_bind(Pod& pod, Node& node) {
-  move(pod, PodPhase::Bound, &node, pod.spec->bound_at,
-       {.until = pod.spec->membership->borrowed_until.value_or(kNever)});
-  if (pod.application != nullptr) requeue(Requeue::PodBoundByOthers);  // Its queue may be over its guarantee.
-}
-
-void State::move(Pod& pod, PodPhase phase, Node* node, Instant placed_at, Loan loan) {
-  const bool was_wanted_gone = pod.deletion == DeletionReason::Preempted || pod.deletion == DeletionReason::Replaced;
-  nominations_.detach(pod);
-  if (pod.node != nullptr) device_sync_.pod_leaves_node(pod);
-  change(pod, [&] {
-    pod.phase = node == nullptr && pod.application == nullptr ? PodPhase::Unadmitted : phase;
-    pod.node = node;
-    pod.placed_at = placed_at;
-    pod.placement_serial = node != nullptr ? ++placements_ : 0;
-    pod.loan = loan;
-    pod.loan.is_in_protected_queue |= pod.application != nullptr && !allows_preemption_in(*pod.application->queue);
-    pod.outstays = false;
-    if (phase != PodPhase::Assumed) pod_claims_.users().forget_extended_claim(pod);
-    if (pod.constraints.devices) device_sync_.set_size_and_devices(pod);
-    if (node == nullptr) run_limits_.apply_to(pod);
-    pod.in_minimum = pod.finishes_group = false;
-  });
-  if (was_wanted_gone) nominations_.release_victim(pod);  // The pod no longer has the room that was wanted.
-}
-
-void State::pause_nominations(Pod& pod, Instant until) {
-  Instant& again_at = pod.is_placed_with_gang() ? pod.application->gang_nominates_again_at : pod.nominates_again_at;
-  again_at = std::max(again_at, until);
-}
-
-void State::forget_failed_starts(Application& application) {
-  if (std::exchange(application.failed_starts, {}).any()) requeue(Requeue::FailedStartsForgotten);
 }
 
 void State::change(Pod& pod, absl::FunctionRef<void()> edit) {
