@@ -123,6 +123,9 @@ struct PodConstraints {
   Interned<DeviceNeeds> devices;
   Preferences preferences;
 
+  // Whether a pod on one node can change which other nodes may take this one.
+  bool depends_on_other_pods() const { return rules || volumes || devices; }
+
   bool operator==(const PodConstraints&) const = default;
   template <typename Hash>
   friend Hash AbslHashValue(Hash hash, const PodConstraints& v) {

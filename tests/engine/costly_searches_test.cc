@@ -15,6 +15,8 @@ namespace {
 
 using testing::Contains;
 using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
 using testing::StartsWith;
 
 // Each node runs one pod of root.a, with the label role=p.
@@ -78,6 +80,61 @@ TEST(CostlySearches, AGangFindsItsClosestNodesWithoutScoringAll) {
   constexpr std::uint64_t kMoreNodes = 2000;
   // To say why the gang waits takes three visits to each node. To score them all would take four more.
   EXPECT_LT(work_to_hold_for_gang(100 + kMoreNodes) - work_to_hold_for_gang(100), 4 * kMoreNodes);
+}
+
+std::uint64_t work_to_hold_in_small_pool(int other_nodes) {
+  Scenario scenario;
+  scenario.play("mode no-waits");
+  scenario.play("queue root.a");
+  scenario.play("node pool-1..3 cpu=4 labels=pool:gpu");
+  scenario.play("pod full-1..3 queue=root.a cpu=4");
+  scenario.play(fmt::format("node n-1..{} cpu=4", other_nodes));
+  scenario.play("group job min=2");
+  scenario.take_cost();
+  scenario.play("pod job-1..2 queue=root.a cpu=4 grouped selector=pool:gpu");
+  const std::uint64_t work = scenario.take_cost().work;
+  EXPECT_THAT(scenario.play("show pods job-1 job-2"), ElementsAre("job-1 holds pool-1", "job-2 holds pool-2"));
+  return work;
+}
+
+TEST(CostlySearches, AGangInASmallPoolVisitsOtherNodesOnlyToSayWhyItWaits) {
+  constexpr std::uint64_t kMoreNodes = 2000;
+  EXPECT_LE(work_to_hold_in_small_pool(200 + kMoreNodes) - work_to_hold_in_small_pool(200), 3 * kMoreNodes);
+}
+
+// The pod `large` holds quota that it gets in an hour, and can spare 2 cores of it. It fits no node but `wide`.
+void hold_quota(Scenario& scenario, int narrow_nodes) {
+  scenario.play("mode no-waits");
+  scenario.play("queue root.default resources: {max: {vcore: 6}}");
+  scenario.play("node busy cpu=3");
+  scenario.play("node wide cpu=5 labels=kind:wide");
+  scenario.play(fmt::format("node narrow-1..{} cpu=3", narrow_nodes));
+  scenario.play("pod running cpu=3 limit=1h on=busy");
+  scenario.play("pod large cpu=4");
+  scenario.play("sleep 2s");
+  EXPECT_THAT(scenario.play("show pods large"), ElementsAre(StartsWith("large holds quota")));
+}
+
+std::uint64_t work_to_start_in_spare_quota(int pods) {
+  Scenario scenario;
+  hold_quota(scenario, 2000);
+  scenario.take_cost();
+  EXPECT_THAT(scenario.play(fmt::format("pod small-1..{} cpu=10m", pods)), Contains(StartsWith("bind")).Times(pods));
+  return scenario.take_cost().work;
+}
+
+TEST(CostlySearches, PodsThatStartInSpareQuotaShareOneSearchForTheHoldersNodes) {
+  EXPECT_LT(work_to_start_in_spare_quota(50), 5 * work_to_start_in_spare_quota(1));
+}
+
+TEST(CostlySearches, ASearchForTheHoldersNodesWaitsForItsPauseWhoeverAsksWhy) {
+  Scenario scenario;
+  hold_quota(scenario, 2000);
+  EXPECT_THAT(scenario.play("pod small cpu=2 selector=kind:wide"), IsEmpty());
+  EXPECT_THAT(scenario.play("node second cpu=4"), IsEmpty());
+  EXPECT_THAT(scenario.play("explain small"), Contains(HasSubstr("held")));
+  EXPECT_THAT(scenario.play("node third cpu=1"), IsEmpty());
+  EXPECT_THAT(scenario.play("sleep 1s"), ElementsAre("bind small wide"));
 }
 
 }  // namespace

@@ -116,9 +116,8 @@ Prospect Planner::screen(RetryListState& list) {
 
 std::optional<Plan> Planner::start(const Unit& unit, Wait& wait, Asker asker) {
   const auto run_search = [&](absl::FunctionRef<bool()> search) {
-    if (asker == Asker::Report) return search();
-    const std::uint64_t version = (2 * state_.changes()) + (unit.loan().is_taken() ? 1 : 0);
-    return start_pacer_.run(unit.queue(), unit.memory().for_holders_nodes, version, wait, search);
+    PacedSearch& last = unit.loan().is_taken() ? unit.memory().for_lent_quota : unit.memory().for_spare_quota;
+    return asker == Asker::Pass && spare_quota_pacer_.run(unit.queue(), last, state_.changes(), wait, search);
   };
   Probe* probe = asker == Asker::Pass ? probe_ : nullptr;
   std::optional<Refusal> refusal = limit_refusal(unit);

@@ -31,6 +31,7 @@ class Planner {
         probe_(probe),
         start_pacer_(state, index.work(), SearchPacer::kForStarts),
         hold_pacer_(state, index.work(), SearchPacer::kForHolds),
+        spare_quota_pacer_(state, index.work(), SearchPacer::kForHolds),
         placer_(state, index, start_pacer_),
         preemptor_(state, index, start_pacer_, probe),
         holds_(state, backlog, index, hold_pacer_) {}
@@ -50,7 +51,7 @@ class Planner {
   std::optional<Wait> current_wait(const PodSet& pod_set);
 
  private:
-  // A report is not timed, and costs no queue a pause.
+  // A report is not timed, and starts no costly search.
   enum class Asker : std::uint8_t { Pass, Report };
 
   Decision decide_for(Pod& pod);
@@ -61,6 +62,7 @@ class Planner {
   Probe* probe_;
   SearchPacer start_pacer_;
   SearchPacer hold_pacer_;
+  SearchPacer spare_quota_pacer_;  // Apart, because the holder sets the cost of the search, and another queue pays.
   Placer placer_;
   Preemptor preemptor_;
   HoldPlanner holds_;

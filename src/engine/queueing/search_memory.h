@@ -46,7 +46,9 @@ struct SearchMemory {
 
   // By a unit that holds only quota: nodes that it could have by its planned start, with each pod's place in the hold.
   std::vector<std::pair<std::size_t, NodeId>> nodes_in_time;
-  PacedSearch for_holders_nodes;  // By a unit that would start in such a holder's quota.
+  // By a unit that would start in such a holder's quota, without a loan and with one.
+  PacedSearch for_spare_quota;
+  PacedSearch for_lent_quota;
 
   PacedSearch for_hold;
   Instant hold_reviewed_at;

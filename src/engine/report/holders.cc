@@ -127,7 +127,7 @@ void add_pods_of(const Node& node, SharesByApplication& shares) {
   }
 }
 
-// Where those are most of the nodes, it takes the pods on the others from each application's total.
+// For a set with most of the cluster's nodes, a share is the application's total less its pods on the other nodes.
 void for_each_share_on(const constraints::NodeSet& nodes, const State& state, NodeIndex& index,
                        absl::FunctionRef<void(Share)> visit) {
   SharesByApplication counted;

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/search/node_search.h"
+
 namespace alicorn::engine {
 namespace {
 
@@ -63,7 +65,10 @@ bool may_fit(const RoomNeededKey::Members& members, const Trial& trial, NodeInde
     }
     return slots.are_enough_so_far() || budget.is_spent();
   };
-  return index.order().first(*members.size, is_settled) != nullptr || slots.are_enough();
+  if (admitted.size() > NodeSearch::kFew)
+    return index.order().first(*members.size, is_settled) != nullptr || slots.are_enough();
+  admitted.for_each([&](NodeId id) { is_settled(index.order().node(id)); });
+  return slots.are_enough();
 }
 
 }  // namespace

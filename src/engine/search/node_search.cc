@@ -1,7 +1,5 @@
 #include "engine/search/node_search.h"
 
-#include <absl/container/inlined_vector.h>
-
 #include <algorithm>
 #include <queue>
 #include <tuple>
@@ -49,6 +47,17 @@ const constraints::NodeSet* NodeSearch::few_candidates() const {
   return mask_ != nullptr && mask_->size() * kFew <= filter_.admitted_count ? mask_ : nullptr;
 }
 
+NodeSearch::FewNodes NodeSearch::in_order(const constraints::NodeSet& candidates, bool with_free_room) const {
+  NodeOrder& order = index_.order();
+  FewNodes few;
+  candidates.for_each([&](NodeId id) {
+    if (filter_.admitted.contains(id) && (!with_free_room || shape_->size->fits_in(order.node(id).free)))
+      few.push_back(&order.node(id));
+  });
+  std::ranges::sort(few, [&](const Node* a, const Node* b) { return order.precedes(*a, *b); });
+  return few;
+}
+
 Node* NodeSearch::scan(Test stop) {
   const auto stops = [&](Node& node) { return has_room(node) && stop(node); };
   NodeOrder& order = index_.order();
@@ -56,15 +65,7 @@ Node* NodeSearch::scan(Test stop) {
   const constraints::NodeSet* candidates = few_candidates();
   if (candidates == nullptr) return skips_full_nodes ? order.first(*shape_->size, stops) : order.first(stops);
 
-  absl::InlinedVector<Node*, kFew> few;
-  candidates->for_each([&](NodeId id) {
-    if (filter_.admitted.contains(id)) few.push_back(&order.node(id));
-  });
-  if (room_ == Room::Free && skips_full_nodes) {
-    const auto is_full = [&](const Node* node) { return !shape_->size->fits_in(node->free); };
-    few.erase(std::remove_if(few.begin(), few.end(), is_full), few.end());
-  }
-  std::ranges::sort(few, [&](const Node* a, const Node* b) { return order.precedes(*a, *b); });
+  const FewNodes few = in_order(*candidates, /*with_free_room=*/room_ == Room::Free && skips_full_nodes);
   const auto* found = std::ranges::find_if(few, [&](Node* node) { return stops(*node); });
   return found == few.end() ? nullptr : *found;
 }
@@ -111,7 +112,11 @@ constraints::NodeSet NodeSearch::several_best(std::size_t count, Score score, Lo
     best.emplace(value, ++place, node.id);
     if (best.size() > count) best.pop();
   };
-  index_.order().for_each_promising([&](const Resources& room) { return beats_worst(lowest(room)); }, visit);
+  if (const constraints::NodeSet* candidates = few_candidates()) {
+    for (Node* node : in_order(*candidates, /*with_free_room=*/false)) visit(*node);
+  } else {
+    index_.order().for_each_promising([&](const Resources& room) { return beats_worst(lowest(room)); }, visit);
+  }
   constraints::NodeSet nodes;
   for (; !best.empty(); best.pop()) nodes.add(std::get<NodeId>(best.top()));
   return nodes;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <absl/container/inlined_vector.h>
 #include <absl/functional/function_ref.h>
 
 #include <cstddef>
@@ -17,6 +18,8 @@ class NodeSearch {
  public:
   using Test = absl::FunctionRef<bool(Node&)>;
   static constexpr double kRuledOut = std::numeric_limits<double>::infinity();
+  // Up to this many candidates are compared directly, which beats a walk over the blocks.
+  static constexpr std::size_t kFew = 32;
   // Lower is better.
   using Score = absl::FunctionRef<double(const Node&)>;
   // The lowest score that a node can have, if it has at most this much room once its leaving pods have gone.
@@ -64,10 +67,9 @@ class NodeSearch {
   void revise(std::optional<Miss>& miss);
 
  private:
-  // Up to this many candidates are compared directly, which beats a walk over the blocks.
-  static constexpr std::size_t kFew = 32;
   static constexpr std::uint64_t kVisitsToPrepareRules = 15;
 
+  using FewNodes = absl::InlinedVector<Node*, kFew>;
   struct Best {
     Node* node = nullptr;
     double score = 0;
@@ -78,6 +80,7 @@ class NodeSearch {
     return filter_.admitted.contains(node.id) && (mask_ == nullptr || mask_->contains(node.id));
   }
   const constraints::NodeSet* few_candidates() const;
+  FewNodes in_order(const constraints::NodeSet& candidates, bool with_free_room) const;
   bool is_current(const std::optional<Miss>& miss);
   void remember(std::optional<Miss>& miss, bool builds_on_it);
   void consider(Node& node, Score score, Test also, Best& best);

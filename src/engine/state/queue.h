@@ -86,8 +86,8 @@ struct Queue : QuotaUsage {
 
   Counters counters;
 
-  std::uint32_t place_among_used = 0;
-  IndexedSet<Queue, &Queue::place_among_used> children_in_use;  // Those with placed pods.
+  std::uint32_t place_among_children_in_use = 0;
+  IndexedSet<Queue, &Queue::place_among_children_in_use> children_in_use;  // Those with placed pods.
   Resources pending;
   Priorities priorities;                 // Of its own applications' pending pods, and of its children.
   Priorities running_priorities;         // Of its own applications' placed pods.

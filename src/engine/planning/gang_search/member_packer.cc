@@ -29,7 +29,7 @@ MemberPacker::MemberPacker(std::span<Pod* const> members, NodeIndex& index, Gang
     if (group == nullptr) {
       const Shape& shape = member->pod_set->shape();
       const constraints::PeerRules& rules = shape->constraints.rules;
-      members_interact_ |= rules || shape->constraints.volumes || shape->constraints.devices || mixes_shapes;
+      members_interact_ |= shape->constraints.depends_on_other_pods() || mixes_shapes;
       has_wishes_ |= member->spec->preferences != PreferencesSpec();
       order_matters_ |= rules && (!rules->affinity.empty() || !rules->spread.empty());
       const bool mixes = mixes_shapes && shape->unsupported.empty();

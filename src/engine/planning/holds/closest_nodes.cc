@@ -25,8 +25,7 @@ constraints::NodeSet nodes_worth_comparing(const Unit& gang, NodeIndex& index, T
                                            absl::FunctionRef<double(const Pod&, const Node&)> score) {
   constexpr std::size_t kMostShapes = 8;
   const auto minds_members = [](const PodSet* pod_set) {
-    const constraints::PodConstraints& constraints = pod_set->shape()->constraints;
-    return constraints.rules || constraints.volumes || constraints.devices;
+    return pod_set->shape()->constraints.depends_on_other_pods();
   };
   if (gang.has_topology() || gang.pod_sets().size() > kMostShapes ||
       std::ranges::any_of(gang.pod_sets(), minds_members))
