@@ -138,9 +138,12 @@ void for_each_share_on(const constraints::NodeSet& nodes, const State& state, No
   }
   Share of_no_application;
   state.nodes().for_each_known([&](const Node& node) {
-    if (!nodes.contains(node.id)) return add_pods_of(node, counted);
-    of_no_application.used += node.allocated;
-    of_no_application.used += node.occupied;
+    if (nodes.contains(node.id)) {
+      of_no_application.used += node.allocated;
+      of_no_application.used += node.occupied;
+    } else {
+      add_pods_of(node, counted);
+    }
   });
   for_each_application(state.queues().root(), nullptr, [&](const Application& application) {
     Share share{.application = &application, .used = application.used};
