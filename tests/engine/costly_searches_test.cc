@@ -57,6 +57,17 @@ TEST(CostlySearches, TheOnlyPodThatNoBudgetProtectsIsTheVictimWhereverItRuns) {
   EXPECT_THAT(scenario.play("sleep 30s"), Contains("preempt full-99"));
 }
 
+// Submits a gang of two members of 4 cores each, which must come to hold the nodes PREFIX-1 and PREFIX-2.
+std::uint64_t work_to_hold(Scenario& scenario, const std::string& prefix, const std::string& pod_words = "") {
+  scenario.play("group job min=2");
+  scenario.take_cost();
+  scenario.play("pod job-1..2 queue=root.a cpu=4 grouped " + pod_words);
+  const std::uint64_t work = scenario.take_cost().work;
+  EXPECT_THAT(scenario.play("show pods job-1 job-2"),
+              ElementsAre(fmt::format("job-1 holds {}-1", prefix), fmt::format("job-2 holds {}-2", prefix)));
+  return work;
+}
+
 // All nodes are full, but for three that lack a half, a quarter and three quarters of a member.
 std::uint64_t work_to_hold_for_gang(int nodes) {
   Scenario scenario;
@@ -68,12 +79,7 @@ std::uint64_t work_to_hold_for_gang(int nodes) {
     scenario.play(fmt::format("node part-{} cpu=4", cores));
     scenario.play(fmt::format("pod small-{0} queue=root.a cpu={0}", cores));
   }
-  scenario.play("group job min=2");
-  scenario.take_cost();
-  scenario.play("pod job-1..2 queue=root.a cpu=4 grouped");
-  const std::uint64_t work = scenario.take_cost().work;
-  EXPECT_THAT(scenario.play("show pods job-1 job-2"), ElementsAre("job-1 holds part-1", "job-2 holds part-2"));
-  return work;
+  return work_to_hold(scenario, "part");
 }
 
 TEST(CostlySearches, AGangFindsItsClosestNodesWithoutScoringAll) {
@@ -89,12 +95,7 @@ std::uint64_t work_to_hold_in_small_pool(int other_nodes) {
   scenario.play("node pool-1..3 cpu=4 labels=pool:gpu");
   scenario.play("pod full-1..3 queue=root.a cpu=4");
   scenario.play(fmt::format("node n-1..{} cpu=4", other_nodes));
-  scenario.play("group job min=2");
-  scenario.take_cost();
-  scenario.play("pod job-1..2 queue=root.a cpu=4 grouped selector=pool:gpu");
-  const std::uint64_t work = scenario.take_cost().work;
-  EXPECT_THAT(scenario.play("show pods job-1 job-2"), ElementsAre("job-1 holds pool-1", "job-2 holds pool-2"));
-  return work;
+  return work_to_hold(scenario, "pool", "selector=pool:gpu");
 }
 
 TEST(CostlySearches, AGangInASmallPoolVisitsOtherNodesOnlyToSayWhyItWaits) {
@@ -103,12 +104,12 @@ TEST(CostlySearches, AGangInASmallPoolVisitsOtherNodesOnlyToSayWhyItWaits) {
 }
 
 // The pod `large` holds quota that it gets in an hour, and can spare 2 cores of it. It fits no node but `wide`.
-void hold_quota(Scenario& scenario, int narrow_nodes) {
+void hold_quota(Scenario& scenario) {
   scenario.play("mode no-waits");
   scenario.play("queue root.default resources: {max: {vcore: 6}}");
   scenario.play("node busy cpu=3");
   scenario.play("node wide cpu=5 labels=kind:wide");
-  scenario.play(fmt::format("node narrow-1..{} cpu=3", narrow_nodes));
+  scenario.play("node narrow-1..2000 cpu=3");
   scenario.play("pod running cpu=3 limit=1h on=busy");
   scenario.play("pod large cpu=4");
   scenario.play("sleep 2s");
@@ -117,7 +118,7 @@ void hold_quota(Scenario& scenario, int narrow_nodes) {
 
 std::uint64_t work_to_start_in_spare_quota(int pods) {
   Scenario scenario;
-  hold_quota(scenario, 2000);
+  hold_quota(scenario);
   scenario.take_cost();
   EXPECT_THAT(scenario.play(fmt::format("pod small-1..{} cpu=10m", pods)), Contains(StartsWith("bind")).Times(pods));
   return scenario.take_cost().work;
@@ -129,7 +130,7 @@ TEST(CostlySearches, PodsThatStartInSpareQuotaShareOneSearchForTheHoldersNodes) 
 
 TEST(CostlySearches, ASearchForTheHoldersNodesWaitsForItsPauseWhoeverAsksWhy) {
   Scenario scenario;
-  hold_quota(scenario, 2000);
+  hold_quota(scenario);
   EXPECT_THAT(scenario.play("pod small cpu=2 selector=kind:wide"), IsEmpty());
   EXPECT_THAT(scenario.play("node second cpu=4"), IsEmpty());
   EXPECT_THAT(scenario.play("explain small"), Contains(HasSubstr("held")));

@@ -55,19 +55,19 @@ class Slots {
 };
 
 bool may_fit(const RoomNeededKey::Members& members, const Trial& trial, NodeIndex& index, const WorkBudget& budget) {
-  const constraints::NodeSet& admitted = index.admitted(members.filter);
+  const constraints::FilterResult& filter = index.evaluate(members.filter);
   Slots slots(members);
   const auto is_settled = [&](const Node& node) {
     ++index.work().visits;
-    if (admitted.contains(node.id)) {
+    if (filter.admitted.contains(node.id)) {
       if (const std::int64_t count = trial.slots(*members.size, members.count, node, Room::Free); count > 0)
         slots.add(node, count);
     }
     return slots.are_enough_so_far() || budget.is_spent();
   };
-  if (admitted.size() > NodeSearch::kFew)
+  if (filter.admitted_count > NodeSearch::kFew)
     return index.order().first(*members.size, is_settled) != nullptr || slots.are_enough();
-  admitted.for_each([&](NodeId id) { is_settled(index.order().node(id)); });
+  filter.admitted.for_each([&](NodeId id) { is_settled(index.order().node(id)); });
   return slots.are_enough();
 }
 

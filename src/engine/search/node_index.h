@@ -60,12 +60,13 @@ class NodeIndex final : public NodeListener {
   // Whether the rules read more than the node's own properties.
   bool minds_other_pods(const Shape& shape, const constraints::Trial& trial);
 
-  const constraints::FilterResult& filter_of(const Shape& shape) { return rules_.filters().evaluate(shape->filter); }
+  const constraints::FilterResult& filter_of(const Shape& shape) { return evaluate(shape->filter); }
+  const constraints::FilterResult& evaluate(const constraints::NodeFilter& filter) {
+    return rules_.filters().evaluate(filter);
+  }
   const constraints::NodeSet& admitted(const Shape& shape) { return admitted(shape->filter); }
 
-  const constraints::NodeSet& admitted(const constraints::NodeFilter& filter) {
-    return rules_.filters().evaluate(filter).admitted;
-  }
+  const constraints::NodeSet& admitted(const constraints::NodeFilter& filter) { return evaluate(filter).admitted; }
   // Whatever runs there now, and whatever the rules about other pods say.
   bool fits_when_empty(const Shape& shape, const Node& node) {
     return admitted(shape).contains(node.id) && shape->size->fits_in(node.capacity);

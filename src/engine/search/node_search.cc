@@ -187,4 +187,19 @@ Node* NodeSearch::first_of_all(Test also) {
   return scan([&](Node& node) { return also(node) && rules_allow(node); });
 }
 
+bool all_fit(std::span<const Placement> placements, NodeIndex& index, Trial& trial, Room room,
+             absl::FunctionRef<bool(const Placement&)> also) {
+  std::size_t placed = 0;
+  for (const Placement& placement : placements) {
+    const Shape& shape = placement.pod->pod_set->shape();
+    if (!shape->unsupported.empty() || !NodeSearch(index, shape, trial, room).accepts(*placement.node) ||
+        !also(placement))
+      break;
+    trial.add(placement);
+    ++placed;
+  }
+  for (std::size_t i = placed; i-- > 0;) trial.take_back(placements[i]);
+  return placed == placements.size();
+}
+
 }  // namespace alicorn::engine

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <limits>
 #include <optional>
+#include <span>
 
 #include "engine/search/node_index.h"
 #include "engine/search/trial.h"
@@ -97,5 +98,9 @@ class NodeSearch {
   bool met_holds_ = false;
   bool met_rules_ = false;
 };
+
+// Whether each pod fits its node once those before it are placed, and `also` agrees. It leaves the trial as it was.
+bool all_fit(std::span<const Placement> placements, NodeIndex& index, Trial& trial, Room room,
+             absl::FunctionRef<bool(const Placement&)> also);
 
 }  // namespace alicorn::engine

@@ -115,15 +115,7 @@ class LateBorrowers {
   }
 
   bool fits() {
-    std::size_t placed = 0;
-    for (; placed < placements_.size(); ++placed) {
-      const auto& [pod, node] = placements_[placed];
-      const Shape& shape = pod->pod_set->shape();
-      if (!shape->unsupported.empty() || !NodeSearch(index_, shape, trial_, Room::Soon).accepts(*node)) break;
-      trial_.add(placements_[placed]);
-    }
-    for (std::size_t i = placed; i-- > 0;) trial_.take_back(placements_[i]);
-    return placed == placements_.size() && fits_quotas();
+    return all_fit(placements_, index_, trial_, Room::Soon, [](const Placement&) { return true; }) && fits_quotas();
   }
 
   const Unit& unit_;

@@ -36,14 +36,11 @@ class NodesInTime {
     std::vector<Placement> placements;
     for (const auto& [member, id] : holder_.memory().nodes_in_time) {
       Node* node = index_.order().find(id);
-      if (node == nullptr || member >= hold_.pods.size()) break;
-      Pod& pod = *hold_.pods[member];
-      if (!NodeSearch(index_, pod.pod_set->shape(), trial_, Room::Drained).accepts(*node) || !is_in_time(pod, *node))
-        break;
-      trial_.add(placements.emplace_back(&pod, node));
+      if (node == nullptr || member >= hold_.pods.size()) return false;
+      placements.emplace_back(hold_.pods[member], node);
     }
-    for (const Placement& placement : placements) trial_.take_back(placement);
-    return placements.size() == holder_.pod_count() &&
+    const auto in_time = [&](const Placement& placement) { return is_in_time(*placement.pod, *placement.node); };
+    return placements.size() == holder_.pod_count() && all_fit(placements, index_, trial_, Room::Drained, in_time) &&
            (!holder_.has_topology() || meets_required_topology(placements, index_.topology_levels()));
   }
 
