@@ -126,6 +126,7 @@ std::optional<Plan> Planner::start(const Unit& unit, Wait& wait, Asker asker) {
     if (!plan) return std::nullopt;
     refusal = add_devices(unit, *plan, state_, index_);
     wait.is_for_chosen_devices = refusal.has_value();
+    if (refusal) wait.retry_on(Requeue::PodPlaced);  // Once other pods have its nodes, it waits for nodes.
     if (!refusal) refusal = spare_quota_refusal(unit, *plan, state_, index_, run_search);
     if (!refusal) add_loan(unit, state_, index_, *plan);
     if (!refusal) return plan;
