@@ -20,7 +20,7 @@ Trial::HoldTest binding_start(const Unit& unit) { return std::bind_front(&HoldRi
 
 Node* first_free_node(NodeSearch& search) {
   if (search.index().peers_close_all_nodes(search.shape())) return nullptr;
-  return search.first(search.shape().attached().no_room, [](const Node&) { return true; });
+  return search.first_free();
 }
 
 Plan plan_of(std::span<const Placement> placements) { return {placements.begin(), placements.end()}; }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ranges>
 #include <vector>
 
 #include "config/queue_file.h"
@@ -33,9 +34,11 @@ class NodeOrder {
   }
 
   // The first node that `accepts` agrees to, of those that have room for `size` or have pods leaving.
+  // With `from`, it starts at that node's block.
   template <typename Accepts>
-  Node* first(const Resources& size, Accepts accepts) {
-    for (Block& block : blocks_) {
+  Node* first(const Resources& size, Accepts accepts, const Node* from = nullptr) {
+    const auto start = from != nullptr ? block_for(ranks_[index_of(from->id)]) : blocks_.begin();
+    for (Block& block : std::ranges::subrange(start, blocks_.end())) {
       if (!size.fits_in(block.most_free)) continue;
       bool any_had_room = false;
       for (const Rank& rank : block.ranks) {

@@ -58,12 +58,12 @@ NodeSearch::FewNodes NodeSearch::in_order(const constraints::NodeSet& candidates
   return few;
 }
 
-Node* NodeSearch::scan(Test stop) {
+Node* NodeSearch::scan(Test stop, const Node* from) {
   const auto stops = [&](Node& node) { return has_room(node) && stop(node); };
   NodeOrder& order = index_.order();
   const bool skips_full_nodes = (room_ == Room::Free || room_ == Room::Soon) && !trial_.has_victims();
   const constraints::NodeSet* candidates = few_candidates();
-  if (candidates == nullptr) return skips_full_nodes ? order.first(*shape_->size, stops) : order.first(stops);
+  if (candidates == nullptr) return skips_full_nodes ? order.first(*shape_->size, stops, from) : order.first(stops);
 
   const FewNodes few = in_order(*candidates, /*with_free_room=*/room_ == Room::Free && skips_full_nodes);
   const auto* found = std::ranges::find_if(few, [&](Node* node) { return stops(*node); });
@@ -123,6 +123,16 @@ constraints::NodeSet NodeSearch::several_best(std::size_t count, Score score, Lo
 }
 
 Node* NodeSearch::first(std::optional<Miss>& miss, Test also) {
+  return first_since_miss(miss, also, [&] { return first_of_all(also); });
+}
+
+Node* NodeSearch::first_free() {
+  ShapeMemory& memory = shape_.attached();
+  return first_since_miss(
+      memory.no_room, [](const Node&) { return true; }, [&] { return first_behind(memory.refused_front); });
+}
+
+Node* NodeSearch::first_since_miss(std::optional<Miss>& miss, Test also, absl::FunctionRef<Node*()> search_all) {
   bool builds_on_miss = is_current(miss);
   Best best;
   if (builds_on_miss) {
@@ -134,7 +144,7 @@ Node* NodeSearch::first(std::optional<Miss>& miss, Test also) {
     }
   }
   const std::uint64_t visits_before = index_.work().visits;
-  if (!builds_on_miss) best.node = first_of_all(also);
+  if (!builds_on_miss) best.node = search_all();
   if (best.node == nullptr) remember(miss, builds_on_miss);
   if (best.node == nullptr && miss && !builds_on_miss) miss->visits = index_.work().visits - visits_before;
   return best.node;
@@ -185,6 +195,50 @@ void NodeSearch::consider(Node& node, Score score, Test also, Best& best) {
 
 Node* NodeSearch::first_of_all(Test also) {
   return scan([&](Node& node) { return also(node) && rules_allow(node); });
+}
+
+// Null if the front no longer holds, or saves nothing. `changed` gets the first accepted node of those that have
+// changed.
+const Node* NodeSearch::end_of(const RefusedFront& front, Best& changed) {
+  if (!checks() || checks()->context() != front.context) return nullptr;
+  std::size_t looked_at = 0;
+  for (Node* node : index_.changes().since(front.events)) {
+    if (node->id == front.last || ++looked_at > front.nodes) return nullptr;
+    consider(*node, [](const Node&) { return 0.0; }, [](const Node&) { return true; }, changed);
+  }
+  return index_.order().find(front.last);
+}
+
+Node* NodeSearch::first_behind(std::unique_ptr<RefusedFront>& front) {
+  const NodeOrder& order = index_.order();
+  Best changed;
+  const Node* end = front ? end_of(*front, changed) : nullptr;
+  if (end == nullptr) front.reset();
+
+  std::size_t refused = front ? front->nodes : 0;
+  const Node* last = nullptr;
+  const auto comes_too_late = [&](const Node& node) {
+    return changed.node != nullptr && !order.precedes(node, *changed.node);
+  };
+  const auto stops = [&](Node& node) {
+    if (end != nullptr && !order.precedes(*end, node)) return false;
+    if (comes_too_late(node) || rules_allow(node)) return true;
+    ++refused;
+    last = &node;
+    return false;
+  };
+  Node* found = scan(stops, end);
+  if (found == nullptr || comes_too_late(*found)) found = changed.node;
+
+  if (found == nullptr && front) {  // A miss must know what refuses each node.
+    front.reset();
+    return first();
+  }
+  if (found != nullptr && last != nullptr && refused > kFew) {
+    front = std::make_unique<RefusedFront>(RefusedFront{
+        .last = last->id, .events = index_.changes().count(), .context = checks()->context(), .nodes = refused});
+  }
+  return found;
 }
 
 bool all_fit(std::span<const Placement> placements, NodeIndex& index, Trial& trial, Room room,

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -42,7 +43,8 @@ class NodeSearch {
   const NodeIndex::Checks& checks();
 
   // Offers `stop` each node that has room, in the order of the node sort policy, and returns the one that it stops at.
-  Node* scan(Test stop);
+  // It may leave out the nodes before `from`.
+  Node* scan(Test stop, const Node* from = nullptr);
   // The first node in that order that is accepted.
   Node* first();
   // The same, of the nodes on which room is held.
@@ -52,9 +54,11 @@ class NodeSearch {
   // The same for so many nodes, or for all that are accepted.
   constraints::NodeSet several_best(std::size_t count, Score score, LowestScore lowest);
 
-  // These two look only at the nodes that have changed since `miss`, if they can, and then bring `miss` up to date.
+  // These three look only at the nodes that have changed since `miss`, if they can, and then bring `miss` up to date.
   // `also` must agree too, and must depend on nothing but the node.
   Node* first(std::optional<Miss>& miss, Test also);
+  // The same for free room and an empty trial, by what the shape remembers.
+  Node* first_free();
   // Whether the miss is known to stand. It never looks at all nodes.
   bool still_misses(std::optional<Miss>& miss, Test also);
   // Brings the set up to date. It too looks only at the nodes that have changed, if it can.
@@ -86,6 +90,9 @@ class NodeSearch {
   void remember(std::optional<Miss>& miss, bool builds_on_it);
   void consider(Node& node, Score score, Test also, Best& best);
   Node* first_of_all(Test also);
+  Node* first_since_miss(std::optional<Miss>& miss, Test also, absl::FunctionRef<Node*()> search_all);
+  const Node* end_of(const RefusedFront& front, Best& changed);
+  Node* first_behind(std::unique_ptr<RefusedFront>& front);
 
   NodeIndex& index_;
   const Shape& shape_;

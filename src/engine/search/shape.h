@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -39,6 +40,15 @@ struct Miss {
   bool met_holds = false;    // Some node would have had room but for a hold.
 };
 
+// The nodes at the front of the order that a search has passed over. Free room does not show that a node's shared GPUs
+// are taken, so without this every pod would ask every node that its forerunners have filled.
+struct RefusedFront {
+  NodeId last{};             // All before it are refused too, unless they have changed since.
+  std::uint64_t events = 0;  // How many the log of changes had.
+  constraints::PodChecks::Context context;
+  std::size_t nodes = 0;  // How many the rules have refused.
+};
+
 // The nodes that a search has accepted, and perhaps some that have since left the cluster.
 struct AcceptedNodes {
   constraints::NodeSet nodes;
@@ -75,8 +85,9 @@ struct MissPastHolds {
 };
 
 struct ShapeMemory {
-  std::unique_ptr<DrainedMemory> drained;  // Null until a pod of the shape finds no room.
-  std::optional<Miss> no_room;             // Free now, with every hold respected.
+  std::unique_ptr<DrainedMemory> drained;       // Null until a pod of the shape finds no room.
+  std::optional<Miss> no_room;                  // Free now, with every hold respected.
+  std::unique_ptr<RefusedFront> refused_front;  // For the same room.
   MissPastHolds no_room_past_holds;
   constraints::WatchedCounters counters;
   // With the version of the slices and classes that it was found in.
