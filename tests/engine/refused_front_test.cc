@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 
 #include <cstdint>
-#include <random>
 #include <string>
 
 #include "harness/scenario.h"
@@ -13,6 +12,7 @@ namespace alicorn::test {
 namespace {
 
 using testing::Contains;
+using testing::MatchesRegex;
 using testing::StartsWith;
 
 constexpr const char* kMostOfDevice = "devices=card:1:memory@6";
@@ -38,22 +38,16 @@ TEST(RefusedFront, FillingSharedDevicesTakesWorkInProportionToThePods) {
   EXPECT_LT(work_to_fill(400), 5 * work_to_fill(100));
 }
 
-TEST(RefusedFront, PodsGoWhereTheNaiveSchedulerPutsThemWhileNodesChange) {
-  constexpr int kNodes = 100;
-  constexpr int kFirstPods = 75;
+TEST(RefusedFront, ANodeThatHasMovedIntoItIsStillChosen) {
   for (const std::string words : {kMostOfDevice, "port=80"}) {
     Scenario scenario;
-    add_nodes_with_shared_device(scenario, kNodes);
-    scenario.play(fmt::format("pod job-1..{} {}", kFirstPods, words));
-    scenario.play("laws");
-    std::mt19937 random(1);
-    const auto any_node = [&] { return 1 + (random() % kNodes); };
-    for (int turn = 1; turn <= 40; ++turn) {
-      if (turn % 2 == 0) scenario.play(fmt::format("finish job-{}", 1 + (turn * 7 % kFirstPods)));
-      if (turn % 3 == 0) scenario.play(fmt::format("node n-{} cpu={}", any_node(), 6 + (random() % 5)));
-      scenario.play(fmt::format("pod other-{} foreign cpu=2 on=n-{}", turn, any_node()));  // Its node moves forward.
-      EXPECT_THAT(scenario.play(fmt::format("pod job-{} {}", kFirstPods + turn, words)), Contains(StartsWith("bind")));
-    }
+    add_nodes_with_shared_device(scenario, 100);
+    // A shape is remembered only while a pod of it waits, so a quota keeps some back.
+    scenario.play("queue root.few resources: {max: {vcore: 75}}");
+    scenario.play("disable reservations");
+    scenario.play("pod job-1..80 queue=root.few " + words);
+    scenario.play("pod other foreign cpu=2 on=n-99");
+    EXPECT_THAT(scenario.play("finish job-1"), Contains(MatchesRegex("bind .* n-99")));
   }
 }
 
