@@ -38,6 +38,22 @@ TEST(RefusedFront, FillingSharedDevicesTakesWorkInProportionToThePods) {
   EXPECT_LT(work_to_fill(400), 5 * work_to_fill(100));
 }
 
+// The miss of the first pod is current for all that follow, and every node has gained something since.
+std::uint64_t work_to_fill_after_miss(int nodes) {
+  Scenario scenario(Scrutiny::None);
+  add_nodes_with_shared_device(scenario, nodes);
+  scenario.play("disable reservations");
+  scenario.play(fmt::format("pod old-1..{} {}", nodes, kMostOfDevice));
+  scenario.play(fmt::format("pod job-1..{} {}", nodes, kMostOfDevice));
+  scenario.take_cost();
+  EXPECT_THAT(scenario.play(fmt::format("finish old-1..{}", nodes)), Contains(StartsWith("bind")).Times(nodes));
+  return scenario.take_cost().work;
+}
+
+TEST(RefusedFront, RefillingAfterAMissTakesWorkInProportionToThePods) {
+  EXPECT_LT(work_to_fill_after_miss(400), 6 * work_to_fill_after_miss(100));
+}
+
 TEST(RefusedFront, ANodeThatHasMovedIntoItIsStillChosen) {
   for (const std::string words : {kMostOfDevice, "port=80"}) {
     Scenario scenario;

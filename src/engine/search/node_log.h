@@ -21,6 +21,7 @@ class NodeLog {
   }
 
   std::uint64_t count() const { return count_; }
+  bool has_event_since(std::uint64_t count, NodeId node) const { return latest_[index_of(node)] > count; }
   // The known nodes that have had an event since there were so many, the most recent first.
   auto since(std::uint64_t count) const {
     return events_ | std::views::reverse |

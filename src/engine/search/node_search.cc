@@ -6,6 +6,12 @@
 #include <utility>
 
 namespace alicorn::engine {
+namespace {
+
+constexpr auto any_node = [](const Node&) { return true; };
+constexpr auto no_score = [](const Node&) { return 0.0; };
+
+}  // namespace
 
 bool NodeSearch::has_room(const Node& node) {
   ++index_.work().visits;
@@ -70,17 +76,14 @@ Node* NodeSearch::scan(Test stop, const Node* from) {
   return found == few.end() ? nullptr : *found;
 }
 
-Node* NodeSearch::first() {
-  return first_of_all([](const Node&) { return true; });
-}
+Node* NodeSearch::first() { return first_of_all(any_node); }
 
 Node* NodeSearch::first_held() {
   Best best;
   for (const NodeId id : index_.held_nodes()) {
     Node& node = index_.order().node(id);
     ++index_.work().visits;
-    if (shape_->size->fits_in(node.free))
-      consider(node, [](const Node&) { return 0.0; }, [](const Node&) { return true; }, best);
+    if (shape_->size->fits_in(node.free)) consider(node, no_score, any_node, best);
   }
   return best.node;
 }
@@ -128,26 +131,39 @@ Node* NodeSearch::first(std::optional<Miss>& miss, Test also) {
 
 Node* NodeSearch::first_free() {
   ShapeMemory& memory = shape_.attached();
-  return first_since_miss(
-      memory.no_room, [](const Node&) { return true; }, [&] { return first_behind(memory.refused_front); });
+  return first_since_miss(memory.no_room, any_node, [&] { return first_behind(memory.refused_front); });
+}
+
+// Unset if more than `most` nodes have had an event.
+std::optional<NodeSearch::Changed> NodeSearch::first_changed(const NodeLog& log, std::uint64_t events,
+                                                             std::uint64_t most, Test also) {
+  Best best;
+  std::uint64_t nodes = 0;
+  for (Node* node : log.since(events)) {
+    if (++nodes > most) return std::nullopt;
+    consider(*node, no_score, also, best);
+  }
+  return Changed{.first = best.node, .nodes = nodes};
 }
 
 Node* NodeSearch::first_since_miss(std::optional<Miss>& miss, Test also, absl::FunctionRef<Node*()> search_all) {
-  bool builds_on_miss = is_current(miss);
-  Best best;
-  if (builds_on_miss) {
-    std::size_t looked_at = 0;
-    for (Node* node : log().since(miss->events)) {
-      builds_on_miss = ++looked_at <= std::max<std::uint64_t>(kFew, miss->visits) || room_ != Room::Free;
-      if (!builds_on_miss) break;
-      consider(*node, [](const Node&) { return 0.0; }, also, best);
+  if (is_current(miss)) {
+    const std::uint64_t most =
+        room_ == Room::Free ? std::max<std::uint64_t>(kFew, miss->visits) : WorkBudget::kUnlimited;
+    const std::optional<Changed> changed = first_changed(log(), miss->events, most, also);
+    if (changed && changed->first == nullptr) {
+      remember(miss, /*builds_on_it=*/true);
+      return nullptr;
     }
+    // The miss stays as it is, so the next pod asks the same nodes again.
+    miss->visits -= changed ? std::min(changed->nodes, miss->visits) : miss->visits;
+    if (changed) return changed->first;
   }
   const std::uint64_t visits_before = index_.work().visits;
-  if (!builds_on_miss) best.node = search_all();
-  if (best.node == nullptr) remember(miss, builds_on_miss);
-  if (best.node == nullptr && miss && !builds_on_miss) miss->visits = index_.work().visits - visits_before;
-  return best.node;
+  if (Node* node = search_all()) return node;
+  remember(miss, /*builds_on_it=*/false);
+  if (miss) miss->visits = index_.work().visits - visits_before;
+  return nullptr;
 }
 
 bool NodeSearch::still_misses(std::optional<Miss>& miss, Test also) {
@@ -197,28 +213,25 @@ Node* NodeSearch::first_of_all(Test also) {
   return scan([&](Node& node) { return also(node) && rules_allow(node); });
 }
 
-// Null if the front no longer holds, or saves nothing. `changed` gets the first accepted node of those that have
-// changed.
-const Node* NodeSearch::end_of(const RefusedFront& front, Best& changed) {
-  if (!checks() || checks()->context() != front.context) return nullptr;
-  std::size_t looked_at = 0;
-  for (Node* node : index_.changes().since(front.events)) {
-    if (node->id == front.last || ++looked_at > front.nodes) return nullptr;
-    consider(*node, [](const Node&) { return 0.0; }, [](const Node&) { return true; }, changed);
-  }
-  return index_.order().find(front.last);
+// Unset if the front no longer holds, or saves nothing.
+std::optional<NodeSearch::Changed> NodeSearch::changed_since(const RefusedFront& front) {
+  const NodeLog& changes = index_.changes();
+  if (!checks() || checks()->context() != front.context || changes.has_event_since(front.events, front.last))
+    return std::nullopt;
+  return first_changed(changes, front.events, front.nodes, any_node);
 }
 
 Node* NodeSearch::first_behind(std::unique_ptr<RefusedFront>& front) {
   const NodeOrder& order = index_.order();
-  Best changed;
-  const Node* end = front ? end_of(*front, changed) : nullptr;
-  if (end == nullptr) front.reset();
+  const std::optional<Changed> changed = front ? changed_since(*front) : std::nullopt;
+  if (!changed) front.reset();
+  const Node* end = changed ? &order.node(front->last) : nullptr;
+  Node* first_of_changed = changed ? changed->first : nullptr;
 
   std::size_t refused = front ? front->nodes : 0;
   const Node* last = nullptr;
   const auto comes_too_late = [&](const Node& node) {
-    return changed.node != nullptr && !order.precedes(node, *changed.node);
+    return first_of_changed != nullptr && !order.precedes(node, *first_of_changed);
   };
   const auto stops = [&](Node& node) {
     if (end != nullptr && !order.precedes(*end, node)) return false;
@@ -228,7 +241,7 @@ Node* NodeSearch::first_behind(std::unique_ptr<RefusedFront>& front) {
     return false;
   };
   Node* found = scan(stops, end);
-  if (found == nullptr || comes_too_late(*found)) found = changed.node;
+  if (found == nullptr || comes_too_late(*found)) found = first_of_changed;
 
   if (found == nullptr && front) {  // A miss must know what refuses each node.
     front.reset();

@@ -4,6 +4,7 @@
 #include <absl/functional/function_ref.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -79,6 +80,11 @@ class NodeSearch {
     Node* node = nullptr;
     double score = 0;
   };
+  // Of the nodes that have had an event since an earlier search.
+  struct Changed {
+    Node* first = nullptr;  // That is accepted.
+    std::uint64_t nodes = 0;
+  };
 
   const NodeLog& log() const { return room_ == Room::Free ? index_.gains() : index_.changes(); }
   bool may_use(const Node& node) const {
@@ -90,8 +96,9 @@ class NodeSearch {
   void remember(std::optional<Miss>& miss, bool builds_on_it);
   void consider(Node& node, Score score, Test also, Best& best);
   Node* first_of_all(Test also);
+  std::optional<Changed> first_changed(const NodeLog& log, std::uint64_t events, std::uint64_t most, Test also);
   Node* first_since_miss(std::optional<Miss>& miss, Test also, absl::FunctionRef<Node*()> search_all);
-  const Node* end_of(const RefusedFront& front, Best& changed);
+  std::optional<Changed> changed_since(const RefusedFront& front);
   Node* first_behind(std::unique_ptr<RefusedFront>& front);
 
   NodeIndex& index_;
