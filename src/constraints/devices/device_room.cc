@@ -47,6 +47,15 @@ double share_taken_by(const DeviceLoad& load, const Device& device) {
   return of_device * mean_share_of_counters(device.draws.front().second->counters, *device.draws.front().first);
 }
 
+double least_share_left_for(const DeviceLoad& load, const Device& device) {
+  if (load.shares == 0) return share_taken_by(load, device);
+  if (!device.draws.empty() || device.spec->capacity.empty()) return 0;  // A partition in use draws nothing more.
+  double share = 1;
+  for (const auto& [name, capacity] : device.spec->capacity)
+    share = std::min(share, ratio_of(load.consumed_of(name), capacity.value));
+  return share;
+}
+
 std::optional<DeviceLoad> load_for(const DeviceAlternative& request, const DeviceSpec& device) {
   for (const auto& [name, amount] : request.capacity) {
     const DeviceCapacity* capacity = find_value(device.capacity, name);

@@ -36,6 +36,9 @@ std::optional<DeviceLoad> load_for(const DeviceAlternative& request, const Devic
 // From 0 to 1: how much the load is of the device, or the partition of the counters that it shares.
 double share_taken_by(const DeviceLoad& load, const Device& device);
 
+// From 0 to 1: the device cannot take the load unless this much is left of it, as DeviceRoom::fullness_of measures it.
+double least_share_left_for(const DeviceLoad& load, const Device& device);
+
 // What is left of devices and their shared counters, in a trial and with the picks of one search.
 class DeviceRoom {
  public:

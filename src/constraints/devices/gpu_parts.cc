@@ -16,7 +16,37 @@ void add_use(const Devices& devices, const Device* device, const DeviceLoad& loa
   need.part = need.gpus++ == 0 ? part : std::max(need.part, part);
 }
 
+// 0 if the request may get something other than a GPU, or if this node's devices do not show what it takes.
+int least_idle_gpu_for(const Devices& devices, const DeviceAlternative& request, std::span<const Selector> selectors,
+                       NodeId node) {
+  if (request.admin_access) return 0;
+  const DeviceClass& device_class = *devices.classes.find(request.device_class);
+  std::optional<int> least;
+  for (const Device* device : devices.pools.of(node).devices) {
+    if (devices.classes.selects(device_class, selectors, *device) != Verdict::Selected) continue;
+    const std::optional<DeviceLoad> load = load_for(request, *device->spec);
+    if (!load) continue;
+    const int part = devices.classes.is_gpu(*device) ? thousandths(least_share_left_for(*load, *device)) : 0;
+    least = std::min(part, least.value_or(part));
+  }
+  return least.value_or(0);
+}
+
 }  // namespace
+
+int least_idle_gpu_for(const Devices& devices, const DeviceNeeds& needs, NodeId node) {
+  int most = 0;
+  for (const ClaimNeed& claim : needs.claims) {
+    for (std::size_t r = 0; claim.requests && r < claim.requests->requests.size(); ++r) {
+      const std::vector<DeviceAlternative>& alternatives = claim.requests->requests[r];
+      int least = kWholeGpu;
+      for (std::size_t a = 0; a < alternatives.size(); ++a)
+        least = std::min(least, least_idle_gpu_for(devices, alternatives[a], claim.requests.attached()[r][a], node));
+      most = std::max(most, least);
+    }
+  }
+  return most - 1;  // Both this and what is left are rounded.
+}
 
 std::vector<int> idle_gpus_of(const Devices& devices, NodeId node) {
   const DeviceLoads no_trial;

@@ -1,8 +1,11 @@
 #include "engine/search/best_node.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 namespace alicorn::engine {
@@ -22,6 +25,25 @@ constraints::GpuNeed gpu_need_on(const Node& node, NodeSearch& search) {
   return gpu_need_of(devices, picks.value_or(constraints::DevicePicks()));
 }
 
+// Tells the rooms in which too little is left of each GPU, without asking each of their nodes for devices.
+class GpuPartNeeded {
+ public:
+  explicit GpuPartNeeded(const NodeSearch& search)
+      : devices_(search.index().devices()), needs_(search.shape()->constraints.devices) {}
+
+  bool exceeds(const GpuRoom& room, const Node& one_with_it) {
+    if (!needs_ || room.whole > 0) return false;
+    const auto [least, is_new] = by_model_.try_emplace(room.model);
+    if (is_new) least->second = least_idle_gpu_for(devices_, *needs_, one_with_it.id);
+    return least->second > (room.parts.empty() ? 0 : room.parts.back());
+  }
+
+ private:
+  const constraints::Devices& devices_;
+  const Interned<constraints::DeviceNeeds>& needs_;
+  absl::flat_hash_map<std::string_view, int> by_model_;
+};
+
 // The node on which the pod adds the least fragmentation. In the policy's order, nodes without free GPUs come first, so
 // a pod that needs none gets here only if no such node takes it.
 Node& least_fragmenting(NodeSearch& search, Node& first, NodeSearch::Test also) {
@@ -30,13 +52,14 @@ Node& least_fragmenting(NodeSearch& search, Node& first, NodeSearch::Test also) 
   const Resources& size = *search.shape()->size;
   const WorkBudget budget(index.work(), kMostVisitsToPack);
   std::optional<Fragmentation> fragmentation;
+  GpuPartNeeded part(search);
   Node* best = &first;
   std::optional<std::int64_t> least;
   std::size_t compared = 0;
   for (const auto& [room, nodes] : index.gpu_nodes()) {
     ++index.work().visits;
     if (compared == kMostRoomsCompared || budget.is_spent()) break;
-    if (!size.fits_in(room.free)) continue;
+    if (part.exceeds(room, *nodes.begin()->second) || !size.fits_in(room.free)) continue;
     const auto taker = std::ranges::find_if(nodes, [&](const auto& entry) {
       return budget.is_spent() ||
              (search.has_room(*entry.second) && also(*entry.second) && search.rules_allow(*entry.second));

@@ -16,6 +16,16 @@ std::string model_of(const NodeSpec& node) {
   return model;
 }
 
+// Where labels are missing, only the devices show that a pod takes more of one node's GPU than of another's.
+std::string size_of_gpus(const constraints::Devices& devices, NodeId node) {
+  const auto& all = devices.pools.of(node).devices;
+  const auto gpu = std::ranges::find_if(all, [&](const auto* device) { return devices.classes.is_gpu(*device); });
+  if (gpu == all.end()) return "";
+  std::string size;
+  for (const auto& [name, capacity] : (*gpu)->spec->capacity) size += std::to_string(capacity.value) + "/";
+  return size;
+}
+
 }  // namespace
 
 const GpuNodes::Groups& GpuNodes::groups(const NodeLog& changes) {
@@ -40,7 +50,10 @@ GpuRoom GpuNodes::room_of(const Node& node) const {
   using constraints::kWholeGpu;
   constexpr Total kMostGpus = 1'000'000;
   GpuRoom room{.free = node.free, .capacity = node.capacity, .model = model_of(*node.spec)};
-  if (devices_.pools.of(node.id).has_partial_devices) room.parts = idle_gpus_of(devices_, node.id);
+  if (devices_.pools.of(node.id).has_partial_devices) {
+    room.parts = idle_gpus_of(devices_, node.id);
+    room.model += size_of_gpus(devices_, node.id);
+  }
   if (room.parts.empty()) {
     room.whole = static_cast<std::int64_t>(std::min(node.gpus_in(node.free), kMostGpus));
     room.is_unused =
