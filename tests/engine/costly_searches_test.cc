@@ -57,6 +57,18 @@ TEST(CostlySearches, TheOnlyPodThatNoBudgetProtectsIsTheVictimWhereverItRuns) {
   EXPECT_THAT(scenario.play("sleep 30s"), Contains("preempt full-99"));
 }
 
+// No pod is smaller than the one that waits, and it takes a look at each to know that a hold is of no use.
+TEST(CostlySearches, ALookForSmallerPodsCountsTowardsTheBudget) {
+  Scenario scenario;
+  scenario.play("mode no-waits");
+  scenario.play("node n-1..20 cpu=50");
+  scenario.play("pod full-1..1000");
+  scenario.take_cost();
+  EXPECT_THAT(scenario.play("pod late"), IsEmpty());
+  EXPECT_THAT(scenario.play("sleep 5s"), IsEmpty());
+  EXPECT_GT(scenario.take_cost().work, 1000);
+}
+
 // Submits a gang of two members of 4 cores each, which must come to hold the nodes PREFIX-1 and PREFIX-2.
 std::uint64_t work_to_hold(Scenario& scenario, const std::string& prefix, const std::string& pod_words = "") {
   scenario.play("group job min=2");

@@ -175,7 +175,8 @@ Node* sooner_node(const Unit& single_pod, Instant to_beat, ReadyTimes& times, No
     const std::optional<Ready> ready = times.on(*node, pod, trial);
     if (!ready || ready->time.at > soonest) continue;
     const bool is_better = ready->time.at < soonest || (best != nullptr && index.order().precedes(*node, *best));
-    if (!is_better || !could_be_starved_on(*node, *pod.size, trial) || !search.rules_allow(*node)) continue;
+    if (!is_better || !could_be_starved_on(*node, *pod.size, trial, index.work()) || !search.rules_allow(*node))
+      continue;
     best = node;
     soonest = ready->time.at;
   }

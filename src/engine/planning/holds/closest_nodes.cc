@@ -73,9 +73,11 @@ std::optional<HoldChoice> closest_nodes(const Unit& unit, Pod& pod, NodeIndex& i
     if (!search.run()) return std::nullopt;
     choice.placements = search.placements();
   } else {
-    Node* node = NodeSearch(index, pod.pod_set->shape(), trial, Room::Drained, &mask)
-                     .best(std::bind_front(score, std::cref(pod)), lowest_shortfall_of(pod, unit),
-                           [&](const Node& candidate) { return could_be_starved_on(candidate, *pod.size, trial); });
+    Node* node =
+        NodeSearch(index, pod.pod_set->shape(), trial, Room::Drained, &mask)
+            .best(std::bind_front(score, std::cref(pod)), lowest_shortfall_of(pod, unit), [&](const Node& candidate) {
+              return could_be_starved_on(candidate, *pod.size, trial, index.work());
+            });
     if (node == nullptr) return std::nullopt;
     choice.placements = {{.pod = &pod, .node = node}};
   }
@@ -92,7 +94,9 @@ std::optional<HoldChoice> closer_unheld_node(const Unit& single_pod, double to_b
   const auto shortfall = [&](const Node& node) {
     return node.holds.empty() ? shortfall_on(node, pod, single_pod, trial) : NodeSearch::kRuledOut;
   };
-  const auto is_worth_holding = [&](const Node& node) { return could_be_starved_on(node, *pod.size, trial); };
+  const auto is_worth_holding = [&](const Node& node) {
+    return could_be_starved_on(node, *pod.size, trial, index.work());
+  };
   const auto is_closer = [&](const Node& node) {
     return shortfall(node) < memory.least_shortfall && is_worth_holding(node);
   };

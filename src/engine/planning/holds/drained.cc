@@ -41,13 +41,14 @@ void remove_nodes_usable_by(const PodSet& pod_set, constraints::NodeSet& nodes, 
   });
 }
 
-bool could_be_starved_on(const Node& node, const Resources& size, const Trial& trial) {
+bool could_be_starved_on(const Node& node, const Resources& size, const Trial& trial, WorkMeter& work) {
   absl::InlinedVector<const Resources::Entry*, 4> lacking;
   for (const Resources::Entry& entry : size) {
     if (entry.amount > node.free[entry.name]) lacking.push_back(&entry);
   }
   const bool may_lack_parts = lacking.empty() && node.shares_devices_with(size);
   return std::ranges::any_of(node.pods, [&](const Pod* pod) {
+    ++work.visits;
     if (may_lack_parts) return node.shares_devices_with(*pod->size) && trial.will_end(*pod);
     if (&*pod->size == &size) return false;
     const auto has_some = [&](const Resources::Entry* entry) { return (*pod->size)[entry->name] > 0; };
@@ -58,7 +59,9 @@ bool could_be_starved_on(const Node& node, const Resources& size, const Trial& t
 
 bool could_be_starved(const Unit& unit, NodeIndex& index) {
   Trial trial = without_holds(unit);
-  const auto is_starving = [&](const Node& node) { return could_be_starved_on(node, unit.size(), trial); };
+  const auto is_starving = [&](const Node& node) {
+    return could_be_starved_on(node, unit.size(), trial, index.work());
+  };
   NodeSearch search(index, unit.pod().pod_set->shape(), trial, Room::Drained);
   return search.first(drained_memory_of(unit).no_smaller_pods, is_starving) != nullptr;
 }

@@ -25,7 +25,7 @@ void remove_nodes_usable_by(const PodSet& pod_set, constraints::NodeSet& nodes, 
 
 // Whether pods could end on the node one by one, and each leave too little room for this size, so that smaller pods
 // take it. Where that cannot happen the order alone serves the unit, and it needs no hold.
-bool could_be_starved_on(const Node& node, const Resources& size, const Trial& trial);
+bool could_be_starved_on(const Node& node, const Resources& size, const Trial& trial, WorkMeter& work);
 // Whether that is so on any node that a single pod could use.
 bool could_be_starved(const Unit& unit, NodeIndex& index);
 
