@@ -8,8 +8,8 @@
 namespace alicorn::engine {
 namespace {
 
-constexpr auto any_node = [](const Node&) { return true; };
-constexpr auto no_score = [](const Node&) { return 0.0; };
+bool any_node(const Node& /*node*/) { return true; }
+double no_score(const Node& /*node*/) { return 0; }
 
 }  // namespace
 
