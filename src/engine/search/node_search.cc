@@ -155,7 +155,7 @@ Node* NodeSearch::first_since_miss(std::optional<Miss>& miss, Test also, absl::F
       remember(miss, /*builds_on_it=*/true);
       return nullptr;
     }
-    // The miss stays as it is, so the next pod asks the same nodes again.
+    // The next pod must ask the same nodes again. Once that has cost as much as a search of all, it makes that search.
     miss->visits -= changed ? std::min(changed->nodes, miss->visits) : miss->visits;
     if (changed) return changed->first;
   }

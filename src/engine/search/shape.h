@@ -36,7 +36,7 @@ struct Miss {
   std::uint64_t events = 0;  // How many its NodeLog had.
   // Set if a rule refused some node. If the context has changed, any node may do.
   std::optional<constraints::PodChecks::Context> context;
-  std::uint64_t visits = 0;  // What a search of all nodes took, less what finding nodes without one has taken since.
+  std::uint64_t visits = 0;  // What a search of all nodes took, less the nodes that later searches have asked again.
   bool met_holds = false;    // Some node would have had room but for a hold.
 };
 
